@@ -1,0 +1,84 @@
+package dev.millrace.testbed;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.http.HttpClient;
+import java.util.Map;
+
+/** One node of Elasticsearch or OpenSearch. */
+public final class Search extends Server {
+    public enum Kind {
+        ES8("es8", "8.19.21"),
+        ES7("es7", "7.17.29"),
+        OPENSEARCH("opensearch", "3.5.0");
+
+        private final String label;
+        private final String version;
+
+        Kind(String label, String version) {
+            this.label = label;
+            this.version = version;
+        }
+
+        public static Kind named(String name) {
+            return Choice.named(name, values());
+        }
+
+        /** The kind that {@code -Dmillrace.search} names; Elasticsearch 8 without it. */
+        public static Kind selected() {
+            return named(System.getProperty("millrace.search", ES8.label));
+        }
+
+        String version() {
+            return version;
+        }
+
+        @Override
+        public String toString() {
+            return label;
+        }
+    }
+
+    private final Kind kind;
+    private final JsonClient client;
+
+    private Search(Kind kind, int port, Jvm jvm) {
+        super(LocalSearch.create(kind, port, jvm), port);
+        this.kind = kind;
+        this.client = new JsonClient(url(), HttpClient.newBuilder(), Map.of());
+    }
+
+    public static Search start(Kind kind) {
+        return start(kind, Jvm.LIGHT);
+    }
+
+    public static Search start(Kind kind, Jvm jvm) {
+        Search search = new Search(kind, Machine.freePort(), jvm);
+        search.restart();
+        return search;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String url() {
+        return "http://" + host() + ":" + port();
+    }
+
+    public JsonNode request(String method, String path) {
+        return request(method, path, "");
+    }
+
+    /** The server's answer whatever its status: a refusal has an {@code error} field. */
+    public JsonNode request(String method, String path, String body) {
+        return client.send(method, path, body);
+    }
+
+    @Override
+    void probe() {
+        JsonNode health = request("GET", "/_cluster/health?wait_for_status=yellow&timeout=5s");
+        if (health.path("timed_out").asBoolean(true)) {
+            throw new TestbedException("The cluster is not ready: " + health);
+        }
+    }
+}
