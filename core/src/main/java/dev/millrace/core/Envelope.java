@@ -1,0 +1,95 @@
+package dev.millrace.core;
+
+import java.util.Map;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** The value of a change record, in Debezium's shape. */
+public final class Envelope {
+    public static final String BEFORE = "before";
+    public static final String AFTER = "after";
+    public static final String SOURCE = "source";
+    public static final String OP = "op";
+    public static final String TS_MS = "ts_ms";
+
+    private static final String SUFFIX = ".Envelope";
+
+    private final RowType type;
+
+    /** {@code name} is the stem of the schemas' names, and {@code row} comes from {@link #row}. */
+    public Envelope(String name, Schema row) {
+        type = new RowType(schema(name, row));
+    }
+
+    /** Starts the schema of the images. */
+    public static SchemaBuilder row(String name) {
+        return SchemaBuilder.struct().name(name + ".Value").optional();
+    }
+
+    /** Whether a struct or a map has an envelope's fields, be it ours or Debezium's. */
+    public static boolean is(@Nullable Object value) {
+        if (value instanceof Struct struct) {
+            return is(struct.schema());
+        }
+        return value instanceof Map<?, ?> map
+                && map.get(OP) instanceof String
+                && map.get(SOURCE) instanceof Map<?, ?>
+                && (map.containsKey(AFTER) || map.containsKey(BEFORE));
+    }
+
+    public static boolean is(Schema schema) {
+        return schema.type() == Schema.Type.STRUCT
+                && schema.field(OP) != null
+                && schema.field(BEFORE) != null
+                && schema.field(AFTER) != null
+                && schema.field(SOURCE) != null
+                && schema.field(SOURCE).schema().type() == Schema.Type.STRUCT;
+    }
+
+    /** A field of a struct or of a map; null if there is no such field, or the holder is neither. */
+    public static @Nullable Object field(@Nullable Object holder, String name) {
+        if (holder instanceof Struct struct) {
+            Field field = struct.schema().field(name);
+            return field == null ? null : Row.valueOf(struct, field);
+        }
+        return holder instanceof Map<?, ?> map ? map.get(name) : null;
+    }
+
+    public Schema schema() {
+        return type.schema();
+    }
+
+    static Schema schema(String name, Schema row) {
+        return SchemaBuilder.struct()
+                .name(name + SUFFIX)
+                .field(BEFORE, row)
+                .field(AFTER, row)
+                .field(SOURCE, SourceBlock.SCHEMA)
+                .field(OP, Schema.STRING_SCHEMA)
+                .field(TS_MS, Schema.OPTIONAL_INT64_SCHEMA)
+                .build();
+    }
+
+    /** {@code emittedMillis} is the worker's clock; the source block has the server's. */
+    public Row of(Op op, @Nullable Struct before, @Nullable Struct after, Struct source, Long emittedMillis) {
+        return type.fromValues(before, after, source, op.code(), emittedMillis);
+    }
+
+    /** The stem of an envelope that its name and its row's fields describe whole, and otherwise null. */
+    static @Nullable String nameIfPlain(Schema schema) {
+        if (!is(schema) || schema.name() == null || !schema.name().endsWith(SUFFIX)) {
+            return null;
+        }
+        Schema after = schema.field(AFTER).schema();
+        if (after.type() != Schema.Type.STRUCT) {
+            return null;
+        }
+        String name = schema.name().substring(0, schema.name().length() - SUFFIX.length());
+        SchemaBuilder row = row(name);
+        after.fields().forEach(field -> row.field(field.name(), field.schema()));
+        return schema(name, row.build()).equals(schema) ? name : null;
+    }
+}

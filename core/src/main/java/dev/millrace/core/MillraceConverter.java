@@ -1,0 +1,131 @@
+package dev.millrace.core;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import com.fasterxml.jackson.core.JsonParser;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.storage.Converter;
+import org.jspecify.annotations.Nullable;
+
+/** Plain JSON that any consumer reads, with the types in a header. A message without the header has no schema. */
+public final class MillraceConverter implements Converter, Versioned {
+    private static final int MAX_HEADERS_KEPT = 8192;
+
+    private final JsonBuffer buffer = new JsonBuffer();
+    private final SchemaCache<Plan> bySchema = new SchemaCache<>(schema -> new Plan(schema, TypesHeader.write(schema)));
+    private final Map<ByteBuffer, Plan> byHeader = new HashMap<>();
+    private @Nullable Plan lastRead;
+    private String headerName = HeaderNames.VALUE_TYPES;
+
+    @Override
+    public String version() {
+        return Version.CURRENT;
+    }
+
+    @Override
+    public ConfigDef config() {
+        return new ConfigDef();
+    }
+
+    @Override
+    public void configure(Map<String, ?> settings, boolean isKey) {
+        headerName = isKey ? HeaderNames.KEY_TYPES : HeaderNames.VALUE_TYPES;
+    }
+
+    @Override
+    public byte @Nullable [] fromConnectData(String topic, @Nullable Schema schema, @Nullable Object value) {
+        return fromConnectData(topic, new RecordHeaders(), schema, value);
+    }
+
+    @Override
+    public byte @Nullable [] fromConnectData(
+            String topic, Headers headers, @Nullable Schema schema, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        Form form = UntypedForm.INSTANCE;
+        if (schema != null) {
+            Plan plan = bySchema.get(schema);
+            headers.add(headerName, plan.header);
+            form = plan.form;
+        }
+        try {
+            buffer.start();
+            form.write(value, buffer);
+            return buffer.take();
+        } catch (IOException e) {
+            throw Json.malformed("A JSON field of a record for " + topic, e);
+        } catch (ClassCastException e) {
+            throw new DataException("A record for " + topic + " does not match its schema.", e);
+        }
+    }
+
+    @Override
+    public SchemaAndValue toConnectData(String topic, byte @Nullable [] value) {
+        return toConnectData(topic, new RecordHeaders(), value);
+    }
+
+    @Override
+    public SchemaAndValue toConnectData(String topic, Headers headers, byte @Nullable [] value) {
+        if (value == null) {
+            return SchemaAndValue.NULL;
+        }
+        Header types = headers.lastHeader(headerName);
+        if (types == null || types.value() == null) {
+            return new SchemaAndValue(null, read(UntypedForm.INSTANCE, topic, value));
+        }
+        Plan plan = planFor(types.value());
+        // Read now, so that a damaged message meets Connect's error policy.
+        return new SchemaAndValue(
+                plan.schema,
+                plan.form instanceof RowType type
+                        ? type.fromValues(type.readFields(value, 0, value.length))
+                        : read(plan.form, topic, value));
+    }
+
+    private static @Nullable Object read(Form form, String topic, byte[] message) {
+        try (JsonParser in = Json.FACTORY.createParser(message)) {
+            if (in.nextToken() == null) {
+                throw new DataException("A message in " + topic + " is empty, which is not JSON.");
+            }
+            Object value = form.read(in, message, 0);
+            Json.requireEnd(in);
+            return value;
+        } catch (IOException e) {
+            throw Json.malformed("A message in " + topic, e);
+        }
+    }
+
+    private Plan planFor(byte[] header) {
+        if (lastRead == null || !Arrays.equals(lastRead.header, header)) {
+            if (byHeader.size() >= MAX_HEADERS_KEPT) {
+                byHeader.clear();
+            }
+            lastRead = byHeader.computeIfAbsent(
+                    ByteBuffer.wrap(header), unused -> new Plan(TypesHeader.read(header), header));
+        }
+        return lastRead;
+    }
+
+    private static final class Plan {
+        final Schema schema;
+        final byte[] header;
+        final Form form;
+
+        Plan(Schema schema, byte[] header) {
+            this.schema = schema;
+            this.header = header;
+            this.form = Form.of(schema);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package dev.millrace.core;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Date;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.data.Schema;
+
+/** The JSON form of each kind that holds no other values. */
+final class ScalarForms {
+    private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][+-]?\\d++)?");
+
+    private ScalarForms() {}
+
+    static Form of(Schema schema) {
+        return switch (Kind.of(schema)) {
+            case BOOLEAN -> form((value, out) -> out.writeBoolean((Boolean) value), JsonParser::getBooleanValue);
+            case INT8 -> form(ScalarForms::writeInteger, JsonParser::getByteValue);
+            case INT16 -> form(ScalarForms::writeInteger, JsonParser::getShortValue);
+            case INT32 -> form(ScalarForms::writeInteger, JsonParser::getIntValue);
+            case INT64 -> form(ScalarForms::writeInteger, JsonParser::getLongValue);
+            // Through the text, since NaN and the infinities are strings in JSON.
+            case FLOAT32 -> form((value, out) -> out.writeNumber((Float) value), in -> Float.valueOf(text(in)));
+            case FLOAT64 -> form((value, out) -> out.writeNumber((Double) value), in -> Double.valueOf(text(in)));
+            case BYTES -> form(ScalarForms::writeBytes, JsonParser::getBinaryValue);
+            case UINT64, DECIMAL -> form(ScalarForms::writeDigits, ScalarForms::text);
+            case JSON, GEOMETRY -> form((value, out) -> Json.copy((String) value, out), ScalarForms::readJson);
+            case CONNECT_DECIMAL ->
+                form(
+                        (value, out) -> out.writeNumber(((BigDecimal) value).toPlainString()),
+                        JsonParser::getDecimalValue);
+            case CONNECT_DATE ->
+                form(
+                        inUtc(DateTimeFormatter.ISO_LOCAL_DATE),
+                        in -> Date.from(LocalDate.parse(text(in)).atStartOfDay().toInstant(ZoneOffset.UTC)));
+            case CONNECT_TIME ->
+                form(
+                        inUtc(DateTimeFormatter.ISO_LOCAL_TIME),
+                        in -> Date.from(Instant.EPOCH.plusNanos(
+                                LocalTime.parse(text(in)).toNanoOfDay())));
+            case CONNECT_TIMESTAMP ->
+                form(inUtc(DateTimeFormatter.ISO_INSTANT), in -> Date.from(Instant.parse(text(in))));
+            default -> form((value, out) -> out.writeString((String) value), ScalarForms::text);
+        };
+    }
+
+    private static void writeInteger(Object value, JsonGenerator out) throws IOException {
+        out.writeNumber(((Number) value).longValue());
+    }
+
+    private static void writeBytes(Object value, JsonGenerator out) throws IOException {
+        out.writeBinary(value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value);
+    }
+
+    /** Someone's transform may have put other text in place of the digits, and text stays text. */
+    private static void writeDigits(Object value, JsonGenerator out) throws IOException {
+        String text = (String) value;
+        if (NUMBER.matcher(text).matches()) {
+            out.writeNumber(text);
+        } else {
+            out.writeString(text);
+        }
+    }
+
+    @SuppressWarnings("JavaUtilDate") // Connect's logical types are made of it.
+    private static Writer inUtc(DateTimeFormatter format) {
+        return (value, out) -> out.writeString(
+                format.format(Instant.ofEpochMilli(((Date) value).getTime()).atOffset(ZoneOffset.UTC)));
+    }
+
+    private static String text(JsonParser in) throws IOException {
+        if (!in.currentToken().isNumeric()) {
+            Form.expect(in, JsonToken.VALUE_STRING);
+        }
+        return in.getText();
+    }
+
+    private static String readJson(JsonParser in) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = Json.FACTORY.createGenerator(text)) {
+            Json.copy(in, out);
+        }
+        return text.toString();
+    }
+
+    private static Form form(Writer writer, Reader reader) {
+        return new Form() {
+            @Override
+            void writePresent(Object value, JsonBuffer json) throws IOException {
+                writer.write(value, json.out());
+            }
+
+            @Override
+            Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
+                return reader.read(in);
+            }
+        };
+    }
+
+    private interface Writer {
+        void write(Object value, JsonGenerator out) throws IOException;
+    }
+
+    private interface Reader {
+        Object read(JsonParser in) throws IOException;
+    }
+}

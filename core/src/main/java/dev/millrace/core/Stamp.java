@@ -1,0 +1,71 @@
+package dev.millrace.core;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record's place in the one order.
+ *
+ * @param run the seq at which the source task that emitted it started, so a later run has a higher one
+ * @param seq rises by emission order, across runs too
+ */
+public record Stamp(Origin origin, long run, long seq) {
+    private static final String VERSION = "1";
+
+    /** From the {@code source} block, or else from the headers; null for records that are not ours. */
+    public static @Nullable Stamp of(ConnectRecord<?> record) {
+        Object source = Envelope.field(record.value(), Envelope.SOURCE);
+        if (Envelope.field(source, "seq") instanceof Number seq
+                && Envelope.field(source, "run") instanceof Number run
+                && Envelope.field(source, "name") instanceof String name
+                && Envelope.field(source, "db") instanceof String db
+                && Envelope.field(source, "table") instanceof String table) {
+            return new Stamp(new Origin(name, db, table), run.longValue(), seq.longValue());
+        }
+        String origin = HeaderNames.text(record, HeaderNames.ORIGIN);
+        String seq = HeaderNames.text(record, HeaderNames.SEQ);
+        return origin == null || seq == null ? null : parse(origin, seq);
+    }
+
+    /** The value of {@link HeaderNames#ORIGIN}, which is the same for a whole run of one origin. */
+    public static String originHeader(Origin origin, long run) {
+        return String.join(
+                "/",
+                VERSION,
+                Long.toString(run),
+                URLEncoder.encode(origin.name(), UTF_8),
+                URLEncoder.encode(origin.db(), UTF_8),
+                URLEncoder.encode(origin.table(), UTF_8));
+    }
+
+    public void addTo(Headers headers) {
+        headers.addString(HeaderNames.ORIGIN, originHeader(origin, run)).addString(HeaderNames.SEQ, Long.toString(seq));
+    }
+
+    private static Stamp parse(String origin, String seq) {
+        String[] parts = origin.split("/", -1);
+        try {
+            if (parts.length != 5 || !parts[0].equals(VERSION)) {
+                throw new IllegalArgumentException("not format " + VERSION);
+            }
+            return new Stamp(
+                    new Origin(
+                            URLDecoder.decode(parts[2], UTF_8),
+                            URLDecoder.decode(parts[3], UTF_8),
+                            URLDecoder.decode(parts[4], UTF_8)),
+                    Long.parseLong(parts[1]),
+                    Long.parseLong(seq));
+        } catch (IllegalArgumentException e) {
+            throw new DataException(
+                    "The headers " + HeaderNames.ORIGIN + " and " + HeaderNames.SEQ + " cannot be read. Use the same"
+                            + " header.converter on both sides, and a sink no older than the source.",
+                    e);
+        }
+    }
+}

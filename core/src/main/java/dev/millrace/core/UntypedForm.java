@@ -1,0 +1,68 @@
+package dev.millrace.core;
+
+import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.Date;
+import java.util.EnumMap;
+import java.util.Map;
+import org.apache.kafka.connect.data.ConnectSchema;
+import org.apache.kafka.connect.data.Decimal;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.data.Timestamp;
+import org.apache.kafka.connect.errors.DataException;
+
+/** The form of values that come without a schema. */
+final class UntypedForm extends Form {
+    static final Form INSTANCE = new UntypedForm();
+
+    private final Form arrays = new ArrayForm(this);
+    private final Form decimals = ScalarForms.of(Decimal.schema(0));
+    private final Form instants = ScalarForms.of(Timestamp.SCHEMA);
+    private final Map<Schema.Type, Form> primitives = new EnumMap<>(Schema.Type.class);
+
+    private UntypedForm() {
+        for (Schema.Type type : Schema.Type.values()) {
+            if (type.isPrimitive()) {
+                primitives.put(type, ScalarForms.of(SchemaBuilder.type(type).build()));
+            }
+        }
+    }
+
+    @Override
+    void writePresent(Object value, JsonBuffer json) throws IOException {
+        if (value instanceof Map<?, ?> map) {
+            MapForm.writeObject(map, this, json);
+        } else if (value instanceof BigInteger number) {
+            json.out().writeNumber(number);
+        } else {
+            formOf(value).writePresent(value, json);
+        }
+    }
+
+    private Form formOf(Object value) {
+        if (value instanceof Collection<?>) {
+            return arrays;
+        } else if (value instanceof BigDecimal) {
+            return decimals;
+        } else if (value instanceof Date) {
+            return instants;
+        } else if (value instanceof Struct struct) {
+            return struct instanceof Row row ? row.type() : Form.of(struct.schema());
+        }
+        Form primitive = primitives.get(ConnectSchema.schemaType(value.getClass()));
+        if (primitive == null) {
+            throw new DataException("A " + value.getClass().getName() + " is not a Connect value.");
+        }
+        return primitive;
+    }
+
+    @Override
+    Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
+        return Json.MAPPER.readValue(in, Object.class);
+    }
+}
