@@ -1,0 +1,34 @@
+package dev.millrace.source.server;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** Pins the session variables that could change what a query returns, whatever the server's defaults are. */
+final class Session {
+    private static final String VARIABLES = """
+            SET NAMES utf8mb4,
+                time_zone = '+00:00',
+                sql_mode = 'ALLOW_INVALID_DATES',
+                autocommit = 1,
+                completion_type = 'NO_CHAIN',
+                sql_select_limit = 18446744073709551615,
+                sql_big_selects = 1,
+                sql_auto_is_null = 0,
+                sql_quote_show_create = 1,
+                wait_timeout = 28800,
+                net_write_timeout = 3600,
+            """;
+
+    private Session() {}
+
+    static void prepare(Connection connection, int queryTimeoutMs) throws SQLException {
+        String timeLimit = Server.isMariaDb(connection) ? "max_statement_time" : "max_execution_time";
+        // A query behind a metadata lock gives up before we do, so that retries do not pile up on the server.
+        int lockWaitSeconds = Math.max(1, queryTimeoutMs / 2000);
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(VARIABLES + timeLimit + " = 0, lock_wait_timeout = " + lockWaitSeconds);
+            statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        }
+    }
+}
