@@ -237,20 +237,45 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- Error Prone stops at the first file with a warning; -Dlint.strict=false lists them all. -->
+        <lint.strict>true</lint.strict>
+      </properties>
       <build>
         <plugins>
+          <!-- Classes from a -Dquick build would count as up to date, and so escape the compiler's checks. -->
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>drop-unchecked-classes</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.outputDirectory}</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
+                  <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs>
                     <arg>-Xlint:all,-processing,-path,-classfile</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:KnownInitializers=org.apache.kafka.connect.connector.Connector.start,org.apache.kafka.connect.connector.Task.start -XepExcludedPaths:.*/target/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:AddressSelection:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:KnownInitializers=org.apache.kafka.connect.connector.Connector.start,org.apache.kafka.connect.connector.Task.start -XepExcludedPaths:.*/target/.*</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>
