@@ -58,9 +58,15 @@ public final class Database extends Server {
     }
 
     private final Kind kind;
+    private final List<String> flags;
 
     private Database(Kind kind, int port, List<String> flags) {
-        super(LocalDatabase.create(kind, port, flags), port);
+        super(
+                Container.isPreferred()
+                        ? Container.database(kind, port, flags)
+                        : LocalDatabase.create(kind, port, flags),
+                port);
+        this.flags = flags;
         this.kind = kind;
     }
 
@@ -82,6 +88,10 @@ public final class Database extends Server {
 
     public Kind kind() {
         return kind;
+    }
+
+    List<String> flags() {
+        return flags;
     }
 
     /** Has no database, account or options. */

@@ -1,5 +1,6 @@
 package dev.millrace.testbed;
 
+import java.net.InetSocketAddress;
 import java.time.Duration;
 
 /** Where a server runs. Its port and its data outlast a kill. */
@@ -13,6 +14,11 @@ interface Instance {
     String log();
 
     Duration cpuTime();
+
+    /** Where another server finds this one, which listens on {@code port} of this machine. */
+    default InetSocketAddress addressForPeers(int port) {
+        return InetSocketAddress.createUnresolved(Machine.LOOPBACK, port);
+    }
 
     /** Kills the server and deletes its data. */
     void discard();

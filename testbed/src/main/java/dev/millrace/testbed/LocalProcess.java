@@ -22,6 +22,7 @@ final class LocalProcess implements Instance {
     private final Path log;
     private final ProcessBuilder builder;
     private volatile @Nullable Process process;
+    private volatile List<ProcessHandle> measured = List.of();
 
     LocalProcess(Scratch scratch, Map<String, String> environment, Object... command) {
         this.scratch = scratch;
@@ -41,6 +42,7 @@ final class LocalProcess implements Instance {
     @Override
     public void launch() {
         process = attempt("start a server", builder::start);
+        measured = List.of();
     }
 
     @Override
@@ -63,7 +65,11 @@ final class LocalProcess implements Instance {
 
     @Override
     public Duration cpuTime() {
-        return family().stream()
+        // Listing the family reads all of /proc, too slow for a meter that samples often.
+        if (measured.isEmpty()) {
+            measured = family();
+        }
+        return measured.stream()
                 .flatMap(member -> member.info().totalCpuDuration().stream())
                 .reduce(Duration.ZERO, Duration::plus);
     }

@@ -1,5 +1,8 @@
 package dev.millrace.testbed;
 
+import static dev.millrace.testbed.TestbedException.attempt;
+
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -9,11 +12,10 @@ import java.util.Map;
 final class LocalSearch {
     private LocalSearch() {}
 
-    static Instance create(Search.Kind kind, int port, Jvm jvm) {
-        boolean open = kind == Search.Kind.OPENSEARCH;
-        String product = open ? "opensearch" : "elasticsearch";
-        Path javaHome = Machine.javaHome(open ? 21 : 17);
-        Path distribution = open ? CondaPackages.opensearch(kind.version()) : elasticsearch(kind.version());
+    static Instance create(SearchSetup setup, int port) {
+        String version = setup.kind().version();
+        Path javaHome = Machine.javaHome(setup.isOpenSearch() ? 21 : 17);
+        Path distribution = setup.isOpenSearch() ? CondaPackages.opensearch(version) : elasticsearch(version);
 
         // A copy, since the server writes to its home and may run as a user who cannot reach the cache.
         Scratch scratch = new Scratch("search");
@@ -21,33 +23,18 @@ final class LocalSearch {
         new Command("cp", "-RL", distribution, home).run();
         new Command("mkdir", "-p", "logs", "plugins", "tmp").in(home).run();
 
-        Map<String, Object> settings = new HashMap<>(Map.of(
-                "discovery.type",
-                "single-node",
-                "network.host",
-                Machine.LOOPBACK,
-                "http.port",
-                port,
-                "transport.port",
-                Machine.freePort(),
-                "cluster.routing.allocation.disk.threshold_enabled",
-                false));
-        if (!open) {
-            settings.put("xpack.security.enabled", false);
-        }
-        scratch.write("home/config/" + product + ".yml", Json.write(settings));
+        Map<String, Object> network =
+                Map.of("network.host", Machine.LOOPBACK, "http.port", port, "transport.port", Machine.freePort());
+        setup.configFiles(network)
+                .forEach((name, content) -> attempt(
+                        "write " + name,
+                        () -> Files.write(home.resolve("config").resolve(name), content)));
 
-        String prefix = open ? "OPENSEARCH_" : "ES_";
-        Map<String, String> environment = Map.of(
-                prefix + "JAVA_HOME", javaHome.toString(),
-                prefix + "JAVA_OPTS", String.join(" ", jvm.options()) + " -XX:-AlwaysPreTouch",
-                prefix + "TMPDIR", home.resolve("tmp").toString());
-        return new LocalProcess(
-                scratch,
-                environment,
-                unprivileged(scratch.folder()),
-                "bash",
-                home.resolve("bin").resolve(product));
+        Map<String, String> environment = new HashMap<>(setup.environment());
+        environment.put(setup.variable("JAVA_HOME"), javaHome.toString());
+        environment.put(setup.variable("TMPDIR"), home.resolve("tmp").toString());
+        Path program = home.resolve("bin").resolve(setup.product());
+        return new LocalProcess(scratch, environment, unprivileged(scratch.folder()), "bash", program);
     }
 
     private static Path elasticsearch(String version) {

@@ -2,10 +2,17 @@ package dev.millrace.testbed;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.http.HttpClient;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
 import java.util.Map;
 
 /** One node of Elasticsearch or OpenSearch. */
 public final class Search extends Server {
+    /** The superuser of a {@linkplain #startSecured secured} node. */
+    public static final String USER = "admin";
+
+    public static final String PASSWORD = "testbed-secret";
+
     public enum Kind {
         ES8("es8", "8.19.21"),
         ES7("es7", "7.17.29"),
@@ -38,13 +45,19 @@ public final class Search extends Server {
         }
     }
 
-    private final Kind kind;
+    private final SearchSetup setup;
     private final JsonClient client;
 
-    private Search(Kind kind, int port, Jvm jvm) {
-        super(LocalSearch.create(kind, port, jvm), port);
-        this.kind = kind;
-        this.client = new JsonClient(url(), HttpClient.newBuilder(), Map.of());
+    private Search(SearchSetup setup, int port) {
+        super(Container.isPreferred() ? Container.search(setup, port) : LocalSearch.create(setup, port), port);
+        this.setup = setup;
+        String login = Base64.getEncoder().encodeToString((USER + ":" + PASSWORD).getBytes(StandardCharsets.UTF_8));
+        this.client = setup.secured()
+                ? new JsonClient(
+                        url(),
+                        HttpClient.newBuilder().sslContext(Certificates.trustingContext()),
+                        Map.of("Authorization", "Basic " + login))
+                : new JsonClient(url(), HttpClient.newBuilder(), Map.of());
     }
 
     public static Search start(Kind kind) {
@@ -52,17 +65,26 @@ public final class Search extends Server {
     }
 
     public static Search start(Kind kind, Jvm jvm) {
-        Search search = new Search(kind, Machine.freePort(), jvm);
+        return start(new SearchSetup(kind, jvm, false));
+    }
+
+    /** A node that asks for a login and speaks TLS with {@link Certificates}; {@link #request} acts as {@link #USER}. */
+    public static Search startSecured(Kind kind) {
+        return start(new SearchSetup(kind, Jvm.LIGHT, true));
+    }
+
+    private static Search start(SearchSetup setup) {
+        Search search = new Search(setup, Machine.freePort());
         search.restart();
         return search;
     }
 
     public Kind kind() {
-        return kind;
+        return setup.kind();
     }
 
     public String url() {
-        return "http://" + host() + ":" + port();
+        return (setup.secured() ? "https://" : "http://") + host() + ":" + port();
     }
 
     public JsonNode request(String method, String path) {

@@ -1,9 +1,8 @@
 package dev.millrace.testbed;
 
-import static dev.millrace.testbed.TestbedException.attempt;
-
+import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.Optional;
 
 /** A real server on a loopback port. It ends on {@link #close()}, or with this JVM. */
 public abstract class Server implements AutoCloseable {
@@ -37,23 +36,29 @@ public abstract class Server implements AutoCloseable {
     public final void restart() {
         instance.kill();
         instance.launch();
-        Instant deadline = Instant.now().plus(START_LIMIT);
-        while (true) {
-            try {
-                probe();
-                return;
-            } catch (TestbedException notReady) {
-                if (!instance.isAlive() || Instant.now().isAfter(deadline)) {
-                    String reason = getClass().getSimpleName() + " did not start:\n" + Command.tail(log());
-                    close();
-                    throw new TestbedException(reason, notReady);
-                }
-            }
-            attempt("wait for a server", () -> {
-                Thread.sleep(200);
-                return true;
-            });
+        try {
+            Wait.upTo(START_LIMIT).untilNoProblem(this::obstacle);
+        } catch (TestbedException e) {
+            String reason = getClass().getSimpleName() + " did not start:\n" + Command.tail(log());
+            close();
+            throw new TestbedException(reason, e);
         }
+    }
+
+    private Optional<String> obstacle() {
+        try {
+            probe();
+            return Optional.empty();
+        } catch (TestbedException notReady) {
+            if (!instance.isAlive()) {
+                throw notReady;
+            }
+            return Optional.of(notReady.toString());
+        }
+    }
+
+    final InetSocketAddress addressForPeers() {
+        return instance.addressForPeers(port);
     }
 
     /** All that the server has logged. */

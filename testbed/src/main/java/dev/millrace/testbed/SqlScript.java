@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** Splits a script into statements as the mysql client does. */
 final class SqlScript {
     private static final Pattern DELIMITER = Pattern.compile("(?i)DELIMITER[ \\t]+(\\S+)");
-    private static final Pattern COMMENT = Pattern.compile("(?d)#.*|--(?=\\s|$).*|/\\*(?!M?!)(?s:.*?)\\*/");
+    private static final Pattern COMMENT = Pattern.compile("(?d)#.*|--(?=\\s|$).*|/\\*(M?!)?(?s:.*?)\\*/");
 
     private SqlScript() {}
 
@@ -33,6 +33,8 @@ final class SqlScript {
                 hasCode = false;
             } else if (comment.region(at, script.length()).lookingAt()) {
                 at = comment.end();
+                // The server runs what stands in /*! ... */.
+                hasCode |= comment.group(1) != null;
                 // Comments on lines of their own belong to no statement.
                 if (!hasCode && !comment.group().startsWith("/*")) {
                     start = at;

@@ -1,0 +1,54 @@
+package dev.millrace.testbed;
+
+import static dev.millrace.testbed.TestbedException.attempt;
+
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+
+/** Runs the programs of a Kafka release from Maven. */
+record KafkaProcess(String version, Scratch scratch) {
+    private static final String LOG4J = "2.25.3";
+
+    Path writeSettings(Map<String, String> settings) {
+        Properties properties = new Properties();
+        properties.putAll(settings);
+        return scratch.write("server.properties", attempt("write settings", () -> {
+            StringWriter text = new StringWriter();
+            properties.store(text, null);
+            return text.toString();
+        }));
+    }
+
+    void run(String mainClass, Object... arguments) {
+        new Command(java(), "-XX:TieredStopAtLevel=1", mainClass, List.of(arguments)).run();
+    }
+
+    /** The zone and charset are odd on purpose: they must not matter to a plugin. */
+    Instance server(Jvm jvm, String mainClass, Path settings) {
+        return new LocalProcess(
+                scratch,
+                Map.of(),
+                java(),
+                jvm.options(),
+                "-XX:+ExitOnOutOfMemoryError",
+                "-Dlog4j2.level=INFO",
+                "-Djava.io.tmpdir=" + scratch.folder(),
+                "-Duser.timezone=America/New_York",
+                "-Dfile.encoding=US-ASCII",
+                mainClass,
+                settings);
+    }
+
+    private List<String> java() {
+        Path jars = MavenArtifacts.jars(
+                "kafka-" + version,
+                "org.apache.kafka:kafka_2.13:" + version + ":jar",
+                "org.apache.kafka:connect-runtime:" + version + ":jar",
+                "org.apache.logging.log4j:log4j-core:" + LOG4J + ":jar",
+                "org.apache.logging.log4j:log4j-slf4j-impl:" + LOG4J + ":jar");
+        return List.of(Machine.JAVA_HOME.resolve("bin/java").toString(), "-cp", jars + "/*");
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.testbed;
+
+import static dev.millrace.testbed.TestbedException.attempt;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The checkout that holds the working directory: its packaged plugin and its examples. */
+public final class Project {
+    private Project() {}
+
+    public static Path root() {
+        return Stream.iterate(Path.of("").toAbsolutePath(), Objects::nonNull, Path::getParent)
+                .filter(folder -> Files.isDirectory(folder.resolve(".mvn")))
+                .findFirst()
+                .orElseThrow(() -> new TestbedException("Run this from inside a checkout of Millrace"));
+    }
+
+    public static Path plugins() {
+        Path plugins = root().resolve("target/plugins");
+        if (!Files.isDirectory(plugins)) {
+            throw new TestbedException(plugins + " is missing: run mvn package in " + root());
+        }
+        return plugins;
+    }
+
+    /** The example source, reading the tables that match {@code tables} into topics under {@code prefix}. */
+    public static Map<String, String> exampleSource(Database database, String prefix, String tables) {
+        Map<String, String> settings = example("mysql-source.json");
+        settings.putAll(Map.of(
+                "database.hostname",
+                database.host(),
+                "database.port",
+                String.valueOf(database.port()),
+                "database.user",
+                Database.USER,
+                "database.password",
+                Database.PASSWORD,
+                "topic.prefix",
+                prefix,
+                "table.include.list",
+                tables));
+        return settings;
+    }
+
+    /** The example sink, writing the topics that match {@code topics}. */
+    public static Map<String, String> exampleSink(Search search, String topics) {
+        Map<String, String> settings = example("elasticsearch-sink.json");
+        settings.putAll(Map.of("connection.url", search.url(), "topics.regex", topics));
+        return settings;
+    }
+
+    private static Map<String, String> example(String name) {
+        Path file = root().resolve("examples").resolve(name);
+        Map<String, String> settings = new LinkedHashMap<>();
+        Json.parse(attempt("read " + file, () -> Files.readString(file)))
+                .path("config")
+                .forEachEntry((key, value) -> settings.put(key, value.asText()));
+        return settings;
+    }
+}

@@ -1,0 +1,107 @@
+package dev.millrace.testbed;
+
+import static dev.millrace.testbed.TestbedException.attempt;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/** A broker's topics, as a client sees them. */
+public final class Topics implements AutoCloseable {
+    private static final Set<String> ROW_OPERATIONS = Set.of("r", "c", "u", "d");
+    private static final Wait WAIT = Wait.upTo(Duration.ofMinutes(5));
+
+    private final Broker broker;
+    private final Admin admin;
+
+    public Topics(Broker broker) {
+        this.broker = broker;
+        this.admin = Admin.create(Map.of("bootstrap.servers", broker.address()));
+    }
+
+    public void create(String topic, int partitions) {
+        attempt(
+                "create " + topic,
+                admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
+                        .all()::get);
+        WAIT.until(topic + " is listed", () -> exists(topic));
+    }
+
+    public void delete(String topic) {
+        attempt("delete " + topic, admin.deleteTopics(List.of(topic)).all()::get);
+        WAIT.until(topic + " is gone", () -> !exists(topic));
+    }
+
+    public long endOffset(String topic, int partition) {
+        TopicPartition place = new TopicPartition(topic, partition);
+        return attempt(
+                        "find the end of " + place,
+                        admin.listOffsets(Map.of(place, OffsetSpec.latest())).partitionResult(place)::get)
+                .offset();
+    }
+
+    /** Passes on every committed record that the topic holds now; a topic that does not exist has none. */
+    public void read(String topic, Consumer<ConsumerRecord<byte[], byte[]>> reader) {
+        Map<String, Object> settings = Map.of(
+                "bootstrap.servers",
+                broker.address(),
+                "isolation.level",
+                "read_committed",
+                "allow.auto.create.topics",
+                false,
+                "max.poll.records",
+                10_000);
+        try (var consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
+            if (partitions.isEmpty()) {
+                return;
+            }
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            WAIT.every(Duration.ZERO).until(topic + " is read", () -> {
+                consumer.poll(Duration.ofMillis(100)).forEach(reader);
+                return ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
+            });
+        }
+    }
+
+    /** The offsets of the JSON records that read, create, update or delete a row: no tombstones or markers. */
+    public long[] changeOffsets(String topic) {
+        LongStream.Builder offsets = LongStream.builder();
+        read(topic, record -> {
+            if (record.value() != null && isRowChange(Json.parse(new String(record.value(), UTF_8)))) {
+                offsets.add(record.offset());
+            }
+        });
+        return offsets.build().toArray();
+    }
+
+    private static boolean isRowChange(JsonNode value) {
+        JsonNode envelope = value.has("payload") ? value.path("payload") : value;
+        return ROW_OPERATIONS.contains(envelope.path("op").asText());
+    }
+
+    private boolean exists(String topic) {
+        return attempt("list topics", admin.listTopics().names()::get).contains(topic);
+    }
+
+    @Override
+    public void close() {
+        admin.close();
+    }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.testbed;
+
+import static dev.millrace.testbed.TestbedException.attempt;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/**
+ * Polls for a condition. An exception from the condition ends the wait at once.
+ *
+ * @param patience how long the condition may take to come true
+ * @param steady how long it must then stay true
+ * @param interval the pause between two looks
+ */
+public record Wait(Duration patience, Duration steady, Duration interval) {
+    public static Wait upTo(Duration patience) {
+        return new Wait(patience, Duration.ZERO, Duration.ofMillis(200));
+    }
+
+    public Wait steadyFor(Duration time) {
+        return new Wait(patience, time, interval);
+    }
+
+    public Wait every(Duration pause) {
+        return new Wait(patience, steady, pause);
+    }
+
+    public void until(String goal, BooleanSupplier reached) {
+        untilNoProblem(() -> reached.getAsBoolean() ? Optional.empty() : Optional.of("waiting until " + goal));
+    }
+
+    /** Waits until {@code problem} finds none, and otherwise fails with the last that it found. */
+    public void untilNoProblem(Supplier<Optional<String>> problem) {
+        Instant deadline = Instant.now().plus(patience);
+        Instant rightSince = null;
+        while (true) {
+            Instant now = Instant.now();
+            Optional<String> found = problem.get();
+            if (found.isEmpty()) {
+                rightSince = rightSince == null ? now : rightSince;
+                if (!now.isBefore(rightSince.plus(steady))) {
+                    return;
+                }
+            } else if (now.isAfter(deadline)) {
+                throw new TestbedException("Gave up after " + patience.toSeconds() + " s: " + found.get());
+            } else {
+                rightSince = null;
+            }
+            attempt("wait", () -> {
+                Thread.sleep(interval.toMillis());
+                return true;
+            });
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package dev.millrace.testbed;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LocalProcessTest {
+    /** Starts a server that leaves a mark ten times a second, and prints its folder. */
+    public static void main(String[] arguments) throws InterruptedException {
+        Scratch scratch = new Scratch("orphan");
+        new LocalProcess(scratch, Map.of(), "sh", "-c", "while sleep 0.1; do touch \"$0\"; done", arguments[0])
+                .launch();
+        System.out.println(scratch.folder());
+        Thread.sleep(Duration.ofMinutes(2).toMillis());
+    }
+
+    @Test
+    void serverAndFolderGoWhenTheirJvmIsKilled(@TempDir Path outside) throws IOException {
+        Path mark = outside.resolve("alive");
+        Process jvm = new Command(
+                        Machine.JAVA_HOME.resolve("bin/java"),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        getClass().getName(),
+                        mark)
+                .builder()
+                .redirectErrorStream(false)
+                .start();
+        Path folder = Path.of(jvm.inputReader().readLine());
+        Wait wait = Wait.upTo(Duration.ofMinutes(1));
+        wait.until("the server runs", () -> Files.exists(mark));
+        assertThat(folder).exists();
+
+        jvm.destroyForcibly();
+
+        wait.steadyFor(Duration.ofSeconds(1))
+                .until("the server has ended", () -> !mark.toFile().delete());
+        wait.until("the folder is gone", () -> Files.notExists(folder));
+    }
+}
