@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Date;
 import org.apache.kafka.connect.data.Decimal;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.Schema.Type;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Time;
 import org.apache.kafka.connect.data.Timestamp;
@@ -18,47 +17,47 @@ import org.jspecify.annotations.Nullable;
  * Exact numbers and dates are strings in Connect, so that a converter without schemas garbles nothing.
  */
 public enum Kind {
-    BOOLEAN(Type.BOOLEAN, null),
-    INT8(Type.INT8, null),
-    INT16(Type.INT16, null),
-    INT32(Type.INT32, null),
-    INT64(Type.INT64, null),
-    FLOAT32(Type.FLOAT32, null),
-    FLOAT64(Type.FLOAT64, null),
+    BOOLEAN(Schema.Type.BOOLEAN, null),
+    INT8(Schema.Type.INT8, null),
+    INT16(Schema.Type.INT16, null),
+    INT32(Schema.Type.INT32, null),
+    INT64(Schema.Type.INT64, null),
+    FLOAT32(Schema.Type.FLOAT32, null),
+    FLOAT64(Schema.Type.FLOAT64, null),
     /** Text to search by its words, and by its exact value where that is short. */
-    STRING(Type.STRING, null),
-    BYTES(Type.BYTES, null),
-    ARRAY(Type.ARRAY, null),
-    MAP(Type.MAP, null),
-    STRUCT(Type.STRUCT, null),
+    STRING(Schema.Type.STRING, null),
+    BYTES(Schema.Type.BYTES, null),
+    ARRAY(Schema.Type.ARRAY, null),
+    MAP(Schema.Type.MAP, null),
+    STRUCT(Schema.Type.STRUCT, null),
 
     /** Digits in Connect, a number in JSON. */
-    UINT64(Type.STRING, "dev.millrace.Uint64"),
+    UINT64(Schema.Type.STRING, "dev.millrace.Uint64"),
     /** Digits in Connect, a number in JSON. */
-    DECIMAL(Type.STRING, "dev.millrace.Decimal"),
+    DECIMAL(Schema.Type.STRING, "dev.millrace.Decimal"),
     /** Long text, to search by its words alone. */
-    TEXT(Type.STRING, "dev.millrace.Text"),
+    TEXT(Schema.Type.STRING, "dev.millrace.Text"),
     /** Text to search by its exact value alone. */
-    KEYWORD(Type.STRING, "dev.millrace.Keyword"),
+    KEYWORD(Schema.Type.STRING, "dev.millrace.Keyword"),
     /** {@code 2024-05-06}. */
-    DATE(Type.STRING, "dev.millrace.Date"),
+    DATE(Schema.Type.STRING, "dev.millrace.Date"),
     /** {@code 2024-05-06T07:08:09.120}, with an offset only where a zone is configured. */
-    DATETIME(Type.STRING, "dev.millrace.DateTime"),
+    DATETIME(Schema.Type.STRING, "dev.millrace.DateTime"),
     /** {@code 2024-05-06T07:08:09.120Z}. */
-    TIMESTAMP(Type.STRING, "dev.millrace.Timestamp"),
+    TIMESTAMP(Schema.Type.STRING, "dev.millrace.Timestamp"),
     /** JSON text in Connect, the value itself in JSON. */
-    JSON(Type.STRING, "dev.millrace.Json"),
+    JSON(Schema.Type.STRING, "dev.millrace.Json"),
     /** GeoJSON text in Connect, the object itself in JSON. */
-    GEOMETRY(Type.STRING, "dev.millrace.Geometry"),
+    GEOMETRY(Schema.Type.STRING, "dev.millrace.Geometry"),
     /** A struct of {@code lat} and {@code lon}. */
-    GEO_POINT(Type.STRUCT, "dev.millrace.GeoPoint"),
+    GEO_POINT(Schema.Type.STRUCT, "dev.millrace.GeoPoint"),
     /** An array of 32-bit floats, at most {@link #DIMENSIONS} of them. */
-    VECTOR(Type.ARRAY, "dev.millrace.Vector"),
+    VECTOR(Schema.Type.ARRAY, "dev.millrace.Vector"),
 
-    CONNECT_DECIMAL(Type.BYTES, Decimal.LOGICAL_NAME),
-    CONNECT_DATE(Type.INT32, Date.LOGICAL_NAME),
-    CONNECT_TIME(Type.INT32, Time.LOGICAL_NAME),
-    CONNECT_TIMESTAMP(Type.INT64, Timestamp.LOGICAL_NAME);
+    CONNECT_DECIMAL(Schema.Type.BYTES, Decimal.LOGICAL_NAME),
+    CONNECT_DATE(Schema.Type.INT32, Date.LOGICAL_NAME),
+    CONNECT_TIME(Schema.Type.INT32, Time.LOGICAL_NAME),
+    CONNECT_TIMESTAMP(Schema.Type.INT64, Timestamp.LOGICAL_NAME);
 
     /** The schema parameter that holds a vector's length. */
     public static final String DIMENSIONS = "dimensions";
@@ -67,10 +66,10 @@ public enum Kind {
             .filter(kind -> kind.schemaName != null)
             .collect(Collectors.toMap(Kind::schemaName, Function.identity()));
 
-    private final Type type;
+    private final Schema.Type type;
     private final @Nullable String schemaName;
 
-    Kind(Type type, @Nullable String schemaName) {
+    Kind(Schema.Type type, @Nullable String schemaName) {
         this.type = type;
         this.schemaName = schemaName;
     }

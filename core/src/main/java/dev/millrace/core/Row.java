@@ -46,8 +46,8 @@ public final class Row extends Struct {
         if (struct instanceof Row row) {
             return row.values()[field.index()];
         }
-        boolean defaultHidesNull = field.schema().defaultValue() != null
-                && field.schema().isOptional();
+        boolean defaultHidesNull =
+                field.schema().defaultValue() != null && field.schema().isOptional();
         return defaultHidesNull ? struct.getWithoutDefault(field.name()) : struct.get(field);
     }
 

@@ -61,7 +61,8 @@ public final class SourceBlock {
     }
 
     /** When a change was committed or a row was read, and for a change its place in the log. */
-    public record Moment(long millis, @Nullable String gtid, @Nullable String file, long position) {
+    public record Moment(
+            long millis, @Nullable String gtid, @Nullable String file, long position) {
         public static Moment outsideTheLog(long millis) {
             return new Moment(millis, null, null, 0);
         }

@@ -63,7 +63,8 @@ final class TypesHeader {
         switch (schema.type()) {
             case STRUCT -> describeFields(schema, node);
             case ARRAY -> node.set("of", describe(schema.valueSchema()));
-            case MAP -> node.<ObjectNode>set("by", describe(schema.keySchema())).set("of", describe(schema.valueSchema()));
+            case MAP ->
+                node.<ObjectNode>set("by", describe(schema.keySchema())).set("of", describe(schema.valueSchema()));
             default -> {}
         }
         return node.size() == 1 ? node.get("is") : node;
