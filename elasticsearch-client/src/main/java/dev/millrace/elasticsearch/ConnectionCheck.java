@@ -1,0 +1,55 @@
+package dev.millrace.elasticsearch;
+
+import java.io.IOException;
+import java.util.Map;
+
+/** Tries a connection at validation, with a request that needs no privilege. */
+public final class ConnectionCheck {
+    private static final int PATIENCE_MILLIS = 10_000;
+
+    private ConnectionCheck() {}
+
+    /** A client that gives up soon enough for someone who waits for a validation. */
+    public static SearchClient impatientClient(Connection to) {
+        return new SearchClient(new Connection(
+                to.urls(),
+                to.credentials(),
+                to.tls(),
+                Math.min(to.connectMillis(), PATIENCE_MILLIS),
+                Math.min(to.readMillis(), PATIENCE_MILLIS),
+                to.compress()));
+    }
+
+    /** Whether the cluster answered and knows who we are. If not, it adds the reason. */
+    public static boolean passes(SearchClient client, Connection connection, Problems problems) {
+        try {
+            Reply reply = client.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
+            if (reply.status() == 401) {
+                problems.add(
+                        connection.credentials().setting(),
+                        "The cluster refused the credentials. Give a valid user and password, API key or token.");
+            } else if (reply.status() >= 500 || !reply.body().isObject()) {
+                problems.add(
+                        Connection.URL,
+                        "The answer (" + reply + ") is not that of a working cluster. Check the port and the path.");
+            } else {
+                return true;
+            }
+        } catch (IOException e) {
+            if (Tls.isDistrust(e)) {
+                problems.add(Tls.TRUSTSTORE, distrust(e));
+            } else {
+                problems.add(
+                        Connection.URL,
+                        "The cluster does not answer (" + e + "). Check the host, the port, http or https, and"
+                                + " whether it asks for a client certificate.");
+            }
+        }
+        return false;
+    }
+
+    public static String distrust(IOException failure) {
+        return "The cluster's certificate is not trusted (" + failure.getMessage() + "). Set " + Tls.TRUSTSTORE
+                + " to its authority's PEM file, and use a host name that the certificate holds.";
+    }
+}

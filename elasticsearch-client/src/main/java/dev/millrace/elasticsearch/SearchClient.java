@@ -1,0 +1,134 @@
+package dev.millrace.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.Map;
+import org.apache.http.Header;
+import org.apache.http.HttpEntity;
+import org.apache.http.HttpHost;
+import org.apache.http.conn.ssl.DefaultHostnameVerifier;
+import org.apache.http.conn.ssl.NoopHostnameVerifier;
+import org.apache.http.entity.ContentType;
+import org.apache.http.impl.nio.reactor.IOReactorConfig;
+import org.apache.http.message.BasicHeader;
+import org.apache.http.nio.entity.NByteArrayEntity;
+import org.elasticsearch.client.Request;
+import org.elasticsearch.client.Response;
+import org.elasticsearch.client.ResponseException;
+import org.elasticsearch.client.RestClient;
+import org.elasticsearch.client.RestClientBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blocking JSON requests to Elasticsearch or OpenSearch, from any number of threads. The only class that knows the
+ * HTTP library. An {@link IOException} means that no address answered.
+ */
+public final class SearchClient implements Closeable {
+    private static final ContentType LINES = ContentType.create("application/x-ndjson");
+    private static final int MAX_CONNECTIONS = 64;
+    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+    private final RestClient client;
+
+    public SearchClient(Connection connection) {
+        RestClientBuilder builder = RestClient.builder(connection.urls().stream()
+                        .map(url -> HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
+                        .toArray(HttpHost[]::new))
+                .setCompressionEnabled(connection.compress())
+                // A redirect would carry the credentials to a host that nobody configured.
+                .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
+                        .setConnectTimeout(connection.connectMillis())
+                        .setSocketTimeout(connection.readMillis()))
+                .setHttpClientConfigCallback(http -> http.setSSLContext(
+                                connection.tls().context())
+                        .setSSLHostnameVerifier(
+                                connection.tls().checksHostName()
+                                        ? new DefaultHostnameVerifier()
+                                        : NoopHostnameVerifier.INSTANCE)
+                        .setMaxConnPerRoute(MAX_CONNECTIONS)
+                        .setMaxConnTotal(MAX_CONNECTIONS)
+                        .setDefaultIOReactorConfig(IOReactorConfig.custom()
+                                .setIoThreadCount(1)
+                                .setSoKeepAlive(true)
+                                .build()));
+        String authorization = connection.credentials().header().value();
+        if (!authorization.isEmpty()) {
+            builder.setDefaultHeaders(new Header[] {new BasicHeader("Authorization", authorization)});
+        }
+        URI first = connection.urls().get(0);
+        if (!first.getRawPath().isEmpty()) {
+            builder.setPathPrefix(first.getRawPath());
+        }
+        client = builder.build();
+    }
+
+    /** A path of these segments, each of which stays one segment whatever it holds. */
+    public static String path(String... segments) {
+        StringBuilder path = new StringBuilder();
+        for (String segment : segments) {
+            path.append('/').append(URLEncoder.encode(segment, UTF_8).replace("+", "%20"));
+        }
+        return path.toString();
+    }
+
+    /** {@code body} is anything that Jackson writes. */
+    public Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
+            throws IOException {
+        HttpEntity entity =
+                body == null ? null : new NByteArrayEntity(JSON.writeValueAsBytes(body), ContentType.APPLICATION_JSON);
+        return exchange(new Request(method, path), parameters, entity);
+    }
+
+    /** Posts the first {@code length} bytes of {@code lines} to {@code _bulk}. */
+    public Reply bulk(Map<String, String> parameters, byte[] lines, int length) throws IOException {
+        return exchange(new Request("POST", "/_bulk"), parameters, new NByteArrayEntity(lines, 0, length, LINES));
+    }
+
+    private Reply exchange(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
+            throws IOException {
+        request.addParameters(parameters);
+        request.setEntity(entity);
+        Response response;
+        try {
+            response = client.performRequest(request);
+        } catch (ResponseException refusal) {
+            response = refusal.getResponse();
+        } catch (RuntimeException e) {
+            // The library wraps failures of the protocol, such as a reply that is not HTTP.
+            if (e.getCause() instanceof org.apache.http.HttpException) {
+                throw new IOException("The reply is not HTTP.", e);
+            }
+            throw e;
+        }
+        return new Reply(response.getStatusLine().getStatusCode(), read(response.getEntity()));
+    }
+
+    private static JsonNode read(@Nullable HttpEntity entity) throws IOException {
+        try {
+            return entity == null ? MissingNode.getInstance() : JSON.readTree(entity.getContent());
+        } catch (JsonProcessingException notJson) {
+            return MissingNode.getInstance();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        client.close();
+    }
+}
