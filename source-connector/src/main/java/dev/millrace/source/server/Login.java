@@ -18,6 +18,7 @@ import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.HostAddress;
 import org.mariadb.jdbc.export.ExceptionFactory;
 import org.mariadb.jdbc.plugin.TlsSocketPlugin;
+import org.mariadb.jdbc.util.log.Loggers;
 
 /**
  * One login. The socket and its TLS are ours and the JDBC driver authenticates over them, so the binlog connection,
@@ -28,6 +29,10 @@ final class Login {
     private static final ThreadLocal<Login> CURRENT = new ThreadLocal<>();
 
     private static final String TLS_HOOK = "millrace";
+
+    static {
+        silenceDriver();
+    }
 
     private final Endpoint endpoint;
     private final SSLSocketFactory tlsSockets;
@@ -89,6 +94,20 @@ final class Login {
                 .connectionTimeZone("UTC")
                 .connectionAttributes("program_name:millrace")
                 .build();
+    }
+
+    /**
+     * The driver logs keys with its queries at DEBUG, and the password with its packets at TRACE. Its only switch is a
+     * system property, set just long enough for this plugin's copy of it to look.
+     */
+    private static void silenceDriver() {
+        String before = System.setProperty(Loggers.NO_LOGGER_PROPERTY, "true");
+        Loggers.init();
+        if (before == null) {
+            System.clearProperty(Loggers.NO_LOGGER_PROPERTY);
+        } else {
+            System.setProperty(Loggers.NO_LOGGER_PROPERTY, before);
+        }
     }
 
     private <E extends Exception> E abandon(E failure) {

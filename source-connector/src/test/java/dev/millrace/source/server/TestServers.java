@@ -1,0 +1,60 @@
+package dev.millrace.source.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Database.Kind;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** The servers that connections are tested on, and endpoints that lead to them. */
+public final class TestServers {
+    static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private TestServers() {}
+
+    /** MySQL and MariaDB, or only the one that {@code -Dmillrace.database} names. */
+    public static Stream<Kind> kinds() {
+        return System.getProperty("millrace.database") == null
+                ? Stream.of(Kind.MYSQL, Kind.MARIADB)
+                : Stream.of(Kind.selected());
+    }
+
+    /** Logs in with the three grants, unless the pairs of setting and value say otherwise. */
+    public static Endpoint endpoint(Database database, String... settings) {
+        return endpoint(database.port(), settings);
+    }
+
+    static Endpoint endpoint(int loopbackPort, String... settings) {
+        Map<String, String> all = new HashMap<>(Map.of(
+                Endpoint.HOSTNAME, "127.0.0.1",
+                Endpoint.PORT, Integer.toString(loopbackPort),
+                Endpoint.USER, Database.USER,
+                Endpoint.PASSWORD, Database.PASSWORD));
+        for (int i = 0; i < settings.length; i += 2) {
+            all.put(settings[i], settings[i + 1]);
+        }
+        return Endpoint.from(new AbstractConfig(Endpoint.define(new ConfigDef()), all, false));
+    }
+
+    /** Creates an account with the three grants; {@code clauses} follow its name in CREATE USER. */
+    static void createUser(Database database, String name, String clauses) {
+        database.run("CREATE USER %1$s %2$s; GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO %1$s"
+                .formatted(name, clauses));
+    }
+
+    /** The packet that holds the first row of a query. */
+    static byte[] firstRow(Wire wire, String query) throws IOException, SQLException {
+        wire.send(("\3" + query).getBytes(UTF_8));
+        for (int columns = wire.read()[0]; columns > 0; columns--) {
+            wire.read();
+        }
+        return wire.read();
+    }
+}
