@@ -1,0 +1,12 @@
+package dev.millrace.source.table;
+
+import dev.millrace.source.server.TableId;
+
+/** The table is gone, or no longer has the layout by which it was to be read. */
+public final class LayoutChangedException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    LayoutChangedException(TableId table) {
+        super("The definition of " + table + " has changed.");
+    }
+}
