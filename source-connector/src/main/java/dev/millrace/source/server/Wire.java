@@ -11,8 +11,6 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 
 /**
  * An authenticated connection that exchanges whole packets, for the binlog dump. One thread uses it; any thread may
@@ -75,14 +73,30 @@ public final class Wire implements Closeable {
      * @throws SQLException if the packet is the server's error
      */
     public byte[] read() throws IOException, SQLException {
-        byte[] packet = readFrame();
-        if (packet.length == FULL_FRAME) {
-            return joinedWithRest(packet);
+        return joinedWithRest(readFirstFrame());
+    }
+
+    /** Like {@link #read}, but for a packet that {@link #isContinued} it returns only the first 16 MiB. */
+    public byte[] readFirstFrame() throws IOException, SQLException {
+        byte[] frame = readFrame();
+        if (frame.length >= 3 && frame[0] == ERROR) {
+            throw error(frame);
         }
-        if (packet.length >= 3 && packet[0] == ERROR) {
-            throw error(packet);
-        }
-        return packet;
+        return frame;
+    }
+
+    public static boolean isContinued(byte[] frame) {
+        return frame.length == FULL_FRAME;
+    }
+
+    /** The whole packet that starts with this frame. */
+    public byte[] joinedWithRest(byte[] first) throws IOException {
+        return isContinued(first) ? streamWithRest(first).readAllBytes() : first;
+    }
+
+    /** The same, holding one frame at a time. It must be read to its end. */
+    public InputStream streamWithRest(byte[] first) {
+        return new FrameStream(first, this::readFrame);
     }
 
     /** Whether a whole packet has been received, so that {@link #read} will not wait. It makes no system call. */
@@ -120,20 +134,6 @@ public final class Wire implements Closeable {
             throw new ProtocolException("The server's packets arrived out of order");
         }
         return frame;
-    }
-
-    private byte[] joinedWithRest(byte[] first) throws IOException {
-        List<byte[]> frames = new ArrayList<>(List.of(first));
-        int length = first.length;
-        byte[] frame;
-        do {
-            frame = readFrame();
-            frames.add(frame);
-            length = Math.addExact(length, frame.length);
-        } while (frame.length == FULL_FRAME);
-        ByteBuffer packet = ByteBuffer.allocate(length);
-        frames.forEach(packet::put);
-        return packet.array();
     }
 
     private void fill(int wanted) throws IOException {

@@ -1,0 +1,26 @@
+package dev.millrace.source.binlog;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** An immutable set of transactions. Its text is the server's own. */
+public sealed interface Gtids permits MySqlGtids, MariaDbGtids {
+
+    /** @throws IllegalArgumentException if the text is no such set */
+    static Gtids parse(String text, boolean mariaDb) {
+        String bare = text.replaceAll("\\s", "");
+        return mariaDb ? MariaDbGtids.parse(bare) : MySqlGtids.parse(bare);
+    }
+
+    /** For a text from either kind of server. */
+    static Gtids parse(String text) {
+        return parse(text, !text.isBlank() && !text.contains(":"));
+    }
+
+    Gtids with(Gtid gtid);
+
+    /** Whether this server has applied them all. */
+    boolean areOn(Connection server) throws SQLException;
+
+    boolean isEmpty();
+}

@@ -1,0 +1,148 @@
+package dev.millrace.source.binlog;
+
+import java.sql.SQLException;
+import java.sql.Connection;
+import dev.millrace.source.server.Sql;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Ranges of transaction numbers by {@code uuid} or {@code uuid:tag}. The binlog library's set cannot send tags. */
+record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
+    private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,19})(?:-(\\d{1,19}))?");
+    private static final Pattern TAG = Pattern.compile("[a-z_]\\w{0,31}");
+    private static final int UUID_LENGTH = 36;
+    /** In the first and last byte of the count of sources, for the encoding that has tags. */
+    private static final long TAGGED = 1L << 56 | 1;
+
+    static Gtids parse(String text) {
+        Map<String, List<Range>> bySource = new TreeMap<>();
+        for (String item : text.isEmpty() ? new String[0] : text.toLowerCase(Locale.ROOT).split(",", -1)) {
+            String[] parts = item.split(":", -1);
+            require(parts.length > 1 && UUID_TEXT.matcher(parts[0]).matches(), item);
+            String source = parts[0];
+            for (String part : Arrays.asList(parts).subList(1, parts.length)) {
+                Matcher range = RANGE.matcher(part);
+                if (range.matches()) {
+                    long first = Long.parseLong(range.group(1));
+                    long last = range.group(2) == null ? first : Long.parseLong(range.group(2));
+                    require(0 < first && first <= last, item);
+                    add(bySource, source, new Range(first, last));
+                } else {
+                    require(TAG.matcher(part).matches(), item);
+                    source = parts[0] + ":" + part;
+                }
+            }
+        }
+        return new MySqlGtids(bySource);
+    }
+
+    /** Reads the form that a file's first events and the dump command use. */
+    static Gtids decode(ByteBuffer in) {
+        long header = in.getLong();
+        boolean tagged = header >>> 56 == 1;
+        Map<String, List<Range>> bySource = new TreeMap<>();
+        for (long sources = tagged ? (header ^ TAGGED) >>> 8 : header; sources > 0; sources--) {
+            byte[] uuid = Event.bytes(in, 16);
+            String source = source(uuid, tagged ? Event.bytes(in, Byte.toUnsignedInt(in.get()) >> 1) : new byte[0]);
+            for (long ranges = in.getLong(); ranges > 0; ranges--) {
+                add(bySource, source, new Range(in.getLong(), in.getLong() - 1));
+            }
+        }
+        return new MySqlGtids(bySource);
+    }
+
+    static String source(byte[] uuid, byte[] tag) {
+        ByteBuffer halves = ByteBuffer.wrap(uuid);
+        String text = new UUID(halves.getLong(), halves.getLong()).toString();
+        return tag.length == 0 ? text : text + ":" + new String(tag, US_ASCII);
+    }
+
+    byte[] encode() {
+        boolean tagged = bySource.keySet().stream().anyMatch(source -> source.length() > UUID_LENGTH);
+        int room = bySource.values().stream().mapToInt(ranges -> 64 + 16 * ranges.size()).sum();
+        ByteBuffer out = ByteBuffer.allocate(8 + room).order(ByteOrder.LITTLE_ENDIAN);
+        out.putLong(tagged ? TAGGED | (long) bySource.size() << 8 : bySource.size());
+        bySource.forEach((source, ranges) -> {
+            out.put(HexFormat.of().parseHex(source.substring(0, UUID_LENGTH).replace("-", "")));
+            if (tagged) {
+                String tag = source.substring(Math.min(source.length(), UUID_LENGTH + 1));
+                out.put((byte) (tag.length() << 1)).put(tag.getBytes(US_ASCII));
+            }
+            out.putLong(ranges.size());
+            ranges.forEach(range -> out.putLong(range.first).putLong(range.last + 1));
+        });
+        return Arrays.copyOf(out.array(), out.position());
+    }
+
+    @Override
+    public Gtids with(Gtid gtid) {
+        Map<String, List<Range>> copy = new TreeMap<>(bySource);
+        add(copy, gtid.source(), new Range(gtid.number(), gtid.number()));
+        return new MySqlGtids(copy);
+    }
+
+    @Override
+    public boolean areOn(Connection server) throws SQLException {
+        return "1".equals(Sql.text(server, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", toString()));
+    }
+
+    @Override
+    public boolean isEmpty() {
+        return bySource.isEmpty();
+    }
+
+    @Override
+    public String toString() {
+        List<String> items = new ArrayList<>();
+        bySource.forEach((source, ranges) -> {
+            StringBuilder item = new StringBuilder(source);
+            ranges.forEach(range -> item.append(':').append(range));
+            items.add(item.toString());
+        });
+        return String.join(",", items);
+    }
+
+    /** Replaces the source's list, which other sets may share. */
+    private static void add(Map<String, List<Range>> bySource, String source, Range added) {
+        List<Range> merged = new ArrayList<>();
+        Range growing = added;
+        int at = 0;
+        for (Range range : bySource.getOrDefault(source, List.of())) {
+            if (range.last < growing.first - 1) {
+                merged.add(at++, range);
+            } else if (range.first - 1 > growing.last) {
+                merged.add(range);
+            } else {
+                growing = new Range(Math.min(range.first, growing.first), Math.max(range.last, growing.last));
+            }
+        }
+        merged.add(at, growing);
+        bySource.put(source, merged);
+    }
+
+    private static void require(boolean wellFormed, String item) {
+        if (!wellFormed) {
+            throw new IllegalArgumentException("'" + item + "' is not a GTID set like uuid:1-42");
+        }
+    }
+
+    record Range(long first, long last) {
+        @Override
+        public String toString() {
+            return first == last ? Long.toString(first) : first + "-" + last;
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package dev.millrace.source.change;
+
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Key;
+import dev.millrace.source.table.Table;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a stretch of the binlog means for the captured tables. */
+public sealed interface LogItem {
+    /** The memory that it holds, roughly. */
+    default long heapBytes() {
+        return 100;
+    }
+
+    record Changes(Table table, Moment moment, List<Change> changes) implements LogItem {
+        @Override
+        public long heapBytes() {
+            long bytes = 0;
+            for (Change change : changes) {
+                bytes += change.heapBytes();
+            }
+            return bytes;
+        }
+    }
+
+    /** These rows changed, and the log does not say to what. */
+    record StaleKeys(TableId table, Collection<Key> keys, Reason reason) implements LogItem {
+        @Override
+        public long heapBytes() {
+            return keys.stream().mapToLong(key -> key.json().length + 100L).sum();
+        }
+    }
+
+    /** Any row of the table may have changed. */
+    record StaleTable(TableId table, Reason reason) implements LogItem {}
+
+    /** Any row of any table may have changed. */
+    record AllStale(Reason reason) implements LogItem {}
+
+    record Truncated(TableId table) implements LogItem {}
+
+    /** The table has this layout from here on. Without a reason, its rows are as they were. */
+    record Defined(Table table, @Nullable Reason reason) implements LogItem {}
+
+    /** The table's layout is unknown until it is {@link Defined} or {@link Dropped}. */
+    record InDoubt(TableId table) implements LogItem {}
+
+    /** {@code remains} has no columns: it is only enough to address a marker. */
+    record Dropped(Table remains) implements LogItem {}
+}

@@ -1,0 +1,43 @@
+package dev.millrace.source.change;
+
+import dev.millrace.source.binlog.Position;
+import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Key;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the two reading threads hand to the task's thread. */
+public sealed interface Message {
+    /** The binlog is open. It comes before any {@link LogBatch}. */
+    record Connected(long serverNanos) implements Message {}
+
+    /**
+     * Everything between the last batch's position and this one's.
+     *
+     * @param commitMillis the server's time of the last transaction read, or 0 if the log has no more
+     */
+    record LogBatch(List<LogItem> items, Position position, Barrier barrier, long commitMillis, long heapBytes)
+            implements Message {}
+
+    sealed interface Answer extends Message {}
+
+    /**
+     * Committed rows.
+     *
+     * @param unsettled keys that a transaction is changing, which may be one that the stream has passed already
+     */
+    record Rows(List<Image> rows, List<Key> unsettled, Extent extent) implements Answer {}
+
+    /** The read cannot be served now. */
+    record TryLater() implements Answer {}
+
+    record Failed(RuntimeException cause) implements Message {}
+
+    /** How far a read got. */
+    sealed interface Extent {}
+
+    /** {@code tableRows} is the server's estimate, which comes with a pass's first chunk and is otherwise -1. */
+    record UpTo(@Nullable String cursor, boolean last, long tableRows) implements Extent {}
+
+    record FirstKeys(int count) implements Extent {}
+}

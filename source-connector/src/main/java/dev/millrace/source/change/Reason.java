@@ -1,0 +1,47 @@
+package dev.millrace.source.change;
+
+/** Why rows are read from a table instead of from the log. */
+public enum Reason {
+    FIRST_LOAD(Sort.PROMPT, "it has not been loaded before"),
+    REQUESTED(Sort.PROMPT, "the reread settings ask for it"),
+    DEFINITION_CHANGED(Sort.PROMPT, "its definition or its settings changed"),
+    FAILOVER(Sort.PROMPT, "another server took over, and may lack changes that were sent"),
+    POSITION_LOST(Sort.GAP, "the server no longer has the binlog from the stored position"),
+    LAYOUT_IN_DOUBT(Sort.GAP, "it was altered again before its events were read"),
+    INCIDENT(Sort.GAP, "the server logged that it lost events"),
+    PARTIAL_ROW(Sort.RECURRING_GAP, "an event holds only part of a row"),
+    STATEMENT(Sort.RECURRING_GAP, "a change was logged as a statement, not as rows"),
+    CASCADE(Sort.RECURRING_GAP, "a foreign key changed rows that the server does not log"),
+    XA(Sort.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
+    ROLLBACK(Sort.RECURRING, "logged rows were rolled back"),
+    TOO_MANY_KEYS(Sort.RECURRING, "too many of its keys were waiting to be read");
+
+    private final Sort sort;
+    private final String explanation;
+
+    Reason(Sort sort, String explanation) {
+        this.sort = sort;
+        this.explanation = explanation;
+    }
+
+    /** Whether some changes get no record of their own, so that only their outcome reaches Kafka. */
+    public boolean isGap() {
+        return sort == Sort.GAP || sort == Sort.RECURRING_GAP;
+    }
+
+    /** Whether ordinary traffic can bring it about again and again, so that its passes must be spaced out. */
+    public boolean recurs() {
+        return sort == Sort.RECURRING || sort == Sort.RECURRING_GAP;
+    }
+
+    public String explanation() {
+        return explanation;
+    }
+
+    private enum Sort {
+        PROMPT,
+        GAP,
+        RECURRING,
+        RECURRING_GAP
+    }
+}

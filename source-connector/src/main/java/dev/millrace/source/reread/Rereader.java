@@ -1,0 +1,134 @@
+package dev.millrace.source.reread;
+
+import dev.millrace.source.change.Inbox;
+import dev.millrace.source.change.Message;
+import dev.millrace.source.change.Message.Answer;
+import dev.millrace.source.change.Read;
+import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.server.Backoff;
+import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.server.LogEnd;
+import dev.millrace.source.server.Outages;
+import dev.millrace.source.server.Server;
+import dev.millrace.source.server.Sql;
+import dev.millrace.source.table.Catalog;
+import dev.millrace.source.table.LayoutChangedException;
+import dev.millrace.source.table.Shaping;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Serves reads one after another on a thread and a connection of its own. */
+public final class Rereader {
+    private static final Logger LOG = LoggerFactory.getLogger(Rereader.class);
+    private static final long IDLE_SECONDS = 60;
+
+    private final BlockingQueue<Read> reads = new LinkedBlockingQueue<>();
+    private final Backoff backoff = new Backoff();
+    private final Endpoint endpoint;
+    private final Shaping shaping;
+    private final Inbox inbox;
+    private final ReaderNotes notes;
+    private volatile @Nullable Session session;
+
+    public Rereader(Endpoint endpoint, Shaping shaping, Inbox inbox, ReaderNotes notes) {
+        this.endpoint = endpoint;
+        this.shaping = shaping;
+        this.inbox = inbox;
+        this.notes = notes;
+    }
+
+    public void submit(Read read) {
+        reads.add(read);
+    }
+
+    public void run() throws InterruptedException {
+        try {
+            while (true) {
+                Read read = reads.poll(IDLE_SECONDS, TimeUnit.SECONDS);
+                if (read == null) {
+                    disconnect();
+                } else {
+                    inbox.post(answer(read));
+                }
+            }
+        } finally {
+            disconnect();
+        }
+    }
+
+    /** From another thread, after an interrupt: ends a query that is waiting. */
+    public void abort() {
+        Session current = session;
+        if (current != null) {
+            Sql.abort(current.connection);
+        }
+    }
+
+    private Answer answer(Read read) throws InterruptedException {
+        try {
+            Session current = connected();
+            if (!current.server.identity().equals(read.barrier().server().identity())) {
+                throw new OtherServerException(endpoint);
+            }
+            if (!read.barrier().await(current.connection)) {
+                return new Message.TryLater();
+            }
+            Answer rows = current.select.rows(read);
+            if (current.server.gtids()) {
+                notes.sawUpTo(LogEnd.of(current.connection, current.server).gtids());
+            }
+            backoff.reset();
+            return rows;
+        } catch (LayoutChangedException e) {
+            notes.suspect(read.table().id());
+            return new Message.TryLater();
+        } catch (SQLException e) {
+            if (!(e instanceof OtherServerException) && !Outages.isTransient(e)) {
+                throw new ConnectException("Cannot read " + read.table().id() + ": " + e.getMessage(), e);
+            }
+            LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
+            disconnect();
+            backoff.pause();
+            return new Message.TryLater();
+        }
+    }
+
+    private Session connected() throws SQLException {
+        Session current = session;
+        if (current == null) {
+            Connection connection = endpoint.connect();
+            try {
+                Server server = Server.of(connection);
+                current = new Session(connection, server, new Select(connection, new Catalog(shaping, server)));
+            } catch (SQLException e) {
+                Sql.discard(connection);
+                throw e;
+            }
+            session = current;
+        }
+        return current;
+    }
+
+    private void disconnect() {
+        Session current = session;
+        session = null;
+        Sql.discard(current == null ? null : current.connection);
+    }
+
+    private record Session(Connection connection, Server server, Select select) {}
+
+    private static final class OtherServerException extends SQLException {
+        private static final long serialVersionUID = 1;
+
+        OtherServerException(Endpoint endpoint) {
+            super(endpoint + " led to another server than the one whose binlog is being read.");
+        }
+    }
+}

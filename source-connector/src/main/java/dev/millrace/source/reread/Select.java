@@ -1,0 +1,120 @@
+package dev.millrace.source.reread;
+
+import dev.millrace.source.change.Message.FirstKeys;
+import dev.millrace.source.change.Message.Rows;
+import dev.millrace.source.change.Message.UpTo;
+import dev.millrace.source.change.Read;
+import dev.millrace.source.server.Sql;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Catalog;
+import dev.millrace.source.table.Chunk;
+import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Key;
+import dev.millrace.source.table.LayoutChangedException;
+import dev.millrace.source.table.Lookup;
+import dev.millrace.source.table.RowReader;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Selects the rows of one read, without locks.
+ *
+ * <p>Where the barrier proves nothing, it looks at the rows uncommitted first. A transaction that is in the log but
+ * not yet committed holds its rows, so that look shows its values; a row that then reads the same committed has no
+ * such change outstanding.
+ */
+final class Select {
+    private static final long MAX_BYTES = 4 << 20;
+
+    private final Connection connection;
+    private final RowReader reader;
+
+    Select(Connection connection, Catalog catalog) {
+        this.connection = connection;
+        this.reader = new RowReader(connection, catalog);
+    }
+
+    Rows rows(Read read) throws SQLException, LayoutChangedException {
+        return read instanceof Read.OfChunk chunk ? chunk(chunk) : keys((Read.OfKeys) read);
+    }
+
+    private Rows chunk(Read.OfChunk read) throws SQLException, LayoutChangedException {
+        Chunk dirty = read.barrier().isExact() ? null : uncommitted(() -> next(read, null));
+        boolean bounded = dirty != null && !dirty.last();
+        String upTo = dirty != null && bounded ? dirty.cursor() : null;
+        Chunk clean = committed(() -> next(read, upTo));
+        return new Rows(
+                clean.rows(),
+                dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
+                new UpTo(
+                        bounded && clean.last() ? upTo : clean.cursor(),
+                        clean.last() && !bounded,
+                        read.after() == null && !clean.last() ? estimate(read.table().id()) : -1));
+    }
+
+    private Chunk next(Read.OfChunk read, @Nullable String upTo) throws SQLException, LayoutChangedException {
+        return reader.next(read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
+    }
+
+    private Rows keys(Read.OfKeys read) throws SQLException, LayoutChangedException {
+        // MariaDB's snapshot position passes an XA COMMIT a moment before its rows show.
+        boolean exact = read.barrier().isExact() && !read.barrier().server().mariaDb();
+        Lookup dirty = exact ? null : uncommitted(() -> reader.byKeys(read.table(), read.keys(), MAX_BYTES));
+        List<Key> keys = dirty == null ? read.keys() : read.keys().subList(0, dirty.keysDone());
+        Lookup clean = committed(() -> reader.byKeys(read.table(), keys, MAX_BYTES));
+        return new Rows(
+                clean.rows(),
+                dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
+                new FirstKeys(clean.keysDone()));
+    }
+
+    private static List<Key> differing(List<Image> dirty, List<Image> clean) {
+        Map<Key, Image> unmatched = new HashMap<>();
+        dirty.forEach(row -> unmatched.put(Objects.requireNonNull(row.key()), row));
+        List<Key> keys = new ArrayList<>();
+        for (Image row : clean) {
+            Image seen = unmatched.remove(row.key());
+            if (seen == null || !Arrays.equals(seen.json(), row.json())) {
+                keys.add(Objects.requireNonNull(row.key()));
+            }
+        }
+        keys.addAll(unmatched.keySet());
+        return keys;
+    }
+
+    private long estimate(TableId table) throws SQLException {
+        String rows = Sql.text(
+                connection,
+                "SELECT TABLE_ROWS FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+                table.db(),
+                table.table());
+        return rows == null ? -1 : Long.parseLong(rows);
+    }
+
+    private <T> T uncommitted(Step<T> step) throws SQLException, LayoutChangedException {
+        Sql.run(connection, "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
+        return committed(step);
+    }
+
+    private <T> T committed(Step<T> step) throws SQLException, LayoutChangedException {
+        Sql.run(connection, "START TRANSACTION READ ONLY");
+        try {
+            return step.run();
+        } finally {
+            if (!connection.isClosed()) {
+                Sql.run(connection, "COMMIT");
+            }
+        }
+    }
+
+    private interface Step<T> {
+        T run() throws SQLException, LayoutChangedException;
+    }
+}

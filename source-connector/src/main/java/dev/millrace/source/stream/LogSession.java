@@ -1,0 +1,118 @@
+package dev.millrace.source.stream;
+
+import dev.millrace.source.binlog.Dump;
+import dev.millrace.source.binlog.Event;
+import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.binlog.Position;
+import dev.millrace.source.cascade.Cascades;
+import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Catalog;
+import java.io.EOFException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.DataException;
+
+/** Reads the log over one connection, until that fails. */
+final class LogSession implements AutoCloseable {
+    private final StreamSettings settings;
+    private final Upstream upstream;
+    private final Carried carried;
+    private final Progress progress;
+    private final CapturedTables tables;
+    private final Cascades cascades;
+    private final Interpreter interpreter;
+
+    LogSession(StreamSettings settings, Upstream upstream, Carried carried, Position from) throws SQLException {
+        this.settings = settings;
+        this.upstream = upstream;
+        this.carried = carried;
+        Catalog catalog = new Catalog(settings.shaping(), upstream.server());
+        StatementText text = new StatementText(upstream);
+        progress = new Progress(upstream.server(), from, LogPoint.of(upstream.logEnd()));
+        Survey survey = new ServerSurvey(upstream, catalog, new Lookahead(upstream, text, settings.captures()), progress);
+        Layouts layouts = new Layouts(survey, carried.outbox::add, carried.fingerprints);
+        tables = new CapturedTables(settings.captures(), new Names(upstream, catalog), layouts);
+        cascades = new Cascades(new CascadeHost(upstream, catalog, survey, tables, progress), carried.transactions::add);
+        interpreter = new Interpreter(
+                progress, text, new TableStatements(upstream.server(), tables, cascades, carried.transactions));
+    }
+
+    /** Announces each table's layout. {@code takenHere} is false if the fingerprints come from another position. */
+    void open(boolean takenHere) throws IOException, SQLException, InterruptedException {
+        carried.transactions.begin();
+        List<TableId> captured =
+                tables.names().list().stream().filter(tables::captures).toList();
+        tables.layouts().open(captured, progress.position().point(), takenHere);
+        cascades.open();
+        settle();
+        carried.outbox.send();
+    }
+
+    /** {@code contact} is told whenever the server has been heard from. */
+    void follow(Runnable contact) throws IOException, SQLException, InterruptedException {
+        long replicaId = settings.replicaId() != null
+                ? settings.replicaId()
+                : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
+        try (Dump dump = Dump.following(upstream.openStream(), progress.position(), replicaId)) {
+            while (true) {
+                step(dump);
+                if (!progress.inTransaction()) {
+                    tables.layouts().reach(progress.position().point());
+                }
+                settle();
+                if (carried.outbox.isDue(dump.hasBuffered())) {
+                    contact.run();
+                    carried.outbox.send();
+                    doChores();
+                }
+            }
+        }
+    }
+
+    private void step(Dump dump) throws IOException, SQLException {
+        try {
+            Event event = dump.next();
+            if (event == null) {
+                throw new EOFException("The server ended the binlog dump");
+            }
+            interpreter.accept(event, dump);
+        } catch (RuntimeException e) {
+            if (e instanceof ConnectException && !(e instanceof DataException)) {
+                throw e;
+            }
+            LogPoint at = dump.start();
+            throw new ConnectException(
+                    "Cannot read the binlog event at " + at + ": " + e.getMessage() + ". SHOW BINLOG EVENTS IN '"
+                            + at.file() + "' FROM " + progress.position().point().offset() + " lists its transaction."
+                            + " To go on past it with all tables read again, reset the connector's offsets.",
+                    e);
+        }
+    }
+
+    private void doChores() throws IOException, SQLException, InterruptedException {
+        if (!progress.inTransaction()) {
+            List<TableId> suspects = carried.notes.takeSuspects();
+            if (!suspects.isEmpty()) {
+                tables.layouts().recheck(suspects, progress.position().point());
+            }
+        }
+        cascades.keepUp();
+    }
+
+    private void settle() {
+        carried.outbox.settle(progress.position(), progress.barrier(), progress.commitMillis());
+    }
+
+    @Override
+    public void close() {
+        cascades.close();
+    }
+
+    /** What one connection leaves to the next. */
+    record Carried(Outbox outbox, Transactions transactions, Map<TableId, Long> fingerprints, ReaderNotes notes) {}
+}
