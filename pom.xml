@@ -24,6 +24,10 @@
     <module>transforms</module>
     <module>elasticsearch-client</module>
     <module>sink-connector</module>
+    <module>plugin</module>
+    <module>acceptance</module>
+    <module>demo</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -186,6 +190,19 @@
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
+          <executions>
+            <!-- For ./millrace. A module turns it on by giving it a phase. -->
+            <execution>
+              <id>launcher-classpath</id>
+              <phase>none</phase>
+              <goals>
+                <goal>build-classpath</goal>
+              </goals>
+              <configuration>
+                <outputFile>${project.build.directory}/classpath</outputFile>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>

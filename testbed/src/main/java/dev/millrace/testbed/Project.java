@@ -2,6 +2,8 @@ package dev.millrace.testbed;
 
 import static dev.millrace.testbed.TestbedException.attempt;
 
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -52,6 +54,15 @@ public final class Project {
         Map<String, String> settings = example("elasticsearch-sink.json");
         settings.putAll(Map.of("connection.url", search.url(), "topics.regex", topics));
         return settings;
+    }
+
+    /** A text file that lies beside {@code owner} on the class path. */
+    public static String resource(Class<?> owner, String name) {
+        return attempt("read " + name, () -> {
+            try (InputStream text = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+                return new String(text.readAllBytes(), StandardCharsets.UTF_8);
+            }
+        });
     }
 
     private static Map<String, String> example(String name) {

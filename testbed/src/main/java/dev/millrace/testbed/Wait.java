@@ -4,6 +4,7 @@ import static dev.millrace.testbed.TestbedException.attempt;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -14,18 +15,23 @@ import java.util.function.Supplier;
  * @param patience how long the condition may take to come true
  * @param steady how long it must then stay true
  * @param interval the pause between two looks
+ * @param watched connectors whose failure ends the wait
  */
-public record Wait(Duration patience, Duration steady, Duration interval) {
+public record Wait(Duration patience, Duration steady, Duration interval, List<Connector> watched) {
     public static Wait upTo(Duration patience) {
-        return new Wait(patience, Duration.ZERO, Duration.ofMillis(200));
+        return new Wait(patience, Duration.ZERO, Duration.ofMillis(200), List.of());
     }
 
     public Wait steadyFor(Duration time) {
-        return new Wait(patience, time, interval);
+        return new Wait(patience, time, interval, watched);
     }
 
     public Wait every(Duration pause) {
-        return new Wait(patience, steady, pause);
+        return new Wait(patience, steady, pause, watched);
+    }
+
+    public Wait watching(Connector... connectors) {
+        return new Wait(patience, steady, interval, List.of(connectors));
     }
 
     public void until(String goal, BooleanSupplier reached) {
@@ -36,8 +42,13 @@ public record Wait(Duration patience, Duration steady, Duration interval) {
     public void untilNoProblem(Supplier<Optional<String>> problem) {
         Instant deadline = Instant.now().plus(patience);
         Instant rightSince = null;
+        Instant nextCheckup = Instant.MIN;
         while (true) {
             Instant now = Instant.now();
+            if (now.isAfter(nextCheckup)) {
+                watched.forEach(Connector::requireHealthy);
+                nextCheckup = now.plusMillis(900);
+            }
             Optional<String> found = problem.get();
             if (found.isEmpty()) {
                 rightSince = rightSince == null ? now : rightSince;

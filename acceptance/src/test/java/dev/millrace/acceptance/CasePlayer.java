@@ -1,0 +1,158 @@
+package dev.millrace.acceptance;
+
+import static dev.millrace.testbed.TestbedException.attempt;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.Json;
+import dev.millrace.testbed.Project;
+import dev.millrace.testbed.Server;
+import dev.millrace.testbed.Stack;
+import dev.millrace.testbed.Topics;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Gives each directive of a case its meaning on a pipeline. */
+final class CasePlayer {
+    private final Pipeline pipeline;
+    private final Stack stack;
+    private final Map<String, JsonNode> documents = new HashMap<>();
+
+    CasePlayer(Pipeline pipeline) {
+        this.pipeline = pipeline;
+        this.stack = pipeline.stack();
+    }
+
+    void play(SqlCase sqlCase) {
+        for (SqlCase.Step step : sqlCase.steps()) {
+            try {
+                play(
+                        step.directive(),
+                        step.argument()
+                                .replace("$CASE", pipeline.name())
+                                .replace("$KAFKA", stack.broker().address()));
+            } catch (RuntimeException | AssertionError e) {
+                throw new AssertionError(
+                        "%s.sql:%d on %s: %s"
+                                .formatted(
+                                        sqlCase.name(),
+                                        step.line(),
+                                        stack.database().kind(),
+                                        e.getMessage()),
+                        e);
+            }
+        }
+    }
+
+    private void play(String directive, String argument) {
+        switch (directive) {
+            case "needs", "alone" -> {} // Read before the case starts.
+            case "sql" -> pipeline.sql(argument);
+            case "meanwhile" -> pipeline.meanwhile(argument);
+            case "source", "sink" ->
+                Json.parse(argument)
+                        .forEachEntry((key, value) -> side(directive).settings().put(key, value.asText()));
+            case "start" -> start(argument);
+            case "stop" -> pipeline.stop();
+            case "mirror" -> List.of(argument.split("\\s+")).forEach(pipeline::mirror);
+            case "doc" -> setDocument(Json.parse(argument));
+            case "expect" -> pipeline.expect(argument, new Documents(documents));
+            case "finds" -> finds(words(argument, 3));
+            case "records" -> records(words(argument, 2));
+            case "fails" -> fails(words(argument, 2));
+            case "hold-commit" -> Binlog.holdCommit(pipeline, argument);
+            case "purge-binlog" -> Binlog.purge(stack.database());
+            case "kill" -> server(argument).restart();
+            case "recreate-topic" -> recreate(pipeline.topic(argument));
+            case "http" -> http(argument.split("\\s+", 3));
+            case "millrace" -> millrace(words(argument, 2));
+            default ->
+                throw new IllegalArgumentException("@" + directive + " is no directive; docs/testing.md lists them");
+        }
+    }
+
+    private void start(String table) {
+        if (table.isEmpty()) {
+            pipeline.start();
+        } else {
+            pipeline.startUntilLoading(table);
+        }
+    }
+
+    private void setDocument(JsonNode idAndDocument) {
+        String id = idAndDocument.required(0).asText();
+        JsonNode document = idAndDocument.required(1);
+        if (document.isNull()) {
+            assertThat(documents.remove(id)).as("the expected document " + id).isNotNull();
+        } else {
+            documents.put(id, document);
+        }
+    }
+
+    private void finds(String[] words) {
+        JsonNode reply = stack.search()
+                .request("POST", "/" + pipeline.index(words[0]) + "/_count", "{\"query\":" + words[2] + "}");
+        assertThat(reply.path("count").asText()).as("hits in %s", reply).isEqualTo(words[1]);
+    }
+
+    private void records(String[] words) {
+        pipeline.expectRecords(words[0], Integer.parseInt(words[1]));
+    }
+
+    private void fails(String[] words) {
+        pipeline.expectFailure(side(words[0]), words[1]);
+    }
+
+    private void recreate(String topic) {
+        try (Topics topics = new Topics(stack.broker())) {
+            topics.delete(topic);
+            topics.create(topic, 5);
+        }
+    }
+
+    private void http(String[] words) {
+        JsonNode reply = stack.search().request(words[0], words[1], words.length > 2 ? words[2] : "");
+        assertThat(reply.has("error")).as("an error in %s", reply).isFalse();
+    }
+
+    private void millrace(String[] words) {
+        List<String> command =
+                new ArrayList<>(List.of(Project.root().resolve("millrace").toString()));
+        command.addAll(List.of(words[1].split("\\s+")));
+        command.addAll(List.of(
+                "--connect", stack.worker().url(), pipeline.sink().connector().name()));
+        Process process = attempt("run millrace", new ProcessBuilder(command).redirectErrorStream(true)::start);
+        String output = new String(attempt("read its output", process.getInputStream()::readAllBytes), UTF_8);
+        assertThat(process.onExit().join().exitValue())
+                .as("the status after: %s", output)
+                .hasToString(words[0]);
+    }
+
+    private Pipeline.Side side(String name) {
+        return switch (name) {
+            case "source" -> pipeline.source();
+            case "sink" -> pipeline.sink();
+            default -> throw new IllegalArgumentException("'" + name + "' is neither source nor sink");
+        };
+    }
+
+    private Server server(String name) {
+        return switch (name) {
+            case "worker" -> stack.worker();
+            case "database" -> stack.database();
+            case "search" -> stack.search();
+            default -> throw new IllegalArgumentException("'" + name + "' is not worker, database or search");
+        };
+    }
+
+    /** The last word takes the rest of the line. */
+    private static String[] words(String argument, int count) {
+        String[] words = argument.split("\\s+", count);
+        assertThat(words).as("the directive's arguments").hasSize(count);
+        return words;
+    }
+}

@@ -1,0 +1,212 @@
+package dev.millrace.acceptance;
+
+import static dev.millrace.testbed.TestbedException.attempt;
+
+import dev.millrace.testbed.Connector;
+import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.Project;
+import dev.millrace.testbed.Stack;
+import dev.millrace.testbed.TestbedException;
+import dev.millrace.testbed.Topics;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+
+/**
+ * A database of its own, with the example source and sink between it and the indices. Topics have three partitions
+ * and the sink two tasks. Driven from one thread.
+ */
+final class Pipeline implements AutoCloseable {
+    /** A connector, with the settings for its next start. */
+    record Side(Connector connector, Map<String, String> settings) {}
+
+    private static final Duration STEADY = Duration.ofSeconds(1);
+
+    private final Stack stack;
+    private final String name;
+    private final Side source;
+    private final Side sink;
+    private final List<FutureTask<?>> background = new ArrayList<>();
+    private Wait wait = Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 90)));
+    private boolean running;
+    private int fences;
+
+    /** {@code name} names the database, the topic prefix and the connectors, so no two pipelines may share it. */
+    Pipeline(Stack stack, String name) {
+        this.stack = stack;
+        this.name = name;
+        source = new Side(
+                stack.worker().connector(name + "-source"),
+                Project.exampleSource(stack.database(), name, name + "\\..*"));
+        source.settings().put("topic.creation.default.partitions", "3");
+        sink = new Side(
+                stack.worker().connector(name + "-sink"),
+                Project.exampleSink(stack.search(), "%1$s\\.(%1$s\\.|doc_).*".formatted(name)));
+        sink.settings().putAll(Map.of("tasks.max", "2", "consumer.override.metadata.max.age.ms", "500"));
+        stack.database().run("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
+        sql("CREATE TABLE fence (id INT PRIMARY KEY, updated_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP)");
+    }
+
+    Stack stack() {
+        return stack;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Side source() {
+        return source;
+    }
+
+    Side sink() {
+        return sink;
+    }
+
+    /** How long each expectation may take to come true. */
+    void patience(Duration patience) {
+        wait = Wait.upTo(patience);
+    }
+
+    String topic(String table) {
+        return name + "." + name + "." + table;
+    }
+
+    /** The table's index; {@code =NAME} names an index outright. */
+    String index(String table) {
+        return table.startsWith("=") ? table.substring(1) : topic(table).toLowerCase(Locale.ROOT);
+    }
+
+    /** Runs a script as root, in one session. */
+    void sql(String script) {
+        stack.database().run("USE " + name + ";\n" + script);
+    }
+
+    /** Runs a script in the background; the next expectation waits for its end. */
+    void meanwhile(String script) {
+        FutureTask<?> job = new FutureTask<>(() -> sql(script), true);
+        background.add(job);
+        new Thread(job, name + "-meanwhile").start();
+    }
+
+    /** Starts both connectors. The first start returns once a new write has come through. */
+    void start() {
+        launch();
+        if (fences == 0) {
+            awaitFence();
+        }
+    }
+
+    /** Starts both connectors, and returns as soon as the table's load shows in the index. */
+    void startUntilLoading(String table) {
+        launch();
+        await(wait, () -> {
+            stack.search().request("POST", "/" + index(table) + "/_refresh");
+            long count = stack.search()
+                    .request("GET", "/" + index(table) + "/_count")
+                    .path("count")
+                    .asLong();
+            return count > 0 ? Optional.empty() : Optional.of(table + " does not show in the index");
+        });
+    }
+
+    void stop() {
+        source.connector().stop();
+        sink.connector().stop();
+        running = false;
+    }
+
+    /** Waits until the index equals the table, whose key is {@code id}. */
+    void mirror(String table) {
+        finishBackground();
+        expect(table, Documents.inTable(stack.database(), name, table));
+    }
+
+    /** Waits until the index holds exactly these documents. */
+    void expect(String table, Documents want) {
+        settle(table, () -> want.differenceFrom(Documents.inIndex(stack.search(), index(table))));
+    }
+
+    /** Waits until the table's topic holds exactly this many change records. */
+    void expectRecords(String table, int count) {
+        try (Topics topics = new Topics(stack.broker())) {
+            settle(table, () -> {
+                int found = topics.changeOffsets(topic(table)).length;
+                return found == count ? Optional.empty() : Optional.of("want " + count + " records, got " + found);
+            });
+        }
+    }
+
+    /** Starts the connectors unless they run, waits until one side is refused or fails with this text, and stops. */
+    void expectFailure(Side side, String text) {
+        Side other = side.equals(source) ? sink : source;
+        Optional<String> refusal = Optional.empty();
+        if (!running) {
+            refusal = side.connector().offer(side.settings());
+            if (refusal.isEmpty()) {
+                other.connector().start(other.settings());
+            }
+        }
+        String reason = refusal.orElseGet(() -> {
+            wait.watching(other.connector())
+                    .until(
+                            side.connector().name() + " fails",
+                            () -> side.connector().failure().isPresent());
+            return side.connector().failure().orElseThrow();
+        });
+        if (!reason.contains(text)) {
+            throw new TestbedException("want a failure with '" + text + "', got: " + reason);
+        }
+        stop();
+    }
+
+    @Override
+    public void close() {
+        source.connector().delete();
+        sink.connector().delete();
+        finishBackground();
+    }
+
+    private void launch() {
+        source.connector().start(source.settings());
+        sink.connector().start(sink.settings());
+        running = true;
+    }
+
+    /** Being right once could be chance: it must be so after a later write has arrived, and stay so. */
+    private void settle(String table, Supplier<Optional<String>> problem) {
+        finishBackground();
+        awaitFence();
+        await(
+                wait.steadyFor(STEADY).every(STEADY.dividedBy(2)),
+                () -> problem.get().map(found -> table + ": " + found));
+    }
+
+    private void awaitFence() {
+        fences++;
+        sql("INSERT INTO fence (id) VALUES (" + fences + ")");
+        // A case may put a prefix before the ids.
+        await(
+                wait,
+                () -> Documents.inIndex(stack.search(), index("fence")).byId().keySet().stream()
+                                .anyMatch(id -> id.matches("(.*:)?" + fences))
+                        ? Optional.empty()
+                        : Optional.of("a later write did not arrive"));
+    }
+
+    private void await(Wait how, Supplier<Optional<String>> problem) {
+        how.watching(source.connector(), sink.connector()).untilNoProblem(problem);
+    }
+
+    private void finishBackground() {
+        while (!background.isEmpty()) {
+            attempt("finish the background SQL", background.remove(0)::get);
+        }
+    }
+}

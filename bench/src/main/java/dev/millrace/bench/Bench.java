@@ -1,0 +1,88 @@
+package dev.millrace.bench;
+
+import dev.millrace.bench.Options.Stage;
+import dev.millrace.testbed.Broker;
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Jvm;
+import dev.millrace.testbed.TestbedException;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+
+/** {@code ./millrace bench}: Millrace beside tuned Debezium, on the same servers in one run. */
+public final class Bench {
+    private final Options options;
+    private final Report report = new Report();
+
+    private Bench(Options options) {
+        this.options = options;
+    }
+
+    public static void main(String[] arguments) {
+        if (List.of(arguments).contains("--help")) {
+            System.out.print(Options.USAGE);
+            return;
+        }
+        try {
+            new Bench(Options.parse(List.of(arguments))).run();
+        } catch (IllegalArgumentException e) {
+            System.err.printf("%s%n%n%s", e.getMessage(), Options.USAGE);
+            System.exit(2);
+        } catch (TestbedException e) {
+            System.err.println("The benchmark failed: " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private void run() {
+        System.err.printf("Starting MySQL and Kafka, and making %d rows...%n", options.rows());
+        // The table fits in memory, so that the disk is not what is measured.
+        try (Database database = Database.start(Database.Kind.MYSQL, "--innodb-buffer-pool-size=1G");
+                Broker broker = Broker.start(Broker.selectedVersion(), Jvm.full("1g"))) {
+            Workload workload = Workload.create(database, options.rows());
+            if (chosen(Stage.LOAD) || chosen(Stage.STREAM)) {
+                intoKafka(workload, broker);
+            }
+            if (chosen(Stage.INDEX)) {
+                try (IndexStage index = new IndexStage(workload, broker)) {
+                    eachRun(run -> report.add(Stage.INDEX, Contender.MILLRACE, run, index.load(run)));
+                }
+            }
+            System.out.printf(
+                    "%n%d records, best of %d after a warm-up; MySQL %s, Kafka %s, Java %s, %d %s cores%n%n%s",
+                    options.rows(),
+                    options.runs(),
+                    database.value("SELECT VERSION()"),
+                    broker.version(),
+                    System.getProperty("java.version"),
+                    Runtime.getRuntime().availableProcessors(),
+                    System.getProperty("os.arch"),
+                    report.table());
+        }
+    }
+
+    /** The contenders take turns, so that a drift in the machine's speed meets both. */
+    private void intoKafka(Workload workload, Broker broker) {
+        try (KafkaStages millrace = new KafkaStages(Contender.MILLRACE, workload, broker);
+                KafkaStages debezium = new KafkaStages(Contender.DEBEZIUM, workload, broker)) {
+            List<KafkaStages> both = List.of(debezium, millrace);
+            if (chosen(Stage.LOAD)) {
+                eachRun(run -> both.forEach(side -> report.add(Stage.LOAD, side.contender(), run, side.load(run))));
+            }
+            if (chosen(Stage.STREAM)) {
+                eachRun(run -> both.forEach(side -> side.parkStream(run)));
+                System.err.printf("Making %d changes...%n", options.rows());
+                workload.churn();
+                eachRun(run -> both.forEach(side -> report.add(Stage.STREAM, side.contender(), run, side.stream(run))));
+            }
+        }
+    }
+
+    private boolean chosen(Stage stage) {
+        return options.stages().contains(stage);
+    }
+
+    private void eachRun(IntConsumer run) {
+        IntStream.rangeClosed(0, options.runs()).forEach(run);
+    }
+}

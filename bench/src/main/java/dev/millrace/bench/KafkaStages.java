@@ -1,0 +1,93 @@
+package dev.millrace.bench;
+
+import dev.millrace.testbed.Broker;
+import dev.millrace.testbed.Connector;
+import dev.millrace.testbed.Jvm;
+import dev.millrace.testbed.TestbedException;
+import dev.millrace.testbed.Topics;
+import dev.millrace.testbed.Wait;
+import dev.millrace.testbed.Worker;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+
+/** One contender's runs from MySQL into Kafka, on a worker of its own. */
+final class KafkaStages implements AutoCloseable {
+    private final Contender contender;
+    private final Workload workload;
+    private final Broker broker;
+    private final Worker worker;
+    private final Topics topics;
+
+    KafkaStages(Contender contender, Workload workload, Broker broker) {
+        this.contender = contender;
+        this.workload = workload;
+        this.broker = broker;
+        this.worker = Worker.start(broker, contender.pluginPath(), Jvm.full("2g"), Map.of());
+        this.topics = new Topics(broker);
+    }
+
+    Contender contender() {
+        return contender;
+    }
+
+    Result load(int run) {
+        Connector connector = connector("load", run);
+        String topic = createTopic(connector, "orders");
+        return measure(connector, topic, () -> start(connector, "shop\\.orders"));
+    }
+
+    /** Leaves a stopped connector whose offset lies before the changes still to be made. */
+    void parkStream(int run) {
+        Connector connector = connector("stream", run);
+        createTopic(connector, "stream");
+        String ready = createTopic(connector, "ready");
+        Wait wait = Wait.upTo(Duration.ofMinutes(5)).watching(connector);
+        int existing = Integer.parseInt(workload.database().value("SELECT COUNT(*) FROM shop.ready"));
+        start(connector, "shop\\.(stream|ready)");
+        wait.until(connector.name() + " has loaded", () -> topics.changeOffsets(ready).length >= existing);
+        workload.signalReady();
+        wait.until(connector.name() + " streams", () -> topics.changeOffsets(ready).length > existing);
+        connector.stop();
+    }
+
+    Result stream(int run) {
+        Connector connector = connector("stream", run);
+        return measure(connector, Workload.topic(connector.name(), "stream"), connector::resume);
+    }
+
+    @Override
+    public void close() {
+        topics.close();
+        worker.close();
+    }
+
+    private Result measure(Connector connector, String topic, Runnable start) {
+        // A pass over the empty table may have left a marker.
+        long base = topics.endOffset(topic, 0);
+        Trace trace = Trace.of(start, () -> topics.endOffset(topic, 0) - base, workload.rows(), connector);
+        connector.stop();
+        connector.delete();
+        long[] changes = topics.changeOffsets(topic);
+        topics.delete(topic);
+        if (changes.length != workload.rows()) {
+            throw new TestbedException(
+                    "%s wrote %d change records, not %d".formatted(contender, changes.length, workload.rows()));
+        }
+        return trace.result(changes.length, changes[changes.length - 1] + 1 - base);
+    }
+
+    private void start(Connector connector, String tables) {
+        connector.start(contender.settings(workload.database(), broker, connector.name(), tables));
+    }
+
+    private String createTopic(Connector connector, String table) {
+        String topic = Workload.topic(connector.name(), table);
+        topics.create(topic, 1);
+        return topic;
+    }
+
+    private Connector connector(String stage, int run) {
+        return worker.connector(contender.name().toLowerCase(Locale.ROOT) + "_" + stage + run);
+    }
+}

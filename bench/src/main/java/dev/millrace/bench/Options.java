@@ -1,0 +1,69 @@
+package dev.millrace.bench;
+
+import java.util.EnumSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What to measure. */
+record Options(int rows, int runs, Set<Stage> stages) {
+    static final String USAGE = """
+            Usage: ./millrace bench [OPTIONS]
+
+              --rows N       rows to load and changes to stream, a multiple of 100 (1000000)
+              --runs N       measured runs after one warm-up; the best counts (2)
+              --stages LIST  some of load,stream,index (all)
+            """;
+
+    enum Stage {
+        LOAD,
+        STREAM,
+        INDEX;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static Options parse(List<String> arguments) {
+        int rows = 1_000_000;
+        int runs = 2;
+        Set<Stage> stages = EnumSet.allOf(Stage.class);
+        Iterator<String> words = arguments.stream()
+                .flatMap(word -> Stream.of(word.split("=", 2)))
+                .iterator();
+        while (words.hasNext()) {
+            String option = words.next();
+            String value = words.hasNext() ? words.next().strip() : "";
+            switch (option) {
+                case "--rows" -> rows = positive(option, value);
+                case "--runs" -> runs = positive(option, value);
+                case "--stages" ->
+                    stages = EnumSet.copyOf(
+                            Stream.of(value.split(",", -1)).map(Options::stage).toList());
+                default -> throw new IllegalArgumentException(option + " is no option");
+            }
+        }
+        if (rows % Workload.CHANGES_PER_TRANSACTION != 0) {
+            throw new IllegalArgumentException("--rows needs a multiple of " + Workload.CHANGES_PER_TRANSACTION);
+        }
+        return new Options(rows, runs, stages);
+    }
+
+    private static int positive(String option, String value) {
+        if (!value.matches("[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException(option + " needs a number from 1 to 999999999, not '" + value + "'");
+        }
+        return Integer.parseInt(value);
+    }
+
+    private static Stage stage(String name) {
+        return Stream.of(Stage.values())
+                .filter(stage -> stage.name().equalsIgnoreCase(name.strip()))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is no stage"));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.millrace.bench;
+
+import dev.millrace.bench.Options.Stage;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** Keeps each contender's fastest run of each stage, and sets them side by side. */
+final class Report {
+    private final Map<Stage, Map<Contender, Result>> best = new EnumMap<>(Stage.class);
+
+    /** Run 0 is the warm-up, and does not count. */
+    void add(Stage stage, Contender contender, int run, Result result) {
+        System.err.printf(
+                Locale.ROOT,
+                "%s, %s, %s: %,.0f records/s in %.1f s%n",
+                stage,
+                contender,
+                run == 0 ? "warm-up" : "run " + run,
+                result.rate(),
+                result.seconds());
+        if (run > 0) {
+            best.computeIfAbsent(stage, key -> new EnumMap<>(Contender.class))
+                    .merge(contender, result, (a, b) -> a.rate() >= b.rate() ? a : b);
+        }
+    }
+
+    /** A Markdown table. */
+    String table() {
+        StringBuilder table = new StringBuilder(row("stage", "connector", "records/s", "worker CPU s/million"));
+        table.append(row("---", "---", "---:", "---:"));
+        best.forEach((stage, results) -> {
+            String title = title(stage);
+            results.forEach((contender, result) -> table.append(row(
+                    title,
+                    contender.toString(),
+                    format("%,.0f", result.rate()),
+                    format("%.1f", result.cpuPerMillion()))));
+            Result ours = results.get(Contender.MILLRACE);
+            Result theirs = results.get(Contender.DEBEZIUM);
+            if (ours != null && theirs != null) {
+                table.append(row(
+                        title,
+                        "ratio",
+                        format("%.2fx", ours.rate() / theirs.rate()),
+                        format("%.2fx", ours.cpuPerMillion() / theirs.cpuPerMillion())));
+            }
+        });
+        return table.toString();
+    }
+
+    private static String title(Stage stage) {
+        return stage == Stage.INDEX
+                ? "load into the index, " + IndexStage.WORKER_HEAP + " heap"
+                : stage + " into Kafka";
+    }
+
+    private static String row(String stage, String connector, String rate, String cpu) {
+        return "| %-30s | %-14s | %9s | %20s |%n".formatted(stage, connector, rate, cpu);
+    }
+
+    private static String format(String pattern, double value) {
+        return String.format(Locale.ROOT, pattern, value);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.millrace.demo;
+
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Stack;
+import dev.millrace.testbed.TestbedException;
+import java.util.List;
+
+/** {@code ./millrace demo}: the example connectors keep a small shop searchable. */
+public final class Demo {
+    private Demo() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        boolean once = List.of(arguments).equals(List.of("--once"));
+        if (!once && arguments.length > 0) {
+            System.err.println("Usage: ./millrace demo [--once]");
+            System.exit(2);
+        }
+        System.out.println("Starting MySQL, Elasticsearch, Kafka and Connect...");
+        try (Stack stack = Stack.start()) {
+            tour(new Shop(stack));
+            if (!once) {
+                printAddresses(stack);
+                Thread.currentThread().join();
+            }
+        } catch (TestbedException e) {
+            System.err.println("The demo failed: " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    private static void tour(Shop shop) {
+        shop.open();
+        System.out.printf("Loaded %d rows.%n%n", shop.awaitMirror());
+        show(shop, "INSERT INTO products VALUES (5, 'Walnut bread knife', 39.00, NULL)", "name:walnut", 1);
+        show(shop, "UPDATE products SET price = 29.00 WHERE id = 5", "name:walnut AND price:<30", 1);
+        show(shop, "DELETE FROM products WHERE id = 5", "name:walnut", 0);
+        System.out.printf("%nThe times include Elasticsearch's refresh, which comes once a second.%n");
+        System.out.printf("The indices equal the tables: %d rows.%n", shop.awaitMirror());
+    }
+
+    private static void show(Shop shop, String change, String query, int hits) {
+        System.out.println(change);
+        long millis = shop.timeUntilFound(change, query, hits).toMillis();
+        System.out.printf("  a search for \"%s\" finds %d after %d ms%n", query, hits, millis);
+    }
+
+    private static void printAddresses(Stack stack) {
+        Database database = stack.database();
+        System.out.printf(
+                "%nMySQL          mysql -h %s -P %d -u root shop%n"
+                        + "Elasticsearch  curl '%s/%s/_search?pretty'%n"
+                        + "Connect        curl '%s/connectors?expand=status'%n"
+                        + "Kafka          %s%n%n"
+                        + "Ctrl-C stops the servers and deletes their data.%n",
+                database.host(),
+                database.port(),
+                stack.search().url(),
+                Shop.index("products"),
+                stack.worker().url(),
+                stack.broker().address());
+    }
+}
