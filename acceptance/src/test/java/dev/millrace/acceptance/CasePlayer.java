@@ -55,14 +55,14 @@ final class CasePlayer {
             case "meanwhile" -> pipeline.meanwhile(argument);
             case "source", "sink" ->
                 Json.parse(argument)
-                        .forEachEntry((key, value) -> side(directive).settings().put(key, value.asText()));
+                        .forEachEntry((key, value) -> side(directive).set(key, value.asText()));
             case "start" -> start(argument);
             case "stop" -> pipeline.stop();
             case "mirror" -> List.of(argument.split("\\s+")).forEach(pipeline::mirror);
             case "doc" -> setDocument(Json.parse(argument));
             case "expect" -> pipeline.expect(argument, new Documents(documents));
             case "finds" -> finds(words(argument, 3));
-            case "records" -> records(words(argument, 2));
+            case "records" -> records(argument.split("\\s+", 3));
             case "fails" -> fails(words(argument, 2));
             case "hold-commit" -> Binlog.holdCommit(pipeline, argument);
             case "purge-binlog" -> Binlog.purge(stack.database());
@@ -100,11 +100,11 @@ final class CasePlayer {
     }
 
     private void records(String[] words) {
-        pipeline.expectRecords(words[0], Integer.parseInt(words[1]));
+        pipeline.expectRecords(words[0], Integer.parseInt(words[1]), words.length > 2 ? words[2] : "{}");
     }
 
     private void fails(String[] words) {
-        pipeline.expectFailure(side(words[0]), words[1]);
+        pipeline.expectFailure(side(words[0]), words[1].split("\\s+\\.\\.\\.\\s+"));
     }
 
     private void recreate(String topic) {

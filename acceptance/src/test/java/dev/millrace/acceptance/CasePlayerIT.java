@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Every expectation can fail. */
+@Execution(ExecutionMode.SAME_THREAD)
 class CasePlayerIT {
     private static Pipeline pipeline;
 
@@ -35,9 +38,10 @@ class CasePlayerIT {
     @CsvSource(delimiter = '|', textBlock = """
             -- @mirror unlogged                 | got no document
             -- @expect t                        | want no document
-            -- @records t 2                     | want 2 records, got 1
+            -- @records t 2                     | want 2 records like {}, got 1
+            -- @records t 1 {"after": {"a": 2}} | got 0
             -- @finds t 0 {"match_all": {}}     | hits in
-            -- @fails source anything           | waiting until case_player-source fails
+            -- @fails source anything           | -source fails
             -- @http GET /no-such-index         | index_not_found
             -- @millrace 0 no-such-command      | Usage
             -- @mirorr t                        | is no directive

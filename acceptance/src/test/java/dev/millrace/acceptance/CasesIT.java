@@ -6,9 +6,12 @@ import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Stack;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,12 +25,13 @@ class CasesIT {
     @TestFactory
     List<DynamicContainer> cases() throws IOException {
         List<SqlCase> cases = chosenCases();
-        List<DynamicContainer> groups = new ArrayList<>(groups(Database.Kind.selected(), cases));
-        if (System.getProperty("millrace.database") == null) {
-            List<SqlCase> dialectCases = cases.stream()
-                    .filter(one -> one.name().matches("(value|log)-.*"))
+        List<DynamicContainer> groups = new ArrayList<>();
+        for (Database.Kind kind : SharedStack.kinds()) {
+            groups.addAll(groups(kind, cases));
+            // The sink and the transforms do not care which server a record came from.
+            cases = cases.stream()
+                    .filter(one -> !one.name().matches("(sink|shape)-.*"))
                     .toList();
-            groups.addAll(groups(Database.Kind.MARIADB, dialectCases));
         }
         assertThat(groups)
                 .as("the cases that match millrace.cases and suit the database")
@@ -67,10 +71,13 @@ class CasesIT {
     }
 
     private static void play(SqlCase sqlCase, Database.Kind kind) {
-        String name = (sqlCase.name() + "_" + kind).replaceAll("\\W", "_");
-        try (Pipeline pipeline = new Pipeline(SharedStack.get(kind), name)) {
+        Stack stack = SharedStack.get(kind);
+        Instant start = Instant.now();
+        try (Pipeline pipeline = new Pipeline(stack, sqlCase.name())) {
             new CasePlayer(pipeline).play(sqlCase);
         }
-        System.out.println("ok " + sqlCase.name() + " on " + kind);
+        System.out.printf(
+                "ok %s on %s, %d s%n",
+                sqlCase.name(), kind, Duration.between(start, Instant.now()).toSeconds());
     }
 }

@@ -1,12 +1,14 @@
 package dev.millrace.acceptance;
 
 import static dev.millrace.testbed.TestbedException.attempt;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testbed.Connector;
+import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
+import dev.millrace.testbed.Search;
 import dev.millrace.testbed.Stack;
-import dev.millrace.testbed.TestbedException;
 import dev.millrace.testbed.Topics;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
@@ -24,23 +26,27 @@ import java.util.function.Supplier;
  */
 final class Pipeline implements AutoCloseable {
     /** A connector, with the settings for its next start. */
-    record Side(Connector connector, Map<String, String> settings) {}
+    record Side(Connector connector, Map<String, String> settings) {
+        void set(String setting, Object value) {
+            settings.put(setting, value.toString());
+        }
+    }
 
     private static final Duration STEADY = Duration.ofSeconds(1);
 
-    private final Stack stack;
     private final String name;
     private final Side source;
     private final Side sink;
     private final List<FutureTask<?>> background = new ArrayList<>();
+    private Stack stack;
     private Wait wait = Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 90)));
     private boolean running;
     private int fences;
 
-    /** {@code name} names the database, the topic prefix and the connectors, so no two pipelines may share it. */
-    Pipeline(Stack stack, String name) {
+    /** The database, the topic prefix and the connectors are named after the title and the kind of server. */
+    Pipeline(Stack stack, String title) {
         this.stack = stack;
-        this.name = name;
+        this.name = (title + "_" + stack.database().kind()).replaceAll("\\W", "_");
         source = new Side(
                 stack.worker().connector(name + "-source"),
                 Project.exampleSource(stack.database(), name, name + "\\..*"));
@@ -49,6 +55,10 @@ final class Pipeline implements AutoCloseable {
                 stack.worker().connector(name + "-sink"),
                 Project.exampleSink(stack.search(), "%1$s\\.(%1$s\\.|doc_).*".formatted(name)));
         sink.settings().putAll(Map.of("tasks.max", "2", "consumer.override.metadata.max.age.ms", "500"));
+        createDatabase();
+    }
+
+    void createDatabase() {
         stack.database().run("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
         sql("CREATE TABLE fence (id INT PRIMARY KEY, updated_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP)");
     }
@@ -72,6 +82,11 @@ final class Pipeline implements AutoCloseable {
     /** How long each expectation may take to come true. */
     void patience(Duration patience) {
         wait = Wait.upTo(patience);
+    }
+
+    /** Sends later SQL to another server, and takes its tables as the truth. The source's settings stay. */
+    void moveTo(Database other) {
+        stack = stack.with(other);
     }
 
     String topic(String table) {
@@ -106,14 +121,14 @@ final class Pipeline implements AutoCloseable {
     /** Starts both connectors, and returns as soon as the table's load shows in the index. */
     void startUntilLoading(String table) {
         launch();
-        await(wait, () -> {
-            stack.search().request("POST", "/" + index(table) + "/_refresh");
-            long count = stack.search()
-                    .request("GET", "/" + index(table) + "/_count")
-                    .path("count")
-                    .asLong();
-            return count > 0 ? Optional.empty() : Optional.of(table + " does not show in the index");
-        });
+        awaitDocuments(table, 1);
+    }
+
+    void awaitDocuments(String table, int atLeast) {
+        wait.watching(source.connector(), sink.connector())
+                .until(
+                        table + " has " + atLeast + " documents",
+                        () -> stack.search().count(index(table), Search.MATCH_ALL) >= atLeast);
     }
 
     void stop() {
@@ -133,18 +148,20 @@ final class Pipeline implements AutoCloseable {
         settle(table, () -> want.differenceFrom(Documents.inIndex(stack.search(), index(table))));
     }
 
-    /** Waits until the table's topic holds exactly this many change records. */
-    void expectRecords(String table, int count) {
+    /** Waits until exactly this many records of the table's topic match a {@link RecordPattern}. */
+    void expectRecords(String table, int count, String pattern) {
         try (Topics topics = new Topics(stack.broker())) {
             settle(table, () -> {
-                int found = topics.changeOffsets(topic(table)).length;
-                return found == count ? Optional.empty() : Optional.of("want " + count + " records, got " + found);
+                int found = RecordPattern.parse(pattern).count(topics, topic(table));
+                return found == count
+                        ? Optional.empty()
+                        : Optional.of("want %d records like %s, got %d".formatted(count, pattern, found));
             });
         }
     }
 
-    /** Starts the connectors unless they run, waits until one side is refused or fails with this text, and stops. */
-    void expectFailure(Side side, String text) {
+    /** Starts the connectors unless they run, waits until one side is refused or fails with these texts, and stops. */
+    void expectFailure(Side side, String... texts) {
         Side other = side.equals(source) ? sink : source;
         Optional<String> refusal = Optional.empty();
         if (!running) {
@@ -160,9 +177,7 @@ final class Pipeline implements AutoCloseable {
                             () -> side.connector().failure().isPresent());
             return side.connector().failure().orElseThrow();
         });
-        if (!reason.contains(text)) {
-            throw new TestbedException("want a failure with '" + text + "', got: " + reason);
-        }
+        assertThat(reason).as("the failure").contains(texts);
         stop();
     }
 
@@ -173,7 +188,8 @@ final class Pipeline implements AutoCloseable {
         finishBackground();
     }
 
-    private void launch() {
+    /** Starts both connectors without waiting for anything. */
+    void launch() {
         source.connector().start(source.settings());
         sink.connector().start(sink.settings());
         running = true;
@@ -192,12 +208,15 @@ final class Pipeline implements AutoCloseable {
         fences++;
         sql("INSERT INTO fence (id) VALUES (" + fences + ")");
         // A case may put a prefix before the ids.
-        await(
-                wait,
-                () -> Documents.inIndex(stack.search(), index("fence")).byId().keySet().stream()
-                                .anyMatch(id -> id.matches("(.*:)?" + fences))
-                        ? Optional.empty()
-                        : Optional.of("a later write did not arrive"));
+        await(() -> Documents.inIndex(stack.search(), index("fence")).byId().keySet().stream()
+                        .anyMatch(id -> id.matches("(.*:)?" + fences))
+                ? Optional.empty()
+                : Optional.of("a later write did not arrive"));
+    }
+
+    /** Waits for a condition that needs no later write to come through. */
+    void await(Supplier<Optional<String>> problem) {
+        await(wait, problem);
     }
 
     private void await(Wait how, Supplier<Optional<String>> problem) {

@@ -8,6 +8,7 @@ import dev.millrace.testbed.Stack;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -20,6 +21,13 @@ final class SharedStack {
     private static final Map<Database.Kind, Database> OTHER_DATABASES = new EnumMap<>(Database.Kind.class);
 
     private SharedStack() {}
+
+    /** MySQL and MariaDB, or only the kind that {@code -Dmillrace.database} names. */
+    static List<Database.Kind> kinds() {
+        return System.getProperty("millrace.database") == null
+                ? List.of(Database.Kind.MYSQL, Database.Kind.MARIADB)
+                : List.of(Database.Kind.selected());
+    }
 
     /** The servers that the system properties select. */
     static Stack get() {

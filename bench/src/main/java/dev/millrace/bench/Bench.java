@@ -29,7 +29,8 @@ public final class Bench {
             System.err.printf("%s%n%n%s", e.getMessage(), Options.USAGE);
             System.exit(2);
         } catch (TestbedException e) {
-            System.err.println("The benchmark failed: " + e.getMessage());
+            System.err.printf(
+                    "The benchmark failed: %s%nThe workers' logs are in %s%n", e.getMessage(), Workers.folder());
             System.exit(1);
         }
     }
@@ -37,16 +38,16 @@ public final class Bench {
     private void run() {
         System.err.printf("Starting MySQL and Kafka, and making %d rows...%n", options.rows());
         // The table fits in memory, so that the disk is not what is measured.
-        try (Database database = Database.start(Database.Kind.MYSQL, "--innodb-buffer-pool-size=1G");
+        try (Database database = Database.start(
+                        Database.Kind.MYSQL, "--innodb-buffer-pool-size=1G", "--default-time-zone=+00:00");
                 Broker broker = Broker.start(Broker.selectedVersion(), Jvm.full("1g"))) {
             Workload workload = Workload.create(database, options.rows());
+            Workers workers = new Workers(broker, options.profile());
             if (chosen(Stage.LOAD) || chosen(Stage.STREAM)) {
-                intoKafka(workload, broker);
+                intoKafka(workload, workers);
             }
-            if (chosen(Stage.INDEX)) {
-                try (IndexStage index = new IndexStage(workload, broker)) {
-                    eachRun(run -> report.add(Stage.INDEX, Contender.MILLRACE, run, index.load(run)));
-                }
+            if (chosen(Stage.INDEX) || chosen(Stage.UPDATE)) {
+                intoIndex(workload, workers);
             }
             System.out.printf(
                     "%n%d records, best of %d after a warm-up; MySQL %s, Kafka %s, Java %s, %d %s cores%n%n%s",
@@ -62,9 +63,9 @@ public final class Bench {
     }
 
     /** The contenders take turns, so that a drift in the machine's speed meets both. */
-    private void intoKafka(Workload workload, Broker broker) {
-        try (KafkaStages millrace = new KafkaStages(Contender.MILLRACE, workload, broker);
-                KafkaStages debezium = new KafkaStages(Contender.DEBEZIUM, workload, broker)) {
+    private void intoKafka(Workload workload, Workers workers) {
+        try (KafkaStages millrace = new KafkaStages(Contender.MILLRACE, workload, workers);
+                KafkaStages debezium = new KafkaStages(Contender.DEBEZIUM, workload, workers)) {
             List<KafkaStages> both = List.of(debezium, millrace);
             if (chosen(Stage.LOAD)) {
                 eachRun(run -> both.forEach(side -> report.add(Stage.LOAD, side.contender(), run, side.load(run))));
@@ -74,6 +75,17 @@ public final class Bench {
                 System.err.printf("Making %d changes...%n", options.rows());
                 workload.churn();
                 eachRun(run -> both.forEach(side -> report.add(Stage.STREAM, side.contender(), run, side.stream(run))));
+            }
+        }
+    }
+
+    private void intoIndex(Workload workload, Workers workers) {
+        try (IndexStages stages = new IndexStages(workload, workers)) {
+            if (chosen(Stage.INDEX)) {
+                eachRun(run -> report.add(Stage.INDEX, Contender.MILLRACE, run, stages.load(run)));
+            }
+            if (chosen(Stage.UPDATE)) {
+                report.add(Stage.UPDATE, Contender.MILLRACE, 1, stages.update());
             }
         }
     }

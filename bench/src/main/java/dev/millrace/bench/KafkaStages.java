@@ -1,30 +1,27 @@
 package dev.millrace.bench;
 
-import dev.millrace.testbed.Broker;
 import dev.millrace.testbed.Connector;
-import dev.millrace.testbed.Jvm;
 import dev.millrace.testbed.TestbedException;
 import dev.millrace.testbed.Topics;
 import dev.millrace.testbed.Wait;
 import dev.millrace.testbed.Worker;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.Map;
 
 /** One contender's runs from MySQL into Kafka, on a worker of its own. */
 final class KafkaStages implements AutoCloseable {
     private final Contender contender;
     private final Workload workload;
-    private final Broker broker;
+    private final Workers workers;
     private final Worker worker;
     private final Topics topics;
 
-    KafkaStages(Contender contender, Workload workload, Broker broker) {
+    KafkaStages(Contender contender, Workload workload, Workers workers) {
         this.contender = contender;
         this.workload = workload;
-        this.broker = broker;
-        this.worker = Worker.start(broker, contender.pluginPath(), Jvm.full("2g"), Map.of());
-        this.topics = new Topics(broker);
+        this.workers = workers;
+        this.worker = workers.start(contender.pluginPath(), "2g");
+        this.topics = new Topics(workers.broker());
     }
 
     Contender contender() {
@@ -59,13 +56,16 @@ final class KafkaStages implements AutoCloseable {
     @Override
     public void close() {
         topics.close();
-        worker.close();
+        workers.close(worker, label());
     }
 
     private Result measure(Connector connector, String topic, Runnable start) {
         // A pass over the empty table may have left a marker.
         long base = topics.endOffset(topic, 0);
-        Trace trace = Trace.of(start, () -> topics.endOffset(topic, 0) - base, workload.rows(), connector);
+        Trace trace = workers.observe(
+                worker,
+                connector.name(),
+                () -> Trace.of(start, () -> topics.endOffset(topic, 0) - base, workload.rows(), connector));
         connector.stop();
         connector.delete();
         long[] changes = topics.changeOffsets(topic);
@@ -78,7 +78,7 @@ final class KafkaStages implements AutoCloseable {
     }
 
     private void start(Connector connector, String tables) {
-        connector.start(contender.settings(workload.database(), broker, connector.name(), tables));
+        connector.start(contender.settings(workload.database(), workers.broker(), connector.name(), tables));
     }
 
     private String createTopic(Connector connector, String table) {
@@ -88,6 +88,10 @@ final class KafkaStages implements AutoCloseable {
     }
 
     private Connector connector(String stage, int run) {
-        return worker.connector(contender.name().toLowerCase(Locale.ROOT) + "_" + stage + run);
+        return worker.connector(label() + "_" + stage + run);
+    }
+
+    private String label() {
+        return contender.name().toLowerCase(Locale.ROOT);
     }
 }

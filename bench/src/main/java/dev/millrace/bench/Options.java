@@ -8,19 +8,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What to measure. */
-record Options(int rows, int runs, Set<Stage> stages) {
+record Options(int rows, int runs, Set<Stage> stages, boolean profile) {
     static final String USAGE = """
             Usage: ./millrace bench [OPTIONS]
 
               --rows N       rows to load and changes to stream, a multiple of 100 (1000000)
               --runs N       measured runs after one warm-up; the best counts (2)
-              --stages LIST  some of load,stream,index (all)
+              --stages LIST  some of these, with commas between (all)
+                  load       the table into Kafka, beside Debezium
+                  stream     changes into Kafka, beside Debezium
+                  index      the table into the index, on a 256 MB worker heap
+                  update     one UPDATE of rows of 1 KB into the index, on that heap, with a worker kill midway
+              --profile      record each run's worker with Flight Recorder, into target/bench
             """;
 
     enum Stage {
         LOAD,
         STREAM,
-        INDEX;
+        INDEX,
+        UPDATE;
 
         @Override
         public String toString() {
@@ -31,12 +37,17 @@ record Options(int rows, int runs, Set<Stage> stages) {
     static Options parse(List<String> arguments) {
         int rows = 1_000_000;
         int runs = 2;
+        boolean profile = false;
         Set<Stage> stages = EnumSet.allOf(Stage.class);
         Iterator<String> words = arguments.stream()
                 .flatMap(word -> Stream.of(word.split("=", 2)))
                 .iterator();
         while (words.hasNext()) {
             String option = words.next();
+            if (option.equals("--profile")) {
+                profile = true;
+                continue;
+            }
             String value = words.hasNext() ? words.next().strip() : "";
             switch (option) {
                 case "--rows" -> rows = positive(option, value);
@@ -50,7 +61,7 @@ record Options(int rows, int runs, Set<Stage> stages) {
         if (rows % Workload.CHANGES_PER_TRANSACTION != 0) {
             throw new IllegalArgumentException("--rows needs a multiple of " + Workload.CHANGES_PER_TRANSACTION);
         }
-        return new Options(rows, runs, stages);
+        return new Options(rows, runs, stages, profile);
     }
 
     private static int positive(String option, String value) {

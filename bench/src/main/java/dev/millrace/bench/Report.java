@@ -50,9 +50,11 @@ final class Report {
     }
 
     private static String title(Stage stage) {
-        return stage == Stage.INDEX
-                ? "load into the index, " + IndexStage.WORKER_HEAP + " heap"
-                : stage + " into Kafka";
+        return switch (stage) {
+            case LOAD, STREAM -> stage + " into Kafka";
+            case INDEX -> "load into the index, " + IndexStages.WORKER_HEAP + " heap";
+            case UPDATE -> "UPDATE and a kill, " + IndexStages.WORKER_HEAP + " heap";
+        };
     }
 
     private static String row(String stage, String connector, String rate, String cpu) {

@@ -20,6 +20,14 @@ record Workload(Database database, int rows) {
         database.run("INSERT INTO shop.ready VALUES ()");
     }
 
+    void createArticles() {
+        database.run(Project.resource(Workload.class, "articles.sql"));
+    }
+
+    void updateArticles() {
+        database.run("UPDATE shop.articles SET revision = 2, body = UPPER(body)");
+    }
+
     void churn() {
         database.run("CALL shop.churn(" + rows / CHANGES_PER_TRANSACTION + ")");
     }

@@ -6,6 +6,10 @@ CREATE TABLE orders (
   id BIGINT PRIMARY KEY, customer_id INT NOT NULL, status ENUM('new', 'paid', 'shipped', 'closed') NOT NULL,
   total DECIMAL(12,2) NOT NULL, qty SMALLINT NOT NULL, email VARCHAR(120) NOT NULL, city VARCHAR(60),
   tags VARCHAR(120), note TEXT, attrs JSON, created_at DATETIME(3) NOT NULL, updated_at TIMESTAMP NOT NULL);
+CREATE VIEW orders_documents AS SELECT id, JSON_OBJECT(
+  'id', id, 'customer_id', customer_id, 'status', status, 'total', total, 'qty', qty, 'email', email, 'city', city,
+  'tags', tags, 'note', note, 'attrs', attrs, 'created_at', REPLACE(created_at, ' ', 'T'),
+  'updated_at', DATE_FORMAT(updated_at, '%Y-%m-%dT%TZ')) FROM orders;
 CREATE TABLE stream LIKE orders;
 CREATE TABLE ready (id INT AUTO_INCREMENT PRIMARY KEY);
 INSERT INTO ready VALUES ();

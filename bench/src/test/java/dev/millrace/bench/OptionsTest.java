@@ -13,13 +13,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OptionsTest {
     @Test
     void defaultsToEverything() {
-        assertThat(Options.parse(List.of())).isEqualTo(new Options(1_000_000, 2, Set.of(Stage.values())));
+        assertThat(Options.parse(List.of())).isEqualTo(new Options(1_000_000, 2, Set.of(Stage.values()), false));
     }
 
     @Test
     void readsOptionsAsPeopleTypeThem() {
-        assertThat(Options.parse(List.of("--rows=500", "--stages", "Index, load", "--runs", "3")))
-                .isEqualTo(new Options(500, 3, Set.of(Stage.LOAD, Stage.INDEX)));
+        assertThat(Options.parse(List.of("--rows=500", "--profile", "--stages", "Index, load", "--runs", "3")))
+                .isEqualTo(new Options(500, 3, Set.of(Stage.LOAD, Stage.INDEX), true));
     }
 
     @ParameterizedTest

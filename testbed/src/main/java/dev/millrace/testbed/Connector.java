@@ -11,12 +11,11 @@ import java.util.stream.Stream;
 public record Connector(Worker worker, String name) {
     /** Creates the connector or changes its settings; returns the reason if validation refuses them. */
     public Optional<String> offer(Map<String, String> settings) {
-        JsonNode reply = worker.request("PUT", path("/config"), Json.write(settings));
-        if (reply.has("error_code")) {
-            return Optional.of(reply.path("message").asText());
+        Optional<String> refusal = refusal(worker.request("PUT", path("/config"), Json.write(settings)));
+        if (refusal.isEmpty()) {
+            resume();
         }
-        resume();
-        return Optional.empty();
+        return refusal;
     }
 
     /** As {@link #offer}, and a refusal is a failure. */
@@ -46,6 +45,21 @@ public record Connector(Worker worker, String name) {
         worker.request("DELETE", path(""));
     }
 
+    /** The committed offsets, in the form that {@link #alterOffsets} takes. */
+    public JsonNode offsets() {
+        return worker.request("GET", path("/offsets"));
+    }
+
+    /** For a stopped connector; returns the reason if it refuses them. */
+    public Optional<String> alterOffsets(JsonNode offsets) {
+        return refusal(worker.request("PATCH", path("/offsets"), offsets.toString()));
+    }
+
+    /** For a stopped connector; returns the reason if it refuses. */
+    public Optional<String> resetOffsets() {
+        return refusal(worker.request("DELETE", path("/offsets")));
+    }
+
     public JsonNode status() {
         return worker.request("GET", path("/status"));
     }
@@ -69,6 +83,10 @@ public record Connector(Worker worker, String name) {
         failure().ifPresent(reason -> {
             throw new TestbedException(name + " failed: " + reason);
         });
+    }
+
+    private static Optional<String> refusal(JsonNode reply) {
+        return reply.has("error_code") ? Optional.of(reply.path("message").asText()) : Optional.empty();
     }
 
     private String path(String tail) {

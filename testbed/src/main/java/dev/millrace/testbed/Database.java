@@ -72,11 +72,12 @@ public final class Database extends Server {
 
     /** Starts an empty server. Flags are mysqld's, such as {@code --gtid-mode=OFF}. */
     public static Database start(Kind kind, String... flags) {
-        Stream<String> binlog = Stream.of("--server-id=1", "--log-bin=binlog", "--binlog-format=ROW");
+        Stream<String> always =
+                Stream.of("--server-id=1", "--log-bin=binlog", "--binlog-format=ROW", "--secure-file-priv=");
         Database database = new Database(
                 kind,
                 Machine.freePort(),
-                Stream.concat(binlog, Stream.of(flags)).toList());
+                Stream.concat(always, Stream.of(flags)).toList());
         database.restart();
         database.run("""
                 SET sql_log_bin = 0;

@@ -21,8 +21,14 @@ public record Documents(Map<String, JsonNode> byId) {
     /** The index's documents after a refresh, without {@code _origin}. A missing index has none. */
     public static Documents inIndex(Search search, String index) {
         search.request("POST", "/" + index + "/_refresh");
+        return matching(search, index, Search.MATCH_ALL);
+    }
+
+    /** The documents that a query finds, without {@code _origin}. */
+    public static Documents matching(Search search, String index, String query) {
         Map<String, JsonNode> found = new TreeMap<>();
-        JsonNode page = search.request("POST", "/" + index + "/_search?scroll=1m&size=5000&sort=_doc");
+        JsonNode page = search.request(
+                "POST", "/" + index + "/_search?scroll=1m&size=5000&sort=_doc", "{\"query\":" + query + "}");
         while (!page.at("/hits/hits").isEmpty()) {
             for (JsonNode hit : page.at("/hits/hits")) {
                 String id = hit.path("_id").asText();
@@ -43,8 +49,13 @@ public record Documents(Map<String, JsonNode> byId) {
         String pairs = database.query("SHOW COLUMNS FROM " + name).stream()
                 .map(column -> "'%1$s', `%1$s`".formatted(column.get(0)))
                 .collect(Collectors.joining(", "));
+        return selected(database, "SELECT id, JSON_OBJECT(" + pairs + ") FROM " + name);
+    }
+
+    /** The rows of a query that gives an id and a document. */
+    public static Documents selected(Database database, String query) {
         Map<String, JsonNode> rows = new TreeMap<>();
-        for (List<String> row : database.query("SELECT id, JSON_OBJECT(" + pairs + ") FROM " + name)) {
+        for (List<String> row : database.query(query)) {
             rows.put(row.get(0), Json.parse(row.get(1)));
         }
         return new Documents(rows);

@@ -1,6 +1,7 @@
 package dev.millrace.testbed;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The JVM options of a server. */
 public record Jvm(List<String> options) {
@@ -14,5 +15,9 @@ public record Jvm(List<String> options) {
     /** For measurements: the JVM's defaults on a heap such as {@code 2g}. */
     public static Jvm full(String heap) {
         return new Jvm(List.of("-Xms" + heap, "-Xmx" + heap));
+    }
+
+    public Jvm with(String... more) {
+        return new Jvm(Stream.concat(options.stream(), Stream.of(more)).toList());
     }
 }

@@ -27,7 +27,7 @@ record KafkaProcess(String version, Scratch scratch) {
     }
 
     /** The zone and charset are odd on purpose: they must not matter to a plugin. */
-    Instance server(Jvm jvm, String mainClass, Path settings) {
+    LocalProcess server(Jvm jvm, String mainClass, Path settings) {
         return new LocalProcess(
                 scratch,
                 Map.of(),

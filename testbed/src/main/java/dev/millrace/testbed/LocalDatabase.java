@@ -41,7 +41,6 @@ final class LocalDatabase {
                 "--socket=" + scratch.folder().resolve("socket"),
                 "--tmpdir=" + scratch.folder(),
                 "--loose-mysqlx=OFF",
-                "--secure-file-priv=",
                 flags);
     }
 

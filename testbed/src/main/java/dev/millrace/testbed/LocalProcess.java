@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,6 +79,10 @@ final class LocalProcess implements Instance {
     public void discard() {
         kill();
         scratch.delete();
+    }
+
+    long pid() {
+        return Objects.requireNonNull(process, "not launched").pid();
     }
 
     private List<ProcessHandle> family() {

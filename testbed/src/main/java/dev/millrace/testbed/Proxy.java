@@ -19,6 +19,7 @@ public final class Proxy implements AutoCloseable {
 
     private final int port = Machine.freePort();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final AtomicLong bytesUntilCut = new AtomicLong(NO_CUT);
     private volatile int target;
     private volatile CountDownLatch flowing = new CountDownLatch(0);
@@ -54,6 +55,11 @@ public final class Proxy implements AutoCloseable {
         if (flowing.getCount() == 0) {
             flowing = new CountDownLatch(1);
         }
+    }
+
+    /** The open connections stay open and never pass another byte; new ones are served. */
+    public void silence() {
+        silenced.addAll(sockets);
     }
 
     /** Drops the open connections and refuses new ones until {@link #heal()}. */
@@ -127,6 +133,9 @@ public final class Proxy implements AutoCloseable {
                 flowing.await();
                 if (read < 0) {
                     return;
+                }
+                if (silenced.contains(from)) {
+                    continue;
                 }
                 long allowed = allowance.getAndUpdate(left -> left <= read ? NO_CUT : left - read);
                 to.getOutputStream().write(buffer, 0, (int) Math.min(read, allowed));

@@ -13,6 +13,8 @@ public final class Search extends Server {
 
     public static final String PASSWORD = "testbed-secret";
 
+    public static final String MATCH_ALL = "{\"match_all\": {}}";
+
     public enum Kind {
         ES8("es8", "8.19.21"),
         ES7("es7", "7.17.29"),
@@ -94,6 +96,14 @@ public final class Search extends Server {
     /** The server's answer whatever its status: a refusal has an {@code error} field. */
     public JsonNode request(String method, String path, String body) {
         return client.send(method, path, body);
+    }
+
+    /** How many documents a query finds after a refresh. A missing index has none. */
+    public long count(String index, String query) {
+        request("POST", "/" + index + "/_refresh");
+        return request("POST", "/" + index + "/_count", "{\"query\":" + query + "}")
+                .path("count")
+                .asLong();
     }
 
     @Override

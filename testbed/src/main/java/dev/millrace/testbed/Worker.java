@@ -12,15 +12,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 
 /** A stock distributed Connect worker, of its broker's version. */
 public final class Worker extends Server {
     private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
 
+    private final LocalProcess process;
     private final JsonClient client;
 
-    private Worker(Instance instance, int port) {
-        super(instance, port);
+    private Worker(LocalProcess process, int port) {
+        super(process, port);
+        this.process = process;
         this.client = new JsonClient(url(), HttpClient.newBuilder(), Map.of());
     }
 
@@ -76,10 +79,24 @@ public final class Worker extends Server {
         Wait.upTo(Duration.ofMinutes(1)).untilNoProblem(() -> {
             JsonNode answer = client.send(method, path, body);
             reply.set(answer);
-            int code = answer.path("error_code").asInt();
-            return code == 409 || code == 500 ? Optional.of(method + " " + path + ": " + answer) : Optional.empty();
+            return isBusy(answer) ? Optional.of(method + " " + path + ": " + answer) : Optional.empty();
         });
         return Objects.requireNonNull(reply.get());
+    }
+
+    /** Records the worker with Flight Recorder while {@code work} runs. */
+    public <T> T profile(Path recording, Supplier<T> work) {
+        Path jcmd = Machine.JAVA_HOME.resolve("bin/jcmd");
+        new Command(jcmd, process.pid(), "JFR.start", "name=testbed", "settings=profile").run();
+        T result = work.get();
+        new Command(jcmd, process.pid(), "JFR.stop", "name=testbed", "filename=\"" + recording.toAbsolutePath() + "\"")
+                .run();
+        return result;
+    }
+
+    private static boolean isBusy(JsonNode answer) {
+        int code = answer.path("error_code").asInt();
+        return code == 409 || (code == 500 && answer.path("message").asText().matches("(?s).*(timed out|forward).*"));
     }
 
     @Override

@@ -46,6 +46,18 @@ class ProxyTest {
     }
 
     @Test
+    void silencesOpenConnectionsOnly() throws IOException {
+        try (Socket client = connect();
+                Socket accepted = server.accept()) {
+            proxy.silence();
+            accepted.getOutputStream().write(7);
+            assertThat(transfer(server, new byte[] {1})).containsExactly(1);
+            client.setSoTimeout(200);
+            assertThatThrownBy(client.getInputStream()::read).isInstanceOf(SocketTimeoutException.class);
+        }
+    }
+
+    @Test
     void refusesUntilHealed() throws IOException {
         try (Socket client = connect();
                 Socket accepted = server.accept()) {

@@ -1,0 +1,77 @@
+package dev.millrace.acceptance;
+
+import static dev.millrace.acceptance.RecordPattern.CREATED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.testbed.Broker;
+import dev.millrace.testbed.Jvm;
+import dev.millrace.testbed.Project;
+import dev.millrace.testbed.Stack;
+import dev.millrace.testbed.Worker;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Workers other than the shared one. Like it, they have {@code plugin.discovery=service_load}. */
+class WorkersIT {
+    private static final String OLDEST_KAFKA = "3.9.2";
+
+    @Test
+    void writesEachChangeOnceAcrossAKillIfExactlyOnceIsEnabled() {
+        Stack shared = SharedStack.get();
+        Map<String, String> settings = Map.of("exactly.once.source.support", "enabled");
+        try (Worker worker = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, settings);
+                Pipeline pipeline = new Pipeline(shared.with(worker), "exactly_once")) {
+            pipeline.source().set("exactly.once.support", "required");
+            pipeline.sink().set("consumer.override.isolation.level", "read_committed");
+            pipeline.sql("""
+                    CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY);
+                    CREATE TABLE finish (id INT PRIMARY KEY);
+                    DELIMITER //
+                    CREATE PROCEDURE fill() WHILE NOT EXISTS (SELECT * FROM finish) DO
+                      INSERT INTO t VALUES (), (), (), (), ();
+                      DO SLEEP(0.02);
+                    END WHILE//
+                    """);
+            pipeline.start();
+            pipeline.mirror("t");
+
+            pipeline.meanwhile("CALL fill()");
+            try {
+                pipeline.awaitDocuments("t", 500);
+                worker.kill();
+            } finally {
+                pipeline.sql("INSERT INTO finish VALUES (1)");
+            }
+            worker.restart();
+            pipeline.mirror("t");
+            int rows = Integer.parseInt(shared.database().value("SELECT COUNT(*) FROM " + pipeline.name() + ".t"));
+            pipeline.expectRecords("t", rows, CREATED);
+        }
+    }
+
+    @Test
+    void runsOnTheOldestSupportedKafka() {
+        Stack shared = SharedStack.get();
+        try (Broker broker = Broker.start(OLDEST_KAFKA);
+                Worker worker = Worker.start(broker);
+                Pipeline pipeline =
+                        new Pipeline(new Stack(shared.database(), shared.search(), broker, worker), "old")) {
+            assertThat(worker.request("GET", "/").path("version").asText()).isEqualTo(OLDEST_KAFKA);
+            assertThat(pluginsOf(worker)).isNotEmpty().containsExactlyInAnyOrder(pluginsOf(shared.worker()));
+
+            pipeline.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)");
+            pipeline.start();
+            pipeline.mirror("t");
+            pipeline.sql("TRUNCATE t; INSERT INTO t VALUES (3, 3), (4, 4); DELETE FROM t WHERE id = 3");
+            pipeline.mirror("t");
+        }
+    }
+
+    private static String[] pluginsOf(Worker worker) {
+        return worker.request("GET", "/connector-plugins?connectorsOnly=false")
+                .valueStream()
+                .map(plugin -> plugin.path("class").asText())
+                .filter(name -> name.startsWith("dev.millrace."))
+                .toArray(String[]::new);
+    }
+}
