@@ -36,6 +36,9 @@
     <!-- The oldest worker that the plugin runs on. -->
     <kafka.api.version>3.9.2</kafka.api.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- A test that is picked by name lies in one module only. -->
+    <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
+    <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
   </properties>
 
   <dependencyManagement>

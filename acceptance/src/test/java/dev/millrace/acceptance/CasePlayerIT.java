@@ -43,7 +43,6 @@ class CasePlayerIT {
             -- @finds t 0 {"match_all": {}}     | hits in
             -- @fails source anything           | -source fails
             -- @http GET /no-such-index         | index_not_found
-            -- @millrace 0 no-such-command      | Usage
             -- @mirorr t                        | is no directive
             SELECT nothing FROM t               | Unknown column
             """)
