@@ -6,6 +6,7 @@ import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Jvm;
 import dev.millrace.testbed.TestbedException;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
@@ -68,13 +69,13 @@ public final class Bench {
                 KafkaStages debezium = new KafkaStages(Contender.DEBEZIUM, workload, workers)) {
             List<KafkaStages> both = List.of(debezium, millrace);
             if (chosen(Stage.LOAD)) {
-                eachRun(run -> both.forEach(side -> report.add(Stage.LOAD, side.contender(), run, side.load(run))));
+                eachRun(run -> both.forEach(side -> finished(Stage.LOAD, side.contender(), run, side.load(run))));
             }
             if (chosen(Stage.STREAM)) {
                 eachRun(run -> both.forEach(side -> side.parkStream(run)));
                 System.err.printf("Making %d changes...%n", options.rows());
                 workload.churn();
-                eachRun(run -> both.forEach(side -> report.add(Stage.STREAM, side.contender(), run, side.stream(run))));
+                eachRun(run -> both.forEach(side -> finished(Stage.STREAM, side.contender(), run, side.stream(run))));
             }
         }
     }
@@ -82,12 +83,24 @@ public final class Bench {
     private void intoIndex(Workload workload, Workers workers) {
         try (IndexStages stages = new IndexStages(workload, workers)) {
             if (chosen(Stage.INDEX)) {
-                eachRun(run -> report.add(Stage.INDEX, Contender.MILLRACE, run, stages.load(run)));
+                eachRun(run -> finished(Stage.INDEX, Contender.MILLRACE, run, stages.load(run)));
             }
             if (chosen(Stage.UPDATE)) {
-                report.add(Stage.UPDATE, Contender.MILLRACE, 1, stages.update());
+                finished(Stage.UPDATE, Contender.MILLRACE, 1, stages.update());
             }
         }
+    }
+
+    private void finished(Stage stage, Contender contender, int run, Result result) {
+        System.err.printf(
+                Locale.ROOT,
+                "%s, %s, %s: %,.0f records/s in %.1f s%n",
+                stage,
+                contender,
+                run == 0 ? "warm-up" : "run " + run,
+                result.rate(),
+                result.seconds());
+        report.add(stage, contender, run, result);
     }
 
     private boolean chosen(Stage stage) {

@@ -11,14 +11,6 @@ final class Report {
 
     /** Run 0 is the warm-up, and does not count. */
     void add(Stage stage, Contender contender, int run, Result result) {
-        System.err.printf(
-                Locale.ROOT,
-                "%s, %s, %s: %,.0f records/s in %.1f s%n",
-                stage,
-                contender,
-                run == 0 ? "warm-up" : "run " + run,
-                result.rate(),
-                result.seconds());
         if (run > 0) {
             best.computeIfAbsent(stage, key -> new EnumMap<>(Contender.class))
                     .merge(contender, result, (a, b) -> a.rate() >= b.rate() ? a : b);
