@@ -16,8 +16,10 @@ public sealed interface Message {
      *
      * @param commitMillis the server's time of the last transaction read, or 0 if the log has no more
      */
-    record LogBatch(List<LogItem> items, Position position, Barrier barrier, long commitMillis, long heapBytes)
-            implements Message {}
+    record LogBatch(List<LogItem> items, Place place, long commitMillis, long heapBytes) implements Message {}
+
+    /** Where the stream stands: where to go on from, and what a read must wait for. */
+    record Place(Position position, Barrier barrier) {}
 
     sealed interface Answer extends Message {}
 

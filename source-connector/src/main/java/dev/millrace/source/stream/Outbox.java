@@ -5,6 +5,7 @@ import dev.millrace.source.change.Barrier;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message.LogBatch;
+import dev.millrace.source.change.Message.Place;
 import dev.millrace.source.change.Reason;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +75,7 @@ final class Outbox {
     /** Items of an event that failed midway stay behind, and go out only if reading goes on. */
     void send() throws InterruptedException {
         if (position != null && barrier != null) {
-            inbox.put(new LogBatch(items.subList(0, settledItems), position, barrier, commitMillis, bytes));
+            inbox.put(new LogBatch(items.subList(0, settledItems), new Place(position, barrier), commitMillis, bytes));
             items = new ArrayList<>(items.subList(settledItems, items.size()));
             settledItems = 0;
             bytes = 0;

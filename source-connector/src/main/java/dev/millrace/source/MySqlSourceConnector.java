@@ -1,0 +1,92 @@
+package dev.millrace.source;
+
+import dev.millrace.core.Version;
+import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.server.Problem;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.Config;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.connect.connector.Task;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.source.ExactlyOnceSupport;
+import org.apache.kafka.connect.source.SourceConnector;
+
+/** Sends the rows of MySQL or MariaDB tables, and every change to them, to Kafka. A binlog has one order, so one task. */
+public final class MySqlSourceConnector extends SourceConnector {
+    private Map<String, String> settings = Map.of();
+
+    @Override
+    public String version() {
+        return Version.CURRENT;
+    }
+
+    @Override
+    public ConfigDef config() {
+        return SourceConfig.definition();
+    }
+
+    @Override
+    public Config validate(Map<String, String> given) {
+        Map<String, ConfigValue> values = config().validateAll(given);
+        Map<String, String> wellFormed = new HashMap<>(given);
+        wellFormed.keySet().removeIf(name -> values.containsKey(name) && isFaulty(values.get(name)));
+        wellFormed.putIfAbsent(SourceConfig.TOPIC_PREFIX, "unset");
+        // A malformed setting counts as unset here, so that the server's problems come in the same report.
+        if (values.values().stream().noneMatch(value -> isFaulty(value) && preventsLiveChecks(value.name()))) {
+            for (Problem problem : Preflight.ofNewSettings(SourceSettings.of(wellFormed))) {
+                Objects.requireNonNull(values.get(problem.setting())).addErrorMessage(problem.message());
+            }
+        }
+        return new Config(List.copyOf(values.values()));
+    }
+
+    @Override
+    public void start(Map<String, String> given) {
+        settings = new HashMap<>(given);
+    }
+
+    @Override
+    public Class<? extends Task> taskClass() {
+        return MySqlSourceTask.class;
+    }
+
+    @Override
+    public List<Map<String, String>> taskConfigs(int maxTasks) {
+        return List.of(settings);
+    }
+
+    @Override
+    public void stop() {}
+
+    @Override
+    public ExactlyOnceSupport exactlyOnceSupport(Map<String, String> given) {
+        return ExactlyOnceSupport.SUPPORTED;
+    }
+
+    @Override
+    public boolean alterOffsets(Map<String, String> given, Map<Map<String, ?>, Map<String, ?>> offsets) {
+        String prefix = given.getOrDefault(SourceConfig.TOPIC_PREFIX, "").strip();
+        offsets.forEach((partition, offset) -> {
+            if (offset != null) {
+                if (!Offsets.partition(prefix).equals(partition)) {
+                    throw new ConnectException("The partition must be {\"server\": \"" + prefix + "\"}.");
+                }
+                Offsets.parse(offset);
+            }
+        });
+        return true;
+    }
+
+    private static boolean isFaulty(ConfigValue value) {
+        return !value.errorMessages().isEmpty();
+    }
+
+    /** Without these, the checks would be of another server or of other tables than the user means. */
+    private static boolean preventsLiveChecks(String setting) {
+        return setting.startsWith("database.") || setting.startsWith("table.");
+    }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.source;
+
+import dev.millrace.core.Patterns;
+import dev.millrace.source.emit.RereadRequest;
+import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.server.Outages;
+import dev.millrace.source.server.Problem;
+import dev.millrace.source.server.Server;
+import dev.millrace.source.server.ServerChecks;
+import dev.millrace.source.server.Sql;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Catalog;
+import dev.millrace.source.table.Table;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Looks at the live server for everything that would keep these settings from working. */
+final class Preflight {
+    private static final String GRANT_HINT = " Check its spelling, and that the user has SELECT on it.";
+
+    private final SourceSettings settings;
+    private final Endpoint endpoint;
+    private final List<Problem> problems = new ArrayList<>();
+
+    private Preflight(SourceSettings settings) {
+        this.settings = settings;
+        endpoint = settings.stream().endpoint();
+    }
+
+    static List<Problem> ofNewSettings(SourceSettings settings) {
+        return new Preflight(settings).check(true);
+    }
+
+    /** For settings that have worked: an outage is waited out, and tables may have come and gone since. */
+    static List<Problem> ofRestart(SourceSettings settings) {
+        Preflight preflight = new Preflight(settings);
+        if (preflight.isDown()) {
+            return List.of();
+        }
+        List<Problem> problems = preflight.check(false);
+        return problems.isEmpty() || preflight.isDown() ? List.of() : problems;
+    }
+
+    private boolean isDown() {
+        try {
+            Sql.discard(endpoint.connect());
+            return false;
+        } catch (SQLException e) {
+            return Outages.isTransient(e);
+        }
+    }
+
+    private List<Problem> check(boolean isNew) {
+        problems.addAll(ServerChecks.problems(endpoint));
+        if (ServerChecks.reachable(problems)) {
+            try (Connection connection = endpoint.connect()) {
+                checkTables(connection, isNew);
+            } catch (SQLException e) {
+                problems.add(new Problem(Endpoint.HOSTNAME, "Cannot list the tables of " + endpoint + ": " + e.getMessage()));
+            }
+        }
+        return problems;
+    }
+
+    private void checkTables(Connection connection, boolean isNew) throws SQLException {
+        Catalog catalog = new Catalog(settings.stream().shaping(), Server.of(connection));
+        List<TableId> existing = catalog.tables(connection);
+        List<TableId> captured = existing.stream().filter(settings.filter()).toList();
+        problems.addAll(ServerChecks.unlogged(connection, captured));
+        problems.addAll(ServerChecks.unreadable(connection, captured));
+        if (isNew) {
+            requireMatches(SourceConfig.DATABASES, settings.filter().databases(), existing, TableId::db, "database with tables");
+            requireMatches(SourceConfig.TABLES, settings.filter().tables(), existing, TableId::toString, "table");
+            if (problems.isEmpty() && captured.isEmpty()) {
+                problems.add(new Problem(
+                        SourceConfig.TABLES,
+                        "The include and exclude lists leave no table to capture. Name one that the user has SELECT on."));
+            }
+            Collection<Table> tables = catalog.describe(connection, captured).values();
+            for (Table table : tables) {
+                if (table.problem() != null) {
+                    problems.add(new Problem(SourceConfig.TABLES, table.problem()));
+                }
+            }
+            checkRequest(settings.rereads().request(), captured, tables);
+        }
+    }
+
+    private void checkRequest(RereadRequest request, List<TableId> captured, Collection<Table> tables) {
+        requireMatches(SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table");
+        request.keys().fieldNames().forEachRemaining(name -> {
+            if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {
+                problems.add(new Problem(SourceConfig.REREAD_KEYS, name + " is not a captured table. Write it as db.table."));
+            }
+        });
+        for (Table table : tables) {
+            try {
+                if (table.problem() == null) {
+                    request.keysOf(table);
+                }
+            } catch (IllegalArgumentException | ConnectException e) {
+                problems.add(new Problem(SourceConfig.REREAD_KEYS, String.valueOf(e.getMessage())));
+            }
+        }
+    }
+
+    private void requireMatches(
+            String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
+        for (Pattern pattern : patterns.each()) {
+            if (tables.stream().map(name).noneMatch(pattern.asMatchPredicate())) {
+                String form = setting.equals(SourceConfig.DATABASES) ? "" : " A pattern must match the whole of db.table, as in shop\\..*";
+                problems.add(new Problem(setting, "'" + pattern + "' matches no " + what + "." + GRANT_HINT + form));
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.millrace.source;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
+import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
+import static org.apache.kafka.common.config.ConfigDef.Range.between;
+
+import dev.millrace.core.Patterns;
+import dev.millrace.source.emit.RereadRequest;
+import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.table.Shaping;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
+import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
+import org.apache.kafka.common.config.ConfigDef.Type;
+import org.apache.kafka.common.config.ConfigDef.Validator;
+import org.apache.kafka.common.config.ConfigException;
+
+/** The names, defaults and meanings of the source's settings. */
+final class SourceConfig {
+    static final String TOPIC_PREFIX = "topic.prefix";
+    static final String TABLES = "table.include.list";
+    static final String NOT_TABLES = "table.exclude.list";
+    static final String DATABASES = "database.include.list";
+    static final String NOT_DATABASES = "database.exclude.list";
+    static final String SNAPSHOT_MODE = "snapshot.mode";
+    static final String CHUNK_ROWS = "incremental.snapshot.chunk.size";
+    static final String ROWS_PER_SECOND = "snapshot.max.rows.per.second";
+    static final String REREAD_TABLES = "reread.tables";
+    static final String REREAD_KEYS = "reread.keys";
+    static final String REREAD_ID = "reread.id";
+    static final String REREAD_REST = "reread.min.interval.ms";
+    static final String REREAD_AFTER_FAILOVER = "reread.after.failover";
+    static final String GAP_MODE = "event.gap.handling.mode";
+    static final String TOMBSTONES = "tombstones.on.delete";
+    static final String SWEEPS = "sweep.enabled";
+    static final String HEARTBEAT = "heartbeat.interval.ms";
+    static final String REPLICA_ID = "database.server.id";
+    static final String READ_TIMEOUT = "binlog.read.timeout.ms";
+    static final String QUEUE_BYTES = "max.queue.size.in.bytes";
+    static final String BATCH_RECORDS = "max.batch.size";
+
+    private static final Validator PREFIX = LambdaValidator.with(
+            (setting, value) -> {
+                if (!(value instanceof String text && text.matches("[\\w.-]{1,100}"))) {
+                    throw new ConfigException(setting, value, "Use 1 to 100 ASCII letters, digits, '.', '_' or '-'.");
+                }
+            },
+            () -> "the start of a topic's name");
+
+    private static final Validator KEYS = LambdaValidator.with(
+            (setting, value) -> {
+                try {
+                    RereadRequest.of("", value instanceof String text ? text : "", "");
+                } catch (IllegalArgumentException e) {
+                    throw new ConfigException(setting + " cannot be read. " + e.getMessage());
+                }
+            },
+            () -> "a JSON object");
+
+    private static final Validator NO_ID_OR_LEGAL = LambdaValidator.with(
+            (setting, value) -> {
+                if (value != null) {
+                    between(1, 0xFFFF_FFFFL).ensureValid(setting, value);
+                }
+            },
+            () -> "1 to 4294967295");
+
+    private SourceConfig() {}
+
+    static ConfigDef definition() {
+        ConfigDef settings = Endpoint.define(new ConfigDef());
+        defineTables(settings);
+        Shaping.define(settings);
+        defineRereads(settings);
+        defineStream(settings);
+        return settings;
+    }
+
+    private static void defineTables(ConfigDef settings) {
+        settings.define(TOPIC_PREFIX, Type.STRING, NO_DEFAULT_VALUE, PREFIX, HIGH,
+                "Topics are named `<prefix>.<db>.<table>`. It also names this source in offsets and documents, so"
+                        + " keep it, and give each connector its own.");
+        patterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default, all.");
+        patterns(settings, NOT_TABLES, "The same, for tables to leave out.");
+        patterns(settings, DATABASES, "Regular expressions for the databases to look in. By default, all.");
+        patterns(settings, NOT_DATABASES, "The same, for databases to leave out.");
+    }
+
+    private static void defineRereads(ConfigDef settings) {
+        settings.define(SNAPSHOT_MODE, Type.STRING, "initial", CaseInsensitiveValidString.in("initial", "no_data", "initial_only"), MEDIUM,
+                        "`initial` loads each table's rows and follows changes; `no_data` skips that first load;"
+                                + " `initial_only` stops following once all is loaded.")
+                .define(CHUNK_ROWS, Type.INT, 16_384, between(1, 1_000_000), LOW,
+                        "The most rows in one SELECT of a load or a pass. A chunk also ends at about 4 MB.")
+                .define(ROWS_PER_SECOND, Type.INT, 0, atLeast(0), MEDIUM,
+                        "Throttles loads and passes, over all tables together. 0 means no limit.");
+        patterns(settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
+        settings.define(REREAD_KEYS, Type.STRING, "", KEYS, MEDIUM,
+                        "Rows to read again, once: a JSON object with a list of keys under each `db.table`.")
+                .define(REREAD_ID, Type.STRING, "", MEDIUM, "Any text. Change it to ask for the same re-read again.")
+                .define(REREAD_REST, Type.LONG, 10_000, atLeast(0), LOW,
+                        "The least rest between two passes over a table that ordinary traffic causes. The rest is"
+                                + " also at least as long as the last such pass took.")
+                .define(REREAD_AFTER_FAILOVER, Type.BOOLEAN, true, LOW,
+                        "Whether to read all tables again when a task starts on another server than its offset's."
+                                + " Turn it off only if a failover never loses a transaction.")
+                .define(GAP_MODE, Type.STRING, "reread", CaseInsensitiveValidString.in("reread", "fail"), MEDIUM,
+                        "Where the binlog cannot give a record for each change, `reread` sends the rows as they are"
+                                + " now, and `fail` stops the task.");
+    }
+
+    private static void defineStream(ConfigDef settings) {
+        settings.define(TOMBSTONES, Type.BOOLEAN, true, MEDIUM, "Whether a tombstone follows each delete.")
+                .define(SWEEPS, Type.BOOLEAN, true, LOW,
+                        "Whether to send sweep markers. Without them, a Millrace sink keeps documents whose rows went"
+                                + " without a delete, so turn them off only for topics that it does not read.")
+                .define(HEARTBEAT, Type.LONG, 1_000, atLeast(0), LOW,
+                        "How often to send a heartbeat while the position moves. 0 sends none.")
+                .define(REPLICA_ID, Type.LONG, null, NO_ID_OR_LEGAL, LOW,
+                        "The server id to read the binlog under. By default, a random one for each connection.")
+                .define(READ_TIMEOUT, Type.INT, 20_000, atLeast(2_000), LOW,
+                        "After this much silence, the binlog connection counts as lost and is opened again.")
+                .define(QUEUE_BYTES, Type.INT, 48 << 20, atLeast(1 << 20), LOW,
+                        "The memory for changes between the binlog and Kafka's acknowledgement.")
+                .define(BATCH_RECORDS, Type.INT, 4_096, atLeast(1), LOW,
+                        "A poll takes no further chunk or batch of events once it has this many records.");
+    }
+
+    private static void patterns(ConfigDef settings, String name, String meaning) {
+        settings.define(name, Type.STRING, "", Patterns.VALIDATOR, MEDIUM, meaning);
+    }
+}

@@ -1,0 +1,86 @@
+package dev.millrace.source;
+
+import dev.millrace.core.MillraceConverter;
+import dev.millrace.core.Patterns;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.RereadRequest;
+import dev.millrace.source.emit.RereadSettings;
+import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.stream.StreamSettings;
+import dev.millrace.source.table.Shaping;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+
+/** The connector's settings, parsed once and sorted by who needs them. */
+record SourceSettings(
+        TableFilter filter,
+        SnapshotMode snapshotMode,
+        StreamSettings stream,
+        RereadSettings rereads,
+        EmitSettings emit,
+        int inboxBytes,
+        int batchRecords) {
+    private static final long MAX_KEY_BYTES = 16 << 20;
+
+    static SourceSettings of(Map<String, String> given) {
+        AbstractConfig config = new AbstractConfig(SourceConfig.definition(), given, false);
+        String prefix = config.getString(SourceConfig.TOPIC_PREFIX);
+        TableFilter filter = new TableFilter(
+                Patterns.of(text(config, SourceConfig.DATABASES)),
+                Patterns.of(text(config, SourceConfig.NOT_DATABASES)),
+                Patterns.of(text(config, SourceConfig.TABLES)),
+                Patterns.of(text(config, SourceConfig.NOT_TABLES)));
+        SnapshotMode mode = SnapshotMode.valueOf(text(config, SourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));
+        int queueBytes = config.getInt(SourceConfig.QUEUE_BYTES);
+        int inboxBytes = queueBytes / 3;
+        return new SourceSettings(
+                filter,
+                mode,
+                new StreamSettings(
+                        Endpoint.from(config),
+                        Shaping.from(config, prefix),
+                        filter,
+                        config.getLong(SourceConfig.REPLICA_ID),
+                        Duration.ofMillis(config.getInt(SourceConfig.READ_TIMEOUT)),
+                        text(config, SourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
+                        config.getBoolean(SourceConfig.REREAD_AFTER_FAILOVER)),
+                new RereadSettings(
+                        mode != SnapshotMode.NO_DATA,
+                        config.getInt(SourceConfig.CHUNK_ROWS),
+                        config.getInt(SourceConfig.ROWS_PER_SECOND),
+                        config.getLong(SourceConfig.REREAD_REST),
+                        MAX_KEY_BYTES,
+                        RereadRequest.of(
+                                text(config, SourceConfig.REREAD_TABLES),
+                                text(config, SourceConfig.REREAD_KEYS),
+                                text(config, SourceConfig.REREAD_ID))),
+                new EmitSettings(
+                        prefix,
+                        config.getBoolean(SourceConfig.TOMBSTONES),
+                        config.getBoolean(SourceConfig.SWEEPS),
+                        config.getLong(SourceConfig.HEARTBEAT),
+                        queueBytes - inboxBytes,
+                        maxRecordBytes(given)),
+                inboxBytes,
+                config.getInt(SourceConfig.BATCH_RECORDS));
+    }
+
+    /** A row's size tells that of its message only where nothing reshapes it on the way. */
+    private static long maxRecordBytes(Map<String, String> given) {
+        String limit = setting(given, "producer.override.max.request.size");
+        boolean predictable = setting(given, "transforms").isEmpty()
+                && setting(given, "value.converter").endsWith(MillraceConverter.class.getSimpleName());
+        return predictable && limit.matches("\\d{1,10}") ? Long.parseLong(limit) : Long.MAX_VALUE;
+    }
+
+    private static String setting(Map<String, String> given, String name) {
+        return Objects.requireNonNullElse(given.get(name), "").strip();
+    }
+
+    private static String text(AbstractConfig config, String name) {
+        return Objects.requireNonNullElse(config.getString(name), "");
+    }
+}

@@ -1,0 +1,123 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.source.change.Reason;
+import dev.millrace.source.offset.Pass;
+import dev.millrace.source.offset.SavedTable;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Key;
+import dev.millrace.source.table.Table;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What is still to be done for one table. Whoever changes it calls {@link Backlogs#touch}. */
+final class Backlog {
+    final TableId id;
+    /** Rows that have changed in a way that the log does not show. */
+    final KeySet stale = new KeySet();
+    /** Rows that were emitted while a transaction was changing them, and so may have gone out too old. */
+    final KeySet unsettled = new KeySet();
+    /** Taken from those two by the read in flight. */
+    final KeySet reading = new KeySet();
+
+    @Nullable
+    Reason wanted;
+
+    @Nullable
+    Pass pass;
+
+    long sweepBelow;
+    int partitions;
+    private long fingerprint;
+    private @Nullable Table table;
+    private Layout layout = Layout.UNKNOWN;
+
+    Backlog(TableId id, SavedTable saved) {
+        this.id = id;
+        fingerprint = saved.fingerprint();
+        partitions = saved.partitions();
+        wanted = saved.wanted();
+        pass = saved.pass();
+        sweepBelow = saved.sweepBelow();
+        stale.addAll(saved.keys());
+    }
+
+    /** A pass keeps its place if the rows before its cursor are as they were, or a later pass will see to them. */
+    void define(Table now, boolean rowsChanged) {
+        table = now;
+        fingerprint = now.fingerprint();
+        layout = Layout.CERTAIN;
+        if (pass != null) {
+            boolean cursorHolds = !rowsChanged || pass.fingerprint() == fingerprint;
+            pass = cursorHolds ? new Pass(pass.below(), fingerprint, pass.cursor()) : null;
+        }
+        if (rowsChanged) {
+            forgetKeys();
+        }
+    }
+
+    void doubt() {
+        fingerprint = 0;
+        layout = Layout.UNKNOWN;
+    }
+
+    void drop(Table remains) {
+        table = Objects.requireNonNullElse(table, remains);
+        fingerprint = 0;
+        layout = Layout.GONE;
+    }
+
+    /** The table is empty at this position, so the log will tell of every row from here on. */
+    void forgetReads() {
+        wanted = null;
+        pass = null;
+        forgetKeys();
+    }
+
+    void forgetKeys() {
+        stale.clear();
+        unsettled.clear();
+        reading.clear();
+    }
+
+    void want(Reason reason) {
+        wanted = wanted == null || wanted.recurs() ? reason : wanted;
+    }
+
+    boolean isReadable() {
+        return layout == Layout.CERTAIN;
+    }
+
+    boolean isAddressable() {
+        return table != null;
+    }
+
+    boolean isOver() {
+        return layout == Layout.GONE && sweepBelow == 0;
+    }
+
+    /** The latest layout. */
+    Table table() {
+        return Objects.requireNonNull(table);
+    }
+
+    long keyBytes() {
+        return stale.bytes() + unsettled.bytes() + reading.bytes();
+    }
+
+    /** Keys that do not fit the offset are saved as a pass. */
+    SavedTable save(boolean keysFit) {
+        List<Key> keys = keysFit
+                ? Stream.of(reading, stale, unsettled).flatMap(KeySet::stream).toList()
+                : List.of();
+        Reason reason = keysFit || wanted != null ? wanted : Reason.TOO_MANY_KEYS;
+        return new SavedTable(fingerprint, partitions, reason, pass, sweepBelow, keys);
+    }
+
+    private enum Layout {
+        CERTAIN,
+        UNKNOWN,
+        GONE
+    }
+}

@@ -1,0 +1,160 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.core.HeaderNames;
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.Op;
+import dev.millrace.core.Origin;
+import dev.millrace.core.Row;
+import dev.millrace.core.SourceBlock;
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.core.Stamp;
+import dev.millrace.core.Sweep;
+import dev.millrace.source.change.Change;
+import dev.millrace.source.emit.TrackedRecord.Group;
+import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.table.Table;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.header.Headers;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the records, and numbers them in the one order. */
+final class Emitter {
+    private static final String HEARTBEAT_TOPIC = "__millrace-heartbeat.";
+
+    private final EmitSettings settings;
+    private final Unacknowledged unacknowledged;
+    private final RowSizes sizes;
+    private final Map<String, String> sourcePartition;
+    private final JsonBuffer buffer = new JsonBuffer();
+    private List<SourceRecord> records = new ArrayList<>();
+    private Map<String, ?> offset = Map.of();
+    private long run;
+    private long seq;
+
+    Emitter(EmitSettings settings, Unacknowledged unacknowledged, RowSizes sizes) {
+        this.settings = settings;
+        this.unacknowledged = unacknowledged;
+        this.sizes = sizes;
+        sourcePartition = Offsets.partition(settings.topicPrefix());
+    }
+
+    void beginRun(long firstSeq) {
+        if (run == 0) {
+            run = firstSeq;
+            seq = firstSeq;
+        }
+    }
+
+    long nextSeq() {
+        return seq;
+    }
+
+    void changes(Table table, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
+        int count = changes.size();
+        long bytes = 0;
+        for (Change change : changes) {
+            count += hasTombstone(change) ? 1 : 0;
+            bytes += change.heapBytes();
+        }
+        Group group = group(table, unacknowledged.expect(count, bytes, whenAcknowledged));
+        Origin origin = origin(table);
+        SourceBlock source = new SourceBlock(origin, run, moment, buffer);
+        Long now = System.currentTimeMillis();
+        for (Change change : changes) {
+            sizes.check(table.id(), change, group.receipt());
+            Row key = table.keyType().fromJson(change.key().json());
+            Row before = image(table, change.before());
+            Row after = image(table, change.after());
+            add(group, null, key, table.envelope().of(change.op(), before, after, source.with(seq), now));
+            if (hasTombstone(change)) {
+                new Stamp(origin, run, seq).addTo(add(group, null, key, null));
+            }
+            seq++;
+        }
+    }
+
+    /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
+    void probes(Table table, int from, int to, Consumer<Receipt> whenAcknowledged) {
+        Group group = group(table, unacknowledged.expect(to - from, 0, whenAcknowledged));
+        for (int i = from; i < to; i++) {
+            signal(table, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
+        }
+    }
+
+    void markers(Table table, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
+        Group group = group(table, unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
+        for (int partition = 0; partition < sweep.partitions(); partition++) {
+            sweep.addTo(signal(table, group, partition, "sweep " + partition));
+        }
+    }
+
+    /** Without schemas or a value, so that any transform lets it by. */
+    void heartbeat() {
+        Receipt receipt = unacknowledged.expect(1, 0, unused -> {});
+        Group group = new Group(sourcePartition, HEARTBEAT_TOPIC + settings.topicPrefix(), null, null, receipt);
+        add(group, null, sourcePartition, null).addString(HeaderNames.HEARTBEAT, "1");
+    }
+
+    /**
+     * The records so far bring the source to this offset, and so the last of them carries it. Connect stores a
+     * record's offset once Kafka has that record and all before it.
+     */
+    void reach(Map<String, ?> reached) {
+        offset = reached;
+        int last = records.size() - 1;
+        if (last >= 0) {
+            records.set(last, ((TrackedRecord) records.get(last)).carrying(reached));
+        }
+    }
+
+    int size() {
+        return records.size();
+    }
+
+    List<SourceRecord> take() {
+        List<SourceRecord> taken = records;
+        records = new ArrayList<>();
+        return taken;
+    }
+
+    private Headers signal(Table table, Group group, @Nullable Integer partition, String token) {
+        long now = System.currentTimeMillis();
+        Row source = new SourceBlock(origin(table), run, Moment.outsideTheLog(now), buffer).with(seq);
+        Row value = table.envelope().of(Op.MARKER, null, null, source, now);
+        // Tables may share a compacted topic, where one's marker must not replace another's.
+        Headers headers = add(group, partition, table.markerKey(origin(table) + " " + token), value);
+        new Stamp(origin(table), run, seq++).addTo(headers);
+        return headers;
+    }
+
+    private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Object value) {
+        TrackedRecord record = new TrackedRecord(group, offset, partition, key, value);
+        records.add(record);
+        return record.headers();
+    }
+
+    private boolean hasTombstone(Change change) {
+        return change.op() == Op.DELETE && settings.tombstones();
+    }
+
+    private Group group(Table table, Receipt receipt) {
+        return new Group(
+                sourcePartition,
+                table.topic(),
+                table.keyType().schema(),
+                table.envelope().schema(),
+                receipt);
+    }
+
+    private Origin origin(Table table) {
+        return new Origin(settings.topicPrefix(), table.id().db(), table.id().table());
+    }
+
+    private static @Nullable Row image(Table table, byte @Nullable [] json) {
+        return json == null ? null : table.rowType().fromJson(json);
+    }
+}

@@ -1,0 +1,188 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.source.change.Change;
+import dev.millrace.source.change.LogItem;
+import dev.millrace.source.change.Message;
+import dev.millrace.source.change.Message.LogBatch;
+import dev.millrace.source.change.Read;
+import dev.millrace.source.change.Reason;
+import dev.millrace.source.metrics.SourceMetrics;
+import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.SavedTables;
+import dev.millrace.source.table.Key;
+import dev.millrace.source.table.Table;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges the log and the re-reads into one run of records. It runs on the task's thread, and has no thread, socket
+ * or timer of its own.
+ */
+public final class Sequencer {
+    private final EmitSettings settings;
+    private final RereadRequest request;
+    private final @Nullable Checkpoint stored;
+    private final Consumer<Read> reader;
+    private final SourceMetrics metrics;
+    private final Unacknowledged unacknowledged = new Unacknowledged();
+    private final RowSizes sizes;
+    private final Backlogs backlogs;
+    private final Emitter emitter;
+    private final Checkpoints checkpoints;
+    private final Pace pace;
+    private final Agenda agenda;
+    private final Sweeps sweeps;
+    private final Rereads rereads;
+    private Message.@Nullable Place place;
+
+    /** {@code millis} only has to run steadily. */
+    public Sequencer(
+            EmitSettings settings,
+            RereadSettings rereadSettings,
+            @Nullable Checkpoint stored,
+            Consumer<Read> reader,
+            SourceMetrics metrics,
+            LongSupplier millis) {
+        this.settings = settings;
+        this.stored = stored;
+        this.reader = reader;
+        this.metrics = metrics;
+        request = rereadSettings.request();
+        sizes = new RowSizes(settings.maxRecordBytes());
+        backlogs = new Backlogs(stored == null ? SavedTables.NONE : stored.tables());
+        emitter = new Emitter(settings, unacknowledged, sizes);
+        checkpoints = new Checkpoints(emitter, backlogs, request.digest(), settings.heartbeatMillis(), millis);
+        pace = new Pace(rereadSettings, millis);
+        agenda = new Agenda(rereadSettings, backlogs, pace, metrics);
+        sweeps = new Sweeps(backlogs, emitter, settings.sweeps());
+        rereads = new Rereads(agenda, pace, sweeps, metrics);
+    }
+
+    public void accept(Message message) {
+        if (message instanceof Message.Connected connected) {
+            long floor = stored == null ? 0 : stored.nextRunAtLeast(System.currentTimeMillis());
+            emitter.beginRun(Math.max(connected.serverNanos(), floor));
+            metrics.serverClock(connected.serverNanos() / 1_000_000);
+        } else if (message instanceof LogBatch batch) {
+            batch.items().forEach(this::apply);
+            if (place == null && (stored == null || !stored.request().equals(request.digest()))) {
+                applyRequest(); // The first batch has defined every table.
+            }
+            place = batch.place();
+            metrics.reachedCommit(batch.commitMillis());
+        } else if (message instanceof Message.Answer answer) {
+            rereads.accept(answer, (backlog, rows) -> emit(backlog, backlog.table(), metrics.now(), rows));
+        }
+        if (place != null) {
+            rereads.advance(place.barrier(), emitter.nextSeq(), reader);
+            checkpoints.take(place.position());
+        }
+    }
+
+    /** Does what acknowledgements and the clock have made due, and hands over the records so far. */
+    public List<SourceRecord> drain() {
+        if (place != null) {
+            unacknowledged.collect();
+            sweeps.advance();
+            rereads.advance(place.barrier(), emitter.nextSeq(), reader);
+            checkpoints.take(place.position());
+            checkpoints.beatIfDue();
+        }
+        return emitter.take();
+    }
+
+    public int recordsAtHand() {
+        return emitter.size();
+    }
+
+    public boolean hasRoom() {
+        return unacknowledged.heapBytes() < settings.maxUnacknowledgedBytes();
+    }
+
+    /** Whether only a message can give it more to do, heartbeats aside. */
+    public boolean isIdle() {
+        return rereads.isIdle() && sweeps.isIdle();
+    }
+
+    /** Whether every table has been read and swept. */
+    public boolean isSettled() {
+        return isIdle() && checkpoints.isSettled();
+    }
+
+    /** For a task that will send nothing more: a heartbeat with the last checkpoint. */
+    public List<SourceRecord> finish() {
+        checkpoints.beatNow();
+        return emitter.take();
+    }
+
+    public List<String> rowsPerhapsTooLarge() {
+        return sizes.unacknowledged();
+    }
+
+    private void apply(LogItem item) {
+        if (item instanceof LogItem.Changes rows) {
+            Backlog backlog = backlogs.of(rows.table().id());
+            emit(backlog, rows.table(), rows.moment(), rows.changes());
+            rereads.overtake(backlog, rows.changes());
+        } else if (item instanceof LogItem.StaleKeys stale) {
+            agenda.addKeys(backlogs.of(stale.table()), List.copyOf(stale.keys()), stale.reason());
+        } else if (item instanceof LogItem.StaleTable stale) {
+            agenda.addPass(backlogs.of(stale.table()), stale.reason());
+        } else if (item instanceof LogItem.AllStale stale) {
+            backlogs.all().forEach(backlog -> agenda.addPass(backlog, stale.reason()));
+        } else if (item instanceof LogItem.Truncated truncated) {
+            empty(backlogs.of(truncated.table()));
+        } else if (item instanceof LogItem.Defined defined) {
+            define(defined.table(), defined.reason());
+        } else if (item instanceof LogItem.InDoubt doubted) {
+            Backlog backlog = backlogs.of(doubted.table());
+            backlog.doubt();
+            rereads.interrupt(backlog);
+        } else if (item instanceof LogItem.Dropped dropped) {
+            Backlog backlog = backlogs.of(dropped.remains().id());
+            backlog.drop(dropped.remains());
+            pace.forget(backlog.id);
+            empty(backlog);
+        }
+    }
+
+    private void define(Table table, @Nullable Reason reason) {
+        Backlog backlog = backlogs.of(table.id());
+        backlog.define(table, reason != null);
+        rereads.interrupt(backlog);
+        if (reason != null) {
+            agenda.addPass(backlog, reason);
+        }
+    }
+
+    private void empty(Backlog backlog) {
+        backlog.forgetReads();
+        rereads.interrupt(backlog);
+        sweeps.request(backlog, emitter.nextSeq());
+    }
+
+    /** A table that is not readable now gets a pass anyway. */
+    private void applyRequest() {
+        for (Backlog backlog : backlogs.all()) {
+            List<Key> keys = backlog.isReadable() ? request.keysOf(backlog.table()) : List.of();
+            if (request.tables().matches(backlog.id.toString())) {
+                agenda.addPass(backlog, Reason.REQUESTED);
+            } else if (!keys.isEmpty()) {
+                agenda.addKeys(backlog, keys, Reason.REQUESTED);
+            }
+        }
+    }
+
+    private void emit(Backlog backlog, Table table, Moment moment, List<Change> changes) {
+        emitter.changes(table, moment, changes, receipt -> {
+            if (receipt.partitions() > backlog.partitions) {
+                backlogs.touch(backlog).partitions = receipt.partitions();
+            }
+        });
+        metrics.emitted(backlog.id, changes.size());
+    }
+}

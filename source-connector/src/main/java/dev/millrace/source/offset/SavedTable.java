@@ -1,0 +1,29 @@
+package dev.millrace.source.offset;
+
+import dev.millrace.source.change.Reason;
+import dev.millrace.source.table.Key;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an offset remembers of one table.
+ *
+ * @param fingerprint of its layout at the offset's position, or 0 if that is unknown or the table is gone
+ * @param partitions one more than the highest Kafka partition that its records have gone to
+ * @param wanted why a pass has yet to begin
+ * @param sweepBelow the bound of a sweep whose markers Kafka has yet to acknowledge, or 0
+ * @param keys rows that have yet to be read again
+ */
+public record SavedTable(
+        long fingerprint,
+        int partitions,
+        @Nullable Reason wanted,
+        @Nullable Pass pass,
+        long sweepBelow,
+        List<Key> keys) {
+    public static final SavedTable NEW = new SavedTable(0, 0, null, null, 0, List.of());
+
+    public boolean isSettled() {
+        return fingerprint != 0 && wanted == null && pass == null && sweepBelow == 0 && keys.isEmpty();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.millrace.source.offset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.source.change.Reason;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Key;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** All tables of an offset, as one text, since Connect stores only flat values. Many offsets share one of these. */
+public final class SavedTables {
+    public static final SavedTables NONE = new SavedTables(Map.of());
+
+    private final Map<TableId, SavedTable> byId;
+    private volatile @Nullable String text;
+
+    public SavedTables(Map<TableId, SavedTable> byId) {
+        this.byId = Map.copyOf(byId);
+    }
+
+    public Map<TableId, SavedTable> byId() {
+        return byId;
+    }
+
+    public SavedTables only(Predicate<TableId> captured) {
+        Map<TableId, SavedTable> kept = new HashMap<>(byId);
+        kept.keySet().removeIf(captured.negate());
+        return new SavedTables(kept);
+    }
+
+    public Map<TableId, Long> fingerprints() {
+        return byId.entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, table -> table.getValue().fingerprint()));
+    }
+
+    public long unsettled() {
+        return byId.values().stream().filter(table -> !table.isSettled()).count();
+    }
+
+    /** Base64 of gzipped JSON: databases, their tables, and for each the fields that are set. */
+    String text() {
+        String known = text;
+        if (known == null) {
+            ObjectNode databases = Json.MAPPER.createObjectNode();
+            new TreeMap<>(byId)
+                    .forEach((id, table) ->
+                            write(table, databases.withObjectProperty(id.db()).putObject(id.table())));
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            try (GZIPOutputStream zipped = new GZIPOutputStream(bytes)) {
+                zipped.write(Json.MAPPER.writeValueAsBytes(databases));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            known = Base64.getEncoder().encodeToString(bytes.toByteArray());
+            text = known;
+        }
+        return known;
+    }
+
+    static SavedTables parse(String text) {
+        Map<TableId, SavedTable> byId = new HashMap<>();
+        try (GZIPInputStream json = new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
+            Json.MAPPER
+                    .readTree(json.readAllBytes())
+                    .forEachEntry((db, tables) ->
+                            tables.forEachEntry((name, table) -> byId.put(new TableId(db, name), read(table))));
+        } catch (IOException | IllegalArgumentException e) {
+            throw new IllegalArgumentException("its tables are damaged; leave them out to load every table again", e);
+        }
+        return new SavedTables(byId);
+    }
+
+    private static void write(SavedTable table, ObjectNode json) {
+        json.put("layout", table.fingerprint()).put("partitions", table.partitions());
+        if (table.wanted() != null) {
+            json.put("wanted", table.wanted().name());
+        }
+        Pass pass = table.pass();
+        if (pass != null) {
+            json.putObject("pass")
+                    .put("below", pass.below())
+                    .put("layout", pass.fingerprint())
+                    .put("cursor", pass.cursor());
+        }
+        if (table.sweepBelow() != 0) {
+            json.put("sweep", table.sweepBelow());
+        }
+        table.keys().forEach(key -> json.withArrayProperty("keys").add(key.toString()));
+    }
+
+    private static SavedTable read(JsonNode json) {
+        JsonNode pass = json.path("pass");
+        List<Key> keys = json.path("keys")
+                .valueStream()
+                .map(key -> new Key(key.asText().getBytes(UTF_8)))
+                .toList();
+        return new SavedTable(
+                json.path("layout").longValue(),
+                json.path("partitions").intValue(),
+                json.has("wanted") ? Reason.valueOf(json.path("wanted").asText()) : null,
+                pass.isObject()
+                        ? new Pass(
+                                pass.path("below").longValue(),
+                                pass.path("layout").longValue(),
+                                pass.path("cursor").textValue())
+                        : null,
+                json.path("sweep").longValue(),
+                keys);
+    }
+}
