@@ -2,11 +2,13 @@ package dev.millrace.source.server;
 
 import com.github.shyiko.mysql.binlog.network.ClientCapabilities;
 import com.github.shyiko.mysql.binlog.network.protocol.GreetingPacket;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PushbackInputStream;
+import java.io.SequenceInputStream;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A socket whose server's greeting can be looked at before the driver reads it. */
@@ -14,11 +16,11 @@ final class GreetedSocket extends Socket {
     private static final int MAX_GREETING = 4096;
     private static final byte PROTOCOL_VERSION = 10;
 
-    private @Nullable PushbackInputStream input;
+    private @Nullable InputStream input;
 
     /** Waits for the greeting and leaves it unread. */
     boolean offersTls() throws IOException, SettingException {
-        PushbackInputStream stream = pushback();
+        InputStream stream = super.getInputStream();
         DataInputStream data = new DataInputStream(stream);
         byte[] header = new byte[Wire.HEADER];
         data.readFully(header);
@@ -28,8 +30,9 @@ final class GreetedSocket extends Socket {
         }
         byte[] greeting = new byte[length];
         data.readFully(greeting);
-        stream.unread(greeting);
-        stream.unread(header);
+        // A PushbackInputStream would fill the driver's buffer from the socket, and so wait for a server that waits.
+        byte[] packet = ByteBuffer.allocate(Wire.HEADER + length).put(header).put(greeting).array();
+        input = new SequenceInputStream(new ByteArrayInputStream(packet), stream);
         if (greeting[0] == Wire.ERROR) {
             return true; // A refusal, such as "too many connections": the driver reports it and goes no further.
         }
@@ -41,14 +44,7 @@ final class GreetedSocket extends Socket {
 
     @Override
     public InputStream getInputStream() throws IOException {
-        return pushback();
-    }
-
-    private PushbackInputStream pushback() throws IOException {
-        if (input == null) {
-            input = new PushbackInputStream(super.getInputStream(), Wire.HEADER + MAX_GREETING);
-        }
-        return input;
+        return input == null ? super.getInputStream() : input;
     }
 
     private static SettingException notMySql() {

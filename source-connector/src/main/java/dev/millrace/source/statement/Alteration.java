@@ -61,6 +61,7 @@ final class Alteration {
             case "WITH", "WITHOUT" -> sql.accept("VALIDATION");
             case "ENGINE" -> sql.accept("=", "INNODB") || sql.accept("INNODB"); // Others may keep no rows.
             case "REMOVE" -> sql.accept("PARTITIONING");
+            case "TRUNCATE", "REORGANIZE", "REPAIR", "DISCARD", "IMPORT" -> losesPartitions();
             case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "COALESCE" -> partitionUpkeep();
             default -> HARMLESS_OPTIONS.contains(verb) && optionValue();
         };
@@ -107,6 +108,9 @@ final class Alteration {
     }
 
     private boolean drop() {
+        if (sql.at("PARTITION")) {
+            return losesPartitions();
+        }
         return (sql.acceptAny("INDEX", "KEY", "CHECK", "CONSTRAINT") || sql.accept("FOREIGN", "KEY"))
                 && !Elements.namesPrimaryKey(sql);
     }
@@ -139,6 +143,11 @@ final class Alteration {
             sql.skip();
         }
         return onPartitions;
+    }
+
+    private boolean losesPartitions() {
+        partitionUpkeep();
+        return false;
     }
 
     private boolean optionValue() {
