@@ -57,6 +57,8 @@ final class Login {
             throw abandon(new SQLTransientConnectionException("No answer from " + endpoint + ": " + e, "08001", e));
         } catch (SQLException e) {
             throw abandon(e);
+        } catch (RuntimeException e) {
+            throw abandon(new SQLException("The login at " + endpoint + " went wrong: " + e, e));
         } finally {
             CURRENT.remove();
         }
@@ -73,10 +75,12 @@ final class Login {
         }
     }
 
-    private Configuration configuration(boolean encrypted) {
-        return new Configuration.Builder()
+    private Configuration configuration(boolean encrypted) throws SQLException {
+        // A builder that does not come from a URL lacks a field that the driver needs.
+        return Configuration.parse("jdbc:mariadb://localhost/")
+                .toBuilder()
                 // Only a label, as the socket is connected. The driver would refuse some legal names, such as my_db.
-                .addHost(plain.getInetAddress().getHostAddress(), endpoint.port())
+                .addresses(HostAddress.from(plain.getInetAddress().getHostAddress(), endpoint.port()))
                 .socketFactory(SocketHook.class.getName())
                 .tlsSocketType(TLS_HOOK)
                 .sslMode(encrypted ? "trust" : "disable") // What is verified is up to Tls.
