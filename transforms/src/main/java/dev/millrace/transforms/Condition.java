@@ -1,0 +1,119 @@
+package dev.millrace.transforms;
+
+import dev.cel.bundle.Cel;
+import dev.cel.bundle.CelFactory;
+import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelException;
+import dev.cel.common.CelOptions;
+import dev.cel.common.ast.CelExpr;
+import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.types.MapType;
+import dev.cel.common.types.SimpleType;
+import dev.cel.common.values.NullValue;
+import dev.cel.extensions.CelExtensions;
+import dev.cel.parser.CelStandardMacro;
+import dev.cel.runtime.CelEvaluationException;
+import dev.cel.runtime.CelRuntime;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** A CEL expression over {@code row}. As in SQL, one that needs the value of a NULL is not met. */
+final class Condition {
+    private static final String ROW = "row";
+    private static final Set<String> TAKE_NULL = Set.of("_==_", "_!=_", "type", "dyn");
+    private static final Cel CEL = CelFactory.standardCelBuilder()
+            .setOptions(CelOptions.current().enableHeterogeneousNumericComparisons(true).build())
+            .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
+            .addCompilerLibraries(CelExtensions.strings())
+            .addRuntimeLibraries(CelExtensions.strings())
+            .addVar(ROW, MapType.create(SimpleType.STRING, SimpleType.DYN))
+            .setResultType(SimpleType.BOOL)
+            .build();
+
+    private final CelRuntime.Program program;
+    private final Set<String> columns = new TreeSet<>();
+    /** The ids of the subexpressions where a NULL makes the evaluation fail. */
+    private final Set<Long> needValues = new HashSet<>();
+
+    Condition(String expression) {
+        try {
+            CelAbstractSyntaxTree tree = CEL.compile(expression).getAst();
+            program = CEL.createProgram(tree);
+            CelNavigableAst.fromAst(tree).getRoot().allNodes().forEach(node -> note(node.expr()));
+        } catch (CelException e) {
+            throw new IllegalArgumentException(
+                    "Write a condition such as row.status == 'paid' && row.qty > 0. " + e.getMessage(), e);
+        }
+    }
+
+    boolean matches(Object row) {
+        Map<String, Object> variables = Map.of(ROW, CelValues.of(null, row));
+        try {
+            Object result = program.eval(variables);
+            if (result instanceof Boolean || isNull(result)) {
+                return Boolean.TRUE.equals(result);
+            }
+            throw failure("it gives neither true nor false");
+        } catch (CelEvaluationException e) {
+            if (stumblesOnNull(variables)) {
+                return false;
+            }
+            // CEL's own message can quote the row.
+            throw failure(
+                    switch (e.getErrorCode()) {
+                        case ATTRIBUTE_NOT_FOUND -> "a field is missing. Check its spelling, test it with has(), or set tables";
+                        case OVERLOAD_NOT_FOUND -> "a value has the wrong type for its operator";
+                        default -> e.getErrorCode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                    });
+        }
+    }
+
+    private boolean stumblesOnNull(Map<String, Object> variables) {
+        Set<Long> nulls = new HashSet<>();
+        try {
+            program.trace(variables, (expression, result) -> {
+                if (isNull(result)) {
+                    nulls.add(expression.id());
+                }
+            });
+            return false;
+        } catch (CelEvaluationException expected) {
+            return !Collections.disjoint(nulls, needValues);
+        }
+    }
+
+    private void note(CelExpr expression) {
+        switch (expression.getKind()) {
+            case SELECT -> {
+                CelExpr operand = expression.select().operand();
+                needValues.add(operand.id());
+                if (operand.identOrDefault().name().equals(ROW)) {
+                    columns.add(expression.select().field());
+                }
+            }
+            case CALL -> {
+                CelExpr.CelCall call = expression.call();
+                if (call.function().equals("@in")) {
+                    needValues.add(call.args().get(1).id());
+                } else if (!TAKE_NULL.contains(call.function())) {
+                    Stream.concat(call.target().stream(), call.args().stream()).forEach(operand -> needValues.add(operand.id()));
+                }
+            }
+            case COMPREHENSION -> needValues.add(expression.comprehension().iterRange().id());
+            default -> {}
+        }
+    }
+
+    private InvalidRowException failure(String cause) {
+        return new InvalidRowException("the condition on " + columns + " fails, since " + cause);
+    }
+
+    private static boolean isNull(Object result) {
+        return result instanceof NullValue;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Kind;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.connect.connector.ConnectRecord;
+
+/** Turns epochs and formatted text into ISO 8601 instants, which the sink maps as dates. */
+public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransform<R> {
+    private static final String FROM = "from";
+    private static final String LOCALE = "locale";
+
+    @Override
+    void define(Settings settings) {
+        settings.fields("The fields to convert, separated by commas.")
+                .text(
+                        FROM,
+                        Settings.REQUIRED,
+                        list -> new DateFormats(list, ZoneOffset.UTC, Locale.ENGLISH),
+                        "The formats to try in turn, separated by commas: `epoch_second`, `epoch_milli`, `epoch_micro`,"
+                                + " `iso8601` or a `java.time` pattern.")
+                .timezone("The zone of values that name none, such as `Asia/Shanghai` or `+08:00`.")
+                .text(LOCALE, "en", ConvertDate::locale, "The language of month and day names, such as `de` or `pt-BR`.")
+                .text(Settings.TARGET, "", FieldPath::parseAll, "A field to write the instant to, beside the original. Empty converts in place.")
+                .together(Settings.TARGET, values -> {
+                    if (values.get(Settings.FIELDS) instanceof String fields
+                            && values.get(Settings.TARGET) instanceof String target
+                            && !target.isEmpty()) {
+                        List<FieldPath> paths = FieldPath.parseAll(fields);
+                        if (paths.size() != 1) {
+                            throw new IllegalArgumentException("A target takes one field. Use a transform for each.");
+                        }
+                        paths.get(0).nameBeside(FieldPath.parse(target));
+                    }
+                });
+        OnInvalid.define(settings);
+    }
+
+    @Override
+    void describe(AbstractConfig config, Rule row) {
+        DateFormats formats = new DateFormats(
+                config.getString(FROM), Settings.zone(config.getString(Settings.TIMEZONE)), locale(config.getString(LOCALE)));
+        Conversion.Planner toInstant = input -> Conversion.of(
+                input, Kind.TIMESTAMP.builder(), (value, onInvalid) -> Values.isBlank(value) ? null : formats.read(value).toString());
+        String target = config.getString(Settings.TARGET);
+        for (FieldPath field : Settings.fields(config)) {
+            Conversion.Planner planner = toInstant.guarding(field).throughArrays();
+            if (target.isEmpty()) {
+                row.convert(field, planner);
+            } else {
+                String name = field.nameBeside(FieldPath.parse(target));
+                row.at(field.parent()).edit(layout -> {
+                    Layout.Slot slot = layout.find(field.name());
+                    if (slot != null) {
+                        layout.put(slot.through(Objects.requireNonNull(planner.plan(slot.schema()))).named(name));
+                    }
+                });
+            }
+        }
+    }
+
+    private static Locale locale(String tag) {
+        Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
+        if (!List.of(Locale.getISOLanguages()).contains(locale.getLanguage())) {
+            throw new IllegalArgumentException("Name a language such as en, de or pt-BR.");
+        }
+        return locale;
+    }
+}

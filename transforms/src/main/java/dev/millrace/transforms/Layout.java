@@ -1,0 +1,104 @@
+package dev.millrace.transforms;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of one object as a rule edits them, each with the way to its value from the original's values. */
+final class Layout {
+    interface Getter {
+        @Nullable
+        Object get(@Nullable Object[] originals, OnInvalid onInvalid);
+    }
+
+    /** Either all of a layout's slots have a schema or none has. */
+    record Slot(String name, @Nullable Schema schema, Getter getter) {
+        Slot through(Conversion conversion) {
+            return new Slot(
+                    name,
+                    conversion.schema(),
+                    (originals, onInvalid) -> conversion.apply(getter.get(originals, onInvalid), onInvalid));
+        }
+
+        Slot named(String newName) {
+            return new Slot(newName, schema, getter);
+        }
+    }
+
+    private final List<Slot> original = new ArrayList<>();
+    private final List<Slot> slots = new ArrayList<>();
+
+    /** Adds the original's next field. */
+    void add(String name, @Nullable Schema schema) {
+        int index = original.size();
+        Slot slot = new Slot(name, schema, (originals, onInvalid) -> originals[index]);
+        original.add(slot);
+        slots.add(slot);
+    }
+
+    /** Letter case counts only between fields that differ in nothing else. */
+    @Nullable
+    Slot find(String name) {
+        Slot found = null;
+        for (Slot slot : slots) {
+            if (slot.name.equals(name) || (found == null && slot.name.equalsIgnoreCase(name))) {
+                found = slot;
+            }
+        }
+        return found;
+    }
+
+    /** Converts the fields of that name, in any letter case. */
+    void convert(String name, Conversion.Planner planner) {
+        slots.replaceAll(slot -> {
+            Conversion conversion = slot.name.equalsIgnoreCase(name) ? planner.plan(slot.schema) : null;
+            return conversion == null ? slot : slot.through(conversion);
+        });
+    }
+
+    /** Takes the place of the field of its name, or else comes last. */
+    void put(Slot slot) {
+        int index = slots.stream().map(Slot::name).toList().indexOf(slot.name);
+        if (index < 0) {
+            slots.add(slot);
+        } else {
+            slots.set(index, slot);
+        }
+    }
+
+    void remove(Predicate<String> byName) {
+        slots.removeIf(slot -> byName.test(slot.name));
+    }
+
+    /** Renames all at once, so that two fields can swap names. */
+    void rename(Map<String, String> newByOld) {
+        Map<String, String> present = new HashMap<>();
+        newByOld.forEach((old, name) -> {
+            Slot slot = find(old);
+            if (slot != null) {
+                present.put(slot.name, name);
+            }
+        });
+        slots.replaceAll(slot -> slot.named(present.getOrDefault(slot.name, slot.name)));
+        Set<String> names = new HashSet<>();
+        for (Slot slot : slots) {
+            if (!names.add(slot.name)) {
+                throw new InvalidRowException("it has a field " + slot.name + " already. Rename that one too, or drop it first");
+            }
+        }
+    }
+
+    boolean isEdited() {
+        return !slots.equals(original);
+    }
+
+    Slot[] slots() {
+        return slots.toArray(Slot[]::new);
+    }
+}

@@ -1,0 +1,27 @@
+package dev.millrace.transforms;
+
+import org.apache.kafka.common.config.AbstractConfig;
+
+/** What becomes of a value that cannot be converted. */
+enum OnInvalid {
+    FAIL,
+    NULL;
+
+    static final String SETTING = "on.invalid.value";
+
+    static void define(Settings settings) {
+        settings.choice(SETTING, FAIL, "For a value that cannot be converted: `fail` the record, or write `null`.");
+    }
+
+    static OnInvalid of(AbstractConfig config) {
+        return config.values().get(SETTING) instanceof String text ? Settings.choose(OnInvalid.class, text) : FAIL;
+    }
+
+    /** Returns if the value is to be null. */
+    void meet(Object field, InvalidRowException problem) {
+        if (this == FAIL) {
+            throw new InvalidRowException("the field " + field + " " + problem.getMessage() + ". Correct the row, or set "
+                    + SETTING + "=null");
+        }
+    }
+}

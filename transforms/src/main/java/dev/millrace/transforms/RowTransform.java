@@ -1,0 +1,106 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.HeaderNames;
+import dev.millrace.core.Stamp;
+import dev.millrace.core.Version;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.components.Versioned;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.header.Headers;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.jspecify.annotations.Nullable;
+
+/** What all transforms share: their settings, the records that they pass over, and how they fail. */
+abstract class RowTransform<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
+    /** Gets a record whose value is a struct or a map; null drops it. */
+    interface Action<R> {
+        @Nullable
+        R apply(R record);
+    }
+
+    private Tables tables = new Tables("");
+    private Action<R> action = record -> {
+        throw new IllegalStateException("The transform is not configured.");
+    };
+
+    abstract void define(Settings settings);
+
+    abstract Action<R> action(AbstractConfig config);
+
+    @Override
+    public String version() {
+        return Version.CURRENT;
+    }
+
+    @Override
+    public ConfigDef config() {
+        return settings().definition();
+    }
+
+    @Override
+    public void configure(Map<String, ?> given) {
+        AbstractConfig config = settings().parse(given);
+        tables = new Tables(config.getString(Tables.SETTING));
+        action = action(config);
+    }
+
+    @Override
+    public @Nullable R apply(R record) {
+        if (record.value() == null || !tables.include(record)) {
+            return record;
+        }
+        try {
+            if (record.value() instanceof Struct || record.value() instanceof Map<?, ?>) {
+                return action.apply(record);
+            }
+            throw new InvalidRowException("its value is neither a struct nor a map. Use a converter that reads fields");
+        } catch (InvalidRowException e) {
+            // An error policy could drop a signal, and it holds no row that needs the transform.
+            if (HeaderNames.isSignal(record)) {
+                return record;
+            }
+            throw new DataException("%s cannot take the row of %s with key %s: %s."
+                    .formatted(getClass().getSimpleName(), Tables.nameOf(record), keyOf(record), e.getMessage()));
+        }
+    }
+
+    @Override
+    public void close() {}
+
+    R withValue(R record, @Nullable Object value) {
+        return withValue(record, value, record.headers());
+    }
+
+    /** For a value that has lost its source block: the record's place in the order moves to the headers. */
+    R withValueAndStamp(R record, @Nullable Object value) {
+        Headers headers = record.headers();
+        Stamp stamp = Stamp.of(record);
+        if (stamp != null && headers.lastWithName(HeaderNames.SEQ) == null) {
+            headers = headers.duplicate();
+            stamp.addTo(headers);
+        }
+        return withValue(record, value, headers);
+    }
+
+    private R withValue(R record, @Nullable Object value, Headers headers) {
+        Schema schema = value instanceof Struct struct ? struct.schema() : null;
+        return record.newRecord(
+                record.topic(), record.kafkaPartition(), record.keySchema(), record.key(), schema, value, record.timestamp(), headers);
+    }
+
+    private Settings settings() {
+        Settings settings = new Settings();
+        define(settings);
+        return settings.text(
+                Tables.SETTING, "", Tables::new, "Regular expressions over `db.table`, separated by commas. Empty means every table.");
+    }
+
+    private static String keyOf(ConnectRecord<?> record) {
+        return record.key() == null ? "null" : Values.textOf(null).apply(record.key());
+    }
+}

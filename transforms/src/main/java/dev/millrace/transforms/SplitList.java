@@ -1,0 +1,90 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Kind;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** Splits delimited text into an array. */
+public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<R> {
+    private static final String SEPARATOR = "separator";
+    private static final String ITEMS = "items";
+
+    private enum Items {
+        STRING(Kind.STRING),
+        INTEGER(Kind.INT64),
+        DECIMAL(Kind.DECIMAL);
+
+        private final Kind kind;
+
+        Items(Kind kind) {
+            this.kind = kind;
+        }
+
+        Object read(String item, boolean typed) {
+            try {
+                return switch (this) {
+                    case STRING -> item;
+                    case INTEGER -> Long.valueOf(item);
+                    case DECIMAL -> {
+                        BigDecimal number = Values.number(item);
+                        if (Double.isInfinite(number.doubleValue())) {
+                            throw new NumberFormatException();
+                        }
+                        yield typed ? number.toPlainString() : number;
+                    }
+                };
+            } catch (NumberFormatException | InvalidRowException e) {
+                throw new InvalidRowException("has an item that is not a 64-bit " + (this == INTEGER ? "integer" : "number"));
+            }
+        }
+    }
+
+    @Override
+    void define(Settings settings) {
+        settings.fields("The text fields to split, separated by commas.")
+                .text(SEPARATOR, ",", any -> {}, "The text between items, taken literally. Empty means a space.")
+                .choice(ITEMS, Items.STRING, "What the items are: `string`, `integer` or `decimal`.");
+        OnInvalid.define(settings);
+    }
+
+    @Override
+    void describe(AbstractConfig config, Rule row) {
+        String separator = separator(config);
+        Items items = Settings.choose(Items.class, config.getString(ITEMS));
+        Conversion.Planner planner = input -> !Values.mayBeText(input)
+                ? null
+                : Conversion.of(
+                        input,
+                        SchemaBuilder.array(items.kind.builder().build()),
+                        (value, onInvalid) -> value instanceof String text ? split(text, separator, items, input != null) : value);
+        Settings.fields(config).forEach(field -> row.convert(field, planner.guarding(field)));
+    }
+
+    /** Connect trims a setting, which would lose a separator such as a tab. */
+    private static String separator(AbstractConfig config) {
+        String trimmed = config.getString(SEPARATOR);
+        if (!trimmed.isEmpty()) {
+            return trimmed;
+        }
+        return config.originals().get(SEPARATOR) instanceof String given && !given.isEmpty() ? given : " ";
+    }
+
+    private static List<Object> split(String text, String separator, Items items, boolean typed) {
+        List<Object> list = new ArrayList<>();
+        int start = 0;
+        while (start < text.length()) {
+            int found = text.indexOf(separator, start);
+            int end = found < 0 ? text.length() : found;
+            String item = text.substring(start, end).strip();
+            if (!item.isEmpty()) {
+                list.add(items.read(item, typed));
+            }
+            start = end + separator.length();
+        }
+        return list;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Envelope;
+import dev.millrace.core.Patterns;
+import dev.millrace.core.Stamp;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.connector.ConnectRecord;
+
+/** The tables that a transform is limited to. For one thread. */
+final class Tables {
+    static final String SETTING = "tables";
+
+    private static final int MAX_REMEMBERED = 16_384;
+
+    private final Patterns patterns;
+    private final Map<String, Boolean> answers = new HashMap<>();
+
+    Tables(String list) {
+        Patterns.VALIDATOR.ensureValid(SETTING, list);
+        patterns = Patterns.of(list);
+        for (Pattern pattern : patterns.each()) {
+            if (!pattern.pattern().contains(".")) {
+                throw new IllegalArgumentException(
+                        "'" + pattern + "' can never match db.table. For any database write .*\\." + pattern);
+            }
+        }
+    }
+
+    boolean include(ConnectRecord<?> record) {
+        if (patterns.isEmpty()) {
+            return true;
+        } else if (answers.size() >= MAX_REMEMBERED) {
+            answers.clear();
+        }
+        return answers.computeIfAbsent(nameOf(record), patterns::matches);
+    }
+
+    /** {@code db.table}, from the source block, or else the headers, or else the end of the topic. */
+    static String nameOf(ConnectRecord<?> record) {
+        Object source = Envelope.is(record.value()) ? Envelope.field(record.value(), Envelope.SOURCE) : null;
+        if (Envelope.field(source, "db") instanceof String db && Envelope.field(source, "table") instanceof String table) {
+            return db + "." + table;
+        }
+        Stamp stamp = Stamp.of(record);
+        if (stamp != null) {
+            return stamp.origin().db() + "." + stamp.origin().table();
+        }
+        String topic = Objects.requireNonNullElse(record.topic(), "");
+        return topic.substring(topic.lastIndexOf('.', topic.lastIndexOf('.') - 1) + 1);
+    }
+}

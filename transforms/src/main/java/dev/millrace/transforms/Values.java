@@ -1,0 +1,65 @@
+package dev.millrace.transforms;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.core.Form;
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a value as text or as a number, whichever class its converter gave it. */
+final class Values {
+    /** More than any double or DECIMAL has. It keeps the arithmetic on a hostile text short. */
+    private static final int MAX_DIGITS = 400;
+
+    private Values() {}
+
+    /** Whether the schema is that of a text column; without one, each value must be looked at. */
+    static boolean mayBeText(@Nullable Schema schema) {
+        return schema == null || Set.of(Kind.STRING, Kind.TEXT, Kind.KEYWORD).contains(Kind.of(schema));
+    }
+
+    /** A value as it stands in a document, less a string's quotes. The function is for one thread. */
+    static Function<Object, String> textOf(@Nullable Schema schema) {
+        Form form = Form.of(schema);
+        JsonBuffer buffer = new JsonBuffer();
+        boolean isJson = schema != null && Kind.of(schema) == Kind.JSON;
+        return value -> {
+            if (value instanceof String text && !isJson) {
+                return text;
+            }
+            try {
+                buffer.start();
+                form.write(value, buffer);
+                String json = new String(buffer.take(), UTF_8);
+                return json.startsWith("\"") ? String.valueOf(JsonText.read(json)) : json;
+            } catch (IOException e) {
+                throw new InvalidRowException("is not valid JSON");
+            }
+        };
+    }
+
+    static BigDecimal number(Object value) {
+        String text = value instanceof Number || value instanceof String ? value.toString().strip() : "";
+        try {
+            if (text.length() <= MAX_DIGITS) {
+                BigDecimal number = new BigDecimal(text);
+                if (Math.abs((long) number.scale()) <= MAX_DIGITS) {
+                    return number;
+                }
+            }
+        } catch (NumberFormatException e) {
+            throw new InvalidRowException("is not a number");
+        }
+        throw new InvalidRowException("is a number of more than " + MAX_DIGITS + " digits");
+    }
+
+    static boolean isBlank(@Nullable Object value) {
+        return value instanceof String text && text.isBlank();
+    }
+}

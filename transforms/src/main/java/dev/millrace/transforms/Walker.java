@@ -1,0 +1,114 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Kind;
+import dev.millrace.core.Row;
+import dev.millrace.core.RowType;
+import dev.millrace.core.SchemaCache;
+import dev.millrace.transforms.Layout.Slot;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a rule to structs, maps and JSON objects, by a plan that it keeps for their shape. For one thread. */
+final class Walker implements Conversion.Planner {
+    private static final Conversion UNCHANGED = new Conversion(null, (value, onInvalid) -> value);
+
+    private final Rule rule;
+    private final SchemaCache<Conversion> bySchema =
+            new SchemaCache<>(schema -> Objects.requireNonNullElse(planStruct(schema), UNCHANGED));
+    private Object[] lastKeys = {};
+    private Slot[] lastSlots = {};
+
+    Walker(Rule rule) {
+        this.rule = rule;
+    }
+
+    /** Returns a struct itself if the rule does not concern it. */
+    @Nullable
+    Object apply(Object value, OnInvalid onInvalid) {
+        if (value instanceof Struct struct) {
+            return bySchema.get(struct.schema()).apply(struct, onInvalid);
+        }
+        return value instanceof Map<?, ?> map ? applyToMap(map, onInvalid) : value;
+    }
+
+    @Override
+    public @Nullable Conversion plan(@Nullable Schema input) {
+        if (input == null) {
+            return new Conversion(null, this::apply);
+        } else if (input.type() == Schema.Type.STRUCT) {
+            return planStruct(input);
+        }
+        // The values of a Connect map share one type, which a rule may break, so it goes on as JSON.
+        return Kind.of(input) == Kind.JSON || input.type() == Schema.Type.MAP ? planJson(input) : null;
+    }
+
+    private Conversion planJson(Schema input) {
+        Function<Object, String> json = Kind.of(input) == Kind.JSON ? String.class::cast : Values.textOf(input);
+        Conversion untyped = Objects.requireNonNull(throughArrays().plan(null));
+        return Conversion.of(
+                input,
+                Kind.JSON.builder(),
+                (value, onInvalid) -> JsonText.write(untyped.apply(JsonText.read(json.apply(value)), onInvalid)));
+    }
+
+    private @Nullable Conversion planStruct(Schema input) {
+        Layout layout = new Layout();
+        input.fields().forEach(field -> layout.add(field.name(), field.schema()));
+        rule.applyTo(layout);
+        if (!layout.isEdited()) {
+            return null;
+        }
+        Field[] fields = input.fields().toArray(Field[]::new);
+        Slot[] slots = layout.slots();
+        RowType output = new RowType(schemaLike(input, slots));
+        return new Conversion(output.schema(), (value, onInvalid) -> {
+            @Nullable Object[] originals = new Object[fields.length];
+            for (int i = 0; i < fields.length; i++) {
+                originals[i] = Row.valueOf((Struct) value, fields[i]);
+            }
+            @Nullable Object[] results = new Object[slots.length];
+            for (int i = 0; i < slots.length; i++) {
+                results[i] = slots[i].getter().get(originals, onInvalid);
+            }
+            return output.fromValues(results);
+        });
+    }
+
+    private Map<String, @Nullable Object> applyToMap(Map<?, ?> map, OnInvalid onInvalid) {
+        Object[] keys = map.keySet().toArray();
+        if (!Arrays.equals(keys, lastKeys)) {
+            Layout layout = new Layout();
+            Arrays.stream(keys).forEach(key -> layout.add(String.valueOf(key), null));
+            rule.applyTo(layout);
+            lastSlots = layout.slots();
+            lastKeys = keys;
+        }
+        Object[] originals = map.values().toArray();
+        Map<String, @Nullable Object> result = new LinkedHashMap<>(2 * lastSlots.length);
+        for (Slot slot : lastSlots) {
+            result.put(slot.name(), slot.getter().get(originals, onInvalid));
+        }
+        return result;
+    }
+
+    private static Schema schemaLike(Schema input, Slot[] slots) {
+        // A point whose fields were edited must not be mapped as a point.
+        String name = Kind.of(input) == Kind.STRUCT ? input.name() : null;
+        SchemaBuilder struct = SchemaBuilder.struct().name(name).version(input.version()).doc(input.doc());
+        if (input.parameters() != null) {
+            struct.parameters(input.parameters());
+        }
+        for (Slot slot : slots) {
+            struct.field(slot.name(), slot.schema());
+        }
+        return (input.isOptional() ? struct.optional() : struct).build();
+    }
+}
