@@ -55,18 +55,18 @@ public final class SearchClient implements Closeable {
                 .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
                         .setConnectTimeout(connection.connectMillis())
                         .setSocketTimeout(connection.readMillis()))
-                .setHttpClientConfigCallback(http -> http.setSSLContext(
-                                connection.tls().context())
-                        .setSSLHostnameVerifier(
-                                connection.tls().checksHostName()
-                                        ? new DefaultHostnameVerifier()
-                                        : NoopHostnameVerifier.INSTANCE)
-                        .setMaxConnPerRoute(MAX_CONNECTIONS)
-                        .setMaxConnTotal(MAX_CONNECTIONS)
-                        .setDefaultIOReactorConfig(IOReactorConfig.custom()
-                                .setIoThreadCount(1)
-                                .setSoKeepAlive(true)
-                                .build()));
+                .setHttpClientConfigCallback(
+                        http -> http.setSSLContext(connection.tls().context())
+                                .setSSLHostnameVerifier(
+                                        connection.tls().checksHostName()
+                                                ? new DefaultHostnameVerifier()
+                                                : NoopHostnameVerifier.INSTANCE)
+                                .setMaxConnPerRoute(MAX_CONNECTIONS)
+                                .setMaxConnTotal(MAX_CONNECTIONS)
+                                .setDefaultIOReactorConfig(IOReactorConfig.custom()
+                                        .setIoThreadCount(1)
+                                        .setSoKeepAlive(true)
+                                        .build()));
         String authorization = connection.credentials().header().value();
         if (!authorization.isEmpty()) {
             builder.setDefaultHeaders(new Header[] {new BasicHeader("Authorization", authorization)});

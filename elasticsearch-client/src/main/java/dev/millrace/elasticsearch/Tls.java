@@ -76,7 +76,8 @@ public record Tls(SSLContext context, boolean checksHostName) {
         }
         try {
             boolean pem = Files.readString(Path.of(file), ISO_8859_1).contains("-----BEGIN");
-            Map<String, Object> kafka = new HashMap<>(Map.of(store + LOCATION, file, store + ".type", pem ? "PEM" : "JKS"));
+            Map<String, Object> kafka =
+                    new HashMap<>(Map.of(store + LOCATION, file, store + ".type", pem ? "PEM" : "JKS"));
             for (String name : new String[] {store + PASSWORD, KEY_PASSWORD}) {
                 Password password = settings.value(PREFIX + name, Password.class);
                 if (!password.value().isEmpty()) {

@@ -1,0 +1,56 @@
+package dev.millrace.sink;
+
+import dev.millrace.core.Version;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTask;
+import org.jspecify.annotations.Nullable;
+
+/** Connect's handle on a {@link Sink}. */
+public final class ElasticsearchSinkTask extends SinkTask {
+    private @Nullable Sink sink;
+
+    @Override
+    public String version() {
+        return Version.CURRENT;
+    }
+
+    @Override
+    public void start(Map<String, String> given) {
+        SinkSettings settings = SinkSettings.parse(given);
+        settings.problems().throwIfAny();
+        int task = Integer.parseInt(given.getOrDefault(SinkSettings.TASK, "0"));
+        sink = new Sink(given.getOrDefault("name", ""), task, settings, context);
+    }
+
+    @Override
+    public void open(Collection<TopicPartition> partitions) {
+        Objects.requireNonNull(sink).open(partitions);
+    }
+
+    @Override
+    public void put(Collection<SinkRecord> records) {
+        Objects.requireNonNull(sink).put(records);
+    }
+
+    @Override
+    public Map<TopicPartition, OffsetAndMetadata> preCommit(Map<TopicPartition, OffsetAndMetadata> consumed) {
+        return Objects.requireNonNull(sink).committable(consumed);
+    }
+
+    @Override
+    public void close(Collection<TopicPartition> partitions) {
+        Objects.requireNonNull(sink).revoke(partitions);
+    }
+
+    @Override
+    public void stop() {
+        if (sink != null) {
+            sink.close();
+        }
+    }
+}

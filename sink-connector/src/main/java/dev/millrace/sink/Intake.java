@@ -1,0 +1,76 @@
+package dev.millrace.sink;
+
+import dev.millrace.core.HeaderNames;
+import dev.millrace.core.Stamp;
+import dev.millrace.sink.flow.Receipt;
+import dev.millrace.sink.flow.Rejection;
+import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.Work;
+import dev.millrace.sink.read.Event;
+import dev.millrace.sink.read.Reader;
+import dev.millrace.sink.read.Records;
+import dev.millrace.sink.route.Router;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** Turns records into work. For the task's thread. */
+final class Intake {
+    private final Reader reader;
+    private final Router router;
+    private final Partitions partitions;
+    private final Tally tally;
+    private final boolean keepsRecords;
+
+    Intake(SinkSettings settings, Partitions partitions, Tally tally, boolean keepsRecords) {
+        reader = new Reader(settings.reading());
+        router = new Router(settings.targets());
+        this.partitions = partitions;
+        this.tally = tally;
+        this.keepsRecords = keepsRecords;
+    }
+
+    /** Records that cannot be read go to {@code rejections}. */
+    List<Work> take(Collection<SinkRecord> records, List<Rejection> rejections) {
+        List<Work> work = new ArrayList<>(records.size());
+        for (SinkRecord record : records) {
+            Progress progress = partitions.of(record);
+            progress.arrive(record.originalKafkaOffset());
+            if (record.headers().lastWithName(HeaderNames.HEARTBEAT) != null) {
+                continue;
+            }
+            Receipt receipt = new Receipt(
+                    progress.partition(),
+                    record.originalKafkaOffset(),
+                    Reader.changedMillis(record),
+                    keepsRecords ? record : null);
+            try {
+                take(Records.parsed(record), receipt, progress, work);
+            } catch (DataException e) {
+                Rejection rejection = new Rejection(receipt, String.valueOf(e.getMessage()));
+                if (HeaderNames.isSignal(record)) {
+                    throw new ConnectException(rejection.message() + " A sweep marker cannot be passed over.", e);
+                }
+                rejections.add(rejection);
+            }
+        }
+        return work;
+    }
+
+    private void take(SinkRecord record, Receipt receipt, Progress progress, List<Work> work) {
+        Stamp stamp = Stamp.of(record);
+        if (stamp == null && record.headers().lastWithName(HeaderNames.SWEEP) != null) {
+            throw new DataException("It does not say which table it is for.");
+        }
+        if (stamp != null && progress.runs().isOvertaken(stamp, receipt.offset())) {
+            tally.overtaken.increment();
+        } else if (!progress.repeatsDelete(record, stamp)) {
+            for (Event event : reader.read(record, stamp)) {
+                router.route(event, record.topic(), receipt, work::add);
+            }
+        }
+    }
+}

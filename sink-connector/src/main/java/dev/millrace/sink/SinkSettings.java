@@ -1,0 +1,103 @@
+package dev.millrace.sink;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
+import static org.apache.kafka.common.config.ConfigDef.Range.between;
+
+import dev.millrace.elasticsearch.Connection;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.sink.flow.Limits;
+import dev.millrace.sink.read.Reading;
+import dev.millrace.sink.route.Targets;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Type;
+
+/**
+ * All of the sink's settings, parsed.
+ *
+ * @param tolerant whether Connect's {@code errors.tolerance} lets a rejected record be passed over
+ */
+record SinkSettings(
+        Problems problems,
+        Optional<Connection> connection,
+        Targets targets,
+        Reading reading,
+        Limits limits,
+        boolean tolerant) {
+    /** The connector tells each task its number under this name. */
+    static final String TASK = "task.id";
+
+    private static final String BATCH_SIZE = "batch.size";
+    private static final String BATCH_BYTES = "bulk.size.bytes";
+    private static final String IN_FLIGHT = "max.in.flight.requests";
+    private static final String BUFFER_BYTES = "max.buffered.bytes";
+    private static final String LINGER = "linger.ms";
+    private static final String BACKOFF = "retry.backoff.ms";
+    private static final String MAX_BACKOFF = "retry.backoff.max.ms";
+    private static final int MIB = 1 << 20;
+    /** Settings of Confluent's sink that would change the documents, and what to do in their place. */
+    private static final Map<String, String> UNSUPPORTED = Map.of(
+            "write.method", "Each record replaces its whole document. Remove this setting.",
+            "topic.to.external.resource.mapping", "Use index or targets.",
+            "topic.key.ignore", "Give these topics a target with an id of its own.",
+            "data.stream.type", "A data stream takes no updates. Use a date-named index.");
+
+    static ConfigDef definition() {
+        return Reading.define(Targets.define(Connection.define(new ConfigDef())))
+                .define(BATCH_SIZE, Type.INT, 2000, between(1, 50_000), LOW, "The most documents in one bulk request.")
+                .define(
+                        BATCH_BYTES,
+                        Type.INT,
+                        5 * MIB,
+                        between(1, 1024 * MIB),
+                        LOW,
+                        "About the most bytes in one bulk request. A larger document goes alone.")
+                .define(IN_FLIGHT, Type.INT, 4, between(1, 64), LOW, "How many requests a task has under way at once.")
+                .define(
+                        BUFFER_BYTES,
+                        Type.LONG,
+                        16L * MIB,
+                        atLeast(1),
+                        LOW,
+                        "How much unacknowledged work a task holds before it stops reading from Kafka.")
+                .define(
+                        LINGER,
+                        Type.INT,
+                        20,
+                        atLeast(0),
+                        LOW,
+                        "How long a bulk may wait to fill while another is under way. An idle task sends at once.")
+                .define(BACKOFF, Type.INT, 100, atLeast(1), LOW, "The wait before a first retry. It then doubles.")
+                .define(MAX_BACKOFF, Type.INT, 10_000, atLeast(1), LOW, "The longest wait between retries.");
+    }
+
+    static SinkSettings parse(Map<String, String> given) {
+        Problems settings = new Problems(Targets.defineNamed(definition(), given), given);
+        UNSUPPORTED.forEach((name, remedy) -> {
+            if (!text(given, name).matches("(?i)|insert|none")) {
+                settings.add(name, "This sink has no such setting. " + remedy);
+            }
+        });
+        return new SinkSettings(
+                settings,
+                Connection.parse(settings),
+                new Targets(settings, given),
+                Reading.parse(settings),
+                new Limits(
+                        settings.value(BATCH_SIZE, Integer.class),
+                        settings.value(BATCH_BYTES, Integer.class),
+                        settings.value(IN_FLIGHT, Integer.class),
+                        settings.value(BUFFER_BYTES, Long.class),
+                        settings.value(LINGER, Integer.class),
+                        settings.value(BACKOFF, Integer.class),
+                        settings.value(MAX_BACKOFF, Integer.class)),
+                text(given, "errors.tolerance").equalsIgnoreCase("all"));
+    }
+
+    private static String text(Map<String, String> given, String name) {
+        return Objects.toString(given.get(name), "").strip();
+    }
+}

@@ -1,0 +1,136 @@
+package dev.millrace.sink.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.sink.cluster.Indices.Need;
+import dev.millrace.sink.flow.Action;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Copy;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.flow.Outcome;
+import dev.millrace.sink.flow.Outcome.Verdict;
+import dev.millrace.sink.flow.Purge;
+import dev.millrace.sink.flow.Setback;
+import dev.millrace.sink.flow.Store;
+import dev.millrace.sink.flow.Tally;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The store that Elasticsearch or OpenSearch is. For any number of threads. */
+public final class Cluster implements Store {
+    private final Requests requests;
+    private final Indices indices;
+    private final Lookups lookups;
+    private final Tally tally;
+
+    public Cluster(SearchClient client, Tally tally) {
+        this.tally = tally;
+        requests = new Requests(client);
+        indices = new Indices(requests, tally);
+        lookups = new Lookups(requests);
+    }
+
+    /** An index that is not ready holds up only its own actions. */
+    @Override
+    public List<Outcome> apply(List<Action> actions) {
+        Map<Need, Outcome> readiness = new HashMap<>();
+        List<Outcome> outcomes = new ArrayList<>(actions.size());
+        List<Action> ready = new ArrayList<>(actions.size());
+        for (Action action : actions) {
+            Need need = needOf(action);
+            Outcome outcome = need == null ? Outcome.DONE : readiness.computeIfAbsent(need, this::prepare);
+            outcomes.add(outcome);
+            if (outcome.isSettled()) {
+                ready.add(action);
+            }
+        }
+        Iterator<Outcome> sent =
+                ready.isEmpty() ? Collections.emptyIterator() : write(ready).iterator();
+        outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
+        return outcomes;
+    }
+
+    @Override
+    public Map<Address, Copy> get(Collection<Address> addresses) {
+        return lookups.get(List.copyOf(addresses));
+    }
+
+    @Override
+    public void refresh(String pattern) {
+        lookups.refresh(pattern);
+    }
+
+    @Override
+    public List<Copy> find(Destination destination, Collection<String> rows) {
+        return lookups.find(destination, rows);
+    }
+
+    @Override
+    public void scan(Purge purge, Consumer<List<Copy>> pages) {
+        lookups.scan(purge, pages);
+    }
+
+    private static @Nullable Need needOf(Action action) {
+        return action.write() == null ? null : Need.of(action.address().index(), action.write());
+    }
+
+    private Outcome prepare(Need need) {
+        try {
+            indices.prepare(need);
+            return Outcome.DONE;
+        } catch (Setback setback) {
+            return setback.outcome();
+        }
+    }
+
+    /** A failure may mean that the index was replaced, and then the document is not to blame. */
+    private List<Outcome> write(List<Action> actions) {
+        long sentAt = System.nanoTime();
+        List<Outcome> outcomes = send(actions);
+        Map<Need, Boolean> changed = new HashMap<>();
+        for (int i = 0; i < outcomes.size(); i++) {
+            Need need = outcomes.get(i).isSettled() ? null : needOf(actions.get(i));
+            if (need != null && changed.computeIfAbsent(need, unused -> indices.changedSince(sentAt, need))) {
+                outcomes.set(i, new Outcome(Verdict.RETRY, "Index " + need.name() + " has changed."));
+            }
+        }
+        return outcomes;
+    }
+
+    private List<Outcome> send(List<Action> actions) {
+        long start = System.nanoTime();
+        Reply reply = requests.bulk(new Bulk(actions));
+        tally.bulks.increment();
+        tally.bulkNanos.add(System.nanoTime() - start);
+        if (reply.status() != 413 || actions.size() == 1) {
+            return outcomes(actions, reply);
+        }
+        List<Outcome> outcomes = send(actions.subList(0, actions.size() / 2));
+        outcomes.addAll(send(actions.subList(actions.size() / 2, actions.size())));
+        return outcomes;
+    }
+
+    static List<Outcome> outcomes(List<Action> actions, Reply reply) {
+        List<Outcome> outcomes = new ArrayList<>(actions.size());
+        JsonNode items = reply.body().path("items");
+        if (reply.status() == 413) {
+            outcomes.add(Triage.ofTooLarge(actions.get(0)));
+        } else if (!reply.ok() || !items.isArray() || items.size() != actions.size()) {
+            throw Triage.ofBulk(reply);
+        } else {
+            for (int i = 0; i < actions.size(); i++) {
+                Action action = actions.get(i);
+                outcomes.add(Triage.ofItem(action, items.get(i).path(action.document() == null ? "delete" : "index")));
+            }
+        }
+        return outcomes;
+    }
+}

@@ -1,0 +1,155 @@
+package dev.millrace.sink.cluster;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Copy;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.flow.Outcome.Verdict;
+import dev.millrace.sink.flow.Purge;
+import dev.millrace.sink.flow.Setback;
+import dev.millrace.sink.mapping.OriginField;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Finds the documents that an index holds. A partial answer is never taken for a whole one. */
+record Lookups(Requests requests) {
+    private static final int PAGE = 2000;
+    private static final String SCROLL = "/_search/scroll";
+    private static final String KEEP_ALIVE = "5m";
+
+    Map<Address, Copy> get(List<Address> addresses) {
+        Reply reply = requests.send(
+                "POST",
+                "/_mget",
+                Map.of("_source_includes", OriginField.NAME),
+                Map.of("docs", addresses.stream().map(Lookups::reference).toList()));
+        JsonNode documents = Requests.expect(reply, "docs", "read documents").get("docs");
+        Map<Address, Copy> found = new HashMap<>();
+        for (int i = 0; i < addresses.size(); i++) {
+            JsonNode document = documents.path(i);
+            if (document.path("found").asBoolean()) {
+                found.put(addresses.get(i), copy(addresses.get(i).index(), document));
+            } else if (!document.has("found") && !meansNoDocument(document.path("error"))) {
+                throw Triage.ofLookup(document.path("error"));
+            }
+        }
+        return found;
+    }
+
+    /** False if there is no such index. */
+    boolean refresh(String indices) {
+        Reply reply = requests.send("POST", path(indices, "_refresh"), Map.of(), null);
+        if (Requests.meansNoIndex(reply.error())) {
+            return false;
+        }
+        requireWhole(Requests.expect(reply, "_shards", "refresh " + indices), indices);
+        return true;
+    }
+
+    List<Copy> find(Destination destination, Collection<String> rows) {
+        List<Copy> found = new ArrayList<>();
+        search(destination.indices(), ours(destination, Map.of("terms", part(OriginField.ROW, rows))), found::addAll);
+        return found;
+    }
+
+    void scan(Purge purge, Consumer<List<Copy>> pages) {
+        Destination destination = purge.destination();
+        if (refresh(destination.indices())) {
+            Object anySpan =
+                    bool("should", purge.spans().stream().map(Lookups::query).toList());
+            search(destination.indices(), ours(destination, anySpan), pages);
+        }
+    }
+
+    private void search(String indices, Object query, Consumer<List<Copy>> pages) {
+        Reply reply = requests.send(
+                "POST",
+                path(indices, "_search"),
+                Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
+                Map.of("query", query, "size", PAGE, "sort", "_doc", "version", true, "_source", OriginField.NAME));
+        if (Requests.meansNoIndex(reply.error()) && !indices.contains("*")) {
+            return;
+        }
+        String scroll = reply.body().path("_scroll_id").asText();
+        try {
+            while (true) {
+                JsonNode hits = requireWhole(Requests.expect(reply, "hits", "search " + indices), indices)
+                        .at("/hits/hits");
+                if (!hits.isEmpty()) {
+                    pages.accept(hits.valueStream()
+                            .map(hit -> copy(hit.path("_index").asText(), hit))
+                            .toList());
+                }
+                if (hits.size() < PAGE) {
+                    return;
+                }
+                reply = requests.send("POST", SCROLL, Map.of(), Map.of("scroll", KEEP_ALIVE, "scroll_id", scroll));
+                scroll = reply.body().path("_scroll_id").asText(scroll);
+            }
+        } finally {
+            if (!scroll.isEmpty()) {
+                requests.send("DELETE", SCROLL, Map.of(), Map.of("scroll_id", scroll));
+            }
+        }
+    }
+
+    private static JsonNode requireWhole(JsonNode body, String indices) {
+        if (body.at("/_shards/failed").asInt() > 0 || body.path("timed_out").asBoolean()) {
+            throw new Setback(Verdict.RETRY, "Some shards of " + indices + " did not answer.");
+        }
+        return body;
+    }
+
+    private static boolean meansNoDocument(JsonNode error) {
+        return Requests.meansNoIndex(error) || error.path("type").asText().equals("routing_missing_exception");
+    }
+
+    private static Map<String, String> reference(Address address) {
+        return address.routing() == null
+                ? Map.of("_index", address.index(), "_id", address.id())
+                : Map.of("_index", address.index(), "_id", address.id(), "routing", address.routing());
+    }
+
+    private static Copy copy(String index, JsonNode hit) {
+        JsonNode origin = hit.path("_source").path(OriginField.NAME);
+        return new Copy(
+                new Address(
+                        index, hit.path("_id").asText(), hit.path("_routing").textValue()),
+                hit.path("_version").asLong(),
+                origin.path(OriginField.TABLE).textValue(),
+                origin.path(OriginField.ROW).textValue());
+    }
+
+    private static Object ours(Destination destination, Object query) {
+        List<Object> all =
+                new ArrayList<>(List.of(query, Map.of("term", part(OriginField.TABLE, destination.table()))));
+        if (destination.via() != null) {
+            all.add(Map.of("term", part(OriginField.VIA, destination.via())));
+        }
+        return bool("filter", all);
+    }
+
+    private static Object query(Purge.Span span) {
+        Map<String, Integer> partitions = Map.of("gte", span.firstPartition(), "lte", span.lastPartition());
+        return bool(
+                "filter",
+                List.of(
+                        Map.of("range", part(OriginField.PARTITION, partitions)),
+                        Map.of("range", part(OriginField.SEQ, Map.of("lt", span.below())))));
+    }
+
+    private static Object bool(String occurrence, List<?> queries) {
+        return Map.of("bool", Map.of(occurrence, queries));
+    }
+
+    private static Object part(String name, Object condition) {
+        return Map.of(OriginField.path(name), condition);
+    }
+}

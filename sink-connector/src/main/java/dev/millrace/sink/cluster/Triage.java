@@ -1,0 +1,132 @@
+package dev.millrace.sink.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.ConnectionCheck;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.elasticsearch.Tls;
+import dev.millrace.sink.flow.Action;
+import dev.millrace.sink.flow.Outcome;
+import dev.millrace.sink.flow.Outcome.Verdict;
+import dev.millrace.sink.flow.Setback;
+import dev.millrace.sink.flow.Version;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Sorts every answer into done, retry, dead letter or stop. */
+final class Triage {
+    /** A closed or read-only index answers 400 or 403, like a bad document or a missing privilege. */
+    private static final Pattern PAUSED = Pattern.compile("index_closed_exception|cluster_block_exception");
+    /** These answer 400, though no document is at fault. */
+    private static final Pattern MISCONFIGURED =
+            Pattern.compile("pipeline with id \\[.*] does not exist|no write index is defined|only write ops with");
+    /** The parts of a rejection that name a field. The rest may quote its value. */
+    private static final Pattern FIELD = Pattern.compile("field \\[[^]]*] of type \\[\\w+]"
+            + "|object mapping for \\[[^]]*]"
+            + "|dynamic introduction of \\[[^]]*]"
+            + "|mapper \\[[^]]*] cannot be changed from type \\[\\w+]"
+            + "|(?i:field) \\[[^]]*] is a metadata field"
+            + "|immense term in field=\"[^\"]*\""
+            + "|Limit of [a-z ]+ \\[\\d+]");
+
+    private Triage() {}
+
+    static Outcome ofItem(Action action, JsonNode item) {
+        int status = item.path("status").asInt();
+        JsonNode error = item.path("error");
+        if (error.isMissingNode() && status / 100 == 2) {
+            return Outcome.DONE;
+        } else if (status == 409 && action.version().rule() != Version.Rule.ANY) {
+            return Outcome.STALE;
+        } else if (status == 404 && action.document() == null) {
+            return Outcome.DONE; // The document is gone, perhaps with its index.
+        }
+        String where = "Index " + action.address().index() + " answered " + status + " "
+                + error.path("type").asText() + " for id " + action.address().id();
+        if (MISCONFIGURED.matcher(error.path("reason").asText()).lookingAt()) {
+            return new Outcome(Verdict.STOP, where + ": " + error.path("reason").asText() + ".");
+        }
+        // An ingest processor that refuses a document may do so with any status.
+        boolean processor = error.at("/header/processor_type").isValueNode() && status != 429;
+        if (processor || ((status == 400 || status == 413) && !isPaused(error))) {
+            return new Outcome(Verdict.REJECT, where + culprit(error) + ".");
+        }
+        return new Outcome(verdict(status, error), where + explanation(status, error));
+    }
+
+    static Outcome ofTooLarge(Action action) {
+        return new Outcome(
+                Verdict.REJECT,
+                "The document with id " + action.address().id() + " is too large for a request to index "
+                        + action.address().index() + " (HTTP 413). Raise http.max_content_length, or a proxy's limit.");
+    }
+
+    /** A request that holds no documents, so that the server's reason can be shown. */
+    static Setback ofRequest(String doing, Reply reply) {
+        String reason = reply.error().path("reason").asText();
+        return new Setback(
+                verdict(reply.status(), reply.error()),
+                "The cluster answered " + reply + " when asked to " + doing + (reason.isEmpty() ? "" : ": " + reason)
+                        + remedy(reply.status(), reply.error()));
+    }
+
+    static Setback ofBulk(Reply reply) {
+        return new Setback(
+                verdict(reply.status(), reply.error()),
+                (reply.ok() ? "The reply is not that of a bulk request" : "A bulk request was answered with " + reply)
+                        + explanation(reply.status(), reply.error()));
+    }
+
+    /** One document's error in a multi-get, which comes without a status. */
+    static Setback ofLookup(JsonNode error) {
+        int status =
+                switch (error.path("type").asText()) {
+                    case "security_exception" -> 403;
+                    case "illegal_argument_exception" -> 400;
+                    default -> 503;
+                };
+        return new Setback(
+                verdict(status, error),
+                "A document could not be read: " + error.path("reason").asText() + remedy(status, error));
+    }
+
+    static Setback ofSilence(IOException failure) {
+        return Tls.isDistrust(failure)
+                ? new Setback(Verdict.STOP, ConnectionCheck.distrust(failure))
+                : new Setback(Verdict.RETRY, "The cluster does not answer (" + failure + ").");
+    }
+
+    /** A success gets here if its body makes no sense, and a 404 if an index or a proxy's route has just gone. */
+    private static Verdict verdict(int status, JsonNode error) {
+        boolean passing =
+                status < 300 || status == 404 || status == 408 || status == 409 || status == 429 || status >= 500;
+        return passing || isPaused(error) ? Verdict.RETRY : Verdict.STOP;
+    }
+
+    private static boolean isPaused(JsonNode error) {
+        return PAUSED.matcher(error.path("type").asText()).matches();
+    }
+
+    private static String explanation(int status, JsonNode error) {
+        boolean safe = (status == 403 || isPaused(error)) && error.has("reason");
+        return (safe ? ": " + error.path("reason").asText() : "") + remedy(status, error);
+    }
+
+    private static String remedy(int status, JsonNode error) {
+        if (status == 401) {
+            return ". Give the connector valid credentials.";
+        }
+        return status == 403 && !isPaused(error) ? ". Grant the privileges that docs/sink.md lists." : ".";
+    }
+
+    private static String culprit(JsonNode error) {
+        for (JsonNode cause = error; cause.isObject(); cause = cause.path("caused_by")) {
+            Matcher field = FIELD.matcher(cause.path("reason").asText());
+            if (field.find()) {
+                return ": " + field.group();
+            }
+        }
+        JsonNode processor = error.at("/header/processor_type");
+        return processor.isValueNode() ? ": processor [" + processor.asText() + "]" : "";
+    }
+}

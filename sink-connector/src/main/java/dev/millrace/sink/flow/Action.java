@@ -1,0 +1,15 @@
+package dev.millrace.sink.flow;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One item of a bulk request: an index if it has a document, and otherwise a delete.
+ *
+ * @param write null for the removal of a copy that was found
+ */
+public record Action(
+        Address address, Version version, @Nullable Write write) {
+    public @Nullable Document document() {
+        return write == null ? null : write.document();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.millrace.sink.flow;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs a schedule's jobs on threads of its own, so that nothing waits for the task's next call. */
+public final class Dispatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+    private static final int ADDRESSES_REMEMBERED = 20_000;
+    private static final int WARNING_INTERVAL_MILLIS = 10_000;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition workCame = lock.newCondition();
+    private final Condition workEnded = lock.newCondition();
+    private final Limits limits;
+    private final Tally tally;
+    private final Schedule schedule;
+    private final Courier courier;
+    private final ExecutorService threads;
+    private final long born = System.nanoTime();
+    private volatile @Nullable Throwable failure;
+    private volatile long quietUntil;
+
+    public Dispatcher(String name, Limits limits, Store store, Tally tally) {
+        this.limits = limits;
+        this.tally = tally;
+        schedule = new Schedule(limits, tally, new Random());
+        courier = new Courier(store, tally, ADDRESSES_REMEMBERED);
+        threads = Executors.newCachedThreadPool(work -> new Thread(work, "millrace-sink-" + name));
+        for (int i = 0; i < limits.inFlight(); i++) {
+            threads.execute(this::serve);
+        }
+    }
+
+    public void submit(List<Work> work) {
+        locked(() -> {
+            work.forEach(schedule::add);
+            tally.bufferedBytes.set(schedule.bytes());
+            workCame.signal();
+            return true;
+        });
+    }
+
+    /** Whether the buffer has room, now or within the time given. */
+    public boolean awaitRoom(Duration patience) {
+        return await(() -> schedule.bytes() < limits.bufferBytes(), patience);
+    }
+
+    /** Waits until all that was submitted is written or rejected. */
+    public void drain(Duration patience) {
+        await(() -> schedule.bytes() == 0, patience);
+    }
+
+    public void takeOver() {
+        courier.takeOver();
+    }
+
+    /** Waits for the partitions' requests in flight, so that none lands after their next owner's. */
+    public void revoke(Collection<TopicPartition> partitions, Duration patience) {
+        locked(() -> {
+            partitions.forEach(schedule::revoke);
+            return await(() -> !schedule.fliesRevokedWork(), patience);
+        });
+    }
+
+    public List<Rejection> takeRejections() {
+        return locked(schedule::takeRejections);
+    }
+
+    public long firstUnfinished(TopicPartition partition) {
+        return locked(() -> schedule.firstUnfinished(partition));
+    }
+
+    public boolean isIdle() {
+        return locked(schedule::isIdle);
+    }
+
+    public void throwIfFailed() {
+        Throwable cause = failure;
+        if (cause != null) {
+            throw new ConnectException(cause.getMessage(), cause);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private void serve() {
+        try {
+            while (failure == null) {
+                Job job = nextJob();
+                List<Outcome> outcomes = courier.run(job);
+                report(job, outcomes);
+                locked(() -> {
+                    schedule.finish(job, outcomes, now());
+                    tally.bufferedBytes.set(schedule.bytes());
+                    workEnded.signalAll();
+                    return true;
+                });
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        } catch (RuntimeException | Error e) {
+            locked(() -> {
+                failure = failure == null ? e : failure;
+                workEnded.signalAll();
+                return true;
+            });
+        }
+    }
+
+    private Job nextJob() throws InterruptedException {
+        lock.lockInterruptibly();
+        try {
+            while (true) {
+                long now = now();
+                Job job = schedule.take(now);
+                if (job == null) {
+                    workCame.await(schedule.nextDue() - now, TimeUnit.MILLISECONDS);
+                    continue;
+                }
+                if (schedule.nextDue() != Long.MAX_VALUE) {
+                    workCame.signal(); // Another thread takes over the watch.
+                }
+                return job;
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void report(Job job, List<Outcome> outcomes) {
+        Outcome worst = outcomes.stream().reduce(Outcome.DONE, Outcome::orWorse);
+        long changed = job.entries.get(0).work.receipt().changedMillis();
+        if (worst.verdict() == Outcome.Verdict.RETRY) {
+            if (now() >= quietUntil) {
+                quietUntil = now() + WARNING_INTERVAL_MILLIS;
+                LOG.warn("Attempt {} failed and will be repeated. {}", job.failures + 1, worst.reason());
+            }
+        } else if (changed > 0) {
+            tally.delayMillis.set(Math.max(0, System.currentTimeMillis() - changed));
+        }
+    }
+
+    private boolean await(BooleanSupplier reached, Duration patience) {
+        return locked(() -> {
+            try {
+                long left = patience.toNanos();
+                while (!reached.getAsBoolean() && failure == null && left > 0) {
+                    left = workEnded.awaitNanos(left);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            return reached.getAsBoolean();
+        });
+    }
+
+    private <T> T locked(Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private long now() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - born);
+    }
+}

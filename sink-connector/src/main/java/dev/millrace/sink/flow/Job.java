@@ -1,0 +1,31 @@
+package dev.millrace.sink.flow;
+
+import java.util.List;
+
+/** A batch of writes with different subjects, or one purge. */
+public final class Job {
+    final List<Entry> entries;
+    final int failures;
+    final long due;
+
+    Job(List<Entry> entries, int failures, long due) {
+        this.entries = entries;
+        this.failures = failures;
+        this.due = due;
+    }
+
+    boolean hasRoomFor(Job other, Limits limits) {
+        return entries.get(0).work instanceof Write
+                && other.entries.get(0).work instanceof Write
+                && entries.size() + other.entries.size() <= limits.batchSize()
+                && bytes() + other.bytes() <= limits.batchBytes();
+    }
+
+    private long bytes() {
+        return entries.stream().mapToLong(entry -> entry.work.bytes()).sum();
+    }
+
+    List<Work> work() {
+        return entries.stream().map(entry -> entry.work).toList();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.millrace.sink.flow;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The cluster, as the flow needs it. Every method blocks, and may throw a {@link Setback}. */
+public interface Store {
+    /** One outcome for each action. Actions on one document take effect in the order given. */
+    List<Outcome> apply(List<Action> actions);
+
+    /** What is at these addresses now, refreshed or not. Empty ones are left out. */
+    Map<Address, Copy> get(Collection<Address> addresses);
+
+    /** Makes all acknowledged writes visible to {@link #find}. */
+    void refresh(String indices);
+
+    /** The copies of these rows as of the last refresh. */
+    List<Copy> find(Destination destination, Collection<String> rows);
+
+    /** Hands over, a page at a time, all acknowledged documents that the purge covers. */
+    void scan(Purge purge, Consumer<List<Copy>> pages);
+}

@@ -1,0 +1,108 @@
+package dev.millrace.sink.read;
+
+import dev.millrace.core.Origin;
+import dev.millrace.sink.flow.Version;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Canal's flat messages, each of which holds several rows of one table, with every value as text. */
+final class Canal {
+    private static final int MAX_LAYOUTS = 4096;
+
+    private final ZoneId zone;
+    private final Map<Columns, Conversion.Fields> layouts = new HashMap<>();
+
+    private record Columns(List<String> names, Map<?, ?> types) {}
+
+    Canal(ZoneId zone) {
+        this.zone = zone;
+    }
+
+    static boolean wrote(Object value) {
+        return value instanceof Map<?, ?> message
+                && message.get("isDdl") instanceof Boolean
+                && message.get("type") instanceof String
+                && message.containsKey("database")
+                && message.containsKey("table");
+    }
+
+    List<Event> read(SinkRecord record) {
+        Map<?, ?> message = (Map<?, ?>) record.value();
+        Origin origin = new Origin(
+                record.originalTopic(),
+                Objects.toString(message.get("database"), ""),
+                Objects.toString(message.get("table"), ""));
+        long nanos = message.get("ts") instanceof Number millis ? TimeUnit.MILLISECONDS.toNanos(millis.longValue()) : 0;
+        return switch (String.valueOf(message.get("type"))) {
+            case "INSERT", "UPDATE", "INIT" -> changes(message, origin, nanos, false);
+            case "DELETE" -> changes(message, origin, nanos, true);
+            case "TRUNCATE" -> List.of(Clearance.ofTruncate(origin, nanos, record.originalKafkaPartition()));
+            default -> List.of();
+        };
+    }
+
+    private List<Event> changes(Map<?, ?> message, Origin origin, long nanos, boolean deleted) {
+        if (!(message.get("data") instanceof List<?> rows) || !(message.get("mysqlType") instanceof Map<?, ?> types)) {
+            throw new DataException("It is a message of Canal's without data or mysqlType.");
+        }
+        List<?> keyNames = message.get("pkNames") instanceof List<?> names ? names : List.of();
+        List<?> olds = message.get("old") instanceof List<?> list ? list : List.of();
+        List<Event> left = new ArrayList<>();
+        List<Event> changes = new ArrayList<>();
+        for (int i = 0; i < rows.size(); i++) {
+            Map<?, ?> values = Records.object(Objects.requireNonNullElse(rows.get(i), ""));
+            Struct key = key(keyNames, types, values);
+            Struct row = typed(values.keySet(), types, values);
+            Struct before = deleted ? row : null;
+            if (i < olds.size() && olds.get(i) instanceof Map<?, ?> changed) {
+                Map<Object, Object> old = new HashMap<>(values);
+                old.putAll(changed);
+                before = typed(values.keySet(), types, old);
+                Struct oldKey = key(keyNames, types, old);
+                if (!Objects.equals(key, oldKey)) {
+                    left.add(new Change(origin, oldKey, before, null, nanos, Version.NONE, false));
+                    before = null;
+                }
+            }
+            changes.add(new Change(origin, key, before, deleted ? null : row, nanos, Version.NONE, false));
+        }
+        // One row of a statement may take the key that another leaves.
+        left.addAll(changes);
+        return left;
+    }
+
+    private @Nullable Struct key(List<?> names, Map<?, ?> types, Map<?, ?> values) {
+        return names.isEmpty() ? null : typed(names, types, values);
+    }
+
+    private Struct typed(Iterable<?> columns, Map<?, ?> types, Map<?, ?> values) {
+        List<String> names = new ArrayList<>();
+        columns.forEach(name -> names.add(String.valueOf(name)));
+        if (layouts.size() > MAX_LAYOUTS) {
+            layouts.clear();
+        }
+        Conversion.Fields layout = layouts.computeIfAbsent(
+                new Columns(names, types),
+                unused -> new Conversion.Fields(
+                        names,
+                        names.stream()
+                                .map(name -> CanalTypes.of(String.valueOf(types.get(name)), zone))
+                                .toList()));
+        try {
+            return layout.apply(i -> Objects.toString(values.get(names.get(i)), null));
+        } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
+            // The cause would quote the value.
+            throw new DataException("One of its values is not of the type that mysqlType gives.");
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package dev.millrace.sink.read;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.millrace.core.Kind;
+import dev.millrace.sink.mapping.Defaults;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** Renders Canal's text as our source renders the same columns. */
+final class CanalTypes {
+    private static final Pattern TYPE = Pattern.compile("(\\w*)(?:\\((\\d{1,3})\\))?");
+    private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+");
+    private static final int DATE_LENGTH = "2024-05-06".length();
+    private static final int SRID_BYTES = 4;
+
+    private CanalTypes() {}
+
+    /** {@code declaration} is as in {@code SHOW COLUMNS}, such as {@code int(10) unsigned}. */
+    static Conversion of(String declaration, ZoneId zone) {
+        String lower = declaration.toLowerCase(Locale.ROOT);
+        Matcher type = TYPE.matcher(lower);
+        int size = type.lookingAt() && type.group(2) != null ? Integer.parseInt(type.group(2)) : 0;
+        return switch (type.group(1)) {
+            case "tinyint", "smallint", "mediumint", "int", "integer" -> from(Kind.INT64, Long::valueOf);
+            case "bigint" ->
+                lower.contains("unsigned") ? from(Kind.UINT64, CanalTypes::unsigned) : from(Kind.INT64, Long::valueOf);
+            case "decimal", "numeric" -> from(Kind.DECIMAL, text -> text);
+            case "float" -> from(Kind.FLOAT32, Float::valueOf);
+            case "double", "real" -> from(Kind.FLOAT64, Double::valueOf);
+            case "bit" ->
+                size <= 1
+                        ? from(Kind.BOOLEAN, text -> text.equals("1") || text.equals("true"))
+                        : size < Long.SIZE ? from(Kind.INT64, Long::valueOf) : from(Kind.UINT64, CanalTypes::unsigned);
+            case "year" ->
+                new Conversion(
+                        SchemaBuilder.int16().name(Defaults.YEAR).optional().build(),
+                        text -> Short.valueOf((String) text));
+            case "date" -> from(Kind.DATE, text -> isRealDate(text) ? text : null);
+            case "datetime" -> from(Kind.DATETIME, text -> isRealDate(text) ? text.replace(' ', 'T') : null);
+            case "timestamp" -> from(Kind.TIMESTAMP, text -> isRealDate(text) ? inUtc(text, zone) : null);
+            case "time" -> from(Kind.KEYWORD, text -> text);
+            case "json" -> from(Kind.JSON, text -> text.isEmpty() ? null : text);
+            case "enum" -> enumeration(labels(declaration));
+            case "set" -> set(labels(declaration));
+            case "tinytext", "text", "mediumtext", "longtext" -> from(Kind.TEXT, text -> text);
+            case "binary" -> from(Kind.BYTES, text -> Arrays.copyOf(bytes(text), Math.max(size, text.length())));
+            case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> from(Kind.BYTES, CanalTypes::bytes);
+            case "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geometrycollection",
+                    "geomcollection" -> from(Kind.GEOMETRY, CanalTypes::geometry);
+            default -> from(Kind.STRING, text -> text);
+        };
+    }
+
+    private static Conversion from(Kind kind, Function<String, @Nullable Object> function) {
+        return Conversion.to(kind, text -> function.apply((String) text));
+    }
+
+    private static String unsigned(String text) {
+        return Long.toUnsignedString(new BigInteger(text).longValue());
+    }
+
+    private static byte[] bytes(String text) {
+        return text.getBytes(ISO_8859_1);
+    }
+
+    private static boolean isRealDate(String text) {
+        try {
+            return LocalDate.parse(text.substring(0, DATE_LENGTH)) != null;
+        } catch (DateTimeException zeroOrImpossible) {
+            return false;
+        }
+    }
+
+    private static String inUtc(String text, ZoneId zone) {
+        int end = text.contains(".") ? text.indexOf('.') : text.length();
+        LocalDateTime utc = LocalDateTime.parse(text.substring(0, end).replace(' ', 'T'))
+                .atZone(zone)
+                .withZoneSameInstant(ZoneOffset.UTC)
+                .toLocalDateTime();
+        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(utc) + text.substring(end) + "Z";
+    }
+
+    private static List<String> labels(String declaration) {
+        return LABEL.matcher(declaration)
+                .results()
+                .map(label -> label.group(1).replace("''", "'"))
+                .toList();
+    }
+
+    /** Canal passes on the binlog's ordinal. Programs that copy its format may send the label. */
+    private static Conversion enumeration(List<String> labels) {
+        return from(Kind.KEYWORD, text -> {
+            if (labels.isEmpty() || !NUMBER.matcher(text).matches()) {
+                return text;
+            }
+            return text.equals("0") ? "" : labels.get(Integer.parseInt(text) - 1);
+        });
+    }
+
+    private static Conversion set(List<String> labels) {
+        return Conversion.toLabels(value -> {
+            String text = (String) value;
+            if (labels.isEmpty() || !NUMBER.matcher(text).matches()) {
+                return text.isEmpty() ? List.of() : List.of(text.split(",", -1));
+            }
+            return IntStream.range(0, labels.size())
+                    .filter(new BigInteger(text)::testBit)
+                    .mapToObj(labels::get)
+                    .toList();
+        });
+    }
+
+    private static String geometry(String text) {
+        byte[] stored = bytes(text);
+        int srid = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getInt(0);
+        return Shapes.json(Arrays.copyOfRange(stored, SRID_BYTES, stored.length), srid);
+    }
+}

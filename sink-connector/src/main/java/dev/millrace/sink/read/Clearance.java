@@ -1,0 +1,24 @@
+package dev.millrace.sink.read;
+
+import dev.millrace.core.Origin;
+import dev.millrace.core.Sweep;
+import dev.millrace.sink.flow.Purge.Span;
+import java.util.List;
+
+/** Some of a table's documents are gone. */
+public record Clearance(Origin origin, List<Span> spans) implements Event {
+    static Clearance ofMarker(Origin origin, Sweep sweep, int partition) {
+        Span own = new Span(partition, partition, sweep.below());
+        return new Clearance(
+                origin,
+                sweep.covers(partition, sweep.partitions())
+                        ? List.of(own, new Span(sweep.partitions(), Integer.MAX_VALUE, sweep.below()))
+                        : List.of(own));
+    }
+
+    /** Other programs send a truncate down one partition. On the others, only its time says what came before it. */
+    static Clearance ofTruncate(Origin origin, long nanos, int partition) {
+        return new Clearance(
+                origin, List.of(new Span(partition, partition, Long.MAX_VALUE), new Span(0, Integer.MAX_VALUE, nanos)));
+    }
+}

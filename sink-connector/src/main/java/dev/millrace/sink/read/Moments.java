@@ -1,0 +1,43 @@
+package dev.millrace.sink.read;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.util.Date;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.errors.DataException;
+
+/** Reads a field as a point in time. */
+public final class Moments {
+    private static final Pattern MILLIS = Pattern.compile("-?\\d{1,18}");
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .optionalStart()
+            .appendLiteral('T')
+            .append(DateTimeFormatter.ISO_LOCAL_TIME)
+            .optionalEnd()
+            .appendPattern("[XXX]")
+            .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
+            .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
+            .toFormatter(Locale.ROOT);
+
+    private Moments() {}
+
+    /** A number counts milliseconds, and a time without an offset is taken as it stands. */
+    @SuppressWarnings("JavaUtilDate") // Connect's logical types are made of it.
+    public static OffsetDateTime of(Object value, String field) {
+        String text = value instanceof Date date ? Long.toString(date.getTime()) : value.toString();
+        try {
+            return MILLIS.matcher(text).matches()
+                    ? Instant.ofEpochMilli(Long.parseLong(text)).atOffset(ZoneOffset.UTC)
+                    : OffsetDateTime.parse(text.replace(' ', 'T'), ISO);
+        } catch (DateTimeException e) {
+            throw new DataException(field + " holds neither an ISO date nor milliseconds since 1970.");
+        }
+    }
+}
