@@ -1,27 +1,98 @@
 package dev.millrace.source.table;
 
+import dev.millrace.source.column.ColumnTypes;
 import dev.millrace.source.server.Server;
+import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
+/** Describes tables from information_schema, for which SELECT on them suffices. */
 public final class Catalog {
+    private static final int TABLES_PER_QUERY = 1000;
+    private static final int MYSQL_WITH_GENERATED_KEYS = 80_030;
+    private static final String TABLES = "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, ENGINE"
+            + " FROM information_schema.TABLES WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
+    private static final String COLUMNS = "SELECT * FROM information_schema.COLUMNS WHERE TRUE";
+    private static final String UNIQUES = "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, SEQ_IN_INDEX, COLUMN_NAME,"
+            + " COLLATION, SUB_PART, INDEX_TYPE%s FROM information_schema.STATISTICS WHERE NON_UNIQUE = 0";
+    private static final String CHECKS = "SELECT CONSTRAINT_SCHEMA TABLE_SCHEMA, TABLE_NAME, CHECK_CLAUSE"
+            + " FROM information_schema.CHECK_CONSTRAINTS WHERE TRUE";
+
+    private final Shaping shaping;
+    private final Server server;
+    private final ColumnTypes types;
+
     public Catalog(Shaping shaping, Server server) {
-        throw new UnsupportedOperationException();
+        this.shaping = shaping;
+        this.server = server;
+        types = new ColumnTypes(shaping.rendering(), server);
     }
 
+    /** Every table that the user can see, apart from the server's own. Views and sequences are not tables. */
     public List<TableId> tables(Connection connection) throws SQLException {
-        throw new UnsupportedOperationException();
+        String sql = TABLES + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')";
+        return CatalogRow.all(connection, sql, List.of()).stream().map(CatalogRow::table).sorted().toList();
     }
 
+    /** A table that does not exist is left out. */
     public Map<TableId, Table> describe(Connection connection, Collection<TableId> tables) throws SQLException {
-        throw new UnsupportedOperationException();
+        if (!server.mariaDb() && server.version() >= MYSQL_WITH_GENERATED_KEYS) {
+            Sql.run(connection, "SET show_gipk_in_create_table_and_information_schema = ON");
+        }
+        List<TableId> wanted = tables.stream().distinct().sorted().toList();
+        Map<TableId, Table> described = new LinkedHashMap<>();
+        for (int from = 0; from < wanted.size(); from += TABLES_PER_QUERY) {
+            describe(connection, wanted.subList(from, Math.min(wanted.size(), from + TABLES_PER_QUERY)), described);
+        }
+        return described;
     }
 
+    /** A table without columns, which still has a topic, an envelope and a key for markers. */
     public Table remainsOf(TableId dropped) {
-        throw new UnsupportedOperationException();
+        return new Table(new Layout(dropped, List.of(), List.of(), 0, -1), shaping);
+    }
+
+    private void describe(Connection connection, List<TableId> ids, Map<TableId, Table> described) throws SQLException {
+        String unused = server.mariaDb() ? ", IGNORED" : server.version() >= 80_000 ? ", IS_VISIBLE" : "";
+        Map<TableId, List<CatalogRow>> tables = ask(connection, TABLES, "TABLE_SCHEMA", ids);
+        Map<TableId, List<CatalogRow>> columns = ask(connection, COLUMNS, "TABLE_SCHEMA", ids);
+        Map<TableId, List<CatalogRow>> uniques = ask(connection, UNIQUES.formatted(unused), "TABLE_SCHEMA", ids);
+        Map<TableId, List<CatalogRow>> checks =
+                server.mariaDb() ? ask(connection, CHECKS, "CONSTRAINT_SCHEMA", ids) : Map.of();
+        for (TableId id : ids) {
+            TableId folded = server.fold(id);
+            if (tables.containsKey(folded) && columns.containsKey(folded)) {
+                Listing listing = new Listing(
+                        id,
+                        tables.get(folded).get(0),
+                        columns.get(folded),
+                        uniques.getOrDefault(folded, List.of()),
+                        checks.getOrDefault(folded, List.of()));
+                described.put(id, new Table(listing.layout(connection, types, shaping, server), shaping));
+            }
+        }
+    }
+
+    /** The answer may cover more tables than were named, since the catalog's collation can ignore case and accents. */
+    private Map<TableId, List<CatalogRow>> ask(Connection connection, String query, String dbColumn, List<TableId> ids)
+            throws SQLException {
+        List<String> dbs = ids.stream().map(TableId::db).distinct().toList();
+        List<String> tables = ids.stream().map(TableId::table).distinct().toList();
+        String sql = query + " AND " + dbColumn + among(dbs) + " AND TABLE_NAME" + among(tables);
+        return CatalogRow.all(connection, sql, Stream.concat(dbs.stream(), tables.stream()).toList()).stream()
+                .collect(Collectors.groupingBy(row -> server.fold(row.table())));
+    }
+
+    /** Only equality keeps MariaDB and MySQL 5.7 from listing every folder. */
+    private static String among(List<String> names) {
+        return names.size() == 1 ? " = ?" : " IN (" + String.join(",", Collections.nCopies(names.size(), "?")) + ")";
     }
 }

@@ -1,25 +1,147 @@
 package dev.millrace.source.table;
 
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.source.column.Output;
+import dev.millrace.source.server.Outages;
+import dev.millrace.source.server.Sql;
+import dev.millrace.source.server.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
+/**
+ * Selects rows, without locks, as the same JSON that their binlog images give. A read may take several queries, so
+ * call it inside a transaction: that also keeps DDL from coming between the rows and the check of their layout. For
+ * one thread.
+ */
 public final class RowReader {
+    /** Few enough that the server plans them as ranges of an index. */
+    private static final int KEYS_PER_QUERY = 500;
+    /** As SQL these take up to eight times as much, and MySQL 5.7 accepts 4 MB. */
+    private static final int KEY_BYTES_PER_QUERY = 100_000;
+
+    private static final int TABLE_DEFINITION_CHANGED = 1412;
+    private static final Pattern NEXT_ID = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
+
+    private final Connection connection;
+    private final Catalog catalog;
+    private final Output out = new Output(new JsonBuffer());
+    /** For each table, a hash of a definition and of the layout that it was found to have. */
+    private final Map<TableId, Long> confirmed = new HashMap<>();
+
     public RowReader(Connection connection, Catalog catalog) {
-        throw new UnsupportedOperationException();
+        this.connection = connection;
+        this.catalog = catalog;
     }
 
-    public Chunk next(Table table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes) throws SQLException, LayoutChangedException {
-        throw new UnsupportedOperationException();
+    /**
+     * The rows after one cursor and up to another, if given. There is at least one unless none is left, and the row
+     * that reaches {@code maxBytes} is the last.
+     */
+    public Chunk next(Table table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
+            throws SQLException, LayoutChangedException {
+        return checked(table, () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes));
     }
 
+    /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */
     public Lookup byKeys(Table table, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
-        throw new UnsupportedOperationException();
+        return checked(table, () -> lookUp(table, keys, maxBytes));
     }
 
+    /** The keys under {@code wanted} of up to {@code limit} rows whose key under {@code by} is among the values. */
     public List<Key> keysWhere(Table wanted, Table by, Collection<Key> values, int limit) throws SQLException {
-        throw new UnsupportedOperationException();
+        Selection selection = new Selection(out);
+        Supplier<byte[]> key = selection.add(wanted.key());
+        List<Key> found = new ArrayList<>();
+        List<Key> left = List.copyOf(values);
+        while (!left.isEmpty() && found.size() < limit) {
+            List<Key> batch = batch(left, KEYS_PER_QUERY);
+            String sql = select(selection, by, batch) + " LIMIT " + (limit - found.size());
+            selection.forEach(connection, sql, row -> found.add(new Key(key.get())));
+            left = left.subList(batch.size(), left.size());
+        }
+        return found;
+    }
+
+    private Lookup lookUp(Table table, List<Key> keys, long maxBytes) throws SQLException {
+        Selection selection = new Selection(out);
+        Supplier<Image> image = selection.addImage(table);
+        Haul haul = new Haul(maxBytes);
+        int done = 0;
+        for (int count = 1; count > 0 && done < keys.size(); ) {
+            List<Key> batch = batch(keys.subList(done, keys.size()), count);
+            int before = haul.rows().size();
+            boolean single = batch.size() == 1;
+            selection.forEach(connection, select(selection, table, batch), row -> haul.add(image.get()) || single);
+            if (haul.isFull() && !single) {
+                haul.cutTo(before); // There is no telling which of these keys are done.
+                count = batch.size() / 2;
+            } else {
+                done += batch.size();
+                count = haul.room(done);
+            }
+        }
+        return new Lookup(haul.rows(), done);
+    }
+
+    private static List<Key> batch(List<Key> keys, int most) {
+        int count = 0;
+        for (long bytes = 0; count < Math.min(keys.size(), Math.min(most, KEYS_PER_QUERY)) && bytes < KEY_BYTES_PER_QUERY; count++) {
+            bytes += keys.get(count).json().length;
+        }
+        return keys.subList(0, count);
+    }
+
+    private static String select(Selection selection, Table by, List<Key> keys) {
+        return "SELECT " + selection.list() + " FROM " + by.id().quoted() + " WHERE "
+                + new Conditions(by.id(), by.key()).anyOf(keys);
+    }
+
+    private <T> T checked(Table table, Read<T> read) throws SQLException, LayoutChangedException {
+        try {
+            T result = read.run();
+            requireSameDefinition(table);
+            return result;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
+                throw new LayoutChangedException(table.id()); // Rebuilt since the transaction began.
+            }
+            if (!Outages.isTransient(e)) {
+                requireSameLayout(table);
+            }
+            throw e;
+        } catch (DataException e) {
+            requireSameLayout(table);
+            throw new DataException("A row of " + table.id() + " cannot be read. " + e.getMessage(), e);
+        }
+    }
+
+    /** One cheap statement spares the catalog's queries as long as its answer stays the same. */
+    private void requireSameDefinition(Table table) throws SQLException, LayoutChangedException {
+        String definition = Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted());
+        Long both = Fingerprint.of(table.fingerprint() + NEXT_ID.matcher(String.valueOf(definition)).replaceAll("$1"));
+        if (!both.equals(confirmed.get(table.id()))) {
+            requireSameLayout(table);
+            confirmed.put(table.id(), both);
+        }
+    }
+
+    private void requireSameLayout(Table table) throws SQLException, LayoutChangedException {
+        Table now = catalog.describe(connection, List.of(table.id())).get(table.id());
+        if (now == null || now.fingerprint() != table.fingerprint()) {
+            throw new LayoutChangedException(table.id());
+        }
+    }
+
+    private interface Read<T> {
+        T run() throws SQLException;
     }
 }

@@ -1,0 +1,54 @@
+package dev.millrace.source.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** FLOAT and DOUBLE. Negative zero is written as zero, which it equals in SQL and as a key. */
+record FloatType(boolean single) implements KeyType {
+    @Override
+    public SchemaBuilder schema() {
+        return (single ? Kind.FLOAT32 : Kind.FLOAT64).builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == (single ? Storage.FLOAT : Storage.DOUBLE);
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        long bits = Bytes.littleEndian(data, at, length);
+        write(single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits), out);
+    }
+
+    /** The server prints a FLOAT with six digits and a DOUBLE(M,D) with D, but a product in full. */
+    @Override
+    public String select(String column) {
+        return KeyType.super.select(column + " * 1e0");
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        write(Double.parseDouble(new String(value, US_ASCII)), out);
+    }
+
+    private void write(double value, Output out) throws IOException {
+        if (single) {
+            out.json().writeNumber((float) value + 0.0f);
+        } else {
+            out.json().writeNumber(value + 0.0);
+        }
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        double value = single ? Float.parseFloat(rendered.asText()) : Double.parseDouble(rendered.asText());
+        Bytes.require(Double.isFinite(value), "a number is out of range");
+        String text = Double.toString(value);
+        return (text.contains("E") ? text : text + "E0").getBytes(US_ASCII); // Without an exponent it is a DECIMAL.
+    }
+}

@@ -1,0 +1,62 @@
+package dev.millrace.source.column;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** The integers and YEAR. */
+record IntegerType(int code, boolean unsigned, Kind kind) implements KeyType {
+    private static final Pattern FORM = Pattern.compile("-?\\d{1,20}");
+
+    @Override
+    public SchemaBuilder schema() {
+        return kind.builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == code;
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        long value = Bytes.littleEndian(data, at, length);
+        if (kind == Kind.BOOLEAN) {
+            out.json().writeBoolean(value != 0);
+        } else if (code == Storage.YEAR) {
+            out.json().writeNumber(value == 0 ? 0 : 1900 + value);
+        } else if (unsigned) {
+            out.unsigned(value);
+        } else {
+            out.json().writeNumber(Bytes.signed(value, length));
+        }
+    }
+
+    @Override
+    public String select(String column) {
+        // MariaDB still has YEAR(2), which prints only two digits.
+        return KeyType.super.select(code == Storage.YEAR ? "YEAR(" + column + ")" : column);
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        if (kind == Kind.BOOLEAN) {
+            out.json().writeBoolean(value[0] == '-' || Bytes.parseUnsigned(value) != 0);
+        } else {
+            out.number(value);
+        }
+    }
+
+    /** As booleans, 1 and 2 would be one key. */
+    @Override
+    public KeyType asKey() {
+        return kind == Kind.BOOLEAN ? new IntegerType(code, unsigned, Kind.INT16) : this;
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        return Bytes.matching(FORM, rendered.asText());
+    }
+}

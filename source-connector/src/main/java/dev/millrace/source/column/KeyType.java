@@ -1,0 +1,30 @@
+package dev.millrace.source.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** A type that renders no two values alike, so that a key's JSON leads back to its row. */
+public interface KeyType extends ColumnType {
+    /**
+     * What a SELECT gives for the value that is rendered so.
+     *
+     * @throws IllegalArgumentException if there is no such value
+     */
+    byte[] parse(JsonNode rendered);
+
+    /** A result of {@link #parse} in SQL. By default it is a number. */
+    default String literal(byte[] value) {
+        return new String(value, US_ASCII);
+    }
+
+    /** The condition that the column sorts after the value, or before it. */
+    default String beyond(String column, byte[] value, boolean after) {
+        return column + (after ? " > " : " < ") + literal(value);
+    }
+
+    @Override
+    default KeyType asKey() {
+        return this;
+    }
+}

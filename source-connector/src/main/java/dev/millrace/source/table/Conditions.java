@@ -1,0 +1,88 @@
+package dev.millrace.source.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.millrace.core.Json;
+import dev.millrace.source.server.TableId;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** SQL conditions on the columns of a key, in forms that every server answers from an index. */
+final class Conditions {
+    private final TableId table;
+    private final Fields key;
+
+    Conditions(TableId table, Fields key) {
+        this.table = table;
+        this.key = key;
+    }
+
+    /** The rows with one of these keys. Values count by their order, so the keys may be another table's. */
+    String anyOf(List<Key> keys) {
+        List<byte[] @Nullable []> rows = keys.stream().map(given -> values(given.json())).toList();
+        if (key.size() == 1 && rows.stream().allMatch(values -> values[0] != null)) {
+            return rows.stream()
+                    .map(values -> key.keyType(0).literal(Objects.requireNonNull(values[0])))
+                    .collect(joining(",", key.column(0).quoted() + " IN (", ")"));
+        }
+        return rows.stream().map(values -> equalUpTo(key.size(), values)).collect(joining(" OR "));
+    }
+
+    /** The rows that the index has after one cursor and no later than another. */
+    String between(Index index, @Nullable String after, @Nullable String upTo) {
+        StringJoiner all = new StringJoiner(" AND ").setEmptyValue("TRUE");
+        if (after != null) {
+            all.add("(" + beyond(index, values(after.getBytes(UTF_8)), true) + ")");
+        }
+        if (upTo != null) {
+            byte[] @Nullable [] last = values(upTo.getBytes(UTF_8));
+            all.add("(" + beyond(index, last, false) + " OR " + equalUpTo(key.size(), last) + ")");
+        }
+        return all.toString();
+    }
+
+    /** {@code a > 1 OR a = 1 AND b > 2}, since the server scans the whole index for {@code (a, b) > (1, 2)}. */
+    private String beyond(Index index, byte[] @Nullable [] values, boolean later) {
+        StringJoiner any = new StringJoiner(" OR ");
+        for (int i = 0; i < values.length; i++) {
+            String differs = beyond(i, values[i], later != index.parts().get(i).descending());
+            any.add(i == 0 ? differs : equalUpTo(i, values) + " AND " + differs);
+        }
+        return any.toString();
+    }
+
+    /** NULL sorts first. */
+    private String beyond(int index, byte @Nullable [] value, boolean greater) {
+        Column column = key.column(index);
+        if (value == null) {
+            return greater ? column.quoted() + " IS NOT NULL" : "FALSE";
+        }
+        String condition = key.keyType(index).beyond(column.quoted(), value, greater);
+        return greater || !column.nullable() ? condition : "(" + condition + " OR " + column.quoted() + " IS NULL)";
+    }
+
+    private String equalUpTo(int count, byte[] @Nullable [] values) {
+        StringJoiner all = new StringJoiner(" AND ");
+        for (int i = 0; i < count; i++) {
+            byte[] value = values[i];
+            all.add(key.column(i).quoted() + (value == null ? " <=> NULL" : " = " + key.keyType(i).literal(value)));
+        }
+        return all.toString();
+    }
+
+    private byte[] @Nullable [] values(byte[] json) {
+        ArrayNode inOrder = Json.MAPPER.createArrayNode();
+        try {
+            Json.MAPPER.readTree(json).forEach(inOrder::add);
+        } catch (IOException e) {
+            throw new DataException("A key or cursor of " + table + " is not JSON.");
+        }
+        return key.parse(inOrder, table);
+    }
+}

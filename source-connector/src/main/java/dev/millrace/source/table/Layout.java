@@ -1,0 +1,22 @@
+package dev.millrace.source.table;
+
+import dev.millrace.source.server.TableId;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the catalog says of a table.
+ *
+ * @param uniques its unique indexes over NOT NULL columns, with the one that the server takes for the key first
+ * @param hidden the columns that the binlog has after the listed ones
+ * @param rowEnd the position of the column that says when a row of a system-versioned table ended; otherwise -1
+ */
+record Layout(TableId id, List<Column> columns, List<Index> uniques, int hidden, int rowEnd) {
+    Optional<Column> column(String name) {
+        return columns.stream().filter(column -> Column.fold(column.name()).equals(Column.fold(name))).findFirst();
+    }
+
+    List<Column> included() {
+        return columns.stream().filter(Column::included).toList();
+    }
+}

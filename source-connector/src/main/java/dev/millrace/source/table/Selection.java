@@ -1,0 +1,80 @@
+package dev.millrace.source.table;
+
+import dev.millrace.source.column.ColumnType;
+import dev.millrace.source.column.Output;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The list of a SELECT, and the JSON objects that each of its rows gives. For one thread. */
+final class Selection {
+    private final Map<String, Integer> places = new LinkedHashMap<>();
+    private final List<ColumnType> types = new ArrayList<>();
+    private final Output out;
+    private byte[] @Nullable [] values = {};
+
+    Selection(Output out) {
+        this.out = out;
+    }
+
+    /** Selects what these fields need, and gives the means to render them from the row that was fetched last. */
+    Supplier<byte[]> add(Fields fields) {
+        int[] sources = new int[fields.size()];
+        for (int i = 0; i < sources.length; i++) {
+            ColumnType type = fields.type(i);
+            sources[i] = places.computeIfAbsent(type.select(fields.column(i).quoted()), unused -> {
+                types.add(type);
+                return types.size() - 1;
+            });
+        }
+        values = new byte[types.size()][];
+        byte[] @Nullable [] own = new byte[sources.length][];
+        return () -> {
+            for (int i = 0; i < own.length; i++) {
+                own[i] = values[sources[i]];
+            }
+            return fields.renderSelected(own, out);
+        };
+    }
+
+    /** As {@link #add}, for a table's key and row. */
+    Supplier<Image> addImage(Table table) {
+        Supplier<byte[]> key = add(table.key());
+        Fields fields = table.row();
+        Supplier<byte[]> row = fields == null ? null : add(fields);
+        return () -> new Image(new Key(key.get()), row == null ? null : row.get());
+    }
+
+    String list() {
+        return String.join(", ", places.keySet());
+    }
+
+    /** Runs a query that begins with {@link #list}. One row is in memory at a time; the others are discarded. */
+    void forEach(Connection connection, String sql, Visitor visitor) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(1);
+            try (ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    for (int i = 0; i < values.length; i++) {
+                        values[i] = types.get(i).fetch(result, i + 1);
+                    }
+                    if (!visitor.wantsMore(result)) {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    interface Visitor {
+        boolean wantsMore(ResultSet row) throws SQLException;
+    }
+}
