@@ -12,7 +12,7 @@ record IntegerType(int code, boolean unsigned, Kind kind) implements KeyType {
 
     @Override
     public SchemaBuilder schema() {
-        return kind.builder();
+        return code == Storage.YEAR ? kind.builder().name("dev.millrace.Year") : kind.builder();
     }
 
     @Override
