@@ -1,6 +1,5 @@
 package dev.millrace.source.binlog;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;
@@ -8,20 +7,20 @@ import java.util.zip.CRC32;
 /** The body of an event too large to hold. Its checksum is verified before its last bytes are handed out. */
 final class CheckedBody extends InputStream {
     private final InputStream event;
-    private final boolean hasChecksum;
+    private final int checksumLength;
     private final CRC32 crc = new CRC32();
-    private long remaining;
+    private int remaining;
 
-    /** {@code event} starts at the event's header. */
-    CheckedBody(InputStream event, long length, boolean hasChecksum) throws IOException {
+    /** {@code event} starts at the event's header, and must end where the event does. */
+    CheckedBody(InputStream event, int length, int checksumLength) throws IOException {
         this.event = event;
-        this.hasChecksum = hasChecksum;
+        this.checksumLength = checksumLength;
         this.remaining = length;
-        crc.update(event.readNBytes(Event.HEADER));
+        crc.update(event.readNBytes(Header.LENGTH));
     }
 
-    static void verify(CRC32 computed, byte[] data, int at) {
-        if (Event.littleEndian(data, at, Integer.BYTES).getInt() != (int) computed.getValue()) {
+    static void verify(CRC32 computed, Fields stated) {
+        if (stated.unsigned(Integer.BYTES) != computed.getValue()) {
             throw new IllegalArgumentException("its checksum does not match");
         }
     }
@@ -37,18 +36,24 @@ final class CheckedBody extends InputStream {
         if (remaining == 0) {
             return -1;
         }
-        int count = event.read(target, offset, (int) Math.min(length, remaining));
+        int count = event.read(target, offset, Math.min(length, remaining));
         if (count < 0) {
-            throw new EOFException("The packet ended inside its event");
+            throw Header.wrongSize();
         }
         crc.update(target, offset, count);
         remaining -= count;
         if (remaining == 0) {
-            byte[] rest = event.readAllBytes();
-            if (hasChecksum) {
-                verify(crc, rest, 0);
-            }
+            finish();
         }
         return count;
+    }
+
+    private void finish() throws IOException {
+        byte[] rest = event.readNBytes(checksumLength + 1);
+        if (rest.length != checksumLength) {
+            throw Header.wrongSize();
+        } else if (checksumLength > 0) {
+            verify(crc, new Fields(rest));
+        }
     }
 }

@@ -5,6 +5,7 @@ import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
@@ -55,26 +56,28 @@ public final class Dump implements Closeable {
     /**
      * The next event, or null if the server has ended the dump.
      *
-     * @throws RuntimeException if the event is damaged
+     * @throws IllegalArgumentException if the event is damaged. The message says where it is, and quotes none of it.
      */
     public @Nullable Event next() throws IOException, SQLException {
-        while (true) {
-            if (payload != null) {
-                Event inner = payload.next();
-                if (inner != null) {
-                    return inner;
+        try {
+            while (payload == null) {
+                byte[] frame = wire.readFirstFrame();
+                if (frame.length > 0 && frame[0] == END_OF_LOG) {
+                    return null;
                 }
+                Event event = unpack(frame);
+                if (event != null) {
+                    return event;
+                }
+            }
+            Event inner = payload.next();
+            if (payload.isDrained()) {
                 payload.close();
                 payload = null;
             }
-            byte[] frame = wire.readFirstFrame();
-            if (frame[0] == END_OF_LOG) {
-                return null;
-            }
-            Event event = unpack(frame);
-            if (event != null && !isSkipped()) {
-                return event;
-            }
+            return inner;
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("the event at " + start() + " is damaged: " + e.getMessage(), e);
         }
     }
 
@@ -105,38 +108,36 @@ public final class Dump implements Closeable {
         }
     }
 
-    private boolean isSkipped() {
-        if (skipTo.equals(LogPoint.NONE)) {
-            return false;
+    /** Null for an event that is skipped, and for a compressed transaction, whose events come next. */
+    private @Nullable Event unpack(byte[] frame) throws IOException, SQLException {
+        Header header = framing.header(frame);
+        if (header.type() == EventType.TRANSACTION_PAYLOAD && Wire.isContinued(frame)) {
+            InputStream body = framing.streamed(header, wire.streamWithRest(frame));
+            if (isSkipped()) {
+                body.transferTo(OutputStream.nullOutputStream());
+            } else {
+                payload = new Payload(new Fields(frame).skip(Framing.BODY_AT), body);
+            }
+            return null;
         }
-        boolean skipped = !end().isAfter(skipTo);
-        skipTo = skipped ? skipTo : LogPoint.NONE;
-        return skipped;
+        Event event = framing.whole(header, wire.joinedWithRest(frame));
+        if (isSkipped()) {
+            return null;
+        } else if (event.type() == EventType.TRANSACTION_PAYLOAD) {
+            payload = new Payload(event.fields(), new ByteArrayInputStream(frame, event.offset(), event.length()));
+            return null;
+        }
+        return event.type() == EventType.MARIADB_COMPRESSED ? MariaDbCompression.inflate(event) : event;
     }
 
-    /** Null for a compressed transaction, whose events come next. */
-    private @Nullable Event unpack(byte[] frame) throws IOException {
-        boolean isPayload = Event.at(frame, Framing.EVENT_AT, 0).type() == EventType.TRANSACTION_PAYLOAD;
-        if (!isPayload) {
-            Event event = framing.whole(wire.joinedWithRest(frame));
-            return event.type() == EventType.MARIADB_COMPRESSED ? MariaDbCompression.inflate(event) : event;
+    /** Whether the event just framed lies before the point that was asked for. */
+    private boolean isSkipped() throws SQLException {
+        if (skipTo.equals(LogPoint.NONE)) {
+            return false;
+        } else if (end().isAfter(skipTo)) {
+            throw new SQLException("No event starts at " + skipTo, "HY000", ER_FATAL_ERROR_READING_BINLOG);
         }
-        Event event;
-        InputStream body;
-        if (Wire.isContinued(frame)) {
-            event = framing.begin(frame);
-            InputStream packet = wire.streamWithRest(frame);
-            packet.skipNBytes(Framing.EVENT_AT);
-            body = new CheckedBody(packet, event.length(), framing.hasChecksums());
-        } else {
-            event = framing.whole(frame);
-            body = new ByteArrayInputStream(frame, event.offset(), event.length());
-        }
-        if (isSkipped()) {
-            body.skipNBytes(event.length());
-        } else {
-            payload = new Payload(Event.littleEndian(frame, event.offset(), frame.length - event.offset()), body);
-        }
-        return null;
+        skipTo = end().equals(skipTo) ? LogPoint.NONE : skipTo;
+        return true;
     }
 }

@@ -2,74 +2,71 @@ package dev.millrace.source.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.zip.CRC32;
 
-/** Turns a dump's packets into checked events, and keeps track of where in the log they are. */
+/**
+ * Turns a dump's packets into checked events, and keeps track of where in the log they are. A damaged packet is an
+ * {@link IllegalArgumentException}, and is placed where the last sound one ended.
+ */
 final class Framing {
     /** A packet's first byte says only that an event follows. */
-    static final int EVENT_AT = 1;
+    private static final int EVENT_AT = 1;
 
-    private static final int CHECKSUM = 4;
+    static final int BODY_AT = EVENT_AT + Header.LENGTH;
+
+    private static final int ARTIFICIAL = 0x20;
     private static final int START_ENCRYPTION = 164;
 
     private final CRC32 crc = new CRC32();
-    private boolean hasChecksums;
+    private int checksumLength;
     private String file = "";
     private long fileCreated;
     private long start;
     private long end;
 
-    /** @throws IllegalArgumentException if the packet is damaged */
-    Event whole(byte[] packet) {
-        Event event = begin(packet);
-        if (packet.length != EVENT_AT + Event.sizeAt(packet, EVENT_AT) || event.length() < 0) {
-            throw new IllegalArgumentException("it is not of its stated size");
+    /** The first step for each packet. {@link #whole} or {@link #streamed} is the second. */
+    Header header(byte[] frame) {
+        start = end;
+        Fields in = new Fields(frame);
+        if (in.octet() != 0) {
+            throw new IllegalArgumentException("its packet does not start as an event's does");
         }
-        if (event.type() == EventType.FORMAT_DESCRIPTION) {
-            // The server edits this event as it sends it, and not every version mends its checksum.
-            hasChecksums = packet[packet.length - CHECKSUM - 1] == 1;
-            fileCreated = event.seconds();
-        } else if (hasChecksums) {
+        return Header.read(in);
+    }
+
+    Event whole(Header header, byte[] packet) {
+        if (packet.length != EVENT_AT + header.size()) {
+            throw Header.wrongSize();
+        }
+        boolean beginsFile = header.type() == EventType.FORMAT_DESCRIPTION;
+        if (beginsFile) {
+            checksumLength = announcedChecksumLength(packet);
+        }
+        Event event = header.withBody(packet, BODY_AT, bodyLength(header));
+        if (checksumLength > 0) {
             crc.reset();
-            crc.update(packet, EVENT_AT, packet.length - EVENT_AT - CHECKSUM);
-            CheckedBody.verify(crc, packet, packet.length - CHECKSUM);
+            crc.update(packet, EVENT_AT, header.size() - checksumLength);
+            CheckedBody.verify(crc, new Fields(packet, packet.length - checksumLength, checksumLength));
         }
-        if (event.type() == EventType.ROTATE) {
-            ByteBuffer body = event.body();
-            end = body.getLong();
-            start = end;
-            file = UTF_8.decode(body).toString();
-            fileCreated = 0;
+        if (header.type() == EventType.ROTATE) {
+            rotate(event.fields());
+        } else {
+            fileCreated = beginsFile ? header.seconds() : fileCreated;
+            advance(header);
         }
         return event;
     }
 
-    /** Takes note of an event by its header. The body is unchecked, and may reach beyond this frame. */
-    Event begin(byte[] frame) {
-        long size = Event.sizeAt(frame, EVENT_AT);
-        Event event = Event.at(frame, EVENT_AT, (int) size - Event.HEADER - (hasChecksums ? CHECKSUM : 0));
-        int statedEnd = Event.littleEndian(frame, EVENT_AT, Event.HEADER).getInt(13);
-        if (statedEnd != 0) {
-            // Only the low 32 bits are stated, so take the nearest offset that has them.
-            end += statedEnd - (int) end;
-            end += end < 0 ? 1L << 32 : 0;
-        } else if (isInTheFile(event)) {
-            end += size; // MariaDB 11.4 states no position inside a transaction.
-        }
-        start = end - size;
-        return event;
-    }
-
-    private static boolean isInTheFile(Event event) {
-        return switch (event.type()) {
-            case ROTATE, FORMAT_DESCRIPTION, HEARTBEAT -> false;
-            default -> event.code() != START_ENCRYPTION;
-        };
-    }
-
-    boolean hasChecksums() {
-        return hasChecksums;
+    /** The event's body, which is checked only as it is read to its end. */
+    InputStream streamed(Header header, InputStream packet) throws IOException {
+        packet.skipNBytes(EVENT_AT);
+        InputStream body = new CheckedBody(packet, bodyLength(header), checksumLength);
+        long afterItsGtid = end;
+        advance(header);
+        start = afterItsGtid; // The header is not verified yet.
+        return body;
     }
 
     long fileCreated() {
@@ -82,5 +79,43 @@ final class Framing {
 
     LogPoint end() {
         return new LogPoint(file, end);
+    }
+
+    private int bodyLength(Header header) {
+        int length = header.size() - Header.LENGTH - checksumLength;
+        if (length < 0) {
+            throw Header.wrongSize();
+        }
+        return length;
+    }
+
+    private void rotate(Fields body) {
+        end = body.unsigned(Long.BYTES);
+        start = end;
+        file = UTF_8.decode(body.rest()).toString();
+        fileCreated = 0;
+    }
+
+    private void advance(Header header) {
+        boolean inTheFile = header.type() != EventType.HEARTBEAT && (header.flags() & ARTIFICIAL) == 0;
+        if (header.statedEnd() != 0) {
+            // A dump only goes forward in a file, so this is the next offset that has the 32 bits stated.
+            end += Integer.toUnsignedLong(header.statedEnd() - (int) end);
+        } else if (header.type() == EventType.FORMAT_DESCRIPTION || header.code() == START_ENCRYPTION) {
+            inTheFile = false; // The top of the file, sent ahead of a later offset.
+        } else if (inTheFile) {
+            end += header.size(); // MariaDB 11.4 states no position inside a transaction.
+        }
+        start = inTheFile ? end - header.size() : end;
+    }
+
+    /** A format description ends with the file's checksum method, and room for a checksum whether or not it has one. */
+    private static int announcedChecksumLength(byte[] packet) {
+        int method = packet[packet.length - Integer.BYTES - 1];
+        return switch (method) {
+            case 0 -> 0;
+            case 1 -> Integer.BYTES;
+            default -> throw new IllegalArgumentException("it names checksum method " + method + ", not CRC32");
+        };
     }
 }

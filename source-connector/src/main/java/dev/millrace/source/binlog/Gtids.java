@@ -3,7 +3,7 @@ package dev.millrace.source.binlog;
 import java.sql.Connection;
 import java.sql.SQLException;
 
-/** An immutable set of transactions. Its text is the server's own. */
+/** An immutable set of transactions. Its text is in the server's own syntax. */
 public sealed interface Gtids permits MySqlGtids, MariaDbGtids {
 
     /** @throws IllegalArgumentException if the text is no such set */

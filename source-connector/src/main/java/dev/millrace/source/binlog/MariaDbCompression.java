@@ -1,11 +1,8 @@
 package dev.millrace.source.binlog;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.zip.InflaterInputStream;
+import java.util.zip.DataFormatException;
+import java.util.zip.Inflater;
 
 /** Turns the events of {@code log_bin_compress} back into plain ones. Only their statement or rows are deflated. */
 final class MariaDbCompression {
@@ -13,35 +10,49 @@ final class MariaDbCompression {
     private static final int FIRST_ROWS_V2 = 169;
     /** The plain codes, from {@link #QUERY} on. */
     private static final int[] PLAIN = {2, 23, 24, 25, 30, 31, 32};
+    /** The most that deflate can shrink anything by. */
+    private static final long MAX_RATIO = 1032;
 
     private MariaDbCompression() {}
 
     static Event inflate(Event event) {
         int code = PLAIN[event.code() - QUERY];
-        ByteBuffer in = event.body();
+        Fields in = event.fields();
         if (event.code() == QUERY) {
-            in.position(event.length() - Query.of(event).text().remaining());
+            in.skip(event.length() - Query.of(event).text().remaining());
         } else {
-            in.position(8 + (event.code() >= FIRST_ROWS_V2 ? Short.toUnsignedInt(in.getShort(8)) : 0));
-            int bitmap = Math.toIntExact((Event.packedInteger(in) + 7) / 8);
-            in.position(in.position() + (EventType.of(code) == EventType.UPDATE_ROWS ? 2 : 1) * bitmap);
+            in.skip(8); // The table's number, and flags.
+            in.skip(event.code() >= FIRST_ROWS_V2 ? in.unsigned(2) - 2 : 0);
+            long bitmap = (in.packed() + 7) / 8;
+            in.skip(EventType.of(code) == EventType.UPDATE_ROWS ? 2 * bitmap : bitmap);
         }
-        ByteArrayOutputStream plain = new ByteArrayOutputStream();
-        plain.write(event.data(), event.offset(), in.position());
-        int size = 0;
-        for (int digits = in.get() & 0x07; digits > 0; digits--) {
-            size = size << 8 | Byte.toUnsignedInt(in.get());
+        int kept = event.length() - in.remaining();
+        long size = 0;
+        for (int digits = in.octet() & 0x07; digits > 0; digits--) {
+            size = size << 8 | in.octet();
         }
-        try (InputStream inflated = new InflaterInputStream(
-                new ByteArrayInputStream(event.data(), event.offset() + in.position(), in.remaining()))) {
-            byte[] rest = inflated.readNBytes(size);
-            if (rest.length != size || inflated.read() != -1) {
-                throw new IllegalArgumentException("a compressed event is not of its stated size");
-            }
-            plain.writeBytes(rest);
-        } catch (IOException e) {
-            throw new IllegalArgumentException("a compressed event does not inflate", e);
+        if (size > Math.min(Header.MAX_SIZE - kept, MAX_RATIO * in.remaining())) {
+            throw Header.wrongSize();
         }
-        return new Event(code, event.seconds(), event.serverId(), event.flags(), plain.toByteArray(), 0, plain.size());
+        int length = kept + (int) size;
+        // The spare byte shows whether there is more than was stated.
+        ByteBuffer plain = ByteBuffer.allocate(length + 1).put(event.data(), event.offset(), kept);
+        if (!inflate(in.rest(), plain) || plain.position() != length) {
+            throw Header.wrongSize();
+        }
+        return new Event(code, event.seconds(), event.serverId(), event.flags(), plain.array(), 0, length);
+    }
+
+    private static boolean inflate(ByteBuffer deflated, ByteBuffer plain) {
+        Inflater inflater = new Inflater();
+        try {
+            inflater.setInput(deflated);
+            inflater.inflate(plain);
+            return inflater.finished();
+        } catch (DataFormatException e) {
+            throw new IllegalArgumentException("it does not unpack", e);
+        } finally {
+            inflater.end();
+        }
     }
 }

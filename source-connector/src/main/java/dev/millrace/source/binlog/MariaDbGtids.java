@@ -1,12 +1,12 @@
 package dev.millrace.source.binlog;
 
-import java.util.ArrayList;
-import java.util.Objects;
-import java.util.List;
-import java.sql.SQLException;
-import java.sql.Connection;
 import dev.millrace.source.server.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,32 +14,49 @@ import java.util.stream.Collectors;
 
 /** The last transaction of each replication domain, which stands for all before it. */
 record MariaDbGtids(Map<String, Gtid> lastByDomain) implements Gtids {
-    private static final Pattern GTID = Pattern.compile("(\\d{1,10}-\\d{1,10})-(\\d{1,20})");
+    private static final Pattern GTID = Pattern.compile("(\\d+)-(\\d+)-(\\d+)");
 
     static Gtids parse(String text) {
-        Gtids set = new MariaDbGtids(Map.of());
+        Map<String, Gtid> lastByDomain = new TreeMap<>();
         for (Gtid gtid : list(text)) {
-            set = set.with(gtid);
+            if (lastByDomain.put(domain(gtid), gtid) != null) {
+                throw new IllegalArgumentException("domain " + domain(gtid) + " has more than one GTID");
+            }
         }
-        return set;
+        return new MariaDbGtids(lastByDomain);
     }
 
     private static List<Gtid> list(String text) {
-        List<Gtid> gtids = new ArrayList<>();
-        for (String item : text.isEmpty() ? new String[0] : text.split(",", -1)) {
-            Matcher parts = GTID.matcher(item);
-            if (!parts.matches()) {
-                throw new IllegalArgumentException("'" + item + "' is not a GTID like 0-1-42");
+        return text.isEmpty()
+                ? List.of()
+                : Arrays.stream(text.split(",", -1)).map(MariaDbGtids::gtid).toList();
+    }
+
+    private static Gtid gtid(String text) {
+        Matcher parts = GTID.matcher(text);
+        try {
+            if (parts.matches()) {
+                String source = unsignedInt(parts.group(1)) + "-" + unsignedInt(parts.group(2));
+                return new Gtid(source, Long.parseUnsignedLong(parts.group(3)), true);
             }
-            gtids.add(new Gtid(parts.group(1), Long.parseUnsignedLong(parts.group(2)), true));
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("'" + text + "' has a number too large for a GTID", e);
         }
-        return gtids;
+        throw new IllegalArgumentException("'" + text + "' is not a GTID like 0-1-42");
+    }
+
+    private static long unsignedInt(String digits) {
+        return Integer.toUnsignedLong(Integer.parseUnsignedInt(digits));
+    }
+
+    private static String domain(Gtid gtid) {
+        return gtid.source().substring(0, gtid.source().indexOf('-'));
     }
 
     @Override
     public Gtids with(Gtid gtid) {
         Map<String, Gtid> last = new TreeMap<>(lastByDomain);
-        last.put(gtid.source().substring(0, gtid.source().indexOf('-')), gtid);
+        last.put(domain(gtid), gtid);
         return new MariaDbGtids(last);
     }
 
@@ -47,9 +64,10 @@ record MariaDbGtids(Map<String, Gtid> lastByDomain) implements Gtids {
     public boolean areOn(Connection server) throws SQLException {
         // The state has the last transaction of each server id in each domain.
         List<Gtid> state = list(Objects.requireNonNullElse(Sql.text(server, "SELECT @@global.gtid_binlog_state"), ""));
-        return lastByDomain.values().stream().allMatch(mine -> state.stream()
-                .anyMatch(last -> last.source().equals(mine.source())
-                        && Long.compareUnsigned(last.number(), mine.number()) >= 0));
+        return lastByDomain.values().stream()
+                .allMatch(mine -> state.stream()
+                        .anyMatch(last -> last.source().equals(mine.source())
+                                && Long.compareUnsigned(last.number(), mine.number()) >= 0));
     }
 
     @Override

@@ -1,14 +1,15 @@
 package dev.millrace.source.binlog;
 
-import java.sql.SQLException;
-import java.sql.Connection;
-import dev.millrace.source.server.Sql;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.millrace.source.server.Sql;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -22,57 +23,77 @@ import java.util.regex.Pattern;
 record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,19})(?:-(\\d{1,19}))?");
-    private static final Pattern TAG = Pattern.compile("[a-z_]\\w{0,31}");
+    private static final Pattern TAG = Pattern.compile("[a-z_][a-z0-9_]{0,31}");
     private static final int UUID_LENGTH = 36;
     /** In the first and last byte of the count of sources, for the encoding that has tags. */
     private static final long TAGGED = 1L << 56 | 1;
 
     static Gtids parse(String text) {
         Map<String, List<Range>> bySource = new TreeMap<>();
-        for (String item : text.isEmpty() ? new String[0] : text.toLowerCase(Locale.ROOT).split(",", -1)) {
+        for (String item :
+                text.isEmpty() ? new String[0] : text.toLowerCase(Locale.ROOT).split(",", -1)) {
             String[] parts = item.split(":", -1);
             require(parts.length > 1 && UUID_TEXT.matcher(parts[0]).matches(), item);
             String source = parts[0];
             for (String part : Arrays.asList(parts).subList(1, parts.length)) {
                 Matcher range = RANGE.matcher(part);
                 if (range.matches()) {
-                    long first = Long.parseLong(range.group(1));
-                    long last = range.group(2) == null ? first : Long.parseLong(range.group(2));
-                    require(0 < first && first <= last, item);
-                    add(bySource, source, new Range(first, last));
+                    long first = Long.parseUnsignedLong(range.group(1));
+                    long last = range.group(2) == null ? first : Long.parseUnsignedLong(range.group(2));
+                    bySource.computeIfAbsent(source, unused -> new ArrayList<>())
+                            .add(new Range(first, last));
                 } else {
                     require(TAG.matcher(part).matches(), item);
                     source = parts[0] + ":" + part;
                 }
             }
         }
+        bySource.values().forEach(MySqlGtids::merge);
         return new MySqlGtids(bySource);
     }
 
     /** Reads the form that a file's first events and the dump command use. */
-    static Gtids decode(ByteBuffer in) {
-        long header = in.getLong();
-        boolean tagged = header >>> 56 == 1;
+    static Gtids decode(Fields in) {
+        long header = in.unsigned(8);
+        long format = header >>> 56;
+        if (format > 1) {
+            throw new IllegalArgumentException("its GTIDs are in format " + format + ", which Millrace does not know");
+        }
+        boolean tagged = format == 1;
         Map<String, List<Range>> bySource = new TreeMap<>();
         for (long sources = tagged ? (header ^ TAGGED) >>> 8 : header; sources > 0; sources--) {
-            byte[] uuid = Event.bytes(in, 16);
-            String source = source(uuid, tagged ? Event.bytes(in, Byte.toUnsignedInt(in.get()) >> 1) : new byte[0]);
-            for (long ranges = in.getLong(); ranges > 0; ranges--) {
-                add(bySource, source, new Range(in.getLong(), in.getLong() - 1));
+            String source = source(in.bytes(16), in.bytes(tagged ? in.varint() : 0));
+            for (long ranges = in.unsigned(8); ranges != 0; ranges--) {
+                bySource.computeIfAbsent(source, unused -> new ArrayList<>())
+                        .add(new Range(in.unsigned(8), in.unsigned(8) - 1));
             }
         }
+        bySource.values().forEach(MySqlGtids::merge);
         return new MySqlGtids(bySource);
     }
 
-    static String source(byte[] uuid, byte[] tag) {
+    static Gtid gtid(byte[] uuid, byte[] tag, long number) {
+        return new Gtid(source(uuid, tag), number, false);
+    }
+
+    private static String source(byte[] uuid, byte[] tag) {
         ByteBuffer halves = ByteBuffer.wrap(uuid);
         String text = new UUID(halves.getLong(), halves.getLong()).toString();
-        return tag.length == 0 ? text : text + ":" + new String(tag, US_ASCII);
+        if (tag.length == 0) {
+            return text;
+        }
+        String name = new String(tag, US_ASCII);
+        if (!TAG.matcher(name).matches()) {
+            throw new IllegalArgumentException("it has a GTID whose tag is not a name");
+        }
+        return text + ":" + name;
     }
 
     byte[] encode() {
         boolean tagged = bySource.keySet().stream().anyMatch(source -> source.length() > UUID_LENGTH);
-        int room = bySource.values().stream().mapToInt(ranges -> 64 + 16 * ranges.size()).sum();
+        int room = bySource.values().stream()
+                .mapToInt(ranges -> 64 + 16 * ranges.size())
+                .sum();
         ByteBuffer out = ByteBuffer.allocate(8 + room).order(ByteOrder.LITTLE_ENDIAN);
         out.putLong(tagged ? TAGGED | (long) bySource.size() << 8 : bySource.size());
         bySource.forEach((source, ranges) -> {
@@ -90,7 +111,10 @@ record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
     @Override
     public Gtids with(Gtid gtid) {
         Map<String, List<Range>> copy = new TreeMap<>(bySource);
-        add(copy, gtid.source(), new Range(gtid.number(), gtid.number()));
+        List<Range> ranges = new ArrayList<>(bySource.getOrDefault(gtid.source(), List.of()));
+        ranges.add(new Range(gtid.number(), gtid.number()));
+        merge(ranges);
+        copy.put(gtid.source(), ranges);
         return new MySqlGtids(copy);
     }
 
@@ -115,22 +139,19 @@ record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
         return String.join(",", items);
     }
 
-    /** Replaces the source's list, which other sets may share. */
-    private static void add(Map<String, List<Range>> bySource, String source, Range added) {
-        List<Range> merged = new ArrayList<>();
-        Range growing = added;
-        int at = 0;
-        for (Range range : bySource.getOrDefault(source, List.of())) {
-            if (range.last < growing.first - 1) {
-                merged.add(at++, range);
-            } else if (range.first - 1 > growing.last) {
-                merged.add(range);
+    /** Sorts the ranges, and joins those that touch. */
+    private static void merge(List<Range> ranges) {
+        ranges.sort(Comparator.comparingLong(Range::first));
+        int kept = 0;
+        for (Range range : ranges) {
+            Range previous = ranges.get(kept);
+            if (range.first <= previous.last + 1) {
+                ranges.set(kept, new Range(previous.first, Math.max(previous.last, range.last)));
             } else {
-                growing = new Range(Math.min(range.first, growing.first), Math.max(range.last, growing.last));
+                ranges.set(++kept, range);
             }
         }
-        merged.add(at, growing);
-        bySource.put(source, merged);
+        ranges.subList(kept + 1, ranges.size()).clear();
     }
 
     private static void require(boolean wellFormed, String item) {
@@ -140,6 +161,13 @@ record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
     }
 
     record Range(long first, long last) {
+        Range {
+            if (first < 1 || last < first || last == Long.MAX_VALUE) {
+                throw new IllegalArgumentException(Long.toUnsignedString(first) + "-" + Long.toUnsignedString(last)
+                        + " is not a range of GTID numbers like 1-42");
+            }
+        }
+
         @Override
         public String toString() {
             return first == last ? Long.toString(first) : first + "-" + last;

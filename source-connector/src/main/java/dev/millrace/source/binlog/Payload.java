@@ -7,8 +7,6 @@ import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
 /** The events inside one of MySQL's compressed transactions, unpacked one at a time as its bytes arrive. */
 final class Payload implements Closeable {
@@ -16,47 +14,48 @@ final class Payload implements Closeable {
     private static final int COMPRESSION_FIELD = 2;
     private static final int ZSTD = 0;
     private static final int UNCOMPRESSED = 255;
-    /** The most that the protocol carries. */
-    private static final long MAX_EVENT = 1L << 30;
 
     private final InputStream events;
+    private byte[] nextHeader = {};
 
     /** {@code fields} is the start of the event's body, and {@code body} all of it, without the checksum. */
-    Payload(ByteBuffer fields, InputStream body) throws IOException {
+    Payload(Fields fields, InputStream body) throws IOException {
+        int atHand = fields.remaining();
         long compression = UNCOMPRESSED;
-        for (long field = Event.packedInteger(fields); field != END_OF_FIELDS; field = Event.packedInteger(fields)) {
-            byte[] value = Event.bytes(fields, Math.toIntExact(Event.packedInteger(fields)));
-            if (field == COMPRESSION_FIELD) {
-                compression = Event.packedInteger(Event.littleEndian(value, 0, value.length));
-            }
+        for (long field = fields.packed(); field != END_OF_FIELDS; field = fields.packed()) {
+            Fields value = fields.part(fields.packed());
+            compression = field == COMPRESSION_FIELD ? value.packed() : compression;
         }
         if (compression != ZSTD && compression != UNCOMPRESSED) {
-            throw new IllegalArgumentException("a transaction is compressed by method " + compression + ", not zstd");
+            throw new IllegalArgumentException("it is compressed by method " + compression + ", not zstd");
         }
-        body.skipNBytes(fields.position());
+        int fieldsLength = atHand - fields.remaining();
+        if (body.readNBytes(fieldsLength).length != fieldsLength) {
+            throw Header.wrongSize();
+        }
         events = new BufferedInputStream(
                 compression == ZSTD ? new ZstdInputStreamNoFinalizer(body, RecyclingBufferPool.INSTANCE) : body);
     }
 
-    /** Null after the last. */
-    @Nullable
+    /** Reads a header ahead, so the last event, which commits, comes out only once the checksum has been verified. */
     Event next() throws IOException {
         try {
-            byte[] header = events.readNBytes(Event.HEADER);
-            if (header.length == 0) {
-                return null;
+            Header header = Header.read(new Fields(isDrained() ? events.readNBytes(Header.LENGTH) : nextHeader));
+            // readNBytes grows as bytes come, so a damaged size cannot claim more heap than the transaction has bytes.
+            byte[] body = events.readNBytes(header.size() - Header.LENGTH);
+            if (body.length != header.size() - Header.LENGTH) {
+                throw new IllegalArgumentException("it ends inside one of its compressed events");
             }
-            long length = Event.sizeAt(header, 0) - Event.HEADER;
-            // readNBytes grows as bytes come, so a damaged size cannot claim the heap.
-            byte[] body = events.readNBytes((int) Math.min(length, MAX_EVENT));
-            if (body.length != length) {
-                throw new IllegalArgumentException("a compressed transaction ends inside an event");
-            }
-            Event head = Event.at(header, 0, 0);
-            return new Event(head.code(), head.seconds(), head.serverId(), head.flags(), body, 0, body.length);
+            nextHeader = events.readNBytes(Header.LENGTH);
+            return header.withBody(body, 0, body.length);
         } catch (ZstdIOException e) {
-            throw new IllegalArgumentException("a compressed transaction does not unpack", e);
+            throw new IllegalArgumentException("it does not unpack", e);
         }
+    }
+
+    /** After {@link #next}: whether that was the last event. */
+    boolean isDrained() {
+        return nextHeader.length == 0;
     }
 
     @Override

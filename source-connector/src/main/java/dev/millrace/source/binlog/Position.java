@@ -9,7 +9,12 @@ import org.jspecify.annotations.Nullable;
  * @param fileCreated when the point's file was begun, or 0 if unknown; a log that was reset uses the same names again
  * @param gtids the transactions before the point, if they are known
  */
-public record Position(String server, LogPoint point, long fileCreated, @Nullable Gtids gtids, long rowEventsDone) {
+public record Position(
+        String server,
+        LogPoint point,
+        long fileCreated,
+        @Nullable Gtids gtids,
+        long rowEventsDone) {
 
     public static Position at(LogPoint point) {
         return new Position("", point, 0, null, 0);

@@ -12,41 +12,46 @@ import java.nio.ByteBuffer;
  */
 public record Query(String db, long sqlMode, int collation, ByteBuffer text) {
     private static final int EXECUTE_LOAD_QUERY = 18;
-    private static final int FIXED_PART = 13;
+    private static final int LOAD_FIELDS = 13;
+    private static final int FLAGS = 0;
+    private static final int SQL_MODE = 1;
+    private static final int AUTO_INCREMENT = 3;
+    private static final int CHARSET = 4;
+    private static final int CATALOG = 6;
 
     public static Query of(Event event) {
-        ByteBuffer in = event.body();
-        int dbLength = Byte.toUnsignedInt(in.get(8));
-        int statusStart = event.code() == EXECUTE_LOAD_QUERY ? 2 * FIXED_PART : FIXED_PART;
-        int statusEnd = statusStart + Short.toUnsignedInt(in.getShort(11));
+        Fields in = event.fields().skip(8); // The thread, and the time taken.
+        int dbLength = in.octet();
+        long statusLength = in.skip(2).unsigned(2);
+        Fields status =
+                in.skip(event.code() == EXECUTE_LOAD_QUERY ? LOAD_FIELDS : 0).part(statusLength);
         long sqlMode = 0;
         int collation = 0;
         // Variables carry no length, but those up to the charset come first and have never changed.
-        in.position(statusStart);
-        for (boolean known = true; known && collation == 0 && in.position() < statusEnd; ) {
-            switch (in.get()) {
-                case 0, 3 -> in.getInt();
-                case 1 -> sqlMode = in.getLong();
-                case 4 -> collation = Short.toUnsignedInt(in.getShort());
-                case 6 -> Event.bytes(in, Byte.toUnsignedInt(in.get()));
+        for (boolean known = true; known && collation == 0 && status.remaining() > 0; ) {
+            switch (status.octet()) {
+                case FLAGS, AUTO_INCREMENT -> status.skip(4);
+                case SQL_MODE -> sqlMode = status.unsigned(8);
+                case CHARSET -> collation = (int) status.unsigned(2);
+                case CATALOG -> status.skip(status.octet());
                 default -> known = false;
             }
         }
-        String db = new String(Event.bytes(in.position(statusEnd), dbLength), UTF_8);
-        return new Query(db, sqlMode, collation, in.position(in.position() + 1).slice());
+        String db = new String(in.bytes(dbLength), UTF_8);
+        return new Query(db, sqlMode, collation, in.skip(1).rest());
     }
 
     /** An {@link EventType#XA_PREPARE} event's xid. */
     public static String xid(Event prepare) {
-        ByteBuffer in = prepare.body().position(1);
-        int format = in.getInt();
-        int gtridLength = in.getInt();
-        int bqualLength = in.getInt();
-        return Statements.xid(Event.bytes(in, gtridLength), Event.bytes(in, bqualLength), format);
+        Fields in = prepare.fields().skip(1);
+        long format = in.unsigned(4);
+        long gtridLength = in.unsigned(4);
+        long bqualLength = in.unsigned(4);
+        return Statements.xid(in.bytes(gtridLength), in.bytes(bqualLength), format);
     }
 
     /** Whether an {@link EventType#XA_PREPARE} event commits as well. */
     public static boolean isOnePhase(Event prepare) {
-        return prepare.body().get() != 0;
+        return prepare.fields().octet() != 0;
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.source.binlog;
 
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, boolean xa) {
     private static final int MARIADB_STANDALONE = 1;
     private static final int MARIADB_PREPARED_XA = 64;
-    private static final int COMMIT_TIME_AT = 42;
+    private static final int LOGICAL_CLOCK_BYTES = 17;
     private static final int COMMIT_TIME_BYTES = 7;
 
     public static TransactionStart of(Event event) {
@@ -26,14 +25,14 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
 
     /** The transactions in all earlier files, from a {@link EventType#PREVIOUS_GTIDS} event. */
     public static Gtids previousGtids(Event event) {
-        return MySqlGtids.decode(event.body());
+        return MySqlGtids.decode(event.fields());
     }
 
     private static TransactionStart mariaDb(Event event) {
-        ByteBuffer in = event.body();
-        long number = in.getLong();
-        String source = Integer.toUnsignedString(in.getInt()) + "-" + event.serverId();
-        int flags = in.get();
+        Fields in = event.fields();
+        long number = in.unsigned(8);
+        String source = in.unsigned(4) + "-" + event.serverId();
+        int flags = in.octet();
         return new TransactionStart(
                 new Gtid(source, number, true),
                 event.seconds() * 1000,
@@ -42,45 +41,40 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
     }
 
     private static TransactionStart mySql(Event event) {
-        ByteBuffer in = event.body().position(1);
-        Gtid gtid = event.type() == EventType.GTID
-                ? new Gtid(MySqlGtids.source(Event.bytes(in, 16), new byte[0]), in.getLong(), false)
-                : null;
+        Fields in = event.fields().skip(1);
+        byte[] uuid = in.bytes(16);
+        long number = in.unsigned(8);
+        Gtid gtid = event.type() == EventType.GTID ? MySqlGtids.gtid(uuid, new byte[0], number) : null;
         long millis = event.seconds() * 1000;
-        if (in.limit() >= COMMIT_TIME_AT + COMMIT_TIME_BYTES) { // From 8.0. The top bit is a flag.
-            millis = (Event.unsigned(in.position(COMMIT_TIME_AT), COMMIT_TIME_BYTES) & ~(1L << 55)) / 1000;
+        if (in.remaining() >= LOGICAL_CLOCK_BYTES + COMMIT_TIME_BYTES) { // From 8.0. The top bit is a flag.
+            millis = (in.skip(LOGICAL_CLOCK_BYTES).unsigned(COMMIT_TIME_BYTES) & ~(1L << 55)) / 1000;
         }
         return new TransactionStart(gtid, millis, false, false);
     }
 
-    /** A version, a size and a last field's number, then numbered fields: flags, UUID, number, tag and more. */
+    /** Numbered fields: flags, UUID, number, tag, the logical clock's two, the commit time, and more. */
     private static TransactionStart tagged(Event event) {
-        ByteBuffer in = event.body();
-        for (int i = 0; i < 3; i++) {
-            varint(in);
+        Fields in = event.fields();
+        for (int i = 0; i < 3; i++) { // A version, a size, and the number of the last field that matters.
+            in.varint();
         }
-        varint(field(in, 0));
+        field(in, 0);
         byte[] uuid = new byte[16];
-        field(in, 1);
         for (int i = 0; i < uuid.length; i++) {
-            uuid[i] = (byte) varint(in);
+            uuid[i] = (byte) (i == 0 ? field(in, 1) : in.varint());
         }
-        long number = varint(field(in, 2)) >>> 1; // The lowest bit is its sign.
-        byte[] tag = Event.bytes(in, (int) varint(field(in, 3)));
-        return new TransactionStart(
-                new Gtid(MySqlGtids.source(uuid, tag), number, false), event.seconds() * 1000, false, false);
+        long number = field(in, 2) >>> 1; // The lowest bit is its sign.
+        byte[] tag = in.bytes(field(in, 3));
+        field(in, 4);
+        field(in, 5);
+        return new TransactionStart(MySqlGtids.gtid(uuid, tag, number), field(in, 6) / 1000, false, false);
     }
 
-    private static ByteBuffer field(ByteBuffer in, int number) {
-        if (varint(in) != number) {
-            throw new IllegalArgumentException("a tagged GTID lacks field " + number);
+    /** The integer that the next field starts with. */
+    private static long field(Fields in, int number) {
+        if (in.varint() != number) {
+            throw new IllegalArgumentException("its tagged GTID lacks field " + number);
         }
-        return in;
-    }
-
-    /** The first byte's trailing ones count the bytes that follow it. */
-    private static long varint(ByteBuffer in) {
-        int size = Integer.numberOfTrailingZeros(~Byte.toUnsignedInt(in.get(in.position()))) + 1;
-        return size > Long.BYTES ? in.position(in.position() + 1).getLong() : Event.unsigned(in, size) >>> size;
+        return in.varint();
     }
 }

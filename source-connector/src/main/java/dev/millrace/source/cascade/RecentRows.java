@@ -60,7 +60,8 @@ final class RecentRows {
         Set<Key> found = new HashSet<>();
         for (Span span : spans) {
             Map<String, List<Key>> byBucket = span.lanes.getOrDefault(lane, Map.of());
-            (all ? byBucket.keySet() : buckets).forEach(bucket -> found.addAll(byBucket.getOrDefault(bucket, List.of())));
+            (all ? byBucket.keySet() : buckets)
+                    .forEach(bucket -> found.addAll(byBucket.getOrDefault(bucket, List.of())));
         }
         return found;
     }
@@ -94,7 +95,8 @@ final class RecentRows {
         if (!PRINTABLE_ASCII.matcher(text).matches()) {
             return ANY_PARENT;
         }
-        String letters = PUNCTUATION.matcher(text.toString().toLowerCase(Locale.ROOT)).replaceAll("");
+        String letters =
+                PUNCTUATION.matcher(text.toString().toLowerCase(Locale.ROOT)).replaceAll("");
         return letters.replace('j', 'i').replace('y', 'i').replace('v', 'u').replace('w', 'u');
     }
 

@@ -53,25 +53,68 @@ public final class Endpoint {
                 "[\\p{L}\\p{N}._-]+|\\[?\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*(%[\\w.-]+)?]?",
                 "one host name or IP address, without scheme, port or options");
         Validator user = matching("\\P{Cntrl}+", "a user name");
-        return settings.define(HOSTNAME, Type.STRING, NO_DEFAULT_VALUE, host, Importance.HIGH, "The server's host name or IP address.")
+        return settings.define(
+                        HOSTNAME,
+                        Type.STRING,
+                        NO_DEFAULT_VALUE,
+                        host,
+                        Importance.HIGH,
+                        "The server's host name or IP address.")
                 .define(PORT, Type.INT, 3306, Range.between(1, 65535), Importance.HIGH, "The server's port.")
-                .define(USER, Type.STRING, NO_DEFAULT_VALUE, user, Importance.HIGH,
+                .define(
+                        USER,
+                        Type.STRING,
+                        NO_DEFAULT_VALUE,
+                        user,
+                        Importance.HIGH,
                         "A user with SELECT, REPLICATION SLAVE and REPLICATION CLIENT.")
                 .define(PASSWORD, Type.PASSWORD, null, Importance.HIGH, "The user's password.")
-                .define(SSL_MODE, Type.STRING, SslMode.PREFERRED.toString(), CaseInsensitiveValidString.in(SslMode.names()), Importance.MEDIUM,
+                .define(
+                        SSL_MODE,
+                        Type.STRING,
+                        SslMode.PREFERRED.toString(),
+                        CaseInsensitiveValidString.in(SslMode.names()),
+                        Importance.MEDIUM,
                         "`disabled`; `preferred` encrypts if the server can; `required` always encrypts; `verify_ca` also"
                                 + " checks the server's certificate; `verify_identity` also checks its host name.")
-                .define(TRUSTSTORE, Type.STRING, null, Importance.MEDIUM,
+                .define(
+                        TRUSTSTORE,
+                        Type.STRING,
+                        null,
+                        Importance.MEDIUM,
                         "A PEM, PKCS12 or JKS file of the authorities that `verify_ca` and `verify_identity` trust."
                                 + " By default, the JVM's.")
-                .define(Store.passwordOf(TRUSTSTORE), Type.PASSWORD, null, Importance.MEDIUM, "The truststore's password.")
-                .define(KEYSTORE, Type.STRING, null, Importance.MEDIUM,
+                .define(
+                        Store.passwordOf(TRUSTSTORE),
+                        Type.PASSWORD,
+                        null,
+                        Importance.MEDIUM,
+                        "The truststore's password.")
+                .define(
+                        KEYSTORE,
+                        Type.STRING,
+                        null,
+                        Importance.MEDIUM,
                         "A PKCS12 or JKS file with a client certificate and its key.")
-                .define(Store.passwordOf(KEYSTORE), Type.PASSWORD, null, Importance.MEDIUM,
+                .define(
+                        Store.passwordOf(KEYSTORE),
+                        Type.PASSWORD,
+                        null,
+                        Importance.MEDIUM,
                         "The password of the keystore and its key.")
-                .define(CONNECT_TIMEOUT, Type.INT, 30_000, Range.atLeast(1), Importance.LOW,
+                .define(
+                        CONNECT_TIMEOUT,
+                        Type.INT,
+                        30_000,
+                        Range.atLeast(1),
+                        Importance.LOW,
                         "How long to wait for each step of connecting and logging in.")
-                .define(QUERY_TIMEOUT, Type.INT, 120_000, Range.atLeast(1), Importance.LOW,
+                .define(
+                        QUERY_TIMEOUT,
+                        Type.INT,
+                        120_000,
+                        Range.atLeast(1),
+                        Importance.LOW,
                         "How long the server may stay silent in a query before the connection counts as lost.");
     }
 

@@ -93,6 +93,7 @@ final class GrantChecks {
     }
 
     private static Problem lacks(String account, String ability, String grant) {
-        return new Problem(Endpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + account + ";");
+        return new Problem(
+                Endpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + account + ";");
     }
 }

@@ -31,7 +31,10 @@ final class GreetedSocket extends Socket {
         byte[] greeting = new byte[length];
         data.readFully(greeting);
         // A PushbackInputStream would fill the driver's buffer from the socket, and so wait for a server that waits.
-        byte[] packet = ByteBuffer.allocate(Wire.HEADER + length).put(header).put(greeting).array();
+        byte[] packet = ByteBuffer.allocate(Wire.HEADER + length)
+                .put(header)
+                .put(greeting)
+                .array();
         input = new SequenceInputStream(new ByteArrayInputStream(packet), stream);
         if (greeting[0] == Wire.ERROR) {
             return true; // A refusal, such as "too many connections": the driver reports it and goes no further.

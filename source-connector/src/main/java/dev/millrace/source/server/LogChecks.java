@@ -18,8 +18,16 @@ final class LogChecks {
     private LogChecks() {}
 
     static List<Problem> settings(Connection connection, Server server) throws SQLException {
-        Row variables = Row.global(connection, "VARIABLES", "log_bin", "binlog_format", "server_id", "log_slave_updates",
-                "log_replica_updates", "wsrep_on", "binlog_storage_engine");
+        Row variables = Row.global(
+                connection,
+                "VARIABLES",
+                "log_bin",
+                "binlog_format",
+                "server_id",
+                "log_slave_updates",
+                "log_replica_updates",
+                "wsrep_on",
+                "binlog_storage_engine");
         List<String> faults = new ArrayList<>();
         if (!variables.isOn("log_bin")) {
             faults.add(BINLOG_OFF);
@@ -42,7 +50,9 @@ final class LogChecks {
                     + (hasReplicaNames(server) ? "log_replica_updates" : "log_slave_updates")
                     + "=ON, or connect to the server that takes the writes.");
         }
-        return faults.stream().map(fault -> new Problem(Endpoint.HOSTNAME, fault)).toList();
+        return faults.stream()
+                .map(fault -> new Problem(Endpoint.HOSTNAME, fault))
+                .toList();
     }
 
     static List<Problem> filters(Connection connection, Server server, Collection<TableId> tables) throws SQLException {
@@ -57,9 +67,14 @@ final class LogChecks {
             // The server looks at the databases to ignore only if it was given none to log.
             if (only.isEmpty() ? lists(server, ignored, table.db()) : !lists(server, only, table.db())) {
                 String remedy = only.isEmpty() ? "without binlog-ignore-db=" : "with binlog-do-db=";
-                problems.putIfAbsent(table.db(), new Problem(TABLES, "The server keeps changes to " + table
-                        + " and the rest of its database out of the binlog. Start it " + remedy + table.db()
-                        + ", or leave those tables out."));
+                problems.putIfAbsent(
+                        table.db(),
+                        new Problem(
+                                TABLES,
+                                "The server keeps changes to " + table
+                                        + " and the rest of its database out of the binlog. Start it " + remedy
+                                        + table.db()
+                                        + ", or leave those tables out."));
             }
         }
         return List.copyOf(problems.values());
@@ -77,7 +92,8 @@ final class LogChecks {
             return true;
         }
         // MariaDB wants a fourth grant for that statement, but tells anyone how many sources it is following.
-        return !List.of("", "0").contains(Row.global(connection, "STATUS", "Slaves_running").get("Slaves_running"));
+        return !List.of("", "0")
+                .contains(Row.global(connection, "STATUS", "Slaves_running").get("Slaves_running"));
     }
 
     private static boolean hasReplicaNames(Server server) {

@@ -54,7 +54,7 @@ final class Login {
             Session.prepare(connection, endpoint.queryTimeoutMs());
             return connection;
         } catch (IOException e) {
-            throw abandon(new SQLTransientConnectionException("No answer from " + endpoint + ": " + e, "08001", e));
+            throw abandon(new NoGreeting(endpoint, e));
         } catch (SQLException e) {
             throw abandon(e);
         } catch (RuntimeException e) {
@@ -77,8 +77,7 @@ final class Login {
 
     private Configuration configuration(boolean encrypted) throws SQLException {
         // A builder that does not come from a URL lacks a field that the driver needs.
-        return Configuration.parse("jdbc:mariadb://localhost/")
-                .toBuilder()
+        return Configuration.parse("jdbc:mariadb://localhost/").toBuilder()
                 // Only a label, as the socket is connected. The driver would refuse some legal names, such as my_db.
                 .addresses(HostAddress.from(plain.getInetAddress().getHostAddress(), endpoint.port()))
                 .socketFactory(SocketHook.class.getName())
@@ -121,6 +120,15 @@ final class Login {
             failure.addSuppressed(e);
         }
         return failure;
+    }
+
+    /** The server could not be reached, or said nothing. */
+    static final class NoGreeting extends SQLTransientConnectionException {
+        private static final long serialVersionUID = 1L;
+
+        NoGreeting(Endpoint endpoint, IOException cause) {
+            super("No answer from " + endpoint + ": " + cause, "08001", cause);
+        }
     }
 
     /** Hands the driver the connected socket. */

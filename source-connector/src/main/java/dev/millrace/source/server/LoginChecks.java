@@ -1,5 +1,7 @@
 package dev.millrace.source.server;
 
+import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertPathValidatorException;
@@ -32,7 +34,7 @@ final class LoginChecks {
     }
 
     static Problem explain(Endpoint endpoint, Exception failure) {
-        Problem cause = diagnose(failure);
+        Problem cause = diagnose(endpoint, failure);
         return new Problem(cause.setting(), PREFIX + endpoint + ". " + cause.message());
     }
 
@@ -40,7 +42,7 @@ final class LoginChecks {
         return problem.message().startsWith(PREFIX);
     }
 
-    private static Problem diagnose(Exception failure) {
+    private static Problem diagnose(Endpoint endpoint, Exception failure) {
         if (failure instanceof SettingException known) {
             return new Problem(known.setting(), String.valueOf(known.getMessage()));
         }
@@ -48,17 +50,28 @@ final class LoginChecks {
         Throwable root = chain.get(chain.size() - 1);
         String said = root.getMessage() == null ? "The connection was closed. " : root.getMessage() + ". ";
         if (has(chain, CertPathBuilderException.class) || has(chain, CertPathValidatorException.class)) {
-            return new Problem(Endpoint.TRUSTSTORE, "The server's certificate is not trusted: " + said
-                    + "Put the authority that signed it in " + Endpoint.TRUSTSTORE + ", and renew it if it has expired.");
+            return new Problem(
+                    Endpoint.TRUSTSTORE,
+                    "The server's certificate is not trusted: " + said + "Put the authority that signed it in "
+                            + Endpoint.TRUSTSTORE + ", and renew it if it has expired.");
         }
         if (has(chain, CertificateException.class)) {
-            return new Problem(Endpoint.HOSTNAME, "The server's certificate is not for this host: " + said
-                    + "Use a name that it lists, or " + Endpoint.SSL_MODE + "=verify_ca.");
+            return new Problem(
+                    Endpoint.HOSTNAME,
+                    "The server's certificate is not for this host: " + said + "Use a name that it lists, or "
+                            + Endpoint.SSL_MODE + "=verify_ca.");
+        }
+        if (endpoint.tls().hasKey() && wasCutOff(failure, root)) {
+            // Under TLS 1.3 the verdict on a client comes after its handshake, often only as a closed connection.
+            return new Problem(
+                    Endpoint.KEYSTORE,
+                    "The server ended the connection: " + said
+                            + "Check that it offers TLS 1.2 or later, and that its ssl_ca has signed the certificate in "
+                            + Endpoint.KEYSTORE + ", which must not have expired.");
         }
         if (has(chain, SSLException.class)) {
-            return new Problem(Endpoint.SSL_MODE, "The TLS handshake failed: " + said
-                    + "The server must offer TLS 1.2 or later, and trust the certificate in " + Endpoint.KEYSTORE
-                    + " if there is one.");
+            return new Problem(
+                    Endpoint.SSL_MODE, "The TLS handshake failed: " + said + "The server must offer TLS 1.2 or later.");
         }
         if (root instanceof UnknownHostException) {
             return new Problem(Endpoint.HOSTNAME, "This worker cannot resolve that name. Check its spelling.");
@@ -66,26 +79,51 @@ final class LoginChecks {
         if (root instanceof SQLException refusal) {
             return refused(refusal, said);
         }
-        return new Problem(Endpoint.HOSTNAME, said + "Check " + Endpoint.HOSTNAME + " and " + Endpoint.PORT
-                + ", and that the server is up and can be reached from this worker.");
+        return new Problem(
+                Endpoint.HOSTNAME,
+                said + "Check " + Endpoint.HOSTNAME + " and " + Endpoint.PORT
+                        + ", and that the server is up and can be reached from this worker.");
+    }
+
+    /** Whether the link broke after the server's greeting. */
+    private static boolean wasCutOff(Exception failure, Throwable root) {
+        return !(failure instanceof Login.NoGreeting)
+                && root instanceof IOException
+                && !(root instanceof SocketTimeoutException);
     }
 
     private static Problem refused(SQLException refusal, String said) {
         if (said.contains("if SSL is not enabled")) {
-            return new Problem(Endpoint.SSL_MODE, "The account's authentication plugin would send the password in"
-                    + " clear. Turn TLS on, here and on the server, or give the account another plugin.");
+            return new Problem(
+                    Endpoint.SSL_MODE,
+                    "The account's authentication plugin would send the password in"
+                            + " clear. Turn TLS on, here and on the server, or give the account another plugin.");
         }
         return switch (refusal.getErrorCode()) {
-            case 1045, 1698 -> new Problem(Endpoint.PASSWORD, said + "Check " + Endpoint.USER + " and " + Endpoint.PASSWORD
-                    + ". An account with REQUIRE SSL also needs TLS, and one with REQUIRE X509 needs " + Endpoint.KEYSTORE + ".");
-            case 1820, 1862 -> new Problem(Endpoint.PASSWORD, "The password has expired. Set a new one with ALTER USER.");
-            case 3159 -> new Problem(Endpoint.SSL_MODE, "The server accepts only TLS. Set " + Endpoint.SSL_MODE + " to required or stricter.");
+            case 1045, 1698 ->
+                new Problem(
+                        Endpoint.PASSWORD,
+                        said + "Check " + Endpoint.USER + " and " + Endpoint.PASSWORD
+                                + ". An account with REQUIRE SSL also needs TLS, and one with REQUIRE X509 needs "
+                                + Endpoint.KEYSTORE + ".");
+            case 1820, 1862 ->
+                new Problem(Endpoint.PASSWORD, "The password has expired. Set a new one with ALTER USER.");
+            case 3159 ->
+                new Problem(
+                        Endpoint.SSL_MODE,
+                        "The server accepts only TLS. Set " + Endpoint.SSL_MODE + " to required or stricter.");
             case 1129 -> new Problem(Endpoint.HOSTNAME, said + "Flush the server's host cache.");
             case 1130 -> new Problem(Endpoint.USER, said + "Create the user for this worker's address, or for '%'.");
             case 3118, 3955, 4151 -> new Problem(Endpoint.USER, said + "Run ALTER USER with ACCOUNT UNLOCK.");
-            case 1251, 1524 -> new Problem(Endpoint.USER, said + "Give the account caching_sha2_password on MySQL, or"
-                    + " mysql_native_password or ed25519 on MariaDB.");
-            default -> new Problem(Endpoint.HOSTNAME, said + (Outages.isTransient(refusal) ? "Try again." : "See the server's error log."));
+            case 1251, 1524 ->
+                new Problem(
+                        Endpoint.USER,
+                        said + "Give the account caching_sha2_password on MySQL, or"
+                                + " mysql_native_password or ed25519 on MariaDB.");
+            default ->
+                new Problem(
+                        Endpoint.HOSTNAME,
+                        said + (Outages.isTransient(refusal) ? "Try again." : "See the server's error log."));
         };
     }
 

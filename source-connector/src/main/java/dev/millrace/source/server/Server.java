@@ -19,8 +19,17 @@ public record Server(
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
 
     public static Server of(Connection connection) throws SQLException {
-        Row variables = Row.global(connection, "VARIABLES", "version", "server_uuid", "server_id", "hostname", "port",
-                "gtid_mode", "lower_case_table_names", "innodb_native_foreign_keys");
+        Row variables = Row.global(
+                connection,
+                "VARIABLES",
+                "version",
+                "server_uuid",
+                "server_id",
+                "hostname",
+                "port",
+                "gtid_mode",
+                "lower_case_table_names",
+                "innodb_native_foreign_keys");
         boolean mariaDb = isMariaDb(connection);
         int version = number(variables.get("version"));
         return new Server(

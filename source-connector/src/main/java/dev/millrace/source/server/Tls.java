@@ -34,6 +34,10 @@ record Tls(SslMode mode, Store truststore, Store keystore) {
         return offered && mode != SslMode.DISABLED;
     }
 
+    boolean hasKey() {
+        return mode != SslMode.DISABLED && !keystore.file().isEmpty();
+    }
+
     KeyManager[] keyManagers() throws SettingException {
         return mode == SslMode.DISABLED ? new KeyManager[0] : keystore.keyManagers();
     }

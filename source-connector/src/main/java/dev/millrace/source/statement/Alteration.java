@@ -11,10 +11,30 @@ import java.util.TreeSet;
 final class Alteration {
     /** Options of the form {@code name [=] value} that are about storage, or about rows and columns yet to come. */
     private static final Set<String> HARMLESS_OPTIONS = Set.of(
-            "ALGORITHM", "LOCK", "COMMENT", "AUTO_INCREMENT", "CHARSET", "COLLATE", "ROW_FORMAT", "KEY_BLOCK_SIZE",
-            "COMPRESSION", "ENCRYPTION", "ENCRYPTED", "PAGE_COMPRESSED", "PAGE_COMPRESSION_LEVEL", "TABLESPACE",
-            "STATS_AUTO_RECALC", "STATS_PERSISTENT", "STATS_SAMPLE_PAGES", "AVG_ROW_LENGTH", "MAX_ROWS", "MIN_ROWS",
-            "PACK_KEYS", "CHECKSUM", "DELAY_KEY_WRITE", "AUTOEXTEND_SIZE");
+            "ALGORITHM",
+            "LOCK",
+            "COMMENT",
+            "AUTO_INCREMENT",
+            "CHARSET",
+            "COLLATE",
+            "ROW_FORMAT",
+            "KEY_BLOCK_SIZE",
+            "COMPRESSION",
+            "ENCRYPTION",
+            "ENCRYPTED",
+            "PAGE_COMPRESSED",
+            "PAGE_COMPRESSION_LEVEL",
+            "TABLESPACE",
+            "STATS_AUTO_RECALC",
+            "STATS_PERSISTENT",
+            "STATS_SAMPLE_PAGES",
+            "AVG_ROW_LENGTH",
+            "MAX_ROWS",
+            "MIN_ROWS",
+            "PACK_KEYS",
+            "CHECKSUM",
+            "DELAY_KEY_WRITE",
+            "AUTOEXTEND_SIZE");
 
     private final Cursor sql;
     private final List<TableId> tables = new ArrayList<>();

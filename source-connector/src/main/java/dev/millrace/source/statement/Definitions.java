@@ -14,9 +14,28 @@ import java.util.Set;
 final class Definitions {
     /** Objects that hold no rows, and the clauses that only views and stored programs begin with. */
     private static final Set<String> ROWLESS = Set.of(
-            "DATABASE", "SCHEMA", "USER", "ROLE", "VIEW", "TRIGGER", "EVENT", "FUNCTION", "PROCEDURE", "PACKAGE",
-            "LIBRARY", "SERVER", "TABLESPACE", "UNDO", "LOGFILE", "RESOURCE", "INSTANCE", "DEFINER", "ALGORITHM",
-            "SQL", "AGGREGATE", "JSON");
+            "DATABASE",
+            "SCHEMA",
+            "USER",
+            "ROLE",
+            "VIEW",
+            "TRIGGER",
+            "EVENT",
+            "FUNCTION",
+            "PROCEDURE",
+            "PACKAGE",
+            "LIBRARY",
+            "SERVER",
+            "TABLESPACE",
+            "UNDO",
+            "LOGFILE",
+            "RESOURCE",
+            "INSTANCE",
+            "DEFINER",
+            "ALGORITHM",
+            "SQL",
+            "AGGREGATE",
+            "JSON");
 
     private Definitions() {}
 

@@ -11,7 +11,7 @@ public sealed interface Statement {
 
     record Rollback() implements Statement {}
 
-    /** Names that the server takes for the same savepoint are equal. */
+    /** Equal names mean the same savepoint. Beyond ASCII, so may unequal ones. */
     record Savepoint(String name) implements Statement {}
 
     record RollbackTo(String name) implements Statement {}

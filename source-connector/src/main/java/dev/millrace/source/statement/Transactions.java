@@ -1,8 +1,6 @@
 package dev.millrace.source.statement;
 
-import java.text.Normalizer;
 import java.util.HexFormat;
-import java.util.Locale;
 
 /** Statements that steer a transaction. Each method starts after the first keyword. */
 final class Transactions {
@@ -38,11 +36,11 @@ final class Transactions {
         };
     }
 
-    /** The server ignores both case and accents. */
+    /** Servers differ on which other letters are equal, and it is safe to take one savepoint for two. */
     private static String savepointName(Cursor sql) {
-        return Normalizer.normalize(sql.name(), Normalizer.Form.NFD)
-                .replaceAll("[\\u0300-\\u036f]", "")
-                .toLowerCase(Locale.ROOT);
+        StringBuilder folded = new StringBuilder();
+        sql.name().chars().forEach(c -> folded.append((char) (c < 0x80 ? Character.toLowerCase(c) : c)));
+        return folded.toString();
     }
 
     /** However the client wrote it, the server logs {@code X'..',X'..',n}. */

@@ -46,10 +46,14 @@ record ConnectionIT(Database database) {
         database.run(limits.formatted(1, 0));
         try (Connection connection = endpoint().connect()) {
             boolean mariaDb = database.kind().isMariaDb();
-            assertThat(Row.value(connection, "SELECT CONCAT_WS(' ', @@time_zone, @@sql_mode, @@autocommit + 0,"
+            assertThat(Row.value(
+                            connection,
+                            "SELECT CONCAT_WS(' ', @@time_zone, @@sql_mode, @@autocommit + 0,"
                                     + " @@character_set_results, HEX('😀'), @@sql_big_selects + 0)"))
                     .isEqualTo("+00:00 ALLOW_INVALID_DATES 1 utf8mb4 F09F9880 1");
-            assertThat(Row.value(connection, mariaDb ? "SELECT @@max_statement_time = 0" : "SELECT @@max_execution_time = 0"))
+            assertThat(Row.value(
+                            connection,
+                            mariaDb ? "SELECT @@max_statement_time = 0" : "SELECT @@max_execution_time = 0"))
                     .isEqualTo("1");
             assertThat(Row.value(connection, mariaDb ? "SELECT @@tx_isolation" : "SELECT @@transaction_isolation"))
                     .isEqualTo("REPEATABLE-READ");
@@ -62,7 +66,8 @@ record ConnectionIT(Database database) {
     @Test
     void sendsNoLocalFile() throws SQLException {
         database.run("CREATE DATABASE files; CREATE TABLE files.t (a TEXT)");
-        try (Connection root = endpoint(Endpoint.USER, "root", Endpoint.PASSWORD, "").connect();
+        try (Connection root =
+                        endpoint(Endpoint.USER, "root", Endpoint.PASSWORD, "").connect();
                 Statement statement = root.createStatement()) {
             assertThatThrownBy(() -> statement.execute("LOAD DATA LOCAL INFILE 'pom.xml' INTO TABLE files.t"))
                     .isInstanceOf(SQLException.class);
@@ -102,7 +107,8 @@ record ConnectionIT(Database database) {
             assertThat(after.position()).isGreaterThan(before.position());
             assertThat(after.gtids().equals(before.gtids())).isEqualTo(!server.gtids());
 
-            wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE', @mariadb_slave_capability = 4");
+            wire.execute(
+                    "SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE', @mariadb_slave_capability = 4");
             byte[] file = before.file().getBytes(UTF_8);
             wire.send(ByteBuffer.allocate(11 + file.length)
                     .order(ByteOrder.LITTLE_ENDIAN)
@@ -164,7 +170,7 @@ record ConnectionIT(Database database) {
             new Thread(read).start();
             database.run("DO SLEEP(0.1)");
             wire.close();
-            assertThatThrownBy(read::get).hasCauseInstanceOf(IOException.class);
+            assertThatThrownBy(read::get).matches(Outages::isTransient);
         }
     }
 

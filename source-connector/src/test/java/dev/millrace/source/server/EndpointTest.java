@@ -39,7 +39,8 @@ class EndpointTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "db:3306", "a,b", "db/?allowLocalInfile=true", "mysql://u:secret@db", "address=(host=db)"})
+    @ValueSource(
+            strings = {"", "db:3306", "a,b", "db/?allowLocalInfile=true", "mysql://u:secret@db", "address=(host=db)"})
     void refusesAnythingMoreThanAHost(String host) {
         assertThatThrownBy(() -> endpoint(HOSTNAME, host))
                 .isInstanceOf(ConfigException.class)
@@ -81,8 +82,8 @@ class EndpointTest {
 
     @Test
     void reportsBothStoresAtOnce() {
-        List<Problem> problems =
-                LoginChecks.stores(endpoint(SSL_MODE, "verify_ca", TRUSTSTORE, files.path("a"), KEYSTORE, files.path("b")));
+        List<Problem> problems = LoginChecks.stores(
+                endpoint(SSL_MODE, "verify_ca", TRUSTSTORE, files.path("a"), KEYSTORE, files.path("b")));
         assertThat(problems).extracting(Problem::setting).containsExactly(TRUSTSTORE, KEYSTORE);
     }
 

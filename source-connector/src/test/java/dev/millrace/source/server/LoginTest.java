@@ -55,7 +55,8 @@ class LoginTest {
 
     @Test
     void aRefusalInPlaceOfTheGreetingKeepsItsCode() {
-        assertOutage(peerSaying(frame(0, "\u00FF\20\4Too many connections")), Endpoint.HOSTNAME, "Too many connections");
+        assertOutage(
+                peerSaying(frame(0, "\u00FF\20\4Too many connections")), Endpoint.HOSTNAME, "Too many connections");
     }
 
     @Test

@@ -22,7 +22,8 @@ class OutagesTest {
                         new SQLException("Lock wait timeout exceeded", "HY000", 1205),
                         new SQLException("Query execution was interrupted", "70100", 1317),
                         new SQLException("Server shutdown in progress", "08S01", 1053),
-                        new SSLHandshakeException("Remote host terminated the handshake").initCause(new EOFException())))
+                        new SSLHandshakeException("Remote host terminated the handshake")
+                                .initCause(new EOFException())))
                 .allMatch(Outages::isTransient);
     }
 

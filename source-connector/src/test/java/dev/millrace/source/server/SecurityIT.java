@@ -79,7 +79,12 @@ record SecurityIT(Database database) {
         assertConnects(certified("client.p12"), true);
         assertConnects(certified("client.jks"), true);
         assertRefused(endpoint(USER, "certified"), PASSWORD, KEYSTORE);
-        assertRefused(certified("stranger.p12"), PASSWORD, KEYSTORE);
+        assertThat(ServerChecks.problems(certified("stranger.p12")))
+                .singleElement()
+                .satisfies(problem -> {
+                    assertThat(problem.message()).contains("ssl_ca");
+                    assertThat(problem.setting()).isEqualTo(KEYSTORE);
+                });
     }
 
     @Test
@@ -120,7 +125,15 @@ record SecurityIT(Database database) {
     }
 
     private Endpoint verifying(String mode, String store, String host) {
-        return endpoint(SSL_MODE, mode, HOSTNAME, host, TRUSTSTORE, files.path(store), TRUSTSTORE + ".password", Certificates.PASSWORD);
+        return endpoint(
+                SSL_MODE,
+                mode,
+                HOSTNAME,
+                host,
+                TRUSTSTORE,
+                files.path(store),
+                TRUSTSTORE + ".password",
+                Certificates.PASSWORD);
     }
 
     private Endpoint certified(String store) {

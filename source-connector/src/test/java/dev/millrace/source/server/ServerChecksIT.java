@@ -42,7 +42,11 @@ record ServerChecksIT(Database database) {
         TestServers.createUser(database, "locked", "IDENTIFIED BY 'sync' ACCOUNT LOCK");
         assertRefused(endpoint(database, USER, "locked"), USER, "ACCOUNT UNLOCK");
         TestServers.createUser(database, "expired", "IDENTIFIED BY 'sync' PASSWORD EXPIRE");
-        assertRefused(endpoint(database, USER, "expired"), PASSWORD, "expired");
+        // MariaDB lets it in, and refuses its first query.
+        assertThat(ServerChecks.problems(endpoint(database, USER, "expired")))
+                .singleElement()
+                .matches(problem ->
+                        problem.setting().equals(PASSWORD) && problem.message().contains("expired"));
     }
 
     @Test
@@ -60,7 +64,9 @@ record ServerChecksIT(Database database) {
         Endpoint bare = endpoint(database, USER, "o'b@re");
         for (int missing = 3; missing > 0; missing--) {
             List<Problem> problems = ServerChecks.problems(bare);
-            assertThat(problems).hasSize(missing).allMatch(problem -> problem.setting().equals(USER));
+            assertThat(problems)
+                    .hasSize(missing)
+                    .allMatch(problem -> problem.setting().equals(USER));
             assertThat(ServerChecks.reachable(problems)).isTrue();
             runRemedy(problems.get(0));
         }
@@ -102,14 +108,17 @@ record ServerChecksIT(Database database) {
 
     @Test
     void findsAReplicaThatDoesNotLogWhatItApplies() throws SQLException {
-        try (Database replica = Database.start(database.kind(), "--server-id=2", "--log-slave-updates=OFF", "--binlog-do-db=shop")) {
+        try (Database replica =
+                Database.start(database.kind(), "--server-id=2", "--log-slave-updates=OFF", "--binlog-do-db=shop")) {
             assertThat(ServerChecks.problems(endpoint(replica))).isEmpty();
             String follow = """
                     CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'sync', MASTER_PASSWORD = 'sync';
                     START SLAVE; DO SLEEP(1)
                     """.formatted(database.host(), database.port());
             if (database.kind() == Kind.MYSQL || database.kind() == Kind.MYSQL_8_4) {
-                follow = follow.replace("MASTER TO", "REPLICATION SOURCE TO").replace("MASTER", "SOURCE").replace("SLAVE", "REPLICA");
+                follow = follow.replace("MASTER TO", "REPLICATION SOURCE TO")
+                        .replace("MASTER", "SOURCE")
+                        .replace("SLAVE", "REPLICA");
             }
             replica.run(follow);
             assertThat(messages(replica)).singleElement().asString().containsPattern("log_(slave|replica)_updates=ON");
@@ -121,7 +130,10 @@ record ServerChecksIT(Database database) {
     void reportsAllThatIsWrongWithAServerAtOnce() throws SQLException {
         boolean old = database.kind().isMariaDb() || database.kind() == Kind.MYSQL_5_7;
         try (Database unfit = Database.start(
-                        database.kind(), "--skip-log-bin", "--binlog-format=MIXED", old ? "--skip-ssl" : "--tls-version=");
+                        database.kind(),
+                        "--skip-log-bin",
+                        "--binlog-format=MIXED",
+                        old ? "--skip-ssl" : "--tls-version=");
                 Connection connection = endpoint(unfit).connect()) {
             unfit.run("REVOKE REPLICATION SLAVE ON *.* FROM sync");
             assertThat(messages(unfit))
@@ -129,7 +141,8 @@ record ServerChecksIT(Database database) {
                             message -> assertThat(message).contains("log_bin"),
                             message -> assertThat(message).contains("binlog_format is MIXED"),
                             message -> assertThat(message).contains("GRANT REPLICATION SLAVE"));
-            assertThatThrownBy(() -> LogEnd.of(connection, Server.of(connection))).hasMessageContaining("log_bin");
+            assertThatThrownBy(() -> LogEnd.of(connection, Server.of(connection)))
+                    .hasMessageContaining("log_bin");
             assertRefused(endpoint(unfit, SSL_MODE, "required"), SSL_MODE, "does not offer TLS");
         }
     }
@@ -139,15 +152,19 @@ record ServerChecksIT(Database database) {
     }
 
     private static List<String> messages(Database server) {
-        return ServerChecks.problems(endpoint(server)).stream().map(Problem::message).toList();
+        return ServerChecks.problems(endpoint(server)).stream()
+                .map(Problem::message)
+                .toList();
     }
 
     private static void assertUnlogged(Database server, String remedy) throws SQLException {
         try (Connection connection = endpoint(server).connect()) {
-            assertThat(ServerChecks.unlogged(connection, TABLES)).singleElement().satisfies(problem -> {
-                assertThat(problem.setting()).isEqualTo("table.include.list");
-                assertThat(problem.message()).contains("logs.b", remedy);
-            });
+            assertThat(ServerChecks.unlogged(connection, TABLES))
+                    .singleElement()
+                    .satisfies(problem -> {
+                        assertThat(problem.setting()).isEqualTo("table.include.list");
+                        assertThat(problem.message()).contains("logs.b", remedy);
+                    });
         }
     }
 }

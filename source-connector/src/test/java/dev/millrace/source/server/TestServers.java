@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,7 +17,7 @@ import org.apache.kafka.common.config.ConfigDef;
 
 /** The servers that connections are tested on, and endpoints that lead to them. */
 public final class TestServers {
-    static final Duration PATIENCE = Duration.ofMinutes(1);
+    public static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private TestServers() {}
 
@@ -33,14 +35,23 @@ public final class TestServers {
 
     static Endpoint endpoint(int loopbackPort, String... settings) {
         Map<String, String> all = new HashMap<>(Map.of(
-                Endpoint.HOSTNAME, "127.0.0.1",
-                Endpoint.PORT, Integer.toString(loopbackPort),
-                Endpoint.USER, Database.USER,
-                Endpoint.PASSWORD, Database.PASSWORD));
+                Endpoint.HOSTNAME,
+                "127.0.0.1",
+                Endpoint.PORT,
+                Integer.toString(loopbackPort),
+                Endpoint.USER,
+                Database.USER,
+                Endpoint.PASSWORD,
+                Database.PASSWORD));
         for (int i = 0; i < settings.length; i += 2) {
             all.put(settings[i], settings[i + 1]);
         }
         return Endpoint.from(new AbstractConfig(Endpoint.define(new ConfigDef()), all, false));
+    }
+
+    /** A connection on which these bytes arrive, whatever is sent. */
+    public static Wire replaying(InputStream frames) {
+        return new Wire(frames, OutputStream.nullOutputStream(), frames);
     }
 
     /** Creates an account with the three grants; {@code clauses} follow its name in CREATE USER. */

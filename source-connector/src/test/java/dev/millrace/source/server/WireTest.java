@@ -9,7 +9,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.net.ProtocolException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -32,7 +31,7 @@ class WireTest {
             packets.add(packet(random.nextInt(1 << random.nextInt(19))));
             frame(packets.get(i));
         }
-        Wire wire = reading(new ByteArrayInputStream(frames.toByteArray()) {
+        Wire wire = TestServers.replaying(new ByteArrayInputStream(frames.toByteArray()) {
             @Override
             public synchronized int read(byte[] target, int from, int length) {
                 return super.read(target, from, Math.min(length, 1 + random.nextInt(1 << random.nextInt(19))));
@@ -58,7 +57,7 @@ class WireTest {
         for (int i = 0; i < 3; i++) {
             frame(packet(10));
         }
-        Wire wire = reading(new ByteArrayInputStream(frames.toByteArray(), 0, frames.size() - 1));
+        Wire wire = TestServers.replaying(new ByteArrayInputStream(frames.toByteArray(), 0, frames.size() - 1));
         wire.read();
         assertThat(wire.hasBuffered()).isTrue();
         wire.read();
@@ -102,10 +101,6 @@ class WireTest {
     }
 
     private Wire received() {
-        return reading(new ByteArrayInputStream(frames.toByteArray()));
-    }
-
-    private static Wire reading(InputStream in) {
-        return new Wire(in, OutputStream.nullOutputStream(), in);
+        return TestServers.replaying(new ByteArrayInputStream(frames.toByteArray()));
     }
 }

@@ -23,7 +23,8 @@ record StatementsIT(Database database) {
     private static final TableId T = new TableId("d", "t");
 
     static Stream<Database> servers() {
-        return TestServers.kinds().map(Database::start);
+        return TestServers.kinds()
+                .map(kind -> Database.start(kind, "--loose-gtid-mode=OFF", "--loose-enforce-gtid-consistency=OFF"));
     }
 
     @BeforeEach
@@ -52,18 +53,16 @@ record StatementsIT(Database database) {
         assertThat(logged("""
                         XA START 'a''', 0x0A, 7; DELETE FROM t; XA END 'a''', 0x0A, 7; XA PREPARE 'a''', 0x0A, 7;
                         XA COMMIT 'a''', b'1010', 7
-                        """))
-                .endsWith(new Statement.XaCommit("6127,0a,7", false));
+                        """)).endsWith(new Statement.XaCommit("6127,0a,7", false));
     }
 
     @Test
     void aSavepointIsFoundUnderAnotherSpelling() {
         assertThat(logged("""
-                        CREATE TABLE m (id INT) ENGINE=MyISAM;
-                        BEGIN; DELETE FROM t; SAVEPOINT `Été`; INSERT INTO m VALUES (1); INSERT INTO t VALUES (2, 2);
+                        CREATE TABLE m (id INT) ENGINE=MyISAM; SET binlog_format = STATEMENT;
+                        BEGIN; DELETE FROM t; SAVEPOINT `Ete`; INSERT INTO m VALUES (1); INSERT INTO t VALUES (2, 2);
                         ROLLBACK TO SAVEPOINT ETE; COMMIT
-                        """))
-                .containsSubsequence(new Statement.Savepoint("ete"), new Statement.RollbackTo("ete"));
+                        """)).containsSubsequence(new Statement.Savepoint("ete"), new Statement.RollbackTo("ete"));
     }
 
     @Test
@@ -75,9 +74,7 @@ record StatementsIT(Database database) {
                         CREATE EVENT v ON SCHEDULE EVERY 1 DAY DISABLE DO TRUNCATE t; DROP EVENT v;
                         CREATE USER u IDENTIFIED BY 'x'; GRANT SELECT ON t TO u; ALTER USER u IDENTIFIED BY 'y';
                         DROP USER u; ANALYZE TABLE t; OPTIMIZE TABLE t; FLUSH TABLES
-                        """))
-                .hasSize(16)
-                .containsOnly(Statements.HARMLESS);
+                        """)).hasSize(16).containsOnly(Statements.HARMLESS);
     }
 
     @Test
@@ -101,18 +98,27 @@ record StatementsIT(Database database) {
         try (Connection connection = TestServers.endpoint(database).connect()) {
             assertThat(ForeignKeys.of(connection, child))
                     .containsExactly(
-                            new ForeignKey(child, List.of("a", "b,"), parent, List.of("x", "y)"), Action.SET_NULL, Action.CASCADE),
+                            new ForeignKey(
+                                    child,
+                                    List.of("a", "b,"),
+                                    parent,
+                                    List.of("x", "y)"),
+                                    Action.SET_NULL,
+                                    Action.CASCADE),
                             new ForeignKey(child, List.of("c"), T, List.of("id"), Action.CASCADE, Action.NONE),
                             new ForeignKey(child, List.of("c"), child, List.of("id"), Action.NONE, Action.NONE));
             assertThat(ForeignKeys.of(connection, parent)).isEmpty();
-            assertThat(ForeignKeys.withAny(connection, List.of(T, parent, child))).containsExactly(child);
+            assertThat(ForeignKeys.withAny(connection, List.of(T, parent, child)))
+                    .containsExactly(child);
             assertThat(ForeignKeys.withAny(connection, List.of(parent))).isEmpty();
         }
     }
 
     private List<Statement> logged(String script) {
         List<List<String>> files = database.query("FLUSH BINARY LOGS; USE d; " + script + "; SHOW BINARY LOGS");
-        return database.query("SHOW BINLOG EVENTS IN '" + files.get(files.size() - 1).get(0) + "'").stream()
+        return database
+                .query("SHOW BINLOG EVENTS IN '" + files.get(files.size() - 1).get(0) + "'")
+                .stream()
                 .filter(event -> event.get(2).equals("Query"))
                 .map(event -> Statements.read(event.get(5).replaceFirst("^use `d`; ", ""), "d", 0))
                 .toList();

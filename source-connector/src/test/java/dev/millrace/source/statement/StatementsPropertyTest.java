@@ -13,8 +13,19 @@ import org.junit.jupiter.api.Test;
 
 class StatementsPropertyTest {
     private static final List<String> GAPS = List.of(
-            " ", "\t", "\r\n", "  \f", "/**/", "/* ' ` \" , DROP a */", "/*+ hint */", "/***/", "/* /*! */",
-            " -- TRUNCATE x; '\n", "#, DROP a /*\r\n", "/*!*/", " --\n");
+            " ",
+            "\t",
+            "\r\n",
+            "  \f",
+            "/**/",
+            "/* ' ` \" , DROP a */",
+            "/*+ hint */",
+            "/***/",
+            "/* /*! */",
+            " -- TRUNCATE x; '\n",
+            "#, DROP a /*\r\n",
+            "/*!*/",
+            " --\n");
     private static final List<String> VERSIONS = List.of("/*! ", "/*!40101 ", "/*!100500 ", "/*M!100100 ", "/*M! ");
     private static final List<String> DEBRIS =
             List.of("'", "\"", "`", "\\", "(", ")", ",", ".", "/*", "*/", "/*!", "--", "#", ";", "\0", "\uD83D", "@");
@@ -27,7 +38,8 @@ class StatementsPropertyTest {
             for (int round = 0; round < 100; round++) {
                 long mode = mode();
                 StringBuilder sql = new StringBuilder(pick(GAPS));
-                example.tokens().forEach(token -> sql.append(respell(token, mode)).append(pick(GAPS)));
+                example.tokens()
+                        .forEach(token -> sql.append(respell(token, mode)).append(pick(GAPS)));
                 assertThat(Statements.read(sql.toString(), "d", mode))
                         .as("%s in mode %d", sql, mode)
                         .hasToString(example.expected());
