@@ -95,7 +95,7 @@ final class Emitter {
     /** Without schemas or a value, so that any transform lets it by. */
     void heartbeat() {
         Receipt receipt = unacknowledged.expect(1, 0, unused -> {});
-        Group group = new Group(sourcePartition, HEARTBEAT_TOPIC + settings.topicPrefix(), null, null, receipt);
+        Group group = new Group(sourcePartition, HEARTBEAT_TOPIC + settings.topicPrefix(), receipt);
         add(group, null, sourcePartition, null).addString(HeaderNames.HEARTBEAT, "1");
     }
 
@@ -131,7 +131,7 @@ final class Emitter {
         return headers;
     }
 
-    private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Object value) {
+    private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Row value) {
         TrackedRecord record = new TrackedRecord(group, offset, partition, key, value);
         records.add(record);
         return record.headers();
@@ -142,12 +142,7 @@ final class Emitter {
     }
 
     private Group group(Table table, Receipt receipt) {
-        return new Group(
-                sourcePartition,
-                table.topic(),
-                table.keyType().schema(),
-                table.envelope().schema(),
-                receipt);
+        return new Group(sourcePartition, table.topic(), receipt);
     }
 
     private Origin origin(Table table) {

@@ -2,7 +2,7 @@ package dev.millrace.source.emit;
 
 import java.util.Map;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedRecord extends SourceRecord {
     private final Group group;
 
-    TrackedRecord(Group group, Map<String, ?> offset, @Nullable Integer partition, Object key, @Nullable Object value) {
+    TrackedRecord(Group group, Map<String, ?> offset, @Nullable Integer partition, Object key, @Nullable Struct value) {
         super(
                 group.sourcePartition,
                 offset,
                 group.topic,
                 partition,
-                group.keySchema,
+                key instanceof Struct struct ? struct.schema() : null,
                 key,
-                value == null ? null : group.valueSchema,
+                value == null ? null : value.schema(),
                 value);
         this.group = group;
     }
@@ -29,7 +29,7 @@ public final class TrackedRecord extends SourceRecord {
     }
 
     TrackedRecord carrying(Map<String, ?> offset) {
-        TrackedRecord copy = new TrackedRecord(group, offset, kafkaPartition(), key(), value());
+        TrackedRecord copy = new TrackedRecord(group, offset, kafkaPartition(), key(), (Struct) value());
         headers().forEach(copy.headers()::add);
         return copy;
     }
@@ -55,7 +55,5 @@ public final class TrackedRecord extends SourceRecord {
     record Group(
             Map<String, ?> sourcePartition,
             String topic,
-            @Nullable Schema keySchema,
-            @Nullable Schema valueSchema,
             Receipt receipt) {}
 }
