@@ -67,6 +67,26 @@ class FailoverIT {
     }
 
     @OnEachDatabase
+    void followsAFailoverThatHappenedWhileItWasStopped(Kind kind) {
+        try (Database primary = withGtids(kind);
+                Replica replica = Replica.of(primary, Tracking.GTID);
+                Pipeline pipeline = started("moved", primary, primary.port())) {
+            replica.catchUp();
+            Database promoted = replica.promote();
+            pipeline.sql("INSERT INTO t VALUES (3, 3)");
+            pipeline.mirror("t");
+            pipeline.stop();
+
+            primary.kill();
+            pipeline.moveTo(promoted);
+            pipeline.sql("INSERT INTO t VALUES (4, 4); DELETE FROM t WHERE id = 1");
+            pipeline.source().set("database.port", promoted.port());
+            pipeline.start();
+            pipeline.mirror("t");
+        }
+    }
+
+    @OnEachDatabase
     void readsAgainOnAnUnrelatedServerWhoseBinlogHasTheSameName(Kind kind) {
         try (Database first = withoutGtids(kind);
                 Database second = withoutGtids(kind);

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Database.Kind;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The source's offsets, through Connect's REST interface. */
@@ -29,6 +30,28 @@ class OffsetsIT {
             pipeline.start();
             pipeline.expectRecords("t", 2, CREATED);
             pipeline.expectRecords("t", 2, READ);
+            pipeline.mirror("t");
+        }
+    }
+
+    @OnEachDatabase
+    void replaysFromAFileAndPositionTypedIn(Kind kind) {
+        try (Pipeline pipeline = stoppedAfterLoad(kind, "typed")) {
+            Connector source = pipeline.source().connector();
+            pipeline.sql("INSERT INTO t VALUES (3, 3)");
+            List<List<String>> files = pipeline.stack().database().query("SHOW BINARY LOGS");
+            List<String> end = files.get(files.size() - 1);
+            pipeline.sql("INSERT INTO t VALUES (4, 4)");
+            pipeline.start();
+            pipeline.mirror("t");
+            pipeline.stop();
+
+            JsonNode edited = source.offsets();
+            ((ObjectNode) edited.at("/offsets/0/offset")).put("file", end.get(0)).put("pos", end.get(1));
+            assertThat(source.alterOffsets(edited)).isEmpty();
+            pipeline.start();
+            pipeline.expectRecords("t", 2, "{\"op\": \"c\", \"after\": {\"id\": 4}}");
+            pipeline.expectRecords("t", 3, CREATED);
             pipeline.mirror("t");
         }
     }

@@ -37,11 +37,11 @@ class ValidationIT {
 
     @Test
     void reportsAWrongPasswordBesideMalformedSettingsWithoutRepeatingIt() {
-        Map<String, String> settings = Project.exampleSource(stack.database(), "shop", "shop\\.(");
-        settings.putAll(Map.of("database.password", "not-the-password", "snapshot.mode", "sometimes"));
+        Map<String, String> settings = Project.exampleSource(stack.database(), "shop", "shop\\..*");
+        settings.putAll(Map.of("database.password", "not-the-password", "snapshot.mode", "sometimes", "reread.keys", "7"));
         Map<String, String> problems = problems(settings);
 
-        assertThat(problems).containsOnlyKeys("database.password", "snapshot.mode", "table.include.list");
+        assertThat(problems).containsOnlyKeys("database.password", "snapshot.mode", "reread.keys");
         assertThat(problems.toString()).doesNotContain("not-the-password");
     }
 
