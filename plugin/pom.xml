@@ -25,6 +25,11 @@
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-transforms</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testbed</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>

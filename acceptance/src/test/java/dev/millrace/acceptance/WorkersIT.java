@@ -13,8 +13,6 @@ import org.junit.jupiter.api.Test;
 
 /** Workers other than the shared one. Like it, they have {@code plugin.discovery=service_load}. */
 class WorkersIT {
-    private static final String OLDEST_KAFKA = "3.9.2";
-
     @Test
     void writesEachChangeOnceAcrossAKillIfExactlyOnceIsEnabled() {
         Stack shared = SharedStack.get();
@@ -22,7 +20,6 @@ class WorkersIT {
         try (Worker worker = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, settings);
                 Pipeline pipeline = new Pipeline(shared.with(worker), "exactly_once")) {
             pipeline.source().set("exactly.once.support", "required");
-            pipeline.sink().set("consumer.override.isolation.level", "read_committed");
             pipeline.sql("""
                     CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY);
                     CREATE TABLE finish (id INT PRIMARY KEY);
@@ -52,11 +49,11 @@ class WorkersIT {
     @Test
     void runsOnTheOldestSupportedKafka() {
         Stack shared = SharedStack.get();
-        try (Broker broker = Broker.start(OLDEST_KAFKA);
+        try (Broker broker = Broker.start(Broker.OLDEST);
                 Worker worker = Worker.start(broker);
                 Pipeline pipeline =
                         new Pipeline(new Stack(shared.database(), shared.search(), broker, worker), "old")) {
-            assertThat(worker.request("GET", "/").path("version").asText()).isEqualTo(OLDEST_KAFKA);
+            assertThat(worker.request("GET", "/").path("version").asText()).isEqualTo(Broker.OLDEST);
             assertThat(pluginsOf(worker)).isNotEmpty().containsExactlyInAnyOrder(pluginsOf(shared.worker()));
 
             pipeline.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)");

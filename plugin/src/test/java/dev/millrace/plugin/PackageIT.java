@@ -3,10 +3,18 @@ package dev.millrace.plugin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testbed.Broker;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -49,6 +57,30 @@ class PackageIT {
             }
         }
         assertThat(announced).containsOnlyOnce(plugin);
+    }
+
+    /** It is compiled against the oldest Kafka, whose internal classes move in later releases. */
+    @Test
+    void usesOnlyClassesThatTheNewestWorkerHas() throws IOException {
+        StringWriter report = new StringWriter();
+        String[] arguments = Stream.concat(
+                        Stream.of("-verbose:class"),
+                        jars.stream()
+                                .filter(jar -> jar.getName().startsWith("millrace-"))
+                                .map(File::getPath))
+                .toArray(String[]::new);
+        ToolProvider.findFirst("jdeps").orElseThrow().run(new PrintWriter(report), new PrintWriter(report), arguments);
+        Set<String> needed = Pattern.compile("org\\.apache\\.kafka\\.\\S+")
+                .matcher(report.toString())
+                .results()
+                .map(name -> name.group().replace('.', '/') + ".class")
+                .collect(Collectors.toCollection(TreeSet::new));
+        assertThat(needed).as("Kafka classes in %s", report).isNotEmpty();
+
+        for (File jar : Broker.libraries(Broker.NEWEST).toFile().listFiles()) {
+            entries(jar).forEach(needed::remove);
+        }
+        assertThat(needed).as("classes that Kafka " + Broker.NEWEST + " lacks").isEmpty();
     }
 
     @Test

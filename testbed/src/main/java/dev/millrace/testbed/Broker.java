@@ -9,6 +9,10 @@ import java.util.Map;
 
 /** One Kafka broker that is its own KRaft controller. */
 public final class Broker extends Server {
+    public static final String OLDEST = "3.9.2";
+    public static final String NEWEST = "4.4.0";
+    private static final String LOG4J = "2.25.3";
+
     private final String version;
 
     private Broker(String version, int port, Jvm jvm) {
@@ -16,9 +20,19 @@ public final class Broker extends Server {
         this.version = version;
     }
 
-    /** The version that {@code -Dmillrace.kafka} names; 4.4.0 without it. */
+    /** The version that {@code -Dmillrace.kafka} names; the newest without it. */
     public static String selectedVersion() {
-        return System.getProperty("millrace.kafka", "4.4.0").strip();
+        return System.getProperty("millrace.kafka", NEWEST).strip();
+    }
+
+    /** The folder of the jars that this version's broker and worker run on. */
+    public static Path libraries(String version) {
+        return MavenArtifacts.jars(
+                "kafka-" + version,
+                "org.apache.kafka:kafka_2.13:" + version + ":jar",
+                "org.apache.kafka:connect-runtime:" + version + ":jar",
+                "org.apache.logging.log4j:log4j-core:" + LOG4J + ":jar",
+                "org.apache.logging.log4j:log4j-slf4j-impl:" + LOG4J + ":jar");
     }
 
     public static Broker start(String version) {

@@ -10,8 +10,6 @@ import java.util.Properties;
 
 /** Runs the programs of a Kafka release from Maven. */
 record KafkaProcess(String version, Scratch scratch) {
-    private static final String LOG4J = "2.25.3";
-
     Path writeSettings(Map<String, String> settings) {
         Properties properties = new Properties();
         properties.putAll(settings);
@@ -43,12 +41,6 @@ record KafkaProcess(String version, Scratch scratch) {
     }
 
     private List<String> java() {
-        Path jars = MavenArtifacts.jars(
-                "kafka-" + version,
-                "org.apache.kafka:kafka_2.13:" + version + ":jar",
-                "org.apache.kafka:connect-runtime:" + version + ":jar",
-                "org.apache.logging.log4j:log4j-core:" + LOG4J + ":jar",
-                "org.apache.logging.log4j:log4j-slf4j-impl:" + LOG4J + ":jar");
-        return List.of(Machine.JAVA_HOME.resolve("bin/java").toString(), "-cp", jars + "/*");
+        return List.of(Machine.JAVA_HOME.resolve("bin/java").toString(), "-cp", Broker.libraries(version) + "/*");
     }
 }
