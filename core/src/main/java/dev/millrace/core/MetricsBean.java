@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.Map;
 import javax.management.JMException;
 import javax.management.ObjectName;
-import org.apache.kafka.common.utils.Sanitizer;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** A task's MXBean, shown as {@code dev.millrace:type=…,connector=…,task=…} until it is closed. */
@@ -16,9 +15,10 @@ public final class MetricsBean implements AutoCloseable {
     private final ObjectName name;
 
     public MetricsBean(String type, String connector, int task, Object bean) {
+        String value = connector.matches("[\\w.-]+") ? connector : ObjectName.quote(connector);
         try {
             name = new ObjectName(
-                    "dev.millrace:type=" + type + ",connector=" + Sanitizer.jmxSanitize(connector) + ",task=" + task);
+                    "dev.millrace:type=" + type + ",connector=" + value + ",task=" + task);
             synchronized (OWNERS) {
                 if (OWNERS.put(name, this) != null) {
                     ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);

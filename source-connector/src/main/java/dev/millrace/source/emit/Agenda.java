@@ -35,7 +35,7 @@ final class Agenda {
     }
 
     void addPass(Backlog backlog, Reason reason) {
-        if (reason != Reason.FIRST_LOAD || settings.firstLoads()) {
+        if (!backlog.isGone() && (reason != Reason.FIRST_LOAD || settings.firstLoads())) {
             backlog.want(reason);
             update(backlog);
         }

@@ -93,8 +93,12 @@ final class Backlog {
         return table != null;
     }
 
+    boolean isGone() {
+        return layout == Layout.GONE;
+    }
+
     boolean isOver() {
-        return layout == Layout.GONE && sweepBelow == 0;
+        return isGone() && sweepBelow == 0;
     }
 
     /** The latest layout. */

@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -31,6 +32,11 @@ final class Backlogs {
 
     Backlog of(TableId table) {
         return byId.computeIfAbsent(table, id -> new Backlog(id, SavedTable.NEW));
+    }
+
+    /** Empty for a table that has been dropped, which has nothing left to read. */
+    Optional<Backlog> existing(TableId table) {
+        return Optional.ofNullable(byId.get(table)).filter(backlog -> !backlog.isGone());
     }
 
     Collection<Backlog> all() {

@@ -129,9 +129,9 @@ public final class Sequencer {
             emit(backlog, rows.table(), rows.moment(), rows.changes());
             rereads.overtake(backlog, rows.changes());
         } else if (item instanceof LogItem.StaleKeys stale) {
-            agenda.addKeys(backlogs.of(stale.table()), List.copyOf(stale.keys()), stale.reason());
+            backlogs.existing(stale.table()).ifPresent(backlog -> agenda.addKeys(backlog, List.copyOf(stale.keys()), stale.reason()));
         } else if (item instanceof LogItem.StaleTable stale) {
-            agenda.addPass(backlogs.of(stale.table()), stale.reason());
+            backlogs.existing(stale.table()).ifPresent(backlog -> agenda.addPass(backlog, stale.reason()));
         } else if (item instanceof LogItem.AllStale stale) {
             backlogs.all().forEach(backlog -> agenda.addPass(backlog, stale.reason()));
         } else if (item instanceof LogItem.Truncated truncated) {

@@ -1,18 +1,20 @@
 package dev.millrace.source.server;
 
-import org.apache.kafka.common.utils.ExponentialBackoff;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Waits longer after each failure in a row. */
 public final class Backoff {
-    private static final ExponentialBackoff DELAYS = new ExponentialBackoff(100, 2, 10_000, 0.2);
+    private static final long FIRST_MILLIS = 100;
+    private static final long LONGEST_MILLIS = 10_000;
 
-    private int failures;
+    private long millis = FIRST_MILLIS;
 
     public void pause() throws InterruptedException {
-        Thread.sleep(DELAYS.backoff(failures++));
+        Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis));
+        millis = Math.min(LONGEST_MILLIS, millis * 2);
     }
 
     public void reset() {
-        failures = 0;
+        millis = FIRST_MILLIS;
     }
 }
