@@ -1,0 +1,10 @@
+package dev.millrace.source.simulation;
+
+/** A rule to take out, to show that the simulation notices. */
+enum Flaw {
+    NONE,
+    NO_SWEEPS,
+    NO_BARRIER,
+    OFFSET_BEFORE_ACKNOWLEDGEMENT,
+    OFFSET_WITHOUT_ITS_WORK
+}

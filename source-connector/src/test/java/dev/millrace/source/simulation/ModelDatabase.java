@@ -1,0 +1,151 @@
+package dev.millrace.source.simulation;
+
+import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.server.TableId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Random;
+import java.util.TreeMap;
+
+/** Tables of numbers and their log. Like MySQL, it logs a transaction some time before a SELECT can see it. */
+public final class ModelDatabase {
+    public static final List<TableId> TABLES = List.of(new TableId("db", "a"), new TableId("db", "b"));
+    static final int KEYS = 8;
+    static final int DROPPED = 0;
+
+    private final Random random;
+    private final List<Entry> log = new ArrayList<>();
+    private final List<Map<TableId, Content>> states = new ArrayList<>();
+    private int visible;
+    private int purged;
+    private int lastValue;
+
+    ModelDatabase(Random random) {
+        this.random = random;
+        Map<TableId, Content> first = new HashMap<>();
+        TABLES.forEach(table -> first.put(table, new Content(1, randomRows())));
+        states.add(first);
+    }
+
+    public static LogPoint point(int entries) {
+        return new LogPoint("log", entries + 4L);
+    }
+
+    public static int entries(LogPoint point) {
+        return (int) point.offset() - 4;
+    }
+
+    public int end() {
+        return log.size();
+    }
+
+    public Entry entry(int index) {
+        return log.get(index);
+    }
+
+    public boolean isPurged(int index) {
+        return index < purged;
+    }
+
+    /** With the transactions that are logged and not yet committed. */
+    public Content latest(TableId table) {
+        return states.get(end()).get(table);
+    }
+
+    Content committed(TableId table) {
+        return states.get(visible).get(table);
+    }
+
+    boolean hasCommitted(LogPoint point) {
+        return visible >= entries(point);
+    }
+
+    void commitOne() {
+        visible = Math.min(end(), visible + 1);
+    }
+
+    void purge() {
+        purged = end();
+    }
+
+    public void write() {
+        TableId table = TABLES.get(random.nextInt(TABLES.size()));
+        Content content = latest(table);
+        int dice = random.nextInt(100);
+        if (content.layout == DROPPED) {
+            define(table, new Content(randomLayout(), new TreeMap<>()));
+        } else if (dice < 84) {
+            changeRow(table, dice < 60 ? Kind.ROW : Kind.PARTIAL_ROW);
+        } else if (dice < 89) {
+            visible = end();
+            append(new Entry(Kind.STATEMENT, table, content.layout, 0, null, null), content.with(randomRows()));
+        } else if (dice < 93) {
+            append(new Entry(Kind.TRUNCATE, table, content.layout, 0, null, null), content.with(new TreeMap<>()));
+            visible = end();
+        } else if (dice < 98) {
+            define(table, new Content(randomLayout(), randomRows()));
+        } else {
+            define(table, new Content(DROPPED, new TreeMap<>()));
+        }
+    }
+
+    private void changeRow(TableId table, Kind kind) {
+        int key = random.nextInt(KEYS);
+        Content content = latest(table);
+        Integer before = content.rows.get(key);
+        if (!Objects.equals(before, committed(table).rows.get(key))) {
+            visible = end(); // It waits for the row's lock.
+        }
+        Integer after = before != null && random.nextInt(3) == 0 ? null : ++lastValue;
+        NavigableMap<Integer, Integer> rows = new TreeMap<>(content.rows);
+        rows.compute(key, (unused, old) -> after);
+        append(new Entry(kind, table, content.layout, key, before, after), content.with(rows));
+    }
+
+    private void define(TableId table, Content content) {
+        append(new Entry(Kind.DDL, table, content.layout, 0, null, null), content);
+        visible = end();
+    }
+
+    private void append(Entry entry, Content content) {
+        Map<TableId, Content> state = new HashMap<>(states.get(end()));
+        state.put(entry.table, content);
+        states.add(state);
+        log.add(entry);
+    }
+
+    /** So few that a table often returns to a layout that it had before. */
+    private int randomLayout() {
+        return 1 + random.nextInt(2);
+    }
+
+    private NavigableMap<Integer, Integer> randomRows() {
+        NavigableMap<Integer, Integer> rows = new TreeMap<>();
+        random.ints(KEYS, 0, KEYS).forEach(key -> rows.put(key, ++lastValue));
+        return rows;
+    }
+
+    public enum Kind {
+        ROW,
+        PARTIAL_ROW,
+        STATEMENT,
+        TRUNCATE,
+        DDL
+    }
+
+    public record Entry(Kind kind, TableId table, int layout, int key, Integer before, Integer after) {}
+
+    public record Content(int layout, NavigableMap<Integer, Integer> rows) {
+        public boolean exists() {
+            return layout != DROPPED;
+        }
+
+        Content with(NavigableMap<Integer, Integer> others) {
+            return new Content(layout, others);
+        }
+    }
+}

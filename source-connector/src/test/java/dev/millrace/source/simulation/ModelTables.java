@@ -1,0 +1,37 @@
+package dev.millrace.source.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Key;
+import dev.millrace.source.table.NumberTables;
+import dev.millrace.source.table.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The model's tables and rows as the source sees them. */
+public final class ModelTables {
+    private static final String KEY_START = "{\"id\":";
+    private static final Map<List<?>, Table> TABLES = new ConcurrentHashMap<>();
+
+    private ModelTables() {}
+
+    public static Table of(TableId id, int layout) {
+        return TABLES.computeIfAbsent(List.of(id, layout), unused -> NumberTables.of(id, "id", "v", "extra" + layout));
+    }
+
+    public static Key key(int id) {
+        return new Key((KEY_START + id + "}").getBytes(UTF_8));
+    }
+
+    public static Image image(int id, int value) {
+        return new Image(key(id), (KEY_START + id + ",\"v\":" + value + "}").getBytes(UTF_8));
+    }
+
+    static int number(Key key) {
+        String json = key.toString();
+        return Integer.parseInt(json, KEY_START.length(), json.length() - 1, 10);
+    }
+}

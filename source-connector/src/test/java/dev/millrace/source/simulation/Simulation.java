@@ -1,0 +1,195 @@
+package dev.millrace.source.simulation;
+
+import dev.millrace.source.change.Inbox;
+import dev.millrace.source.change.Message;
+import dev.millrace.source.change.Read;
+import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.RereadRequest;
+import dev.millrace.source.emit.RereadSettings;
+import dev.millrace.source.emit.Sequencer;
+import dev.millrace.source.metrics.SourceMetrics;
+import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.offset.SavedTable;
+import dev.millrace.source.offset.SavedTables;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.stream.ModelStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+
+/** One seeded schedule: the source's real classes between a model database and a model index, with a step of one at a time. */
+final class Simulation {
+    private static final int STEPS = 250;
+    private static final int STEPS_TO_SETTLE = 20_000;
+
+    private final Random random;
+    private final Flaw flaw;
+    private final ModelDatabase database;
+    private final ModelKafka kafka;
+    private final ModelIndex index = new ModelIndex();
+    private final boolean exactBarrier;
+    /** Some schedules crash at almost any step, and others run long enough to finish things. */
+    private final int crashOdds;
+
+    private Task task;
+    private long millis;
+    private boolean quiet;
+    private boolean mayMissDrops;
+
+    Simulation(long seed, Flaw flaw) {
+        this.flaw = flaw;
+        random = new Random(seed);
+        database = new ModelDatabase(random);
+        kafka = new ModelKafka(random);
+        exactBarrier = random.nextBoolean();
+        crashOdds = 1 << random.nextInt(5);
+    }
+
+    /** What is wrong with the index once writes have stopped and the pipeline has caught up. */
+    Optional<String> run() throws Exception {
+        task = new Task();
+        for (int step = random.nextInt(STEPS); step > 0; step--) {
+            step();
+        }
+        quiet = true;
+        for (int step = 0; !isCaughtUp(); step++) {
+            if (step == STEPS_TO_SETTLE) {
+                return Optional.of("it never settles");
+            }
+            step();
+        }
+        kafka.consumeAll(index);
+        return ModelDatabase.TABLES.stream()
+                .filter(table -> database.latest(table).exists() || !mayMissDrops)
+                .filter(table -> !index.rows(table).equals(database.latest(table).rows()))
+                .map(table -> table + " is " + database.latest(table).rows() + ", and its index " + index.rows(table))
+                .findFirst();
+    }
+
+    private boolean isCaughtUp() throws Exception {
+        if (!task.stream.isCaughtUp()) {
+            return false;
+        }
+        task.poll(Integer.MAX_VALUE);
+        return task.sequencer.isSettled() && !kafka.isSending();
+    }
+
+    private void step() throws Exception {
+        millis += random.nextInt(100);
+        switch (random.nextInt(12)) {
+            case 0, 1 -> write();
+            case 2 -> database.commitOne();
+            case 3, 4 -> task.stream.read(1 + random.nextInt(3), task.notes.takeSuspects());
+            case 5 -> task.select();
+            case 6 -> task.answer();
+            case 7 -> task.poll(1 + random.nextInt(4));
+            case 8 -> kafka.deliverSome();
+            case 9 -> kafka.storeOffset(flaw);
+            case 10 -> kafka.consumeSome(index);
+            default -> misfortune();
+        }
+        if (random.nextBoolean()) {
+            task.poll(1);
+        }
+    }
+
+    private void write() {
+        if (!quiet) {
+            database.write();
+        }
+    }
+
+    private void misfortune() throws Exception {
+        if (quiet || random.nextInt(crashOdds) != 0) {
+            return;
+        }
+        int dice = random.nextInt(12);
+        if (dice == 0) {
+            database.purge();
+        }
+        if (dice == 1 || (dice == 0 && random.nextBoolean())) {
+            task.stream.connect();
+            return;
+        }
+        kafka.loseProducer();
+        if (dice == 2) {
+            kafka.resetOffset();
+        } else if (dice == 3) {
+            kafka.consumeAll(index);
+            kafka.recreateTopics();
+        }
+        millis++;
+        task = new Task();
+    }
+
+    private Checkpoint stored() {
+        Checkpoint stored = kafka.storedOffset() == null ? null : Offsets.parse(kafka.storedOffset());
+        // A table's documents outlive a DROP that neither the offset nor the log can tell of.
+        mayMissDrops |= task != null
+                && (stored == null
+                        || (database.isPurged(ModelDatabase.entries(stored.position().point()))
+                                && !stored.tables().byId().keySet().containsAll(ModelDatabase.TABLES)));
+        if (stored == null || flaw != Flaw.OFFSET_WITHOUT_ITS_WORK) {
+            return stored;
+        }
+        Map<TableId, SavedTable> bare = new HashMap<>();
+        stored.tables().fingerprints().forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, List.of())));
+        return stored.with(new SavedTables(bare));
+    }
+
+    /** One run of the source task. */
+    private final class Task {
+        final Inbox inbox = new Inbox(Integer.MAX_VALUE);
+        final ReaderNotes notes = new ReaderNotes();
+        final Sequencer sequencer;
+        final ModelStream stream;
+        Read asked;
+        Message.Answer selected;
+
+        Task() throws Exception {
+            Checkpoint stored = stored();
+            long keyBytes = random.nextBoolean() ? 200 : 1 << 20;
+            sequencer = new Sequencer(
+                    new EmitSettings("p", random.nextBoolean(), flaw != Flaw.NO_SWEEPS, 200, 1 << 20, 1 << 20),
+                    new RereadSettings(true, 2 + random.nextInt(7), 0, 500, keyBytes, RereadRequest.NONE),
+                    // The stored seq goes by the real clock, which does not move as the model's does.
+                    stored == null ? null : new Checkpoint(stored.position(), stored.tables(), "", 0, 0),
+                    read -> asked = read,
+                    new SourceMetrics(() -> 0),
+                    () -> millis);
+            stream = new ModelStream(database, inbox, stored, () -> {
+                if (random.nextInt(4) == 0) {
+                    write();
+                }
+            });
+            inbox.post(new Message.Connected(1 + millis * 1_000_000));
+            stream.connect();
+        }
+
+        void select() {
+            if (asked != null) {
+                selected = new ModelReader(database, notes, random, exactBarrier, flaw).answer(asked);
+                asked = null;
+            }
+        }
+
+        void answer() {
+            if (selected != null) {
+                inbox.post(selected);
+                selected = null;
+            }
+        }
+
+        void poll(int messages) throws InterruptedException {
+            Message message;
+            for (int taken = 0; taken < messages && (message = inbox.take(0)) != null; taken++) {
+                sequencer.accept(message);
+            }
+            sequencer.drain().forEach(kafka::send);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.millrace.source.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Optional;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SimulationTest {
+    private static final long SCHEDULES = Long.getLong("millrace.schedules", 5_000);
+
+    @Test
+    void theIndexConvergesInEverySchedule() {
+        assertThat(firstDivergence(Flaw.NONE)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
+    void itDivergesWithoutAnyOneRule(Flaw flaw) {
+        assertThat(firstDivergence(flaw)).get().asString().contains("and its index");
+    }
+
+    private static Optional<String> firstDivergence(Flaw flaw) {
+        return LongStream.range(0, SCHEDULES)
+                .mapToObj(seed -> run(seed, flaw).map(fault -> "seed " + seed + ": " + fault))
+                .filter(Optional::isPresent)
+                .map(Optional::get)
+                .findFirst();
+    }
+
+    private static Optional<String> run(long seed, Flaw flaw) {
+        try {
+            return new Simulation(seed * 0x9E3779B97F4A7C15L, flaw).run();
+        } catch (Exception | AssertionError e) {
+            throw new AssertionError("seed " + seed, e);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.millrace.source.stream;
+
+import static dev.millrace.source.simulation.ModelDatabase.point;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.binlog.Position;
+import dev.millrace.source.change.Barrier;
+import dev.millrace.source.change.Inbox;
+import dev.millrace.source.change.LogItem;
+import dev.millrace.source.change.Reason;
+import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.server.Server;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.simulation.ModelDatabase;
+import dev.millrace.source.simulation.ModelTables;
+import dev.millrace.source.statement.Effect;
+import dev.millrace.source.statement.Statement.Ddl;
+import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Table;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads the simulation's log through the real {@link Layouts}, {@link RowChanges} and {@link Outbox}. */
+public final class ModelStream implements Survey {
+    private static final Server SERVER = new Server(false, 80400, "model", true, false, true);
+
+    private final ModelDatabase database;
+    private final Runnable meanwhile;
+    private final Outbox outbox;
+    private final Map<TableId, Long> fingerprints;
+    private Layouts layouts;
+    private int done;
+    private int skimmed;
+
+    /** {@code meanwhile} runs between any two questions to the server. */
+    public ModelStream(ModelDatabase database, Inbox inbox, Checkpoint stored, Runnable meanwhile) {
+        this.database = database;
+        this.meanwhile = meanwhile;
+        outbox = new Outbox(inbox, stored == null ? null : stored.position(), false);
+        fingerprints = new HashMap<>(stored == null ? Map.of() : stored.tables().fingerprints());
+    }
+
+    public void connect() throws IOException, SQLException, InterruptedException {
+        Position stored = outbox.position();
+        boolean resumes = stored != null && !database.isPurged(ModelDatabase.entries(stored.point()));
+        done = resumes ? ModelDatabase.entries(stored.point()) : database.end();
+        skimmed = 0;
+        if (stored != null && !resumes) {
+            outbox.add(new LogItem.AllStale(Reason.POSITION_LOST));
+        }
+        layouts = new Layouts(this, outbox::add, fingerprints);
+        meanwhile.run();
+        List<TableId> existing = ModelDatabase.TABLES.stream().filter(id -> database.latest(id).exists()).toList();
+        layouts.open(existing, point(done), resumes);
+        send();
+    }
+
+    public boolean isCaughtUp() {
+        return done == database.end();
+    }
+
+    public void read(int entries, List<TableId> suspects) throws IOException, SQLException, InterruptedException {
+        for (int i = 0; i < entries && !isCaughtUp(); i++) {
+            accept(database.entry(done));
+            layouts.reach(point(++done));
+        }
+        layouts.recheck(suspects, point(done));
+        layouts.reach(point(done));
+        send();
+    }
+
+    private void send() throws InterruptedException {
+        outbox.settle(new Position(SERVER.identity(), point(done), 1, null, 0), new Barrier(SERVER, null, point(done)), 0);
+        outbox.send();
+    }
+
+    private void accept(ModelDatabase.Entry entry) throws IOException, SQLException {
+        switch (entry.kind()) {
+            case ROW, PARTIAL_ROW -> row(entry);
+            case STATEMENT -> outbox.add(new LogItem.AllStale(Reason.STATEMENT));
+            case DDL -> layouts.afterDdl(new Ddl(List.of(entry.table()), Effect.ANY), point(done + 1));
+            case TRUNCATE -> {
+                if (layouts.of(entry.table()) != null) {
+                    outbox.add(new LogItem.Truncated(entry.table()));
+                }
+            }
+        }
+    }
+
+    private void row(ModelDatabase.Entry entry) throws IOException, SQLException {
+        if (!layouts.isKnown(entry.table())) {
+            layouts.recheck(List.of(entry.table()), point(done));
+        }
+        Table table = layouts.of(entry.table());
+        if (table != null) {
+            assertThat(table).as("the layout that the row was written in").isSameAs(ModelTables.of(entry.table(), entry.layout()));
+            RowChanges changes = new RowChanges();
+            changes.accept(image(entry, entry.before()), image(entry, entry.after()));
+            changes.sendTo(outbox::add, table, Moment.outsideTheLog(0));
+        } else if (layouts.isKnown(entry.table())) {
+            outbox.add(new LogItem.StaleTable(entry.table(), Reason.LAYOUT_IN_DOUBT));
+        }
+    }
+
+    private static Image image(ModelDatabase.Entry entry, Integer value) {
+        if (value == null) {
+            return null;
+        }
+        return entry.kind() == ModelDatabase.Kind.ROW
+                ? ModelTables.image(entry.key(), value)
+                : new Image(ModelTables.key(entry.key()), null);
+    }
+
+    @Override
+    public Map<TableId, Table> describe(Collection<TableId> tables) {
+        meanwhile.run();
+        Map<TableId, Table> found = new HashMap<>();
+        for (TableId id : tables) {
+            if (database.latest(id).exists()) {
+                found.put(id, ModelTables.of(id, database.latest(id).layout()));
+            }
+        }
+        return found;
+    }
+
+    @Override
+    public LogPoint lookAhead() {
+        meanwhile.run();
+        skimmed = database.end();
+        return point(skimmed);
+    }
+
+    @Override
+    public LogPoint lastDdl(TableId table) {
+        for (int i = skimmed - 1; i >= done; i--) {
+            if (database.entry(i).kind() == ModelDatabase.Kind.DDL && database.entry(i).table().equals(table)) {
+                return point(i + 1);
+            }
+        }
+        return LogPoint.NONE;
+    }
+
+    @Override
+    public Table remainsOf(TableId dropped) {
+        return ModelTables.of(dropped, 1);
+    }
+}
