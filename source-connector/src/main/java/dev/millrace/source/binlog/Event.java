@@ -9,6 +9,7 @@ public record Event(int code, long seconds, long serverId, int flags, byte[] dat
     private static final int IGNORABLE = 0x80;
     private static final int TABLE_NUMBER_BYTES = 6;
     private static final int NO_FOREIGN_KEY_CHECKS = 0x02;
+    private static final int SQL_FOREIGN_KEYS = 0x10;
 
     public EventType type() {
         return EventType.of(code);
@@ -25,7 +26,12 @@ public record Event(int code, long seconds, long serverId, int flags, byte[] dat
 
     /** Whether the session that wrote this rows event had {@code foreign_key_checks} on, so that keys cascaded. */
     public boolean checkedForeignKeys() {
-        return (fields().skip(TABLE_NUMBER_BYTES).unsigned(2) & NO_FOREIGN_KEY_CHECKS) == 0;
+        return (rowsFlags() & NO_FOREIGN_KEY_CHECKS) == 0;
+    }
+
+    /** Whether MySQL says that the rows which this rows event cascaded to have events of their own. */
+    public boolean logsItsCascades() {
+        return (rowsFlags() & SQL_FOREIGN_KEYS) != 0;
     }
 
     /** Whether a name in this statement may be that of a temporary table. */
@@ -40,5 +46,9 @@ public record Event(int code, long seconds, long serverId, int flags, byte[] dat
 
     Fields fields() {
         return new Fields(data, offset, length);
+    }
+
+    private long rowsFlags() {
+        return fields().skip(TABLE_NUMBER_BYTES).unsigned(2);
     }
 }

@@ -4,47 +4,52 @@ import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.EventType;
 import dev.millrace.source.binlog.LogPoint;
-import dev.millrace.source.cascade.RecentRows.Lane;
 import dev.millrace.source.change.LogItem;
+import dev.millrace.source.change.Reason;
+import dev.millrace.source.server.Server;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.statement.ForeignKey.Action;
+import dev.millrace.source.statement.Effect;
 import dev.millrace.source.table.Key;
 import dev.millrace.source.table.TableMap;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Asks for a re-read of the rows that foreign keys change, on servers that leave those changes out of the log. */
+/** Asks for a re-read of the rows that foreign keys change, where the server leaves those changes out of the log. */
 public final class Cascades implements AutoCloseable {
     private final Host host;
-    private final boolean needed;
+    private final Consumer<LogItem> out;
+    private final Server server;
     private final KeyGraph graph;
     private final Past past;
-    private final Descent descent;
     private final JsonBuffer buffer = new JsonBuffer();
-    private final Map<TableId, LogPoint> rereadAt = new HashMap<>();
-    private LogPoint readAt = LogPoint.NONE;
+    private final Map<Node, RowChange.Reader> readers = new HashMap<>();
+    private boolean active;
+    /** Where the log ended when foreign keys were last read. */
+    private LogPoint keysReadAt = LogPoint.NONE;
+    /** Whether a change from before that point has been judged by them. */
+    private boolean judgedByLaterKeys;
 
     public Cascades(Host host, Consumer<LogItem> out) {
         this.host = host;
-        needed = !host.barrier().server().logsCascades();
+        this.out = out;
+        server = host.barrier().server();
         graph = new KeyGraph(host);
         past = new Past(host);
-        descent = new Descent(host, graph, past, out);
     }
 
     public void open() throws SQLException, InterruptedException {
-        if (needed) {
-            graph.load();
-            readAt = host.logEnd();
+        if (!server.logsCascades()) {
+            activate();
             keepUp();
         }
     }
 
+    /** Call it often, in and between transactions. */
     public void keepUp() throws InterruptedException {
         if (graph.isEmpty()) {
             past.close();
@@ -53,104 +58,109 @@ public final class Cascades implements AutoCloseable {
         }
     }
 
-    public boolean involves(TableId table) {
-        return graph.contains(table);
-    }
-
     /** Rows changed that no rows event showed at this point of the log. */
     public void loseTrack() {
         past.forget();
     }
 
-    /** {@code mayChangeKeys} is false for DDL that cannot have renamed, added or dropped a foreign key. */
-    public void afterDdl(List<TableId> named, boolean mayChangeKeys, LogPoint end) throws SQLException {
+    public void afterDdl(List<TableId> named, Effect effect, boolean aboutConstraints, LogPoint end)
+            throws SQLException {
         List<TableId> altered = named.stream()
-                .filter(table -> host.isCaptured(table) || graph.contains(table))
+                .filter(table -> host.isCaptured(table) || graph.node(table) != null)
                 .toList();
-        if (!needed || altered.isEmpty()) {
+        if (!active || altered.isEmpty()) {
             return;
         }
-        for (TableId table : altered) {
-            // The keys were read after this DDL, so the events before it were judged by the wrong ones.
-            if (mayChangeKeys && !end.isAfter(rereadAt.getOrDefault(table, readAt))) {
-                descent.giveUpOn(table);
-            }
+        judgedByLaterKeys &= !end.isAfter(keysReadAt);
+        if (judgedByLaterKeys && (effect == Effect.ANY || aboutConstraints)) {
+            makeUpForWrongKeys(altered, effect);
         }
-        graph.reload(altered);
-        past.forget();
-        LogPoint now = host.logEnd();
-        altered.forEach(table -> rereadAt.put(table, now));
-    }
-
-    /** The rows of an XA transaction take effect elsewhere in the log, so no snapshot is known to precede them. */
-    public void onRows(TableId table, TableMap map, Event event, boolean inXa) {
-        EventKeys keys = new EventKeys(map, event, buffer);
-        if (event.type() != EventType.DELETE_ROWS) {
-            graph.into(table).forEach(link -> rememberChildren(link, keys));
-        }
-        if (event.type() != EventType.INSERT_ROWS && event.checkedForeignKeys()) {
-            if (inXa) {
-                past.forget();
-            }
-            graph.from(table).forEach(link -> followParents(link, keys, event.type() == EventType.DELETE_ROWS));
-        }
-    }
-
-    private void rememberChildren(Link link, EventKeys keys) {
-        List<EventKeys.Pair> parents = keys.under(link.childView);
-        if (host.isCaptured(link.child())) {
-            remember(Lane.keys(link), parents, keys.under(host.layout(link.child())));
-        }
-        for (Link onward : graph.from(link.child())) {
-            remember(Lane.onward(link, onward), parents, keys.under(onward.parentView));
-        }
-    }
-
-    private void remember(Lane lane, @Nullable List<EventKeys.Pair> parents, @Nullable List<EventKeys.Pair> values) {
-        if (parents == null || values == null) {
+        if (graph.reload(altered)) {
+            readers.clear();
             past.forget();
-            return;
         }
-        for (int row = 0; row < values.size(); row++) {
-            Key value = values.get(row).after();
-            if (value == null) {
-                past.forget();
-            } else {
-                past.remember(lane, parents.get(row).after(), value);
-            }
-        }
+        keysReadAt = host.logEnd();
     }
 
-    private void followParents(Link link, EventKeys keys, boolean deleted) {
-        Action action = deleted ? link.key.onDelete() : link.key.onUpdate();
-        if (action == Action.NONE) {
-            return;
-        }
-        List<EventKeys.Pair> rows = keys.under(link.parentView);
-        if (rows == null || rows.stream().anyMatch(row -> row.before() == null)) {
-            descent.giveUpOn(link.child());
-            past.forget();
-            return;
-        }
-        List<Key> parents = new ArrayList<>();
-        for (EventKeys.Pair row : rows) {
-            Key before = row.before();
-            if (before != null && !before.equals(row.after())) {
-                parents.add(before);
+    /** For every rows event, of any table. */
+    public void onRows(TableId table, TableMap map, Event event) throws SQLException {
+        boolean logged = !server.mariaDb() && event.logsItsCascades();
+        if (!active) {
+            if (logged) {
+                return;
             }
+            activate(); // This server logs its own cascades, but not those of an older one that it replicates.
         }
-        descent.from(link, parents, deleted && action == Action.CASCADE);
-        if (!deleted && action == Action.CASCADE) {
-            for (EventKeys.Pair row : rows) {
-                if (row.before() != null && !row.before().equals(row.after())) {
-                    past.remember(Lane.formerParents(link), row.after(), row.before());
-                }
-            }
+        boolean cascades = !logged && event.type() != EventType.INSERT_ROWS && event.checkedForeignKeys();
+        judgedByLaterKeys = judgedByLaterKeys || (cascades && keysReadAt.isAfter(host.transactionStart()));
+        Node node = graph.node(table);
+        if (node != null) {
+            boolean asChild = !node.toParents.isEmpty() && event.type() != EventType.DELETE_ROWS;
+            follow(node, map, event, asChild, cascades && !node.toChildren.isEmpty());
         }
     }
 
     @Override
     public void close() {
         past.close();
+    }
+
+    private void activate() throws SQLException {
+        graph.load();
+        keysReadAt = host.logEnd();
+        active = true;
+    }
+
+    /** The keys were read after this DDL, so a cascade before it may have been missed. */
+    private void makeUpForWrongKeys(List<TableId> altered, Effect effect) {
+        Set<TableId> stale = new TreeSet<>(altered);
+        for (TableId table : altered) {
+            Node node = graph.node(table);
+            if (node != null) {
+                KeyGraph.withDescendants(node).forEach(below -> stale.add(below.id));
+            }
+        }
+        if (effect == Effect.ANY) {
+            altered.forEach(stale::remove); // These get a pass for the DDL itself.
+        }
+        stale.stream()
+                .filter(host::isCaptured)
+                .forEach(table -> out.accept(new LogItem.StaleTable(table, Reason.CASCADE)));
+    }
+
+    private void follow(Node node, TableMap map, Event event, boolean asChild, boolean asParent) {
+        if (!asChild && !asParent) {
+            return;
+        }
+        List<RowChange> changes = reader(node, map).read(event);
+        if (changes == null) {
+            if (asChild) {
+                past.forget();
+            }
+            if (asParent) {
+                Descent descent = new Descent(host, past, out);
+                node.toChildren.forEach(link -> descent.giveUp(link, event.type() == EventType.UPDATE_ROWS));
+            }
+            return;
+        }
+        for (RowChange change : changes) {
+            Key after = change.after();
+            if (asChild && after != null) {
+                past.remember(node, after);
+            }
+        }
+        if (asParent && !changes.isEmpty()) {
+            new Descent(host, past, out).from(node, changes);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The stream parses a map anew only when its bytes change.
+    private RowChange.Reader reader(Node node, TableMap map) {
+        RowChange.Reader reader = readers.get(node);
+        if (reader == null || reader.map != map) {
+            reader = new RowChange.Reader(node, map, buffer);
+            readers.put(node, reader);
+        }
+        return reader;
     }
 }

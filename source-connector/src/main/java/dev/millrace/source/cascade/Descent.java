@@ -1,85 +1,157 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.source.cascade.RecentRows.Lane;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
-import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.ForeignKey.Action;
 import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Table;
 import java.util.ArrayDeque;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** Walks down from changed parents to the captured rows that the server changed with them. */
-record Descent(Host host, KeyGraph graph, Past past, Consumer<LogItem> out) {
+/**
+ * Plays one event's cascade through again, table by table, and names the captured rows that it meets. It may meet
+ * more than the server did, which costs only their reading.
+ */
+final class Descent {
+    private static final int MAX_ROWS = 100_000;
+    private static final long MAX_BYTES = 8 << 20;
 
-    /** {@code deletes} says whether the children went, or only had their foreign key's columns changed. */
-    void from(Link link, Collection<Key> parents, boolean deletes) {
-        Map<Path, Set<Key>> visited = new HashMap<>();
-        Deque<Step> steps = new ArrayDeque<>(List.of(new Step(new Path(link, deletes), parents)));
+    private final Host host;
+    private final Past past;
+    private final Consumer<LogItem> out;
+    private final Deque<Step> steps = new ArrayDeque<>();
+    private final Set<Visit> visited = new HashSet<>();
+    private final Set<Node> givenUp = new HashSet<>();
+    private int rowsLeft = MAX_ROWS;
+    private long bytesLeft = MAX_BYTES;
+
+    Descent(Host host, Past past, Consumer<LogItem> out) {
+        this.host = host;
+        this.past = past;
+        this.out = out;
+    }
+
+    void from(Node parent, List<RowChange> changes) {
+        plan(parent, changes);
         while (!steps.isEmpty()) {
             Step step = steps.remove();
-            Set<Key> seen = visited.computeIfAbsent(step.path, unused -> new HashSet<>());
-            List<Key> fresh = step.parents.stream()
-                    .filter(parent -> !parent.hasNull() && seen.add(parent))
-                    .toList();
-            if (!fresh.isEmpty() && !descend(step.path.link, fresh, step.path.deletes, steps)) {
-                giveUpOn(step.path.link.child());
+            if (givenUp.contains(step.link.child) || !take(step)) {
+                giveUp(step.link, step.values != null && !step.values.hasNull());
             }
         }
     }
 
-    /** The last resort: a pass for the table, if it is captured, and for each captured one below it. */
-    void giveUpOn(TableId table) {
-        graph.withDescendants(table).stream()
-                .filter(host::isCaptured)
-                .forEach(captured -> out.accept(new LogItem.StaleTable(captured, Reason.CASCADE)));
+    /**
+     * The last resort: a pass for each captured table from the link's child down.
+     *
+     * @param rewrites whether rows may have been given new parents, which are now not remembered
+     */
+    void giveUp(Link link, boolean rewrites) {
+        if (rewrites) {
+            past.forget();
+        }
+        for (Node table : KeyGraph.withDescendants(link.child)) {
+            if (givenUp.add(table) && host.isCaptured(table.id)) {
+                out.accept(new LogItem.StaleTable(table.id, Reason.CASCADE));
+            }
+        }
     }
 
-    private boolean descend(Link link, List<Key> parents, boolean deletes, Deque<Step> steps) {
-        Table captured = host.layout(link.child());
-        if (!deletes && rewritesKeys(link, captured)) {
-            past.forget();
+    private void plan(Node parent, List<RowChange> changes) {
+        for (Link link : parent.toChildren) {
+            List<Cells> deleted = new ArrayList<>();
+            List<Cells> nulled = new ArrayList<>();
+            Set<Step> rewrites = new LinkedHashSet<>();
+            for (RowChange change : changes) {
+                Cells old = referenced(link, change.before());
+                Cells now = referenced(link, change.after());
+                Action action = now == null ? link.key.onDelete() : link.key.onUpdate();
+                if (old == null || old.hasNull() || old.equals(now) || action == Action.NONE) {
+                    continue;
+                }
+                if (!old.isComplete()) {
+                    giveUp(link, now != null);
+                } else if (now != null && action == Action.CASCADE) {
+                    rewrites.add(new Step(link, List.of(old), now));
+                } else if (visited.add(new Visit(link, action, old))) {
+                    (action == Action.CASCADE ? deleted : nulled).add(old);
+                }
+            }
+            steps.addAll(rewrites);
+            if (!deleted.isEmpty()) {
+                steps.add(new Step(link, deleted, null));
+            }
+            if (!nulled.isEmpty()) {
+                steps.add(new Step(link, nulled, Cells.nulls(link.inChild.size())));
+            }
+        }
+    }
+
+    /** False if the children cannot be told. */
+    private boolean take(Step step) {
+        Node table = step.link.child;
+        Set<Key> children =
+                past.children(step.link, step.parents, rowsLeft, bytesLeft).orElse(null);
+        if (children == null) {
             return false;
         }
-        if (captured != null) {
-            Set<Key> keys = past.children(Lane.keys(link), captured, parents).orElse(null);
-            if (keys == null) {
-                return false;
-            } else if (!keys.isEmpty()) {
-                out.accept(new LogItem.StaleKeys(captured.id(), keys, Reason.CASCADE));
+        List<RowChange> changes = new ArrayList<>();
+        for (Key row : children) {
+            Key after = step.values == null
+                    ? null
+                    : Cells.of(row).with(step.link.inChild, step.values).pack();
+            if (after != null) {
+                past.remember(table, after);
             }
+            changes.add(new RowChange(row, after));
+            rowsLeft--;
+            bytesLeft -= row.json().length;
         }
-        for (Link onward : graph.from(link.child())) {
-            if (deletes && onward.key.onDelete() != Action.NONE) {
-                Set<Key> gone = past.children(Lane.onward(link, onward), onward.parentView, parents)
-                        .orElse(null);
-                if (gone == null) {
-                    return false;
-                }
-                steps.add(new Step(new Path(onward, onward.key.onDelete() == Action.CASCADE), gone));
-            }
+        // Without a certain layout, a pass is to come anyway.
+        Table captured = host.layout(table.id);
+        if (captured != null && !changes.isEmpty() && !report(table, captured, changes)) {
+            return false;
         }
+        plan(table, changes);
         return true;
     }
 
-    /** A row whose own key is rewritten may have been sent under a key that neither log nor snapshot ever shows. */
-    private boolean rewritesKeys(Link link, @Nullable Table captured) {
-        return (captured != null && link.writesAny(captured.keyColumns()))
-                || graph.from(link.child()).stream().anyMatch(onward -> link.writesAny(onward.key.parentColumns()))
-                || graph.into(link.child()).stream()
-                        .anyMatch(other -> !other.equals(link) && link.writesAny(other.key.columns()));
+    private boolean report(Node table, Table captured, List<RowChange> changes) {
+        List<Integer> positions = table.positions(captured.keyColumns());
+        if (positions.contains(-1)) {
+            return false;
+        }
+        Set<Key> keys = new HashSet<>();
+        try {
+            for (RowChange change : changes) {
+                for (Key row : new Key[] {change.before(), change.after()}) {
+                    if (row != null) {
+                        keys.add(Cells.of(row).pick(positions).asKeyOf(captured));
+                    }
+                }
+            }
+        } catch (DataException e) {
+            return false; // A part of the key is unknown, or its type has been changed since.
+        }
+        out.accept(new LogItem.StaleKeys(table.id, keys, Reason.CASCADE));
+        return true;
     }
 
-    private record Path(Link link, boolean deletes) {}
+    private static @Nullable Cells referenced(Link link, @Nullable Key parent) {
+        return parent == null ? null : Cells.of(parent).pick(link.inParent);
+    }
 
-    private record Step(Path path, Collection<Key> parents) {}
+    /** The children of these parents get {@code values} for their foreign key, or are deleted if that is null. */
+    private record Step(
+            Link link, List<Cells> parents, @Nullable Cells values) {}
+
+    private record Visit(Link link, Action action, Cells parent) {}
 }

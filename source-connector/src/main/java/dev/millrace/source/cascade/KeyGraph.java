@@ -1,6 +1,9 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.source.server.Outages;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.source.server.Problem;
+import dev.millrace.source.server.ServerChecks;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.ForeignKey;
 import dev.millrace.source.statement.ForeignKey.Action;
@@ -16,70 +19,81 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /** The foreign keys through which a change can reach a captured table, from any table and at any depth. */
 final class KeyGraph {
+    private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
+
     private final Host host;
     private final Map<TableId, List<ForeignKey>> keysOf = new HashMap<>();
     private final Map<TableId, Table> layouts = new HashMap<>();
-    private final Map<TableId, List<Link>> byParent = new HashMap<>();
-    private final Map<TableId, List<Link>> byChild = new HashMap<>();
+    private final Map<TableId, Node> nodes = new HashMap<>();
 
     KeyGraph(Host host) {
         this.host = host;
+    }
+
+    /** The table and all that a change to it can reach. */
+    static Set<Node> withDescendants(Node table) {
+        Set<Node> reached = new HashSet<>(Set.of(table));
+        for (Deque<Node> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
+            for (Link link : next.remove().toChildren) {
+                if (reached.add(link.child)) {
+                    next.add(link.child);
+                }
+            }
+        }
+        return reached;
     }
 
     void load() throws SQLException {
         Set<TableId> captured = host.captured();
         captured.forEach(table -> keysOf.put(table, List.of()));
         keysOf.keySet().removeAll(ForeignKeys.withAny(host.sql(), captured));
-        link();
+        build(reachingKeys());
     }
 
-    /** Their children are read again too, since a key follows its parent's renamed columns and name. */
-    void reload(Collection<TableId> altered) throws SQLException {
+    /**
+     * Their children are read again too, since a key follows its parent's renamed columns and name.
+     *
+     * @return whether the nodes are new ones
+     */
+    boolean reload(Collection<TableId> altered) throws SQLException {
         for (TableId table : altered) {
             keysOf.remove(table);
             layouts.remove(table);
-            from(table).forEach(link -> keysOf.remove(link.child()));
+            Node node = nodes.get(table);
+            if (node != null) {
+                node.toChildren.forEach(link -> keysOf.remove(link.child.id));
+            }
         }
-        link();
+        List<ForeignKey> keys = reachingKeys();
+        boolean affected = altered.stream().anyMatch(nodes::containsKey)
+                || keys.stream().anyMatch(key -> altered.contains(key.child()) || !nodes.containsKey(key.child()));
+        if (affected) {
+            build(keys);
+        }
+        return affected;
     }
 
     boolean isEmpty() {
-        return byParent.isEmpty();
+        return nodes.isEmpty();
     }
 
-    boolean contains(TableId table) {
-        return byParent.containsKey(table) || byChild.containsKey(table);
+    @Nullable
+    Node node(TableId table) {
+        return nodes.get(table);
     }
 
-    List<Link> from(TableId parent) {
-        return byParent.getOrDefault(parent, List.of());
-    }
-
-    List<Link> into(TableId child) {
-        return byChild.getOrDefault(child, List.of());
-    }
-
-    /** The table and all that a change to it can reach. */
-    Set<TableId> withDescendants(TableId table) {
-        Set<TableId> reached = new HashSet<>(Set.of(table));
-        for (Deque<TableId> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
-            from(next.remove()).stream().map(Link::child).filter(reached::add).forEach(next::add);
-        }
-        return reached;
-    }
-
-    private void link() throws SQLException {
+    private List<ForeignKey> reachingKeys() throws SQLException {
         List<ForeignKey> keys = new ArrayList<>();
         Set<TableId> reached = new HashSet<>(host.captured());
-        Set<TableId> linked = new HashSet<>();
         for (Deque<TableId> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
             for (ForeignKey key : keysOf(next.remove())) {
-                TableId parent = host.spell(key.parent());
                 keys.add(key);
-                linked.addAll(List.of(parent, key.child()));
+                TableId parent = host.spell(key.parent());
                 if (reached.add(parent)) {
                     next.add(parent);
                 }
@@ -87,18 +101,34 @@ final class KeyGraph {
         }
         // DDL for tables outside the graph is not followed, so nothing about them may be kept.
         keysOf.keySet().retainAll(reached);
-        layouts.keySet().retainAll(linked);
-        linked.removeAll(layouts.keySet());
-        if (!linked.isEmpty()) {
-            layouts.putAll(host.describe(linked));
-        }
-        byParent.clear();
-        byChild.clear();
+        return keys;
+    }
+
+    private void build(List<ForeignKey> keys) throws SQLException {
+        Map<TableId, List<String>> columns = new HashMap<>();
         for (ForeignKey key : keys) {
-            TableId parent = host.spell(key.parent());
-            Link link = new Link(key, parent, layouts.get(parent), layouts.get(key.child()));
-            byParent.computeIfAbsent(parent, unused -> new ArrayList<>()).add(link);
-            byChild.computeIfAbsent(key.child(), unused -> new ArrayList<>()).add(link);
+            columns.computeIfAbsent(key.child(), unused -> new ArrayList<>()).addAll(key.columns());
+            columns.computeIfAbsent(host.spell(key.parent()), unused -> new ArrayList<>())
+                    .addAll(key.parentColumns());
+        }
+        layouts.keySet().retainAll(columns.keySet());
+        List<TableId> unread = columns.keySet().stream()
+                .filter(table -> !layouts.containsKey(table))
+                .toList();
+        if (!unread.isEmpty()) {
+            refuse(ServerChecks.unlogged(host.sql(), unread));
+            layouts.putAll(host.describe(unread));
+        }
+        nodes.clear();
+        columns.forEach((id, followed) -> {
+            Table layout = layouts.get(id);
+            if (layout != null && host.isCaptured(id)) {
+                followed.addAll(layout.keyColumns());
+            }
+            nodes.put(id, new Node(id, layout, followed));
+        });
+        for (ForeignKey key : keys) {
+            Link.join(key, requireNonNull(nodes.get(host.spell(key.parent()))), requireNonNull(nodes.get(key.child())));
         }
     }
 
@@ -110,13 +140,21 @@ final class KeyGraph {
                         .filter(key -> key.onDelete() != Action.NONE || key.onUpdate() != Action.NONE)
                         .toList();
             } catch (SQLException e) {
-                if (Outages.isTransient(e) || !host.describe(List.of(child)).isEmpty()) {
+                if (!NO_SUCH_TABLE.contains(e.getErrorCode())) {
+                    refuse(ServerChecks.unreadable(host.sql(), List.of(child)));
                     throw e;
                 }
-                keys = List.of(); // It is gone.
+                keys = List.of();
             }
             keysOf.put(child, keys);
         }
         return keys;
+    }
+
+    private static void refuse(List<Problem> problems) {
+        if (!problems.isEmpty()) {
+            throw new ConnectException("Cannot follow a foreign key that cascades into a captured table. "
+                    + problems.get(0).message());
+        }
     }
 }

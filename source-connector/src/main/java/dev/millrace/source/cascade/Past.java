@@ -1,17 +1,15 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.source.cascade.RecentRows.Lane;
+import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Table;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.errors.DataException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,10 +21,12 @@ final class Past implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Past.class);
     private static final long TURN_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long MAX_AGE_NANOS = Duration.ofSeconds(15).toNanos();
-    private static final int MAX_CHILDREN = 100_000;
+    private static final long RETRY_NANOS = Duration.ofSeconds(10).toNanos();
+    private static final int FIRST_LIMIT = 1_000;
 
     private final Host host;
-    private final RecentRows recent = new RecentRows();
+    private final RecentRows recent = new RecentRows(System.nanoTime());
+    private long retryAt = System.nanoTime();
     private Snapshot older;
     private Snapshot newer;
 
@@ -36,8 +36,8 @@ final class Past implements AutoCloseable {
         newer = new Snapshot(host);
     }
 
-    void remember(Lane lane, @Nullable Key parent, Key value) {
-        recent.add(lane, parent, value);
+    void remember(Node table, Key row) {
+        recent.add(table, row, System.nanoTime());
     }
 
     /** Call it often. A snapshot is let go once the stream has reached the next, or has taken too long to. */
@@ -46,10 +46,11 @@ final class Past implements AutoCloseable {
         if (newer.precedes(host.transactionStart()) || now - older.takenAt() > MAX_AGE_NANOS) {
             older.release();
         }
-        if (older.isOpen() || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
+        if (older.isOpen() || now - retryAt < 0 || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
             return;
         }
         Snapshot next = older;
+        boolean wasConnected = next.isConnected();
         try {
             // What the stream passed before this connection began is not remembered, so the snapshot must show it.
             if (host.barrier().await(host.sql())) {
@@ -58,41 +59,46 @@ final class Past implements AutoCloseable {
                 newer = next;
             }
         } catch (SQLException e) {
-            LOG.debug("No snapshot for cascades: {}", e.getMessage());
+            // A connection that sat idle has been ended by the server, which is no reason to wait.
+            if (!wasConnected) {
+                LOG.warn("A cascade will cost a pass until a read view can be had: {}", e.getMessage());
+                retryAt = now + RETRY_NANOS;
+            }
             next.close();
         }
     }
 
-    /** The {@code wanted} columns of the rows that pointed at these parents, and perhaps more. Empty if unknown. */
-    Optional<Set<Key>> children(Lane lane, @Nullable Table wanted, Collection<Key> parents) {
-        Set<Key> everParents = withFormer(lane.link(), parents);
-        Set<Key> found = recent.find(lane, everParents);
-        Snapshot snapshot = newer.precedes(host.transactionStart()) ? newer : older;
-        Table by = lane.link().childView;
+    /** The rows that pointed at these parents, and perhaps more. Empty if they are unknown, or too many. */
+    Optional<Set<Key>> children(Link link, Collection<Cells> parents, int maxRows, long maxBytes) {
+        Set<Key> found = recent.find(link, parents, System.nanoTime());
+        LogPoint transaction = host.transactionStart();
+        Snapshot snapshot = newer.precedes(transaction) ? newer : older;
+        Table wanted = link.child.keyedBy(link.child.columns).orElse(null);
+        Table by = link.child.keyedBy(link.key.columns()).orElse(null);
         if (wanted == null
                 || by == null
-                || !snapshot.precedes(host.transactionStart())
+                || found.size() > maxRows
+                || !snapshot.precedes(transaction)
                 || !recent.reachesBackTo(snapshot.takenAt())) {
             return Optional.empty();
         }
+        List<Key> values = parents.stream().map(Cells::pack).toList();
         try {
-            List<Key> shown = snapshot.keysWhere(wanted, by, everParents, MAX_CHILDREN);
+            int limit = FIRST_LIMIT;
+            List<Key> shown = snapshot.keysWhere(wanted, by, values, limit);
+            if (shown.size() == limit) { // Now that their width is known, ask for as many as there is room for.
+                long width = shown.stream().mapToLong(row -> row.json().length).sum() / limit;
+                limit = (int) Math.max(1, Math.min(maxRows, maxBytes / width) + 1);
+                shown = snapshot.keysWhere(wanted, by, values, limit);
+            }
             found.addAll(shown);
-            return shown.size() < MAX_CHILDREN ? Optional.of(found) : Optional.empty();
+            return shown.size() < limit && found.size() <= maxRows && maxBytes > 0
+                    ? Optional.of(found)
+                    : Optional.empty();
         } catch (SQLException | DataException e) {
             snapshot.close(); // It was ended, or DDL has overtaken it.
             return Optional.empty();
         }
-    }
-
-    /** ON UPDATE CASCADE moves children to another parent value without a trace in the log or the snapshot. */
-    private Set<Key> withFormer(Link link, Collection<Key> parents) {
-        Set<Key> all = new HashSet<>(parents);
-        for (Set<Key> added = all; !added.isEmpty(); all.addAll(added)) {
-            added = recent.find(Lane.formerParents(link), added);
-            added.removeAll(all);
-        }
-        return all;
     }
 
     /** Rows changed in a way that was not remembered, so the snapshots in hand no longer add up to the truth. */

@@ -25,6 +25,10 @@ final class Snapshot implements AutoCloseable {
         this.host = host;
     }
 
+    boolean isConnected() {
+        return connection != null;
+    }
+
     boolean isOpen() {
         return before != null;
     }
@@ -41,7 +45,7 @@ final class Snapshot implements AutoCloseable {
     void take() throws SQLException {
         if (connection == null) {
             connection = host.connect();
-            Sql.run(connection, "SET wait_timeout = " + ABANDONED_SECONDS);
+            Sql.run(connection, "SET lock_wait_timeout = 1, wait_timeout = " + ABANDONED_SECONDS);
         }
         takenAt = System.nanoTime();
         Sql.run(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", "SAVEPOINT unlocked");

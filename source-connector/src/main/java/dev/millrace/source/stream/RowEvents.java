@@ -83,9 +83,7 @@ final class RowEvents {
         } else if (mapped.captured && tables.layouts().isKnown(mapped.id)) {
             transactions.add(new LogItem.StaleTable(mapped.id, Reason.LAYOUT_IN_DOUBT));
         }
-        if (cascades.involves(mapped.id)) {
-            cascades.onRows(mapped.id, mapped.map, event, transactions.isXa());
-        }
+        cascades.onRows(mapped.id, mapped.map, event);
         if (!transactions.isHolding()) {
             progress.rowsWentOut();
         }

@@ -42,7 +42,7 @@ record TableStatements(Server server, CapturedTables tables, Cascades cascades, 
         if (!captured.isEmpty()) {
             tables.layouts().afterDdl(new Ddl(captured, ddl.effect(), ddl.addedColumns()), end);
         }
-        cascades.afterDdl(named, ddl.effect() == Effect.ANY || aboutConstraints, end);
+        cascades.afterDdl(named, ddl.effect(), aboutConstraints, end);
     }
 
     private void truncate(TableId table, boolean mayBeTemporary) {

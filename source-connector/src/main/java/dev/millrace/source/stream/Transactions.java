@@ -38,10 +38,6 @@ final class Transactions {
         open.holding = true;
     }
 
-    boolean isXa() {
-        return open.xa;
-    }
-
     /** Whether the position must stay where it is, as not all of this transaction so far has gone out. */
     boolean isHolding() {
         return open.holding;
