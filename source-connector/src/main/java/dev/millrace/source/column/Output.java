@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON generator, and room to spell out a number or a date for it without making an object. For one thread. */
 public final class Output {
-    private static final int LONGEST_TOKEN = 128;
+    /** ZEROFILL pads to as many as 255 digits. */
+    private static final int LONGEST_TOKEN = 256;
+
 
     private final char[] token = new char[LONGEST_TOKEN];
     private final JsonBuffer buffer;
