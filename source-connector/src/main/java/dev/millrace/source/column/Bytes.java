@@ -1,11 +1,15 @@
 package dev.millrace.source.column;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Unsigned integers of up to eight bytes, and their text. */
 public final class Bytes {
@@ -50,6 +54,12 @@ public final class Bytes {
     static byte[] matching(Pattern form, String text) {
         require(form.matcher(text).matches(), "a value does not have its type's form");
         return text.getBytes(US_ASCII);
+    }
+
+    /** For the types that the driver will not give as bytes. */
+    static byte @Nullable [] ofString(ResultSet row, int index) throws SQLException {
+        String text = row.getString(index);
+        return text == null ? null : text.getBytes(UTF_8);
     }
 
     static String hexLiteral(byte[] value) {

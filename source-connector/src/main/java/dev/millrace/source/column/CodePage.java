@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
  * and it lacks some of the charsets.
  */
 final class CodePage implements Encoding {
-    /** Each row: a code, its character as utf32, and whether that converts back to the code. */
+    /** Each row, in hex: a code, its character as utf32, and the code that this converts back to. */
     private static final String QUERY = """
-            SELECT code, CAST(CONVERT(CONVERT(code USING %1$s) USING utf32) AS BINARY),
-                CAST(CONVERT(CONVERT(CONVERT(code USING %1$s) USING utf32) USING %1$s) AS BINARY) = code
-            FROM (SELECT UNHEX(CONCAT(%2$s)) code FROM %3$s) codes""";
+            SELECT code, HEX(CONVERT(CONVERT(UNHEX(code) USING %1$s) USING utf32)),
+                HEX(CONVERT(CONVERT(CONVERT(UNHEX(code) USING %1$s) USING utf32) USING %1$s))
+            FROM (SELECT CONCAT(%2$s) code FROM %3$s) codes""";
 
     private static final int GB18030_FIRST_SUPPLEMENTARY = 0x90;
 
@@ -47,7 +47,8 @@ final class CodePage implements Encoding {
             try (Statement statement = connection.createStatement();
                     ResultSet rows = statement.executeQuery(query(name, ranges.split(" ", -1)))) {
                 while (rows.next()) {
-                    page.add(rows.getBytes(1), rows.getBytes(2), rows.getBoolean(3));
+                    String code = rows.getString(1);
+                    page.add(HexFormat.of().parseHex(code), rows.getString(2), code.equalsIgnoreCase(rows.getString(3)));
                 }
             }
         }
@@ -68,12 +69,12 @@ final class CodePage implements Encoding {
         return QUERY.formatted(name, bytes, tables);
     }
 
-    private void add(byte[] code, byte @Nullable [] utf32, boolean convertsBack) {
-        if (utf32 == null || utf32.length != 4) {
+    private void add(byte[] code, @Nullable String utf32, boolean convertsBack) {
+        if (utf32 == null || utf32.length() != 8) {
             return;
         }
         int number = (int) Bytes.bigEndian(code, 0, code.length);
-        int character = Encoding.scalarOrReplacement((int) Bytes.bigEndian(utf32, 0, 4));
+        int character = Encoding.scalarOrReplacement(HexFormat.fromHexDigits(utf32));
         if (code.length <= 2) {
             shortCodes[number] = character;
         } else {

@@ -36,7 +36,7 @@ public final class ColumnTypes {
             case "mediumint" -> new IntegerType(Storage.INT24, unsigned, Kind.INT32);
             case "int" -> new IntegerType(Storage.LONG, unsigned, unsigned ? Kind.INT64 : Kind.INT32);
             case "bigint" -> new IntegerType(Storage.LONGLONG, unsigned, unsigned ? Kind.UINT64 : Kind.INT64);
-            case "year" -> new IntegerType(Storage.YEAR, true, Kind.INT16);
+            case "year" -> new YearType(column.columnType().equals("year(2)"));
             case "bit" -> new BitType(column.precision());
             case "decimal" -> new DecimalType(column.precision(), column.scale());
             case "float" -> new FloatType(true);

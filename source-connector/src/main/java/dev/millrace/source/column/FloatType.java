@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Kind;
 import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** FLOAT and DOUBLE. Negative zero is written as zero, which it equals in SQL and as a key. */
 record FloatType(boolean single) implements KeyType {
@@ -28,7 +31,13 @@ record FloatType(boolean single) implements KeyType {
     /** The server prints a FLOAT with six digits and a DOUBLE(M,D) with D, but a product in full. */
     @Override
     public String select(String column) {
-        return KeyType.super.select(column + " * 1e0");
+        return column + " * 1e0";
+    }
+
+    /** A cast to text would round to 22 characters. */
+    @Override
+    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
+        return Bytes.ofString(row, index);
     }
 
     @Override

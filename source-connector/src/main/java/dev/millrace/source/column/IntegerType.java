@@ -6,13 +6,12 @@ import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
-/** The integers and YEAR. */
 record IntegerType(int code, boolean unsigned, Kind kind) implements KeyType {
     private static final Pattern FORM = Pattern.compile("-?\\d{1,20}");
 
     @Override
     public SchemaBuilder schema() {
-        return code == Storage.YEAR ? kind.builder().name("dev.millrace.Year") : kind.builder();
+        return kind.builder();
     }
 
     @Override
@@ -25,19 +24,11 @@ record IntegerType(int code, boolean unsigned, Kind kind) implements KeyType {
         long value = Bytes.littleEndian(data, at, length);
         if (kind == Kind.BOOLEAN) {
             out.json().writeBoolean(value != 0);
-        } else if (code == Storage.YEAR) {
-            out.json().writeNumber(value == 0 ? 0 : 1900 + value);
         } else if (unsigned) {
             out.unsigned(value);
         } else {
             out.json().writeNumber(Bytes.signed(value, length));
         }
-    }
-
-    @Override
-    public String select(String column) {
-        // MariaDB still has YEAR(2), which prints only two digits.
-        return KeyType.super.select(code == Storage.YEAR ? "YEAR(" + column + ")" : column);
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.millrace.source.column;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import dev.millrace.core.Json;
 import dev.millrace.core.Kind;
@@ -49,8 +47,7 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     /** The driver gives JSON only as a string, and a cast would make NULL of one over max_allowed_packet. */
     @Override
     public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        String text = row.getString(index);
-        return text == null ? null : text.getBytes(UTF_8);
+        return Bytes.ofString(row, index);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.source.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
 /** A type that renders no two values alike, so that a key's JSON leads back to its row. */
 public interface KeyType extends ColumnType {
@@ -18,13 +19,18 @@ public interface KeyType extends ColumnType {
         return new String(value, US_ASCII);
     }
 
+    /** What to compare a literal with. */
+    default String operand(String column) {
+        return column;
+    }
+
     /** The condition that the column sorts after the value, or before it. */
     default String beyond(String column, byte[] value, boolean after) {
-        return column + (after ? " > " : " < ") + literal(value);
+        return operand(column) + (after ? " > " : " < ") + literal(value);
     }
 
     @Override
-    default KeyType asKey() {
+    default @Nullable KeyType asKey() {
         return this;
     }
 }

@@ -68,11 +68,17 @@ record LabelKey(LabelType column, boolean set, List<String> names) implements Ke
         return Long.toUnsignedString(number).getBytes(US_ASCII);
     }
 
+    /** The server takes the 64th member of a SET for a sign. */
+    @Override
+    public String operand(String column) {
+        return set && names.size() == Long.SIZE ? "CAST(" + column + " AS UNSIGNED)" : column;
+    }
+
     /** An index on these types serves only equality, so an ENUM's range is spelled out. */
     @Override
     public String beyond(String column, byte[] value, boolean after) {
         if (set) {
-            return KeyType.super.beyond("CAST(" + column + " AS UNSIGNED)", value, after);
+            return KeyType.super.beyond(column, value, after);
         }
         int number = (int) Bytes.parseUnsigned(value);
         String numbers = (after ? IntStream.rangeClosed(number + 1, names.size()) : IntStream.range(0, number))

@@ -29,7 +29,7 @@ final class Conditions {
         if (key.size() == 1 && rows.stream().allMatch(values -> values[0] != null)) {
             return rows.stream()
                     .map(values -> key.keyType(0).literal(Objects.requireNonNull(values[0])))
-                    .collect(joining(",", key.column(0).quoted() + " IN (", ")"));
+                    .collect(joining(",", operand(0) + " IN (", ")"));
         }
         return rows.stream().map(values -> equalUpTo(key.size(), values)).collect(joining(" OR "));
     }
@@ -71,9 +71,13 @@ final class Conditions {
         StringJoiner all = new StringJoiner(" AND ");
         for (int i = 0; i < count; i++) {
             byte[] value = values[i];
-            all.add(key.column(i).quoted() + (value == null ? " <=> NULL" : " = " + key.keyType(i).literal(value)));
+            all.add(operand(i) + (value == null ? " <=> NULL" : " = " + key.keyType(i).literal(value)));
         }
         return all.toString();
+    }
+
+    private String operand(int index) {
+        return key.keyType(index).operand(key.column(index).quoted());
     }
 
     private byte[] @Nullable [] values(byte[] json) {

@@ -70,7 +70,7 @@ record KeyChoice(List<Column> key, Index paging, @Nullable String problem) {
         for (Column column : key) {
             if (column.type().asKey() == null) {
                 return refusal("%s.%s has the type %s, which cannot be in a key. Name another key in %s.",
-                        layout.id(), column.name(), column.declaration().dataType(), Shaping.KEY_COLUMNS);
+                        layout.id(), column.name(), column.declaration().columnType(), Shaping.KEY_COLUMNS);
             }
         }
         return new KeyChoice(key, paging, null);
