@@ -6,6 +6,8 @@ import dev.millrace.sink.flow.Receipt;
 import dev.millrace.sink.flow.Rejection;
 import dev.millrace.sink.flow.Tally;
 import dev.millrace.sink.flow.Work;
+import dev.millrace.sink.read.Change;
+import dev.millrace.sink.read.Clearance;
 import dev.millrace.sink.read.Event;
 import dev.millrace.sink.read.Reader;
 import dev.millrace.sink.read.Records;
@@ -69,7 +71,28 @@ final class Intake {
             tally.overtaken.increment();
         } else if (!progress.repeatsDelete(record, stamp)) {
             for (Event event : reader.read(record, stamp)) {
+                if (stamp == null && event instanceof Change change && progress.wasTruncated(change)) {
+                    tally.stale.increment();
+                    continue;
+                }
                 router.route(event, record.topic(), receipt, work::add);
+                if (event instanceof Clearance clearance && clearance.truncatedAt() > 0) {
+                    echo(clearance, record, work);
+                }
+            }
+        }
+    }
+
+    /** The task's other partitions may hold rows from before a truncate, read already or not yet. */
+    private void echo(Clearance truncate, SinkRecord record, List<Work> work) {
+        for (Progress other : partitions.ofTopic(record.originalTopic())) {
+            int partition = other.partition().partition();
+            if (partition != record.originalKafkaPartition()) {
+                other.truncate(truncate.origin(), truncate.truncatedAt());
+                if (other.lastOffset() >= 0) {
+                    Receipt last = new Receipt(other.partition(), other.lastOffset(), 0, null);
+                    router.route(truncate.echoOn(partition), record.topic(), last, work::add);
+                }
             }
         }
     }

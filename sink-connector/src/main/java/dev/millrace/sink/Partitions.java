@@ -1,16 +1,18 @@
 package dev.millrace.sink;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -34,19 +36,20 @@ final class Partitions {
         if (consumer == null || assigned.isEmpty()) {
             return;
         }
-        Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(Set.copyOf(assigned));
-        Map<TopicPartition, Long> resumed = new HashMap<>();
+        Map<TopicPartition, OffsetAndMetadata> committed =
+                undisturbed(consumer, () -> consumer.committed(Set.copyOf(assigned)));
+        Set<TopicPartition> resumed = new HashSet<>();
         for (TopicPartition partition : assigned) {
             OffsetAndMetadata start = committed.get(partition);
             if (start == null) {
-                start = new OffsetAndMetadata(consumer.position(partition));
+                start = new OffsetAndMetadata(undisturbed(consumer, () -> consumer.position(partition)));
                 warnIfLate(partition, start.offset());
             } else {
-                resumed.put(partition, start.offset());
+                resumed.add(partition);
             }
             progress.put(partition, new Progress(partition, start));
         }
-        requireKept(consumer, resumed.keySet());
+        requireKept(consumer, resumed);
     }
 
     void close(Collection<TopicPartition> revoked) {
@@ -57,13 +60,19 @@ final class Partitions {
         return of(new TopicPartition(record.originalTopic(), record.originalKafkaPartition()));
     }
 
-    OffsetAndMetadata commit(TopicPartition partition, long consumed, long firstUnfinished) {
-        return of(partition).commit(consumed, firstUnfinished);
+    Progress of(TopicPartition partition) {
+        return progress.computeIfAbsent(partition, unused -> new Progress(partition, new OffsetAndMetadata(0)));
+    }
+
+    List<Progress> ofTopic(String topic) {
+        return progress.values().stream()
+                .filter(one -> one.partition().topic().equals(topic))
+                .toList();
     }
 
     /** Those partitions of which no record was missed. Throws if one was, and leaves out any in doubt. */
-    List<TopicPartition> unbroken(Set<TopicPartition> partitions) {
-        List<TopicPartition> unbroken = new ArrayList<>(partitions);
+    Set<TopicPartition> unbroken(Set<TopicPartition> partitions) {
+        Set<TopicPartition> unbroken = new HashSet<>(partitions);
         if (consumer == null) {
             return unbroken;
         }
@@ -85,14 +94,23 @@ final class Partitions {
         return unbroken;
     }
 
-    private Progress of(TopicPartition partition) {
-        return progress.computeIfAbsent(partition, unused -> new Progress(partition, new OffsetAndMetadata(0)));
+    /** The worker wakes its consumer to pause or stop the task. That must reach the worker's own next call. */
+    private static <T> T undisturbed(Consumer<?, ?> consumer, Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (WakeupException e) {
+            try {
+                return undisturbed(consumer, call);
+            } finally {
+                consumer.wakeup();
+            }
+        }
     }
 
     /** Negative while the consumer is looking for its place. */
     private static long position(Consumer<?, ?> consumer, TopicPartition partition) {
         try {
-            return consumer.position(partition, Duration.ZERO);
+            return undisturbed(consumer, () -> consumer.position(partition, Duration.ZERO));
         } catch (TimeoutException e) {
             return -1;
         }
@@ -102,7 +120,8 @@ final class Partitions {
     private boolean requireKept(Consumer<?, ?> consumer, Set<TopicPartition> partitions) {
         try {
             if (!partitions.isEmpty()) {
-                consumer.beginningOffsets(partitions, PATIENCE).forEach(this::requireKept);
+                undisturbed(consumer, () -> consumer.beginningOffsets(partitions, PATIENCE))
+                        .forEach(this::requireKept);
             }
             return true;
         } catch (TimeoutException e) {

@@ -2,7 +2,11 @@ package dev.millrace.sink;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Op;
+import dev.millrace.core.Origin;
 import dev.millrace.core.Stamp;
+import dev.millrace.sink.read.Change;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,6 +25,8 @@ final class Progress {
     /** No record before this offset was missed. */
     private long accounted;
 
+    private long lastOffset = -1;
+    private final Map<Origin, Long> truncatedAt = new HashMap<>();
     private @Nullable Object deletedKey;
     private @Nullable Stamp deleteStamp;
 
@@ -46,9 +52,24 @@ final class Progress {
 
     /** A gap may be a transaction's marker, compaction or a filter, or else retention. Only the broker can say. */
     void arrive(long offset) {
+        lastOffset = offset;
         if (offset <= accounted) {
             accounted = offset + 1;
         }
+    }
+
+    /** Negative before the first record. */
+    long lastOffset() {
+        return lastOffset;
+    }
+
+    /** Another partition has carried a truncate of the table. */
+    void truncate(Origin origin, long seq) {
+        truncatedAt.merge(origin, seq, Math::max);
+    }
+
+    boolean wasTruncated(Change change) {
+        return change.seq() > 0 && change.seq() < truncatedAt.getOrDefault(change.origin(), 0L);
     }
 
     void accountUpTo(long offset) {

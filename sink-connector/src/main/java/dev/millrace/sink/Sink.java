@@ -81,19 +81,18 @@ final class Sink implements AutoCloseable {
             return Map.of();
         }
         dispatcher.drain(BRIEFLY);
-        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         try {
-            for (TopicPartition partition : partitions.unbroken(consumed.keySet())) {
-                long reached = consumed.getOrDefault(partition, new OffsetAndMetadata(0))
-                        .offset();
-                offsets.put(partition, partitions.commit(partition, reached, dispatcher.firstUnfinished(partition)));
-            }
+            Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(consumed);
+            offsets.keySet().retainAll(partitions.unbroken(consumed.keySet()));
+            offsets.replaceAll((partition, reached) ->
+                    partitions.of(partition).commit(reached.offset(), dispatcher.firstUnfinished(partition)));
+            return offsets;
         } catch (ConnectException e) {
             // Thrown from here, it would only make the worker rewind.
             failure = e;
             context.timeout(NEXT_LOOK_MILLIS);
+            return Map.of();
         }
-        return offsets;
     }
 
     void revoke(Collection<TopicPartition> revoked) {
@@ -120,6 +119,7 @@ final class Sink implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The worker awaits every report before it commits.
     private void reject(Rejection rejection) {
         if (!tolerant) {
             dispatcher.drain(BEFORE_LETTING_GO);
@@ -131,7 +131,7 @@ final class Sink implements AutoCloseable {
         if (deadLetters == null || record == null) {
             LOG.warn("{} It is dropped, since no dead-letter queue is set.", rejection.message());
         } else {
-            var unused = deadLetters.report(record, new DataException(rejection.message())); // The worker awaits it.
+            deadLetters.report(record, new DataException(rejection.message()));
         }
     }
 

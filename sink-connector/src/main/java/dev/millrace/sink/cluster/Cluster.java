@@ -29,6 +29,7 @@ public final class Cluster implements Store {
     private final Requests requests;
     private final Indices indices;
     private final Lookups lookups;
+    private final Aliases aliases;
     private final Tally tally;
 
     public Cluster(SearchClient client, Tally tally) {
@@ -36,6 +37,7 @@ public final class Cluster implements Store {
         requests = new Requests(client);
         indices = new Indices(requests, tally);
         lookups = new Lookups(requests);
+        aliases = new Aliases(requests, indices, lookups);
     }
 
     /** An index that is not ready holds up only its own actions. */
@@ -60,7 +62,7 @@ public final class Cluster implements Store {
 
     @Override
     public Map<Address, Copy> get(Collection<Address> addresses) {
-        return lookups.get(List.copyOf(addresses));
+        return aliases.get(addresses);
     }
 
     @Override
@@ -96,11 +98,19 @@ public final class Cluster implements Store {
         long sentAt = System.nanoTime();
         List<Outcome> outcomes = send(actions);
         Map<Need, Boolean> changed = new HashMap<>();
+        List<Action> applied = new ArrayList<>(actions.size());
         for (int i = 0; i < outcomes.size(); i++) {
-            Need need = outcomes.get(i).isSettled() ? null : needOf(actions.get(i));
+            Action action = actions.get(i);
+            Need need = outcomes.get(i).isSettled() ? null : needOf(action);
             if (need != null && changed.computeIfAbsent(need, unused -> indices.changedSince(sentAt, need))) {
                 outcomes.set(i, new Outcome(Verdict.RETRY, "Index " + need.name() + " has changed."));
+            } else if (need == null && action.write() != null) {
+                applied.add(action);
             }
+        }
+        List<Action> leftovers = aliases.leftovers(applied);
+        if (!leftovers.isEmpty()) {
+            Setback.throwUnlessSettled(send(leftovers));
         }
         return outcomes;
     }

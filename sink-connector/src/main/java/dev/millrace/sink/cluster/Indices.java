@@ -56,7 +56,7 @@ final class Indices {
     private static final class Index {
         final Map<Need, Long> metAt = new HashMap<>();
         final Set<String> warnings = new HashSet<>();
-        String concrete = "";
+        volatile String concrete = "";
         String uuid = "";
         /** When the index was last found changed, or was changed by us. */
         long changedAt = System.nanoTime();
@@ -84,6 +84,20 @@ final class Indices {
             meet(need, index);
             return index.changedAt - nanos > 0;
         }
+    }
+
+    /** False for an alias, and for a name that was not looked at yet. */
+    boolean isConcrete(String name) {
+        Index index = byName.get(name);
+        return index != null && index.concrete.equals(name);
+    }
+
+    static boolean takesWrites(String name, JsonNode members, String member) {
+        return members.path(member)
+                .path("aliases")
+                .path(name)
+                .path("is_write_index")
+                .asBoolean(members.size() == 1);
     }
 
     private Index index(Need need) {
@@ -129,9 +143,7 @@ final class Indices {
         }
         for (Map.Entry<String, JsonNode> member : reply.body().properties()) {
             JsonNode description = member.getValue();
-            JsonNode writable = description.path("aliases").path(name).path("is_write_index");
-            if (!description.has("data_stream")
-                    && writable.asBoolean(reply.body().size() == 1)) {
+            if (!description.has("data_stream") && takesWrites(name, reply.body(), member.getKey())) {
                 identify(
                         name,
                         index,

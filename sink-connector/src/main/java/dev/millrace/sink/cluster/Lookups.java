@@ -25,13 +25,20 @@ record Lookups(Requests requests) {
     private static final String KEEP_ALIVE = "5m";
 
     Map<Address, Copy> get(List<Address> addresses) {
+        Map<Address, Copy> found = new HashMap<>();
+        for (int first = 0; first < addresses.size(); first += PAGE) {
+            get(addresses.subList(first, Math.min(first + PAGE, addresses.size())), found);
+        }
+        return found;
+    }
+
+    private void get(List<Address> addresses, Map<Address, Copy> found) {
         Reply reply = requests.send(
                 "POST",
                 "/_mget",
                 Map.of("_source_includes", OriginField.NAME),
                 Map.of("docs", addresses.stream().map(Lookups::reference).toList()));
         JsonNode documents = Requests.expect(reply, "docs", "read documents").get("docs");
-        Map<Address, Copy> found = new HashMap<>();
         for (int i = 0; i < addresses.size(); i++) {
             JsonNode document = documents.path(i);
             if (document.path("found").asBoolean()) {
@@ -40,7 +47,6 @@ record Lookups(Requests requests) {
                 throw Triage.ofLookup(document.path("error"));
             }
         }
-        return found;
     }
 
     /** False if there is no such index. */

@@ -13,12 +13,12 @@ public record Copy(
         @Nullable String table,
         @Nullable String row) {
     /** Deletes this very version, and spares whatever has replaced it since. */
-    Action removal() {
+    public Action removal() {
         return new Action(address, new Version(Version.Rule.NOT_HIGHER, version), null);
     }
 
     /** A document with no origin at the row's own address is one that we took over. */
-    boolean belongsTo(Write write) {
+    public boolean belongsTo(Write write) {
         return table == null || (table.equals(write.destination().table()) && (row == null || row.equals(write.row())));
     }
 }

@@ -45,11 +45,7 @@ public final class Courier {
             List<Outcome> outcomes =
                     store.apply(page.stream().map(Copy::removal).toList());
             tally.swept.add(Collections.frequency(outcomes, Outcome.DONE));
-            Outcome worst = outcomes.stream().reduce(Outcome.DONE, Outcome::orWorse);
-            if (!worst.isSettled()) {
-                // A sweep is never a dead letter.
-                throw new Setback(worst.verdict() == Verdict.RETRY ? Verdict.RETRY : Verdict.STOP, worst.reason());
-            }
+            Setback.throwUnlessSettled(outcomes);
         });
         return Outcome.DONE;
     }

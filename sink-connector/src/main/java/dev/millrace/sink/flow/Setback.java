@@ -1,6 +1,7 @@
 package dev.millrace.sink.flow;
 
 import dev.millrace.sink.flow.Outcome.Verdict;
+import java.util.List;
 
 /** A request failed as a whole, and all that depended on it shares the outcome. */
 public final class Setback extends RuntimeException {
@@ -11,6 +12,14 @@ public final class Setback extends RuntimeException {
     public Setback(Verdict verdict, String reason) {
         super(reason);
         this.verdict = verdict;
+    }
+
+    /** For removals that no single record asked for, and that therefore cannot be dead letters. */
+    public static void throwUnlessSettled(List<Outcome> outcomes) {
+        Outcome worst = outcomes.stream().reduce(Outcome.DONE, Outcome::orWorse);
+        if (!worst.isSettled()) {
+            throw new Setback(worst.verdict() == Verdict.RETRY ? Verdict.RETRY : Verdict.STOP, worst.reason());
+        }
     }
 
     public Outcome outcome() {

@@ -21,7 +21,7 @@ public record Version(Rule rule, long number) {
         };
     }
 
-    boolean isOlderThan(long held) {
+    public boolean isOlderThan(long held) {
         return rule != Rule.ANY && number < held;
     }
 }

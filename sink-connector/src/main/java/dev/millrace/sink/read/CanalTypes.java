@@ -7,8 +7,6 @@ import dev.millrace.sink.mapping.Defaults;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -28,7 +26,6 @@ final class CanalTypes {
     private static final Pattern TYPE = Pattern.compile("(\\w*)(?:\\((\\d{1,3})\\))?");
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+");
-    private static final int DATE_LENGTH = "2024-05-06".length();
     private static final int SRID_BYTES = 4;
 
     private CanalTypes() {}
@@ -53,9 +50,9 @@ final class CanalTypes {
                 new Conversion(
                         SchemaBuilder.int16().name(Defaults.YEAR).optional().build(),
                         text -> Short.valueOf((String) text));
-            case "date" -> from(Kind.DATE, text -> isRealDate(text) ? text : null);
-            case "datetime" -> from(Kind.DATETIME, text -> isRealDate(text) ? text.replace(' ', 'T') : null);
-            case "timestamp" -> from(Kind.TIMESTAMP, text -> isRealDate(text) ? inUtc(text, zone) : null);
+            case "date" -> from(Kind.DATE, text -> Moments.isImpossible(text) ? null : text);
+            case "datetime" -> from(Kind.DATETIME, text -> Moments.isImpossible(text) ? null : text.replace(' ', 'T'));
+            case "timestamp" -> from(Kind.TIMESTAMP, text -> Moments.isImpossible(text) ? null : inUtc(text, zone));
             case "time" -> from(Kind.KEYWORD, text -> text);
             case "json" -> from(Kind.JSON, text -> text.isEmpty() ? null : text);
             case "enum" -> enumeration(labels(declaration));
@@ -86,14 +83,6 @@ final class CanalTypes {
 
     private static byte[] bytes(String text) {
         return text.getBytes(ISO_8859_1);
-    }
-
-    private static boolean isRealDate(String text) {
-        try {
-            return LocalDate.parse(text.substring(0, DATE_LENGTH)) != null;
-        } catch (DateTimeException zeroOrImpossible) {
-            return false;
-        }
     }
 
     private static String inUtc(String text, ZoneId zone) {

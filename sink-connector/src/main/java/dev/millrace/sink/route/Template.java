@@ -38,8 +38,12 @@ record Template(String text, List<Part> parts) {
 
     /** {@code text} is a literal's own, or the name of a row's field. */
     record Part(Variable variable, String text, @Nullable DateTimeFormatter format) {
-        String formatted(Object value) {
-            return format == null ? value.toString() : format.format(Moments.of(value, text));
+        @Nullable
+        String formatted(String value) {
+            if (format == null) {
+                return value;
+            }
+            return Moments.isImpossible(value) ? null : format.format(Moments.of(value, text));
         }
     }
 

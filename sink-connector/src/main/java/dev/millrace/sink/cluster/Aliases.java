@@ -1,0 +1,91 @@
+package dev.millrace.sink.cluster;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.sink.flow.Action;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Copy;
+import dev.millrace.sink.flow.Write;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Looks behind aliases. One that has rolled over takes writes in one index, and may hold a row's old copy in another. */
+record Aliases(Requests requests, Indices indices, Lookups lookups) {
+    /** The latest copy at each address. */
+    Map<Address, Copy> get(Collection<Address> addresses) {
+        Map<String, List<String>> members = new HashMap<>();
+        addresses.forEach(address -> members.computeIfAbsent(address.index(), this::members));
+        Map<Address, Copy> latest = new HashMap<>();
+        copies(addresses, members).forEach((address, copies) -> latest.put(address, copies.get(0)));
+        return latest;
+    }
+
+    /** The removals that these writes, which have taken effect, call for in the other indices of their aliases. */
+    List<Action> leftovers(List<Action> actions) {
+        Map<String, List<String>> members = new HashMap<>();
+        List<Action> spread = actions.stream()
+                .filter(action -> members.computeIfAbsent(action.address().index(), this::members)
+                                .size()
+                        > 1)
+                .toList();
+        Map<Address, List<Copy>> found =
+                copies(spread.stream().map(Action::address).toList(), members);
+        List<Action> removals = new ArrayList<>();
+        for (Action action : spread) {
+            Write write = Objects.requireNonNull(action.write());
+            found.getOrDefault(action.address(), List.of()).stream()
+                    .skip(write.document() == null ? 0 : 1)
+                    .filter(copy -> copy.belongsTo(write) && !write.version().isOlderThan(copy.version()))
+                    .forEach(copy -> removals.add(copy.removal()));
+        }
+        return removals;
+    }
+
+    /** In the order of the members. */
+    private Map<Address, List<Copy>> copies(Collection<Address> addresses, Map<String, List<String>> members) {
+        Map<Address, List<Address>> places = new HashMap<>();
+        for (Address address : addresses) {
+            places.put(
+                    address,
+                    members.getOrDefault(address.index(), List.of()).stream()
+                            .map(index -> new Address(index, address.id(), address.routing()))
+                            .toList());
+        }
+        Map<Address, Copy> found =
+                lookups.get(places.values().stream().flatMap(List::stream).toList());
+        Map<Address, List<Copy>> copies = new HashMap<>();
+        places.forEach((address, each) -> each.stream()
+                .filter(found::containsKey)
+                .forEach(place -> copies.computeIfAbsent(address, unused -> new ArrayList<>())
+                        .add(found.get(place))));
+        return copies;
+    }
+
+    /** The name itself, unless it stands for several indices. Then the write index, and the others from the newest. */
+    private List<String> members(String name) {
+        if (indices.isConcrete(name)) {
+            return List.of(name);
+        }
+        Reply reply = requests.send("GET", path(name, "_alias"), Map.of(), null);
+        if (!reply.ok() && !Requests.meansNoIndex(reply.error())) {
+            throw Triage.ofRequest("resolve " + name, reply);
+        }
+        if (!reply.ok() || reply.body().size() < 2) {
+            return List.of(name);
+        }
+        JsonNode body = reply.body();
+        return body.propertyStream()
+                .map(Map.Entry::getKey)
+                .sorted(Comparator.comparing((String index) -> Indices.takesWrites(name, body, index))
+                        .thenComparing(index -> index)
+                        .reversed())
+                .toList();
+    }
+}

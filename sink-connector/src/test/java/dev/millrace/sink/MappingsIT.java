@@ -1,0 +1,181 @@
+package dev.millrace.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import dev.millrace.testbed.Search;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class MappingsIT {
+    private final Search search = Nodes.selected();
+
+    @ParameterizedTest
+    @EnumSource(Search.Kind.class)
+    void takesTheExtremesOfEveryKind(Search.Kind kind) {
+        Table table = new Table(
+                "kinds",
+                "b",
+                Kind.BOOLEAN,
+                "i",
+                Kind.INT64,
+                "u",
+                Kind.UINT64,
+                "n",
+                Kind.DECIMAL,
+                "f",
+                Kind.FLOAT32,
+                "s",
+                Kind.STRING,
+                "t",
+                Kind.TEXT,
+                "k",
+                Kind.KEYWORD,
+                "x",
+                Kind.BYTES,
+                "d",
+                Kind.DATE,
+                "dt",
+                Kind.DATETIME,
+                "ts",
+                Kind.TIMESTAMP,
+                "j",
+                Kind.JSON,
+                "g",
+                Kind.GEOMETRY,
+                "p",
+                Kind.GEO_POINT,
+                "v",
+                Kind.VECTOR,
+                "y",
+                SchemaBuilder.int16().name("dev.millrace.Year").optional().build());
+        String wide = "語".repeat(12_000);
+        String first = """
+                {'id': 1, 'b': true, 'i': -9223372036854775808, 'u': 18446744073709551615, 'n': %s.5, 'f': 3.4028235E38,
+                 's': '%s', 't': '%2$s', 'k': '%2$s', 'x': '', 'd': '0000-01-01', 'dt': '9999-12-31T23:59:59.999999',
+                 'ts': '1970-01-01T00:00:01Z', 'j': {'a': [1, {'': 2}], 'a.b': 3}, 'p': {'lat': -90.0, 'lon': 180.0},
+                 'g': {'type': 'Point', 'coordinates': [1e300, 0]}, 'v': [0.5, -1.0], 'y': 0}
+                """.formatted("9".repeat(64), wide);
+        String second = "{'id': 2, 'j': 'bare', 'dt': '1800-01-01T00:00:00+00:53:28', 'v': [1.0], 'x': '/wA='}";
+        try (Driver sink = new Driver(Nodes.of(kind))) {
+            sink.put(table.read(first), table.read(second));
+            sink.expect(table.topic(), "{'1': " + first + ", '2': " + second + "}");
+            JsonNode mapping = sink.mapping(table.topic());
+            assertThat(Stream.of("b", "i", "n", "f", "s", "t", "k", "x", "d", "dt", "ts", "p", "v", "y")
+                            .map(field -> mapping.path(field).path("type").asText()))
+                    .containsExactly(
+                            "boolean long double float text text keyword binary date date date geo_point float short"
+                                    .split(" "));
+            assertThat(Nodes.of(kind).count(table.topic(), "{\"term\": {\"u\": \"18446744073709551615\"}}"))
+                    .isEqualTo(1);
+            assertThat(Nodes.of(kind).count(table.topic(), "{\"term\": {\"_ignored\": \"d\"}}"))
+                    .isZero();
+
+            sink.http("DELETE", "/" + table.topic(), "");
+            sink.put(table.read(second)).expect(table.topic(), "{'2': " + second + "}");
+            assertThat((Object) sink.mapping(table.topic())).isEqualTo(mapping);
+            sink.put(table.marker(Table.nextSeq(), 1)).expect(table.topic(), "{}");
+        }
+    }
+
+    @Test
+    void followsColumnsThatAppearOrChangeTheirType() {
+        Table before = new Table("altered", "a", Kind.INT8, "b", Kind.INT32);
+        Table after = new Table("altered", "a", Kind.INT64, "b", Kind.STRING, "c", Kind.KEYWORD);
+        String row = "{'id': 1, 'a': 9000000000, 'b': 'text', 'c': '2024-01-01'}";
+        try (Driver sink = new Driver(search)) {
+            sink.put(before.read("{'id': 1, 'a': 1, 'b': 1}")).settle();
+            sink.put(after.read(row)).expect(after.topic(), "{'1': " + row + "}");
+            assertThat(sink.mapping(after.topic()).at("/c/type").asText()).isEqualTo("keyword");
+            assertThat(search.count(after.topic(), "{\"term\": {\"a\": 9000000000}}"))
+                    .isEqualTo(1);
+        }
+    }
+
+    @Test
+    void theUsersTemplatesWin() {
+        Schema item = SchemaBuilder.struct()
+                .field("price", Kind.DECIMAL.builder().build())
+                .build();
+        Table table = new Table(
+                "templated",
+                "a",
+                Kind.STRING,
+                "tag_1",
+                Kind.STRING,
+                "j",
+                Kind.JSON,
+                "items",
+                SchemaBuilder.array(item).optional().build());
+        try (Driver sink = new Driver(search)) {
+            sink.http("PUT", "/_index_template/templated", """
+                    {'index_patterns': ['main.shop.templated'], 'template': {'mappings': {
+                      'dynamic_templates': [{'tags': {'match': 'tag_*', 'mapping': {'type': 'keyword'}}}],
+                      'properties': {'a': {'type': 'keyword'}, 'items': {'type': 'nested'}}}}}
+                    """);
+            sink.put(table.read("{'id': 1, 'a': 'x', 'tag_1': 'y', 'j': 1, 'items': [{'price': 1}]}"))
+                    .settle();
+            JsonNode mapping = sink.mapping(table.topic());
+            assertThat(Stream.of("/a/type", "/tag_1/type", "/j/enabled", "/items/type", "/items/properties/price/type")
+                            .map(path -> mapping.at(path).asText()))
+                    .containsExactly("keyword", "keyword", "false", "nested", "double");
+        }
+    }
+
+    @Test
+    void anOverrideMakesJsonSearchable() {
+        Table table = new Table("overridden", "j", Kind.JSON, "a", Kind.STRING);
+        String overrides = "{'j': 'object', 'a': {'type': 'keyword'}, 'elsewhere': 'long'}";
+        try (Driver sink = new Driver(search, "mapping.overrides", Table.json(overrides))) {
+            String row = "{'id': 1, 'j': {'size': 7}, 'a': 'X Y'}";
+            sink.put(table.read(row)).expect(table.topic(), "{'1': " + row + "}");
+            assertThat(search.count(table.topic(), "{\"term\": {\"j.size\": 7}}"))
+                    .isEqualTo(1);
+            assertThat(search.count(table.topic(), "{\"term\": {\"a\": \"X Y\"}}"))
+                    .isEqualTo(1);
+            assertThat(sink.mapping(table.topic()).has("elsewhere")).isFalse();
+        }
+    }
+
+    @Test
+    void raisesTheFieldLimitForAWideTable() {
+        Table table = new Table(
+                "wide",
+                IntStream.range(0, 1000)
+                        .boxed()
+                        .flatMap(column -> Stream.of("c" + column, Kind.STRING))
+                        .toArray());
+        try (Driver sink = new Driver(search)) {
+            sink.put(table.read("{'id': 1, 'c999': 'x'}")).expect(table.topic(), "{'1': {'id': 1, 'c999': 'x'}}");
+        }
+    }
+
+    @Test
+    void stopsAtAMappingThatCannotWork() {
+        assertThat(failure("clash", "{'a': {'type': 'boolean'}}", "")).contains("maps a as boolean", "fits none");
+        assertThat(failure("hidden", "{'_origin': {'enabled': false}}", "")).contains("keeps _origin from");
+        assertThat(failure("unknown", "{}", "{'a': 'nonsense'}")).contains("extend the mapping", "nonsense");
+    }
+
+    @Test
+    void namesAColumnThatNoDocumentMayHave() {
+        try (Driver sink = new Driver(search)) {
+            assertThat(sink.failure(new Table("reserved", "_id", Kind.INT32).read("{'id': 1, '_id': 1}")))
+                    .contains("_id is reserved", "RenameFields");
+        }
+    }
+
+    private String failure(String name, String properties, String overrides) {
+        Table table = new Table(name, "a", Kind.DATE);
+        try (Driver sink = new Driver(search, "errors.tolerance", "all", "mapping.overrides", Table.json(overrides))) {
+            sink.http("PUT", "/" + table.topic(), "{'mappings': {'properties': " + properties + "}}");
+            return sink.failure(table.read("{'id': 1, 'a': '2024-05-06'}"));
+        }
+    }
+}

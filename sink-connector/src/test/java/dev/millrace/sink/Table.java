@@ -1,0 +1,109 @@
+package dev.millrace.sink;
+
+import dev.millrace.core.Envelope;
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.Kind;
+import dev.millrace.core.MillraceConverter;
+import dev.millrace.core.Op;
+import dev.millrace.core.Origin;
+import dev.millrace.core.RowType;
+import dev.millrace.core.SourceBlock;
+import dev.millrace.core.Stamp;
+import dev.millrace.core.Sweep;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** Makes the records that the source would send for a table keyed by {@code id}. Rows are JSON with ' for ". */
+final class Table {
+    private static final AtomicLong SEQ = new AtomicLong(1_800_000_000_000_000_000L);
+    private static final RowType KEY =
+            new RowType(SchemaBuilder.struct().field("id", Schema.INT32_SCHEMA).build());
+
+    final Origin origin;
+    int partition;
+    long run = 1;
+
+    private final MillraceConverter converter = new MillraceConverter();
+    private final RowType type;
+    private final Envelope envelope;
+
+    /** {@code columns} alternate between a name and a {@link Kind} or a schema. */
+    Table(String name, Object... columns) {
+        origin = new Origin("main", "shop", name);
+        SchemaBuilder row = Envelope.row(topic()).field("id", Schema.INT32_SCHEMA);
+        for (int i = 0; i < columns.length; i += 2) {
+            row.field(
+                    (String) columns[i],
+                    columns[i + 1] instanceof Kind kind
+                            ? kind.builder().optional().build()
+                            : (Schema) columns[i + 1]);
+        }
+        type = new RowType(row.build());
+        envelope = new Envelope(topic(), type.schema());
+    }
+
+    static long nextSeq() {
+        return SEQ.incrementAndGet();
+    }
+
+    static String json(String text) {
+        return text.replace('\'', '"');
+    }
+
+    /** Also the default index. */
+    String topic() {
+        return origin.toString();
+    }
+
+    Table on(int number) {
+        partition = number;
+        return this;
+    }
+
+    /** A row without its earlier image, as a re-read sends it. */
+    SinkRecord read(String row) {
+        return change(Op.READ, row(row).getInt32("id"), null, row(row));
+    }
+
+    SinkRecord update(String before, String after) {
+        return change(Op.UPDATE, row(after).getInt32("id"), row(before), row(after));
+    }
+
+    SinkRecord delete(int id) {
+        return change(Op.DELETE, id, null, null);
+    }
+
+    /** The tombstone of a delete. */
+    SinkRecord tombstone(SinkRecord delete) {
+        SinkRecord record = new SinkRecord(topic(), partition, KEY.schema(), delete.key(), null, null, 0);
+        Stamp.of(delete).addTo(record.headers());
+        return record;
+    }
+
+    SinkRecord marker(long below, int partitions) {
+        SinkRecord record = change(Op.MARKER, -1, null, null);
+        new Sweep(below, partitions).addTo(record.headers());
+        return record;
+    }
+
+    private Struct row(String row) {
+        return type.fromJson(json(row).getBytes(StandardCharsets.UTF_8));
+    }
+
+    private SinkRecord change(Op op, int id, Struct before, Struct after) {
+        long now = System.currentTimeMillis();
+        Struct source =
+                new SourceBlock(origin, run, SourceBlock.Moment.outsideTheLog(now), new JsonBuffer()).with(nextSeq());
+        RecordHeaders headers = new RecordHeaders();
+        byte[] message = converter.fromConnectData(
+                topic(), headers, envelope.schema(), envelope.of(op, before, after, source, now));
+        SchemaAndValue value = converter.toConnectData(topic(), headers, message);
+        return new SinkRecord(topic(), partition, KEY.schema(), KEY.fromValues(id), value.schema(), value.value(), 0);
+    }
+}
