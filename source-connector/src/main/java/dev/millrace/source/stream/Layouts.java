@@ -196,7 +196,10 @@ final class Layouts {
         out.accept(new LogItem.InDoubt(id));
     }
 
-    private void drop(TableId id) {
+    private void drop(TableId id) throws SQLException {
+        if (fingerprints.getOrDefault(id, UNKNOWN) != UNKNOWN) {
+            survey.requireGone(id); // A lost grant must not empty the index.
+        }
         forget(id);
         if (fingerprints.remove(id) != null) {
             out.accept(new LogItem.Dropped(survey.remainsOf(id)));

@@ -37,7 +37,7 @@ final class Resume {
             return Optional.empty();
         }
         if (!isSameServer(stored) || stored.point().equals(LogPoint.NONE)) {
-            return gtids == null || gtids.isEmpty() || !gtids.areOn(upstream.sql())
+            return gtids == null || gtids.isEmpty() || mayBeAStranger(stored, gtids) || !gtids.areOn(upstream.sql())
                     ? Optional.empty()
                     : Optional.of(new Position(server.identity(), LogPoint.NONE, 0, gtids, 0));
         }
@@ -56,6 +56,18 @@ final class Resume {
 
     boolean isSameServer(Position stored) {
         return stored.server().isEmpty() || stored.server().equals(server.identity());
+    }
+
+    /**
+     * MariaDB's GTIDs name a server only by its id, which is 1 by default. A replica never has its primary's id, so a
+     * server that does may have numbered quite other transactions in the same way.
+     */
+    private boolean mayBeAStranger(Position stored, Gtids gtids) {
+        if (!server.mariaDb() || isSameServer(stored)) {
+            return false;
+        }
+        String id = server.identity().substring(0, server.identity().indexOf('@'));
+        return stored.server().startsWith(id + '@') || gtids.toString().contains('-' + id + '-');
     }
 
     private long fileCreated(LogPoint point) throws IOException, SQLException {

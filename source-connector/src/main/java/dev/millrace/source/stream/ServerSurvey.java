@@ -1,5 +1,7 @@
 package dev.millrace.source.stream;
 
+import org.apache.kafka.connect.errors.ConnectException;
+import java.util.Set;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Sql;
@@ -12,22 +14,34 @@ import java.util.Collection;
 import java.util.Map;
 
 record ServerSurvey(Upstream upstream, Catalog catalog, Lookahead lookahead, Progress progress) implements Survey {
+    private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142);
+
     @Override
     public Map<TableId, Table> describe(Collection<TableId> tables) throws SQLException {
         for (TableId table : tables) {
-            awaitDdl(table);
+            refusal(table); // DDL is logged before the catalog shows it, and this waits for its lock.
         }
         return catalog.describe(upstream.sql(), tables);
     }
 
-    /** DDL is logged before the catalog shows it. This statement waits for its lock, and holds none afterwards. */
-    private void awaitDdl(TableId table) throws SQLException {
+    @Override
+    public void requireGone(TableId table) throws SQLException {
+        if (ACCESS_DENIED.contains(refusal(table))) {
+            throw new ConnectException("The user may no longer read " + table + ". Run GRANT SELECT ON " + table.quoted()
+                    + " TO that user, or leave the table out with table.exclude.list.");
+        }
+    }
+
+    /** The server's error code for a look at the table, or 0. */
+    private int refusal(TableId table) throws SQLException {
         try {
             Sql.run(upstream.sql(), "SHOW CREATE TABLE " + table.quoted());
+            return 0;
         } catch (SQLException e) {
             if (Outages.isTransient(e)) {
-                throw e; // Any other failure is about a table that is gone, which the catalog will say too.
+                throw e;
             }
+            return e.getErrorCode();
         }
     }
 

@@ -19,5 +19,8 @@ interface Survey {
     /** The end of the last DDL found so far that may change this table's layout. */
     LogPoint lastDdl(TableId table);
 
+    /** Fails if the catalog leaves the table out only because the user may no longer see it. */
+    void requireGone(TableId table) throws SQLException;
+
     Table remainsOf(TableId dropped);
 }

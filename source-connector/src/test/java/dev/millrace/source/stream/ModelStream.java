@@ -147,6 +147,9 @@ public final class ModelStream implements Survey {
     }
 
     @Override
+    public void requireGone(TableId table) {}
+
+    @Override
     public Table remainsOf(TableId dropped) {
         return ModelTables.of(dropped, 1);
     }
