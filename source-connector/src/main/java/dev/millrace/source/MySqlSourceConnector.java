@@ -38,7 +38,7 @@ public final class MySqlSourceConnector extends SourceConnector {
         // A malformed setting counts as unset here, so that the server's problems come in the same report.
         if (values.values().stream().noneMatch(value -> isFaulty(value) && preventsLiveChecks(value.name()))) {
             for (Problem problem : Preflight.ofNewSettings(SourceSettings.of(wellFormed))) {
-                Objects.requireNonNull(values.get(problem.setting())).addErrorMessage(problem.message());
+                values.computeIfAbsent(problem.setting(), ConfigValue::new).addErrorMessage(problem.message());
             }
         }
         return new Config(List.copyOf(values.values()));

@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.core.Version;
 import dev.millrace.source.emit.TrackedRecord;
 import dev.millrace.source.offset.Checkpoint;
@@ -33,7 +34,7 @@ public final class MySqlSourceTask extends SourceTask {
     public void start(Map<String, String> given) {
         SourceSettings settings = SourceSettings.of(given);
         String prefix = settings.emit().topicPrefix();
-        Checkpoint stored = stored(prefix, settings.filter());
+        Checkpoint stored = stored(prefix, settings.stream());
         loadsOnly = settings.snapshotMode() == SnapshotMode.INITIAL_ONLY;
         if (loadsOnly && stored != null && stored.isSettled(settings.rereads().request().digest())) {
             LOG.info("All tables are loaded already, and snapshot.mode is initial_only");
@@ -41,9 +42,7 @@ public final class MySqlSourceTask extends SourceTask {
         }
         List<Problem> problems = stored == null ? Preflight.ofNewSettings(settings) : Preflight.ofRestart(settings);
         if (!problems.isEmpty()) {
-            throw new ConnectException(problems.stream()
-                    .map(problem -> problem.setting() + ": " + problem.message())
-                    .collect(Collectors.joining("\n")));
+            throw new ConnectException(Problem.report(problems));
         }
         capture = new Capture(given.getOrDefault("name", prefix), settings, stored);
     }
@@ -77,13 +76,13 @@ public final class MySqlSourceTask extends SourceTask {
         }
     }
 
-    /** A table that has left the list is forgotten, so it loads again if it returns. */
-    private @Nullable Checkpoint stored(String prefix, TableFilter filter) {
+    /** A table or a document that has left the list is forgotten, so it loads again if it returns. */
+    private @Nullable Checkpoint stored(String prefix, StreamSettings stream) {
         Map<String, Object> offset = context.offsetStorageReader().offset(Offsets.partition(prefix));
         if (offset == null) {
             return null;
         }
         Checkpoint checkpoint = Offsets.parse(offset);
-        return checkpoint.with(checkpoint.tables().only(filter));
+        return checkpoint.with(checkpoint.tables().only(stream::emits));
     }
 }

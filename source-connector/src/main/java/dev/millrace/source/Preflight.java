@@ -1,5 +1,8 @@
 package dev.millrace.source;
 
+import java.util.stream.Stream;
+import dev.millrace.source.join.Resolver;
+import dev.millrace.source.join.Definition;
 import dev.millrace.core.Patterns;
 import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.server.Endpoint;
@@ -31,6 +34,7 @@ final class Preflight {
     private Preflight(SourceSettings settings) {
         this.settings = settings;
         endpoint = settings.stream().endpoint();
+        problems.addAll(settings.documents().problems());
     }
 
     static List<Problem> ofNewSettings(SourceSettings settings) {
@@ -40,8 +44,8 @@ final class Preflight {
     /** For settings that have worked: an outage is waited out, and tables may have come and gone since. */
     static List<Problem> ofRestart(SourceSettings settings) {
         Preflight preflight = new Preflight(settings);
-        if (preflight.isDown()) {
-            return List.of();
+        if (!preflight.problems.isEmpty() || preflight.isDown()) {
+            return preflight.problems;
         }
         List<Problem> problems = preflight.check(false);
         return problems.isEmpty() || preflight.isDown() ? List.of() : problems;
@@ -71,28 +75,40 @@ final class Preflight {
     private void checkTables(Connection connection, boolean isNew) throws SQLException {
         Catalog catalog = new Catalog(settings.stream().shaping(), Server.of(connection));
         List<TableId> existing = catalog.tables(connection);
-        List<TableId> captured = existing.stream().filter(settings.filter()).toList();
+        List<TableId> captured = existing.stream().filter(settings.stream()::follows).toList();
         problems.addAll(ServerChecks.unlogged(connection, captured));
         problems.addAll(ServerChecks.unreadable(connection, captured));
         if (isNew) {
             requireMatches(SourceConfig.DATABASES, settings.filter().databases(), existing, TableId::db, "database with tables");
             requireMatches(SourceConfig.TABLES, settings.filter().tables(), existing, TableId::toString, "table");
-            if (problems.isEmpty() && captured.isEmpty()) {
+            if (problems.isEmpty() && captured.isEmpty() && settings.stream().documents().isEmpty()) {
                 problems.add(new Problem(
                         SourceConfig.TABLES,
                         "The include and exclude lists leave no table to capture. Name one that the user has SELECT on."));
             }
             Collection<Table> tables = catalog.describe(connection, captured).values();
+            checkDocuments(connection, tables);
             for (Table table : tables) {
-                if (table.problem() != null) {
+                if (table.problem() != null && settings.filter().test(table.id())) {
                     problems.add(new Problem(SourceConfig.TABLES, table.problem()));
                 }
             }
-            checkRequest(settings.rereads().request(), captured, tables);
+            checkRequest(settings.rereads().request(), tables.stream().filter(table -> settings.filter().test(table.id())).toList());
         }
     }
 
-    private void checkRequest(RereadRequest request, List<TableId> captured, Collection<Table> tables) {
+    private void checkDocuments(Connection connection, Collection<Table> tables) throws SQLException {
+        if (settings.documents().problems().isEmpty()) {
+            for (Definition definition : settings.documents().all()) {
+                problems.addAll(Resolver.problems(connection, tables, definition, settings.allowsUnindexedJoins()));
+            }
+        }
+    }
+
+    private void checkRequest(RereadRequest request, List<Table> tables) {
+        List<TableId> captured = Stream.concat(
+                        tables.stream().map(Table::id), settings.documents().all().stream().map(Definition::id))
+                .toList();
         requireMatches(SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table");
         request.keys().fieldNames().forEachRemaining(name -> {
             if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {

@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import dev.millrace.source.join.Definitions;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
@@ -74,6 +75,7 @@ final class SourceConfig {
         ConfigDef settings = Endpoint.define(new ConfigDef());
         defineTables(settings);
         Shaping.define(settings);
+        Definitions.define(settings);
         defineRereads(settings);
         defineStream(settings);
         return settings;
@@ -83,7 +85,7 @@ final class SourceConfig {
         settings.define(TOPIC_PREFIX, Type.STRING, NO_DEFAULT_VALUE, PREFIX, HIGH,
                 "Topics are named `<prefix>.<db>.<table>`. It also names this source in offsets and documents, so"
                         + " keep it, and give each connector its own.");
-        patterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default, all.");
+        patterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default all, or none if there are joined documents.");
         patterns(settings, NOT_TABLES, "The same, for tables to leave out.");
         patterns(settings, DATABASES, "Regular expressions for the databases to look in. By default, all.");
         patterns(settings, NOT_DATABASES, "The same, for databases to leave out.");

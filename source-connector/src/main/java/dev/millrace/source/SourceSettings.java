@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import dev.millrace.source.join.Definitions;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Patterns;
 import dev.millrace.source.emit.EmitSettings;
@@ -17,6 +18,8 @@ import org.apache.kafka.common.config.AbstractConfig;
 /** The connector's settings, parsed once and sorted by who needs them. */
 record SourceSettings(
         TableFilter filter,
+        Definitions documents,
+        boolean allowsUnindexedJoins,
         SnapshotMode snapshotMode,
         StreamSettings stream,
         RereadSettings rereads,
@@ -28,21 +31,26 @@ record SourceSettings(
     static SourceSettings of(Map<String, String> given) {
         AbstractConfig config = new AbstractConfig(SourceConfig.definition(), given, false);
         String prefix = config.getString(SourceConfig.TOPIC_PREFIX);
+        Definitions documents = new Definitions(config.getList(Definitions.NAMES), config.getInt(Definitions.MAX_BYTES), given);
         TableFilter filter = new TableFilter(
                 Patterns.of(text(config, SourceConfig.DATABASES)),
                 Patterns.of(text(config, SourceConfig.NOT_DATABASES)),
                 Patterns.of(text(config, SourceConfig.TABLES)),
-                Patterns.of(text(config, SourceConfig.NOT_TABLES)));
+                Patterns.of(text(config, SourceConfig.NOT_TABLES)),
+                documents.all().isEmpty());
         SnapshotMode mode = SnapshotMode.valueOf(text(config, SourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));
         int queueBytes = config.getInt(SourceConfig.QUEUE_BYTES);
         int inboxBytes = queueBytes / 3;
         return new SourceSettings(
                 filter,
+                documents,
+                config.getBoolean(Definitions.ALLOW_UNINDEXED),
                 mode,
                 new StreamSettings(
                         Endpoint.from(config),
                         Shaping.from(config, prefix),
                         filter,
+                        documents.all(),
                         config.getLong(SourceConfig.REPLICA_ID),
                         Duration.ofMillis(config.getInt(SourceConfig.READ_TIMEOUT)),
                         text(config, SourceConfig.GAP_MODE).equalsIgnoreCase("fail"),

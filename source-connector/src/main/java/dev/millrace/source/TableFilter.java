@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Which tables are captured. A wildcard reaches neither the server's own databases nor a migration's shadow tables. */
-record TableFilter(Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables)
+record TableFilter(Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables, boolean allByDefault)
         implements Predicate<TableId> {
     private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
     /** Those of gh-ost, of pt-online-schema-change, and of the server's own ALTER. */
@@ -18,7 +18,8 @@ record TableFilter(Patterns databases, Patterns notDatabases, Patterns tables, P
     @Override
     public boolean test(TableId table) {
         String name = table.toString();
-        return (databases.isEmpty() || databases.matches(table.db()))
+        return (allByDefault || !databases.isEmpty() || !tables.isEmpty())
+                && (databases.isEmpty() || databases.matches(table.db()))
                 && (tables.isEmpty() || tables.matches(name))
                 && !notDatabases.matches(table.db())
                 && !notTables.matches(name)

@@ -47,6 +47,6 @@ class TableFilterTest {
 
     private static TableFilter filter(String databases, String notDatabases, String tables, String notTables) {
         return new TableFilter(
-                Patterns.of(databases), Patterns.of(notDatabases), Patterns.of(tables), Patterns.of(notTables));
+                Patterns.of(databases), Patterns.of(notDatabases), Patterns.of(tables), Patterns.of(notTables), true);
     }
 }

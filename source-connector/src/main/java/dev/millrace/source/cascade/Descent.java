@@ -1,5 +1,6 @@
 package dev.millrace.source.cascade;
 
+import dev.millrace.source.join.Watch;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.statement.ForeignKey.Action;
@@ -125,24 +126,31 @@ final class Descent {
     }
 
     private boolean report(Node table, Table captured, List<RowChange> changes) {
-        List<Integer> positions = table.positions(captured.keyColumns());
+        try {
+            out.accept(new LogItem.StaleKeys(table.id, keys(table, captured, changes), Reason.CASCADE));
+            for (Watch watch : host.joins().watches(table.id)) {
+                out.accept(watch.stale(keys(table, watch.view(), changes), Reason.CASCADE));
+            }
+            return true;
+        } catch (DataException e) {
+            return false; // A part of a key is unknown, or its type has been changed since.
+        }
+    }
+
+    private static Set<Key> keys(Node table, Table view, List<RowChange> changes) {
+        List<Integer> positions = table.positions(view.keyColumns());
         if (positions.contains(-1)) {
-            return false;
+            throw new DataException("The key of " + table.id + " is not followed.");
         }
         Set<Key> keys = new HashSet<>();
-        try {
-            for (RowChange change : changes) {
-                for (Key row : new Key[] {change.before(), change.after()}) {
-                    if (row != null) {
-                        keys.add(Cells.of(row).pick(positions).asKeyOf(captured));
-                    }
+        for (RowChange change : changes) {
+            for (Key row : new Key[] {change.before(), change.after()}) {
+                if (row != null) {
+                    keys.add(Cells.of(row).pick(positions).asKeyOf(view));
                 }
             }
-        } catch (DataException e) {
-            return false; // A part of the key is unknown, or its type has been changed since.
         }
-        out.accept(new LogItem.StaleKeys(table.id, keys, Reason.CASCADE));
-        return true;
+        return keys;
     }
 
     private static @Nullable Cells referenced(Link link, @Nullable Key parent) {

@@ -1,5 +1,6 @@
 package dev.millrace.source.cascade;
 
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.change.Barrier;
 import dev.millrace.source.server.LogEnd;
@@ -35,6 +36,8 @@ public interface Host {
     /** Null while it is in doubt. */
     @Nullable
     Table layout(TableId captured);
+
+    Joins joins();
 
     LogPoint transactionStart();
 

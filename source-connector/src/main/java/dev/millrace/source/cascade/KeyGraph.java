@@ -124,6 +124,7 @@ final class KeyGraph {
             Table layout = layouts.get(id);
             if (layout != null && host.isCaptured(id)) {
                 followed.addAll(layout.keyColumns());
+                followed.addAll(host.joins().joinColumns(id));
             }
             nodes.put(id, new Node(id, layout, followed));
         });

@@ -1,5 +1,7 @@
 package dev.millrace.source.change;
 
+import dev.millrace.source.table.Feed;
+import dev.millrace.source.table.Relation;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Key;
@@ -10,12 +12,21 @@ import org.jspecify.annotations.Nullable;
 
 /** What a stretch of the binlog means for the captured tables. */
 public sealed interface LogItem {
+    /** Null if it is about all tables. */
+    @Nullable
+    TableId about();
+
     /** The memory that it holds, roughly. */
     default long heapBytes() {
         return 100;
     }
 
     record Changes(Table table, Moment moment, List<Change> changes) implements LogItem {
+        @Override
+        public TableId about() {
+            return table.id();
+        }
+
         @Override
         public long heapBytes() {
             long bytes = 0;
@@ -27,7 +38,7 @@ public sealed interface LogItem {
     }
 
     /** These rows changed, and the log does not say to what. */
-    record StaleKeys(TableId table, Collection<Key> keys, Reason reason) implements LogItem {
+    record StaleKeys(TableId about, Collection<Key> keys, Reason reason) implements LogItem {
         @Override
         public long heapBytes() {
             return keys.stream().mapToLong(key -> key.json().length + 100L).sum();
@@ -35,19 +46,29 @@ public sealed interface LogItem {
     }
 
     /** Any row of the table may have changed. */
-    record StaleTable(TableId table, Reason reason) implements LogItem {}
+    record StaleTable(TableId about, Reason reason) implements LogItem {}
 
     /** Any row of any table may have changed. */
-    record AllStale(Reason reason) implements LogItem {}
+    record AllStale(Reason reason) implements LogItem {
+        @Override
+        public @Nullable TableId about() {
+            return null;
+        }
+    }
 
-    record Truncated(TableId table) implements LogItem {}
+    record Truncated(TableId about) implements LogItem {}
 
     /** The table has this layout from here on. Without a reason, its rows are as they were. */
-    record Defined(Table table, @Nullable Reason reason) implements LogItem {}
+    record Defined(Relation table, @Nullable Reason reason) implements LogItem {
+        @Override
+        public TableId about() {
+            return table.id();
+        }
+    }
 
     /** The table's layout is unknown until it is {@link Defined} or {@link Dropped}. */
-    record InDoubt(TableId table) implements LogItem {}
+    record InDoubt(TableId about) implements LogItem {}
 
     /** {@code remains} has no columns: it is only enough to address a marker. */
-    record Dropped(Table remains) implements LogItem {}
+    record Dropped(TableId about, Feed remains) implements LogItem {}
 }

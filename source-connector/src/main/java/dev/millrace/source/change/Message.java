@@ -33,6 +33,9 @@ public sealed interface Message {
     /** The read cannot be served now. */
     record TryLater() implements Answer {}
 
+    /** The changes to embedded rows lead to more documents than are worth listing. */
+    record TooManyKeys() implements Answer {}
+
     record Failed(RuntimeException cause) implements Message {}
 
     /** How far a read got. */
@@ -41,5 +44,10 @@ public sealed interface Message {
     /** {@code tableRows} is the server's estimate, which comes with a pass's first chunk and is otherwise -1. */
     record UpTo(@Nullable String cursor, boolean last, long tableRows) implements Extent {}
 
-    record FirstKeys(int count) implements Extent {}
+    /** {@code left} takes the place of those keys that were asked for and are not {@code done}. */
+    record Keys(List<Key> done, List<Key> left) implements Extent {
+        public static Keys first(int count, List<Key> all) {
+            return new Keys(all.subList(0, count), all.subList(count, all.size()));
+        }
+    }
 }

@@ -1,17 +1,19 @@
 package dev.millrace.source.change;
 
 import dev.millrace.source.table.Key;
-import dev.millrace.source.table.Table;
+import dev.millrace.source.table.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One bounded step of a re-read. Each gets one {@link Message.Answer}. */
 public sealed interface Read {
-    Table table();
+    Relation table();
 
     Barrier barrier();
 
-    record OfChunk(Table table, Barrier barrier, @Nullable String after, int maxRows) implements Read {}
+    record OfChunk(Relation table, Barrier barrier, @Nullable String after, int maxRows) implements Read {}
 
-    record OfKeys(Table table, Barrier barrier, List<Key> keys) implements Read {}
+    record OfKeys(Relation table, Barrier barrier, List<Key> keys) implements Read {
+        public static final int MOST = 1000;
+    }
 }

@@ -5,6 +5,7 @@ public enum Reason {
     FIRST_LOAD(Sort.PROMPT, "it has not been loaded before"),
     REQUESTED(Sort.PROMPT, "the reread settings ask for it"),
     DEFINITION_CHANGED(Sort.PROMPT, "its definition or its settings changed"),
+    JOIN(Sort.PROMPT, "rows that they are joined from changed"),
     FAILOVER(Sort.PROMPT, "another server took over, and may lack changes that were sent"),
     POSITION_LOST(Sort.GAP, "the server no longer has the binlog from the stored position"),
     LAYOUT_IN_DOUBT(Sort.GAP, "it was altered again before its events were read"),
@@ -14,6 +15,7 @@ public enum Reason {
     CASCADE(Sort.RECURRING_GAP, "a foreign key changed rows that the server does not log"),
     XA(Sort.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
     ROLLBACK(Sort.RECURRING, "logged rows were rolled back"),
+    EMBEDDED_TABLE_EMPTIED(Sort.RECURRING, "a table that it embeds was truncated"),
     TOO_MANY_KEYS(Sort.RECURRING, "too many of its keys were waiting to be read");
 
     private final Sort sort;

@@ -16,8 +16,6 @@ import java.util.function.Predicate;
 
 /** What is to be read, and what comes next. Tables take turns, and so do keys and chunks, so nothing starves. */
 final class Agenda {
-    private static final int KEYS_PER_READ = 1000;
-
     private final RereadSettings settings;
     private final Backlogs backlogs;
     private final Pace pace;
@@ -77,7 +75,7 @@ final class Agenda {
         return turn(forKeys, backlog -> !backlog.stale.isEmpty() || isRecheckDue(backlog))
                 .map(backlog -> {
                     boolean recheck = isRecheckDue(backlog);
-                    List<Key> keys = (recheck ? backlog.unsettled : backlog.stale).take(KEYS_PER_READ);
+                    List<Key> keys = (recheck ? backlog.unsettled : backlog.stale).take(Read.OfKeys.MOST);
                     backlog.reading.addAll(keys);
                     return new Flight(backlog, new Read.OfKeys(backlog.table(), barrier, keys), recheck);
                 });

@@ -1,11 +1,12 @@
 package dev.millrace.source.emit;
 
+import dev.millrace.source.table.Feed;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.offset.Pass;
 import dev.millrace.source.offset.SavedTable;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Key;
-import dev.millrace.source.table.Table;
+import dev.millrace.source.table.Relation;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -30,7 +31,8 @@ final class Backlog {
     long sweepBelow;
     int partitions;
     private long fingerprint;
-    private @Nullable Table table;
+    private @Nullable Relation table;
+    private @Nullable Feed feed;
     private Layout layout = Layout.UNKNOWN;
 
     Backlog(TableId id, SavedTable saved) {
@@ -44,8 +46,9 @@ final class Backlog {
     }
 
     /** A pass keeps its place if the rows before its cursor are as they were, or a later pass will see to them. */
-    void define(Table now, boolean rowsChanged) {
+    void define(Relation now, boolean rowsChanged) {
         table = now;
+        feed = now.feed();
         fingerprint = now.fingerprint();
         layout = Layout.CERTAIN;
         if (pass != null) {
@@ -62,8 +65,8 @@ final class Backlog {
         layout = Layout.UNKNOWN;
     }
 
-    void drop(Table remains) {
-        table = Objects.requireNonNullElse(table, remains);
+    void drop(Feed remains) {
+        feed = Objects.requireNonNullElse(feed, remains);
         fingerprint = 0;
         layout = Layout.GONE;
     }
@@ -90,7 +93,7 @@ final class Backlog {
     }
 
     boolean isAddressable() {
-        return table != null;
+        return feed != null;
     }
 
     boolean isGone() {
@@ -102,8 +105,12 @@ final class Backlog {
     }
 
     /** The latest layout. */
-    Table table() {
+    Relation table() {
         return Objects.requireNonNull(table);
+    }
+
+    Feed feed() {
+        return Objects.requireNonNull(feed);
     }
 
     long keyBytes() {

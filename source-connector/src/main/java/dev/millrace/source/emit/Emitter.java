@@ -12,7 +12,7 @@ import dev.millrace.core.Sweep;
 import dev.millrace.source.change.Change;
 import dev.millrace.source.emit.TrackedRecord.Group;
 import dev.millrace.source.offset.Offsets;
-import dev.millrace.source.table.Table;
+import dev.millrace.source.table.Feed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,23 +53,23 @@ final class Emitter {
         return seq;
     }
 
-    void changes(Table table, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
+    void changes(Feed feed, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
         int count = changes.size();
         long bytes = 0;
         for (Change change : changes) {
             count += hasTombstone(change) ? 1 : 0;
             bytes += change.heapBytes();
         }
-        Group group = group(table, unacknowledged.expect(count, bytes, whenAcknowledged));
-        Origin origin = origin(table);
+        Group group = group(feed, unacknowledged.expect(count, bytes, whenAcknowledged));
+        Origin origin = feed.origin();
         SourceBlock source = new SourceBlock(origin, run, moment, buffer);
         Long now = System.currentTimeMillis();
         for (Change change : changes) {
-            sizes.check(table.id(), change, group.receipt());
-            Row key = table.keyType().fromJson(change.key().json());
-            Row before = image(table, change.before());
-            Row after = image(table, change.after());
-            add(group, null, key, table.envelope().of(change.op(), before, after, source.with(seq), now));
+            sizes.check(origin, change, group.receipt());
+            Row key = feed.keyType().fromJson(change.key().json());
+            Row before = image(feed, change.before());
+            Row after = image(feed, change.after());
+            add(group, null, key, feed.envelope().of(change.op(), before, after, source.with(seq), now));
             if (hasTombstone(change)) {
                 new Stamp(origin, run, seq).addTo(add(group, null, key, null));
             }
@@ -78,17 +78,17 @@ final class Emitter {
     }
 
     /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
-    void probes(Table table, int from, int to, Consumer<Receipt> whenAcknowledged) {
-        Group group = group(table, unacknowledged.expect(to - from, 0, whenAcknowledged));
+    void probes(Feed feed, int from, int to, Consumer<Receipt> whenAcknowledged) {
+        Group group = group(feed, unacknowledged.expect(to - from, 0, whenAcknowledged));
         for (int i = from; i < to; i++) {
-            signal(table, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
+            signal(feed, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
         }
     }
 
-    void markers(Table table, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
-        Group group = group(table, unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
+    void markers(Feed feed, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
+        Group group = group(feed, unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
         for (int partition = 0; partition < sweep.partitions(); partition++) {
-            sweep.addTo(signal(table, group, partition, "sweep " + partition));
+            sweep.addTo(signal(feed, group, partition, "sweep " + partition));
         }
     }
 
@@ -121,13 +121,13 @@ final class Emitter {
         return taken;
     }
 
-    private Headers signal(Table table, Group group, @Nullable Integer partition, String token) {
+    private Headers signal(Feed feed, Group group, @Nullable Integer partition, String token) {
         long now = System.currentTimeMillis();
-        Row source = new SourceBlock(origin(table), run, Moment.outsideTheLog(now), buffer).with(seq);
-        Row value = table.envelope().of(Op.MARKER, null, null, source, now);
+        Row source = new SourceBlock(feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
+        Row value = feed.envelope().of(Op.MARKER, null, null, source, now);
         // Tables may share a compacted topic, where one's marker must not replace another's.
-        Headers headers = add(group, partition, table.markerKey(origin(table) + " " + token), value);
-        new Stamp(origin(table), run, seq++).addTo(headers);
+        Headers headers = add(group, partition, feed.markerKey(feed.origin() + " " + token), value);
+        new Stamp(feed.origin(), run, seq++).addTo(headers);
         return headers;
     }
 
@@ -141,15 +141,11 @@ final class Emitter {
         return change.op() == Op.DELETE && settings.tombstones();
     }
 
-    private Group group(Table table, Receipt receipt) {
-        return new Group(sourcePartition, table.topic(), receipt);
+    private Group group(Feed feed, Receipt receipt) {
+        return new Group(sourcePartition, feed.topic(), receipt);
     }
 
-    private Origin origin(Table table) {
-        return new Origin(settings.topicPrefix(), table.id().db(), table.id().table());
-    }
-
-    private static @Nullable Row image(Table table, byte @Nullable [] json) {
-        return json == null ? null : table.rowType().fromJson(json);
+    private static @Nullable Row image(Feed feed, byte @Nullable [] json) {
+        return json == null ? null : feed.rowType().fromJson(json);
     }
 }

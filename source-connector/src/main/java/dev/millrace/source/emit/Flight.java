@@ -1,5 +1,6 @@
 package dev.millrace.source.emit;
 
+import dev.millrace.source.change.Message.Keys;
 import dev.millrace.core.Op;
 import dev.millrace.source.change.Change;
 import dev.millrace.source.change.Message.Rows;
@@ -48,17 +49,17 @@ final class Flight {
     }
 
     /** What to emit: a delete for each key that was asked for and has no row, and the rows. */
-    List<Change> changes(Rows answer, List<Key> asked) {
+    List<Change> changes(Rows answer) {
         Set<Key> withheld = overtaken;
         if (recheck) {
             withheld = new HashSet<>(overtaken);
             withheld.addAll(answer.unsettled());
         }
         List<Change> changes = new ArrayList<>(answer.rows().size());
-        if (!asked.isEmpty()) {
+        if (answer.extent() instanceof Keys keys) {
             Set<Key> passed = new HashSet<>(withheld);
             answer.rows().forEach(row -> passed.add(row.key()));
-            asked.stream().filter(passed::add).forEach(key -> changes.add(new Change(Op.DELETE, key, null, null)));
+            keys.done().stream().filter(passed::add).forEach(key -> changes.add(new Change(Op.DELETE, key, null, null)));
         }
         for (Image row : answer.rows()) {
             Key key = Objects.requireNonNull(row.key());

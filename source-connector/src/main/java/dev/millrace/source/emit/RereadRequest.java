@@ -9,7 +9,7 @@ import dev.millrace.core.Json;
 import dev.millrace.core.Patterns;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Key;
-import dev.millrace.source.table.Table;
+import dev.millrace.source.table.Relation;
 import java.util.List;
 import java.util.UUID;
 
@@ -35,7 +35,7 @@ public record RereadRequest(Patterns tables, JsonNode keys, String digest) {
         return written.strip().equalsIgnoreCase(table.toString());
     }
 
-    public List<Key> keysOf(Table table) {
+    public List<Key> keysOf(Relation table) {
         return keys.propertyStream()
                 .filter(list -> names(list.getKey(), table.id()))
                 .flatMap(list -> list.getValue().valueStream())

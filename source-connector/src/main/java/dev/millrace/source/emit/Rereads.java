@@ -1,5 +1,6 @@
 package dev.millrace.source.emit;
 
+import dev.millrace.source.change.Reason;
 import dev.millrace.source.change.Barrier;
 import dev.millrace.source.change.Change;
 import dev.millrace.source.change.Message;
@@ -72,9 +73,7 @@ final class Rereads {
         Backlog backlog = landed.backlog;
         flight = null;
         if (answer instanceof Rows rows && !landed.isDiscarded()) {
-            List<Key> asked = keysDone(landed.read, rows);
-            emit.accept(backlog, landed.changes(rows, asked));
-            asked.forEach(backlog.reading::remove);
+            emit.accept(backlog, landed.changes(rows));
             List<Key> unsettled = landed.unsettled(rows);
             backlog.unsettled.addAll(unsettled);
             if (landed.recheck) {
@@ -82,18 +81,18 @@ final class Rereads {
             }
             if (rows.extent() instanceof Message.UpTo extent) {
                 movePass(backlog, extent, rows.rows().size());
+            } else if (rows.extent() instanceof Message.Keys keys) {
+                backlog.reading.clear();
+                backlog.reading.addAll(keys.left());
             }
+        } else if (answer instanceof Message.TooManyKeys && !landed.isDiscarded()) {
+            backlog.reading.clear();
+            agenda.addPass(backlog, Reason.TOO_MANY_KEYS);
         } else if (answer instanceof Message.TryLater) {
             pace.retryLater(backlog.id);
         }
         (landed.recheck ? backlog.unsettled : backlog.stale).addAll(backlog.reading.take(Integer.MAX_VALUE));
         agenda.update(backlog);
-    }
-
-    private static List<Key> keysDone(Read read, Rows rows) {
-        return read instanceof Read.OfKeys keys && rows.extent() instanceof Message.FirstKeys first
-                ? keys.keys().subList(0, first.count())
-                : List.of();
     }
 
     private void movePass(Backlog backlog, Message.UpTo extent, int rows) {

@@ -1,7 +1,7 @@
 package dev.millrace.source.emit;
 
 import dev.millrace.source.change.Change;
-import dev.millrace.source.server.TableId;
+import dev.millrace.core.Origin;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -23,11 +23,11 @@ final class RowSizes {
         this.maxBytes = maxBytes;
     }
 
-    void check(TableId table, Change change, Receipt receipt) {
+    void check(Origin origin, Change change, Receipt receipt) {
         if (change.size() <= Math.min(SAFE_BYTES, maxBytes)) {
             return;
         }
-        String row = "The change to %s with key %s takes %d bytes".formatted(table, change.key(), change.size());
+        String row = "The change to %s.%s with key %s takes %d bytes".formatted(origin.db(), origin.table(), change.key(), change.size());
         if (change.size() > maxBytes) {
             throw new ConnectException(row + ", and the producer takes " + maxBytes + ". " + REMEDY);
         }

@@ -11,7 +11,7 @@ import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.table.Key;
-import dev.millrace.source.table.Table;
+import dev.millrace.source.table.Relation;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -129,28 +129,28 @@ public final class Sequencer {
             emit(backlog, rows.table(), rows.moment(), rows.changes());
             rereads.overtake(backlog, rows.changes());
         } else if (item instanceof LogItem.StaleKeys stale) {
-            backlogs.existing(stale.table()).ifPresent(backlog -> agenda.addKeys(backlog, List.copyOf(stale.keys()), stale.reason()));
+            backlogs.existing(stale.about()).ifPresent(backlog -> agenda.addKeys(backlog, List.copyOf(stale.keys()), stale.reason()));
         } else if (item instanceof LogItem.StaleTable stale) {
-            backlogs.existing(stale.table()).ifPresent(backlog -> agenda.addPass(backlog, stale.reason()));
+            backlogs.existing(stale.about()).ifPresent(backlog -> agenda.addPass(backlog, stale.reason()));
         } else if (item instanceof LogItem.AllStale stale) {
             backlogs.all().forEach(backlog -> agenda.addPass(backlog, stale.reason()));
         } else if (item instanceof LogItem.Truncated truncated) {
-            empty(backlogs.of(truncated.table()));
+            empty(backlogs.of(truncated.about()));
         } else if (item instanceof LogItem.Defined defined) {
             define(defined.table(), defined.reason());
         } else if (item instanceof LogItem.InDoubt doubted) {
-            Backlog backlog = backlogs.of(doubted.table());
+            Backlog backlog = backlogs.of(doubted.about());
             backlog.doubt();
             rereads.interrupt(backlog);
         } else if (item instanceof LogItem.Dropped dropped) {
-            Backlog backlog = backlogs.of(dropped.remains().id());
+            Backlog backlog = backlogs.of(dropped.about());
             backlog.drop(dropped.remains());
             pace.forget(backlog.id);
             empty(backlog);
         }
     }
 
-    private void define(Table table, @Nullable Reason reason) {
+    private void define(Relation table, @Nullable Reason reason) {
         Backlog backlog = backlogs.of(table.id());
         backlog.define(table, reason != null);
         rereads.interrupt(backlog);
@@ -177,8 +177,8 @@ public final class Sequencer {
         }
     }
 
-    private void emit(Backlog backlog, Table table, Moment moment, List<Change> changes) {
-        emitter.changes(table, moment, changes, receipt -> {
+    private void emit(Backlog backlog, Relation table, Moment moment, List<Change> changes) {
+        emitter.changes(table.feed(), moment, changes, receipt -> {
             if (receipt.partitions() > backlog.partitions) {
                 backlogs.touch(backlog).partitions = receipt.partitions();
             }

@@ -72,11 +72,11 @@ final class Sweeps {
                     : PROBES_PER_PARTITION * (Math.max(seen, backlog.partitions) + 1);
             if (probes < enough) {
                 int upTo = Math.min(enough, probes + PROBES_PER_PARTITION * (Math.max(seen, backlog.partitions) + 1));
-                emitter.probes(backlog.table(), probes, upTo, this::probed);
+                emitter.probes(backlog.feed(), probes, upTo, this::probed);
                 probes = upTo;
             } else {
                 backlogs.touch(backlog).partitions = seen;
-                emitter.markers(backlog.table(), new Sweep(below, seen), this::marked);
+                emitter.markers(backlog.feed(), new Sweep(below, seen), this::marked);
             }
         }
 

@@ -87,7 +87,7 @@ public final class Rereader {
             backoff.reset();
             return rows;
         } catch (LayoutChangedException e) {
-            notes.suspect(read.table().id());
+            notes.suspect(e.table());
             return new Message.TryLater();
         } catch (SQLException e) {
             if (!(e instanceof OtherServerException) && !Outages.isTransient(e)) {

@@ -1,6 +1,12 @@
 package dev.millrace.source.reread;
 
-import dev.millrace.source.change.Message.FirstKeys;
+import dev.millrace.source.table.Table;
+import dev.millrace.source.table.Relation;
+import dev.millrace.source.join.DocumentReader;
+import dev.millrace.source.join.Document;
+import dev.millrace.source.change.Message.TooManyKeys;
+import dev.millrace.source.change.Message.Answer;
+import dev.millrace.source.change.Message.Keys;
 import dev.millrace.source.change.Message.Rows;
 import dev.millrace.source.change.Message.UpTo;
 import dev.millrace.source.change.Read;
@@ -35,13 +41,15 @@ final class Select {
 
     private final Connection connection;
     private final RowReader reader;
+    private final DocumentReader documents;
 
     Select(Connection connection, Catalog catalog) {
         this.connection = connection;
         this.reader = new RowReader(connection, catalog);
+        this.documents = new DocumentReader(reader);
     }
 
-    Rows rows(Read read) throws SQLException, LayoutChangedException {
+    Answer rows(Read read) throws SQLException, LayoutChangedException {
         return read instanceof Read.OfChunk chunk ? chunk(chunk) : keys((Read.OfKeys) read);
     }
 
@@ -56,23 +64,37 @@ final class Select {
                 new UpTo(
                         bounded && clean.last() ? upTo : clean.cursor(),
                         clean.last() && !bounded,
-                        read.after() == null && !clean.last() ? estimate(read.table().id()) : -1));
+                        read.after() == null && !clean.last() ? estimate(read.table() instanceof Document document ? document.rootId() : read.table().id()) : -1));
     }
 
     private Chunk next(Read.OfChunk read, @Nullable String upTo) throws SQLException, LayoutChangedException {
-        return reader.next(read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
+        return read.table() instanceof Document document
+                ? documents.next(document, read.after(), upTo, read.maxRows(), MAX_BYTES)
+                : reader.next((Table) read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
     }
 
-    private Rows keys(Read.OfKeys read) throws SQLException, LayoutChangedException {
+    private Answer keys(Read.OfKeys read) throws SQLException, LayoutChangedException {
+        List<Key> wanted = read.table() instanceof Document document
+                ? committed(() -> documents.roots(document, read.keys())).orElse(null)
+                : read.keys();
+        if (wanted == null) {
+            return new TooManyKeys();
+        }
+        List<Key> first = wanted.subList(0, Math.min(wanted.size(), Read.OfKeys.MOST));
         // MariaDB's snapshot position passes an XA COMMIT a moment before its rows show.
         boolean exact = read.barrier().isExact() && !read.barrier().server().mariaDb();
-        Lookup dirty = exact ? null : uncommitted(() -> reader.byKeys(read.table(), read.keys(), MAX_BYTES));
-        List<Key> keys = dirty == null ? read.keys() : read.keys().subList(0, dirty.keysDone());
-        Lookup clean = committed(() -> reader.byKeys(read.table(), keys, MAX_BYTES));
+        Lookup dirty = exact ? null : uncommitted(() -> byKeys(read.table(), first));
+        Lookup clean = committed(() -> byKeys(read.table(), dirty == null ? first : first.subList(0, dirty.keysDone())));
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
-                new FirstKeys(clean.keysDone()));
+                Keys.first(clean.keysDone(), wanted));
+    }
+
+    private Lookup byKeys(Relation table, List<Key> keys) throws SQLException, LayoutChangedException {
+        return table instanceof Document document
+                ? documents.byKeys(document, keys, MAX_BYTES)
+                : reader.byKeys((Table) table, keys, MAX_BYTES);
     }
 
     private static List<Key> differing(List<Image> dirty, List<Image> clean) {

@@ -2,7 +2,7 @@ package dev.millrace.source.server;
 
 import java.util.Comparator;
 
-/** A table's database and name, unquoted. */
+/** A table's database and name, unquoted. A joined document has only a name. */
 public record TableId(String db, String table) implements Comparable<TableId> {
     private static final Comparator<TableId> ORDER =
             Comparator.comparing(TableId::db).thenComparing(TableId::table);
@@ -24,6 +24,6 @@ public record TableId(String db, String table) implements Comparable<TableId> {
 
     @Override
     public String toString() {
-        return db + '.' + table;
+        return db.isEmpty() ? table : db + '.' + table;
     }
 }

@@ -1,11 +1,11 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.TableId;
-import java.util.function.Predicate;
 
-/** Which tables are followed, how their names are spelled, and their layouts. */
-record CapturedTables(Predicate<TableId> filter, Names names, Layouts layouts) {
+/** Which tables are followed, how their names are spelled, their layouts, and the documents that they are part of. */
+record CapturedTables(StreamSettings settings, Names names, Layouts layouts, Joins joins) {
     boolean captures(TableId table) {
-        return filter.test(table);
+        return settings.follows(table);
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.cascade.Host;
 import dev.millrace.source.change.Barrier;
@@ -49,6 +50,11 @@ record CascadeHost(Upstream upstream, Catalog catalog, Survey survey, CapturedTa
     @Override
     public @Nullable Table layout(TableId captured) {
         return tables.layouts().of(captured);
+    }
+
+    @Override
+    public Joins joins() {
+        return tables.joins();
     }
 
     @Override

@@ -202,7 +202,7 @@ final class Layouts {
         }
         forget(id);
         if (fingerprints.remove(id) != null) {
-            out.accept(new LogItem.Dropped(survey.remainsOf(id)));
+            out.accept(new LogItem.Dropped(id, survey.remainsOf(id).feed()));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.join.Definition;
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.Dump;
 import dev.millrace.source.binlog.Gtids;
 import dev.millrace.source.binlog.Position;
@@ -38,7 +40,7 @@ public final class LogFollower {
     private boolean refused;
     private boolean heardSinceRefusal = true;
 
-    /** {@code fingerprints} are those of the tables' layouts at the stored position. */
+    /** {@code fingerprints} are those of the tables and documents at the stored position. */
     public LogFollower(
             StreamSettings settings,
             Inbox inbox,
@@ -48,8 +50,10 @@ public final class LogFollower {
         this.settings = settings;
         this.inbox = inbox;
         outbox = new Outbox(inbox, stored, settings.stopsAtGaps());
-        carried = new LogSession.Carried(
-                outbox, new Transactions(outbox::add, MAX_HELD_BYTES), new HashMap<>(fingerprints), notes);
+        Joins joins = new Joins(settings.documents(), settings.captures(), fingerprints, outbox::add);
+        Map<TableId, Long> ofTables = new HashMap<>(fingerprints);
+        ofTables.keySet().removeIf(Definition::isDocument);
+        carried = new LogSession.Carried(outbox, joins, new Transactions(joins, MAX_HELD_BYTES), ofTables, notes);
     }
 
     public void run() throws InterruptedException {

@@ -1,5 +1,6 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.Dump;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.LogPoint;
@@ -22,6 +23,7 @@ final class LogSession implements AutoCloseable {
     private final StreamSettings settings;
     private final Upstream upstream;
     private final Carried carried;
+    private final Survey survey;
     private final Progress progress;
     private final CapturedTables tables;
     private final Cascades cascades;
@@ -34,9 +36,9 @@ final class LogSession implements AutoCloseable {
         Catalog catalog = new Catalog(settings.shaping(), upstream.server());
         StatementText text = new StatementText(upstream);
         progress = new Progress(upstream.server(), from, LogPoint.of(upstream.logEnd()));
-        Survey survey = new ServerSurvey(upstream, catalog, new Lookahead(upstream, text, settings.captures()), progress);
-        Layouts layouts = new Layouts(survey, carried.outbox::add, carried.fingerprints);
-        tables = new CapturedTables(settings.captures(), new Names(upstream, catalog), layouts);
+        survey = new ServerSurvey(upstream, catalog, new Lookahead(upstream, text, settings::follows), progress);
+        Layouts layouts = new Layouts(survey, carried.joins, carried.fingerprints);
+        tables = new CapturedTables(settings, new Names(upstream, catalog), layouts, carried.joins);
         cascades = new Cascades(new CascadeHost(upstream, catalog, survey, tables, progress), carried.transactions::add);
         interpreter = new Interpreter(
                 progress, text, new TableStatements(upstream.server(), tables, cascades, carried.transactions));
@@ -104,7 +106,10 @@ final class LogSession implements AutoCloseable {
         cascades.keepUp();
     }
 
-    private void settle() {
+    private void settle() throws SQLException {
+        if (carried.joins.needsResolving()) {
+            carried.joins.resolve(upstream.sql(), survey);
+        }
         carried.outbox.settle(progress.position(), progress.barrier(), progress.commitMillis());
     }
 
@@ -114,5 +119,5 @@ final class LogSession implements AutoCloseable {
     }
 
     /** What one connection leaves to the next. */
-    record Carried(Outbox outbox, Transactions transactions, Map<TableId, Long> fingerprints, ReaderNotes notes) {}
+    record Carried(Outbox outbox, Joins joins, Transactions transactions, Map<TableId, Long> fingerprints, ReaderNotes notes) {}
 }

@@ -35,9 +35,9 @@ final class Outbox {
 
     void add(LogItem item) {
         if (item instanceof LogItem.StaleKeys stale) {
-            allowGap(stale.table().toString(), stale.reason());
+            allowGap(stale.about().toString(), stale.reason());
         } else if (item instanceof LogItem.StaleTable stale) {
-            allowGap(stale.table().toString(), stale.reason());
+            allowGap(stale.about().toString(), stale.reason());
         } else if (item instanceof LogItem.AllStale stale) {
             allowGap("the captured tables", stale.reason());
             if (!items.isEmpty() && stale.equals(items.get(items.size() - 1))) {

@@ -50,7 +50,7 @@ final class RowEvents {
         if (mapped == null || !mapped.bytes.equals(event.body())) {
             TableMap map = TableMap.parse(event.data(), event.offset(), event.length());
             TableId id = tables.names().of(map.table());
-            mapped = new Mapped(event.body(), map, id, tables.captures(id));
+            mapped = new Mapped(event.body(), map, id, tables.captures(id), tables.settings().emits(id));
             byNumber.put(event.tableNumber(), mapped);
             if (mapped.captured && !layouts.isKnown(id)) {
                 layouts.recheck(tables.names().ofNew(List.of(map.table())), start);
@@ -76,10 +76,13 @@ final class RowEvents {
             return;
         }
         RowsEvent rows = new RowsEvent(event.code(), event.data(), event.offset(), event.length());
-        RowChanges changes = new RowChanges();
         if (mapped.table != null && mapped.decoder != null) {
-            mapped.decoder.decode(rows, buffer, changes);
-            changes.sendTo(transactions::add, mapped.table, progress.moment());
+            if (mapped.emitted) {
+                RowChanges changes = new RowChanges();
+                mapped.decoder.decode(rows, buffer, changes);
+                changes.sendTo(transactions::add, mapped.table, progress.moment());
+            }
+            tables.joins().onRows(mapped.id, mapped.map, rows, transactions::add);
         } else if (mapped.captured && tables.layouts().isKnown(mapped.id)) {
             transactions.add(new LogItem.StaleTable(mapped.id, Reason.LAYOUT_IN_DOUBT));
         }
@@ -94,6 +97,8 @@ final class RowEvents {
         final TableMap map;
         final TableId id;
         final boolean captured;
+        /** False for a table that is followed only for a joined document. */
+        final boolean emitted;
 
         @Nullable
         Table table;
@@ -101,11 +106,12 @@ final class RowEvents {
         @Nullable
         RowsDecoder decoder;
 
-        Mapped(ByteBuffer bytes, TableMap map, TableId id, boolean captured) {
+        Mapped(ByteBuffer bytes, TableMap map, TableId id, boolean captured, boolean emitted) {
             this.bytes = bytes;
             this.map = map;
             this.id = id;
             this.captured = captured;
+            this.emitted = emitted;
         }
 
         /** False if the map contradicts the layout. */

@@ -1,5 +1,7 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.join.Definition;
+import java.util.List;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Shaping;
@@ -18,7 +20,21 @@ public record StreamSettings(
         Endpoint endpoint,
         Shaping shaping,
         Predicate<TableId> captures,
+        List<Definition> documents,
         @Nullable Long replicaId,
         Duration readTimeout,
         boolean stopsAtGaps,
-        boolean rereadsAfterFailover) {}
+        boolean rereadsAfterFailover) {
+
+    /** Whether the table's events matter, for its own records or for a document. */
+    public boolean follows(TableId table) {
+        return captures.test(table) || documents.stream().anyMatch(document -> document.involves(table));
+    }
+
+    /** Whether this table or document has a topic. */
+    public boolean emits(TableId id) {
+        return Definition.isDocument(id)
+                ? documents.stream().anyMatch(document -> document.id().equals(id))
+                : captures.test(id);
+    }
+}

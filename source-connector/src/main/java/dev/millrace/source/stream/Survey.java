@@ -1,5 +1,6 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.table.Absence;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Table;
@@ -9,7 +10,7 @@ import java.util.Collection;
 import java.util.Map;
 
 /** What {@link Layouts} needs to learn from the server. */
-interface Survey {
+interface Survey extends Absence {
     /** The tables as they are now, with every DDL that the stream has passed; those that are gone are left out. */
     Map<TableId, Table> describe(Collection<TableId> tables) throws SQLException;
 
@@ -18,9 +19,4 @@ interface Survey {
 
     /** The end of the last DDL found so far that may change this table's layout. */
     LogPoint lastDdl(TableId table);
-
-    /** Fails if the catalog leaves the table out only because the user may no longer see it. */
-    void requireGone(TableId table) throws SQLException;
-
-    Table remainsOf(TableId dropped);
 }

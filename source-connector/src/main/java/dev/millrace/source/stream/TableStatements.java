@@ -41,6 +41,7 @@ record TableStatements(Server server, CapturedTables tables, Cascades cascades, 
         List<TableId> captured = named.stream().filter(tables::captures).toList();
         if (!captured.isEmpty()) {
             tables.layouts().afterDdl(new Ddl(captured, ddl.effect(), ddl.addedColumns()), end);
+            tables.joins().afterDdl(captured);
         }
         cascades.afterDdl(named, ddl.effect(), aboutConstraints, end);
     }

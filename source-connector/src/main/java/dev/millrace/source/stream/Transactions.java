@@ -47,7 +47,7 @@ final class Transactions {
         if (item instanceof LogItem.Changes changes) {
             open.tables.add(changes.table().id());
         } else if (item instanceof LogItem.StaleKeys stale) {
-            open.tables.add(stale.table());
+            open.tables.add(stale.about());
         } else if (open.xa) {
             open.passes.add(item);
             return;

@@ -7,10 +7,10 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 
 /** A hash that is the same in every JVM and release, and never 0. */
-final class Fingerprint {
+public final class Fingerprint {
     private Fingerprint() {}
 
-    static long of(String text) {
+    public static long of(String text) {
         try {
             long hash = ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8))).getLong();
             return hash == 0 ? 1 : hash;

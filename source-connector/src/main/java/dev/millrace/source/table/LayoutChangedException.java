@@ -6,7 +6,14 @@ import dev.millrace.source.server.TableId;
 public final class LayoutChangedException extends Exception {
     private static final long serialVersionUID = 1;
 
+    private final transient TableId table;
+
     LayoutChangedException(TableId table) {
         super("The definition of " + table + " has changed.");
+        this.table = table;
+    }
+
+    public TableId table() {
+        return table;
     }
 }

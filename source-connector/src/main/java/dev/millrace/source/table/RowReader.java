@@ -1,5 +1,6 @@
 package dev.millrace.source.table;
 
+import java.util.function.BiPredicate;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Outages;
@@ -48,12 +49,12 @@ public final class RowReader {
      */
     public Chunk next(Table table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, LayoutChangedException {
-        return checked(table, () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes));
+        return checked(List.of(table), () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes));
     }
 
     /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */
     public Lookup byKeys(Table table, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
-        return checked(table, () -> lookUp(table, keys, maxBytes));
+        return checked(List.of(table), () -> lookUp(table, keys, maxBytes));
     }
 
     /** The keys under {@code wanted} of up to {@code limit} rows whose key under {@code by} is among the values. */
@@ -69,6 +70,24 @@ public final class RowReader {
             left = left.subList(batch.size(), left.size());
         }
         return found;
+    }
+
+    /** Hands on the owner's key and the last table's image for each result, and says whether all were wanted. */
+    public boolean along(Chain chain, List<Key> from, BiPredicate<Key, Image> wantsMore) throws SQLException {
+        Selection selection = new Selection(out);
+        int last = chain.steps().size() - 1;
+        Supplier<byte[]> owner = selection.add(chain.steps().get(chain.owner()).table().key(), Chain.alias(chain.owner()));
+        Supplier<Image> image = selection.addImage(chain.steps().get(last).table(), Chain.alias(last));
+        boolean[] wanted = {true};
+        for (List<Key> left = from; !left.isEmpty() && wanted[0]; ) {
+            List<Key> batch = batch(left, KEYS_PER_QUERY);
+            selection.forEach(connection, chain.sql(selection.list(), batch), row -> {
+                wanted[0] = wantsMore.test(new Key(owner.get()), image.get());
+                return wanted[0];
+            });
+            left = left.subList(batch.size(), left.size());
+        }
+        return wanted[0];
     }
 
     private Lookup lookUp(Table table, List<Key> keys, long maxBytes) throws SQLException {
@@ -105,22 +124,32 @@ public final class RowReader {
                 + new Conditions(by.id(), by.key()).anyOf(keys);
     }
 
-    private <T> T checked(Table table, Read<T> read) throws SQLException, LayoutChangedException {
+    /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */
+    public <T> T checked(List<Table> tables, Read<T> read) throws SQLException, LayoutChangedException {
+        TableId first = tables.get(0).id();
         try {
             T result = read.run();
-            requireSameDefinition(table);
+            for (Table table : tables) {
+                requireSameDefinition(table);
+            }
             return result;
         } catch (SQLException e) {
             if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
-                throw new LayoutChangedException(table.id()); // Rebuilt since the transaction began.
+                throw new LayoutChangedException(first); // Rebuilt since the transaction began.
             }
             if (!Outages.isTransient(e)) {
-                requireSameLayout(table);
+                requireSameLayouts(tables);
             }
             throw e;
         } catch (DataException e) {
+            requireSameLayouts(tables);
+            throw new DataException("A row of " + first + " cannot be read. " + e.getMessage(), e);
+        }
+    }
+
+    private void requireSameLayouts(List<Table> tables) throws SQLException, LayoutChangedException {
+        for (Table table : tables) {
             requireSameLayout(table);
-            throw new DataException("A row of " + table.id() + " cannot be read. " + e.getMessage(), e);
         }
     }
 
@@ -141,7 +170,7 @@ public final class RowReader {
         }
     }
 
-    private interface Read<T> {
+    public interface Read<T> {
         T run() throws SQLException;
     }
 }

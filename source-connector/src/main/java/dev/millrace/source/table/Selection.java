@@ -26,10 +26,15 @@ final class Selection {
 
     /** Selects what these fields need, and gives the means to render them from the row that was fetched last. */
     Supplier<byte[]> add(Fields fields) {
+        return add(fields, "");
+    }
+
+    /** {@code qualifier} is empty, or a table's alias and a dot. */
+    Supplier<byte[]> add(Fields fields, String qualifier) {
         int[] sources = new int[fields.size()];
         for (int i = 0; i < sources.length; i++) {
             ColumnType type = fields.type(i);
-            sources[i] = places.computeIfAbsent(type.select(fields.column(i).quoted()), unused -> {
+            sources[i] = places.computeIfAbsent(type.select(qualifier + fields.column(i).quoted()), unused -> {
                 types.add(type);
                 return types.size() - 1;
             });
@@ -46,9 +51,13 @@ final class Selection {
 
     /** As {@link #add}, for a table's key and row. */
     Supplier<Image> addImage(Table table) {
-        Supplier<byte[]> key = add(table.key());
+        return addImage(table, "");
+    }
+
+    Supplier<Image> addImage(Table table, String qualifier) {
+        Supplier<byte[]> key = add(table.key(), qualifier);
         Fields fields = table.row();
-        Supplier<byte[]> row = fields == null ? null : add(fields);
+        Supplier<byte[]> row = fields == null ? null : add(fields, qualifier);
         return () -> new Image(new Key(key.get()), row == null ? null : row.get());
     }
 

@@ -1,5 +1,6 @@
 package dev.millrace.source.table;
 
+import dev.millrace.core.Origin;
 import dev.millrace.core.Patterns;
 import dev.millrace.source.column.Rendering;
 import dev.millrace.source.server.TableId;
@@ -82,6 +83,10 @@ public final class Shaping {
                 .findFirst()
                 .map(KeyRule::columns)
                 .orElse(List.of());
+    }
+
+    Origin origin(TableId table) {
+        return new Origin(topicPrefix, table.db(), table.table());
     }
 
     String topic(TableId table) {

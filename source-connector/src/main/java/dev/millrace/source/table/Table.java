@@ -18,38 +18,37 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** A table's layout at one moment, and the shape of its records. Immutable. */
-public final class Table {
-    private static final String MARKER_FIELD = "__millrace_marker";
-
+public final class Table implements Relation {
     private final Layout layout;
     private final Shaping shaping;
     private final KeyChoice choice;
     private final @Nullable Fields row;
     private final Fields key;
-    private final String topic;
-    private final RowType rowType;
-    private final RowType keyType;
-    private final Envelope envelope;
+    private final Feed feed;
     private final long fingerprint;
 
     Table(Layout layout, Shaping shaping) {
-        this(layout, shaping, KeyChoice.of(layout, shaping.keyColumns(layout.id())), true);
+        this(layout, shaping, KeyChoice.of(layout, shaping.keyColumns(layout.id())), layout.included(), 0);
     }
 
-    private Table(Layout layout, Shaping shaping, KeyChoice choice, boolean hasRows) {
+    /** A view keeps the {@code fingerprint} of its table; 0 stands for a table's own. */
+    private Table(Layout layout, Shaping shaping, KeyChoice choice, @Nullable List<Column> shown, long fingerprint) {
         this.layout = layout;
         this.shaping = shaping;
         this.choice = choice;
-        row = hasRows && choice.problem() == null ? Fields.ofRow(layout.included()) : null;
-        key = Fields.ofKey(choice.key());
-        topic = shaping.topic(layout.id());
-        SchemaBuilder rowSchema = Envelope.row(TopicNames.schemaStem(topic));
-        rowType = new RowType((row == null ? rowSchema : row.addTo(rowSchema, false)).build());
-        keyType = new RowType(keySchema().build());
-        envelope = new Envelope(TopicNames.schemaStem(topic), rowType.schema());
-        fingerprint = fingerprintOf(layout.columns());
+        Fields rowFields = shown != null && choice.problem() == null ? Fields.ofRow(shown) : null;
+        Fields keyFields = Fields.ofKey(choice.key());
+        row = rowFields;
+        key = keyFields;
+        feed = new Feed(
+                shaping.origin(layout.id()),
+                shaping.topic(layout.id()),
+                struct -> keyFields.addTo(struct, true),
+                struct -> rowFields == null ? struct : rowFields.addTo(struct, false));
+        this.fingerprint = fingerprint == 0 ? fingerprintOf(layout.columns()) : fingerprint;
     }
 
+    @Override
     public TableId id() {
         return layout.id();
     }
@@ -59,25 +58,14 @@ public final class Table {
         return choice.problem();
     }
 
-    /** Never 0. Tables with equal fingerprints have the same events, cursors, keys and documents. */
+    @Override
     public long fingerprint() {
         return fingerprint;
     }
 
-    public String topic() {
-        return topic;
-    }
-
-    public Envelope envelope() {
-        return envelope;
-    }
-
-    public RowType rowType() {
-        return rowType;
-    }
-
-    public RowType keyType() {
-        return keyType;
+    @Override
+    public Feed feed() {
+        return feed;
     }
 
     /** Excluded columns too. */
@@ -89,11 +77,6 @@ public final class Table {
         return choice.key().stream().map(Column::name).toList();
     }
 
-    /** A key that no row has. Its schema is that of the rows' keys with one more optional field, which Avro allows. */
-    public Struct markerKey(String token) {
-        Schema schema = keySchema().field(MARKER_FIELD, Schema.OPTIONAL_STRING_SCHEMA).build();
-        return new Struct(schema).put(MARKER_FIELD, token);
-    }
 
     /** Whether this is the older table with these nullable columns added, and no other change. */
     public boolean isWithNullColumns(Table older, Collection<String> added) {
@@ -106,7 +89,7 @@ public final class Table {
 
     /** The table as if these columns, excluded or not, were its key. Its images have keys and no JSON. */
     public Table keyedBy(List<String> columns) {
-        return new Table(layout, shaping, KeyChoice.named(layout, columns), false);
+        return new Table(layout, shaping, KeyChoice.named(layout, columns), null, fingerprint);
     }
 
     /** Empty if the events that follow this map were not written with this layout. */
@@ -116,13 +99,18 @@ public final class Table {
                 : Optional.empty();
     }
 
-    /**
-     * Takes a key as an object of its fields, as an array of their values, or as the value of its only field.
-     *
-     * @throws DataException if no row of this table could have it
-     */
+    @Override
     public Key parseKey(JsonNode given) {
         return new Key(key.renderSelected(key.parse(given, id()), new Output(new JsonBuffer())));
+    }
+
+    Table view(List<String> keyColumns, List<Column> shown) {
+        KeyChoice keyed = keyColumns.equals(keyColumns()) ? choice : KeyChoice.named(layout, keyColumns);
+        return new Table(layout, shaping, keyed, shown, fingerprint);
+    }
+
+    Shaping shaping() {
+        return shaping;
     }
 
     Layout layout() {
@@ -143,14 +131,10 @@ public final class Table {
         return choice.paging();
     }
 
-    /** Every field is optional, so that a marker's key can leave them all empty. */
-    private SchemaBuilder keySchema() {
-        return key.addTo(SchemaBuilder.struct().name(TopicNames.schemaStem(topic) + ".Key"), true);
-    }
 
     private long fingerprintOf(List<Column> columns) {
         StringJoiner all = new StringJoiner("\0\0");
-        all.add(topic).add(String.join("\0", keyColumns()));
+        all.add(feed.topic()).add(String.join("\0", keyColumns()));
         all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + layout.hidden() + ' ' + (layout.rowEnd() >= 0));
         columns.forEach(column -> all.add(column.signature(shaping.rendering())));
         return Fingerprint.of(all.toString());

@@ -19,6 +19,7 @@ import dev.millrace.source.table.Shaping;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -53,6 +54,7 @@ final class Follower implements AutoCloseable {
                 endpoint,
                 Shaping.from(new AbstractConfig(definitions, Map.of(), false), "p"),
                 table -> table.toString().matches("d\\.(fence|" + captured + ")"),
+                List.of(),
                 null,
                 TestServers.PATIENCE,
                 false,
@@ -81,9 +83,9 @@ final class Follower implements AutoCloseable {
                 }
                 changes.changes().stream().map(Change::key).forEach(key -> told.logged.add(name(table, key)));
             } else if (item instanceof LogItem.StaleKeys stale) {
-                stale.keys().forEach(key -> told.reread.add(name(stale.table(), key)));
+                stale.keys().forEach(key -> told.reread.add(name(stale.about(), key)));
             } else if (item instanceof LogItem.StaleTable stale) {
-                told.passes.add(stale.table().table());
+                told.passes.add(stale.about().table());
             } else if (item instanceof LogItem.Defined defined) {
                 fingerprints.put(defined.table().id(), defined.table().fingerprint());
             } else if (item instanceof LogItem.AllStale) {

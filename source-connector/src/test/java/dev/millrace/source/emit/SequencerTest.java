@@ -86,7 +86,7 @@ class SequencerTest {
         start(null, 0, RereadRequest.NONE);
         log(new LogItem.StaleKeys(ID, List.of(ModelTables.key(1)), Reason.CASCADE));
 
-        List<SourceRecord> records = answer(new Message.FirstKeys(1), 1);
+        List<SourceRecord> records = answer(Message.Keys.first(1, List.of(ModelTables.key(1))), 1);
 
         assertThat(records).singleElement().matches(record -> !HeaderNames.isSignal(record));
         assertThat(sequencer.isSettled()).isTrue();
@@ -100,7 +100,7 @@ class SequencerTest {
         log(hot);
         log(hot);
 
-        assertThat(answer(new Message.FirstKeys(1), 1)).hasSize(1);
+        assertThat(answer(Message.Keys.first(1, List.of(ModelTables.key(1))), 1)).hasSize(1);
         assertThat(reads).hasSize(1);
     }
 

@@ -28,7 +28,7 @@ record ModelReader(ModelDatabase database, ReaderNotes notes, Random random, boo
         }
         if (read instanceof Read.OfKeys keys) {
             int count = 1 + random.nextInt(keys.keys().size());
-            return rows(table, keys.keys().stream().limit(count).map(ModelTables::number).toList(), new Message.FirstKeys(count));
+            return rows(table, keys.keys().stream().limit(count).map(ModelTables::number).toList(), Message.Keys.first(count, keys.keys()));
         }
         Read.OfChunk chunk = (Read.OfChunk) read;
         int from = chunk.after() == null ? 0 : Integer.parseInt(chunk.after()) + 1;

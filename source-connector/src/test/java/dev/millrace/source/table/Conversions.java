@@ -45,10 +45,10 @@ final class Conversions {
 
     static void assertAllAgree(Table table, List<Image> images) throws IOException {
         for (Image image : images) {
-            assertAllAgree(table.keyType(), image.key().json());
-            assertAllAgree(table.rowType(), image.json());
+            assertAllAgree(table.feed().keyType(), image.key().json());
+            assertAllAgree(table.feed().rowType(), image.json());
         }
-        assertThat(avroSchema(table.envelope().schema()).getField(Envelope.AFTER)).isNotNull();
+        assertThat(avroSchema(table.feed().envelope().schema()).getField(Envelope.AFTER)).isNotNull();
     }
 
     private static void assertAllAgree(RowType type, byte[] json) throws IOException {

@@ -115,21 +115,21 @@ class LayoutsIT extends OnEachServer {
         String[] settings = {Shaping.INCLUDE, "d.t.(id|secret)", Shaping.EXCLUDE, " D.T.SECRET\r\n", Shaping.KEY_COLUMNS, "d.t:id"};
         assertThat(Rig.whole(rig.bothWays("t", "INSERT INTO t VALUES (777, 1, 'x')", settings))).containsExactly("{\"id\":1} {\"id\":1}");
         Table table = rig.table("t", settings);
-        assertThat(table.rowType().schema().fields()).map(Field::name).containsExactly("id");
+        assertThat(table.feed().rowType().schema().fields()).map(Field::name).containsExactly("id");
         assertThat(rig.reader(settings).next(table, null, null, 1, 1).cursor()).isEqualTo("{\"id\":1}");
     }
 
     @Test
     void schemasAreLegalForAvroAndMarkersFitThem() throws Exception {
         rig.run("CREATE TABLE `1 表` (`2 go` INT PRIMARY KEY, `a-b` INT); CREATE TABLE twins (`a-b` INT PRIMARY KEY, a_b INT)");
-        assertThatThrownBy(() -> Conversions.avroSchema(rig.table("1 表").envelope().schema())).hasMessageContaining("Illegal");
+        assertThatThrownBy(() -> Conversions.avroSchema(rig.table("1 表").feed().envelope().schema())).hasMessageContaining("Illegal");
         Table table = rig.table("1 表", Shaping.FIELD_NAMES, "AVRO");
-        assertThat(table.rowType().schema().fields()).map(Field::name).containsExactly("_2_go", "a_b");
-        assertThat(Conversions.avroSchema(table.envelope().schema()).getName()).isEqualTo("Envelope");
-        org.apache.avro.Schema rows = Conversions.avroSchema(table.keyType().schema());
+        assertThat(table.feed().rowType().schema().fields()).map(Field::name).containsExactly("_2_go", "a_b");
+        assertThat(Conversions.avroSchema(table.feed().envelope().schema()).getName()).isEqualTo("Envelope");
+        org.apache.avro.Schema rows = Conversions.avroSchema(table.feed().keyType().schema());
         for (Table marked : List.of(table, rig.catalog().remainsOf(table.id()))) {
-            marked.markerKey("token").validate();
-            org.apache.avro.Schema markers = Conversions.avroSchema(marked.markerKey("token").schema());
+            marked.feed().markerKey("token").validate();
+            org.apache.avro.Schema markers = Conversions.avroSchema(marked.feed().markerKey("token").schema());
             assertThat(List.of(SchemaCompatibility.checkReaderWriterCompatibility(rows, markers),
                             SchemaCompatibility.checkReaderWriterCompatibility(markers, rows)))
                     .allMatch(check -> check.getType() == SchemaCompatibilityType.COMPATIBLE);

@@ -1,0 +1,32 @@
+package dev.millrace.source.join;
+
+import dev.millrace.source.server.TableId;
+import java.util.List;
+
+/** A joined document as the settings declare it, before any table has been looked at. */
+public final class Definition {
+    final String name;
+    final Part root;
+    final int maxBytes;
+    private final List<Part> parts;
+
+    Definition(String name, Part root, int maxBytes) {
+        this.name = name;
+        this.root = root;
+        this.maxBytes = maxBytes;
+        parts = root.withDescendants().toList();
+    }
+
+    /** Documents stand beside tables in the offset, under a database that no table can have. */
+    public static boolean isDocument(TableId id) {
+        return id.db().isEmpty();
+    }
+
+    public TableId id() {
+        return new TableId("", name);
+    }
+
+    public boolean involves(TableId table) {
+        return parts.stream().anyMatch(part -> part.mayMean(table));
+    }
+}
