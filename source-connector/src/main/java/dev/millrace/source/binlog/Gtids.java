@@ -6,7 +6,11 @@ import java.sql.SQLException;
 /** An immutable set of transactions. Its text is in the server's own syntax. */
 public sealed interface Gtids permits MySqlGtids, MariaDbGtids {
 
-    /** @throws IllegalArgumentException if the text is no such set */
+    /**
+     * Reads a set as its server writes it, with any whitespace.
+     *
+     * @throws IllegalArgumentException if the text is no such set
+     */
     static Gtids parse(String text, boolean mariaDb) {
         String bare = text.replaceAll("\\s", "");
         return mariaDb ? MariaDbGtids.parse(bare) : MySqlGtids.parse(bare);

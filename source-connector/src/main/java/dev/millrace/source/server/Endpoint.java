@@ -12,7 +12,6 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
@@ -55,23 +54,23 @@ public final class Endpoint {
         Validator user = matching("\\P{Cntrl}+", "a user name");
         return settings.define(
                         HOSTNAME,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         NO_DEFAULT_VALUE,
                         host,
                         Importance.HIGH,
                         "The server's host name or IP address.")
-                .define(PORT, Type.INT, 3306, Range.between(1, 65535), Importance.HIGH, "The server's port.")
+                .define(PORT, ConfigDef.Type.INT, 3306, Range.between(1, 65535), Importance.HIGH, "The server's port.")
                 .define(
                         USER,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         NO_DEFAULT_VALUE,
                         user,
                         Importance.HIGH,
                         "A user with SELECT, REPLICATION SLAVE and REPLICATION CLIENT.")
-                .define(PASSWORD, Type.PASSWORD, null, Importance.HIGH, "The user's password.")
+                .define(PASSWORD, ConfigDef.Type.PASSWORD, null, Importance.HIGH, "The user's password.")
                 .define(
                         SSL_MODE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         SslMode.PREFERRED.toString(),
                         CaseInsensitiveValidString.in(SslMode.names()),
                         Importance.MEDIUM,
@@ -79,39 +78,39 @@ public final class Endpoint {
                                 + " checks the server's certificate; `verify_identity` also checks its host name.")
                 .define(
                         TRUSTSTORE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         null,
                         Importance.MEDIUM,
                         "A PEM, PKCS12 or JKS file of the authorities that `verify_ca` and `verify_identity` trust."
                                 + " By default, the JVM's.")
                 .define(
                         Store.passwordOf(TRUSTSTORE),
-                        Type.PASSWORD,
+                        ConfigDef.Type.PASSWORD,
                         null,
                         Importance.MEDIUM,
                         "The truststore's password.")
                 .define(
                         KEYSTORE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         null,
                         Importance.MEDIUM,
                         "A PKCS12 or JKS file with a client certificate and its key.")
                 .define(
                         Store.passwordOf(KEYSTORE),
-                        Type.PASSWORD,
+                        ConfigDef.Type.PASSWORD,
                         null,
                         Importance.MEDIUM,
                         "The password of the keystore and its key.")
                 .define(
                         CONNECT_TIMEOUT,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         30_000,
                         Range.atLeast(1),
                         Importance.LOW,
                         "How long to wait for each step of connecting and logging in.")
                 .define(
                         QUERY_TIMEOUT,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         120_000,
                         Range.atLeast(1),
                         Importance.LOW,

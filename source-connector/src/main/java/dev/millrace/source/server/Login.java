@@ -7,12 +7,16 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import javax.net.SocketFactory;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLSession;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
+import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.HostAddress;
@@ -28,6 +32,7 @@ final class Login {
     /** The driver makes its hooks from their class names, on the connecting thread; this is how they find us. */
     private static final ThreadLocal<Login> CURRENT = new ThreadLocal<>();
 
+    private static final Map<Connection, Socket> SOCKETS = Collections.synchronizedMap(new WeakHashMap<>());
     private static final String TLS_HOOK = "millrace";
 
     static {
@@ -52,6 +57,7 @@ final class Login {
             plain.setSoTimeout(timeout);
             Connection connection = Driver.connect(configuration(endpoint.tls().isUsed(plain.offersTls())));
             Session.prepare(connection, endpoint.queryTimeoutMs());
+            SOCKETS.put(connection, plain);
             return connection;
         } catch (IOException e) {
             throw abandon(new NoGreeting(endpoint, e));
@@ -73,6 +79,11 @@ final class Login {
         } catch (IOException e) {
             throw abandon(e);
         }
+    }
+
+    /** The socket beneath a connection from {@link #connect}, and beneath any TLS. */
+    static @Nullable Socket socketOf(Connection connection) {
+        return SOCKETS.get(connection);
     }
 
     private Configuration configuration(boolean encrypted) throws SQLException {

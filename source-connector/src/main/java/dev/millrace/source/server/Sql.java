@@ -5,11 +5,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One-line statements. */
 public final class Sql {
+    private static final Logger LOG = LoggerFactory.getLogger(Sql.class);
+
     private Sql() {}
 
     public static void run(Connection connection, String... statements) throws SQLException {
@@ -34,11 +37,17 @@ public final class Sql {
 
     /** For a connection that is given up, where a failure to close changes nothing. */
     public static void discard(@Nullable AutoCloseable connection) {
-        Utils.closeQuietly(connection, "a connection to MySQL");
+        try {
+            if (connection != null) {
+                connection.close();
+            }
+        } catch (Exception e) {
+            LOG.debug("A connection to MySQL did not close cleanly", e);
+        }
     }
 
     /** Ends a connection that another thread may be waiting on. */
     public static void abort(Connection connection) {
-        discard(() -> connection.abort(Runnable::run));
+        discard(Login.socketOf(connection)); // The driver's own abort waits for the query to end.
     }
 }

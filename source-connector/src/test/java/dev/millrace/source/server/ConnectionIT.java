@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
+import dev.millrace.testbed.Wait;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
@@ -171,6 +172,21 @@ record ConnectionIT(Database database) {
             database.run("DO SLEEP(0.1)");
             wire.close();
             assertThatThrownBy(read::get).matches(Outages::isTransient);
+        }
+    }
+
+    @Test
+    void anotherThreadCanEndAQuery() throws Exception {
+        for (String mode : List.of("disabled", "preferred")) {
+            Connection connection = endpoint(Endpoint.SSL_MODE, mode).connect();
+            String id = Row.value(connection, "SELECT CONNECTION_ID()");
+            FutureTask<String> query = new FutureTask<>(() -> Row.value(connection, "SELECT SLEEP(100)"));
+            new Thread(query).start();
+            String running = "SELECT 1 FROM information_schema.PROCESSLIST WHERE INFO IS NOT NULL AND ID = " + id;
+            Wait.upTo(PATIENCE)
+                    .until("the query runs", () -> !database.query(running).isEmpty());
+            Sql.abort(connection);
+            assertThatThrownBy(query::get).matches(Outages::isTransient);
         }
     }
 
