@@ -228,7 +228,7 @@ final class Pipeline implements AutoCloseable {
         how.watching(source.connector(), sink.connector()).untilNoProblem(problem);
     }
 
-    private void finishBackground() {
+    void finishBackground() {
         while (!background.isEmpty()) {
             attempt("finish the background SQL", background.remove(0)::get);
         }

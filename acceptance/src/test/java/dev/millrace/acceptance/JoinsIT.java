@@ -1,0 +1,35 @@
+package dev.millrace.acceptance;
+
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.RandomShop;
+import dev.millrace.testbed.Stack;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+class JoinsIT {
+    private static final long SEED = Long.getLong("millrace.seed", 11);
+
+    @Test
+    void randomChangesAndWorkerKillsLeaveEveryDocumentRight() {
+        Stack stack = SharedStack.get();
+        Database database = stack.database();
+        RandomShop shop = new RandomShop(new Random(SEED));
+        try (Pipeline pipeline = new Pipeline(stack, "random_joins")) {
+            pipeline.source().settings().putAll(RandomShop.settings(pipeline.name()));
+            pipeline.sql(RandomShop.TABLES + shop.changes(200));
+            pipeline.start();
+            for (int kill = 0; kill < 2; kill++) {
+                StringBuilder script = new StringBuilder();
+                for (int burst = 0; burst < 40; burst++) {
+                    script.append(burst == 10 ? shop.upheaval() : shop.changes(5)).append("DO SLEEP(0.1);");
+                }
+                pipeline.sql(shop.changes(100));
+                pipeline.meanwhile(script.toString());
+                stack.worker().kill();
+                stack.worker().restart();
+                pipeline.finishBackground();
+                pipeline.expect("=" + pipeline.name() + "." + RandomShop.DOCUMENT, RandomShop.expected(database, pipeline.name()));
+            }
+        }
+    }
+}
