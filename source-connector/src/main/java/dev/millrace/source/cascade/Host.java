@@ -1,8 +1,8 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.change.Barrier;
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Catalog;

@@ -71,7 +71,10 @@ final class LoginChecks {
         }
         if (has(chain, SSLException.class)) {
             return new Problem(
-                    Endpoint.SSL_MODE, "The TLS handshake failed: " + said + "The server must offer TLS 1.2 or later.");
+                    Endpoint.SSL_MODE,
+                    "The TLS handshake failed: " + said
+                            + "The server must offer TLS 1.2 or later. On a network that you trust, "
+                            + Endpoint.SSL_MODE + "=disabled does without.");
         }
         if (root instanceof UnknownHostException) {
             return new Problem(Endpoint.HOSTNAME, "This worker cannot resolve that name. Check its spelling.");
@@ -104,7 +107,8 @@ final class LoginChecks {
                 new Problem(
                         Endpoint.PASSWORD,
                         said + "Check " + Endpoint.USER + " and " + Endpoint.PASSWORD
-                                + ". An account with REQUIRE SSL also needs TLS, and one with REQUIRE X509 needs "
+                                + ". Under REQUIRE SSL or require_secure_transport the login also needs TLS, and"
+                                + " under REQUIRE X509 it needs "
                                 + Endpoint.KEYSTORE + ".");
             case 1820, 1862 ->
                 new Problem(Endpoint.PASSWORD, "The password has expired. Set a new one with ALTER USER.");

@@ -1,10 +1,13 @@
 package dev.millrace.source.server;
 
-import java.util.stream.Collectors;
 import java.util.List;
+import java.util.stream.Collectors;
+
 /** Something that keeps the connector from working: the setting to report it on, and its cause and remedy. */
 public record Problem(String setting, String message) {
     public static String report(List<Problem> problems) {
-        return problems.stream().map(problem -> problem.setting + ": " + problem.message).collect(Collectors.joining("\n"));
+        return problems.stream()
+                .map(problem -> problem.setting + ": " + problem.message)
+                .collect(Collectors.joining("\n"));
     }
 }

@@ -14,8 +14,17 @@ public record Condition(String sql, Set<String> words) {
     public static final Condition ALWAYS = new Condition("TRUE", Set.of());
 
     private static final Set<String> BEYOND_THE_ROW = Set.of(
-            "SELECT", "TABLE", "@", "CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP", "LOCALTIME", "LOCALTIMESTAMP",
-            "UTC_DATE", "UTC_TIME", "UTC_TIMESTAMP");
+            "SELECT",
+            "TABLE",
+            "@",
+            "CURRENT_DATE",
+            "CURRENT_TIME",
+            "CURRENT_TIMESTAMP",
+            "LOCALTIME",
+            "LOCALTIMESTAMP",
+            "UTC_DATE",
+            "UTC_TIME",
+            "UTC_TIMESTAMP");
     private static final Set<String> CHANGING_FUNCTIONS =
             Set.of("NOW", "CURDATE", "CURTIME", "SYSDATE", "RAND", "UUID", "UUID_SHORT");
 
@@ -27,8 +36,10 @@ public record Condition(String sql, Set<String> words) {
         try {
             return new Condition("(" + text.strip() + ")", words(text));
         } catch (Unreadable e) {
-            throw new IllegalArgumentException("It must be one SQL expression, with its quotes and parentheses closed"
-                    + " and without comments or semicolons.", e);
+            throw new IllegalArgumentException(
+                    "It must be one SQL expression, with its quotes and parentheses closed"
+                            + " and without comments or semicolons.",
+                    e);
         }
     }
 

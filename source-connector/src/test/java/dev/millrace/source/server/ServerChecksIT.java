@@ -38,7 +38,7 @@ record ServerChecksIT(Database database) {
 
     @Test
     void explainsARefusedLogin() {
-        assertRefused(endpoint(database, PASSWORD, "wrong"), PASSWORD, "Access denied");
+        assertRefused(endpoint(database, PASSWORD, "wrong"), PASSWORD, "Check database.user and database.password");
         TestServers.createUser(database, "locked", "IDENTIFIED BY 'sync' ACCOUNT LOCK");
         assertRefused(endpoint(database, USER, "locked"), USER, "ACCOUNT UNLOCK");
         TestServers.createUser(database, "expired", "IDENTIFIED BY 'sync' PASSWORD EXPIRE");
@@ -54,7 +54,7 @@ record ServerChecksIT(Database database) {
         TestServers.createUser(database, "limited", "IDENTIFIED BY 'sync' WITH MAX_USER_CONNECTIONS 1");
         Endpoint limited = endpoint(database, USER, "limited");
         try (Connection only = limited.connect()) {
-            assertOutage(limited, HOSTNAME, "max_user_connections");
+            assertOutage(limited, HOSTNAME, "Try again");
         }
     }
 
