@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
+import java.time.DateTimeException;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,11 @@ public abstract class Form {
 
     /** Reads the value at the current token. {@code source} is the array that the parser reads, from {@code base}. */
     final @Nullable Object read(JsonParser in, byte[] source, int base) throws IOException {
-        return in.currentToken() == JsonToken.VALUE_NULL ? null : readPresent(in, source, base);
+        try {
+            return in.currentToken() == JsonToken.VALUE_NULL ? null : readPresent(in, source, base);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw new JsonParseException(in, "not a value of its type", e);
+        }
     }
 
     abstract void writePresent(Object value, JsonBuffer json) throws IOException;

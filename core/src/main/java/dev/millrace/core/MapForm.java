@@ -1,6 +1,7 @@
 package dev.millrace.core;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
@@ -58,14 +59,21 @@ final class MapForm extends Form {
             if (asObject) {
                 map.put(in.currentName(), values.read(in, source, base));
             } else {
-                in.nextValue();
+                enter(in, "key");
                 Object key = keys.read(in, source, base);
-                in.nextValue();
+                enter(in, "value");
                 map.put(key, values.read(in, source, base));
                 in.nextToken();
                 expect(in, JsonToken.END_OBJECT);
             }
         }
         return map;
+    }
+
+    private static void enter(JsonParser in, String member) throws IOException {
+        if (!member.equals(in.nextFieldName())) {
+            throw new JsonParseException(in, "expected " + member);
+        }
+        in.nextToken();
     }
 }

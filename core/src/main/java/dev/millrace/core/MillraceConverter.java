@@ -58,6 +58,8 @@ public final class MillraceConverter implements Converter, Versioned {
             Plan plan = bySchema.get(schema);
             headers.add(headerName, plan.header);
             form = plan.form;
+        } else {
+            headers.remove(headerName); // A record that was read and is written again still has its old types.
         }
         try {
             buffer.start();

@@ -16,7 +16,7 @@ public record Patterns(List<Pattern> each) {
             ConfigDef.LambdaValidator.with(Patterns::validate, () -> "regular expressions, separated by commas");
 
     /** A comma that is not escaped, and is not that of a count such as {1,3}. */
-    private static final Pattern SEPARATOR = Pattern.compile("(?<!\\\\),(?!\\d*})");
+    private static final Pattern SEPARATOR = Pattern.compile("(?<!(?<!\\\\)\\\\),(?!\\d*})");
 
     public static Patterns of(String list) {
         List<Pattern> patterns = new ArrayList<>();

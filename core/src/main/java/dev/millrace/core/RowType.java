@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
-import java.time.DateTimeException;
 import java.util.List;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -94,8 +93,6 @@ public final class RowType extends Form {
             }
         } catch (IOException e) {
             throw Json.malformed(reading, e);
-        } catch (NumberFormatException | DateTimeException e) {
-            throw new DataException(reading + " does not hold a value of its declared type.");
         }
     }
 

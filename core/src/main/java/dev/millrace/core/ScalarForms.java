@@ -1,6 +1,7 @@
 package dev.millrace.core;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
@@ -20,26 +21,24 @@ import org.apache.kafka.connect.data.Schema;
 /** The JSON form of each kind that holds no other values. */
 final class ScalarForms {
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][+-]?\\d++)?");
+    private static final int MAX_PLAIN_SCALE = 100;
 
     private ScalarForms() {}
 
     static Form of(Schema schema) {
         return switch (Kind.of(schema)) {
             case BOOLEAN -> form((value, out) -> out.writeBoolean((Boolean) value), JsonParser::getBooleanValue);
-            case INT8 -> form(ScalarForms::writeInteger, JsonParser::getByteValue);
-            case INT16 -> form(ScalarForms::writeInteger, JsonParser::getShortValue);
-            case INT32 -> form(ScalarForms::writeInteger, JsonParser::getIntValue);
-            case INT64 -> form(ScalarForms::writeInteger, JsonParser::getLongValue);
+            case INT8 -> form(ScalarForms::writeInteger, ScalarForms::readByte);
+            case INT16 -> form(ScalarForms::writeInteger, in -> atInteger(in).getShortValue());
+            case INT32 -> form(ScalarForms::writeInteger, in -> atInteger(in).getIntValue());
+            case INT64 -> form(ScalarForms::writeInteger, in -> atInteger(in).getLongValue());
             // Through the text, since NaN and the infinities are strings in JSON.
             case FLOAT32 -> form((value, out) -> out.writeNumber((Float) value), in -> Float.valueOf(text(in)));
             case FLOAT64 -> form((value, out) -> out.writeNumber((Double) value), in -> Double.valueOf(text(in)));
             case BYTES -> form(ScalarForms::writeBytes, JsonParser::getBinaryValue);
             case UINT64, DECIMAL -> form(ScalarForms::writeDigits, ScalarForms::text);
             case JSON, GEOMETRY -> form((value, out) -> Json.copy((String) value, out), ScalarForms::readJson);
-            case CONNECT_DECIMAL ->
-                form(
-                        (value, out) -> out.writeNumber(((BigDecimal) value).toPlainString()),
-                        JsonParser::getDecimalValue);
+            case CONNECT_DECIMAL -> form(ScalarForms::writeDecimal, JsonParser::getDecimalValue);
             case CONNECT_DATE ->
                 form(
                         inUtc(DateTimeFormatter.ISO_LOCAL_DATE),
@@ -57,6 +56,26 @@ final class ScalarForms {
 
     private static void writeInteger(Object value, JsonGenerator out) throws IOException {
         out.writeNumber(((Number) value).longValue());
+    }
+
+    /** Jackson would cut off a fraction. */
+    private static JsonParser atInteger(JsonParser in) throws IOException {
+        Form.expect(in, JsonToken.VALUE_NUMBER_INT);
+        return in;
+    }
+
+    /** Jackson would read 128 to 255 as negative. */
+    private static byte readByte(JsonParser in) throws IOException {
+        if (atInteger(in).getIntValue() > Byte.MAX_VALUE) {
+            throw new JsonParseException(in, "out of range");
+        }
+        return in.getByteValue();
+    }
+
+    /** Without an exponent, unless that takes more zeros than any column has digits. */
+    private static void writeDecimal(Object value, JsonGenerator out) throws IOException {
+        BigDecimal number = (BigDecimal) value;
+        out.writeNumber(Math.abs((long) number.scale()) > MAX_PLAIN_SCALE ? number.toString() : number.toPlainString());
     }
 
     private static void writeBytes(Object value, JsonGenerator out) throws IOException {

@@ -18,8 +18,13 @@ import org.jspecify.annotations.Nullable;
 public record Stamp(Origin origin, long run, long seq) {
     private static final String VERSION = "1";
 
-    /** From the {@code source} block, or else from the headers; null for records that are not ours. */
+    /** Null for records that are not ours. Headers come first: a plain row may have a column named source. */
     public static @Nullable Stamp of(ConnectRecord<?> record) {
+        String originHeader = HeaderNames.text(record, HeaderNames.ORIGIN);
+        String seqHeader = originHeader == null ? null : HeaderNames.text(record, HeaderNames.SEQ);
+        if (originHeader != null && seqHeader != null) {
+            return parse(originHeader, seqHeader);
+        }
         Object source = Envelope.field(record.value(), Envelope.SOURCE);
         if (Envelope.field(source, "seq") instanceof Number seq
                 && Envelope.field(source, "run") instanceof Number run
@@ -28,9 +33,7 @@ public record Stamp(Origin origin, long run, long seq) {
                 && Envelope.field(source, "table") instanceof String table) {
             return new Stamp(new Origin(name, db, table), run.longValue(), seq.longValue());
         }
-        String origin = HeaderNames.text(record, HeaderNames.ORIGIN);
-        String seq = HeaderNames.text(record, HeaderNames.SEQ);
-        return origin == null || seq == null ? null : parse(origin, seq);
+        return null;
     }
 
     /** The value of {@link HeaderNames#ORIGIN}, which is the same for a whole run of one origin. */

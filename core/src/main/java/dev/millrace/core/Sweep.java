@@ -27,11 +27,17 @@ public record Sweep(long below, int partitions) {
             return null;
         }
         Matcher parts = FORMAT.matcher(header);
-        if (!parts.matches()) {
-            throw new DataException("The header " + HeaderNames.SWEEP + " cannot be read. Use the same"
-                    + " header.converter on both sides, and a sink no older than the source.");
+        try {
+            if (!parts.matches()) {
+                throw new IllegalArgumentException("not format 1");
+            }
+            return new Sweep(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2)));
+        } catch (IllegalArgumentException e) {
+            throw new DataException(
+                    "The header " + HeaderNames.SWEEP + " cannot be read. Use the same"
+                            + " header.converter on both sides, and a sink no older than the source.",
+                    e);
         }
-        return new Sweep(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 
     public void addTo(Headers headers) {
