@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Kind;
-import java.nio.ByteBuffer;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -12,6 +11,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.TemporalAccessor;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +21,6 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -80,10 +79,11 @@ final class CanalColumns {
         }
         return switch (Kind.of(schema)) {
             case BOOLEAN -> value -> Boolean.TRUE.equals(value) ? "1" : "0";
-            case BYTES -> value -> new String(value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value, ISO_8859_1);
+            case BYTES -> text.andThen(base64 -> new String(Base64.getDecoder().decode(base64), ISO_8859_1));
             case JSON -> String.class::cast;
             case DATETIME -> text.andThen(iso -> wallTime(iso, parsed -> LocalDateTime.from(parsed)));
-            case TIMESTAMP, CONNECT_TIMESTAMP -> text.andThen(iso -> wallTime(iso, parsed -> LocalDateTime.ofInstant(Instant.from(parsed), zone)));
+            case TIMESTAMP, CONNECT_TIMESTAMP ->
+                text.andThen(iso -> wallTime(iso, parsed -> LocalDateTime.ofInstant(Instant.from(parsed), zone)));
             default -> text;
         };
     }
@@ -92,7 +92,8 @@ final class CanalColumns {
     private static String wallTime(String iso, Function<TemporalAccessor, LocalDateTime> toLocal) {
         try {
             Matcher fraction = FRACTION.matcher(iso);
-            return WALL_TIME.format(toLocal.apply(DateTimeFormatter.ISO_DATE_TIME.parse(iso))) + (fraction.find() ? fraction.group() : "");
+            return WALL_TIME.format(toLocal.apply(DateTimeFormatter.ISO_DATE_TIME.parse(iso)))
+                    + (fraction.find() ? fraction.group() : "");
         } catch (DateTimeException e) {
             return iso; // Someone's transform has put other text in the date's place.
         }
@@ -120,7 +121,8 @@ final class CanalColumns {
             case CONNECT_TIME -> new SqlType("time", Types.TIME);
             case DATETIME -> new SqlType("datetime", Types.TIMESTAMP);
             case TIMESTAMP, CONNECT_TIMESTAMP -> new SqlType("timestamp", Types.TIMESTAMP);
-            case ARRAY, MAP, STRUCT, JSON, GEOMETRY, GEO_POINT, VECTOR -> new SqlType(isSet(schema) ? "varchar" : "json", Types.VARCHAR);
+            case ARRAY, MAP, STRUCT, JSON, GEOMETRY, GEO_POINT, VECTOR ->
+                new SqlType(isSet(schema) ? "varchar" : "json", Types.VARCHAR);
         };
     }
 }

@@ -29,7 +29,8 @@ final class CelValues {
             return ofNumber(number);
         } else if (value instanceof Struct struct) {
             return Maps.transformValues(
-                    Maps.uniqueIndex(struct.schema().fields(), Field::name), field -> of(field.schema(), Row.valueOf(struct, field)));
+                    Maps.uniqueIndex(struct.schema().fields(), Field::name),
+                    field -> of(field.schema(), Row.valueOf(struct, field)));
         } else if (value instanceof Map<?, ?> map) {
             return Maps.transformValues(map, item -> of(schema == null ? null : schema.valueSchema(), item));
         } else if (value instanceof List<?> list) {
@@ -47,7 +48,9 @@ final class CelValues {
 
     private static Object ofNumber(Number number) {
         if (number instanceof BigInteger whole && whole.bitLength() >= Long.SIZE) {
-            return whole.signum() > 0 && whole.bitLength() == Long.SIZE ? UnsignedLong.valueOf(whole) : whole.doubleValue();
+            return whole.signum() > 0 && whole.bitLength() == Long.SIZE
+                    ? UnsignedLong.valueOf(whole)
+                    : whole.doubleValue();
         } else if (number instanceof Float) {
             return Double.valueOf(number.toString()); // So that a FLOAT that reads 0.1 equals 0.1.
         } else if (number instanceof Double || number instanceof BigDecimal) {

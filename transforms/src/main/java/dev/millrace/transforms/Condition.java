@@ -14,6 +14,7 @@ import dev.cel.extensions.CelExtensions;
 import dev.cel.parser.CelStandardMacro;
 import dev.cel.runtime.CelEvaluationException;
 import dev.cel.runtime.CelRuntime;
+import dev.millrace.core.Envelope;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Locale;
@@ -25,9 +26,12 @@ import java.util.stream.Stream;
 /** A CEL expression over {@code row}. As in SQL, one that needs the value of a NULL is not met. */
 final class Condition {
     private static final String ROW = "row";
-    private static final Set<String> TAKE_NULL = Set.of("_==_", "_!=_", "type", "dyn");
-    private static final Cel CEL = CelFactory.standardCelBuilder()
-            .setOptions(CelOptions.current().enableHeterogeneousNumericComparisons(true).build())
+    private static final Set<String> EQUALITIES = Set.of("_==_", "_!=_");
+    /** The planner runtime traces a.b.c as one step, which hides a NULL in the middle. */
+    private static final Cel CEL = CelFactory.legacyCelBuilder()
+            .setOptions(CelOptions.current()
+                    .enableHeterogeneousNumericComparisons(true)
+                    .build())
             .setStandardMacros(CelStandardMacro.STANDARD_MACROS)
             .addCompilerLibraries(CelExtensions.strings())
             .addRuntimeLibraries(CelExtensions.strings())
@@ -35,7 +39,11 @@ final class Condition {
             .setResultType(SimpleType.BOOL)
             .build();
 
+    /** A column that is tested for equality with a constant, and the constant's class. */
+    private record Comparison(String column, Class<?> sort) {}
+
     private final CelRuntime.Program program;
+    private final Set<Comparison> comparisons = new HashSet<>();
     private final Set<String> columns = new TreeSet<>();
     /** The ids of the subexpressions where a NULL makes the evaluation fail. */
     private final Set<Long> needValues = new HashSet<>();
@@ -52,7 +60,9 @@ final class Condition {
     }
 
     boolean matches(Object row) {
-        Map<String, Object> variables = Map.of(ROW, CelValues.of(null, row));
+        Object fields = CelValues.of(null, row);
+        comparisons.forEach(comparison -> requireComparable(fields, comparison));
+        Map<String, Object> variables = Map.of(ROW, fields);
         try {
             Object result = program.eval(variables);
             if (result instanceof Boolean || isNull(result)) {
@@ -66,10 +76,22 @@ final class Condition {
             // CEL's own message can quote the row.
             throw failure(
                     switch (e.getErrorCode()) {
-                        case ATTRIBUTE_NOT_FOUND -> "a field is missing. Check its spelling, test it with has(), or set tables";
+                        case ATTRIBUTE_NOT_FOUND ->
+                            "a field is missing. Check its spelling, test it with has(), or set tables";
                         case OVERLOAD_NOT_FOUND -> "a value has the wrong type for its operator";
-                        default -> e.getErrorCode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+                        default ->
+                            e.getErrorCode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
                     });
+        }
+    }
+
+    /** To CEL, 1 == true is just false, which would quietly empty the index of a table with a BOOLEAN column. */
+    private void requireComparable(Object fields, Comparison comparison) {
+        Object value = Envelope.field(fields, comparison.column);
+        boolean scalar = value instanceof Boolean || value instanceof Number || value instanceof String;
+        if (scalar && !comparison.sort.isInstance(value)) {
+            throw failure(
+                    comparison.column + " is compared with a constant of another type. A BOOLEAN column is 0 or 1");
         }
     }
 
@@ -90,27 +112,52 @@ final class Condition {
     private void note(CelExpr expression) {
         switch (expression.getKind()) {
             case SELECT -> {
-                CelExpr operand = expression.select().operand();
-                needValues.add(operand.id());
-                if (operand.identOrDefault().name().equals(ROW)) {
+                needValues.add(expression.select().operand().id());
+                if (isColumn(expression)) {
                     columns.add(expression.select().field());
                 }
             }
             case CALL -> {
                 CelExpr.CelCall call = expression.call();
                 if (call.function().equals("@in")) {
-                    needValues.add(call.args().get(1).id());
-                } else if (!TAKE_NULL.contains(call.function())) {
-                    Stream.concat(call.target().stream(), call.args().stream()).forEach(operand -> needValues.add(operand.id()));
+                    CelExpr list = call.args().get(1);
+                    needValues.add(list.id());
+                    list.listOrDefault()
+                            .elements()
+                            .forEach(item -> noteComparison(call.args().get(0), item));
+                } else if (EQUALITIES.contains(call.function())) {
+                    noteComparison(call.args().get(0), call.args().get(1));
+                    noteComparison(call.args().get(1), call.args().get(0));
+                } else {
+                    Stream.concat(call.target().stream(), call.args().stream())
+                            .forEach(operand -> needValues.add(operand.id()));
                 }
             }
-            case COMPREHENSION -> needValues.add(expression.comprehension().iterRange().id());
+            case COMPREHENSION ->
+                needValues.add(expression.comprehension().iterRange().id());
             default -> {}
         }
     }
 
+    private void noteComparison(CelExpr column, CelExpr constant) {
+        Class<?> sort =
+                switch (constant.constantOrDefault().getKind()) {
+                    case BOOLEAN_VALUE -> Boolean.class;
+                    case INT64_VALUE, UINT64_VALUE, DOUBLE_VALUE -> Number.class;
+                    case STRING_VALUE -> String.class;
+                    default -> null;
+                };
+        if (sort != null && isColumn(column) && !column.select().testOnly()) {
+            comparisons.add(new Comparison(column.select().field(), sort));
+        }
+    }
+
+    private static boolean isColumn(CelExpr expression) {
+        return expression.selectOrDefault().operand().identOrDefault().name().equals(ROW);
+    }
+
     private InvalidRowException failure(String cause) {
-        return new InvalidRowException("the condition on " + columns + " fails, since " + cause);
+        return new InvalidRowException("cannot be put to the condition on " + columns + ", since " + cause);
     }
 
     private static boolean isNull(Object result) {

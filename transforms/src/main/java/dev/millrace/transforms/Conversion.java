@@ -27,14 +27,16 @@ record Conversion(@Nullable Schema schema, Step step) {
         default Planner guarding(FieldPath field) {
             return input -> {
                 Conversion bare = plan(input);
-                return bare == null ? null : new Conversion(bare.schema, (value, onInvalid) -> {
-                    try {
-                        return bare.apply(value, onInvalid);
-                    } catch (InvalidRowException e) {
-                        onInvalid.meet(field, e);
-                        return null;
-                    }
-                });
+                return bare == null
+                        ? null
+                        : new Conversion(bare.schema, (value, onInvalid) -> {
+                            try {
+                                return bare.apply(value, onInvalid);
+                            } catch (InvalidRowException e) {
+                                onInvalid.meet(field, e);
+                                return null;
+                            }
+                        });
             };
         }
 

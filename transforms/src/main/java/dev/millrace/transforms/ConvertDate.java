@@ -23,8 +23,16 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
                         "The formats to try in turn, separated by commas: `epoch_second`, `epoch_milli`, `epoch_micro`,"
                                 + " `iso8601` or a `java.time` pattern.")
                 .timezone("The zone of values that name none, such as `Asia/Shanghai` or `+08:00`.")
-                .text(LOCALE, "en", ConvertDate::locale, "The language of month and day names, such as `de` or `pt-BR`.")
-                .text(Settings.TARGET, "", FieldPath::parseAll, "A field to write the instant to, beside the original. Empty converts in place.")
+                .text(
+                        LOCALE,
+                        "en",
+                        ConvertDate::locale,
+                        "The language of month and day names, such as `de` or `pt-BR`.")
+                .text(
+                        Settings.TARGET,
+                        "",
+                        FieldPath::parseAll,
+                        "A field to write the instant to, beside the original. Empty converts in place.")
                 .together(Settings.TARGET, values -> {
                     if (values.get(Settings.FIELDS) instanceof String fields
                             && values.get(Settings.TARGET) instanceof String target
@@ -42,9 +50,14 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
     @Override
     void describe(AbstractConfig config, Rule row) {
         DateFormats formats = new DateFormats(
-                config.getString(FROM), Settings.zone(config.getString(Settings.TIMEZONE)), locale(config.getString(LOCALE)));
+                config.getString(FROM),
+                Settings.zone(config.getString(Settings.TIMEZONE)),
+                locale(config.getString(LOCALE)));
         Conversion.Planner toInstant = input -> Conversion.of(
-                input, Kind.TIMESTAMP.builder(), (value, onInvalid) -> Values.isBlank(value) ? null : formats.read(value).toString());
+                input,
+                Kind.TIMESTAMP.builder(),
+                (value, onInvalid) ->
+                        Values.isBlank(value) ? null : formats.read(value).toString());
         String target = config.getString(Settings.TARGET);
         for (FieldPath field : Settings.fields(config)) {
             Conversion.Planner planner = toInstant.guarding(field).throughArrays();
@@ -55,7 +68,8 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
                 row.at(field.parent()).edit(layout -> {
                     Layout.Slot slot = layout.find(field.name());
                     if (slot != null) {
-                        layout.put(slot.through(Objects.requireNonNull(planner.plan(slot.schema()))).named(name));
+                        layout.put(slot.through(Objects.requireNonNull(planner.plan(slot.schema())))
+                                .named(name));
                     }
                 });
             }

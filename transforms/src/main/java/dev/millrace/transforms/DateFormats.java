@@ -66,7 +66,8 @@ final class DateFormats {
     @SuppressWarnings("JavaUtilDate") // Connect's logical types are made of it.
     Instant read(Object value) {
         for (Function<Object, Instant> format : formats) {
-            Instant instant = value instanceof Date date ? Instant.ofEpochMilli(date.getTime()) : attempt(format, value);
+            Instant instant =
+                    value instanceof Date date ? Instant.ofEpochMilli(date.getTime()) : attempt(format, value);
             if (instant != null && !instant.isBefore(FIRST) && !instant.isAfter(LAST)) {
                 return instant;
             }
@@ -87,7 +88,8 @@ final class DateFormats {
             case "epoch_second" -> epoch(1);
             case "epoch_milli", "epoch_millis" -> epoch(1_000);
             case "epoch_micro" -> epoch(1_000_000);
-            case "iso8601", "iso_8601", "iso-8601", "iso 8601" -> value -> resolve(ISO.parse(withT(value.toString().strip())));
+            case "iso8601", "iso_8601", "iso-8601", "iso 8601" ->
+                value -> resolve(ISO.parse(withT(value.toString().strip())));
             default -> {
                 DateTimeFormatter pattern = pattern(name, locale);
                 yield value -> resolve(pattern.parse(value.toString().strip()));
@@ -101,16 +103,20 @@ final class DateFormats {
                 long count = ((Number) value).longValue();
                 return Instant.ofEpochSecond(count / perSecond, count % perSecond * (NANOS_PER_SECOND / perSecond));
             }
-            BigDecimal seconds = Values.number(value).divide(BigDecimal.valueOf(perSecond), NANO_DIGITS, RoundingMode.FLOOR);
+            BigDecimal seconds =
+                    Values.number(value).divide(BigDecimal.valueOf(perSecond), NANO_DIGITS, RoundingMode.FLOOR);
             BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
             return Instant.ofEpochSecond(
-                    whole.longValueExact(), seconds.subtract(whole).unscaledValue().longValueExact());
+                    whole.longValueExact(),
+                    seconds.subtract(whole).unscaledValue().longValueExact());
         };
     }
 
     /** SQL puts a space between date and time. */
     private static String withT(String text) {
-        return text.startsWith(" ", DATE_LENGTH) ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1) : text;
+        return text.startsWith(" ", DATE_LENGTH)
+                ? text.substring(0, DATE_LENGTH) + 'T' + text.substring(DATE_LENGTH + 1)
+                : text;
     }
 
     private DateTimeFormatter pattern(String pattern, Locale locale) {
@@ -118,7 +124,8 @@ final class DateFormats {
         boolean hasWeek = QUOTED_OR_Y.matcher(pattern).replaceAll("").contains("w");
         String plain = QUOTED_OR_Y
                 .matcher(pattern)
-                .replaceAll(found -> found.group().equals("Y") && !hasWeek ? "y" : Matcher.quoteReplacement(found.group()));
+                .replaceAll(
+                        found -> found.group().equals("Y") && !hasWeek ? "y" : Matcher.quoteReplacement(found.group()));
         try {
             DateTimeFormatter formatter = new DateTimeFormatterBuilder()
                     .parseCaseInsensitive()
@@ -130,7 +137,8 @@ final class DateFormats {
             return formatter;
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new IllegalArgumentException(
-                    "'" + pattern + "' is neither epoch_second, epoch_milli, epoch_micro, iso8601 nor a pattern for an instant ("
+                    "'" + pattern
+                            + "' is neither epoch_second, epoch_milli, epoch_micro, iso8601 nor a pattern for an instant ("
                             + e.getMessage() + "). Write a comma that is part of a pattern as ','",
                     e);
         }
@@ -141,7 +149,9 @@ final class DateFormats {
         if (time == null && hasAny(parsed, ChronoField::isTimeBased)) {
             throw new DateTimeException("the hour is not clear; HH is the hour of the day, hh needs a");
         }
-        ZoneId named = parsed.isSupported(ChronoField.OFFSET_SECONDS) ? ZoneOffset.from(parsed) : parsed.query(TemporalQueries.zoneId());
+        ZoneId named = parsed.isSupported(ChronoField.OFFSET_SECONDS)
+                ? ZoneOffset.from(parsed)
+                : parsed.query(TemporalQueries.zoneId());
         return dateOf(parsed)
                 .atTime(Objects.requireNonNullElse(time, LocalTime.MIDNIGHT))
                 .atZone(Objects.requireNonNullElse(named, zone))

@@ -29,12 +29,14 @@ abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R
 
     /** The change that corrects or deletes a bad row has that row as its old image, and must get through. */
     private static @Nullable Conversion neverFailing(@Nullable Conversion image) {
-        return image == null ? null : new Conversion(image.schema(), (value, unused) -> {
-            try {
-                return image.apply(value, OnInvalid.NULL);
-            } catch (InvalidRowException e) {
-                return null;
-            }
-        });
+        return image == null
+                ? null
+                : new Conversion(image.schema(), (value, unused) -> {
+                    try {
+                        return image.apply(value, OnInvalid.NULL);
+                    } catch (InvalidRowException e) {
+                        return null;
+                    }
+                });
     }
 }

@@ -25,7 +25,10 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
     @Override
     void define(Settings settings) {
         settings.text(
-                CONDITION, Settings.REQUIRED, Condition::new, "A CEL expression over `row`, such as `row.deleted_at == null`.");
+                CONDITION,
+                Settings.REQUIRED,
+                Condition::new,
+                "A CEL expression over `row`, such as `row.deleted_at == null`.");
     }
 
     @Override

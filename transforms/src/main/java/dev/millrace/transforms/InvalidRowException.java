@@ -1,6 +1,6 @@
 package dev.millrace.transforms;
 
-/** Says what is wrong with a row, and never quotes it. {@link RowTransform} adds which row it is. */
+/** Says what is wrong and never quotes the row. The message lacks its subject, which whoever catches it supplies. */
 final class InvalidRowException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

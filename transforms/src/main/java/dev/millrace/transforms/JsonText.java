@@ -22,7 +22,8 @@ final class JsonText {
                             .build())
                     .build())
             .readerFor(Object.class)
-            .withFeatures(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            .withFeatures(
+                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private JsonText() {}
 

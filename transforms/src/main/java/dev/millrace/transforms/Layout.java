@@ -17,17 +17,30 @@ final class Layout {
         Object get(@Nullable Object[] originals, OnInvalid onInvalid);
     }
 
-    /** Either all of a layout's slots have a schema or none has. */
-    record Slot(String name, @Nullable Schema schema, Getter getter) {
+    /** Gets an original value as it is. */
+    record Copy(int index) implements Getter {
+        @Override
+        public @Nullable Object get(@Nullable Object[] originals, OnInvalid onInvalid) {
+            return originals[index];
+        }
+    }
+
+    /**
+     * Either all of a layout's slots have a schema or none has.
+     *
+     * @param inputs the indexes of the originals that the getter reads
+     */
+    record Slot(String name, @Nullable Schema schema, List<Integer> inputs, Getter getter) {
         Slot through(Conversion conversion) {
             return new Slot(
                     name,
                     conversion.schema(),
+                    inputs,
                     (originals, onInvalid) -> conversion.apply(getter.get(originals, onInvalid), onInvalid));
         }
 
         Slot named(String newName) {
-            return new Slot(newName, schema, getter);
+            return new Slot(newName, schema, inputs, getter);
         }
     }
 
@@ -37,7 +50,7 @@ final class Layout {
     /** Adds the original's next field. */
     void add(String name, @Nullable Schema schema) {
         int index = original.size();
-        Slot slot = new Slot(name, schema, (originals, onInvalid) -> originals[index]);
+        Slot slot = new Slot(name, schema, List.of(index), new Copy(index));
         original.add(slot);
         slots.add(slot);
     }
@@ -89,7 +102,8 @@ final class Layout {
         Set<String> names = new HashSet<>();
         for (Slot slot : slots) {
             if (!names.add(slot.name)) {
-                throw new InvalidRowException("it has a field " + slot.name + " already. Rename that one too, or drop it first");
+                throw new InvalidRowException(
+                        "has a field " + slot.name + " already. Rename that one too, or drop it first");
             }
         }
     }

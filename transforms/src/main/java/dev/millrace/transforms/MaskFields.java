@@ -52,7 +52,8 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
                 return Conversion.of(
                         input,
                         Kind.KEYWORD.builder(),
-                        (value, onInvalid) -> HexFormat.of().formatHex(mac.doFinal(text.apply(value).getBytes(UTF_8))));
+                        (value, onInvalid) -> HexFormat.of()
+                                .formatHex(mac.doFinal(text.apply(value).getBytes(UTF_8))));
             };
         } catch (GeneralSecurityException e) {
             throw new ConnectException("This JVM refuses " + ALGORITHM + " with the given " + HASH_KEY + ".", e);

@@ -20,8 +20,8 @@ enum OnInvalid {
     /** Returns if the value is to be null. */
     void meet(Object field, InvalidRowException problem) {
         if (this == FAIL) {
-            throw new InvalidRowException("the field " + field + " " + problem.getMessage() + ". Correct the row, or set "
-                    + SETTING + "=null");
+            throw new InvalidRowException("has a field " + field + " that " + problem.getMessage()
+                    + ". Correct the row, or set " + SETTING + "=null");
         }
     }
 }

@@ -34,8 +34,8 @@ public final class RenameFields<R extends ConnectRecord<R>> extends FieldTransfo
             }
             FieldPath old = FieldPath.parse(pair.get(0));
             String name = old.nameBeside(FieldPath.parse(pair.get(1)));
-            Map<String, String> renames =
-                    byObject.computeIfAbsent(row.at(old.parent()), unused -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+            Map<String, String> renames = byObject.computeIfAbsent(
+                    row.at(old.parent()), unused -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
             if (renames.containsKey(old.name())) {
                 throw new IllegalArgumentException("'" + old + "' is renamed twice.");
             } else if (renames.containsValue(name)) {

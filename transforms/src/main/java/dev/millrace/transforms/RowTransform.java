@@ -58,13 +58,13 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
             if (record.value() instanceof Struct || record.value() instanceof Map<?, ?>) {
                 return action.apply(record);
             }
-            throw new InvalidRowException("its value is neither a struct nor a map. Use a converter that reads fields");
+            throw new InvalidRowException("is neither a struct nor a map. Use a converter that reads fields");
         } catch (InvalidRowException e) {
             // An error policy could drop a signal, and it holds no row that needs the transform.
             if (HeaderNames.isSignal(record)) {
                 return record;
             }
-            throw new DataException("%s cannot take the row of %s with key %s: %s."
+            throw new DataException("%s: the row of %s with key %s %s."
                     .formatted(getClass().getSimpleName(), Tables.nameOf(record), keyOf(record), e.getMessage()));
         }
     }
@@ -90,14 +90,24 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
     private R withValue(R record, @Nullable Object value, Headers headers) {
         Schema schema = value instanceof Struct struct ? struct.schema() : null;
         return record.newRecord(
-                record.topic(), record.kafkaPartition(), record.keySchema(), record.key(), schema, value, record.timestamp(), headers);
+                record.topic(),
+                record.kafkaPartition(),
+                record.keySchema(),
+                record.key(),
+                schema,
+                value,
+                record.timestamp(),
+                headers);
     }
 
     private Settings settings() {
         Settings settings = new Settings();
         define(settings);
         return settings.text(
-                Tables.SETTING, "", Tables::new, "Regular expressions over `db.table`, separated by commas. Empty means every table.");
+                Tables.SETTING,
+                "",
+                Tables::new,
+                "Regular expressions over `db.table`, separated by commas. Empty means every table.");
     }
 
     private static String keyOf(ConnectRecord<?> record) {

@@ -19,7 +19,8 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
                 .text(EXCLUDE, "", FieldPath::parseAll, "The fields to drop, even where `include` covers them.")
                 .together(EXCLUDE, values -> {
                     if (Stream.of(INCLUDE, EXCLUDE)
-                            .allMatch(name -> values.get(name) instanceof String list && FieldPath.parseAll(list).isEmpty())) {
+                            .allMatch(name -> values.get(name) instanceof String list
+                                    && FieldPath.parseAll(list).isEmpty())) {
                         throw new IllegalArgumentException("List some fields in include or in exclude.");
                     }
                 });
@@ -40,7 +41,8 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
         Map<String, List<FieldPath>> below = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (FieldPath path : paths) {
             List<String> names = path.names();
-            below.computeIfAbsent(names.get(0), unused -> new ArrayList<>()).add(new FieldPath(names.subList(1, names.size())));
+            below.computeIfAbsent(names.get(0), unused -> new ArrayList<>())
+                    .add(new FieldPath(names.subList(1, names.size())));
         }
         object.edit(layout -> layout.remove(name -> !below.containsKey(name)));
         below.forEach((name, rest) -> {

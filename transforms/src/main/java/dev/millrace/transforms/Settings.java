@@ -12,7 +12,6 @@ import java.util.function.Consumer;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ final class Settings {
                 refuseIfThrows(setting, text, () -> parser.accept(text));
             }
         };
-        definition.define(name, Type.STRING, fallback, validator, Importance.MEDIUM, meaning);
+        definition.define(name, ConfigDef.Type.STRING, fallback, validator, Importance.MEDIUM, meaning);
         return this;
     }
 
@@ -49,7 +48,7 @@ final class Settings {
                 throw new ConfigException(setting, value, "It is empty. " + meaning);
             }
         };
-        definition.define(name, Type.PASSWORD, null, validator, Importance.MEDIUM, meaning);
+        definition.define(name, ConfigDef.Type.PASSWORD, null, validator, Importance.MEDIUM, meaning);
         return this;
     }
 
@@ -83,8 +82,18 @@ final class Settings {
             }
         };
         ConfigDef.ConfigKey key = Objects.requireNonNull(definition.configKeys().remove(name));
-        definition.define(name, key.type, key.defaultValue, key.validator, key.importance, key.documentation,
-                null, -1, ConfigDef.Width.NONE, name, recommender);
+        definition.define(
+                name,
+                key.type,
+                key.defaultValue,
+                key.validator,
+                key.importance,
+                key.documentation,
+                null,
+                -1,
+                ConfigDef.Width.NONE,
+                name,
+                recommender);
         return this;
     }
 

@@ -38,7 +38,8 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
                     }
                 };
             } catch (NumberFormatException | InvalidRowException e) {
-                throw new InvalidRowException("has an item that is not a 64-bit " + (this == INTEGER ? "integer" : "number"));
+                throw new InvalidRowException(
+                        "has an item that is not a 64-bit " + (this == INTEGER ? "integer" : "number"));
             }
         }
     }
@@ -60,7 +61,8 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
                 : Conversion.of(
                         input,
                         SchemaBuilder.array(items.kind.builder().build()),
-                        (value, onInvalid) -> value instanceof String text ? split(text, separator, items, input != null) : value);
+                        (value, onInvalid) ->
+                                value instanceof String text ? split(text, separator, items, input != null) : value);
         Settings.fields(config).forEach(field -> row.convert(field, planner.guarding(field)));
     }
 

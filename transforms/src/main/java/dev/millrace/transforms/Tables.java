@@ -41,7 +41,8 @@ final class Tables {
     /** {@code db.table}, from the source block, or else the headers, or else the end of the topic. */
     static String nameOf(ConnectRecord<?> record) {
         Object source = Envelope.is(record.value()) ? Envelope.field(record.value(), Envelope.SOURCE) : null;
-        if (Envelope.field(source, "db") instanceof String db && Envelope.field(source, "table") instanceof String table) {
+        if (Envelope.field(source, "db") instanceof String db
+                && Envelope.field(source, "table") instanceof String table) {
             return db + "." + table;
         }
         Stamp stamp = Stamp.of(record);

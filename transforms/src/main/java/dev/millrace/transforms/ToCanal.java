@@ -19,13 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a change into Canal's flat message. */
 public final class ToCanal<R extends ConnectRecord<R>> extends RowTransform<R> {
-    private static final Schema ROWS = SchemaBuilder.array(byColumn(Schema.OPTIONAL_STRING_SCHEMA)).optional().build();
+    private static final Schema ROWS = SchemaBuilder.array(byColumn(Schema.OPTIONAL_STRING_SCHEMA))
+            .optional()
+            .build();
     private static final RowType MESSAGE = new RowType(SchemaBuilder.struct()
             .name("dev.millrace.CanalMessage")
             .field("id", Schema.INT64_SCHEMA)
             .field("database", Schema.OPTIONAL_STRING_SCHEMA)
             .field("table", Schema.OPTIONAL_STRING_SCHEMA)
-            .field("pkNames", SchemaBuilder.array(Schema.STRING_SCHEMA).optional().build())
+            .field(
+                    "pkNames",
+                    SchemaBuilder.array(Schema.STRING_SCHEMA).optional().build())
             .field("isDdl", Schema.BOOLEAN_SCHEMA)
             .field("type", Schema.STRING_SCHEMA)
             .field("es", Schema.INT64_SCHEMA)
@@ -66,7 +70,8 @@ public final class ToCanal<R extends ConnectRecord<R>> extends RowTransform<R> {
         Object key = keyHasColumns && !type.equals(QUERY) ? record.key() : null;
         Object row = after != null ? after : before != null ? before : key;
         CanalColumns columns = row == null ? null : columnsOf.apply(row);
-        Map<String, @Nullable String> data = row == null ? Map.of() : columnsOf.apply(row).texts(row);
+        Map<String, @Nullable String> data =
+                row == null ? Map.of() : columnsOf.apply(row).texts(row);
         Map<String, @Nullable String> old = new LinkedHashMap<>();
         if (type.equals(UPDATE) && before != null) {
             old.putAll(columnsOf.apply(before).texts(before));

@@ -6,6 +6,7 @@ import dev.millrace.transforms.Layout.Slot;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -15,12 +16,21 @@ import org.jspecify.annotations.Nullable;
 public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform<R> {
     private static final String LATITUDE = "latitude";
     private static final String LONGITUDE = "longitude";
-    private static final RowType POINT = new RowType(Kind.GEO_POINT.builder().optional().build());
+    private static final RowType POINT =
+            new RowType(Kind.GEO_POINT.builder().optional().build());
 
     @Override
     void define(Settings settings) {
-        settings.text(LATITUDE, Settings.REQUIRED, FieldPath::parse, "The field with degrees north, as a number or as text.")
-                .text(LONGITUDE, Settings.REQUIRED, FieldPath::parse, "The field with degrees east, in the same object.")
+        settings.text(
+                        LATITUDE,
+                        Settings.REQUIRED,
+                        FieldPath::parse,
+                        "The field with degrees north, as a number or as text.")
+                .text(
+                        LONGITUDE,
+                        Settings.REQUIRED,
+                        FieldPath::parse,
+                        "The field with degrees east, in the same object.")
                 .text(Settings.TARGET, "location", FieldPath::parse, "The field to write the point to, beside the two.")
                 .together(Settings.TARGET, values -> {
                     if (values.get(LATITUDE) instanceof String north
@@ -49,8 +59,12 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
                 layout.put(new Slot(
                         target,
                         typed ? POINT.schema() : null,
-                        (originals, onInvalid) ->
-                                point(north.getter().get(originals, onInvalid), east.getter().get(originals, onInvalid), typed)));
+                        Stream.concat(north.inputs().stream(), east.inputs().stream())
+                                .toList(),
+                        (originals, onInvalid) -> point(
+                                north.getter().get(originals, onInvalid),
+                                east.getter().get(originals, onInvalid),
+                                typed)));
             }
         });
     }
@@ -67,7 +81,9 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
             return degrees;
         });
         Slot slot = layout.find(field.name());
-        return slot == null ? null : slot.through(Objects.requireNonNull(planner.guarding(field).plan(slot.schema())));
+        return slot == null
+                ? null
+                : slot.through(Objects.requireNonNull(planner.guarding(field).plan(slot.schema())));
     }
 
     private static @Nullable Object point(@Nullable Object lat, @Nullable Object lon, boolean typed) {

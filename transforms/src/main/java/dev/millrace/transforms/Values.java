@@ -33,19 +33,25 @@ final class Values {
             if (value instanceof String text && !isJson) {
                 return text;
             }
-            try {
-                buffer.start();
-                form.write(value, buffer);
-                String json = new String(buffer.take(), UTF_8);
-                return json.startsWith("\"") ? String.valueOf(JsonText.read(json)) : json;
-            } catch (IOException e) {
-                throw new InvalidRowException("is not valid JSON");
-            }
+            String json = new String(json(form, value, buffer), UTF_8);
+            return json.startsWith("\"") ? String.valueOf(JsonText.read(json)) : json;
         };
     }
 
+    static byte[] json(Form form, @Nullable Object value, JsonBuffer buffer) {
+        try {
+            buffer.start();
+            form.write(value, buffer);
+            return buffer.take();
+        } catch (IOException e) {
+            throw new InvalidRowException("holds JSON that is not valid");
+        }
+    }
+
     static BigDecimal number(Object value) {
-        String text = value instanceof Number || value instanceof String ? value.toString().strip() : "";
+        String text = value instanceof Number || value instanceof String
+                ? value.toString().strip()
+                : "";
         try {
             if (text.length() <= MAX_DIGITS) {
                 BigDecimal number = new BigDecimal(text);

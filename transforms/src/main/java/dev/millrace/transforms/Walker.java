@@ -1,5 +1,6 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.Envelope;
 import dev.millrace.core.Kind;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
@@ -69,7 +70,13 @@ final class Walker implements Conversion.Planner {
         Field[] fields = input.fields().toArray(Field[]::new);
         Slot[] slots = layout.slots();
         RowType output = new RowType(schemaLike(input, slots));
+        // An envelope holds its images as values, and each of them stands on JSON of its own.
+        Splice splice = Envelope.is(input) ? null : new Splice(input, slots, output);
         return new Conversion(output.schema(), (value, onInvalid) -> {
+            Row spliced = splice != null && value instanceof Row row ? splice.apply(row, onInvalid) : null;
+            if (spliced != null) {
+                return spliced;
+            }
             @Nullable Object[] originals = new Object[fields.length];
             for (int i = 0; i < fields.length; i++) {
                 originals[i] = Row.valueOf((Struct) value, fields[i]);
@@ -102,7 +109,8 @@ final class Walker implements Conversion.Planner {
     private static Schema schemaLike(Schema input, Slot[] slots) {
         // A point whose fields were edited must not be mapped as a point.
         String name = Kind.of(input) == Kind.STRUCT ? input.name() : null;
-        SchemaBuilder struct = SchemaBuilder.struct().name(name).version(input.version()).doc(input.doc());
+        SchemaBuilder struct =
+                SchemaBuilder.struct().name(name).version(input.version()).doc(input.doc());
         if (input.parameters() != null) {
             struct.parameters(input.parameters());
         }
