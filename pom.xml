@@ -28,6 +28,7 @@
     <module>acceptance</module>
     <module>demo</module>
     <module>bench</module>
+    <module>transforms-bench</module>
   </modules>
 
   <properties>
