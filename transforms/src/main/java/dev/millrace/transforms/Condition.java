@@ -28,6 +28,7 @@ final class Condition {
     private static final String ROW = "row";
     private static final Set<String> EQUALITIES = Set.of("_==_", "_!=_");
     /** The planner runtime traces a.b.c as one step, which hides a NULL in the middle. */
+    @SuppressWarnings("deprecation")
     private static final Cel CEL = CelFactory.legacyCelBuilder()
             .setOptions(CelOptions.current()
                     .enableHeterogeneousNumericComparisons(true)
