@@ -6,21 +6,22 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.util.Arrays;
 import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the values in a row's JSON without reading them. The JSON is valid, since Millrace wrote or parsed it, so
- * this only has to see where each value ends. For one thread.
+ * this only has to see where each value ends.
  */
 final class Members {
     private final byte[][] labels;
-    private final int[] starts;
-    private final int[] ends;
-    private byte[] json = {};
+    private final byte[] json;
+    /** Where each label starts, and last where the closing brace is. */
+    private final int[] bounds;
 
-    Members(Schema row) {
-        labels = labelsOf(row);
-        starts = new int[labels.length];
-        ends = new int[labels.length];
+    private Members(byte[][] labels, byte[] json, int[] bounds) {
+        this.labels = labels;
+        this.json = json;
+        this.bounds = bounds;
     }
 
     /** What stands before each value: the opening brace or a comma, the name and a colon. */
@@ -32,31 +33,28 @@ final class Members {
                 .toArray(byte[][]::new);
     }
 
-    /** False unless the object has exactly the schema's fields, in order, as Millrace writes them. */
-    boolean find(byte[] object) {
-        json = object;
-        int at = 0;
+    /** Null unless the object has exactly these labels, in order, as Millrace writes them. */
+    static @Nullable Members find(byte[][] labels, byte[] json) {
+        int[] bounds = new int[labels.length + 1];
         for (int i = 0; i < labels.length; i++) {
-            int start = at + labels[i].length;
-            if (start > object.length || !Arrays.equals(object, at, start, labels[i], 0, labels[i].length)) {
-                return false;
+            int start = bounds[i] + labels[i].length;
+            if (start > json.length || !Arrays.equals(json, bounds[i], start, labels[i], 0, labels[i].length)) {
+                return null;
             }
-            at = endOfValue(object, start);
-            starts[i] = start;
-            ends[i] = at;
+            bounds[i + 1] = endOfValue(json, start);
         }
-        return at == object.length - 1;
+        return bounds[labels.length] == json.length - 1 ? new Members(labels, json, bounds) : null;
     }
 
     void copyValue(int index, ByteArrayBuilder out) {
-        out.write(json, starts[index], ends[index] - starts[index]);
+        int start = bounds[index] + labels[index].length;
+        out.write(json, start, bounds[index + 1] - start);
     }
 
     /** Copies name and value, after the given brace or comma. */
     void copyMember(char opening, int index, ByteArrayBuilder out) {
         out.write(opening);
-        out.write(labels[index], 1, labels[index].length - 1);
-        copyValue(index, out);
+        out.write(json, bounds[index] + 1, bounds[index + 1] - bounds[index] - 1);
     }
 
     private static int endOfValue(byte[] json, int start) {

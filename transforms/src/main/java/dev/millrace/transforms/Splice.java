@@ -2,7 +2,6 @@ package dev.millrace.transforms;
 
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import dev.millrace.core.Form;
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.transforms.Layout.Copy;
@@ -13,23 +12,24 @@ import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Shapes a row as JSON: it reads only the values that are converted, and copies the bytes of the rest. For one thread. */
+/** Shapes a row as JSON: it reads only the values that are converted, and copies the bytes of the rest. */
 final class Splice {
+    /** Bytes for what a rule usually adds. */
+    private static final int ROOM = 128;
+
     private final RowType input;
-    private final Members members;
+    private final byte[][] inputLabels;
     private final int[] needed;
     private final Slot[] slots;
     private final Form[] forms;
     private final byte[][] labels;
     private final RowType output;
-    private final JsonBuffer buffer = new JsonBuffer();
-    private final ByteArrayBuilder out = new ByteArrayBuilder();
 
     Splice(Schema input, Slot[] slots, RowType output) {
         this.input = new RowType(input);
         this.slots = slots;
         this.output = output;
-        members = new Members(input);
+        inputLabels = Members.labelsOf(input);
         needed = Arrays.stream(slots)
                 .filter(slot -> !(slot.getter() instanceof Copy))
                 .flatMap(slot -> slot.inputs().stream())
@@ -43,28 +43,30 @@ final class Splice {
     /** Null for a row that must be taken value by value. */
     @Nullable
     Row apply(Row row, OnInvalid onInvalid) {
-        if (slots.length == 0 || !members.find(Values.json(input, row, buffer))) {
+        byte[] json = Values.json(input, row);
+        Members members = Members.find(inputLabels, json);
+        if (members == null || slots.length == 0) {
             return null;
         }
-        @Nullable Object[] originals = readNeeded();
-        out.reset();
+        @Nullable Object[] originals = readNeeded(members);
+        ByteArrayBuilder out = new ByteArrayBuilder(json.length + ROOM);
         for (int i = 0; i < slots.length; i++) {
             out.write(labels[i]);
             if (slots[i].getter() instanceof Copy copy) {
                 members.copyValue(copy.index(), out);
             } else {
-                out.write(Values.json(forms[i], slots[i].getter().get(originals, onInvalid), buffer));
+                out.write(Values.json(forms[i], slots[i].getter().get(originals, onInvalid)));
             }
         }
         out.write('}');
         return output.fromJson(out.toByteArray());
     }
 
-    private @Nullable Object[] readNeeded() {
+    private @Nullable Object[] readNeeded(Members members) {
         List<Field> fields = input.schema().fields();
         @Nullable Object[] originals = new Object[fields.size()];
         if (needed.length > 0) {
-            out.reset();
+            ByteArrayBuilder out = new ByteArrayBuilder(ROOM);
             for (int index : needed) {
                 members.copyMember(out.size() == 0 ? '{' : ',', index, out);
             }

@@ -17,6 +17,9 @@ final class Values {
     /** More than any double or DECIMAL has. It keeps the arithmetic on a hostile text short. */
     private static final int MAX_DIGITS = 400;
 
+    /** One for a task rather than one for each plan, of which thousands of tables make thousands. */
+    private static final ThreadLocal<JsonBuffer> BUFFER = ThreadLocal.withInitial(JsonBuffer::new);
+
     private Values() {}
 
     /** Whether the schema is that of a text column; without one, each value must be looked at. */
@@ -24,21 +27,21 @@ final class Values {
         return schema == null || Set.of(Kind.STRING, Kind.TEXT, Kind.KEYWORD).contains(Kind.of(schema));
     }
 
-    /** A value as it stands in a document, less a string's quotes. The function is for one thread. */
+    /** A value as it stands in a document, less a string's quotes. */
     static Function<Object, String> textOf(@Nullable Schema schema) {
         Form form = Form.of(schema);
-        JsonBuffer buffer = new JsonBuffer();
         boolean isJson = schema != null && Kind.of(schema) == Kind.JSON;
         return value -> {
             if (value instanceof String text && !isJson) {
                 return text;
             }
-            String json = new String(json(form, value, buffer), UTF_8);
+            String json = new String(json(form, value), UTF_8);
             return json.startsWith("\"") ? String.valueOf(JsonText.read(json)) : json;
         };
     }
 
-    static byte[] json(Form form, @Nullable Object value, JsonBuffer buffer) {
+    static byte[] json(Form form, @Nullable Object value) {
+        JsonBuffer buffer = BUFFER.get();
         try {
             buffer.start();
             form.write(value, buffer);

@@ -65,14 +65,14 @@ class SpliceTest {
 
     @Test
     void findsEveryValueWhateverItHolds() throws IOException {
-        Members members = new Members(TYPE.schema());
+        byte[][] labels = Members.labelsOf(TYPE.schema());
         for (int round = 0; round < 5_000; round++) {
             Map<String, Object> row = new LinkedHashMap<>();
             TYPE.schema().fields().forEach(field -> row.put(field.name(), randomValue(3)));
             byte[] json = Json.MAPPER.writeValueAsBytes(row);
-            assertThat(members.find(Arrays.copyOf(json, random.nextInt(json.length))))
-                    .isFalse();
-            assertThat(members.find(json)).isTrue();
+            assertThat(Members.find(labels, Arrays.copyOf(json, random.nextInt(json.length))))
+                    .isNull();
+            Members members = Members.find(labels, json);
             for (Field field : TYPE.schema().fields()) {
                 ByteArrayBuilder found = new ByteArrayBuilder();
                 members.copyValue(field.index(), found);
