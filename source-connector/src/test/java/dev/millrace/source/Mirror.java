@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import java.util.function.BooleanSupplier;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
@@ -100,14 +101,18 @@ final class Mirror implements AutoCloseable {
         }
     }
 
+    void pollUntil(BooleanSupplier reached) {
+        WAIT.until("the source gets there", () -> {
+            poll();
+            return reached.getAsBoolean();
+        });
+    }
+
     /** Until a later write has come through, and the offset says that nothing is owed. Returns the changes since the last time. */
     List<String> catchUp() {
         String fence = Integer.toString(++fences);
         sql("INSERT INTO fence VALUES (" + fence + ")");
-        WAIT.until("the source has caught up", () -> {
-            poll();
-            return documents("fence").byId().containsKey(fence) && latestOffset.get("tables_pending").equals(0L);
-        });
+        pollUntil(() -> documents("fence").byId().containsKey(fence) && latestOffset.get("tables_pending").equals(0L));
         List<String> since = emitted.stream().filter(change -> !change.startsWith("fence")).toList();
         emitted.clear();
         return since;

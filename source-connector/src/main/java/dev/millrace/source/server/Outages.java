@@ -25,6 +25,7 @@ public final class Outages {
             1205, 1213, 3572, // lock wait, deadlock, NOWAIT
             1317, 1927, 3169, // killed
             1412, 1615, 1684, // the table was altered under the query
+            1812, 1814, // its tablespace is being replaced
             1969, 3024, 4031, // statement or idle time limit
             2002, 2003, 2006, 2013, 9001); // a proxy lost the server
 
