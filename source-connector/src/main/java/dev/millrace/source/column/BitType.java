@@ -45,6 +45,7 @@ record BitType(int bits) implements KeyType {
     @Override
     public byte[] parse(JsonNode rendered) {
         long value = rendered.isBoolean() ? rendered.asLong() : Long.parseUnsignedLong(rendered.asText());
+        Bytes.require(Long.SIZE - Long.numberOfLeadingZeros(value) <= bits, "a number is out of range");
         return Long.toUnsignedString(value).getBytes(US_ASCII);
     }
 }

@@ -10,11 +10,6 @@ import org.jspecify.annotations.Nullable;
 public interface ColumnType {
     SchemaBuilder schema();
 
-    /** Whether a value other than NULL can become {@code null}. */
-    default boolean rendersNull() {
-        return false;
-    }
-
     /** Whether a table map may describe a column of this type in this way. */
     boolean fits(Storage storage);
 

@@ -39,8 +39,7 @@ public final class ColumnTypes {
             case "year" -> new YearType(column.columnType().equals("year(2)"));
             case "bit" -> new BitType(column.precision());
             case "decimal" -> new DecimalType(column.precision(), column.scale());
-            case "float" -> new FloatType(true);
-            case "double" -> new FloatType(false);
+            case "float", "double" -> new FloatType(column.dataType().equals("float"), column.columnType().contains("("));
             case "date" -> new DateType(Kind.DATE, 0, null, false);
             case "datetime" -> new DateType(Kind.DATETIME, column.scale(), rendering.datetimeZone(), false);
             case "timestamp" -> new DateType(Kind.TIMESTAMP, column.scale(), null, false);

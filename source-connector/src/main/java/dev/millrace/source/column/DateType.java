@@ -35,11 +35,6 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
     }
 
     @Override
-    public boolean rendersNull() {
-        return !inKey;
-    }
-
-    @Override
     public boolean fits(Storage storage) {
         return switch (storage.code()) {
             case Storage.DATE -> kind == Kind.DATE;

@@ -10,8 +10,12 @@ import java.sql.SQLException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** FLOAT and DOUBLE. Negative zero is written as zero, which it equals in SQL and as a key. */
-record FloatType(boolean single) implements KeyType {
+/**
+ * FLOAT and DOUBLE. Negative zero is written as zero, which it equals in SQL and as a key.
+ *
+ * @param rounded whether it is declared with (M,D)
+ */
+record FloatType(boolean single, boolean rounded) implements KeyType {
     @Override
     public SchemaBuilder schema() {
         return (single ? Kind.FLOAT32 : Kind.FLOAT64).builder();
@@ -51,6 +55,12 @@ record FloatType(boolean single) implements KeyType {
         } else {
             out.json().writeNumber(value + 0.0);
         }
+    }
+
+    /** A FLOAT(12,3) can hold 1e9, but the server's range optimizer takes that for impossible. */
+    @Override
+    public String operand(String column) {
+        return rounded ? select(column) : column;
     }
 
     @Override

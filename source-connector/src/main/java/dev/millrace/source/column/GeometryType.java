@@ -25,11 +25,6 @@ record GeometryType(boolean geoPoint) implements ColumnType {
     }
 
     @Override
-    public boolean rendersNull() {
-        return true;
-    }
-
-    @Override
     public boolean fits(Storage storage) {
         return storage.code() == Storage.GEOMETRY;
     }

@@ -3,6 +3,7 @@ package dev.millrace.source.column;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Kind;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
@@ -48,6 +49,11 @@ record IntegerType(int code, boolean unsigned, Kind kind) implements KeyType {
 
     @Override
     public byte[] parse(JsonNode rendered) {
-        return Bytes.matching(FORM, rendered.asText());
+        byte[] text = Bytes.matching(FORM, rendered.asText());
+        BigInteger value = new BigInteger(rendered.asText());
+        int bits = Byte.SIZE * new Storage(code, 0, 0).width();
+        boolean inRange = unsigned ? value.signum() >= 0 && value.bitLength() <= bits : value.bitLength() < bits;
+        Bytes.require(inRange, "a number is out of range");
+        return text;
     }
 }

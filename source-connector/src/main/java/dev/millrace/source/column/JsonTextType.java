@@ -1,13 +1,14 @@
 package dev.millrace.source.column;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import dev.millrace.core.Json;
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.Kind;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
@@ -19,11 +20,6 @@ record JsonTextType(TextType text) implements ColumnType {
     @Override
     public SchemaBuilder schema() {
         return Kind.JSON.builder();
-    }
-
-    @Override
-    public boolean rendersNull() {
-        return true;
     }
 
     @Override
@@ -53,25 +49,27 @@ record JsonTextType(TextType text) implements ColumnType {
 
     private static void write(String value, Output out) throws IOException {
         try {
-            out.raw(compact(value, out.spare()));
+            out.raw(compact(value));
         } catch (JsonProcessingException repeatsOrInvalid) {
             try {
-                out.raw(compact(withoutRepeats(value), out.spare()));
+                out.raw(compact(withoutRepeats(value)));
             } catch (JsonProcessingException | NumberFormatException invalid) {
                 Utf8.write(value, out);
             }
         }
     }
 
-    private static byte[] compact(String value, JsonBuffer buffer) throws IOException {
-        try (JsonParser in = Json.FACTORY.createParser(value)) {
+    private static byte[] compact(String value) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(value.length());
+        try (JsonParser in = Json.FACTORY.createParser(value);
+                JsonGenerator copy = Json.FACTORY.createGenerator(bytes)) {
             in.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken();
-            Json.copy(in, buffer.start());
+            Json.copy(in, copy);
             if (in.nextToken() != null) {
                 throw new JsonParseException(in, "more than one value");
             }
-            return buffer.take();
         }
+        return bytes.toByteArray();
     }
 
     private static String withoutRepeats(String value) throws IOException {

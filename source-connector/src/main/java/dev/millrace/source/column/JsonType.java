@@ -1,6 +1,7 @@
 package dev.millrace.source.column;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.millrace.core.Json;
 import dev.millrace.core.Kind;
 import java.io.IOException;
@@ -18,11 +19,6 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     @Override
     public SchemaBuilder schema() {
         return Kind.JSON.builder();
-    }
-
-    @Override
-    public boolean rendersNull() {
-        return true;
     }
 
     @Override
@@ -53,7 +49,8 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
         try (JsonParser in = Json.FACTORY.createParser(value)) {
-            in.nextToken();
+            // MySQL 5.7 leaves the line breaks in base64 unescaped.
+            in.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS.mappedFeature()).nextToken();
             Json.copy(in, out.json());
         }
     }

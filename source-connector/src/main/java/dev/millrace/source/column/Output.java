@@ -3,7 +3,6 @@ package dev.millrace.source.column;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.core.JsonBuffer;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** A JSON generator, and room to spell out a number or a date for it without making an object. For one thread. */
 public final class Output {
@@ -13,7 +12,6 @@ public final class Output {
 
     private final char[] token = new char[LONGEST_TOKEN];
     private final JsonBuffer buffer;
-    private @Nullable JsonBuffer spare;
     private int length;
 
     public Output(JsonBuffer buffer) {
@@ -32,14 +30,6 @@ public final class Output {
 
     JsonGenerator json() {
         return buffer.out();
-    }
-
-    /** For a value that must be tried before it is written. */
-    JsonBuffer spare() {
-        if (spare == null) {
-            spare = new JsonBuffer();
-        }
-        return spare;
     }
 
     void raw(byte[] json) throws IOException {

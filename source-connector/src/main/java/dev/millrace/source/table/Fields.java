@@ -59,13 +59,12 @@ final class Fields {
         return (KeyType) types[index];
     }
 
-    SchemaBuilder addTo(SchemaBuilder struct, boolean allOptional) {
+    /** Every field is optional: a zero date is null, a marker's key is empty, and Avro can then add any column. */
+    SchemaBuilder addTo(SchemaBuilder struct) {
         for (int i = 0; i < types.length; i++) {
-            boolean optional = allOptional || column(i).nullable() || types[i].rendersNull();
-            SchemaBuilder schema = types[i].schema();
             // Only a view's columns can share a name, and no record is made of a view.
             if (struct.field(column(i).field()) == null) {
-                struct.field(column(i).field(), (optional ? schema.optional() : schema).build());
+                struct.field(column(i).field(), types[i].schema().optional().build());
             }
         }
         return struct;

@@ -91,7 +91,7 @@ record Listing(TableId id, CatalogRow table, List<CatalogRow> columns, List<Cata
     }
 
     private static boolean isSorted(CatalogRow part) {
-        return part.is("INDEX_TYPE", "BTREE") && part.is("SUB_PART", "") && !part.is("IS_VISIBLE", "NO") && !part.is("IGNORED", "YES");
+        return !part.is("INDEX_TYPE", "HASH") && part.is("SUB_PART", "") && !part.is("IS_VISIBLE", "NO") && !part.is("IGNORED", "YES");
     }
 
     private static List<CatalogRow> sorted(List<CatalogRow> rows, String by) {

@@ -43,8 +43,8 @@ public final class Table implements Relation {
         feed = new Feed(
                 shaping.origin(layout.id()),
                 shaping.topic(layout.id()),
-                struct -> keyFields.addTo(struct, true),
-                struct -> rowFields == null ? struct : rowFields.addTo(struct, false));
+                keyFields::addTo,
+                struct -> rowFields == null ? struct : rowFields.addTo(struct));
         this.fingerprint = fingerprint == 0 ? fingerprintOf(layout.columns()) : fingerprint;
     }
 

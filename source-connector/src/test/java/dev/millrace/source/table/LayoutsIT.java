@@ -29,8 +29,10 @@ class LayoutsIT extends OnEachServer {
         List<Image> rows = rig.bothWays("t", "INSERT INTO t (id, a, b, j, z) VALUES (1, 2, 'x', '[1]', 8)");
         assertThat(Rig.rows(rows)).containsExactly("{\"id\":1,\"a\":2,\"v\":3,\"s\":4,\"b\":\"x\",\"j\":[1],\"i\":7,\"z\":8}");
         Rig.Pair update = rig.changes(rig.table("t"), "UPDATE t SET z = 9").get(0);
-        Rig.assertSame(List.of(update.before()), rows);
-        Rig.assertSame(List.of(update.after()), rig.read(rig.table("t"), 10));
+        // MariaDB leaves generated columns out of an update, so that the row is read again.
+        Image partial = new Image(rows.get(0).key(), null);
+        Rig.Pair expected = rig.server.mariaDb() ? new Rig.Pair(partial, partial) : new Rig.Pair(rows.get(0), rig.read(rig.table("t"), 10).get(0));
+        assertThat(update).hasToString(expected.toString());
     }
 
     @Test

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -98,7 +99,7 @@ final class RandomColumns {
         int digits = any.upTo(6);
         return new RandomColumn("TIMESTAMP(" + digits + ")", true,
                 () -> "'%s %s'".formatted(
-                        any.oneOf("0000-00-00", "1970-01-01", "2038-01-19", LocalDate.ofEpochDay(any.upTo(49_000))),
+                        any.oneOf("0000-00-00", "1970-01-02", "2038-01-19", LocalDate.ofEpochDay(any.upTo(49_000))),
                         any.clock(23, digits)),
                 AS_TEXT, text -> dated(text, "Z"));
     }
@@ -156,7 +157,7 @@ final class RandomColumns {
     private RandomColumn document() {
         return new RandomColumn("JSON", false,
                 () -> "JSON_EXTRACT(JSON_ARRAY(" + any.json(3, !rig.server.mariaDb()) + "), '$[0]')", AS_UTF8,
-                hex -> json(unhex(hex)));
+                hex -> json(unhex(hex).replace("\n", "\\n")));
     }
 
     private RandomColumn geometry() {
@@ -167,8 +168,13 @@ final class RandomColumns {
         Supplier<String> literal = () -> "ST_GeomFromText('" + any.shape(type) + "', " + srid + ")";
         return declared && srid == 4326 && type.equals("POINT")
                 ? new RandomColumn("POINT SRID 4326", false, literal,
-                        "CONCAT('{\"lat\":', ST_Latitude(%1$s), ',\"lon\":', ST_Longitude(%1$s), '}')", RandomColumn::json)
+                        "ST_AsGeoJSON(%s)", RandomColumns::latLon)
                 : new RandomColumn(type + (declared ? " SRID " + srid : ""), false, literal, "ST_AsGeoJSON(%s)", RandomColumn::json);
+    }
+
+    private static JsonNode latLon(String geoJson) {
+        JsonNode point = json(geoJson).get("coordinates");
+        return Json.MAPPER.valueToTree(Map.of("lat", point.get(1), "lon", point.get(0)));
     }
 
     private RandomColumn vector() {

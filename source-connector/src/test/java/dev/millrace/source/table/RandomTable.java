@@ -96,7 +96,7 @@ final class RandomTable {
                     JsonNode expected = text == null ? RandomColumn.json("null") : columns.get(i).expected().apply(text);
                     assertThat(document.get(column.field()))
                             .as("%.40s, which should be %.300s", columns.get(i).type(), expected)
-                            .matches(actual -> expected.equals(BY_VALUE, (JsonNode) actual));
+                            .matches(actual -> expected.equals(BY_VALUE, (JsonNode) actual), "as the server says");
                 }
             }
         }

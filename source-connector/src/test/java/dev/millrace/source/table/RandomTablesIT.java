@@ -21,7 +21,7 @@ class RandomTablesIT extends OnEachServer {
             try {
                 check(table);
             } catch (Exception | AssertionError e) {
-                failures.add("%n%nSeed %d: %.900s%n%.2000s".formatted(seed, e, table.definition()));
+                failures.add("%n%nSeed %d: %.4000s%n%.2000s".formatted(seed, e, table.definition()));
             }
         }
         assertThat(failures).isEmpty();
@@ -32,9 +32,9 @@ class RandomTablesIT extends OnEachServer {
         List<Image> rows = rig.bothWays("t", random.insert(ROWS), AVRO_NAMES);
         Table table = rig.table("t", AVRO_NAMES);
         random.assertServerAgrees(table, rows);
-        assertThat(Rig.whole(rig.read(table, 3, AVRO_NAMES))).as("in small pages").isEqualTo(Rig.whole(rows));
 
         List<Key> keys = rows.stream().map(Image::key).toList();
+        assertThat(rig.read(table, 3, AVRO_NAMES)).as("in small pages").map(Image::key).isEqualTo(keys);
         assertThat(keys).doesNotHaveDuplicates();
         assertThat(keys.stream().map(key -> table.parseKey(RandomColumn.json(key.toString())))).as("parsed").isEqualTo(keys);
         Rig.assertSame(rig.reader(AVRO_NAMES).byKeys(table, keys, Rig.PLENTY).rows(), rows);

@@ -105,7 +105,7 @@ class RowReaderIT extends OnEachServer {
         for (String given : List.of("[\"007\", 1.5, \"2024-05-06 07:08:09\"]", "{\"at\": \"2024-05-06T07:08:09.0\", \"p\": \"1.500\", \"n\": 7}")) {
             assertThat(table.parseKey(RandomColumn.json(given))).hasToString("{\"n\":7,\"p\":1.50,\"at\":\"2024-05-06T07:08:09.000\"}");
         }
-        for (String given : List.of("7", "{}", "[\"1 OR 1\", 1, \"2024-05-06\"]", "[1, 1e999999999, \"2024-05-06\"]", "[1, 1, \"2024-05-06'\"]", "[[1], 1, \"2024-05-06\"]")) {
+        for (String given : List.of("7", "{}", "[2147483648, 1, \"2024-05-06\"]", "[\"1 OR 1\", 1, \"2024-05-06\"]", "[1, 1e999999999, \"2024-05-06\"]", "[1, 1, \"2024-05-06'\"]", "[[1], 1, \"2024-05-06\"]")) {
             assertThatThrownBy(() -> table.parseKey(RandomColumn.json(given)))
                     .hasMessage("A key of d.t needs one value, as it stands in a record, for each of: n (int), p (decimal), at (datetime).");
         }

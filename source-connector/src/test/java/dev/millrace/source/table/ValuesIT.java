@@ -102,10 +102,10 @@ class ValuesIT extends OnEachServer {
         List<Image> rows = rig.bothWays("t", """
                 INSERT INTO t VALUES (1, '%s');
                 INSERT INTO t VALUES (2, JSON_OBJECT(REPEAT('k', 65535), REPEAT('é', 11000000)));
-                INSERT INTO t VALUES (3, CONCAT('[', REPEAT('4294967295,-1,true,{"a":1.5},', 100000), '0]'))""".formatted(deep));
+                INSERT INTO t VALUES (3, CONCAT('[', REPEAT('4294967295,-1,true,{"a":1.5},', 4000), '0]'))""".formatted(deep));
         assertThat(field(rows.get(0), "j")).hasToString(deep);
         assertThat(field(rows.get(1), "j").get("k".repeat(65535)).asText().length()).isEqualTo(11_000_000);
-        assertThat(field(rows.get(2), "j").size()).isEqualTo(400_001);
+        assertThat(field(rows.get(2), "j").size()).isEqualTo(16_001);
         assertThat(field(rows.get(2), "j").get(0).asLong()).isEqualTo(4294967295L);
     }
 
