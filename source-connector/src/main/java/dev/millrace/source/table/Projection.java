@@ -80,7 +80,7 @@ public record Projection(Table table) {
         return new Feed(
                 new Origin(own.name(), own.db(), name),
                 own.name() + '.' + name,
-                key -> table.key().addTo(key, true),
+                table.key()::addTo,
                 rowFields);
     }
 
