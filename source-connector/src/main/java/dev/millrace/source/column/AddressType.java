@@ -53,7 +53,9 @@ enum AddressType implements KeyType {
     }
 
     private static String dotted(byte[] value, int at) {
-        return IntStream.range(at, at + 4).mapToObj(i -> Integer.toString(value[i] & 0xFF)).collect(joining("."));
+        return IntStream.range(at, at + 4)
+                .mapToObj(i -> Integer.toString(value[i] & 0xFF))
+                .collect(joining("."));
     }
 
     /** The first of the longest runs of zero groups is left out, even if it is a single group. */
@@ -77,7 +79,8 @@ enum AddressType implements KeyType {
         if (gap == gapEnd && (gap == 6 || (gap == 5 && groups.get(5).equals("ffff")))) {
             return (gap == 6 ? "::" : "::ffff:") + dotted(value, 12);
         }
-        return String.join(":", groups.subList(0, gapEnd - gap)) + "::" + String.join(":", groups.subList(gapEnd, GROUPS));
+        return String.join(":", groups.subList(0, gapEnd - gap)) + "::"
+                + String.join(":", groups.subList(gapEnd, GROUPS));
     }
 
     @Override

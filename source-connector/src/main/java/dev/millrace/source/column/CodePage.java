@@ -48,7 +48,8 @@ final class CodePage implements Encoding {
                     ResultSet rows = statement.executeQuery(query(name, ranges.split(" ", -1)))) {
                 while (rows.next()) {
                     String code = rows.getString(1);
-                    page.add(HexFormat.of().parseHex(code), rows.getString(2), code.equalsIgnoreCase(rows.getString(3)));
+                    page.add(
+                            HexFormat.of().parseHex(code), rows.getString(2), code.equalsIgnoreCase(rows.getString(3)));
                 }
             }
         }
@@ -107,7 +108,8 @@ final class CodePage implements Encoding {
         }
         int lead = (data[at] & 0xFF) - GB18030_FIRST_SUPPLEMENTARY;
         if (width == 4 && lead >= 0) {
-            int index = ((lead * 10 + data[at + 1] - '0') * 126 + (data[at + 2] & 0xFF) - 0x81) * 10 + data[at + 3] - '0';
+            int index =
+                    ((lead * 10 + data[at + 1] - '0') * 126 + (data[at + 2] & 0xFF) - 0x81) * 10 + data[at + 3] - '0';
             int character = Character.MIN_SUPPLEMENTARY_CODE_POINT + index;
             return Character.isSupplementaryCodePoint(character) ? character : '?';
         }

@@ -29,7 +29,8 @@ public final class ColumnTypes {
         boolean unsigned = column.isUnsigned();
         return switch (column.dataType()) {
             case "tinyint" -> {
-                boolean flag = rendering.tinyIntOneIsBoolean() && column.columnType().equals("tinyint(1)");
+                boolean flag =
+                        rendering.tinyIntOneIsBoolean() && column.columnType().equals("tinyint(1)");
                 yield new IntegerType(Storage.TINY, unsigned, flag ? Kind.BOOLEAN : Kind.INT16);
             }
             case "smallint" -> new IntegerType(Storage.SHORT, unsigned, unsigned ? Kind.INT32 : Kind.INT16);
@@ -39,7 +40,9 @@ public final class ColumnTypes {
             case "year" -> new YearType(column.columnType().equals("year(2)"));
             case "bit" -> new BitType(column.precision());
             case "decimal" -> new DecimalType(column.precision(), column.scale());
-            case "float", "double" -> new FloatType(column.dataType().equals("float"), column.columnType().contains("("));
+            case "float", "double" ->
+                new FloatType(
+                        column.dataType().equals("float"), column.columnType().contains("("));
             case "date" -> new DateType(Kind.DATE, 0, null, false);
             case "datetime" -> new DateType(Kind.DATETIME, column.scale(), rendering.datetimeZone(), false);
             case "timestamp" -> new DateType(Kind.TIMESTAMP, column.scale(), null, false);
@@ -58,7 +61,8 @@ public final class ColumnTypes {
             case "inet6" -> AddressType.INET6;
             default ->
                 GeometryType.NAMES.contains(column.dataType())
-                        ? new GeometryType(column.dataType().equals("point") && column.srid().equals("4326"))
+                        ? new GeometryType(column.dataType().equals("point")
+                                && column.srid().equals("4326"))
                         : new UnknownType();
         };
     }

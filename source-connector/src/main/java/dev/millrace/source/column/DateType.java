@@ -119,7 +119,8 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
 
     private void write(int year, int month, int day, int seconds, int micros, Output out) throws IOException {
         Bytes.require(month <= 12 && seconds < SECONDS_PER_DAY, "a date is out of range");
-        boolean real = month > 0 && day > 0 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
+        boolean real =
+                month > 0 && day > 0 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
         if (!real && !inKey) {
             out.json().writeNull();
             return;
@@ -145,7 +146,8 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
 
     @Override
     public byte[] parse(JsonNode rendered) {
-        return Bytes.matching(FORM, OFFSET.matcher(rendered.asText()).replaceFirst("").replace('T', ' '));
+        return Bytes.matching(
+                FORM, OFFSET.matcher(rendered.asText()).replaceFirst("").replace('T', ' '));
     }
 
     @Override

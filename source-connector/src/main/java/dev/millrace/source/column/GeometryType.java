@@ -16,8 +16,15 @@ import org.apache.kafka.connect.data.SchemaBuilder;
  */
 record GeometryType(boolean geoPoint) implements ColumnType {
     static final Set<String> NAMES = Set.of(
-            "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon",
-            "geometrycollection", "geomcollection");
+            "geometry",
+            "point",
+            "linestring",
+            "polygon",
+            "multipoint",
+            "multilinestring",
+            "multipolygon",
+            "geometrycollection",
+            "geomcollection");
 
     @Override
     public SchemaBuilder schema() {

@@ -50,7 +50,8 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     public void writeSelected(byte[] value, Output out) throws IOException {
         try (JsonParser in = Json.FACTORY.createParser(value)) {
             // MySQL 5.7 leaves the line breaks in base64 unescaped.
-            in.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS.mappedFeature()).nextToken();
+            in.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS.mappedFeature())
+                    .nextToken();
             Json.copy(in, out.json());
         }
     }

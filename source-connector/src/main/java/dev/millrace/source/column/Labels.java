@@ -45,7 +45,8 @@ record Labels(List<String> names, Set<Integer> doubtful) {
                 byte[] bytes = HexFormat.of().parseHex(label.group(2));
                 name = Utf8.MB4.text(bytes, 0, bytes.length);
             } else {
-                name = ESCAPE.matcher(label.group(1)).replaceAll(escape -> unescaped(escape.group().charAt(1)));
+                name = ESCAPE.matcher(label.group(1))
+                        .replaceAll(escape -> unescaped(escape.group().charAt(1)));
             }
             if (name.contains("?") && WIDER_THAN_CATALOG.contains(column.charset())) {
                 doubtful.add(names.size());

@@ -9,7 +9,6 @@ public final class Output {
     /** ZEROFILL pads to as many as 255 digits. */
     private static final int LONGEST_TOKEN = 256;
 
-
     private final char[] token = new char[LONGEST_TOKEN];
     private final JsonBuffer buffer;
     private int length;

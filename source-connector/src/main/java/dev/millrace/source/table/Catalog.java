@@ -39,7 +39,10 @@ public final class Catalog {
     /** Every table that the user can see, apart from the server's own. Views and sequences are not tables. */
     public List<TableId> tables(Connection connection) throws SQLException {
         String sql = TABLES + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')";
-        return CatalogRow.all(connection, sql, List.of()).stream().map(CatalogRow::table).sorted().toList();
+        return CatalogRow.all(connection, sql, List.of()).stream()
+                .map(CatalogRow::table)
+                .sorted()
+                .toList();
     }
 
     /** A table that does not exist is left out. */
@@ -87,7 +90,11 @@ public final class Catalog {
         List<String> dbs = ids.stream().map(TableId::db).distinct().toList();
         List<String> tables = ids.stream().map(TableId::table).distinct().toList();
         String sql = query + " AND " + dbColumn + among(dbs) + " AND TABLE_NAME" + among(tables);
-        return CatalogRow.all(connection, sql, Stream.concat(dbs.stream(), tables.stream()).toList()).stream()
+        return CatalogRow.all(
+                        connection,
+                        sql,
+                        Stream.concat(dbs.stream(), tables.stream()).toList())
+                .stream()
                 .collect(Collectors.groupingBy(row -> server.fold(row.table())));
     }
 

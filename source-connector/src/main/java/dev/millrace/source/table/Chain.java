@@ -42,7 +42,11 @@ public record Chain(Table start, List<Step> steps, int owner) {
                 String among = new Conditions(start.id(), start.key()).anyOf(from);
                 sql.append(" FROM ").append(rows(step, "(" + among + ") AND ")).append(" t0");
             } else {
-                sql.append(" JOIN ").append(rows(step, "")).append(" t").append(i).append(on(i));
+                sql.append(" JOIN ")
+                        .append(rows(step, ""))
+                        .append(" t")
+                        .append(i)
+                        .append(on(i));
             }
             for (Sort sort : step.order) {
                 order.add(alias(i) + TableId.quote(sort.column) + (sort.descending ? " DESC" : ""));
@@ -53,8 +57,10 @@ public record Chain(Table start, List<Step> steps, int owner) {
 
     /** A derived table gives a condition's bare column names their meaning. The server merges it away. */
     private static String rows(Step step, String before) {
-        String columns = step.table.layout().columns().stream().map(Column::quoted).collect(joining(", "));
-        return "(SELECT " + columns + " FROM " + step.table.id().quoted() + " WHERE " + before + step.condition.sql() + ")";
+        String columns =
+                step.table.layout().columns().stream().map(Column::quoted).collect(joining(", "));
+        return "(SELECT " + columns + " FROM " + step.table.id().quoted() + " WHERE " + before + step.condition.sql()
+                + ")";
     }
 
     private String on(int step) {

@@ -25,7 +25,8 @@ final class Conditions {
 
     /** The rows with one of these keys. Values count by their order, so the keys may be another table's. */
     String anyOf(List<Key> keys) {
-        List<byte[] @Nullable []> rows = keys.stream().map(given -> values(given.json())).toList();
+        List<byte[] @Nullable []> rows =
+                keys.stream().map(given -> values(given.json())).toList();
         if (key.size() == 1 && rows.stream().allMatch(values -> values[0] != null)) {
             return rows.stream()
                     .map(values -> key.keyType(0).literal(Objects.requireNonNull(values[0])))
@@ -71,7 +72,8 @@ final class Conditions {
         StringJoiner all = new StringJoiner(" AND ");
         for (int i = 0; i < count; i++) {
             byte[] value = values[i];
-            all.add(operand(i) + (value == null ? " <=> NULL" : " = " + key.keyType(i).literal(value)));
+            all.add(operand(i)
+                    + (value == null ? " <=> NULL" : " = " + key.keyType(i).literal(value)));
         }
         return all.toString();
     }

@@ -20,11 +20,16 @@ public final class Feed {
     private final Schema markerKey;
 
     /** The key's fields must all be optional, so that a marker's key can leave them empty. */
-    public Feed(Origin origin, String topic, UnaryOperator<SchemaBuilder> keyFields, UnaryOperator<SchemaBuilder> rowFields) {
+    public Feed(
+            Origin origin,
+            String topic,
+            UnaryOperator<SchemaBuilder> keyFields,
+            UnaryOperator<SchemaBuilder> rowFields) {
         this.origin = origin;
         this.topic = topic;
         String stem = TopicNames.schemaStem(topic);
-        keyType = new RowType(keyFields.apply(SchemaBuilder.struct().name(stem + ".Key")).build());
+        keyType = new RowType(
+                keyFields.apply(SchemaBuilder.struct().name(stem + ".Key")).build());
         rowType = new RowType(rowFields.apply(Envelope.row(stem)).build());
         envelope = new Envelope(stem, rowType.schema());
         markerKey = keyFields

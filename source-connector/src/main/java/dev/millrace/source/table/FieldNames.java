@@ -20,7 +20,9 @@ enum FieldNames {
                     case AVRO_UNICODE ->
                         ILLEGAL_OR_UNDERSCORE
                                 .matcher(name)
-                                .replaceAll(illegal -> "_u" + HexFormat.of().toHexDigits(illegal.group().charAt(0)));
+                                .replaceAll(illegal -> "_u"
+                                        + HexFormat.of()
+                                                .toHexDigits(illegal.group().charAt(0)));
                 };
         return this != NONE && (legal.isEmpty() || Character.isDigit(legal.charAt(0))) ? "_" + legal : legal;
     }

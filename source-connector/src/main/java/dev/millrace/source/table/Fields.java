@@ -31,7 +31,9 @@ final class Fields {
     private Fields(List<Column> columns, Function<Column, ColumnType> typeOf) {
         this.columns = columns;
         types = columns.stream().map(typeOf).toArray(ColumnType[]::new);
-        names = columns.stream().map(column -> new SerializedString(column.field())).toArray(SerializableString[]::new);
+        names = columns.stream()
+                .map(column -> new SerializedString(column.field()))
+                .toArray(SerializableString[]::new);
         positions = columns.stream().mapToInt(Column::position).toArray();
     }
 
@@ -40,7 +42,8 @@ final class Fields {
     }
 
     static Fields ofKey(List<Column> columns) {
-        return new Fields(columns, column -> Objects.requireNonNull(column.type().asKey()));
+        return new Fields(
+                columns, column -> Objects.requireNonNull(column.type().asKey()));
     }
 
     int size() {
@@ -140,7 +143,11 @@ final class Fields {
 
     private DataException notAKey(TableId table) {
         return new DataException("A key of " + table + " needs one value, as it stands in a record, for each of: "
-                + columns.stream().map(column -> column.field() + " (" + column.declaration().dataType() + ")").collect(joining(", ")) + ".");
+                + columns.stream()
+                        .map(column ->
+                                column.field() + " (" + column.declaration().dataType() + ")")
+                        .collect(joining(", "))
+                + ".");
     }
 
     /** Leaves out the cause, since a parser's message may quote the value. */

@@ -14,7 +14,8 @@ record Index(String name, List<Part> parts, boolean sorted) {
     static final Index NONE = unsorted(List.of());
 
     static Index unsorted(List<Column> columns) {
-        return new Index("", columns.stream().map(column -> new Part(column, false)).toList(), false);
+        return new Index(
+                "", columns.stream().map(column -> new Part(column, false)).toList(), false);
     }
 
     boolean isPrimary() {
@@ -27,7 +28,9 @@ record Index(String name, List<Part> parts, boolean sorted) {
 
     /** For ORDER BY. */
     String order() {
-        return parts.stream().map(part -> part.column.quoted() + (part.descending ? " DESC" : "")).collect(joining(", "));
+        return parts.stream()
+                .map(part -> part.column.quoted() + (part.descending ? " DESC" : ""))
+                .collect(joining(", "));
     }
 
     record Part(Column column, boolean descending) {}

@@ -19,19 +19,22 @@ record KeyChoice(List<Column> key, Index paging, @Nullable String problem) {
         KeyChoice choice = chosen.isEmpty() ? own(layout) : named(layout, chosen);
         for (Column column : choice.key) {
             if (!column.included()) {
-                return refusal("%s is in the key of %s, but %s or %s leaves it out. Let it in, or name another key in %s.",
+                return refusal(
+                        "%s is in the key of %s, but %s or %s leaves it out. Let it in, or name another key in %s.",
                         column.name(), layout.id(), Shaping.INCLUDE, Shaping.EXCLUDE, Shaping.KEY_COLUMNS);
             }
         }
         Map<String, Column> byField = new HashMap<>();
         for (Column column : layout.included()) {
             if (column.type() instanceof UnknownType) {
-                return refusal("%s.%s has the type %s, which cannot be read. Leave it out with %s.",
+                return refusal(
+                        "%s.%s has the type %s, which cannot be read. Leave it out with %s.",
                         layout.id(), column.name(), column.declaration().dataType(), Shaping.EXCLUDE);
             }
             Column twin = byField.put(column.field(), column);
             if (twin != null) {
-                return refusal("%s and %s of %s would both become the field %s. Set %s to avro_unicode.",
+                return refusal(
+                        "%s and %s of %s would both become the field %s. Set %s to avro_unicode.",
                         twin.name(), column.name(), layout.id(), column.field(), Shaping.FIELD_NAMES);
             }
         }
@@ -40,8 +43,10 @@ record KeyChoice(List<Column> key, Index paging, @Nullable String problem) {
 
     private static KeyChoice own(Layout layout) {
         if (layout.uniques().isEmpty()) {
-            return refusal("%s has no primary key and no unique key of NOT NULL columns. Add one, name its key in %s,"
-                    + " or leave the table out with table.exclude.list.", layout.id(), Shaping.KEY_COLUMNS);
+            return refusal(
+                    "%s has no primary key and no unique key of NOT NULL columns. Add one, name its key in %s,"
+                            + " or leave the table out with table.exclude.list.",
+                    layout.id(), Shaping.KEY_COLUMNS);
         }
         Index index = layout.uniques().get(0);
         return checked(layout, index.columns(), index);
@@ -69,7 +74,8 @@ record KeyChoice(List<Column> key, Index paging, @Nullable String problem) {
     private static KeyChoice checked(Layout layout, List<Column> key, Index paging) {
         for (Column column : key) {
             if (column.type().asKey() == null) {
-                return refusal("%s.%s has the type %s, which cannot be in a key. Name another key in %s.",
+                return refusal(
+                        "%s.%s has the type %s, which cannot be in a key. Name another key in %s.",
                         layout.id(), column.name(), column.declaration().columnType(), Shaping.KEY_COLUMNS);
             }
         }

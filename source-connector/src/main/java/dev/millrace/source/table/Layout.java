@@ -13,7 +13,9 @@ import java.util.Optional;
  */
 record Layout(TableId id, List<Column> columns, List<Index> uniques, int hidden, int rowEnd) {
     Optional<Column> column(String name) {
-        return columns.stream().filter(column -> Column.fold(column.name()).equals(Column.fold(name))).findFirst();
+        return columns.stream()
+                .filter(column -> Column.fold(column.name()).equals(Column.fold(name)))
+                .findFirst();
     }
 
     List<Column> included() {

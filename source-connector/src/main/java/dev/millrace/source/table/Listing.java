@@ -15,7 +15,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The catalog's rows about one table, and the layout that follows from them. */
-record Listing(TableId id, CatalogRow table, List<CatalogRow> columns, List<CatalogRow> uniques, List<CatalogRow> checks) {
+record Listing(
+        TableId id, CatalogRow table, List<CatalogRow> columns, List<CatalogRow> uniques, List<CatalogRow> checks) {
 
     Layout layout(Connection connection, ColumnTypes types, Shaping shaping, Server server) throws SQLException {
         Map<String, Column> byName = new LinkedHashMap<>();
@@ -26,8 +27,16 @@ record Listing(TableId id, CatalogRow table, List<CatalogRow> columns, List<Cata
             if (row.is("GENERATION_EXPRESSION", "ROW END")) {
                 rowEnd = byName.size();
             }
-            byName.put(name, new Column(byName.size(), declaration, row.get("COLLATION_NAME"), row.is("IS_NULLABLE", "YES"),
-                    types.of(connection, id, declaration), shaping.fieldName(name), shaping.includes(id, name)));
+            byName.put(
+                    name,
+                    new Column(
+                            byName.size(),
+                            declaration,
+                            row.get("COLLATION_NAME"),
+                            row.is("IS_NULLABLE", "YES"),
+                            types.of(connection, id, declaration),
+                            shaping.fieldName(name),
+                            shaping.includes(id, name)));
         }
         int hidden = server.mariaDb() ? hashColumns() : 0;
         if (table.is("TABLE_TYPE", "SYSTEM VERSIONED") && rowEnd < 0) {
@@ -60,8 +69,8 @@ record Listing(TableId id, CatalogRow table, List<CatalogRow> columns, List<Cata
     }
 
     private List<Index> indexes(Map<String, Column> byName, int rowEnd) {
-        Map<String, List<CatalogRow>> byIndex = sorted(uniques, "SEQ_IN_INDEX").stream()
-                .collect(Collectors.groupingBy(part -> part.get("INDEX_NAME")));
+        Map<String, List<CatalogRow>> byIndex =
+                sorted(uniques, "SEQ_IN_INDEX").stream().collect(Collectors.groupingBy(part -> part.get("INDEX_NAME")));
         List<Index> indexes = new ArrayList<>();
         byIndex.forEach((name, rows) -> {
             List<Index.Part> parts = new ArrayList<>();
@@ -84,17 +93,23 @@ record Listing(TableId id, CatalogRow table, List<CatalogRow> columns, List<Cata
                 .map(row -> row.get("COLUMN_NAME"))
                 .collect(Collectors.toSet());
         indexes.sort(Comparator.comparing((Index index) -> !index.isPrimary())
-                .thenComparing(index -> !marked.equals(index.columns().stream().map(Column::name).collect(Collectors.toSet())))
+                .thenComparing(index -> !marked.equals(
+                        index.columns().stream().map(Column::name).collect(Collectors.toSet())))
                 .thenComparing(index -> !index.sorted())
                 .thenComparing(Index::name));
         return indexes;
     }
 
     private static boolean isSorted(CatalogRow part) {
-        return !part.is("INDEX_TYPE", "HASH") && part.is("SUB_PART", "") && !part.is("IS_VISIBLE", "NO") && !part.is("IGNORED", "YES");
+        return !part.is("INDEX_TYPE", "HASH")
+                && part.is("SUB_PART", "")
+                && !part.is("IS_VISIBLE", "NO")
+                && !part.is("IGNORED", "YES");
     }
 
     private static List<CatalogRow> sorted(List<CatalogRow> rows, String by) {
-        return rows.stream().sorted(Comparator.comparingLong(row -> row.number(by))).toList();
+        return rows.stream()
+                .sorted(Comparator.comparingLong(row -> row.number(by)))
+                .toList();
     }
 }

@@ -76,7 +76,8 @@ final class Pager {
         Selection selection = new Selection(out);
         Supplier<Image> image = selection.addImage(table);
         List<Image> rows = new ArrayList<>();
-        selection.forEach(connection, range(selection.list(), after, last ? upTo : cursor), row -> rows.add(image.get()));
+        selection.forEach(
+                connection, range(selection.list(), after, last ? upTo : cursor), row -> rows.add(image.get()));
         return new Chunk(rows, cursor, last);
     }
 

@@ -77,11 +77,7 @@ public record Projection(Table table) {
     /** The records of documents that have this table's key. */
     public Feed feedOf(String name, UnaryOperator<SchemaBuilder> rowFields) {
         Origin own = table.feed().origin();
-        return new Feed(
-                new Origin(own.name(), own.db(), name),
-                own.name() + '.' + name,
-                table.key()::addTo,
-                rowFields);
+        return new Feed(new Origin(own.name(), own.db(), name), own.name() + '.' + name, table.key()::addTo, rowFields);
     }
 
     private Column column(String name) {

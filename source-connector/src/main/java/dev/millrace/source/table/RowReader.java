@@ -1,6 +1,5 @@
 package dev.millrace.source.table;
 
-import java.util.function.BiPredicate;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Outages;
@@ -13,6 +12,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.errors.DataException;
@@ -76,7 +76,8 @@ public final class RowReader {
     public boolean along(Chain chain, List<Key> from, BiPredicate<Key, Image> wantsMore) throws SQLException {
         Selection selection = new Selection(out);
         int last = chain.steps().size() - 1;
-        Supplier<byte[]> owner = selection.add(chain.steps().get(chain.owner()).table().key(), Chain.alias(chain.owner()));
+        Supplier<byte[]> owner =
+                selection.add(chain.steps().get(chain.owner()).table().key(), Chain.alias(chain.owner()));
         Supplier<Image> image = selection.addImage(chain.steps().get(last).table(), Chain.alias(last));
         boolean[] wanted = {true};
         for (List<Key> left = from; !left.isEmpty() && wanted[0]; ) {
@@ -113,7 +114,9 @@ public final class RowReader {
 
     private static List<Key> batch(List<Key> keys, int most) {
         int count = 0;
-        for (long bytes = 0; count < Math.min(keys.size(), Math.min(most, KEYS_PER_QUERY)) && bytes < KEY_BYTES_PER_QUERY; count++) {
+        for (long bytes = 0;
+                count < Math.min(keys.size(), Math.min(most, KEYS_PER_QUERY)) && bytes < KEY_BYTES_PER_QUERY;
+                count++) {
             bytes += keys.get(count).json().length;
         }
         return keys.subList(0, count);
@@ -155,8 +158,10 @@ public final class RowReader {
 
     /** One cheap statement spares the catalog's queries as long as its answer stays the same. */
     private void requireSameDefinition(Table table) throws SQLException, LayoutChangedException {
-        String definition = Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted());
-        Long both = Fingerprint.of(table.fingerprint() + NEXT_ID.matcher(String.valueOf(definition)).replaceAll("$1"));
+        String definition =
+                Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted());
+        Long both = Fingerprint.of(table.fingerprint()
+                + NEXT_ID.matcher(String.valueOf(definition)).replaceAll("$1"));
         if (!both.equals(confirmed.get(table.id()))) {
             requireSameLayout(table);
             confirmed.put(table.id(), both);

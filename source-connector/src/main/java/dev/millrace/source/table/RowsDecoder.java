@@ -35,7 +35,8 @@ public final class RowsDecoder {
         this.table = table;
         rowEnd = table.layout().rowEnd();
         allColumns = IntStream.range(0, storages.size()).toArray();
-        jsonColumns = IntStream.of(allColumns).filter(i -> storages.get(i).isJson()).toArray();
+        jsonColumns =
+                IntStream.of(allColumns).filter(i -> storages.get(i).isJson()).toArray();
         before = new StoredRow(table.layout(), storages);
         after = new StoredRow(table.layout(), storages);
     }
@@ -45,7 +46,8 @@ public final class RowsDecoder {
      *
      * @throws DataException if the event is damaged, perhaps after some rows were handed on
      */
-    public void decode(RowsEvent event, JsonBuffer buffer, BiConsumer<@Nullable Image, @Nullable Image> beforeAndAfter) {
+    public void decode(
+            RowsEvent event, JsonBuffer buffer, BiConsumer<@Nullable Image, @Nullable Image> beforeAndAfter) {
         ByteBuffer in = Bytes.view(event.data(), event.offset(), event.length());
         try {
             decode(event.type(), in, new Output(buffer), beforeAndAfter);
@@ -59,7 +61,8 @@ public final class RowsDecoder {
     private void decode(int type, ByteBuffer in, Output out, BiConsumer<@Nullable Image, @Nullable Image> changes) {
         boolean hasBefore = type != INSERT && type != INSERT_V1;
         boolean hasAfter = type != DELETE && type != DELETE_V1;
-        Bytes.require(!hasBefore || !hasAfter || type == UPDATE || type == UPDATE_V1 || type == PARTIAL_UPDATE,
+        Bytes.require(
+                !hasBefore || !hasAfter || type == UPDATE || type == UPDATE_V1 || type == PARTIAL_UPDATE,
                 "it is no rows event");
         Packets.take(in, TABLE_NUMBER_AND_FLAGS);
         if (type >= INSERT) {
@@ -90,7 +93,9 @@ public final class RowsDecoder {
 
     private int[] columns(ByteBuffer in) {
         BitSet present = Packets.bits(in, allColumns.length);
-        return present.cardinality() == allColumns.length ? allColumns : present.stream().toArray();
+        return present.cardinality() == allColumns.length
+                ? allColumns
+                : present.stream().toArray();
     }
 
     private void readAfter(ByteBuffer in, int[] columns, boolean mayHoldEdits, boolean isUpdate) {
@@ -120,7 +125,7 @@ public final class RowsDecoder {
     }
 
     private DataException damaged(ByteBuffer in, @Nullable String why) {
-        return new DataException(
-                "A rows event of " + table.id() + " cannot be read near byte " + in.position() + " of its body: " + why);
+        return new DataException("A rows event of " + table.id() + " cannot be read near byte " + in.position()
+                + " of its body: " + why);
     }
 }

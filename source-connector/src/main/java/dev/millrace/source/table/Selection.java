@@ -34,10 +34,11 @@ final class Selection {
         int[] sources = new int[fields.size()];
         for (int i = 0; i < sources.length; i++) {
             ColumnType type = fields.type(i);
-            sources[i] = places.computeIfAbsent(type.select(qualifier + fields.column(i).quoted()), unused -> {
-                types.add(type);
-                return types.size() - 1;
-            });
+            sources[i] = places.computeIfAbsent(
+                    type.select(qualifier + fields.column(i).quoted()), unused -> {
+                        types.add(type);
+                        return types.size() - 1;
+                    });
         }
         values = new byte[types.size()][];
         byte[] @Nullable [] own = new byte[sources.length][];

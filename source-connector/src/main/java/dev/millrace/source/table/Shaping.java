@@ -46,22 +46,47 @@ public final class Shaping {
 
     /** Adds these settings to a connector's. */
     public static void define(ConfigDef settings) {
-        settings.define(INCLUDE, Type.STRING, "", Patterns.VALIDATOR, Importance.MEDIUM,
+        settings.define(
+                        INCLUDE,
+                        Type.STRING,
+                        "",
+                        Patterns.VALIDATOR,
+                        Importance.MEDIUM,
                         "Patterns over `db.table.column`. If set, only these columns are sent, in every table.")
-                .define(EXCLUDE, Type.STRING, "", Patterns.VALIDATOR, Importance.MEDIUM,
+                .define(
+                        EXCLUDE,
+                        Type.STRING,
+                        "",
+                        Patterns.VALIDATOR,
+                        Importance.MEDIUM,
                         "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.")
-                .define(KEY_COLUMNS, Type.STRING, "",
+                .define(
+                        KEY_COLUMNS,
+                        Type.STRING,
+                        "",
                         LambdaValidator.with((name, value) -> KeyRule.parseAll(text(value)), () -> "table:columns;..."),
                         Importance.MEDIUM,
                         "Keys to use in place of the tables' own, as in `shop.orders:region,number;shop.log_.*:id`."
                                 + " The columns must identify a row.")
-                .define(DATETIME_ZONE, Type.STRING, "",
-                        LambdaValidator.with((name, value) -> zone(text(value)), () -> "a time zone"), Importance.LOW,
+                .define(
+                        DATETIME_ZONE,
+                        Type.STRING,
+                        "",
+                        LambdaValidator.with((name, value) -> zone(text(value)), () -> "a time zone"),
+                        Importance.LOW,
                         "The zone in which DATETIME values are meant, such as `Europe/Berlin` or `+08:00`. Its offset"
                                 + " is added to each. By default they have none.")
-                .define(TINYINT_AS_BOOLEAN, Type.BOOLEAN, false, Importance.LOW,
+                .define(
+                        TINYINT_AS_BOOLEAN,
+                        Type.BOOLEAN,
+                        false,
+                        Importance.LOW,
                         "Whether a signed TINYINT(1), which is what BOOLEAN declares, is `true` or `false`.")
-                .define(FIELD_NAMES, Type.STRING, "none", CaseInsensitiveValidString.in("none", "avro", "avro_unicode"),
+                .define(
+                        FIELD_NAMES,
+                        Type.STRING,
+                        "none",
+                        CaseInsensitiveValidString.in("none", "avro", "avro_unicode"),
                         Importance.LOW,
                         "What becomes of a character in a column's name that Avro forbids: `none` keeps it, `avro`"
                                 + " writes `_`, and `avro_unicode` writes `_u00e9`, for an underscore too.");
@@ -121,7 +146,10 @@ public final class Shaping {
 
     private record KeyRule(Patterns tables, List<String> columns) {
         static List<KeyRule> parseAll(String rules) {
-            return Stream.of(rules.split(";", -1)).filter(rule -> !rule.isBlank()).map(KeyRule::parse).toList();
+            return Stream.of(rules.split(";", -1))
+                    .filter(rule -> !rule.isBlank())
+                    .map(KeyRule::parse)
+                    .toList();
         }
 
         private static KeyRule parse(String rule) {
@@ -133,7 +161,9 @@ public final class Shaping {
                     .toList();
             long distinct = columns.stream().map(Column::fold).distinct().count();
             if (tables.isBlank() || columns.isEmpty() || distinct < columns.size()) {
-                throw new ConfigException(KEY_COLUMNS, rule.strip(),
+                throw new ConfigException(
+                        KEY_COLUMNS,
+                        rule.strip(),
                         "Write a table, a colon and each column once, as in shop.orders:region,number.");
             }
             Patterns.VALIDATOR.ensureValid(KEY_COLUMNS, tables);

@@ -27,7 +27,8 @@ final class StoredRow {
         prefixes = storages.stream().mapToInt(Storage::prefix).toArray();
         widths = new int[prefixes.length];
         List<Column> listed = layout.columns();
-        Arrays.setAll(widths, i -> (i < listed.size() ? listed.get(i).type() : new UnknownType()).width(storages.get(i)));
+        Arrays.setAll(
+                widths, i -> (i < listed.size() ? listed.get(i).type() : new UnknownType()).width(storages.get(i)));
         starts = new int[prefixes.length];
         lengths = new int[prefixes.length];
     }

@@ -1,9 +1,7 @@
 package dev.millrace.source.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Envelope;
 import dev.millrace.core.JsonBuffer;
-import dev.millrace.core.RowType;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.server.TableId;
 import java.util.Collection;
@@ -12,9 +10,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.data.SchemaBuilder;
-import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** A table's layout at one moment, and the shape of its records. Immutable. */
@@ -77,7 +72,6 @@ public final class Table implements Relation {
         return choice.key().stream().map(Column::name).toList();
     }
 
-
     /** Whether this is the older table with these nullable columns added, and no other change. */
     public boolean isWithNullColumns(Table older, Collection<String> added) {
         Set<String> names = added.stream().map(Column::fold).collect(Collectors.toSet());
@@ -130,7 +124,6 @@ public final class Table implements Relation {
     Index paging() {
         return choice.paging();
     }
-
 
     private long fingerprintOf(List<Column> columns) {
         StringJoiner all = new StringJoiner("\0\0");

@@ -11,8 +11,9 @@ import java.util.stream.Collectors;
 
 /** All of a table's indexes, as far as they decide what a join on some columns costs and gives. */
 public final class TableIndexes {
-    private static final String PARTS = "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME,"
-            + " INDEX_TYPE FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    private static final String PARTS =
+            "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME,"
+                    + " INDEX_TYPE FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
     private final Collection<List<CatalogRow>> indexes;
 
@@ -42,7 +43,8 @@ public final class TableIndexes {
     }
 
     private static Set<String> names(List<CatalogRow> parts, int first) {
-        return fold(parts.stream().limit(first).map(part -> part.get("COLUMN_NAME")).toList());
+        return fold(
+                parts.stream().limit(first).map(part -> part.get("COLUMN_NAME")).toList());
     }
 
     private static Set<String> fold(List<String> names) {

@@ -16,14 +16,23 @@ class HostileValuesTest {
     void jsonWhoseArraysShareTheirElements() {
         ByteBuffer value = buffer(1000).put((byte) 2);
         for (int level = 0; level < 60; level++) {
-            value.putShort((short) 2).putShort((short) 0).put((byte) 2).putShort((short) 10).put((byte) 2).putShort((short) 10);
+            value.putShort((short) 2)
+                    .putShort((short) 0)
+                    .put((byte) 2)
+                    .putShort((short) 10)
+                    .put((byte) 2)
+                    .putShort((short) 10);
         }
         assertRefused(JSON, Storage.JSON, value, "a JSON value overruns");
     }
 
     @Test
     void jsonThatHoldsItself() {
-        ByteBuffer value = buffer(1 << 20).put((byte) 2).putShort((short) 1).putShort((short) 7).put((byte) 2);
+        ByteBuffer value = buffer(1 << 20)
+                .put((byte) 2)
+                .putShort((short) 1)
+                .putShort((short) 7)
+                .put((byte) 2);
         assertRefused(JSON, Storage.JSON, value, "a JSON value is nested too deeply");
     }
 
@@ -39,8 +48,16 @@ class HostileValuesTest {
     @Test
     void aCompressedValueThatClaimsGigabytes() {
         ColumnType blob = new BinaryType(new StringForm(Storage.COMPRESSED_BLOB, 0xFFFF_FFFFL));
-        assertRefused(blob, Storage.COMPRESSED_BLOB, buffer(9).put((byte) 0x8C).putInt(-1), "a compressed value is too long for its column");
-        assertRefused(blob, Storage.COMPRESSED_BLOB, buffer(9).put((byte) 0x8C).putInt(0x3F), "a compressed value does not inflate");
+        assertRefused(
+                blob,
+                Storage.COMPRESSED_BLOB,
+                buffer(9).put((byte) 0x8C).putInt(-1),
+                "a compressed value is too long for its column");
+        assertRefused(
+                blob,
+                Storage.COMPRESSED_BLOB,
+                buffer(9).put((byte) 0x8C).putInt(0x3F),
+                "a compressed value does not inflate");
     }
 
     private static ByteBuffer buffer(int size) {

@@ -48,7 +48,8 @@ final class Conversions {
             assertAllAgree(table.feed().keyType(), image.key().json());
             assertAllAgree(table.feed().rowType(), image.json());
         }
-        assertThat(avroSchema(table.feed().envelope().schema()).getField(Envelope.AFTER)).isNotNull();
+        assertThat(avroSchema(table.feed().envelope().schema()).getField(Envelope.AFTER))
+                .isNotNull();
     }
 
     private static void assertAllAgree(RowType type, byte[] json) throws IOException {
@@ -62,9 +63,11 @@ final class Conversions {
         JsonNode untyped = RandomColumn.json(document(through(WITHOUT_SCHEMAS, row)));
         RandomColumn.json(document).forEachEntry((name, value) -> {
             JsonNode arrived = untyped.get(name);
-            boolean asText = Set.of(Kind.UINT64, Kind.DECIMAL, Kind.JSON, Kind.GEOMETRY).contains(Kind.of(type.schema().field(name).schema()));
+            boolean asText = Set.of(Kind.UINT64, Kind.DECIMAL, Kind.JSON, Kind.GEOMETRY)
+                    .contains(Kind.of(type.schema().field(name).schema()));
             JsonNode read = asText && !arrived.isNull() ? RandomColumn.json(arrived.asText()) : arrived;
-            if (value.isFloatingPointNumber() && type.schema().field(name).schema().type() == Schema.Type.FLOAT32) {
+            if (value.isFloatingPointNumber()
+                    && type.schema().field(name).schema().type() == Schema.Type.FLOAT32) {
                 assertThat(read.floatValue()).as(name).isEqualTo(value.floatValue());
             } else if (value.isFloatingPointNumber() && !asText) {
                 assertThat(read.doubleValue()).as(name).isEqualTo(value.doubleValue());
@@ -81,7 +84,8 @@ final class Conversions {
 
     /** Parsed from its text, as a registry would, which checks every name. */
     static org.apache.avro.Schema avroSchema(Schema schema) {
-        return new org.apache.avro.Schema.Parser().parse(AVRO.fromConnectSchema(schema).toString());
+        return new org.apache.avro.Schema.Parser()
+                .parse(AVRO.fromConnectSchema(schema).toString());
     }
 
     private static SchemaAndValue throughAvro(Struct row) throws IOException {
@@ -90,7 +94,8 @@ final class Conversions {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
         new GenericDatumWriter<>(avro).write(AVRO.fromConnectData(schema, row), encoder);
-        Object read = new GenericDatumReader<>(avro).read(null, DecoderFactory.get().binaryDecoder(bytes.toByteArray(), null));
+        Object read = new GenericDatumReader<>(avro)
+                .read(null, DecoderFactory.get().binaryDecoder(bytes.toByteArray(), null));
         return AVRO.toConnectData(avro, read);
     }
 

@@ -55,11 +55,13 @@ class DamagedEventsIT extends OnEachServer {
             Rig.Logged event = rig.events(source.insert(3)).get(0);
             byte[] body = body(event);
             List<Image> all = new ArrayList<>();
-            assertThat(decode(table, event.mapBody(), event.rows().type(), body, all)).isTrue();
+            assertThat(decode(table, event.mapBody(), event.rows().type(), body, all))
+                    .isTrue();
             int accepted = 0;
             for (int length = 0; length < body.length; length += 1 + length / 500) {
                 List<Image> some = new ArrayList<>();
-                accepted += decode(table, event.mapBody(), event.rows().type(), Arrays.copyOf(body, length), some) ? 1 : 0;
+                accepted +=
+                        decode(table, event.mapBody(), event.rows().type(), Arrays.copyOf(body, length), some) ? 1 : 0;
                 assertThat(Rig.whole(some)).isEqualTo(Rig.whole(all.subList(0, some.size())));
             }
             assertThat(accepted).as("cuts that fall between rows").isLessThanOrEqualTo(all.size());
@@ -69,21 +71,28 @@ class DamagedEventsIT extends OnEachServer {
     private boolean decode(Table table, byte[] map, int type, byte[] rows, List<Image> images) {
         try {
             Optional<RowsDecoder> decoder = table.decoder(TableMap.parse(map, 0, map.length));
-            decoder.ifPresent(fitting -> fitting.decode(new RowsEvent(type, rows, 0, rows.length), buffer,
-                    (before, after) -> Stream.of(before, after).filter(Objects::nonNull).forEach(images::add)));
+            decoder.ifPresent(fitting -> fitting.decode(
+                    new RowsEvent(type, rows, 0, rows.length),
+                    buffer,
+                    (before, after) ->
+                            Stream.of(before, after).filter(Objects::nonNull).forEach(images::add)));
             return decoder.isPresent();
         } catch (DataException e) {
-            assertThat(e).hasMessageMatching("A (table map|rows event of d.t) .* near byte \\d+ of its body.*").hasNoCause();
+            assertThat(e)
+                    .hasMessageMatching("A (table map|rows event of d.t) .* near byte \\d+ of its body.*")
+                    .hasNoCause();
             return false;
         }
     }
 
     private static void assertWellFormed(Table table, Image image) {
         if (image.key() != null) {
-            assertThat(RandomColumn.json(image.key().toString())).hasSize(table.keyColumns().size());
+            assertThat(RandomColumn.json(image.key().toString()))
+                    .hasSize(table.keyColumns().size());
         }
         if (image.json() != null) {
-            assertThat(RandomColumn.json(Rig.text(image.json()))).hasSize(table.columnNames().size());
+            assertThat(RandomColumn.json(Rig.text(image.json())))
+                    .hasSize(table.columnNames().size());
         }
     }
 
@@ -93,7 +102,8 @@ class DamagedEventsIT extends OnEachServer {
     }
 
     private static byte[] damaged(byte[] sound, Random random) {
-        byte[] bytes = Arrays.copyOf(sound, random.nextInt(8) == 0 ? 1 + random.nextInt(sound.length + 8) : sound.length);
+        byte[] bytes =
+                Arrays.copyOf(sound, random.nextInt(8) == 0 ? 1 + random.nextInt(sound.length + 8) : sound.length);
         for (int hits = 1 + random.nextInt(3); hits > 0; hits--) {
             int at = random.nextInt(bytes.length);
             switch (random.nextInt(3)) {

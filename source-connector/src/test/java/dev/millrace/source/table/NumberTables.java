@@ -25,7 +25,8 @@ public final class NumberTables {
         try {
             for (String name : names) {
                 Declaration declaration = new Declaration(name, "int", "int", "binary", 0, 10, 0, "", false);
-                columns.add(new Column(columns.size(), declaration, "", false, types.of(null, id, declaration), name, true));
+                columns.add(new Column(
+                        columns.size(), declaration, "", false, types.of(null, id, declaration), name, true));
             }
         } catch (SQLException e) {
             throw new AssertionError(e);

@@ -16,7 +16,8 @@ import java.util.function.Supplier;
  * @param oracle SQL, with {@code %s} for the column, that gives text
  * @param expected turns that text into what the document should hold
  */
-record RandomColumn(String type, boolean keyable, Supplier<String> literal, String oracle, Function<String, JsonNode> expected) {
+record RandomColumn(
+        String type, boolean keyable, Supplier<String> literal, String oracle, Function<String, JsonNode> expected) {
     static JsonNode json(String text) {
         try {
             return Json.MAPPER.readTree(text);

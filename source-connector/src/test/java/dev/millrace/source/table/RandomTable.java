@@ -16,8 +16,9 @@ import java.util.stream.Stream;
 
 /** The table {@code t}, with a key of up to three columns and some others. */
 final class RandomTable {
-    private static final Comparator<JsonNode> BY_VALUE = (one, other) ->
-            one.isNumber() && other.isNumber() ? one.decimalValue().compareTo(other.decimalValue()) : one.equals(other) ? 0 : 1;
+    private static final Comparator<JsonNode> BY_VALUE = (one, other) -> one.isNumber() && other.isNumber()
+            ? one.decimalValue().compareTo(other.decimalValue())
+            : one.equals(other) ? 0 : 1;
 
     private final Rig rig;
     private final RandomValues any;
@@ -32,7 +33,10 @@ final class RandomTable {
         any = new RandomValues(new Random(seed * 0x9E3779B97F4A7C15L));
         RandomColumns source = new RandomColumns(rig, any);
         keySize = 1 + any.upTo(2);
-        Stream.generate(source::next).filter(RandomColumn::keyable).limit(keySize).forEach(columns::add);
+        Stream.generate(source::next)
+                .filter(RandomColumn::keyable)
+                .limit(keySize)
+                .forEach(columns::add);
         Stream.generate(source::next).limit(any.upTo(14)).forEach(columns::add);
         List<String> declared = new ArrayList<>(List.of("version INT NOT NULL DEFAULT 1"));
         List<String> parts = new ArrayList<>();
@@ -48,9 +52,12 @@ final class RandomTable {
         }
         Collections.shuffle(declared, any.random());
         order = String.join(", ", parts);
-        definition = "CREATE TABLE t (%s (%s), %s) ENGINE = %s".formatted(
-                any.oneOf("PRIMARY KEY", "PRIMARY KEY", "UNIQUE"), order, String.join(", ", declared),
-                any.oneOf("InnoDB", "InnoDB", "InnoDB", rig.server.mariaDb() ? "MyISAM" : "InnoDB"));
+        definition = "CREATE TABLE t (%s (%s), %s) ENGINE = %s"
+                .formatted(
+                        any.oneOf("PRIMARY KEY", "PRIMARY KEY", "UNIQUE"),
+                        order,
+                        String.join(", ", declared),
+                        any.oneOf("InnoDB", "InnoDB", "InnoDB", rig.server.mariaDb() ? "MyISAM" : "InnoDB"));
     }
 
     String definition() {
@@ -59,7 +66,8 @@ final class RandomTable {
 
     void create() {
         if (rig.server.version() >= 80_000) {
-            rig.run("SET GLOBAL binlog_row_metadata = " + any.oneOf("FULL", rig.server.mariaDb() ? "NO_LOG" : "FULL", "MINIMAL"));
+            rig.run("SET GLOBAL binlog_row_metadata = "
+                    + any.oneOf("FULL", rig.server.mariaDb() ? "NO_LOG" : "FULL", "MINIMAL"));
         }
         if (rig.server.mariaDb()) {
             rig.run("SET GLOBAL mysql56_temporal_format = " + any.oneOf("ON", "ON", "OFF"));
@@ -69,11 +77,14 @@ final class RandomTable {
 
     /** Rows share the first values of their keys, so that paging has to look at the later ones. */
     String insert(int rows) {
-        StringJoiner all = new StringJoiner(", ", "INSERT IGNORE INTO t (" + String.join(", ", names) + ") VALUES ", "");
+        StringJoiner all =
+                new StringJoiner(", ", "INSERT IGNORE INTO t (" + String.join(", ", names) + ") VALUES ", "");
         String[] values = new String[columns.size()];
         for (int row = 0; row < rows; row++) {
             for (int i = row == 0 ? 0 : any.upTo(keySize - 1); i < values.length; i++) {
-                values[i] = i >= keySize && any.upTo(6) == 0 ? "NULL" : columns.get(i).literal().get();
+                values[i] = i >= keySize && any.upTo(6) == 0
+                        ? "NULL"
+                        : columns.get(i).literal().get();
             }
             all.add("(" + String.join(", ", values) + ")");
         }
@@ -84,7 +95,9 @@ final class RandomTable {
     void assertServerAgrees(Table table, List<Image> rows) {
         List<List<String>> said = rig.run(IntStream.range(0, columns.size())
                 .mapToObj(i -> columns.get(i).oracle().formatted(names.get(i)))
-                .collect(joining(", ", "SET sort_buffer_size = 1 << 24; SELECT ",
+                .collect(joining(
+                        ", ",
+                        "SET sort_buffer_size = 1 << 24; SELECT ",
                         " FROM t FORCE INDEX (" + TableId.quote(table.paging().name()) + ") ORDER BY " + order)));
         assertThat(rows).hasSameSizeAs(said).isNotEmpty();
         for (int row = 0; row < said.size(); row++) {
@@ -93,7 +106,9 @@ final class RandomTable {
                 int i = names.indexOf(column.quoted());
                 if (i >= 0) {
                     String text = said.get(row).get(i);
-                    JsonNode expected = text == null ? RandomColumn.json("null") : columns.get(i).expected().apply(text);
+                    JsonNode expected = text == null
+                            ? RandomColumn.json("null")
+                            : columns.get(i).expected().apply(text);
                     assertThat(document.get(column.field()))
                             .as("%.40s, which should be %.300s", columns.get(i).type(), expected)
                             .matches(actual -> expected.equals(BY_VALUE, (JsonNode) actual), "as the server says");

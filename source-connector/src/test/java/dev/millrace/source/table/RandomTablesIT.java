@@ -34,13 +34,22 @@ class RandomTablesIT extends OnEachServer {
         random.assertServerAgrees(table, rows);
 
         List<Key> keys = rows.stream().map(Image::key).toList();
-        assertThat(rig.read(table, 3, AVRO_NAMES)).as("in small pages").map(Image::key).isEqualTo(keys);
+        assertThat(rig.read(table, 3, AVRO_NAMES))
+                .as("in small pages")
+                .map(Image::key)
+                .isEqualTo(keys);
         assertThat(keys).doesNotHaveDuplicates();
-        assertThat(keys.stream().map(key -> table.parseKey(RandomColumn.json(key.toString())))).as("parsed").isEqualTo(keys);
+        assertThat(keys.stream().map(key -> table.parseKey(RandomColumn.json(key.toString()))))
+                .as("parsed")
+                .isEqualTo(keys);
         Rig.assertSame(rig.reader(AVRO_NAMES).byKeys(table, keys, Rig.PLENTY).rows(), rows);
-        String middle = rig.reader(AVRO_NAMES).next(table, null, null, (rows.size() + 1) / 2, Rig.PLENTY).cursor();
+        String middle = rig.reader(AVRO_NAMES)
+                .next(table, null, null, (rows.size() + 1) / 2, Rig.PLENTY)
+                .cursor();
         Rig.assertSame(
-                rig.reader(AVRO_NAMES).next(table, null, middle, ROWS, Rig.PLENTY).rows(),
+                rig.reader(AVRO_NAMES)
+                        .next(table, null, middle, ROWS, Rig.PLENTY)
+                        .rows(),
                 rows.subList(0, (rows.size() + 1) / 2));
         Conversions.assertAllAgree(table, rows);
 
@@ -48,6 +57,10 @@ class RandomTablesIT extends OnEachServer {
         List<Image> updated = rig.read(table, ROWS, AVRO_NAMES);
         Rig.assertSame(updates.stream().map(Rig.Pair::before).toList(), rows);
         Rig.assertSame(updates.stream().map(Rig.Pair::after).toList(), updated);
-        Rig.assertSame(rig.changes(table, "DELETE FROM t").stream().map(Rig.Pair::before).toList(), updated);
+        Rig.assertSame(
+                rig.changes(table, "DELETE FROM t").stream()
+                        .map(Rig.Pair::before)
+                        .toList(),
+                updated);
     }
 }

@@ -35,7 +35,8 @@ record RandomValues(Random random) {
         BigInteger span = BigInteger.ONE.shiftLeft(bits);
         BigInteger least = unsigned ? BigInteger.ZERO : span.shiftRight(1).negate();
         BigInteger any = least.add(new BigInteger(bits, random));
-        return oneOf(least, least.add(span).subtract(BigInteger.ONE), any, any, any.shiftRight(upTo(bits))).toString();
+        return oneOf(least, least.add(span).subtract(BigInteger.ONE), any, any, any.shiftRight(upTo(bits)))
+                .toString();
     }
 
     String decimal(int precision, int scale, boolean unsigned) {
@@ -55,12 +56,14 @@ record RandomValues(Random random) {
     }
 
     String date() {
-        return "%04d-%02d-%02d".formatted(oneOf(0, 1, 1582, 1900, 2000, 9999, upTo(9999)), oneOf(2, upTo(12)), oneOf(29, upTo(31)));
+        return "%04d-%02d-%02d"
+                .formatted(oneOf(0, 1, 1582, 1900, 2000, 9999, upTo(9999)), oneOf(2, upTo(12)), oneOf(29, upTo(31)));
     }
 
     String clock(int mostHours, int digits) {
         String fraction = "%06d".formatted(oneOf(0, 999_999, upTo(999_999))).substring(0, digits);
-        return "%02d:%02d:%02d.%s0".formatted(oneOf(0, mostHours, upTo(mostHours)), oneOf(0, upTo(58)), oneOf(0, upTo(59)), fraction);
+        return "%02d:%02d:%02d.%s0"
+                .formatted(oneOf(0, mostHours, upTo(mostHours)), oneOf(0, upTo(58)), oneOf(0, upTo(59)), fraction);
     }
 
     String bytes(int most) {
@@ -88,7 +91,8 @@ record RandomValues(Random random) {
             case 1 -> integer(oneOf(8, 16, 32, 64), random.nextBoolean());
             case 2 -> floating(false);
             case 3 -> quoted(characters(oneOf(3, 200)));
-            case 4 -> upTo(30) == 0 ? "REPEAT('large', 14000)" : "CAST(" + integer(oneOf(16, 32), true) + " AS UNSIGNED)";
+            case 4 ->
+                upTo(30) == 0 ? "REPEAT('large', 14000)" : "CAST(" + integer(oneOf(16, 32), true) + " AS UNSIGNED)";
             case 5 ->
                 !opaque
                         ? decimal(20, 5, false)
@@ -111,7 +115,8 @@ record RandomValues(Random random) {
         Supplier<String> point = () -> (upTo(1600) - 800) / 10.0 + " " + (upTo(1600) - 800) / 10.0;
         Supplier<String> line = () -> "(" + some(2, 4, point) + ")";
         Supplier<String> polygon = () -> "(" + some(1, 2, () -> "(0 0," + some(2, 4, point) + ",0 0)") + ")";
-        Supplier<String> simple = () -> oneOf("POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON");
+        Supplier<String> simple =
+                () -> oneOf("POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON");
         return switch (type) {
             case "GEOMETRY" -> shape(oneOf(simple.get(), "GEOMETRYCOLLECTION"));
             case "POINT" -> type + "(" + point.get() + ")";

@@ -39,8 +39,13 @@ final class Rig implements AutoCloseable {
     private final Map<List<String>, Catalog> catalogs = new HashMap<>();
 
     Rig(Database.Kind kind) throws SQLException {
-        database = Database.start(kind, "--default-time-zone=+08:00", "--max-allowed-packet=64M", "--sync-binlog=0",
-                "--innodb-flush-log-at-trx-commit=0", "--character-set-server=utf8mb4");
+        database = Database.start(
+                kind,
+                "--default-time-zone=+08:00",
+                "--max-allowed-packet=64M",
+                "--sync-binlog=0",
+                "--innodb-flush-log-at-trx-commit=0",
+                "--character-set-server=utf8mb4");
         database.run("CREATE DATABASE " + DB);
         endpoint = TestServers.endpoint(database);
         connection = endpoint.connect();
@@ -129,7 +134,8 @@ final class Rig implements AutoCloseable {
                     case TABLE_MAP ->
                         map = Arrays.copyOfRange(event.data(), event.offset(), event.offset() + event.length());
                     case INSERT_ROWS, UPDATE_ROWS, DELETE_ROWS ->
-                        events.add(new Logged(map, new RowsEvent(event.code(), event.data(), event.offset(), event.length())));
+                        events.add(new Logged(
+                                map, new RowsEvent(event.code(), event.data(), event.offset(), event.length())));
                     default -> {}
                 }
             }

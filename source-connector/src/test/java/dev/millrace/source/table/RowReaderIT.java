@@ -31,16 +31,20 @@ class RowReaderIT extends OnEachServer {
                 "BIT(9)", "i DIV 1000");
         for (Map.Entry<String, String> first : firstColumns.entrySet()) {
             for (String key : List.of("PRIMARY KEY (a, b)", "UNIQUE (a, b DESC)")) {
-                rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (a %s NOT NULL, b INT NOT NULL, c INT, %s); INSERT INTO t SELECT %s, i, i FROM n; ANALYZE TABLE t"
-                        .formatted(first.getKey(), key, first.getValue()));
+                rig.run(
+                        "DROP TABLE IF EXISTS t; CREATE TABLE t (a %s NOT NULL, b INT NOT NULL, c INT, %s); INSERT INTO t SELECT %s, i, i FROM n; ANALYZE TABLE t"
+                                .formatted(first.getKey(), key, first.getValue()));
                 Table table = rig.table("t");
                 RowReader reader = rig.reader();
                 Chunk half = reader.next(table, null, null, 1500, Rig.PLENTY);
                 long before = rig.status("Handler_read%");
                 Chunk page = reader.next(table, half.cursor(), null, 20, Rig.PLENTY);
                 reader.byKeys(table, page.rows().stream().map(Image::key).toList(), Rig.PLENTY);
-                assertThat(rig.status("Handler_read%") - before).as("%s, %s", first.getKey(), key).isLessThan(200);
-                assertThat(Rig.whole(page.rows())).isEqualTo(Rig.whole(rig.read(table, 3000).subList(1500, 1520)));
+                assertThat(rig.status("Handler_read%") - before)
+                        .as("%s, %s", first.getKey(), key)
+                        .isLessThan(200);
+                assertThat(Rig.whole(page.rows()))
+                        .isEqualTo(Rig.whole(rig.read(table, 3000).subList(1500, 1520)));
             }
         }
     }
@@ -63,7 +67,8 @@ class RowReaderIT extends OnEachServer {
 
     @Test
     void aPageStaysNearItsLimitInBytesAndLittleIsSentInVain() throws Exception {
-        rig.run(NUMBERS + "CREATE TABLE t (id INT PRIMARY KEY, c MEDIUMTEXT); INSERT INTO t SELECT i, REPEAT('x', IF(i < 40, 1, 100000)) FROM n WHERE i < 140;"
+        rig.run(NUMBERS
+                + "CREATE TABLE t (id INT PRIMARY KEY, c MEDIUMTEXT); INSERT INTO t SELECT i, REPEAT('x', IF(i < 40, 1, 100000)) FROM n WHERE i < 140;"
                 + "CREATE TABLE loose AS SELECT * FROM t");
         String[] settings = {Shaping.KEY_COLUMNS, "d.loose:id"};
         for (String name : List.of("t", "loose")) {
@@ -90,9 +95,12 @@ class RowReaderIT extends OnEachServer {
 
     @Test
     void keysAreTextAndMatchAsTheirCollationDoes() throws Exception {
-        rig.run("CREATE TABLE t (c VARCHAR(30) COLLATE utf8mb4_general_ci PRIMARY KEY); INSERT INTO t VALUES ('ABC'), ('other')");
+        rig.run(
+                "CREATE TABLE t (c VARCHAR(30) COLLATE utf8mb4_general_ci PRIMARY KEY); INSERT INTO t VALUES ('ABC'), ('other')");
         Table table = rig.table("t");
-        List<Key> keys = Stream.of("abc", "' OR ''='", "\\", "?").map(text -> table.parseKey(RandomColumn.string(text))).toList();
+        List<Key> keys = Stream.of("abc", "' OR ''='", "\\", "?")
+                .map(text -> table.parseKey(RandomColumn.string(text)))
+                .toList();
         Lookup found = rig.reader().byKeys(table, keys, Rig.PLENTY);
         assertThat(found.keysDone()).isEqualTo(4);
         assertThat(Rig.rows(found.rows())).containsExactly("{\"c\":\"ABC\"}");
@@ -102,41 +110,72 @@ class RowReaderIT extends OnEachServer {
     void aKeyIsTakenInAnyFormButOnlyIfARowCouldHaveIt() throws Exception {
         rig.run("CREATE TABLE t (n INT, p DECIMAL(5,2), at DATETIME(3), PRIMARY KEY (n, p, at))");
         Table table = rig.table("t");
-        for (String given : List.of("[\"007\", 1.5, \"2024-05-06 07:08:09\"]", "{\"at\": \"2024-05-06T07:08:09.0\", \"p\": \"1.500\", \"n\": 7}")) {
-            assertThat(table.parseKey(RandomColumn.json(given))).hasToString("{\"n\":7,\"p\":1.50,\"at\":\"2024-05-06T07:08:09.000\"}");
+        for (String given : List.of(
+                "[\"007\", 1.5, \"2024-05-06 07:08:09\"]",
+                "{\"at\": \"2024-05-06T07:08:09.0\", \"p\": \"1.500\", \"n\": 7}")) {
+            assertThat(table.parseKey(RandomColumn.json(given)))
+                    .hasToString("{\"n\":7,\"p\":1.50,\"at\":\"2024-05-06T07:08:09.000\"}");
         }
-        for (String given : List.of("7", "{}", "[2147483648, 1, \"2024-05-06\"]", "[\"1 OR 1\", 1, \"2024-05-06\"]", "[1, 1e999999999, \"2024-05-06\"]", "[1, 1, \"2024-05-06'\"]", "[[1], 1, \"2024-05-06\"]")) {
+        for (String given : List.of(
+                "7",
+                "{}",
+                "[2147483648, 1, \"2024-05-06\"]",
+                "[\"1 OR 1\", 1, \"2024-05-06\"]",
+                "[1, 1e999999999, \"2024-05-06\"]",
+                "[1, 1, \"2024-05-06'\"]",
+                "[[1], 1, \"2024-05-06\"]")) {
             assertThatThrownBy(() -> table.parseKey(RandomColumn.json(given)))
-                    .hasMessage("A key of d.t needs one value, as it stands in a record, for each of: n (int), p (decimal), at (datetime).");
+                    .hasMessage(
+                            "A key of d.t needs one value, as it stands in a record, for each of: n (int), p (decimal), at (datetime).");
         }
     }
 
     @Test
     void childrenAreFoundByTheirParentsKeys() throws Exception {
-        rig.run(NUMBERS + "CREATE TABLE child (id INT PRIMARY KEY, parent INT, INDEX (parent)); INSERT INTO child SELECT i, i DIV 2 FROM n");
+        rig.run(
+                NUMBERS
+                        + "CREATE TABLE child (id INT PRIMARY KEY, parent INT, INDEX (parent)); INSERT INTO child SELECT i, i DIV 2 FROM n");
         String[] settings = {Shaping.EXCLUDE, "d.child.parent"};
-        List<Key> parents = rig.read(rig.table("n"), 3000).stream().map(Image::key).limit(1200).toList();
+        List<Key> parents = rig.read(rig.table("n"), 3000).stream()
+                .map(Image::key)
+                .limit(1200)
+                .toList();
         Table child = rig.table("child", settings);
         Table byParent = child.keyedBy(List.of("PARENT"));
-        assertThat(rig.reader(settings).keysWhere(child, byParent, parents, 5000)).hasSize(2400).doesNotHaveDuplicates();
-        assertThat(rig.reader(settings).keysWhere(child, byParent, parents, 1001)).hasSize(1001);
-        assertThat(rig.changes(byParent, "UPDATE child SET parent = NULL WHERE id = 4")).map(Rig.Pair::toString)
+        assertThat(rig.reader(settings).keysWhere(child, byParent, parents, 5000))
+                .hasSize(2400)
+                .doesNotHaveDuplicates();
+        assertThat(rig.reader(settings).keysWhere(child, byParent, parents, 1001))
+                .hasSize(1001);
+        assertThat(rig.changes(byParent, "UPDATE child SET parent = NULL WHERE id = 4"))
+                .map(Rig.Pair::toString)
                 .containsExactly("{\"parent\":2} null > {\"parent\":null} null");
     }
 
     @Test
     void aLayoutThatChangedUnderTheReaderIsNoticed() throws Exception {
-        for (String change : List.of("ALTER TABLE t ADD z INT", "ALTER TABLE t DROP e", "ALTER TABLE t MODIFY n TEXT; UPDATE t SET n = 'x'",
-                "ALTER TABLE t MODIFY e ENUM('b', 'a')", "ALTER TABLE t DROP PRIMARY KEY, MODIFY id INT", "DROP TABLE t")) {
-            rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, n DATE, e ENUM('a', 'b'))");
+        for (String change : List.of(
+                "ALTER TABLE t ADD z INT",
+                "ALTER TABLE t DROP e",
+                "ALTER TABLE t MODIFY n TEXT; UPDATE t SET n = 'x'",
+                "ALTER TABLE t MODIFY e ENUM('b', 'a')",
+                "ALTER TABLE t DROP PRIMARY KEY, MODIFY id INT",
+                "DROP TABLE t")) {
+            rig.run(
+                    "DROP TABLE IF EXISTS t; CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, n DATE, e ENUM('a', 'b'))");
             Table table = rig.table("t");
             RowReader reader = rig.reader();
             assertThat(reader.next(table, null, null, 10, 100)).isEqualTo(new Chunk(List.of(), null, true));
             rig.run("INSERT INTO t (e) VALUES ('a'); ALTER TABLE t ADD INDEX (e)");
-            List<Key> keys = List.of(reader.next(table, null, null, 10, 100).rows().get(0).key());
+            List<Key> keys = List.of(
+                    reader.next(table, null, null, 10, 100).rows().get(0).key());
             rig.run(change);
-            assertThatThrownBy(() -> reader.next(table, null, null, 10, 100)).as(change).isInstanceOf(LayoutChangedException.class);
-            assertThatThrownBy(() -> reader.byKeys(table, keys, 100)).as(change).isInstanceOf(LayoutChangedException.class);
+            assertThatThrownBy(() -> reader.next(table, null, null, 10, 100))
+                    .as(change)
+                    .isInstanceOf(LayoutChangedException.class);
+            assertThatThrownBy(() -> reader.byKeys(table, keys, 100))
+                    .as(change)
+                    .isInstanceOf(LayoutChangedException.class);
         }
     }
 
@@ -147,7 +186,8 @@ class RowReaderIT extends OnEachServer {
         Sql.run(rig.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
         try {
             rig.run("ALTER TABLE t ADD z INT");
-            assertThatThrownBy(() -> rig.reader().next(table, null, null, 10, 100)).isInstanceOf(LayoutChangedException.class);
+            assertThatThrownBy(() -> rig.reader().next(table, null, null, 10, 100))
+                    .isInstanceOf(LayoutChangedException.class);
         } finally {
             Sql.run(rig.connection, "COMMIT");
         }

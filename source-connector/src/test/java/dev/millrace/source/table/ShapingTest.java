@@ -23,7 +23,9 @@ class ShapingTest {
             field.name.adjustment.mode | protobuf       | AVRO_UNICODE
             """)
     void aBadSettingIsRefusedByName(String setting, String value, String advice) {
-        assertThatThrownBy(() -> Rig.shaping(setting, value)).isInstanceOf(ConfigException.class).hasMessageContainingAll(setting, advice);
+        assertThatThrownBy(() -> Rig.shaping(setting, value))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContainingAll(setting, advice);
     }
 
     @Test
@@ -41,14 +43,21 @@ class ShapingTest {
     @CsvSource({"größe, gr__e, gr_u00f6_u00dfe", "a_b, a_b, a_u005fb", "1st, _1st, _1st", "$, _, _u0024"})
     void fieldNamesCanBeMadeLegalForAvro(String column, String avro, String avroUnicode) {
         assertThat(Rig.shaping(Shaping.FIELD_NAMES, " Avro ").fieldName(column)).isEqualTo(avro);
-        assertThat(Rig.shaping(Shaping.FIELD_NAMES, "avro_unicode").fieldName(column)).isEqualTo(avroUnicode);
+        assertThat(Rig.shaping(Shaping.FIELD_NAMES, "avro_unicode").fieldName(column))
+                .isEqualTo(avroUnicode);
     }
 
     @Test
     void topicsAreLegalAndDifferForDifferentTables() {
-        List<TableId> tables = List.of(new TableId("shop", "订单"), new TableId("shop", "用户"), new TableId("shop", "__"),
-                new TableId("a.b", "c"), new TableId("a", "b.c"), new TableId("a_b", "c"),
-                new TableId("d".repeat(64), "t".repeat(63) + 1), new TableId("d".repeat(64), "t".repeat(63) + 2));
+        List<TableId> tables = List.of(
+                new TableId("shop", "订单"),
+                new TableId("shop", "用户"),
+                new TableId("shop", "__"),
+                new TableId("a.b", "c"),
+                new TableId("a", "b.c"),
+                new TableId("a_b", "c"),
+                new TableId("d".repeat(64), "t".repeat(63) + 1),
+                new TableId("d".repeat(64), "t".repeat(63) + 2));
         for (String prefix : List.of("p", "p".repeat(150))) {
             assertThat(tables.stream().map(table -> TopicNames.of(prefix, table)))
                     .doesNotHaveDuplicates()

@@ -21,7 +21,8 @@ class ValuesIT extends OnEachServer {
         for (List<String> row : rig.run("SELECT CHARACTER_SET_NAME, MAXLEN FROM information_schema.CHARACTER_SETS"
                 + " WHERE CHARACTER_SET_NAME NOT RLIKE '^(utf|ucs|binary)'")) {
             String charset = row.get(0);
-            rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (id VARBINARY(4) PRIMARY KEY, c TEXT CHARSET " + charset + ")");
+            rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (id VARBINARY(4) PRIMARY KEY, c TEXT CHARSET " + charset
+                    + ")");
             String script = "SET group_concat_max_len = 60000; " + characters(charset, "''", "bytes z");
             if (!row.get(1).equals("1")) {
                 script += characters(charset, "a.b", "bytes a, bytes z");
@@ -30,8 +31,11 @@ class ValuesIT extends OnEachServer {
                 script += characters(charset, "CONCAT(x'8f', a.b)", "bytes a, bytes z");
             }
             if (row.get(1).equals("4")) {
-                script += characters(charset, "CONCAT(x, a.b)", "(SELECT x'8130' x UNION SELECT x'8139' UNION SELECT"
-                        + " x'8235' UNION SELECT x'8431' UNION SELECT x'9030' UNION SELECT x'E332') x, bytes a, bytes z");
+                script += characters(
+                        charset,
+                        "CONCAT(x, a.b)",
+                        "(SELECT x'8130' x UNION SELECT x'8139' UNION SELECT"
+                                + " x'8235' UNION SELECT x'8431' UNION SELECT x'9030' UNION SELECT x'E332') x, bytes a, bytes z");
             }
             List<Image> rows = rig.bothWays("t", script);
             assertThat(rows.stream().map(image -> field(image, "c").asText()))
@@ -43,10 +47,13 @@ class ValuesIT extends OnEachServer {
 
             String[] keyedByText = {Shaping.KEY_COLUMNS, "d.t:c"};
             Table byText = rig.table("t", keyedByText);
-            List<Key> keys = rig.read(byText, 1000, keyedByText).stream().map(Image::key).toList();
-            assertThat(rig.reader().keysWhere(rig.table("t"), byText, keys, 10_000).stream().distinct())
+            List<Key> keys =
+                    rig.read(byText, 1000, keyedByText).stream().map(Image::key).toList();
+            assertThat(rig.reader().keysWhere(rig.table("t"), byText, keys, 10_000).stream()
+                            .distinct())
                     .as(charset)
-                    .containsExactlyInAnyOrderElementsOf(rows.stream().map(Image::key).toList());
+                    .containsExactlyInAnyOrderElementsOf(
+                            rows.stream().map(Image::key).toList());
         }
     }
 
@@ -61,7 +68,8 @@ class ValuesIT extends OnEachServer {
 
     @Test
     void keysThatReadAlikeInADocumentDiffer() throws Exception {
-        rig.run("CREATE TABLE t (d DATE, c VARCHAR(2) CHARSET cp932 COLLATE cp932_bin, e ENUM('', 'a'), PRIMARY KEY (d, c, e))");
+        rig.run(
+                "CREATE TABLE t (d DATE, c VARCHAR(2) CHARSET cp932 COLLATE cp932_bin, e ENUM('', 'a'), PRIMARY KEY (d, c, e))");
         List<Image> rows = rig.bothWays("t", """
                 INSERT INTO t VALUES ('0000-00-00', x'81E6', 0), ('2024-02-31', x'81E6', 0), ('2024-02-31', x'879A', 0),
                     ('2024-02-31', x'879A', 1)""");
@@ -69,7 +77,8 @@ class ValuesIT extends OnEachServer {
         assertThat(rows.get(0).key()).hasToString("{\"d\":\"0000-00-00\",\"c\":\"∵\",\"e\":\"\"}");
         assertThat(rows.stream().map(Image::key)).doesNotHaveDuplicates();
         for (Image row : rows) {
-            Rig.assertSame(rig.reader().byKeys(rig.table("t"), List.of(row.key()), 1).rows(), List.of(row));
+            Rig.assertSame(
+                    rig.reader().byKeys(rig.table("t"), List.of(row.key()), 1).rows(), List.of(row));
         }
     }
 
@@ -104,7 +113,8 @@ class ValuesIT extends OnEachServer {
                 INSERT INTO t VALUES (2, JSON_OBJECT(REPEAT('k', 65535), REPEAT('é', 11000000)));
                 INSERT INTO t VALUES (3, CONCAT('[', REPEAT('4294967295,-1,true,{"a":1.5},', 4000), '0]'))""".formatted(deep));
         assertThat(field(rows.get(0), "j")).hasToString(deep);
-        assertThat(field(rows.get(1), "j").get("k".repeat(65535)).asText().length()).isEqualTo(11_000_000);
+        assertThat(field(rows.get(1), "j").get("k".repeat(65535)).asText().length())
+                .isEqualTo(11_000_000);
         assertThat(field(rows.get(2), "j").size()).isEqualTo(16_001);
         assertThat(field(rows.get(2), "j").get(0).asLong()).isEqualTo(4294967295L);
     }
@@ -113,7 +123,9 @@ class ValuesIT extends OnEachServer {
     void jsonNumbersHaveTheSameTextBothWays() throws Exception {
         RandomValues any = new RandomValues(new Random(1));
         rig.run("CREATE TABLE t (id INT PRIMARY KEY, j JSON)");
-        List<Image> rows = rig.bothWays("t", "INSERT INTO t VALUES (1, JSON_ARRAY(19.90, " + any.some(5000, 5000, () -> any.floating(false)) + "))");
+        List<Image> rows = rig.bothWays(
+                "t",
+                "INSERT INTO t VALUES (1, JSON_ARRAY(19.90, " + any.some(5000, 5000, () -> any.floating(false)) + "))");
         assertThat(Rig.text(rows.get(0).json())).startsWith("{\"id\":1,\"j\":[19.90,");
     }
 
@@ -123,9 +135,12 @@ class ValuesIT extends OnEachServer {
         String odd = rig.server.mariaDb()
                 ? "SET check_constraint_checks = 0; INSERT INTO t VALUES (2, '{oops', POINT(1, 2))"
                 : "INSERT INTO t VALUES (2, '\"{oops\"', POINT(1, 2))";
-        assertThat(Rig.rows(rig.bothWays("t", "INSERT INTO t VALUES (1, '{\"a\": 1,\\n \"a\": 2.5}', POINT(1, 2)); " + odd)))
+        assertThat(Rig.rows(rig.bothWays(
+                        "t", "INSERT INTO t VALUES (1, '{\"a\": 1,\\n \"a\": 2.5}', POINT(1, 2)); " + odd)))
                 .extracting(row -> row.substring(0, row.indexOf(",\"g\"")))
-                .containsExactly("{\"id\":1,\"j\":{\"a\":" + (rig.server.version() < 80_000 ? "1" : "2.5") + "}", "{\"id\":2,\"j\":\"{oops\"");
+                .containsExactly(
+                        "{\"id\":1,\"j\":{\"a\":" + (rig.server.version() < 80_000 ? "1" : "2.5") + "}",
+                        "{\"id\":2,\"j\":\"{oops\"");
     }
 
     @Test
@@ -147,15 +162,19 @@ class ValuesIT extends OnEachServer {
                 INSERT INTO t VALUES ('1800-01-01'), ('2024-03-10 02:30:00'), ('2024-03-10 03:30:00'),
                     ('2024-11-03 01:30:00.5')""", zone);
         assertThat(rows.stream().map(row -> field(row, "at").asText()))
-                .containsExactly("1800-01-01T00:00:00.0-04:56:02", "2024-03-10T02:30:00.0-05:00",
-                        "2024-03-10T03:30:00.0-04:00", "2024-11-03T01:30:00.5-04:00");
+                .containsExactly(
+                        "1800-01-01T00:00:00.0-04:56:02",
+                        "2024-03-10T02:30:00.0-05:00",
+                        "2024-03-10T03:30:00.0-04:00",
+                        "2024-11-03T01:30:00.5-04:00");
         Rig.assertSame(rig.read(rig.table("t", zone), 1, zone), rows);
     }
 
     @Test
     void tinyIntOneCanBeABoolean() throws Exception {
         rig.run("CREATE TABLE t (id BOOLEAN PRIMARY KEY, n TINYINT)");
-        assertThat(Rig.whole(rig.bothWays("t", "INSERT INTO t VALUES (-2, 1), (0, 0)", Shaping.TINYINT_AS_BOOLEAN, "TRUE")))
+        assertThat(Rig.whole(
+                        rig.bothWays("t", "INSERT INTO t VALUES (-2, 1), (0, 0)", Shaping.TINYINT_AS_BOOLEAN, "TRUE")))
                 .containsExactly("{\"id\":-2} {\"id\":true,\"n\":1}", "{\"id\":0} {\"id\":false,\"n\":0}");
     }
 
