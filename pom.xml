@@ -20,6 +20,7 @@
   <modules>
     <module>core</module>
     <module>testbed</module>
+    <module>source-core</module>
     <module>source-connector</module>
     <module>transforms</module>
     <module>elasticsearch-client</module>
@@ -52,6 +53,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-testbed</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-source-core</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

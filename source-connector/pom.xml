@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-core</artifactId>
+      <artifactId>millrace-source-core</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -31,11 +31,15 @@ public final class SourceBlock {
     private final int seqAt;
 
     public SourceBlock(Origin origin, long run, Moment moment, JsonBuffer buffer) {
+        this("mysql", origin, run, moment, buffer);
+    }
+
+    public SourceBlock(String connector, Origin origin, long run, Moment moment, JsonBuffer buffer) {
         try {
             buffer.start();
             TYPE.write(
                     TYPE.fromValues(
-                            "mysql",
+                            connector,
                             origin.name(),
                             origin.db(),
                             origin.table(),

@@ -1,5 +1,7 @@
 package dev.millrace.source;
 
+import dev.millrace.core.MetricsBean;
+import dev.millrace.emit.Background;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
@@ -9,7 +11,6 @@ import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.reread.Rereader;
 import dev.millrace.source.stream.LogFollower;
 import dev.millrace.source.stream.StreamSettings;
-import dev.millrace.core.MetricsBean;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -48,8 +49,8 @@ final class Capture implements AutoCloseable {
                 settings.emit(), settings.rereads(), stored, rereader::submit, metrics, () -> System.nanoTime() / 1_000_000);
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
-                new Background("millrace-binlog-" + connector, follower::run, follower::abort, inbox),
-                new Background("millrace-reread-" + connector, rereader::run, rereader::abort, inbox));
+                new Background("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),
+                new Background("millrace-reread-" + connector, rereader::run, rereader::abort, inbox::fail));
     }
 
     List<SourceRecord> poll() throws InterruptedException {

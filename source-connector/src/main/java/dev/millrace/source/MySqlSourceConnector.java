@@ -1,12 +1,12 @@
 package dev.millrace.source;
 
 import dev.millrace.core.Version;
+import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.server.Problem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
@@ -34,7 +34,7 @@ public final class MySqlSourceConnector extends SourceConnector {
         Map<String, ConfigValue> values = config().validateAll(given);
         Map<String, String> wellFormed = new HashMap<>(given);
         wellFormed.keySet().removeIf(name -> values.containsKey(name) && isFaulty(values.get(name)));
-        wellFormed.putIfAbsent(SourceConfig.TOPIC_PREFIX, "unset");
+        wellFormed.putIfAbsent(EmitSettings.TOPIC_PREFIX, "unset");
         // A malformed setting counts as unset here, so that the server's problems come in the same report.
         if (values.values().stream().noneMatch(value -> isFaulty(value) && preventsLiveChecks(value.name()))) {
             for (Problem problem : Preflight.ofNewSettings(SourceSettings.of(wellFormed))) {
@@ -69,7 +69,7 @@ public final class MySqlSourceConnector extends SourceConnector {
 
     @Override
     public boolean alterOffsets(Map<String, String> given, Map<Map<String, ?>, Map<String, ?>> offsets) {
-        String prefix = given.getOrDefault(SourceConfig.TOPIC_PREFIX, "").strip();
+        String prefix = given.getOrDefault(EmitSettings.TOPIC_PREFIX, "").strip();
         offsets.forEach((partition, offset) -> {
             if (offset != null) {
                 if (!Offsets.partition(prefix).equals(partition)) {

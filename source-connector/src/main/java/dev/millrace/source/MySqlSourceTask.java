@@ -1,11 +1,11 @@
 package dev.millrace.source;
 
-import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.core.Version;
-import dev.millrace.source.emit.TrackedRecord;
+import dev.millrace.emit.TrackedRecord;
 import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.server.Problem;
+import dev.millrace.source.stream.StreamSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,15 +1,14 @@
 package dev.millrace.source;
 
-import dev.millrace.source.join.Definitions;
-import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
-import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
 import dev.millrace.core.Patterns;
+import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.emit.RereadRequest;
+import dev.millrace.source.join.Definitions;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.table.Shaping;
 import org.apache.kafka.common.config.ConfigDef;
@@ -21,7 +20,6 @@ import org.apache.kafka.common.config.ConfigException;
 
 /** The names, defaults and meanings of the source's settings. */
 final class SourceConfig {
-    static final String TOPIC_PREFIX = "topic.prefix";
     static final String TABLES = "table.include.list";
     static final String NOT_TABLES = "table.exclude.list";
     static final String DATABASES = "database.include.list";
@@ -35,21 +33,9 @@ final class SourceConfig {
     static final String REREAD_REST = "reread.min.interval.ms";
     static final String REREAD_AFTER_FAILOVER = "reread.after.failover";
     static final String GAP_MODE = "event.gap.handling.mode";
-    static final String TOMBSTONES = "tombstones.on.delete";
-    static final String SWEEPS = "sweep.enabled";
-    static final String HEARTBEAT = "heartbeat.interval.ms";
     static final String REPLICA_ID = "database.server.id";
     static final String READ_TIMEOUT = "binlog.read.timeout.ms";
-    static final String QUEUE_BYTES = "max.queue.size.in.bytes";
     static final String BATCH_RECORDS = "max.batch.size";
-
-    private static final Validator PREFIX = LambdaValidator.with(
-            (setting, value) -> {
-                if (!(value instanceof String text && text.matches("[\\w.-]{1,100}"))) {
-                    throw new ConfigException(setting, value, "Use 1 to 100 ASCII letters, digits, '.', '_' or '-'.");
-                }
-            },
-            () -> "the start of a topic's name");
 
     private static final Validator KEYS = LambdaValidator.with(
             (setting, value) -> {
@@ -82,9 +68,7 @@ final class SourceConfig {
     }
 
     private static void defineTables(ConfigDef settings) {
-        settings.define(TOPIC_PREFIX, Type.STRING, NO_DEFAULT_VALUE, PREFIX, HIGH,
-                "Topics are named `<prefix>.<db>.<table>`. It also names this source in offsets and documents, so"
-                        + " keep it, and give each connector its own.");
+        EmitSettings.definePrefix(settings, "<prefix>.<db>.<table>");
         patterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default all, or none if there are joined documents.");
         patterns(settings, NOT_TABLES, "The same, for tables to leave out.");
         patterns(settings, DATABASES, "Regular expressions for the databases to look in. By default, all.");
@@ -115,18 +99,11 @@ final class SourceConfig {
     }
 
     private static void defineStream(ConfigDef settings) {
-        settings.define(TOMBSTONES, Type.BOOLEAN, true, MEDIUM, "Whether a tombstone follows each delete.")
-                .define(SWEEPS, Type.BOOLEAN, true, LOW,
-                        "Whether to send sweep markers. Without them, a Millrace sink keeps documents whose rows went"
-                                + " without a delete, so turn them off only for topics that it does not read.")
-                .define(HEARTBEAT, Type.LONG, 1_000, atLeast(0), LOW,
-                        "How often to send a heartbeat while the position moves. 0 sends none.")
+        EmitSettings.define(settings)
                 .define(REPLICA_ID, Type.LONG, null, NO_ID_OR_LEGAL, LOW,
                         "The server id to read the binlog under. By default, a random one for each connection.")
                 .define(READ_TIMEOUT, Type.INT, 20_000, atLeast(2_000), LOW,
                         "After this much silence, the binlog connection counts as lost and is opened again.")
-                .define(QUEUE_BYTES, Type.INT, 48 << 20, atLeast(1 << 20), LOW,
-                        "The memory for changes between the binlog and Kafka's acknowledgement.")
                 .define(BATCH_RECORDS, Type.INT, 4_096, atLeast(1), LOW,
                         "A poll takes no further chunk or batch of events once it has this many records.");
     }

@@ -1,11 +1,10 @@
 package dev.millrace.source;
 
-import dev.millrace.source.join.Definitions;
-import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Patterns;
-import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.emit.RereadSettings;
+import dev.millrace.source.join.Definitions;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.source.table.Shaping;
@@ -30,7 +29,7 @@ record SourceSettings(
 
     static SourceSettings of(Map<String, String> given) {
         AbstractConfig config = new AbstractConfig(SourceConfig.definition(), given, false);
-        String prefix = config.getString(SourceConfig.TOPIC_PREFIX);
+        String prefix = config.getString(EmitSettings.TOPIC_PREFIX);
         Definitions documents = new Definitions(config.getList(Definitions.NAMES), config.getInt(Definitions.MAX_BYTES), given);
         TableFilter filter = new TableFilter(
                 Patterns.of(text(config, SourceConfig.DATABASES)),
@@ -39,8 +38,6 @@ record SourceSettings(
                 Patterns.of(text(config, SourceConfig.NOT_TABLES)),
                 documents.all().isEmpty());
         SnapshotMode mode = SnapshotMode.valueOf(text(config, SourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));
-        int queueBytes = config.getInt(SourceConfig.QUEUE_BYTES);
-        int inboxBytes = queueBytes / 3;
         return new SourceSettings(
                 filter,
                 documents,
@@ -65,27 +62,9 @@ record SourceSettings(
                                 text(config, SourceConfig.REREAD_TABLES),
                                 text(config, SourceConfig.REREAD_KEYS),
                                 text(config, SourceConfig.REREAD_ID))),
-                new EmitSettings(
-                        prefix,
-                        config.getBoolean(SourceConfig.TOMBSTONES),
-                        config.getBoolean(SourceConfig.SWEEPS),
-                        config.getLong(SourceConfig.HEARTBEAT),
-                        queueBytes - inboxBytes,
-                        maxRecordBytes(given)),
-                inboxBytes,
+                EmitSettings.from(config, given),
+                EmitSettings.inboxBytes(config),
                 config.getInt(SourceConfig.BATCH_RECORDS));
-    }
-
-    /** A row's size tells that of its message only where nothing reshapes it on the way. */
-    private static long maxRecordBytes(Map<String, String> given) {
-        String limit = setting(given, "producer.override.max.request.size");
-        boolean predictable = setting(given, "transforms").isEmpty()
-                && setting(given, "value.converter").endsWith(MillraceConverter.class.getSimpleName());
-        return predictable && limit.matches("\\d{1,10}") ? Long.parseLong(limit) : Long.MAX_VALUE;
-    }
-
-    private static String setting(Map<String, String> given, String name) {
-        return Objects.requireNonNullElse(given.get(name), "").strip();
     }
 
     private static String text(AbstractConfig config, String name) {

@@ -1,6 +1,7 @@
 package dev.millrace.source.cascade;
 
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.EventType;
 import dev.millrace.source.binlog.LogPoint;
@@ -9,7 +10,6 @@ import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Effect;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.TableMap;
 import java.sql.SQLException;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.millrace.source.cascade;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
-import dev.millrace.source.table.Key;
+import dev.millrace.emit.Key;
 import dev.millrace.source.table.Table;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,10 +1,10 @@
 package dev.millrace.source.cascade;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.join.Watch;
 import dev.millrace.source.statement.ForeignKey.Action;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Table;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.millrace.source.cascade;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.LogPoint;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Table;
 import java.sql.SQLException;
 import java.time.Duration;

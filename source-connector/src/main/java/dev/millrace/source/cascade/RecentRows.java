@@ -1,6 +1,6 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.source.table.Key;
+import dev.millrace.emit.Key;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

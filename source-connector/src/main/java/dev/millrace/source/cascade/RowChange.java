@@ -2,9 +2,9 @@ package dev.millrace.source.cascade;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.RowsDecoder;
 import dev.millrace.source.table.RowsEvent;
 import dev.millrace.source.table.TableMap;

@@ -26,6 +26,10 @@ public final class Inbox {
         messages.add(other);
     }
 
+    public void fail(RuntimeException cause) {
+        post(new Message.Failed(cause));
+    }
+
     public @Nullable Message take(long waitMillis) throws InterruptedException {
         Message message = messages.poll(waitMillis, TimeUnit.MILLISECONDS);
         if (message instanceof Message.LogBatch batch) {

@@ -1,10 +1,11 @@
 package dev.millrace.source.change;
 
-import dev.millrace.source.table.Feed;
-import dev.millrace.source.table.Relation;
 import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.Key;
+import dev.millrace.source.table.Relation;
 import dev.millrace.source.table.Table;
 import java.util.Collection;
 import java.util.List;

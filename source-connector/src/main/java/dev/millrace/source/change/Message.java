@@ -1,8 +1,8 @@
 package dev.millrace.source.change;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.millrace.source.change;
 
-import dev.millrace.source.table.Key;
+import dev.millrace.emit.Key;
 import dev.millrace.source.table.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.millrace.source.emit;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.change.Barrier;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Pass;
-import dev.millrace.source.table.Key;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;

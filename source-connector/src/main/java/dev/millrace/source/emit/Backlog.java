@@ -1,11 +1,12 @@
 package dev.millrace.source.emit;
 
-import dev.millrace.source.table.Feed;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Key;
+import dev.millrace.emit.Sweepable;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.offset.Pass;
 import dev.millrace.source.offset.SavedTable;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Relation;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is still to be done for one table. Whoever changes it calls {@link Backlogs#touch}. */
-final class Backlog {
+final class Backlog extends Sweepable {
     final TableId id;
     /** Rows that have changed in a way that the log does not show. */
     final KeySet stale = new KeySet();
@@ -28,20 +29,17 @@ final class Backlog {
     @Nullable
     Pass pass;
 
-    long sweepBelow;
-    int partitions;
     private long fingerprint;
     private @Nullable Relation table;
     private @Nullable Feed feed;
     private Layout layout = Layout.UNKNOWN;
 
     Backlog(TableId id, SavedTable saved) {
+        super(saved.sweepBelow(), saved.partitions());
         this.id = id;
         fingerprint = saved.fingerprint();
-        partitions = saved.partitions();
         wanted = saved.wanted();
         pass = saved.pass();
-        sweepBelow = saved.sweepBelow();
         stale.addAll(saved.keys());
     }
 
@@ -92,7 +90,8 @@ final class Backlog {
         return layout == Layout.CERTAIN;
     }
 
-    boolean isAddressable() {
+    @Override
+    public boolean isAddressable() {
         return feed != null;
     }
 
@@ -101,7 +100,7 @@ final class Backlog {
     }
 
     boolean isOver() {
-        return isGone() && sweepBelow == 0;
+        return isGone() && sweepBelow() == 0;
     }
 
     /** The latest layout. */
@@ -109,7 +108,8 @@ final class Backlog {
         return Objects.requireNonNull(table);
     }
 
-    Feed feed() {
+    @Override
+    public Feed feed() {
         return Objects.requireNonNull(feed);
     }
 
@@ -123,7 +123,12 @@ final class Backlog {
                 ? Stream.of(reading, stale, unsettled).flatMap(KeySet::stream).toList()
                 : List.of();
         Reason reason = keysFit || wanted != null ? wanted : Reason.TOO_MANY_KEYS;
-        return new SavedTable(fingerprint, partitions, reason, pass, sweepBelow, keys);
+        return new SavedTable(fingerprint, partitions(), reason, pass, sweepBelow(), keys);
+    }
+
+    @Override
+    public String toString() {
+        return id.toString();
     }
 
     private enum Layout {

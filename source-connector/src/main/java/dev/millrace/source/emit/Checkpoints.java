@@ -1,5 +1,7 @@
 package dev.millrace.source.emit;
 
+import dev.millrace.emit.Emitter;
+import dev.millrace.emit.Track;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.offset.Offsets;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes checkpoints for the records to carry, and sends a heartbeat to carry one when no record does. */
 final class Checkpoints {
     private final Emitter emitter;
+    private final Track track;
     private final Backlogs backlogs;
     private final String request;
     private final long heartbeatMillis;
@@ -18,8 +21,9 @@ final class Checkpoints {
     private boolean newSinceBeat;
     private long nextBeatAt = Long.MIN_VALUE;
 
-    Checkpoints(Emitter emitter, Backlogs backlogs, String request, long heartbeatMillis, LongSupplier millis) {
+    Checkpoints(Emitter emitter, Track track, Backlogs backlogs, String request, long heartbeatMillis, LongSupplier millis) {
         this.emitter = emitter;
+        this.track = track;
         this.backlogs = backlogs;
         this.request = request;
         this.heartbeatMillis = heartbeatMillis;
@@ -34,7 +38,7 @@ final class Checkpoints {
                 || latest.seq() != emitter.nextSeq()
                 || !latest.position().equals(position)) {
             latest = new Checkpoint(position, tables, request, emitter.nextSeq(), System.currentTimeMillis());
-            emitter.reach(Offsets.of(latest));
+            emitter.reach(track, Offsets.of(latest));
             newSinceBeat = true;
         }
     }
@@ -42,7 +46,7 @@ final class Checkpoints {
     /** Also while records flow, since a transform may drop them and their offsets with them. */
     void beatIfDue() {
         if (heartbeatMillis > 0 && newSinceBeat && millis.getAsLong() >= nextBeatAt) {
-            emitter.heartbeat();
+            emitter.heartbeat(track);
             newSinceBeat = false;
             nextBeatAt = millis.getAsLong() + heartbeatMillis;
         }

@@ -1,12 +1,12 @@
 package dev.millrace.source.emit;
 
-import dev.millrace.source.change.Message.Keys;
 import dev.millrace.core.Op;
-import dev.millrace.source.change.Change;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Key;
+import dev.millrace.source.change.Message.Keys;
 import dev.millrace.source.change.Message.Rows;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

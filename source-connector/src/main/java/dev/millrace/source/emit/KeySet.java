@@ -1,6 +1,6 @@
 package dev.millrace.source.emit;
 
-import dev.millrace.source.table.Key;
+import dev.millrace.emit.Key;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;

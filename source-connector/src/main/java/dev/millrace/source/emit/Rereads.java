@@ -1,14 +1,15 @@
 package dev.millrace.source.emit;
 
-import dev.millrace.source.change.Reason;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Key;
+import dev.millrace.emit.Sweeps;
 import dev.millrace.source.change.Barrier;
-import dev.millrace.source.change.Change;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Message.Rows;
 import dev.millrace.source.change.Read;
+import dev.millrace.source.change.Reason;
 import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Pass;
-import dev.millrace.source.table.Key;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -19,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 final class Rereads {
     private final Agenda agenda;
     private final Pace pace;
-    private final Sweeps sweeps;
+    private final Sweeps<Backlog> sweeps;
     private final SourceMetrics metrics;
     private @Nullable Flight flight;
 
-    Rereads(Agenda agenda, Pace pace, Sweeps sweeps, SourceMetrics metrics) {
+    Rereads(Agenda agenda, Pace pace, Sweeps<Backlog> sweeps, SourceMetrics metrics) {
         this.agenda = agenda;
         this.pace = pace;
         this.sweeps = sweeps;

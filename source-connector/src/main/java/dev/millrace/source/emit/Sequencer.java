@@ -1,7 +1,12 @@
 package dev.millrace.source.emit;
 
 import dev.millrace.core.SourceBlock.Moment;
-import dev.millrace.source.change.Change;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.Emitter;
+import dev.millrace.emit.Key;
+import dev.millrace.emit.Sweeps;
+import dev.millrace.emit.Track;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Message.LogBatch;
@@ -9,10 +14,11 @@ import dev.millrace.source.change.Read;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.offset.SavedTables;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Relation;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -23,19 +29,17 @@ import org.jspecify.annotations.Nullable;
  * or timer of its own.
  */
 public final class Sequencer {
-    private final EmitSettings settings;
     private final RereadRequest request;
     private final @Nullable Checkpoint stored;
     private final Consumer<Read> reader;
     private final SourceMetrics metrics;
-    private final Unacknowledged unacknowledged = new Unacknowledged();
-    private final RowSizes sizes;
+    private final Track track;
     private final Backlogs backlogs;
     private final Emitter emitter;
     private final Checkpoints checkpoints;
     private final Pace pace;
     private final Agenda agenda;
-    private final Sweeps sweeps;
+    private final Sweeps<Backlog> sweeps;
     private final Rereads rereads;
     private Message.@Nullable Place place;
 
@@ -47,18 +51,18 @@ public final class Sequencer {
             Consumer<Read> reader,
             SourceMetrics metrics,
             LongSupplier millis) {
-        this.settings = settings;
         this.stored = stored;
         this.reader = reader;
         this.metrics = metrics;
         request = rereadSettings.request();
-        sizes = new RowSizes(settings.maxRecordBytes());
+        track = new Track(Offsets.partition(settings.topicPrefix()), stored == null ? Map.of() : Offsets.of(stored));
         backlogs = new Backlogs(stored == null ? SavedTables.NONE : stored.tables());
-        emitter = new Emitter(settings, unacknowledged, sizes);
-        checkpoints = new Checkpoints(emitter, backlogs, request.digest(), settings.heartbeatMillis(), millis);
+        emitter = new Emitter("mysql", settings);
+        checkpoints = new Checkpoints(emitter, track, backlogs, request.digest(), settings.heartbeatMillis(), millis);
         pace = new Pace(rereadSettings, millis);
         agenda = new Agenda(rereadSettings, backlogs, pace, metrics);
-        sweeps = new Sweeps(backlogs, emitter, settings.sweeps());
+        sweeps = new Sweeps<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch);
+        backlogs.all().forEach(backlog -> sweeps.request(backlog, 0));
         rereads = new Rereads(agenda, pace, sweeps, metrics);
     }
 
@@ -86,7 +90,7 @@ public final class Sequencer {
     /** Does what acknowledgements and the clock have made due, and hands over the records so far. */
     public List<SourceRecord> drain() {
         if (place != null) {
-            unacknowledged.collect();
+            emitter.collectReceipts();
             sweeps.advance();
             rereads.advance(place.barrier(), emitter.nextSeq(), reader);
             checkpoints.take(place.position());
@@ -100,7 +104,7 @@ public final class Sequencer {
     }
 
     public boolean hasRoom() {
-        return unacknowledged.heapBytes() < settings.maxUnacknowledgedBytes();
+        return emitter.hasRoom();
     }
 
     /** Whether only a message can give it more to do, heartbeats aside. */
@@ -120,7 +124,7 @@ public final class Sequencer {
     }
 
     public List<String> rowsPerhapsTooLarge() {
-        return sizes.unacknowledged();
+        return emitter.rowsPerhapsTooLarge();
     }
 
     private void apply(LogItem item) {
@@ -178,11 +182,7 @@ public final class Sequencer {
     }
 
     private void emit(Backlog backlog, Relation table, Moment moment, List<Change> changes) {
-        emitter.changes(table.feed(), moment, changes, receipt -> {
-            if (receipt.partitions() > backlog.partitions) {
-                backlogs.touch(backlog).partitions = receipt.partitions();
-            }
-        });
+        emitter.changes(track, table.feed(), moment, changes, receipt -> sweeps.note(backlog, receipt));
         metrics.emitted(backlog.id, changes.size());
     }
 }

@@ -3,8 +3,8 @@ package dev.millrace.source.join;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import dev.millrace.emit.Key;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

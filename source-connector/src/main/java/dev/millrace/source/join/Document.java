@@ -1,12 +1,12 @@
 package dev.millrace.source.join;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Condition;
 import dev.millrace.source.table.Chain;
-import dev.millrace.source.table.Feed;
 import dev.millrace.source.table.Fingerprint;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Projection;
 import dev.millrace.source.table.Relation;
 import dev.millrace.source.table.Table;

@@ -1,10 +1,10 @@
 package dev.millrace.source.join;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Chain;
 import dev.millrace.source.table.Chunk;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.LayoutChangedException;
 import dev.millrace.source.table.Lookup;
 import dev.millrace.source.table.RowReader;

@@ -3,6 +3,7 @@ package dev.millrace.source.join;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.emit.Key;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
@@ -11,7 +12,6 @@ import dev.millrace.source.table.Chain;
 import dev.millrace.source.table.Chain.Match;
 import dev.millrace.source.table.Chain.Step;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Projection;
 import dev.millrace.source.table.RowsDecoder;
 import dev.millrace.source.table.RowsEvent;

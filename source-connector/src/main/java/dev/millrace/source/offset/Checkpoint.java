@@ -1,5 +1,6 @@
 package dev.millrace.source.offset;
 
+import dev.millrace.emit.Seqs;
 import dev.millrace.source.binlog.Position;
 
 /**
@@ -10,15 +11,9 @@ import dev.millrace.source.binlog.Position;
  * @param millis when it was taken, by the worker's clock
  */
 public record Checkpoint(Position position, SavedTables tables, String request, long seq, long millis) {
-    /** More than a task emits between two stored offsets. */
-    private static final long SEQ_MARGIN = 1_000_000_000;
-
-    /**
-     * Where the next run may begin to count, should the server's clock be behind. It creeps up by one each
-     * microsecond, so that two runs from the same checkpoint are in order too.
-     */
+    /** Where the next run may begin to count, should the server's clock be behind. */
     public long nextRunAtLeast(long nowMillis) {
-        return seq == 0 ? 0 : seq + SEQ_MARGIN + Math.max(0, nowMillis - millis) * 1000;
+        return Seqs.above(seq, millis, nowMillis);
     }
 
     /** Whether it has tables, and leaves nothing to read for them under these reread settings. */

@@ -1,7 +1,7 @@
 package dev.millrace.source.offset;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.change.Reason;
-import dev.millrace.source.table.Key;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,11 +1,11 @@
 package dev.millrace.source.reread;
 
+import dev.millrace.emit.Backoff;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Message.Answer;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.ReaderNotes;
-import dev.millrace.source.server.Backoff;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.Outages;

@@ -1,7 +1,6 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.source.join.Definition;
-import dev.millrace.source.join.Joins;
+import dev.millrace.emit.Backoff;
 import dev.millrace.source.binlog.Dump;
 import dev.millrace.source.binlog.Gtids;
 import dev.millrace.source.binlog.Position;
@@ -11,7 +10,8 @@ import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
 import dev.millrace.source.change.Reason;
-import dev.millrace.source.server.Backoff;
+import dev.millrace.source.join.Definition;
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.TableId;

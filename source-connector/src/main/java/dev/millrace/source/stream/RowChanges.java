@@ -2,11 +2,11 @@ package dev.millrace.source.stream;
 
 import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
-import dev.millrace.source.change.Change;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Key;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Table;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.source.change.Change;
+import dev.millrace.emit.Change;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;

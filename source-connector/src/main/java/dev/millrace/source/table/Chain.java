@@ -2,6 +2,7 @@ package dev.millrace.source.table;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Condition;
 import java.util.ArrayList;

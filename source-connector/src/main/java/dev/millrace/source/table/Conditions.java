@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.millrace.core.Json;
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import java.io.IOException;
 import java.util.List;

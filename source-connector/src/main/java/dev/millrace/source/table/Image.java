@@ -1,5 +1,6 @@
 package dev.millrace.source.table;
 
+import dev.millrace.emit.Key;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,7 @@
 package dev.millrace.source.table;
 
 import dev.millrace.core.Origin;
+import dev.millrace.emit.Feed;
 import dev.millrace.source.column.Declaration;
 import dev.millrace.source.column.UnknownType;
 import java.util.Collection;

@@ -1,6 +1,8 @@
 package dev.millrace.source.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import org.apache.kafka.connect.errors.DataException;
 

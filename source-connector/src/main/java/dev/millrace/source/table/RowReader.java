@@ -1,6 +1,7 @@
 package dev.millrace.source.table;
 
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.emit.Key;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Sql;

@@ -1,5 +1,6 @@
 package dev.millrace.source.table;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.column.ColumnType;
 import dev.millrace.source.column.Output;
 import java.sql.Connection;

@@ -2,6 +2,8 @@ package dev.millrace.source.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Key;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.server.TableId;
 import java.util.Collection;

@@ -3,8 +3,9 @@ package dev.millrace.source.cascade;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Position;
-import dev.millrace.source.change.Change;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
@@ -14,7 +15,6 @@ import dev.millrace.source.server.TableId;
 import dev.millrace.source.server.TestServers;
 import dev.millrace.source.stream.LogFollower;
 import dev.millrace.source.stream.StreamSettings;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.Shaping;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -3,10 +3,10 @@ package dev.millrace.source.cascade;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.ForeignKey;
 import dev.millrace.source.statement.ForeignKey.Action;
-import dev.millrace.source.table.Key;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;

@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.millrace.core.Json;
+import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Gtids;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.Key;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

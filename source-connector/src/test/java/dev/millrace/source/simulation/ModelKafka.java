@@ -2,7 +2,7 @@ package dev.millrace.source.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.emit.TrackedRecord;
+import dev.millrace.emit.TrackedRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

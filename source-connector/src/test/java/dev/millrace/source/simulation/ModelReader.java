@@ -1,11 +1,11 @@
 package dev.millrace.source.simulation;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Message.Answer;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.ReaderNotes;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.Key;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

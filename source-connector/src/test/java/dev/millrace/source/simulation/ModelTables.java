@@ -2,9 +2,9 @@ package dev.millrace.source.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Image;
-import dev.millrace.source.table.Key;
 import dev.millrace.source.table.NumberTables;
 import dev.millrace.source.table.Table;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.millrace.source.simulation;
 
+import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.ReaderNotes;
-import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.emit.RereadSettings;
 import dev.millrace.source.emit.Sequencer;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
-import dev.millrace.source.change.Change;
+import dev.millrace.emit.Change;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.LogItem.AllStale;
 import dev.millrace.source.change.LogItem.StaleKeys;

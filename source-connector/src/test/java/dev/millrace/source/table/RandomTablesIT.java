@@ -2,6 +2,7 @@ package dev.millrace.source.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.emit.Key;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

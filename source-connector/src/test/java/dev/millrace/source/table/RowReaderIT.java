@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.emit.Key;
 import dev.millrace.source.server.Sql;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.millrace.source.table;
+package dev.millrace.emit;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Origin;
@@ -27,7 +27,7 @@ public final class Feed {
             UnaryOperator<SchemaBuilder> rowFields) {
         this.origin = origin;
         this.topic = topic;
-        String stem = TopicNames.schemaStem(topic);
+        String stem = Topics.schemaStem(topic);
         keyType = new RowType(
                 keyFields.apply(SchemaBuilder.struct().name(stem + ".Key")).build());
         rowType = new RowType(rowFields.apply(Envelope.row(stem)).build());

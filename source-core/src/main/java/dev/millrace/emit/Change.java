@@ -1,7 +1,6 @@
-package dev.millrace.source.change;
+package dev.millrace.emit;
 
 import dev.millrace.core.Op;
-import dev.millrace.source.table.Key;
 import org.jspecify.annotations.Nullable;
 
 /** What one record will say of one key. The images are JSON; {@code before} may be unknown. */

@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.emit;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.JsonBuffer;
@@ -9,10 +9,7 @@ import dev.millrace.core.SourceBlock;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
-import dev.millrace.source.change.Change;
-import dev.millrace.source.emit.TrackedRecord.Group;
-import dev.millrace.source.offset.Offsets;
-import dev.millrace.source.table.Feed;
+import dev.millrace.emit.TrackedRecord.Group;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,48 +18,47 @@ import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the records, and numbers them in the one order. */
-final class Emitter {
+/** Makes the records, and numbers them in the one order. Only the task's thread uses it. */
+public final class Emitter {
     private static final String HEARTBEAT_TOPIC = "__millrace-heartbeat.";
 
+    private final String connector;
     private final EmitSettings settings;
-    private final Unacknowledged unacknowledged;
+    private final Unacknowledged unacknowledged = new Unacknowledged();
     private final RowSizes sizes;
-    private final Map<String, String> sourcePartition;
     private final JsonBuffer buffer = new JsonBuffer();
     private List<SourceRecord> records = new ArrayList<>();
-    private Map<String, ?> offset = Map.of();
     private long run;
     private long seq;
 
-    Emitter(EmitSettings settings, Unacknowledged unacknowledged, RowSizes sizes) {
+    /** {@code connector} is the kind of server, for the records' source block. */
+    public Emitter(String connector, EmitSettings settings) {
+        this.connector = connector;
         this.settings = settings;
-        this.unacknowledged = unacknowledged;
-        this.sizes = sizes;
-        sourcePartition = Offsets.partition(settings.topicPrefix());
+        sizes = new RowSizes(settings.maxRecordBytes());
     }
 
-    void beginRun(long firstSeq) {
+    public void beginRun(long firstSeq) {
         if (run == 0) {
             run = firstSeq;
             seq = firstSeq;
         }
     }
 
-    long nextSeq() {
+    public long nextSeq() {
         return seq;
     }
 
-    void changes(Feed feed, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
+    public void changes(Track track, Feed feed, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
         int count = changes.size();
         long bytes = 0;
         for (Change change : changes) {
             count += hasTombstone(change) ? 1 : 0;
             bytes += change.heapBytes();
         }
-        Group group = group(feed, unacknowledged.expect(count, bytes, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), unacknowledged.expect(count, bytes, whenAcknowledged));
         Origin origin = feed.origin();
-        SourceBlock source = new SourceBlock(origin, run, moment, buffer);
+        SourceBlock source = new SourceBlock(connector, origin, run, moment, buffer);
         Long now = System.currentTimeMillis();
         for (Change change : changes) {
             sizes.check(origin, change, group.receipt());
@@ -78,44 +74,57 @@ final class Emitter {
     }
 
     /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
-    void probes(Feed feed, int from, int to, Consumer<Receipt> whenAcknowledged) {
-        Group group = group(feed, unacknowledged.expect(to - from, 0, whenAcknowledged));
+    void probes(Track track, Feed feed, int from, int to, Consumer<Receipt> whenAcknowledged) {
+        Group group = new Group(track, feed.topic(), unacknowledged.expect(to - from, 0, whenAcknowledged));
         for (int i = from; i < to; i++) {
             signal(feed, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
         }
     }
 
-    void markers(Feed feed, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
-        Group group = group(feed, unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
+    void markers(Track track, Feed feed, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
+        Group group = new Group(track, feed.topic(), unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
         for (int partition = 0; partition < sweep.partitions(); partition++) {
             sweep.addTo(signal(feed, group, partition, "sweep " + partition));
         }
     }
 
     /** Without schemas or a value, so that any transform lets it by. */
-    void heartbeat() {
+    public void heartbeat(Track track) {
         Receipt receipt = unacknowledged.expect(1, 0, unused -> {});
-        Group group = new Group(sourcePartition, HEARTBEAT_TOPIC + settings.topicPrefix(), receipt);
-        add(group, null, sourcePartition, null).addString(HeaderNames.HEARTBEAT, "1");
+        Group group = new Group(track, HEARTBEAT_TOPIC + settings.topicPrefix(), receipt);
+        add(group, null, track.partition, null).addString(HeaderNames.HEARTBEAT, "1");
     }
 
     /**
-     * The records so far bring the source to this offset, and so the last of them carries it. Connect stores a
+     * The records so far bring the track to this offset, and so the last of them carries it if it is the track's. Connect stores a
      * record's offset once Kafka has that record and all before it.
      */
-    void reach(Map<String, ?> reached) {
-        offset = reached;
+    public void reach(Track track, Map<String, ?> reached) {
+        track.offset = reached;
         int last = records.size() - 1;
-        if (last >= 0) {
-            records.set(last, ((TrackedRecord) records.get(last)).carrying(reached));
+        if (last >= 0 && records.get(last) instanceof TrackedRecord record && record.isOn(track)) {
+            records.set(last, record.carrying(reached));
         }
     }
 
-    int size() {
+    /** Tells those who wait for them of the receipts that are complete. */
+    public void collectReceipts() {
+        unacknowledged.collect();
+    }
+
+    public boolean hasRoom() {
+        return unacknowledged.heapBytes() < settings.maxUnacknowledgedBytes();
+    }
+
+    public List<String> rowsPerhapsTooLarge() {
+        return sizes.unacknowledged();
+    }
+
+    public int size() {
         return records.size();
     }
 
-    List<SourceRecord> take() {
+    public List<SourceRecord> take() {
         List<SourceRecord> taken = records;
         records = new ArrayList<>();
         return taken;
@@ -123,7 +132,7 @@ final class Emitter {
 
     private Headers signal(Feed feed, Group group, @Nullable Integer partition, String token) {
         long now = System.currentTimeMillis();
-        Row source = new SourceBlock(feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
+        Row source = new SourceBlock(connector, feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
         Row value = feed.envelope().of(Op.MARKER, null, null, source, now);
         // Tables may share a compacted topic, where one's marker must not replace another's.
         Headers headers = add(group, partition, feed.markerKey(feed.origin() + " " + token), value);
@@ -132,17 +141,13 @@ final class Emitter {
     }
 
     private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Row value) {
-        TrackedRecord record = new TrackedRecord(group, offset, partition, key, value);
+        TrackedRecord record = new TrackedRecord(group, group.track().offset, partition, key, value);
         records.add(record);
         return record.headers();
     }
 
     private boolean hasTombstone(Change change) {
         return change.op() == Op.DELETE && settings.tombstones();
-    }
-
-    private Group group(Feed feed, Receipt receipt) {
-        return new Group(sourcePartition, feed.topic(), receipt);
     }
 
     private static @Nullable Row image(Feed feed, byte @Nullable [] json) {

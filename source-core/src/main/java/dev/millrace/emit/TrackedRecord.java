@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.emit;
 
 import java.util.Map;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -12,7 +12,7 @@ public final class TrackedRecord extends SourceRecord {
 
     TrackedRecord(Group group, Map<String, ?> offset, @Nullable Integer partition, Object key, @Nullable Struct value) {
         super(
-                group.sourcePartition,
+                group.track.partition,
                 offset,
                 group.topic,
                 partition,
@@ -26,6 +26,10 @@ public final class TrackedRecord extends SourceRecord {
     /** From any thread. */
     public void acknowledge(@Nullable RecordMetadata written) {
         group.receipt.note(written);
+    }
+
+    boolean isOn(Track track) {
+        return group.track == track;
     }
 
     TrackedRecord carrying(Map<String, ?> offset) {
@@ -53,7 +57,7 @@ public final class TrackedRecord extends SourceRecord {
 
     /** What the records of one receipt have in common. */
     record Group(
-            Map<String, ?> sourcePartition,
+            Track track,
             String topic,
             Receipt receipt) {}
 }

@@ -1,11 +1,11 @@
-package dev.millrace.source.emit;
+package dev.millrace.emit;
 
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
 /** What became of a group of records. The producer's thread fills it in, and the task's thread reads it. */
-final class Receipt {
+public final class Receipt {
     private final long heapBytes;
     private final Consumer<Receipt> whenComplete;
     private int outstanding;

@@ -1,6 +1,5 @@
-package dev.millrace.source.emit;
+package dev.millrace.emit;
 
-import dev.millrace.source.change.Change;
 import dev.millrace.core.Origin;
 import java.util.ArrayDeque;
 import java.util.Deque;

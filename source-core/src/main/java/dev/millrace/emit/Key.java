@@ -1,4 +1,4 @@
-package dev.millrace.source.table;
+package dev.millrace.emit;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;

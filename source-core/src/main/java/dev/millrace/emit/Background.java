@@ -1,15 +1,14 @@
-package dev.millrace.source;
+package dev.millrace.emit;
 
-import dev.millrace.source.change.Inbox;
-import dev.millrace.source.change.Message;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
 /** A thread of the task. Whatever ends it, other than {@link #close}, fails the task. */
-final class Background implements AutoCloseable {
+public final class Background implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Background.class);
     /** Two of these fit the five seconds that Connect gives a task to stop. */
     private static final long STOP_MILLIS = 2_000;
@@ -18,12 +17,12 @@ final class Background implements AutoCloseable {
     private final Runnable abort;
 
     /** {@code abort} ends the waits that an interrupt does not. */
-    Background(String name, Work work, Runnable abort, Inbox inbox) {
+    public Background(String name, Work work, Runnable abort, Consumer<ConnectException> whenFailed) {
         this.abort = abort;
         Map<String, String> logContext = MDC.getCopyOfContextMap();
         thread = new Thread(() -> run(work, logContext == null ? Map.of() : logContext), name);
-        thread.setUncaughtExceptionHandler((unused, e) -> inbox.post(new Message.Failed(
-                e instanceof ConnectException known ? known : new ConnectException("The thread " + name + " failed.", e))));
+        thread.setUncaughtExceptionHandler((unused, e) -> whenFailed.accept(
+                e instanceof ConnectException known ? known : new ConnectException("The thread " + name + " failed.", e)));
         thread.setDaemon(true);
         thread.start();
     }
@@ -48,7 +47,7 @@ final class Background implements AutoCloseable {
         }
     }
 
-    interface Work {
+    public interface Work {
         void run() throws InterruptedException;
     }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.source.server;
+package dev.millrace.emit;
 
 import java.util.concurrent.ThreadLocalRandom;
 

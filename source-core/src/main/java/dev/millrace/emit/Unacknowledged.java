@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.emit;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,9 +27,5 @@ final class Unacknowledged {
     /** Connect keeps each record until then, and the producer's own limit counts only compressed bytes. */
     long heapBytes() {
         return heapBytes;
-    }
-
-    boolean isEmpty() {
-        return receipts.isEmpty();
     }
 }
