@@ -21,14 +21,17 @@ class JoinsIT {
             for (int kill = 0; kill < 2; kill++) {
                 StringBuilder script = new StringBuilder();
                 for (int burst = 0; burst < 40; burst++) {
-                    script.append(burst == 10 ? shop.upheaval() : shop.changes(5)).append("DO SLEEP(0.1);");
+                    script.append(burst == 10 ? shop.upheaval() : shop.changes(5))
+                            .append("DO SLEEP(0.1);");
                 }
                 pipeline.sql(shop.changes(100));
                 pipeline.meanwhile(script.toString());
                 stack.worker().kill();
                 stack.worker().restart();
                 pipeline.finishBackground();
-                pipeline.expect("=" + pipeline.name() + "." + RandomShop.DOCUMENT, RandomShop.expected(database, pipeline.name()));
+                pipeline.expect(
+                        "=" + pipeline.name() + "." + RandomShop.DOCUMENT,
+                        RandomShop.expected(database, pipeline.name()));
             }
         }
     }

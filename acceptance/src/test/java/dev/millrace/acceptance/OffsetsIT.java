@@ -47,7 +47,9 @@ class OffsetsIT {
             pipeline.stop();
 
             JsonNode edited = source.offsets();
-            ((ObjectNode) edited.at("/offsets/0/offset")).put("file", end.get(0)).put("pos", end.get(1));
+            ((ObjectNode) edited.at("/offsets/0/offset"))
+                    .put("file", end.get(0))
+                    .put("pos", end.get(1));
             assertThat(source.alterOffsets(edited)).isEmpty();
             pipeline.start();
             pipeline.expectRecords("t", 2, "{\"op\": \"c\", \"after\": {\"id\": 4}}");

@@ -117,7 +117,12 @@ final class Pipeline implements AutoCloseable {
             if ("no_data".equals(source.settings().get("snapshot.mode"))) {
                 // A write that comes before the source's first position would never arrive.
                 wait.watching(source.connector())
-                        .until("the source has a position", () -> !source.connector().offsets().path("offsets").isEmpty());
+                        .until(
+                                "the source has a position",
+                                () -> !source.connector()
+                                        .offsets()
+                                        .path("offsets")
+                                        .isEmpty());
             }
             awaitFence();
         }

@@ -38,7 +38,8 @@ class ValidationIT {
     @Test
     void reportsAWrongPasswordBesideMalformedSettingsWithoutRepeatingIt() {
         Map<String, String> settings = Project.exampleSource(stack.database(), "shop", "shop\\..*");
-        settings.putAll(Map.of("database.password", "not-the-password", "snapshot.mode", "sometimes", "reread.keys", "7"));
+        settings.putAll(
+                Map.of("database.password", "not-the-password", "snapshot.mode", "sometimes", "reread.keys", "7"));
         Map<String, String> problems = problems(settings);
 
         assertThat(problems).containsOnlyKeys("database.password", "snapshot.mode", "reread.keys");

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** {@code ./millrace bench}: Millrace beside tuned Debezium, on the same servers in one run. */
 public final class Bench {
@@ -44,10 +45,13 @@ public final class Bench {
                 Broker broker = Broker.start(Broker.selectedVersion(), Jvm.full("1g"))) {
             Workload workload = Workload.create(database, options.rows());
             Workers workers = new Workers(broker, options.profile());
-            if (chosen(Stage.LOAD) || chosen(Stage.STREAM)) {
+            if (chosen(Stage.JOIN, Stage.FRESH)) {
+                workload.createPurchases();
+            }
+            if (chosen(Stage.LOAD, Stage.STREAM, Stage.JOIN)) {
                 intoKafka(workload, workers);
             }
-            if (chosen(Stage.INDEX) || chosen(Stage.UPDATE)) {
+            if (chosen(Stage.INDEX, Stage.UPDATE, Stage.FRESH)) {
                 intoIndex(workload, workers);
             }
             System.out.printf(
@@ -63,27 +67,45 @@ public final class Bench {
         }
     }
 
-    /** The contenders take turns, so that a drift in the machine's speed meets both. */
     private void intoKafka(Workload workload, Workers workers) {
-        try (KafkaStages millrace = new KafkaStages(Contender.MILLRACE, workload, workers);
-                KafkaStages debezium = new KafkaStages(Contender.DEBEZIUM, workload, workers)) {
-            List<KafkaStages> both = List.of(debezium, millrace);
-            if (chosen(Stage.LOAD)) {
-                eachRun(run -> both.forEach(side -> finished(Stage.LOAD, side.contender(), run, side.load(run))));
+        try (KafkaStages millrace = new KafkaStages(Contender.MILLRACE, workload, workers)) {
+            if (chosen(Stage.LOAD, Stage.STREAM)) {
+                try (KafkaStages debezium = new KafkaStages(Contender.DEBEZIUM, workload, workers)) {
+                    compare(List.of(debezium, millrace), workload);
+                }
             }
-            if (chosen(Stage.STREAM)) {
-                eachRun(run -> both.forEach(side -> side.parkStream(run)));
-                System.err.printf("Making %d changes...%n", options.rows());
-                workload.churn();
-                eachRun(run -> both.forEach(side -> finished(Stage.STREAM, side.contender(), run, side.stream(run))));
+            if (chosen(Stage.JOIN)) {
+                if (!chosen(Stage.LOAD)) {
+                    // The joined load is measured against the plain one.
+                    eachRun(run -> finished(Stage.LOAD, Contender.MILLRACE, run, millrace.load(run)));
+                }
+                eachRun(run -> finished(Stage.JOIN, Contender.MILLRACE, run, millrace.loadJoined(run)));
             }
         }
     }
 
+    /** The contenders take turns, so that a drift in the machine's speed meets both. */
+    private void compare(List<KafkaStages> both, Workload workload) {
+        if (chosen(Stage.LOAD)) {
+            eachRun(run -> both.forEach(side -> finished(Stage.LOAD, side.contender(), run, side.load(run))));
+        }
+        if (chosen(Stage.STREAM)) {
+            eachRun(run -> both.forEach(side -> side.parkStream(run)));
+            System.err.printf("Making %d changes...%n", options.rows());
+            workload.churn();
+            eachRun(run -> both.forEach(side -> finished(Stage.STREAM, side.contender(), run, side.stream(run))));
+        }
+    }
+
     private void intoIndex(Workload workload, Workers workers) {
-        try (IndexStages stages = new IndexStages(workload, workers)) {
+        try (Indexing indexing = Indexing.start(workload, workers)) {
+            IndexStages stages = new IndexStages(indexing, workload);
             if (chosen(Stage.INDEX)) {
                 eachRun(run -> finished(Stage.INDEX, Contender.MILLRACE, run, stages.load(run)));
+            }
+            if (chosen(Stage.FRESH)) {
+                System.err.println("Changing joined documents...");
+                new Freshness(indexing).measure(report);
             }
             if (chosen(Stage.UPDATE)) {
                 finished(Stage.UPDATE, Contender.MILLRACE, 1, stages.update());
@@ -103,8 +125,8 @@ public final class Bench {
         report.add(stage, contender, run, result);
     }
 
-    private boolean chosen(Stage stage) {
-        return options.stages().contains(stage);
+    private boolean chosen(Stage... anyOf) {
+        return Stream.of(anyOf).anyMatch(options.stages()::contains);
     }
 
     private void eachRun(IntConsumer run) {

@@ -1,121 +1,62 @@
 package dev.millrace.bench;
 
-import dev.millrace.testbed.Connector;
-import dev.millrace.testbed.Jvm;
+import dev.millrace.bench.Indexing.Route;
 import dev.millrace.testbed.Project;
-import dev.millrace.testbed.Search;
-import dev.millrace.testbed.Topics;
-import dev.millrace.testbed.Wait;
 import dev.millrace.testbed.Worker;
 import java.time.Duration;
-import java.util.regex.Pattern;
 
-/** Millrace's runs from MySQL into the index, with both connectors on one small worker. */
-final class IndexStages implements AutoCloseable {
-    static final String WORKER_HEAP = "256m";
-    private static final Wait WAIT = Wait.upTo(Duration.ofMinutes(30));
+/** Millrace's runs from a table into its index. */
+record IndexStages(Indexing indexing, Workload workload) {
     private static final String UPDATED = "{\"term\": {\"revision\": 2}}";
 
-    private final Workload workload;
-    private final Workers workers;
-    private final Search search;
-    private final Worker worker;
-    private final Topics topics;
-
-    /** One table on its way into the index of the same name as its topic. */
-    private record Route(String table, String topic, Connector source, Connector sink) {}
-
-    IndexStages(Workload workload, Workers workers) {
-        this.workload = workload;
-        this.workers = workers;
-        this.search = Search.start(Search.Kind.selected(), Jvm.full("2g"));
-        this.worker = workers.start(Project.plugins(), WORKER_HEAP);
-        this.topics = new Topics(workers.broker());
-    }
-
     Result load(int run) {
-        String name = "index" + run;
-        Route route = open(name, "orders");
-        Trace trace = workers.observe(worker, name, () -> traceLoad(name, route));
-        verifyAndRemove(route);
+        String prefix = "index" + run;
+        Route route = indexing.open(prefix, Workload.topic(prefix, "orders"));
+        Trace trace = indexing.observe(prefix, () -> load(route, prefix, "orders"));
+        indexing.verifyAndRemove(route, "orders_documents", workload.rows());
         return trace.result(workload.rows(), workload.rows());
     }
 
     /** From the commit of one UPDATE of every row until all can be found, the worker's restart included. */
     Result update() {
         workload.createArticles();
-        Route route = open("update", "articles");
-        traceLoad("update", route);
-        long loaded = topics.endOffset(route.topic(), 0);
+        Route route = indexing.open("update", Workload.topic("update", "articles"));
+        load(route, "update", "articles");
+        long loaded = inKafka(route);
+        Worker worker = indexing.worker();
 
         workload.updateArticles();
         long committed = System.nanoTime();
         double cpuAtCommit = worker.cpuSeconds();
-        Wait wait = WAIT.watching(route.source(), route.sink());
-        wait.every(Duration.ofMillis(10))
-                .until(
-                        "half of the update is in Kafka",
-                        () -> topics.endOffset(route.topic(), 0) - loaded >= workload.rows() / 2);
+        route.waiting()
+                .every(Duration.ofMillis(10))
+                .until("half of the update is in Kafka", () -> inKafka(route) - loaded >= workload.rows() / 2);
         double cpuBeforeKill = worker.cpuSeconds() - cpuAtCommit;
         worker.kill();
         System.err.printf(
                 "Killed the worker with %d changes in Kafka and %d in the index%n",
-                topics.endOffset(route.topic(), 0) - loaded, indexed(route) - workload.rows());
+                inKafka(route) - loaded, indexing.writes(route) - workload.rows());
 
         worker.restart();
-        Result result = workers.observe(worker, "update", () -> {
-            wait.every(Duration.ofSeconds(1))
-                    .until("the update is in the index", () -> search.count(route.topic(), UPDATED) >= workload.rows());
+        Result result = indexing.observe("update", () -> {
+            route.waiting()
+                    .every(Duration.ofSeconds(1))
+                    .until(
+                            "the update is in the index",
+                            () -> indexing.search().count(route.index(), UPDATED) >= workload.rows());
             double seconds = (System.nanoTime() - committed) / 1e9;
             return new Result(workload.rows(), seconds, cpuBeforeKill + worker.cpuSeconds());
         });
-        verifyAndRemove(route);
+        indexing.verifyAndRemove(route, "articles_documents", workload.rows());
         return result;
     }
 
-    @Override
-    public void close() {
-        topics.close();
-        workers.close(worker, "index");
-        search.close();
+    private Trace load(Route route, String prefix, String table) {
+        return indexing.load(
+                route, Project.exampleSource(workload.database(), prefix, "shop\\." + table), workload.rows());
     }
 
-    private Route open(String name, String table) {
-        Route route = new Route(
-                table,
-                Workload.topic(name, table),
-                worker.connector(name + "-source"),
-                worker.connector(name + "-sink"));
-        topics.create(route.topic(), 1);
-        route.sink().start(Project.exampleSink(search, Pattern.quote(route.topic())));
-        return route;
-    }
-
-    private Trace traceLoad(String prefix, Route route) {
-        return Trace.of(
-                () -> route.source()
-                        .start(Project.exampleSource(workload.database(), prefix, "shop\\." + route.table())),
-                () -> indexed(route),
-                workload.rows(),
-                route.source(),
-                route.sink());
-    }
-
-    private long indexed(Route route) {
-        return search.request("GET", "/" + route.topic() + "/_stats/indexing")
-                .at("/_all/primaries/indexing/index_total")
-                .asLong();
-    }
-
-    /** The connectors run on during the check, so that a late sweep or replay gets its chance to do harm. */
-    private void verifyAndRemove(Route route) {
-        new IndexCheck(workload, search).require(route.topic(), route.table());
-        for (Connector connector : new Connector[] {route.source(), route.sink()}) {
-            connector.requireHealthy();
-            connector.stop();
-            connector.delete();
-        }
-        search.request("DELETE", "/" + route.topic());
-        topics.delete(route.topic());
+    private long inKafka(Route route) {
+        return indexing.topics().endOffset(route.index(), 0);
     }
 }

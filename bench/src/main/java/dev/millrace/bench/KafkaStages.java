@@ -31,7 +31,19 @@ final class KafkaStages implements AutoCloseable {
     Result load(int run) {
         Connector connector = connector("load", run);
         String topic = createTopic(connector, "orders");
-        return measure(connector, topic, () -> start(connector, "shop\\.orders"));
+        return measure(connector, topic, workload.rows(), () -> start(connector, "shop\\.orders"));
+    }
+
+    /** Counted in table rows. Only Millrace can do this. */
+    Result loadJoined(int run) {
+        Connector connector = connector("join", run);
+        String topic = Workload.joinedTopic(connector.name());
+        topics.create(topic, 1);
+        createTopic(connector, "pulse");
+        Result documents = measure(
+                connector, topic, workload.purchases(), () -> connector.start(workload.joinedSource(connector.name())));
+        return new Result(
+                documents.records() * Workload.ROWS_PER_PURCHASE, documents.seconds(), documents.cpuSeconds());
     }
 
     /** Leaves a stopped connector whose offset lies before the changes still to be made. */
@@ -50,7 +62,7 @@ final class KafkaStages implements AutoCloseable {
 
     Result stream(int run) {
         Connector connector = connector("stream", run);
-        return measure(connector, Workload.topic(connector.name(), "stream"), connector::resume);
+        return measure(connector, Workload.topic(connector.name(), "stream"), workload.rows(), connector::resume);
     }
 
     @Override
@@ -59,20 +71,20 @@ final class KafkaStages implements AutoCloseable {
         workers.close(worker, label());
     }
 
-    private Result measure(Connector connector, String topic, Runnable start) {
+    private Result measure(Connector connector, String topic, int records, Runnable start) {
         // A pass over the empty table may have left a marker.
         long base = topics.endOffset(topic, 0);
         Trace trace = workers.observe(
                 worker,
                 connector.name(),
-                () -> Trace.of(start, () -> topics.endOffset(topic, 0) - base, workload.rows(), connector));
+                () -> Trace.of(start, () -> topics.endOffset(topic, 0) - base, records, connector));
         connector.stop();
         connector.delete();
         long[] changes = topics.changeOffsets(topic);
         topics.delete(topic);
-        if (changes.length != workload.rows()) {
+        if (changes.length != records) {
             throw new TestbedException(
-                    "%s wrote %d change records, not %d".formatted(contender, changes.length, workload.rows()));
+                    "%s wrote %d change records, not %d".formatted(contender, changes.length, records));
         }
         return trace.result(changes.length, changes[changes.length - 1] + 1 - base);
     }

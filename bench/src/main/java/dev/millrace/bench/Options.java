@@ -17,7 +17,9 @@ record Options(int rows, int runs, Set<Stage> stages, boolean profile) {
               --stages LIST  some of these, with commas between (all)
                   load       the table into Kafka, beside Debezium
                   stream     changes into Kafka, beside Debezium
+                  join       joined documents into Kafka, beside the plain load
                   index      the table into the index, on a 256 MB worker heap
+                  fresh      how soon joined documents follow their rows into the index, on that heap
                   update     one UPDATE of rows of 1 KB into the index, on that heap, with a worker kill midway
               --profile      record each run's worker with Flight Recorder, into target/bench
             """;
@@ -25,7 +27,9 @@ record Options(int rows, int runs, Set<Stage> stages, boolean profile) {
     enum Stage {
         LOAD,
         STREAM,
+        JOIN,
         INDEX,
+        FRESH,
         UPDATE;
 
         @Override

@@ -8,6 +8,7 @@ import java.util.Map;
 /** Keeps each contender's fastest run of each stage, and sets them side by side. */
 final class Report {
     private final Map<Stage, Map<Contender, Result>> best = new EnumMap<>(Stage.class);
+    private final StringBuilder notes = new StringBuilder();
 
     /** Run 0 is the warm-up, and does not count. */
     void add(Stage stage, Contender contender, int run, Result result) {
@@ -17,7 +18,17 @@ final class Report {
         }
     }
 
-    /** A Markdown table. */
+    /** A figure that is no rate. */
+    void note(String what, String figure) {
+        notes.append(notes.isEmpty() ? "\n" : "")
+                .append("- ")
+                .append(what)
+                .append(": ")
+                .append(figure)
+                .append('\n');
+    }
+
+    /** A Markdown table, and the notes below it. */
     String table() {
         StringBuilder table = new StringBuilder(row("stage", "connector", "records/s", "worker CPU s/million"));
         table.append(row("---", "---", "---:", "---:"));
@@ -29,23 +40,27 @@ final class Report {
                     format("%,.0f", result.rate()),
                     format("%.1f", result.cpuPerMillion()))));
             Result ours = results.get(Contender.MILLRACE);
-            Result theirs = results.get(Contender.DEBEZIUM);
-            if (ours != null && theirs != null) {
+            Result yardstick = stage == Stage.JOIN
+                    ? best.getOrDefault(Stage.LOAD, Map.of()).get(Contender.MILLRACE)
+                    : results.get(Contender.DEBEZIUM);
+            if (ours != null && yardstick != null) {
                 table.append(row(
                         title,
-                        "ratio",
-                        format("%.2fx", ours.rate() / theirs.rate()),
-                        format("%.2fx", ours.cpuPerMillion() / theirs.cpuPerMillion())));
+                        stage == Stage.JOIN ? "to plain load" : "ratio",
+                        format("%.2fx", ours.rate() / yardstick.rate()),
+                        format("%.2fx", ours.cpuPerMillion() / yardstick.cpuPerMillion())));
             }
         });
-        return table.toString();
+        return table + notes.toString();
     }
 
     private static String title(Stage stage) {
         return switch (stage) {
             case LOAD, STREAM -> stage + " into Kafka";
-            case INDEX -> "load into the index, " + IndexStages.WORKER_HEAP + " heap";
-            case UPDATE -> "UPDATE and a kill, " + IndexStages.WORKER_HEAP + " heap";
+            case JOIN -> "joined load, in table rows";
+            case INDEX -> "load into the index, " + Indexing.WORKER_HEAP + " heap";
+            case UPDATE -> "UPDATE and a kill, " + Indexing.WORKER_HEAP + " heap";
+            case FRESH -> throw new IllegalArgumentException("This stage gives notes, not rates");
         };
     }
 

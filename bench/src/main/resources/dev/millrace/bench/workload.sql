@@ -9,7 +9,7 @@ CREATE TABLE orders (
 CREATE VIEW orders_documents AS SELECT id, JSON_OBJECT(
   'id', id, 'customer_id', customer_id, 'status', status, 'total', total, 'qty', qty, 'email', email, 'city', city,
   'tags', tags, 'note', note, 'attrs', attrs, 'created_at', REPLACE(created_at, ' ', 'T'),
-  'updated_at', DATE_FORMAT(updated_at, '%Y-%m-%dT%TZ')) FROM orders;
+  'updated_at', DATE_FORMAT(updated_at, '%Y-%m-%dT%TZ')) document FROM orders;
 CREATE TABLE stream LIKE orders;
 CREATE TABLE ready (id INT AUTO_INCREMENT PRIMARY KEY);
 INSERT INTO ready VALUES ();

@@ -21,6 +21,23 @@ class ReportTest {
     }
 
     @Test
+    void measuresTheJoinedLoadAgainstThePlainOne() {
+        Report report = new Report();
+        report.add(Stage.LOAD, Contender.MILLRACE, 1, new Result(1_000_000, 4, 5));
+        report.add(Stage.JOIN, Contender.MILLRACE, 1, new Result(700_000, 7, 7));
+
+        assertThat(report.table().replaceAll(" +", " ")).contains("to plain load | 0.40x | 2.00x |");
+    }
+
+    @Test
+    void tellsDelaysByTheirMedianAndTheLongest() {
+        Delays delays = new Delays();
+        List.of(90_000_000L, 2_000_000L, 7_000_000L).forEach(delays::add);
+
+        assertThat(delays).hasToString("median 7 ms, worst 90 ms of 3");
+    }
+
+    @Test
     void comparesTheFastestRunsWithoutTheWarmUp() {
         Report report = new Report();
         report.add(Stage.LOAD, Contender.MILLRACE, 0, new Result(1_000_000, 1, 1));

@@ -31,17 +31,28 @@ public final class Demo {
     private static void tour(Shop shop) {
         shop.open();
         System.out.printf("Loaded %d rows.%n%n", shop.awaitMirror());
-        show(shop, "INSERT INTO products VALUES (5, 'Walnut bread knife', 39.00, NULL)", "name:walnut", 1);
-        show(shop, "UPDATE products SET price = 29.00 WHERE id = 5", "name:walnut AND price:<30", 1);
-        show(shop, "DELETE FROM products WHERE id = 5", "name:walnut", 0);
+        show(
+                shop,
+                "INSERT INTO products VALUES (5, 'Walnut bread knife', 39.00, NULL)",
+                Shop.PRODUCTS,
+                "name:walnut",
+                1);
+        show(shop, "UPDATE products SET price = 29.00 WHERE id = 5", Shop.PRODUCTS, "name:walnut AND price:<30", 1);
+        show(shop, "DELETE FROM products WHERE id = 5", Shop.PRODUCTS, "name:walnut", 0);
+        show(
+                shop,
+                "UPDATE customers SET city = 'Porto' WHERE id = 2",
+                Shop.ORDER_PAGES,
+                "customer.city:porto AND product.name:sourdough",
+                1);
         System.out.printf("%nThe times include Elasticsearch's refresh, which comes once a second.%n");
         System.out.printf("The indices equal the tables: %d rows.%n", shop.awaitMirror());
     }
 
-    private static void show(Shop shop, String change, String query, int hits) {
+    private static void show(Shop shop, String change, String index, String query, int hits) {
         System.out.println(change);
-        long millis = shop.timeUntilFound(change, query, hits).toMillis();
-        System.out.printf("  a search for \"%s\" finds %d after %d ms%n", query, hits, millis);
+        long millis = shop.timeUntilFound(change, index, query, hits).toMillis();
+        System.out.printf("  a search of %s for \"%s\" finds %d after %d ms%n", index, query, hits, millis);
     }
 
     private static void printAddresses(Stack stack) {
@@ -55,7 +66,7 @@ public final class Demo {
                 database.host(),
                 database.port(),
                 stack.search().url(),
-                Shop.index("products"),
+                Shop.PRODUCTS,
                 stack.worker().url(),
                 stack.broker().address());
     }

@@ -14,6 +14,8 @@ import java.util.function.Supplier;
 
 /** The shop's tables, their indices, and the two connectors between. */
 final class Shop {
+    static final String PRODUCTS = index("products");
+    static final String ORDER_PAGES = "demo.order_pages";
     private static final Wait WAIT = Wait.upTo(Duration.ofMinutes(2)).every(Duration.ofMillis(20));
 
     private final Stack stack;
@@ -26,14 +28,22 @@ final class Shop {
         this.sink = stack.worker().connector("shop-sink");
     }
 
-    static String index(String table) {
+    private static String index(String table) {
         return "demo.shop." + table;
     }
 
     void open() {
         stack.database().run(Project.resource(Shop.class, "shop.sql"));
-        source.start(Project.exampleSource(stack.database(), "demo", "shop\\..*"));
-        sink.start(Project.exampleSink(stack.search(), "demo\\.shop\\..*"));
+        Map<String, String> settings = Project.exampleSource(stack.database(), "demo", "shop\\..*");
+        settings.putAll(Map.of(
+                "documents", "order_pages",
+                "documents.order_pages.table", "shop.orders",
+                "documents.order_pages.embed.customer.table", "shop.customers",
+                "documents.order_pages.embed.customer.on", "customer_id = id",
+                "documents.order_pages.embed.product.table", "shop.products",
+                "documents.order_pages.embed.product.on", "product_id = id"));
+        source.start(settings);
+        sink.start(Project.exampleSink(stack.search(), "demo\\..*"));
     }
 
     /** Waits until every index equals its table, and returns the number of rows. */
@@ -42,26 +52,31 @@ final class Shop {
         for (List<String> row : stack.database().query("SHOW TABLES FROM shop")) {
             String table = row.get(0);
             Documents rows = Documents.inTable(stack.database(), "shop", table);
-            await(() -> rows.differenceFrom(Documents.inIndex(stack.search(), index(table)))
-                    .map(problem -> table + ": " + problem));
+            awaitIndex(index(table), rows);
             count += rows.byId().size();
         }
+        awaitIndex(ORDER_PAGES, Documents.selected(stack.database(), Project.resource(Shop.class, "order-pages.sql")));
         return count;
     }
 
-    /** Makes a change, and measures from its commit until a search of the products has this many hits. */
-    Duration timeUntilFound(String change, String query, int hits) {
+    /** Makes a change, and measures from its commit until a search has this many hits. */
+    Duration timeUntilFound(String change, String index, String query, int hits) {
         String search = Json.write(Map.of("query", Map.of("query_string", Map.of("query", query))));
         stack.database().run("USE shop; " + change);
         long committed = System.nanoTime();
         await(() -> {
             int found = stack.search()
-                    .request("POST", "/" + index("products") + "/_count", search)
+                    .request("POST", "/" + index + "/_count", search)
                     .path("count")
                     .asInt(-1);
             return found == hits ? Optional.empty() : Optional.of(query + " finds " + found + ", not " + hits);
         });
         return Duration.ofNanos(System.nanoTime() - committed);
+    }
+
+    private void awaitIndex(String index, Documents want) {
+        await(() ->
+                want.differenceFrom(Documents.inIndex(stack.search(), index)).map(problem -> index + ": " + problem));
     }
 
     private void await(Supplier<Optional<String>> problem) {

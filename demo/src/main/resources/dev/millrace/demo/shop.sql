@@ -3,7 +3,7 @@ USE shop;
 CREATE TABLE products (id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, price DECIMAL(8,2) NOT NULL, details JSON);
 CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(80) NOT NULL, city VARCHAR(40));
 CREATE TABLE orders (id INT PRIMARY KEY, customer_id INT NOT NULL, product_id INT NOT NULL,
-  status ENUM('new', 'paid', 'shipped') NOT NULL, placed DATE NOT NULL);
+  status ENUM('new', 'paid', 'shipped') NOT NULL, placed DATE NOT NULL, KEY (customer_id), KEY (product_id));
 
 INSERT INTO products VALUES
   (1, 'Stone-ground rye flour', 4.20, '{"kg": 1}'),

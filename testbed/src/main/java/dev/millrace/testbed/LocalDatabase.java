@@ -76,6 +76,8 @@ final class LocalDatabase {
                 "--user=" + System.getProperty("user.name"),
                 "--basedir=" + home,
                 "--datadir=" + data,
+                "--lc-messages-dir="
+                        + home.resolve(Files.exists(home.resolve("share/mariadb")) ? "share/mariadb" : "share/mysql"),
                 "--innodb-use-native-aio=0");
     }
 }

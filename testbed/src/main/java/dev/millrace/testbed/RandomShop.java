@@ -58,7 +58,8 @@ public record RandomShop(Random random) {
             """;
 
     public static Map<String, String> settings(String schema) {
-        Map<String, String> settings = new TreeMap<>(Map.of("documents", DOCUMENT, "table.include.list", schema + "\\.fence"));
+        Map<String, String> settings =
+                new TreeMap<>(Map.of("documents", DOCUMENT, "table.include.list", schema + "\\.fence"));
         SETTINGS.replace("$", schema).lines().forEach(line -> {
             String[] pair = line.split(": ", 2);
             settings.put("documents." + DOCUMENT + "." + pair[0], pair[1]);
@@ -84,7 +85,9 @@ public record RandomShop(Random random) {
         return switch (random.nextInt(5)) {
             case 0 -> "TRUNCATE product_tags;";
             case 1 -> "TRUNCATE items;";
-            case 2 -> "ALTER TABLE tags DROP label; ALTER TABLE tags ADD label VARCHAR(20) NOT NULL DEFAULT 'was " + number(9) + "';";
+            case 2 ->
+                "ALTER TABLE tags DROP label; ALTER TABLE tags ADD label VARCHAR(20) NOT NULL DEFAULT 'was " + number(9)
+                        + "';";
             case 3 -> "SET binlog_format = STATEMENT;" + change() + "SET binlog_format = ROW;";
             default -> "SET binlog_row_image = MINIMAL;" + change() + change() + "SET binlog_row_image = FULL;";
         };
@@ -94,13 +97,18 @@ public record RandomShop(Random random) {
         return switch (random.nextInt(22)) {
             case 0, 1 -> "REPLACE INTO customers VALUES (%s, 'name %d', 0, %s);".formatted(code(), number(99), code());
             case 2 -> "DELETE FROM customers WHERE code = %s;".formatted(code());
-            case 3, 4 -> "INSERT INTO products VALUES (%d, 'new') ON DUPLICATE KEY UPDATE title = 'title %d';".formatted(number(6), number(99));
+            case 3, 4 ->
+                "INSERT INTO products VALUES (%d, 'new') ON DUPLICATE KEY UPDATE title = 'title %d';"
+                        .formatted(number(6), number(99));
             case 5 -> "DELETE FROM products WHERE id = %d;".formatted(number(12));
-            case 6, 7, 8 -> "INSERT INTO orders VALUES (%d, %s, 0) ON DUPLICATE KEY UPDATE customer_code = %s, state = %d;"
-                    .formatted(number(12), code(), code(), number(4));
+            case 6, 7, 8 ->
+                "INSERT INTO orders VALUES (%d, %s, 0) ON DUPLICATE KEY UPDATE customer_code = %s, state = %d;"
+                        .formatted(number(12), code(), code(), number(4));
             case 9 -> "DELETE FROM orders WHERE id = %d;".formatted(number(24));
             case 10 -> "UPDATE IGNORE orders SET id = %d WHERE id = %d;".formatted(number(12), number(12));
-            case 11, 12, 13, 14 -> "INSERT IGNORE INTO items VALUES (%d, %d, %d, %d);".formatted(number(60), number(12), number(6), number(4));
+            case 11, 12, 13, 14 ->
+                "INSERT IGNORE INTO items VALUES (%d, %d, %d, %d);"
+                        .formatted(number(60), number(12), number(6), number(4));
             case 15 -> "UPDATE IGNORE items SET order_id = %d WHERE id %% 10 = %d;".formatted(number(12), number(10));
             case 16 -> "UPDATE items SET quantity = %d WHERE id %% 10 = %d;".formatted(number(4), number(10));
             case 17 -> "DELETE FROM items WHERE id %% 20 = %d;".formatted(number(20));

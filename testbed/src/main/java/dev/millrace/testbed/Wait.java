@@ -18,6 +18,8 @@ import java.util.function.Supplier;
  * @param watched connectors whose failure ends the wait
  */
 public record Wait(Duration patience, Duration steady, Duration interval, List<Connector> watched) {
+    private static final Duration CHECKUP_INTERVAL = Duration.ofMillis(900);
+
     public static Wait upTo(Duration patience) {
         return new Wait(patience, Duration.ZERO, Duration.ofMillis(200), List.of());
     }
@@ -42,12 +44,12 @@ public record Wait(Duration patience, Duration steady, Duration interval, List<C
     public void untilNoProblem(Supplier<Optional<String>> problem) {
         Instant deadline = Instant.now().plus(patience);
         Instant rightSince = null;
-        Instant nextCheckup = Instant.MIN;
+        Instant nextCheckup = Instant.now().plus(CHECKUP_INTERVAL);
         while (true) {
             Instant now = Instant.now();
             if (now.isAfter(nextCheckup)) {
                 watched.forEach(Connector::requireHealthy);
-                nextCheckup = now.plusMillis(900);
+                nextCheckup = now.plus(CHECKUP_INTERVAL);
             }
             Optional<String> found = problem.get();
             if (found.isEmpty()) {
