@@ -35,8 +35,8 @@ class SecurityIT {
                 .filter(line -> line.contains("\"privileges\""))
                 .findFirst()
                 .orElseThrow();
-        search.request("PUT", "/_security/role/sink", role);
-        search.request("PUT", "/_security/user/sink", Table.json("{'password': '" + SECRET + "', 'roles': ['sink']}"));
+        administer("PUT", "/_security/role/sink", role);
+        administer("PUT", "/_security/user/sink", Table.json("{'password': '" + SECRET + "', 'roles': ['sink']}"));
     }
 
     @AfterAll
@@ -66,7 +66,7 @@ class SecurityIT {
 
     @Test
     void writesWithAnApiKeyInEitherForm() {
-        JsonNode key = search.request(
+        JsonNode key = administer(
                 "POST", "/_security/api_key", "{\"name\": \"k\", \"role_descriptors\": {\"r\": " + role + "}}");
         Table table = new Table("keyed");
         String pair = key.path("id").asText() + ":" + key.path("api_key").asText();
@@ -80,7 +80,7 @@ class SecurityIT {
 
     @Test
     void logsInWithABearerToken() {
-        String token = search.request("POST", "/_security/service/elastic/kibana/credential/token/t")
+        String token = administer("POST", "/_security/service/elastic/kibana/credential/token/t", "")
                 .at("/token/value")
                 .asText();
         assertThat(problems("connection.bearer.token", token)).isEmpty();
@@ -114,7 +114,12 @@ class SecurityIT {
         assertThat(failure(TRUST, "")).contains("not trusted", TRUST);
     }
 
-    private static String failure(String name, String value) {
+    private static JsonNode administer(String method, String path, String body) {
+JsonNode reply = search.request(method, path, body);
+assertThat(reply.has("error")).as("%s: %s", path, reply).isFalse();
+return reply; }
+
+private static String failure(String name, String value) {
         try (Driver sink = driver(LOGIN, name, value, "errors.tolerance", "all")) {
             return sink.failure(new Table("refused").read("{'id': 1}"));
         }
