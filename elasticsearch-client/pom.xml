@@ -37,5 +37,10 @@
       <groupId>org.elasticsearch.client</groupId>
       <artifactId>elasticsearch-rest-client</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testbed</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

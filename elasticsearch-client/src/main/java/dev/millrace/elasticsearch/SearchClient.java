@@ -9,8 +9,8 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Map;
@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Blocking JSON requests to Elasticsearch or OpenSearch, from any number of threads. The only class that knows the
  * HTTP library. An {@link IOException} means that no address answered.
  */
-public final class SearchClient implements Closeable {
+public final class SearchClient implements AutoCloseable {
     private static final ContentType LINES = ContentType.create("application/x-ndjson");
     private static final int MAX_CONNECTIONS = 64;
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
@@ -128,7 +128,11 @@ public final class SearchClient implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        client.close();
+    public void close() {
+        try {
+            client.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -3,8 +3,6 @@ package dev.millrace.sink;
 import dev.millrace.core.Version;
 import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.SearchClient;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +32,6 @@ public final class ElasticsearchSinkConnector extends SinkConnector {
         parsed.connection().ifPresent(connection -> {
             try (SearchClient client = ConnectionCheck.impatientClient(connection)) {
                 ConnectionCheck.passes(client, connection, parsed.problems());
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
             }
         });
         return parsed.problems().toConfig();

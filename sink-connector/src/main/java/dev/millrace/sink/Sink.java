@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
@@ -102,9 +101,9 @@ final class Sink implements AutoCloseable {
 
     @Override
     public void close() {
-        Utils.closeQuietly(dispatcher, "the dispatcher");
-        Utils.closeQuietly(client, "the client");
-        Utils.closeQuietly(metrics, "the metrics");
+        dispatcher.close();
+        client.close();
+        metrics.close();
     }
 
     private void failingForGood(Runnable step) {

@@ -115,11 +115,12 @@ class SecurityIT {
     }
 
     private static JsonNode administer(String method, String path, String body) {
-JsonNode reply = search.request(method, path, body);
-assertThat(reply.has("error")).as("%s: %s", path, reply).isFalse();
-return reply; }
+        JsonNode reply = search.request(method, path, body);
+        assertThat(reply.has("error")).as("%s: %s", path, reply).isFalse();
+        return reply;
+    }
 
-private static String failure(String name, String value) {
+    private static String failure(String name, String value) {
         try (Driver sink = driver(LOGIN, name, value, "errors.tolerance", "all")) {
             return sink.failure(new Table("refused").read("{'id': 1}"));
         }

@@ -136,9 +136,9 @@ public final class Cluster implements Store {
         } else if (!reply.ok() || !items.isArray() || items.size() != actions.size()) {
             throw Triage.ofBulk(reply);
         } else {
-            for (int i = 0; i < actions.size(); i++) {
-                Action action = actions.get(i);
-                outcomes.add(Triage.ofItem(action, items.get(i).path(action.document() == null ? "delete" : "index")));
+            JsonNode[] matched = Items.match(actions, items);
+            for (int i = 0; i < matched.length; i++) {
+                outcomes.add(Triage.ofItem(actions.get(i), matched[i]));
             }
         }
         return outcomes;

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The client, with its failures turned into setbacks. */
 record Requests(SearchClient client) {
-    private static final Map<String, String> LEAN_REPLY = Map.of("filter_path", "error,items.*.status,items.*.error");
+    private static final Map<String, String> LEAN_REPLY =
+            Map.of("filter_path", "error,items.*.status,items.*.error,items.*._id,items.*._index");
 
     Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
         try {

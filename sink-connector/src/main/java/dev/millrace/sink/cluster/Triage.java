@@ -21,7 +21,7 @@ final class Triage {
     private static final Pattern MISCONFIGURED =
             Pattern.compile("pipeline with id \\[.*] does not exist|no write index is defined|only write ops with");
     /** The parts of a rejection that name a field. The rest may quote its value. */
-    private static final Pattern FIELD = Pattern.compile("field \\[[^]]*] of type \\[\\w+]"
+    private static final Pattern FIELD = Pattern.compile("(?<=failed to parse )field \\[[^]]*] of type \\[\\w+]"
             + "|object mapping for \\[[^]]*]"
             + "|dynamic introduction of \\[[^]]*]"
             + "|mapper \\[[^]]*] cannot be changed from type \\[\\w+]"
@@ -47,7 +47,9 @@ final class Triage {
             return new Outcome(Verdict.STOP, where + ": " + error.path("reason").asText() + ".");
         }
         // An ingest processor that refuses a document may do so with any status.
-        boolean processor = error.at("/header/processor_type").isValueNode() && status != 429;
+        boolean processor = status != 429
+                && (error.at("/header/processor_type").isValueNode()
+                        || error.path("type").asText().endsWith("_processor_exception"));
         if (processor || ((status == 400 || status == 413) && !isPaused(error))) {
             return new Outcome(Verdict.REJECT, where + culprit(error) + ".");
         }

@@ -95,7 +95,10 @@ public final class Courier {
             }
             current &= !write.version().isOlderThan(copy.version());
         }
-        if (current && write.address() != null && !looksFirst(write)) {
+        if (write.skipped() != null) {
+            actions.addAll(write.barriers());
+        }
+        if (current && write.address() != null && !write.looksFirst()) {
             actions.add(new Action(write.address(), write.version(), write));
         }
         return current;
@@ -116,7 +119,7 @@ public final class Courier {
         Map<Integer, Set<Address>> suspects = new HashMap<>();
         for (int i = 0; i < writes.size(); i++) {
             Write write = writes.get(i);
-            if (write.row() == null && !looksFirst(write)) {
+            if (write.row() == null && !write.looksFirst()) {
                 continue;
             }
             Set<Address> addresses = new LinkedHashSet<>(known.getOrDefault(write.subject(), Set.of()));
@@ -133,12 +136,6 @@ public final class Courier {
             }
         }
         return suspects;
-    }
-
-    /** A blind delete could remove another row's document, or leave a version that bars that row's next write. */
-    private static boolean looksFirst(Write write) {
-        return write.document() == null
-                && (write.row() != null || write.destination().shared());
     }
 
     /** Not before the old copy is gone, since memory may be all that knows of it. */

@@ -1,5 +1,7 @@
 package dev.millrace.sink.flow;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param address null for a delete whose record does not say where the row was
  * @param row names the row where its address depends on its values, and is null where it cannot move
  * @param formerly where the record says that the row was before
+ * @param skipped the writes that this one replaced, and whose addresses it would otherwise not reach
  */
 public record Write(
         Receipt receipt,
@@ -17,7 +20,8 @@ public record Write(
         @Nullable Document document,
         @Nullable Address address,
         @Nullable String row,
-        @Nullable Address formerly)
+        @Nullable Address formerly,
+        @Nullable Skipped skipped)
         implements Work {
     private static final int OVERHEAD = 400;
     /** A kept record holds its message, with both images, and what was parsed from it. */
@@ -25,10 +29,29 @@ public record Write(
 
     record Mover(Destination destination, String row) {}
 
+    /** A list of {@code count} addresses, each with the version that was not written there. */
+    record Skipped(
+            Address address,
+            long version,
+            int count,
+            @Nullable Skipped earlier) {}
+
+    public Write(
+            Receipt receipt,
+            Destination destination,
+            Version version,
+            @Nullable Document document,
+            @Nullable Address address,
+            @Nullable String row,
+            @Nullable Address formerly) {
+        this(receipt, destination, version, document, address, row, formerly, null);
+    }
+
     @Override
     public long bytes() {
         long size = document == null ? 0 : document.json().length;
-        return receipt.record() == null ? size + OVERHEAD : 4 * size + RECORD_OVERHEAD;
+        return (receipt.record() == null ? size + OVERHEAD : 4 * size + RECORD_OVERHEAD)
+                + (long) OVERHEAD * skippedCount();
     }
 
     /** Writes with the same subject go out one after another. */
@@ -36,14 +59,42 @@ public record Write(
         return row != null ? new Mover(destination, row) : Objects.requireNonNull(address);
     }
 
+    /** A blind delete could remove another row's document, or leave a version that bars that row's next write. */
+    boolean looksFirst() {
+        return document == null && (row != null || destination.shared());
+    }
+
     /** The one write that does for this and for a later one with the same subject. */
     Write then(Write later) {
         if (version.rule() != Version.Rule.ANY && later.version.isOlderThan(version.number())) {
             return this;
         }
-        return formerly == null
-                ? later
-                : new Write(
-                        later.receipt, destination, later.version, later.document, later.address, later.row, formerly);
+        Skipped all = skipped;
+        if (document != null
+                && address != null
+                && version.rule() == Version.Rule.LOWER
+                && (later.looksFirst() || !address.equals(later.address))) {
+            all = new Skipped(address, version.number(), skippedCount() + 1, skipped);
+        }
+        Address first = formerly == null ? later.formerly : formerly;
+        return new Write(later.receipt, destination, later.version, later.document, later.address, row, first, all);
+    }
+
+    /**
+     * Deletes that leave a skipped write's version at its address. The partition's last owner may have sent that write
+     * in a request that is still under way.
+     */
+    List<Action> barriers() {
+        List<Action> barriers = new ArrayList<>();
+        for (Skipped one = skipped; one != null; one = one.earlier) {
+            Version same = new Version(Version.Rule.NOT_HIGHER, one.version);
+            barriers.add(
+                    new Action(one.address, same, new Write(receipt, destination, same, null, one.address, row, null)));
+        }
+        return barriers;
+    }
+
+    private int skippedCount() {
+        return skipped == null ? 0 : skipped.count;
     }
 }

@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -89,10 +88,16 @@ public final class Records {
         throw new DataException(fault);
     }
 
-    static byte @Nullable [] bytes(Object value) {
+    /** Null unless the value is text or binary. */
+    public static byte @Nullable [] bytes(Object value) {
         if (value instanceof String text) {
             return text.getBytes(UTF_8);
         }
-        return value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : value instanceof byte[] raw ? raw : null;
+        if (value instanceof ByteBuffer buffer) {
+            byte[] copy = new byte[buffer.remaining()];
+            buffer.duplicate().get(copy);
+            return copy;
+        }
+        return value instanceof byte[] raw ? raw : null;
     }
 }

@@ -5,6 +5,7 @@ import dev.millrace.core.Json;
 import dev.millrace.core.Wkb;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.nio.BufferOverflowException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -29,7 +30,11 @@ final class Shapes {
             } else {
                 Wkb.writeGeoJson(in, out);
             }
-        } catch (IOException | IllegalArgumentException | BufferUnderflowException | IndexOutOfBoundsException e) {
+        } catch (IOException
+                | IllegalArgumentException
+                | BufferUnderflowException
+                | BufferOverflowException
+                | IndexOutOfBoundsException e) {
             throw new DataException("One of its geometries is damaged, curved or has more than two dimensions.", e);
         }
         return text.toString();

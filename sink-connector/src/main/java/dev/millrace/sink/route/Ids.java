@@ -6,6 +6,7 @@ import dev.millrace.core.Form;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.Row;
+import dev.millrace.sink.read.Records;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -59,7 +59,7 @@ public final class Ids {
 
     /** The id itself, or its digest where the server would refuse it. */
     static String legal(String id) {
-        boolean tooLong = id.length() > MAX_BYTES / 3 && Utils.utf8Length(id) > MAX_BYTES;
+        boolean tooLong = id.length() > MAX_BYTES / 3 && id.getBytes(UTF_8).length > MAX_BYTES;
         return id.isEmpty() || tooLong ? digest(id.getBytes(UTF_8)) : id;
     }
 
@@ -69,10 +69,8 @@ public final class Ids {
             return null;
         } else if (value instanceof String || value instanceof Long || value instanceof Integer) {
             return value.toString();
-        } else if (value instanceof byte[] bytes) {
-            return HexFormat.of().formatHex(bytes);
-        } else if (value instanceof ByteBuffer buffer) {
-            return HexFormat.of().formatHex(Utils.toArray(buffer));
+        } else if (value instanceof byte[] || value instanceof ByteBuffer) {
+            return HexFormat.of().formatHex(Records.bytes(value));
         }
         try {
             JsonBuffer buffer = new JsonBuffer();

@@ -2,11 +2,11 @@ package dev.millrace.sink.route;
 
 import dev.millrace.sink.route.Template.Part;
 import dev.millrace.sink.route.Template.Variable;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,7 @@ final class IndexNames {
                 .matcher(Objects.requireNonNull(rendered))
                 .replaceFirst("")
                 .toLowerCase(Locale.ROOT);
-        if (name.isEmpty() || name.startsWith("*") || Utils.utf8Length(name) > MAX_BYTES) {
+        if (name.isEmpty() || name.startsWith("*") || name.getBytes(StandardCharsets.UTF_8).length > MAX_BYTES) {
             throw new DataException("Its index name would be empty or over " + MAX_BYTES + " bytes. Change index.");
         }
         return name;

@@ -1,0 +1,87 @@
+package dev.millrace.sink.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.sink.Texts;
+import dev.millrace.sink.flow.Action;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.flow.Document;
+import dev.millrace.sink.flow.Receipt;
+import dev.millrace.sink.flow.Version;
+import dev.millrace.sink.flow.Write;
+import dev.millrace.sink.mapping.Shape;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class BulkTest {
+    @Test
+    void anyTextStaysInItsPlace() throws IOException {
+        Random random = new Random(1);
+        for (int round = 0; round < 500; round++) {
+            List<Action> actions =
+                    Stream.generate(() -> action(random)).limit(4).toList();
+            String body = new Bulk(actions).toString(UTF_8);
+            assertThat(body).endsWith("\n");
+            Iterator<String> lines = List.of(body.split("\n")).iterator();
+            for (Action action : actions) {
+                JsonNode line = Json.MAPPER.readTree(lines.next()).get(action.document() == null ? "delete" : "index");
+                assertThat(new Address(
+                                line.get("_index").asText(),
+                                line.get("_id").asText(),
+                                line.get("routing").asText()))
+                        .isEqualTo(action.address());
+                assertThat(line.get("version").asLong())
+                        .isEqualTo(action.version().number());
+                if (action.document() != null) {
+                    check(action.write(), (ObjectNode) Json.MAPPER.readTree(lines.next()));
+                }
+            }
+            assertThat(lines).isExhausted();
+        }
+    }
+
+    private static void check(Write write, ObjectNode sent) throws IOException {
+        assertThat(sent.remove("_origin").get("table").asText())
+                .isEqualTo(write.destination().table());
+        Document.Join join = write.document().join();
+        if (join != null) {
+            assertThat(sent.remove(join.field()).get("parent").asText()).isEqualTo(join.parent());
+        }
+        assertThat((Object) sent)
+                .isEqualTo(Json.MAPPER.readTree(write.document().json()));
+    }
+
+    private static Action action(Random random) {
+        ObjectNode row = Json.MAPPER.createObjectNode();
+        for (int fields = random.nextInt(3); fields > 0; fields--) {
+            row.put(Texts.next(random, 3), Texts.next(random, 9)).putObject("inner");
+        }
+        String json =
+                random.nextBoolean() ? row.toString() : row.toPrettyString().replace("\n", "\r\n");
+        Document.Join join = new Document.Join("kin" + Texts.next(random, 2), "child", Texts.next(random, 5));
+        Document document = new Document(json.getBytes(UTF_8), Shape.UNKNOWN, 1, random.nextBoolean() ? join : null);
+        Address address = new Address(Texts.next(random, 5), Texts.next(random, 5), Texts.next(random, 5));
+        Version version = new Version(Version.Rule.LOWER, random.nextLong(Long.MAX_VALUE));
+        return new Action(
+                address,
+                version,
+                new Write(
+                        new Receipt(new TopicPartition("t", 0), 0, 0, null),
+                        new Destination(Texts.next(random, 5), "i", null, false, Texts.next(random, 5)),
+                        version,
+                        random.nextInt(4) == 0 ? null : document,
+                        address,
+                        Texts.next(random, 5),
+                        null));
+    }
+}

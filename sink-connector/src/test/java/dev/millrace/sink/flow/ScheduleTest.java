@@ -1,0 +1,122 @@
+package dev.millrace.sink.flow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.sink.flow.Outcome.Verdict;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+
+class ScheduleTest {
+    private static final TopicPartition PARTITION = new TopicPartition("t", 0);
+    private static final Limits LIMITS = new Limits(3, 1 << 20, 2, 1 << 20, 20, 100, 1000);
+    private static final Outcome RETRY = new Outcome(Verdict.RETRY, "");
+
+    private final Schedule schedule = new Schedule(LIMITS, new Tally(), new Random(1));
+    private long offset;
+
+    @Test
+    void sendsAtOnceWhenIdleAndLingersOnlyWhenBusy() {
+        add("a");
+        assertThat(ids(schedule.take(0))).containsExactly("a");
+        add("b");
+        assertThat(schedule.take(19)).isNull();
+        assertThat(ids(schedule.take(20))).containsExactly("b");
+    }
+
+    @Test
+    void keepsSeveralFullBulksInFlightUpToTheLimit() {
+        add("a", "b", "c", "d", "e", "f", "g", "h", "i");
+        assertThat(ids(schedule.take(0))).containsExactly("a", "b", "c");
+        assertThat(ids(schedule.take(0))).containsExactly("d", "e", "f");
+        assertThat(schedule.take(1000)).isNull();
+    }
+
+    @Test
+    void holdsAnIdBackWhileAnEarlierWriteToItIsRetried() {
+        add("a");
+        finish(schedule.take(0), RETRY);
+        add("a", "b");
+        Job other = schedule.take(0);
+        assertThat(ids(other)).containsExactly("b");
+        finish(other, Outcome.DONE);
+        assertThat(schedule.firstUnfinished(PARTITION)).isZero();
+        finish(schedule.take(100), Outcome.DONE);
+        assertThat(schedule.firstUnfinished(PARTITION)).isEqualTo(1);
+        assertThat(ids(schedule.take(100))).containsExactly("a");
+    }
+
+    @Test
+    void writesThatFailOneByOneAreRetriedTogether() {
+        for (String id : List.of("a", "b", "c")) {
+            add(id);
+            finish(schedule.take(0), RETRY);
+        }
+        assertThat(ids(schedule.take(100))).containsExactly("a", "b", "c");
+    }
+
+    @Test
+    void aRejectionHoldsItsOffsetUntilItIsHandedOver() {
+        add("a");
+        finish(schedule.take(0), new Outcome(Verdict.REJECT, "bad"));
+        assertThat(schedule.firstUnfinished(PARTITION)).isZero();
+        assertThat(schedule.takeRejections()).extracting(Rejection::reason).containsExactly("bad");
+        assertThat(schedule.firstUnfinished(PARTITION)).isEqualTo(Long.MAX_VALUE);
+    }
+
+    @Test
+    void aStopLeavesItsOffsetUnfinished() {
+        add("a");
+        assertThatThrownBy(() -> finish(schedule.take(0), new Outcome(Verdict.STOP, "No.")))
+                .hasMessage("No. It stopped at topic t, partition 0, offset 0.");
+        assertThat(schedule.firstUnfinished(PARTITION)).isZero();
+    }
+
+    @Test
+    void sendsNothingMoreOfARevokedPartition() {
+        add("a");
+        Job flying = schedule.take(0);
+        add("a", "b");
+        schedule.revoke(PARTITION);
+        assertThat(schedule.fliesRevokedWork()).isTrue();
+        finish(flying, RETRY);
+        assertThat(schedule.take(1000)).isNull();
+        assertThat(schedule.isIdle()).isTrue();
+    }
+
+    @Test
+    void backOffDoublesWithJitterUpToItsLimit() {
+        Random random = new Random(1);
+        assertThat(LongStream.generate(() -> LIMITS.backoff(3, random))
+                        .limit(100)
+                        .distinct())
+                .hasSizeGreaterThan(10)
+                .allMatch(wait -> wait >= 200 && wait <= 400);
+        assertThat(LIMITS.backoff(Integer.MAX_VALUE, random)).isBetween(500L, 1000L);
+    }
+
+    private void add(String... ids) {
+        for (String id : ids) {
+            schedule.add(new Write(
+                    new Receipt(PARTITION, offset++, 0, null),
+                    new Destination("t", "i", null, false, null),
+                    Version.NONE,
+                    null,
+                    new Address("i", id, null),
+                    null,
+                    null));
+        }
+    }
+
+    private void finish(Job job, Outcome outcome) {
+        schedule.finish(job, Collections.nCopies(job.entries.size(), outcome), 0);
+    }
+
+    private static List<String> ids(Job job) {
+        return job.work().stream().map(work -> ((Write) work).address().id()).toList();
+    }
+}
