@@ -62,7 +62,7 @@ record DecimalType(int precision, int scale) implements KeyType {
         int bytes = GROUP_BYTES[digits];
         long bits = Bytes.bigEndian(data, at, bytes);
         long flipped = at == start ? 1L << (8 * bytes - 1) : 0;
-        long inverted = data[start] >= 0 ? (1L << 8 * bytes) - 1 : 0;
+        long inverted = data[start] >= 0 ? (1L << (8 * bytes)) - 1 : 0;
         out.digits((int) (bits ^ flipped ^ inverted), digits);
         return bytes;
     }

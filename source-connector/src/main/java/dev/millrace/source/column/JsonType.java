@@ -49,7 +49,7 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
         try (JsonParser in = Json.FACTORY.createParser(value)) {
-            // MySQL 5.7 leaves the line breaks in base64 unescaped.
+            // MySQL 5.7 leaves U+001F, and the line breaks in base64, unescaped.
             in.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS.mappedFeature())
                     .nextToken();
             Json.copy(in, out.json());

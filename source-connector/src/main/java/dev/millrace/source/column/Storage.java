@@ -45,7 +45,8 @@ public record Storage(int code, int size, int scale) {
             case FLOAT, DOUBLE, TIMESTAMP, DATETIME, TIME -> new Storage(code, next(metadata), 0);
             case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> {
                 int prefix = next(metadata);
-                yield prefix >= 1 && prefix <= 4 ? new Storage(code, prefix, 0) : null;
+                Bytes.require(prefix >= 1 && prefix <= 4, "a blob has no such length");
+                yield new Storage(code, prefix, 0);
             }
             case VARCHAR, COMPRESSED_VARCHAR -> new Storage(code, Short.toUnsignedInt(metadata.getShort()), 0);
             case BIT -> new Storage(code, next(metadata) + 8 * next(metadata), 0);

@@ -35,8 +35,8 @@ record TimeType(int digits) implements KeyType {
         if (storage.code() == Storage.TIME) {
             long value = Bytes.bigEndian(data, at, length) - (1L << (8 * length - 1));
             int fractionBytes = length - 3;
-            long whole = Math.abs(value) >> 8 * fractionBytes;
-            int fraction = (int) (Math.abs(value) - (whole << 8 * fractionBytes));
+            long whole = Math.abs(value) >> (8 * fractionBytes);
+            int fraction = (int) (Math.abs(value) - (whole << (8 * fractionBytes)));
             write(value < 0, Clock.packedSeconds(whole), fraction * Clock.unit(2 * fractionBytes), out);
         } else if (digits == 0) {
             long value = Bytes.signed(Bytes.littleEndian(data, at, length), length);

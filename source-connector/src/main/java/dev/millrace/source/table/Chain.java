@@ -18,7 +18,7 @@ import java.util.StringJoiner;
  */
 public record Chain(Table start, List<Step> steps, int owner) {
 
-    /** @param order where the results are to be sorted, by this table's columns after those of earlier ones */
+    /** Where the results are to be sorted, {@code order} has this table's columns, after those of earlier ones. */
     public record Step(Table table, Condition condition, List<Match> on, List<Sort> order) {}
 
     /** A column of the step before, and the one of this step that must equal it. */

@@ -23,7 +23,8 @@ final class Packets {
     }
 
     static long fixed(ByteBuffer in, int bytes) {
-        return Bytes.littleEndian(in.array(), take(in, bytes).arrayOffset(), bytes);
+        ByteBuffer number = take(in, bytes);
+        return Bytes.littleEndian(number.array(), number.arrayOffset(), bytes);
     }
 
     /** Moves past the next bytes, and gives a view of them. */

@@ -15,7 +15,6 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -48,21 +47,21 @@ public final class Shaping {
     public static void define(ConfigDef settings) {
         settings.define(
                         INCLUDE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         Patterns.VALIDATOR,
                         Importance.MEDIUM,
                         "Patterns over `db.table.column`. If set, only these columns are sent, in every table.")
                 .define(
                         EXCLUDE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         Patterns.VALIDATOR,
                         Importance.MEDIUM,
                         "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.")
                 .define(
                         KEY_COLUMNS,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         LambdaValidator.with((name, value) -> KeyRule.parseAll(text(value)), () -> "table:columns;..."),
                         Importance.MEDIUM,
@@ -70,7 +69,7 @@ public final class Shaping {
                                 + " The columns must identify a row.")
                 .define(
                         DATETIME_ZONE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         LambdaValidator.with((name, value) -> zone(text(value)), () -> "a time zone"),
                         Importance.LOW,
@@ -78,13 +77,13 @@ public final class Shaping {
                                 + " is added to each. By default they have none.")
                 .define(
                         TINYINT_AS_BOOLEAN,
-                        Type.BOOLEAN,
+                        ConfigDef.Type.BOOLEAN,
                         false,
                         Importance.LOW,
                         "Whether a signed TINYINT(1), which is what BOOLEAN declares, is `true` or `false`.")
                 .define(
                         FIELD_NAMES,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "none",
                         CaseInsensitiveValidString.in("none", "avro", "avro_unicode"),
                         Importance.LOW,

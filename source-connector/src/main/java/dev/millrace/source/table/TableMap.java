@@ -44,7 +44,7 @@ public final class TableMap {
         }
     }
 
-    /** @throws DataException if the event's body is damaged */
+    /** Reads an event's body, and throws a {@link DataException} if it is damaged. */
     public static TableMap parse(byte[] data, int offset, int length) {
         ByteBuffer in = Bytes.view(data, offset, length);
         try {

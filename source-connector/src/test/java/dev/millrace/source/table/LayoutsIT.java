@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
+import dev.millrace.testbed.Database;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,9 +32,9 @@ class LayoutsIT extends OnEachServer {
         assertThat(Rig.rows(rows))
                 .containsExactly("{\"id\":1,\"a\":2,\"v\":3,\"s\":4,\"b\":\"x\",\"j\":[1],\"i\":7,\"z\":8}");
         Rig.Pair update = rig.changes(rig.table("t"), "UPDATE t SET z = 9").get(0);
-        // MariaDB leaves generated columns out of an update, so that the row is read again.
+        // MariaDB 11.8 leaves generated columns out of an update, so that the row is read again.
         Image partial = new Image(rows.get(0).key(), null);
-        Rig.Pair expected = rig.server.mariaDb()
+        Rig.Pair expected = kind == Database.Kind.MARIADB
                 ? new Rig.Pair(partial, partial)
                 : new Rig.Pair(rows.get(0), rig.read(rig.table("t"), 10).get(0));
         assertThat(update).hasToString(expected.toString());

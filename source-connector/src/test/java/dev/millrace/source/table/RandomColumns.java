@@ -224,7 +224,7 @@ final class RandomColumns {
                 false,
                 () -> "JSON_EXTRACT(JSON_ARRAY(" + any.json(3, !rig.server.mariaDb()) + "), '$[0]')",
                 AS_UTF8,
-                hex -> json(unhex(hex).replace("\n", "\\n")));
+                hex -> json(unhex(hex).replace("\n", "\\n").replace("\u001f", "\\u001f")));
     }
 
     private RandomColumn geometry() {
