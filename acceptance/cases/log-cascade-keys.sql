@@ -24,3 +24,7 @@ DELETE FROM region WHERE code = 'south';
 -- @doc ["north:2:1", {"region": "north", "shop": 2, "n": 1}]
 -- @expect till
 -- @mirror clerk
+UPDATE region SET code = 'North';
+-- @doc ["north:2:1", null]
+-- @doc ["North:2:1", {"region": "North", "shop": 2, "n": 1}]
+-- @expect till

@@ -26,7 +26,7 @@ final class Past implements AutoCloseable {
 
     private final Host host;
     private final RecentRows recent = new RecentRows(System.nanoTime());
-    private long retryAt = System.nanoTime();
+    private long notBefore = System.nanoTime();
     private Snapshot older;
     private Snapshot newer;
 
@@ -46,7 +46,7 @@ final class Past implements AutoCloseable {
         if (newer.precedes(host.transactionStart()) || now - older.takenAt() > MAX_AGE_NANOS) {
             older.release();
         }
-        if (older.isOpen() || now - retryAt < 0 || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
+        if (older.isOpen() || now - notBefore < 0 || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
             return;
         }
         Snapshot next = older;
@@ -62,7 +62,7 @@ final class Past implements AutoCloseable {
             // A connection that sat idle has been ended by the server, which is no reason to wait.
             if (!wasConnected) {
                 LOG.warn("A cascade will cost a pass until a read view can be had: {}", e.getMessage());
-                retryAt = now + RETRY_NANOS;
+                notBefore = now + RETRY_NANOS;
             }
             next.close();
         }
@@ -105,6 +105,9 @@ final class Past implements AutoCloseable {
     void forget() {
         older.release();
         newer.release();
+        if (!host.barrier().isExact()) {
+            notBefore = System.nanoTime() + TURN_NANOS; // Nothing says when that change is visible, so give it time.
+        }
     }
 
     @Override

@@ -10,7 +10,8 @@ import dev.millrace.source.server.TestServers;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import dev.millrace.testbed.Wait;
-import java.util.Set;
+import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,7 +116,12 @@ record CascadesIT(Database database) {
                     INSERT INTO d.bystander VALUES (1), (2);
                     ALTER TABLE d.bystander ADD FOREIGN KEY (id) REFERENCES up.other (id) ON DELETE CASCADE
                     """);
-            told(follower, "DO 1");
+            Wait.upTo(TestServers.PATIENCE)
+                    .steadyFor(Duration.ofSeconds(1))
+                    .until(
+                            "there is a view again",
+                            () -> !database.query("SELECT 1 FROM information_schema.INNODB_TRX")
+                                    .isEmpty());
             assertReread(told(follower, "DELETE FROM up.other WHERE id = 2"), "bystander:2");
         }
     }
@@ -128,7 +134,7 @@ record CascadesIT(Database database) {
 
     @Test
     void aCascadeIsNotMissedForItsKeyHavingGoneSince() throws Exception {
-        for (String ddl : Set.of(
+        for (String ddl : List.of(
                 "ALTER TABLE up.mid DROP FOREIGN KEY to_top",
                 "ALTER TABLE d.t DROP FOREIGN KEY to_mid",
                 "RENAME TABLE up.top TO up.summit",
