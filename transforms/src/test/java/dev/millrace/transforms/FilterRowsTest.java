@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class FilterRowsTest {
     private static final String ROW =
             "{'n': 3, 'price': 1.50, 's': 'Paid', 'nil': null, 'on': true, 'set': ['a', null],"
-                    + " 'o': {'x': 1}, 'items': [{'qty': 2}], 'unit price': 4, 'at': '2024-05-06T07:08:09Z'}";
+                    + " 'o': {'x': 1}, 'items': [{'qty': 2}, {'qty': null}], 'unit price': 4, 'at': '2024-05-06T07:08:09Z'}";
 
     private final Chain live = where("row.live == 1");
 
@@ -63,6 +63,7 @@ class FilterRowsTest {
             row.nil['x'] == 1                                                 ; false
             row.nil.exists(i, i > 1)                                          ; false
             'a' in row.nil                                                    ; false
+            row.items.all(i, i.qty > 0)                                       ; false
             row.set.all(i, i >= 'a')                                          ; false
             """)
     void evaluates(String condition, boolean matches) {

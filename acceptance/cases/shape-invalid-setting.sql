@@ -1,0 +1,4 @@
+-- The worker's validation refuses settings that do not go together.
+-- @source {"transforms": "date"}
+-- @source {"transforms.date.type": "dev.millrace.transforms.ConvertDate", "transforms.date.fields": "a, b", "transforms.date.from": "iso8601", "transforms.date.target": "c"}
+-- @fails source Connector configuration is invalid ... A target takes one field
