@@ -28,7 +28,11 @@ public record Condition(String sql, Set<String> words) {
     private static final Set<String> CHANGING_FUNCTIONS =
             Set.of("NOW", "CURDATE", "CURTIME", "SYSDATE", "RAND", "UUID", "UUID_SHORT");
 
-    /** @throws IllegalArgumentException with the remedy */
+    /**
+     * Reads a condition as a user wrote it.
+     *
+     * @throws IllegalArgumentException with the remedy
+     */
     public static Condition parse(String text) {
         if (text.isBlank()) {
             return ALWAYS;
