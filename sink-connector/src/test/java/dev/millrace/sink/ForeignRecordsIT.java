@@ -89,6 +89,35 @@ class ForeignRecordsIT {
     }
 
     @Test
+    void aPlainRecordsKeyNamesNoRowUnlessTheIdUsesIt() {
+        try (Driver byField = new Driver(search, "id", "${row.id}", "index", "visits-${row.day}");
+                Driver byOffset = new Driver(search, "key.ignore", "true", "index", "clicks-${row.day}")) {
+            for (Driver sink : new Driver[] {byField, byOffset}) {
+                sink.put(record("e", "user", "{'id': 1, 'day': 1}"), record("e", "user", "{'id': 2, 'day': 1}"))
+                        .settle();
+                sink.put(record("e", "user", "{'id': 1, 'day': 2}"));
+            }
+            byField.expect("visits-*", "{'1': {'id': 1, 'day': 2}, '2': {'id': 2, 'day': 1}}");
+            byOffset.expect("clicks-1", "{'e+0+0': {'id': 1, 'day': 1}, 'e+0+1': {'id': 2, 'day': 1}}");
+        }
+    }
+
+    @Test
+    void aTableWithoutAKeyLeavesNoCopyUnderItsOldId() {
+        String change = "{'op': '%s', 'before': %s, 'after': %s, 'source': {}}";
+        try (Driver sink = new Driver(search, "id", "${row.a}")) {
+            sink.put(
+                            record("keyless", null, change.formatted("c", null, "{'a': 1}")),
+                            record("keyless", null, change.formatted("c", null, "{'a': 3}")))
+                    .settle();
+            sink.put(
+                    record("keyless", null, change.formatted("u", "{'a': 1}", "{'a': 2}")),
+                    record("keyless", null, change.formatted("d", "{'a': 3}", null)));
+            sink.expect("keyless", "{'2': {'a': 2}}");
+        }
+    }
+
+    @Test
     void readsCanalsMessages() {
         try (Driver sink = new Driver(search, "index", "canal-${table}")) {
             sink.put(canal(

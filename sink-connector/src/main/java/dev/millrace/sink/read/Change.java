@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param after null if the row is gone
  * @param seq its place in the source's order, or the nearest thing that the source gives; 0 if there is none
- * @param originIsGuessed for a bare tombstone, whose topic is all that names its table
+ * @param plain for a record in no known format: only its topic names its table, and its key may not name a row
  */
 public record Change(
         Origin origin,
@@ -18,5 +18,5 @@ public record Change(
         @Nullable Object after,
         long seq,
         Version version,
-        boolean originIsGuessed)
+        boolean plain)
         implements Event {}

@@ -45,7 +45,7 @@ public final class Reader {
         } else {
             Object row = debezium.plain(Records.row(value));
             events = List.of(
-                    new Change(originOfTopic(record), debezium.plain(record.key()), null, row, 0, Version.NONE, false));
+                    new Change(originOfTopic(record), debezium.plain(record.key()), null, row, 0, Version.NONE, true));
         }
         return settings.versionField().isEmpty() && settings.versionHeader().isEmpty()
                 ? events
@@ -87,9 +87,7 @@ public final class Reader {
             return List.of();
         }
         Version version = settings.versionHeader().isEmpty() ? Version.NONE : version(record, null);
-        boolean guessed = version.rule() == Version.Rule.ANY;
-        return List.of(
-                new Change(originOfTopic(record), debezium.plain(record.key()), null, null, 0, version, guessed));
+        return List.of(new Change(originOfTopic(record), debezium.plain(record.key()), null, null, 0, version, true));
     }
 
     private Event versioned(Event event, SinkRecord record) {
@@ -101,7 +99,8 @@ public final class Reader {
                 && Envelope.field(change.before(), settings.versionField()) == null;
         Version version =
                 bare ? Version.NONE : version(record, change.after() == null ? change.before() : change.after());
-        return new Change(change.origin(), change.key(), change.before(), change.after(), change.seq(), version, false);
+        return new Change(
+                change.origin(), change.key(), change.before(), change.after(), change.seq(), version, change.plain());
     }
 
     /** Equal versions pass, since a row can change twice within the precision of its time. */

@@ -4,6 +4,8 @@ import dev.millrace.core.SchemaCache;
 import dev.millrace.sink.flow.Address;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.flow.Document;
+import dev.millrace.sink.flow.Version;
+import dev.millrace.sink.flow.Work;
 import dev.millrace.sink.flow.Write;
 import dev.millrace.sink.mapping.Shape;
 import dev.millrace.sink.read.Change;
@@ -11,6 +13,7 @@ import dev.millrace.sink.route.Template.Part;
 import dev.millrace.sink.route.Template.Variable;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Struct;
@@ -22,6 +25,7 @@ final class Route {
     private final Target target;
     private final Destination destination;
     private final List<String> addressFields;
+    private final boolean idIsPerRecord;
     private final Shape untyped;
     private final @Nullable SchemaCache<Shape> shapes;
 
@@ -43,6 +47,7 @@ final class Route {
                 .filter(part -> part.variable() == Variable.ROW)
                 .map(Part::text)
                 .toList();
+        idIsPerRecord = target.id().uses(Variable.OFFSET);
         String joinField = target.join().field();
         untyped = Shape.of(null, target.overrides(), joinField);
         shapes = ignoresSchemas ? null : new SchemaCache<>(row -> Shape.of(row, target.overrides(), joinField));
@@ -57,24 +62,57 @@ final class Route {
     }
 
     /** {@code json} is null for a delete. */
-    Write write(Change change, Scope now, byte @Nullable [] json) {
-        boolean byValues = dependsOnValues(now);
-        String row = byValues && change.key() != null ? Ids.legal(Ids.ofKey(change.key())) : null;
-        Address formerly = byValues && change.before() != null
-                ? address(new Scope(now.topic(), now.origin(), now.receipt(), now.key(), change.before()))
-                : null;
-        Address address = json == null && byValues ? formerly : address(now);
-        if (address == null && (json != null || row == null)) {
-            throw new DataException("A field of the id " + target.id().text() + " is null or missing.");
+    void write(Change change, Scope now, byte @Nullable [] json, Consumer<Work> work) {
+        Document document = json == null ? null : new Document(json, shape(change.after()), change.seq(), join(now));
+        if (idIsPerRecord && document == null) {
+            return; // No earlier document has its id.
         }
+        if (idIsPerRecord || !dependsOnValues(now)) {
+            work.accept(write(change, now, document, require(address(now)), null, null));
+            return;
+        }
+        Address formerly = change.before() == null ? null : address(now.withRow(change.before()));
+        Address address = document == null ? formerly : require(address(now));
+        if (change.key() != null && (!change.plain() || target.id().uses(Variable.KEY))) {
+            work.accept(write(change, now, document, address, Ids.legal(Ids.ofKey(change.key())), formerly));
+            return;
+        }
+        // No key names the row, so its id does, and a new id is a new row.
+        if (formerly != null && !formerly.id().equals(require(address).id())) {
+            work.accept(write(change, now, null, formerly, rowAt(formerly), null));
+            formerly = null;
+        }
+        work.accept(write(change, now, document, address, rowAt(require(address)), formerly));
+    }
+
+    private Write write(
+            Change change,
+            Scope scope,
+            @Nullable Document document,
+            @Nullable Address address,
+            @Nullable String row,
+            @Nullable Address formerly) {
+        boolean bareTombstone =
+                change.plain() && document == null && change.version().equals(Version.NONE);
         return new Write(
-                now.receipt(),
-                change.originIsGuessed() ? destination.cautious() : destination,
+                scope.receipt(),
+                bareTombstone ? destination.cautious() : destination,
                 change.version(),
-                json == null ? null : new Document(json, shape(change.after()), change.seq(), join(now)),
+                document,
                 address,
                 row,
                 formerly);
+    }
+
+    private @Nullable String rowAt(Address address) {
+        return target.index().uses(Variable.ROW) || target.routing().uses(Variable.ROW) ? address.id() : null;
+    }
+
+    private Address require(@Nullable Address address) {
+        if (address == null) {
+            throw new DataException("A field of the id " + target.id().text() + " is null or missing.");
+        }
+        return address;
     }
 
     private boolean dependsOnValues(Scope scope) {

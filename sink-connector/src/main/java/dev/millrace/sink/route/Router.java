@@ -42,7 +42,7 @@ public final class Router {
             Scope scope = new Scope(topic, change.origin(), receipt, change.key(), change.after());
             for (Route route : routes(scope)) {
                 if (json != null || !route.keepsDeleted()) {
-                    work.accept(route.write(change, scope, json));
+                    route.write(change, scope, json, work);
                 }
             }
         } else if (event instanceof Clearance clearance) {

@@ -33,6 +33,10 @@ record Scope(
         };
     }
 
+    Scope withRow(Object other) {
+        return new Scope(topic, origin, receipt, key, other);
+    }
+
     boolean keyHolds(String field) {
         return key instanceof Struct struct
                 ? struct.schema().field(field) != null

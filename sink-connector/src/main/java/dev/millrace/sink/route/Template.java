@@ -68,6 +68,10 @@ record Template(String text, List<Part> parts) {
         return parts.stream().anyMatch(part -> part.variable.varies());
     }
 
+    boolean uses(Variable variable) {
+        return parts.stream().anyMatch(part -> part.variable == variable);
+    }
+
     /** Null if a variable is. */
     @Nullable
     String render(Function<Part, @Nullable String> values) {
