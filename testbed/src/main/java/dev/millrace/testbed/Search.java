@@ -11,6 +11,10 @@ public final class Search extends Server {
     /** The superuser of a {@linkplain #startSecured secured} node. */
     public static final String USER = "admin";
 
+    public static final String LIMITED_USER = "limited";
+    public static final String SERVICE_TOKEN = "elastic/kibana/testbed";
+
+    /** The secret of both users and of the service token. */
     public static final String PASSWORD = "testbed-secret";
 
     public static final String MATCH_ALL = "{\"match_all\": {}}";
@@ -67,12 +71,17 @@ public final class Search extends Server {
     }
 
     public static Search start(Kind kind, Jvm jvm) {
-        return start(new SearchSetup(kind, jvm, false));
+        return start(new SearchSetup(kind, jvm, false, "{}"));
     }
 
     /** A node that asks for a login and speaks TLS with {@link Certificates}; {@link #request} acts as {@link #USER}. */
     public static Search startSecured(Kind kind) {
-        return start(new SearchSetup(kind, Jvm.LIGHT, true));
+        return startSecured(kind, "{}");
+    }
+
+    /** The same, where {@link #LIMITED_USER} has this role, given as JSON on one line. */
+    public static Search startSecured(Kind kind, String role) {
+        return start(new SearchSetup(kind, Jvm.LIGHT, true, role));
     }
 
     private static Search start(SearchSetup setup) {

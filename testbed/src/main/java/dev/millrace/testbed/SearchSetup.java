@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** A search node's configuration, the same for a process and for a container. */
-record SearchSetup(Search.Kind kind, Jvm jvm, boolean secured) {
+record SearchSetup(Search.Kind kind, Jvm jvm, boolean secured, String role) {
     SearchSetup {
         if (secured && kind == Search.Kind.OPENSEARCH) {
             throw new TestbedException("The testbed's OpenSearch has no security plugin: choose es8 or es7");
@@ -43,8 +43,12 @@ record SearchSetup(Search.Kind kind, Jvm jvm, boolean secured) {
             settings.put("xpack.security.http.ssl.keystore.path", "node.p12");
             settings.put("xpack.security.http.ssl.keystore.password", Certificates.PASSWORD);
             files.put("node.p12", Certificates.keyStoreBytes());
-            files.put("users", (Search.USER + ":" + PasswordHash.of(Search.PASSWORD) + "\n").getBytes(UTF_8));
-            files.put("users_roles", ("superuser:" + Search.USER + "\n").getBytes(UTF_8));
+            // In files, since this distribution lacks the analyzers that the security index needs.
+            String hash = ":" + PasswordHash.of(Search.PASSWORD) + "\n";
+            files.put("users", (Search.USER + hash + Search.LIMITED_USER + hash).getBytes(UTF_8));
+            files.put("users_roles", ("superuser:" + Search.USER + "\nlimited:" + Search.LIMITED_USER).getBytes(UTF_8));
+            files.put("roles.yml", ("limited: " + role + "\n").getBytes(UTF_8));
+            files.put("service_tokens", (Search.SERVICE_TOKEN + hash).getBytes(UTF_8));
         }
         files.put(product() + ".yml", Json.write(settings).getBytes(UTF_8));
         return files;
