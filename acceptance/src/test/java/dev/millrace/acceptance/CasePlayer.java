@@ -46,7 +46,7 @@ final class CasePlayer {
 
     private void play(String directive, String argument) {
         switch (directive) {
-            case "needs", "alone" -> {} // Read before the case starts.
+            case "needs" -> {} // Read before the case starts.
             case "sql" -> pipeline.sql(argument);
             case "meanwhile" -> pipeline.meanwhile(argument);
             case "source", "sink" ->

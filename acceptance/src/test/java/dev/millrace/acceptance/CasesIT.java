@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Stack;
+import dev.millrace.testbed.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,29 +15,46 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicContainer;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
-/** Plays each file in {@code cases/} as one test. */
+/** Plays each file in {@code cases/} as one test, on a database server that no other case uses meanwhile. */
 class CasesIT {
+    private final Map<Database.Kind, Queue<Database>> idle = new ConcurrentHashMap<>();
+
     @TestFactory
     List<DynamicContainer> cases() throws IOException {
-        List<SqlCase> cases = chosenCases();
-        List<DynamicContainer> groups = new ArrayList<>();
-        for (Database.Kind kind : SharedStack.kinds()) {
-            groups.addAll(groups(kind, cases));
+        List<DynamicTest> sideBySide = new ArrayList<>();
+        List<DynamicTest> alone = new ArrayList<>();
+        List<Database.Kind> kinds = SharedStack.kinds();
+        for (SqlCase one : chosenCases()) {
             // The sink and the transforms do not care which server a record came from.
-            cases = cases.stream()
-                    .filter(one -> !one.name().matches("(sink|shape)-.*"))
-                    .toList();
+            int servers = one.name().matches("(sink|shape)-.*") ? 1 : kinds.size();
+            kinds.stream()
+                    .filter(one::runsOn)
+                    .limit(servers)
+                    .map(kind -> dynamicTest(one.name() + " on " + kind, () -> playOnIdleDatabase(one, kind)))
+                    .forEach((one.kills("search") ? alone : sideBySide)::add);
         }
-        assertThat(groups)
+        assertThat(sideBySide.size() + alone.size())
                 .as("the cases that match millrace.cases and suit the database")
-                .isNotEmpty();
-        return groups;
+                .isPositive();
+        return List.of(group(sideBySide, ExecutionMode.CONCURRENT), group(alone, ExecutionMode.SAME_THREAD));
+    }
+
+    @AfterEach
+    void closeDatabases() {
+        idle.values().forEach(databases -> databases.forEach(Database::close));
     }
 
     private static List<SqlCase> chosenCases() throws IOException {
@@ -54,30 +72,49 @@ class CasesIT {
         }
     }
 
-    private static List<DynamicContainer> groups(Database.Kind kind, List<SqlCase> cases) {
-        List<DynamicContainer> groups = new ArrayList<>();
-        for (boolean alone : List.of(false, true)) {
-            List<SqlCase> members = cases.stream()
-                    .filter(one -> one.runsOn(kind) && one.runsAlone() == alone)
-                    .toList();
-            if (!members.isEmpty()) {
-                groups.add(dynamicContainer(group -> group.displayName(kind + (alone ? ", alone" : ", side by side"))
-                        .executionMode(ExecutionMode.SAME_THREAD)
-                        .childExecutionMode(alone ? ExecutionMode.SAME_THREAD : ExecutionMode.CONCURRENT)
-                        .children(members.stream().map(one -> dynamicTest(one.name(), () -> play(one, kind))))));
-            }
-        }
-        return groups;
+    private static DynamicContainer group(List<DynamicTest> tests, ExecutionMode mode) {
+        return dynamicContainer(group -> group.displayName(mode.name())
+                .executionMode(ExecutionMode.SAME_THREAD)
+                .childExecutionMode(mode)
+                .children(tests));
     }
 
-    private static void play(SqlCase sqlCase, Database.Kind kind) {
-        Stack stack = SharedStack.get(kind);
+    private void playOnIdleDatabase(SqlCase sqlCase, Database.Kind kind) {
+        Queue<Database> databases = idle.computeIfAbsent(kind, first -> new ConcurrentLinkedQueue<>());
+        Database database = Objects.requireNonNullElseGet(databases.poll(), () -> SharedStack.startDatabase(kind));
+        try {
+            playOnFitWorker(sqlCase, SharedStack.get().with(database));
+        } catch (RuntimeException | AssertionError e) {
+            // It may be left with a global setting or a prepared transaction.
+            database.close();
+            throw e;
+        }
+        databases.add(database);
+    }
+
+    private static void playOnFitWorker(SqlCase sqlCase, Stack stack) {
+        if (!sqlCase.kills("worker")) {
+            play(sqlCase, stack);
+            return;
+        }
+        try (Worker own = Worker.start(stack.broker())) {
+            try {
+                play(sqlCase, stack.with(own));
+            } finally {
+                SharedStack.saveLog(own, sqlCase.name() + "-" + stack.database().kind());
+            }
+        }
+    }
+
+    private static void play(SqlCase sqlCase, Stack stack) {
         Instant start = Instant.now();
         try (Pipeline pipeline = new Pipeline(stack, sqlCase.name())) {
             new CasePlayer(pipeline).play(sqlCase);
         }
         System.out.printf(
                 "ok %s on %s, %d s%n",
-                sqlCase.name(), kind, Duration.between(start, Instant.now()).toSeconds());
+                sqlCase.name(),
+                stack.database().kind(),
+                Duration.between(start, Instant.now()).toSeconds());
     }
 }

@@ -40,12 +40,18 @@ final class SharedStack {
         Stack stack = get();
         return kind == stack.database().kind()
                 ? stack
-                : stack.with(OTHER_DATABASES.computeIfAbsent(kind, other -> Database.start(other, flags())));
+                : stack.with(OTHER_DATABASES.computeIfAbsent(kind, SharedStack::startDatabase));
+    }
+
+    static Database startDatabase(Database.Kind kind) {
+        return Database.start(kind, flags());
     }
 
     private static Stack start() {
         Stack stack = Stack.start(flags());
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stack.servers().forEach(SharedStack::saveLog)));
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> stack.servers()
+                        .forEach(server -> saveLog(server, server.getClass().getSimpleName()))));
         return stack;
     }
 
@@ -58,8 +64,8 @@ final class SharedStack {
                 .toArray(String[]::new);
     }
 
-    private static void saveLog(Server server) {
-        String name = server.getClass().getSimpleName() + ".log";
+    static void saveLog(Server server, String title) {
+        String name = title + ".log";
         attempt(
                 "save " + name,
                 () -> Files.writeString(Files.createDirectories(LOGS).resolve(name), server.log()));

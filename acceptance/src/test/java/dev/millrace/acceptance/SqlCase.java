@@ -3,7 +3,6 @@ package dev.millrace.acceptance;
 import dev.millrace.testbed.Database;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -13,11 +12,6 @@ record SqlCase(String name, List<Step> steps) {
     record Step(int line, String directive, String argument) {}
 
     private static final Pattern DIRECTIVE = Pattern.compile("\\s*--\\s*@(\\S+)(.*)");
-    // These disturb other cases, or could be disturbed by them.
-    private static final Set<String> LONE_DIRECTIVES =
-            Set.of("alone", "kill", "purge-binlog", "hold-commit", "records");
-    private static final Pattern LONE_SQL =
-            Pattern.compile("(?i)\\b(GLOBAL|PERSIST|XA|FLUSH|RESET|INSTALL|KILL|binlog_format)\\b");
 
     static SqlCase parse(String name, String text) {
         List<Step> steps = new ArrayList<>();
@@ -44,10 +38,10 @@ record SqlCase(String name, List<Step> steps) {
                 .allMatch(step -> kind.toString().matches(step.argument()));
     }
 
-    boolean runsAlone() {
+    boolean kills(String server) {
         return steps.stream()
-                .anyMatch(step -> LONE_DIRECTIVES.contains(step.directive())
-                        || LONE_SQL.matcher(step.argument()).find());
+                .anyMatch(step ->
+                        step.directive().equals("kill") && step.argument().equals(server));
     }
 
     private static void addSql(List<Step> steps, List<String> lines, int nextLine) {

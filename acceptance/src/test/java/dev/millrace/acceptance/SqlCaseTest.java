@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.acceptance.SqlCase.Step;
 import dev.millrace.testbed.Database;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class SqlCaseTest {
     @Test
@@ -29,9 +27,10 @@ class SqlCaseTest {
                 .containsExactly("mysql", "mysql-8.4", "mysql-8.0");
     }
 
-    @ParameterizedTest
-    @CsvSource({"-- @kill worker, true", "set global a = 1, true", "-- @records t 1, true", "TRUNCATE t, false"})
-    void runsAloneIfItTouchesWhatIsShared(String text, boolean alone) {
-        assertThat(SqlCase.parse("a", text).runsAlone()).isEqualTo(alone);
+    @Test
+    void knowsWhichServerItKills() {
+        SqlCase crash = SqlCase.parse("a", "-- @kill  worker \n-- @mirror search");
+        assertThat(crash.kills("worker")).isTrue();
+        assertThat(crash.kills("search")).isFalse();
     }
 }
