@@ -1,5 +1,8 @@
 package dev.millrace.core;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.UncheckedIOException;
+import java.io.IOException;
 import java.util.Map;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -76,6 +79,25 @@ public final class Envelope {
     /** {@code emittedMillis} is the worker's clock; the source block has the server's. */
     public Row of(Op op, @Nullable Struct before, @Nullable Struct after, Struct source, Long emittedMillis) {
         return type.fromValues(before, after, source, op.code(), emittedMillis);
+    }
+
+    /** The same without a schema, around a JSON object of any shape. */
+    public static Map<String, ?> untyped(Op op, byte @Nullable [] after, Row source, long emittedMillis, JsonBuffer buffer) {
+        try {
+            JsonGenerator out = buffer.start();
+            out.writeStartObject();
+            out.writeNullField(BEFORE);
+            out.writeFieldName(AFTER);
+            UntypedForm.INSTANCE.write(after == null ? null : new JsonMap(after), buffer);
+            out.writeFieldName(SOURCE);
+            source.type().write(source, buffer);
+            out.writeStringField(OP, op.code());
+            out.writeNumberField(TS_MS, emittedMillis);
+            out.writeEndObject();
+            return new JsonMap(buffer.take());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The stem of an envelope that its name and its row's fields describe whole, and otherwise null. */

@@ -35,6 +35,9 @@ final class UntypedForm extends Form {
 
     @Override
     void writePresent(Object value, JsonBuffer json) throws IOException {
+        if (value instanceof JsonMap raw && raw.copyJsonTo(json)) {
+            return;
+        }
         if (value instanceof Map<?, ?> map) {
             MapForm.writeObject(map, this, json);
         } else if (value instanceof BigInteger number) {

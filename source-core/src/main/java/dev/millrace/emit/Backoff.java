@@ -10,8 +10,14 @@ public final class Backoff {
     private long millis = FIRST_MILLIS;
 
     public void pause() throws InterruptedException {
-        Thread.sleep(ThreadLocalRandom.current().nextLong(millis / 2, millis));
+        Thread.sleep(nextMillis());
+    }
+
+    /** For a caller that has other things to do meanwhile. */
+    public long nextMillis() {
+        long wait = ThreadLocalRandom.current().nextLong(millis / 2, millis);
         millis = Math.min(LONGEST_MILLIS, millis * 2);
+        return wait;
     }
 
     public void reset() {

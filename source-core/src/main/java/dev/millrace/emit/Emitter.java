@@ -1,5 +1,6 @@
 package dev.millrace.emit;
 
+import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.Op;
@@ -45,6 +46,14 @@ public final class Emitter {
         }
     }
 
+    /** For a table that an earlier run, perhaps of another task, has numbered up to here: the sink drops a lower run. */
+    public void outrank(long floor) {
+        if (floor > run) {
+            seq = Math.max(seq, floor);
+            run = seq;
+        }
+    }
+
     public long nextSeq() {
         return seq;
     }
@@ -63,9 +72,7 @@ public final class Emitter {
         for (Change change : changes) {
             sizes.check(origin, change, group.receipt());
             Row key = feed.keyType().fromJson(change.key().json());
-            Row before = image(feed, change.before());
-            Row after = image(feed, change.after());
-            add(group, null, key, feed.envelope().of(change.op(), before, after, source.with(seq), now));
+            add(group, null, key, value(feed, change, source.with(seq), now));
             if (hasTombstone(change)) {
                 new Stamp(origin, run, seq).addTo(add(group, null, key, null));
             }
@@ -130,6 +137,12 @@ public final class Emitter {
         return taken;
     }
 
+    private Object value(Feed feed, Change change, Row source, Long now) {
+        return feed.isTyped()
+                ? feed.envelope().of(change.op(), image(feed, change.before()), image(feed, change.after()), source, now)
+                : Envelope.untyped(change.op(), change.after(), source, now, buffer);
+    }
+
     private Headers signal(Feed feed, Group group, @Nullable Integer partition, String token) {
         long now = System.currentTimeMillis();
         Row source = new SourceBlock(connector, feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
@@ -140,7 +153,7 @@ public final class Emitter {
         return headers;
     }
 
-    private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Row value) {
+    private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Object value) {
         TrackedRecord record = new TrackedRecord(group, group.track().offset, partition, key, value);
         records.add(record);
         return record.headers();

@@ -18,6 +18,7 @@ public final class Feed {
     private final RowType rowType;
     private final Envelope envelope;
     private final Schema markerKey;
+    private final boolean typed;
 
     /** The key's fields must all be optional, so that a marker's key can leave them empty. */
     public Feed(
@@ -25,6 +26,16 @@ public final class Feed {
             String topic,
             UnaryOperator<SchemaBuilder> keyFields,
             UnaryOperator<SchemaBuilder> rowFields) {
+        this(origin, topic, keyFields, rowFields, true);
+    }
+
+    /** For documents of any shape, whose records' values have no schema. */
+    public Feed(Origin origin, String topic, UnaryOperator<SchemaBuilder> keyFields) {
+        this(origin, topic, keyFields, UnaryOperator.identity(), false);
+    }
+
+    private Feed(Origin origin, String topic, UnaryOperator<SchemaBuilder> keyFields, UnaryOperator<SchemaBuilder> rowFields, boolean typed) {
+        this.typed = typed;
         this.origin = origin;
         this.topic = topic;
         String stem = Topics.schemaStem(topic);
@@ -36,6 +47,10 @@ public final class Feed {
                 .apply(SchemaBuilder.struct().name(stem + ".Key"))
                 .field(MARKER_FIELD, Schema.OPTIONAL_STRING_SCHEMA)
                 .build();
+    }
+
+    boolean isTyped() {
+        return typed;
     }
 
     public Origin origin() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedRecord extends SourceRecord {
     private final Group group;
 
-    TrackedRecord(Group group, Map<String, ?> offset, @Nullable Integer partition, Object key, @Nullable Struct value) {
+    TrackedRecord(Group group, Map<String, ?> offset, @Nullable Integer partition, Object key, @Nullable Object value) {
         super(
                 group.track.partition,
                 offset,
@@ -18,7 +18,7 @@ public final class TrackedRecord extends SourceRecord {
                 partition,
                 key instanceof Struct struct ? struct.schema() : null,
                 key,
-                value == null ? null : value.schema(),
+                value instanceof Struct typed ? typed.schema() : null,
                 value);
         this.group = group;
     }
@@ -33,7 +33,7 @@ public final class TrackedRecord extends SourceRecord {
     }
 
     TrackedRecord carrying(Map<String, ?> offset) {
-        TrackedRecord copy = new TrackedRecord(group, offset, kafkaPartition(), key(), (Struct) value());
+        TrackedRecord copy = new TrackedRecord(group, offset, kafkaPartition(), key(), value());
         headers().forEach(copy.headers()::add);
         return copy;
     }

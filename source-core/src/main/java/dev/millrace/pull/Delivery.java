@@ -1,0 +1,25 @@
+package dev.millrace.pull;
+
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Feed;
+import java.util.List;
+import java.util.Map;
+
+/** What the reading thread hands to the task's thread, in the order in which it was read. */
+sealed interface Delivery {
+    /** It comes before any {@link Rows}. */
+    record Clock(long serverNanos) implements Delivery {}
+
+    /** It comes before anything else of that name. */
+    record Stored(String name, Offset offset) implements Delivery {}
+
+    /** @param state the reader's part of the offset, once these rows are in Kafka */
+    record Rows(String name, Feed feed, List<Change> changes, Map<String, Object> state, boolean beginsPass, boolean endsPass)
+            implements Delivery {}
+
+    record Listed(Map<String, Object> offset) implements Delivery {}
+
+    interface Outlet {
+        void put(Delivery delivery) throws InterruptedException;
+    }
+}

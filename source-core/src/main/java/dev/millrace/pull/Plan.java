@@ -1,0 +1,14 @@
+package dev.millrace.pull;
+
+/** A connector's settings, parsed. */
+public interface Plan {
+    Flavor flavor();
+
+    PullSettings pull();
+
+    /** The settings that choose what is read, as any text that differs when they do. */
+    String selection();
+
+    /** It need not reach the server yet. */
+    Upstream connect();
+}

@@ -1,0 +1,146 @@
+package dev.millrace.pull;
+
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.Emitter;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Seqs;
+import dev.millrace.emit.Sweepable;
+import dev.millrace.emit.Sweeps;
+import dev.millrace.emit.Track;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Turns deliveries into records, sweeps and offsets, on the task's thread. */
+final class Relay {
+    private final Emitter emitter;
+    private final long heartbeatMillis;
+    private final Partitions partitions;
+    private final PullMetrics metrics;
+    private final Sweeps<Standing> sweeps;
+    private final Map<String, Standing> byName = new HashMap<>();
+    private final Set<Standing> changed = new LinkedHashSet<>();
+    /** Also while records flow, since a transform may drop them and their offsets with them. */
+    private final Set<Track> awaitingBeat = new LinkedHashSet<>();
+
+    private final Track list;
+    private long serverAheadMillis;
+    private long nextBeatAt = Long.MIN_VALUE;
+
+    Relay(Emitter emitter, EmitSettings settings, Partitions partitions, PullMetrics metrics) {
+        this.emitter = emitter;
+        this.partitions = partitions;
+        this.metrics = metrics;
+        heartbeatMillis = settings.heartbeatMillis();
+        sweeps = new Sweeps<>(emitter, settings.sweeps(), standing -> standing.track, changed::add);
+        list = new Track(partitions.list(), Map.of());
+    }
+
+    void accept(Delivery delivery) {
+        long now = System.currentTimeMillis();
+        if (delivery instanceof Delivery.Clock clock) {
+            emitter.beginRun(clock.serverNanos());
+            serverAheadMillis = clock.serverNanos() / 1_000_000 - now;
+        } else if (delivery instanceof Delivery.Stored stored) {
+            Offset offset = stored.offset();
+            emitter.outrank(Seqs.above(offset.number(Offset.SEQ), offset.number(Offset.MILLIS), now));
+            byName.put(stored.name(), new Standing(new Track(partitions.of(stored.name()), offset.fields()), offset));
+        } else if (delivery instanceof Delivery.Rows rows) {
+            emit(Objects.requireNonNull(byName.get(rows.name())), rows, now + serverAheadMillis);
+        } else if (delivery instanceof Delivery.Listed listed) {
+            emitter.reach(list, listed.offset());
+            awaitingBeat.add(list);
+        }
+    }
+
+    /** Does what acknowledgements and the clock have made due, and hands over the records so far. */
+    List<SourceRecord> drain(long steadyMillis) {
+        emitter.collectReceipts();
+        sweeps.advance();
+        List.copyOf(changed).forEach(this::checkpoint);
+        if (heartbeatMillis > 0 && steadyMillis >= nextBeatAt && !awaitingBeat.isEmpty()) {
+            awaitingBeat.forEach(emitter::heartbeat);
+            awaitingBeat.clear();
+            nextBeatAt = steadyMillis + heartbeatMillis;
+        }
+        return emitter.take();
+    }
+
+    boolean isIdle() {
+        return sweeps.isIdle();
+    }
+
+    private void emit(Standing standing, Delivery.Rows rows, long serverMillis) {
+        boolean isFirst = standing.feed == null;
+        standing.feed = rows.feed();
+        if (rows.beginsPass()) {
+            standing.passBelow = emitter.nextSeq();
+        }
+        if (!rows.changes().isEmpty()) {
+            emitter.changes(standing.track, rows.feed(), Moment.outsideTheLog(serverMillis), rows.changes(),
+                    receipt -> sweeps.note(standing, receipt));
+            metrics.emitted(rows.name(), rows.changes().size());
+        }
+        if (rows.endsPass()) {
+            sweeps.request(standing, standing.passBelow);
+            standing.passBelow = 0;
+        } else if (isFirst) {
+            sweeps.request(standing, 0);
+        }
+        standing.state = rows.state();
+        checkpoint(standing);
+    }
+
+    private void checkpoint(Standing standing) {
+        Map<String, Object> offset = new LinkedHashMap<>(standing.state);
+        offset.put(Offset.VERSION, Offset.CURRENT_VERSION);
+        offset.put(Offset.PASS_BELOW, standing.passBelow);
+        offset.put(Offset.SWEEP_BELOW, standing.sweepBelow());
+        offset.put(Offset.PARTITIONS, (long) standing.partitions());
+        offset.put(Offset.SEQ, emitter.nextSeq());
+        offset.put(Offset.MILLIS, System.currentTimeMillis());
+        emitter.reach(standing.track, offset);
+        awaitingBeat.add(standing.track);
+        changed.remove(standing);
+    }
+
+    /** Where the records of one table have got to. */
+    private static final class Standing extends Sweepable {
+        final Track track;
+        Map<String, ?> state;
+        /** The next seq when the running pass began: a document that is still older at its end has no row. */
+        long passBelow;
+
+        @Nullable
+        Feed feed;
+
+        Standing(Track track, Offset stored) {
+            super(stored.number(Offset.SWEEP_BELOW), (int) stored.number(Offset.PARTITIONS));
+            this.track = track;
+            state = stored.fields();
+            passBelow = stored.number(Offset.PASS_BELOW);
+        }
+
+        @Override
+        public boolean isAddressable() {
+            return feed != null;
+        }
+
+        @Override
+        public Feed feed() {
+            return Objects.requireNonNull(feed);
+        }
+
+        @Override
+        public String toString() {
+            return feed().topic();
+        }
+    }
+}

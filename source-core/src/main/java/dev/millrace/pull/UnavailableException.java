@@ -1,0 +1,10 @@
+package dev.millrace.pull;
+
+/** A failure that waiting can cure. */
+public final class UnavailableException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public UnavailableException(String message) {
+        super(message);
+    }
+}
