@@ -3,13 +3,11 @@ package dev.millrace.source;
 import dev.millrace.core.Version;
 import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.offset.Offsets;
-import dev.millrace.source.server.Problem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.ExactlyOnceSupport;
@@ -31,17 +29,7 @@ public final class MySqlSourceConnector extends SourceConnector {
 
     @Override
     public Config validate(Map<String, String> given) {
-        Map<String, ConfigValue> values = config().validateAll(given);
-        Map<String, String> wellFormed = new HashMap<>(given);
-        wellFormed.keySet().removeIf(name -> values.containsKey(name) && isFaulty(values.get(name)));
-        wellFormed.putIfAbsent(EmitSettings.TOPIC_PREFIX, "unset");
-        // A malformed setting counts as unset here, so that the server's problems come in the same report.
-        if (values.values().stream().noneMatch(value -> isFaulty(value) && preventsLiveChecks(value.name()))) {
-            for (Problem problem : Preflight.ofNewSettings(SourceSettings.of(wellFormed))) {
-                values.computeIfAbsent(problem.setting(), ConfigValue::new).addErrorMessage(problem.message());
-            }
-        }
-        return new Config(List.copyOf(values.values()));
+        return Validation.of(config(), given, wellFormed -> Preflight.ofNewSettings(SourceSettings.of(wellFormed)));
     }
 
     @Override
@@ -79,14 +67,5 @@ public final class MySqlSourceConnector extends SourceConnector {
             }
         });
         return true;
-    }
-
-    private static boolean isFaulty(ConfigValue value) {
-        return !value.errorMessages().isEmpty();
-    }
-
-    /** Without these, the checks would be of another server or of other tables than the user means. */
-    private static boolean preventsLiveChecks(String setting) {
-        return setting.startsWith("database.") || setting.startsWith("table.");
     }
 }

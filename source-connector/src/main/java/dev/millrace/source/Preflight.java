@@ -1,10 +1,8 @@
 package dev.millrace.source;
 
-import java.util.stream.Stream;
-import dev.millrace.source.join.Resolver;
-import dev.millrace.source.join.Definition;
-import dev.millrace.core.Patterns;
 import dev.millrace.source.emit.RereadRequest;
+import dev.millrace.source.join.Definition;
+import dev.millrace.source.join.Resolver;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Problem;
@@ -19,14 +17,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** Looks at the live server for everything that would keep these settings from working. */
 final class Preflight {
-    private static final String GRANT_HINT = " Check its spelling, and that the user has SELECT on it.";
-
     private final SourceSettings settings;
     private final Endpoint endpoint;
     private final List<Problem> problems = new ArrayList<>();
@@ -79,18 +74,15 @@ final class Preflight {
         problems.addAll(ServerChecks.unlogged(connection, captured));
         problems.addAll(ServerChecks.unreadable(connection, captured));
         if (isNew) {
-            requireMatches(SourceConfig.DATABASES, settings.filter().databases(), existing, TableId::db, "database with tables");
-            requireMatches(SourceConfig.TABLES, settings.filter().tables(), existing, TableId::toString, "table");
+            problems.addAll(settings.filter().unmatched(existing));
             if (problems.isEmpty() && captured.isEmpty() && settings.stream().documents().isEmpty()) {
-                problems.add(new Problem(
-                        SourceConfig.TABLES,
-                        "The include and exclude lists leave no table to capture. Name one that the user has SELECT on."));
+                problems.add(TableFilter.NOTHING_LEFT);
             }
             Collection<Table> tables = catalog.describe(connection, captured).values();
             checkDocuments(connection, tables);
             for (Table table : tables) {
                 if (table.problem() != null && settings.filter().test(table.id())) {
-                    problems.add(new Problem(SourceConfig.TABLES, table.problem()));
+                    problems.add(new Problem(TableFilter.TABLES, table.problem()));
                 }
             }
             checkRequest(settings.rereads().request(), tables.stream().filter(table -> settings.filter().test(table.id())).toList());
@@ -109,7 +101,7 @@ final class Preflight {
         List<TableId> captured = Stream.concat(
                         tables.stream().map(Table::id), settings.documents().all().stream().map(Definition::id))
                 .toList();
-        requireMatches(SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table");
+        problems.addAll(TableFilter.unmatched(SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table"));
         request.keys().fieldNames().forEachRemaining(name -> {
             if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {
                 problems.add(new Problem(SourceConfig.REREAD_KEYS, name + " is not a captured table. Write it as db.table."));
@@ -122,16 +114,6 @@ final class Preflight {
                 }
             } catch (IllegalArgumentException | ConnectException e) {
                 problems.add(new Problem(SourceConfig.REREAD_KEYS, String.valueOf(e.getMessage())));
-            }
-        }
-    }
-
-    private void requireMatches(
-            String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
-        for (Pattern pattern : patterns.each()) {
-            if (tables.stream().map(name).noneMatch(pattern.asMatchPredicate())) {
-                String form = setting.equals(SourceConfig.DATABASES) ? "" : " A pattern must match the whole of db.table, as in shop\\..*";
-                problems.add(new Problem(setting, "'" + pattern + "' matches no " + what + "." + GRANT_HINT + form));
             }
         }
     }

@@ -5,7 +5,6 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
-import dev.millrace.core.Patterns;
 import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.join.Definitions;
@@ -20,10 +19,6 @@ import org.apache.kafka.common.config.ConfigException;
 
 /** The names, defaults and meanings of the source's settings. */
 final class SourceConfig {
-    static final String TABLES = "table.include.list";
-    static final String NOT_TABLES = "table.exclude.list";
-    static final String DATABASES = "database.include.list";
-    static final String NOT_DATABASES = "database.exclude.list";
     static final String SNAPSHOT_MODE = "snapshot.mode";
     static final String CHUNK_ROWS = "incremental.snapshot.chunk.size";
     static final String ROWS_PER_SECOND = "snapshot.max.rows.per.second";
@@ -69,10 +64,7 @@ final class SourceConfig {
 
     private static void defineTables(ConfigDef settings) {
         EmitSettings.definePrefix(settings, "<prefix>.<db>.<table>");
-        patterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default all, or none if there are joined documents.");
-        patterns(settings, NOT_TABLES, "The same, for tables to leave out.");
-        patterns(settings, DATABASES, "Regular expressions for the databases to look in. By default, all.");
-        patterns(settings, NOT_DATABASES, "The same, for databases to leave out.");
+        TableFilter.define(settings, "there are joined documents");
     }
 
     private static void defineRereads(ConfigDef settings) {
@@ -83,7 +75,7 @@ final class SourceConfig {
                         "The most rows in one SELECT of a load or a pass. A chunk also ends at about 4 MB.")
                 .define(ROWS_PER_SECOND, Type.INT, 0, atLeast(0), MEDIUM,
                         "Throttles loads and passes, over all tables together. 0 means no limit.");
-        patterns(settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
+        TableFilter.definePatterns(settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
         settings.define(REREAD_KEYS, Type.STRING, "", KEYS, MEDIUM,
                         "Rows to read again, once: a JSON object with a list of keys under each `db.table`.")
                 .define(REREAD_ID, Type.STRING, "", MEDIUM, "Any text. Change it to ask for the same re-read again.")
@@ -106,9 +98,5 @@ final class SourceConfig {
                         "After this much silence, the binlog connection counts as lost and is opened again.")
                 .define(BATCH_RECORDS, Type.INT, 4_096, atLeast(1), LOW,
                         "A poll takes no further chunk or batch of events once it has this many records.");
-    }
-
-    private static void patterns(ConfigDef settings, String name, String meaning) {
-        settings.define(name, Type.STRING, "", Patterns.VALIDATOR, MEDIUM, meaning);
     }
 }

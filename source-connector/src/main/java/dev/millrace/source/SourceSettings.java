@@ -1,6 +1,5 @@
 package dev.millrace.source;
 
-import dev.millrace.core.Patterns;
 import dev.millrace.emit.EmitSettings;
 import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.emit.RereadSettings;
@@ -31,12 +30,7 @@ record SourceSettings(
         AbstractConfig config = new AbstractConfig(SourceConfig.definition(), given, false);
         String prefix = config.getString(EmitSettings.TOPIC_PREFIX);
         Definitions documents = new Definitions(config.getList(Definitions.NAMES), config.getInt(Definitions.MAX_BYTES), given);
-        TableFilter filter = new TableFilter(
-                Patterns.of(text(config, SourceConfig.DATABASES)),
-                Patterns.of(text(config, SourceConfig.NOT_DATABASES)),
-                Patterns.of(text(config, SourceConfig.TABLES)),
-                Patterns.of(text(config, SourceConfig.NOT_TABLES)),
-                documents.all().isEmpty());
+        TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
         SnapshotMode mode = SnapshotMode.valueOf(text(config, SourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));
         return new SourceSettings(
                 filter,

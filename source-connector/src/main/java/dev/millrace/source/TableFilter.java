@@ -1,19 +1,66 @@
 package dev.millrace.source;
 
 import dev.millrace.core.Patterns;
+import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.TableId;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
 
 /** Which tables are captured. A wildcard reaches neither the server's own databases nor a migration's shadow tables. */
-record TableFilter(Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables, boolean allByDefault)
+public record TableFilter(Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables, boolean allByDefault)
         implements Predicate<TableId> {
+    public static final String TABLES = "table.include.list";
+    public static final Problem NOTHING_LEFT = new Problem(
+            TABLES, "The include and exclude lists leave no table to capture. Name one that the user has SELECT on.");
+
+    private static final String NOT_TABLES = "table.exclude.list";
+    private static final String DATABASES = "database.include.list";
+    private static final String NOT_DATABASES = "database.exclude.list";
     private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
     /** Those of gh-ost, of pt-online-schema-change, and of the server's own ALTER. */
     private static final Pattern SHADOW = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)|#sql.*", Pattern.DOTALL);
+
+    /** {@code noneIf} says when no table is captured by default. */
+    public static void define(ConfigDef settings, String noneIf) {
+        definePatterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default all, or none if " + noneIf + ".");
+        definePatterns(settings, NOT_TABLES, "The same, for tables to leave out.");
+        definePatterns(settings, DATABASES, "Regular expressions for the databases to look in. By default, all.");
+        definePatterns(settings, NOT_DATABASES, "The same, for databases to leave out.");
+    }
+
+    static void definePatterns(ConfigDef settings, String name, String meaning) {
+        settings.define(name, ConfigDef.Type.STRING, "", Patterns.VALIDATOR, ConfigDef.Importance.MEDIUM, meaning);
+    }
+
+    public static TableFilter from(AbstractConfig config, boolean allByDefault) {
+        Function<String, Patterns> list = name -> Patterns.of(Objects.requireNonNullElse(config.getString(name), ""));
+        return new TableFilter(list.apply(DATABASES), list.apply(NOT_DATABASES), list.apply(TABLES), list.apply(NOT_TABLES), allByDefault);
+    }
+
+    /** A problem for each including pattern that finds nothing among these tables. */
+    public List<Problem> unmatched(List<TableId> existing) {
+        return Stream.concat(
+                        unmatched(DATABASES, databases, existing, TableId::db, "database with tables").stream(),
+                        unmatched(TABLES, tables, existing, TableId::toString, "table").stream())
+                .toList();
+    }
+
+    static List<Problem> unmatched(String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
+        String hint = " Check its spelling, and that the user has SELECT on it."
+                + (setting.equals(DATABASES) ? "" : " A pattern must match the whole of db.table, as in shop\\..*");
+        return patterns.each().stream()
+                .filter(pattern -> tables.stream().map(name).noneMatch(pattern.asMatchPredicate()))
+                .map(pattern -> new Problem(setting, "'" + pattern + "' matches no " + what + "." + hint))
+                .toList();
+    }
 
     @Override
     public boolean test(TableId table) {

@@ -62,7 +62,7 @@ final class Reader {
                     .filter(name -> share.includes(name) && !subjects.containsKey(name))
                     .toList();
             if (subjects.isEmpty() && !added.isEmpty()) {
-                reading.outlet().put(new Delivery.Clock(upstream.clockNanos(added.get(0))));
+                reading.outlet().put(new Delivery.Clock(upstream.clockNanos()));
             }
             for (Map.Entry<String, Offset> stored : roster.offsetsOf(added).entrySet()) {
                 reading.outlet().put(new Delivery.Stored(stored.getKey(), stored.getValue()));

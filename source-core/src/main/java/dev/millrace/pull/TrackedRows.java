@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows in the order of a tracking value and a key. Its {@code toString} names them in the log. */
 public interface TrackedRows {
-    /** The row that has this many after it; null if there are too few. It probably lies after {@code hint}. */
+    /** The row that has this many after it; null if there are too few. Rows before {@code hint} need not count. */
     @Nullable
     Place fromEnd(int skip, @Nullable Place hint);
 

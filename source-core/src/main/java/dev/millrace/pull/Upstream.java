@@ -11,8 +11,8 @@ public interface Upstream extends AutoCloseable {
     /** The tables or indices that the settings select now. */
     Set<String> names();
 
-    /** The server's clock, in nanoseconds since 1970. {@code name} is one that it has. */
-    long clockNanos(String name);
+    /** The server's clock, in nanoseconds since 1970. */
+    long clockNanos();
 
     Follower follow(String name);
 

@@ -82,8 +82,8 @@ public final class Window {
         if (now < nextDeepAt) {
             return;
         }
-        Place newest = rows.fromEnd(0, floor);
-        Place ceiling = ceiling(lookback.minRows == 0 ? newest : rows.fromEnd(lookback.minRows, floor));
+        Place newest = fromEnd(0);
+        Place ceiling = ceiling(lookback.minRows == 0 ? newest : fromEnd(lookback.minRows));
         missesRows |= Place.hasLowerValue(newest, floor);
         if (Place.hasLowerValue(ceiling, floor)) {
             floor = ceiling;
@@ -136,6 +136,11 @@ public final class Window {
 
     public void close() {
         sent.clear();
+    }
+
+    private @Nullable Place fromEnd(int skip) {
+        Place near = rows.fromEnd(skip, floor);
+        return near == null && floor != null ? rows.fromEnd(skip, null) : near;
     }
 
     private List<Change> news(List<Change> page, boolean keep) {

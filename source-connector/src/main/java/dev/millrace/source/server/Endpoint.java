@@ -66,7 +66,7 @@ public final class Endpoint {
                         NO_DEFAULT_VALUE,
                         user,
                         Importance.HIGH,
-                        "A user with SELECT, REPLICATION SLAVE and REPLICATION CLIENT.")
+                        "A user with SELECT and, for the binlog, REPLICATION SLAVE and REPLICATION CLIENT.")
                 .define(PASSWORD, ConfigDef.Type.PASSWORD, null, Importance.HIGH, "The user's password.")
                 .define(
                         SSL_MODE,

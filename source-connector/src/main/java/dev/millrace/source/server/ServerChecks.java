@@ -13,14 +13,25 @@ public final class ServerChecks {
 
     /** Every problem with the connection, the user's grants and the server's settings. */
     public static List<Problem> problems(Endpoint endpoint) {
+        return problems(endpoint, true);
+    }
+
+    /** Only what keeps the user from logging in. */
+    public static List<Problem> login(Endpoint endpoint) {
+        return problems(endpoint, false);
+    }
+
+    private static List<Problem> problems(Endpoint endpoint, boolean ofBinlog) {
         List<Problem> problems = new ArrayList<>(LoginChecks.stores(endpoint));
         if (!problems.isEmpty()) {
             return problems;
         }
         try (Connection connection = endpoint.connect()) {
             Server server = Server.of(connection);
-            problems.addAll(LogChecks.settings(connection, server));
-            problems.addAll(GrantChecks.missing(endpoint, connection, server));
+            if (ofBinlog) {
+                problems.addAll(LogChecks.settings(connection, server));
+                problems.addAll(GrantChecks.missing(endpoint, connection, server));
+            }
         } catch (IOException | SQLException e) {
             problems.add(LoginChecks.explain(endpoint, e));
         }

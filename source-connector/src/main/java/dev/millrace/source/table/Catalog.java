@@ -63,6 +63,14 @@ public final class Catalog {
         return new Table(new Layout(dropped, List.of(), List.of(), 0, -1), shaping);
     }
 
+    Shaping shaping() {
+        return shaping;
+    }
+
+    ColumnTypes types() {
+        return types;
+    }
+
     private void describe(Connection connection, List<TableId> ids, Map<TableId, Table> described) throws SQLException {
         String unused = server.mariaDb() ? ", IGNORED" : server.version() >= 80_000 ? ", IS_VISIBLE" : "";
         Map<TableId, List<CatalogRow>> tables = ask(connection, TABLES, "TABLE_SCHEMA", ids);

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one page of a table, in the order of its paging index. */
+/** Reads one page of a table, in the order of an index. */
 final class Pager {
     /** What a row is taken to weigh for each of its short columns. */
     private static final int BYTES_PER_COLUMN = 32;
@@ -19,14 +19,20 @@ final class Pager {
     private final Connection connection;
     private final Table table;
     private final Index index;
+    private final Rowset from;
     private final Fields order;
     private final Output out;
 
     Pager(Connection connection, Table table, Output out) {
+        this(connection, table, table.paging(), Rowset.of(table.id()), out);
+    }
+
+    Pager(Connection connection, Table table, Index index, Rowset from, Output out) {
         this.connection = connection;
         this.table = table;
         this.out = out;
-        index = table.paging();
+        this.index = index;
+        this.from = from;
         order = Fields.ofKey(index.columns());
     }
 
@@ -43,7 +49,7 @@ final class Pager {
         String cursor = after;
         for (int limit = 1; limit > 0; limit = Math.min(haul.room(rows.size()), maxRows - rows.size())) {
             int before = rows.size();
-            selection.forEach(connection, first(limit, selection.list(), cursor, upTo), row -> haul.add(image.get()));
+            selection.forEach(connection, from, first(limit, selection.list(), cursor, upTo), row -> haul.add(image.get()));
             if (rows.size() > before) {
                 cursor = new String(place.get(), UTF_8);
             }
@@ -63,7 +69,7 @@ final class Pager {
         Supplier<byte[]> place = keys.add(order);
         long[] bytes = {0};
         int[] count = {0};
-        keys.forEach(connection, first(maxRows, keys.list() + ", " + weight(), after, upTo), row -> {
+        keys.forEach(connection, from, first(maxRows, keys.list() + ", " + weight(), after, upTo), row -> {
             count[0]++;
             bytes[0] += row.getLong(row.getMetaData().getColumnCount());
             return bytes[0] < maxBytes;
@@ -77,7 +83,7 @@ final class Pager {
         Supplier<Image> image = selection.addImage(table);
         List<Image> rows = new ArrayList<>();
         selection.forEach(
-                connection, range(selection.list(), after, last ? upTo : cursor), row -> rows.add(image.get()));
+                connection, from, range(selection.list(), after, last ? upTo : cursor), row -> rows.add(image.get()));
         return new Chunk(rows, cursor, last);
     }
 
@@ -96,7 +102,7 @@ final class Pager {
     private String range(String list, @Nullable String after, @Nullable String upTo) {
         // Another index could be renamed without a change of layout.
         String hint = index.isPrimary() && index.sorted() ? " FORCE INDEX (PRIMARY)" : "";
-        return "SELECT " + list + " FROM " + table.id().quoted() + hint + " WHERE "
+        return "SELECT " + list + " FROM " + from.sql() + hint + " WHERE "
                 + new Conditions(table.id(), order).between(index, after, upTo);
     }
 }

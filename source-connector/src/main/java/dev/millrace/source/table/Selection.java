@@ -4,6 +4,7 @@ import dev.millrace.emit.Key;
 import dev.millrace.source.column.ColumnType;
 import dev.millrace.source.column.Output;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -72,14 +73,30 @@ final class Selection {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setFetchSize(1);
-            try (ResultSet result = statement.executeQuery(sql)) {
-                while (result.next()) {
-                    for (int i = 0; i < values.length; i++) {
-                        values[i] = types.get(i).fetch(result, i + 1);
-                    }
-                    if (!visitor.wantsMore(result)) {
-                        return;
-                    }
+            visit(statement.executeQuery(sql), visitor);
+        }
+    }
+
+    /** The same for a query that reads from this rowset. */
+    void forEach(Connection connection, Rowset from, String sql, Visitor visitor) throws SQLException {
+        if (from.parameters().isEmpty()) {
+            forEach(connection, sql, visitor);
+            return;
+        }
+        try (PreparedStatement statement = from.prepare(connection, sql)) {
+            statement.setFetchSize(1);
+            visit(statement.executeQuery(), visitor);
+        }
+    }
+
+    private void visit(ResultSet result, Visitor visitor) throws SQLException {
+        try (result) {
+            while (result.next()) {
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = types.get(i).fetch(result, i + 1);
+                }
+                if (!visitor.wantsMore(result)) {
+                    return;
                 }
             }
         }

@@ -1,0 +1,63 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.pull.Place;
+import dev.millrace.pull.TrackedRows;
+import dev.millrace.source.server.Server;
+import dev.millrace.source.server.Sql;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The server's clock, as a tracking column shows it. A TIMESTAMP is read in UTC. Other times are those of a wall clock,
+ * in the configured zone or else in the server's, and that clock is set back in autumn.
+ */
+record ColumnClock(Link link, Scale scale, @Nullable ZoneId zone, Function<String, Place> placeBefore)
+        implements TrackedRows.Times {
+    /** No zone's clocks are set back by more. */
+    private static final long LONGEST_SHIFT_MILLIS = 2 * 3_600_000;
+    /** From UTC-12 to UTC+14. */
+    private static final long ALL_ZONES_MILLIS = 26 * 3_600_000;
+
+    private static final String SERVER_OFFSET = "SELECT TIMESTAMPDIFF(SECOND, ?, CONVERT_TZ(?, '+00:00', @@global.time_zone))";
+
+    @Override
+    public long lowestSince(long millisAgo) {
+        return link.ask("read the server's clock", session -> {
+            Connection connection = session.connection();
+            long now = Server.clockNanos(connection) / 1_000_000;
+            return scale == Scale.TIMESTAMP ? now - millisAgo : lowest(now, millisAgo, at -> offsetMillis(connection, at));
+        });
+    }
+
+    static long lowest(long now, long millisAgo, Offsets zone) throws SQLException {
+        return now - millisAgo + Math.min(zone.millisAt(now - millisAgo), zone.millisAt(now + LONGEST_SHIFT_MILLIS));
+    }
+
+    @Override
+    public long zoneDoubtMillis() {
+        return scale == Scale.TIMESTAMP || zone != null ? 0 : ALL_ZONES_MILLIS;
+    }
+
+    @Override
+    public Place before(long millis) {
+        return placeBefore.apply(scale.textOf(millis));
+    }
+
+    private long offsetMillis(Connection connection, long at) throws SQLException {
+        if (zone != null) {
+            return zone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds() * 1000L;
+        }
+        String time = Scale.DATETIME.textOf(at);
+        return Long.parseLong(Objects.requireNonNull(Sql.text(connection, SERVER_OFFSET, time, time))) * 1000;
+    }
+
+    /** A zone's distance from UTC. */
+    interface Offsets {
+        long millisAt(long instant) throws SQLException;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.pull.Plan;
+import dev.millrace.pull.PullTask;
+import java.util.Map;
+
+/** Polls its share of the tables. */
+public final class MySqlPollingSourceTask extends PullTask {
+    @Override
+    protected Plan plan(Map<String, String> settings) {
+        return PollSettings.of(settings);
+    }
+}

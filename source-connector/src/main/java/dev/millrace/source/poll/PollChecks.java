@@ -1,0 +1,82 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.pull.UnavailableException;
+import dev.millrace.source.TableFilter;
+import dev.millrace.source.poll.Link.Session;
+import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.server.Problem;
+import dev.millrace.source.server.ServerChecks;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Table;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks at the live server for everything that would keep the polling source's settings from working. */
+final class PollChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(PollChecks.class);
+
+    private final PollSettings settings;
+    private final List<Problem> problems = new ArrayList<>();
+
+    private PollChecks(PollSettings settings) {
+        this.settings = settings;
+    }
+
+    static List<Problem> problems(Map<String, String> given) {
+        try {
+            PollSettings settings = PollSettings.of(given);
+            List<Problem> refusals = ServerChecks.login(settings.endpoint());
+            return refusals.isEmpty() ? new PollChecks(settings).check() : refusals;
+        } catch (UnfitException e) {
+            return List.of(e.problem());
+        }
+    }
+
+    private List<Problem> check() {
+        try (Link link = new Link(settings.endpoint(), settings.shaping())) {
+            note(Endpoint.HOSTNAME, () -> link.ask("list the tables", this::checkTables));
+            UserStatement statement = settings.statement();
+            if (statement != null) {
+                note(UserStatement.SQL, () -> link.read("run it", session -> Polled.ofStatement(session, statement, settings.trackingColumns())));
+            }
+        }
+        return problems;
+    }
+
+    private List<TableId> checkTables(Session session) throws SQLException {
+        List<TableId> existing = session.catalog().tables(session.connection());
+        List<TableId> captured = existing.stream().filter(settings.filter()).toList();
+        UserStatement statement = settings.statement();
+        problems.addAll(settings.filter().unmatched(existing));
+        problems.addAll(ServerChecks.unreadable(session.connection(), captured));
+        if (problems.isEmpty() && captured.isEmpty() && statement == null) {
+            problems.add(TableFilter.NOTHING_LEFT);
+        }
+        for (Table table : session.catalog().describe(session.connection(), captured).values()) {
+            try {
+                Polled.ofTable(session, table, settings.trackingColumns()).warning().ifPresent(LOG::warn);
+            } catch (UnfitException e) {
+                problems.add(e.problem());
+            }
+        }
+        if (statement != null && captured.contains(statement.id())) {
+            throw Tables.nameTaken(statement);
+        }
+        return captured;
+    }
+
+    private void note(String setting, Runnable check) {
+        try {
+            check.run();
+        } catch (UnfitException e) {
+            problems.add(e.problem());
+        } catch (ConnectException | UnavailableException e) {
+            problems.add(new Problem(setting, String.valueOf(e.getMessage())));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.source.TableFilter;
+import dev.millrace.source.poll.Link.Session;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Fingerprint;
+import dev.millrace.source.table.QueryLayout;
+import dev.millrace.source.table.Table;
+import dev.millrace.source.table.TableIndexes;
+import dev.millrace.source.table.TrackedTable;
+import dev.millrace.source.table.TrackedTable.Choice;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or a statement as it is defined now, found fit to be polled.
+ *
+ * @param warning what makes its polls slow, and the remedy
+ */
+record Polled(TrackedTable tracked, Scale scale, @Nullable UserStatement statement, String identity, Optional<String> warning) {
+    static Polled ofTable(Session session, Table table, List<String> trackingColumns) throws SQLException {
+        TableId id = table.id();
+        Choice choice = choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
+        boolean indexed = TableIndexes.of(session.connection(), id).serves(List.of(choice.column()));
+        String warning = "%s has no index on %s, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
+                .formatted(id, choice.column(), id.quoted(), TableId.quote(choice.column()));
+        return of(table, choice, indexed, null, indexed ? Optional.empty() : Optional.of(warning));
+    }
+
+    static Polled ofStatement(Session session, UserStatement statement, List<String> trackingColumns) throws SQLException {
+        Table table = describe(session, statement);
+        for (String column : statement.keyColumns()) {
+            if (table.columnNames().stream().noneMatch(column::equalsIgnoreCase)) {
+                throw new UnfitException(UserStatement.KEY, "The statement gives no column " + column + ".");
+            }
+        }
+        return of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement, Optional.empty());
+    }
+
+    static Table describe(Session session, UserStatement statement) throws SQLException {
+        session.connection().setCatalog(statement.id().db());
+        return new QueryLayout(session.connection(), session.catalog(), statement.id())
+                .describe(statement.query().sql(), statement.values(0), statement.keyColumns());
+    }
+
+    Table table() {
+        return tracked.table();
+    }
+
+    private static Polled of(Table table, Choice choice, boolean indexed, @Nullable UserStatement statement, Optional<String> warning) {
+        Scale scale = Scale.of(choice.dataType())
+                .orElseThrow(() -> new UnfitException(
+                        PollSettings.TRACKING_COLUMN,
+                        "%s.%s is a %s. Name a TIMESTAMP, DATETIME, DATE, integer or DECIMAL."
+                                .formatted(table.id(), choice.column(), choice.dataType())));
+        String definition = table.fingerprint() + " " + choice.column()
+                + (statement == null ? "" : " " + statement.query().sql() + statement.values(0));
+        return new Polled(TrackedTable.of(table, choice, indexed), scale, statement, Long.toHexString(Fingerprint.of(definition)), warning);
+    }
+
+    private static Choice choose(Table table, List<String> trackingColumns, String chosenBy, String otherRemedy) {
+        String problem = table.problem();
+        if (problem != null) {
+            throw new UnfitException(chosenBy, problem);
+        }
+        return TrackedTable.firstOf(table, trackingColumns)
+                .orElseThrow(() -> new UnfitException(
+                        PollSettings.TRACKING_COLUMN,
+                        "%s has no column %s. Add one of its columns to this list%s."
+                                .formatted(table.id(), String.join(" or ", trackingColumns), otherRemedy)));
+    }
+}

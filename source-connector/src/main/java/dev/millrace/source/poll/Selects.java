@@ -1,0 +1,140 @@
+package dev.millrace.source.poll;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.Op;
+import dev.millrace.emit.Change;
+import dev.millrace.emit.Key;
+import dev.millrace.pull.Offset;
+import dev.millrace.pull.Place;
+import dev.millrace.pull.RedefinedException;
+import dev.millrace.pull.TrackedRows;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Chunk;
+import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Rowset;
+import dev.millrace.source.table.TrackedTable;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of one table or statement. */
+final class Selects implements TrackedRows {
+    private final Link link;
+    private final Polled polled;
+    private final TrackedTable tracked;
+    private final TableId id;
+    private final int pageBytes;
+
+    Selects(Link link, Polled polled, int pageBytes) {
+        this.link = link;
+        this.polled = polled;
+        this.pageBytes = pageBytes;
+        tracked = polled.tracked();
+        id = polled.table().id();
+    }
+
+    @Override
+    public @Nullable Place fromEnd(int skip, @Nullable Place hint) {
+        return select(hint, (connection, from) -> Optional.ofNullable(tracked.fromEnd(connection, from, skip)))
+                .map(this::place)
+                .orElse(null);
+    }
+
+    @Override
+    public Page after(@Nullable Place place, int maxRows) {
+        String after = place == null ? null : place.cursor();
+        Chunk chunk = select(place, (connection, from) -> tracked.byColumn(connection, from, after, maxRows, pageBytes));
+        String end = chunk.cursor();
+        return new Page(changes(chunk), end == null ? null : place(end), chunk.last());
+    }
+
+    Chunk byKey(@Nullable String after, int maxRows) {
+        return select(null, (connection, from) -> tracked.byKey(connection, from, after, maxRows, pageBytes));
+    }
+
+    /** A table's layout is checked with each read. A statement's takes several queries, so it is checked on request. */
+    void requireSameStatement() {
+        UserStatement statement = polled.statement();
+        if (statement != null
+                && link.read("describe " + id, session -> Polled.describe(session, statement).fingerprint())
+                        != polled.table().fingerprint()) {
+            throw new RedefinedException();
+        }
+    }
+
+    List<Change> changes(Chunk chunk) {
+        if (polled.statement() != null) {
+            requireDistinctKeys(chunk.rows());
+        }
+        return chunk.rows().stream()
+                .map(row -> new Change(Op.READ, Objects.requireNonNull(row.key()), null, row.json()))
+                .toList();
+    }
+
+    @Override
+    public Optional<Times> times() {
+        return polled.scale() == Scale.NUMBER
+                ? Optional.empty()
+                : Optional.of(new ColumnClock(link, polled.scale(), tracked.datetimeZone(), this::place));
+    }
+
+    @Override
+    public long tickMillis() {
+        return polled.scale().tickMillis();
+    }
+
+    /** Of a cursor, or of a bare tracking value. */
+    Place place(String text) {
+        try {
+            String cursor = text.startsWith("{") ? text : tracked.cursorBefore(text);
+            JsonNode parts = Json.MAPPER.readTree(cursor);
+            JsonNode value = parts.valueStream().findFirst().orElseThrow(IllegalArgumentException::new);
+            boolean isRow = parts.size() == 1 || parts.valueStream().skip(1).anyMatch(key -> !key.isNull());
+            return new Place(value.isNull() ? null : polled.scale().read(value.asText()), isRow, cursor);
+        } catch (JsonProcessingException | IllegalArgumentException e) {
+            throw Offset.unusable("the cursor of " + id + " must be a value of its tracking column, such as "
+                    + (polled.scale() == Scale.NUMBER ? "1000" : "2024-05-06 07:08:09"));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return id.toString();
+    }
+
+    /** {@code lowest} gives a statement its {@code :sql_last_value}. */
+    private <T> T select(@Nullable Place lowest, Query<T> query) {
+        UserStatement statement = polled.statement();
+        return link.read("read " + id, session -> {
+            Connection connection = session.connection();
+            if (statement == null) {
+                return session.reader().checked(List.of(polled.table()), () -> query.run(connection, Rowset.of(id)));
+            }
+            connection.setCatalog(id.db());
+            return query.run(connection, statement.rowset(polled.scale().lastValueBelow(lowest == null ? null : lowest.value())));
+        });
+    }
+
+    private void requireDistinctKeys(List<Image> rows) {
+        Set<@Nullable Key> keys = new HashSet<>();
+        for (Image row : rows) {
+            if (!keys.add(row.key())) {
+                throw new UnfitException(
+                        UserStatement.KEY,
+                        "The statement gives several rows with the key " + row.key() + ". Add the columns that tell"
+                                + " them apart, or group them into one.");
+            }
+        }
+    }
+
+    private interface Query<T> {
+        T run(Connection connection, Rowset from) throws SQLException;
+    }
+}

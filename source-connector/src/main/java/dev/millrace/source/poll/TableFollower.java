@@ -1,0 +1,87 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.emit.Feed;
+import dev.millrace.pull.Follower;
+import dev.millrace.pull.Lookback;
+import dev.millrace.pull.Offset;
+import dev.millrace.pull.Place;
+import dev.millrace.pull.Window;
+import dev.millrace.source.table.Chunk;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Polls a table or a statement by its tracking column, and passes over it by its key. */
+final class TableFollower implements Follower {
+    private final Polled polled;
+    private final Selects selects;
+    private final Window window;
+    private @Nullable String passCursor;
+
+    TableFollower(Polled polled, Selects selects, Lookback lookback) {
+        this.polled = polled;
+        this.selects = selects;
+        window = new Window(selects, lookback);
+    }
+
+    @Override
+    public Feed feed() {
+        return polled.table().feed();
+    }
+
+    @Override
+    public String identity() {
+        return polled.identity();
+    }
+
+    @Override
+    public void beginLoad() {
+        window.beginLoad();
+    }
+
+    @Override
+    public void resume(Offset stored) {
+        window.resume(stored.text(CURSOR).isEmpty() ? null : selects.place(stored.text(CURSOR)));
+        passCursor = stored.text(PASS_CURSOR).isEmpty() ? null : stored.text(PASS_CURSOR);
+    }
+
+    @Override
+    public Map<String, Object> cursors() {
+        Place floor = window.floor();
+        return Map.of(CURSOR, floor == null ? "" : floor.cursor(), PASS_CURSOR, Objects.toString(passCursor, ""));
+    }
+
+    @Override
+    public void beginPoll() {
+        selects.requireSameStatement();
+        window.beginPoll();
+    }
+
+    @Override
+    public Step poll(int maxRows) {
+        return window.poll(maxRows);
+    }
+
+    @Override
+    public void beginPass() {
+        window.beginPass();
+        passCursor = null;
+    }
+
+    @Override
+    public Step pass(int maxRows) {
+        Chunk chunk = selects.byKey(passCursor, maxRows);
+        passCursor = chunk.last() ? null : chunk.cursor();
+        return new Step(window.newsOfPass(selects.changes(chunk)), chunk.rows().size(), chunk.last());
+    }
+
+    @Override
+    public Doubt doubt() {
+        return window.missesRows() ? Doubt.LIKELY : Doubt.POSSIBLE;
+    }
+
+    @Override
+    public void close() {
+        window.close();
+    }
+}

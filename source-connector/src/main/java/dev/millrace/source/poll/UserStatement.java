@@ -1,0 +1,103 @@
+package dev.millrace.source.poll;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.statement.NamedQuery;
+import dev.millrace.source.table.Rowset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A query that is polled as if it were a table. */
+record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, JsonNode given) {
+    static final String SQL = "statement";
+    static final String NAME = "statement.name";
+    static final String KEY = "statement.key.columns";
+
+    private static final String PARAMETERS = "statement.parameters";
+    private static final String LAST_VALUE = "sql_last_value";
+
+    static void define(ConfigDef settings) {
+        settings.define(SQL, Type.STRING, "", MEDIUM, "A SELECT to poll. It may use `:" + LAST_VALUE + "` and other named parameters.")
+                .define(NAME, Type.STRING, "", MEDIUM,
+                        "The `db.table` that its result goes by in topics and patterns. It runs in that database.")
+                .define(KEY, Type.LIST, "", MEDIUM, "The columns of its result that identify a row.")
+                .define(PARAMETERS, Type.STRING, "", MEDIUM, "Its parameters as a JSON object, such as `{\"region\": \"eu\"}`.");
+    }
+
+    static @Nullable UserStatement from(AbstractConfig config) {
+        String sql = text(config, SQL);
+        if (sql.isEmpty()) {
+            return null;
+        }
+        String[] name = text(config, NAME).split("\\s*\\.\\s*", 2);
+        if (name.length < 2 || name[0].isEmpty() || name[1].isEmpty()) {
+            throw new UnfitException(NAME, "Give the statement's database and a name for its result, as in shop.order_view.");
+        }
+        List<String> key = Objects.requireNonNullElse(config.getList(KEY), List.<String>of()).stream()
+                .filter(column -> !column.isEmpty())
+                .distinct()
+                .toList();
+        if (key.isEmpty()) {
+            throw new UnfitException(KEY, "Name the columns of the statement's result that identify a row.");
+        }
+        UserStatement statement = new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(text(config, PARAMETERS)));
+        for (String parameter : statement.query.names()) {
+            if (!parameter.equalsIgnoreCase(LAST_VALUE) && !statement.given.has(parameter)) {
+                throw new UnfitException(PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
+            }
+        }
+        return statement;
+    }
+
+    Rowset rowset(Object lastValue) {
+        return Rowset.ofQuery(query.sql(), values(lastValue));
+    }
+
+    List<@Nullable Object> values(Object lastValue) {
+        List<@Nullable Object> values = new ArrayList<>();
+        query.names().forEach(name -> values.add(name.equalsIgnoreCase(LAST_VALUE) ? lastValue : value(given.path(name))));
+        return values;
+    }
+
+    private static @Nullable Object value(JsonNode json) {
+        return json.isNumber() ? json.decimalValue() : json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
+    }
+
+    private static NamedQuery query(String sql) {
+        try {
+            return NamedQuery.parse(sql);
+        } catch (IllegalArgumentException e) {
+            throw new UnfitException(SQL, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static JsonNode parameters(String text) {
+        String wanted = "Give a JSON object of strings, numbers, booleans or nulls, as in {\"region\": \"eu\"}.";
+        try {
+            JsonNode json = Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(text.isEmpty() ? "{}" : text);
+            if (!json.isObject() || !json.valueStream().allMatch(JsonNode::isValueNode)) {
+                throw new UnfitException(PARAMETERS, wanted);
+            }
+            return json;
+        } catch (JsonProcessingException e) {
+            throw new UnfitException(PARAMETERS, wanted);
+        }
+    }
+
+    private static String text(AbstractConfig config, String setting) {
+        return Objects.requireNonNullElse(config.getString(setting), "");
+    }
+}

@@ -1,0 +1,57 @@
+package dev.millrace.source.statement;
+
+import dev.millrace.source.statement.Token.Kind;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A user's SELECT, with a question mark for each {@code :name}.
+ *
+ * @param names of the question marks, in order
+ */
+public record NamedQuery(String sql, List<String> names) {
+    /** @throws IllegalArgumentException if it is not one whole query, with the cause and the remedy */
+    public static NamedQuery parse(String text) {
+        try {
+            return read(text);
+        } catch (Unreadable e) {
+            throw new IllegalArgumentException("A quote or a comment is not closed.", e);
+        }
+    }
+
+    private static NamedQuery read(String text) {
+        Tokenizer tokens = new Tokenizer(text, 0);
+        Token token = tokens.next();
+        require(token.key().equals("SELECT") || token.key().equals("WITH"), "It must begin with SELECT or WITH.");
+        StringBuilder sql = new StringBuilder();
+        List<String> names = new ArrayList<>();
+        int copied = 0;
+        int depth = 0;
+        while (token.kind() != Kind.END) {
+            Token next = tokens.next();
+            depth += token.key().equals("(") ? 1 : token.key().equals(")") ? -1 : 0;
+            require(depth >= 0, "Its parentheses do not match.");
+            require(!token.key().equals("?"), "Write a parameter as :name.");
+            require(
+                    depth > 0 || !token.key().equals("LIMIT"),
+                    "Leave out its LIMIT: the connector pages by itself, and would take the other rows for deleted.");
+            if (token.key().equals(":") && next.kind() == Kind.WORD && next.start() == token.end()) {
+                names.add(tokens.text(next));
+                sql.append(text, copied, token.start()).append('?');
+                copied = next.end();
+                next = tokens.next();
+            }
+            token = next;
+        }
+        require(depth == 0, "Its parentheses do not match.");
+        String rest = text.substring(token.start()).replaceFirst("^[;\\s]+", "");
+        require(new Tokenizer(rest, 0).next().start() == rest.length(), "Give only one statement.");
+        return new NamedQuery(sql.append(text, copied, token.start()).toString().strip(), List.copyOf(names));
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new IllegalArgumentException(otherwise);
+        }
+    }
+}
