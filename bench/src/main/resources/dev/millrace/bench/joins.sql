@@ -19,3 +19,5 @@ INSERT INTO purchases SELECT * FROM orders WHERE id <= $ROWS;
 UPDATE purchases SET customer_id = id;
 INSERT INTO customers SELECT id, CONCAT('Customer ', id), email, city FROM purchases;
 INSERT INTO items SELECT id, (id + 4) DIV 5, CONCAT('Product ', id % 997), qty, total FROM orders WHERE id <= 5 * $ROWS;
+-- With the statistics of the empty tables, the server would scan instead of using the keys.
+ANALYZE TABLE purchases, customers, items;
