@@ -14,5 +14,8 @@
     <file>
       <source>../LICENSE</source>
     </file>
+    <file>
+      <source>src/assembly/NOTICE</source>
+    </file>
   </files>
 </assembly>

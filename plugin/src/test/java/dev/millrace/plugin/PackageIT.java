@@ -84,8 +84,8 @@ class PackageIT {
     }
 
     @Test
-    void zipHoldsTheFolderAndTheLicence() throws IOException {
-        List<String> expected = Stream.concat(jars.stream().map(File::getName), Stream.of("", "LICENSE"))
+    void zipHoldsTheFolderAndTheLicences() throws IOException {
+        List<String> expected = Stream.concat(jars.stream().map(File::getName), Stream.of("", "LICENSE", "NOTICE"))
                 .map(name -> "millrace/" + name)
                 .toList();
         assertThat(entries(new File(System.getProperty("plugin.zip")))).containsExactlyInAnyOrderElementsOf(expected);
