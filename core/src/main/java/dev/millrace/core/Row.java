@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Struct;
@@ -151,7 +150,7 @@ public final class Row extends Struct {
 
     @Override
     public byte @Nullable [] getBytes(String name) {
-        return get(name) instanceof ByteBuffer buffer ? Utils.toArray(buffer) : typed(name, byte[].class);
+        return get(name) instanceof ByteBuffer buffer ? Buffers.toArray(buffer) : typed(name, byte[].class);
     }
 
     @Override

@@ -15,7 +15,6 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Date;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
 
 /** The JSON form of each kind that holds no other values. */
@@ -79,7 +78,7 @@ final class ScalarForms {
     }
 
     private static void writeBytes(Object value, JsonGenerator out) throws IOException {
-        out.writeBinary(value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value);
+        out.writeBinary(value instanceof ByteBuffer buffer ? Buffers.toArray(buffer) : (byte[]) value);
     }
 
     /** Someone's transform may have put other text in place of the digits, and text stays text. */

@@ -1,5 +1,6 @@
 package dev.millrace.source.cascade;
 
+import dev.millrace.source.server.Sql;
 import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.table.Table;
@@ -53,7 +54,7 @@ final class Past implements AutoCloseable {
         boolean wasConnected = next.isConnected();
         try {
             // What the stream passed before this connection began is not remembered, so the snapshot must show it.
-            if (host.barrier().await(host.sql())) {
+            if (host.barrier().await(host.sql()) && !mayHideACommit()) {
                 next.take();
                 older = newer;
                 newer = next;
@@ -66,6 +67,18 @@ final class Past implements AutoCloseable {
             }
             next.close();
         }
+    }
+
+    /**
+     * Without a barrier, no snapshot may be taken while semi-synchronous replication holds a commit, which
+     * it may for hours. That commit's rows would not be shown, and need not be remembered.
+     */
+    private boolean mayHideACommit() throws SQLException {
+        if (host.barrier().isExact()) {
+            return false;
+        }
+        String held = "SHOW GLOBAL STATUS WHERE Variable_name LIKE 'Rpl_semi_sync_%_wait_sessions' AND Value > 0";
+        return Sql.text(host.sql(), held) != null;
     }
 
     /** The rows that pointed at these parents, and perhaps more. Empty if they are unknown, or too many. */

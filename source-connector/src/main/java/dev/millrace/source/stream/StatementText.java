@@ -1,5 +1,6 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.core.Buffers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.source.binlog.Query;
@@ -10,7 +11,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.common.utils.Utils;
 
 /** A statement is logged in its client's charset, and the names in it only match once it is decoded. */
 final class StatementText {
@@ -37,7 +37,7 @@ final class StatementText {
         String converted = Sql.text(
                 upstream.sql(),
                 "SELECT CONVERT(CONVERT(? USING " + TableId.quote(charset) + ") USING utf8mb4)",
-                (Object) Utils.toArray(bytes, Math.min(bytes.remaining(), MAX_CONVERTED)));
+                (Object) Buffers.toArray(bytes.slice().limit(Math.min(bytes.remaining(), MAX_CONVERTED))));
         return Objects.requireNonNullElse(converted, utf8);
     }
 
