@@ -10,10 +10,7 @@
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="RedundantImport"/>
-    <module name="IllegalImport">
-      <!-- Kafka moves its helpers from one release to the next. -->
-      <property name="illegalPkgs" value="sun, org.apache.kafka.common.utils"/>
-    </module>
+    <module name="IllegalImport"/>
     <module name="PackageName"/>
     <module name="TypeName"/>
     <module name="MethodName"/>

@@ -1,8 +1,8 @@
 package dev.millrace.core;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.UncheckedIOException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -82,7 +82,8 @@ public final class Envelope {
     }
 
     /** The same without a schema, around a JSON object of any shape. */
-    public static Map<String, ?> untyped(Op op, byte @Nullable [] after, Row source, long emittedMillis, JsonBuffer buffer) {
+    public static Map<String, ?> untyped(
+            Op op, byte @Nullable [] after, Row source, long emittedMillis, JsonBuffer buffer) {
         try {
             JsonGenerator out = buffer.start();
             out.writeStartObject();

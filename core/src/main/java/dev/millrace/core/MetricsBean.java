@@ -17,8 +17,7 @@ public final class MetricsBean implements AutoCloseable {
     public MetricsBean(String type, String connector, int task, Object bean) {
         String value = connector.matches("[\\w.-]+") ? connector : ObjectName.quote(connector);
         try {
-            name = new ObjectName(
-                    "dev.millrace:type=" + type + ",connector=" + value + ",task=" + task);
+            name = new ObjectName("dev.millrace:type=" + type + ",connector=" + value + ",task=" + task);
             synchronized (OWNERS) {
                 if (OWNERS.put(name, this) != null) {
                     ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);

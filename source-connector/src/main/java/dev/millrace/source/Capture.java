@@ -46,7 +46,12 @@ final class Capture implements AutoCloseable {
         Rereader rereader = new Rereader(stream.endpoint(), stream.shaping(), inbox, notes);
         SourceMetrics metrics = new SourceMetrics(follower::contactMillis);
         sequencer = new Sequencer(
-                settings.emit(), settings.rereads(), stored, rereader::submit, metrics, () -> System.nanoTime() / 1_000_000);
+                settings.emit(),
+                settings.rereads(),
+                stored,
+                rereader::submit,
+                metrics,
+                () -> System.nanoTime() / 1_000_000);
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
                 new Background("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),

@@ -8,7 +8,6 @@ import dev.millrace.source.server.Problem;
 import dev.millrace.source.stream.StreamSettings;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -36,7 +35,9 @@ public final class MySqlSourceTask extends SourceTask {
         String prefix = settings.emit().topicPrefix();
         Checkpoint stored = stored(prefix, settings.stream());
         loadsOnly = settings.snapshotMode() == SnapshotMode.INITIAL_ONLY;
-        if (loadsOnly && stored != null && stored.isSettled(settings.rereads().request().digest())) {
+        if (loadsOnly
+                && stored != null
+                && stored.isSettled(settings.rereads().request().digest())) {
             LOG.info("All tables are loaded already, and snapshot.mode is initial_only");
             return;
         }

@@ -61,7 +61,8 @@ final class Preflight {
             try (Connection connection = endpoint.connect()) {
                 checkTables(connection, isNew);
             } catch (SQLException e) {
-                problems.add(new Problem(Endpoint.HOSTNAME, "Cannot list the tables of " + endpoint + ": " + e.getMessage()));
+                problems.add(new Problem(
+                        Endpoint.HOSTNAME, "Cannot list the tables of " + endpoint + ": " + e.getMessage()));
             }
         }
         return problems;
@@ -70,12 +71,15 @@ final class Preflight {
     private void checkTables(Connection connection, boolean isNew) throws SQLException {
         Catalog catalog = new Catalog(settings.stream().shaping(), Server.of(connection));
         List<TableId> existing = catalog.tables(connection);
-        List<TableId> captured = existing.stream().filter(settings.stream()::follows).toList();
+        List<TableId> captured =
+                existing.stream().filter(settings.stream()::follows).toList();
         problems.addAll(ServerChecks.unlogged(connection, captured));
         problems.addAll(ServerChecks.unreadable(connection, captured));
         if (isNew) {
             problems.addAll(settings.filter().unmatched(existing));
-            if (problems.isEmpty() && captured.isEmpty() && settings.stream().documents().isEmpty()) {
+            if (problems.isEmpty()
+                    && captured.isEmpty()
+                    && settings.stream().documents().isEmpty()) {
                 problems.add(TableFilter.NOTHING_LEFT);
             }
             Collection<Table> tables = catalog.describe(connection, captured).values();
@@ -85,7 +89,11 @@ final class Preflight {
                     problems.add(new Problem(TableFilter.TABLES, table.problem()));
                 }
             }
-            checkRequest(settings.rereads().request(), tables.stream().filter(table -> settings.filter().test(table.id())).toList());
+            checkRequest(
+                    settings.rereads().request(),
+                    tables.stream()
+                            .filter(table -> settings.filter().test(table.id()))
+                            .toList());
         }
     }
 
@@ -99,12 +107,15 @@ final class Preflight {
 
     private void checkRequest(RereadRequest request, List<Table> tables) {
         List<TableId> captured = Stream.concat(
-                        tables.stream().map(Table::id), settings.documents().all().stream().map(Definition::id))
+                        tables.stream().map(Table::id),
+                        settings.documents().all().stream().map(Definition::id))
                 .toList();
-        problems.addAll(TableFilter.unmatched(SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table"));
+        problems.addAll(TableFilter.unmatched(
+                SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table"));
         request.keys().fieldNames().forEachRemaining(name -> {
             if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {
-                problems.add(new Problem(SourceConfig.REREAD_KEYS, name + " is not a captured table. Write it as db.table."));
+                problems.add(new Problem(
+                        SourceConfig.REREAD_KEYS, name + " is not a captured table. Write it as db.table."));
             }
         });
         for (Table table : tables) {

@@ -68,35 +68,85 @@ final class SourceConfig {
     }
 
     private static void defineRereads(ConfigDef settings) {
-        settings.define(SNAPSHOT_MODE, Type.STRING, "initial", CaseInsensitiveValidString.in("initial", "no_data", "initial_only"), MEDIUM,
+        settings.define(
+                        SNAPSHOT_MODE,
+                        Type.STRING,
+                        "initial",
+                        CaseInsensitiveValidString.in("initial", "no_data", "initial_only"),
+                        MEDIUM,
                         "`initial` loads each table's rows and follows changes; `no_data` skips that first load;"
                                 + " `initial_only` stops following once all is loaded.")
-                .define(CHUNK_ROWS, Type.INT, 16_384, between(1, 1_000_000), LOW,
+                .define(
+                        CHUNK_ROWS,
+                        Type.INT,
+                        16_384,
+                        between(1, 1_000_000),
+                        LOW,
                         "The most rows in one SELECT of a load or a pass. A chunk also ends at about 4 MB.")
-                .define(ROWS_PER_SECOND, Type.INT, 0, atLeast(0), MEDIUM,
+                .define(
+                        ROWS_PER_SECOND,
+                        Type.INT,
+                        0,
+                        atLeast(0),
+                        MEDIUM,
                         "Throttles loads and passes, over all tables together. 0 means no limit.");
-        TableFilter.definePatterns(settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
-        settings.define(REREAD_KEYS, Type.STRING, "", KEYS, MEDIUM,
+        TableFilter.definePatterns(
+                settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
+        settings.define(
+                        REREAD_KEYS,
+                        Type.STRING,
+                        "",
+                        KEYS,
+                        MEDIUM,
                         "Rows to read again, once: a JSON object with a list of keys under each `db.table`.")
                 .define(REREAD_ID, Type.STRING, "", MEDIUM, "Any text. Change it to ask for the same re-read again.")
-                .define(REREAD_REST, Type.LONG, 10_000, atLeast(0), LOW,
+                .define(
+                        REREAD_REST,
+                        Type.LONG,
+                        10_000,
+                        atLeast(0),
+                        LOW,
                         "The least rest between two passes over a table that ordinary traffic causes. The rest is"
                                 + " also at least as long as the last such pass took.")
-                .define(REREAD_AFTER_FAILOVER, Type.BOOLEAN, true, LOW,
+                .define(
+                        REREAD_AFTER_FAILOVER,
+                        Type.BOOLEAN,
+                        true,
+                        LOW,
                         "Whether to read all tables again when a task starts on another server than its offset's."
                                 + " Turn it off only if a failover never loses a transaction.")
-                .define(GAP_MODE, Type.STRING, "reread", CaseInsensitiveValidString.in("reread", "fail"), MEDIUM,
+                .define(
+                        GAP_MODE,
+                        Type.STRING,
+                        "reread",
+                        CaseInsensitiveValidString.in("reread", "fail"),
+                        MEDIUM,
                         "Where the binlog cannot give a record for each change, `reread` sends the rows as they are"
                                 + " now, and `fail` stops the task.");
     }
 
     private static void defineStream(ConfigDef settings) {
         EmitSettings.define(settings)
-                .define(REPLICA_ID, Type.LONG, null, NO_ID_OR_LEGAL, LOW,
+                .define(
+                        REPLICA_ID,
+                        Type.LONG,
+                        null,
+                        NO_ID_OR_LEGAL,
+                        LOW,
                         "The server id to read the binlog under. By default, a random one for each connection.")
-                .define(READ_TIMEOUT, Type.INT, 20_000, atLeast(2_000), LOW,
+                .define(
+                        READ_TIMEOUT,
+                        Type.INT,
+                        20_000,
+                        atLeast(2_000),
+                        LOW,
                         "After this much silence, the binlog connection counts as lost and is opened again.")
-                .define(BATCH_RECORDS, Type.INT, 4_096, atLeast(1), LOW,
+                .define(
+                        BATCH_RECORDS,
+                        Type.INT,
+                        4_096,
+                        atLeast(1),
+                        LOW,
                         "A poll takes no further chunk or batch of events once it has this many records.");
     }
 }

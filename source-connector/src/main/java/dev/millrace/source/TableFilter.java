@@ -15,7 +15,8 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** Which tables are captured. A wildcard reaches neither the server's own databases nor a migration's shadow tables. */
-public record TableFilter(Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables, boolean allByDefault)
+public record TableFilter(
+        Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables, boolean allByDefault)
         implements Predicate<TableId> {
     public static final String TABLES = "table.include.list";
     public static final Problem NOTHING_LEFT = new Problem(
@@ -30,7 +31,11 @@ public record TableFilter(Patterns databases, Patterns notDatabases, Patterns ta
 
     /** {@code noneIf} says when no table is captured by default. */
     public static void define(ConfigDef settings, String noneIf) {
-        definePatterns(settings, TABLES, "Regular expressions over `db.table` for the tables to capture. By default all, or none if " + noneIf + ".");
+        definePatterns(
+                settings,
+                TABLES,
+                "Regular expressions over `db.table` for the tables to capture. By default all, or none if " + noneIf
+                        + ".");
         definePatterns(settings, NOT_TABLES, "The same, for tables to leave out.");
         definePatterns(settings, DATABASES, "Regular expressions for the databases to look in. By default, all.");
         definePatterns(settings, NOT_DATABASES, "The same, for databases to leave out.");
@@ -42,7 +47,12 @@ public record TableFilter(Patterns databases, Patterns notDatabases, Patterns ta
 
     public static TableFilter from(AbstractConfig config, boolean allByDefault) {
         Function<String, Patterns> list = name -> Patterns.of(Objects.requireNonNullElse(config.getString(name), ""));
-        return new TableFilter(list.apply(DATABASES), list.apply(NOT_DATABASES), list.apply(TABLES), list.apply(NOT_TABLES), allByDefault);
+        return new TableFilter(
+                list.apply(DATABASES),
+                list.apply(NOT_DATABASES),
+                list.apply(TABLES),
+                list.apply(NOT_TABLES),
+                allByDefault);
     }
 
     /** A problem for each including pattern that finds nothing among these tables. */
@@ -53,7 +63,8 @@ public record TableFilter(Patterns databases, Patterns notDatabases, Patterns ta
                 .toList();
     }
 
-    static List<Problem> unmatched(String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
+    static List<Problem> unmatched(
+            String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
         String hint = " Check its spelling, and that the user has SELECT on it."
                 + (setting.equals(DATABASES) ? "" : " A pattern must match the whole of db.table, as in shop\\..*");
         return patterns.each().stream()

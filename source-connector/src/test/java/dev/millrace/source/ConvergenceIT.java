@@ -21,7 +21,9 @@ class ConvergenceIT {
     @ParameterizedTest
     @MethodSource("dev.millrace.source.server.TestServers#kinds")
     void theRecordsAddUpToTheTables(Database.Kind kind) {
-        String[] flags = Stream.of(System.getProperty("millrace.flags", "").split("\\s+")).filter(flag -> !flag.isEmpty()).toArray(String[]::new);
+        String[] flags = Stream.of(System.getProperty("millrace.flags", "").split("\\s+"))
+                .filter(flag -> !flag.isEmpty())
+                .toArray(String[]::new);
         try (Database database = Database.start(kind, flags)) {
             for (long seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
                 List<String> history = new ArrayList<>();
@@ -30,7 +32,10 @@ class ConvergenceIT {
                 } catch (RuntimeException e) {
                     throw new AssertionError("seed " + seed + ", after\n" + String.join("\n", history), e);
                 }
-                assertThat(history).as("scripts that the server took").filteredOn(step -> step.startsWith("ran")).hasSizeGreaterThan(ROUNDS);
+                assertThat(history)
+                        .as("scripts that the server took")
+                        .filteredOn(step -> step.startsWith("ran"))
+                        .hasSizeGreaterThan(ROUNDS);
             }
         }
     }

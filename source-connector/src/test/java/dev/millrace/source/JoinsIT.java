@@ -167,7 +167,9 @@ class JoinsIT {
         mirror.settings.put("document.max.bytes", "6500000");
         mirror.start();
         mirror.catchUp();
-        assertThat(mirror.documents(ORDERS).byId().values()).extracting(order -> order.path("photos").size()).containsExactly(6, 6, 6);
+        assertThat(mirror.documents(ORDERS).byId().values())
+                .extracting(order -> order.path("photos").size())
+                .containsExactly(6, 6, 6);
 
         mirror.sql("UPDATE photos SET order_id = 2");
 
@@ -205,16 +207,20 @@ class JoinsIT {
         String manual = Files.readString(Project.root().resolve("docs/joins.md"));
         database.run("CREATE DATABASE shop; USE shop;" + block(manual, "sql"));
         mirror.settings.keySet().removeIf(name -> name.startsWith("documents"));
-        Json.MAPPER.readTree(Project.root().resolve("examples/joined-source.json").toFile()).path("config").forEachEntry((name, value) -> {
-            if (name.startsWith("documents")) {
-                mirror.settings.put(name, value.asText());
-            }
-        });
+        Json.MAPPER
+                .readTree(Project.root().resolve("examples/joined-source.json").toFile())
+                .path("config")
+                .forEachEntry((name, value) -> {
+                    if (name.startsWith("documents")) {
+                        mirror.settings.put(name, value.asText());
+                    }
+                });
 
         mirror.start();
         mirror.catchUp();
 
-        assertThat(mirror.documents("orders").byId()).isEqualTo(Map.of("7", Json.MAPPER.readTree(block(manual, "json"))));
+        assertThat(mirror.documents("orders").byId())
+                .isEqualTo(Map.of("7", Json.MAPPER.readTree(block(manual, "json"))));
     }
 
     private static String block(String markdown, String language) {
@@ -223,8 +229,12 @@ class JoinsIT {
 
     private Map<String, String> problems() {
         Map<String, String> problems = new TreeMap<>();
-        new MySqlSourceConnector().validate(mirror.settings).configValues().forEach(value -> value.errorMessages()
-                .forEach(message -> problems.put(value.name().replace("documents." + ORDERS + ".", ""), message)));
+        new MySqlSourceConnector()
+                .validate(mirror.settings)
+                .configValues()
+                .forEach(value -> value.errorMessages()
+                        .forEach(message ->
+                                problems.put(value.name().replace("documents." + ORDERS + ".", ""), message)));
         return problems;
     }
 

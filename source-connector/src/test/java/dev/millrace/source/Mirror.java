@@ -1,6 +1,5 @@
 package dev.millrace.source;
 
-import java.util.function.BooleanSupplier;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
@@ -12,6 +11,7 @@ import dev.millrace.core.Json;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
+import dev.millrace.source.metrics.SourceMetricsMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
@@ -25,12 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import javax.management.JMX;
 import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
-import dev.millrace.source.metrics.SourceMetricsMXBean;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
@@ -40,7 +40,8 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
 
 /** The real task on a real server, with maps in place of Kafka and the index. It has a database of its own. */
 final class Mirror implements AutoCloseable {
-    private static final Wait WAIT = Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 90))).every(Duration.ZERO);
+    private static final Wait WAIT =
+            Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 90))).every(Duration.ZERO);
 
     final Map<String, String> settings;
     private final Database database;
@@ -112,8 +113,10 @@ final class Mirror implements AutoCloseable {
     List<String> catchUp() {
         String fence = Integer.toString(++fences);
         sql("INSERT INTO fence VALUES (" + fence + ")");
-        pollUntil(() -> documents("fence").byId().containsKey(fence) && latestOffset.get("tables_pending").equals(0L));
-        List<String> since = emitted.stream().filter(change -> !change.startsWith("fence")).toList();
+        pollUntil(() -> documents("fence").byId().containsKey(fence)
+                && latestOffset.get("tables_pending").equals(0L));
+        List<String> since =
+                emitted.stream().filter(change -> !change.startsWith("fence")).toList();
         emitted.clear();
         return since;
     }
@@ -136,8 +139,13 @@ final class Mirror implements AutoCloseable {
     long passes() {
         try {
             ObjectName bean = new ObjectName("dev.millrace:type=mysql-source,connector=" + name + ",task=0");
-            return JMX.newMXBeanProxy(ManagementFactory.getPlatformMBeanServer(), bean, SourceMetricsMXBean.class)
-                    .getPassesByReason().values().stream().mapToLong(count -> count).sum();
+            return JMX
+                    .newMXBeanProxy(ManagementFactory.getPlatformMBeanServer(), bean, SourceMetricsMXBean.class)
+                    .getPassesByReason()
+                    .values()
+                    .stream()
+                    .mapToLong(count -> count)
+                    .sum();
         } catch (MalformedObjectNameException e) {
             throw new AssertionError(e);
         }
@@ -166,7 +174,10 @@ final class Mirror implements AutoCloseable {
             documents.values().removeIf(document -> document.seq < sweep.below());
             return;
         }
-        String id = json(record.keySchema(), record.key()).valueStream().map(JsonNode::asText).collect(Collectors.joining(":"));
+        String id = json(record.keySchema(), record.key())
+                .valueStream()
+                .map(JsonNode::asText)
+                .collect(Collectors.joining(":"));
         JsonNode after = json(record.valueSchema(), record.value()).path("after");
         documents.compute(id, (unused, old) -> after.isNull() ? null : new Document(after, stamp.seq()));
         emitted.add(stamp.origin().table() + " " + id);

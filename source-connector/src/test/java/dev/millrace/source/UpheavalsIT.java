@@ -1,11 +1,11 @@
 package dev.millrace.source;
 
-import java.time.Duration;
-import dev.millrace.testbed.Wait;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -42,7 +42,8 @@ class UpheavalsIT {
     @BeforeEach
     void createTable() {
         mirror = new Mirror(database, "db" + ++tests);
-        mirror.sql("CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL); INSERT INTO t VALUES (1, 10), (2, 20), (3, 30)");
+        mirror.sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL); INSERT INTO t VALUES (1, 10), (2, 20), (3, 30)");
     }
 
     @AfterEach
@@ -56,7 +57,10 @@ class UpheavalsIT {
 
         mirror.sql("ALTER TABLE t DROP PRIMARY KEY; UPDATE t SET id = 0; ALTER TABLE t ADD PRIMARY KEY (n)");
 
-        mirror.expect("t", () -> Documents.selected(database, "SELECT n, JSON_OBJECT('id', id, 'n', n) FROM " + mirror.name() + ".t"));
+        mirror.expect(
+                "t",
+                () -> Documents.selected(
+                        database, "SELECT n, JSON_OBJECT('id', id, 'n', n) FROM " + mirror.name() + ".t"));
     }
 
     @Test
@@ -75,7 +79,8 @@ class UpheavalsIT {
     @Test
     void aDroppedDatabaseOrARenamedTableLeavesNoDocument() {
         String other = mirror.name() + "_other";
-        mirror.sql("CREATE DATABASE %1$s; CREATE TABLE %1$s.gone LIKE t; INSERT INTO %1$s.gone SELECT * FROM t".formatted(other));
+        mirror.sql("CREATE DATABASE %1$s; CREATE TABLE %1$s.gone LIKE t; INSERT INTO %1$s.gone SELECT * FROM t"
+                .formatted(other));
         mirror.settings.put("table.include.list", mirror.name() + ".*");
         start();
         assertThat(mirror.documents("gone").byId()).hasSize(3);
@@ -90,7 +95,8 @@ class UpheavalsIT {
     @Test
     void aStatementReachesATableThroughATriggerOfAnUncapturedOne() {
         mirror.settings.put("table.include.list", mirror.name() + "\\.(t|fence)");
-        mirror.sql("CREATE TABLE outside (id INT PRIMARY KEY); CREATE TRIGGER hit AFTER INSERT ON outside FOR EACH ROW DELETE FROM t WHERE id = NEW.id");
+        mirror.sql(
+                "CREATE TABLE outside (id INT PRIMARY KEY); CREATE TRIGGER hit AFTER INSERT ON outside FOR EACH ROW DELETE FROM t WHERE id = NEW.id");
         start();
 
         mirror.sql("SET binlog_format = STATEMENT; INSERT INTO outside VALUES (2)");
@@ -111,7 +117,9 @@ class UpheavalsIT {
 
     @Test
     void aResetBinlogIsNoticedThoughItHasGrownPastTheOldPosition() {
-        String reset = kind.isMariaDb() || kind.toString().matches("mysql-(5.7|8.0)") ? "RESET MASTER;" : "RESET BINARY LOGS AND GTIDS;";
+        String reset = kind.isMariaDb() || kind.toString().matches("mysql-(5.7|8.0)")
+                ? "RESET MASTER;"
+                : "RESET BINARY LOGS AND GTIDS;";
         awaitEndOfDumps();
         database.run(reset);
         start();
@@ -119,7 +127,10 @@ class UpheavalsIT {
 
         mirror.sql("DELETE FROM t WHERE id = 1; DO SLEEP(1.1)");
         awaitEndOfDumps();
-        mirror.sql(reset + IntStream.range(10, 40).mapToObj(id -> "INSERT INTO t VALUES (" + id + ", 0);").collect(Collectors.joining()));
+        mirror.sql(reset
+                + IntStream.range(10, 40)
+                        .mapToObj(id -> "INSERT INTO t VALUES (" + id + ", 0);")
+                        .collect(Collectors.joining()));
         mirror.start();
 
         expect("t");
@@ -130,7 +141,8 @@ class UpheavalsIT {
         start();
         long passes = mirror.passes();
 
-        for (String sql : new String[] {"ALTER TABLE t ADD note TEXT", "ALTER TABLE t COMMENT 'x', ADD KEY (n)", "TRUNCATE t"}) {
+        for (String sql :
+                new String[] {"ALTER TABLE t ADD note TEXT", "ALTER TABLE t COMMENT 'x', ADD KEY (n)", "TRUNCATE t"}) {
             mirror.sql(sql + "; REPLACE INTO t VALUES (4, 40, 'new')");
             expect("t");
         }
@@ -141,7 +153,8 @@ class UpheavalsIT {
     /** MariaDB resets nothing while it believes that someone is reading. */
     private static void awaitEndOfDumps() {
         String dumps = "SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'";
-        Wait.upTo(Duration.ofMinutes(1)).until("no dump is left", () -> database.query(dumps).isEmpty());
+        Wait.upTo(Duration.ofMinutes(1))
+                .until("no dump is left", () -> database.query(dumps).isEmpty());
     }
 
     private void start() {

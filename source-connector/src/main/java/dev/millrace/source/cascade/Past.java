@@ -1,8 +1,8 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.source.server.Sql;
 import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.server.Sql;
 import dev.millrace.source.table.Table;
 import java.sql.SQLException;
 import java.time.Duration;

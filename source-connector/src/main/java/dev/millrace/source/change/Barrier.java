@@ -34,8 +34,12 @@ public record Barrier(Server server, @Nullable Gtids gtids, LogPoint point) {
             return false;
         }
         return !isExact()
-                || "0".equals(Sql.text(
-                        connection, "SELECT WAIT_FOR_EXECUTED_GTID_SET(?, ?)", String.valueOf(gtids), WAIT_SECONDS));
+                || "0"
+                        .equals(Sql.text(
+                                connection,
+                                "SELECT WAIT_FOR_EXECUTED_GTID_SET(?, ?)",
+                                String.valueOf(gtids),
+                                WAIT_SECONDS));
     }
 
     private static LogPoint committed(Connection connection) throws SQLException {

@@ -11,7 +11,8 @@ public sealed interface Read {
 
     Barrier barrier();
 
-    record OfChunk(Relation table, Barrier barrier, @Nullable String after, int maxRows) implements Read {}
+    record OfChunk(
+            Relation table, Barrier barrier, @Nullable String after, int maxRows) implements Read {}
 
     record OfKeys(Relation table, Barrier barrier, List<Key> keys) implements Read {
         public static final int MOST = 1000;

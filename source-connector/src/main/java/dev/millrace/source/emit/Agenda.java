@@ -51,8 +51,9 @@ final class Agenda {
         list(forKeys, backlog, backlog.keyBytes() > 0);
         list(forPass, backlog, backlog.wanted != null || backlog.pass != null);
         if (forKeys.stream().mapToLong(Backlog::keyBytes).sum() > settings.maxKeyBytes()) {
-            Backlog largest =
-                    forKeys.stream().max(Comparator.comparingLong(Backlog::keyBytes)).orElseThrow();
+            Backlog largest = forKeys.stream()
+                    .max(Comparator.comparingLong(Backlog::keyBytes))
+                    .orElseThrow();
             largest.forgetKeys();
             addPass(largest, Reason.TOO_MANY_KEYS);
         }

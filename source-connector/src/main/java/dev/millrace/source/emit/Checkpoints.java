@@ -21,7 +21,13 @@ final class Checkpoints {
     private boolean newSinceBeat;
     private long nextBeatAt = Long.MIN_VALUE;
 
-    Checkpoints(Emitter emitter, Track track, Backlogs backlogs, String request, long heartbeatMillis, LongSupplier millis) {
+    Checkpoints(
+            Emitter emitter,
+            Track track,
+            Backlogs backlogs,
+            String request,
+            long heartbeatMillis,
+            LongSupplier millis) {
         this.emitter = emitter;
         this.track = track;
         this.backlogs = backlogs;

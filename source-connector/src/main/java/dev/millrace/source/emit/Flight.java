@@ -59,7 +59,9 @@ final class Flight {
         if (answer.extent() instanceof Keys keys) {
             Set<Key> passed = new HashSet<>(withheld);
             answer.rows().forEach(row -> passed.add(row.key()));
-            keys.done().stream().filter(passed::add).forEach(key -> changes.add(new Change(Op.DELETE, key, null, null)));
+            keys.done().stream()
+                    .filter(passed::add)
+                    .forEach(key -> changes.add(new Change(Op.DELETE, key, null, null)));
         }
         for (Image row : answer.rows()) {
             Key key = Objects.requireNonNull(row.key());

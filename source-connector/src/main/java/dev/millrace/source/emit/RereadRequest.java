@@ -28,7 +28,10 @@ public record RereadRequest(Patterns tables, JsonNode keys, String digest) {
         JsonNode keys = parse(keyText.isBlank() ? "{}" : keyText);
         String whole = tables.each() + "\n" + keys + "\n" + id;
         boolean empty = tables.isEmpty() && keys.isEmpty();
-        return new RereadRequest(tables, keys, empty ? "" : UUID.nameUUIDFromBytes(whole.getBytes(UTF_8)).toString());
+        return new RereadRequest(
+                tables,
+                keys,
+                empty ? "" : UUID.nameUUIDFromBytes(whole.getBytes(UTF_8)).toString());
     }
 
     public static boolean names(String written, TableId table) {

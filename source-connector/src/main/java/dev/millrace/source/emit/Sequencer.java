@@ -133,7 +133,8 @@ public final class Sequencer {
             emit(backlog, rows.table(), rows.moment(), rows.changes());
             rereads.overtake(backlog, rows.changes());
         } else if (item instanceof LogItem.StaleKeys stale) {
-            backlogs.existing(stale.about()).ifPresent(backlog -> agenda.addKeys(backlog, List.copyOf(stale.keys()), stale.reason()));
+            backlogs.existing(stale.about())
+                    .ifPresent(backlog -> agenda.addKeys(backlog, List.copyOf(stale.keys()), stale.reason()));
         } else if (item instanceof LogItem.StaleTable stale) {
             backlogs.existing(stale.about()).ifPresent(backlog -> agenda.addPass(backlog, stale.reason()));
         } else if (item instanceof LogItem.AllStale stale) {

@@ -64,7 +64,8 @@ final class Assembly {
 
     private void field(Embedding embedding, Map<Key, Image> matches) {
         // Without a snapshot, a row can go between the query for the order and the one for its JSON.
-        List<Image> found = matches.values().stream().filter(row -> row.json() != null).toList();
+        List<Image> found =
+                matches.values().stream().filter(row -> row.json() != null).toList();
         if (embedding.isArray) {
             out.append('[');
             for (int i = 0; i < found.size(); i++) {

@@ -38,24 +38,41 @@ public final class Definitions {
                 unread.put(name, value.strip());
             }
         });
-        for (String name : names.stream().filter(name -> !name.isBlank()).distinct().toList()) {
+        for (String name :
+                names.stream().filter(name -> !name.isBlank()).distinct().toList()) {
             if (name.matches("[\\w-]{1,100}")) {
                 all.add(new Definition(name, root(NAMES + '.' + name), maxBytes));
             } else {
                 problems.add(new Problem(NAMES, "'" + name + "' must be 1 to 100 ASCII letters, digits, '_' or '-'."));
             }
         }
-        unread.keySet().forEach(name -> problems.add(new Problem(name,
-                "No document has this setting. List the document in " + NAMES + ". After its name come table, columns,"
-                        + " where, or embed.<field> and one of those, on, order, values or through.")));
+        unread.keySet()
+                .forEach(name -> problems.add(new Problem(
+                        name,
+                        "No document has this setting. List the document in " + NAMES
+                                + ". After its name come table, columns,"
+                                + " where, or embed.<field> and one of those, on, order, values or through.")));
     }
 
     public static void define(ConfigDef settings) {
-        settings.define(NAMES, Type.LIST, "", Importance.MEDIUM,
+        settings.define(
+                        NAMES,
+                        Type.LIST,
+                        "",
+                        Importance.MEDIUM,
                         "The names of [joined documents](../joins.md), each declared under `documents.<name>`.")
-                .define(MAX_BYTES, Type.INT, 16 << 20, ConfigDef.Range.between(1, 1 << 30), Importance.LOW,
+                .define(
+                        MAX_BYTES,
+                        Type.INT,
+                        16 << 20,
+                        ConfigDef.Range.between(1, 1 << 30),
+                        Importance.LOW,
                         "A joined document larger than this stops the task.")
-                .define(ALLOW_UNINDEXED, Type.BOOLEAN, false, Importance.LOW,
+                .define(
+                        ALLOW_UNINDEXED,
+                        Type.BOOLEAN,
+                        false,
+                        Importance.LOW,
                         "Whether to accept a join on columns without an index, where each change scans a table.");
     }
 
@@ -109,7 +126,16 @@ public final class Definitions {
                 values.isEmpty() ? embeds(setting, depth + 1) : List.of());
         String link = setting + ".through";
         return unread.containsKey(link)
-                ? new Part(link, Role.LINK, field, required(link, Syntax::table, NO_TABLE), List.of(), where(link), on(link), order(link), List.of(part))
+                ? new Part(
+                        link,
+                        Role.LINK,
+                        field,
+                        required(link, Syntax::table, NO_TABLE),
+                        List.of(),
+                        where(link),
+                        on(link),
+                        order(link),
+                        List.of(part))
                 : part;
     }
 

@@ -43,12 +43,20 @@ public final class Document implements Relation {
                 : new Chain(keys, List.of(new Chain.Step(keys, where, List.of(), List.of())), 0);
         embeds = Embedding.under(List.of(top));
         List<Member> members = top.withDescendants().toList();
-        tables = members.stream().map(Member::table).filter(Objects::nonNull).distinct().toList();
+        tables = members.stream()
+                .map(Member::table)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
         watch(List.of(top), members);
         shape = members.stream().map(Document::describe).collect(Collectors.joining("\n"));
-        fingerprint = Fingerprint.of(shape + tables.stream().map(Table::fingerprint).toList());
-        feed = new Projection(root).feedOf(
-                definition.name, row -> Embedding.addFields(row, root.feed().rowType().schema().fields(), embeds));
+        fingerprint =
+                Fingerprint.of(shape + tables.stream().map(Table::fingerprint).toList());
+        feed = new Projection(root)
+                .feedOf(
+                        definition.name,
+                        row -> Embedding.addFields(
+                                row, root.feed().rowType().schema().fields(), embeds));
     }
 
     @Override
@@ -105,6 +113,8 @@ public final class Document implements Relation {
                 part.where().sql(),
                 String.join(",", part.parentJoinColumns()),
                 String.join(",", part.ownJoinColumns()),
-                part.order().stream().map(sort -> sort.column() + ' ' + sort.descending()).collect(Collectors.joining(",")));
+                part.order().stream()
+                        .map(sort -> sort.column() + ' ' + sort.descending())
+                        .collect(Collectors.joining(",")));
     }
 }

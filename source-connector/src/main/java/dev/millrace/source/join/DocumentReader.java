@@ -40,7 +40,8 @@ public final class DocumentReader {
             throws SQLException, LayoutChangedException {
         while (true) {
             Chunk roots = rows.next(document.root, after, upTo, Math.min(maxRows, batchSize(document)), maxBytes);
-            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes)).orElse(null);
+            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+                    .orElse(null);
             if (built != null) {
                 return new Chunk(built, roots.cursor(), roots.last());
             }
@@ -49,8 +50,10 @@ public final class DocumentReader {
 
     public Lookup byKeys(Document document, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
         while (true) {
-            Lookup roots = rows.byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
-            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes)).orElse(null);
+            Lookup roots =
+                    rows.byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
+            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+                    .orElse(null);
             if (built != null) {
                 return new Lookup(built, roots.keysDone());
             }
@@ -58,7 +61,8 @@ public final class DocumentReader {
     }
 
     /** These keys, with each lead among them replaced by the roots that it leads to. Empty if those are too many. */
-    public Optional<List<Key>> roots(Document document, List<Key> keysAndLeads) throws SQLException, LayoutChangedException {
+    public Optional<List<Key>> roots(Document document, List<Key> keysAndLeads)
+            throws SQLException, LayoutChangedException {
         Set<Key> roots = new LinkedHashSet<>(keysAndLeads);
         if (!roots.removeIf(Watch::isLead)) {
             return Optional.of(keysAndLeads);
@@ -88,7 +92,8 @@ public final class DocumentReader {
         List<Image> roots = meetingTheCondition(document, candidates);
         List<Key> keys = keysOf(roots);
         Assembly assembly = new Assembly();
-        for (Embedding embedding : document.embeds.stream().flatMap(Embedding::withDescendants).toList()) {
+        for (Embedding embedding :
+                document.embeds.stream().flatMap(Embedding::withDescendants).toList()) {
             for (Chain query : embedding.queries) {
                 boolean complete = rows.along(query, keys, (owner, row) -> {
                     assembly.add(embedding, owner, row);
@@ -105,9 +110,12 @@ public final class DocumentReader {
         }
         if (!candidates.isEmpty()) {
             long fitting = maxBytes * candidates.size() / Math.max(1, assembly.heapBytes());
-            batchSizes.put(document.id(), (int) Math.max(1, Math.min(fitting, Math.min(1 << 20, 4L * batchSize(document)))));
+            batchSizes.put(document.id(), (int) Math.max(
+                    1, Math.min(fitting, Math.min(1 << 20, 4L * batchSize(document)))));
         }
-        List<Image> built = roots.stream().map(root -> assembly.document(root, document.embeds)).toList();
+        List<Image> built = roots.stream()
+                .map(root -> assembly.document(root, document.embeds))
+                .toList();
         built.forEach(one -> requireSize(document, one.key(), Objects.requireNonNull(one.json()).length));
         return Optional.of(built);
     }
@@ -130,8 +138,14 @@ public final class DocumentReader {
 
     private static void requireSize(Document document, @Nullable Key root, long bytes) {
         if (bytes > document.definition.maxBytes) {
-            throw new ConnectException("The document %s of the row %s in %s is over %d bytes. Embed fewer rows or columns, with where or columns, or raise %s."
-                    .formatted(document.id(), root, document.root.id(), document.definition.maxBytes, Definitions.MAX_BYTES));
+            throw new ConnectException(
+                    "The document %s of the row %s in %s is over %d bytes. Embed fewer rows or columns, with where or columns, or raise %s."
+                            .formatted(
+                                    document.id(),
+                                    root,
+                                    document.root.id(),
+                                    document.definition.maxBytes,
+                                    Definitions.MAX_BYTES));
         }
     }
 }

@@ -40,11 +40,17 @@ final class Embedding {
         path.addAll(member.part().role() == Role.LINK ? List.of(member, shown) : List.of(member));
         embeds = under(path);
         boolean allExist = path.stream().allMatch(step -> step.table() != null);
-        valueAt = allExist && shown.part().role() == Role.VALUES ? 1 + label(fields().get(0).name()).length : 0;
+        valueAt = allExist && shown.part().role() == Role.VALUES
+                ? 1 + label(fields().get(0).name()).length
+                : 0;
         if (allExist) {
             boolean sortsApart = isArray && new Projection(shown.existing()).isTooLongToSort(shown.shownColumns());
             if (sortsApart) {
-                queries.add(query(path, above.size() - 1, shown.existing().keyedBy(shown.existing().keyColumns()), true));
+                queries.add(query(
+                        path,
+                        above.size() - 1,
+                        shown.existing().keyedBy(shown.existing().keyColumns()),
+                        true));
             }
             queries.add(query(path, above.size() - 1, shown.view(), isArray && !sortsApart));
         }
@@ -54,7 +60,10 @@ final class Embedding {
     static List<Embedding> under(List<Member> path) {
         Table root = path.get(0).existing();
         return path.get(path.size() - 1).embeds().stream()
-                .map(member -> new Embedding(path, member, new Projection(root).fieldName(member.part().field())))
+                .map(member -> new Embedding(
+                        path,
+                        member,
+                        new Projection(root).fieldName(member.part().field())))
                 .toList();
     }
 
@@ -78,25 +87,33 @@ final class Embedding {
         } else if (shown.table() == null) {
             item = SchemaBuilder.string();
         } else {
-            item = new Projection(shown.existing()).schemaOf(shown.shownColumns().get(0));
+            item = new Projection(shown.existing())
+                    .schemaOf(shown.shownColumns().get(0));
         }
         Schema optional = item.optional().build();
         return isArray ? SchemaBuilder.array(optional).build() : optional;
     }
 
     private List<Field> fields() {
-        return shown.table() == null ? List.of() : shown.view().feed().rowType().schema().fields();
+        return shown.table() == null
+                ? List.of()
+                : shown.view().feed().rowType().schema().fields();
     }
 
     private static Chain query(List<Member> path, int owner, Table last, boolean sorted) {
         List<Step> steps = new ArrayList<>();
         for (Member member : path) {
             boolean isLast = steps.size() == path.size() - 1;
-            List<Sort> order = new ArrayList<>(sorted && steps.size() > owner ? member.part().order() : List.of());
+            List<Sort> order = new ArrayList<>(
+                    sorted && steps.size() > owner ? member.part().order() : List.of());
             if (sorted && isLast) {
                 last.keyColumns().forEach(column -> order.add(new Sort(column, false)));
             }
-            steps.add(new Step(isLast ? last : member.existing(), member.part().where(), member.part().on(), order));
+            steps.add(new Step(
+                    isLast ? last : member.existing(),
+                    member.part().where(),
+                    member.part().on(),
+                    order));
         }
         return new Chain(path.get(0).existing(), steps, owner);
     }

@@ -1,11 +1,11 @@
 package dev.millrace.source.join;
 
-import dev.millrace.source.table.Absence;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Absence;
 import dev.millrace.source.table.RowsEvent;
 import dev.millrace.source.table.Table;
 import dev.millrace.source.table.TableMap;
@@ -44,7 +44,11 @@ public final class Joins implements Consumer<LogItem> {
     private Map<TableId, List<Watch>> watches = Map.of();
 
     /** {@code fingerprints} are those of the documents at the stored position. */
-    public Joins(List<Definition> definitions, Predicate<TableId> captures, Map<TableId, Long> fingerprints, Consumer<LogItem> out) {
+    public Joins(
+            List<Definition> definitions,
+            Predicate<TableId> captures,
+            Map<TableId, Long> fingerprints,
+            Consumer<LogItem> out) {
         this.definitions = definitions;
         this.captures = captures;
         this.fingerprints = new HashMap<>(fingerprints);
@@ -58,7 +62,9 @@ public final class Joins implements Consumer<LogItem> {
         if (table == null || Definition.isDocument(table) || captures.test(table)) {
             out.accept(item);
         }
-        if (table != null && !(item instanceof LogItem.Changes) && !involving(table).isEmpty()) {
+        if (table != null
+                && !(item instanceof LogItem.Changes)
+                && !involving(table).isEmpty()) {
             follow(table, item);
         }
     }
@@ -107,7 +113,8 @@ public final class Joins implements Consumer<LogItem> {
             if (resolver.root().table() != null) {
                 define(new Document(definition, resolver.root()), resolver);
             } else if (fingerprints.remove(definition.id()) != null) {
-                out.accept(new LogItem.Dropped(definition.id(), Document.remainsOf(definition, absence.remainsOf(definition.root.table()))));
+                out.accept(new LogItem.Dropped(
+                        definition.id(), Document.remainsOf(definition, absence.remainsOf(definition.root.table()))));
             }
             unresolved.remove(definition);
         }
@@ -118,8 +125,10 @@ public final class Joins implements Consumer<LogItem> {
         Document old = documents.put(document.definition, document);
         Long known = fingerprints.put(document.id(), document.fingerprint());
         // Had a table's rows changed with its layout, the old document would have been put in doubt.
-        boolean same = (old != null && old.shape.equals(document.shape)) || (known != null && known == document.fingerprint());
-        out.accept(new LogItem.Defined(document, same ? null : known == null ? Reason.FIRST_LOAD : Reason.DEFINITION_CHANGED));
+        boolean same =
+                (old != null && old.shape.equals(document.shape)) || (known != null && known == document.fingerprint());
+        out.accept(new LogItem.Defined(
+                document, same ? null : known == null ? Reason.FIRST_LOAD : Reason.DEFINITION_CHANGED));
         resolver.unindexed().forEach(problem -> LOG.warn("{}", problem.message()));
     }
 
@@ -139,10 +148,11 @@ public final class Joins implements Consumer<LogItem> {
         } else if (item instanceof LogItem.StaleTable stale) {
             using(table).forEach(document -> out.accept(new LogItem.StaleTable(document.id(), stale.reason())));
         } else if (item instanceof LogItem.Truncated) {
-            using(table).forEach(document -> out.accept(
-                    document.root.id().equals(table)
-                            ? new LogItem.Truncated(document.id())
-                            : new LogItem.StaleTable(document.id(), Reason.EMBEDDED_TABLE_EMPTIED)));
+            using(table)
+                    .forEach(document -> out.accept(
+                            document.root.id().equals(table)
+                                    ? new LogItem.Truncated(document.id())
+                                    : new LogItem.StaleTable(document.id(), Reason.EMBEDDED_TABLE_EMPTIED)));
         }
     }
 
@@ -169,10 +179,14 @@ public final class Joins implements Consumer<LogItem> {
     }
 
     private List<Definition> involving(TableId table) {
-        return definitions.stream().filter(definition -> definition.involves(table)).toList();
+        return definitions.stream()
+                .filter(definition -> definition.involves(table))
+                .toList();
     }
 
     private List<Document> using(TableId table) {
-        return documents.values().stream().filter(document -> document.definition.involves(table)).toList();
+        return documents.values().stream()
+                .filter(document -> document.definition.involves(table))
+                .toList();
     }
 }

@@ -83,13 +83,18 @@ public final class Resolver {
     }
 
     private @Nullable Table find(Part part) {
-        List<Table> alike = tables.stream().filter(table -> part.mayMean(table.id())).toList();
+        List<Table> alike =
+                tables.stream().filter(table -> part.mayMean(table.id())).toList();
         List<Table> found = alike.size() > 1
-                ? alike.stream().filter(table -> table.id().equals(part.table())).toList()
+                ? alike.stream()
+                        .filter(table -> table.id().equals(part.table()))
+                        .toList()
                 : alike;
         if (found.isEmpty()) {
-            missing.add(new Problem(part.tableSetting(), "There is no table " + part.table()
-                    + ". Check its spelling and letter case, and that the user has SELECT on it."));
+            missing.add(new Problem(
+                    part.tableSetting(),
+                    "There is no table " + part.table()
+                            + ". Check its spelling and letter case, and that the user has SELECT on it."));
             return null;
         }
         String problem = found.get(0).problem();
@@ -104,7 +109,9 @@ public final class Resolver {
         Part part = member.part();
         for (String column : part.columns()) {
             if (exists(table, column, part.columnsSetting()) && !new Projection(table).includes(column)) {
-                fault(part.columnsSetting(), "column.include.list or column.exclude.list leaves out " + table.id() + '.' + column + '.');
+                fault(
+                        part.columnsSetting(),
+                        "column.include.list or column.exclude.list leaves out " + table.id() + '.' + column + '.');
             }
         }
         for (Sort sort : part.order()) {
@@ -112,8 +119,10 @@ public final class Resolver {
         }
         for (Part embed : part.embeds()) {
             if (member.shownColumns().stream().anyMatch(embed.field()::equalsIgnoreCase)) {
-                fault(embed.tableSetting(), table.id() + " has a column " + embed.field() + " too. Give the embedded"
-                        + " table another name, or list the other columns in " + part.columnsSetting() + '.');
+                fault(
+                        embed.tableSetting(),
+                        table.id() + " has a column " + embed.field() + " too. Give the embedded"
+                                + " table another name, or list the other columns in " + part.columnsSetting() + '.');
             }
         }
     }
@@ -127,8 +136,10 @@ public final class Resolver {
                 String theirs = new Projection(parent).sortOf(match.earlier());
                 String ours = new Projection(table).sortOf(match.own());
                 if (!theirs.equals(ours)) {
-                    fault(setting, "%s.%s is %s, but %s.%s is %s. Alter one to match the other."
-                            .formatted(parent.id(), match.earlier(), theirs, table.id(), match.own(), ours));
+                    fault(
+                            setting,
+                            "%s.%s is %s, but %s.%s is %s. Alter one to match the other."
+                                    .formatted(parent.id(), match.earlier(), theirs, table.id(), match.own(), ours));
                 }
             }
         }
@@ -144,7 +155,9 @@ public final class Resolver {
         if (!exists(table, column, setting)) {
             return false;
         } else if (!columns.canJoinOn(column)) {
-            fault(setting, table.id() + "." + column + " is " + columns.sortOf(column) + ", which cannot be joined on.");
+            fault(
+                    setting,
+                    table.id() + "." + column + " is " + columns.sortOf(column) + ", which cannot be joined on.");
             return false;
         }
         return true;
@@ -152,14 +165,16 @@ public final class Resolver {
 
     private void checkIndex(Table table, List<String> columns, String setting) throws SQLException {
         if (!indexesOf(table).serves(columns)) {
-            unindexed.add(new Problem(setting, "%s has no index that begins with %s, so each change would scan it. Run CREATE INDEX %s ON %s (%s), or set %s to true."
-                    .formatted(
-                            table.id(),
-                            String.join(", ", columns),
-                            TableId.quote("by_" + columns.get(0)),
-                            table.id().quoted(),
-                            columns.stream().map(TableId::quote).collect(Collectors.joining(", ")),
-                            Definitions.ALLOW_UNINDEXED)));
+            unindexed.add(new Problem(
+                    setting,
+                    "%s has no index that begins with %s, so each change would scan it. Run CREATE INDEX %s ON %s (%s), or set %s to true."
+                            .formatted(
+                                    table.id(),
+                                    String.join(", ", columns),
+                                    TableId.quote("by_" + columns.get(0)),
+                                    table.id().quoted(),
+                                    columns.stream().map(TableId::quote).collect(Collectors.joining(", ")),
+                                    Definitions.ALLOW_UNINDEXED)));
         }
     }
 
@@ -167,7 +182,9 @@ public final class Resolver {
         Condition where = member.part().where();
         try {
             if (member.table() != null && !where.equals(Condition.ALWAYS)) {
-                Sql.run(connection, "SELECT 1 FROM " + member.existing().id().quoted() + " WHERE " + where.sql() + " LIMIT 0");
+                Sql.run(
+                        connection,
+                        "SELECT 1 FROM " + member.existing().id().quoted() + " WHERE " + where.sql() + " LIMIT 0");
             }
         } catch (SQLException e) {
             if (Outages.isTransient(e)) {
@@ -180,7 +197,10 @@ public final class Resolver {
     private boolean exists(Table table, String column, String setting) {
         boolean exists = new Projection(table).has(column);
         if (!exists) {
-            fault(setting, table.id() + " has no column " + column + ". It has " + String.join(", ", table.columnNames()) + '.');
+            fault(
+                    setting,
+                    table.id() + " has no column " + column + ". It has " + String.join(", ", table.columnNames())
+                            + '.');
         }
         return exists;
     }

@@ -21,7 +21,8 @@ final class Syntax {
     private Syntax() {}
 
     static TableId table(String text) {
-        return list(text, TABLE, "Write db.table.", found -> new TableId(name(found, 1), name(found, 2))).get(0);
+        return list(text, TABLE, "Write db.table.", found -> new TableId(name(found, 1), name(found, 2)))
+                .get(0);
     }
 
     static List<String> columns(String text) {

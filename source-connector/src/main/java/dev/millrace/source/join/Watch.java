@@ -45,7 +45,8 @@ public final class Watch {
         this.number = number;
         Member member = path.get(path.size() - 1);
         boolean isRoot = path.size() == 1;
-        List<String> key = isRoot ? member.existing().keyColumns() : member.part().ownJoinColumns();
+        List<String> key =
+                isRoot ? member.existing().keyColumns() : member.part().ownJoinColumns();
         view = new Projection(member.existing()).watching(key, member.usedColumns());
         upwards = isRoot ? null : upwards(path);
     }
@@ -58,7 +59,14 @@ public final class Watch {
     /** For rows that have these keys under the {@link #view}. */
     public LogItem stale(Collection<Key> keys, Reason reason) {
         return new LogItem.StaleKeys(
-                document, isRoot() ? keys : keys.stream().filter(key -> !key.hasNull()).map(this::lead).toList(), reason);
+                document,
+                isRoot()
+                        ? keys
+                        : keys.stream()
+                                .filter(key -> !key.hasNull())
+                                .map(this::lead)
+                                .toList(),
+                reason);
     }
 
     /** Empty if the event changes no column that the document uses. */
@@ -119,10 +127,13 @@ public final class Watch {
         List<Step> steps = new ArrayList<>();
         for (int i = path.size() - 2; i >= 0; i--) {
             Table table = path.get(i).existing();
-            List<Match> on = path.get(i + 1).part().on().stream().map(Match::reversed).toList();
+            List<Match> on =
+                    path.get(i + 1).part().on().stream().map(Match::reversed).toList();
             steps.add(new Step(table.keyedBy(table.keyColumns()), Condition.ALWAYS, on, List.of()));
         }
-        Table start = path.get(path.size() - 2).existing().keyedBy(path.get(path.size() - 1).part().parentJoinColumns());
+        Table start = path.get(path.size() - 2)
+                .existing()
+                .keyedBy(path.get(path.size() - 1).part().parentJoinColumns());
         return new Chain(start, steps, steps.size() - 1);
     }
 }

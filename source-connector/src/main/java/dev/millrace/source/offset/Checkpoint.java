@@ -18,7 +18,9 @@ public record Checkpoint(Position position, SavedTables tables, String request, 
 
     /** Whether it has tables, and leaves nothing to read for them under these reread settings. */
     public boolean isSettled(String requestNow) {
-        return !tables.byId().isEmpty() && tables.unsettled() == 0 && (requestNow.isEmpty() || request.equals(requestNow));
+        return !tables.byId().isEmpty()
+                && tables.unsettled() == 0
+                && (requestNow.isEmpty() || request.equals(requestNow));
     }
 
     public Checkpoint with(SavedTables others) {

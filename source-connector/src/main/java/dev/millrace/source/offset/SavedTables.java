@@ -46,7 +46,8 @@ public final class SavedTables {
 
     public Map<TableId, Long> fingerprints() {
         return byId.entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, table -> table.getValue().fingerprint()));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, table -> table.getValue().fingerprint()));
     }
 
     public long unsettled() {
@@ -75,7 +76,8 @@ public final class SavedTables {
 
     static SavedTables parse(String text) {
         Map<TableId, SavedTable> byId = new HashMap<>();
-        try (GZIPInputStream json = new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
+        try (GZIPInputStream json =
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
             Json.MAPPER
                     .readTree(json.readAllBytes())
                     .forEachEntry((db, tables) ->

@@ -23,14 +23,17 @@ record ColumnClock(Link link, Scale scale, @Nullable ZoneId zone, Function<Strin
     /** From UTC-12 to UTC+14. */
     private static final long ALL_ZONES_MILLIS = 26 * 3_600_000;
 
-    private static final String SERVER_OFFSET = "SELECT TIMESTAMPDIFF(SECOND, ?, CONVERT_TZ(?, '+00:00', @@global.time_zone))";
+    private static final String SERVER_OFFSET =
+            "SELECT TIMESTAMPDIFF(SECOND, ?, CONVERT_TZ(?, '+00:00', @@global.time_zone))";
 
     @Override
     public long lowestSince(long millisAgo) {
         return link.ask("read the server's clock", session -> {
             Connection connection = session.connection();
             long now = Server.clockNanos(connection) / 1_000_000;
-            return scale == Scale.TIMESTAMP ? now - millisAgo : lowest(now, millisAgo, at -> offsetMillis(connection, at));
+            return scale == Scale.TIMESTAMP
+                    ? now - millisAgo
+                    : lowest(now, millisAgo, at -> offsetMillis(connection, at));
         });
     }
 

@@ -42,7 +42,11 @@ final class PollChecks {
             note(Endpoint.HOSTNAME, () -> link.ask("list the tables", this::checkTables));
             UserStatement statement = settings.statement();
             if (statement != null) {
-                note(UserStatement.SQL, () -> link.read("run it", session -> Polled.ofStatement(session, statement, settings.trackingColumns())));
+                note(
+                        UserStatement.SQL,
+                        () -> link.read(
+                                "run it",
+                                session -> Polled.ofStatement(session, statement, settings.trackingColumns())));
             }
         }
         return problems;
@@ -57,9 +61,12 @@ final class PollChecks {
         if (problems.isEmpty() && captured.isEmpty() && statement == null) {
             problems.add(TableFilter.NOTHING_LEFT);
         }
-        for (Table table : session.catalog().describe(session.connection(), captured).values()) {
+        for (Table table :
+                session.catalog().describe(session.connection(), captured).values()) {
             try {
-                Polled.ofTable(session, table, settings.trackingColumns()).warning().ifPresent(LOG::warn);
+                Polled.ofTable(session, table, settings.trackingColumns())
+                        .warning()
+                        .ifPresent(LOG::warn);
             } catch (UnfitException e) {
                 problems.add(e.problem());
             }

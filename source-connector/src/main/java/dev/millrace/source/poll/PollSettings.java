@@ -34,7 +34,12 @@ record PollSettings(
     static ConfigDef definition() {
         ConfigDef settings = EmitSettings.definePrefix(Endpoint.define(new ConfigDef()), "<prefix>.<db>.<table>");
         TableFilter.define(settings, "a statement is given");
-        settings.define(TRACKING_COLUMN, Type.LIST, NO_DEFAULT_VALUE, LambdaValidator.with(PollSettings::requireColumn, () -> "columns"), HIGH,
+        settings.define(
+                TRACKING_COLUMN,
+                Type.LIST,
+                NO_DEFAULT_VALUE,
+                LambdaValidator.with(PollSettings::requireColumn, () -> "columns"),
+                HIGH,
                 "A column that rises when a row changes: a TIMESTAMP, DATETIME, DATE, integer or DECIMAL. Of several,"
                         + " each table takes the first that it has.");
         UserStatement.define(settings);
@@ -62,7 +67,11 @@ record PollSettings(
 
     @Override
     public String selection() {
-        return List.of(filter.databases().each(), filter.notDatabases().each(), filter.tables().each(), filter.notTables().each())
+        return List.of(
+                        filter.databases().each(),
+                        filter.notDatabases().each(),
+                        filter.tables().each(),
+                        filter.notTables().each())
                 + (statement == null ? "" : " " + statement.id());
     }
 

@@ -19,17 +19,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param warning what makes its polls slow, and the remedy
  */
-record Polled(TrackedTable tracked, Scale scale, @Nullable UserStatement statement, String identity, Optional<String> warning) {
+record Polled(
+        TrackedTable tracked,
+        Scale scale,
+        @Nullable UserStatement statement,
+        String identity,
+        Optional<String> warning) {
     static Polled ofTable(Session session, Table table, List<String> trackingColumns) throws SQLException {
         TableId id = table.id();
-        Choice choice = choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
+        Choice choice =
+                choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
         boolean indexed = TableIndexes.of(session.connection(), id).serves(List.of(choice.column()));
         String warning = "%s has no index on %s, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
                 .formatted(id, choice.column(), id.quoted(), TableId.quote(choice.column()));
         return of(table, choice, indexed, null, indexed ? Optional.empty() : Optional.of(warning));
     }
 
-    static Polled ofStatement(Session session, UserStatement statement, List<String> trackingColumns) throws SQLException {
+    static Polled ofStatement(Session session, UserStatement statement, List<String> trackingColumns)
+            throws SQLException {
         Table table = describe(session, statement);
         for (String column : statement.keyColumns()) {
             if (table.columnNames().stream().noneMatch(column::equalsIgnoreCase)) {
@@ -49,7 +56,8 @@ record Polled(TrackedTable tracked, Scale scale, @Nullable UserStatement stateme
         return tracked.table();
     }
 
-    private static Polled of(Table table, Choice choice, boolean indexed, @Nullable UserStatement statement, Optional<String> warning) {
+    private static Polled of(
+            Table table, Choice choice, boolean indexed, @Nullable UserStatement statement, Optional<String> warning) {
         Scale scale = Scale.of(choice.dataType())
                 .orElseThrow(() -> new UnfitException(
                         PollSettings.TRACKING_COLUMN,
@@ -57,7 +65,12 @@ record Polled(TrackedTable tracked, Scale scale, @Nullable UserStatement stateme
                                 .formatted(table.id(), choice.column(), choice.dataType())));
         String definition = table.fingerprint() + " " + choice.column()
                 + (statement == null ? "" : " " + statement.query().sql() + statement.values(0));
-        return new Polled(TrackedTable.of(table, choice, indexed), scale, statement, Long.toHexString(Fingerprint.of(definition)), warning);
+        return new Polled(
+                TrackedTable.of(table, choice, indexed),
+                scale,
+                statement,
+                Long.toHexString(Fingerprint.of(definition)),
+                warning);
     }
 
     private static Choice choose(Table table, List<String> trackingColumns, String chosenBy, String otherRemedy) {

@@ -25,16 +25,18 @@ enum Scale {
             "(\\d{4})-(\\d\\d)-(\\d\\d)(?:[T ](\\d\\d):(\\d\\d):(\\d\\d(?:\\.\\d{1,6})?)(?:Z|[+-][\\d:]+)?)?");
     private static final DateTimeFormatter DAYS = DateTimeFormatter.ofPattern("uuuu-MM-dd", Locale.ROOT);
     private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-    private static final long YEAR_1000 = LocalDateTime.of(1000, 1, 1, 0, 0).toEpochSecond(ZoneOffset.UTC) * SECOND_MILLIS;
+    private static final long YEAR_1000 =
+            LocalDateTime.of(1000, 1, 1, 0, 0).toEpochSecond(ZoneOffset.UTC) * SECOND_MILLIS;
 
     static Optional<Scale> of(String dataType) {
-        return Optional.ofNullable(switch (dataType) {
-            case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal" -> NUMBER;
-            case "date" -> DATE;
-            case "datetime" -> DATETIME;
-            case "timestamp" -> TIMESTAMP;
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (dataType) {
+                    case "tinyint", "smallint", "mediumint", "int", "bigint", "decimal" -> NUMBER;
+                    case "date" -> DATE;
+                    case "datetime" -> DATETIME;
+                    case "timestamp" -> TIMESTAMP;
+                    default -> null;
+                });
     }
 
     long tickMillis() {
@@ -61,7 +63,8 @@ enum Scale {
         if (time.group(4) == null || !month.isValidDay(day)) {
             return midnight;
         }
-        BigDecimal seconds = new BigDecimal(time.group(6)).add(BigDecimal.valueOf(part(time, 4) * 3600L + part(time, 5) * 60L));
+        BigDecimal seconds =
+                new BigDecimal(time.group(6)).add(BigDecimal.valueOf(part(time, 4) * 3600L + part(time, 5) * 60L));
         return midnight.add(seconds.movePointRight(3));
     }
 
@@ -77,7 +80,8 @@ enum Scale {
     /** A {@code :sql_last_value} that lets rows of this value through. The lowest is Logstash's first: 0, or 1970. */
     Object lastValueBelow(@Nullable BigDecimal value) {
         BigDecimal step = this == NUMBER ? BigDecimal.ONE : BigDecimal.valueOf(SECOND_MILLIS);
-        BigDecimal below = value == null ? BigDecimal.ZERO : value.subtract(step).max(BigDecimal.ZERO);
+        BigDecimal below =
+                value == null ? BigDecimal.ZERO : value.subtract(step).max(BigDecimal.ZERO);
         return this == NUMBER ? below : DATETIME.textOf(below.longValue());
     }
 

@@ -50,7 +50,8 @@ final class Selects implements TrackedRows {
     @Override
     public Page after(@Nullable Place place, int maxRows) {
         String after = place == null ? null : place.cursor();
-        Chunk chunk = select(place, (connection, from) -> tracked.byColumn(connection, from, after, maxRows, pageBytes));
+        Chunk chunk =
+                select(place, (connection, from) -> tracked.byColumn(connection, from, after, maxRows, pageBytes));
         String end = chunk.cursor();
         return new Page(changes(chunk), end == null ? null : place(end), chunk.last());
     }
@@ -63,7 +64,9 @@ final class Selects implements TrackedRows {
     void requireSameStatement() {
         UserStatement statement = polled.statement();
         if (statement != null
-                && link.read("describe " + id, session -> Polled.describe(session, statement).fingerprint())
+                && link.read(
+                                "describe " + id,
+                                session -> Polled.describe(session, statement).fingerprint())
                         != polled.table().fingerprint()) {
             throw new RedefinedException();
         }
@@ -118,7 +121,9 @@ final class Selects implements TrackedRows {
                 return session.reader().checked(List.of(polled.table()), () -> query.run(connection, Rowset.of(id)));
             }
             connection.setCatalog(id.db());
-            return query.run(connection, statement.rowset(polled.scale().lastValueBelow(lowest == null ? null : lowest.value())));
+            return query.run(
+                    connection,
+                    statement.rowset(polled.scale().lastValueBelow(lowest == null ? null : lowest.value())));
         });
     }
 

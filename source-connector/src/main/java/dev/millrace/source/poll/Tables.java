@@ -49,7 +49,8 @@ final class Tables implements Upstream {
     }
 
     static UnfitException nameTaken(UserStatement statement) {
-        return new UnfitException(UserStatement.NAME, "The table " + statement.id() + " is polled too. Choose another name.");
+        return new UnfitException(
+                UserStatement.NAME, "The table " + statement.id() + " is polled too. Choose another name.");
     }
 
     @Override
@@ -62,33 +63,38 @@ final class Tables implements Upstream {
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
         Polled polled = statement != null && statement.id().equals(id)
-                ? link.read("describe " + id, session -> Polled.ofStatement(session, statement, settings.trackingColumns()))
+                ? link.read(
+                        "describe " + id, session -> Polled.ofStatement(session, statement, settings.trackingColumns()))
                 : link.ask("describe " + id, session -> {
-                    Table table = session.catalog().describe(session.connection(), List.of(id)).get(id);
+                    Table table = session.catalog()
+                            .describe(session.connection(), List.of(id))
+                            .get(id);
                     if (table == null) {
                         throw new UnavailableException("It has just gone.");
                     }
                     return Polled.ofTable(session, table, settings.trackingColumns());
                 });
         polled.warning().ifPresent(LOG::warn);
-        return new TableFollower(polled, new Selects(link, polled, settings.pull().pageBytes()), lookback);
+        return new TableFollower(
+                polled, new Selects(link, polled, settings.pull().pageBytes()), lookback);
     }
 
     /** The catalog also leaves out a table whose grant was revoked, and that is an error. */
     @Override
     public Feed remainsOf(String name) {
         TableId id = idOf(name);
-        return link.ask("read " + id + " any more. Grant SELECT on it, or leave it out with table.exclude.list", session -> {
-            try {
-                Sql.run(session.connection(), "SELECT 1 FROM " + id.quoted() + " LIMIT 0");
-            } catch (SQLException e) {
-                if (NO_SUCH_TABLE.contains(e.getErrorCode())) {
-                    return session.catalog().remainsOf(id).feed();
-                }
-                throw e;
-            }
-            throw new UnavailableException("It was not listed as a table, but it can be read.");
-        });
+        return link.ask(
+                "read " + id + " any more. Grant SELECT on it, or leave it out with table.exclude.list", session -> {
+                    try {
+                        Sql.run(session.connection(), "SELECT 1 FROM " + id.quoted() + " LIMIT 0");
+                    } catch (SQLException e) {
+                        if (NO_SUCH_TABLE.contains(e.getErrorCode())) {
+                            return session.catalog().remainsOf(id).feed();
+                        }
+                        throw e;
+                    }
+                    throw new UnavailableException("It was not listed as a table, but it can be read.");
+                });
     }
 
     @Override

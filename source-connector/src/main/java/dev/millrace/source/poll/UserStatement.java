@@ -27,11 +27,25 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
     private static final String LAST_VALUE = "sql_last_value";
 
     static void define(ConfigDef settings) {
-        settings.define(SQL, Type.STRING, "", MEDIUM, "A SELECT to poll. It may use `:" + LAST_VALUE + "` and other named parameters.")
-                .define(NAME, Type.STRING, "", MEDIUM,
+        settings.define(
+                        SQL,
+                        Type.STRING,
+                        "",
+                        MEDIUM,
+                        "A SELECT to poll. It may use `:" + LAST_VALUE + "` and other named parameters.")
+                .define(
+                        NAME,
+                        Type.STRING,
+                        "",
+                        MEDIUM,
                         "The `db.table` that its result goes by in topics and patterns. It runs in that database.")
                 .define(KEY, Type.LIST, "", MEDIUM, "The columns of its result that identify a row.")
-                .define(PARAMETERS, Type.STRING, "", MEDIUM, "Its parameters as a JSON object, such as `{\"region\": \"eu\"}`.");
+                .define(
+                        PARAMETERS,
+                        Type.STRING,
+                        "",
+                        MEDIUM,
+                        "Its parameters as a JSON object, such as `{\"region\": \"eu\"}`.");
     }
 
     static @Nullable UserStatement from(AbstractConfig config) {
@@ -41,7 +55,8 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         }
         String[] name = text(config, NAME).split("\\s*\\.\\s*", 2);
         if (name.length < 2 || name[0].isEmpty() || name[1].isEmpty()) {
-            throw new UnfitException(NAME, "Give the statement's database and a name for its result, as in shop.order_view.");
+            throw new UnfitException(
+                    NAME, "Give the statement's database and a name for its result, as in shop.order_view.");
         }
         List<String> key = Objects.requireNonNullElse(config.getList(KEY), List.<String>of()).stream()
                 .filter(column -> !column.isEmpty())
@@ -50,7 +65,8 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         if (key.isEmpty()) {
             throw new UnfitException(KEY, "Name the columns of the statement's result that identify a row.");
         }
-        UserStatement statement = new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(text(config, PARAMETERS)));
+        UserStatement statement =
+                new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(text(config, PARAMETERS)));
         for (String parameter : statement.query.names()) {
             if (!parameter.equalsIgnoreCase(LAST_VALUE) && !statement.given.has(parameter)) {
                 throw new UnfitException(PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
@@ -65,12 +81,15 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
 
     List<@Nullable Object> values(Object lastValue) {
         List<@Nullable Object> values = new ArrayList<>();
-        query.names().forEach(name -> values.add(name.equalsIgnoreCase(LAST_VALUE) ? lastValue : value(given.path(name))));
+        query.names()
+                .forEach(name -> values.add(name.equalsIgnoreCase(LAST_VALUE) ? lastValue : value(given.path(name))));
         return values;
     }
 
     private static @Nullable Object value(JsonNode json) {
-        return json.isNumber() ? json.decimalValue() : json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
+        return json.isNumber()
+                ? json.decimalValue()
+                : json.isBoolean() ? (Object) json.booleanValue() : json.textValue();
     }
 
     private static NamedQuery query(String sql) {

@@ -64,7 +64,12 @@ final class Select {
                 new UpTo(
                         bounded && clean.last() ? upTo : clean.cursor(),
                         clean.last() && !bounded,
-                        read.after() == null && !clean.last() ? estimate(read.table() instanceof Document document ? document.rootId() : read.table().id()) : -1));
+                        read.after() == null && !clean.last()
+                                ? estimate(
+                                        read.table() instanceof Document document
+                                                ? document.rootId()
+                                                : read.table().id())
+                                : -1));
     }
 
     private Chunk next(Read.OfChunk read, @Nullable String upTo) throws SQLException, LayoutChangedException {
@@ -84,7 +89,8 @@ final class Select {
         // MariaDB's snapshot position passes an XA COMMIT a moment before its rows show.
         boolean exact = read.barrier().isExact() && !read.barrier().server().mariaDb();
         Lookup dirty = exact ? null : uncommitted(() -> byKeys(read.table(), first));
-        Lookup clean = committed(() -> byKeys(read.table(), dirty == null ? first : first.subList(0, dirty.keysDone())));
+        Lookup clean =
+                committed(() -> byKeys(read.table(), dirty == null ? first : first.subList(0, dirty.keysDone())));
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),

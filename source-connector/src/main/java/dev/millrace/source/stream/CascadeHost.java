@@ -1,9 +1,9 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.cascade.Host;
 import dev.millrace.source.change.Barrier;
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Catalog;
 import dev.millrace.source.table.Table;

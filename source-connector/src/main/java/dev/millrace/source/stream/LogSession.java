@@ -1,12 +1,12 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.source.join.Joins;
 import dev.millrace.source.binlog.Dump;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.cascade.Cascades;
 import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Catalog;
 import java.io.EOFException;
@@ -39,7 +39,8 @@ final class LogSession implements AutoCloseable {
         survey = new ServerSurvey(upstream, catalog, new Lookahead(upstream, text, settings::follows), progress);
         Layouts layouts = new Layouts(survey, carried.joins, carried.fingerprints);
         tables = new CapturedTables(settings, new Names(upstream, catalog), layouts, carried.joins);
-        cascades = new Cascades(new CascadeHost(upstream, catalog, survey, tables, progress), carried.transactions::add);
+        cascades =
+                new Cascades(new CascadeHost(upstream, catalog, survey, tables, progress), carried.transactions::add);
         interpreter = new Interpreter(
                 progress, text, new TableStatements(upstream.server(), tables, cascades, carried.transactions));
     }
@@ -90,7 +91,8 @@ final class LogSession implements AutoCloseable {
             LogPoint at = dump.start();
             throw new ConnectException(
                     "Cannot read the binlog event at " + at + ": " + e.getMessage() + ". SHOW BINLOG EVENTS IN '"
-                            + at.file() + "' FROM " + progress.position().point().offset() + " lists its transaction."
+                            + at.file() + "' FROM "
+                            + progress.position().point().offset() + " lists its transaction."
                             + " To go on past it with all tables read again, reset the connector's offsets.",
                     e);
         }
@@ -119,5 +121,10 @@ final class LogSession implements AutoCloseable {
     }
 
     /** What one connection leaves to the next. */
-    record Carried(Outbox outbox, Joins joins, Transactions transactions, Map<TableId, Long> fingerprints, ReaderNotes notes) {}
+    record Carried(
+            Outbox outbox,
+            Joins joins,
+            Transactions transactions,
+            Map<TableId, Long> fingerprints,
+            ReaderNotes notes) {}
 }

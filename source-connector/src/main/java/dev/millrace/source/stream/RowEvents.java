@@ -50,7 +50,12 @@ final class RowEvents {
         if (mapped == null || !mapped.bytes.equals(event.body())) {
             TableMap map = TableMap.parse(event.data(), event.offset(), event.length());
             TableId id = tables.names().of(map.table());
-            mapped = new Mapped(event.body(), map, id, tables.captures(id), tables.settings().emits(id));
+            mapped = new Mapped(
+                    event.body(),
+                    map,
+                    id,
+                    tables.captures(id),
+                    tables.settings().emits(id));
             byNumber.put(event.tableNumber(), mapped);
             if (mapped.captured && !layouts.isKnown(id)) {
                 layouts.recheck(tables.names().ofNew(List.of(map.table())), start);

@@ -1,7 +1,5 @@
 package dev.millrace.source.stream;
 
-import org.apache.kafka.connect.errors.ConnectException;
-import java.util.Set;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Sql;
@@ -12,6 +10,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
 
 record ServerSurvey(Upstream upstream, Catalog catalog, Lookahead lookahead, Progress progress) implements Survey {
     private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142);
@@ -27,8 +27,8 @@ record ServerSurvey(Upstream upstream, Catalog catalog, Lookahead lookahead, Pro
     @Override
     public void requireGone(TableId table) throws SQLException {
         if (ACCESS_DENIED.contains(refusal(table))) {
-            throw new ConnectException("The user may no longer read " + table + ". Run GRANT SELECT ON " + table.quoted()
-                    + " TO that user, or leave the table out with table.exclude.list.");
+            throw new ConnectException("The user may no longer read " + table + ". Run GRANT SELECT ON "
+                    + table.quoted() + " TO that user, or leave the table out with table.exclude.list.");
         }
     }
 

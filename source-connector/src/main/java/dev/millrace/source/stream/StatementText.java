@@ -1,8 +1,8 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.core.Buffers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.Buffers;
 import dev.millrace.source.binlog.Query;
 import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;

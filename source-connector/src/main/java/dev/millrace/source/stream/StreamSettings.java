@@ -1,11 +1,11 @@
 package dev.millrace.source.stream;
 
 import dev.millrace.source.join.Definition;
-import java.util.List;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Shaping;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

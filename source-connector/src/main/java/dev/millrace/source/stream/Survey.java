@@ -1,8 +1,8 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.source.table.Absence;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.Absence;
 import dev.millrace.source.table.Table;
 import java.io.IOException;
 import java.sql.SQLException;

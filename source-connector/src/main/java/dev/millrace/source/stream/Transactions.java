@@ -145,7 +145,9 @@ final class Transactions {
     private static LogItem undone(LogItem item) {
         return item instanceof LogItem.Changes rows
                 ? new LogItem.StaleKeys(
-                        rows.table().id(), rows.changes().stream().map(Change::key).toList(), Reason.ROLLBACK)
+                        rows.table().id(),
+                        rows.changes().stream().map(Change::key).toList(),
+                        Reason.ROLLBACK)
                 : item;
     }
 

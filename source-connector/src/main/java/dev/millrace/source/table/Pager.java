@@ -49,7 +49,8 @@ final class Pager {
         String cursor = after;
         for (int limit = 1; limit > 0; limit = Math.min(haul.room(rows.size()), maxRows - rows.size())) {
             int before = rows.size();
-            selection.forEach(connection, from, first(limit, selection.list(), cursor, upTo), row -> haul.add(image.get()));
+            selection.forEach(
+                    connection, from, first(limit, selection.list(), cursor, upTo), row -> haul.add(image.get()));
             if (rows.size() > before) {
                 cursor = new String(place.get(), UTF_8);
             }

@@ -22,8 +22,20 @@ import org.jspecify.annotations.Nullable;
 public final class QueryLayout {
     /** Of these, a result's own description is exact. It cannot tell an ENUM from a CHAR, or MariaDB's JSON from text. */
     private static final Set<String> PLAIN = Set.of(
-            "tinyint", "smallint", "mediumint", "int", "bigint", "decimal", "float", "double", "year", "bit", "date",
-            "datetime", "timestamp", "time");
+            "tinyint",
+            "smallint",
+            "mediumint",
+            "int",
+            "bigint",
+            "decimal",
+            "float",
+            "double",
+            "year",
+            "bit",
+            "date",
+            "datetime",
+            "timestamp",
+            "time");
 
     private static final int MAX_FRACTION_DIGITS = 6;
 
@@ -47,16 +59,20 @@ public final class QueryLayout {
         List<String> collations = collations(rows, results);
         Map<TableId, Table> tables = catalog.describe(
                 connection,
-                origins.stream().map(Result::table).filter(table -> !table.db().isEmpty()).toList());
+                origins.stream()
+                        .map(Result::table)
+                        .filter(table -> !table.db().isEmpty())
+                        .toList());
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < results.size(); i++) {
             Result origin = origins.get(i);
-            Optional<Column> stored =
-                    Optional.ofNullable(tables.get(origin.table())).flatMap(table -> table.layout().column(origin.column()));
+            Optional<Column> stored = Optional.ofNullable(tables.get(origin.table()))
+                    .flatMap(table -> table.layout().column(origin.column()));
             columns.add(column(i, results.get(i), collations.get(i), stored));
         }
         Layout keyless = new Layout(id, columns, List.of(), 0, -1);
-        List<Column> keyColumns = key.stream().flatMap(name -> keyless.column(name).stream()).toList();
+        List<Column> keyColumns =
+                key.stream().flatMap(name -> keyless.column(name).stream()).toList();
         List<Index> uniques = keyColumns.size() == key.size() ? List.of(Index.unsorted(keyColumns)) : List.of();
         return new Table(new Layout(id, columns, uniques, 0, -1), catalog.shaping());
     }
@@ -82,8 +98,16 @@ public final class QueryLayout {
     }
 
     private static Declaration renamed(Declaration of, String name) {
-        return new Declaration(name, of.dataType(), of.columnType(), of.charset(), of.octets(), of.precision(), of.scale(),
-                of.srid(), of.checkedJson());
+        return new Declaration(
+                name,
+                of.dataType(),
+                of.columnType(),
+                of.charset(),
+                of.octets(),
+                of.precision(),
+                of.scale(),
+                of.srid(),
+                of.checkedJson());
     }
 
     private List<Result> results(Rowset rows, String sql) throws SQLException {
@@ -95,7 +119,8 @@ public final class QueryLayout {
                 results.add(new Result(
                         about.getColumnLabel(i),
                         new TableId(
-                                Objects.toString(about.getCatalogName(i), ""), Objects.toString(about.getTableName(i), "")),
+                                Objects.toString(about.getCatalogName(i), ""),
+                                Objects.toString(about.getTableName(i), "")),
                         about.getColumnName(i),
                         about.getColumnTypeName(i).toLowerCase(Locale.ROOT),
                         about.getPrecision(i),

@@ -31,7 +31,8 @@ public final class TrackedTable {
                 .map(part -> new Index.Part(part, false))
                 .toList();
         // An InnoDB index ends in the primary key.
-        boolean walkable = indexed && paging.isPrimary() && paging.parts().stream().noneMatch(Index.Part::descending);
+        boolean walkable =
+                indexed && paging.isPrimary() && paging.parts().stream().noneMatch(Index.Part::descending);
         order = new Index("", parts, walkable && paging.sorted());
     }
 
@@ -71,7 +72,9 @@ public final class TrackedTable {
     /** The cursor of the row that has this many after it in the column's order. */
     public @Nullable String fromEnd(Connection connection, Rowset from, int skip) throws SQLException {
         Index backwards = new Index(
-                "", order.columns().stream().map(part -> new Index.Part(part, true)).toList(), order.sorted());
+                "",
+                order.columns().stream().map(part -> new Index.Part(part, true)).toList(),
+                order.sorted());
         Selection selection = new Selection(out);
         Supplier<byte[]> place = selection.add(Fields.ofKey(order.columns()));
         String sql = "SELECT " + selection.list() + " FROM " + from.sql() + " ORDER BY " + backwards.order()

@@ -64,7 +64,10 @@ class SequencerTest {
 
         List<SourceRecord> records = log(changes(Op.DELETE, 1));
 
-        assertThat(records).extracting(record -> record.sourceOffset().get("pos")).map(Object::toString).containsExactly("5", "6");
+        assertThat(records)
+                .extracting(record -> record.sourceOffset().get("pos"))
+                .map(Object::toString)
+                .containsExactly("5", "6");
         assertThat(records.get(1).value()).isNull();
         assertThat(Stamp.of(records.get(1))).isEqualTo(Stamp.of(records.get(0)));
     }
@@ -77,7 +80,8 @@ class SequencerTest {
         millis += 1000;
         assertThat(sequencer.drain()).singleElement().satisfies(beat -> {
             assertThat(beat.topic()).isEqualTo("__millrace-heartbeat.p");
-            assertThat(Offsets.parse(beat.sourceOffset()).position().point().offset()).isEqualTo(position);
+            assertThat(Offsets.parse(beat.sourceOffset()).position().point().offset())
+                    .isEqualTo(position);
         });
         millis += 1000;
         assertThat(sequencer.drain()).isEmpty();
@@ -102,7 +106,8 @@ class SequencerTest {
         log(hot);
         log(hot);
 
-        assertThat(answer(Message.Keys.first(1, List.of(ModelTables.key(1))), 1)).hasSize(1);
+        assertThat(answer(Message.Keys.first(1, List.of(ModelTables.key(1))), 1))
+                .hasSize(1);
         assertThat(reads).hasSize(1);
     }
 
@@ -110,7 +115,8 @@ class SequencerTest {
     void tooManyKeysBecomeAPass() {
         start(null, 0, RereadRequest.NONE);
 
-        log(new LogItem.StaleKeys(ID, IntStream.range(0, 1000).mapToObj(ModelTables::key).toList(), Reason.CASCADE));
+        log(new LogItem.StaleKeys(
+                ID, IntStream.range(0, 1000).mapToObj(ModelTables::key).toList(), Reason.CASCADE));
 
         assertThat(reads).singleElement().isInstanceOf(Read.OfChunk.class);
         assertThat(metrics.getPassesByReason()).containsEntry("too_many_keys", 1L);
@@ -190,7 +196,8 @@ class SequencerTest {
     void recordsTakeRoomUntilKafkaHasThem() {
         start(null, 0, RereadRequest.NONE);
 
-        List<SourceRecord> records = log(changes(Op.CREATE, IntStream.range(0, 200).toArray()));
+        List<SourceRecord> records =
+                log(changes(Op.CREATE, IntStream.range(0, 200).toArray()));
         assertThat(sequencer.hasRoom()).isFalse();
 
         records.forEach(record -> acknowledge(record, 0));
@@ -203,9 +210,13 @@ class SequencerTest {
         start(null, 0, RereadRequest.NONE);
 
         log(ofSize(1_500_000));
-        assertThat(sequencer.rowsPerhapsTooLarge()).singleElement().asString().contains("db.t", "{\"id\":1}", "max.message.bytes");
+        assertThat(sequencer.rowsPerhapsTooLarge())
+                .singleElement()
+                .asString()
+                .contains("db.t", "{\"id\":1}", "max.message.bytes");
 
-        assertThatThrownBy(() -> log(ofSize(2_500_000))).hasMessageContainingAll("db.t", "{\"id\":1}", "max.request.size");
+        assertThatThrownBy(() -> log(ofSize(2_500_000)))
+                .hasMessageContainingAll("db.t", "{\"id\":1}", "max.request.size");
     }
 
     private void start(Checkpoint stored, int rowsPerSecond, RereadRequest request) {
@@ -230,7 +241,8 @@ class SequencerTest {
 
     private List<SourceRecord> answer(Message.Extent extent, int... keys) {
         reads.remove();
-        List<Image> rows = IntStream.of(keys).mapToObj(key -> ModelTables.image(key, 0)).toList();
+        List<Image> rows =
+                IntStream.of(keys).mapToObj(key -> ModelTables.image(key, 0)).toList();
         sequencer.accept(new Message.Rows(rows, List.of(), extent));
         return sequencer.drain();
     }
@@ -240,7 +252,9 @@ class SequencerTest {
     }
 
     private static LogItem changes(Op op, int... keys) {
-        return item(IntStream.of(keys).mapToObj(key -> new Change(op, ModelTables.key(key), null, null)).toList());
+        return item(IntStream.of(keys)
+                .mapToObj(key -> new Change(op, ModelTables.key(key), null, null))
+                .toList());
     }
 
     private static LogItem ofSize(int bytes) {
@@ -252,6 +266,7 @@ class SequencerTest {
     }
 
     private static void acknowledge(SourceRecord record, int partition) {
-        ((TrackedRecord) record).acknowledge(new RecordMetadata(new TopicPartition(record.topic(), partition), 0, 0, 0, 0, 0));
+        ((TrackedRecord) record)
+                .acknowledge(new RecordMetadata(new TopicPartition(record.topic(), partition), 0, 0, 0, 0, 0));
     }
 }

@@ -43,14 +43,17 @@ class DefinitionsTest {
 
     @Test
     void everyMalformedSettingIsReportedOnItself() {
-        Definitions definitions = new Definitions(List.of("d", "e", "no way"), 1, Map.of(
-                "documents.d.table", "orders",
-                "documents.d.colums", "id",
-                "documents.d.embed.x.table", "shop.x",
-                "documents.d.embed.y.table", "shop.y",
-                "documents.d.embed.y.on", "orders.id = y.order_id",
-                "documents.d.embed.y.values", "a, b",
-                "documents.unlisted.table", "shop.z"));
+        Definitions definitions = new Definitions(
+                List.of("d", "e", "no way"),
+                1,
+                Map.of(
+                        "documents.d.table", "orders",
+                        "documents.d.colums", "id",
+                        "documents.d.embed.x.table", "shop.x",
+                        "documents.d.embed.y.table", "shop.y",
+                        "documents.d.embed.y.on", "orders.id = y.order_id",
+                        "documents.d.embed.y.values", "a, b",
+                        "documents.unlisted.table", "shop.z"));
 
         assertThat(definitions.problems())
                 .extracting(Problem::setting)
@@ -80,7 +83,8 @@ class DefinitionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a > now ()", "a IN (select b FROM c)", "a = @b", "a < UNIX_TIMESTAMP()", "a = current_date"})
+    @ValueSource(
+            strings = {"a > now ()", "a IN (select b FROM c)", "a = @b", "a < UNIX_TIMESTAMP()", "a = current_date"})
     void aConditionCannotDependOnMoreThanItsRow(String text) {
         assertThatThrownBy(() -> Condition.parse(text)).hasMessageContaining("would go stale");
     }

@@ -22,8 +22,8 @@ import org.junit.jupiter.api.Test;
 
 class OffsetsTest {
     private static final String UUID = "3e11fa47-71ca-11e1-9e33-c80aa9429562";
-    private static final Position POSITION =
-            new Position(UUID, new LogPoint("binlog.000007", 5_000_000_000L), 1_700_000_000, Gtids.parse(UUID + ":1-9"), 3);
+    private static final Position POSITION = new Position(
+            UUID, new LogPoint("binlog.000007", 5_000_000_000L), 1_700_000_000, Gtids.parse(UUID + ":1-9"), 3);
     private static final Map<TableId, SavedTable> TABLES = Map.of(
             new TableId("shop", "orders"),
             new SavedTable(-5, 3, Reason.STATEMENT, new Pass(100, -5, "[7]"), 90, List.of(key("{\"id\":\"é\"}"))),
@@ -120,7 +120,9 @@ class OffsetsTest {
                             random.nextBoolean() ? null : Reason.values()[random.nextInt(Reason.values().length)],
                             random.nextBoolean() ? null : pass,
                             random.nextBoolean() ? 0 : random.nextLong(),
-                            random.ints(random.nextInt(3)).mapToObj(unused -> key(text(random))).toList()));
+                            random.ints(random.nextInt(3))
+                                    .mapToObj(unused -> key(text(random)))
+                                    .toList()));
         }
         return tables;
     }

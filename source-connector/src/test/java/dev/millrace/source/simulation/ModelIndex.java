@@ -20,7 +20,8 @@ final class ModelIndex {
             return;
         }
         Stamp stamp = Stamp.of(record);
-        Map<Integer, Document> documents = byTable.computeIfAbsent(stamp.origin().table(), unused -> new HashMap<>());
+        Map<Integer, Document> documents =
+                byTable.computeIfAbsent(stamp.origin().table(), unused -> new HashMap<>());
         Sweep sweep = Sweep.of(record);
         if (sweep != null) {
             documents.values().removeIf(old -> old.seq < sweep.below() && sweep.covers(partition, old.partition));
@@ -29,7 +30,8 @@ final class ModelIndex {
         Struct after = (Struct) Envelope.field(record.value(), Envelope.AFTER);
         Document fresh = after == null ? null : new Document(after.getInt32("v"), stamp.seq(), partition);
         documents.compute(
-                ((Struct) record.key()).getInt32("id"), (id, old) -> old != null && old.seq > stamp.seq() ? old : fresh);
+                ((Struct) record.key()).getInt32("id"),
+                (id, old) -> old != null && old.seq > stamp.seq() ? old : fresh);
     }
 
     Map<Integer, Integer> rows(TableId table) {

@@ -36,10 +36,12 @@ final class ModelKafka {
     void send(SourceRecord record) {
         int partition = record.kafkaPartition() != null
                 ? record.kafkaPartition()
-                : Math.floorMod(new Random(record.key().toString().hashCode() * 0x9E3779B97F4A7C15L).nextInt(), partitions);
+                : Math.floorMod(
+                        new Random(record.key().toString().hashCode() * 0x9E3779B97F4A7C15L).nextInt(), partitions);
         assertThat(partition).as("a partition that exists").isLessThan(partitions);
         Sending entry = new Sending(record);
-        sending.computeIfAbsent(new TopicPartition(record.topic(), partition), unused -> new ArrayDeque<>()).add(entry);
+        sending.computeIfAbsent(new TopicPartition(record.topic(), partition), unused -> new ArrayDeque<>())
+                .add(entry);
         inOrder.add(entry);
     }
 
@@ -47,7 +49,9 @@ final class ModelKafka {
         sending.forEach((partition, queue) -> {
             for (int count = some(queue); count > 0; count--) {
                 Sending entry = queue.remove();
-                unconsumed.computeIfAbsent(partition, unused -> new ArrayDeque<>()).add(entry.record);
+                unconsumed
+                        .computeIfAbsent(partition, unused -> new ArrayDeque<>())
+                        .add(entry.record);
                 entry.acknowledged = true;
                 ((TrackedRecord) entry.record).acknowledge(new RecordMetadata(partition, 0, 0, 0, 0, 0));
             }

@@ -19,16 +19,22 @@ record ModelReader(ModelDatabase database, ReaderNotes notes, Random random, boo
         TableId table = read.table().id();
         ModelDatabase.Content content = database.committed(table);
         if (!content.exists()
-                || ModelTables.of(table, content.layout()).fingerprint() != read.table().fingerprint()) {
+                || ModelTables.of(table, content.layout()).fingerprint()
+                        != read.table().fingerprint()) {
             notes.suspect(table);
             return new Message.TryLater();
         }
-        if (exactBarrier && flaw != Flaw.NO_BARRIER && !database.hasCommitted(read.barrier().point())) {
+        if (exactBarrier
+                && flaw != Flaw.NO_BARRIER
+                && !database.hasCommitted(read.barrier().point())) {
             return new Message.TryLater();
         }
         if (read instanceof Read.OfKeys keys) {
             int count = 1 + random.nextInt(keys.keys().size());
-            return rows(table, keys.keys().stream().limit(count).map(ModelTables::number).toList(), Message.Keys.first(count, keys.keys()));
+            return rows(
+                    table,
+                    keys.keys().stream().limit(count).map(ModelTables::number).toList(),
+                    Message.Keys.first(count, keys.keys()));
         }
         Read.OfChunk chunk = (Read.OfChunk) read;
         int from = chunk.after() == null ? 0 : Integer.parseInt(chunk.after()) + 1;
@@ -41,13 +47,18 @@ record ModelReader(ModelDatabase database, ReaderNotes notes, Random random, boo
 
     private Answer rows(TableId table, List<Integer> keys, Message.Extent extent) {
         Map<Integer, Integer> clean = database.committed(table).rows();
-        Map<Integer, Integer> dirty = exactBarrier || flaw == Flaw.NO_BARRIER ? clean : database.latest(table).rows();
+        Map<Integer, Integer> dirty = exactBarrier || flaw == Flaw.NO_BARRIER
+                ? clean
+                : database.latest(table).rows();
         List<Key> unsettled = keys.stream()
                 .filter(key -> !Objects.equals(clean.get(key), dirty.get(key)))
                 .map(ModelTables::key)
                 .toList();
         return new Message.Rows(
-                keys.stream().filter(clean::containsKey).map(key -> ModelTables.image(key, clean.get(key))).toList(),
+                keys.stream()
+                        .filter(clean::containsKey)
+                        .map(key -> ModelTables.image(key, clean.get(key)))
+                        .toList(),
                 unsettled,
                 extent);
     }

@@ -65,7 +65,8 @@ final class Simulation {
         kafka.consumeAll(index);
         return ModelDatabase.TABLES.stream()
                 .filter(table -> database.latest(table).exists() || !mayMissDrops)
-                .filter(table -> !index.rows(table).equals(database.latest(table).rows()))
+                .filter(table ->
+                        !index.rows(table).equals(database.latest(table).rows()))
                 .map(table -> table + " is " + database.latest(table).rows() + ", and its index " + index.rows(table))
                 .findFirst();
     }
@@ -131,13 +132,16 @@ final class Simulation {
         // A table's documents outlive a DROP that neither the offset nor the log can tell of.
         mayMissDrops |= task != null
                 && (stored == null
-                        || (database.isPurged(ModelDatabase.entries(stored.position().point()))
+                        || (database.isPurged(
+                                        ModelDatabase.entries(stored.position().point()))
                                 && !stored.tables().byId().keySet().containsAll(ModelDatabase.TABLES)));
         if (stored == null || flaw != Flaw.OFFSET_WITHOUT_ITS_WORK) {
             return stored;
         }
         Map<TableId, SavedTable> bare = new HashMap<>();
-        stored.tables().fingerprints().forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, List.of())));
+        stored.tables()
+                .fingerprints()
+                .forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, List.of())));
         return stored.with(new SavedTables(bare));
     }
 

@@ -56,7 +56,9 @@ public final class ModelStream implements Survey {
         }
         layouts = new Layouts(this, outbox::add, fingerprints);
         meanwhile.run();
-        List<TableId> existing = ModelDatabase.TABLES.stream().filter(id -> database.latest(id).exists()).toList();
+        List<TableId> existing = ModelDatabase.TABLES.stream()
+                .filter(id -> database.latest(id).exists())
+                .toList();
         layouts.open(existing, point(done), resumes);
         send();
     }
@@ -76,7 +78,8 @@ public final class ModelStream implements Survey {
     }
 
     private void send() throws InterruptedException {
-        outbox.settle(new Position(SERVER.identity(), point(done), 1, null, 0), new Barrier(SERVER, null, point(done)), 0);
+        outbox.settle(
+                new Position(SERVER.identity(), point(done), 1, null, 0), new Barrier(SERVER, null, point(done)), 0);
         outbox.send();
     }
 
@@ -99,7 +102,9 @@ public final class ModelStream implements Survey {
         }
         Table table = layouts.of(entry.table());
         if (table != null) {
-            assertThat(table).as("the layout that the row was written in").isSameAs(ModelTables.of(entry.table(), entry.layout()));
+            assertThat(table)
+                    .as("the layout that the row was written in")
+                    .isSameAs(ModelTables.of(entry.table(), entry.layout()));
             RowChanges changes = new RowChanges();
             changes.accept(image(entry, entry.before()), image(entry, entry.after()));
             changes.sendTo(outbox::add, table, Moment.outsideTheLog(0));
@@ -139,7 +144,8 @@ public final class ModelStream implements Survey {
     @Override
     public LogPoint lastDdl(TableId table) {
         for (int i = skimmed - 1; i >= done; i--) {
-            if (database.entry(i).kind() == ModelDatabase.Kind.DDL && database.entry(i).table().equals(table)) {
+            if (database.entry(i).kind() == ModelDatabase.Kind.DDL
+                    && database.entry(i).table().equals(table)) {
                 return point(i + 1);
             }
         }

@@ -93,7 +93,8 @@ class TransactionsTest {
     }
 
     private static LogItem insert(int key) {
-        Change change = new Change(Op.CREATE, ModelTables.key(key), null, ModelTables.image(key, 0).json());
+        Change change = new Change(
+                Op.CREATE, ModelTables.key(key), null, ModelTables.image(key, 0).json());
         return new LogItem.Changes(ModelTables.of(TABLE, 1), Moment.outsideTheLog(0), List.of(change));
     }
 }
