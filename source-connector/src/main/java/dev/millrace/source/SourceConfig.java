@@ -13,7 +13,6 @@ import dev.millrace.source.table.Shaping;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -70,7 +69,7 @@ final class SourceConfig {
     private static void defineRereads(ConfigDef settings) {
         settings.define(
                         SNAPSHOT_MODE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "initial",
                         CaseInsensitiveValidString.in("initial", "no_data", "initial_only"),
                         MEDIUM,
@@ -78,14 +77,14 @@ final class SourceConfig {
                                 + " `initial_only` stops following once all is loaded.")
                 .define(
                         CHUNK_ROWS,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         16_384,
                         between(1, 1_000_000),
                         LOW,
                         "The most rows in one SELECT of a load or a pass. A chunk also ends at about 4 MB.")
                 .define(
                         ROWS_PER_SECOND,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         0,
                         atLeast(0),
                         MEDIUM,
@@ -94,15 +93,20 @@ final class SourceConfig {
                 settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
         settings.define(
                         REREAD_KEYS,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         KEYS,
                         MEDIUM,
                         "Rows to read again, once: a JSON object with a list of keys under each `db.table`.")
-                .define(REREAD_ID, Type.STRING, "", MEDIUM, "Any text. Change it to ask for the same re-read again.")
+                .define(
+                        REREAD_ID,
+                        ConfigDef.Type.STRING,
+                        "",
+                        MEDIUM,
+                        "Any text. Change it to ask for the same re-read again.")
                 .define(
                         REREAD_REST,
-                        Type.LONG,
+                        ConfigDef.Type.LONG,
                         10_000,
                         atLeast(0),
                         LOW,
@@ -110,14 +114,14 @@ final class SourceConfig {
                                 + " also at least as long as the last such pass took.")
                 .define(
                         REREAD_AFTER_FAILOVER,
-                        Type.BOOLEAN,
+                        ConfigDef.Type.BOOLEAN,
                         true,
                         LOW,
                         "Whether to read all tables again when a task starts on another server than its offset's."
                                 + " Turn it off only if a failover never loses a transaction.")
                 .define(
                         GAP_MODE,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "reread",
                         CaseInsensitiveValidString.in("reread", "fail"),
                         MEDIUM,
@@ -129,21 +133,21 @@ final class SourceConfig {
         EmitSettings.define(settings)
                 .define(
                         REPLICA_ID,
-                        Type.LONG,
+                        ConfigDef.Type.LONG,
                         null,
                         NO_ID_OR_LEGAL,
                         LOW,
                         "The server id to read the binlog under. By default, a random one for each connection.")
                 .define(
                         READ_TIMEOUT,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         20_000,
                         atLeast(2_000),
                         LOW,
                         "After this much silence, the binlog connection counts as lost and is opened again.")
                 .define(
                         BATCH_RECORDS,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         4_096,
                         atLeast(1),
                         LOW,

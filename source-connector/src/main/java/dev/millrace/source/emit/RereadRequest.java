@@ -22,7 +22,7 @@ import java.util.UUID;
 public record RereadRequest(Patterns tables, JsonNode keys, String digest) {
     public static final RereadRequest NONE = of("", "", "");
 
-    /** @throws IllegalArgumentException if the keys are malformed */
+    /** Throws an IllegalArgumentException with the right form if the keys are malformed. */
     public static RereadRequest of(String tableList, String keyText, String id) {
         Patterns tables = Patterns.of(tableList);
         JsonNode keys = parse(keyText.isBlank() ? "{}" : keyText);

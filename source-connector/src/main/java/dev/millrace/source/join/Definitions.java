@@ -15,7 +15,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** Reads the settings under {@code documents.}, whose names hold the user's own names and so are in no ConfigDef. */
 public final class Definitions {
@@ -57,20 +56,20 @@ public final class Definitions {
     public static void define(ConfigDef settings) {
         settings.define(
                         NAMES,
-                        Type.LIST,
+                        ConfigDef.Type.LIST,
                         "",
                         Importance.MEDIUM,
                         "The names of [joined documents](../joins.md), each declared under `documents.<name>`.")
                 .define(
                         MAX_BYTES,
-                        Type.INT,
+                        ConfigDef.Type.INT,
                         16 << 20,
                         ConfigDef.Range.between(1, 1 << 30),
                         Importance.LOW,
                         "A joined document larger than this stops the task.")
                 .define(
                         ALLOW_UNINDEXED,
-                        Type.BOOLEAN,
+                        ConfigDef.Type.BOOLEAN,
                         false,
                         Importance.LOW,
                         "Whether to accept a join on columns without an index, where each change scans a table.");
