@@ -62,6 +62,17 @@ class ConnectionTest {
     }
 
     @Test
+    void takesAnApiKeyInEitherForm() {
+        for (String key : new String[] {"id:key", " aWQ6a2V5\r\n"}) {
+            assertThat(parse(Map.of(Connection.URL, URL, "connection.api.key", key))
+                            .credentials()
+                            .header()
+                            .value())
+                    .isEqualTo("ApiKey aWQ6a2V5");
+        }
+    }
+
+    @Test
     void showsNoSecret() {
         assertThat(parse(Map.of(Connection.URL, URL, "connection.bearer.token", "hunter2"))
                         .toString())

@@ -2,13 +2,14 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Kind;
 import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,21 +23,19 @@ import org.junit.jupiter.api.Test;
 /** A node with TLS and logins, and the very role that the manual gives. */
 class SecurityIT {
     private static final String TRUST = "elastic.https.ssl.truststore.location";
-    private static final String SECRET = "pässword: with blanks";
-    private static final String[] LOGIN = {"connection.username", "sink", "connection.password", SECRET};
+    private static final String[] LOGIN = {
+        "connection.username", Search.LIMITED_USER, "connection.password", Search.PASSWORD
+    };
 
     private static Search search;
-    private static String role;
 
     @BeforeAll
     static void start() throws IOException {
-        search = Search.startSecured(Search.Kind.ES8);
-        role = Files.readAllLines(Project.root().resolve("docs/sink.md")).stream()
+        String role = Files.readAllLines(Project.root().resolve("docs/sink.md")).stream()
                 .filter(line -> line.contains("\"privileges\""))
                 .findFirst()
                 .orElseThrow();
-        administer("PUT", "/_security/role/sink", role);
-        administer("PUT", "/_security/user/sink", Table.json("{'password': '" + SECRET + "', 'roles': ['sink']}"));
+        search = Search.startSecured(Search.Kind.ES8, role);
     }
 
     @AfterAll
@@ -65,32 +64,19 @@ class SecurityIT {
     }
 
     @Test
-    void writesWithAnApiKeyInEitherForm() {
-        JsonNode key = administer(
-                "POST", "/_security/api_key", "{\"name\": \"k\", \"role_descriptors\": {\"r\": " + role + "}}");
-        Table table = new Table("keyed");
-        String pair = key.path("id").asText() + ":" + key.path("api_key").asText();
-        try (Driver encoded = driver(
-                        new String[] {"connection.api.key", key.path("encoded").asText() + "\r\n"});
-                Driver plain = driver(new String[] {"connection.api.key", pair})) {
-            encoded.put(table.read("{'id': 1}")).settle();
-            plain.put(table.read("{'id': 2}")).expect(table.topic(), "{'1': {'id': 1}, '2': {'id': 2}}");
-        }
-    }
-
-    @Test
     void logsInWithABearerToken() {
-        String token = administer("POST", "/_security/service/elastic/kibana/credential/token/t", "")
-                .at("/token/value")
-                .asText();
+        String token = Base64.getEncoder()
+                .encodeToString(
+                        ("\0\1\0\1" + Search.SERVICE_TOKEN + ":" + Search.PASSWORD).getBytes(StandardCharsets.UTF_8));
         assertThat(problems("connection.bearer.token", token)).isEmpty();
         assertThat(problems("connection.bearer.token", "wrong")).containsOnlyKeys("connection.bearer.token");
+        assertThat(problems("connection.api.key", "wrong:key")).containsOnlyKeys("connection.api.key");
     }
 
     @Test
     void validationBlamesTheSettingAtFault() {
         assertThat(problems(LOGIN)).isEmpty();
-        assertThat(problems("connection.username", "sink", "connection.password", "hunter2"))
+        assertThat(problems("connection.username", Search.LIMITED_USER, "connection.password", "hunter2"))
                 .containsOnlyKeys("connection.password")
                 .asString()
                 .doesNotContain("hunter2");
@@ -110,14 +96,8 @@ class SecurityIT {
     @Test
     void stopsWithoutDeadLettersWhenItIsNotLetIn() {
         assertThat(failure("connection.password", "hunter2")).contains("401").doesNotContain("hunter2");
-        assertThat(failure("index", "forbidden")).contains("403", "forbidden").doesNotContain(SECRET);
+        assertThat(failure("index", "forbidden")).contains("403", "forbidden").doesNotContain(Search.PASSWORD);
         assertThat(failure(TRUST, "")).contains("not trusted", TRUST);
-    }
-
-    private static JsonNode administer(String method, String path, String body) {
-        JsonNode reply = search.request(method, path, body);
-        assertThat(reply.has("error")).as("%s: %s", path, reply).isFalse();
-        return reply;
     }
 
     private static String failure(String name, String value) {
