@@ -3,6 +3,8 @@ package dev.millrace.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.core.Origin;
+import dev.millrace.core.Stamp;
 import dev.millrace.testbed.Search;
 import java.math.BigDecimal;
 import java.util.Date;
@@ -130,6 +132,11 @@ class ForeignRecordsIT {
             sink.expect("canal-t", "{'2': {'id': 2, 'n': 1.50}, '3': {'id': 3, 'n': 2.00}}");
             sink.put(canal("TRUNCATE", "null", "null"), canal("INSERT", "[{'id': '4', 'n': '4'}]", "null"));
             sink.expect("canal-t", "{'4': {'id': 4, 'n': 4}}");
+
+            SinkRecord ours = canal("INSERT", "[{'id': '6', 'n': '6'}]", "null");
+            ours = ours.newRecord(ours.topic(), 0, null, Map.of("id", 6), null, ours.value(), null);
+            new Stamp(new Origin("main", "shop", "stamped"), 1, 1).addTo(ours.headers());
+            sink.put(ours).expect("canal-stamped", "{'6': {'id': 6, 'n': 6}}");
         }
     }
 
@@ -166,7 +173,7 @@ class ForeignRecordsIT {
 
     private static SinkRecord canal(String type, String data, String old) {
         return record("canal", null, """
-                {'database': 'shop', 'table': 't', 'type': '%s', 'isDdl': %b, 'pkNames': ['id'], 'ts': 1,
+                {'database': 'shop', 'table': 't', 'type': '%s', 'isDdl': %b, 'pkNames': ['id'], 'es': 1, 'ts': 1,
                  'mysqlType': {'id': 'int(11)', 'n': 'decimal(5,2)'}, 'data': %s, 'old': %s}
                 """.formatted(type, data.equals("null"), data, old));
     }

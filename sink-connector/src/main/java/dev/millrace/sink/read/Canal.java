@@ -1,5 +1,7 @@
 package dev.millrace.sink.read;
 
+import static dev.millrace.core.Envelope.field;
+
 import dev.millrace.core.Origin;
 import dev.millrace.sink.flow.Version;
 import java.time.DateTimeException;
@@ -28,22 +30,21 @@ final class Canal {
         this.zone = zone;
     }
 
-    static boolean wrote(Object value) {
-        return value instanceof Map<?, ?> message
-                && message.get("isDdl") instanceof Boolean
-                && message.get("type") instanceof String
-                && message.containsKey("database")
-                && message.containsKey("table");
+    static boolean wrote(@Nullable Object message) {
+        return field(message, "isDdl") instanceof Boolean
+                && field(message, "type") instanceof String
+                && field(message, "es") instanceof Number;
     }
 
     List<Event> read(SinkRecord record) {
-        Map<?, ?> message = (Map<?, ?>) record.value();
+        Object message = record.value();
         Origin origin = new Origin(
                 record.originalTopic(),
-                Objects.toString(message.get("database"), ""),
-                Objects.toString(message.get("table"), ""));
-        long nanos = message.get("ts") instanceof Number millis ? TimeUnit.MILLISECONDS.toNanos(millis.longValue()) : 0;
-        return switch (String.valueOf(message.get("type"))) {
+                Objects.toString(field(message, "database"), ""),
+                Objects.toString(field(message, "table"), ""));
+        long nanos =
+                field(message, "ts") instanceof Number millis ? TimeUnit.MILLISECONDS.toNanos(millis.longValue()) : 0;
+        return switch (String.valueOf(field(message, "type"))) {
             case "INSERT", "UPDATE", "INIT" -> changes(message, origin, nanos, false);
             case "DELETE" -> changes(message, origin, nanos, true);
             case "TRUNCATE" -> List.of(Clearance.ofTruncate(origin, nanos, record.originalKafkaPartition()));
@@ -51,12 +52,13 @@ final class Canal {
         };
     }
 
-    private List<Event> changes(Map<?, ?> message, Origin origin, long nanos, boolean deleted) {
-        if (!(message.get("data") instanceof List<?> rows) || !(message.get("mysqlType") instanceof Map<?, ?> types)) {
+    private List<Event> changes(Object message, Origin origin, long nanos, boolean deleted) {
+        if (!(field(message, "data") instanceof List<?> rows)
+                || !(field(message, "mysqlType") instanceof Map<?, ?> types)) {
             throw new DataException("It is a message of Canal's without data or mysqlType.");
         }
-        List<?> keyNames = message.get("pkNames") instanceof List<?> names ? names : List.of();
-        List<?> olds = message.get("old") instanceof List<?> list ? list : List.of();
+        List<?> keyNames = field(message, "pkNames") instanceof List<?> names ? names : List.of();
+        List<?> olds = field(message, "old") instanceof List<?> list ? list : List.of();
         List<Event> left = new ArrayList<>();
         List<Event> changes = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {

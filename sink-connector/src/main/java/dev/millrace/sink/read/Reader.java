@@ -58,7 +58,7 @@ public final class Reader {
         return millis instanceof Number number ? number.longValue() : 0;
     }
 
-    private static Event ours(SinkRecord record, Stamp stamp) {
+    private Event ours(SinkRecord record, Stamp stamp) {
         Sweep sweep = Sweep.of(record);
         if (sweep != null) {
             return Clearance.ofMarker(stamp.origin(), sweep, record.originalKafkaPartition());
@@ -74,6 +74,13 @@ public final class Reader {
                 throw new DataException("It has no after image, and is neither a delete nor a marker with its header."
                         + " Check that no transform or mirror drops them.");
             }
+        } else if (Canal.wrote(value)) {
+            // ToCanal makes one message of each change.
+            if (!(canal.read(record).stream().reduce((first, last) -> last).orElse(null) instanceof Change row)) {
+                throw new DataException("It is a message of Canal's without a row.");
+            }
+            before = row.before();
+            after = row.after();
         }
         Version version = new Version(Version.Rule.LOWER, stamp.seq());
         return new Change(stamp.origin(), record.key(), before, Records.row(after), stamp.seq(), version, false);
