@@ -43,13 +43,18 @@ final class Pipeline implements AutoCloseable {
     private boolean running;
     private int fences;
 
-    /** The database, the topic prefix and the connectors are named after the title and the kind of server. */
+    /**
+     * The database, the topic prefix and the connectors are named after the title and the kind of server. A title that
+     * begins with {@code poll-} gets the polling source.
+     */
     Pipeline(Stack stack, String title) {
         this.stack = stack;
         this.name = (title + "_" + stack.database().kind()).replaceAll("\\W", "_");
         source = new Side(
                 stack.worker().connector(name + "-source"),
-                Project.exampleSource(stack.database(), name, name + "\\..*"));
+                title.startsWith("poll-")
+                        ? Project.examplePollingSource(stack.database(), name, name + "\\..*")
+                        : Project.exampleSource(stack.database(), name, name + "\\..*"));
         source.settings().put("topic.creation.default.partitions", "3");
         sink = new Side(
                 stack.worker().connector(name + "-sink"),

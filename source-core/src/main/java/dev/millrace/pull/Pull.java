@@ -57,6 +57,13 @@ final class Pull implements AutoCloseable {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
+    /** On the reading thread. A stop cuts its request off, which is no outage. */
+    static void requireRunning() throws InterruptedException {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+    }
+
     List<SourceRecord> poll() throws InterruptedException {
         RuntimeException cause = failure;
         if (cause != null && inbox.isEmpty()) {

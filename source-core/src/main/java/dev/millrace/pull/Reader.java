@@ -33,14 +33,16 @@ final class Reader {
 
     void run() throws InterruptedException {
         try (Upstream upstream = reading.upstream()) {
-            while (!Thread.interrupted()) {
+            while (true) {
+                Pull.requireRunning();
                 if (Pull.steadyMillis() >= listAt) {
                     list(upstream);
                 }
                 long dueAt = listAt;
                 for (Subject subject : subjects.values()) {
                     long now = Pull.steadyMillis();
-                    if (now >= subject.dueAt() && !Thread.currentThread().isInterrupted()) {
+                    if (now >= subject.dueAt()) {
+                        Pull.requireRunning();
                         subject.step(now);
                     }
                     dueAt = Math.min(dueAt, subject.dueAt());
@@ -77,6 +79,7 @@ final class Reader {
             long rest = Math.max(took * REST_PER_LISTING, reading.settings().schedule.millisUntilNext(Instant.now()));
             listAt = Pull.steadyMillis() + rest;
         } catch (UnavailableException e) {
+            Pull.requireRunning();
             LOG.warn("Will try again to list what there is to read: {}", e.getMessage());
             reading.metrics().retried();
             listAt = Pull.steadyMillis() + backoff.nextMillis();

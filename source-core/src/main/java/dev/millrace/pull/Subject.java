@@ -66,6 +66,7 @@ final class Subject {
             dropFollower();
             retryAt = Pull.steadyMillis() + backoff.nextMillis();
         } catch (UnavailableException e) {
+            Pull.requireRunning();
             LOG.warn("Will try again to read {}: {}", name, e.getMessage());
             reading.metrics().retried();
             retryAt = Pull.steadyMillis() + backoff.nextMillis();

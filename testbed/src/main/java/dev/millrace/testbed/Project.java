@@ -32,7 +32,22 @@ public final class Project {
 
     /** The example source, reading the tables that match {@code tables} into topics under {@code prefix}. */
     public static Map<String, String> exampleSource(Database database, String prefix, String tables) {
-        Map<String, String> settings = example("mysql-source.json");
+        return reading(example("mysql-source.json"), database, prefix, tables);
+    }
+
+    /** The same for the polling source. */
+    public static Map<String, String> examplePollingSource(Database database, String prefix, String tables) {
+        return reading(example("mysql-polling-source.json"), database, prefix, tables);
+    }
+
+    /** The example Elasticsearch source, reading these indices into topics under {@code prefix}. */
+    public static Map<String, String> exampleSearchSource(Search search, String prefix, String indices) {
+        Map<String, String> settings = example("elasticsearch-source.json");
+        settings.putAll(Map.of("connection.url", search.url(), "topic.prefix", prefix, "indices", indices));
+        return settings;
+    }
+
+    private static Map<String, String> reading(Map<String, String> settings, Database database, String prefix, String tables) {
         settings.putAll(Map.of(
                 "database.hostname",
                 database.host(),

@@ -1,5 +1,8 @@
 package dev.millrace.source.poll;
 
+import java.util.concurrent.TimeUnit;
+import java.util.HashMap;
+import java.util.Map;
 import dev.millrace.emit.Feed;
 import dev.millrace.pull.Follower;
 import dev.millrace.pull.Lookback;
@@ -25,6 +28,9 @@ final class Tables implements Upstream {
     private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
     private static final Pattern NAME = Pattern.compile("((?:[^.\\\\]|\\\\.)+)\\.(.+)", Pattern.DOTALL);
 
+    private static final long GRACE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final Map<TableId, Long> unfitSince = new HashMap<>();
     private final PollSettings settings;
     private final Link link;
     private final Lookback lookback;
@@ -63,26 +69,36 @@ final class Tables implements Upstream {
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
         Polled polled = statement != null && statement.id().equals(id)
-                ? link.read(
-                        "describe " + id, session -> Polled.ofStatement(session, statement, settings.trackingColumns()))
-                : link.ask("describe " + id, session -> {
-                    Table table = session.catalog()
-                            .describe(session.connection(), List.of(id))
-                            .get(id);
-                    if (table == null) {
-                        throw new UnavailableException("It has just gone.");
-                    }
-                    return Polled.ofTable(session, table, settings.trackingColumns());
-                });
+                ? link.read("describe " + id, session -> Polled.ofStatement(session, statement, settings.trackingColumns()))
+                : link.ask("describe " + id, session -> describe(session, id));
         polled.warning().ifPresent(LOG::warn);
         return new TableFollower(
                 polled, new Selects(link, polled, settings.pull().pageBytes()), lookback);
+    }
+
+    /** A dump or a migration may add a new table's key or tracking column only in its next statement. */
+    private Polled describe(Link.Session session, TableId id) throws SQLException {
+        Table table = session.catalog().describe(session.connection(), List.of(id)).get(id);
+        if (table == null) {
+            throw new UnavailableException("It has just gone.");
+        }
+        try {
+            Polled polled = Polled.ofTable(session, table, settings.trackingColumns());
+            unfitSince.remove(id);
+            return polled;
+        } catch (UnfitException e) {
+            if (System.nanoTime() - unfitSince.computeIfAbsent(id, unused -> System.nanoTime()) > GRACE_NANOS) {
+                throw e;
+            }
+            throw new UnavailableException(e.problem().message());
+        }
     }
 
     /** The catalog also leaves out a table whose grant was revoked, and that is an error. */
     @Override
     public Feed remainsOf(String name) {
         TableId id = idOf(name);
+        unfitSince.remove(id);
         return link.ask(
                 "read " + id + " any more. Grant SELECT on it, or leave it out with table.exclude.list", session -> {
                     try {
