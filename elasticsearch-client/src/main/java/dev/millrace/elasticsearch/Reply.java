@@ -12,6 +12,20 @@ public record Reply(int status, JsonNode body) {
         return body.path("error");
     }
 
+    /**
+     * Whether a request that failed so is worth another try. A success gets here if its body makes no sense, and a 404
+     * if an index or a proxy's route has just gone.
+     */
+    public static boolean mayPass(int status, JsonNode error) {
+        return status < 300 || status == 404 || status == 408 || status == 409 || status == 429 || status >= 500 || isPaused(error);
+    }
+
+    /** A closed or read-only index answers 400 or 403, like a bad document or a missing privilege. */
+    public static boolean isPaused(JsonNode error) {
+        String type = error.path("type").asText();
+        return type.equals("index_closed_exception") || type.equals("cluster_block_exception");
+    }
+
     /** Leaves out the body, which may hold documents. */
     @Override
     public String toString() {

@@ -10,10 +10,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Map;
+import java.util.Optional;
+import org.apache.http.ContentTooLongException;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpHost;
@@ -24,6 +27,7 @@ import org.apache.http.impl.nio.reactor.IOReactorConfig;
 import org.apache.http.message.BasicHeader;
 import org.apache.http.nio.entity.NByteArrayEntity;
 import org.elasticsearch.client.Request;
+import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
 import org.elasticsearch.client.ResponseException;
 import org.elasticsearch.client.RestClient;
@@ -31,7 +35,7 @@ import org.elasticsearch.client.RestClientBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Blocking JSON requests to Elasticsearch or OpenSearch, from any number of threads. The only class that knows the
+ * Blocking JSON requests to Elasticsearch or OpenSearch, from any number of threads. No caller knows the
  * HTTP library. An {@link IOException} means that no address answered.
  */
 public final class SearchClient implements AutoCloseable {
@@ -90,9 +94,7 @@ public final class SearchClient implements AutoCloseable {
     /** {@code body} is anything that Jackson writes. */
     public Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
             throws IOException {
-        HttpEntity entity =
-                body == null ? null : new NByteArrayEntity(JSON.writeValueAsBytes(body), ContentType.APPLICATION_JSON);
-        return exchange(new Request(method, path), parameters, entity);
+        return exchange(new Request(method, path), parameters, body == null ? null : json(body));
     }
 
     /** Posts the first {@code length} bytes of {@code lines} to {@code _bulk}. */
@@ -100,15 +102,41 @@ public final class SearchClient implements AutoCloseable {
         return exchange(new Request("POST", "/_bulk"), parameters, new NByteArrayEntity(lines, 0, length, LINES));
     }
 
+    /** Posts {@code body}. Empty if the reply is longer than {@code maxBytes}, of which no more are held. */
+    public Optional<RawReply> fetch(String path, Map<String, String> parameters, Object body, int maxBytes)
+            throws IOException {
+        Request request = new Request("POST", path);
+        RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
+        options.setHttpAsyncResponseConsumerFactory(() -> new BoundedConsumer(maxBytes));
+        request.setOptions(options);
+        try {
+            Response response = perform(request, parameters, json(body));
+            byte[] bytes = content(response).readNBytes(maxBytes + 1); // It may have come zipped.
+            return bytes.length > maxBytes
+                    ? Optional.empty()
+                    : Optional.of(new RawReply(response.getStatusLine().getStatusCode(), bytes));
+        } catch (IOException e) {
+            if (e.getCause() instanceof ContentTooLongException) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
     private Reply exchange(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
+            throws IOException {
+        Response response = perform(request, parameters, entity);
+        return new Reply(response.getStatusLine().getStatusCode(), read(content(response)));
+    }
+
+    private Response perform(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
             throws IOException {
         request.addParameters(parameters);
         request.setEntity(entity);
-        Response response;
         try {
-            response = client.performRequest(request);
+            return client.performRequest(request);
         } catch (ResponseException refusal) {
-            response = refusal.getResponse();
+            return refusal.getResponse();
         } catch (RuntimeException e) {
             // The library wraps failures of the protocol, such as a reply that is not HTTP.
             if (e.getCause() instanceof org.apache.http.HttpException) {
@@ -116,12 +144,20 @@ public final class SearchClient implements AutoCloseable {
             }
             throw e;
         }
-        return new Reply(response.getStatusLine().getStatusCode(), read(response.getEntity()));
     }
 
-    private static JsonNode read(@Nullable HttpEntity entity) throws IOException {
+    private static HttpEntity json(Object body) throws IOException {
+        return new NByteArrayEntity(JSON.writeValueAsBytes(body), ContentType.APPLICATION_JSON);
+    }
+
+    private static InputStream content(Response response) throws IOException {
+        HttpEntity entity = response.getEntity();
+        return entity == null ? InputStream.nullInputStream() : entity.getContent();
+    }
+
+    static JsonNode read(InputStream body) throws IOException {
         try {
-            return entity == null ? MissingNode.getInstance() : JSON.readTree(entity.getContent());
+            return JSON.readTree(body);
         } catch (JsonProcessingException notJson) {
             return MissingNode.getInstance();
         }

@@ -15,8 +15,6 @@ import java.util.regex.Pattern;
 
 /** Sorts every answer into done, retry, dead letter or stop. */
 final class Triage {
-    /** A closed or read-only index answers 400 or 403, like a bad document or a missing privilege. */
-    private static final Pattern PAUSED = Pattern.compile("index_closed_exception|cluster_block_exception");
     /** These answer 400, though no document is at fault. */
     private static final Pattern MISCONFIGURED =
             Pattern.compile("pipeline with id \\[.*] does not exist|no write index is defined|only write ops with");
@@ -50,7 +48,7 @@ final class Triage {
         boolean processor = status != 429
                 && (error.at("/header/processor_type").isValueNode()
                         || error.path("type").asText().endsWith("_processor_exception"));
-        if (processor || ((status == 400 || status == 413) && !isPaused(error))) {
+        if (processor || ((status == 400 || status == 413) && !Reply.isPaused(error))) {
             return new Outcome(Verdict.REJECT, where + culprit(error) + ".");
         }
         return new Outcome(verdict(status, error), where + explanation(status, error));
@@ -98,19 +96,12 @@ final class Triage {
                 : new Setback(Verdict.RETRY, "The cluster does not answer (" + failure + ").");
     }
 
-    /** A success gets here if its body makes no sense, and a 404 if an index or a proxy's route has just gone. */
     private static Verdict verdict(int status, JsonNode error) {
-        boolean passing =
-                status < 300 || status == 404 || status == 408 || status == 409 || status == 429 || status >= 500;
-        return passing || isPaused(error) ? Verdict.RETRY : Verdict.STOP;
-    }
-
-    private static boolean isPaused(JsonNode error) {
-        return PAUSED.matcher(error.path("type").asText()).matches();
+        return Reply.mayPass(status, error) ? Verdict.RETRY : Verdict.STOP;
     }
 
     private static String explanation(int status, JsonNode error) {
-        boolean safe = (status == 403 || isPaused(error)) && error.has("reason");
+        boolean safe = (status == 403 || Reply.isPaused(error)) && error.has("reason");
         return (safe ? ": " + error.path("reason").asText() : "") + remedy(status, error);
     }
 
@@ -118,7 +109,7 @@ final class Triage {
         if (status == 401) {
             return ". Give the connector valid credentials.";
         }
-        return status == 403 && !isPaused(error) ? ". Grant the privileges that docs/sink.md lists." : ".";
+        return status == 403 && !Reply.isPaused(error) ? ". Grant the privileges that docs/sink.md lists." : ".";
     }
 
     private static String culprit(JsonNode error) {

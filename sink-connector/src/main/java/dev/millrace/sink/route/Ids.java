@@ -34,6 +34,10 @@ public final class Ids {
     private Ids() {}
 
     public static String ofKey(Object key) {
+        String original = DocumentKeys.id(key);
+        if (original != null) {
+            return original;
+        }
         List<@Nullable String> parts = new ArrayList<>(2);
         if (key instanceof Struct struct) {
             for (Field field : struct.schema().fields()) {

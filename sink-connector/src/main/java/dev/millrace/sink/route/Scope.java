@@ -38,6 +38,10 @@ record Scope(
     }
 
     boolean keyHolds(String field) {
+        return holds(key, field);
+    }
+
+    static boolean holds(@Nullable Object key, String field) {
         return key instanceof Struct struct
                 ? struct.schema().field(field) != null
                 : key instanceof Map<?, ?> map && map.containsKey(field);

@@ -1,0 +1,16 @@
+package dev.millrace.elasticsearch;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+
+/** The server's answer as it came, for a caller that reads a large one by itself. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+public record RawReply(int status, byte[] body) {
+    public boolean ok() {
+        return status / 100 == 2;
+    }
+
+    public Reply parsed() throws IOException {
+        return new Reply(status, SearchClient.read(new ByteArrayInputStream(body)));
+    }
+}
