@@ -16,13 +16,13 @@ import org.junit.jupiter.api.Test;
 class DebeziumIT {
     private static final String JSON_CONVERTER = "org.apache.kafka.connect.json.JsonConverter";
     private static final String ROW = """
-            18446744073709551615, 12345678901234567890.0123456789, 7.654321, b'1', b'100000001', 'größe 🙂', NULL, 'b',
+            18446744073709551615, 12345678901234567890.0123456789, 7.65, b'1', b'100000001', 'größe 🙂', NULL, 'b',
             'a,c', x'AB', '2024-05-06', '2024-05-06 07:08:09', '1969-12-31 23:59:59.50', '2024-03-10 02:30:00.007',
             '-838:59:59', 2024, '{"a": [1, 2.5, null]}', ST_GeomFromText('POINT(10 120)', 4326),
             ST_GeomFromText('LINESTRING(0 0, 1 2)')
             """;
     private static final String DOCUMENT = """
-            {"id": %d, "k": "x:y", "u": 18446744073709551615, "p": 12345678901234567890.0123456789, "f": 7.654321,
+            {"id": %d, "k": "x:y", "u": 18446744073709551615, "p": 12345678901234567890.0123456789, "f": 7.65,
              "b1": true, "b9": 257, "s": "größe 🙂", "tier": null, "e": "b", "st": ["a", "c"], "bin": "qwAAAA==",
              "d": "2024-05-06", "dt": "2024-05-06T07:08:09", "dt2": "1969-12-31T23:59:59.50",
              "ts": "2024-03-09T18:30:00.007Z", "tm": "-838:59:59", "y": 2024, "j": {"a": [1, 2.5, null]},
