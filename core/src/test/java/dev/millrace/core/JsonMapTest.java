@@ -39,7 +39,9 @@ class JsonMapTest {
 
     private static Map<String, ?> envelope(String document) {
         JsonBuffer buffer = new JsonBuffer();
-        Row source = new SourceBlock("elasticsearch", new Origin("p", "", "i"), 1, SourceBlock.Moment.outsideTheLog(0), buffer).with(2);
+        Row source = new SourceBlock(
+                        "elasticsearch", new Origin("p", "", "i"), 1, SourceBlock.Moment.outsideTheLog(0), buffer)
+                .with(2);
         return Envelope.untyped(Op.READ, document.getBytes(UTF_8), source, 3, buffer);
     }
 

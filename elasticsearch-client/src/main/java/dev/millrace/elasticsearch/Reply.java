@@ -17,7 +17,13 @@ public record Reply(int status, JsonNode body) {
      * if an index or a proxy's route has just gone.
      */
     public static boolean mayPass(int status, JsonNode error) {
-        return status < 300 || status == 404 || status == 408 || status == 409 || status == 429 || status >= 500 || isPaused(error);
+        return status < 300
+                || status == 404
+                || status == 408
+                || status == 409
+                || status == 429
+                || status >= 500
+                || isPaused(error);
     }
 
     /** A closed or read-only index answers 400 or 403, like a bad document or a missing privilege. */

@@ -22,7 +22,9 @@ public final class Background implements AutoCloseable {
         Map<String, String> logContext = MDC.getCopyOfContextMap();
         thread = new Thread(() -> run(work, logContext == null ? Map.of() : logContext), name);
         thread.setUncaughtExceptionHandler((unused, e) -> whenFailed.accept(
-                e instanceof ConnectException known ? known : new ConnectException("The thread " + name + " failed.", e)));
+                e instanceof ConnectException known
+                        ? known
+                        : new ConnectException("The thread " + name + " failed.", e)));
         thread.setDaemon(true);
         thread.start();
     }

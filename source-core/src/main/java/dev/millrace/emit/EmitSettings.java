@@ -12,7 +12,6 @@ import java.util.Objects;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -48,19 +47,39 @@ public record EmitSettings(
 
     /** {@code topics} shows how the source names them. */
     public static ConfigDef definePrefix(ConfigDef settings, String topics) {
-        return settings.define(TOPIC_PREFIX, Type.STRING, NO_DEFAULT_VALUE, PREFIX, HIGH,
+        return settings.define(
+                TOPIC_PREFIX,
+                ConfigDef.Type.STRING,
+                NO_DEFAULT_VALUE,
+                PREFIX,
+                HIGH,
                 "Topics are named `" + topics + "`. It also names this source in offsets and documents, so"
                         + " keep it, and give each connector its own.");
     }
 
     public static ConfigDef define(ConfigDef settings) {
-        return settings.define(TOMBSTONES, Type.BOOLEAN, true, MEDIUM, "Whether a tombstone follows each delete.")
-                .define(SWEEPS, Type.BOOLEAN, true, LOW,
+        return settings.define(
+                        TOMBSTONES, ConfigDef.Type.BOOLEAN, true, MEDIUM, "Whether a tombstone follows each delete.")
+                .define(
+                        SWEEPS,
+                        ConfigDef.Type.BOOLEAN,
+                        true,
+                        LOW,
                         "Whether to send sweep markers. Without them, a Millrace sink keeps documents whose rows went"
                                 + " without a delete, so turn them off only for topics that it does not read.")
-                .define(HEARTBEAT, Type.LONG, 1_000, atLeast(0), LOW,
+                .define(
+                        HEARTBEAT,
+                        ConfigDef.Type.LONG,
+                        1_000,
+                        atLeast(0),
+                        LOW,
                         "How often to send a heartbeat while the position moves. 0 sends none.")
-                .define(QUEUE_BYTES, Type.INT, 48 << 20, atLeast(1 << 20), LOW,
+                .define(
+                        QUEUE_BYTES,
+                        ConfigDef.Type.INT,
+                        48 << 20,
+                        atLeast(1 << 20),
+                        LOW,
                         "A task's memory for changes that are read and that Kafka has yet to acknowledge.");
     }
 

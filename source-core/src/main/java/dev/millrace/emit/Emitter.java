@@ -58,7 +58,8 @@ public final class Emitter {
         return seq;
     }
 
-    public void changes(Track track, Feed feed, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
+    public void changes(
+            Track track, Feed feed, Moment moment, List<Change> changes, Consumer<Receipt> whenAcknowledged) {
         int count = changes.size();
         long bytes = 0;
         for (Change change : changes) {
@@ -139,7 +140,8 @@ public final class Emitter {
 
     private Object value(Feed feed, Change change, Row source, Long now) {
         return feed.isTyped()
-                ? feed.envelope().of(change.op(), image(feed, change.before()), image(feed, change.after()), source, now)
+                ? feed.envelope()
+                        .of(change.op(), image(feed, change.before()), image(feed, change.after()), source, now)
                 : Envelope.untyped(change.op(), change.after(), source, now, buffer);
     }
 

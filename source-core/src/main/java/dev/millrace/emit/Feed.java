@@ -34,7 +34,12 @@ public final class Feed {
         this(origin, topic, keyFields, UnaryOperator.identity(), false);
     }
 
-    private Feed(Origin origin, String topic, UnaryOperator<SchemaBuilder> keyFields, UnaryOperator<SchemaBuilder> rowFields, boolean typed) {
+    private Feed(
+            Origin origin,
+            String topic,
+            UnaryOperator<SchemaBuilder> keyFields,
+            UnaryOperator<SchemaBuilder> rowFields,
+            boolean typed) {
         this.typed = typed;
         this.origin = origin;
         this.topic = topic;

@@ -26,7 +26,8 @@ final class RowSizes {
         if (change.size() <= Math.min(SAFE_BYTES, maxBytes)) {
             return;
         }
-        String row = "The change to %s.%s with key %s takes %d bytes".formatted(origin.db(), origin.table(), change.key(), change.size());
+        String row = "The change to %s.%s with key %s takes %d bytes"
+                .formatted(origin.db(), origin.table(), change.key(), change.size());
         if (change.size() > maxBytes) {
             throw new ConnectException(row + ", and the producer takes " + maxBytes + ". " + REMEDY);
         }

@@ -56,8 +56,5 @@ public final class TrackedRecord extends SourceRecord {
     }
 
     /** What the records of one receipt have in common. */
-    record Group(
-            Track track,
-            String topic,
-            Receipt receipt) {}
+    record Group(Track track, String topic, Receipt receipt) {}
 }

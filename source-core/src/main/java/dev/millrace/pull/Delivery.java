@@ -13,8 +13,14 @@ sealed interface Delivery {
     /** It comes before anything else of that name. */
     record Stored(String name, Offset offset) implements Delivery {}
 
-    /** @param state the reader's part of the offset, once these rows are in Kafka */
-    record Rows(String name, Feed feed, List<Change> changes, Map<String, Object> state, boolean beginsPass, boolean endsPass)
+    /** {@code state} is the reader's part of the offset, once these rows are in Kafka. */
+    record Rows(
+            String name,
+            Feed feed,
+            List<Change> changes,
+            Map<String, Object> state,
+            boolean beginsPass,
+            boolean endsPass)
             implements Delivery {}
 
     record Listed(Map<String, Object> offset) implements Delivery {}

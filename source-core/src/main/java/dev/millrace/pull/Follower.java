@@ -42,7 +42,7 @@ public interface Follower extends AutoCloseable {
     @Override
     void close();
 
-    /** @param read the rows that the server sent, unchanged ones included */
+    /** {@code read} counts the rows that the server sent, unchanged ones included. */
     record Step(List<Change> changes, int read, boolean last) {}
 
     /** Whether the polls since the last pass began have missed something, such as a delete. */

@@ -15,7 +15,11 @@ final class Names {
 
     static List<String> read(String text) {
         try {
-            return Json.MAPPER.readTree(text).valueStream().map(name -> name.asText()).toList();
+            return Json.MAPPER
+                    .readTree(text)
+                    .valueStream()
+                    .map(name -> name.asText())
+                    .toList();
         } catch (JsonProcessingException e) {
             throw Offset.unusable("its names must be a JSON array");
         }

@@ -31,7 +31,8 @@ final class Pull implements AutoCloseable {
 
     Pull(String connector, Plan plan, Share share, OffsetStorageReader offsets) {
         PullSettings settings = plan.pull();
-        Partitions partitions = new Partitions(settings.topicPrefix(), plan.flavor().noun());
+        Partitions partitions =
+                new Partitions(settings.topicPrefix(), plan.flavor().noun());
         PullMetrics metrics = new PullMetrics();
         emitter = new Emitter(plan.flavor().connector(), settings.emit);
         relay = new Relay(emitter, settings.emit, partitions, metrics);

@@ -61,7 +61,8 @@ public abstract class PullConnector extends SourceConnector {
         offsets.forEach((partition, offset) -> {
             if (offset != null) {
                 Plan plan = plan(given);
-                Partitions partitions = new Partitions(plan.pull().topicPrefix(), plan.flavor().noun());
+                Partitions partitions =
+                        new Partitions(plan.pull().topicPrefix(), plan.flavor().noun());
                 if (!partitions.contains(partition)) {
                     throw new ConnectException("A partition must be {\"server\": \"%s\", \"%s\": <its name>}."
                             .formatted(partitions.topicPrefix(), partitions.noun()));

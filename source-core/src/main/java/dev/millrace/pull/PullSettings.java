@@ -12,7 +12,6 @@ import java.util.Objects;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 
 /** When and how fast a server is asked. */
@@ -54,23 +53,65 @@ public final class PullSettings {
     }
 
     public static ConfigDef define(ConfigDef settings) {
-        settings.define(INTERVAL, Type.LONG, 5_000, between(1, YEAR_MILLIS), HIGH, "The rest between two polls.")
-                .define(SCHEDULE, Type.STRING, "", LambdaValidator.with(PullSettings::checkCron, () -> "a cron expression"), MEDIUM,
+        settings.define(
+                        INTERVAL,
+                        ConfigDef.Type.LONG,
+                        5_000,
+                        between(1, YEAR_MILLIS),
+                        HIGH,
+                        "The rest between two polls.")
+                .define(
+                        SCHEDULE,
+                        ConfigDef.Type.STRING,
+                        "",
+                        LambdaValidator.with(PullSettings::checkCron, () -> "a cron expression"),
+                        MEDIUM,
                         "A cron expression, in place of the interval: five fields, or six with the seconds first. It is"
                                 + " in UTC unless a zone follows, as in `0 6 * * * Europe/Berlin`.")
-                .define(LOOKBACK, Type.LONG, 60_000, between(0, YEAR_MILLIS), MEDIUM,
+                .define(
+                        LOOKBACK,
+                        ConfigDef.Type.LONG,
+                        60_000,
+                        between(0, YEAR_MILLIS),
+                        MEDIUM,
                         "How long after getting its tracking value a row may become visible and still be found by a poll.")
-                .define(LOOKBACK_MIN, Type.INT, 100, between(0, Window.START_ROWS), LOW,
+                .define(
+                        LOOKBACK_MIN,
+                        ConfigDef.Type.INT,
+                        100,
+                        between(0, Window.START_ROWS),
+                        LOW,
                         "Polls also look again at this many of the latest rows, however old they are.")
-                .define(LOOKBACK_MAX, Type.INT, 1_000_000, between(0, 100_000_000), LOW,
+                .define(
+                        LOOKBACK_MAX,
+                        ConfigDef.Type.INT,
+                        1_000_000,
+                        between(0, 100_000_000),
+                        LOW,
                         "How many rows a task remembers, at up to 64 bytes each, so that looking back does not send"
                                 + " them again.")
-                .define(PASS_INTERVAL, Type.LONG, 3_600_000, between(0, YEAR_MILLIS), MEDIUM,
+                .define(
+                        PASS_INTERVAL,
+                        ConfigDef.Type.LONG,
+                        3_600_000,
+                        between(0, YEAR_MILLIS),
+                        MEDIUM,
                         "The rest between two passes, which find deletes and whatever else polls cannot see. 0 means no"
                                 + " pass after the first load.")
-                .define(PASS_RATE, Type.INT, 10_000, atLeast(0), MEDIUM, "Throttles a task's passes. 0 means no limit.")
-                .define(LOAD_RATE, Type.INT, 0, atLeast(0), MEDIUM, "The same for first loads.")
-                .define(PAGE_ROWS, Type.INT, 10_000, between(1, 1_000_000), LOW,
+                .define(
+                        PASS_RATE,
+                        ConfigDef.Type.INT,
+                        10_000,
+                        atLeast(0),
+                        MEDIUM,
+                        "Throttles a task's passes. 0 means no limit.")
+                .define(LOAD_RATE, ConfigDef.Type.INT, 0, atLeast(0), MEDIUM, "The same for first loads.")
+                .define(
+                        PAGE_ROWS,
+                        ConfigDef.Type.INT,
+                        10_000,
+                        between(1, 1_000_000),
+                        LOW,
                         "The most rows in one read. A page also ends at about 4 MB.");
         return EmitSettings.define(settings);
     }

@@ -76,7 +76,8 @@ final class Reader {
                 reading.outlet().put(new Delivery.Listed(offset.get()));
             }
             backoff.reset();
-            long rest = Math.max(took * REST_PER_LISTING, reading.settings().schedule.millisUntilNext(Instant.now()));
+            long rest = Math.max(
+                    took * REST_PER_LISTING, reading.settings().schedule.millisUntilNext(Instant.now()));
             listAt = Pull.steadyMillis() + rest;
         } catch (UnavailableException e) {
             Pull.requireRunning();

@@ -84,7 +84,11 @@ final class Relay {
             standing.passBelow = emitter.nextSeq();
         }
         if (!rows.changes().isEmpty()) {
-            emitter.changes(standing.track, rows.feed(), Moment.outsideTheLog(serverMillis), rows.changes(),
+            emitter.changes(
+                    standing.track,
+                    rows.feed(),
+                    Moment.outsideTheLog(serverMillis),
+                    rows.changes(),
                     receipt -> sweeps.note(standing, receipt));
             metrics.emitted(rows.name(), rows.changes().size());
         }

@@ -46,7 +46,10 @@ interface Schedule {
         try {
             return name.matches("[+-]\\d\\d:\\d\\d")
                     ? Optional.of(ZoneOffset.of(name))
-                    : ZoneId.getAvailableZoneIds().stream().filter(name::equalsIgnoreCase).findAny().map(ZoneId::of);
+                    : ZoneId.getAvailableZoneIds().stream()
+                            .filter(name::equalsIgnoreCase)
+                            .findAny()
+                            .map(ZoneId::of);
         } catch (DateTimeException e) {
             throw new IllegalArgumentException(name + " is not a zone.", e);
         }

@@ -15,7 +15,8 @@ record Share(int task, int tasks, List<String> dealt) {
     private static final String TASKS = "millrace.tasks";
     private static final String DEALT = "millrace.names";
 
-    static Map<String, String> taskSettings(Map<String, String> settings, int task, int tasks, Collection<String> names) {
+    static Map<String, String> taskSettings(
+            Map<String, String> settings, int task, int tasks, Collection<String> names) {
         Map<String, String> own = new HashMap<>(settings);
         own.put(TASK, Integer.toString(task));
         own.put(TASKS, Integer.toString(tasks));

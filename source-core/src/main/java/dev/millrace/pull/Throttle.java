@@ -11,7 +11,8 @@ final class Throttle {
     /** 0 is no limit. */
     Throttle(int rowsPerSecond, int maxPageRows) {
         this.rowsPerSecond = rowsPerSecond;
-        pageRows = rowsPerSecond == 0 ? maxPageRows : Math.min(maxPageRows, Math.max(1, rowsPerSecond / PAGES_PER_SECOND));
+        pageRows =
+                rowsPerSecond == 0 ? maxPageRows : Math.min(maxPageRows, Math.max(1, rowsPerSecond / PAGES_PER_SECOND));
     }
 
     int pageRows() {

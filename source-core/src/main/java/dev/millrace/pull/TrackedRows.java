@@ -20,7 +20,7 @@ public interface TrackedRows {
     /** How long after a row was seen another can still show with the same value, apart from late commits. */
     long tickMillis();
 
-    /** @param end the place of the last row, or the one that was asked for if there is none */
+    /** {@code end} is the place of the last row, or the one that was asked for if there is none. */
     record Page(List<Change> rows, @Nullable Place end, boolean last) {}
 
     /** Tracking values that come from a clock. */

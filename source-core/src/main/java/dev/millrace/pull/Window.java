@@ -113,7 +113,9 @@ public final class Window {
             target = shortcut;
             cursor = shortcut;
             shortcut = null;
-        } else if (deep && target != null && (!staysInSight || (target.isRow() && !Place.hasLowerValue(target, cursor)))) {
+        } else if (deep
+                && target != null
+                && (!staysInSight || (target.isRow() && !Place.hasLowerValue(target, cursor)))) {
             floor = cursor;
         }
         return new Step(news, page.rows().size(), page.last());
@@ -173,8 +175,10 @@ public final class Window {
         long clock = times.lowestSince(lookback.millis);
         if (!warnedOfFuture && tail.isAfter(clock + lookback.millis + AHEAD_MILLIS)) {
             warnedOfFuture = true;
-            LOG.warn("The latest rows of {} are ahead of the server's clock, so polls read them until it has passed"
-                    + " them. If they are DATETIMEs of another zone than the server's, set datetime.timezone", rows);
+            LOG.warn(
+                    "The latest rows of {} are ahead of the server's clock, so polls read them until it has passed"
+                            + " them. If they are DATETIMEs of another zone than the server's, set datetime.timezone",
+                    rows);
         }
         return Place.earlier(tail, times.before(clock));
     }

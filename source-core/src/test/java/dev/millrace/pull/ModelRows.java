@@ -14,7 +14,8 @@ import java.util.Optional;
 
 /** A table in memory, with a clock that the test moves. */
 final class ModelRows implements TrackedRows, TrackedRows.Times {
-    private static final Comparator<Row> ORDER = Comparator.comparingLong(Row::stamp).thenComparingInt(Row::id);
+    private static final Comparator<Row> ORDER =
+            Comparator.comparingLong(Row::stamp).thenComparingInt(Row::id);
 
     final Map<Integer, Row> byId = new HashMap<>();
     long now = 1_000_000_000;
@@ -31,7 +32,12 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
 
     @Override
     public Place fromEnd(int skip, Place hint) {
-        return above(hint).stream().sorted(ORDER.reversed()).skip(skip).findFirst().map(Row::place).orElse(null);
+        return above(hint).stream()
+                .sorted(ORDER.reversed())
+                .skip(skip)
+                .findFirst()
+                .map(Row::place)
+                .orElse(null);
     }
 
     @Override
@@ -70,8 +76,12 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
     }
 
     private List<Row> above(Place place) {
-        Row mark = place == null ? null : new Row(Integer.parseInt(place.cursor()), place.value().longValue(), 0);
-        return byId.values().stream().filter(row -> mark == null || ORDER.compare(row, mark) > 0).toList();
+        Row mark = place == null
+                ? null
+                : new Row(Integer.parseInt(place.cursor()), place.value().longValue(), 0);
+        return byId.values().stream()
+                .filter(row -> mark == null || ORDER.compare(row, mark) > 0)
+                .toList();
     }
 
     record Row(int id, long stamp, int value) {
@@ -80,7 +90,11 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
         }
 
         Change change() {
-            return new Change(Op.READ, new Key(Integer.toString(id).getBytes(UTF_8)), null, Integer.toString(value).getBytes(UTF_8));
+            return new Change(
+                    Op.READ,
+                    new Key(Integer.toString(id).getBytes(UTF_8)),
+                    null,
+                    Integer.toString(value).getBytes(UTF_8));
         }
     }
 }

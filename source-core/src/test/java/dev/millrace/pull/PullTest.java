@@ -1,20 +1,20 @@
 package dev.millrace.pull;
 
-import java.util.Collections;
-import dev.millrace.core.Op;
-import dev.millrace.emit.Key;
-import dev.millrace.emit.Change;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
+import dev.millrace.emit.Change;
 import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Feed;
+import dev.millrace.emit.Key;
 import dev.millrace.emit.TrackedRecord;
 import dev.millrace.pull.Follower.Doubt;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +29,8 @@ class PullTest {
     private static final EmitSettings SETTINGS = new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20);
     private static final Feed FEED = new Feed(new Origin("p", "", "a"), "p.a", key -> key);
 
-    private final Relay relay = new Relay(new Emitter("test", SETTINGS), SETTINGS, new Partitions("p", "index"), new PullMetrics());
+    private final Relay relay =
+            new Relay(new Emitter("test", SETTINGS), SETTINGS, new Partitions("p", "index"), new PullMetrics());
 
     @Test
     void outranksWhatAnotherTaskSentThoughTheServersClockIsBehind() {
@@ -54,7 +55,8 @@ class PullTest {
         relay.accept(rows("b", 0, false));
 
         assertThat(relay.drain(0))
-                .map(record -> record.sourcePartition().get("index") + " " + record.sourceOffset().get("cursor"))
+                .map(record -> record.sourcePartition().get("index") + " "
+                        + record.sourceOffset().get("cursor"))
                 .containsExactly("a stored", "a a2", "a a2", "b b0");
     }
 
@@ -90,12 +92,15 @@ class PullTest {
     @Test
     void eachNameFallsToOneTaskAndKnownOnesEvenly() {
         List<String> known = List.of("f", "${file:x}", "b", "c", "a", "e");
-        List<Map<String, String>> settings =
-                IntStream.range(0, 3).mapToObj(task -> Share.taskSettings(Map.of(), task, 3, known)).toList();
+        List<Map<String, String>> settings = IntStream.range(0, 3)
+                .mapToObj(task -> Share.taskSettings(Map.of(), task, 3, known))
+                .toList();
         List<Share> shares = settings.stream().map(Share::of).toList();
 
         assertThat(settings.toString()).doesNotContain("${");
-        assertThat(shares).allSatisfy(share -> assertThat(known).filteredOn(share::includes).hasSize(2));
+        assertThat(shares)
+                .allSatisfy(
+                        share -> assertThat(known).filteredOn(share::includes).hasSize(2));
         assertThat(shares).filteredOn(share -> share.includes("new")).hasSize(1);
     }
 

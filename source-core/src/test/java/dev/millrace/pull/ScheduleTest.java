@@ -24,7 +24,16 @@ class ScheduleTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"hourly", "UTC", "* * * *", "61 * * * *", "0 0 30 2 *", "0 6 * * * Mars/Olympus", "0 6 * * * +99:00"})
+    @ValueSource(
+            strings = {
+                "hourly",
+                "UTC",
+                "* * * *",
+                "61 * * * *",
+                "0 0 30 2 *",
+                "0 6 * * * Mars/Olympus",
+                "0 6 * * * +99:00"
+            })
     void refusesWhatNamesNoTime(String cron) {
         assertThatIllegalArgumentException().isThrownBy(() -> Schedule.cron(cron));
     }

@@ -28,12 +28,15 @@ class WindowTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void missesNoRowThatCommitsWithinTheLookback(boolean isTime) {
-        assertThat(IntStream.range(0, SEEDS).filter(seed -> !converges(seed, isTime, LOOKBACK))).as("seeds").isEmpty();
+        assertThat(IntStream.range(0, SEEDS).filter(seed -> !converges(seed, isTime, LOOKBACK)))
+                .as("seeds")
+                .isEmpty();
     }
 
     @Test
     void theModelDoesLoseRowsThatCommitMuchLater() {
-        assertThat(IntStream.range(0, SEEDS).filter(seed -> !converges(seed, true, LOOKBACK * 4))).isNotEmpty();
+        assertThat(IntStream.range(0, SEEDS).filter(seed -> !converges(seed, true, LOOKBACK * 4)))
+                .isNotEmpty();
     }
 
     @ParameterizedTest
@@ -127,7 +130,9 @@ class WindowTest {
                 long delay = random.nextBoolean() ? 0 : random.nextInt(maxDelay - 1_000);
                 open.add(new Write(random.nextInt(2 + seed), stamp, random.nextInt(3), table.now + delay));
             }
-            open.stream().filter(write -> write.at <= table.now).forEach(write -> table.put(write.id, write.stamp, write.value));
+            open.stream()
+                    .filter(write -> write.at <= table.now)
+                    .forEach(write -> table.put(write.id, write.stamp, write.value));
             open.removeIf(write -> write.at <= table.now);
             if (random.nextInt(40) == 0) {
                 start(minRows, 0).resume(stored);
@@ -145,7 +150,8 @@ class WindowTest {
         }
         table.now += LOOKBACK;
         poll(30);
-        return index.equals(table.byId.values().stream().collect(Collectors.toMap(ModelRows.Row::id, ModelRows.Row::value)));
+        return index.equals(
+                table.byId.values().stream().collect(Collectors.toMap(ModelRows.Row::id, ModelRows.Row::value)));
     }
 
     private Window start(int minRows, int maxRows) {
@@ -169,7 +175,8 @@ class WindowTest {
     }
 
     private void apply(List<Change> rows) {
-        rows.forEach(row -> index.put(Integer.valueOf(row.key().toString()), Integer.valueOf(new String(row.after(), UTF_8))));
+        rows.forEach(row ->
+                index.put(Integer.valueOf(row.key().toString()), Integer.valueOf(new String(row.after(), UTF_8))));
         sent += rows.size();
     }
 

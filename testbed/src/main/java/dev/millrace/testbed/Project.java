@@ -47,7 +47,8 @@ public final class Project {
         return settings;
     }
 
-    private static Map<String, String> reading(Map<String, String> settings, Database database, String prefix, String tables) {
+    private static Map<String, String> reading(
+            Map<String, String> settings, Database database, String prefix, String tables) {
         settings.putAll(Map.of(
                 "database.hostname",
                 database.host(),

@@ -77,8 +77,10 @@ public final class SourceRun implements AutoCloseable {
         latestOffsets.clear();
         SourceConnector connector = connectors.get();
         connector.start(settings);
-        for (Map<String, String> own : connector.taskConfigs(Integer.parseInt(settings.getOrDefault("tasks.max", "1")))) {
-            SourceTask task = (SourceTask) attempt("make a task", () -> connector.taskClass().getConstructor().newInstance());
+        for (Map<String, String> own :
+                connector.taskConfigs(Integer.parseInt(settings.getOrDefault("tasks.max", "1")))) {
+            SourceTask task = (SourceTask) attempt(
+                    "make a task", () -> connector.taskClass().getConstructor().newInstance());
             task.initialize(new Context(own, storedOffsets));
             task.start(own);
             tasks.add(task);
@@ -97,7 +99,8 @@ public final class SourceRun implements AutoCloseable {
     /** One poll of each task. */
     public void poll() {
         for (SourceTask task : tasks) {
-            for (SourceRecord record : attempt("poll", () -> Objects.requireNonNullElse(task.poll(), List.<SourceRecord>of()))) {
+            for (SourceRecord record :
+                    attempt("poll", () -> Objects.requireNonNullElse(task.poll(), List.<SourceRecord>of()))) {
                 apply(record);
                 latestOffsets.put(record.sourcePartition(), new HashMap<>(record.sourceOffset()));
                 attempt("acknowledge", () -> {
@@ -174,8 +177,8 @@ public final class SourceRun implements AutoCloseable {
     }
 
     private JsonNode json(@Nullable Schema schema, Object value) {
-        return Json.parse(
-                new String(Objects.requireNonNull(converter.fromConnectData("", schema, value)), StandardCharsets.UTF_8));
+        return Json.parse(new String(
+                Objects.requireNonNull(converter.fromConnectData("", schema, value)), StandardCharsets.UTF_8));
     }
 
     private record Document(JsonNode row, long seq) {}

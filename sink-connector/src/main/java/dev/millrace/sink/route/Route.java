@@ -126,7 +126,9 @@ final class Route {
                 : new Address(
                         destination.via() == null ? destination.indices() : IndexNames.name(target.index(), scope),
                         Ids.legal(id),
-                        target.routing().isEmpty() ? DocumentKeys.routing(scope.key()) : optional(target.routing(), scope));
+                        target.routing().isEmpty()
+                                ? DocumentKeys.routing(scope.key())
+                                : optional(target.routing(), scope));
     }
 
     private Shape shape(@Nullable Object row) {

@@ -16,7 +16,6 @@ import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ record PollSettings(
         TableFilter.define(settings, "a statement is given");
         settings.define(
                 TRACKING_COLUMN,
-                Type.LIST,
+                ConfigDef.Type.LIST,
                 NO_DEFAULT_VALUE,
                 LambdaValidator.with(PollSettings::requireColumn, () -> "columns"),
                 HIGH,

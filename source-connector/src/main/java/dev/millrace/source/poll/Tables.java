@@ -1,8 +1,5 @@
 package dev.millrace.source.poll;
 
-import java.util.concurrent.TimeUnit;
-import java.util.HashMap;
-import java.util.Map;
 import dev.millrace.emit.Feed;
 import dev.millrace.pull.Follower;
 import dev.millrace.pull.Lookback;
@@ -14,9 +11,12 @@ import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Table;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -69,7 +69,8 @@ final class Tables implements Upstream {
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
         Polled polled = statement != null && statement.id().equals(id)
-                ? link.read("describe " + id, session -> Polled.ofStatement(session, statement, settings.trackingColumns()))
+                ? link.read(
+                        "describe " + id, session -> Polled.ofStatement(session, statement, settings.trackingColumns()))
                 : link.ask("describe " + id, session -> describe(session, id));
         polled.warning().ifPresent(LOG::warn);
         return new TableFollower(
@@ -78,7 +79,8 @@ final class Tables implements Upstream {
 
     /** A dump or a migration may add a new table's key or tracking column only in its next statement. */
     private Polled describe(Link.Session session, TableId id) throws SQLException {
-        Table table = session.catalog().describe(session.connection(), List.of(id)).get(id);
+        Table table =
+                session.catalog().describe(session.connection(), List.of(id)).get(id);
         if (table == null) {
             throw new UnavailableException("It has just gone.");
         }

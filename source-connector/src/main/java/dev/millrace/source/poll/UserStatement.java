@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A query that is polled as if it were a table. */
@@ -29,20 +28,20 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
     static void define(ConfigDef settings) {
         settings.define(
                         SQL,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         MEDIUM,
                         "A SELECT to poll. It may use `:" + LAST_VALUE + "` and other named parameters.")
                 .define(
                         NAME,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         MEDIUM,
                         "The `db.table` that its result goes by in topics and patterns. It runs in that database.")
-                .define(KEY, Type.LIST, "", MEDIUM, "The columns of its result that identify a row.")
+                .define(KEY, ConfigDef.Type.LIST, "", MEDIUM, "The columns of its result that identify a row.")
                 .define(
                         PARAMETERS,
-                        Type.STRING,
+                        ConfigDef.Type.STRING,
                         "",
                         MEDIUM,
                         "Its parameters as a JSON object, such as `{\"region\": \"eu\"}`.");

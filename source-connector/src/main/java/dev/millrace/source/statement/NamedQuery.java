@@ -10,7 +10,7 @@ import java.util.List;
  * @param names of the question marks, in order
  */
 public record NamedQuery(String sql, List<String> names) {
-    /** @throws IllegalArgumentException if it is not one whole query, with the cause and the remedy */
+    /** Throws {@link IllegalArgumentException}, with the cause and the remedy, unless it is one whole query. */
     public static NamedQuery parse(String text) {
         try {
             return read(text);

@@ -41,17 +41,22 @@ class PollSettingsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "tracking.column | ' '",
-        "statement | SELECT 1 LIMIT 5",
-        "statement.name | v",
-        "statement.key.columns | ','",
-        "statement.parameters | {}",
-        "statement.parameters | {\"x\": [1]}",
-        "statement.parameters | x => 1"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "tracking.column | ' '",
+                "statement | SELECT 1 LIMIT 5",
+                "statement.name | v",
+                "statement.key.columns | ','",
+                "statement.parameters | {}",
+                "statement.parameters | {\"x\": [1]}",
+                "statement.parameters | x => 1"
+            })
     void aMalformedSettingIsReportedOnItself(String setting, String value) {
-        assertThat(new SourceRun(MySqlPollingSourceConnector::new, GOOD).set(setting, value).problems()).containsOnlyKeys(setting);
+        assertThat(new SourceRun(MySqlPollingSourceConnector::new, GOOD)
+                        .set(setting, value)
+                        .problems())
+                .containsOnlyKeys(setting);
     }
 
     @Test
@@ -59,8 +64,10 @@ class PollSettingsTest {
         MySqlPollingSourceConnector connector = new MySqlPollingSourceConnector();
         Map<String, ?> partition = Map.of("server", "p", "table", "shop.v");
 
-        assertThat(connector.alterOffsets(GOOD, Map.of(partition, Map.of("cursor", "7")))).isTrue();
-        assertThatThrownBy(() -> connector.alterOffsets(GOOD, Map.of(partition, Map.of("seq", "x")))).hasMessageContaining("seq");
+        assertThat(connector.alterOffsets(GOOD, Map.of(partition, Map.of("cursor", "7"))))
+                .isTrue();
+        assertThatThrownBy(() -> connector.alterOffsets(GOOD, Map.of(partition, Map.of("seq", "x"))))
+                .hasMessageContaining("seq");
         assertThatThrownBy(() -> connector.alterOffsets(GOOD, Map.of(Map.of("server", "p"), Map.of("cursor", "7"))))
                 .hasMessageContaining("\"table\"");
     }

@@ -1,14 +1,14 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.server.TableId;
-import dev.millrace.testbed.Project;
 import static dev.millrace.source.poll.Shop.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.pull.PullMetricsMXBean;
+import dev.millrace.source.server.TableId;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.Project;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -28,7 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @MethodSource("dev.millrace.source.server.TestServers#kinds")
 class PollingIT {
-    private static final String TABLE = "CREATE TABLE t (id INT PRIMARY KEY, a INT, updated_at %s NULL, KEY (updated_at));";
+    private static final String TABLE =
+            "CREATE TABLE t (id INT PRIMARY KEY, a INT, updated_at %s NULL, KEY (updated_at));";
     private static final String STAMPED = TABLE.formatted("TIMESTAMP");
 
     private static Database database;
@@ -49,7 +50,8 @@ class PollingIT {
     @ParameterizedTest
     @ValueSource(strings = {"TIMESTAMP", "TIMESTAMP(3)", "DATETIME(6)", "DATE", "BIGINT UNSIGNED", "DECIMAL(20,3)"})
     void findsALateCommitAndASecondUpdateInOneTickAndSendsNothingTwice(String type) throws SQLException {
-        try (Shop shop = new Shop(database, TABLE.formatted(type) + "INSERT INTO t VALUES (7, 7, 20240101080000), (8, 8, NULL)");
+        try (Shop shop = new Shop(
+                        database, TABLE.formatted(type) + "INSERT INTO t VALUES (7, 7, 20240101080000), (8, 8, NULL)");
                 Connection late = database.connect();
                 Statement held = late.createStatement()) {
             shop.start();
@@ -76,7 +78,8 @@ class PollingIT {
             shop.start();
             shop.rest("t");
             shop.sql("INSERT INTO t SELECT n, n, '2024-01-01' FROM " + numbers(9_000));
-            shop.source.pollUntil("some rows have come", () -> !shop.source.sent().isEmpty());
+            shop.source.pollUntil(
+                    "some rows have come", () -> !shop.source.sent().isEmpty());
             shop.source.storeOffsets();
             shop.start();
             shop.mirror("t");
@@ -89,7 +92,9 @@ class PollingIT {
             assertThat(shop.rest("t")).isEmpty();
             long read = indexEntriesRead() - entries;
             assertThat(shop.count(shop.metrics().getRowsRead(), "t")).isEqualTo(rows);
-            assertThat(read / (shop.count(shop.metrics().getPolls(), "t") - polls)).as("entries read by an idle poll").isLessThan(1_000);
+            assertThat(read / (shop.count(shop.metrics().getPolls(), "t") - polls))
+                    .as("entries read by an idle poll")
+                    .isLessThan(1_000);
 
             shop.sql("INSERT INTO t VALUES (9001, 1, '2024-01-01')");
             shop.mirror("t");
@@ -98,7 +103,8 @@ class PollingIT {
 
     @Test
     void resumesALoadWhereItStopped() {
-        try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 100) FROM " + numbers(9_000))) {
+        try (Shop shop = new Shop(
+                database, STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 100) FROM " + numbers(9_000))) {
             shop.source.set("page.max.rows", "100", "snapshot.max.rows.per.second", "2000");
             shop.start();
             shop.source.pollUntil("a part is loaded", () -> shop.source.sent().size() > 500);
@@ -113,7 +119,10 @@ class PollingIT {
 
     @Test
     void aRowFromTheFutureAndAClockSetBackHideNothing() {
-        try (Shop shop = new Shop(database, TABLE.formatted("DATETIME") + "SET sql_mode = ''; INSERT INTO t VALUES (1, 1, '2999-01-01'), (2, 2, '0000-00-00')")) {
+        try (Shop shop = new Shop(
+                database,
+                TABLE.formatted("DATETIME")
+                        + "SET sql_mode = ''; INSERT INTO t VALUES (1, 1, '2999-01-01'), (2, 2, '0000-00-00')")) {
             shop.source.set("lookback.ms", "5000");
             shop.start();
             shop.mirror("t");
@@ -130,12 +139,14 @@ class PollingIT {
 
     @Test
     void aPassFindsDeletesNullsAndRowsChangedWithoutATrace() {
-        try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 1000) FROM " + numbers(300))) {
+        try (Shop shop = new Shop(
+                database, STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 1000) FROM " + numbers(300))) {
             shop.start();
             shop.mirror("t");
             shop.awaitCursor("t", "1970");
             shop.rest("t");
-            shop.sql("DELETE FROM t WHERE id % 7 = 0; UPDATE t SET a = 0 WHERE id < 9; INSERT INTO t VALUES (0, 0, NULL)");
+            shop.sql(
+                    "DELETE FROM t WHERE id % 7 = 0; UPDATE t SET a = 0 WHERE id < 9; INSERT INTO t VALUES (0, 0, NULL)");
             assertThat(shop.rest("t")).isEmpty();
 
             shop.source.set("pass.interval.ms", "1", "page.max.rows", "50");
@@ -153,10 +164,14 @@ class PollingIT {
             shop.start();
             List.of("t", "u", "v").forEach(shop::mirror);
             for (int task = 0; task < 3; task++) {
-                assertThat(shop.source.metrics("mysql-polling-source", task, PullMetricsMXBean.class).getRecords()).hasSize(1);
+                assertThat(shop.source
+                                .metrics("mysql-polling-source", task, PullMetricsMXBean.class)
+                                .getRecords())
+                        .hasSize(1);
             }
 
-            shop.sql("CREATE TABLE w (id INT, a INT); DO SLEEP(0.5); ALTER TABLE w ADD PRIMARY KEY (id); INSERT INTO w VALUES (5, 5); DROP TABLE u; ALTER TABLE t ADD b INT DEFAULT 3");
+            shop.sql(
+                    "CREATE TABLE w (id INT, a INT); DO SLEEP(0.5); ALTER TABLE w ADD PRIMARY KEY (id); INSERT INTO w VALUES (5, 5); DROP TABLE u; ALTER TABLE t ADD b INT DEFAULT 3");
             shop.mirror("w");
             shop.source.expect("u", new Documents(Map.of()));
             shop.source.expect("t", Documents.selected(database, "SELECT 1, '{\"id\": 1, \"a\": 1, \"b\": 3}'"));
@@ -182,7 +197,8 @@ class PollingIT {
             database.run("REVOKE SELECT ON %1$s.* FROM %1$s".formatted(shop.name));
             shop.start();
 
-            assertThatThrownBy(() -> shop.source.pollUntil("it fails", () -> false)).hasStackTraceContaining("Grant SELECT on it");
+            assertThatThrownBy(() -> shop.source.pollUntil("it fails", () -> false))
+                    .hasStackTraceContaining("Grant SELECT on it");
             assertThat(shop.source.documents("t").byId()).containsOnlyKeys("1");
         }
     }
@@ -203,8 +219,11 @@ class PollingIT {
 
     @Test
     void takesOverAtAValueThatWasTypedIntoAnOffset() {
-        try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 86400) FROM " + numbers(9))) {
-            shop.source.storedOffsets().put(shop.partition("t"), new HashMap<>(Map.of("cursor", " 1970-01-09 00:00:00")));
+        try (Shop shop = new Shop(
+                database, STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 86400) FROM " + numbers(9))) {
+            shop.source
+                    .storedOffsets()
+                    .put(shop.partition("t"), new HashMap<>(Map.of("cursor", " 1970-01-09 00:00:00")));
             shop.start();
 
             assertThat(shop.rest("t")).containsExactly("t 8", "t 9");
@@ -219,7 +238,8 @@ class PollingIT {
                 CREATE TABLE orders (id INT PRIMARY KEY, customer INT, total DECIMAL(8, 2), seen TIMESTAMP NOT NULL);
                 INSERT INTO customers VALUES (1, 'Zoë', 'a,b', 'eu', '{"x": [1]}', '2024-01-01'), (2, 'Al', '', 'us', NULL, '2024-01-01');
                 INSERT INTO orders VALUES (1, 1, 1.50, '2024-01-02'), (2, 1, 2, '2024-01-02'), (3, 2, 3, '2024-01-02')""")) {
-            shop.source.set("table.include.list", "", "page.max.rows", "1", "tracking.column", "unix_ts", "statement", """
+            shop.source.set(
+                    "table.include.list", "", "page.max.rows", "1", "tracking.column", "unix_ts", "statement", """
                     -- :no_parameter
                     SELECT CONCAT(c.name, o.id) AS code, c.tags, c.extra AS more, o.total * 2 AS twice, o.total / 1e0 AS rough, ':x?' AS mark,
                         DATE('2024-05-06') AS day, NULL AS nothing, UNIX_TIMESTAMP(GREATEST(o.seen, c.seen)) AS unix_ts
@@ -227,7 +247,13 @@ class PollingIT {
                     WHERE c.region = :region AND c.name <> :hostile AND UNIX_TIMESTAMP(GREATEST(o.seen, c.seen)) > :sql_last_value
                     ORDER BY o.seen;\r
                     """);
-            shop.source.set("statement.name", shop.name + ".view", "statement.key.columns", "Code", "column.exclude.list", ".*unix_ts");
+            shop.source.set(
+                    "statement.name",
+                    shop.name + ".view",
+                    "statement.key.columns",
+                    "Code",
+                    "column.exclude.list",
+                    ".*unix_ts");
             shop.source.set("statement.parameters", "{\"region\": \"eu\", \"hostile\": \"' OR 1 -- \\\\\"}");
             assertThat(shop.source.problems()).isEmpty();
             shop.source.start();
@@ -241,10 +267,15 @@ class PollingIT {
 
     @Test
     void pollsAGroupedStatementByATimeAndRefusesAKeyThatRepeats() {
-        try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t SELECT n, n % 3, '2024-01-01' FROM " + numbers(9))) {
-            shop.source.set("table.include.list", "", "statement.name", shop.name + ".sums", "statement.key.columns", "a");
-            shop.source.set("statement", "SELECT a, SUM(id) s, COUNT(*) n, MAX(updated_at) updated_at FROM t GROUP BY a HAVING MAX(updated_at) > :sql_last_value");
-            String sums = "SELECT a, JSON_OBJECT('a', a, 's', SUM(id), 'n', COUNT(*)) FROM " + shop.name + ".t GROUP BY a";
+        try (Shop shop =
+                new Shop(database, STAMPED + "INSERT INTO t SELECT n, n % 3, '2024-01-01' FROM " + numbers(9))) {
+            shop.source.set(
+                    "table.include.list", "", "statement.name", shop.name + ".sums", "statement.key.columns", "a");
+            shop.source.set(
+                    "statement",
+                    "SELECT a, SUM(id) s, COUNT(*) n, MAX(updated_at) updated_at FROM t GROUP BY a HAVING MAX(updated_at) > :sql_last_value");
+            String sums =
+                    "SELECT a, JSON_OBJECT('a', a, 's', SUM(id), 'n', COUNT(*)) FROM " + shop.name + ".t GROUP BY a";
             shop.start();
             shop.source.expect("sums", Documents.selected(database, sums));
             shop.sql("INSERT INTO t VALUES (10, 1, NOW())");
@@ -252,24 +283,36 @@ class PollingIT {
 
             shop.source.set("statement", "SELECT * FROM t");
             shop.start();
-            assertThatThrownBy(() -> shop.source.pollUntil("it fails", () -> false)).hasStackTraceContaining("several rows with the key");
+            assertThatThrownBy(() -> shop.source.pollUntil("it fails", () -> false))
+                    .hasStackTraceContaining("several rows with the key");
         }
     }
 
     @Test
     void validationNamesEachCauseOnItsSetting() {
         try (Shop shop = new Shop(database, "CREATE TABLE t (id INT PRIMARY KEY, updated_at DATETIME)")) {
-            assertThat(shop.source.problems()).as("without an index or replication rights").isEmpty();
+            assertThat(shop.source.problems())
+                    .as("without an index or replication rights")
+                    .isEmpty();
 
-            shop.sql("CREATE TABLE bare (id INT PRIMARY KEY); CREATE TABLE keyless (updated_at INT); CREATE TABLE odd (id INT PRIMARY KEY, updated_at TEXT)");
-            shop.source.set("statement", "SELECT nope FROM t", "statement.name", shop.name + ".v", "statement.key.columns", "id");
+            shop.sql(
+                    "CREATE TABLE bare (id INT PRIMARY KEY); CREATE TABLE keyless (updated_at INT); CREATE TABLE odd (id INT PRIMARY KEY, updated_at TEXT)");
+            shop.source.set(
+                    "statement",
+                    "SELECT nope FROM t",
+                    "statement.name",
+                    shop.name + ".v",
+                    "statement.key.columns",
+                    "id");
             Map<String, String> problems = shop.source.problems();
             assertThat(problems).containsOnlyKeys("tracking.column", "table.include.list", "statement");
-            assertThat(problems.get("tracking.column")).contains("bare has no column updated_at", "odd.updated_at is a text");
+            assertThat(problems.get("tracking.column"))
+                    .contains("bare has no column updated_at", "odd.updated_at is a text");
             assertThat(problems.get("table.include.list")).contains("keyless has no primary key");
             assertThat(problems.get("statement")).contains("nope");
 
-            assertThat(shop.source.set("statement", "SELECT updated_at FROM t").problems()).containsKey("statement.key.columns");
+            assertThat(shop.source.set("statement", "SELECT updated_at FROM t").problems())
+                    .containsKey("statement.key.columns");
             assertThat(shop.source.set("database.password", "wrong").problems()).containsOnlyKeys("database.password");
         }
     }
@@ -281,7 +324,11 @@ class PollingIT {
             TableId id = new TableId(shop.name, "a`b");
             try (Link link = new Link(settings.endpoint(), settings.shaping())) {
                 Link.Work<Polled> describe = session -> Polled.ofTable(
-                        session, session.catalog().describe(session.connection(), List.of(id)).get(id), settings.trackingColumns());
+                        session,
+                        session.catalog()
+                                .describe(session.connection(), List.of(id))
+                                .get(id),
+                        settings.trackingColumns());
 
                 database.run(link.ask("look", describe).warning().orElseThrow().split("Run: ")[1]);
 
@@ -291,9 +338,11 @@ class PollingIT {
     }
 
     private static Documents viewOf(String tags) {
-        String row = "SELECT 'Zoë%1$d', '{\"code\": \"Zoë%1$d\", \"tags\": %2$s, \"more\": {\"x\": [1]}, \"twice\": %3$s, \"rough\": %4$s,"
-                + " \"mark\": \":x?\", \"day\": \"2024-05-06\", \"nothing\": null}'";
-        return Documents.selected(database, row.formatted(1, tags, "3", "1.5") + " UNION ALL " + row.formatted(2, tags, "4", "2"));
+        String row =
+                "SELECT 'Zoë%1$d', '{\"code\": \"Zoë%1$d\", \"tags\": %2$s, \"more\": {\"x\": [1]}, \"twice\": %3$s, \"rough\": %4$s,"
+                        + " \"mark\": \":x?\", \"day\": \"2024-05-06\", \"nothing\": null}'";
+        return Documents.selected(
+                database, row.formatted(1, tags, "3", "1.5") + " UNION ALL " + row.formatted(2, tags, "4", "2"));
     }
 
     private static long indexEntriesRead() {

@@ -20,8 +20,13 @@ class ScaleTest {
     void keepsTheServersOrderOfTimesThoughNoCalendarHasThem() {
         Random random = new Random(1);
         List<BigDecimal> values = Stream.generate(() -> "%04d-%02d-%02dT%02d:00:%02d.%06d"
-                        .formatted(random.nextInt(2) * 2023, random.nextInt(13), random.nextInt(32), random.nextInt(24),
-                                random.nextInt(60), random.nextInt(1_000_000)))
+                        .formatted(
+                                random.nextInt(2) * 2023,
+                                random.nextInt(13),
+                                random.nextInt(32),
+                                random.nextInt(24),
+                                random.nextInt(60),
+                                random.nextInt(1_000_000)))
                 .limit(20_000)
                 .sorted()
                 .map(Scale.DATETIME::read)
@@ -32,22 +37,31 @@ class ScaleTest {
 
     @Test
     void aZoneInTheTextDoesNotMoveAValue() {
-        assertThat(Stream.of("2024-10-27 02:30:00", "2024-10-27T02:30:00Z", "2024-10-27T02:30:00+02:00").map(Scale.DATETIME::read))
-                .containsOnly(BigDecimal.valueOf(Instant.parse("2024-10-27T02:30:00Z").toEpochMilli()));
+        assertThat(Stream.of("2024-10-27 02:30:00", "2024-10-27T02:30:00Z", "2024-10-27T02:30:00+02:00")
+                        .map(Scale.DATETIME::read))
+                .containsOnly(
+                        BigDecimal.valueOf(Instant.parse("2024-10-27T02:30:00Z").toEpochMilli()));
     }
 
     @Test
     void theLastValueLiesBelowTheCursorAndBeginsAsLogstashs() {
-        assertThat(Scale.TIMESTAMP.lastValueBelow(Scale.TIMESTAMP.read("2024-01-01T00:00:00.5Z"))).isEqualTo("2023-12-31 23:59:59");
+        assertThat(Scale.TIMESTAMP.lastValueBelow(Scale.TIMESTAMP.read("2024-01-01T00:00:00.5Z")))
+                .isEqualTo("2023-12-31 23:59:59");
         assertThat(Scale.DATE.lastValueBelow(null)).isEqualTo("1970-01-01 00:00:00");
         assertThat(Scale.NUMBER.lastValueBelow(BigDecimal.TEN)).isEqualTo(BigDecimal.valueOf(9));
         assertThat(Scale.NUMBER.lastValueBelow(null)).isEqualTo(BigDecimal.ZERO);
     }
 
     @ParameterizedTest
-    @CsvSource({"Europe/Berlin, 2024-10-27T01:00:00Z", "Europe/Berlin, 2024-03-31T01:00:00Z", "Antarctica/Troll, 2024-10-27T01:00:00Z"})
-    void noWallClockShowsLessThanItsLowestAroundAChangeOfDaylightSaving(ZoneId zone, Instant change) throws SQLException {
-        ColumnClock.Offsets offsets = at -> zone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds() * 1000L;
+    @CsvSource({
+        "Europe/Berlin, 2024-10-27T01:00:00Z",
+        "Europe/Berlin, 2024-03-31T01:00:00Z",
+        "Antarctica/Troll, 2024-10-27T01:00:00Z"
+    })
+    void noWallClockShowsLessThanItsLowestAroundAChangeOfDaylightSaving(ZoneId zone, Instant change)
+            throws SQLException {
+        ColumnClock.Offsets offsets =
+                at -> zone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds() * 1000L;
         long end = change.toEpochMilli() + 240 * MINUTE;
         for (long now = end - 480 * MINUTE; now < end; now += MINUTE) {
             long lowest = ColumnClock.lowest(now, 5 * MINUTE, offsets);

@@ -19,12 +19,22 @@ final class Shop implements AutoCloseable {
 
     Shop(Database database, String script) {
         this.database = database;
-        database.run("CREATE DATABASE %1$s CHARACTER SET utf8mb4; CREATE USER %1$s IDENTIFIED BY 'p'; GRANT SELECT ON %1$s.* TO %1$s"
-                .formatted(name));
+        database.run(
+                "CREATE DATABASE %1$s CHARACTER SET utf8mb4; CREATE USER %1$s IDENTIFIED BY 'p'; GRANT SELECT ON %1$s.* TO %1$s"
+                        .formatted(name));
         sql(script);
-        source = new SourceRun(MySqlPollingSourceConnector::new, Project.examplePollingSource(database, name, name + "\\..*"))
+        source = new SourceRun(
+                        MySqlPollingSourceConnector::new, Project.examplePollingSource(database, name, name + "\\..*"))
                 .set("name", name, "database.user", name, "database.password", "p")
-                .set("poll.interval.ms", "10", "heartbeat.interval.ms", "1", "pass.interval.ms", "0", "lookback.min.rows", "0");
+                .set(
+                        "poll.interval.ms",
+                        "10",
+                        "heartbeat.interval.ms",
+                        "1",
+                        "pass.interval.ms",
+                        "0",
+                        "lookback.min.rows",
+                        "0");
     }
 
     /** A query for the numbers from 1 up, as {@code n}. */
@@ -41,7 +51,9 @@ final class Shop implements AutoCloseable {
 
     /** Polls until the documents have the table's columns {@code id} and {@code a}, and no others. */
     void mirror(String table) {
-        source.expect(table, Documents.selected(database, "SELECT id, JSON_OBJECT('id', id, 'a', a) FROM " + name + "." + table));
+        source.expect(
+                table,
+                Documents.selected(database, "SELECT id, JSON_OBJECT('id', id, 'a', a) FROM " + name + "." + table));
     }
 
     /** With a tracking column that stays out of the records. */
@@ -72,7 +84,8 @@ final class Shop implements AutoCloseable {
         source.pollUntil("the cursor is at " + text, () -> {
             source.storeOffsets();
             Map<String, Object> offset = source.storedOffsets().getOrDefault(partition(table), Map.of());
-            return "".equals(offset.get("pass")) && offset.get("cursor").toString().contains(text);
+            return "".equals(offset.get("pass"))
+                    && offset.get("cursor").toString().contains(text);
         });
     }
 

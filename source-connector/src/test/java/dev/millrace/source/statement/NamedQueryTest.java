@@ -12,8 +12,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class NamedQueryTest {
     private static final List<String> NO_PARAMETERS = List.of(
-            "':a'", "'it''s :a ?'", "'\\' :a'", "\":a;\"", "`:a`", "/* :a ; ) */", "-- :a\n", "# ' :a\r\n", "@x := 1", "t.limit",
-            "(SELECT 1 LIMIT 1)", "'12:30'", "+");
+            "':a'",
+            "'it''s :a ?'",
+            "'\\' :a'",
+            "\":a;\"",
+            "`:a`",
+            "/* :a ; ) */",
+            "-- :a\n",
+            "# ' :a\r\n",
+            "@x := 1",
+            "t.limit",
+            "(SELECT 1 LIMIT 1)",
+            "'12:30'",
+            "+");
 
     @Test
     void findsExactlyTheParametersOutsideQuotesAndComments() {
@@ -38,16 +49,21 @@ class NamedQueryTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '"', value = {
-        "DELETE FROM t | SELECT or WITH",
-        "SELECT 1; DROP TABLE t | one statement",
-        "SELECT 1) x, (SELECT 2 | parentheses",
-        "SELECT (1 | parentheses",
-        "SELECT 'a | not closed",
-        "SELECT * FROM t WHERE a > ? | :name",
-        "SELECT * FROM t limit :size OFFSET :offset | LIMIT"
-    })
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '"',
+            value = {
+                "DELETE FROM t | SELECT or WITH",
+                "SELECT 1; DROP TABLE t | one statement",
+                "SELECT 1) x, (SELECT 2 | parentheses",
+                "SELECT (1 | parentheses",
+                "SELECT 'a | not closed",
+                "SELECT * FROM t WHERE a > ? | :name",
+                "SELECT * FROM t limit :size OFFSET :offset | LIMIT"
+            })
     void refusesWhatIsNotOneWholeQuery(String sql, String cause) {
-        assertThatIllegalArgumentException().isThrownBy(() -> NamedQuery.parse(sql)).withMessageContaining(cause);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> NamedQuery.parse(sql))
+                .withMessageContaining(cause);
     }
 }
