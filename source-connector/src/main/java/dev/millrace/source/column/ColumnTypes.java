@@ -8,7 +8,9 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Finds the type of each column of one server. */
@@ -65,6 +67,11 @@ public final class ColumnTypes {
                                 && column.srid().equals("4326"))
                         : new UnknownType();
         };
+    }
+
+    /** An ENUM or a SET that is selected as text: through a derived table, MySQL 5.7 gives 0 for its number. */
+    public static ColumnType labelsAsText(boolean set) {
+        return new LabelType(set, new Labels(List.of(), Set.of(0)));
     }
 
     private Labels labels(Connection connection, TableId table, Declaration column) throws SQLException {

@@ -2,6 +2,8 @@ package dev.millrace.source.table;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.source.column.ColumnType;
+import dev.millrace.source.column.ColumnTypes;
 import dev.millrace.source.column.Declaration;
 import dev.millrace.source.server.TableId;
 import java.sql.Connection;
@@ -68,7 +70,10 @@ public final class QueryLayout {
             Result origin = origins.get(i);
             Optional<Column> stored = Optional.ofNullable(tables.get(origin.table()))
                     .flatMap(table -> table.layout().column(origin.column()));
-            columns.add(column(i, results.get(i), collations.get(i), stored));
+            boolean inKey = key.stream().anyMatch(results.get(i).label()::equalsIgnoreCase);
+            // As a key, a label would be compared by its number. Its text serves as well.
+            columns.add(column(
+                    i, results.get(i), collations.get(i), stored.filter(column -> !inKey || !hasLabels(column))));
         }
         Layout keyless = new Layout(id, columns, List.of(), 0, -1);
         List<Column> keyColumns =
@@ -92,9 +97,19 @@ public final class QueryLayout {
                 same == null ? own : renamed(same.declaration(), name),
                 collation,
                 true,
-                same == null ? catalog.types().of(connection, id, own) : same.type(),
+                same == null ? catalog.types().of(connection, id, own) : typeOf(same),
                 shaping.fieldName(name),
                 shaping.includes(id, name));
+    }
+
+    private static ColumnType typeOf(Column stored) {
+        return hasLabels(stored)
+                ? ColumnTypes.labelsAsText(stored.declaration().dataType().equals("set"))
+                : stored.type();
+    }
+
+    private static boolean hasLabels(Column column) {
+        return Set.of("enum", "set").contains(column.declaration().dataType());
     }
 
     private static Declaration renamed(Declaration of, String name) {

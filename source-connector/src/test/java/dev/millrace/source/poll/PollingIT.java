@@ -288,6 +288,27 @@ class PollingIT {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", " GROUP BY label, id"})
+    void aStatementGivesTheValuesThatItsTableDoes(String grouping) {
+        try (Shop shop = new Shop(database, """
+                CREATE TABLE t (label ENUM('z', 'm', 'a'), id BIGINT UNSIGNED, PRIMARY KEY (label, id), updated_at TIMESTAMP(2) NULL, e ENUM('x', 'é'),
+                    s SET('p', 'q'), b BIT(10), y YEAR, f FLOAT, d DECIMAL(30, 5), tm TIME(1), dt DATETIME(4), bin VARBINARY(9), txt MEDIUMTEXT,
+                    j JSON, g POINT, tiny TINYINT(1));
+                INSERT INTO t SELECT 1 + n %% 3, 18446744073709551615 - n, '2024-01-01', 'é', 'p,q', 513, 2024, 0.1, 1.5, '-30:00:00.5',
+                    '2024-02-03 04:05:06.7', x'00ff', '😀', '{"a": [1]}', POINT(1, 2), 1 FROM %s""".formatted(numbers(9)))) {
+            shop.source.set("statement", "SELECT * FROM t" + grouping, "statement.name", shop.name + ".v");
+            shop.source
+                    .set("statement.key.columns", "label, id", "page.max.rows", "2")
+                    .start();
+            shop.source.pollUntil(
+                    "the table is loaded",
+                    () -> shop.source.documents("t").byId().size() == 9);
+
+            shop.source.expect("v", shop.source.documents("t"));
+        }
+    }
+
     @Test
     void validationNamesEachCauseOnItsSetting() {
         try (Shop shop = new Shop(database, "CREATE TABLE t (id INT PRIMARY KEY, updated_at DATETIME)")) {
