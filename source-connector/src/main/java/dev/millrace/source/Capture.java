@@ -5,7 +5,7 @@ import dev.millrace.emit.Background;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
-import dev.millrace.source.emit.Sequencer;
+import dev.millrace.source.merge.Sequencer;
 import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.reread.Rereader;

@@ -1,8 +1,8 @@
 package dev.millrace.source;
 
-import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.join.Definition;
 import dev.millrace.source.join.Resolver;
+import dev.millrace.source.merge.RereadRequest;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Problem;

@@ -6,8 +6,8 @@ import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
 import dev.millrace.emit.EmitSettings;
-import dev.millrace.source.emit.RereadRequest;
 import dev.millrace.source.join.Definitions;
+import dev.millrace.source.merge.RereadRequest;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.table.Shaping;
 import org.apache.kafka.common.config.ConfigDef;

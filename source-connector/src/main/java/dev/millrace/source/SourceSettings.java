@@ -1,9 +1,9 @@
 package dev.millrace.source;
 
 import dev.millrace.emit.EmitSettings;
-import dev.millrace.source.emit.RereadRequest;
-import dev.millrace.source.emit.RereadSettings;
 import dev.millrace.source.join.Definitions;
+import dev.millrace.source.merge.RereadRequest;
+import dev.millrace.source.merge.RereadSettings;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.source.table.Shaping;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.Json;
-import dev.millrace.testbed.Database;
+import dev.millrace.source.server.WithEachDatabase;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.RandomShop;
 import java.io.IOException;
@@ -15,15 +15,8 @@ import java.util.TreeMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.MethodSource;
 
-@ParameterizedClass
-@MethodSource("dev.millrace.source.server.TestServers#kinds")
-class JoinsIT {
+class JoinsIT extends WithEachDatabase {
     private static final String ORDERS = RandomShop.DOCUMENT;
     private static final String SOME_ROWS = """
             INSERT INTO customers VALUES ('a', 'Ann', 0, NULL), ('b', 'Bo', 0, 'a');
@@ -31,23 +24,9 @@ class JoinsIT {
             INSERT INTO orders VALUES (1, 'a', 0), (2, 'B', 0), (3, NULL, 0);
             INSERT INTO items VALUES (1, 1, 1, 1), (2, 2, 2, 1), (3, 2, 1, 5);
             """;
-    private static Database database;
     private static int tests;
 
-    @Parameter
-    Database.Kind kind;
-
     private Mirror mirror;
-
-    @BeforeParameterizedClassInvocation
-    static void startServer(Database.Kind kind) {
-        database = Database.start(kind);
-    }
-
-    @AfterParameterizedClassInvocation
-    static void stopServer() {
-        database.close();
-    }
 
     @BeforeEach
     void createShop() {

@@ -2,7 +2,7 @@ package dev.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.testbed.Database;
+import dev.millrace.source.server.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
@@ -11,33 +11,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.provider.MethodSource;
 
 /** What {@link ConvergenceIT} cannot draw at random, because it changes keys, whole databases or the server. */
-@ParameterizedClass
-@MethodSource("dev.millrace.source.server.TestServers#kinds")
-class UpheavalsIT {
-    private static Database database;
+class UpheavalsIT extends WithEachDatabase {
     private static int tests;
 
-    @Parameter
-    Database.Kind kind;
-
     private Mirror mirror;
-
-    @BeforeParameterizedClassInvocation
-    static void startServer(Database.Kind kind) {
-        database = Database.start(kind);
-    }
-
-    @AfterParameterizedClassInvocation
-    static void stopServer() {
-        database.close();
-    }
 
     @BeforeEach
     void createTable() {

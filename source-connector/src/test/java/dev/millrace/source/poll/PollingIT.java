@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.pull.PullMetricsMXBean;
 import dev.millrace.source.server.TableId;
-import dev.millrace.testbed.Database;
+import dev.millrace.source.server.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import java.sql.Connection;
@@ -16,36 +16,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The real tasks on a real server, whose zone is not UTC. */
-@ParameterizedClass
-@MethodSource("dev.millrace.source.server.TestServers#kinds")
-class PollingIT {
+class PollingIT extends WithEachDatabase {
     private static final String TABLE =
             "CREATE TABLE t (id INT PRIMARY KEY, a INT, updated_at %s NULL, KEY (updated_at));";
     private static final String STAMPED = TABLE.formatted("TIMESTAMP");
-
-    private static Database database;
-
-    @Parameter
-    Database.Kind kind;
-
-    @BeforeParameterizedClassInvocation
-    static void startServer(Database.Kind kind) {
-        database = Database.start(kind, "--default-time-zone=+08:00");
-    }
-
-    @AfterParameterizedClassInvocation
-    static void stopServer() {
-        database.close();
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {"TIMESTAMP", "TIMESTAMP(3)", "DATETIME(6)", "DATE", "BIGINT UNSIGNED", "DECIMAL(20,3)"})

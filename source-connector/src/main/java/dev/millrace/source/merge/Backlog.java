@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.source.merge;
 
 import dev.millrace.emit.Feed;
 import dev.millrace.emit.Key;

@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.source.merge;
 
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Track;

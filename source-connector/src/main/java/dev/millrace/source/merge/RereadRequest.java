@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.source.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.source.merge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.millrace.source.emit;
+package dev.millrace.source.merge;
 
 /**
  * When and how fast tables are read.
