@@ -25,6 +25,7 @@
     <module>transforms</module>
     <module>elasticsearch-client</module>
     <module>sink-connector</module>
+    <module>elasticsearch-source</module>
     <module>plugin</module>
     <module>acceptance</module>
     <module>demo</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-elasticsearch-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-elasticsearch-source</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

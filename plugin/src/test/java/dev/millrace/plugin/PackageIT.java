@@ -40,6 +40,8 @@ class PackageIT {
     @ParameterizedTest
     @CsvSource({
         "source.SourceConnector, dev.millrace.source.MySqlSourceConnector",
+        "source.SourceConnector, dev.millrace.source.poll.MySqlPollingSourceConnector",
+        "source.SourceConnector, dev.millrace.elasticsearch.source.ElasticsearchSourceConnector",
         "sink.SinkConnector, dev.millrace.sink.ElasticsearchSinkConnector",
         "storage.Converter, dev.millrace.core.MillraceConverter",
         "transforms.Transformation, dev.millrace.transforms.RenameFields"

@@ -17,7 +17,7 @@ public interface TrackedRows {
     /** Empty if the values are numbers. */
     Optional<Times> times();
 
-    /** How long after a row was seen another can still show with the same value, apart from late commits. */
+    /** What the server adds to the look-back: the coarseness of its values, and its delay in showing a row. */
     long tickMillis();
 
     /** {@code end} is the place of the last row, or the one that was asked for if there is none. */

@@ -1,0 +1,111 @@
+package dev.millrace.elasticsearch.source;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.pull.UnavailableException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
+/** What the cluster says of the selected indices. It needs no cluster privilege. */
+final class Catalog {
+    private static final long CLOCK_HOLDS_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final Cluster cluster;
+    private final Selection selection;
+    private Map<String, JsonNode> filters = Map.of();
+    private long clockMillis;
+    private long clockReadAt;
+
+    Catalog(Cluster cluster, Selection selection) {
+        this.cluster = cluster;
+        this.selection = selection;
+    }
+
+    /** The open indices that the expression leads to. Unlike other listings, this one applies the filters of aliases. */
+    Set<String> list(String expression) {
+        Map<String, JsonNode> found = new TreeMap<>();
+        Map<String, String> parameters = Map.of("ignore_unavailable", "true", "filter_path", "error,indices");
+        cluster.ask("list " + expression, "GET", path(expression, "_search_shards"), parameters, null)
+                .path("indices")
+                .forEachEntry((name, index) -> found.put(name, index.path("filter")));
+        found.keySet().removeIf(name -> !selection.mayReach(name));
+        filters = found;
+        return found.keySet();
+    }
+
+    /** As of the last {@link #list}. */
+    JsonNode filterOf(String index) {
+        return filters.getOrDefault(index, MissingNode.getInstance());
+    }
+
+    Index describe(String name) {
+        JsonNode settings = cluster.ask(
+                        "describe " + name,
+                        "GET",
+                        path(name, "_settings") + "/" + Index.SETTINGS,
+                        Map.of("flat_settings", "true"),
+                        null)
+                .path(name)
+                .path("settings");
+        if (!settings.has("index.uuid")) {
+            throw new UnavailableException(name + " is no longer an index.");
+        }
+        return Index.of(name, settings, filterOf(name));
+    }
+
+    /** "" if it is not mapped. */
+    String typeOf(String index, String field) {
+        return cluster.ask("describe " + index, "GET", path(index, "_field_caps"), Map.of("fields", field), null)
+                .path("fields")
+                .path(field)
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("");
+    }
+
+    /** A listing also leaves out an index that is closed, or that the user may no longer read. */
+    void requireDeletedOrDeselected(String name) {
+        Reply reply =
+                cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", Map.of("match_none", Map.of())));
+        boolean deleted = reply.error().path("type").asText().equals("index_not_found_exception");
+        if (!deleted && !reply.ok()) {
+            throw Cluster.failure("count " + name, reply, Selection.INDICES);
+        }
+        if (!deleted && list(selection.expression()).contains(name)) {
+            throw new UnavailableException(name + " is back.");
+        }
+    }
+
+    /** The server's clock, or the worker's while there is no shard to ask. */
+    long nowMillis() {
+        if (clockMillis == 0 || System.nanoTime() - clockReadAt > CLOCK_HOLDS_NANOS) {
+            clockMillis = serverMillis().orElseGet(System::currentTimeMillis);
+            clockReadAt = System.nanoTime();
+        }
+        return clockMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - clockReadAt);
+    }
+
+    /** The bound of a date range is the one place where a user who may only search sees the server's time. */
+    Optional<Long> serverMillis() {
+        Map<String, ?> range = Map.of("field", "millrace_no_such_field", "ranges", List.of(Map.of("to", "now")));
+        Map<String, ?> body = Map.of(
+                "size",
+                0,
+                "query",
+                Map.of("match_none", Map.of()),
+                "aggs",
+                Map.of("clock", Map.of("date_range", range)));
+        Map<String, String> parameters = Map.of("ignore_unavailable", "true", "request_cache", "false");
+        JsonNode now = cluster.ask("tell the time", "POST", path(selection.expression(), "_search"), parameters, body)
+                .at("/aggregations/clock/buckets/0/to");
+        return now.isNumber() ? Optional.of(now.asLong()) : Optional.empty();
+    }
+}

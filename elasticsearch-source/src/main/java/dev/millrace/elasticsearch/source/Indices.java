@@ -1,0 +1,70 @@
+package dev.millrace.elasticsearch.source;
+
+import dev.millrace.core.Origin;
+import dev.millrace.emit.Feed;
+import dev.millrace.emit.Topics;
+import dev.millrace.pull.Follower;
+import dev.millrace.pull.Lookback;
+import dev.millrace.pull.PullSettings;
+import dev.millrace.pull.Upstream;
+import java.util.Set;
+import org.apache.kafka.connect.data.Schema;
+
+/** The indices of one cluster that the settings select. */
+final class Indices implements Upstream {
+    private final Cluster cluster;
+    private final Selection selection;
+    private final PullSettings settings;
+    private final Catalog catalog;
+    private final Lookback lookback;
+
+    Indices(Cluster cluster, Selection selection, PullSettings settings) {
+        this.cluster = cluster;
+        this.selection = selection;
+        this.settings = settings;
+        catalog = new Catalog(cluster, selection);
+        lookback = settings.newLookback();
+    }
+
+    @Override
+    public Set<String> names() {
+        return catalog.list(selection.expression());
+    }
+
+    @Override
+    public long clockNanos() {
+        return catalog.nowMillis() * 1_000_000;
+    }
+
+    @Override
+    public Follower follow(String name) {
+        Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes());
+        return selection.goesBySeqNo()
+                ? new SeqNoFollower(feed(name), searches, catalog, () -> Checkpoints.of(cluster, searches.index()))
+                : new FieldFollower(feed(name), searches, catalog, selection, lookback);
+    }
+
+    @Override
+    public Feed remainsOf(String name) {
+        catalog.requireDeletedOrDeselected(name);
+        return feed(name);
+    }
+
+    /** An interrupt ends the client's wait. */
+    @Override
+    public void abort() {}
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+
+    private Feed feed(String index) {
+        String prefix = settings.topicPrefix();
+        return new Feed(
+                new Origin(prefix, "", index),
+                Topics.of(prefix, index, index.replaceAll("[^\\w.-]", "_"), index.hashCode()),
+                key -> key.field(Hits.ID, Schema.OPTIONAL_STRING_SCHEMA)
+                        .field(Hits.ROUTING, Schema.OPTIONAL_STRING_SCHEMA));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.millrace.elasticsearch.source;
+
+import dev.millrace.elasticsearch.Connection;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.emit.EmitSettings;
+import dev.millrace.pull.Flavor;
+import dev.millrace.pull.Plan;
+import dev.millrace.pull.PullSettings;
+import dev.millrace.pull.Upstream;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** The Elasticsearch source's settings, parsed once. */
+record SearchSettings(Connection connection, Selection documents, PullSettings pull) implements Plan {
+    static ConfigDef definition() {
+        ConfigDef settings = EmitSettings.definePrefix(Connection.define(new ConfigDef()), "<prefix>.<index>");
+        return PullSettings.define(Selection.define(settings));
+    }
+
+    static SearchSettings of(Map<String, String> given) {
+        Problems problems = new Problems(definition(), given);
+        Optional<Connection> connection = Connection.parse(problems);
+        Selection documents = Selection.parse(problems);
+        problems.throwIfAny();
+        return new SearchSettings(
+                connection.orElseThrow(),
+                documents,
+                new PullSettings(new AbstractConfig(definition(), given, false), given));
+    }
+
+    @Override
+    public Flavor flavor() {
+        return new Flavor("elasticsearch", "elasticsearch-source", "index");
+    }
+
+    @Override
+    public String selection() {
+        return documents.expression();
+    }
+
+    @Override
+    public Upstream connect() {
+        return new Indices(new Cluster(new SearchClient(connection)), documents, pull);
+    }
+}
