@@ -17,6 +17,7 @@ final class Indices implements Upstream {
     private final PullSettings settings;
     private final Catalog catalog;
     private final Lookback lookback;
+    private final ReadAhead ahead = new ReadAhead();
 
     Indices(Cluster cluster, Selection selection, PullSettings settings) {
         this.cluster = cluster;
@@ -40,7 +41,8 @@ final class Indices implements Upstream {
     public Follower follow(String name) {
         Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes());
         return selection.goesBySeqNo()
-                ? new SeqNoFollower(feed(name), searches, catalog, () -> Checkpoints.of(cluster, searches.index()))
+                ? new SeqNoFollower(
+                        feed(name), searches, catalog, () -> Checkpoints.of(cluster, searches.index()), ahead)
                 : new FieldFollower(feed(name), searches, catalog, selection, lookback);
     }
 
@@ -56,6 +58,7 @@ final class Indices implements Upstream {
 
     @Override
     public void close() {
+        ahead.close();
         cluster.close();
     }
 

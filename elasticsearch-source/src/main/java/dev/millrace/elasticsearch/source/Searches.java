@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Pages of one index's selected documents, from one shard at a time and of a bounded size. */
+/** Pages of one index's selected documents, from one shard at a time and of a bounded size. Any thread may ask. */
 final class Searches {
     private static final int FIRST_PAGE = 100;
     private static final int GROWTH = 10;
@@ -26,7 +26,7 @@ final class Searches {
     private final Selection selection;
     private final List<JsonNode> filters;
     private final int pageBytes;
-    private int fitting = FIRST_PAGE;
+    private volatile int fitting = FIRST_PAGE;
 
     Searches(Cluster cluster, Index index, Selection selection, int pageBytes) {
         this.cluster = cluster;
@@ -114,6 +114,6 @@ final class Searches {
                 Map.of("query", Map.of("bool", Map.of("filter", all)), "sort", sort, "track_total_hits", false));
     }
 
-    /** @param full whether more documents may follow */
+    /** It is {@code full} if more documents may follow. */
     record Page(List<Change> documents, JsonNode lastSort, boolean full) {}
 }

@@ -26,6 +26,7 @@ final class SeqNoFollower implements Follower {
     private final Searches searches;
     private final Catalog catalog;
     private final Supplier<Checkpoints> checkpoints;
+    private final ReadAhead ahead;
     private final List<String> histories;
     private final Walk polls;
     private final Walk pass;
@@ -38,7 +39,8 @@ final class SeqNoFollower implements Follower {
     /** The writes that polls must have got to before a pass ends: they may have moved documents out of its way. */
     private @Nullable Checkpoints awaited;
 
-    SeqNoFollower(Feed feed, Searches searches, Catalog catalog, Supplier<Checkpoints> checkpoints) {
+    SeqNoFollower(Feed feed, Searches searches, Catalog catalog, Supplier<Checkpoints> checkpoints, ReadAhead ahead) {
+        this.ahead = ahead;
         this.feed = feed;
         this.searches = searches;
         this.catalog = catalog;
@@ -103,14 +105,14 @@ final class SeqNoFollower implements Follower {
     public Step poll(int maxRows) {
         List<Change> documents = List.of();
         if (!polls.isDone()) {
-            Stride stride = polls.next(maxRows);
+            Stride stride = polls.next(maxRows, ahead);
             documents = stride.documents();
             if (stride.hasGaps()) {
                 gaps |= !isFirstPoll;
                 overtaken.set(stride.shard());
             }
         } else if (!overtaken.isEmpty()) {
-            documents = lookAhead(overtaken.nextSetBit(0), maxRows);
+            documents = beyondCheckpoint(overtaken.nextSetBit(0), maxRows);
         }
         isFirstPoll &= !polls.isDone();
         return new Step(documents, documents.size(), isPollDone());
@@ -153,14 +155,15 @@ final class SeqNoFollower implements Follower {
 
     @Override
     public void close() {
-        // It holds nothing of the task's.
+        ahead.take(polls).ifPresent(pending -> pending.page().cancel(true));
     }
 
     /** A document that is written all the time is always past the checkpoint. This sends it, and moves no cursor. */
-    private List<Change> lookAhead(int shard, int maxRows) {
+    private List<Change> beyondCheckpoint(int shard, int maxRows) {
         long durable = current().shards().get(shard).durable();
         List<Change> documents = durable > polls.reached[shard]
-                ? polls.between(shard, polls.reached[shard], durable, maxRows).documents()
+                ? polls.between(new Walk.Range(shard, polls.reached[shard], durable), maxRows)
+                        .documents()
                 : List.of();
         overtaken.clear(shard);
         return documents;

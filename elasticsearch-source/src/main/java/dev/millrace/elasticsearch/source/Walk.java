@@ -3,12 +3,14 @@ package dev.millrace.elasticsearch.source;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.elasticsearch.source.ReadAhead.Pending;
 import dev.millrace.elasticsearch.source.Searches.Page;
 import dev.millrace.emit.Change;
 import dev.millrace.pull.Offset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -39,20 +41,27 @@ final class Walk {
 
     /** Only while it is not done. */
     Stride next(int maxRows) {
-        int shard = behind().findFirst().orElseThrow();
-        long from = reached[shard];
-        long upTo = from + Math.min(ends[shard] - from, searches.size(maxRows) * operationsPerDocument);
-        Page page = between(shard, from, upTo, maxRows);
-        reached[shard] = page.full() ? page.lastSort().path(0).asLong() : upTo;
-        long operations = reached[shard] - from;
-        int found = page.documents().size();
-        operationsPerDocument = Math.min(operationsPerDocument * GROWTH, Math.max(1, operations / Math.max(1, found)));
-        return new Stride(shard, page.documents(), found < operations);
+        Range range = nextRange(maxRows);
+        return advance(range, between(range, maxRows));
     }
 
-    Page between(int shard, long after, long upTo, int maxRows) {
-        Map<String, ?> range = Map.of("range", Map.of(Selection.SEQ_NO, Map.of("gt", after, "lte", upTo)));
-        return searches.page(shard, List.of(range), List.of(Selection.SEQ_NO), MissingNode.getInstance(), maxRows);
+    /** The same, while the page after it is searched too. No newer version of its documents may be sent meanwhile. */
+    Stride next(int maxRows, ReadAhead ahead) {
+        Range planned = nextRange(maxRows);
+        Optional<Pending> begun = ahead.take(this)
+                .filter(pending -> pending.range().shard == planned.shard && pending.range().after == planned.after);
+        Range range = begun.map(Pending::range).orElse(planned);
+        if (operationsPerDocument == 1 && range.upTo < ends[range.shard]) {
+            Range following = range(range.shard, range.upTo, maxRows);
+            ahead.begin(this, following, () -> between(following, maxRows));
+        }
+        return advance(range, begun.map(Pending::await).orElseGet(() -> between(range, maxRows)));
+    }
+
+    Page between(Range range, int maxRows) {
+        Map<String, ?> bounds = Map.of("range", Map.of(Selection.SEQ_NO, Map.of("gt", range.after, "lte", range.upTo)));
+        return searches.page(
+                range.shard, List.of(bounds), List.of(Selection.SEQ_NO), MissingNode.getInstance(), maxRows);
     }
 
     static String text(long[] byShard) {
@@ -71,10 +80,30 @@ final class Walk {
         Arrays.setAll(byShard, shard -> Long.parseLong(numbers.get(shard)));
     }
 
+    private Range nextRange(int maxRows) {
+        int shard = behind().findFirst().orElseThrow();
+        return range(shard, reached[shard], maxRows);
+    }
+
+    private Range range(int shard, long after, int maxRows) {
+        return new Range(
+                shard, after, after + Math.min(ends[shard] - after, searches.size(maxRows) * operationsPerDocument));
+    }
+
+    private Stride advance(Range range, Page page) {
+        reached[range.shard] = page.full() ? page.lastSort().path(0).asLong() : range.upTo;
+        long operations = reached[range.shard] - range.after;
+        int found = page.documents().size();
+        operationsPerDocument = Math.min(operationsPerDocument * GROWTH, Math.max(1, operations / Math.max(1, found)));
+        return new Stride(range.shard, page.documents(), found < operations);
+    }
+
     private IntStream behind() {
         return IntStream.range(0, reached.length).filter(shard -> reached[shard] < ends[shard]);
     }
 
-    /** @param hasGaps whether an operation left no document: a delete, an overwritten version or one filtered out */
+    record Range(int shard, long after, long upTo) {}
+
+    /** {@code hasGaps} says whether an operation left no document: a delete, an overwritten version or one filtered out. */
     record Stride(int shard, List<Change> documents, boolean hasGaps) {}
 }
