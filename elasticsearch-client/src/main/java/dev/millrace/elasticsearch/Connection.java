@@ -3,12 +3,14 @@ package dev.millrace.elasticsearch;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
+import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
+import static org.apache.kafka.common.config.ConfigDef.Type.INT;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** How to reach a cluster. */
 public record Connection(
@@ -22,17 +24,17 @@ public record Connection(
     public static ConfigDef define(ConfigDef settings) {
         settings.define(
                         URL,
-                        Type.STRING,
+                        STRING,
                         "",
                         HIGH,
                         "The cluster's addresses, separated by commas, such as `https://search:9200`. Requests go to"
                                 + " each in turn and pass over those that do not answer.")
-                .define(CLOUD_ID, Type.STRING, "", LOW, "An Elastic Cloud id, in place of `" + URL + "`.");
+                .define(CLOUD_ID, STRING, "", LOW, "An Elastic Cloud id, in place of `" + URL + "`.");
         Credentials.define(settings);
         Tls.define(settings);
-        return settings.define(CONNECT_TIMEOUT, Type.INT, 5_000, atLeast(1), LOW, "How long to wait for a connection.")
-                .define(READ_TIMEOUT, Type.INT, 60_000, atLeast(1), LOW, "How long to wait for a reply.")
-                .define(COMPRESSION, Type.BOOLEAN, false, LOW, "Whether to gzip requests and replies.");
+        return settings.define(CONNECT_TIMEOUT, INT, 5_000, atLeast(1), LOW, "How long to wait for a connection.")
+                .define(READ_TIMEOUT, INT, 60_000, atLeast(1), LOW, "How long to wait for a reply.")
+                .define(COMPRESSION, BOOLEAN, false, LOW, "Whether to gzip requests and replies.");
     }
 
     /** Empty if it found problems. */

@@ -2,12 +2,12 @@ package dev.millrace.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.types.Password;
 
 /**
@@ -23,10 +23,10 @@ public record Credentials(String setting, Password header) {
     private static final String TOKEN = "connection.bearer.token";
 
     static void define(ConfigDef settings) {
-        settings.define(USERNAME, Type.STRING, "", MEDIUM, "The user, for basic authentication.")
-                .define(PASSWORD, Type.PASSWORD, "", MEDIUM, "That user's password.")
-                .define(API_KEY, Type.PASSWORD, "", MEDIUM, "An API key, encoded or as `id:key`.")
-                .define(TOKEN, Type.PASSWORD, "", MEDIUM, "A bearer token, such as a service account's.");
+        settings.define(USERNAME, STRING, "", MEDIUM, "The user, for basic authentication.")
+                .define(PASSWORD, ConfigDef.Type.PASSWORD, "", MEDIUM, "That user's password.")
+                .define(API_KEY, ConfigDef.Type.PASSWORD, "", MEDIUM, "An API key, encoded or as `id:key`.")
+                .define(TOKEN, ConfigDef.Type.PASSWORD, "", MEDIUM, "A bearer token, such as a service account's.");
     }
 
     static Credentials parse(Problems settings) {

@@ -2,6 +2,7 @@ package dev.millrace.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
@@ -32,22 +32,37 @@ public record Tls(SSLContext context, boolean checksHostName) {
     static void define(ConfigDef settings) {
         settings.define(
                         TRUSTSTORE,
-                        Type.STRING,
+                        STRING,
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file of the authorities to trust. Without it, the JVM's are trusted.")
-                .define(PREFIX + TRUST + PASSWORD, Type.PASSWORD, "", LOW, "That file's password, unless it is PEM.")
+                .define(
+                        PREFIX + TRUST + PASSWORD,
+                        ConfigDef.Type.PASSWORD,
+                        "",
+                        LOW,
+                        "That file's password, unless it is PEM.")
                 .define(
                         PREFIX + KEYS + LOCATION,
-                        Type.STRING,
+                        STRING,
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file with a client certificate and its key. A PEM key is PKCS #8.")
-                .define(PREFIX + KEYS + PASSWORD, Type.PASSWORD, "", LOW, "That file's password, unless it is PEM.")
-                .define(PREFIX + KEY_PASSWORD, Type.PASSWORD, "", LOW, "The key's own password, if it has one.")
+                .define(
+                        PREFIX + KEYS + PASSWORD,
+                        ConfigDef.Type.PASSWORD,
+                        "",
+                        LOW,
+                        "That file's password, unless it is PEM.")
+                .define(
+                        PREFIX + KEY_PASSWORD,
+                        ConfigDef.Type.PASSWORD,
+                        "",
+                        LOW,
+                        "The key's own password, if it has one.")
                 .define(
                         HOST_CHECK,
-                        Type.STRING,
+                        STRING,
                         "https",
                         ConfigDef.CaseInsensitiveValidString.in("https", ""),
                         LOW,

@@ -3,6 +3,8 @@ package dev.millrace.sink;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
+import static org.apache.kafka.common.config.ConfigDef.Type.INT;
+import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.Problems;
@@ -13,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /**
  * All of the sink's settings, parsed.
@@ -47,31 +48,31 @@ record SinkSettings(
 
     static ConfigDef definition() {
         return Reading.define(Targets.define(Connection.define(new ConfigDef())))
-                .define(BATCH_SIZE, Type.INT, 2000, between(1, 50_000), LOW, "The most documents in one bulk request.")
+                .define(BATCH_SIZE, INT, 2000, between(1, 50_000), LOW, "The most documents in one bulk request.")
                 .define(
                         BATCH_BYTES,
-                        Type.INT,
+                        INT,
                         5 * MIB,
                         between(1, 1024 * MIB),
                         LOW,
                         "About the most bytes in one bulk request. A larger document goes alone.")
-                .define(IN_FLIGHT, Type.INT, 4, between(1, 64), LOW, "How many requests a task has under way at once.")
+                .define(IN_FLIGHT, INT, 4, between(1, 64), LOW, "How many requests a task has under way at once.")
                 .define(
                         BUFFER_BYTES,
-                        Type.LONG,
+                        LONG,
                         16L * MIB,
                         atLeast(1),
                         LOW,
                         "How much unacknowledged work a task holds before it stops reading from Kafka.")
                 .define(
                         LINGER,
-                        Type.INT,
+                        INT,
                         20,
                         atLeast(0),
                         LOW,
                         "How long a bulk may wait to fill while another is under way. An idle task sends at once.")
-                .define(BACKOFF, Type.INT, 100, atLeast(1), LOW, "The wait before a first retry. It then doubles.")
-                .define(MAX_BACKOFF, Type.INT, 10_000, atLeast(1), LOW, "The longest wait between retries.");
+                .define(BACKOFF, INT, 100, atLeast(1), LOW, "The wait before a first retry. It then doubles.")
+                .define(MAX_BACKOFF, INT, 10_000, atLeast(1), LOW, "The longest wait between retries.");
     }
 
     static SinkSettings parse(Map<String, String> given) {

@@ -5,7 +5,6 @@ import dev.millrace.core.RowType;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** How another program's values become those of one of our schemas, which then decides their JSON and mapping. */
 record Conversion(Schema schema, Function<Object, @Nullable Object> function) {
     static Conversion none(Schema schema) {
-        return new Conversion(schema, UnaryOperator.<Object>identity()::apply);
+        return new Conversion(schema, value -> value);
     }
 
     static Conversion to(Kind kind, Function<Object, @Nullable Object> function) {

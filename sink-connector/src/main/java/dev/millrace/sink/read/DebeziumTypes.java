@@ -10,6 +10,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
@@ -108,7 +109,10 @@ final class DebeziumTypes {
             Instant moment = Instant.EPOCH.plus((Long) count, unit);
             // Debezium takes the finer units only for columns that have a fraction.
             return SECONDS.format(moment)
-                    + fraction(moment.getNano(), declared < 0 && digits > 3 ? digits : declared, digits);
+                    + fraction(
+                            moment.get(ChronoField.NANO_OF_SECOND),
+                            declared < 0 && digits > 3 ? digits : declared,
+                            digits);
         });
     }
 
@@ -120,7 +124,7 @@ final class DebeziumTypes {
             return (signed.isNegative() ? "-" : "")
                     + String.format(
                             Locale.ROOT, "%02d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart())
-                    + fraction(time.getNano(), declared, digits);
+                    + fraction(time.toNanosPart(), declared, digits);
         });
     }
 

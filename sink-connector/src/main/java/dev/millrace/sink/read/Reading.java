@@ -1,6 +1,7 @@
 package dev.millrace.sink.read;
 
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.elasticsearch.Problems;
 import java.time.DateTimeException;
@@ -9,7 +10,6 @@ import java.time.ZoneOffset;
 import java.util.Locale;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** The settings for other programs' records. An empty name means none. */
 public record Reading(String versionField, String versionHeader, Tombstones tombstones, ZoneId canalZone) {
@@ -27,24 +27,19 @@ public record Reading(String versionField, String versionHeader, Tombstones tomb
     public static ConfigDef define(ConfigDef settings) {
         return settings.define(
                         VERSION_FIELD,
-                        Type.STRING,
+                        STRING,
                         "",
                         LOW,
                         "For records without `source.seq`: a field whose number or time is the document's version.")
-                .define(VERSION_HEADER, Type.STRING, "", LOW, "The same from a header, which a tombstone can have too.")
+                .define(VERSION_HEADER, STRING, "", LOW, "The same from a header, which a tombstone can have too.")
                 .define(
                         TOMBSTONES,
-                        Type.STRING,
+                        STRING,
                         "delete",
                         CaseInsensitiveValidString.in("delete", "ignore", "fail"),
                         LOW,
                         "What another program's tombstone does: `delete`, `ignore` or `fail`.")
-                .define(
-                        CANAL_ZONE,
-                        Type.STRING,
-                        "UTC",
-                        LOW,
-                        "The zone of Canal's JVM, in which it writes a TIMESTAMP.");
+                .define(CANAL_ZONE, STRING, "UTC", LOW, "The zone of Canal's JVM, in which it writes a TIMESTAMP.");
     }
 
     public static Reading parse(Problems settings) {

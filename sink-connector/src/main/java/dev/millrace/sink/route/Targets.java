@@ -3,6 +3,8 @@ package dev.millrace.sink.route;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.core.Origin;
 import dev.millrace.core.Patterns;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 
 /** The settings that say where documents go: the connector's own, and those of named targets, which inherit them. */
 public final class Targets {
@@ -55,21 +56,21 @@ public final class Targets {
         return defineTarget(settings, "")
                 .define(
                         TARGETS,
-                        Type.STRING,
+                        STRING,
                         "",
                         MEDIUM,
                         "Names of further destinations, separated by commas. Each needs `targets.<name>.tables`, a"
                                 + " list of patterns, and may set any of the settings from `index` to `keep.deleted`"
                                 + " under the same prefix.")
-                .define(KEY_IGNORE, Type.BOOLEAN, false, LOW, "Makes `${topic}+${partition}+${offset}` the default id.")
-                .define(SCHEMA_IGNORE, Type.BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.");
+                .define(KEY_IGNORE, BOOLEAN, false, LOW, "Makes `${topic}+${partition}+${offset}` the default id.")
+                .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.");
     }
 
     /** Adds the settings of the targets that these settings name. */
     public static ConfigDef defineNamed(ConfigDef settings, Map<String, String> given) {
         for (String name : names(given)) {
             defineTarget(settings, prefix(name))
-                    .define(prefix(name) + TABLES, Type.STRING, "", Patterns.VALIDATOR, HIGH, "Its tables.");
+                    .define(prefix(name) + TABLES, STRING, "", Patterns.VALIDATOR, HIGH, "Its tables.");
         }
         return settings;
     }
@@ -88,30 +89,30 @@ public final class Targets {
     }
 
     private static ConfigDef defineTarget(ConfigDef settings, String prefix) {
-        return settings.define(prefix + INDEX, Type.STRING, TOPIC, HIGH, "A template for the index or alias.")
+        return settings.define(prefix + INDEX, STRING, TOPIC, HIGH, "A template for the index or alias.")
                 .define(
                         prefix + ID,
-                        Type.STRING,
+                        STRING,
                         "",
                         HIGH,
                         "A template for the id. Without it the id is `${key}`, and an index takes one table only.")
-                .define(prefix + ROUTING, Type.STRING, "", MEDIUM, "A template for the routing value.")
-                .define(prefix + PIPELINE, Type.STRING, "", LOW, "The ingest pipeline that documents go through.")
-                .define(prefix + JOIN_FIELD, Type.STRING, "", LOW, "The index's `join` field.")
-                .define(prefix + JOIN_NAME, Type.STRING, "${table}", LOW, "A template for the name in the relation.")
+                .define(prefix + ROUTING, STRING, "", MEDIUM, "A template for the routing value.")
+                .define(prefix + PIPELINE, STRING, "", LOW, "The ingest pipeline that documents go through.")
+                .define(prefix + JOIN_FIELD, STRING, "", LOW, "The index's `join` field.")
+                .define(prefix + JOIN_NAME, STRING, "${table}", LOW, "A template for the name in the relation.")
                 .define(
                         prefix + JOIN_PARENT,
-                        Type.STRING,
+                        STRING,
                         "",
                         LOW,
                         "For children, a template for the parent's id. It is also their default routing.")
                 .define(
                         prefix + OVERRIDES,
-                        Type.STRING,
+                        STRING,
                         "",
                         MEDIUM,
                         "A JSON object that gives fields a type or a whole mapping: `{\"area\": \"geo_shape\"}`.")
-                .define(prefix + KEEP, Type.BOOLEAN, false, MEDIUM, "Keeps documents through deletes and sweeps.");
+                .define(prefix + KEEP, BOOLEAN, false, MEDIUM, "Keeps documents through deletes and sweeps.");
     }
 
     private static List<String> names(Map<String, String> given) {
