@@ -187,7 +187,9 @@ public final class Window {
         if (times == null || newest == null) {
             return null;
         }
-        return newest.value() == null ? null : times.before(newest.value().longValue() - lookback.millis - rows.tickMillis());
+        return newest.value() == null
+                ? null
+                : times.before(newest.value().longValue() - lookback.millis - rows.tickMillis());
     }
 
     /** The last row of the latest poll that had ended by then. */
