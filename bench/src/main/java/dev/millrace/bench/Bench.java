@@ -51,7 +51,7 @@ public final class Bench {
             if (chosen(Stage.LOAD, Stage.STREAM, Stage.JOIN)) {
                 intoKafka(workload, workers);
             }
-            if (chosen(Stage.INDEX, Stage.UPDATE, Stage.FRESH)) {
+            if (chosen(Stage.INDEX, Stage.UPDATE, Stage.FRESH, Stage.POLL, Stage.SEARCH)) {
                 intoIndex(workload, workers);
             }
             System.out.printf(
@@ -109,6 +109,13 @@ public final class Bench {
             }
             if (chosen(Stage.UPDATE)) {
                 finished(Stage.UPDATE, Contender.MILLRACE, 1, stages.update());
+            }
+            PullStages pulls = new PullStages(indexing, options.runs(), report);
+            if (chosen(Stage.POLL)) {
+                pulls.poll();
+            }
+            if (chosen(Stage.SEARCH)) {
+                pulls.search();
             }
         }
     }

@@ -72,10 +72,16 @@ final class KafkaStages implements AutoCloseable {
     }
 
     private Result measure(Connector connector, String topic, int records, Runnable start) {
+        return measure(workers, topics, connector, topic, records, start);
+    }
+
+    /** It removes the connector and the topic. */
+    static Result measure(
+            Workers workers, Topics topics, Connector connector, String topic, int records, Runnable start) {
         // A pass over the empty table may have left a marker.
         long base = topics.endOffset(topic, 0);
         Trace trace = workers.observe(
-                worker,
+                connector.worker(),
                 connector.name(),
                 () -> Trace.of(start, () -> topics.endOffset(topic, 0) - base, records, connector));
         connector.stop();
@@ -84,7 +90,7 @@ final class KafkaStages implements AutoCloseable {
         topics.delete(topic);
         if (changes.length != records) {
             throw new TestbedException(
-                    "%s wrote %d change records, not %d".formatted(contender, changes.length, records));
+                    "%s wrote %d change records, not %d".formatted(connector.name(), changes.length, records));
         }
         return trace.result(changes.length, changes[changes.length - 1] + 1 - base);
     }

@@ -21,6 +21,8 @@ record Options(int rows, int runs, Set<Stage> stages, boolean profile) {
                   index      the table into the index, on a 256 MB worker heap
                   fresh      how soon joined documents follow their rows into the index, on that heap
                   update     one UPDATE of rows of 1 KB into the index, on that heap, with a worker kill midway
+                  poll       the polling source into Kafka beside the binlog source, on that heap, and its idle polls
+                  search     the Elasticsearch source into Kafka beside a bare scroll, on that heap
               --profile      record each run's worker with Flight Recorder, into target/bench
             """;
 
@@ -30,7 +32,9 @@ record Options(int rows, int runs, Set<Stage> stages, boolean profile) {
         JOIN,
         INDEX,
         FRESH,
-        UPDATE;
+        UPDATE,
+        POLL,
+        SEARCH;
 
         @Override
         public String toString() {

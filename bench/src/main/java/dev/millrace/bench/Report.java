@@ -60,7 +60,7 @@ final class Report {
             case JOIN -> "joined load, in table rows";
             case INDEX -> "load into the index, " + Indexing.WORKER_HEAP + " heap";
             case UPDATE -> "UPDATE and a kill, " + Indexing.WORKER_HEAP + " heap";
-            case FRESH -> throw new IllegalArgumentException("This stage gives notes, not rates");
+            case FRESH, POLL, SEARCH -> throw new IllegalArgumentException("This stage gives notes, not rates");
         };
     }
 
