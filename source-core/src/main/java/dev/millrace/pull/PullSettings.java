@@ -112,7 +112,7 @@ public final class PullSettings {
                         10_000,
                         between(1, 1_000_000),
                         LOW,
-                        "The most rows in one read. A page also ends at about 4 MB.");
+                        "The most rows in one read. A page also ends at a few megabytes.");
         return EmitSettings.define(settings);
     }
 

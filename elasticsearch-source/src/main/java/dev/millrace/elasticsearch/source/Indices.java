@@ -39,7 +39,8 @@ final class Indices implements Upstream {
 
     @Override
     public Follower follow(String name) {
-        Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes());
+        // A page is held as a reply and as documents, and more of them are under way.
+        Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes() / 4);
         return selection.goesBySeqNo()
                 ? new SeqNoFollower(
                         feed(name), searches, catalog, () -> Checkpoints.of(cluster, searches.index()), ahead)

@@ -17,7 +17,7 @@ final class Searches {
     private static final int FIRST_PAGE = 100;
     private static final int GROWTH = 10;
     /** A page may be this many times heavier than planned before it is asked for again, smaller. */
-    private static final int TOLERANCE = 4;
+    private static final int TOLERANCE = 8;
     /** A little over the most that a server takes in one request, by default. */
     private static final int MAX_DOCUMENT_BYTES = 101 << 20;
 

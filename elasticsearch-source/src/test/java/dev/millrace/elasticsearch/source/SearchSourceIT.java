@@ -215,13 +215,15 @@ class SearchSourceIT {
         }
     }
 
-    @Test
-    void passesAnyDocumentThroughWithItsRoutingAndInPagesOfBoundedSize() {
+    @ParameterizedTest
+    @ValueSource(strings = {"false", "true"})
+    void passesAnyDocumentThroughWithItsRoutingAndInPagesOfBoundedSize(String compression) {
         String odd =
                 "{\n \"big\": 123456789012345678901234567890, \"exact\": 0.10000000000000000000001, \"mixed\": [1, \"a\", null, {\"b\": []}],"
                         + " \"\\u00e9\\\"\": \"😀\"}";
         try (Library library = new Library(search, "")) {
             library.put("a%2Fb%20c?routing=r1", odd);
+            library.source.set("connection.compression", compression);
             library.put("commented", "{\"a\": /* } */ 1}");
             library.fill(1, 30, id -> "{\"text\": \"" + "x".repeat(id == 1 ? 900_000 : 100_000) + "\"}");
             library.source
