@@ -30,6 +30,9 @@ public final class RowReader {
     /** As SQL these take up to eight times as much, and MySQL 5.7 accepts 4 MB. */
     private static final int KEY_BYTES_PER_QUERY = 100_000;
 
+    /** A layout may go and come back between a refusal and its check, as when a dump is restored. */
+    private static final int ATTEMPTS = 3;
+
     private static final int TABLE_DEFINITION_CHANGED = 1412;
     private static final Pattern NEXT_ID = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
 
@@ -130,6 +133,10 @@ public final class RowReader {
 
     /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */
     public <T> T checked(List<Table> tables, Read<T> read) throws SQLException, LayoutChangedException {
+        return checked(tables, read, ATTEMPTS);
+    }
+
+    private <T> T checked(List<Table> tables, Read<T> read, int attempts) throws SQLException, LayoutChangedException {
         TableId first = tables.get(0).id();
         try {
             T result = read.run();
@@ -143,6 +150,9 @@ public final class RowReader {
             }
             if (!Outages.isTransient(e)) {
                 requireSameLayouts(tables);
+                if (attempts > 1) {
+                    return checked(tables, read, attempts - 1);
+                }
             }
             throw e;
         } catch (DataException e) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.emit.Key;
 import dev.millrace.source.server.Sql;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -192,6 +193,25 @@ class RowReaderIT extends OnEachServer {
         } finally {
             Sql.run(rig.connection, "COMMIT");
         }
+    }
+
+    @Test
+    void aTableThatIsRestoredDuringAReadIsReadAgain() throws Exception {
+        String create = "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (7)";
+        rig.run(create);
+        Table table = rig.table("t");
+        rig.run("DROP TABLE t");
+
+        String id = rig.reader().checked(List.of(table), () -> {
+            try {
+                return Sql.text(rig.connection, "SELECT id FROM " + table.id().quoted());
+            } catch (SQLException missing) {
+                rig.run(create);
+                throw missing;
+            }
+        });
+
+        assertThat(id).isEqualTo("7");
     }
 
     private static int bytes(List<Image> rows) {
