@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
  *     partitions from this number up
  */
 public record Sweep(long below, int partitions) {
-    /** For a marker that speaks for its own partition alone. */
-    public static final int OWN_PARTITION = Integer.MAX_VALUE;
-
     private static final Pattern FORMAT = Pattern.compile("1/(\\d{1,19})/(\\d{1,10})");
 
     /** Null unless the record is a marker. */
