@@ -128,6 +128,16 @@ class JoinsIT extends WithEachDatabase {
     }
 
     @Test
+    void aColumnThatGoesAndComesBackStopsNothing() {
+        start();
+
+        mirror.sql(
+                "ALTER TABLE customers DROP name; DO SLEEP(1); ALTER TABLE customers ADD name CHAR(3) DEFAULT 'new'");
+
+        expectOrders();
+    }
+
+    @Test
     void aDroppedColumnThatTheDefinitionNamesStopsTheTask() {
         start();
 

@@ -11,6 +11,7 @@ import dev.millrace.source.table.Table;
 import dev.millrace.source.table.TableMap;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,6 +32,8 @@ import org.slf4j.LoggerFactory;
 public final class Joins implements Consumer<LogItem> {
     private static final Logger LOG = LoggerFactory.getLogger(Joins.class);
     private static final long IN_DOUBT = 0;
+    /** A migration may drop a column in one statement and add it again in the next. */
+    private static final Duration TIME_TO_MEND = Duration.ofMinutes(1);
 
     private final List<Definition> definitions;
     private final Predicate<TableId> captures;
@@ -41,6 +44,7 @@ public final class Joins implements Consumer<LogItem> {
     private final Set<TableId> doubted = new HashSet<>();
     private final Map<Definition, Document> documents = new HashMap<>();
     private final Set<Definition> unresolved;
+    private final Map<Definition, Long> faultySince = new HashMap<>();
     private Map<TableId, List<Watch>> watches = Map.of();
 
     /** {@code fingerprints} are those of the documents at the stored position. */
@@ -95,6 +99,9 @@ public final class Joins implements Consumer<LogItem> {
     }
 
     public boolean needsResolving() {
+        if (!faultySince.isEmpty()) {
+            faultySince.keySet().stream().filter(this::isOverdue).forEach(unresolved::add);
+        }
         return !unresolved.isEmpty() && unresolved.stream().anyMatch(this::isCertain);
     }
 
@@ -103,8 +110,10 @@ public final class Joins implements Consumer<LogItem> {
         for (Definition definition : unresolved.stream().filter(this::isCertain).toList()) {
             Resolver resolver = new Resolver(connection, layouts.values(), definition);
             if (!resolver.faults().isEmpty()) {
-                throw new ConnectException(Problem.report(resolver.faults()));
+                waitUntilMended(definition, resolver.faults());
+                continue;
             }
+            faultySince.remove(definition);
             for (Member member : resolver.root().withDescendants().toList()) {
                 if (member.table() == null) {
                     absence.requireGone(member.part().table());
@@ -119,6 +128,26 @@ public final class Joins implements Consumer<LogItem> {
             unresolved.remove(definition);
         }
         listWatches();
+    }
+
+    private void waitUntilMended(Definition definition, List<Problem> faults) {
+        faultySince.putIfAbsent(definition, System.nanoTime());
+        if (isOverdue(definition)) {
+            throw new ConnectException(Problem.report(faults));
+        }
+        doubt(definition);
+        unresolved.remove(definition);
+    }
+
+    private boolean isOverdue(Definition definition) {
+        Long since = faultySince.get(definition);
+        return since != null && System.nanoTime() - since > TIME_TO_MEND.toNanos();
+    }
+
+    private void doubt(Definition definition) {
+        documents.remove(definition);
+        fingerprints.put(definition.id(), IN_DOUBT);
+        out.accept(new LogItem.InDoubt(definition.id()));
     }
 
     private void define(Document document, Resolver resolver) {
@@ -160,9 +189,7 @@ public final class Joins implements Consumer<LogItem> {
         for (Definition definition : involving(table)) {
             unresolved.add(definition);
             if (rowsChanged) {
-                documents.remove(definition);
-                fingerprints.put(definition.id(), IN_DOUBT);
-                out.accept(new LogItem.InDoubt(definition.id()));
+                doubt(definition);
             }
         }
         listWatches();
