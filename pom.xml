@@ -27,6 +27,7 @@
     <module>sink-connector</module>
     <module>elasticsearch-source</module>
     <module>plugin</module>
+    <module>cli</module>
     <module>acceptance</module>
     <module>demo</module>
     <module>bench</module>

@@ -1,0 +1,80 @@
+package dev.millrace.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.core.Version;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code millrace} command. */
+@Command(
+        name = "millrace",
+        description = "Runs, checks and mends pipelines from MySQL to Elasticsearch.",
+        footer = "%nExit status: 0 good, 1 a difference or a finding, 2 an error.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        usageHelpWidth = 100,
+        subcommands = {
+            HelpCommand.class,
+        })
+public final class Millrace {
+    private static final String CHECKOUT_HELP = "%nIn a checkout:%n"
+            + "  demo [--once]   Starts MySQL, Kafka, Connect and Elasticsearch, and syncs a small shop.%n"
+            + "  bench [--help]  Measures Millrace beside its peers.%n";
+
+    private Millrace() {}
+
+    public static void main(String... arguments) {
+        System.exit(
+                execute(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), arguments));
+    }
+
+    /** Runs one command and returns its exit status. */
+    public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
+        CommandLine command = new CommandLine(new Millrace())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((misuse, given) -> report(misuse, err))
+                .setExecutionExceptionHandler((failure, where, parsed) -> report(failure, err));
+        command.getCommandSpec().version("millrace " + Version.CURRENT);
+        if (Boolean.getBoolean("millrace.checkout")) {
+            command.getCommandSpec().usageMessage().footerHeading(CHECKOUT_HELP);
+        }
+        try {
+            if (arguments.length == 0) {
+                command.usage(err);
+                return Exit.ERROR;
+            }
+            return command.execute(arguments);
+        } catch (Error fatal) { // The JVM would exit with 1, which means a finding.
+            return report(fatal, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+
+    private static int report(ParameterException misuse, PrintWriter err) {
+        String name = misuse.getCommandLine().getCommandSpec().qualifiedName();
+        err.println("millrace: " + misuse.getMessage() + ". See " + name + " --help.");
+        UnmatchedArgumentException.printSuggestions(misuse, err);
+        return Exit.ERROR;
+    }
+
+    private static int report(Throwable failure, PrintWriter err) {
+        err.println("millrace: " + Failure.describe(failure));
+        if (System.getenv("MILLRACE_DEBUG") != null) {
+            failure.printStackTrace(err);
+        }
+        return Exit.ERROR;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.millrace.cli.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.elasticsearch.Connection;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.elasticsearch.Tls;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Kafka Connect's REST API. Each call waits out a rebalance, and throws {@link Failure} if it is refused. */
+public final class Connect implements AutoCloseable {
+    private static final Duration REBALANCE = Duration.ofMinutes(1);
+
+    private final String url;
+    private final SearchClient client;
+
+    Connect(Connection connection) {
+        url = connection.urls().get(0).toString();
+        client = new SearchClient(connection);
+    }
+
+    /** A worker that asks for no credentials. */
+    public static Connect at(String url) {
+        return ConnectOptions.open(Map.of(Connection.URL, url));
+    }
+
+    public String url() {
+        return url;
+    }
+
+    /** All connectors, by name. */
+    public List<Definition> connectors() {
+        List<Definition> all = new ArrayList<>();
+        require(send("GET", "/connectors", Map.of("expand", "info"), null))
+                .forEachEntry((name, connector) ->
+                        all.add(new Definition(name, ConnectorFiles.settings(connector.at("/info/config")))));
+        all.sort(Comparator.comparing(Definition::name));
+        return all;
+    }
+
+    public Optional<Definition> connector(String name) {
+        return find(name, "config").map(config -> new Definition(name, ConnectorFiles.settings(config)));
+    }
+
+    /** Creates the connector, or replaces its settings, which restarts its tasks. */
+    public void put(Definition connector) {
+        call("PUT", connector.settings(), connector.name(), "config");
+    }
+
+    /** Changes these settings and keeps the others. A null removes one. */
+    public void patch(String name, Map<String, ? extends @Nullable String> changes) {
+        call("PATCH", changes, name, "config");
+    }
+
+    /** Its offsets stay. A connector that is gone already is no failure. */
+    public void delete(String name) {
+        Reply reply = send("DELETE", path(name), Map.of(), null);
+        if (reply.status() != 404) {
+            require(reply);
+        }
+    }
+
+    public State state(String name) {
+        return find(name, "status").map(State::of).orElse(State.UNKNOWN);
+    }
+
+    /** The committed offsets: an array of objects with {@code partition} and {@code offset}. */
+    public JsonNode offsets(String name) {
+        return call("GET", null, name, "offsets").path("offsets");
+    }
+
+    /** The topics that it has used; none if the worker does not track them. */
+    public List<String> topics(String name) {
+        return send("GET", path(name, "topics"), Map.of(), null)
+                .body()
+                .path(name)
+                .path("topics")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    /** The worker's own validation: an array of objects with {@code definition} and {@code value}. */
+    public JsonNode validate(Definition connector) {
+        String path = SearchClient.path("connector-plugins", connector.text(Definition.CLASS), "config", "validate");
+        return require(send("PUT", path, Map.of(), connector.settings())).path("configs");
+    }
+
+    /** Any other request under {@code /connectors}, as in {@code call("PUT", null, name, "stop")}. */
+    public JsonNode call(String method, @Nullable Object body, String... segments) {
+        return require(send(method, path(segments), Map.of(), body));
+    }
+
+    /** Restarts what has failed of this connector. */
+    public void restartFailed(String name) {
+        require(send("POST", path(name, "restart"), Map.of("includeTasks", "true", "onlyFailed", "true"), null));
+    }
+
+    private Optional<JsonNode> find(String name, String part) {
+        Reply reply = send("GET", path(name, part), Map.of(), null);
+        return reply.status() == 404 && reply.body().has("error_code") ? Optional.empty() : Optional.of(require(reply));
+    }
+
+    private static String path(String... segments) {
+        return "/connectors" + SearchClient.path(segments);
+    }
+
+    private Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
+        long deadline = System.nanoTime() + REBALANCE.toNanos();
+        try {
+            Reply reply = client.send(method, path, parameters, body);
+            while (isBusy(reply) && System.nanoTime() - deadline < 0) {
+                Waiting.pause(Duration.ofMillis(200));
+                reply = client.send(method, path, parameters, body);
+            }
+            return reply;
+        } catch (IOException e) {
+            String remedy = Tls.isDistrust(e)
+                    ? "Give its authority's certificate with --connect-truststore."
+                    : "Check the address, and that the worker runs.";
+            throw new Failure("Cannot reach Connect at " + url + " (" + Failure.describe(e) + "). " + remedy, e);
+        }
+    }
+
+    private static boolean isBusy(Reply reply) {
+        String message = reply.body().path("message").asText();
+        return (reply.status() == 409 && !message.contains("already exists"))
+                || (reply.status() == 500 && message.matches("(?s).*(timed out|forward).*"));
+    }
+
+    private JsonNode require(Reply reply) {
+        JsonNode body = reply.body();
+        if (reply.status() == 401 || reply.status() == 403) {
+            throw new Failure("Connect at " + url + " refuses access (HTTP " + reply.status()
+                    + "). Give --connect-user, with the password in " + ConnectOptions.PASSWORD + ".");
+        } else if (body.has("error_code")) {
+            throw new Failure("Connect refused: " + body.path("message").asText());
+        } else if (!reply.ok() || (reply.status() == 200 && body.isMissingNode())) {
+            throw new Failure(url + " does not answer as Kafka Connect does (HTTP " + reply.status()
+                    + "). Give the address of a worker's REST API, such as http://localhost:8083.");
+        }
+        return body;
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

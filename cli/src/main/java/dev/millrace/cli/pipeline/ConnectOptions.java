@@ -1,0 +1,88 @@
+package dev.millrace.cli.pipeline;
+
+import dev.millrace.cli.console.Failure;
+import dev.millrace.elasticsearch.Connection;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.elasticsearch.Tls;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import picocli.CommandLine.Option;
+
+/** A mixin for how to reach Connect. Passwords come from the environment, since arguments show in {@code ps}. */
+public final class ConnectOptions {
+    static final String PASSWORD = "MILLRACE_CONNECT_PASSWORD";
+    private static final String STORE_PASSWORD = "MILLRACE_CONNECT_STORE_PASSWORD";
+    private static final String USER_SETTING = "connection.username";
+    private static final String PASSWORD_SETTING = "connection.password";
+    private static final String KEYSTORE_SETTING = "elastic.https.ssl.keystore.location";
+
+    @Option(names = "--connect", paramLabel = "URL", description = "A Connect worker, such as http://localhost:8083.")
+    private String url = "";
+
+    @Option(
+            names = "--connect-user",
+            paramLabel = "NAME",
+            description = "For basic authentication, with the password in " + PASSWORD + ".")
+    private String user = "";
+
+    @Option(
+            names = "--connect-truststore",
+            paramLabel = "FILE",
+            description = "The authorities to trust, as PEM, PKCS #12 or JKS.")
+    private String truststore = "";
+
+    @Option(
+            names = "--connect-keystore",
+            paramLabel = "FILE",
+            description = "A client certificate and its key. A store's password is in " + STORE_PASSWORD + ".")
+    private String keystore = "";
+
+    /** Empty without {@code --connect}. */
+    public Optional<Connect> open() {
+        if (url.isBlank()) {
+            return Optional.empty();
+        }
+        Map<String, String> settings = new HashMap<>();
+        settings.put(Connection.URL, url.contains("://") ? url : "http://" + url.strip());
+        if (!user.isBlank()) {
+            settings.put(USER_SETTING, user);
+            settings.put(PASSWORD_SETTING, System.getenv().getOrDefault(PASSWORD, ""));
+        }
+        Map.of(Tls.TRUSTSTORE, truststore, KEYSTORE_SETTING, keystore).forEach((setting, file) -> {
+            settings.put(setting, file);
+            if (!file.matches("(?i).*\\.(pem|crt|cer)")) {
+                settings.put(
+                        setting.replace("location", "password"), System.getenv().getOrDefault(STORE_PASSWORD, ""));
+            }
+        });
+        return Optional.of(open(settings));
+    }
+
+    public Connect require() {
+        return open().orElseThrow(() -> new Failure("Give a worker's address, as in --connect http://localhost:8083."));
+    }
+
+    /** The sink's client speaks JSON over HTTP to anything, so its settings serve here under the options' names. */
+    static Connect open(Map<String, String> settings) {
+        Problems problems = new Problems(Connection.define(new ConfigDef()), settings);
+        Optional<Connection> connection = Connection.parse(problems);
+        try {
+            problems.throwIfAny();
+        } catch (ConfigException e) {
+            throw new Failure(
+                    Failure.describe(e)
+                            .replace(Connection.URL, "--connect")
+                            .replace(USER_SETTING, "--connect-user")
+                            .replace(PASSWORD_SETTING, PASSWORD)
+                            .replace(Tls.TRUSTSTORE, "--connect-truststore")
+                            .replace(KEYSTORE_SETTING, "--connect-keystore")
+                            .replace("The worker cannot", "Cannot")
+                            .replace(" Put the file on every worker.", ""),
+                    e);
+        }
+        return new Connect(connection.orElseThrow());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.millrace.cli.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Reads connector files: bodies for {@code POST /connectors}, or the settings alone. */
+public final class ConnectorFiles {
+    private ConnectorFiles() {}
+
+    /** A folder stands for its {@code *.json} files. */
+    public static List<Definition> read(List<Path> paths) {
+        List<Definition> definitions = new ArrayList<>();
+        Map<String, Path> origins = new HashMap<>();
+        for (Path file :
+                paths.stream().flatMap(ConnectorFiles::expand).distinct().toList()) {
+            Definition definition = read(file);
+            Path other = origins.put(definition.name(), file);
+            if (other != null) {
+                throw new Failure(other + " and " + file + " both define " + definition + ". Rename one connector.");
+            }
+            definitions.add(definition);
+        }
+        return definitions;
+    }
+
+    /** A connector without a name takes its file's. */
+    public static Definition read(Path file) {
+        JsonNode content = JsonFile.read(file);
+        boolean wrapped = content.path("config").isObject();
+        Map<String, String> settings = settings(wrapped ? content.path("config") : content);
+        if (settings.getOrDefault(Definition.CLASS, "").isBlank()) {
+            throw new Failure(file + " has no " + Definition.CLASS + ", so it is not a connector's file.");
+        }
+        String inner = settings.getOrDefault("name", "").strip();
+        String name = content.hasNonNull("name") ? content.path("name").asText().strip() : inner;
+        if (!inner.isEmpty() && !inner.equals(name)) {
+            throw new Failure(file + " names its connector both " + name + " and " + inner + ". Keep one name.");
+        }
+        if (wrapped) {
+            content.fieldNames().forEachRemaining(field -> {
+                // Connect's own answer for a connector has these too.
+                if (!List.of("name", "config", "tasks", "type").contains(field)) {
+                    throw new Failure(file + " has " + field + " beside config. Move it into config, or remove it.");
+                }
+            });
+        }
+        String fileName = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.json$", "");
+        return new Definition(name.isEmpty() ? fileName : name, settings);
+    }
+
+    /** A number or a boolean stands for its text, an object or an array for its JSON, and null for no setting. */
+    static Map<String, String> settings(JsonNode config) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        config.forEachEntry((name, value) -> {
+            if (!value.isNull()) {
+                settings.put(name.strip(), value.isContainerNode() ? value.toString() : value.asText());
+            }
+        });
+        return settings;
+    }
+
+    private static Stream<Path> expand(Path path) {
+        if (!Files.isDirectory(path)) {
+            return Stream.of(path);
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            List<Path> files = entries.filter(
+                            file -> String.valueOf(file.getFileName()).matches("(?i)[^.].*\\.json"))
+                    .sorted()
+                    .toList();
+            if (files.isEmpty()) {
+                throw new Failure(path + " has no *.json file.");
+            }
+            return files.stream();
+        } catch (IOException e) {
+            throw new Failure("Cannot list " + path + ": " + Failure.describe(e), e);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.cli.pipeline;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A connector's name and settings.
+ *
+ * @param settings as written, so with placeholders for secrets; {@code name} is among them
+ */
+public record Definition(String name, Map<String, String> settings) {
+    public static final String CLASS = "connector.class";
+
+    public Definition {
+        Map<String, String> named = new LinkedHashMap<>(settings);
+        named.put("name", name);
+        settings = Collections.unmodifiableMap(named);
+    }
+
+    public Role role() {
+        return Role.of(text(CLASS));
+    }
+
+    /** The settings as a task gets them. They hold secrets, so they are neither printed nor sent to Connect. */
+    public Map<String, String> resolved() {
+        return Placeholders.resolve(name, settings);
+    }
+
+    /** One setting, resolved and stripped; empty if it is not set. */
+    public String text(String setting) {
+        return Placeholders.resolve(name, Map.of(setting, settings.getOrDefault(setting, "")))
+                .getOrDefault(setting, "")
+                .strip();
+    }
+
+    /** The items of a setting that separates them by commas. */
+    public List<String> list(String setting) {
+        return Arrays.stream(text(setting).split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    public Definition with(Map<String, String> changes) {
+        Map<String, String> changed = new LinkedHashMap<>(settings);
+        changed.putAll(changes);
+        return new Definition(name, changed);
+    }
+
+    /** Leaves out the settings, which may hold secrets. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,33 @@
+package dev.millrace.cli.pipeline;
+
+import dev.millrace.cli.console.Failure;
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+
+/** Waits for what happens elsewhere. An interrupt ends the wait with a {@link Failure}. */
+public final class Waiting {
+    private static final Duration STEP = Duration.ofMillis(100);
+
+    private Waiting() {}
+
+    /** Whether the condition came true in time. */
+    public static boolean upTo(Duration limit, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline > 0) {
+                return false;
+            }
+            pause(STEP);
+        }
+        return true;
+    }
+
+    public static void pause(Duration time) {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted.", e);
+        }
+    }
+}
