@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Emitter {
     private static final String HEARTBEAT_TOPIC = "__millrace-heartbeat.";
 
-    private final String connector;
+    final Terms terms;
     private final EmitSettings settings;
     private final Unacknowledged unacknowledged = new Unacknowledged();
     private final RowSizes sizes;
@@ -32,11 +32,10 @@ public final class Emitter {
     private long run;
     private long seq;
 
-    /** {@code connector} is the kind of server, for the records' source block. */
-    public Emitter(String connector, EmitSettings settings) {
-        this.connector = connector;
+    public Emitter(Terms terms, EmitSettings settings) {
+        this.terms = terms;
         this.settings = settings;
-        sizes = new RowSizes(settings.maxRecordBytes());
+        sizes = new RowSizes(settings.maxRecordBytes(), terms);
     }
 
     public void beginRun(long firstSeq) {
@@ -68,7 +67,7 @@ public final class Emitter {
         }
         Group group = new Group(track, feed.topic(), unacknowledged.expect(count, bytes, whenAcknowledged));
         Origin origin = feed.origin();
-        SourceBlock source = new SourceBlock(connector, origin, run, moment, buffer);
+        SourceBlock source = new SourceBlock(terms.connector(), origin, run, moment, buffer);
         Long now = System.currentTimeMillis();
         for (Change change : changes) {
             sizes.check(origin, change, group.receipt());
@@ -147,7 +146,8 @@ public final class Emitter {
 
     private Headers signal(Feed feed, Group group, @Nullable Integer partition, String token) {
         long now = System.currentTimeMillis();
-        Row source = new SourceBlock(connector, feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
+        Row source =
+                new SourceBlock(terms.connector(), feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
         Row value = feed.envelope().of(Op.MARKER, null, null, source, now);
         // Tables may share a compacted topic, where one's marker must not replace another's.
         Headers headers = add(group, partition, feed.markerKey(feed.origin() + " " + token), value);

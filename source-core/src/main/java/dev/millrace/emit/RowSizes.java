@@ -13,23 +13,25 @@ final class RowSizes {
 
     private static final String REMEDY = "Raise producer.override.max.request.size and producer.override.buffer.memory"
             + " on the source, and max.message.bytes on the topic (for new topics,"
-            + " topic.creation.default.max.message.bytes), or leave a column out with column.exclude.list.";
+            + " topic.creation.default.max.message.bytes), or ";
 
     private final long maxBytes;
+    private final String remedy;
     private final Deque<Suspect> suspects = new ArrayDeque<>();
 
-    RowSizes(long maxBytes) {
+    RowSizes(long maxBytes, Terms terms) {
         this.maxBytes = maxBytes;
+        remedy = REMEDY + terms.leavingOutField() + ".";
     }
 
     void check(Origin origin, Change change, Receipt receipt) {
         if (change.size() <= Math.min(SAFE_BYTES, maxBytes)) {
             return;
         }
-        String row = "The change to %s.%s with key %s takes %d bytes"
-                .formatted(origin.db(), origin.table(), change.key(), change.size());
+        String row =
+                "The change to %s with key %s takes %d bytes".formatted(nameOf(origin), change.key(), change.size());
         if (change.size() > maxBytes) {
-            throw new ConnectException(row + ", and the producer takes " + maxBytes + ". " + REMEDY);
+            throw new ConnectException(row + ", and the producer takes " + maxBytes + ". " + remedy);
         }
         suspects.removeIf(suspect -> suspect.receipt.isComplete());
         suspects.add(new Suspect(row, receipt));
@@ -39,8 +41,13 @@ final class RowSizes {
     List<String> unacknowledged() {
         return suspects.stream()
                 .filter(suspect -> !suspect.receipt.isComplete())
-                .map(suspect -> suspect.row + ", and Kafka may have refused it as too large. " + REMEDY)
+                .map(suspect -> suspect.row + ", and Kafka may have refused it as too large. " + remedy)
                 .toList();
+    }
+
+    /** An index lies in no database. */
+    private static String nameOf(Origin origin) {
+        return origin.db().isEmpty() ? origin.table() : origin.db() + "." + origin.table();
     }
 
     private record Suspect(String row, Receipt receipt) {}

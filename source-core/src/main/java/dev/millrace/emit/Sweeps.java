@@ -113,12 +113,11 @@ public final class Sweeps<T extends Sweepable> {
 
         private void requireDelivered(Receipt receipt) {
             if (receipt.anyDropped()) {
-                throw new ConnectException(
-                        "A transform or errors.tolerance dropped a sweep marker for " + table
-                                + ", so documents whose rows are gone would stay. Let records with the header "
-                                + HeaderNames.SEQ
-                                + " pass (Connect's HasHeaderKey predicate finds them), or leave the table"
-                                + " out with table.exclude.list. If no Millrace sink reads the topic, set sweep.enabled to false.");
+                throw new ConnectException("A transform or errors.tolerance dropped a sweep marker for " + table
+                        + ", so documents whose rows are gone would stay. Let records with the header "
+                        + HeaderNames.SEQ
+                        + " pass (Connect's HasHeaderKey predicate finds them), or " + emitter.terms.leavingOutTable()
+                        + ". If no Millrace sink reads the topic, set sweep.enabled to false.");
             }
         }
     }

@@ -34,7 +34,7 @@ final class Pull implements AutoCloseable {
         Partitions partitions =
                 new Partitions(settings.topicPrefix(), plan.flavor().noun());
         PullMetrics metrics = new PullMetrics();
-        emitter = new Emitter(plan.flavor().connector(), settings.emit);
+        emitter = new Emitter(plan.flavor().terms(), settings.emit);
         relay = new Relay(emitter, settings.emit, partitions, metrics);
         Roster roster = new Roster(offsets, partitions, plan.selection());
         bean = new MetricsBean(plan.flavor().beanType(), connector, share.task(), metrics);

@@ -11,6 +11,7 @@ import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Feed;
 import dev.millrace.emit.Key;
+import dev.millrace.emit.Terms;
 import dev.millrace.emit.TrackedRecord;
 import dev.millrace.pull.Follower.Doubt;
 import java.util.ArrayList;
@@ -30,7 +31,7 @@ class PullTest {
     private static final Feed FEED = new Feed(new Origin("p", "", "a"), "p.a", key -> key);
 
     private final Relay relay =
-            new Relay(new Emitter("test", SETTINGS), SETTINGS, new Partitions("p", "index"), new PullMetrics());
+            new Relay(new Emitter(Terms.MYSQL, SETTINGS), SETTINGS, new Partitions("p", "index"), new PullMetrics());
 
     @Test
     void outranksWhatAnotherTaskSentThoughTheServersClockIsBehind() {

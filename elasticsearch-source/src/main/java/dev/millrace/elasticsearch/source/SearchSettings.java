@@ -4,6 +4,7 @@ import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.Problems;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.Terms;
 import dev.millrace.pull.Flavor;
 import dev.millrace.pull.Plan;
 import dev.millrace.pull.PullSettings;
@@ -33,7 +34,11 @@ record SearchSettings(Connection connection, Selection documents, PullSettings p
 
     @Override
     public Flavor flavor() {
-        return new Flavor("elasticsearch", "elasticsearch-source", "index");
+        Terms terms = new Terms(
+                "elasticsearch",
+                "leave a field out with field.exclude.list",
+                "leave the index out of the setting indices");
+        return new Flavor(terms, "elasticsearch-source", "index");
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Key;
 import dev.millrace.emit.Sweeps;
+import dev.millrace.emit.Terms;
 import dev.millrace.emit.Track;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
@@ -57,7 +58,7 @@ public final class Sequencer {
         request = rereadSettings.request();
         track = new Track(Offsets.partition(settings.topicPrefix()), stored == null ? Map.of() : Offsets.of(stored));
         backlogs = new Backlogs(stored == null ? SavedTables.NONE : stored.tables());
-        emitter = new Emitter("mysql", settings);
+        emitter = new Emitter(Terms.MYSQL, settings);
         checkpoints = new Checkpoints(emitter, track, backlogs, request.digest(), settings.heartbeatMillis(), millis);
         pace = new Pace(rereadSettings, millis);
         agenda = new Agenda(rereadSettings, backlogs, pace, metrics);

@@ -4,6 +4,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 
 import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.Terms;
 import dev.millrace.pull.Flavor;
 import dev.millrace.pull.Plan;
 import dev.millrace.pull.PullSettings;
@@ -61,7 +62,7 @@ record PollSettings(
 
     @Override
     public Flavor flavor() {
-        return new Flavor("mysql", "mysql-polling-source", "table");
+        return new Flavor(Terms.MYSQL, "mysql-polling-source", "table");
     }
 
     @Override
