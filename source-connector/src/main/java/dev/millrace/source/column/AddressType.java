@@ -102,4 +102,9 @@ enum AddressType implements KeyType {
     public String literal(byte[] value) {
         return "'" + new String(value, US_ASCII) + "'";
     }
+
+    @Override
+    public Object parameter(byte[] value) {
+        return new String(value, US_ASCII);
+    }
 }

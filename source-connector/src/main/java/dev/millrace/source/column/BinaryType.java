@@ -55,4 +55,9 @@ record BinaryType(StringForm form) implements KeyType {
     public String literal(byte[] value) {
         return Bytes.hexLiteral(value);
     }
+
+    @Override
+    public Object parameter(byte[] value) {
+        return value;
+    }
 }

@@ -154,4 +154,9 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
     public String literal(byte[] value) {
         return "'" + new String(value, US_ASCII) + "'";
     }
+
+    @Override
+    public Object parameter(byte[] value) {
+        return new String(value, US_ASCII);
+    }
 }

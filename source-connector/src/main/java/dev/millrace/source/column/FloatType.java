@@ -70,4 +70,10 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
         String text = Double.toString(value);
         return (text.contains("E") ? text : text + "E0").getBytes(US_ASCII); // Without an exponent it is a DECIMAL.
     }
+
+    /** The driver leaves out the exponent, which makes it a DECIMAL. */
+    @Override
+    public @Nullable Object parameter(byte[] value) {
+        return null;
+    }
 }

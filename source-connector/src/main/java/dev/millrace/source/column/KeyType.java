@@ -3,6 +3,8 @@ package dev.millrace.source.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A type that renders no two values alike, so that a key's JSON leads back to its row. */
@@ -19,14 +21,19 @@ public interface KeyType extends ColumnType {
         return new String(value, US_ASCII);
     }
 
+    /** The same as a statement's parameter. Null if the driver would send no value that means exactly this one. */
+    default @Nullable Object parameter(byte[] value) {
+        return new BigDecimal(new String(value, US_ASCII));
+    }
+
     /** What to compare a literal with. */
     default String operand(String column) {
         return column;
     }
 
-    /** The condition that the column sorts after the value, or before it. */
-    default String beyond(String column, byte[] value, boolean after) {
-        return operand(column) + (after ? " > " : " < ") + literal(value);
+    /** The condition that the column sorts after the value, or before it. {@code sql} gives what stands for a value. */
+    default String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
+        return operand(column) + (after ? " > " : " < ") + sql.apply(value);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.millrace.core.Kind;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
@@ -76,9 +77,9 @@ record LabelKey(LabelType column, boolean set, List<String> names) implements Ke
 
     /** An index on these types serves only equality, so an ENUM's range is spelled out. */
     @Override
-    public String beyond(String column, byte[] value, boolean after) {
+    public String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
         if (set) {
-            return KeyType.super.beyond(column, value, after);
+            return KeyType.super.beyond(column, value, after, sql);
         }
         int number = (int) Bytes.parseUnsigned(value);
         String numbers = (after ? IntStream.rangeClosed(number + 1, names.size()) : IntStream.range(0, number))

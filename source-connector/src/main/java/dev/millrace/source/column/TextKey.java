@@ -1,11 +1,14 @@
 package dev.millrace.source.column;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Text in a key. A character that would not come back from Unicode as it was (one that is unassigned, or has a twin)
@@ -80,5 +83,12 @@ record TextKey(StringForm form, Encoding encoding) implements KeyType {
     @Override
     public String literal(byte[] value) {
         return "_" + encoding.name() + " " + Bytes.hexLiteral(value);
+    }
+
+    /** A parameter travels as Unicode, from which other charsets' bytes and damaged text do not always come back. */
+    @Override
+    public @Nullable Object parameter(byte[] value) {
+        String text = new String(value, UTF_8);
+        return encoding instanceof Utf8 && Arrays.equals(text.getBytes(UTF_8), value) ? text : null;
     }
 }

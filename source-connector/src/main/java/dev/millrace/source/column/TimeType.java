@@ -7,6 +7,7 @@ import dev.millrace.core.Kind;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 record TimeType(int digits) implements KeyType {
     private static final Pattern FORM = Pattern.compile("-?\\d{2,3}:[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
@@ -72,5 +73,11 @@ record TimeType(int digits) implements KeyType {
     @Override
     public String literal(byte[] value) {
         return "TIME'" + new String(value, US_ASCII) + "'";
+    }
+
+    /** The driver would send it as text, without its type. */
+    @Override
+    public @Nullable Object parameter(byte[] value) {
+        return null;
     }
 }

@@ -18,10 +18,18 @@ import org.jspecify.annotations.Nullable;
 final class Conditions {
     private final TableId table;
     private final Fields key;
+    private final @Nullable List<Object> parameters;
 
+    /** With values as literals, for lists of keys. */
     Conditions(TableId table, Fields key) {
+        this(table, key, null);
+    }
+
+    /** With question marks, whose values it adds to {@code parameters}. */
+    Conditions(TableId table, Fields key, @Nullable List<Object> parameters) {
         this.table = table;
         this.key = key;
+        this.parameters = parameters;
     }
 
     /** The rows with one of these keys. Values count by their order, so the keys may be another table's. */
@@ -30,7 +38,7 @@ final class Conditions {
                 keys.stream().map(given -> values(given.json())).toList();
         if (key.size() == 1 && rows.stream().allMatch(values -> values[0] != null)) {
             return rows.stream()
-                    .map(values -> key.keyType(0).literal(Objects.requireNonNull(values[0])))
+                    .map(values -> sql(0, Objects.requireNonNull(values[0])))
                     .collect(joining(",", operand(0) + " IN (", ")"));
         }
         return rows.stream().map(values -> equalUpTo(key.size(), values)).collect(joining(" OR "));
@@ -53,8 +61,8 @@ final class Conditions {
     private String beyond(Index index, byte[] @Nullable [] values, boolean later) {
         StringJoiner any = new StringJoiner(" OR ");
         for (int i = 0; i < values.length; i++) {
-            String differs = beyond(i, values[i], later != index.parts().get(i).descending());
-            any.add(i == 0 ? differs : equalUpTo(i, values) + " AND " + differs);
+            String equal = i == 0 ? "" : equalUpTo(i, values) + " AND ";
+            any.add(equal + beyond(i, values[i], later != index.parts().get(i).descending()));
         }
         return any.toString();
     }
@@ -65,7 +73,7 @@ final class Conditions {
         if (value == null) {
             return greater ? column.quoted() + " IS NOT NULL" : "FALSE";
         }
-        String condition = key.keyType(index).beyond(column.quoted(), value, greater);
+        String condition = key.keyType(index).beyond(column.quoted(), value, greater, same -> sql(index, same));
         return greater || !column.nullable() ? condition : "(" + condition + " OR " + column.quoted() + " IS NULL)";
     }
 
@@ -73,10 +81,19 @@ final class Conditions {
         StringJoiner all = new StringJoiner(" AND ");
         for (int i = 0; i < count; i++) {
             byte[] value = values[i];
-            all.add(operand(i)
-                    + (value == null ? " <=> NULL" : " = " + key.keyType(i).literal(value)));
+            all.add(operand(i) + (value == null ? " <=> NULL" : " = " + sql(i, value)));
         }
         return all.toString();
+    }
+
+    /** To be called in the order in which the results stand in the statement. */
+    private String sql(int index, byte[] value) {
+        Object parameter = parameters == null ? null : key.keyType(index).parameter(value);
+        if (parameters == null || parameter == null) {
+            return key.keyType(index).literal(value);
+        }
+        parameters.add(parameter);
+        return "?";
     }
 
     private String operand(int index) {

@@ -49,8 +49,8 @@ final class Pager {
         String cursor = after;
         for (int limit = 1; limit > 0; limit = Math.min(haul.room(rows.size()), maxRows - rows.size())) {
             int before = rows.size();
-            selection.forEach(
-                    connection, from, first(limit, selection.list(), cursor, upTo), row -> haul.add(image.get()));
+            Rowset range = range(cursor, upTo);
+            selection.forEach(connection, range, first(limit, selection.list(), range), row -> haul.add(image.get()));
             if (rows.size() > before) {
                 cursor = new String(place.get(), UTF_8);
             }
@@ -70,7 +70,8 @@ final class Pager {
         Supplier<byte[]> place = keys.add(order);
         long[] bytes = {0};
         int[] count = {0};
-        keys.forEach(connection, from, first(maxRows, keys.list() + ", " + weight(), after, upTo), row -> {
+        Rowset rest = range(after, upTo);
+        keys.forEach(connection, rest, first(maxRows, keys.list() + ", " + weight(), rest), row -> {
             count[0]++;
             bytes[0] += row.getLong(row.getMetaData().getColumnCount());
             return bytes[0] < maxBytes;
@@ -83,8 +84,8 @@ final class Pager {
         Selection selection = new Selection(out);
         Supplier<Image> image = selection.addImage(table);
         List<Image> rows = new ArrayList<>();
-        selection.forEach(
-                connection, from, range(selection.list(), after, last ? upTo : cursor), row -> rows.add(image.get()));
+        Rowset page = range(after, last ? upTo : cursor);
+        selection.forEach(connection, page, select(selection.list(), page), row -> rows.add(image.get()));
         return new Chunk(rows, cursor, last);
     }
 
@@ -96,14 +97,19 @@ final class Pager {
                 .collect(joining("", Integer.toString(BYTES_PER_COLUMN * columns.size()), ""));
     }
 
-    private String first(int limit, String list, @Nullable String after, @Nullable String upTo) {
-        return range(list, after, upTo) + " ORDER BY " + index.order() + " LIMIT " + limit;
+    private String first(int limit, String list, Rowset range) {
+        return select(list, range) + " ORDER BY " + index.order() + " LIMIT " + limit;
     }
 
-    private String range(String list, @Nullable String after, @Nullable String upTo) {
+    private static String select(String list, Rowset range) {
+        return "SELECT " + list + " FROM " + range.sql();
+    }
+
+    private Rowset range(@Nullable String after, @Nullable String upTo) {
         // Another index could be renamed without a change of layout.
         String hint = index.isPrimary() && index.sorted() ? " FORCE INDEX (PRIMARY)" : "";
-        return "SELECT " + list + " FROM " + from.sql() + hint + " WHERE "
-                + new Conditions(table.id(), order).between(index, after, upTo);
+        List<Object> cursors = new ArrayList<>();
+        String condition = new Conditions(table.id(), order, cursors).between(index, after, upTo);
+        return from.where(hint, condition, cursors);
     }
 }

@@ -4,6 +4,7 @@ import dev.millrace.source.server.TableId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,13 @@ public record Rowset(String sql, List<@Nullable Object> parameters) {
     /** The line break ends a comment on the query's last line. */
     public static Rowset ofQuery(String query, List<@Nullable Object> parameters) {
         return new Rowset("(" + query + "\n) AS statement_rows", parameters);
+    }
+
+    /** The same rows, less those that fail a condition. */
+    Rowset where(String hint, String condition, List<Object> values) {
+        List<@Nullable Object> all = new ArrayList<>(parameters);
+        all.addAll(values);
+        return new Rowset(sql + hint + " WHERE " + condition, all);
     }
 
     /** For a statement that holds this rowset once, and no other question mark. */

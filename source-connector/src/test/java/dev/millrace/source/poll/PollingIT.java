@@ -79,6 +79,23 @@ class PollingIT extends WithEachDatabase {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"CHARSET utf8mb4 COLLATE utf8mb4_bin", "CHARSET utf8", "CHARSET latin1", "CHARSET binary"})
+    void aCursorThatLooksLikeSqlStaysAValue(String charset) {
+        try (Shop shop = new Shop(database, """
+                CREATE TABLE t (`k?{\\` VARCHAR(20) %s PRIMARY KEY, `{fn ?}` INT, updated_at TIMESTAMP NULL, KEY (updated_at));
+                """.formatted(charset))) {
+            shop.source.set("page.max.rows", "1");
+            shop.start();
+            shop.rest("t");
+            shop.sql("""
+                    INSERT INTO t (`k?{\\`) VALUES (''), ('?'), ("' OR 1 -- "), (x'5C'), (x'5C27'), (x'6100'), ('{d ?}'), ('é');
+                    UPDATE t SET updated_at = NOW()""");
+            shop.source.pollUntil(
+                    "all have come", () -> shop.source.documents("t").byId().size() == 8);
+        }
+    }
+
     @Test
     void resumesALoadWhereItStopped() {
         try (Shop shop = new Shop(
