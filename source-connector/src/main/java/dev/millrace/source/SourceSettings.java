@@ -29,8 +29,11 @@ record SourceSettings(
     static SourceSettings of(Map<String, String> given) {
         AbstractConfig config = new AbstractConfig(SourceConfig.definition(), given, false);
         String prefix = config.getString(EmitSettings.TOPIC_PREFIX);
-        Definitions documents =
-                new Definitions(config.getList(Definitions.NAMES), config.getInt(Definitions.MAX_BYTES), given);
+        Definitions documents = new Definitions(
+                config.getList(Definitions.NAMES),
+                config.getInt(Definitions.MAX_BYTES),
+                Duration.ofMillis(config.getInt(Definitions.COLUMN_WAIT)),
+                given);
         TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
         SnapshotMode mode =
                 SnapshotMode.valueOf(text(config, SourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));

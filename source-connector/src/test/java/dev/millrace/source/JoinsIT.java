@@ -139,6 +139,7 @@ class JoinsIT extends WithEachDatabase {
 
     @Test
     void aDroppedColumnThatTheDefinitionNamesStopsTheTask() {
+        mirror.settings.put("document.column.wait.ms", "500");
         start();
 
         mirror.sql("ALTER TABLE customers DROP name");

@@ -1,6 +1,7 @@
 package dev.millrace.source.join;
 
 import dev.millrace.source.server.TableId;
+import java.time.Duration;
 import java.util.List;
 
 /** A joined document as the settings declare it, before any table has been looked at. */
@@ -8,12 +9,16 @@ public final class Definition {
     final String name;
     final Part root;
     final int maxBytes;
+    /** A migration may drop a column in one statement and add it again in the next. */
+    final Duration timeToMend;
+
     private final List<Part> parts;
 
-    Definition(String name, Part root, int maxBytes) {
+    Definition(String name, Part root, int maxBytes, Duration timeToMend) {
         this.name = name;
         this.root = root;
         this.maxBytes = maxBytes;
+        this.timeToMend = timeToMend;
         parts = root.withDescendants().toList();
     }
 

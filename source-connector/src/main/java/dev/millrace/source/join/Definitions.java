@@ -6,6 +6,7 @@ import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Condition;
 import dev.millrace.source.table.Chain.Match;
 import dev.millrace.source.table.Chain.Sort;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 /** Reads the settings under {@code documents.}, whose names hold the user's own names and so are in no ConfigDef. */
 public final class Definitions {
     public static final String NAMES = "documents";
+    public static final String COLUMN_WAIT = "document.column.wait.ms";
     public static final String MAX_BYTES = "document.max.bytes";
     public static final String ALLOW_UNINDEXED = "document.allow.unindexed.joins";
 
@@ -31,7 +33,7 @@ public final class Definitions {
     private final List<Definition> all = new ArrayList<>();
     private final List<Problem> problems = new ArrayList<>();
 
-    public Definitions(List<String> names, int maxBytes, Map<String, String> settings) {
+    public Definitions(List<String> names, int maxBytes, Duration timeToMend, Map<String, String> settings) {
         settings.forEach((name, value) -> {
             if (name.startsWith(NAMES + '.') && value != null && !value.isBlank()) {
                 unread.put(name, value.strip());
@@ -40,7 +42,7 @@ public final class Definitions {
         for (String name :
                 names.stream().filter(name -> !name.isBlank()).distinct().toList()) {
             if (name.matches("[\\w-]{1,100}")) {
-                all.add(new Definition(name, root(NAMES + '.' + name), maxBytes));
+                all.add(new Definition(name, root(NAMES + '.' + name), maxBytes, timeToMend));
             } else {
                 problems.add(new Problem(NAMES, "'" + name + "' must be 1 to 100 ASCII letters, digits, '_' or '-'."));
             }
@@ -67,6 +69,13 @@ public final class Definitions {
                         ConfigDef.Range.between(1, 1 << 30),
                         Importance.LOW,
                         "A joined document larger than this stops the task.")
+                .define(
+                        COLUMN_WAIT,
+                        ConfigDef.Type.INT,
+                        60_000,
+                        ConfigDef.Range.atLeast(0),
+                        Importance.LOW,
+                        "How long a dropped column that a document names may take to come back, before the task stops.")
                 .define(
                         ALLOW_UNINDEXED,
                         ConfigDef.Type.BOOLEAN,

@@ -11,7 +11,6 @@ import dev.millrace.source.table.Table;
 import dev.millrace.source.table.TableMap;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -32,8 +31,6 @@ import org.slf4j.LoggerFactory;
 public final class Joins implements Consumer<LogItem> {
     private static final Logger LOG = LoggerFactory.getLogger(Joins.class);
     private static final long IN_DOUBT = 0;
-    /** A migration may drop a column in one statement and add it again in the next. */
-    private static final Duration TIME_TO_MEND = Duration.ofMinutes(1);
 
     private final List<Definition> definitions;
     private final Predicate<TableId> captures;
@@ -141,7 +138,7 @@ public final class Joins implements Consumer<LogItem> {
 
     private boolean isOverdue(Definition definition) {
         Long since = faultySince.get(definition);
-        return since != null && System.nanoTime() - since > TIME_TO_MEND.toNanos();
+        return since != null && System.nanoTime() - since > definition.timeToMend.toNanos();
     }
 
     private void doubt(Definition definition) {

@@ -8,6 +8,7 @@ import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Condition;
 import dev.millrace.source.table.Chain.Match;
 import dev.millrace.source.table.Chain.Sort;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -46,6 +47,7 @@ class DefinitionsTest {
         Definitions definitions = new Definitions(
                 List.of("d", "e", "no way"),
                 1,
+                Duration.ZERO,
                 Map.of(
                         "documents.d.table", "orders",
                         "documents.d.colums", "id",
