@@ -40,6 +40,8 @@
     <!-- The oldest worker that the plugin runs on. -->
     <kafka.api.version>3.9.2</kafka.api.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- For tests' JVMs, whose lives are too short for the optimizing compiler to repay its share of two cores. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <!-- A test that is picked by name lies in one module only. -->
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
@@ -250,6 +252,11 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
+        <configuration>
+          <systemPropertyVariables>
+            <millrace.version>${project.version}</millrace.version>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

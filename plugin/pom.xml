@@ -34,6 +34,26 @@
       <artifactId>millrace-testbed</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus.jmx</groupId>
+      <artifactId>collector</artifactId>
+      <version>1.0.1</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <properties>
@@ -91,21 +111,12 @@
                 <descriptor>src/assembly/zip.xml</descriptor>
               </descriptors>
               <outputDirectory>${root.target}</outputDirectory>
-              <finalName>millrace-${project.version}</finalName>
+              <finalName>millrace-kafka-connect-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
             </configuration>
           </execution>
         </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <plugin.folder>${plugin.folder}</plugin.folder>
-            <plugin.zip>${root.target}/millrace-${project.version}.zip</plugin.zip>
-          </systemPropertyVariables>
-        </configuration>
       </plugin>
     </plugins>
   </build>

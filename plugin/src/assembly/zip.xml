@@ -1,21 +1,41 @@
+<!-- A component archive, as Confluent Hub lays it out: owner-name-version, with lib, doc and etc. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>zip</id>
   <formats>
     <format>zip</format>
   </formats>
-  <baseDirectory>millrace</baseDirectory>
   <fileSets>
     <fileSet>
       <directory>${plugin.folder}</directory>
-      <outputDirectory/>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>src/assembly</directory>
+      <includes>
+        <include>NOTICE</include>
+        <include>licenses/*</include>
+      </includes>
+      <outputDirectory>doc</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.parent.basedir}</directory>
+      <includes>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>LICENSE</include>
+        <include>docs/**</include>
+      </includes>
+      <outputDirectory>doc</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>${project.parent.basedir}/examples</directory>
+      <outputDirectory>etc</outputDirectory>
     </fileSet>
   </fileSets>
   <files>
     <file>
-      <source>../LICENSE</source>
-    </file>
-    <file>
-      <source>src/assembly/NOTICE</source>
+      <source>src/assembly/manifest.json</source>
+      <filtered>true</filtered>
     </file>
   </files>
 </assembly>

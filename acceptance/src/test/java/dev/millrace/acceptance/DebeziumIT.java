@@ -3,14 +3,14 @@ package dev.millrace.acceptance;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Json;
-import dev.millrace.testbed.Jvm;
-import dev.millrace.testbed.MavenArtifacts;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Worker;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The sink behind Debezium's MySQL connector gives the documents that it gives behind ours. */
 class DebeziumIT {
@@ -30,12 +30,13 @@ class DebeziumIT {
             """;
 
     @Test
-    void loadsStreamsAndTruncates() {
-        Stack shared = SharedStack.get(Database.Kind.MYSQL);
-        Path debezium = MavenArtifacts.jars("debezium-3.7.1", "io.debezium:debezium-connector-mysql:3.7.1.Final:jar");
-        Map<String, String> plugins = Map.of("plugin.path", Project.plugins() + "," + debezium.getParent());
-        try (Worker worker = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, plugins);
-                Pipeline pipeline = new Pipeline(shared.with(worker), "debezium")) {
+    void loadsStreamsAndTruncatesBesideOurOwnSource(@TempDir Path folder) {
+        Stack shared = SharedStack.get();
+        // Its snapshot locks the whole server.
+        try (Database database = SharedStack.startDatabase(Database.Kind.MYSQL);
+                Worker worker = Installation.start(shared.broker(), folder);
+                Pipeline pipeline = new Pipeline(shared.with(worker).with(database), "debezium");
+                Pipeline ours = new Pipeline(pipeline.stack(), "beside_debezium")) {
             useDebezium(pipeline);
             pipeline.sql("""
                     CREATE TABLE t (id INT, k VARCHAR(9), u BIGINT UNSIGNED, p DECIMAL(30,10), f FLOAT, b1 BIT(1),
@@ -54,6 +55,10 @@ class DebeziumIT {
             pipeline.sql("TRUNCATE t");
             insert(pipeline, 4);
             expect(pipeline, 4);
+
+            ours.sql("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
+            ours.start();
+            ours.mirror("t");
         }
     }
 
@@ -68,7 +73,7 @@ class DebeziumIT {
     /** It connects as root, since its snapshot takes locks. */
     private static void useDebezium(Pipeline pipeline) {
         Pipeline.Side source = pipeline.source();
-        source.set("connector.class", "io.debezium.connector.mysql.MySqlConnector");
+        source.set("connector.class", Installation.DEBEZIUM);
         source.set("database.user", "root");
         source.set("database.password", "");
         source.set("database.server.id", 371);
@@ -83,10 +88,12 @@ class DebeziumIT {
         source.set("bigint.unsigned.handling.mode", "precise");
         source.set("column.propagate.source.type", ".*");
         source.set("topic.creation.default.partitions", 1);
-        for (Pipeline.Side side : new Pipeline.Side[] {source, pipeline.sink()}) {
-            side.set("key.converter", JSON_CONVERTER);
-            side.set("value.converter", JSON_CONVERTER);
-            side.set("value.converter.replace.null.with.default", false);
-        }
+        source.set("key.converter", JSON_CONVERTER);
+        source.set("value.converter", JSON_CONVERTER);
+        source.set("value.converter.replace.null.with.default", false);
+
+        Map<String, String> sink = pipeline.sink().settings();
+        sink.keySet().retainAll(Set.of("connection.url", "topics.regex"));
+        Project.example("debezium-sink.json").forEach(sink::putIfAbsent);
     }
 }

@@ -32,6 +32,7 @@ final class Pipeline implements AutoCloseable {
         }
     }
 
+    static final Wait PATIENT = Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 90)));
     private static final Duration STEADY = Duration.ofSeconds(1);
 
     private final String name;
@@ -39,7 +40,7 @@ final class Pipeline implements AutoCloseable {
     private final Side sink;
     private final List<FutureTask<?>> background = new ArrayList<>();
     private Stack stack;
-    private Wait wait = Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 90)));
+    private Wait wait = PATIENT;
     private boolean running;
     private int fences;
 
@@ -84,7 +85,7 @@ final class Pipeline implements AutoCloseable {
         return sink;
     }
 
-    /** How long each expectation may take to come true. */
+    /** How long each expectation may take to come true, once a later write has arrived. */
     void patience(Duration patience) {
         wait = Wait.upTo(patience);
     }
@@ -223,10 +224,12 @@ final class Pipeline implements AutoCloseable {
         fences++;
         sql("INSERT INTO fence (id) VALUES (" + fences + ")");
         // A case may put a prefix before the ids.
-        await(() -> Documents.inIndex(stack.search(), index("fence")).byId().keySet().stream()
-                        .anyMatch(id -> id.matches("(.*:)?" + fences))
-                ? Optional.empty()
-                : Optional.of("a later write did not arrive"));
+        await(
+                PATIENT,
+                () -> Documents.inIndex(stack.search(), index("fence")).byId().keySet().stream()
+                                .anyMatch(id -> id.matches("(.*:)?" + fences))
+                        ? Optional.empty()
+                        : Optional.of("a later write did not arrive"));
     }
 
     /** Waits for a condition that needs no later write to come through. */

@@ -8,8 +8,10 @@ import dev.millrace.testbed.Jvm;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Worker;
+import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Workers other than the shared one. Like it, they have {@code plugin.discovery=service_load}. */
 class WorkersIT {
@@ -47,13 +49,15 @@ class WorkersIT {
     }
 
     @Test
-    void runsOnTheOldestSupportedKafka() {
+    void theZipRunsOnTheOldestSupportedKafka(@TempDir Path folder) {
         Stack shared = SharedStack.get();
         try (Broker broker = Broker.start(Broker.OLDEST);
-                Worker worker = Worker.start(broker);
+                Worker worker = Installation.start(broker, folder);
                 Pipeline pipeline =
                         new Pipeline(new Stack(shared.database(), shared.search(), broker, worker), "old")) {
             assertThat(worker.request("GET", "/").path("version").asText()).isEqualTo(Broker.OLDEST);
+            assertThat(worker.request("GET", "/connector-plugins").findValuesAsText("class"))
+                    .contains(Installation.DEBEZIUM);
             assertThat(pluginsOf(worker)).isNotEmpty().containsExactlyInAnyOrder(pluginsOf(shared.worker()));
 
             pipeline.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)");

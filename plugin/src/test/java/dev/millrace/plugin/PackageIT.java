@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testbed.Broker;
+import dev.millrace.testbed.Project;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -23,7 +24,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PackageIT {
-    private final List<File> jars = List.of(new File(System.getProperty("plugin.folder")).listFiles());
+    private final List<File> jars =
+            List.of(Project.plugins().resolve("millrace").toFile().listFiles());
 
     @Test
     void holdsNothingThatTheWorkerProvidesOrOnlyTestsNeed() throws IOException {
@@ -83,14 +85,6 @@ class PackageIT {
             entries(jar).forEach(needed::remove);
         }
         assertThat(needed).as("classes that Kafka " + Broker.NEWEST + " lacks").isEmpty();
-    }
-
-    @Test
-    void zipHoldsTheFolderAndTheLicences() throws IOException {
-        List<String> expected = Stream.concat(jars.stream().map(File::getName), Stream.of("", "LICENSE", "NOTICE"))
-                .map(name -> "millrace/" + name)
-                .toList();
-        assertThat(entries(new File(System.getProperty("plugin.zip")))).containsExactlyInAnyOrderElementsOf(expected);
     }
 
     private static List<String> entries(File archive) throws IOException {

@@ -30,6 +30,19 @@ public final class Project {
         return plugins;
     }
 
+    /** The plugin's zip. For integration tests, which the build tells the version. */
+    public static Path pluginZip() {
+        return root().resolve("target/millrace-kafka-connect-" + System.getProperty("millrace.version") + ".zip");
+    }
+
+    /** Unpacks it as a user would, and gives the folder back as an entry for {@code plugin.path}. */
+    public static Path unpackPlugin(Path folder) {
+        new Command(Machine.JAVA_HOME.resolve("bin/jar"), "xf", pluginZip())
+                .in(folder)
+                .run();
+        return folder;
+    }
+
     /** The example source, reading the tables that match {@code tables} into topics under {@code prefix}. */
     public static Map<String, String> exampleSource(Database database, String prefix, String tables) {
         return reading(example("mysql-source.json"), database, prefix, tables);
@@ -49,7 +62,14 @@ public final class Project {
 
     private static Map<String, String> reading(
             Map<String, String> settings, Database database, String prefix, String tables) {
-        settings.putAll(Map.of(
+        settings.putAll(login(database));
+        settings.putAll(Map.of("topic.prefix", prefix, "table.include.list", tables));
+        return settings;
+    }
+
+    /** The settings by which a source reaches this server. */
+    public static Map<String, String> login(Database database) {
+        return Map.of(
                 "database.hostname",
                 database.host(),
                 "database.port",
@@ -57,12 +77,7 @@ public final class Project {
                 "database.user",
                 Database.USER,
                 "database.password",
-                Database.PASSWORD,
-                "topic.prefix",
-                prefix,
-                "table.include.list",
-                tables));
-        return settings;
+                Database.PASSWORD);
     }
 
     /** The example sink, writing the topics that match {@code topics}. */
@@ -81,7 +96,8 @@ public final class Project {
         });
     }
 
-    private static Map<String, String> example(String name) {
+    /** The settings in a file of {@code examples/}. */
+    public static Map<String, String> example(String name) {
         Path file = root().resolve("examples").resolve(name);
         Map<String, String> settings = new LinkedHashMap<>();
         Json.parse(attempt("read " + file, () -> Files.readString(file)))
