@@ -26,7 +26,7 @@ class CasePlayerIT {
                 -- @mirror t
                 SET sql_log_bin = 0; INSERT INTO unlogged VALUES (1, 1);
                 """);
-        pipeline.patience(Duration.ofSeconds(4));
+        pipeline.patience(Duration.ZERO);
     }
 
     @AfterAll

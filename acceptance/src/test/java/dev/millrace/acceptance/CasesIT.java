@@ -2,10 +2,10 @@ package dev.millrace.acceptance;
 
 import static dev.millrace.testbed.TestbedException.attempt;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Search;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Worker;
 import java.io.IOException;
@@ -23,19 +23,16 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /** Plays each file in {@code cases/} as one test, on a database server that no other case uses meanwhile. */
 class CasesIT {
     private final Map<Database.Kind, Queue<Database>> idle = new ConcurrentHashMap<>();
 
     @TestFactory
-    List<DynamicContainer> cases() throws IOException {
-        List<DynamicTest> sideBySide = new ArrayList<>();
-        List<DynamicTest> alone = new ArrayList<>();
+    List<DynamicTest> cases() throws IOException {
+        List<DynamicTest> tests = new ArrayList<>();
         List<Database.Kind> kinds = SharedStack.kinds();
         for (SqlCase one : chosenCases()) {
             // The sink and the transforms do not care which server a record came from.
@@ -44,12 +41,12 @@ class CasesIT {
                     .filter(one::runsOn)
                     .limit(servers)
                     .map(kind -> dynamicTest(one.name() + " on " + kind, () -> playOnIdleDatabase(one, kind)))
-                    .forEach((one.kills("search") ? alone : sideBySide)::add);
+                    .forEach(tests::add);
         }
-        assertThat(sideBySide.size() + alone.size())
+        assertThat(tests)
                 .as("the cases that match millrace.cases and suit the database")
-                .isPositive();
-        return List.of(group(sideBySide, ExecutionMode.CONCURRENT), group(alone, ExecutionMode.SAME_THREAD));
+                .isNotEmpty();
+        return tests;
     }
 
     @AfterEach
@@ -72,24 +69,23 @@ class CasesIT {
         }
     }
 
-    private static DynamicContainer group(List<DynamicTest> tests, ExecutionMode mode) {
-        return dynamicContainer(group -> group.displayName(mode.name())
-                .executionMode(ExecutionMode.SAME_THREAD)
-                .childExecutionMode(mode)
-                .children(tests));
-    }
-
     private void playOnIdleDatabase(SqlCase sqlCase, Database.Kind kind) {
         Queue<Database> databases = idle.computeIfAbsent(kind, first -> new ConcurrentLinkedQueue<>());
         Database database = Objects.requireNonNullElseGet(databases.poll(), () -> SharedStack.startDatabase(kind));
         try {
-            playOnFitWorker(sqlCase, SharedStack.get().with(database));
+            playOnFitSearch(sqlCase, SharedStack.get().with(database));
         } catch (RuntimeException | AssertionError e) {
             // It may be left with a global setting or a prepared transaction.
             database.close();
             throw e;
         }
         databases.add(database);
+    }
+
+    private static void playOnFitSearch(SqlCase sqlCase, Stack stack) {
+        try (Search own = sqlCase.kills("search") ? Search.start(stack.search().kind()) : null) {
+            playOnFitWorker(sqlCase, own == null ? stack : stack.with(own));
+        }
     }
 
     private static void playOnFitWorker(SqlCase sqlCase, Stack stack) {

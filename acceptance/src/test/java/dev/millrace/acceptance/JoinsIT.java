@@ -3,6 +3,7 @@ package dev.millrace.acceptance;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.RandomShop;
 import dev.millrace.testbed.Stack;
+import dev.millrace.testbed.Worker;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -14,7 +15,8 @@ class JoinsIT {
         Stack stack = SharedStack.get();
         Database database = stack.database();
         RandomShop shop = new RandomShop(new Random(SEED));
-        try (Pipeline pipeline = new Pipeline(stack, "random_joins")) {
+        try (Worker worker = Worker.start(stack.broker());
+                Pipeline pipeline = new Pipeline(stack.with(worker), "random_joins")) {
             pipeline.source().settings().putAll(RandomShop.settings(pipeline.name()));
             pipeline.sql(RandomShop.TABLES + shop.changes(200));
             pipeline.start();
@@ -26,8 +28,8 @@ class JoinsIT {
                 }
                 pipeline.sql(shop.changes(100));
                 pipeline.meanwhile(script.toString());
-                stack.worker().kill();
-                stack.worker().restart();
+                worker.kill();
+                worker.restart();
                 pipeline.finishBackground();
                 pipeline.expect(
                         "=" + pipeline.name() + "." + RandomShop.DOCUMENT,

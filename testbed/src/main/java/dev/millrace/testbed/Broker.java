@@ -36,7 +36,7 @@ public final class Broker extends Server {
     }
 
     public static Broker start(String version) {
-        return start(version, Jvm.light("512m"));
+        return start(version, Jvm.light("512m").with("-XX:+UseSerialGC"));
     }
 
     public static Broker start(String version, Jvm jvm) {

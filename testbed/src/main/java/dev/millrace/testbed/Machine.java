@@ -3,6 +3,7 @@ package dev.millrace.testbed;
 import static dev.millrace.testbed.TestbedException.attempt;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -19,7 +20,9 @@ final class Machine {
     static final String LOOPBACK = "127.0.0.1";
     static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
 
-    private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
+    /** The UDP twin of each port that was handed out. Holding it keeps other JVMs off a port whose server is not up. */
+    private static final Set<DatagramSocket> CLAIMS = ConcurrentHashMap.newKeySet();
+
     private static final Pattern JAVA_VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
 
     private Machine() {}
@@ -36,14 +39,14 @@ final class Machine {
     static int freePort() {
         return ThreadLocalRandom.current()
                 .ints(1000, 10_000, 32_000)
-                .filter(port -> HANDED_OUT.add(port) && isFree(port))
+                .filter(Machine::claim)
                 .findFirst()
                 .orElseThrow(() -> new TestbedException("No loopback port is free"));
     }
 
-    private static boolean isFree(int port) {
+    private static boolean claim(int port) {
         try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(LOOPBACK))) {
-            return probe.isBound();
+            return CLAIMS.add(new DatagramSocket(probe.getLocalSocketAddress()));
         } catch (IOException taken) {
             return false;
         }

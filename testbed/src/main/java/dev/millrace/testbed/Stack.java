@@ -25,6 +25,10 @@ public record Stack(Database database, Search search, Broker broker, Worker work
         return new Stack(other, search, broker, worker);
     }
 
+    public Stack with(Search other) {
+        return new Stack(database, other, broker, worker);
+    }
+
     public Stack with(Worker other) {
         return new Stack(database, search, broker, other);
     }

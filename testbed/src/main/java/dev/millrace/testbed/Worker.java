@@ -29,7 +29,7 @@ public final class Worker extends Server {
 
     /** Starts a worker with the packaged plugin. */
     public static Worker start(Broker broker) {
-        return start(broker, Project.plugins(), Jvm.LIGHT, Map.of());
+        return start(broker, Project.plugins(), Jvm.LIGHT.with("-XX:+UseSerialGC"), Map.of());
     }
 
     /** Each worker is a cluster of its own, unless {@code settings} give several the same {@code group.id}. */
