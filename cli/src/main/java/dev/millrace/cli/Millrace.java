@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.cli.console.Exit;
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.deploy.ApplyCommand;
+import dev.millrace.cli.run.RunCommand;
 import dev.millrace.core.Version;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -22,6 +24,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         usageHelpWidth = 100,
         subcommands = {
+            RunCommand.class,
+            ApplyCommand.class,
             HelpCommand.class,
         })
 public final class Millrace {

@@ -72,6 +72,15 @@ public final class Connect implements AutoCloseable {
         return find(name, "status").map(State::of).orElse(State.UNKNOWN);
     }
 
+    /** As {@link #state}, and a failed connector or task is a {@link Failure}. */
+    public State healthyState(String name) {
+        State state = state(name);
+        state.error().ifPresent(reason -> {
+            throw new Failure(name + " failed: " + reason);
+        });
+        return state;
+    }
+
     /** The committed offsets: an array of objects with {@code partition} and {@code offset}. */
     public JsonNode offsets(String name) {
         return call("GET", null, name, "offsets").path("offsets");

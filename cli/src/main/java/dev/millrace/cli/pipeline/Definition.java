@@ -13,6 +13,8 @@ import java.util.Map;
  */
 public record Definition(String name, Map<String, String> settings) {
     public static final String CLASS = "connector.class";
+    /** Marks a connector that a command runs for a while, with the name of the one that it works for. */
+    public static final String OWNER = "millrace.owner";
 
     public Definition {
         Map<String, String> named = new LinkedHashMap<>(settings);
@@ -22,6 +24,11 @@ public record Definition(String name, Map<String, String> settings) {
 
     public Role role() {
         return Role.of(text(CLASS));
+    }
+
+    /** Its own name, unless it works for another connector. */
+    public String owner() {
+        return settings.getOrDefault(OWNER, name);
     }
 
     /** The settings as a task gets them. They hold secrets, so they are neither printed nor sent to Connect. */

@@ -20,7 +20,7 @@ public record Pipeline(Definition sink, List<Definition> sources, Optional<Conne
         List<Definition> sinks =
                 connectors.stream().filter(one -> one.role() == Role.SINK).toList();
         List<Definition> named = sinks.stream()
-                .filter(sink -> name.isEmpty() || sink.name().equals(name))
+                .filter(sink -> sink.name().equals(name.isEmpty() ? sink.owner() : name))
                 .toList();
         if (named.size() != 1) {
             String where = connect.map(worker -> "at " + worker.url()).orElse("in these files");

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  */
 public record State(String connector, List<String> tasks, Optional<String> error) {
     /** Of a connector that does not exist, or has not started yet. */
-    static final State UNKNOWN = new State("UNASSIGNED", List.of(), Optional.empty());
+    public static final State UNKNOWN = new State("UNASSIGNED", List.of(), Optional.empty());
 
     private static final String RUNNING = "RUNNING";
     private static final String FAILED = "FAILED";
@@ -36,6 +36,11 @@ public record State(String connector, List<String> tasks, Optional<String> error
 
     public boolean isRunning() {
         return summary().equals(RUNNING);
+    }
+
+    /** Whether someone has paused or stopped it. */
+    public boolean isHeld() {
+        return connector.equals("PAUSED") || connector.equals("STOPPED");
     }
 
     /** One word for the connector and its tasks together. */

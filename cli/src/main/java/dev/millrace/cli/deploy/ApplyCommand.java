@@ -1,0 +1,55 @@
+package dev.millrace.cli.deploy;
+
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.ConnectorFiles;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Waiting;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "apply", description = "Creates or updates connectors on a Connect cluster, from their files.")
+public final class ApplyCommand implements Callable<Integer> {
+    /** Connect shows a task's old state until the new task has started, and does not say which one it is. */
+    private static final Duration HANDOVER = Duration.ofSeconds(2);
+
+    @Mixin
+    private ConnectOptions worker = new ConnectOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Option(names = "--dry-run", description = "Validate, and show what would change.")
+    private boolean dryRun;
+
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Connector files, or folders of them.")
+    private List<Path> files = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+        List<Definition> wanted = ConnectorFiles.read(files);
+        try (Connect connect = worker.require()) {
+            Deployment deployment = new Deployment(connect, wanted, output);
+            List<Step> steps = deployment.steps();
+            if (!dryRun) {
+                deployment.carryOut();
+                if (steps.stream().anyMatch(step -> step.action() == Step.Action.UPDATE)) {
+                    Waiting.pause(HANDOVER);
+                }
+                deployment.awaitRunning();
+            }
+            output.result(Map.of("applied", !dryRun, "steps", steps), out -> steps.forEach(out::println));
+        }
+        return Exit.GOOD;
+    }
+}

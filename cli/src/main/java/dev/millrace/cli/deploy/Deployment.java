@@ -1,0 +1,129 @@
+package dev.millrace.cli.deploy;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.deploy.Step.Action;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Role;
+import dev.millrace.cli.pipeline.State;
+import dev.millrace.cli.pipeline.Waiting;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Brings a cluster's connectors in line with their files. A connector that is right already is not touched. */
+public final class Deployment {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    /** Repairs leave these behind, and they have done their work. */
+    private static final Set<String> REQUESTS = Set.of("reread.tables", "reread.keys", "reread.id");
+
+    private final Connect connect;
+    private final Output output;
+    private final Map<Definition, Step> steps = new LinkedHashMap<>();
+
+    /** Has the worker validate all that would change, and changes nothing yet. */
+    public Deployment(Connect connect, List<Definition> wanted, Output output) {
+        this.connect = connect;
+        this.output = output;
+        Map<String, Definition> present = connect.connectors().stream().collect(toMap(Definition::name, one -> one));
+        wanted.stream()
+                .sorted(Comparator.comparing(one -> one.role() == Role.SINK))
+                .forEach(one -> steps.put(one, plan(one, present.get(one.name()))));
+        List<String> refusals = new ArrayList<>();
+        steps.forEach((connector, step) -> {
+            if (step.action() != Action.KEEP) {
+                refusals.addAll(refusals(connector));
+            }
+        });
+        if (!refusals.isEmpty()) {
+            refusals.forEach(output::note);
+            throw new Failure("The worker refuses these settings, so no connector was changed.");
+        }
+    }
+
+    public List<Step> steps() {
+        return List.copyOf(steps.values());
+    }
+
+    public void carryOut() {
+        steps.forEach((connector, step) -> {
+            if (step.action() == Action.KEEP) {
+                return;
+            }
+            // A failure stays on show for a while after a restart, and could not be told from a new one.
+            if (connect.state(connector.name()).error().isPresent()) {
+                remove(connect, connector.name());
+            }
+            connect.put(connector);
+            if (connector.role() == Role.SINK && step.settings().stream().anyMatch(Deployment::movesDocuments)) {
+                output.note(connector + " does not move the documents that it has written. Run millrace verify.");
+            }
+        });
+    }
+
+    /** Returns once Connect has forgotten the connector's state. Its offsets stay. */
+    public static void remove(Connect connect, String name) {
+        connect.delete(name);
+        if (!Waiting.upTo(PATIENCE, () -> connect.state(name).equals(State.UNKNOWN))) {
+            throw new Failure(name + " does not stop. See the worker's log.");
+        }
+    }
+
+    /** Waits until every connector runs, or is held by someone. Throws if one fails. */
+    public void awaitRunning() {
+        for (Definition connector : steps.keySet()) {
+            boolean started = Waiting.upTo(PATIENCE, () -> {
+                State state = connect.healthyState(connector.name());
+                return state.isRunning() || state.isHeld();
+            });
+            if (!started) {
+                throw new Failure(connector + " has not started in two minutes. See the worker's log.");
+            }
+        }
+    }
+
+    private Step plan(Definition wanted, @Nullable Definition present) {
+        if (present == null) {
+            return new Step(wanted.name(), Action.CREATE, List.of());
+        }
+        List<String> changed = changes(present.settings(), wanted.settings());
+        if (!changed.isEmpty()) {
+            return new Step(wanted.name(), Action.UPDATE, changed);
+        }
+        boolean failed = connect.state(wanted.name()).error().isPresent();
+        return new Step(wanted.name(), failed ? Action.RESTART : Action.KEEP, List.of());
+    }
+
+    static List<String> changes(Map<String, String> present, Map<String, String> wanted) {
+        return Stream.concat(
+                        wanted.keySet().stream(), present.keySet().stream().filter(name -> !REQUESTS.contains(name)))
+                .filter(name -> !Objects.equals(present.get(name), wanted.get(name)))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private List<String> refusals(Definition connector) {
+        List<String> refusals = new ArrayList<>();
+        for (JsonNode setting : connect.validate(connector)) {
+            String name = setting.at("/value/name").asText();
+            setting.at("/value/errors").forEach(error -> refusals.add(connector + ": " + name + ": " + error.asText()));
+        }
+        return refusals;
+    }
+
+    private static boolean movesDocuments(String setting) {
+        return setting.matches("(targets\\..*\\.)?(index|id|routing)");
+    }
+}

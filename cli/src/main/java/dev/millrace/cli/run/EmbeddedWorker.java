@@ -1,0 +1,55 @@
+package dev.millrace.cli.run;
+
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.cli.pipeline.Placeholders;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.cli.ConnectDistributed;
+import org.apache.kafka.connect.json.JsonConverter;
+import org.apache.kafka.connect.runtime.Connect;
+
+/** A distributed Connect worker in this process, with our plugins from the class path. */
+final class EmbeddedWorker implements AutoCloseable {
+    private final Connect<?> worker;
+
+    EmbeddedWorker(String url, String broker, List<Path> pluginPath) {
+        Map<String, String> settings = new HashMap<>(Map.ofEntries(
+                entry("bootstrap.servers", broker),
+                entry("group.id", "millrace"),
+                entry("listeners", url),
+                entry("plugin.discovery", "service_load"),
+                entry("key.converter", JsonConverter.class.getName()),
+                entry("value.converter", JsonConverter.class.getName()),
+                entry("offset.flush.interval.ms", "1000"),
+                entry("offset.storage.partitions", "1"),
+                entry("status.storage.partitions", "1"),
+                entry("task.shutdown.graceful.timeout.ms", "20000"),
+                // After a crash, there is no other worker to wait for.
+                entry("scheduled.rebalance.max.delay.ms", "0"),
+                entry("consumer.session.timeout.ms", "10000"),
+                entry("consumer.metadata.max.age.ms", "2000"),
+                entry("config.providers", String.join(",", Placeholders.PROVIDERS.keySet()))));
+        Placeholders.PROVIDERS.forEach((name, provider) -> settings.put(
+                "config.providers." + name + ".class", provider.getClass().getName()));
+        for (String store : List.of("config", "offset", "status")) {
+            settings.put(store + ".storage.topic", "connect-" + store);
+            settings.put(store + ".storage.replication.factor", "1");
+        }
+        if (!pluginPath.isEmpty()) {
+            settings.put("plugin.path", pluginPath.stream().map(Path::toString).collect(joining(",")));
+            // Slower, but it finds plugins that have no service manifest.
+            settings.put("plugin.discovery", "hybrid_warn");
+        }
+        worker = new ConnectDistributed().startConnect(settings);
+    }
+
+    /** The tasks commit their offsets as they stop. */
+    @Override
+    public void close() {
+        worker.stop();
+    }
+}

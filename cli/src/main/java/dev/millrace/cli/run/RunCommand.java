@@ -1,0 +1,131 @@
+package dev.millrace.cli.run;
+
+import static java.util.stream.Collectors.toMap;
+import static org.apache.kafka.common.utils.internals.Exit.setExitProcedure;
+import static org.apache.kafka.common.utils.internals.Exit.setHaltProcedure;
+import static org.apache.kafka.common.utils.internals.Exit.setShutdownHookAdder;
+
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.deploy.Deployment;
+import dev.millrace.cli.deploy.Step;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectorFiles;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.State;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.kafka.common.utils.internals.Exit.Procedure;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "run", description = "Runs connector files in this process, on a Kafka broker and worker of its own.")
+public final class RunCommand implements Callable<Integer> {
+    private static final Duration WATCH = Duration.ofSeconds(1);
+
+    @Mixin
+    private Output output = new Output();
+
+    @Option(names = "--state", paramLabel = "FOLDER", description = "Keeps topics and offsets (${DEFAULT-VALUE}).")
+    private Path state = Path.of("millrace-state");
+
+    @Option(names = "--port", paramLabel = "PORT", description = "Of the REST API, or 0 for any (${DEFAULT-VALUE}).")
+    private int port = 8083;
+
+    @Option(names = "--plugin-path", paramLabel = "FOLDER", description = "Holds other people's Connect plugins.")
+    private List<Path> pluginPath = new ArrayList<>();
+
+    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Connector files, or folders of them.")
+    private List<Path> files = new ArrayList<>();
+
+    @Override
+    public Integer call() throws IOException {
+        List<Definition> wanted =
+                ConnectorFiles.read(files).stream().map(RunCommand::onOneBroker).toList();
+        wanted.forEach(Definition::resolved); // A missing secret shows before the servers start.
+        try (StateFolder folder = new StateFolder(state)) {
+            String url = "http://" + Loopback.address(port);
+            folder.startLog();
+            takeOverKafkasExits(folder.log());
+            Shutdown shutdown = new Shutdown();
+            output.note("Starting. The log is " + folder.log());
+            try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics());
+                    EmbeddedWorker unused = new EmbeddedWorker(url, broker.address(), pluginPath);
+                    Connect connect = Connect.at(url)) {
+                List<Step> steps = deploy(connect, wanted);
+                output.result(Map.of("connect", url, "kafka", broker.address(), "steps", steps), out -> {
+                    steps.forEach(out::println);
+                    out.println("Connect is at " + url + " and Kafka at " + broker.address() + ". Ctrl-C stops.");
+                });
+                watch(connect, wanted, shutdown);
+            } catch (Exception e) {
+                LoggerFactory.getLogger(RunCommand.class).error("The run has failed.", e);
+                output.note("millrace: " + Failure.describe(e));
+                return shutdown.finish(Exit.ERROR);
+            }
+            output.note("Stopped.");
+            return shutdown.finish(Exit.GOOD);
+        }
+    }
+
+    /** Files that are written for a cluster ask for replicas, which one broker cannot have. */
+    static Definition onOneBroker(Definition connector) {
+        Map<String, String> single = connector.settings().keySet().stream()
+                .filter(name -> name.matches("topic\\.creation\\..*\\.(replication\\.factor|min\\.insync\\.replicas)"))
+                .collect(toMap(name -> name, name -> "1"));
+        return connector.settings().containsKey("errors.deadletterqueue.topic.name")
+                ? connector.with(Map.of("errors.deadletterqueue.topic.replication.factor", "1"))
+                : connector.with(single);
+    }
+
+    private List<Step> deploy(Connect connect, List<Definition> wanted) {
+        List<String> names = wanted.stream().map(Definition::name).toList();
+        Deployment deployment = new Deployment(connect, wanted, output);
+        List<Step> steps = new ArrayList<>();
+        for (Definition present : connect.connectors()) {
+            if (!names.contains(present.owner())) {
+                Deployment.remove(connect, present.name());
+                steps.add(new Step(present.name(), Step.Action.REMOVE, List.of()));
+            }
+        }
+        deployment.carryOut();
+        steps.addAll(deployment.steps());
+        return steps;
+    }
+
+    /** Tells of each change of state until a stop is asked for. A failure ends the run, for a supervisor to see. */
+    private void watch(Connect connect, List<Definition> wanted, Shutdown shutdown) throws InterruptedException {
+        Map<String, String> shown = new HashMap<>();
+        while (!shutdown.isRequested(WATCH)) {
+            for (Definition connector : wanted) {
+                State now = connect.healthyState(connector.name());
+                if ((now.isRunning() || now.isHeld())
+                        && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
+                    output.note(connector + " is " + now.summary());
+                }
+            }
+        }
+        output.note("Stopping.");
+    }
+
+    /** Kafka's own hook would stop the worker out of order, and its exit status would read as a finding. */
+    private void takeOverKafkasExits(Path log) {
+        Procedure fatal = (status, message) -> {
+            output.note("millrace: The broker or the worker cannot go on. See " + log);
+            Runtime.getRuntime().halt(Exit.ERROR);
+        };
+        setExitProcedure(fatal);
+        setHaltProcedure(fatal);
+        setShutdownHookAdder((name, hook) -> {});
+    }
+}
