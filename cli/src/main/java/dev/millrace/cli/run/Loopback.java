@@ -17,7 +17,8 @@ final class Loopback {
             return HOST + ":" + socket.getLocalPort();
         } catch (IOException | IllegalArgumentException e) {
             throw new Failure(
-                    "Cannot listen on port " + port + " (" + e.getMessage() + "). Give another --port, or 0 for any.", e);
+                    "Cannot listen on port " + port + " (" + e.getMessage() + "). Give another --port, or 0 for any.",
+                    e);
         }
     }
 }

@@ -47,8 +47,8 @@ final class StateFolder implements AutoCloseable {
 
     /** Sends this process's log here. */
     void startLog() throws IOException {
-        RollingFileAppender file =
-                new RollingFileAppender(new PatternLayout("%d %-5p %X{connector.context}%m (%c{1})%n"), log().toString());
+        RollingFileAppender file = new RollingFileAppender(
+                new PatternLayout("%d %-5p %X{connector.context}%m (%c{1})%n"), log().toString());
         file.setMaxFileSize("20MB");
         file.setMaxBackupIndex(2);
         Logger.getRootLogger().addAppender(file);
