@@ -88,7 +88,7 @@ public final class Emitter {
         }
     }
 
-    void markers(Track track, Feed feed, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
+    public void markers(Track track, Feed feed, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
         Group group = new Group(track, feed.topic(), unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
         for (int partition = 0; partition < sweep.partitions(); partition++) {
             sweep.addTo(signal(feed, group, partition, "sweep " + partition));

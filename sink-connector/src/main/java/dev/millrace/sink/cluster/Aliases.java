@@ -69,7 +69,7 @@ record Aliases(Requests requests, Indices indices, Lookups lookups) {
     }
 
     /** The name itself, unless it stands for several indices. Then the write index, and the others from the newest. */
-    private List<String> members(String name) {
+    List<String> members(String name) {
         if (indices.isConcrete(name)) {
             return List.of(name);
         }

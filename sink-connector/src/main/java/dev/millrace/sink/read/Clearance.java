@@ -11,7 +11,7 @@ import java.util.List;
  * @param truncatedAt for another program's truncate, the seq that rows on other partitions are held against; else 0
  */
 public record Clearance(Origin origin, List<Span> spans, long truncatedAt) implements Event {
-    static Clearance ofMarker(Origin origin, Sweep sweep, int partition) {
+    public static Clearance ofMarker(Origin origin, Sweep sweep, int partition) {
         Span own = new Span(partition, partition, sweep.below());
         return new Clearance(
                 origin,

@@ -1,0 +1,40 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.source.SourceRows;
+import dev.millrace.source.inspect.Readable;
+import dev.millrace.source.inspect.Reading;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.RowReader;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The polling source's side of {@link SourceRows}. */
+public final class PolledRows {
+    private PolledRows() {}
+
+    public static SourceRows of(Map<String, String> given) {
+        PollSettings settings = PollSettings.of(given);
+        return new SourceRows(settings.endpoint(), settings.shaping(), reading -> list(settings, reading));
+    }
+
+    /** The source partition that holds a table's offset. */
+    public static Map<String, String> partition(String topicPrefix, TableId table) {
+        return Map.of("server", topicPrefix, "table", Tables.nameOf(table));
+    }
+
+    private static List<Readable> list(PollSettings settings, Reading reading) throws SQLException {
+        List<Readable> relations = new ArrayList<>();
+        reading.describe(settings.filter()).forEach(table -> relations.add(reading.of(table)));
+        UserStatement statement = settings.statement();
+        if (statement != null) {
+            Link.Session session = new Link.Session(
+                    reading.connection(), reading.catalog(), new RowReader(reading.connection(), reading.catalog()));
+            Polled polled = Polled.ofStatement(session, statement, settings.trackingColumns());
+            relations.add(
+                    reading.of(polled.table(), statement.rowset(polled.scale().lastValueBelow(null))));
+        }
+        return relations;
+    }
+}
