@@ -1,79 +1,116 @@
 package dev.millrace.bench;
 
-import static java.util.Map.entry;
-
-import dev.millrace.testbed.Broker;
 import dev.millrace.testbed.Database;
-import dev.millrace.testbed.MavenArtifacts;
+import dev.millrace.testbed.Json;
 import dev.millrace.testbed.Project;
+import dev.millrace.testbed.Search;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
+import java.util.UUID;
 
-/** A source connector to measure. */
+/** Whose connectors run. Millrace's have the examples' settings, and the peers' those of {@code peers.json}. */
 enum Contender {
-    MILLRACE("Millrace") {
+    MILLRACE("Millrace", "Millrace", "Millrace") {
         @Override
-        Path pluginPath() {
+        Path pluginPath(Options options) {
             return Project.plugins();
         }
 
         @Override
-        Map<String, String> settings(Database database, Broker broker, String prefix, String tables) {
+        Map<String, String> sourceSettings(Rig rig, Database database, String prefix, String tables) {
             return Project.exampleSource(database, prefix, tables);
+        }
+
+        @Override
+        Map<String, String> sinkSettings(Search search, String topics) {
+            return Project.exampleSink(search, topics);
+        }
+
+        @Override
+        Map<String, String> tuning(String purpose) {
+            return Map.of();
         }
     },
 
-    DEBEZIUM("Debezium 3.7.1") {
+    PEERS("Debezium", "Confluent's sink", "Debezium and Confluent") {
         @Override
-        Path pluginPath() {
-            Path jars = MavenArtifacts.jars("debezium-3.7.1", "io.debezium:debezium-connector-mysql:3.7.1.Final:jar");
-            return Objects.requireNonNull(jars.getParent());
+        Path pluginPath(Options options) {
+            return PeerPlugins.gather(options.confluent());
         }
 
         /** It connects as root, since its snapshot takes locks. */
         @Override
-        Map<String, String> settings(Database database, Broker broker, String prefix, String tables) {
-            String json = "org.apache.kafka.connect.json.JsonConverter";
-            return Map.ofEntries(
-                    entry("connector.class", "io.debezium.connector.mysql.MySqlConnector"),
-                    entry("database.hostname", database.host()),
-                    entry("database.port", String.valueOf(database.port())),
-                    entry("database.user", "root"),
-                    entry("database.password", ""),
-                    entry("database.server.id", String.valueOf(Integer.toUnsignedLong(prefix.hashCode()))),
-                    entry("topic.prefix", prefix),
-                    entry("table.include.list", tables),
-                    entry("schema.history.internal.kafka.bootstrap.servers", broker.address()),
-                    entry("schema.history.internal.kafka.topic", prefix + "-history"),
-                    entry("key.converter", json),
-                    entry("key.converter.schemas.enable", "false"),
-                    entry("value.converter", json),
-                    entry("value.converter.schemas.enable", "false"),
-                    entry("max.batch.size", "8192"),
-                    entry("max.queue.size", "32768"),
-                    entry("poll.interval.ms", "10"),
-                    entry("extended.headers.enabled", "false"),
-                    entry("statistics.metrics.enabled", "false"),
-                    entry("tombstones.on.delete", "false"),
-                    entry("producer.override.batch.size", "262144"),
-                    entry("producer.override.linger.ms", "10"),
-                    entry("producer.override.compression.type", "lz4"));
+        Map<String, String> sourceSettings(Rig rig, Database database, String prefix, String tables) {
+            return Settings.merge(
+                    tuning("converters"),
+                    tuning("source"),
+                    tuning(database.kind().toString()),
+                    Map.of(
+                            "database.hostname", database.host(),
+                            "database.port", String.valueOf(database.port()),
+                            "database.server.id", String.valueOf(Integer.toUnsignedLong(prefix.hashCode())),
+                            "topic.prefix", prefix,
+                            "table.include.list", tables,
+                            "schema.history.internal.kafka.bootstrap.servers",
+                                    rig.broker().address(),
+                            "schema.history.internal.kafka.topic", "history-" + UUID.randomUUID()));
+        }
+
+        @Override
+        Map<String, String> sinkSettings(Search search, String topics) {
+            return Settings.merge(
+                    tuning("converters"),
+                    tuning("sink"),
+                    Map.of("connection.url", search.url(), "topics.regex", topics));
+        }
+
+        @Override
+        Map<String, String> tuning(String purpose) {
+            return Settings.of(
+                    Json.parse(Project.resource(Contender.class, "peers.json")).required(purpose));
         }
     };
 
-    private final String label;
+    private final String source;
+    private final String sink;
+    private final String pipeline;
 
-    Contender(String label) {
-        this.label = label;
+    Contender(String source, String sink, String pipeline) {
+        this.source = source;
+        this.sink = sink;
+        this.pipeline = pipeline;
     }
 
-    abstract Path pluginPath();
+    /** Those whose sink is at hand. */
+    static List<Contender> withSink(Options options) {
+        return options.confluent() == null ? List.of(MILLRACE) : List.of(values());
+    }
 
-    abstract Map<String, String> settings(Database database, Broker broker, String prefix, String tables);
+    abstract Path pluginPath(Options options);
+
+    abstract Map<String, String> sourceSettings(Rig rig, Database database, String prefix, String tables);
+
+    abstract Map<String, String> sinkSettings(Search search, String topics);
+
+    /** What the peers change for a purpose. Millrace has one configuration for all. */
+    abstract Map<String, String> tuning(String purpose);
+
+    String source() {
+        return source;
+    }
+
+    String sink() {
+        return sink;
+    }
+
+    String pipeline() {
+        return pipeline;
+    }
 
     @Override
     public String toString() {
-        return label;
+        return name().toLowerCase(Locale.ROOT);
     }
 }

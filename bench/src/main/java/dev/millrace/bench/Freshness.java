@@ -2,7 +2,6 @@ package dev.millrace.bench;
 
 import static dev.millrace.testbed.TestbedException.attempt;
 
-import dev.millrace.bench.Indexing.Route;
 import dev.millrace.testbed.Wait;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -13,49 +12,58 @@ import java.util.Locale;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** How soon joined documents follow their rows into the index. */
 final class Freshness {
-    private static final String PREFIX = "fresh";
     private static final int CHILD_CHANGES = 200;
     private static final int HOT_PER_SECOND = 300;
     private static final int HOT_CHANGES = 10 * HOT_PER_SECOND;
     private static final String RENAMED = "{\"match\": {\"customer.name\": \"renamed\"}}";
 
-    private final Indexing indexing;
-    private final Workload workload;
+    private final Rig rig;
+    private final Purchases purchases;
+    private final Dataset shop;
     private final Route route;
+    private final Index index;
     private final Wait wait;
     private int pulses;
 
-    Freshness(Indexing indexing) {
-        this.indexing = indexing;
-        this.workload = indexing.workload();
-        this.route = indexing.open(PREFIX, Workload.joinedTopic(PREFIX));
+    Freshness(Rig rig) {
+        this.rig = rig;
+        this.purchases = Purchases.in(rig);
+        this.shop = rig.shop();
+        TopicSet topics = new TopicSet(rig, List.of(purchases.topic().names().get(0), shop.topic("pulse")), 1);
+        this.route = Route.open(rig, Contender.MILLRACE, rig.smallWorker(), "fresh", topics);
+        this.index = route.index();
         this.wait = route.waiting();
     }
 
-    void measure(Report report) {
-        workload.database().run("SET sql_log_bin = 0; UPDATE shop.purchases SET customer_id = 1, qty = 0");
-        indexing.load(route, workload.joinedSource(PREFIX), workload.purchases());
-        pulse();
-        report.note(
-                "renaming the customer of " + workload.purchases() + " orders",
-                indexing.observe("rename", this::rename));
-        report.note("a busy root's staleness", indexing.observe("busy-root", this::busyRoot));
-        report.note("a child's change until readable by id", indexing.observe("child", this::childChanges));
-        indexing.verifyAndRemove(route, "purchases_documents", workload.purchases());
+    void measure() {
+        try (route) {
+            shop.run("SET sql_log_bin = 0; UPDATE purchases SET customer_id = 1, qty = 0");
+            route.fill(purchases.source(), purchases.count());
+            pulse();
+            note("renaming the customer of " + purchases.count() + " orders", "rename", this::rename);
+            note("a busy root's staleness", "busy-root", this::busyRoot);
+            note("a child's change until readable by id", "child", this::childChanges);
+            index.verify(shop, "purchases_documents", 1);
+        }
+    }
+
+    private void note(String what, String profile, Supplier<String> figure) {
+        rig.report().note(what, rig.observe(rig.smallWorker(), profile, figure));
     }
 
     private String rename() {
         Delays others = new Delays();
-        long before = indexing.writes(route);
-        workload.database().run("UPDATE shop.customers SET name = 'renamed' WHERE id = 1");
+        long before = index.writes();
+        shop.database().run("UPDATE shop.customers SET name = 'renamed' WHERE id = 1");
         long committed = System.nanoTime();
         wait.every(Duration.ofMillis(100)).until("every order has the new name", () -> {
             others.add(pulse());
-            return indexing.writes(route) - before >= workload.purchases()
-                    && indexing.search().count(route.index(), RENAMED) == workload.purchases();
+            return index.writes() - before >= purchases.count()
+                    && rig.search().count(index.name(), RENAMED) == purchases.count();
         });
         return String.format(
                 Locale.ROOT,
@@ -72,7 +80,7 @@ final class Freshness {
         Delays staleness = new Delays();
         wait.every(Duration.ofMillis(20)).until("the root's last change is in the index", () -> {
             boolean written = writer.isDone();
-            int shown = field(route.index(), 1, "/qty");
+            int shown = index.source(1).path("qty").asInt();
             boolean behind = shown < commits.size();
             staleness.add(behind ? System.nanoTime() - commits.get(shown) : 0);
             return written && !behind;
@@ -82,7 +90,7 @@ final class Freshness {
 
     /** Counts {@code qty} up, notes the time of each commit, and returns the rate that it reached. */
     private double changeRoot(List<Long> commits) throws SQLException, InterruptedException {
-        try (Connection session = workload.database().connect();
+        try (Connection session = shop.database().connect();
                 Statement statement = session.createStatement()) {
             long start = System.nanoTime();
             for (long change = 0; change < HOT_CHANGES; change++) {
@@ -97,30 +105,26 @@ final class Freshness {
     private String childChanges() {
         Delays delays = new Delays();
         for (int change = 0; change < CHILD_CHANGES; change++) {
-            int order = 1 + change % workload.purchases();
+            int order = 1 + change % purchases.count();
             int quantity = 100 + change;
             String sql = "UPDATE shop.items SET quantity = %d WHERE order_id = %d ORDER BY id LIMIT 1";
-            delays.add(delay(sql.formatted(quantity, order), route.index(), order, "/items/0/quantity", quantity));
+            delays.add(delay(sql.formatted(quantity, order), index, order, "/items/0/quantity", quantity));
         }
         return delays.toString();
     }
 
     private long pulse() {
         pulses++;
-        return delay("UPDATE shop.pulse SET beat = " + pulses, Workload.topic(PREFIX, "pulse"), 1, "/beat", pulses);
+        return delay("UPDATE shop.pulse SET beat = " + pulses, route.indices().get(1), 1, "/beat", pulses);
     }
 
-    private long delay(String change, String index, int id, String pointer, int value) {
-        workload.database().run(change);
+    private long delay(String change, Index target, int id, String pointer, int value) {
+        shop.database().run(change);
         long committed = System.nanoTime();
-        wait.every(Duration.ofMillis(2)).until(index + " shows " + change, () -> field(index, id, pointer) == value);
+        wait.every(Duration.ofMillis(2))
+                .until(
+                        target.name() + " shows " + change,
+                        () -> target.source(id).at(pointer).asInt() == value);
         return System.nanoTime() - committed;
-    }
-
-    private int field(String index, int id, String pointer) {
-        return indexing.search()
-                .request("GET", "/" + index + "/_doc/" + id)
-                .at("/_source" + pointer)
-                .asInt();
     }
 }

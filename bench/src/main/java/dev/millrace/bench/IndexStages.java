@@ -1,62 +1,108 @@
 package dev.millrace.bench;
 
-import dev.millrace.bench.Indexing.Route;
-import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Worker;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 
-/** Millrace's runs from a table into its index. */
-record IndexStages(Indexing indexing, Workload workload) {
-    private static final String UPDATED = "{\"term\": {\"revision\": 2}}";
+/** Into the index. */
+record IndexStages(Rig rig) {
+    private static final Contender MILLRACE = Contender.MILLRACE;
+    private static final String LOAD = "load into the index";
+    private static final int VERIFIED_PAGE_STRIDE = 20;
 
-    Result load(int run) {
-        String prefix = "index" + run;
-        Route route = indexing.open(prefix, Workload.topic(prefix, "orders"));
-        Trace trace = indexing.observe(prefix, () -> load(route, prefix, "orders"));
-        indexing.verifyAndRemove(route, "orders_documents", workload.rows());
-        return trace.result(workload.rows(), workload.rows());
+    void sink() {
+        new Race(rig).run(entries(side -> new Race.Entry("sink alone", side.sink(), side, run -> sink(run, side))));
     }
 
-    /** From the commit of one UPDATE of every row until all can be found, the worker's restart included. */
-    Result update() {
-        workload.createArticles();
-        Route route = indexing.open("update", Workload.topic("update", "articles"));
-        load(route, "update", "articles");
-        long loaded = inKafka(route);
-        Worker worker = indexing.worker();
+    void load() {
+        List<Race.Entry> entries = new ArrayList<>(entries(this::usualLoad));
+        entries.add(new Race.Entry(LOAD, "ready-made bulks", Contender.PEERS, new ReadyBulks(rig)::send));
+        new Race(rig).run(entries);
+    }
 
-        workload.updateArticles();
-        long committed = System.nanoTime();
-        double cpuAtCommit = worker.cpuSeconds();
-        route.waiting()
-                .every(Duration.ofMillis(10))
-                .until("half of the update is in Kafka", () -> inKafka(route) - loaded >= workload.rows() / 2);
-        double cpuBeforeKill = worker.cpuSeconds() - cpuAtCommit;
-        worker.kill();
-        System.err.printf(
-                "Killed the worker with %d changes in Kafka and %d in the index%n",
-                inKafka(route) - loaded, indexing.writes(route) - workload.rows());
+    void stream() {
+        new Race(rig)
+                .run(entries(side ->
+                        new Race.Entry("stream into the index", side.pipeline(), side, run -> stream(run, side))));
+    }
 
-        worker.restart();
-        Result result = indexing.observe("update", () -> {
+    void onSmallHeap() {
+        Race.Entry small = new Race.Entry(
+                LOAD, "Millrace on 256 MB", MILLRACE, run -> load(run, MILLRACE, rig.smallWorker(), rig.shop()));
+        new Race(rig).run(List.of(small, usualLoad(MILLRACE)));
+    }
+
+    void shape(Dataset data) {
+        String work = LOAD + ", " + data.shape().title();
+        new Race(rig)
+                .run(entries(side ->
+                        new Race.Entry(work, side.pipeline(), side, run -> load(run, side, data.worker(side), data))));
+    }
+
+    String learnDefinition() {
+        try (Route route = Route.open(rig, "definition", rig.shop().topics("sample"))) {
+            route.fill(rig.shop().source(MILLRACE, "sample"), 1);
+            return route.index().definition();
+        }
+    }
+
+    private List<Race.Entry> entries(Function<Contender, Race.Entry> entry) {
+        return Contender.withSink(rig.options()).stream().map(entry).toList();
+    }
+
+    private Race.Entry usualLoad(Contender side) {
+        return new Race.Entry(LOAD, side.pipeline(), side, run -> load(run, side, rig.worker(side), rig.shop()));
+    }
+
+    /** The side's own source fills the topic first. */
+    private Result sink(Run run, Contender side) {
+        Dataset shop = rig.shop();
+        try (Route route = Route.open(rig, side, rig.worker(side), run.name(), shop.topics("orders"))) {
+            int rows = shop.rows();
+            Run.Gauge full = route.topics().gauge(rows);
+            route.source().start(Settings.merge(shop.source(side, "orders"), side.tuning("flattened")));
             route.waiting()
-                    .every(Duration.ofSeconds(1))
-                    .until(
-                            "the update is in the index",
-                            () -> indexing.search().count(route.index(), UPDATED) >= workload.rows());
-            double seconds = (System.nanoTime() - committed) / 1e9;
-            return new Result(workload.rows(), seconds, cpuBeforeKill + worker.cpuSeconds());
-        });
-        indexing.verifyAndRemove(route, "articles_documents", workload.rows());
+                    .until("the topic is full", run.warmUp() ? () -> full.progress() > rows / 3 : full::isComplete);
+            Connectors.remove(route.source());
+            Run.Gauge gauge = route.gauge(rows, () -> false);
+            Result result = run.time(() -> route.sink().start(route.sinkSettings()), gauge, rows, route.sink());
+            return verified(result, run, route, shop, "orders_documents");
+        }
+    }
+
+    private Result load(Run run, Contender side, Worker worker, Dataset data) {
+        try (Route route = Route.open(rig, side, worker, run.name(), data.topics("orders"))) {
+            route.startSink(
+                    Map.of("tasks.max", String.valueOf(Math.max(1, data.shape().sinkTasks()))));
+            Connectors.createStopped(
+                    route.source(), Settings.merge(data.source(side, "orders"), side.tuning("flattened")));
+            return verified(time(run, route, data.rows(), data.rows()), run, route, data, "orders_documents");
+        }
+    }
+
+    private Result stream(Run run, Contender side) {
+        Dataset shop = rig.shop();
+        Bookmark bookmark = shop.beforeChanges(side);
+        long documents = Long.parseLong(shop.database().value("SELECT COUNT(*) FROM shop.stream"));
+        try (Route route = Route.open(rig, side, rig.worker(side), run.name(), shop.topics("stream"))) {
+            route.startSink(Map.of());
+            bookmark.place(route.source(), side.tuning("flattened"));
+            return verified(time(run, route, shop.rows(), documents), run, route, shop, "stream_documents");
+        }
+    }
+
+    private static Result time(Run run, Route route, long records, long documents) {
+        Run.Gauge gauge = route.gauge(documents, () -> route.topics().size() > 0);
+        return run.time(route.source()::resume, gauge, records, route.source(), route.sink());
+    }
+
+    /** The connectors run on meanwhile, so that a late sweep gets its chance to do harm. The peers' forms differ. */
+    private static Result verified(Result result, Run run, Route route, Dataset data, String view) {
+        if (route.side() == MILLRACE && !run.warmUp()) {
+            route.index().verify(data, view, VERIFIED_PAGE_STRIDE);
+        }
         return result;
-    }
-
-    private Trace load(Route route, String prefix, String table) {
-        return indexing.load(
-                route, Project.exampleSource(workload.database(), prefix, "shop\\." + table), workload.rows());
-    }
-
-    private long inKafka(Route route) {
-        return indexing.topics().endOffset(route.index(), 0);
     }
 }

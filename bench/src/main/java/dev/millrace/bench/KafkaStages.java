@@ -1,115 +1,129 @@
 package dev.millrace.bench;
 
 import dev.millrace.testbed.Connector;
-import dev.millrace.testbed.TestbedException;
-import dev.millrace.testbed.Topics;
-import dev.millrace.testbed.Wait;
 import dev.millrace.testbed.Worker;
-import java.time.Duration;
-import java.util.Locale;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** One contender's runs from MySQL into Kafka, on a worker of its own. */
-final class KafkaStages implements AutoCloseable {
-    private final Contender contender;
-    private final Workload workload;
-    private final Workers workers;
-    private final Worker worker;
-    private final Topics topics;
+/** From MySQL into Kafka. */
+record KafkaStages(Rig rig) {
+    private static final Contender MILLRACE = Contender.MILLRACE;
+    private static final String LOAD = "load into Kafka";
+    private static final String STREAM = "stream into Kafka";
 
-    KafkaStages(Contender contender, Workload workload, Workers workers) {
-        this.contender = contender;
-        this.workload = workload;
-        this.workers = workers;
-        this.worker = workers.start(contender.pluginPath(), "2g");
-        this.topics = new Topics(workers.broker());
+    /** How a source runs. */
+    private record Setup(String who, Contender side, Supplier<Worker> worker, Map<String, String> changes) {}
+
+    void load() {
+        race(rig.shop(), this::load, LOAD);
     }
 
-    Contender contender() {
-        return contender;
+    void stream() {
+        race(rig.shop(), this::stream, STREAM);
     }
 
-    Result load(int run) {
-        Connector connector = connector("load", run);
-        String topic = createTopic(connector, "orders");
-        return measure(connector, topic, workload.rows(), () -> start(connector, "shop\\.orders"));
-    }
-
-    /** Counted in table rows. Only Millrace can do this. */
-    Result loadJoined(int run) {
-        Connector connector = connector("join", run);
-        String topic = Workload.joinedTopic(connector.name());
-        topics.create(topic, 1);
-        createTopic(connector, "pulse");
-        Result documents = measure(
-                connector, topic, workload.purchases(), () -> connector.start(workload.joinedSource(connector.name())));
-        return new Result(
-                documents.records() * Workload.ROWS_PER_PURCHASE, documents.seconds(), documents.cpuSeconds());
-    }
-
-    /** Leaves a stopped connector whose offset lies before the changes still to be made. */
-    void parkStream(int run) {
-        Connector connector = connector("stream", run);
-        createTopic(connector, "stream");
-        String ready = createTopic(connector, "ready");
-        Wait wait = Wait.upTo(Duration.ofMinutes(5)).watching(connector);
-        int existing = Integer.parseInt(workload.database().value("SELECT COUNT(*) FROM shop.ready"));
-        start(connector, "shop\\.(stream|ready)");
-        wait.until(connector.name() + " has loaded", () -> topics.changeOffsets(ready).length >= existing);
-        workload.signalReady();
-        wait.until(connector.name() + " streams", () -> topics.changeOffsets(ready).length > existing);
-        connector.stop();
-    }
-
-    Result stream(int run) {
-        Connector connector = connector("stream", run);
-        return measure(connector, Workload.topic(connector.name(), "stream"), workload.rows(), connector::resume);
-    }
-
-    @Override
-    public void close() {
-        topics.close();
-        workers.close(worker, label());
-    }
-
-    private Result measure(Connector connector, String topic, int records, Runnable start) {
-        return measure(workers, topics, connector, topic, records, start);
-    }
-
-    /** It removes the connector and the topic. */
-    static Result measure(
-            Workers workers, Topics topics, Connector connector, String topic, int records, Runnable start) {
-        // A pass over the empty table may have left a marker.
-        long base = topics.endOffset(topic, 0);
-        Trace trace = workers.observe(
-                connector.worker(),
-                connector.name(),
-                () -> Trace.of(start, () -> topics.endOffset(topic, 0) - base, records, connector));
-        connector.stop();
-        connector.delete();
-        long[] changes = topics.changeOffsets(topic);
-        topics.delete(topic);
-        if (changes.length != records) {
-            throw new TestbedException(
-                    "%s wrote %d change records, not %d".formatted(connector.name(), changes.length, records));
+    void shape(Dataset data) {
+        if (data.shape().isLoaded()) {
+            race(data, this::load, "load, " + data.shape().title());
         }
-        return trace.result(changes.length, changes[changes.length - 1] + 1 - base);
+        race(data, this::stream, "stream, " + data.shape().title());
     }
 
-    private void start(Connector connector, String tables) {
-        connector.start(contender.settings(workload.database(), workers.broker(), connector.name(), tables));
+    void onJsonConverter() {
+        Map<String, String> converters = Contender.PEERS.tuning("converters");
+        both(new Setup("Millrace on JsonConverter", MILLRACE, () -> rig.worker(MILLRACE), converters), Contender.PEERS);
     }
 
-    private String createTopic(Connector connector, String table) {
-        String topic = Workload.topic(connector.name(), table);
-        topics.create(topic, 1);
-        return topic;
+    void onSmallHeap() {
+        both(new Setup("Millrace on 256 MB", MILLRACE, rig::smallWorker, Map.of()), MILLRACE);
     }
 
-    private Connector connector(String stage, int run) {
-        return worker.connector(label() + "_" + stage + run);
+    /** Counted in table rows: an order, its customer and five items for each document. */
+    void joined() {
+        Purchases purchases = Purchases.in(rig);
+        Race.Entry joined = new Race.Entry(
+                "joined load, in table rows",
+                MILLRACE.source(),
+                MILLRACE,
+                run -> load(run, rig.worker(MILLRACE), purchases.source(), purchases.topic(), purchases.count())
+                        .counting(7L * purchases.count()));
+        new Race(rig).run(List.of(joined, plainLoad()));
     }
 
-    private String label() {
-        return contender.name().toLowerCase(Locale.ROOT);
+    void tenfold() {
+        int rows = rig.options().rows();
+        double ratio = secondsToLoad("tenfold", 2 * rows) / secondsToLoad("onefold", rows / 5);
+        rig.report()
+                .note(
+                        Report.format("loading %,d rows against %,d", 2 * rows, rows / 5),
+                        Report.times(ratio) + " the time");
+    }
+
+    Race.Entry plainLoad() {
+        return load(LOAD, rig.shop(), usual(rig.shop(), MILLRACE));
+    }
+
+    static Result load(Run run, Worker worker, Map<String, String> settings, TopicSet topics, int rows) {
+        Connector connector = worker.connector(run.name());
+        Result result =
+                run.time(() -> connector.start(settings), topics.create().gauge(rows), rows, connector);
+        Connectors.remove(connector);
+        return result;
+    }
+
+    private double secondsToLoad(String name, int rows) {
+        try (Dataset data = Dataset.create(rig, new Shape(name, Shape.SHOP.definition()), rows)) {
+            Race.Entry entry = load(Report.format("load of %,d rows", rows), data, usual(data, MILLRACE));
+            new Race(rig).run(List.of(entry));
+            return rig.report().best(entry).map(Result::seconds).orElse(Double.NaN);
+        }
+    }
+
+    private void both(Setup ours, Contender against) {
+        Dataset shop = rig.shop();
+        Setup other = usual(shop, against);
+        new Race(rig).run(List.of(load(LOAD, shop, ours), load(LOAD, shop, other)));
+        new Race(rig).run(List.of(stream(STREAM, shop, ours), stream(STREAM, shop, other)));
+    }
+
+    private interface Way {
+        Race.Entry entry(String work, Dataset data, Setup setup);
+    }
+
+    private void race(Dataset data, Way way, String work) {
+        new Race(rig)
+                .run(Stream.of(Contender.values())
+                        .map(side -> way.entry(work, data, usual(data, side)))
+                        .toList());
+    }
+
+    private static Setup usual(Dataset data, Contender side) {
+        return new Setup(side.source(), side, () -> data.worker(side), Map.of());
+    }
+
+    private Race.Entry load(String work, Dataset data, Setup setup) {
+        return new Race.Entry(
+                work,
+                setup.who(),
+                setup.side(),
+                run -> load(
+                        run,
+                        setup.worker().get(),
+                        Settings.merge(data.source(setup.side(), "orders"), setup.changes()),
+                        data.topics("orders"),
+                        data.rows()));
+    }
+
+    private Race.Entry stream(String work, Dataset data, Setup setup) {
+        return new Race.Entry(work, setup.who(), setup.side(), run -> {
+            Connector connector = setup.worker().get().connector(run.name());
+            data.beforeChanges(setup.side()).place(connector, setup.changes());
+            Run.Gauge gauge = data.topics(data.shape().streamed()).create().gauge(data.rows());
+            Result result = run.time(connector::resume, gauge, data.rows(), connector);
+            Connectors.remove(connector);
+            return result;
+        });
     }
 }

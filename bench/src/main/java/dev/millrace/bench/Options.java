@@ -1,88 +1,128 @@
 package dev.millrace.bench;
 
-import java.util.EnumSet;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What to measure. */
-record Options(int rows, int runs, Set<Stage> stages, boolean profile) {
-    static final String USAGE = """
+record Options(
+        int rows,
+        int runs,
+        Duration warmUp,
+        Set<Stage> stages,
+        List<Shape> shapes,
+        Set<Contender> contenders,
+        @Nullable Path confluent,
+        Path chart,
+        boolean profile) {
+    private static final String USAGE = """
             Usage: ./millrace bench [OPTIONS]
 
-              --rows N       rows to load and changes to stream, a multiple of 100 (1000000)
-              --runs N       measured runs after one warm-up; the best counts (2)
-              --stages LIST  some of these, with commas between (all)
-                  load       the table into Kafka, beside Debezium
-                  stream     changes into Kafka, beside Debezium
-                  join       joined documents into Kafka, beside the plain load
-                  index      the table into the index, on a 256 MB worker heap
-                  fresh      how soon joined documents follow their rows into the index, on that heap
-                  update     one UPDATE of rows of 1 KB into the index, on that heap, with a worker kill midway
-                  poll       the polling source into Kafka beside the binlog source, on that heap, and its idle polls
-                  search     the Elasticsearch source into Kafka beside a bare scroll, on that heap
-              --profile      record each run's worker with Flight Recorder, into target/bench
+              --stages LIST      stages, with commas between; "headlines" is load to latency, "all" is all
+            %s  --shapes LIST      other inputs, each loaded and streamed beside Debezium; "all" is all
+            %s  --contenders LIST  millrace, peers or all (all)
+              --confluent DIR    the plugin folder of Confluent's sink; without it, its rows are left out
+              --rows N           rows to load and changes to stream, a multiple of 100 (1000000)
+              --runs N           measured runs after the warm-up; the best counts (2)
+              --warm-up SECONDS  the longest that a warm-up lasts; 0 leaves it out (8)
+              --chart FILE       where to draw the ratios (target/bench/speed.svg)
+              --profile          record each run's worker with Flight Recorder, into target/bench
+
+            Without --stages and --shapes, the headlines run. "The pair" is Debezium with Confluent's sink.
             """;
 
-    enum Stage {
-        LOAD,
-        STREAM,
-        JOIN,
-        INDEX,
-        FRESH,
-        UPDATE,
-        POLL,
-        SEARCH;
+    private static final Set<String> WITH_VALUE =
+            Set.of("--stages", "--shapes", "--contenders", "--confluent", "--rows", "--runs", "--warm-up", "--chart");
 
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+    static String usage() {
+        return USAGE.formatted(list(List.of(Stage.values()), Stage::help), list(Shape.ALL, Shape::title));
     }
 
     static Options parse(List<String> arguments) {
-        int rows = 1_000_000;
-        int runs = 2;
-        boolean profile = false;
-        Set<Stage> stages = EnumSet.allOf(Stage.class);
+        Map<String, String> given = byOption(arguments);
+        int rows = number(given, "--rows", 1, 1_000_000);
+        if (rows % Dataset.CHANGES_PER_TRANSACTION != 0) {
+            throw new IllegalArgumentException("--rows needs a multiple of " + Dataset.CHANGES_PER_TRANSACTION);
+        }
+        if (!given.containsKey("--shapes")) {
+            given.putIfAbsent("--stages", "headlines");
+        }
+        given.putIfAbsent("--contenders", "all");
+        return new Options(
+                rows,
+                number(given, "--runs", 1, 2),
+                Duration.ofSeconds(number(given, "--warm-up", 0, 8)),
+                Set.copyOf(chosen(given, "stage", List.of(Stage.values()), Map.of("headlines", Stage.HEADLINES))),
+                chosen(given, "shape", Shape.ALL, Map.of()),
+                Set.copyOf(chosen(given, "contender", List.of(Contender.values()), Map.of())),
+                folder(given.get("--confluent")),
+                Path.of(given.getOrDefault("--chart", "target/bench/speed.svg")),
+                given.containsKey("--profile"));
+    }
+
+    private static Map<String, String> byOption(List<String> arguments) {
+        Map<String, String> given = new HashMap<>();
         Iterator<String> words = arguments.stream()
-                .flatMap(word -> Stream.of(word.split("=", 2)))
+                .flatMap(word -> word.startsWith("--") ? Stream.of(word.split("=", 2)) : Stream.of(word))
                 .iterator();
         while (words.hasNext()) {
             String option = words.next();
-            if (option.equals("--profile")) {
-                profile = true;
-                continue;
+            if (!WITH_VALUE.contains(option) && !option.equals("--profile")) {
+                throw new IllegalArgumentException(option + " is no option");
             }
-            String value = words.hasNext() ? words.next().strip() : "";
-            switch (option) {
-                case "--rows" -> rows = positive(option, value);
-                case "--runs" -> runs = positive(option, value);
-                case "--stages" ->
-                    stages = EnumSet.copyOf(
-                            Stream.of(value.split(",", -1)).map(Options::stage).toList());
-                default -> throw new IllegalArgumentException(option + " is no option");
-            }
+            given.put(
+                    option,
+                    WITH_VALUE.contains(option) && words.hasNext()
+                            ? words.next().strip()
+                            : "");
         }
-        if (rows % Workload.CHANGES_PER_TRANSACTION != 0) {
-            throw new IllegalArgumentException("--rows needs a multiple of " + Workload.CHANGES_PER_TRANSACTION);
-        }
-        return new Options(rows, runs, stages, profile);
+        return given;
     }
 
-    private static int positive(String option, String value) {
-        if (!value.matches("[1-9]\\d{0,8}")) {
-            throw new IllegalArgumentException(option + " needs a number from 1 to 999999999, not '" + value + "'");
+    private static int number(Map<String, String> given, String option, int least, int otherwise) {
+        String value = given.getOrDefault(option, String.valueOf(otherwise));
+        if (!value.matches("\\d{1,9}") || Integer.parseInt(value) < least) {
+            throw new IllegalArgumentException(
+                    "%s needs a number from %d to 999999999, not '%s'".formatted(option, least, value));
         }
         return Integer.parseInt(value);
     }
 
-    private static Stage stage(String name) {
-        return Stream.of(Stage.values())
-                .filter(stage -> stage.name().equalsIgnoreCase(name.strip()))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is no stage"));
+    private static <T> List<T> chosen(
+            Map<String, String> given, String kind, List<T> all, Map<String, List<T>> groups) {
+        Map<String, List<T>> byName = new HashMap<>(groups);
+        byName.put("all", all);
+        all.forEach(one -> byName.put(one.toString(), List.of(one)));
+        return Stream.ofNullable(given.get("--" + kind + "s"))
+                .flatMap(names -> Stream.of(names.split(",", -1)))
+                .flatMap(name -> Optional.ofNullable(byName.get(name.strip().toLowerCase(Locale.ROOT)))
+                        .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is no " + kind))
+                        .stream())
+                .distinct()
+                .toList();
+    }
+
+    private static @Nullable Path folder(@Nullable String name) {
+        if (name != null && (name.isEmpty() || !Files.isDirectory(Path.of(name)))) {
+            throw new IllegalArgumentException("--confluent needs a folder, not '" + name + "'");
+        }
+        return name == null ? null : Path.of(name).toAbsolutePath();
+    }
+
+    private static <T> String list(List<T> choices, Function<T, String> help) {
+        return choices.stream()
+                .map(choice -> "      %-14s %s%n".formatted(choice, help.apply(choice)))
+                .collect(Collectors.joining());
     }
 }

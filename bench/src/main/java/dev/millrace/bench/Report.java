@@ -1,74 +1,93 @@
 package dev.millrace.bench;
 
-import dev.millrace.bench.Options.Stage;
-import java.util.EnumMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
-/** Keeps each contender's fastest run of each stage, and sets them side by side. */
+/** Keeps each entry's fastest run, the ratios between entries, and the figures that are no rates. */
 final class Report {
-    private final Map<Stage, Map<Contender, Result>> best = new EnumMap<>(Stage.class);
-    private final StringBuilder notes = new StringBuilder();
+    /** Of rates, and of the workers' CPU for a record, which is not finite if the other has no worker. */
+    record Ratio(String work, String who, String against, double rate, double cpu) {}
 
-    /** Run 0 is the warm-up, and does not count. */
-    void add(Stage stage, Contender contender, int run, Result result) {
-        if (run > 0) {
-            best.computeIfAbsent(stage, key -> new EnumMap<>(Contender.class))
-                    .merge(contender, result, (a, b) -> a.rate() >= b.rate() ? a : b);
+    private record Key(String work, String who) {
+        Key(Race.Entry entry) {
+            this(entry.work(), entry.who());
         }
     }
 
-    /** A figure that is no rate. */
+    private final Map<Key, Result> best = new LinkedHashMap<>();
+    private final List<Ratio> ratios = new ArrayList<>();
+    private final StringBuilder notes = new StringBuilder();
+
+    static String format(String pattern, Object... values) {
+        return String.format(Locale.ROOT, pattern, values);
+    }
+
+    void add(Race.Entry entry, Result result) {
+        best.merge(new Key(entry), result, (a, b) -> a.rate() >= b.rate() ? a : b);
+    }
+
+    Optional<Result> best(Race.Entry entry) {
+        return Optional.ofNullable(best.get(new Key(entry)));
+    }
+
+    /** Unless one of the two was left out. */
+    void compare(Race.Entry ours, Race.Entry other) {
+        best(ours)
+                .ifPresent(a -> best(other)
+                        .ifPresent(b -> ratios.add(new Ratio(
+                                ours.work(),
+                                ours.who(),
+                                other.work().equals(ours.work()) ? other.who() : other.who() + "'s " + other.work(),
+                                a.rate() / b.rate(),
+                                a.cpuPerMillion().worker() / b.cpuPerMillion().worker()))));
+    }
+
+    List<Ratio> ratios() {
+        return ratios;
+    }
+
     void note(String what, String figure) {
-        notes.append(notes.isEmpty() ? "\n" : "")
-                .append("- ")
-                .append(what)
-                .append(": ")
-                .append(figure)
-                .append('\n');
+        System.err.println(what + ": " + figure);
+        notes.append("- ").append(what).append(": ").append(figure).append('\n');
     }
 
-    /** A Markdown table, and the notes below it. */
-    String table() {
-        StringBuilder table = new StringBuilder(row("stage", "connector", "records/s", "worker CPU s/million"));
-        table.append(row("---", "---", "---:", "---:"));
-        best.forEach((stage, results) -> {
-            String title = title(stage);
-            results.forEach((contender, result) -> table.append(row(
-                    title,
-                    contender.toString(),
-                    format("%,.0f", result.rate()),
-                    format("%.1f", result.cpuPerMillion()))));
-            Result ours = results.get(Contender.MILLRACE);
-            Result yardstick = stage == Stage.JOIN
-                    ? best.getOrDefault(Stage.LOAD, Map.of()).get(Contender.MILLRACE)
-                    : results.get(Contender.DEBEZIUM);
-            if (ours != null && yardstick != null) {
-                table.append(row(
-                        title,
-                        stage == Stage.JOIN ? "to plain load" : "ratio",
-                        format("%.2fx", ours.rate() / yardstick.rate()),
-                        format("%.2fx", ours.cpuPerMillion() / yardstick.cpuPerMillion())));
-            }
-        });
-        return table + notes.toString();
+    /** In Markdown. */
+    String text() {
+        StringBuilder text = new StringBuilder();
+        if (!best.isEmpty()) {
+            String row = "| %-40s | %-26s | %9s | %6s | %6s | %6s | %6s |%n";
+            text.append("Records a second, and each server's CPU seconds for a million:\n\n")
+                    .append(row.formatted("Work", "Who", "Rate", "Worker", "MySQL", "Kafka", "Search"))
+                    .append(row.formatted("---", "---", "---:", "---:", "---:", "---:", "---:"));
+            best.forEach((key, result) -> {
+                Cpu cpu = result.cpuPerMillion();
+                text.append(row.formatted(
+                        key.work(),
+                        key.who(),
+                        format("%,.0f", result.rate()),
+                        format("%.1f", cpu.worker()),
+                        format("%.1f", cpu.database()),
+                        format("%.1f", cpu.broker()),
+                        format("%.1f", cpu.search())));
+            });
+            text.append('\n');
+        }
+        if (!ratios.isEmpty()) {
+            String row = "| %-40s | %-26s | %-26s | %6s | %10s |%n";
+            text.append(row.formatted("Work", "Who", "Against", "Rate", "Worker CPU"))
+                    .append(row.formatted("---", "---", "---", "---:", "---:"));
+            ratios.forEach(ratio -> text.append(row.formatted(
+                    ratio.work(), ratio.who(), ratio.against(), times(ratio.rate()), times(ratio.cpu()))));
+            text.append('\n');
+        }
+        return text.append(notes).toString();
     }
 
-    private static String title(Stage stage) {
-        return switch (stage) {
-            case LOAD, STREAM -> stage + " into Kafka";
-            case JOIN -> "joined load, in table rows";
-            case INDEX -> "load into the index, " + Indexing.WORKER_HEAP + " heap";
-            case UPDATE -> "UPDATE and a kill, " + Indexing.WORKER_HEAP + " heap";
-            case FRESH, POLL, SEARCH -> throw new IllegalArgumentException("This stage gives notes, not rates");
-        };
-    }
-
-    private static String row(String stage, String connector, String rate, String cpu) {
-        return "| %-30s | %-14s | %9s | %20s |%n".formatted(stage, connector, rate, cpu);
-    }
-
-    private static String format(String pattern, double value) {
-        return String.format(Locale.ROOT, pattern, value);
+    static String times(double ratio) {
+        return Double.isFinite(ratio) ? format("%.2fx", ratio) : "";
     }
 }

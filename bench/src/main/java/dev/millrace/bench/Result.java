@@ -1,12 +1,16 @@
 package dev.millrace.bench;
 
-/** One run: how long its records took, and what they cost the worker. */
-record Result(long records, double seconds, double cpuSeconds) {
+/** One run: how long its records took, and what they cost. */
+record Result(long records, double seconds, Cpu cpu) {
     double rate() {
         return records / seconds;
     }
 
-    double cpuPerMillion() {
-        return cpuSeconds * 1e6 / records;
+    Cpu cpuPerMillion() {
+        return cpu.times(1e6 / records);
+    }
+
+    Result counting(long others) {
+        return new Result(others, seconds, cpu);
     }
 }

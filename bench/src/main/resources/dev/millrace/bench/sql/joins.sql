@@ -1,5 +1,4 @@
 -- Orders with a customer and five items each, and a table that has nothing to do with them.
-USE shop;
 CREATE TABLE purchases LIKE orders;
 CREATE INDEX by_customer ON purchases (customer_id);
 CREATE TABLE customers (id INT PRIMARY KEY, name VARCHAR(60) NOT NULL, email VARCHAR(120) NOT NULL, city VARCHAR(60));
@@ -13,11 +12,10 @@ CREATE VIEW purchases_documents AS SELECT p.id, JSON_SET(o.document, '$.customer
     FROM items i WHERE i.order_id = p.id)) document
 FROM purchases p JOIN orders_documents o USING (id) JOIN customers c ON c.id = p.customer_id;
 
-SET sql_log_bin = 0;
 INSERT INTO pulse VALUES (1, 0);
-INSERT INTO purchases SELECT * FROM orders WHERE id <= $ROWS;
+INSERT INTO purchases SELECT * FROM orders WHERE id <= $ROWS / 10;
 UPDATE purchases SET customer_id = id;
 INSERT INTO customers SELECT id, CONCAT('Customer ', id), email, city FROM purchases;
-INSERT INTO items SELECT id, (id + 4) DIV 5, CONCAT('Product ', id % 997), qty, total FROM orders WHERE id <= 5 * $ROWS;
+INSERT INTO items SELECT id, (id + 4) DIV 5, CONCAT('Product ', id % 997), qty, total FROM orders WHERE id <= $ROWS / 2;
 -- With the statistics of the empty tables, the server would scan instead of using the keys.
 ANALYZE TABLE purchases, customers, items;

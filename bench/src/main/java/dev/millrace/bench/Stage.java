@@ -1,0 +1,55 @@
+package dev.millrace.bench;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** The parts of the benchmark, in the order in which they run. */
+enum Stage {
+    LOAD("the table into Kafka, beside Debezium", rig -> new KafkaStages(rig).load()),
+    STREAM("changes into Kafka, beside Debezium", rig -> new KafkaStages(rig).stream()),
+    JSON("those two with both sides on JsonConverter", rig -> new KafkaStages(rig).onJsonConverter()),
+    SINK("a full topic into the index, beside Confluent's sink", rig -> new IndexStages(rig).sink()),
+    INDEX("the table into the index, beside the pair and ready-made bulks", rig -> new IndexStages(rig).load()),
+    FOLLOW("changes into the index, beside the pair", rig -> new IndexStages(rig).stream()),
+    LATENCY("from a commit until readable by id, beside the pair", rig -> new LatencyStages(rig).readable()),
+    STEADY("until searchable at 5,000 changes a second, also during a load", rig -> new SteadyStage(rig).measure()),
+    FIRST("a table of 100 rows, from POST until searchable", rig -> new LatencyStages(rig).firstSearch()),
+    IDLE("the worker's CPU while nothing changes", rig -> new LatencyStages(rig).idle()),
+    HEAP("load, stream and index on a 256 MB heap", rig -> {
+        new KafkaStages(rig).onSmallHeap();
+        new IndexStages(rig).onSmallHeap();
+    }),
+    SCALE("a load of ten times the rows", rig -> new KafkaStages(rig).tenfold()),
+    JOIN("joined documents into Kafka, beside the plain load", rig -> new KafkaStages(rig).joined()),
+    FRESH("how soon joined documents follow their rows into the index", rig -> new Freshness(rig).measure()),
+    UPDATE("one UPDATE of rows of 1 KB into the index, with a worker kill", rig -> new UpdateStage(rig).measure()),
+    POLL("the polling source beside the binlog source, and its idle polls", rig -> new PullStages(rig).poll()),
+    SEARCH("the Elasticsearch source beside a bare scroll", rig -> new PullStages(rig).search());
+
+    /** The comparisons with the peers on the main table. */
+    static final List<Stage> HEADLINES = List.of(LOAD, STREAM, JSON, SINK, INDEX, FOLLOW, LATENCY);
+
+    private final String help;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The lambdas capture nothing.
+    private final Consumer<Rig> work;
+
+    Stage(String help, Consumer<Rig> work) {
+        this.help = help;
+        this.work = work;
+    }
+
+    String help() {
+        return help;
+    }
+
+    void run(Rig rig) {
+        work.accept(rig);
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
