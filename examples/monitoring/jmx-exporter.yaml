@@ -1,0 +1,65 @@
+# For the Prometheus JMX exporter, on each worker:
+#
+#   KAFKA_OPTS=-javaagent:jmx_prometheus_javaagent.jar=9404:jmx-exporter.yaml
+#
+# An attribute becomes millrace_<type>_<attribute>, in snake case and in seconds. The first rule that matches counts.
+lowercaseOutputName: true
+includeObjectNames: ["dev.millrace:*", "kafka.connect:type=connector-task-metrics,*"]
+rules:
+  - pattern: 'kafka.connect<type=connector-task-metrics, connector="?(.+?)"?, task=(\d+)><>status: (\w+)'
+    attrNameSnakeCase: true
+    name: kafka_connect_task_status
+    type: GAUGE
+    value: 1
+    labels: {connector: $1, task: $2, status: $3}
+  # By reason, or by table or index.
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+), key=(.+)><>(\w+)_by_reason:'
+    attrNameSnakeCase: true
+    name: millrace_$1_$5_total
+    type: COUNTER
+    labels: {connector: $2, task: $3, reason: $4}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+), key=(.+)><>(pass_rows_\w+?)(_by_table)?:'
+    attrNameSnakeCase: true
+    name: millrace_$1_$5
+    type: GAUGE
+    labels: {connector: $2, task: $3, table: $4}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+), key=(.+)><>milli_seconds_(\w+):'
+    attrNameSnakeCase: true
+    name: millrace_$1_seconds_$5
+    type: GAUGE
+    valueFactor: 0.001
+    labels: {connector: $2, task: $3, table: $4}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+), key=(.+)><>(\w+?)(_by_table)?:'
+    attrNameSnakeCase: true
+    name: millrace_$1_$5_total
+    type: COUNTER
+    labels: {connector: $2, task: $3, table: $4}
+  # By task.
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>milli_seconds_(\w+):'
+    attrNameSnakeCase: true
+    name: millrace_$1_seconds_$4
+    type: GAUGE
+    valueFactor: 0.001
+    labels: {connector: $2, task: $3}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>delay_millis:'
+    attrNameSnakeCase: true
+    name: millrace_$1_delay_seconds
+    type: GAUGE
+    valueFactor: 0.001
+    labels: {connector: $2, task: $3}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>bulk_millis:'
+    attrNameSnakeCase: true
+    name: millrace_$1_bulk_seconds_total
+    type: COUNTER
+    valueFactor: 0.001
+    labels: {connector: $2, task: $3}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>buffered_bytes:'
+    attrNameSnakeCase: true
+    name: millrace_$1_buffered_bytes
+    type: GAUGE
+    labels: {connector: $2, task: $3}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>(\w+):'
+    attrNameSnakeCase: true
+    name: millrace_$1_$4_total
+    type: COUNTER
+    labels: {connector: $2, task: $3}

@@ -1,0 +1,57 @@
+# Alerts over the names that jmx-exporter.yaml gives.
+groups:
+  - name: millrace
+    rules:
+      - alert: MillraceTaskFailed
+        expr: kafka_connect_task_status{status="failed"} == 1
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} has stopped. Its status gives the cause and the remedy."
+
+      - alert: MillraceSourceBehind
+        expr: millrace_mysql_source_seconds_behind_source > 300
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.connector }} is {{ $value | humanizeDuration }} behind the binlog."
+
+      - alert: MillraceSourceCutOff
+        expr: millrace_mysql_source_seconds_since_last_contact > 300
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} has heard nothing from MySQL for {{ $value | humanizeDuration }}."
+
+      # Raise the limit above the longest rest of any poll.schedule.
+      - alert: MillracePollsStalled
+        expr: >-
+          millrace_mysql_polling_source_seconds_since_last_poll > 900
+          or millrace_elasticsearch_source_seconds_since_last_poll > 900
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} has finished no poll of {{ $labels.table }} for {{ $value | humanizeDuration }}."
+
+      - alert: MillracePassesRepeat
+        expr: sum by (connector, reason) (increase(millrace_mysql_source_passes_total[10m])) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.connector }} keeps reading whole tables again: {{ $labels.reason }}."
+
+      - alert: MillraceSinkStalled
+        expr: millrace_sink_buffered_bytes > 0 and rate(millrace_sink_written_total[5m]) == 0 and rate(millrace_sink_retried_total[5m]) > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} retries, and the cluster takes none of its writes."
+
+      - alert: MillraceRecordsRejected
+        expr: increase(millrace_sink_dead_lettered_total[15m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.connector }} has passed over rejected records, so the index lacks them."
+
+      - alert: MillraceIndexLost
+        expr: increase(millrace_sink_indices_lost_total[1h]) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "An index of {{ $labels.connector }} was deleted. Have its tables read again."
