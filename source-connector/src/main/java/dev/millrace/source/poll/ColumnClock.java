@@ -33,7 +33,7 @@ record ColumnClock(Link link, Scale scale, @Nullable ZoneId zone, Function<Strin
             long now = Server.clockNanos(connection) / 1_000_000;
             return scale == Scale.TIMESTAMP
                     ? now - millisAgo
-                    : lowest(now, millisAgo, at -> offsetMillis(connection, at));
+                    : lowest(now, millisAgo, at -> offsetMillis(connection, zone, at));
         });
     }
 
@@ -51,7 +51,14 @@ record ColumnClock(Link link, Scale scale, @Nullable ZoneId zone, Function<Strin
         return placeBefore.apply(scale.textOf(millis));
     }
 
-    private long offsetMillis(Connection connection, long at) throws SQLException {
+    /** In both halves of the year. */
+    static boolean isUtc(Connection connection, @Nullable ZoneId zone) throws SQLException {
+        long now = System.currentTimeMillis();
+        return offsetMillis(connection, zone, now) == 0
+                && offsetMillis(connection, zone, now + 183 * Scale.DAY_MILLIS) == 0;
+    }
+
+    private static long offsetMillis(Connection connection, @Nullable ZoneId zone, long at) throws SQLException {
         if (zone != null) {
             return zone.getRules().getOffset(Instant.ofEpochMilli(at)).getTotalSeconds() * 1000L;
         }

@@ -43,7 +43,26 @@ record Polled(
                 throw new UnfitException(UserStatement.KEY, "The statement gives no column " + column + ".");
             }
         }
-        return of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement, Optional.empty());
+        Polled polled =
+                of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement, Optional.empty());
+        for (String column : statement.query().comparedWithClock()) {
+            if (polled.isWallTime(column) && !ColumnClock.isUtc(session.connection(), polled.tracked.datetimeZone())) {
+                throw new UnfitException(
+                        UserStatement.SQL,
+                        "It compares " + column
+                                + " with the session's clock, which is in UTC while that column is not, so rows would be missed. Leave the condition out, as looking back catches late rows, or compare with CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone).");
+            }
+        }
+        return polled;
+    }
+
+    /** A column that the statement does not give is taken to be like its tracking column. */
+    private boolean isWallTime(String column) {
+        return TrackedTable.firstOf(table(), List.of(column))
+                .map(found -> Scale.of(found.dataType()))
+                .orElse(Optional.of(scale))
+                .filter(kind -> kind == Scale.DATETIME || kind == Scale.DATE)
+                .isPresent();
     }
 
     static Table describe(Session session, UserStatement statement) throws SQLException {

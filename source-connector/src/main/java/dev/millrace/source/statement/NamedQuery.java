@@ -3,6 +3,7 @@ package dev.millrace.source.statement;
 import dev.millrace.source.statement.Token.Kind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A user's SELECT, with a question mark for each {@code :name}.
@@ -10,6 +11,9 @@ import java.util.List;
  * @param names of the question marks, in order
  */
 public record NamedQuery(String sql, List<String> names) {
+    private static final Pattern CLOCK =
+            Pattern.compile("(?i)NOW|SYSDATE|CURDATE|CURRENT_(DATE|TIMESTAMP)|LOCALTIME(STAMP)?");
+
     /** Throws {@link IllegalArgumentException}, with the cause and the remedy, unless it is one whole query. */
     public static NamedQuery parse(String text) {
         try {
@@ -47,6 +51,28 @@ public record NamedQuery(String sql, List<String> names) {
         String rest = text.substring(token.start()).replaceFirst("^[;\\s]+", "");
         require(new Tokenizer(rest, 0).next().start() == rest.length(), "Give only one statement.");
         return new NamedQuery(sql.append(text, copied, token.start()).toString().strip(), List.copyOf(names));
+    }
+
+    /** The columns that stand in a comparison with the session's clock, as in {@code updated_at < NOW()}. */
+    public List<String> comparedWithClock() {
+        Tokenizer tokens = new Tokenizer(sql, 0);
+        List<String> columns = new ArrayList<>();
+        String operand = "";
+        boolean compares = false;
+        for (Token token = tokens.next(); token.kind() != Kind.END; token = tokens.next()) {
+            if (token.kind() == Kind.SYMBOL) {
+                compares |= "<=>".contains(token.key());
+                continue;
+            }
+            String next = tokens.text(token);
+            if (compares
+                    && CLOCK.matcher(operand).matches() != CLOCK.matcher(next).matches()) {
+                columns.add(CLOCK.matcher(next).matches() ? operand : next);
+            }
+            operand = next;
+            compares = false;
+        }
+        return columns;
     }
 
     private static void require(boolean condition, String otherwise) {
