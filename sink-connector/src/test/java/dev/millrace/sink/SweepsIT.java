@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Kind;
+import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,6 +28,24 @@ class SweepsIT {
             sink.put(table.on(0).read("{'id': 2}"), table.marker(below, 2), table.read("{'id': 3}"));
             sink.expect(table.topic(), "{'1': {'id': 1}, '2': {'id': 2}, '3': {'id': 3}, 'stranger': {'id': 9}}");
             assertThat(sink.metric("Swept")).isEqualTo(2);
+        }
+    }
+
+    /** Indices outlive releases. */
+    @Test
+    void sweepsAnIndexOfVersionOneAndStopsAtALaterVersion() {
+        Table table = new Table("stored");
+        String document = Project.resource(getClass(), "version-1-document.json");
+        try (Driver sink = new Driver(search)) {
+            sink.http("PUT", "/" + table.topic(), Project.resource(getClass(), "version-1-index.json"));
+            sink.http(
+                    "PUT", "/" + table.topic() + "/_doc/1?version_type=external&version=1700000000000000007", document);
+            sink.put(table.marker(1_700_000_000_000_000_007L, 1)).expect(table.topic(), "{'1': {'id': 1}}");
+            long below = Table.nextSeq();
+            sink.put(table.read("{'id': 2}"), table.marker(below, 1)).expect(table.topic(), "{'2': {'id': 2}}");
+
+            sink.http("PUT", "/" + table.topic() + "/_doc/3", document.replace("\"table\"", "'version': 2, 'table'"));
+            assertThat(sink.failure(table.marker(below, 1))).contains("A later release", "document 3");
         }
     }
 

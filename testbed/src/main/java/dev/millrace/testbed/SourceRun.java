@@ -91,6 +91,23 @@ public final class SourceRun implements AutoCloseable {
         storedOffsets.putAll(latestOffsets);
     }
 
+    /** Given as Connect's REST interface shows them. */
+    public void storeOffsets(String json) {
+        for (JsonNode entry : Json.parse(json).required("offsets")) {
+            storedOffsets.put(flat(entry.required("partition")), flat(entry.required("offset")));
+        }
+    }
+
+    private static Map<String, Object> flat(JsonNode object) {
+        Map<String, Object> fields = new HashMap<>();
+        object.forEachEntry((name, value) -> fields.put(
+                name,
+                value.isNumber()
+                        ? (Object) value.asLong()
+                        : value.isBoolean() ? (Object) value.asBoolean() : value.asText()));
+        return fields;
+    }
+
     /** To read or to edit. */
     public Map<Map<String, ?>, Map<String, Object>> storedOffsets() {
         return storedOffsets;

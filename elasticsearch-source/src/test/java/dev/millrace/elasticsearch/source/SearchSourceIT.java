@@ -17,6 +17,7 @@ import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,6 +46,30 @@ class SearchSourceIT {
     @AfterParameterizedClassInvocation
     static void stopServer() {
         search.close();
+    }
+
+    /** Offsets outlive releases. These are in the midst of a pass, with their polls at the eighth document. */
+    @ParameterizedTest
+    @CsvSource({"'', version-1-by-seq-no.json, 6 7 9", "n, version-1-by-field.json, 6 7 8 9"})
+    void goesOnFromAnOffsetOfVersionOne(String field, String fixture, String owed) {
+        try (Library library = new Library(search, field)) {
+            library.send("DELETE", "/" + library.index, "");
+            library.fill(1, 9, id -> "{\"n\": " + id * 10 + "}");
+            library.source.start();
+            library.rest();
+            library.source.storeOffsets();
+            // It is made of the index's UUID.
+            Object identity = library.source
+                    .storedOffsets()
+                    .get(Map.of("server", "p", "index", library.index))
+                    .get("identity");
+
+            library.source.storeOffsets(Project.resource(getClass(), fixture)
+                    .replace("$INDEX", library.index)
+                    .replace("\"$IDENTITY\"", Json.write(identity)));
+            library.source.start();
+            assertThat(library.rest()).containsOnly(owed.split(" "));
+        }
     }
 
     @ParameterizedTest

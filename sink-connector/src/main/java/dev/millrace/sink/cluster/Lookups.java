@@ -125,6 +125,13 @@ record Lookups(Requests requests) {
 
     private static Copy copy(String index, JsonNode hit) {
         JsonNode origin = hit.path("_source").path(OriginField.NAME);
+        if (OriginField.isOfLaterFormat(origin)) {
+            throw new Setback(
+                    Verdict.STOP,
+                    "A later release wrote the " + OriginField.NAME + " of document "
+                            + hit.path("_id").asText() + " in " + index
+                            + ". Install that release again, or write to a new index.");
+        }
         return new Copy(
                 new Address(
                         index, hit.path("_id").asText(), hit.path("_routing").textValue()),

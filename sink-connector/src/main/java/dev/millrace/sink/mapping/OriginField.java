@@ -33,6 +33,11 @@ public final class OriginField {
         return NAME + "." + part;
     }
 
+    /** This release writes format 1, which has no {@code version}. */
+    public static boolean isOfLaterFormat(JsonNode origin) {
+        return origin.path("version").asLong(1) > 1;
+    }
+
     static ObjectNode mapping(JsonNode held, @Nullable String owner) {
         ObjectNode mapping = Defaults.type("object").put("dynamic", false);
         ObjectNode parts = mapping.putObject("properties");

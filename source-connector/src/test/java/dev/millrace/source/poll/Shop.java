@@ -13,11 +13,16 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Shop implements AutoCloseable {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    final String name = "shop" + COUNT.incrementAndGet();
+    final String name;
     final SourceRun source;
     private final Database database;
 
     Shop(Database database, String script) {
+        this(database, "shop" + COUNT.incrementAndGet(), script);
+    }
+
+    Shop(Database database, String name, String script) {
+        this.name = name;
         this.database = database;
         database.run(
                 "CREATE DATABASE %1$s CHARACTER SET utf8mb4; CREATE USER %1$s IDENTIFIED BY 'p'; GRANT SELECT ON %1$s.* TO %1$s"
