@@ -161,17 +161,6 @@
         <artifactId>elasticsearch-rest-client</artifactId>
         <version>9.5.6</version>
       </dependency>
-      <dependency>
-        <groupId>org.mockito</groupId>
-        <artifactId>mockito-core</artifactId>
-        <version>5.24.0</version>
-        <scope>test</scope>
-      </dependency>
-      <dependency>
-        <groupId>org.awaitility</groupId>
-        <artifactId>awaitility</artifactId>
-        <version>4.3.0</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 

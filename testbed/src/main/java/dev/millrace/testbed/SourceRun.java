@@ -54,6 +54,11 @@ public final class SourceRun implements AutoCloseable {
         this.settings = new HashMap<>(settings);
     }
 
+    /** For the next start. */
+    public Map<String, String> settings() {
+        return settings;
+    }
+
     /** Pairs of setting and value, for the next start. */
     public SourceRun set(String... pairs) {
         for (int i = 0; i < pairs.length; i += 2) {
@@ -108,16 +113,27 @@ public final class SourceRun implements AutoCloseable {
         return fields;
     }
 
+    /** That of the partition's last record since the start; empty before the first. */
+    public Map<String, Object> latestOffset(Map<String, ?> partition) {
+        return latestOffsets.getOrDefault(partition, Map.of());
+    }
+
+    public boolean isRunning() {
+        return !tasks.isEmpty();
+    }
+
     /** To read or to edit. */
     public Map<Map<String, ?>, Map<String, Object>> storedOffsets() {
         return storedOffsets;
     }
 
-    /** One poll of each task. */
-    public void poll() {
+    /** One poll of each task. Says whether there were any records. */
+    public boolean poll() {
+        boolean any = false;
         for (SourceTask task : tasks) {
             for (SourceRecord record :
                     attempt("poll", () -> Objects.requireNonNullElse(task.poll(), List.<SourceRecord>of()))) {
+                any = true;
                 apply(record);
                 latestOffsets.put(record.sourcePartition(), new HashMap<>(record.sourceOffset()));
                 attempt("acknowledge", () -> {
@@ -126,6 +142,7 @@ public final class SourceRun implements AutoCloseable {
                 });
             }
         }
+        return any;
     }
 
     public void pollUntil(String goal, BooleanSupplier reached) {
@@ -189,7 +206,7 @@ public final class SourceRun implements AutoCloseable {
                 .filter(part -> !part.isNull())
                 .map(JsonNode::asText)
                 .collect(Collectors.joining(":"));
-        documents.put(id, new Document(after, stamp.seq()));
+        documents.compute(id, (unused, old) -> after.isNull() ? null : new Document(after, stamp.seq()));
         sent.add(table + " " + id);
     }
 

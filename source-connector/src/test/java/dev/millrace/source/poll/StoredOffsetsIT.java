@@ -23,8 +23,7 @@ class StoredOffsetsIT {
             assertThat(shop.rest("t")).containsExactlyInAnyOrder("t 6", "t 7", "t 8", "t 9");
 
             shop.source.storedOffsets().get(shop.partition("t")).put("version", 2L);
-            assertThatThrownBy(shop::start)
-                    .hasStackTraceContaining("a later release wrote it");
+            assertThatThrownBy(shop::start).hasStackTraceContaining("a later release wrote it");
         }
     }
 }
