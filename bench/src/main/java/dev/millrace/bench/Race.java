@@ -6,13 +6,10 @@ import java.util.function.Function;
 
 /** Sets one of Millrace's runs against others. */
 record Race(Rig rig) {
+    private static final int MOST_WARM_UPS = 3;
+
     /** Someone's way to do some work. */
-    record Entry(String work, String who, Contender side, Function<Run, Result> runner) {
-        Run run(Rig rig, int number) {
-            String name = (work + " " + who).toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
-            return new Run(rig, name + "_" + number, number == 0);
-        }
-    }
+    record Entry(String work, String who, Contender side, Function<Run, Result> runner) {}
 
     /**
      * Runs the entries that were chosen and have no result yet, and reports the first one's ratio to each other. They
@@ -23,30 +20,29 @@ record Race(Rig rig) {
                 .filter(entry -> rig.options().contenders().contains(entry.side()))
                 .filter(entry -> rig.report().best(entry).isEmpty())
                 .toList();
-        for (int number = rig.options().warmUp().isZero() ? 1 : 0;
-                number <= rig.options().runs();
-                number++) {
+        due.forEach(this::warmUp);
+        for (int number = 1; number <= rig.options().runs(); number++) {
             for (Entry entry : due) {
-                take(entry, number);
+                rig.report().add(entry, take(entry, "run " + number, false));
             }
         }
         entries.stream().skip(1).forEach(other -> rig.report().compare(entries.get(0), other));
     }
 
-    private void take(Entry entry, int number) {
-        Run run = entry.run(rig, number);
-        Result result = entry.runner().apply(run);
-        System.err.printf(
-                Locale.ROOT,
-                "%tT %s, %s, %s: %,.0f records/s in %.1f s%n",
-                System.currentTimeMillis(),
-                entry.work(),
-                entry.who(),
-                run.warmUp() ? "warm-up" : "run " + number,
-                result.rate(),
-                result.seconds());
-        if (!run.warmUp()) {
-            rig.report().add(entry, result);
+    /** The faster entry goes several times, since the JVM's compiler needs time as well as records. */
+    private void warmUp(Entry entry) {
+        double seconds = 0;
+        for (int number = 1; number <= MOST_WARM_UPS && seconds < rig.options().warmUp().toSeconds(); number++) {
+            seconds += take(entry, "warm-up " + number, true).seconds();
         }
+    }
+
+    private Result take(Entry entry, String turn, boolean warmUp) {
+        String title = String.join(", ", entry.work(), entry.who(), turn);
+        String name = title.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
+        Result result = entry.runner().apply(new Run(rig, name, warmUp));
+        System.err.println(Report.format(
+                "%tT %s: %,.0f records/s in %.1f s", System.currentTimeMillis(), title, result.rate(), result.seconds()));
+        return result;
     }
 }

@@ -74,7 +74,9 @@ final class Rig implements AutoCloseable {
 
     Search search() {
         if (search == null) {
-            search = Search.start(Search.Kind.selected(), Jvm.full("2g"));
+            // Confluent's sink asks for "GET /", which the testbed's build of Elasticsearch 8 lacks.
+            Search.Kind kind = options.confluent() == null ? Search.Kind.selected() : Search.Kind.ES7;
+            search = Search.start(kind, Jvm.full("2g"));
         }
         return search;
     }
