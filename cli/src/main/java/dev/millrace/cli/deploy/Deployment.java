@@ -58,14 +58,12 @@ public final class Deployment {
 
     public void carryOut() {
         steps.forEach((connector, step) -> {
-            if (step.action() == Action.KEEP) {
-                return;
+            if (step.action() != Action.KEEP) {
+                put(connector);
             }
-            // A failure stays on show for a while after a restart, and could not be told from a new one.
-            if (connect.state(connector.name()).error().isPresent()) {
-                remove(connect, connector.name());
+            if (!connector.initialOffsets().isEmpty()) {
+                position(connector, step.action() == Action.CREATE);
             }
-            connect.put(connector);
             if (connector.role() == Role.SINK && step.settings().stream().anyMatch(Deployment::movesDocuments)) {
                 output.note(connector + " does not move the documents that it has written. Run millrace verify.");
             }
@@ -90,6 +88,32 @@ public final class Deployment {
             if (!started) {
                 throw new Failure(connector + " has not started in two minutes. See the worker's log.");
             }
+        }
+    }
+
+    private void put(Definition connector) {
+        if (!connector.initialOffsets().isEmpty()
+                && connect.connector(connector.name()).isEmpty()) {
+            connect.createStopped(connector);
+            return;
+        }
+        // A failure stays on show for a while after a restart, and could not be told from a new one.
+        if (connect.state(connector.name()).error().isPresent()) {
+            remove(connect, connector.name());
+        }
+        connect.put(connector);
+    }
+
+    /** Offsets that are there always win, also those of an earlier connector with this name. */
+    private void position(Definition connector, boolean isNew) {
+        String name = connector.name();
+        if (isNew || (connect.state(name).isStopped() && connect.offsets(name).isEmpty())) {
+            connect.stop(name);
+            if (connect.offsets(name).isEmpty()) {
+                connect.alterOffsets(name, connector.initialOffsets());
+            }
+            connect.resume(name);
+            Waiting.upTo(PATIENCE, () -> !connect.state(name).isHeld());
         }
     }
 

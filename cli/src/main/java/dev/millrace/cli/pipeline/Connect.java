@@ -22,6 +22,9 @@ public final class Connect implements AutoCloseable {
     private final String url;
     private final SearchClient client;
 
+    /** An entry of the offsets API. A null offset removes the partition's. */
+    public record Offset(Map<String, ?> partition, @Nullable Map<String, ?> offset) {}
+
     Connect(Connection connection) {
         url = connection.urls().get(0).toString();
         client = new SearchClient(connection);
@@ -53,6 +56,11 @@ public final class Connect implements AutoCloseable {
     /** Creates the connector, or replaces its settings, which restarts its tasks. */
     public void put(Definition connector) {
         call("PUT", connector.settings(), connector.name(), "config");
+    }
+
+    /** Creates the connector without starting it, so that its offsets can be set. */
+    public void createStopped(Definition connector) {
+        call("POST", Map.of("name", connector.name(), "config", connector.settings(), "initial_state", "STOPPED"));
     }
 
     /** Changes these settings and keeps the others. A null removes one. */
@@ -108,9 +116,28 @@ public final class Connect implements AutoCloseable {
         return require(send(method, path(segments), Map.of(), body));
     }
 
-    /** Restarts what has failed of this connector. */
-    public void restartFailed(String name) {
-        require(send("POST", path(name, "restart"), Map.of("includeTasks", "true", "onlyFailed", "true"), null));
+    /** Returns once its tasks have committed their offsets and gone. */
+    public void stop(String name) {
+        call("PUT", null, name, "stop");
+        boolean stopped = Waiting.upTo(REBALANCE, () -> {
+            State state = state(name);
+            return state.isStopped()
+                    || (state.error().isPresent() && state.tasks().isEmpty());
+        });
+        if (!stopped) {
+            throw new Failure(name + " does not stop. See the worker's log.");
+        }
+    }
+
+    public void resume(String name) {
+        call("PUT", null, name, "resume");
+    }
+
+    /** For a stopped connector. */
+    public void alterOffsets(String name, List<Offset> offsets) {
+        if (!offsets.isEmpty()) {
+            call("PATCH", Map.of("offsets", offsets), name, "offsets");
+        }
     }
 
     private Optional<JsonNode> find(String name, String part) {
@@ -142,7 +169,7 @@ public final class Connect implements AutoCloseable {
     private static boolean isBusy(Reply reply) {
         String message = reply.body().path("message").asText();
         return (reply.status() == 409 && !message.contains("already exists"))
-                || (reply.status() == 500 && message.matches("(?s).*(timed out|forward).*"));
+                || (reply.status() == 500 && message.matches("(?s).*(timed out|forward|zombie).*"));
     }
 
     private JsonNode require(Reply reply) {

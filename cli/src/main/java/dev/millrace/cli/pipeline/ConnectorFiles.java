@@ -14,6 +14,8 @@ import java.util.stream.Stream;
 
 /** Reads connector files: bodies for {@code POST /connectors}, or the settings alone. */
 public final class ConnectorFiles {
+    private static final String OFFSETS = "initial_offsets";
+
     private ConnectorFiles() {}
 
     /** A folder stands for its {@code *.json} files. */
@@ -37,6 +39,7 @@ public final class ConnectorFiles {
         JsonNode content = JsonFile.read(file);
         boolean wrapped = content.path("config").isObject();
         Map<String, String> settings = settings(wrapped ? content.path("config") : content);
+        settings.remove(OFFSETS);
         if (settings.getOrDefault(Definition.CLASS, "").isBlank()) {
             throw new Failure(file + " has no " + Definition.CLASS + ", so it is not a connector's file.");
         }
@@ -48,13 +51,34 @@ public final class ConnectorFiles {
         if (wrapped) {
             content.fieldNames().forEachRemaining(field -> {
                 // Connect's own answer for a connector has these too.
-                if (!List.of("name", "config", "tasks", "type").contains(field)) {
+                if (!List.of("name", "config", OFFSETS, "tasks", "type").contains(field)) {
                     throw new Failure(file + " has " + field + " beside config. Move it into config, or remove it.");
                 }
             });
         }
         String fileName = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.json$", "");
-        return new Definition(name.isEmpty() ? fileName : name, settings);
+        return new Definition(name.isEmpty() ? fileName : name, settings, offsets(file, content.path(OFFSETS)));
+    }
+
+    private static List<Connect.Offset> offsets(Path file, JsonNode list) {
+        if (list.isMissingNode()) {
+            return List.of();
+        }
+        if (!list.isArray()
+                || !list.valueStream()
+                        .allMatch(one -> one.path("partition").isObject()
+                                && one.path("offset").isObject())) {
+            throw new Failure(file + ": " + OFFSETS + " must be a list of objects with a partition and an offset.");
+        }
+        return list.valueStream()
+                .map(one -> new Connect.Offset(fields(one.path("partition")), fields(one.path("offset"))))
+                .toList();
+    }
+
+    private static Map<String, JsonNode> fields(JsonNode object) {
+        Map<String, JsonNode> fields = new LinkedHashMap<>();
+        object.forEachEntry(fields::put);
+        return fields;
     }
 
     /** A number or a boolean stands for its text, an object or an array for its JSON, and null for no setting. */

@@ -10,8 +10,9 @@ import java.util.Map;
  * A connector's name and settings.
  *
  * @param settings as written, so with placeholders for secrets; {@code name} is among them
+ * @param initialOffsets where it starts if it has no offsets yet
  */
-public record Definition(String name, Map<String, String> settings) {
+public record Definition(String name, Map<String, String> settings, List<Connect.Offset> initialOffsets) {
     public static final String CLASS = "connector.class";
     /** Marks a connector that a command runs for a while, with the name of the one that it works for. */
     public static final String OWNER = "millrace.owner";
@@ -20,6 +21,10 @@ public record Definition(String name, Map<String, String> settings) {
         Map<String, String> named = new LinkedHashMap<>(settings);
         named.put("name", name);
         settings = Collections.unmodifiableMap(named);
+    }
+
+    public Definition(String name, Map<String, String> settings) {
+        this(name, settings, List.of());
     }
 
     public Role role() {
@@ -54,7 +59,7 @@ public record Definition(String name, Map<String, String> settings) {
     public Definition with(Map<String, String> changes) {
         Map<String, String> changed = new LinkedHashMap<>(settings);
         changed.putAll(changes);
-        return new Definition(name, changed);
+        return new Definition(name, changed, initialOffsets);
     }
 
     /** Leaves out the settings, which may hold secrets. */

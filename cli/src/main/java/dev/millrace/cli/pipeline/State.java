@@ -38,6 +38,10 @@ public record State(String connector, List<String> tasks, Optional<String> error
         return summary().equals(RUNNING);
     }
 
+    public boolean isStopped() {
+        return connector.equals("STOPPED") && tasks.isEmpty();
+    }
+
     /** Whether someone has paused or stopped it. */
     public boolean isHeld() {
         return connector.equals("PAUSED") || connector.equals("STOPPED");
