@@ -65,7 +65,13 @@ public final class Window {
         Place tail = rows.fromEnd(lookback.minRows, null);
         long clock = times.lowestSince(lookback.millis);
         floor = Place.earlier(Place.earlier(tail, times.before(clock)), lookbackFrom(newest));
-        shortcut = newest != null && !newest.isAfter(clock - times.zoneDoubtMillis()) ? tail : null;
+        boolean isAtRest = newest != null && !newest.isAfter(clock - times.zoneDoubtMillis() - rows.tickMillis());
+        shortcut = isAtRest ? tail : null;
+        if (isAtRest) {
+            // As after the column was added. The pass can resume among such ties, and a poll would begin again.
+            Place tied = rows.fromEnd(START_ROWS, floor);
+            floor = tied != null && !Place.hasLowerValue(tied, newest) ? tail : floor;
+        }
     }
 
     public void resume(@Nullable Place stored) {

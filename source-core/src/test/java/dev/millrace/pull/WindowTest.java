@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WindowTest {
@@ -76,6 +77,19 @@ class WindowTest {
 
         assertThat(index).hasSize(5_000);
         assertThat(sent).isBetween(5_000, 5_400);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3600000, 7", "0, 6000"})
+    void aLoadLeavesManyTiesToItsPassUnlessTheyAreRecent(long age, int polled) {
+        IntStream.range(0, 6_000).forEach(id -> table.put(id, table.now - age, 0));
+        start(7, 10_000).beginLoad();
+        poll(5_000);
+        assertThat(sent).isEqualTo(polled);
+
+        apply(window.newsOfPass(table.after(null, 10_000).rows()));
+        assertThat(index).hasSize(6_000);
+        assertThat(sent).isEqualTo(6_000);
     }
 
     @Test
