@@ -6,7 +6,6 @@ import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Fingerprint;
 import dev.millrace.source.table.QueryLayout;
 import dev.millrace.source.table.Table;
-import dev.millrace.source.table.TableIndexes;
 import dev.millrace.source.table.TrackedTable;
 import dev.millrace.source.table.TrackedTable.Choice;
 import java.sql.SQLException;
@@ -29,9 +28,10 @@ record Polled(
         TableId id = table.id();
         Choice choice =
                 choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
-        boolean indexed = TableIndexes.of(session.connection(), id).serves(List.of(choice.column()));
-        String warning = "%s has no index on %s, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
-                .formatted(id, choice.column(), id.quoted(), TableId.quote(choice.column()));
+        boolean indexed = TrackedTable.isIndexed(session.connection(), table, choice);
+        String warning =
+                "%s has no ascending index on %s alone, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
+                        .formatted(id, choice.column(), id.quoted(), TableId.quote(choice.column()));
         return of(table, choice, indexed, null, indexed ? Optional.empty() : Optional.of(warning));
     }
 

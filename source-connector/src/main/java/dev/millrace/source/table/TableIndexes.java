@@ -8,12 +8,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** All of a table's indexes, as far as they decide what a join on some columns costs and gives. */
+/** All of a table's indexes, as far as they decide what a join or a poll on some columns costs and gives. */
 public final class TableIndexes {
     private static final String PARTS =
             "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME,"
-                    + " INDEX_TYPE FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+                    + " INDEX_TYPE, COLLATION FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
     private final Collection<List<CatalogRow>> indexes;
 
@@ -40,6 +41,16 @@ public final class TableIndexes {
     public boolean serves(List<String> columns) {
         Set<String> given = fold(columns);
         return isUnique(columns) || indexes.stream().anyMatch(parts -> given.equals(names(parts, given.size())));
+    }
+
+    /** Whether an index has the rows in this order, which ends in the primary key, as each InnoDB index does. */
+    boolean ordersBy(List<Column> order) {
+        return indexes.stream()
+                .anyMatch(parts -> IntStream.range(0, Math.min(parts.size(), order.size()))
+                        .allMatch(i -> order.get(i)
+                                        .name()
+                                        .equalsIgnoreCase(parts.get(i).get("COLUMN_NAME"))
+                                && !parts.get(i).is("COLLATION", "D")));
     }
 
     private static Set<String> names(List<CatalogRow> parts, int first) {

@@ -26,8 +26,7 @@ public final class TrackedTable {
         this.table = table;
         this.column = column;
         Index paging = table.paging();
-        List<Index.Part> parts = Stream.concat(Stream.of(column), paging.columns().stream())
-                .distinct()
+        List<Index.Part> parts = orderOf(table, column).stream()
                 .map(part -> new Index.Part(part, false))
                 .toList();
         // An InnoDB index ends in the primary key.
@@ -47,6 +46,18 @@ public final class TrackedTable {
     /** The column may be one that the settings keep out of records. */
     public static TrackedTable of(Table table, Choice choice, boolean indexed) {
         return new TrackedTable(table, table.layout().column(choice.column()).orElseThrow(), indexed);
+    }
+
+    /** An index that goes on with other columns than the key's leaves the server to sort the table for each poll. */
+    public static boolean isIndexed(Connection connection, Table table, Choice choice) throws SQLException {
+        Column column = table.layout().column(choice.column()).orElseThrow();
+        return TableIndexes.of(connection, table.id()).ordersBy(orderOf(table, column));
+    }
+
+    private static List<Column> orderOf(Table table, Column column) {
+        return Stream.concat(Stream.of(column), table.paging().columns().stream())
+                .distinct()
+                .toList();
     }
 
     public Table table() {

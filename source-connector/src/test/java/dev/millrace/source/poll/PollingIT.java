@@ -254,9 +254,11 @@ class PollingIT extends WithEachDatabase {
         }
     }
 
-    @Test
-    void warnsOfAMissingIndexWithAStatementThatCuresIt() {
-        try (Shop shop = new Shop(database, "CREATE TABLE `a``b` (id INT PRIMARY KEY, updated_at DATETIME)")) {
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", KEY (updated_at, a)", ", KEY (a, updated_at)"})
+    void warnsOfAMissingIndexWithAStatementThatCuresIt(String index) {
+        try (Shop shop = new Shop(
+                database, "CREATE TABLE `a``b` (id INT PRIMARY KEY, a INT, updated_at DATETIME" + index + ")")) {
             PollSettings settings = PollSettings.of(Project.examplePollingSource(database, "p", ""));
             TableId id = new TableId(shop.name, "a`b");
             try (Link link = new Link(settings.endpoint(), settings.shaping())) {
