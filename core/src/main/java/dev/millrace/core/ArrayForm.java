@@ -1,7 +1,5 @@
 package dev.millrace.core;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,11 +23,10 @@ final class ArrayForm extends Form {
     }
 
     @Override
-    Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
-        expect(in, JsonToken.START_ARRAY);
+    Object readPresent(JsonCursor in) throws IOException {
         List<@Nullable Object> items = new ArrayList<>();
-        while (in.nextToken() != JsonToken.END_ARRAY) {
-            items.add(element.read(in, source, base));
+        for (boolean more = in.enter('[', ']'); more; more = in.another(']')) {
+            items.add(element.read(in));
         }
         return items;
     }

@@ -1,8 +1,5 @@
 package dev.millrace.core;
 
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.time.DateTimeException;
 import org.apache.kafka.connect.data.Schema;
@@ -33,22 +30,15 @@ public abstract class Form {
         }
     }
 
-    /** Reads the value at the current token. {@code source} is the array that the parser reads, from {@code base}. */
-    final @Nullable Object read(JsonParser in, byte[] source, int base) throws IOException {
+    final @Nullable Object read(JsonCursor in) throws IOException {
         try {
-            return in.currentToken() == JsonToken.VALUE_NULL ? null : readPresent(in, source, base);
+            return in.takeNull() ? null : readPresent(in);
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw new JsonParseException(in, "not a value of its type", e);
+            throw in.failure();
         }
     }
 
     abstract void writePresent(Object value, JsonBuffer json) throws IOException;
 
-    abstract Object readPresent(JsonParser in, byte[] source, int base) throws IOException;
-
-    static void expect(JsonParser in, JsonToken token) throws IOException {
-        if (in.currentToken() != token) {
-            throw new JsonParseException(in, "expected " + token);
-        }
-    }
+    abstract Object readPresent(JsonCursor in) throws IOException;
 }

@@ -67,7 +67,7 @@ public final class Json {
         throw new JsonParseException(in, "no value");
     }
 
-    static void requireEnd(JsonParser in) throws IOException {
+    private static void requireEnd(JsonParser in) throws IOException {
         if (in.nextToken() != null) {
             throw new JsonParseException(in, "more than one value");
         }

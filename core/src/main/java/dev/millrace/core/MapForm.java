@@ -1,9 +1,6 @@
 package dev.millrace.core;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -52,28 +49,21 @@ final class MapForm extends Form {
     }
 
     @Override
-    Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
+    Object readPresent(JsonCursor in) throws IOException {
         Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
-        expect(in, asObject ? JsonToken.START_OBJECT : JsonToken.START_ARRAY);
-        while (!in.nextValue().isStructEnd()) {
-            if (asObject) {
-                map.put(in.currentName(), values.read(in, source, base));
-            } else {
-                enter(in, "key");
-                Object key = keys.read(in, source, base);
-                enter(in, "value");
-                map.put(key, values.read(in, source, base));
-                in.nextToken();
-                expect(in, JsonToken.END_OBJECT);
+        if (asObject) {
+            for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+                map.put(in.name(), values.read(in));
             }
+            return map;
+        }
+        for (boolean more = in.enter('[', ']'); more; more = in.another(']')) {
+            in.require(in.enter('{', '}') && in.name().equals("key"));
+            Object key = keys.read(in);
+            in.require(in.another('}') && in.name().equals("value"));
+            map.put(key, values.read(in));
+            in.require(!in.another('}'));
         }
         return map;
-    }
-
-    private static void enter(JsonParser in, String member) throws IOException {
-        if (!member.equals(in.nextFieldName())) {
-            throw new JsonParseException(in, "expected " + member);
-        }
-        in.nextToken();
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.core;
 
-import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -96,12 +95,13 @@ public final class MillraceConverter implements Converter, Versioned {
     }
 
     private static @Nullable Object read(Form form, String topic, byte[] message) {
-        try (JsonParser in = Json.FACTORY.createParser(message)) {
-            if (in.nextToken() == null) {
-                throw new DataException("A message in " + topic + " is empty, which is not JSON.");
-            }
-            Object value = form.read(in, message, 0);
-            Json.requireEnd(in);
+        JsonCursor in = new JsonCursor(message);
+        if (message.length == 0) {
+            throw new DataException("A message in " + topic + " is empty, which is not JSON.");
+        }
+        try {
+            Object value = form.read(in);
+            in.requireEnd();
             return value;
         } catch (IOException e) {
             throw Json.malformed("A message in " + topic, e);

@@ -1,8 +1,8 @@
 package dev.millrace.core;
 
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.io.SerializedString;
 import java.io.IOException;
@@ -18,6 +18,9 @@ public final class RowType extends Form {
     private final Schema schema;
     private final List<Field> fields;
     private final SerializableString[] names;
+    /** Each name as it is written, with its colon. */
+    private final byte[][] openings;
+
     private final Form[] forms;
     private final boolean holdsMutableValues;
 
@@ -25,6 +28,9 @@ public final class RowType extends Form {
         this.schema = schema;
         fields = schema.fields();
         names = fields.stream().map(field -> new SerializedString(field.name())).toArray(SerializableString[]::new);
+        openings = Stream.of(names)
+                .map(name -> ('"' + new String(name.asQuotedChars()) + "\":").getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
         forms = fields.stream().map(field -> Form.of(field.schema())).toArray(Form[]::new);
         holdsMutableValues =
                 fields.stream().anyMatch(field -> !field.schema().type().isPrimitive());
@@ -65,34 +71,27 @@ public final class RowType extends Form {
 
     /** Finds where the object ends, and leaves its fields unread until someone asks for one. */
     @Override
-    Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
-        expect(in, JsonToken.START_OBJECT);
-        int start = (int) in.currentTokenLocation().getByteOffset();
-        in.skipChildren();
-        int end = (int) in.currentLocation().getByteOffset();
-        return new Row(this, source, base + start, end - start);
+    Object readPresent(JsonCursor in) throws IOException {
+        in.require(in.peek() == '{');
+        int start = in.skip();
+        return new Row(this, in.bytes(), start, in.position() - start);
     }
 
     @Nullable
     Object[] readFields(byte[] source, int offset, int length) {
         @Nullable Object[] values = new Object[forms.length];
-        String reading = "The record";
-        try (JsonParser in = Json.FACTORY.createParser(source, offset, length)) {
-            in.nextToken();
-            expect(in, JsonToken.START_OBJECT);
-            for (int guess = 0; ; guess++) {
-                boolean inOrder = guess < names.length ? in.nextFieldName(names[guess]) : in.nextToken() == null;
-                if (in.currentToken() == JsonToken.END_OBJECT) {
-                    Json.requireEnd(in);
-                    return values;
-                }
-                reading = in.currentName();
-                int index = inOrder ? guess : indexOf(reading);
-                in.nextToken();
-                values[index] = forms[index].read(in, source, offset);
+        JsonCursor in = new JsonCursor(source, offset, length);
+        int index = -1;
+        try {
+            for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+                boolean inOrder = index + 1 < forms.length && in.take(openings[index + 1]);
+                index = inOrder ? index + 1 : indexOf(in.name());
+                values[index] = forms[index].read(in);
             }
+            in.requireEnd();
+            return values;
         } catch (IOException e) {
-            throw Json.malformed(reading, e);
+            throw Json.malformed(index < 0 ? "The record" : fields.get(index).name(), e);
         }
     }
 

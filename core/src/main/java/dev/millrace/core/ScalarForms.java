@@ -1,9 +1,7 @@
 package dev.millrace.core;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.math.BigDecimal;
@@ -26,18 +24,18 @@ final class ScalarForms {
 
     static Form of(Schema schema) {
         return switch (Kind.of(schema)) {
-            case BOOLEAN -> form((value, out) -> out.writeBoolean((Boolean) value), JsonParser::getBooleanValue);
-            case INT8 -> form(ScalarForms::writeInteger, ScalarForms::readByte);
-            case INT16 -> form(ScalarForms::writeInteger, in -> atInteger(in).getShortValue());
-            case INT32 -> form(ScalarForms::writeInteger, in -> atInteger(in).getIntValue());
-            case INT64 -> form(ScalarForms::writeInteger, in -> atInteger(in).getLongValue());
+            case BOOLEAN -> form((value, out) -> out.writeBoolean((Boolean) value), JsonCursor::bool);
+            case INT8 -> form(ScalarForms::writeInteger, in -> (byte) integer(in, Byte.MAX_VALUE));
+            case INT16 -> form(ScalarForms::writeInteger, in -> (short) integer(in, Short.MAX_VALUE));
+            case INT32 -> form(ScalarForms::writeInteger, in -> (int) integer(in, Integer.MAX_VALUE));
+            case INT64 -> form(ScalarForms::writeInteger, JsonCursor::integer);
             // Through the text, since NaN and the infinities are strings in JSON.
             case FLOAT32 -> form((value, out) -> out.writeNumber((Float) value), in -> Float.valueOf(text(in)));
             case FLOAT64 -> form((value, out) -> out.writeNumber((Double) value), in -> Double.valueOf(text(in)));
-            case BYTES -> form(ScalarForms::writeBytes, JsonParser::getBinaryValue);
+            case BYTES -> form(ScalarForms::writeBytes, in -> in.decode(JsonParser::getBinaryValue));
             case UINT64, DECIMAL -> form(ScalarForms::writeDigits, ScalarForms::text);
-            case JSON, GEOMETRY -> form((value, out) -> Json.copy((String) value, out), ScalarForms::readJson);
-            case CONNECT_DECIMAL -> form(ScalarForms::writeDecimal, JsonParser::getDecimalValue);
+            case JSON, GEOMETRY -> form((value, out) -> Json.copy((String) value, out), in -> in.decode(ScalarForms::readJson));
+            case CONNECT_DECIMAL -> form(ScalarForms::writeDecimal, in -> in.decode(JsonParser::getDecimalValue));
             case CONNECT_DATE ->
                 form(
                         inUtc(DateTimeFormatter.ISO_LOCAL_DATE),
@@ -57,18 +55,10 @@ final class ScalarForms {
         out.writeNumber(((Number) value).longValue());
     }
 
-    /** Jackson would cut off a fraction. */
-    private static JsonParser atInteger(JsonParser in) throws IOException {
-        Form.expect(in, JsonToken.VALUE_NUMBER_INT);
-        return in;
-    }
-
-    /** Jackson would read 128 to 255 as negative. */
-    private static byte readByte(JsonParser in) throws IOException {
-        if (atInteger(in).getIntValue() > Byte.MAX_VALUE) {
-            throw new JsonParseException(in, "out of range");
-        }
-        return in.getByteValue();
+    private static long integer(JsonCursor in, int highest) throws IOException {
+        long value = in.integer();
+        in.require(value <= highest && value >= -1L - highest);
+        return value;
     }
 
     /** Without an exponent, unless that takes more zeros than any column has digits. */
@@ -97,11 +87,8 @@ final class ScalarForms {
                 format.format(Instant.ofEpochMilli(((Date) value).getTime()).atOffset(ZoneOffset.UTC)));
     }
 
-    private static String text(JsonParser in) throws IOException {
-        if (!in.currentToken().isNumeric()) {
-            Form.expect(in, JsonToken.VALUE_STRING);
-        }
-        return in.getText();
+    private static String text(JsonCursor in) throws IOException {
+        return in.peek() == '"' ? in.string() : in.number();
     }
 
     private static String readJson(JsonParser in) throws IOException {
@@ -120,7 +107,7 @@ final class ScalarForms {
             }
 
             @Override
-            Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
+            Object readPresent(JsonCursor in) throws IOException {
                 return reader.read(in);
             }
         };
@@ -131,6 +118,6 @@ final class ScalarForms {
     }
 
     private interface Reader {
-        Object read(JsonParser in) throws IOException;
+        Object read(JsonCursor in) throws IOException;
     }
 }

@@ -1,6 +1,5 @@
 package dev.millrace.core;
 
-import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -65,7 +64,7 @@ final class UntypedForm extends Form {
     }
 
     @Override
-    Object readPresent(JsonParser in, byte[] source, int base) throws IOException {
-        return Json.MAPPER.readValue(in, Object.class);
+    Object readPresent(JsonCursor in) throws IOException {
+        return in.decode(value -> Json.MAPPER.readValue(value, Object.class));
     }
 }
