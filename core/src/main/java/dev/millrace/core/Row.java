@@ -1,5 +1,7 @@
 package dev.millrace.core;
 
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * someone first asks for one. Struct's own methods use a private array, which is why all are overridden.
  */
 public final class Row extends Struct {
+    /** Struct makes an array for its schema's values, which would go unused. */
+    private static final Schema NO_FIELDS = SchemaBuilder.struct().build();
+
     private final RowType type;
     private final int offset;
     private final int length;
@@ -25,7 +30,7 @@ public final class Row extends Struct {
     private @Nullable Object @Nullable [] values;
 
     Row(RowType type, byte[] json, int offset, int length) {
-        super(type.schema());
+        super(NO_FIELDS);
         this.type = type;
         this.json = json;
         this.offset = offset;
@@ -33,7 +38,7 @@ public final class Row extends Struct {
     }
 
     Row(RowType type, @Nullable Object[] values) {
-        super(type.schema());
+        super(NO_FIELDS);
         this.type = type;
         this.values = values;
         this.offset = 0;
@@ -86,6 +91,11 @@ public final class Row extends Struct {
             throw new DataException(name + " is not of type " + wanted.getSimpleName() + ".");
         }
         return wanted.cast(value);
+    }
+
+    @Override
+    public Schema schema() {
+        return type.schema();
     }
 
     @Override
@@ -163,6 +173,11 @@ public final class Row extends Struct {
     @SuppressWarnings("unchecked") // As in Struct, the caller vouches for the entries.
     public <K, V> @Nullable Map<K, V> getMap(String name) {
         return typed(name, Map.class);
+    }
+
+    @Override
+    public Struct put(String name, @Nullable Object value) {
+        return put(field(name), value);
     }
 
     @Override

@@ -48,7 +48,7 @@ record SinkSettings(
 
     static ConfigDef definition() {
         return Reading.define(Targets.define(Connection.define(new ConfigDef())))
-                .define(BATCH_SIZE, INT, 2000, between(1, 50_000), LOW, "The most documents in one bulk request.")
+                .define(BATCH_SIZE, INT, 1000, between(1, 50_000), LOW, "The most documents in one bulk request.")
                 .define(
                         BATCH_BYTES,
                         INT,

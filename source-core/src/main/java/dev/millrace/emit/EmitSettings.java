@@ -77,7 +77,7 @@ public record EmitSettings(
                 .define(
                         QUEUE_BYTES,
                         ConfigDef.Type.INT,
-                        48 << 20,
+                        18 << 20,
                         atLeast(1 << 20),
                         LOW,
                         "A task's memory for changes that are read and that Kafka has yet to acknowledge.");

@@ -1,9 +1,9 @@
 package dev.millrace.elasticsearch.source;
 
+import dev.millrace.core.JsonCursor;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -15,7 +15,6 @@ import dev.millrace.emit.Key;
 import dev.millrace.pull.UnavailableException;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ final class Hits {
     static final String ID = "_id";
     static final String ROUTING = "_routing";
 
-    private final byte[] reply;
+    private final int bytes;
     private final JsonBuffer buffer = new JsonBuffer();
     private final List<Change> documents = new ArrayList<>();
     private byte[] lastSort = {};
@@ -34,17 +33,14 @@ final class Hits {
     private JsonNode shards = MissingNode.getInstance();
 
     private Hits(byte[] reply) throws IOException {
-        this.reply = reply;
-        try (JsonParser in = Json.FACTORY.createParser(reply)) {
-            expect(in, in.nextToken() == JsonToken.START_OBJECT);
-            for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-                JsonToken value = in.nextToken();
-                switch (name) {
-                    case "timed_out", "terminated_early" -> cutShort |= value != JsonToken.VALUE_FALSE;
-                    case "_shards" -> shards = Json.MAPPER.readTree(in);
-                    case "hits" -> readHits(in);
-                    default -> in.skipChildren();
-                }
+        bytes = reply.length;
+        JsonCursor in = new JsonCursor(reply);
+        for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+            switch (in.name()) {
+                case "timed_out", "terminated_early" -> cutShort |= in.decode(JsonParser::getBooleanValue);
+                case "_shards" -> shards = in.decode(Json.MAPPER::readTree);
+                case "hits" -> readHits(in);
+                default -> in.skip();
             }
         }
     }
@@ -98,47 +94,40 @@ final class Hits {
     }
 
     int bytes() {
-        return reply.length;
+        return bytes;
     }
 
-    private void readHits(JsonParser in) throws IOException {
-        expect(in, in.isExpectedStartObjectToken());
-        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-            if (in.nextToken() == JsonToken.START_ARRAY && name.equals("hits")) {
-                while (in.nextToken() == JsonToken.START_OBJECT) {
+    private void readHits(JsonCursor in) throws IOException {
+        for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+            if (in.name().equals("hits")) {
+                for (boolean next = in.enter('[', ']'); next; next = in.another(']')) {
                     readHit(in);
                 }
-                expect(in, in.currentToken() == JsonToken.END_ARRAY);
                 hasHits = true;
             } else {
-                in.skipChildren();
+                in.skip();
             }
         }
     }
 
-    private void readHit(JsonParser in) throws IOException {
+    private void readHit(JsonCursor in) throws IOException {
         String id = null;
         String routing = null;
         byte[] source = null;
-        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
-            in.nextToken();
-            switch (name) {
-                case ID -> id = in.getText();
-                case ROUTING -> routing = in.getText();
-                case "_source" -> source = cut(in);
-                case "sort" -> lastSort = cut(in);
-                default -> in.skipChildren();
+        for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+            switch (in.name()) {
+                case ID -> id = in.string();
+                case ROUTING -> routing = in.string();
+                case "_source" -> {
+                    in.require(in.peek() == '{');
+                    source = in.cut();
+                }
+                case "sort" -> lastSort = in.cut();
+                default -> in.skip();
             }
         }
-        expect(in, id != null);
+        in.require(id != null);
         documents.add(new Change(Op.READ, key(Objects.requireNonNull(id), routing), null, source));
-    }
-
-    private byte[] cut(JsonParser in) throws IOException {
-        expect(in, in.currentToken().isStructStart());
-        int start = (int) in.currentTokenLocation().getByteOffset();
-        in.skipChildren();
-        return Arrays.copyOfRange(reply, start, (int) in.currentLocation().getByteOffset());
     }
 
     private Key key(String id, @Nullable String routing) throws IOException {
@@ -148,11 +137,5 @@ final class Hits {
         out.writeStringField(ROUTING, routing);
         out.writeEndObject();
         return new Key(buffer.take());
-    }
-
-    private static void expect(JsonParser in, boolean condition) throws IOException {
-        if (!condition) {
-            throw new JsonParseException(in, "not the reply to a search");
-        }
     }
 }

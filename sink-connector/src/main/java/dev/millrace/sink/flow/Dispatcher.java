@@ -25,8 +25,7 @@ public final class Dispatcher implements AutoCloseable {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition workCame = lock.newCondition();
-    private final Condition workEnded = lock.newCondition();
-    private final Limits limits;
+    private final Condition progressed = lock.newCondition();
     private final Tally tally;
     private final Schedule schedule;
     private final Courier courier;
@@ -36,7 +35,6 @@ public final class Dispatcher implements AutoCloseable {
     private volatile long quietUntil;
 
     public Dispatcher(String name, Limits limits, Store store, Tally tally) {
-        this.limits = limits;
         this.tally = tally;
         schedule = new Schedule(limits, tally, new Random());
         courier = new Courier(store, tally, ADDRESSES_REMEMBERED);
@@ -57,7 +55,7 @@ public final class Dispatcher implements AutoCloseable {
 
     /** Whether the buffer has room, now or within the time given. */
     public boolean awaitRoom(Duration patience) {
-        return await(() -> schedule.bytes() < limits.bufferBytes(), patience);
+        return await(schedule::hasRoom, patience);
     }
 
     /** Waits until all that was submitted is written or rejected. */
@@ -110,7 +108,7 @@ public final class Dispatcher implements AutoCloseable {
                 locked(() -> {
                     schedule.finish(job, outcomes, now());
                     tally.bufferedBytes.set(schedule.bytes());
-                    workEnded.signalAll();
+                    progressed.signalAll();
                     return true;
                 });
             }
@@ -119,7 +117,7 @@ public final class Dispatcher implements AutoCloseable {
         } catch (RuntimeException | Error e) {
             locked(() -> {
                 failure = failure == null ? e : failure;
-                workEnded.signalAll();
+                progressed.signalAll();
                 return true;
             });
         }
@@ -135,6 +133,7 @@ public final class Dispatcher implements AutoCloseable {
                     workCame.await(schedule.nextDue() - now, TimeUnit.MILLISECONDS);
                     continue;
                 }
+                progressed.signalAll();
                 if (schedule.nextDue() != Long.MAX_VALUE) {
                     workCame.signal(); // Another thread takes over the watch.
                 }
@@ -163,7 +162,7 @@ public final class Dispatcher implements AutoCloseable {
             try {
                 long left = patience.toNanos();
                 while (!reached.getAsBoolean() && failure == null && left > 0) {
-                    left = workEnded.awaitNanos(left);
+                    left = progressed.awaitNanos(left);
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

@@ -13,6 +13,13 @@ final class Entry {
     @Nullable
     Entry next;
 
+    /** Its neighbours in the lane. */
+    @Nullable
+    Entry older;
+
+    @Nullable
+    Entry newer;
+
     Entry(Lane lane, Work work) {
         this.lane = lane;
         this.offset = work.receipt().offset();

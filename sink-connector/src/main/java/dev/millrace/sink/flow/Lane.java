@@ -1,27 +1,54 @@
 package dev.millrace.sink.flow;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashSet;
-import java.util.Set;
 
 /** One Kafka partition's unfinished work. A purge runs alone: after all before it, and before all after it. */
 final class Lane {
-    /** In offset order. */
-    final Set<Entry> started = new LinkedHashSet<>();
     /** A purge that waits for its turn, and all that came after a purge. */
     final Deque<Work> backlog = new ArrayDeque<>();
 
     boolean purging;
     boolean revoked;
+    /** The ends of the started entries, which are linked in offset order. */
+    private @Nullable Entry oldest;
+
+    private @Nullable Entry newest;
 
     boolean canStart(Work work) {
-        return work instanceof Purge ? started.isEmpty() : !purging;
+        return work instanceof Purge ? oldest == null : !purging;
+    }
+
+    void add(Entry entry) {
+        entry.older = newest;
+        if (newest == null) {
+            oldest = entry;
+        } else {
+            newest.newer = entry;
+        }
+        newest = entry;
+    }
+
+    void remove(Entry entry) {
+        if (entry.older == null) {
+            oldest = entry.newer;
+        } else {
+            entry.older.newer = entry.newer;
+        }
+        if (entry.newer == null) {
+            newest = entry.older;
+        } else {
+            entry.newer.older = entry.older;
+        }
+        // Garbage that is old already would otherwise keep all later entries alive.
+        entry.older = null;
+        entry.newer = null;
     }
 
     long firstUnfinished() {
-        if (!started.isEmpty()) {
-            return started.iterator().next().offset;
+        if (oldest != null) {
+            return oldest.offset;
         }
         return backlog.isEmpty() ? Long.MAX_VALUE : backlog.getFirst().receipt().offset();
     }

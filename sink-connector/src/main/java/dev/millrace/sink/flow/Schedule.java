@@ -154,6 +154,11 @@ public final class Schedule {
         return bytes;
     }
 
+    /** One full batch that waits keeps the requests busy. More would only live long enough to burden the collector. */
+    public boolean hasRoom() {
+        return bytes < limits.bufferBytes() && ready.size() < limits.batchSize();
+    }
+
     public boolean isIdle() {
         return bytes == 0 && rejected.isEmpty();
     }
@@ -177,7 +182,7 @@ public final class Schedule {
             lane.purging = true;
             parked.add(new Job(List.of(entry), 0, Long.MIN_VALUE));
         }
-        lane.started.add(entry);
+        lane.add(entry);
     }
 
     /** Writes that trickle in during an outage join a job that waits, so the number of requests does not grow. */
@@ -214,7 +219,7 @@ public final class Schedule {
 
     private void retire(Entry entry) {
         Lane lane = entry.lane;
-        lane.started.remove(entry);
+        lane.remove(entry);
         bytes -= entry.work.bytes();
         if (entry.next != null) {
             ready.add(entry.next);
