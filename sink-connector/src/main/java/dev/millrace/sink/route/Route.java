@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,10 @@ final class Route {
 
     boolean keepsDeleted() {
         return target.keepsDeleted();
+    }
+
+    Placement placement(@Nullable Schema row) {
+        return new Placement(destination, shapes == null || row == null ? untyped : shapes.get(row), keepsDeleted());
     }
 
     /** {@code json} is null for a delete. */

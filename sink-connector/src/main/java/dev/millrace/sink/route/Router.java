@@ -16,8 +16,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
 
 /** Turns an event into work for each of its table's destinations. For one thread. */
 public final class Router {
@@ -54,6 +57,14 @@ public final class Router {
         }
     }
 
+    /** For a look at a table before any of its rows has come. */
+    public List<Placement> placements(String topic, Origin origin, @Nullable Schema row) {
+        Receipt none = new Receipt(new TopicPartition(topic, 0), 0, 0, null);
+        return routes(new Scope(topic, origin, none, null, null)).stream()
+                .map(route -> route.placement(row))
+                .toList();
+    }
+
     private List<Route> routes(Scope scope) {
         if (routes.size() > MAX_TABLES) {
             routes.clear();
@@ -61,6 +72,7 @@ public final class Router {
         return routes.computeIfAbsent(
                 new Table(scope.topic(), scope.origin()),
                 table -> targets.of(table.origin, table.topic).stream()
+                        .flatMap(target -> targets.rebuild().of(target, scope))
                         .map(target -> new Route(target, scope, targets.ignoresSchemas()))
                         .toList());
     }

@@ -20,4 +20,8 @@ record Target(
         boolean keepsDeleted) {
     /** An empty {@code field} means none. */
     record Join(String field, Template name, Template parent) {}
+
+    Target withIndex(Template other) {
+        return new Target(tables, other, id, explicitId, routing, pipeline, join, overrides, keepsDeleted);
+    }
 }

@@ -35,6 +35,7 @@ public final class Targets {
 
     private final Target fallback;
     private final List<Target> named;
+    private final Rebuild rebuild;
     private final boolean ignoresSchemas;
 
     /** The problems must come from a definition that went through {@link #defineNamed}. */
@@ -43,6 +44,7 @@ public final class Targets {
         named = names(given).stream()
                 .map(name -> new Reader(settings, given, prefix(name)).read())
                 .toList();
+        rebuild = new Rebuild(settings);
         ignoresSchemas = settings.value(SCHEMA_IGNORE, Boolean.class);
         Map<String, ConfigDef.ConfigKey> known =
                 defineNamed(new ConfigDef(), given).configKeys();
@@ -53,7 +55,7 @@ public final class Targets {
     }
 
     public static ConfigDef define(ConfigDef settings) {
-        return defineTarget(settings, "")
+        defineTarget(settings, "")
                 .define(
                         TARGETS,
                         STRING,
@@ -64,6 +66,7 @@ public final class Targets {
                                 + " under the same prefix.")
                 .define(KEY_IGNORE, BOOLEAN, false, LOW, "Makes `${topic}+${partition}+${offset}` the default id.")
                 .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.");
+        return Rebuild.define(settings);
     }
 
     /** Adds the settings of the targets that these settings name. */
@@ -82,6 +85,10 @@ public final class Targets {
                 .filter(target -> names.stream().anyMatch(target.tables()::matches))
                 .toList();
         return matching.isEmpty() ? List.of(fallback) : matching;
+    }
+
+    Rebuild rebuild() {
+        return rebuild;
     }
 
     boolean ignoresSchemas() {

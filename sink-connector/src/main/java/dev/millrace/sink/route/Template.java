@@ -60,6 +60,10 @@ record Template(String text, List<Part> parts) {
         return new Template(text, List.copyOf(parts));
     }
 
+    static Template literal(String text) {
+        return new Template(text, List.of(new Part(Variable.LITERAL, text, null)));
+    }
+
     boolean isEmpty() {
         return parts.isEmpty();
     }
