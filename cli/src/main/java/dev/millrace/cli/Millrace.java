@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.cli.console.Exit;
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.deploy.ApplyCommand;
+import dev.millrace.cli.repair.RepairCommand;
 import dev.millrace.cli.run.RunCommand;
+import dev.millrace.cli.verify.VerifyCommand;
 import dev.millrace.core.Version;
 import java.io.PrintWriter;
 import picocli.CommandLine;
@@ -26,6 +28,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
         subcommands = {
             RunCommand.class,
             ApplyCommand.class,
+            VerifyCommand.class,
+            RepairCommand.class,
             HelpCommand.class,
         })
 public final class Millrace {

@@ -1,0 +1,112 @@
+package dev.millrace.cli.repair;
+
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.verify.Report;
+import dev.millrace.cli.verify.Summary;
+import dev.millrace.cli.verify.Verification;
+import dev.millrace.cli.verify.compare.Difference;
+import dev.millrace.cli.verify.compare.Kind;
+import dev.millrace.cli.verify.expect.Source;
+import dev.millrace.cli.verify.expect.Subject;
+import dev.millrace.cli.verify.index.Traits;
+import dev.millrace.sink.flow.Copy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Mends the differences of a report. Rows go through the pipeline again, so only deletes are sent from here. */
+final class Repair {
+    private static final int DELETES_PER_BULK = 1000;
+
+    private final Verification verification;
+    private final Report report;
+    private final boolean deletesForeign;
+    private final Map<Source, Reread> rereads = new LinkedHashMap<>();
+
+    Repair(Verification verification, Report report, boolean deletesForeign) {
+        this.verification = verification;
+        this.report = report;
+        this.deletesForeign = deletesForeign;
+        rows().forEach(row -> {
+            Subject subject = verification.subject(row.table());
+            rereads.computeIfAbsent(subject.source(), Reread::new)
+                    .add(subject.rows().id(), row.key());
+        });
+    }
+
+    /** What {@link #carryOut} does, in words. */
+    List<String> steps() {
+        Map<String, Long> deletes = new TreeMap<>();
+        doomed().forEach(document -> deletes.merge(
+                document.kind() + " documents from " + document.address().index(), 1L, Long::sum));
+        List<String> steps = new ArrayList<>();
+        deletes.forEach((what, count) -> steps.add("delete " + count + " " + what));
+        rereads.values().forEach(reread -> steps.addAll(reread.steps()));
+        return steps;
+    }
+
+    void carryOut(Connect connect, Duration patience) {
+        delete(doomed());
+        rereads.values().forEach(reread -> reread.ask(connect, patience));
+    }
+
+    /**
+     * For rows that a re-read has not mended. Somebody may have written or deleted their documents with a version that
+     * no record will reach, and the index forgets that only some time after a delete.
+     *
+     * @return whether another re-read may help now
+     */
+    boolean outlastVersions(Duration patience, Consumer<String> tell) {
+        long clock = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+        Duration memory = rows().filter(row -> row.kind() == Kind.MISSING || row.version() > clock)
+                .map(row -> row.address().index())
+                .distinct()
+                .map(name -> Traits.of(verification.index(), name).deletesRemembered())
+                .max(Comparator.naturalOrder())
+                .orElse(null);
+        if (memory == null || memory.compareTo(patience) > 0) {
+            return false;
+        }
+        tell.accept("Some rows did not get through. Waiting " + memory.toSeconds()
+                + " s for the index to forget any version that bars them.");
+        delete(rows().filter(row -> row.version() > clock));
+        Waiting.pause(memory.plusSeconds(1)); // The server reads its clock only now and then.
+        return true;
+    }
+
+    private Stream<Difference> rows() {
+        return report.stream().filter(one -> one.kind() == Kind.MISSING || one.kind() == Kind.STALE);
+    }
+
+    /** A rejected row has no address, so any stray of its table may be its last good document. */
+    private Stream<Difference> doomed() {
+        return report.stream().filter(one -> {
+            Summary.Table table = report.summary().tables().get(one.table());
+            return (one.kind() == Kind.STRAY || (one.kind() == Kind.FOREIGN && deletesForeign))
+                    && table != null
+                    && table.differences().getOrDefault(Kind.REJECTED, 0L) == 0;
+        });
+    }
+
+    /** Each goes only at the version that was seen, so a change that has come since stays. */
+    private void delete(Stream<Difference> documents) {
+        List<Copy> bulk = new ArrayList<>();
+        for (Iterator<Difference> left = documents.iterator(); left.hasNext(); ) {
+            Difference document = left.next();
+            bulk.add(new Copy(document.address(), document.version(), null, null));
+            if (bulk.size() == DELETES_PER_BULK || !left.hasNext()) {
+                verification.index().remove(bulk);
+                bulk.clear();
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.millrace.cli.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.verify.compare.Difference;
+import dev.millrace.cli.verify.compare.Fields;
+import dev.millrace.cli.verify.compare.Kind;
+import dev.millrace.cli.verify.compare.Recheck;
+import dev.millrace.cli.verify.compare.Sighting;
+import dev.millrace.cli.verify.expect.Rendering;
+import dev.millrace.cli.verify.expect.Subject;
+import dev.millrace.cli.verify.index.Hit;
+import dev.millrace.cli.verify.index.Ingest.Stored;
+import dev.millrace.emit.Key;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Write;
+import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Lookup;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at suspects one by one: the row by its key, the document by its id, and the two by value. */
+final class Inspector implements Recheck.Witness {
+    private static final String ROUTING = "_routing";
+
+    private final Workbench bench;
+    private final Map<String, Subject> subjects;
+    private final Map<String, Set<String>> unsteadyFields = new TreeMap<>();
+
+    /** One document of one row. */
+    private record Slot(String key, @Nullable Address address) {}
+
+    Inspector(Workbench bench, Map<String, Subject> subjects) {
+        this.bench = bench;
+        this.subjects = subjects;
+    }
+
+    /** By table, the fields that were left out because the row does not decide them. */
+    Map<String, Set<String>> unsteadyFields() {
+        return unsteadyFields;
+    }
+
+    @Override
+    public List<Sighting> look(List<Difference> suspects) {
+        List<Sighting> sightings = new ArrayList<>(Collections.nCopies(suspects.size(), Sighting.GONE));
+        Map<String, List<Integer>> byTable = IntStream.range(0, suspects.size())
+                .boxed()
+                .collect(Collectors.groupingBy(
+                        i -> suspects.get(i).kind().hasRow() ? suspects.get(i).table() : ""));
+        byTable.forEach((table, places) -> {
+            List<Difference> some = places.stream().map(suspects::get).toList();
+            List<Sighting> seen =
+                    table.isEmpty() ? documents(some) : rows(Objects.requireNonNull(subjects.get(table)), some);
+            for (int i = 0; i < places.size(); i++) {
+                sightings.set(places.get(i), seen.get(i));
+            }
+        });
+        bench.rowPace().pay(suspects.size());
+        return sightings;
+    }
+
+    private List<Sighting> documents(List<Difference> suspects) {
+        List<Sighting> sightings = new ArrayList<>(Collections.nCopies(suspects.size(), Sighting.GONE));
+        bench.index().get(suspects.stream().map(Difference::address).toList(), true, (hit, i) -> {
+            Difference was = suspects.get(i);
+            // Under another routing it is another copy, in the same shard.
+            if (hit.address().equals(was.address())) {
+                Difference now = Difference.ofDocument(was.kind(), was.table(), was.address(), hit.version());
+                sightings.set(i, new Sighting(now, 0, hit.isUnedited(hit.source()), null));
+            }
+        });
+        return sightings;
+    }
+
+    private List<Sighting> rows(Subject subject, List<Difference> suspects) {
+        List<Key> keys = suspects.stream()
+                .map(suspect -> new Key(suspect.key().getBytes(UTF_8)))
+                .toList();
+        List<Sighting> sightings = new ArrayList<>();
+        while (sightings.size() < suspects.size()) {
+            int done = sightings.size();
+            Lookup lookup = subject.rows().byKeys(keys.subList(done, keys.size()));
+            sightings.addAll(compare(subject, suspects.subList(done, done + lookup.keysDone()), lookup.rows()));
+        }
+        return sightings;
+    }
+
+    /** A row that is gone, or whose document has moved, has been written since the scan. */
+    private List<Sighting> compare(Subject subject, List<Difference> suspects, List<Image> rows) {
+        String table = subject.name();
+        Map<Slot, Stored> expected = expected(subject, rows);
+        List<Sighting> sightings = new ArrayList<>();
+        List<Integer> places = new ArrayList<>();
+        List<ObjectNode> sources = new ArrayList<>();
+        for (Difference suspect : suspects) {
+            Stored stored = expected.getOrDefault(
+                    new Slot(suspect.key(), null),
+                    expected.getOrDefault(new Slot(suspect.key(), suspect.address()), new Stored(null, null)));
+            if (stored.rejection() != null) {
+                Difference rejected = new Difference(
+                        Kind.REJECTED,
+                        table,
+                        suspect.key(),
+                        suspect.address(),
+                        Difference.ABSENT,
+                        List.of(stored.rejection()));
+                sightings.add(new Sighting(rejected, 0, false, null));
+            } else if (stored.source() == null) {
+                sightings.add(Sighting.GONE);
+            } else {
+                ObjectNode source = comparable(table, stored.source());
+                places.add(sightings.size());
+                sources.add(source);
+                Difference missing = Difference.missing(table, suspect.key(), suspect.address());
+                sightings.add(new Sighting(missing, source.hashCode(), true, null));
+            }
+        }
+        List<Address> addresses =
+                places.stream().map(place -> suspects.get(place).address()).toList();
+        bench.index().get(addresses, false, (hit, i) -> {
+            int place = places.get(i);
+            sightings.set(place, compare(subject, suspects.get(place), sources.get(i), hit));
+        });
+        return sightings;
+    }
+
+    private Sighting compare(Subject subject, Difference suspect, ObjectNode expected, Hit hit) {
+        ObjectNode found = hit.source();
+        boolean byPipeline = hit.isUnedited(found);
+        List<String> fields =
+                new ArrayList<>(Fields.differing(expected, comparable(suspect.table(), found), subject.isJoined()));
+        Address wanted = suspect.address();
+        boolean aliasMayRoute = wanted.routing() == null
+                && !wanted.index().equals(hit.address().index());
+        if (!aliasMayRoute && !Objects.equals(wanted.routing(), hit.address().routing())) {
+            fields.add(ROUTING);
+        }
+        Difference stale = new Difference(Kind.STALE, suspect.table(), suspect.key(), wanted, hit.version(), fields);
+        return new Sighting(fields.isEmpty() ? null : stale, expected.hashCode(), byPipeline, hit.address());
+    }
+
+    /** Where anything may add to a row, such as a time of processing, two renderings show what it adds. */
+    private Map<Slot, Stored> expected(Subject subject, List<Image> rows) {
+        List<Rendering> renderings = subject.render(rows);
+        Map<Slot, Stored> expected = stored(renderings);
+        boolean ingested = renderings.stream()
+                .flatMap(row -> row.documents().stream())
+                .anyMatch(write -> !bench.ingest().pipelines(write).isEmpty());
+        if (ingested || !subject.source().transit().isPlain()) {
+            stored(subject.renderOtherwise(rows)).forEach((slot, other) -> {
+                Stored one = expected.get(slot);
+                if (one != null && one.source() != null && other.source() != null) {
+                    Fields.differing(one.source(), other.source(), false)
+                            .forEach(field -> unsteadyFields
+                                    .computeIfAbsent(subject.name(), unused -> new TreeSet<>())
+                                    .add(field));
+                }
+            });
+        }
+        return expected;
+    }
+
+    /** A row that is rejected as a whole has a slot without an address. */
+    private Map<Slot, Stored> stored(List<Rendering> rows) {
+        Map<Slot, Stored> stored = new HashMap<>();
+        List<Slot> slots = new ArrayList<>();
+        List<Write> writes = new ArrayList<>();
+        for (Rendering row : rows) {
+            if (row.rejection() != null) {
+                stored.put(new Slot(row.key(), null), new Stored(null, row.rejection()));
+            }
+            row.documents().forEach(write -> slots.add(new Slot(row.key(), write.address())));
+            writes.addAll(row.documents());
+        }
+        List<Stored> results = bench.ingest().stored(writes);
+        for (int i = 0; i < slots.size(); i++) {
+            stored.put(slots.get(i), results.get(i));
+        }
+        return stored;
+    }
+
+    private ObjectNode comparable(String table, ObjectNode document) {
+        document.remove(OriginField.NAME);
+        document.remove(unsteadyFields.getOrDefault(table, Set.of()));
+        bench.criteria().ignoredFields().forEach(path -> Fields.remove(document, path));
+        return document;
+    }
+}

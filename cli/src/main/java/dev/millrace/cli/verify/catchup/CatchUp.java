@@ -1,0 +1,137 @@
+package dev.millrace.cli.verify.catchup;
+
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.State;
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.verify.compare.Recheck;
+import dev.millrace.cli.verify.index.Index;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a pipeline without writing to it. The sources' offsets say when they have sent everything. The sink has
+ * written that once later records have come through every partition, or else once nothing arrives any more.
+ */
+public final class CatchUp implements Recheck.Watch {
+    private static final Duration STEP = Duration.ofMillis(100);
+    private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(500);
+
+    /** Bulks that are under way together may end in any order. */
+    private static final Duration LAST_BULKS = Duration.ofMillis(300);
+
+    private static final int CAUTION_IF_BUSY = 4;
+
+    private final Pipeline pipeline;
+    private final Index index;
+    private final List<Leg> legs;
+    private final Duration patience;
+    private final Duration settle;
+    private long progressAt = System.nanoTime();
+    private long quietFrom = progressAt;
+    private long searchedAt = progressAt - BETWEEN_SEARCHES.toNanos();
+    private boolean overtaken;
+    private @Nullable String doubt;
+
+    public CatchUp(Pipeline pipeline, Index index, List<Leg> legs, Duration patience, Duration settle) {
+        this.pipeline = pipeline;
+        this.index = index;
+        this.legs = legs;
+        this.patience = patience;
+        this.settle = settle;
+    }
+
+    /** What is wrong with a connector that does not run. */
+    public static String describe(String name, State state) {
+        return name + " is " + state.summary()
+                + state.error().map(reason -> ": " + reason).orElse(".");
+    }
+
+    @Override
+    public boolean hasCaughtUp() {
+        Connect connect = pipeline.connect().orElse(null);
+        if (connect == null) {
+            return since(quietFrom).compareTo(blindWait()) >= 0;
+        }
+        String waitingFor = obstacle(connect);
+        if (waitingFor == null) {
+            return hasDrained();
+        }
+        quietFrom = System.nanoTime();
+        if (doubt == null && since(progressAt).compareTo(patience) > 0) {
+            doubt = waitingFor + " See millrace status, or raise --wait.";
+        }
+        return false;
+    }
+
+    @Override
+    public @Nullable String doubt() {
+        return doubt;
+    }
+
+    @Override
+    public void noteProgress() {
+        progressAt = System.nanoTime();
+        quietFrom = progressAt;
+    }
+
+    @Override
+    public void pause() {
+        Waiting.pause(STEP);
+    }
+
+    /** Null once all connectors run and the sources have sent everything. */
+    private @Nullable String obstacle(Connect connect) {
+        List<String> names = new ArrayList<>(List.of(pipeline.sink().name()));
+        legs.forEach(leg -> names.add(leg.source().definition().name()));
+        for (String name : names) {
+            State state = connect.state(name);
+            if (!state.isRunning()) {
+                if (state.isHeld() || state.error().isPresent()) {
+                    doubt = describe(name, state);
+                }
+                return describe(name, state);
+            }
+        }
+        String behind = null;
+        for (Leg leg : legs) {
+            boolean hadSent = leg.hasSent();
+            if (leg.follow(connect) || leg.hasSent() != hadSent) {
+                noteProgress();
+            }
+            if (!leg.hasSent()) {
+                behind = leg.source().definition() + " has not caught up in " + patience.toSeconds() + " s.";
+            }
+        }
+        return behind;
+    }
+
+    private boolean hasDrained() {
+        if (overtaken) {
+            return since(quietFrom).compareTo(LAST_BULKS) >= 0;
+        } else if (since(searchedAt).compareTo(BETWEEN_SEARCHES) < 0) {
+            return false;
+        }
+        overtaken = legs.stream().allMatch(leg -> leg.isOvertaken(index));
+        if (overtaken || legs.stream().filter(leg -> leg.isArriving(index)).count() > 0) {
+            noteProgress();
+        }
+        searchedAt = System.nanoTime();
+        boolean busy = legs.stream().anyMatch(Leg::wasBusy);
+        return !overtaken && since(quietFrom).compareTo(settle.multipliedBy(busy ? CAUTION_IF_BUSY : 1)) >= 0;
+    }
+
+    /** Without a worker to ask, only time can tell. */
+    private Duration blindWait() {
+        return legs.stream()
+                .filter(leg -> leg.source().polls())
+                .map(leg -> PollingWatch.twoPolls(leg.source()))
+                .reduce(settle.multipliedBy(CAUTION_IF_BUSY), Duration::plus);
+    }
+
+    private static Duration since(long nanos) {
+        return Duration.ofNanos(System.nanoTime() - nanos);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.millrace.cli.verify.catchup;
+
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.verify.expect.Source;
+import dev.millrace.cli.verify.index.Index;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.source.server.TableId;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One source's part in catching up: first its own, and then that of its records through the sink. */
+public final class Leg {
+    private final Source source;
+    private final Set<Destination> destinations;
+    private final SourceWatch watch;
+    private SourceWatch.@Nullable Standing first;
+    private SourceWatch.@Nullable Standing latest;
+    private double tally = Double.MAX_VALUE;
+
+    public Leg(Source source, List<TableId> tables, Set<Destination> destinations) {
+        this.source = source;
+        this.destinations = destinations;
+        watch = source.polls() ? new PollingWatch(source, tables) : new BinlogWatch(source, tables);
+    }
+
+    Source source() {
+        return source;
+    }
+
+    boolean hasSent() {
+        return latest != null && latest.hasSent();
+    }
+
+    /** Reads the offsets, unless it has sent everything already. True if a pass has got on. */
+    boolean follow(Connect connect) {
+        if (hasSent()) {
+            return false;
+        }
+        SourceWatch.Standing before = latest;
+        SourceWatch.Standing now =
+                watch.check(connect.offsets(source.definition().name()));
+        latest = now;
+        first = first == null ? now : first;
+        return before != null && !before.reading().equals(now.reading());
+    }
+
+    /** Whether it has sent records lately, so that a quiet sink may be a stalled one. */
+    boolean wasBusy() {
+        return first != null && first.seq() != seq();
+    }
+
+    /** A polling source's offset can be older than its last poll, so later records prove nothing. */
+    boolean isOvertaken(Index index) {
+        return !source.polls()
+                && destinations.stream().allMatch(destination -> new Arrivals(index, destination, seq()).areOvertaken());
+    }
+
+    /** Whether some of what it has sent has arrived since the last call. */
+    boolean isArriving(Index index) {
+        double before = tally;
+        tally = destinations.stream()
+                .mapToDouble(destination -> new Arrivals(index, destination, seq()).tally())
+                .sum();
+        return tally > before;
+    }
+
+    private long seq() {
+        return latest == null ? 0 : latest.seq();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.millrace.cli.verify.compare;
+
+import dev.millrace.cli.verify.spool.Codec;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A difference that may only be a change on its way, and what has happened to it in this round.
+ *
+ * @param row a hash of the document that its row should have had at the last look
+ * @param strikes grow with each round that proved nothing, so that every suspect is decided in the end
+ */
+record Suspect(Difference difference, int row, boolean rowChanged, boolean rewritten, int strikes) {
+    private static final int ENOUGH_STRIKES = 12;
+
+    /** A row that changes while its document stands still is unlikely to be innocent for long. */
+    private static final int STRIKES_FOR_STANDING_STILL = 4;
+
+    static Suspect of(Difference difference, int row) {
+        return new Suspect(difference, row, false, false, 0);
+    }
+
+    /** Null if it is cleared: the two agree, or both are changing, as those of a hot row do. */
+    @Nullable
+    Suspect after(Sighting sighting) {
+        Difference now = sighting.difference();
+        if (now == null) {
+            return null;
+        }
+        boolean changed = rowChanged || sighting.row() != row;
+        boolean written = rewritten || (now.version() != difference.version() && sighting.byPipeline());
+        return written && (changed || !now.kind().hasRow())
+                ? null
+                : new Suspect(now, sighting.row(), changed, written, strikes);
+    }
+
+    /** For a round in which the pipeline has caught up. */
+    boolean isProven() {
+        return (!rowChanged && !rewritten) || nextRound().strikes >= ENOUGH_STRIKES;
+    }
+
+    Suspect nextRound() {
+        return new Suspect(difference, row, false, false, strikes + (rewritten ? 1 : STRIKES_FOR_STANDING_STILL));
+    }
+
+    static Codec<Suspect> codec(Codec<Difference> differences) {
+        return new Codec<>() {
+            @Override
+            public int maxBytes(Suspect value) {
+                return differences.maxBytes(value.difference) + 2 * Integer.BYTES + 2;
+            }
+
+            @Override
+            public void write(Suspect value, ByteBuffer out) {
+                differences.write(value.difference, out);
+                out.putInt(value.row)
+                        .put((byte) (value.rowChanged ? 1 : 0))
+                        .put((byte) (value.rewritten ? 1 : 0))
+                        .putInt(value.strikes);
+            }
+
+            @Override
+            public Suspect read(ByteBuffer in) {
+                return new Suspect(differences.read(in), in.getInt(), in.get() != 0, in.get() != 0, in.getInt());
+            }
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.cli.verify.expect;
+
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.core.MillraceConverter;
+import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.storage.Converter;
+import org.apache.kafka.connect.storage.ConverterConfig;
+import org.apache.kafka.connect.storage.ConverterType;
+import org.apache.kafka.connect.storage.HeaderConverter;
+import org.apache.kafka.connect.storage.SimpleHeaderConverter;
+
+/** The converters of one connector: its own, or else its worker's. */
+record Converters(Converter key, Converter value, HeaderConverter header) implements AutoCloseable {
+    private static final String HEADER = "header.converter";
+
+    static Converters of(Definition connector, WorkerSetup worker) {
+        Map<String, String> settings = owner(connector, worker, HEADER);
+        HeaderConverter header = worker.create(
+                settings.getOrDefault(HEADER, SimpleHeaderConverter.class.getName())
+                        .strip(),
+                HeaderConverter.class);
+        Map<String, String> own = Utils.entriesWithPrefix(settings, HEADER + ".");
+        own.put(ConverterConfig.TYPE_CONFIG, ConverterType.HEADER.getName());
+        Chain.inOwnLoader(header, () -> header.configure(own));
+        return new Converters(converter(connector, worker, true), converter(connector, worker, false), header);
+    }
+
+    boolean areOurs() {
+        return key instanceof MillraceConverter && value instanceof MillraceConverter;
+    }
+
+    @Override
+    public void close() {
+        Utils.closeQuietly(key, "the key converter");
+        Utils.closeQuietly(value, "the value converter");
+        Utils.closeQuietly(header, "the header converter");
+    }
+
+    private static Converter converter(Definition connector, WorkerSetup worker, boolean isKey) {
+        String setting = isKey ? "key.converter" : "value.converter";
+        Map<String, String> settings = owner(connector, worker, setting);
+        String name = settings.getOrDefault(setting, "").strip();
+        if (name.isEmpty()) {
+            throw new Failure(connector + " leaves " + setting + " to its worker, and a converter can change"
+                    + " documents. Give the worker's properties file with --worker-config.");
+        }
+        Converter converter = worker.create(name, Converter.class);
+        Chain.inOwnLoader(
+                converter, () -> converter.configure(Utils.entriesWithPrefix(settings, setting + "."), isKey));
+        return converter;
+    }
+
+    private static Map<String, String> owner(Definition connector, WorkerSetup worker, String setting) {
+        return connector.text(setting).isEmpty() ? worker.settings() : connector.resolved();
+    }
+}

@@ -1,0 +1,79 @@
+package dev.millrace.cli.verify.expect;
+
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.core.Op;
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.source.inspect.Readable;
+import dev.millrace.source.join.Definition;
+import dev.millrace.source.table.Image;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.connect.errors.DataException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A table, and the way of its rows through the pipeline. */
+public record Subject(Source source, Readable rows, SinkPreview sink) {
+    /** Far enough to change every part of a date. */
+    private static final long LONG_AGO_MILLIS =
+            Duration.ofDays(400).plusSeconds(3661).toMillis();
+
+    /** Its origin, such as {@code main.shop.orders}. */
+    public String name() {
+        return rows.feed().origin().toString();
+    }
+
+    public boolean isJoined() {
+        return Definition.isDocument(rows.id());
+    }
+
+    public List<Rendering> render(List<Image> images) {
+        long now = System.currentTimeMillis();
+        return render(images, Op.READ, Moment.outsideTheLog(now), new Transit.Place(0, 0, now));
+    }
+
+    /** The same rows by another way and at another time. What comes out differently does not depend on the row. */
+    public List<Rendering> renderOtherwise(List<Image> images) {
+        Waiting.pause(Duration.ofMillis(2)); // For transforms that read the clock.
+        long then = System.currentTimeMillis() - LONG_AGO_MILLIS;
+        return render(images, Op.CREATE, new Moment(then, "0-1-1", "binlog.000001", 4), new Transit.Place(1, 1, then));
+    }
+
+    /** Where the table's sweeps go. Empty if they do not get through. */
+    public List<Destination> sweptByMarker() {
+        try {
+            return swept(source.transit().carry(rows.marker()));
+        } catch (RejectedException | DataException e) {
+            return List.of();
+        }
+    }
+
+    /** Those destinations of a record's table that do not keep deleted rows. */
+    public List<Destination> swept(@Nullable SinkRecord record) {
+        return record == null ? List.of() : sink.mirrors(record);
+    }
+
+    private List<Rendering> render(List<Image> images, Op op, Moment moment, Transit.Place place) {
+        List<SourceRecord> records = rows.records(images, op, moment);
+        List<Rendering> renderings = new ArrayList<>(records.size());
+        for (int i = 0; i < records.size(); i++) {
+            renderings.add(render(String.valueOf(images.get(i).key()), records.get(i), place));
+        }
+        return renderings;
+    }
+
+    private Rendering render(String key, SourceRecord made, Transit.Place place) {
+        try {
+            SinkRecord record = source.transit().carry(made, place);
+            return new Rendering(key, record, record == null ? List.of() : sink.documents(record), null);
+        } catch (RejectedException e) {
+            return new Rendering(key, null, List.of(), e.getMessage());
+        } catch (DataException e) {
+            return new Rendering(key, null, List.of(), "the sink: " + e.getMessage());
+        }
+    }
+}

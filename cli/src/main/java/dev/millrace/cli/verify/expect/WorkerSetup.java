@@ -1,0 +1,71 @@
+package dev.millrace.cli.verify.expect;
+
+import dev.millrace.cli.console.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.runtime.WorkerConfig;
+import org.apache.kafka.connect.runtime.isolation.Plugins;
+import org.jspecify.annotations.Nullable;
+
+/** What connectors take from their worker and its REST API does not tell: default converters, and plugins. */
+public final class WorkerSetup {
+    private final Map<String, String> settings;
+    private final List<String> pluginPath = new ArrayList<>();
+    private @Nullable Plugins plugins;
+
+    /** {@code properties} is the worker's own file. */
+    public WorkerSetup(@Nullable Path properties, List<Path> pluginPath) {
+        try {
+            settings = properties == null ? Map.of() : Utils.propsToStringMap(Utils.loadProps(properties.toString()));
+        } catch (IOException e) {
+            throw new Failure("Cannot read " + properties + ": " + Failure.describe(e), e);
+        }
+        for (Path folder : pluginPath) {
+            if (!Files.isDirectory(folder)) {
+                throw new Failure(folder + " is not a folder. Give --plugin-path as the worker's plugin.path is.");
+            }
+            this.pluginPath.add(folder.toString());
+        }
+        if (pluginPath.isEmpty() && settings.containsKey(WorkerConfig.PLUGIN_PATH_CONFIG)) {
+            this.pluginPath.add(settings.get(WorkerConfig.PLUGIN_PATH_CONFIG));
+        }
+    }
+
+    Map<String, String> settings() {
+        return settings;
+    }
+
+    /** {@code name} is a class's, or one of the short ones that Connect accepts. */
+    <T> T create(String name, Class<T> kind) {
+        try {
+            return Utils.newInstance(load(name).asSubclass(kind));
+        } catch (ClassNotFoundException | LinkageError e) {
+            throw new Failure(
+                    "Cannot load " + name + ", which the pipeline uses. Give the folder that holds its plugin with"
+                            + " --plugin-path.",
+                    e);
+        } catch (ClassCastException e) {
+            throw new Failure(name + " is not a " + kind.getSimpleName() + ". Correct the connector's settings.", e);
+        }
+    }
+
+    /** Scanning for plugins takes seconds, and most pipelines use only what this command holds. */
+    private Class<?> load(String name) throws ClassNotFoundException {
+        try {
+            return Class.forName(name);
+        } catch (ClassNotFoundException notBuiltIn) {
+            if (plugins == null) {
+                plugins = new Plugins(
+                        pluginPath.isEmpty()
+                                ? Map.of(WorkerConfig.PLUGIN_DISCOVERY_CONFIG, "service_load")
+                                : Map.of(WorkerConfig.PLUGIN_PATH_CONFIG, String.join(",", pluginPath)));
+            }
+            return plugins.pluginClass(name);
+        }
+    }
+}

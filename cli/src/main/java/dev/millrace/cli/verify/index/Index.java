@@ -1,0 +1,146 @@
+package dev.millrace.cli.verify.index;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.elasticsearch.Connection;
+import dev.millrace.elasticsearch.RawReply;
+import dev.millrace.elasticsearch.Reply;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.sink.cluster.Inspection;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Copy;
+import dev.millrace.sink.mapping.OriginField;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The search cluster, as far as a verification needs it. For any number of threads. */
+public final class Index implements AutoCloseable {
+    private static final int MAX_REPLY_BYTES = 12 << 20;
+
+    /** Elasticsearch takes no larger request, by default. */
+    private static final int MAX_DOCUMENT_BYTES = 101 << 20;
+
+    private final SearchClient client;
+    private final Inspection sink;
+
+    public Index(Connection connection) {
+        client = new SearchClient(connection);
+        sink = new Inspection(client);
+    }
+
+    /** Makes all writes so far visible to searches. False if there is no such index. */
+    public boolean refresh(String indices) {
+        return sink.refresh(indices);
+    }
+
+    /** Deletes these very versions, and spares whatever has replaced them. */
+    public int remove(List<Copy> copies) {
+        return sink.remove(copies);
+    }
+
+    /** Hands over each document that exists, with its place in the list. Behind an alias it is the copy that counts. */
+    public void get(List<Address> addresses, boolean onlyOrigin, ObjIntConsumer<Hit> found) {
+        Map<String, List<String>> members = new HashMap<>();
+        List<Address> places = new ArrayList<>();
+        List<Integer> owners = new ArrayList<>();
+        for (int i = 0; i < addresses.size(); i++) {
+            Address address = addresses.get(i);
+            for (String member : members.computeIfAbsent(address.index(), sink::members)) {
+                places.add(new Address(member, address.id(), address.routing()));
+                owners.add(i);
+            }
+        }
+        Map<String, String> parameters = onlyOrigin ? Map.of("_source_includes", OriginField.NAME) : Map.of();
+        int lastFound = -1;
+        int count = places.size();
+        for (int done = 0; done < places.size(); ) {
+            List<Address> asked = places.subList(done, Math.min(places.size(), done + count));
+            Object body = Map.of("docs", asked.stream().map(Index::reference).toList());
+            Optional<Hits> reply = fetch("/_mget", parameters, body, asked.size());
+            if (reply.isEmpty()) {
+                count = Math.max(1, asked.size() / 4);
+                continue;
+            } else if (reply.get().all().size() != asked.size()) {
+                throw new Failure("The reply to a multi-get lacks some of the documents.");
+            }
+            for (Hit hit : reply.get().all()) {
+                int owner = owners.get(done++);
+                if (hit != null && owner != lastFound) {
+                    lastFound = owner;
+                    found.accept(hit, owner);
+                }
+            }
+        }
+    }
+
+    /** A missing node if there is no such index. */
+    public JsonNode search(String indices, Object body) {
+        return ask("POST", path(indices, "_search"), Map.of("allow_partial_search_results", "false"), body);
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    /** A missing node if there is no such index. */
+    JsonNode ask(String method, String path, Map<String, String> parameters, @Nullable Object body) {
+        Reply reply = send(method, path, parameters, body);
+        if (reply.error().path("type").asText().equals("index_not_found_exception")) {
+            return MissingNode.getInstance();
+        } else if (!reply.ok() || reply.body().isMissingNode()) {
+            throw refusal(path, reply);
+        }
+        return reply.body();
+    }
+
+    Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
+        try {
+            return client.send(method, path, parameters, body);
+        } catch (IOException e) {
+            throw silence(e);
+        }
+    }
+
+    /** Empty if so many documents are too much for one reply. */
+    Optional<Hits> fetch(String path, Map<String, String> parameters, Object body, int documents) {
+        try {
+            Optional<RawReply> reply =
+                    client.fetch(path, parameters, body, documents == 1 ? MAX_DOCUMENT_BYTES : MAX_REPLY_BYTES);
+            if (reply.isEmpty() && documents == 1) {
+                throw new Failure("A document is over 100 MB, which is too large to verify.");
+            } else if (reply.isEmpty()) {
+                return Optional.empty();
+            } else if (!reply.get().ok()) {
+                throw refusal(path, reply.get().parsed());
+            }
+            return Optional.of(new Hits(reply.get().body()));
+        } catch (IOException e) {
+            throw silence(e);
+        }
+    }
+
+    private static Map<String, String> reference(Address address) {
+        return address.routing() == null
+                ? Map.of("_index", address.index(), "_id", address.id())
+                : Map.of("_index", address.index(), "_id", address.id(), "routing", address.routing());
+    }
+
+    private static Failure refusal(String path, Reply reply) {
+        return new Failure("The search cluster answered " + reply + " to " + path + "."
+                + (reply.status() == 403 ? " Grant the privileges that docs/verifying.md lists." : ""));
+    }
+
+    private static Failure silence(IOException cause) {
+        return new Failure("The search cluster gives no usable answer (" + Failure.describe(cause) + ").", cause);
+    }
+}

@@ -1,0 +1,57 @@
+package dev.millrace.cli.verify.index;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * The documents that match a query at the moment when it is opened. They come in the order in which they are stored,
+ * and their source is not filtered, since the server then copies it without parsing.
+ */
+public final class Scroll implements AutoCloseable {
+    private static final String PATH = "/_search/scroll";
+    private static final String KEEP_ALIVE = "10m";
+
+    private final Index index;
+    private final int pageSize;
+    private Hits page;
+
+    /** A scroll cannot give a page again, so the caller must begin anew with smaller ones. */
+    public static final class PageTooLargeException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    /** {@code source} is true, or the one field that is wanted. */
+    public Scroll(Index index, String indices, Object query, Object source, int pageSize) {
+        this.index = index;
+        this.pageSize = pageSize;
+        page = fetch(
+                path(indices, "_search"),
+                Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
+                Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source));
+    }
+
+    public void forEachPage(Consumer<List<Hit>> action) {
+        while (true) {
+            action.accept(page.all().stream().map(Objects::requireNonNull).toList());
+            if (page.all().size() < pageSize) {
+                return;
+            }
+            page = fetch(PATH, Map.of(), Map.of("scroll", KEEP_ALIVE, "scroll_id", page.scrollId()));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!page.scrollId().isEmpty()) {
+            index.send("DELETE", PATH, Map.of(), Map.of("scroll_id", page.scrollId()));
+        }
+    }
+
+    private Hits fetch(String path, Map<String, String> parameters, Object body) {
+        return index.fetch(path, parameters, body, pageSize).orElseThrow(PageTooLargeException::new);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.cli.verify.index;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings of some indices that decide what becomes of a document.
+ *
+ * @param indices for each, its settings and the mapping of its source
+ */
+public record Traits(JsonNode indices) {
+    private static final String NONE = "_none";
+    private static final Pattern TIME = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
+    private static final Map<String, Long> MILLIS =
+            Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+
+    public static Traits of(Index index, String names) {
+        return new Traits(index.ask("GET", path(names), Map.of("filter_path", "error,*.settings,*.mappings._source"), null));
+    }
+
+    /** Why what they give back is not what was written; null if it is. */
+    public @Nullable String sourceProblem() {
+        return indices.propertyStream()
+                .filter(index -> !keepsSource(index.getValue()))
+                .map(index -> "The index " + index.getKey() + " does not keep whole documents in _source. Verify an"
+                        + " index without synthetic, disabled or pruned _source.")
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The ingest pipelines that a write goes through, given the one that it names. */
+    public List<String> pipelines(@Nullable String named) {
+        return Stream.of(Objects.requireNonNullElse(named, setting("default_pipeline")), setting("final_pipeline"))
+                .filter(name -> !name.isEmpty() && !name.equals(NONE))
+                .toList();
+    }
+
+    /** For how long the version of a deleted document bars writes with a lower one. */
+    public Duration deletesRemembered() {
+        Matcher time = TIME.matcher(setting("gc_deletes"));
+        return time.matches()
+                ? Duration.ofMillis(Long.parseLong(time.group(1)) * MILLIS.getOrDefault(time.group(2), 1L))
+                : Duration.ofMinutes(1);
+    }
+
+    private String setting(String name) {
+        return indices.valueStream()
+                .map(index -> index.at("/settings/index").path(name).asText())
+                .filter(value -> !value.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+
+    private static boolean keepsSource(JsonNode index) {
+        JsonNode source = index.at("/mappings/_source");
+        String mode = index.at("/settings/index/mapping/source/mode")
+                .asText(source.path("mode").asText());
+        return source.path("enabled").asBoolean(true)
+                && source.path("includes").isEmpty()
+                && source.path("excludes").isEmpty()
+                && (mode.isEmpty() || mode.equalsIgnoreCase("stored"));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.millrace.cli.repair;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.core.Patterns;
+import dev.millrace.source.merge.RereadRequest;
+import dev.millrace.source.server.TableId;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class RereadTest {
+    private static final TableId ODD = new TableId("a,b", " \\E.*${env:X}é\" ");
+
+    @Test
+    void namesTablesLiterally() {
+        String setting = Reread.tablesSetting(Set.of(ODD, new TableId("shop", "t")));
+        Patterns patterns = Patterns.of(setting);
+        assertThat(setting).doesNotContain("${");
+        assertThat(patterns.matches(ODD.toString())).isTrue();
+        assertThat(patterns.matches("shop.t")).isTrue();
+        assertThat(patterns.matches("shop_t")).isFalse();
+    }
+
+    @Test
+    void keepsKeysFromBeingTakenForPlaceholders() {
+        String setting = Reread.keysSetting(Map.of(ODD, Set.of("{\"id\":\"\\\\${env:HOME}\"}")));
+        assertThat(setting).doesNotContain("${");
+        assertThat(RereadRequest.of("", setting, "")
+                        .keys()
+                        .path(ODD.toString())
+                        .at("/0/id")
+                        .asText())
+                .isEqualTo("\\${env:HOME}");
+    }
+}
