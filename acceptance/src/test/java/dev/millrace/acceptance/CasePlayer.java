@@ -1,10 +1,13 @@
 package dev.millrace.acceptance;
 
+import static dev.millrace.testbed.TestbedException.attempt;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Json;
+import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Server;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Topics;
@@ -65,6 +68,7 @@ final class CasePlayer {
             case "kill" -> server(argument).restart();
             case "recreate-topic" -> recreate(pipeline.topic(argument));
             case "http" -> http(argument.split("\\s+", 3));
+            case "millrace" -> millrace(words(argument, 2));
             default ->
                 throw new IllegalArgumentException("@" + directive + " is no directive; docs/testing.md lists them");
         }
@@ -112,6 +116,16 @@ final class CasePlayer {
     private void http(String[] words) {
         JsonNode reply = stack.search().request(words[0], words[1], words.length > 2 ? words[2] : "");
         assertThat(reply.has("error")).as("an error in %s", reply).isFalse();
+    }
+
+    private void millrace(String[] words) {
+        ProcessBuilder command = new ProcessBuilder(Project.root().resolve("millrace").toString());
+        command.command().addAll(List.of(words[1].split("\\s+")));
+        command.command().addAll(List.of("--connect", stack.worker().url(), pipeline.sink().connector().name()));
+        Process process = attempt("start millrace", command.redirectErrorStream(true)::start);
+        String printed = attempt("read from millrace", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
+        int status = attempt("wait for millrace", process::waitFor);
+        assertThat(status).as("the status of millrace, which printed: %s", printed).isEqualTo(Integer.parseInt(words[0]));
     }
 
     private Pipeline.Side side(String name) {

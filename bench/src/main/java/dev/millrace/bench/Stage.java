@@ -25,7 +25,8 @@ enum Stage {
     FRESH("how soon joined documents follow their rows into the index", rig -> new Freshness(rig).measure()),
     UPDATE("one UPDATE of rows of 1 KB into the index, with a worker kill", rig -> new UpdateStage(rig).measure()),
     POLL("the polling source beside the binlog source, and its idle polls", rig -> new PullStages(rig).poll()),
-    SEARCH("the Elasticsearch source beside a bare scroll", rig -> new PullStages(rig).search());
+    SEARCH("the Elasticsearch source beside a bare scroll", rig -> new PullStages(rig).search()),
+    VERIFY("millrace verify under writes, beside the load of its index", rig -> new VerifyStage(rig).measure());
 
     /** The comparisons with the peers on the main table. */
     static final List<Stage> HEADLINES = List.of(LOAD, STREAM, JSON, SINK, INDEX, FOLLOW, LATENCY);
