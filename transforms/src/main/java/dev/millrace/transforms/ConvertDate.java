@@ -76,7 +76,7 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
         }
     }
 
-    private static Locale locale(String tag) {
+    static Locale locale(String tag) {
         Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
         if (!List.of(Locale.getISOLanguages()).contains(locale.getLanguage())) {
             throw new IllegalArgumentException("Name a language such as en, de or pt-BR.");

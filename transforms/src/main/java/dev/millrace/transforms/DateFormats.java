@@ -63,8 +63,17 @@ final class DateFormats {
                 .toList();
     }
 
-    @SuppressWarnings("JavaUtilDate") // Connect's logical types are made of it.
     Instant read(Object value) {
+        Instant instant = find(value);
+        if (instant == null) {
+            throw new InvalidRowException("is not a date of the years 0 to 9999 in the form " + list);
+        }
+        return instant;
+    }
+
+    @SuppressWarnings("JavaUtilDate") // Connect's logical types are made of it.
+    @Nullable
+    Instant find(Object value) {
         for (Function<Object, Instant> format : formats) {
             Instant instant =
                     value instanceof Date date ? Instant.ofEpochMilli(date.getTime()) : attempt(format, value);
@@ -72,7 +81,7 @@ final class DateFormats {
                 return instant;
             }
         }
-        throw new InvalidRowException("is not a date of the years 0 to 9999 in the form " + list);
+        return null;
     }
 
     private static @Nullable Instant attempt(Function<Object, Instant> format, Object value) {

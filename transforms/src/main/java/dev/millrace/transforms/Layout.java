@@ -3,10 +3,13 @@ package dev.millrace.transforms;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -69,10 +72,26 @@ final class Layout {
 
     /** Converts the fields of that name, in any letter case. */
     void convert(String name, Conversion.Planner planner) {
+        convertEach(field -> field.equalsIgnoreCase(name) ? planner : input -> null);
+    }
+
+    /** Converts every field, by the planner for its name. */
+    void convertEach(Function<String, Conversion.Planner> planners) {
         slots.replaceAll(slot -> {
-            Conversion conversion = slot.name.equalsIgnoreCase(name) ? planner.plan(slot.schema) : null;
+            Conversion conversion = planners.apply(slot.name).plan(slot.schema);
             return conversion == null ? slot : slot.through(conversion);
         });
+    }
+
+    /** Of fields that end up with one name, the last counts. */
+    void renameEach(UnaryOperator<String> newName) {
+        Map<String, Slot> byName = new LinkedHashMap<>();
+        for (Slot slot : slots) {
+            Slot renamed = slot.named(newName.apply(slot.name));
+            byName.put(renamed.name, renamed);
+        }
+        slots.clear();
+        slots.addAll(byName.values());
     }
 
     /** Takes the place of the field of its name, or else comes last. */

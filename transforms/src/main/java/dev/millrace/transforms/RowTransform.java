@@ -51,7 +51,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public @Nullable R apply(R record) {
-        if (record.value() == null || !tables.include(record)) {
+        if (record.value() == null || !concerns(record)) {
             return record;
         }
         try {
@@ -71,6 +71,21 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public void close() {}
+
+    boolean concerns(R record) {
+        return tables.include(record);
+    }
+
+    R withKey(R record, String key) {
+        return record.newRecord(
+                record.topic(),
+                record.kafkaPartition(),
+                Schema.STRING_SCHEMA,
+                key,
+                record.valueSchema(),
+                record.value(),
+                record.timestamp());
+    }
 
     R withValue(R record, @Nullable Object value) {
         return withValue(record, value, record.headers());

@@ -38,6 +38,8 @@ import org.junit.jupiter.params.provider.CsvSource;
         ToGeoPoint   | latitude=a;longitude=b
         MaskFields   | fields=a
         FilterRows   | condition=row.b > 5
+        RiverValues  | lists=a
+        EditFields   | steps=[["remove", "a"]]
         Flatten      | tables=
         ToCanal      | tables=
         """)

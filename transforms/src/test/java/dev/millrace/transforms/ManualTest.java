@@ -58,7 +58,7 @@ class ManualTest {
                 .results()
                 .map(found -> found.group(1))
                 .toList();
-        assertThat(discovered()).hasSize(10).hasSameElementsAs(shown);
+        assertThat(discovered()).hasSize(14).hasSameElementsAs(shown);
         assertThat(discovered())
                 .allSatisfy(name ->
                         assertThat(((Versioned) Chain.create(name)).version()).isEqualTo(Version.CURRENT));
