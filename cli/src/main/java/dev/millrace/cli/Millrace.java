@@ -6,6 +6,7 @@ import dev.millrace.cli.console.Exit;
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.deploy.ApplyCommand;
 import dev.millrace.cli.repair.RepairCommand;
+import dev.millrace.cli.migrate.ImportCommand;
 import dev.millrace.cli.run.RunCommand;
 import dev.millrace.cli.verify.VerifyCommand;
 import dev.millrace.core.Version;
@@ -30,6 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ApplyCommand.class,
             VerifyCommand.class,
             RepairCommand.class,
+            ImportCommand.class,
             HelpCommand.class,
         })
 public final class Millrace {

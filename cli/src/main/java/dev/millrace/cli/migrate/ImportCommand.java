@@ -1,0 +1,117 @@
+package dev.millrace.cli.migrate;
+
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.migrate.logstash.LogstashImport;
+import dev.millrace.cli.migrate.model.Connector;
+import dev.millrace.cli.migrate.model.Report;
+import dev.millrace.cli.migrate.model.Report.Note;
+import dev.millrace.cli.migrate.model.Report.Sort;
+import dev.millrace.cli.migrate.model.Request;
+import dev.millrace.cli.migrate.river.RiverImport;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code millrace import}. */
+@Command(
+        name = "import",
+        description = "Turns a river.toml or a Logstash pipeline into connector files, and says what will differ.")
+public final class ImportCommand implements Callable<Integer> {
+    private enum Format {
+        RIVER,
+        LOGSTASH,
+        PIPELINES
+    }
+
+    /** What {@code --json} prints. */
+    public record Result(List<String> files, List<Remark> notes) {}
+
+    public record Remark(String sort, String file, int line, String setting, String text) {}
+
+    @Mixin
+    private Output output = new Output();
+
+    @Parameters(paramLabel = "FILE", description = "A river.toml, a Logstash file or folder, or a pipelines.yml.")
+    private Path file = Path.of("");
+
+    @Option(names = "--out", paramLabel = "FOLDER", description = "Where the files go. Default: connectors.")
+    private Path folder = Path.of("connectors");
+
+    @Option(names = "--name", description = "Starts the names of connectors and topics. Default: river or logstash.")
+    private @Nullable String name;
+
+    @Option(names = "--resume", description = "Begin at the old tool's saved position, and not with a load.")
+    private boolean resume;
+
+    @Option(names = "--timezone", paramLabel = "ZONE", description = "The old tool's zone. Default: this machine's.")
+    private ZoneId zone = ZoneId.systemDefault();
+
+    @Option(names = "--format", description = "river, logstash or pipelines. Default: by the file's extension.")
+    private @Nullable Format format;
+
+    @Option(names = "--support-escapes", description = "For a logstash.yml with config.support_escapes: true.")
+    private boolean escapes;
+
+    @Option(names = "--force", description = "Replace files that exist.")
+    private boolean force;
+
+    @Override
+    public Integer call() throws IOException {
+        String stem = name == null ? null : Connector.legalName(name);
+        Request request = new Request(file, stem, zone, resume, escapes, System.getenv());
+        Report report = new Report();
+        List<Connector> connectors =
+                switch (format == null ? formatByName() : format) {
+                    case RIVER -> new RiverImport(request, report).connectors();
+                    case LOGSTASH -> new LogstashImport(request, report).ofPipeline();
+                    case PIPELINES -> new LogstashImport(request, report).ofPipelinesFile();
+                };
+        List<Note> notes = report.finish();
+        List<Path> files = OutFolder.write(folder, connectors, force);
+        output.result(
+                new Result(
+                        files.stream().map(Path::toString).toList(),
+                        notes.stream().map(ImportCommand::remark).toList()),
+                out -> print(files, notes, out));
+        boolean whole = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
+        return whole ? Exit.GOOD : Exit.FINDING;
+    }
+
+    private Format formatByName() {
+        String path = file.toString().toLowerCase(Locale.ROOT);
+        if (path.endsWith(".toml")) {
+            return Format.RIVER;
+        }
+        return path.endsWith(".yml") || path.endsWith(".yaml") ? Format.PIPELINES : Format.LOGSTASH;
+    }
+
+    private static Remark remark(Note note) {
+        String sort = note.sort().name().toLowerCase(Locale.ROOT);
+        return new Remark(sort, note.spot().file(), note.spot().line(), note.setting(), note.text());
+    }
+
+    private void print(List<Path> files, List<Note> notes, PrintWriter out) {
+        Sort section = null;
+        for (Note note : notes) {
+            if (note.sort() != section) {
+                out.println((section == null ? "" : "\n") + note.sort().heading() + ":");
+                section = note.sort();
+            }
+            out.println("  " + (note.spot() + " " + note.setting()).strip() + ": " + note.text());
+        }
+        out.println();
+        files.forEach(written -> out.println("Wrote " + written));
+        out.println(
+                files.isEmpty() ? "Nothing in it goes from MySQL to Elasticsearch." : "Next: millrace check " + folder);
+    }
+}

@@ -1,0 +1,109 @@
+package dev.millrace.cli.migrate.logstash;
+
+import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
+
+import dev.millrace.cli.migrate.logstash.Syntax.Comparison;
+import dev.millrace.cli.migrate.logstash.Syntax.Constant;
+import dev.millrace.cli.migrate.logstash.Syntax.Field;
+import dev.millrace.cli.migrate.model.Node;
+import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.transforms.Phrase;
+import dev.millrace.transforms.Reference;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What one elasticsearch output does with the events of one input.
+ *
+ * @param index as the sink's template
+ * @param id as Logstash's, or empty if Elasticsearch made ids up
+ * @param action the one for all events, or else {@code index}
+ * @param writes the condition on events that it writes
+ * @param deletes the condition on those whose documents it deletes
+ */
+record Delivery(
+        Options output, String index, String id, Set<String> idColumns, String action, String writes, String deletes) {
+    /** {@code reaches} is the condition on the events that get to the output. */
+    static Delivery of(Options output, String reaches, Cel cel) {
+        if (output.text("script", "upsert").isPresent()) {
+            throw new Unfit("The sink writes whole documents, and runs no script or upsert.");
+        } else if (output.text("data_stream").filter("true"::equals).isPresent()) {
+            throw new Unfit("A data stream takes no updates. Write to an index.");
+        }
+        Optional<String> named = output.text("index");
+        Optional<String> alias = output.text("ilm_rollover_alias")
+                .filter(unused -> !output.text("ilm_enabled").orElse("").equals("false"));
+        String index = template(
+                alias.or(() -> named)
+                        .orElseThrow(
+                                () -> new Unfit(
+                                        "Its index depends on Logstash's version and settings. Set index to the name that it has.")),
+                output,
+                cel.facts());
+        if (index.startsWith("${")) {
+            throw new Unfit("The sink does not let a row choose the start of its index's name.");
+        }
+        String id = Joda.inText(output.text("document_id").orElse(""));
+        Set<String> columns = cel.facts().of(Phrase.parse(id)).columns();
+        if (!id.isEmpty() && columns.isEmpty()) {
+            throw new Unfit("Its document_id comes from no column, or by a filter that is not carried over.");
+        }
+        Phrase action = Phrase.parse(output.text("action").orElse("index"));
+        if (cel.facts().of(action).constant() instanceof String always) {
+            boolean deletes = always.equals("delete");
+            return new Delivery(
+                    output, index, id, columns, always, deletes ? Cel.FALSE : reaches, deletes ? reaches : Cel.FALSE);
+        } else if (action.parts().size() == 1 && action.parts().get(0) instanceof Phrase.Value value) {
+            Node delete = new Node.Scalar(output.spot(), "delete", false);
+            String deletes = cel.of(new Comparison("==", new Field(value.field()), new Constant(delete)));
+            output.note(DIFFERS, "Every action but delete writes the whole document.", "action");
+            return new Delivery(output, index, id, columns, "index", reaches, Cel.and(reaches, deletes));
+        }
+        throw new Unfit("Its action must be a word, or one field.");
+    }
+
+    /** Logstash's text with fields, as a template of the sink's. */
+    static String template(String text, Options output, Facts facts) {
+        StringBuilder template = new StringBuilder();
+        for (Phrase.Part part : Phrase.parse(Joda.inText(text)).parts()) {
+            if (part instanceof Phrase.Literal literal) {
+                template.append(plain(literal.text()));
+            } else if (part instanceof Phrase.Value value) {
+                template.append(variable(value.field(), facts.get(value.field())));
+            } else if (!facts.get(Reference.TIMESTAMP).isAbsent()) {
+                String pattern = ((Phrase.Time) part).pattern();
+                template.append("${row.@timestamp|").append(pattern).append('}');
+                output.note(
+                        DIFFERS,
+                        "When a row's @timestamp changes, its document moves, and no copy stays behind."
+                                + (pattern.contains("w") ? " Weeks begin on Sunday, and not on Monday." : ""),
+                        "index");
+            }
+        }
+        return template.toString();
+    }
+
+    /** The cluster and the index. */
+    List<Object> place() {
+        return List.of(output.texts("hosts"), output.texts("cloud_id"), index);
+    }
+
+    private static String variable(Reference field, Fact fact) {
+        if (fact.constant() instanceof String constant) {
+            return plain(constant);
+        } else if (fact.isAbsent()
+                || field.isWithin(Facts.METADATA)
+                || field.toString().matches("(?s).*[{}|].*")) {
+            throw new Unfit("It needs " + field + ", which is neither the same for all rows nor in the document.");
+        }
+        return "${row." + String.join(".", field.names()) + "}";
+    }
+
+    private static String plain(String text) {
+        if (text.contains("${")) {
+            throw new Unfit("The sink would take its ${ for a variable.");
+        }
+        return text;
+    }
+}

@@ -1,0 +1,256 @@
+package dev.millrace.cli.migrate.logstash;
+
+import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+
+import dev.millrace.cli.migrate.logstash.Syntax.Branch;
+import dev.millrace.cli.migrate.logstash.Syntax.Field;
+import dev.millrace.cli.migrate.logstash.Syntax.Plugin;
+import dev.millrace.cli.migrate.logstash.Syntax.Statement;
+import dev.millrace.cli.migrate.logstash.Syntax.Truth;
+import dev.millrace.cli.migrate.model.Connector;
+import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.transforms.EditFields;
+import dev.millrace.transforms.FilterRows;
+import dev.millrace.transforms.Phrase;
+import dev.millrace.transforms.Reference;
+import dev.millrace.transforms.SelectFields;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The way of one input's rows through the filters to the outputs: a source, and a sink for each output. */
+final class Flow {
+    final JdbcInput input;
+
+    private final String prefix;
+    private final Script script;
+    private final Cel cel;
+    private final List<Delivery> deliveries = new ArrayList<>();
+
+    /** {@code script} has the filters in it. */
+    Flow(String prefix, JdbcInput input, Script script, Variables variables, List<Statement> outputs) {
+        this.prefix = prefix;
+        this.input = input;
+        this.script = script;
+        cel = new Cel(script.facts, variables);
+        String kept = Cel.not(cel.of(new Truth(new Field(Reference.parse(Filters.DROPPED)))));
+        deliver(outputs, kept);
+    }
+
+    /** How many of its outputs write where that one does. */
+    long writersTo(Delivery other) {
+        return writers().stream()
+                .filter(writer -> writer.place().equals(other.place()))
+                .count();
+    }
+
+    List<Connector> connectors(List<Flow> all) {
+        List<Connector> connectors = new ArrayList<>();
+        Set<String> keyColumns = new LinkedHashSet<>();
+        for (Delivery writer : writers()) {
+            boolean shared =
+                    all.stream().mapToLong(flow -> flow.writersTo(writer)).sum() > 1;
+            try {
+                connectors.add(sink(
+                        prefix + "-sink" + (connectors.isEmpty() ? "" : "-" + (connectors.size() + 1)),
+                        writer,
+                        shared));
+                keyColumns.addAll(writer.idColumns());
+            } catch (IllegalArgumentException e) {
+                writer.output().dismiss(NOT_CARRIED, String.valueOf(e.getMessage()));
+            }
+        }
+        deliveries.stream()
+                .filter(delivery -> delivery.writes().equals(Cel.FALSE))
+                .forEach(this::noteDeleter);
+        if (connectors.isEmpty()) {
+            input.dismiss();
+            return connectors;
+        }
+        if (!script.facts.get(Reference.TIMESTAMP).isAbsent()) {
+            input.noteTimestamp();
+        }
+        boolean ownsLastRun = all.stream()
+                .noneMatch(flow -> flow != this && flow.input.lastRunPath().equals(input.lastRunPath()));
+        connectors.add(0, input.source(prefix, keyColumns.isEmpty() ? Set.of("id") : keyColumns, ownsLastRun));
+        return connectors;
+    }
+
+    private List<Delivery> writers() {
+        return deliveries.stream()
+                .filter(delivery -> !delivery.writes().equals(Cel.FALSE))
+                .toList();
+    }
+
+    private void deliver(List<Statement> outputs, String reaches) {
+        if (reaches.equals(Cel.FALSE)) {
+            return;
+        }
+        for (Statement statement : outputs) {
+            if (statement instanceof Branch branch) {
+                deliver(branch, reaches);
+            } else {
+                deliver(((Plugin) statement).options(), reaches);
+            }
+        }
+    }
+
+    private void deliver(Branch branch, String reaches) {
+        try {
+            String condition = cel.of(branch.test());
+            Script.check("if", Cel.and(reaches, condition));
+            deliver(branch.then(), Cel.and(reaches, condition));
+            deliver(branch.otherwise(), Cel.and(reaches, Cel.not(condition)));
+        } catch (IllegalArgumentException e) {
+            Filters.dismiss(branch, e);
+        }
+    }
+
+    private void deliver(Options output, String reaches) {
+        try {
+            switch (output.name()) {
+                case "elasticsearch", "opensearch" -> deliveries.add(Delivery.of(output, reaches, cel));
+                case "stdout", "null" ->
+                    output.dismiss(NOT_NEEDED, "The rows are in a Kafka topic, for anyone to read.");
+                default -> throw new Unfit("Millrace writes only to Elasticsearch and OpenSearch.");
+            }
+        } catch (IllegalArgumentException e) {
+            output.dismiss(NOT_CARRIED, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void noteDeleter(Delivery deleter) {
+        if (writers().stream().anyMatch(writer -> sameDocuments(writer, deleter))) {
+            deleter.output().dismiss(NOT_NEEDED, "The sink that writes these documents deletes them too.");
+        } else {
+            deleter.output()
+                    .dismiss(
+                            NOT_CARRIED,
+                            "A sink deletes only documents that its own input wrote. Select both kinds of row in one input, or set"
+                                    + " sweep.enabled to true on the source that writes them.");
+        }
+    }
+
+    private static boolean sameDocuments(Delivery one, Delivery other) {
+        return one.place().equals(other.place()) && one.id().equals(other.id());
+    }
+
+    private Connector sink(String name, Delivery writer, boolean shared) {
+        Options output = writer.output();
+        if (writer.action().equals("update") && shared) {
+            throw new Unfit("It adds fields to documents that another input writes, and the sink would replace those."
+                    + " Select all fields in one statement, or use a joined document.");
+        }
+        Connector sink = Connector.sink(name, prefix);
+        new Cluster(output, cel.variables(), sink).set();
+        sink.set("index", writer.index()).set("id", "${key}");
+        output.text("routing")
+                .ifPresent(routing -> sink.set("routing", Delivery.template(routing, output, script.facts)));
+        output.text("pipeline").ifPresent(pipeline -> sink.set("pipeline", constant(pipeline, "pipeline")));
+        Optional<String> joinField = setParent(sink, output);
+
+        input.addValuesTo(sink);
+        sink.transform("filters", EditFields.class, "steps", script.text(), "key", writer.id());
+        setCondition(sink, writer, shared);
+        List<String> hidden = new ArrayList<>(joinField.stream().toList());
+        if (!script.facts.get(Facts.METADATA).isAbsent()) {
+            hidden.add("@metadata");
+        }
+        if (!hidden.isEmpty()) {
+            sink.transform("hide", SelectFields.class, "exclude", String.join(",", hidden));
+        }
+        noteTheRest(writer);
+        return sink;
+    }
+
+    /** Gives the join field, which the sink writes in place of the event's. */
+    private Optional<String> setParent(Connector sink, Options output) {
+        Optional<String> field = output.text("join_field");
+        Optional<String> parent = output.text("parent").map(text -> Delivery.template(text, output, script.facts));
+        if (parent.isEmpty()) {
+            return Optional.empty();
+        } else if (field.isEmpty()) {
+            sink.set("routing", parent.get());
+            output.note(DIFFERS, "Elasticsearch no longer has _parent, so it only routes the document.", "parent");
+            return Optional.empty();
+        }
+        sink.set("join.field", field.get())
+                .set("join.name", constant("%{" + field.get() + "}", "join_field"))
+                .set("join.parent", parent.get());
+        return field;
+    }
+
+    /** A row that fails the condition becomes a delete, which may reach the index only if Logstash deleted too. */
+    private void setCondition(Connector sink, Delivery writer, boolean shared) {
+        String deletes = deliveries.stream()
+                .filter(other -> sameDocuments(writer, other))
+                .map(Delivery::deletes)
+                .reduce(Cel.FALSE, Cel::or);
+        boolean exact = writer.writes().equals(Cel.TRUE)
+                || writer.writes().equals(Cel.not(deletes))
+                || deletes.equals(Cel.not(writer.writes()));
+        String condition = exact && !writer.writes().equals(Cel.TRUE)
+                ? writer.writes()
+                : Cel.and(writer.writes(), Cel.not(deletes));
+        if (condition.equals(Cel.TRUE)) {
+            return;
+        }
+        sink.transform("condition", FilterRows.class, "condition", condition);
+        if (deletes.equals(Cel.FALSE)) {
+            sink.set("keep.deleted", true);
+            writer.output()
+                    .noteOnWhole(
+                            DIFFERS,
+                            "A row that stops meeting its conditions keeps its document, as it did. To have it removed, take"
+                                    + " keep.deleted out of the sink.");
+        } else if (!exact && shared) {
+            sink.set("keep.deleted", true);
+            writer.output()
+                    .noteOnWhole(NOT_CARRIED, "No document is deleted, since other outputs write to this index.");
+        } else if (!exact) {
+            writer.output()
+                    .noteOnWhole(DIFFERS, "A row that is neither written nor deleted now loses its document too.");
+        }
+    }
+
+    private String constant(String text, String setting) {
+        if (script.facts.of(Phrase.parse(text)).constant() instanceof String constant) {
+            return constant;
+        }
+        throw new Unfit("Its " + setting + " must be the same for all rows of an input.");
+    }
+
+    private static void noteTheRest(Delivery writer) {
+        Options output = writer.output();
+        if (writer.id().isEmpty()) {
+            output.noteOnWhole(
+                    NOT_CARRIED,
+                    "Without document_id Elasticsearch made up the ids. They now come from the column id, or the source's"
+                            + " statement.key.columns. Write to a new index, or each row will be in it twice.");
+        }
+        if (!writer.action().equals("index")) {
+            output.note(DIFFERS, "The sink writes whole documents, and replaces those that exist.", "action");
+        }
+        Filters.noteCommonSettings(output);
+        output.note(NOT_NEEDED, "The sink writes whole documents.", "doc_as_upsert");
+        output.note(NOT_NEEDED, "Elasticsearch no longer has types.", "document_type");
+        output.note(
+                DIFFERS,
+                "The sink has its own versions, which are higher than any counter.",
+                "version",
+                "version_type");
+        output.note(
+                DIFFERS,
+                "The sink installs no template. One that Logstash has installed still applies.",
+                "template",
+                "template_name",
+                "template_overwrite",
+                "template_api",
+                "manage_template");
+        output.note(NOT_NEEDED, "The sink sets up no lifecycle.", "ilm_enabled", "ilm_pattern", "ilm_policy");
+    }
+}

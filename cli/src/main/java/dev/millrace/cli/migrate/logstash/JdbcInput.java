@@ -1,0 +1,261 @@
+package dev.millrace.cli.migrate.logstash;
+
+import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+
+import dev.millrace.cli.migrate.model.Connector;
+import dev.millrace.cli.migrate.model.Node;
+import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.cli.migrate.model.Request;
+import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.pull.PullSettings;
+import dev.millrace.source.poll.MySqlPollingSourceConnector;
+import dev.millrace.transforms.LogstashValues;
+import dev.millrace.transforms.Reference;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** One jdbc input: a polling source, and the event that Logstash makes of each row. */
+final class JdbcInput {
+    static final String LAST_RUN = "last_run_metadata_path";
+
+    final Options options;
+
+    private final Request request;
+    private final Variables variables;
+    private final Path config;
+    private final JdbcUrl url;
+    private final Query query;
+    private final ZoneId zone;
+    private final boolean lowercases;
+
+    JdbcInput(Options options, Request request, Variables variables) {
+        this.options = options;
+        this.request = request;
+        this.variables = variables;
+        config = Path.of(options.spot().file());
+        url = JdbcUrl.of(options, variables.report());
+        try {
+            query = Query.of(options, config);
+        } catch (IllegalArgumentException e) {
+            url.properties().dismiss(NOT_NEEDED, "Its input is not carried over.");
+            throw e;
+        }
+        zone = zone();
+        lowercases = options.flag("lowercase_column_names", true);
+    }
+
+    /** What it is best called by. */
+    String label() {
+        return Connector.legalName(options.text("id")
+                .or(() -> query.original().table())
+                .or(() -> options.text("type"))
+                .orElse("jdbc"));
+    }
+
+    /** Where Logstash keeps its position, which several inputs may share by mistake. */
+    String lastRunPath() {
+        return options.takeRaw(LAST_RUN).map(Node::text).orElse("");
+    }
+
+    /** {@code marks} are the fields by which the pipeline's inputs tell their events apart. */
+    Script newEvent(Collection<Reference> marks) {
+        Optional<Reference> target = options.text("target").map(Script::field);
+        Script script = new Script(new Facts(target.map(Reference::names).orElse(List.of())));
+        marks.forEach(mark -> script.facts.put(mark, Fact.ABSENT));
+        if (!query.isTracked()) {
+            script.add("remove", Query.NO_COLUMN);
+        }
+        target.ifPresent(field -> script.add("nest", field));
+        if (!query.sql().text().contains("@timestamp")) {
+            script.add("now", Reference.TIMESTAMP);
+            if (query.tracksTime()) {
+                List<String> path = new ArrayList<>(target.map(Reference::names).orElse(List.of()));
+                path.add(lowercases ? query.trackingColumn().toLowerCase(Locale.ROOT) : query.trackingColumn());
+                script.add("copy", new Reference(path), Reference.TIMESTAMP);
+            }
+        }
+        script.facts.put(Reference.TIMESTAMP, Fact.UNKNOWN);
+        script.write("default", "@version", "1");
+        options.text("type")
+                .ifPresent(type -> Filters.attempt(options, "type", () -> script.write("default", "type", type)));
+        Filters.addFields(options, script);
+        options.texts("tags").forEach(tag -> Filters.attempt(options, "tags", () -> script.tag(tag)));
+        return script;
+    }
+
+    void noteTimestamp() {
+        options.noteOnWhole(
+                DIFFERS,
+                query.tracksTime()
+                        ? "Unless a filter sets it, @timestamp is the row's " + query.trackingColumn()
+                                + " and not the time of the read, so that reading a row again changes nothing."
+                        : "Unless a filter sets it, @timestamp moves each time that a pass reads the row again.");
+    }
+
+    void addValuesTo(Connector sink) {
+        sink.transform(
+                "columns", LogstashValues.class, "timezone", zone.getId(), "names", lowercases ? "" : "unchanged");
+    }
+
+    Connector source(String prefix, Collection<String> keyColumns, boolean ownsLastRun) {
+        Connector source = Connector.source(prefix, MySqlPollingSourceConnector.class);
+        url.setOn(source);
+        setLogin(source);
+        String database =
+                url.database().isEmpty() ? query.original().database().orElse("information_schema") : url.database();
+        String name = database + "." + label();
+        source.set("statement.name", name).set("statement.key.columns", String.join(",", keyColumns));
+        query.setOn(source);
+        source.set("datetime.timezone", zone.getId()).set("sweep.enabled", false);
+        setSchedule(source);
+        savedCursor(ownsLastRun)
+                .ifPresent(cursor -> source.startAt(Map.of("server", prefix, "table", name), Map.of("cursor", cursor)));
+        noteTheRest();
+        return source;
+    }
+
+    /** For an input that no output takes. */
+    void dismiss() {
+        url.properties().dismiss(NOT_NEEDED, "Its input is not carried over.");
+        options.dismiss(NOT_CARRIED, "Its rows reach no elasticsearch output that is carried over.");
+    }
+
+    private ZoneId zone() {
+        Optional<String> ofUrl = url.zone();
+        Optional<String> named = options.text("jdbc_default_timezone").or(() -> ofUrl);
+        if (named.isEmpty()) {
+            options.noteOnWhole(
+                    DIFFERS,
+                    "DATETIME columns are taken to be in " + request.zone()
+                            + ". If Logstash ran in another zone, use --timezone.");
+            return request.zone();
+        }
+        try {
+            return ZoneId.of(
+                            named.get()
+                                    .replaceFirst("\\[dst_enabled_on_overlap:\\w+]$", "")
+                                    .strip(),
+                            ZoneId.SHORT_IDS)
+                    .normalized();
+        } catch (DateTimeException e) {
+            throw options.spot().failure("The zone " + named.get() + " is not known. Write one such as Europe/Berlin.");
+        }
+    }
+
+    private void setLogin(Connector source) {
+        Optional<String> userOfUrl = url.properties().text("user");
+        Optional<String> passwordOfUrl = url.properties().text("password");
+        source.set(
+                "database.user",
+                options.text("jdbc_user")
+                        .or(() -> userOfUrl)
+                        .filter(user -> !user.isBlank())
+                        .orElseThrow(() -> options.spot().failure("jdbc needs jdbc_user.")));
+        Optional<String> ofFile = options.take("jdbc_password_filepath")
+                .map(path -> TextFiles.read(TextFiles.require(path.text(), config, path.spot()))
+                        .strip());
+        variables
+                .secret(options, "jdbc_password")
+                .or(() -> ofFile)
+                .or(() -> passwordOfUrl)
+                .ifPresent(password -> source.set("database.password", password));
+    }
+
+    private void setSchedule(Connector source) {
+        Optional<String> cron = options.text("schedule").map(String::strip);
+        Optional<Node> period = options.take("interval").or(() -> options.take("period"));
+        if (cron.isPresent()) {
+            // Logstash's scheduler is in its JVM's zone, unless the text ends in another.
+            boolean hasZone = cron.get().matches("(?s).*\\s([A-Za-z]+/[A-Za-z].*|UTC|GMT|[+-]\\d\\d:\\d\\d)");
+            String zoneId = request.zone().normalized().getId();
+            String schedule = hasZone || zoneId.equals("Z") ? cron.get() : cron.get() + " " + zoneId;
+            if (isCron(schedule)) {
+                source.set("poll.schedule", schedule);
+            } else {
+                options.note(NOT_CARRIED, "The source does not read this schedule. Set its poll.schedule.", "schedule");
+                return;
+            }
+        } else if (period.isPresent()) {
+            source.set("poll.interval.ms", Math.max(1, Durations.millis(period.get())));
+        } else {
+            options.noteOnWhole(
+                    DIFFERS, "Logstash ran it once. The source goes on polling, and reads every row each hour.");
+            return;
+        }
+        if (!query.isTracked()) {
+            source.set("pass.interval.ms", 1);
+        }
+    }
+
+    private static boolean isCron(String schedule) {
+        return PullSettings.define(new ConfigDef()).validate(Map.of("poll.schedule", schedule)).stream()
+                .allMatch(setting -> setting.errorMessages().isEmpty());
+    }
+
+    private Optional<String> savedCursor(boolean ownsLastRun) {
+        boolean startsClean = options.flag("clean_run", false);
+        boolean saves = options.flag("record_last_run", true) && !startsClean;
+        if (!request.resume()) {
+            options.note(
+                    DIFFERS, "Every row is loaded anew. Use --resume to begin at this position instead.", LAST_RUN);
+            return Optional.empty();
+        } else if (!saves || !query.isTracked() || !ownsLastRun) {
+            options.noteOnWhole(
+                    DIFFERS,
+                    ownsLastRun
+                            ? "It has no position to resume from, so every row is loaded anew."
+                            : "It shares its " + LAST_RUN + " with another input, so every row is loaded anew.");
+            return Optional.empty();
+        }
+        Node path = options.take(LAST_RUN)
+                .orElseThrow(
+                        () -> options.spot()
+                                .failure(
+                                        "For --resume, set " + LAST_RUN + " to Logstash's file. By default that"
+                                                + " is plugins/inputs/jdbc/logstash_jdbc_last_run in its data folder, or ~/.logstash_jdbc_last_run."));
+        Path file = TextFiles.require(path.text(), config, path.spot());
+        String cursor = LastRun.cursor(file, query.tracksTime(), zone);
+        options.note(DIFFERS, "The source begins at " + cursor + ", by " + file + ", and loads nothing.", LAST_RUN);
+        return Optional.of(cursor);
+    }
+
+    private void noteTheRest() {
+        Filters.noteCommonSettings(options);
+        options.note(NOT_NEEDED, "The source has its own driver.", "jdbc_driver_class", "jdbc_driver_library");
+        options.note(
+                NOT_NEEDED,
+                "The source always pages; see page.max.rows.",
+                "jdbc_paging_enabled",
+                "jdbc_paging_mode",
+                "jdbc_page_size",
+                "jdbc_fetch_size");
+        options.note(
+                NOT_NEEDED,
+                "The source reconnects for as long as an outage lasts.",
+                "jdbc_validate_connection",
+                "jdbc_validation_timeout",
+                "jdbc_pool_timeout",
+                "connection_retry_attempts",
+                "connection_retry_attempts_wait_time",
+                "statement_retry_attempts",
+                "statement_retry_attempts_wait_time");
+        options.note(NOT_NEEDED, "The source logs no statements.", "sql_log_level");
+        options.note(NOT_NEEDED, "Times are written in UTC either way.", "plugin_timezone");
+        options.note(
+                DIFFERS, "Text is decoded by its column's charset, and binary as UTF-8.", "charset", "columns_charset");
+        options.noteOnWhole(
+                DIFFERS,
+                "Documents gain the field _origin. Passes over all rows find the changes that polls miss. A deleted row"
+                        + " keeps its document, as it did; to have it removed, set the source's sweep.enabled to true.");
+    }
+}

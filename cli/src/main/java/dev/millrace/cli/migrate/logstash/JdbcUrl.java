@@ -1,0 +1,128 @@
+package dev.millrace.cli.migrate.logstash;
+
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.cli.migrate.model.Address;
+import dev.millrace.cli.migrate.model.Connector;
+import dev.millrace.cli.migrate.model.Node;
+import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.cli.migrate.model.Report;
+import java.net.URLDecoder;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A {@code jdbc_connection_string}. {@code database} may be empty. */
+record JdbcUrl(Address address, String database, Options properties) {
+    private static final String KEY = "jdbc_connection_string";
+    private static final Pattern FORM =
+            Pattern.compile("(?is)jdbc:(?:mysql|mariadb)(?::[a-z]++)?://([^/?]*+)(?:/([^?]*+))?(?:\\?(.*))?");
+
+    static JdbcUrl of(Options input, Report report) {
+        Node node = input.require(KEY);
+        Matcher url = FORM.matcher(node.text().strip());
+        if (!url.matches()) {
+            throw new Unfit("Its connection string is not one for MySQL or MariaDB.");
+        }
+        String[] hosts = url.group(1).split(",", -1);
+        if (hosts.length > 1) {
+            input.note(NOT_CARRIED, "The source takes one host, so it gets the first.", KEY);
+        }
+        Address address = Address.parse(hosts[0])
+                .orElseThrow(() -> node.spot().failure("Expected jdbc:mysql://host:port/database."));
+        Map<String, Node> properties = new LinkedHashMap<>();
+        for (String property : Objects.toString(url.group(3), "").split("&(amp;)?", -1)) {
+            String[] pair = property.split("=", 2);
+            if (pair.length == 2) {
+                properties.put(pair[0].strip(), new Node.Scalar(node.spot(), decoded(pair[1]), false));
+            }
+        }
+        return new JdbcUrl(
+                address, decoded(Objects.toString(url.group(2), "")), report.open(KEY, node.spot(), properties));
+    }
+
+    /** A plus sign stays, as in GMT+8, and so does a percent sign that starts no escape. */
+    static String decoded(String text) {
+        return URLDecoder.decode(text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), UTF_8);
+    }
+
+    Optional<String> zone() {
+        return properties
+                .text("connectionTimeZone", "serverTimezone")
+                .filter(zone -> !zone.matches("(?i)local|server"));
+    }
+
+    void setOn(Connector source) {
+        address.setOn(source);
+        boolean verifies = properties.flag("verifyServerCertificate", false);
+        boolean requires = properties.flag("requireSSL", false);
+        Optional<String> byFlag = properties.text("useSSL", "useSsl").map(used -> {
+            if (!Boolean.parseBoolean(used)) {
+                return "disabled";
+            }
+            return verifies ? "verify_ca" : requires ? "required" : "preferred";
+        });
+        properties
+                .text("sslMode")
+                .map(JdbcUrl::sslMode)
+                .or(() -> byFlag)
+                .ifPresent(mode -> source.set("database.ssl.mode", mode));
+        properties
+                .text("trustCertificateKeyStoreUrl")
+                .ifPresent(url -> source.set("database.ssl.truststore", path(url)));
+        properties
+                .text("trustCertificateKeyStorePassword")
+                .ifPresent(secret -> source.set("database.ssl.truststore.password", secret));
+        properties
+                .text("clientCertificateKeyStoreUrl")
+                .ifPresent(url -> source.set("database.ssl.keystore", path(url)));
+        properties
+                .text("clientCertificateKeyStorePassword")
+                .ifPresent(secret -> source.set("database.ssl.keystore.password", secret));
+        source.set("tinyint1.as.boolean", properties.flag("tinyInt1isBit", true));
+        properties.note(
+                NOT_NEEDED,
+                "The source sets up its own connection.",
+                "useUnicode",
+                "characterEncoding",
+                "characterSetResults",
+                "connectionCollation",
+                "autoReconnect",
+                "failOverReadOnly",
+                "maxReconnects",
+                "allowPublicKeyRetrieval",
+                "allowMultiQueries",
+                "allowLoadLocalInfile",
+                "autoDeserialize",
+                "useCursorFetch",
+                "defaultFetchSize",
+                "rewriteBatchedStatements",
+                "useTimezone",
+                "useLegacyDatetimeCode",
+                "useJDBCCompliantTimezoneShift",
+                "connectTimeout",
+                "socketTimeout");
+        properties.note(NOT_NEEDED, "A zero date becomes null.", "zeroDateTimeBehavior");
+    }
+
+    /** MariaDB's driver has other names for the modes. */
+    private static String sslMode(String mode) {
+        String name = mode.toLowerCase(Locale.ROOT).replace('-', '_');
+        return switch (name) {
+            case "disable" -> "disabled";
+            case "trust" -> "required";
+            case "verify_full" -> "verify_identity";
+            default -> name;
+        };
+    }
+
+    private static String path(String url) {
+        return url.replaceFirst("^file:(//)?", "");
+    }
+}

@@ -1,0 +1,151 @@
+package dev.millrace.cli.migrate.logstash;
+
+import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.migrate.model.Connector;
+import dev.millrace.cli.migrate.model.Node;
+import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.core.Json;
+import dev.millrace.source.statement.NamedQuery;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a jdbc input selects, and the column that it follows.
+ *
+ * @param original as Logstash ran it
+ * @param tracksTime whether that column is a time
+ */
+record Query(Sql original, Sql sql, ObjectNode parameters, String trackingColumn, boolean tracksTime) {
+    /** A constant column that stands in where there is none to follow, so that passes do all the work. */
+    static final String NO_COLUMN = "millrace_untracked";
+
+    private static final String[] STATEMENT = {"statement", "statement_filepath"};
+
+    static Query of(Options input, Path config) {
+        ObjectNode parameters = Json.MAPPER.createObjectNode();
+        input.table("parameters").forEach((name, value) -> put(parameters, name, value));
+        Sql original =
+                bound(new Sql(statement(input, config)).withoutSemicolon().withoutPaging(), input, parameters);
+
+        boolean byColumn = input.flag("use_column_value", false);
+        boolean isTime = input.text("tracking_column_type").orElse("numeric").equals("timestamp") || !byColumn;
+        Optional<String> column =
+                byColumn ? Optional.of(input.require("tracking_column").text()) : original.trackedColumn();
+        if (!byColumn) {
+            input.note(
+                    NOT_NEEDED,
+                    "Logstash ignores it without use_column_value.",
+                    "tracking_column",
+                    "tracking_column_type");
+        }
+        Sql sql = original.usesLastValue() ? unbounded(original, input) : original;
+        Query query;
+        if (column.isPresent() && sql.usesLastValue() && !sql.computesWithLastValue()) {
+            query = new Query(original, sql, parameters, column.get(), isTime);
+        } else if (column.isPresent() && sql.usesLastValue()) {
+            query = new Query(original, sql.withLastValue(lowest(isTime)), parameters, column.get(), isTime);
+            input.note(
+                    DIFFERS,
+                    "It computes with :sql_last_value, which could now skip rows, so that has its first value. The source"
+                            + " still reads only rows whose " + column.get() + " is new.",
+                    STATEMENT);
+        } else {
+            Sql every = sql.withLastValue(lowest(isTime)).withConstantColumn(NO_COLUMN);
+            query = new Query(original, every, parameters, NO_COLUMN, false);
+            input.note(
+                    DIFFERS,
+                    "It has no column to follow, so each run reads every row. To read only changes, select a column such"
+                            + " as updated_at, make it the source's tracking.column and remove pass.interval.ms.",
+                    STATEMENT);
+        }
+        if (sql.readsTheClock()) {
+            input.note(DIFFERS, "The source's session is in UTC, and so are NOW() and its like.", STATEMENT);
+        }
+        query.requireWhole(sql);
+        return query;
+    }
+
+    boolean isTracked() {
+        return !trackingColumn.equals(NO_COLUMN);
+    }
+
+    void setOn(Connector source) {
+        source.set("statement", sql.text()).set("tracking.column", trackingColumn);
+        if (!parameters.isEmpty()) {
+            source.set("statement.parameters", parameters.toString().replace("${", "$\\u007b"));
+        }
+    }
+
+    private void requireWhole(Sql unwrapped) {
+        for (String name : NamedQuery.parse(unwrapped.withoutLimit().text()).names()) {
+            if (!name.equalsIgnoreCase("sql_last_value") && !parameters.has(name)) {
+                throw new Unfit("Its statement uses :" + name + ", which is not among its parameters.");
+            }
+        }
+    }
+
+    /** Logstash's first {@code :sql_last_value}. */
+    private static String lowest(boolean isTime) {
+        return isTime ? "'1970-01-01 00:00:00'" : "0";
+    }
+
+    private static String statement(Options input, Path config) {
+        if (input.has("statement") == input.has("statement_filepath")) {
+            throw input.spot().failure("jdbc needs either statement or statement_filepath.");
+        }
+        Node statement = input.take("statement_filepath")
+                .<Node>map(path -> {
+                    Path file = TextFiles.require(path.text(), config, path.spot());
+                    input.note(DIFFERS, "The source holds a copy of " + file + ".", "statement_filepath");
+                    return new Node.Scalar(path.spot(), TextFiles.read(file), false);
+                })
+                .orElseGet(() -> input.require("statement"));
+        return statement.text();
+    }
+
+    private static Sql bound(Sql sql, Options input, ObjectNode parameters) {
+        input.note(NOT_NEEDED, "The source always binds parameters.", "prepared_statement_name");
+        if (!input.flag("use_prepared_statements", false)) {
+            return sql;
+        }
+        List<Node> values =
+                input.take("prepared_statement_bind_values").map(Node::list).orElse(List.of());
+        return sql.withNamedParameters(index -> {
+            if (index >= values.size()) {
+                throw input.spot().failure("The statement has more ? than prepared_statement_bind_values has values.");
+            } else if (values.get(index).text().equals(":sql_last_value")) {
+                return ":sql_last_value";
+            }
+            put(parameters, "bound_" + (index + 1), values.get(index));
+            return ":bound_" + (index + 1);
+        });
+    }
+
+    private static Sql unbounded(Sql sql, Options input) {
+        Sql unlimited = sql.withoutLimit();
+        if (!unlimited.equals(sql)) {
+            input.note(DIFFERS, "Its LIMIT is left out, since the source pages by itself.", STATEMENT);
+        }
+        Sql open = unlimited.withoutUpperBound();
+        if (!open.equals(unlimited)) {
+            input.note(DIFFERS, "Its test against NOW() is left out, since the source looks back instead.", STATEMENT);
+        }
+        return open;
+    }
+
+    private static void put(ObjectNode parameters, String name, Node value) {
+        if (!(value instanceof Node.Scalar scalar)) {
+            throw new Unfit("The parameter " + name + " is a list or a hash. Write its values into the statement.");
+        } else if (scalar.isNumber() && scalar.text().length() < 100) {
+            parameters.put(name, new BigDecimal(scalar.text()));
+        } else {
+            parameters.put(name, scalar.text());
+        }
+    }
+}

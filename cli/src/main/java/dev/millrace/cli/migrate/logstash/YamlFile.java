@@ -1,0 +1,79 @@
+package dev.millrace.cli.migrate.logstash;
+
+import dev.millrace.cli.migrate.model.Node;
+import dev.millrace.cli.migrate.model.Spot;
+import dev.millrace.cli.migrate.model.TextFiles;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+
+/** Reads YAML into nodes. It makes no objects, so a tag is only a label. */
+final class YamlFile {
+    /** Aliases can make a small file a huge or an endless tree. */
+    private static final int MAX_NODES = 100_000;
+
+    private static final int MAX_DEPTH = 50;
+
+    private final String file;
+    private int nodes;
+
+    private YamlFile(String file) {
+        this.file = file;
+    }
+
+    static Node read(Path path) {
+        YamlFile file = new YamlFile(path.toString());
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        try {
+            var root = new Yaml(options).compose(new StringReader(TextFiles.read(path)));
+            if (root == null) {
+                throw file.spot(null).failure("The file is empty.");
+            }
+            return file.node(root, 0);
+        } catch (MarkedYAMLException e) {
+            // Its message would quote the line.
+            throw file.spot(e.getProblemMark()).failure("This is not YAML: " + e.getProblem() + ".");
+        } catch (YAMLException e) {
+            throw file.spot(null).failure("This YAML cannot be read: " + e.getMessage() + ".");
+        }
+    }
+
+    private Node node(org.yaml.snakeyaml.nodes.Node yaml, int depth) {
+        Spot spot = spot(yaml.getStartMark());
+        if (++nodes > MAX_NODES || depth > MAX_DEPTH) {
+            throw spot.failure("This has more than " + MAX_NODES + " values or " + MAX_DEPTH + " levels.");
+        } else if (yaml instanceof SequenceNode sequence) {
+            return new Node.Sequence(
+                    spot,
+                    sequence.getValue().stream()
+                            .map(item -> node(item, depth + 1))
+                            .toList());
+        } else if (yaml instanceof MappingNode mapping) {
+            Map<String, Node> entries = new LinkedHashMap<>();
+            for (NodeTuple entry : mapping.getValue()) {
+                Node name = node(entry.getKeyNode(), depth + 1);
+                if (entries.put(name.text(), node(entry.getValueNode(), depth + 1)) != null) {
+                    throw name.spot().failure(name.text() + " is set twice. Keep one.");
+                }
+            }
+            return new Node.Table(spot, entries);
+        }
+        return new Node.Scalar(spot, ((ScalarNode) yaml).getValue(), false);
+    }
+
+    private Spot spot(@Nullable Mark mark) {
+        return mark == null ? new Spot(file, 1, 1) : new Spot(file, mark.getLine() + 1, mark.getColumn() + 1);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.millrace.cli.migrate.river;
+
+import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+
+import dev.millrace.cli.migrate.model.Address;
+import dev.millrace.cli.migrate.model.Connector;
+import dev.millrace.cli.migrate.model.Node;
+import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.cli.migrate.model.Report;
+import dev.millrace.cli.migrate.model.Request;
+import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.source.MySqlSourceConnector;
+import dev.millrace.source.offset.Offsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Turns go-mysql-elasticsearch's {@code river.toml} into a binlog source and a sink. */
+public final class RiverImport {
+    private static final int MAX_ENTRIES = 5_000;
+    private static final int FIRST_EVENT = 4;
+
+    private final Request request;
+    private final Report report;
+    private final Options river;
+
+    public RiverImport(Request request, Report report) {
+        this.request = request;
+        this.report = report;
+        river = open("", TomlFile.read(request.file()));
+    }
+
+    public List<Connector> connectors() {
+        List<TableEntry> tables = sources();
+        String prefix = prefix(tables);
+        Connector source = Connector.source(prefix, MySqlSourceConnector.class);
+        Connector sink = Connector.sink(prefix + "-sink", prefix);
+        setDatabase(source);
+        source.set(
+                "table.include.list", tables.stream().map(TableEntry::pattern).collect(Collectors.joining(", ")));
+        setCluster(sink);
+        Rules rules = new Rules(tables, request.zone());
+        sections("rule").forEach(rule -> rules.add(Rule.read(rule)));
+        rules.setOn(source, sink);
+        setStart(source, prefix);
+        noteTheRest();
+        return List.of(source, sink);
+    }
+
+    private Options open(String name, Node table) {
+        return report.open(name, table.spot(), TomlFile.settings(table));
+    }
+
+    private List<Options> sections(String name) {
+        return river.take(name).map(Node::list).orElse(List.of()).stream()
+                .map(section -> open(name, section))
+                .toList();
+    }
+
+    private List<TableEntry> sources() {
+        List<TableEntry> tables = new ArrayList<>();
+        for (Options source : sections("source")) {
+            source.require("tables")
+                    .list()
+                    .forEach(table -> tables.add(TableEntry.of(source.require("schema"), table)));
+        }
+        if (tables.isEmpty() || tables.size() > MAX_ENTRIES) {
+            throw river.spot().failure("The [[source]] sections must list between 1 and " + MAX_ENTRIES + " tables.");
+        }
+        if (tables.stream().anyMatch(TableEntry::isWildcard)) {
+            river.note(DIFFERS, "A table that is created later and matches a wildcard needs no restart.", "source");
+        }
+        return tables;
+    }
+
+    /** A target's pattern is also tried on names that begin with the prefix, so no schema may have that name. */
+    private String prefix(List<TableEntry> tables) {
+        String name = request.nameOr("river");
+        return tables.stream().anyMatch(table -> table.schema().equalsIgnoreCase(name)) ? name + "-binlog" : name;
+    }
+
+    private void setDatabase(Connector source) {
+        Optional<Address> address = Address.parse(river.text("my_addr").orElse(""));
+        if (address.isEmpty()) {
+            river.note(
+                    NOT_CARRIED,
+                    "Millrace connects by host and port, not by a Unix socket. Check the source's database.hostname.",
+                    "my_addr");
+        }
+        address.orElse(new Address("localhost", "3306")).setOn(source);
+        source.set(
+                "database.user",
+                river.text("my_user")
+                        .filter(user -> !user.isBlank())
+                        .orElseThrow(() -> river.spot().failure("The file needs my_user.")));
+        river.text("my_pass").ifPresent(password -> source.set("database.password", password));
+    }
+
+    private void setCluster(Connector sink) {
+        boolean https = river.flag("es_https", false);
+        String address = river.require("es_addr").text().strip();
+        sink.set("connection.url", address.contains("://") ? address : (https ? "https://" : "http://") + address);
+        if (https) {
+            river.note(
+                    DIFFERS,
+                    "The server's certificate is now checked. For your own authority, set the sink's"
+                            + " elastic.https.ssl.truststore.location.",
+                    "es_https");
+        }
+        Optional<String> user = river.text("es_user");
+        Optional<String> password = river.text("es_pass");
+        if (user.isPresent() && password.isPresent()) {
+            sink.set("connection.username", user.get()).set("connection.password", password.get());
+        } else if (user.isPresent() || password.isPresent()) {
+            river.note(NOT_NEEDED, "The river logs in only with both a user and a password.", "es_user", "es_pass");
+        }
+        river.note(
+                NOT_NEEDED,
+                "The sink sends at once when it is idle, and larger bulks under load. See batch.size and linger.ms.",
+                "bulk_size",
+                "flush_bulk_time");
+    }
+
+    private void setStart(Connector source, String prefix) {
+        boolean loads = river.text("mysqldump").isPresent();
+        if (request.resume()) {
+            source.set("snapshot.mode", "no_data").startAt(Offsets.partition(prefix), savedPosition());
+            river.note(
+                    DIFFERS,
+                    "The source begins at the position in master.info and loads nothing. Once it has caught up, set its"
+                            + " snapshot.mode to initial, so that a table that you add later is loaded.",
+                    "data_dir");
+        } else {
+            river.note(
+                    DIFFERS, "Every table is loaded anew. Use --resume to begin at master.info instead.", "data_dir");
+            if (!loads) {
+                river.noteOnWhole(
+                        DIFFERS,
+                        "Without mysqldump the river loaded no existing rows, and the source does. To follow only"
+                                + " changes, set its snapshot.mode to no_data.");
+            }
+        }
+        river.note(NOT_NEEDED, "The source loads tables by itself, without a lock.", "mysqldump", "skip_master_data");
+    }
+
+    private Map<String, Object> savedPosition() {
+        Node folder = river.take("data_dir")
+                .orElseThrow(() ->
+                        river.spot().failure("Without data_dir the river saved no position. Leave out --resume."));
+        Path file = TextFiles.require(folder.text() + "/master.info", request.file(), folder.spot());
+        Options saved = open("master.info", TomlFile.read(file));
+        String name = saved.text("bin_name")
+                .orElseThrow(() -> saved.spot().failure("The river has saved no position yet. Leave out --resume."));
+        return Map.of(
+                "file",
+                name,
+                "pos",
+                Math.max(FIRST_EVENT, saved.require("bin_pos").number().longValue()));
+    }
+
+    private void noteTheRest() {
+        river.note(NOT_NEEDED, "Text is decoded by each column's own charset.", "my_charset");
+        river.note(NOT_NEEDED, "The source picks an id, so it can run beside the river.", "server_id");
+        river.note(NOT_NEEDED, "The source asks the server.", "flavor");
+        river.note(DIFFERS, "Metrics are on JMX, and in millrace status.", "stat_addr", "stat_path");
+        if (river.flag("skip_no_pk_table", false)) {
+            river.note(
+                    DIFFERS,
+                    "A table without a primary key is sent if it has a unique one, and otherwise stops the source. List"
+                            + " such tables in its table.exclude.list; millrace check names those that stop it.",
+                    "skip_no_pk_table");
+        }
+        river.noteOnWhole(
+                DIFFERS,
+                "Times are written in the zone " + request.zone() + ". If the river ran in another, use --timezone.");
+        river.noteOnWhole(
+                DIFFERS,
+                "Documents gain the field _origin, are always written whole, and follow TRUNCATE. A DECIMAL keeps every"
+                        + " digit, a TIME its fraction, and a spatial column is GeoJSON.");
+    }
+}

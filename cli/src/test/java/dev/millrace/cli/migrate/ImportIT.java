@@ -1,0 +1,227 @@
+package dev.millrace.cli.migrate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.Cli;
+import dev.millrace.cli.Running;
+import dev.millrace.cli.SharedStack;
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Json;
+import dev.millrace.testbed.Search;
+import dev.millrace.testbed.Wait;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Imports the samples and two resumed pipelines, and runs them all in one process. */
+class ImportIT {
+    private final Database database = SharedStack.get().database();
+    private final Search search = SharedStack.get().search();
+
+    @TempDir
+    Path home;
+
+    @Test
+    void importedPipelinesGiveTheOldToolsDocuments() throws IOException {
+        fillRiverTables();
+        fillLogstashTables();
+        importFile(Imported.sample("river", home, this::withAddresses).resolve("river.toml"));
+        importFile(Imported.sample("logstash", home, this::withAddresses).resolve("pipelines.yml"));
+        importFile(stoppedRiver(), "--resume", "--name=resumed");
+        importFile(stoppedLogstash(), "--resume");
+
+        try (Running run = Running.start(home.resolve("state"), home.resolve("out"))) {
+            expectRiverDocuments(run);
+            expectLogstashDocuments(run);
+            expect(run, "resumed_river", """
+                    {"1": {"id": 1, "name": "as the river left it"}, "3": {"id": 3, "name": "later"}}""");
+            await(run, "resumed_stash", documents -> documents.containsKey("301") && documents.containsKey("251"));
+            assertThat(documents("resumed_stash"))
+                    .containsEntry("1", Json.parse("{\"by\": \"Logstash\"}"))
+                    .doesNotContainKey("2");
+
+            database.run("""
+                    DELETE FROM old_river.Plain WHERE amount = 1.50;
+                    UPDATE old_river.article SET slug = 'new';
+                    UPDATE old_stash.book SET gone = 1, updated = '2024-06-01 00:00:00' WHERE ID = 1;
+                    UPDATE old_stash.store SET Name = 'Renamed' WHERE code = 'AB'""");
+            expect(run, "plain", "{}");
+            await(run, "articles", documents -> List.copyOf(documents.keySet()).equals(List.of("a:b:new")));
+            await(run, "books", documents -> List.copyOf(documents.keySet()).equals(List.of("2")));
+            await(run, "stores-2024.04", documents -> documents.toString().contains("Renamed"));
+            assertThat(run.stop()).as(run.output()).isZero();
+        }
+    }
+
+    private void fillRiverTables() {
+        database.run("""
+                CREATE DATABASE old_river; USE old_river;
+                CREATE TABLE Plain (at DATETIME, amount DECIMAL(6,2), PRIMARY KEY (at, amount));
+                INSERT INTO Plain VALUES ('2020-01-02 03:04:05', 1.50);
+                CREATE TABLE article (id INT PRIMARY KEY, slug VARCHAR(9), site VARCHAR(9), title TEXT, keywords TEXT,
+                  created INT, seen DATETIME(3), flags SET('x', 'y'), live BIT(1), raw BLOB, secret TEXT);
+                INSERT INTO article VALUES
+                  (1, 'c', 'a:b', 'Bolt', 'a, b,,c', 1700000000, '2024-05-06 07:08:09.120', 'y,x', 1, 'héllo', 'no');
+                CREATE TABLE note (id INT PRIMARY KEY, article_id INT);
+                INSERT INTO note VALUES (7, 1);
+                CREATE TABLE log_01 (id INT PRIMARY KEY, line TEXT);
+                CREATE TABLE old_log_0002_copy LIKE log_01;
+                CREATE TABLE log_99 LIKE log_01;
+                INSERT INTO log_01 VALUES (1, 'one');
+                INSERT INTO old_log_0002_copy VALUES (2, 'two');
+                INSERT INTO log_99 VALUES (3, 'three')""");
+        search.request("PUT", "/_ingest/pipeline/stamp", """
+                {"processors": []}""");
+    }
+
+    private void expectRiverDocuments(Running run) {
+        expect(run, "plain", """
+                {"2020-01-02 03:04:05:1.5": {"at": "2020-01-02T03:04:05+08:00", "amount": 1.50}}""");
+        expect(run, "articles", """
+                {"a:b:c": {"headline": "Bolt", "tags": ["a", " b", "", "c"], "created": "2023-11-15T06:13:20+08:00",
+                           "seen": "2024-05-06T07:08:09+08:00", "flags": "x,y", "live": 1, "raw": "héllo"}}""");
+        assertThat(search.request("GET", "/_nodes/stats/ingest")
+                        .findValue("stamp")
+                        .required("count")
+                        .asInt())
+                .isPositive();
+        expect(run, "notes", """
+                {"7": {"id": 7, "article_id": 1}}""");
+        assertThat(search.request("GET", "/notes/_search")
+                        .at("/hits/hits/0/_routing")
+                        .asText())
+                .isEqualTo("1");
+        expect(run, "logs", """
+                {"1": {"id": 1, "text": "one"}, "2": {"id": 2, "text": "two"}}""");
+        expect(run, "last_log", """
+                {"3": {"id": 3, "line": "three"}}""");
+    }
+
+    private void fillLogstashTables() {
+        database.run("""
+                CREATE DATABASE old_stash; USE old_stash;
+                CREATE TABLE book (ID INT PRIMARY KEY, BookTitle TEXT, genres TEXT, pages TEXT, lat TEXT, isbn TEXT,
+                  shelf TEXT, gone BOOLEAN, printed DATE, updated DATETIME);
+                INSERT INTO book VALUES
+                  (1, ' war ', 'epic ; old;', '1,225', '31.5', NULL, 'a''b', 0, '2001-02-03', '2024-05-06 07:08:09'),
+                  (2, 'tea', NULL, NULL, NULL, NULL, 'a''b', 0, NULL, '2024-05-06 07:08:10'),
+                  (3, 'gone', NULL, NULL, NULL, NULL, 'a''b', 1, NULL, '2024-05-06 07:08:11'),
+                  (4, 'elsewhere', NULL, NULL, NULL, NULL, 'c', 0, NULL, '2024-05-06 07:08:12');
+                CREATE TABLE store (code VARCHAR(9) PRIMARY KEY, Name TEXT, opened TEXT, hidden BOOLEAN);
+                INSERT INTO store VALUES ('AA', 'Shut', '1/5/2024 01:30', 1), ('AB', 'North', '1/5/2024 01:30', 0)""");
+    }
+
+    private void expectLogstashDocuments(Running run) {
+        expect(run, "books", """
+                {"1": {"title": "WAR", "genres": ["epic", "old"], "pages": 1225, "place": {"lat": 31.5}, "isbn": null,
+                       "gone": false, "printed": "2001-02-02T16:00:00.000Z", "updated": "2024-05-05T23:08:09.000Z",
+                       "label": "WAR (1225)", "tags": ["long"],
+                       "type": "book", "@version": "1", "@timestamp": "2024-05-05T23:08:09.000Z"},
+                 "2": {"title": "TEA", "genres": null, "pages": 0, "place": {"lat": null}, "isbn": "none",
+                       "gone": false, "printed": null, "updated": "2024-05-05T23:08:10.000Z", "label": "TEA (0)",
+                       "type": "book", "@version": "1", "@timestamp": "2024-05-05T23:08:10.000Z"}}""");
+        expect(run, "stores-2024.04", """
+                {"s_ab": {"code": "ab", "Name": "North", "tags": ["store"], "@timestamp": "2024-04-30T23:30:00.000Z"}}""");
+    }
+
+    /** The river wrote rows 1 and 2, and stopped before row 2 went and row 3 came. */
+    private Path stoppedRiver() throws IOException {
+        database.run("""
+                CREATE DATABASE stopped; USE stopped;
+                CREATE TABLE resumed_river (id INT PRIMARY KEY, name TEXT);
+                INSERT INTO resumed_river VALUES (1, 'not read again'), (2, 'to go')""");
+        search.request("PUT", "/resumed_river/_doc/1", "{\"id\": 1, \"name\": \"as the river left it\"}");
+        search.request("PUT", "/resumed_river/_doc/2", "{\"id\": 2, \"name\": \"to go\"}");
+        boolean newSyntax = !database.kind().isMariaDb()
+                && database.value("SELECT VERSION()").matches("(8\\.[2-9]|9).*");
+        List<String> end = database.query(newSyntax ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS")
+                .get(0);
+        database.run(
+                "DELETE FROM stopped.resumed_river WHERE id = 2; INSERT INTO stopped.resumed_river VALUES (3, 'later')");
+        Files.writeString(
+                Files.createDirectories(home.resolve("var")).resolve("master.info"),
+                "bin_name = \"%s\"\nbin_pos = %s\n".formatted(end.get(0), end.get(1)));
+        return Files.writeString(home.resolve("stopped.toml"), withAddresses("""
+                my_addr = "127.0.0.1:3306"
+                my_user = "sync"
+                my_pass = "sync"
+                es_addr = "127.0.0.1:9200"
+                data_dir = "var"
+                source = [{schema = "stopped", tables = ["resumed_river"]}]
+                """));
+    }
+
+    /** Logstash stopped at row 250 of 301. */
+    private Path stoppedLogstash() throws IOException {
+        database.run(
+                "CREATE TABLE stopped.resumed_stash (id INT PRIMARY KEY); INSERT INTO stopped.resumed_stash VALUES "
+                        + IntStream.rangeClosed(1, 301)
+                                .mapToObj(id -> "(" + id + ")")
+                                .collect(Collectors.joining(",")));
+        search.request("PUT", "/resumed_stash/_doc/1", "{\"by\": \"Logstash\"}");
+        Files.writeString(home.resolve("last_run"), "--- 250\n");
+        return Files.writeString(home.resolve("stopped.conf"), withAddresses("""
+                input { jdbc {
+                  jdbc_connection_string => "jdbc:mysql://127.0.0.1:3306/stopped" jdbc_user => sync jdbc_password => sync
+                  statement => "SELECT * FROM resumed_stash WHERE id > ?"
+                  use_prepared_statements => true prepared_statement_bind_values => [":sql_last_value"]
+                  use_column_value => true tracking_column => id last_run_metadata_path => "last_run"
+                } }
+                output { elasticsearch { hosts => "127.0.0.1:9200" index => resumed_stash document_id => "%{id}" } }
+                """));
+    }
+
+    private String withAddresses(String text) {
+        return text.replace(
+                        "127.0.0.1:3306",
+                        URI.create(database.jdbcUrl().substring("jdbc:".length()))
+                                .getAuthority())
+                .replace("127.0.0.1:9200", URI.create(search.url()).getAuthority());
+    }
+
+    private void importFile(Path file, String... options) {
+        Cli.run(Stream.concat(
+                                Stream.of("import", file, "--timezone=Asia/Shanghai", "--out", home.resolve("out")),
+                                Stream.of(options))
+                        .toArray())
+                .expect(0);
+    }
+
+    private void expect(Running run, String index, String json) {
+        Map<String, JsonNode> expected = new TreeMap<>();
+        Json.parse(json).forEachEntry(expected::put);
+        await(run, index, expected::equals);
+    }
+
+    private void await(Running run, String index, Predicate<Map<String, JsonNode>> goal) {
+        Wait.upTo(Duration.ofMinutes(1)).untilNoProblem(() -> {
+            Map<String, JsonNode> found = documents(index);
+            assertThat(run.output()).doesNotContain("millrace: ");
+            return goal.test(found) ? Optional.empty() : Optional.of(index + " holds " + found);
+        });
+    }
+
+    private Map<String, JsonNode> documents(String index) {
+        Map<String, JsonNode> documents = new TreeMap<>();
+        search.request("POST", "/" + index + "/_refresh?ignore_unavailable=true");
+        for (JsonNode hit : search.request("GET", "/" + index + "/_search?size=1000&ignore_unavailable=true")
+                .at("/hits/hits")) {
+            documents.put(hit.required("_id").asText(), ((ObjectNode) hit.required("_source")).without("_origin"));
+        }
+        return documents;
+    }
+}
