@@ -8,6 +8,7 @@ import dev.millrace.cli.migrate.model.Report;
 import dev.millrace.cli.migrate.model.Report.Note;
 import dev.millrace.cli.migrate.model.Report.Sort;
 import dev.millrace.cli.migrate.model.Request;
+import dev.millrace.cli.migrate.model.Spot;
 import dev.millrace.cli.migrate.river.RiverImport;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -76,6 +77,11 @@ public final class ImportCommand implements Callable<Integer> {
                     case LOGSTASH -> new LogstashImport(request, report).ofPipeline();
                     case PIPELINES -> new LogstashImport(request, report).ofPipelinesFile();
                 };
+        for (Connector connector : connectors) {
+            Spot spot = new Spot(file.toString(), 1, 1);
+            String remedy = connector.name() + " would refuse it, and millrace check says why. Correct it in that file.";
+            connector.refusedSettings().forEach(setting -> report.add(Sort.NOT_CARRIED, spot, setting, remedy));
+        }
         List<Note> notes = report.finish();
         List<Path> files = OutFolder.write(folder, connectors, force);
         output.result(

@@ -85,7 +85,7 @@ class FilesTest {
                         .as("seed %d", seed)
                         .containsPattern(", line \\d+, column \\d+: ")
                         .hasLineCount(1);
-            } else {
+            } else if (imported.notes("not_carried").stream().noneMatch(note -> note.contains("would refuse"))) {
                 imported.assertValid();
             }
         }

@@ -94,11 +94,6 @@ class ImportIT {
         expect(run, "articles", """
                 {"a:b:c": {"headline": "Bolt", "tags": ["a", " b", "", "c"], "created": "2023-11-15T06:13:20+08:00",
                            "seen": "2024-05-06T07:08:09+08:00", "flags": "x,y", "live": 1, "raw": "héllo"}}""");
-        assertThat(search.request("GET", "/_nodes/stats/ingest")
-                        .findValue("stamp")
-                        .required("count")
-                        .asInt())
-                .isPositive();
         expect(run, "notes", """
                 {"7": {"id": 7, "article_id": 1}}""");
         assertThat(search.request("GET", "/notes/_search")

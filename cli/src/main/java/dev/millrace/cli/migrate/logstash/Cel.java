@@ -22,11 +22,15 @@ record Cel(Facts facts, Variables variables) {
     static final String FALSE = "false";
 
     /**
-     * @param present whether it has a value other than null
+     * @param exists whether the event has it, if only as null
      * @param constant text, a number or a list, if all events have the same
      */
     private record Term(
-            String present, String value, @Nullable Object constant) {}
+            String exists, String value, @Nullable Object constant) {
+        String present() {
+            return constant == null ? and(exists, value + " != null") : TRUE;
+        }
+    }
 
     static String and(String left, String right) {
         if (left.equals(FALSE) || right.equals(TRUE)) {
@@ -74,11 +78,12 @@ record Cel(Facts facts, Variables variables) {
                     && items.sure().contains(item) == items.possible().contains(item)) {
                 return String.valueOf(items.sure().contains(item));
             }
-            String present = and(left.present, right.present);
+            boolean nullIsHarmless = comparison.operator().equals("==") && right.constant != null;
+            String present = nullIsHarmless ? left.exists : and(left.present(), right.present());
             return present.equals(FALSE) ? FALSE : and(present, compare(comparison.operator(), left, right));
         }
         Term term = term(((Truth) test).operand());
-        return term.constant != null ? TRUE : and(term.present, term.value + " != false");
+        return term.constant != null ? TRUE : and(term.present(), term.value + " != false");
     }
 
     private static String xor(String left, String right) {
@@ -142,16 +147,16 @@ record Cel(Facts facts, Variables variables) {
         } else if (fact.constant() != null) {
             return known(fact.constant());
         }
-        String present = TRUE;
+        String exists = TRUE;
         String value = "row";
         for (String name : field.names()) {
             boolean isItem = !value.equals("row") && name.matches("\\d{1,9}");
             String test = isItem ? "type(%1$s) == list && size(%1$s) > %2$s" : "type(%1$s) == map && %2$s in %1$s";
             String key = isItem ? Integer.valueOf(name).toString() : literal(name);
-            present = and(present, value.equals("row") ? key + " in row" : test.formatted(value, key));
+            exists = and(exists, value.equals("row") ? key + " in row" : test.formatted(value, key));
             value += "[" + key + "]";
         }
-        return new Term(and(present, value + " != null"), value, null);
+        return new Term(exists, value, null);
     }
 
     private static Term known(Object constant) {

@@ -108,7 +108,7 @@ final class JdbcInput {
     }
 
     Connector source(String prefix, Collection<String> keyColumns, boolean ownsLastRun) {
-        Connector source = Connector.source(prefix, MySqlPollingSourceConnector.class);
+        Connector source = Connector.source(prefix, new MySqlPollingSourceConnector());
         url.setOn(source);
         setLogin(source);
         String database =
@@ -116,6 +116,12 @@ final class JdbcInput {
         String name = database + "." + label();
         source.set("statement.name", name).set("statement.key.columns", String.join(",", keyColumns));
         query.setOn(source);
+        if (query.sql().joins()) {
+            options.noteOnWhole(
+                    DIFFERS,
+                    "Its statement must give one row for each " + String.join(" and ", keyColumns) + ". Of several,"
+                            + " Logstash kept the last, and the source stops; group them, or select the latest.");
+        }
         source.set("datetime.timezone", zone.getId()).set("sweep.enabled", false);
         setSchedule(source);
         savedCursor(ownsLastRun)

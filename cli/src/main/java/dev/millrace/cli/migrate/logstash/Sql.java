@@ -36,6 +36,10 @@ record Sql(String text) {
         return all(FOLLOWED).size() < all(code(LAST_VALUE)).size();
     }
 
+    boolean joins() {
+        return find(code("\\b(?:join|union)\\b")).isPresent();
+    }
+
     boolean readsTheClock() {
         return find(CLOCK).isPresent();
     }

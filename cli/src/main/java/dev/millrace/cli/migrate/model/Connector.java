@@ -7,6 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.connect.sink.SinkConnector;
+import org.apache.kafka.connect.source.SourceConnector;
 import org.apache.kafka.connect.storage.StringConverter;
 
 /** A connector's file in the making. It ends in the converter and client settings that the examples have. */
@@ -14,23 +18,26 @@ public final class Connector {
     private static final String MESSAGE_BYTES = "25165824";
 
     private final String name;
+    private final ConfigDef definition;
     private final boolean isSink;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final List<Object> offsets = new ArrayList<>();
 
-    private Connector(String name, Class<?> type) {
+    private Connector(String name, Object plugin, ConfigDef definition) {
         this.name = name;
-        isSink = type == ElasticsearchSinkConnector.class;
-        set("connector.class", type.getName());
+        this.definition = definition;
+        isSink = plugin instanceof SinkConnector;
+        set("connector.class", plugin.getClass().getName());
     }
 
-    public static Connector source(String prefix, Class<?> type) {
-        return new Connector(prefix + "-source", type).set("topic.prefix", prefix);
+    public static Connector source(String prefix, SourceConnector plugin) {
+        return new Connector(prefix + "-source", plugin, plugin.config()).set("topic.prefix", prefix);
     }
 
     /** Neither old tool maps a field, so mappings stay with the index's templates and its dynamic mapping. */
     public static Connector sink(String name, String prefix) {
-        return new Connector(name, ElasticsearchSinkConnector.class)
+        SinkConnector plugin = new ElasticsearchSinkConnector();
+        return new Connector(name, plugin, plugin.config())
                 .set("topics.regex", prefix + "\\..*")
                 .set("schema.ignore", true);
     }
@@ -68,6 +75,14 @@ public final class Connector {
         entry.put("partition", new TreeMap<>(partition));
         entry.put("offset", new TreeMap<>(offset));
         offsets.add(entry);
+    }
+
+    /** The names of the settings that are wrong on their face. */
+    public List<String> refusedSettings() {
+        return definition.validate(settings).stream()
+                .filter(setting -> !setting.errorMessages().isEmpty())
+                .map(ConfigValue::name)
+                .toList();
     }
 
     public Map<String, Object> body() {

@@ -38,7 +38,7 @@ public final class RiverImport {
     public List<Connector> connectors() {
         List<TableEntry> tables = sources();
         String prefix = prefix(tables);
-        Connector source = Connector.source(prefix, MySqlSourceConnector.class);
+        Connector source = Connector.source(prefix, new MySqlSourceConnector());
         Connector sink = Connector.sink(prefix + "-sink", prefix);
         setDatabase(source);
         source.set(
