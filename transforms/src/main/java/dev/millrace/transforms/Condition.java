@@ -4,9 +4,14 @@ import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelFactory;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelException;
+import dev.cel.common.CelMutableAst;
 import dev.cel.common.CelOptions;
 import dev.cel.common.ast.CelExpr;
+import dev.cel.common.ast.CelMutableExpr;
+import dev.cel.common.ast.CelMutableExpr.CelMutableCall;
 import dev.cel.common.navigation.CelNavigableAst;
+import dev.cel.common.navigation.CelNavigableMutableAst;
+import dev.cel.common.navigation.CelNavigableMutableExpr;
 import dev.cel.common.types.MapType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.common.values.NullValue;
@@ -21,15 +26,15 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A CEL expression over {@code row}. As in SQL, one that needs the value of a NULL is not met. */
 final class Condition {
     private static final String ROW = "row";
     private static final Set<String> EQUALITIES = Set.of("_==_", "_!=_");
-    /** The planner runtime traces a.b.c as one step, which hides a NULL in the middle. */
-    @SuppressWarnings("deprecation")
-    private static final Cel CEL = CelFactory.legacyCelBuilder()
+    private static final Cel CEL = CelFactory.plannerCelBuilder()
             .setOptions(CelOptions.current()
                     .enableHeterogeneousNumericComparisons(true)
                     .build())
@@ -51,7 +56,8 @@ final class Condition {
 
     Condition(String expression) {
         try {
-            CelAbstractSyntaxTree tree = CEL.compile(expression).getAst();
+            CelAbstractSyntaxTree tree =
+                    CEL.check(stepByStep(CEL.parse(expression).getAst())).getAst();
             program = CEL.createProgram(tree);
             CelNavigableAst.fromAst(tree).getRoot().allNodes().forEach(node -> note(node.expr()));
         } catch (CelException e) {
@@ -84,6 +90,26 @@ final class Condition {
                             e.getErrorCode().name().toLowerCase(Locale.ROOT).replace('_', ' ');
                     });
         }
+    }
+
+    /** CEL traces a.b.c as one step, which would hide a NULL in the middle. It traces dyn(a.b).c as two. */
+    private static CelAbstractSyntaxTree stepByStep(CelAbstractSyntaxTree parsed) {
+        CelMutableAst tree = CelMutableAst.fromCelAst(parsed);
+        CelNavigableMutableExpr root = CelNavigableMutableAst.fromAst(tree).getRoot();
+        AtomicLong lastId = new AtomicLong(root.maxId());
+        UnaryOperator<CelMutableExpr> apart = holder -> holder.getKind() == CelExpr.ExprKind.Kind.IDENT
+                ? holder
+                : CelMutableExpr.ofCall(lastId.incrementAndGet(), CelMutableCall.create("dyn", holder));
+        for (CelMutableExpr step :
+                root.allNodes().map(CelNavigableMutableExpr::expr).toList()) {
+            if (step.getKind() == CelExpr.ExprKind.Kind.SELECT) {
+                step.select().setOperand(apart.apply(step.select().operand()));
+            } else if (step.getKind() == CelExpr.ExprKind.Kind.CALL
+                    && step.call().function().equals("_[_]")) {
+                step.call().setArg(0, apart.apply(step.call().args().get(0)));
+            }
+        }
+        return tree.toParsedAst();
     }
 
     /** To CEL, 1 == true is just false, which would quietly empty the index of a table with a BOOLEAN column. */

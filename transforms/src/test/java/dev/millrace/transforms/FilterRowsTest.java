@@ -60,6 +60,7 @@ class FilterRowsTest {
             row.nil && row.on                                                 ; false
             row.nil.startsWith('a')                                           ; false
             row.nil.x == 1                                                    ; false
+            row.nil.x.y > 1 || row.items.all(i, i.qty.unit == 'kg')           ; false
             row.nil['x'] == 1                                                 ; false
             row.nil.exists(i, i > 1)                                          ; false
             'a' in row.nil                                                    ; false
