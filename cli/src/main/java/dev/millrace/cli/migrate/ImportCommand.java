@@ -79,7 +79,8 @@ public final class ImportCommand implements Callable<Integer> {
                 };
         for (Connector connector : connectors) {
             Spot spot = new Spot(file.toString(), 1, 1);
-            String remedy = connector.name() + " would refuse it, and millrace check says why. Correct it in that file.";
+            String remedy =
+                    connector.name() + " would refuse it, and millrace check says why. Correct it in that file.";
             connector.refusedSettings().forEach(setting -> report.add(Sort.NOT_CARRIED, spot, setting, remedy));
         }
         List<Note> notes = report.finish();
