@@ -24,7 +24,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that one source is to send again: by key while they are few, and otherwise in a pass. */
-final class Reread {
+public final class Reread {
     /** The keys go into the connector's settings, and from there into its offset. */
     private static final int MAX_KEYS = 2000;
 
@@ -36,7 +36,7 @@ final class Reread {
     private int keyCount;
     private int keyChars;
 
-    Reread(Source source) {
+    public Reread(Source source) {
         this.source = source;
     }
 
@@ -62,6 +62,10 @@ final class Reread {
         }
     }
 
+    public void addAll(TableId table) {
+        passes.add(table);
+    }
+
     List<String> steps() {
         List<String> steps = new ArrayList<>();
         keys.forEach((table, some) ->
@@ -71,7 +75,7 @@ final class Reread {
     }
 
     /** Either way restarts the task, whose new run outranks the versions that edits in the index have left. */
-    void ask(Connect connect, Duration patience) {
+    public void ask(Connect connect, Duration patience) {
         String name = source.definition().name();
         if (source.polls()) {
             reload(connect, name, patience);

@@ -78,7 +78,7 @@ public final class Criteria {
         return ignored.stream().map(String::strip).toList();
     }
 
-    boolean coversAllTables() {
+    public boolean coversAllTables() {
         return tables.isEmpty();
     }
 
@@ -89,7 +89,7 @@ public final class Criteria {
         return new Throttle(rate);
     }
 
-    WorkerSetup worker() {
+    public WorkerSetup worker() {
         return new WorkerSetup(workerConfig, pluginPath);
     }
 
