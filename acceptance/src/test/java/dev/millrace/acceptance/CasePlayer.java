@@ -119,13 +119,21 @@ final class CasePlayer {
     }
 
     private void millrace(String[] words) {
-        ProcessBuilder command = new ProcessBuilder(Project.root().resolve("millrace").toString());
+        ProcessBuilder command =
+                new ProcessBuilder(Project.root().resolve("millrace").toString());
         command.command().addAll(List.of(words[1].split("\\s+")));
-        command.command().addAll(List.of("--connect", stack.worker().url(), pipeline.sink().connector().name()));
+        command.command()
+                .addAll(List.of(
+                        "--connect",
+                        stack.worker().url(),
+                        pipeline.sink().connector().name()));
         Process process = attempt("start millrace", command.redirectErrorStream(true)::start);
-        String printed = attempt("read from millrace", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
+        String printed = attempt(
+                "read from millrace", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
         int status = attempt("wait for millrace", process::waitFor);
-        assertThat(status).as("the status of millrace, which printed: %s", printed).isEqualTo(Integer.parseInt(words[0]));
+        assertThat(status)
+                .as("the status of millrace, which printed: %s", printed)
+                .isEqualTo(Integer.parseInt(words[0]));
     }
 
     private Pipeline.Side side(String name) {

@@ -109,7 +109,11 @@ final class VerifyStage {
 
     private long verify(Route route, Set<String> planted) {
         String report = millrace(
-                "verify", "--json", "--connect", route.sink().worker().url(), route.sink().name());
+                "verify",
+                "--json",
+                "--connect",
+                route.sink().worker().url(),
+                route.sink().name());
         Set<String> found = Json.parse(report)
                 .path("differences")
                 .valueStream()
@@ -127,7 +131,8 @@ final class VerifyStage {
         command.command().addAll(List.of(arguments));
         command.environment().merge("JAVA_OPTS", "-Xmx" + Rig.SMALL_HEAP, (given, heap) -> given + " " + heap);
         return attempt("run millrace", () -> {
-            Process process = command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            Process process =
+                    command.redirectError(ProcessBuilder.Redirect.INHERIT).start();
             String printed = new String(process.getInputStream().readAllBytes(), UTF_8);
             process.waitFor();
             return printed;

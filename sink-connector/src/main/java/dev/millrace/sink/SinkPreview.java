@@ -54,7 +54,8 @@ public final class SinkPreview {
         List<Destination> destinations = new ArrayList<>();
         for (Event event : events(record)) {
             Clearance sweep = Clearance.ofMarker(event.origin(), new Sweep(1, 1), 0);
-            router.route(sweep, record.topic(), receipt(record), work -> destinations.add(((Purge) work).destination()));
+            router.route(
+                    sweep, record.topic(), receipt(record), work -> destinations.add(((Purge) work).destination()));
         }
         return destinations;
     }

@@ -75,7 +75,9 @@ public final class SourceRows implements AutoCloseable {
             }
         }
         for (Definition definition : settings.documents()) {
-            Documents.resolve(reading.connection(), tables, definition).map(reading::of).ifPresent(relations::add);
+            Documents.resolve(reading.connection(), tables, definition)
+                    .map(reading::of)
+                    .ifPresent(relations::add);
         }
         return relations;
     }

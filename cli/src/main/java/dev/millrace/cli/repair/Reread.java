@@ -83,9 +83,12 @@ public final class Reread {
         }
         // Only these settings are sent, so the others keep their placeholders for secrets.
         Map<String, String> request = Map.of(
-                "reread.keys", keys.isEmpty() ? "" : keysSetting(keys),
-                "reread.tables", tablesSetting(passes),
-                "reread.id", "repair-" + UUID.randomUUID());
+                "reread.keys",
+                keys.isEmpty() ? "" : keysSetting(keys),
+                "reread.tables",
+                tablesSetting(passes),
+                "reread.id",
+                "repair-" + UUID.randomUUID());
         connect.patch(name, request);
         source.noteChanged(request);
     }
@@ -102,10 +105,8 @@ public final class Reread {
     /** Patterns that match these names alone, and hold no comma of their own. */
     static String tablesSetting(Set<TableId> tables) {
         return tables.stream()
-                .map(table -> table.toString()
-                        .codePoints()
-                        .mapToObj(Reread::literal)
-                        .collect(joining()))
+                .map(table ->
+                        table.toString().codePoints().mapToObj(Reread::literal).collect(joining()))
                 .collect(joining(","));
     }
 

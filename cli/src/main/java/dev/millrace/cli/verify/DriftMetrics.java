@@ -49,7 +49,8 @@ final class DriftMetrics implements AutoCloseable {
     }
 
     void publish(Summary summary) {
-        GaugeSnapshot.Builder drift = gauge("millrace_verify_differences", "Differences between a table and its index.");
+        GaugeSnapshot.Builder drift =
+                gauge("millrace_verify_differences", "Differences between a table and its index.");
         GaugeSnapshot.Builder rows = gauge("millrace_verify_rows", "Rows compared.");
         summary.tables().forEach((name, table) -> {
             rows.dataPoint(point(table.rows(), "table", name));

@@ -142,8 +142,8 @@ final class Inspector implements Recheck.Witness {
         List<String> fields =
                 new ArrayList<>(Fields.differing(expected, comparable(suspect.table(), found), subject.isJoined()));
         Address wanted = suspect.address();
-        boolean aliasMayRoute = wanted.routing() == null
-                && !wanted.index().equals(hit.address().index());
+        boolean aliasMayRoute =
+                wanted.routing() == null && !wanted.index().equals(hit.address().index());
         if (!aliasMayRoute && !Objects.equals(wanted.routing(), hit.address().routing())) {
             fields.add(ROUTING);
         }

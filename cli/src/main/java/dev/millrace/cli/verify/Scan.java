@@ -38,7 +38,6 @@ import java.util.function.Consumer;
 final class Scan implements AutoCloseable {
     private static final int CHUNK_ROWS = 8192;
     private static final int ROWS_WORTH_TWO_SCROLLS = 50_000;
-    private static final int SCROLLS_AT_ONCE = 4;
 
     /** Stands for a document that may be there without a row. */
     private static final Difference HARMLESS = Difference.ofDocument(Kind.STRAY, "", Difference.NOWHERE, 0);
@@ -49,7 +48,7 @@ final class Scan implements AutoCloseable {
     private final Index index;
     private final Hashes hashes = new Hashes();
     private final Ledger<Difference> ledger;
-    private final ExecutorService readers = Executors.newFixedThreadPool(SCROLLS_AT_ONCE);
+    private final ExecutorService readers = Executors.newCachedThreadPool();
     private final Set<Destination> scrolled = new HashSet<>();
     private final Outsiders outsiders;
     private final Map<String, Long> rowsByTable = new HashMap<>();
@@ -75,9 +74,8 @@ final class Scan implements AutoCloseable {
         try {
             for (Destination destination : plan.destinations()) {
                 if (scrolled.add(destination) && index.refresh(destination.indices())) {
-                    String table = survey.forbidsStrays(destination)
-                            ? plan.subject().name()
-                            : "";
+                    String table =
+                            survey.forbidsStrays(destination) ? plan.subject().name() : "";
                     for (Object query : shares(destination, plan.estimatedRows())) {
                         int pageSize = bench.documentPace().batch(plan.pageSize());
                         Scroll scroll = new Scroll(index, destination.indices(), query, true, pageSize);
@@ -144,7 +142,8 @@ final class Scan implements AutoCloseable {
         }
         for (Hit hit : page) {
             Address at = hit.address();
-            Address asWritten = destination.via() == null ? new Address(destination.indices(), at.id(), at.routing()) : at;
+            Address asWritten =
+                    destination.via() == null ? new Address(destination.indices(), at.id(), at.routing()) : at;
             ledger.addRight(
                     hashes.of(destination.table(), asWritten, hit.json(), hit.contentLength()),
                     table.isEmpty() ? HARMLESS : Difference.ofDocument(Kind.STRAY, table, at, hit.version()));

@@ -70,8 +70,7 @@ final class Line implements AutoCloseable {
 
     /** Single quotes in the body stand for double ones. */
     JsonNode http(String method, String path, String body) {
-        JsonNode reply = stack.search()
-                .request(method, named(path), named(body).replace('\'', '"'));
+        JsonNode reply = stack.search().request(method, named(path), named(body).replace('\'', '"'));
         if (reply.has("error")) {
             throw new AssertionError(reply.toString());
         }

@@ -131,7 +131,8 @@ class VerifyIT {
     @Test
     void raisesNoFalseAlarmUnderWritesAndNoSilenceWhenStopped() {
         try (Line line = new Line("vlive", DIGITS).start(3000)) {
-            line.unlogged("UPDATE t SET a = 1 WHERE id = 5; DELETE FROM t WHERE id = 6; INSERT INTO t (id) VALUES (-1)");
+            line.unlogged(
+                    "UPDATE t SET a = 1 WHERE id = 5; DELETE FROM t WHERE id = 6; INSERT INTO t (id) VALUES (-1)");
             AtomicBoolean writing = new AtomicBoolean(true);
             CompletableFuture<Void> writer = CompletableFuture.runAsync(
                     () -> {
@@ -165,7 +166,8 @@ class VerifyIT {
     @Test
     void bringsBackADeletedIndexThroughOtherConverters() {
         String json = "org.apache.kafka.connect.json.JsonConverter";
-        String[] converters = {"key.converter=" + json, "value.converter=" + json, "value.converter.schemas.enable=false"
+        String[] converters = {
+            "key.converter=" + json, "value.converter=" + json, "value.converter.schemas.enable=false"
         };
         // The large rows lie beyond those that the size of a page is judged by.
         try (Line line = new Line("vlost", DIGITS + "UPDATE t SET note = REPEAT('x', 500000) WHERE id >= 2970;")
@@ -173,7 +175,8 @@ class VerifyIT {
                 .sink(converters)
                 .start(3000)) {
             line.http("DELETE", "/$N-t", "");
-            JsonNode repair = line.run("repair", "--json", "--limit", "2").expect(0).json();
+            JsonNode repair =
+                    line.run("repair", "--json", "--limit", "2").expect(0).json();
             assertThat(repair.at("/found/summary/differences").asInt()).isEqualTo(3000);
             assertThat(repair.at("/found/differences")).hasSize(2);
             assertThat(repair.at("/steps/0").asText()).isEqualTo("have vlost-source read all of vlost.t again");

@@ -52,7 +52,8 @@ public final class Inspection {
 
     /** Deletes these very versions, and says of how many no later one was found. */
     public int remove(List<Copy> copies) {
-        List<Outcome> outcomes = cluster.apply(copies.stream().map(Copy::removal).toList());
+        List<Outcome> outcomes =
+                cluster.apply(copies.stream().map(Copy::removal).toList());
         Setback.throwUnlessSettled(outcomes);
         return Collections.frequency(outcomes, Outcome.DONE);
     }

@@ -18,8 +18,8 @@ record Arrivals(Index index, Destination destination, long seq) {
         index.refresh(destination.indices());
         List<Integer> overtaken = new ArrayList<>();
         while (true) {
-            Object others =
-                    Queries.all(Queries.of(destination), Queries.not(Queries.originIn(OriginField.PARTITION, overtaken)));
+            Object others = Queries.all(
+                    Queries.of(destination), Queries.not(Queries.originIn(OriginField.PARTITION, overtaken)));
             JsonNode later = partitionOfAny(Queries.all(others, Queries.range(SEQ, "gte", seq)));
             if (!later.isInt() || overtaken.contains(later.intValue())) {
                 return !overtaken.isEmpty() && partitionOfAny(others).isMissingNode();

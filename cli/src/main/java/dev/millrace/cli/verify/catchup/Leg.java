@@ -53,7 +53,8 @@ public final class Leg {
     /** A polling source's offset can be older than its last poll, so later records prove nothing. */
     boolean isOvertaken(Index index) {
         return !source.polls()
-                && destinations.stream().allMatch(destination -> new Arrivals(index, destination, seq()).areOvertaken());
+                && destinations.stream()
+                        .allMatch(destination -> new Arrivals(index, destination, seq()).areOvertaken());
     }
 
     /** Whether some of what it has sent has arrived since the last call. */

@@ -24,7 +24,8 @@ public record Traits(JsonNode indices) {
             Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
     public static Traits of(Index index, String names) {
-        return new Traits(index.ask("GET", path(names), Map.of("filter_path", "error,*.settings,*.mappings._source"), null));
+        return new Traits(
+                index.ask("GET", path(names), Map.of("filter_path", "error,*.settings,*.mappings._source"), null));
     }
 
     /** Why what they give back is not what was written; null if it is. */

@@ -22,7 +22,8 @@ class TransitTest {
     @Test
     void takesConvertersAndOtherPeoplesTransformsFromTheWorkersFile(@TempDir Path folder) throws IOException {
         compilePlugin(folder);
-        Path properties = Files.writeString(folder.resolve("worker.properties"), """
+        Path properties =
+                Files.writeString(folder.resolve("worker.properties"), """
                 key.converter=org.apache.kafka.connect.storage.StringConverter\r
                 value.converter = org.apache.kafka.connect.storage.StringConverter \r
                 plugin.path=%s\r
@@ -40,8 +41,8 @@ class TransitTest {
 
     @Test
     void guessesNoConverter() {
-        assertThatThrownBy(() ->
-                        new Transit(new Definition("source", Map.of()), SINK, new WorkerSetup(null, List.of())))
+        assertThatThrownBy(
+                        () -> new Transit(new Definition("source", Map.of()), SINK, new WorkerSetup(null, List.of())))
                 .hasMessageContaining("--worker-config");
     }
 
