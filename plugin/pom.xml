@@ -53,6 +53,13 @@
       <artifactId>collector</artifactId>
       <version>1.0.1</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its older version would replace the one that ships. -->
+        <exclusion>
+          <groupId>org.yaml</groupId>
+          <artifactId>snakeyaml</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

@@ -38,10 +38,5 @@
       <artifactId>cron-utils</artifactId>
       <version>9.2.1</version>
     </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
-      <artifactId>millrace-testbed</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

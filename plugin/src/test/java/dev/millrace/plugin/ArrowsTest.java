@@ -1,5 +1,6 @@
 package dev.millrace.plugin;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -13,8 +14,8 @@ import org.junit.jupiter.api.Test;
 class ArrowsTest {
     private static final JavaClasses SHIPPED = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
-            .withImportOption(location -> !location.contains("/testbed/"))
-            .importPackages("dev.millrace");
+            .importPackages("dev.millrace")
+            .that(resideOutsideOfPackage("dev.millrace.testbed.."));
 
     @Test
     void noPackagesFormACycle() {

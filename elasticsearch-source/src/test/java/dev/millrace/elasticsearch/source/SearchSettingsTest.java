@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.SettingsReference;
+import dev.millrace.emit.Terms;
+import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +19,17 @@ class SearchSettingsTest {
         assertThat(Path.of("../docs/settings/elasticsearch-source.md"))
                 .content(UTF_8)
                 .endsWith(SettingsReference.markdown(SearchSettings.definition()));
+    }
+
+    @Test
+    void sharedErrorsNameItsOwnSettings() {
+        Terms terms = SearchSettings.of(Project.example("elasticsearch-source.json"))
+                .flavor()
+                .terms();
+
+        assertThat(List.of(terms.leavingOutField(), terms.leavingOutTable()))
+                .map(remedy -> remedy.substring(remedy.lastIndexOf(' ') + 1))
+                .isSubsetOf(SearchSettings.definition().names());
     }
 
     @Test
