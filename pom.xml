@@ -161,6 +161,12 @@
         <artifactId>elasticsearch-rest-client</artifactId>
         <version>9.5.6</version>
       </dependency>
+      <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>1.5.1</version>
+        <scope>test</scope>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -6,7 +6,6 @@ import dev.millrace.source.inspect.Readable;
 import dev.millrace.source.inspect.Reading;
 import dev.millrace.source.join.Definition;
 import dev.millrace.source.join.Documents;
-import dev.millrace.source.poll.PolledRows;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.Problem;
@@ -43,10 +42,6 @@ public final class SourceRows implements AutoCloseable {
         }
         StreamSettings stream = settings.stream();
         return new SourceRows(stream.endpoint(), stream.shaping(), reading -> list(stream, reading));
-    }
-
-    public static SourceRows ofPolling(Map<String, String> given) {
-        return PolledRows.of(given);
     }
 
     /** The tables, joined documents and statements that have a topic, as they are defined now. */

@@ -5,6 +5,7 @@ import dev.millrace.cli.pipeline.Role;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.source.SourceRows;
 import dev.millrace.source.binlog.Position;
+import dev.millrace.source.poll.PolledRows;
 import java.util.List;
 import java.util.Map;
 
@@ -17,9 +18,7 @@ public final class Source implements AutoCloseable {
     public Source(Definition definition, Definition sink, WorkerSetup worker) {
         this.definition = definition;
         transit = new Transit(definition, sink, worker);
-        rows = polls(definition)
-                ? SourceRows.ofPolling(definition.resolved())
-                : SourceRows.ofBinlog(definition.resolved());
+        rows = polls(definition) ? PolledRows.of(definition.resolved()) : SourceRows.ofBinlog(definition.resolved());
     }
 
     public Definition definition() {
