@@ -3,7 +3,7 @@ package dev.millrace.transforms;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A field in Logstash's notation: {@code name}, or {@code [outer][inner]}. Letter case counts. */
+/** A field in Logstash's notation: <code>name</code>, or {@code [outer][inner]}. Letter case counts. */
 public record Reference(List<String> names) {
     public static final Reference TIMESTAMP = parse("@timestamp");
     public static final Reference TAGS = parse("tags");

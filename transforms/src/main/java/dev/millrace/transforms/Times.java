@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 
 /** Instants as other tools write them. */
@@ -13,7 +14,6 @@ final class Times {
             .withZone(ZoneOffset.UTC);
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT);
-    private static final int NANOS_PER_MILLI = 1_000_000;
 
     private Times() {}
 
@@ -24,7 +24,7 @@ final class Times {
 
     /** The same, but with any finer digits too. */
     static String inUtcExactly(Instant instant) {
-        return instant.getNano() % NANOS_PER_MILLI == 0 ? inUtc(instant) : instant.toString();
+        return instant.equals(instant.truncatedTo(ChronoUnit.MILLIS)) ? inUtc(instant) : instant.toString();
     }
 
     /** In whole seconds, as in go-mysql-elasticsearch. */

@@ -114,6 +114,15 @@ class LogstashImportTest {
     }
 
     @Test
+    void noPassRenewsTheTimeOfARead() {
+        String byId =
+                "statement => 'SELECT * FROM t WHERE id > :sql_last_value' use_column_value => true tracking_column => id";
+        assertThat(logstash(byId, "", OUTPUT).settings(SOURCE)).containsEntry("pass.interval.ms", "0");
+        assertThat(logstash(byId, "date { match => [at, UNIX] }", OUTPUT).settings(SOURCE))
+                .doesNotContainKey("pass.interval.ms");
+    }
+
+    @Test
     void theKeyIsTracedThroughTheFilters() {
         String filters = "mutate { rename => { sku => code } add_field => { '[@metadata][id]' => '%{shop}/%{code}' } }";
         assertThat(logstash(ALL, filters, "elasticsearch { index => books document_id => '%{[@metadata][id]}' }")
@@ -176,6 +185,7 @@ class LogstashImportTest {
                                                          | elasticsearch { index => copy }            | elasticsearch
                                                          | elasticsearch { index => '%{a}' }          | elasticsearch
                                                          | elasticsearch { index => b script => 'x' } | elasticsearch
+                                                         | elasticsearch { index => b action => update document_id => '%{id}' } | elasticsearch
                                                          | elasticsearch { index => b action => delete document_id => '%{id}' } | elasticsearch
             """)
     void saysWhatItCannotCarryOver(String filter, String output, String setting) {

@@ -51,6 +51,10 @@ record Delivery(
         }
         Phrase action = Phrase.parse(output.text("action").orElse("index"));
         if (cel.facts().of(action).constant() instanceof String always) {
+            if (always.equals("update") && !output.flag("doc_as_upsert", false)) {
+                throw new Unfit(
+                        "It adds fields to documents that something else creates, and the sink would replace them.");
+            }
             boolean deletes = always.equals("delete");
             return new Delivery(
                     output, index, id, columns, always, deletes ? Cel.FALSE : reaches, deletes ? reaches : Cel.FALSE);

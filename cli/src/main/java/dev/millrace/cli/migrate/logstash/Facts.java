@@ -1,5 +1,6 @@
 package dev.millrace.cli.migrate.logstash;
 
+import dev.millrace.cli.console.Failure;
 import dev.millrace.transforms.Phrase;
 import dev.millrace.transforms.Reference;
 import java.util.HashMap;
@@ -14,6 +15,8 @@ import java.util.Set;
  */
 final class Facts {
     static final Reference METADATA = Reference.parse("@metadata");
+
+    private static final int MAX_FIELDS = 2_000;
 
     private final List<String> columnsAt;
     private final Map<Reference, Fact> known;
@@ -69,6 +72,9 @@ final class Facts {
     }
 
     void put(Reference field, Fact fact) {
+        if (known.size() > MAX_FIELDS) {
+            throw new Failure("The pipeline names more than " + MAX_FIELDS + " fields, the most that import follows.");
+        }
         known.keySet().removeIf(other -> other.isWithin(field));
         known.put(field, fact);
     }

@@ -71,12 +71,13 @@ final class Flow {
             input.dismiss();
             return connectors;
         }
-        if (!script.facts.get(Reference.TIMESTAMP).isAbsent()) {
-            input.noteTimestamp();
-        }
         boolean ownsLastRun = all.stream()
                 .noneMatch(flow -> flow != this && flow.input.lastRunPath().equals(input.lastRunPath()));
-        connectors.add(0, input.source(prefix, keyColumns.isEmpty() ? Set.of("id") : keyColumns, ownsLastRun));
+        Connector source = input.source(prefix, keyColumns.isEmpty() ? Set.of("id") : keyColumns, ownsLastRun);
+        if (script.facts.get(Reference.TIMESTAMP).equals(Fact.UNKNOWN)) {
+            input.settleTimestamp(source);
+        }
+        connectors.add(0, source);
         return connectors;
     }
 

@@ -93,13 +93,20 @@ final class JdbcInput {
         return script;
     }
 
-    void noteTimestamp() {
-        options.noteOnWhole(
-                DIFFERS,
-                query.tracksTime()
-                        ? "Unless a filter sets it, @timestamp is the row's " + query.trackingColumn()
-                                + " and not the time of the read, so that reading a row again changes nothing."
-                        : "Unless a filter sets it, @timestamp moves each time that a pass reads the row again.");
+    /** For events whose {@code @timestamp} no filter sets or removes. */
+    void settleTimestamp(Connector source) {
+        if (query.tracksTime()) {
+            options.noteOnWhole(
+                    DIFFERS,
+                    "@timestamp is the row's " + query.trackingColumn()
+                            + " and not the time of the read, so that reading a row again changes nothing.");
+        } else if (query.isTracked()) {
+            source.set("pass.interval.ms", 0);
+            options.noteOnWhole(
+                    DIFFERS,
+                    "@timestamp is the time of the read, so a load renews it. Passes would too, and are off; to have them"
+                            + " find what polls miss, remove the source's pass.interval.ms.");
+        }
     }
 
     void addValuesTo(Connector sink) {
@@ -261,7 +268,7 @@ final class JdbcInput {
                 DIFFERS, "Text is decoded by its column's charset, and binary as UTF-8.", "charset", "columns_charset");
         options.noteOnWhole(
                 DIFFERS,
-                "Documents gain the field _origin. Passes over all rows find the changes that polls miss. A deleted row"
-                        + " keeps its document, as it did; to have it removed, set the source's sweep.enabled to true.");
+                "Documents gain the field _origin. A deleted row keeps its document, as it did; to have passes remove it,"
+                        + " set the source's sweep.enabled to true.");
     }
 }

@@ -63,7 +63,7 @@ record JdbcUrl(Address address, String database, Options properties) {
         boolean verifies = properties.flag("verifyServerCertificate", false);
         boolean requires = properties.flag("requireSSL", false);
         Optional<String> byFlag = properties.text("useSSL", "useSsl").map(used -> {
-            if (!Boolean.parseBoolean(used)) {
+            if (used.strip().matches("(?i)false|no")) {
                 return "disabled";
             }
             return verifies ? "verify_ca" : requires ? "required" : "preferred";

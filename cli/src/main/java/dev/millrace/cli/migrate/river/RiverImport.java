@@ -45,7 +45,11 @@ public final class RiverImport {
                 "table.include.list", tables.stream().map(TableEntry::pattern).collect(Collectors.joining(", ")));
         setCluster(sink);
         Rules rules = new Rules(tables, request.zone());
-        sections("rule").forEach(rule -> rules.add(Rule.read(rule)));
+        List<Options> ruleSections = sections("rule");
+        if (ruleSections.size() > MAX_ENTRIES) {
+            throw ruleSections.get(MAX_ENTRIES).spot().failure("Import reads at most " + MAX_ENTRIES + " rules.");
+        }
+        ruleSections.forEach(rule -> rules.add(Rule.read(rule)));
         rules.setOn(source, sink);
         setStart(source, prefix);
         noteTheRest();
