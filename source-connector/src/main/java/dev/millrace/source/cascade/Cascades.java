@@ -1,12 +1,12 @@
 package dev.millrace.source.cascade;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.EventType;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
+import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Effect;
@@ -26,7 +26,7 @@ public final class Cascades implements AutoCloseable {
     private final Server server;
     private final KeyGraph graph;
     private final Past past;
-    private final JsonBuffer buffer = new JsonBuffer();
+    private final Output output = new Output();
     private final Map<Node, RowChange.Reader> readers = new HashMap<>();
     private boolean active;
     /** Where the log ended when foreign keys were last read. */
@@ -158,7 +158,7 @@ public final class Cascades implements AutoCloseable {
     private RowChange.Reader reader(Node node, TableMap map) {
         RowChange.Reader reader = readers.get(node);
         if (reader == null || reader.map != map) {
-            reader = new RowChange.Reader(node, map, buffer);
+            reader = new RowChange.Reader(node, map, output);
             readers.put(node, reader);
         }
         return reader;

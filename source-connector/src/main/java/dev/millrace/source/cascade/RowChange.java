@@ -1,9 +1,9 @@
 package dev.millrace.source.cascade;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Key;
 import dev.millrace.source.binlog.Event;
+import dev.millrace.source.column.Output;
 import dev.millrace.source.table.Image;
 import dev.millrace.source.table.RowsDecoder;
 import dev.millrace.source.table.RowsEvent;
@@ -24,14 +24,14 @@ record RowChange(@Nullable Key before, @Nullable Key after) {
     /** Reads the events that follow one table map. */
     static final class Reader {
         final TableMap map;
-        private final JsonBuffer buffer;
+        private final Output out;
         private final Node node;
         private final Map<List<String>, Optional<RowsDecoder>> decoders = new HashMap<>();
 
-        Reader(Node node, TableMap map, JsonBuffer buffer) {
+        Reader(Node node, TableMap map, Output out) {
             this.node = node;
             this.map = map;
-            this.buffer = buffer;
+            this.out = out;
         }
 
         /** The changes to the followed columns, or null if the event does not fit the table as it is today. */
@@ -70,7 +70,7 @@ record RowChange(@Nullable Key before, @Nullable Key after) {
                     .orElseThrow(() -> new DataException("The event does not fit " + node.id));
             List<Images> rows = new ArrayList<>();
             RowsEvent body = new RowsEvent(event.code(), event.data(), event.offset(), event.length());
-            decoder.decode(body, buffer, (before, after) -> rows.add(new Images(before, after)));
+            decoder.decode(body, out, (before, after) -> rows.add(new Images(before, after)));
             return rows;
         }
 

@@ -90,7 +90,7 @@ enum AddressType implements KeyType {
 
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
-        out.json().writeUTF8String(value, 0, value.length);
+        out.json().writeString(value, 0, value.length);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.millrace.source.column;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -26,7 +25,7 @@ final class BinaryJson {
     private final ByteBuffer in;
     private final boolean marksDoubles;
     private final Output out;
-    private final JsonGenerator json;
+    private final JsonWriter json;
     /** Each byte belongs to one value. Damaged offsets could otherwise make a few bytes stand for terabytes. */
     private long unclaimed;
 
@@ -74,27 +73,20 @@ final class BinaryJson {
         int keys = start + 2 * word;
         claim(keys, (long) count * (keyEntry + 1 + word));
         int values = keys + count * keyEntry;
-        if (object) {
-            json.writeStartObject();
-        } else {
-            json.writeStartArray();
-        }
+        json.open(object ? '{' : '[');
         for (int i = 0; i < count; i++) {
             if (object) {
                 int length = word(keys + i * keyEntry + word, 2);
                 int key = claim(start + word(keys + i * keyEntry, word), length);
-                json.writeFieldName(Utf8.MB4.text(in.array(), key, length));
+                Utf8.MB4.write(in.array(), key, length, out);
+                json.endName();
             }
             int entry = values + i * (1 + word);
             int type = in.get(entry);
             boolean inline = type >= LITERAL && type <= (word == 2 ? UINT16 : UINT32);
             value(type, inline ? entry + 1 : start + word(entry + 1, word), depth);
         }
-        if (object) {
-            json.writeEndObject();
-        } else {
-            json.writeEndArray();
-        }
+        json.close(object ? '}' : ']');
     }
 
     private void literal(int which) throws IOException {

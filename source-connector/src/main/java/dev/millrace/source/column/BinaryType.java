@@ -43,7 +43,7 @@ record BinaryType(StringForm form) implements KeyType {
 
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
-        out.json().writeBinary(value);
+        out.json().writeBinary(value, 0, value.length);
     }
 
     @Override

@@ -23,9 +23,9 @@ interface Encoding {
 
     default void write(byte[] data, int at, int length, Output out) throws IOException {
         if (isPlainAscii(data, at, length)) {
-            out.json().writeUTF8String(data, at, length);
+            out.json().writeString(data, at, length);
         } else {
-            Utf8.write(text(data, at, length), out);
+            out.json().writeString(this, data, at, length);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.millrace.source.column;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Kind;
 import java.io.IOException;
@@ -46,7 +47,7 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
 
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
-        write(Double.parseDouble(new String(value, US_ASCII)), out);
+        write(NumberInput.parseDouble(new String(value, US_ASCII), true), out);
     }
 
     private void write(double value, Output out) throws IOException {

@@ -1,8 +1,10 @@
 package dev.millrace.source.column;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.core.Json;
 import dev.millrace.core.Kind;
 import dev.millrace.core.Wkb;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
@@ -51,16 +53,20 @@ record GeometryType(boolean geoPoint) implements ColumnType {
         write(Bytes.view(value, 0, value.length), out.json());
     }
 
-    private void write(ByteBuffer in, JsonGenerator json) throws IOException {
+    private void write(ByteBuffer in, JsonWriter json) throws IOException {
         if (!in.hasRemaining()) {
             json.writeNull(); // What a NOT NULL column holds if it was never given a value.
             return;
         }
         in.position(Integer.BYTES);
-        if (geoPoint) {
-            Wkb.writeLatLon(in, json);
-        } else {
-            Wkb.writeGeoJson(in, json);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator shape = Json.FACTORY.createGenerator(bytes)) {
+            if (geoPoint) {
+                Wkb.writeLatLon(in, shape);
+            } else {
+                Wkb.writeGeoJson(in, shape);
+            }
         }
+        json.writeRaw(bytes.toByteArray());
     }
 }

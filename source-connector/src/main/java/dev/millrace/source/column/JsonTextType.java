@@ -49,12 +49,12 @@ record JsonTextType(TextType text) implements ColumnType {
 
     private static void write(String value, Output out) throws IOException {
         try {
-            out.raw(compact(value));
+            out.json().writeRaw(compact(value));
         } catch (JsonProcessingException repeatsOrInvalid) {
             try {
-                out.raw(compact(withoutRepeats(value)));
+                out.json().writeRaw(compact(withoutRepeats(value)));
             } catch (JsonProcessingException | NumberFormatException invalid) {
-                Utf8.write(value, out);
+                out.json().writeString(value);
             }
         }
     }

@@ -1,8 +1,5 @@
 package dev.millrace.source.column;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.millrace.core.Json;
 import dev.millrace.core.Kind;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -48,11 +45,6 @@ record JsonType(boolean marksDoubles) implements ColumnType {
 
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
-        try (JsonParser in = Json.FACTORY.createParser(value)) {
-            // MySQL 5.7 leaves U+001F, and the line breaks in base64, unescaped.
-            in.enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS.mappedFeature())
-                    .nextToken();
-            Json.copy(in, out.json());
-        }
+        out.json().writePrinted(value);
     }
 }

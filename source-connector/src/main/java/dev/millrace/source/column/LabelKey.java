@@ -26,7 +26,7 @@ record LabelKey(LabelType column, boolean set, List<String> names) implements Ke
 
     @Override
     public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
-        Utf8.write(text(Bytes.littleEndian(data, at, length)), out);
+        out.json().writeString(text(Bytes.littleEndian(data, at, length)));
     }
 
     @Override
@@ -36,7 +36,7 @@ record LabelKey(LabelType column, boolean set, List<String> names) implements Ke
 
     @Override
     public void writeSelected(byte[] value, Output out) throws IOException {
-        Utf8.write(text(Bytes.parseUnsigned(value)), out);
+        out.json().writeString(text(Bytes.parseUnsigned(value)));
     }
 
     private String text(long number) {

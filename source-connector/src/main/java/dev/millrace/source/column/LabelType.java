@@ -56,23 +56,23 @@ final class LabelType implements ColumnType {
         } else if (!set) {
             Utf8.MB4.write(value, 0, value.length, out);
         } else {
-            out.json().writeStartArray();
+            out.json().open('[');
             if (value.length > 0) {
                 for (String name : Utf8.MB4.text(value, 0, value.length).split(",", -1)) {
-                    Utf8.write(name, out);
+                    out.json().writeString(name);
                 }
             }
-            out.json().writeEndArray();
+            out.json().close(']');
         }
     }
 
     private void write(long number, Output out) throws IOException {
         if (set) {
-            out.json().writeStartArray();
+            out.json().open('[');
             for (long bits = number; bits != 0; bits &= bits - 1) {
                 writeLabel(Long.numberOfTrailingZeros(bits), out);
             }
-            out.json().writeEndArray();
+            out.json().close(']');
         } else if (number == 0) {
             out.json().writeString(""); // What a lax sql_mode stores for a value that is no label.
         } else {
@@ -86,7 +86,7 @@ final class LabelType implements ColumnType {
         if (name == null || (set && name.length == 0 && !labels.areCertain())) {
             throw new UnknownLabelException();
         }
-        out.json().writeUTF8String(name, 0, name.length);
+        out.json().writeString(name, 0, name.length);
     }
 
     @Override

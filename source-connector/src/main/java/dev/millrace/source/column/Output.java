@@ -1,42 +1,31 @@
 package dev.millrace.source.column;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import dev.millrace.core.JsonBuffer;
-import java.io.IOException;
-
-/** A JSON generator, and room to spell out a number or a date for it without making an object. For one thread. */
+/** A JSON writer, and room to spell out a number or a date for it without making an object. For one thread. */
 public final class Output {
     /** ZEROFILL pads to as many as 255 digits. */
     private static final int LONGEST_TOKEN = 256;
 
-    private final char[] token = new char[LONGEST_TOKEN];
-    private final JsonBuffer buffer;
+    private final byte[] token = new byte[LONGEST_TOKEN];
+    private final JsonWriter json = new JsonWriter();
     private int length;
 
-    public Output(JsonBuffer buffer) {
-        this.buffer = buffer;
-    }
-
     /** Begins a document, and forgets one that a failure left half written. */
-    public JsonGenerator start() {
+    public JsonWriter start() {
         length = 0;
-        return buffer.start();
+        json.clear();
+        return json;
     }
 
-    public byte[] take() throws IOException {
-        return buffer.take();
+    public byte[] take() {
+        return json.take();
     }
 
-    JsonGenerator json() {
-        return buffer.out();
-    }
-
-    void raw(byte[] json) throws IOException {
-        buffer.raw(json, 0, json.length);
+    JsonWriter json() {
+        return json;
     }
 
     Output append(char character) {
-        token[length++] = character;
+        token[length++] = (byte) character;
         return this;
     }
 
@@ -44,7 +33,7 @@ public final class Output {
     Output digits(int value, int count) {
         int rest = value;
         for (int i = length + count - 1; i >= length; i--) {
-            token[i] = (char) ('0' + rest % 10);
+            token[i] = (byte) ('0' + rest % 10);
             rest /= 10;
         }
         if (rest != 0 || value < 0) {
@@ -54,13 +43,13 @@ public final class Output {
         return this;
     }
 
-    void endString() throws IOException {
-        json().writeString(token, 0, length);
+    void endString() {
+        json.writeString(token, 0, length);
         length = 0;
     }
 
     /** Ends a number whose digits may have leading zeros. Zero has no sign. */
-    void endNumber() throws IOException {
+    void endNumber() {
         boolean negative = token[0] == '-';
         int start = negative ? 1 : 0;
         while (start < length - 1 && token[start] == '0' && token[start + 1] != '.') {
@@ -69,23 +58,22 @@ public final class Output {
         if (negative && !isZero(start)) {
             token[--start] = '-';
         }
-        json().writeNumber(token, start, length - start);
+        json.writeRaw(token, start, length - start);
         length = 0;
     }
 
     /** Writes a number as the server prints it, with or without ZEROFILL. */
-    void number(byte[] text) throws IOException {
-        for (byte character : text) {
-            append((char) character);
-        }
+    void number(byte[] text) {
+        System.arraycopy(text, 0, token, 0, text.length);
+        length = text.length;
         endNumber();
     }
 
-    void unsigned(long value) throws IOException {
+    void unsigned(long value) {
         if (value >= 0) {
-            json().writeNumber(value);
+            json.writeNumber(value);
         } else {
-            json().writeNumber(Long.toUnsignedString(value));
+            json.writeNumber(Long.toUnsignedString(value));
         }
     }
 

@@ -43,7 +43,7 @@ record TextKey(StringForm form, Encoding encoding) implements KeyType {
 
     private void write(byte[] data, int start, int length, Output out) throws IOException {
         if (encoding.isPlainAscii(data, start, length)) {
-            out.json().writeUTF8String(data, start, length);
+            out.json().writeString(data, start, length);
             return;
         }
         StringBuilder text = new StringBuilder(length);
@@ -61,7 +61,7 @@ record TextKey(StringForm form, Encoding encoding) implements KeyType {
             }
             at += width;
         }
-        Utf8.write(text, out);
+        out.json().writeString(text.toString());
     }
 
     private static boolean isEscape(int character) {

@@ -16,12 +16,6 @@ record Utf8(String name, int highest) implements Encoding {
     /** By width, the lowest character that needs it. */
     private static final int[] LOWEST = {0, 0, 0x80, 0x800, 0x10000};
 
-    /** Through bytes, so that text is escaped in the same way wherever it came from. */
-    static void write(CharSequence text, Output out) throws IOException {
-        byte[] bytes = text.toString().getBytes(UTF_8);
-        out.json().writeUTF8String(bytes, 0, bytes.length);
-    }
-
     /** The position of the first byte that is not ASCII, or the end. */
     static int skipAscii(byte[] data, int start, int end) {
         int at = start;
@@ -73,9 +67,9 @@ record Utf8(String name, int highest) implements Encoding {
     @Override
     public void write(byte[] data, int at, int length, Output out) throws IOException {
         if (isSound(data, at, at + length)) {
-            out.json().writeUTF8String(data, at, length);
+            out.json().writeString(data, at, length);
         } else {
-            write(Encoding.super.text(data, at, length), out);
+            out.json().writeString(this, data, at, length);
         }
     }
 

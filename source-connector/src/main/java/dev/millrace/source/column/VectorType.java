@@ -1,6 +1,5 @@
 package dev.millrace.source.column;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.core.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,11 +28,11 @@ record VectorType(int dimensions) implements ColumnType {
         write(Bytes.view(value, 0, value.length), out.json());
     }
 
-    private static void write(ByteBuffer in, JsonGenerator json) throws IOException {
-        json.writeStartArray();
+    private static void write(ByteBuffer in, JsonWriter json) {
+        json.open('[');
         while (in.hasRemaining()) {
             json.writeNumber(in.getFloat());
         }
-        json.writeEndArray();
+        json.close(']');
     }
 }

@@ -3,10 +3,15 @@ package dev.millrace.source.column;
 import java.nio.charset.Charset;
 
 /** UCS-2, UTF-16 and UTF-32, whose units have two or four bytes. */
-record WideEncoding(String name, int unit, Charset charset) implements Encoding {
+record WideEncoding(String name, int unit, Charset charset, boolean hasPairs, boolean littleEndian)
+        implements Encoding {
+    WideEncoding(String name, int unit, Charset charset) {
+        this(name, unit, charset, name.startsWith("utf16"), name.endsWith("le"));
+    }
+
     @Override
     public int width(byte[] data, int at, int end) {
-        boolean pair = name.startsWith("utf16")
+        boolean pair = hasPairs
                 && end - at >= 4
                 && Character.isSurrogatePair((char) unitAt(data, at), (char) unitAt(data, at + 2));
         return pair ? 4 : Math.min(unit, end - at);
@@ -21,7 +26,7 @@ record WideEncoding(String name, int unit, Charset charset) implements Encoding 
     }
 
     private int unitAt(byte[] data, int at) {
-        return (int) (name.endsWith("le") ? Bytes.littleEndian(data, at, unit) : Bytes.bigEndian(data, at, unit));
+        return (int) (littleEndian ? Bytes.littleEndian(data, at, unit) : Bytes.bigEndian(data, at, unit));
     }
 
     @Override

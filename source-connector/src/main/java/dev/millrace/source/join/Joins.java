@@ -1,8 +1,8 @@
 package dev.millrace.source.join;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
+import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Absence;
@@ -35,7 +35,7 @@ public final class Joins implements Consumer<LogItem> {
     private final List<Definition> definitions;
     private final Predicate<TableId> captures;
     private final Consumer<LogItem> out;
-    private final JsonBuffer buffer = new JsonBuffer();
+    private final Output output = new Output();
     private final Map<TableId, Long> fingerprints;
     private final Map<TableId, Table> layouts = new HashMap<>();
     private final Set<TableId> doubted = new HashSet<>();
@@ -60,12 +60,14 @@ public final class Joins implements Consumer<LogItem> {
     @Override
     public void accept(LogItem item) {
         TableId table = item.about();
-        if (table == null || Definition.isDocument(table) || captures.test(table)) {
+        if (table == null || item instanceof LogItem.Changes) {
+            out.accept(item); // Only captured tables have changes, which spares each event the patterns.
+            return;
+        }
+        if (Definition.isDocument(table) || captures.test(table)) {
             out.accept(item);
         }
-        if (table != null
-                && !(item instanceof LogItem.Changes)
-                && !involving(table).isEmpty()) {
+        if (!involving(table).isEmpty()) {
             follow(table, item);
         }
     }
@@ -86,7 +88,7 @@ public final class Joins implements Consumer<LogItem> {
     public void onRows(TableId table, TableMap map, RowsEvent event, Consumer<LogItem> transaction) {
         for (Watch watch : watches(table)) {
             // A map that does not fit has put the table in doubt, and that has ended its watches.
-            watch.read(watch.view().decoder(map).orElseThrow(), event, buffer).ifPresent(transaction);
+            watch.read(watch.view().decoder(map).orElseThrow(), event, output).ifPresent(transaction);
         }
     }
 

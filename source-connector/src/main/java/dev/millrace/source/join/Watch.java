@@ -2,10 +2,10 @@ package dev.millrace.source.join;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Key;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
+import dev.millrace.source.column.Output;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.statement.Condition;
 import dev.millrace.source.table.Chain;
@@ -70,9 +70,9 @@ public final class Watch {
     }
 
     /** Empty if the event changes no column that the document uses. */
-    Optional<LogItem> read(RowsDecoder decoder, RowsEvent event, JsonBuffer buffer) {
+    Optional<LogItem> read(RowsDecoder decoder, RowsEvent event, Output out) {
         Set<@Nullable Key> keys = new LinkedHashSet<>();
-        decoder.decode(event, buffer, (before, after) -> {
+        decoder.decode(event, out, (before, after) -> {
             if (before != null && !isSame(before, after)) {
                 keys.add(before.key());
             }

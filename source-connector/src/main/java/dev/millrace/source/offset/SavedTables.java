@@ -13,6 +13,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,8 @@ public final class SavedTables {
     private volatile @Nullable String text;
 
     public SavedTables(Map<TableId, SavedTable> byId) {
-        this.byId = Map.copyOf(byId);
+        // Map.copyOf probes linearly, and the hashes of numbered tables lie side by side.
+        this.byId = Collections.unmodifiableMap(new HashMap<>(byId));
     }
 
     public Map<TableId, SavedTable> byId() {

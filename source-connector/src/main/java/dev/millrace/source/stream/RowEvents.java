@@ -1,11 +1,11 @@
 package dev.millrace.source.stream;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.cascade.Cascades;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
+import dev.millrace.source.column.Output;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.RowsDecoder;
 import dev.millrace.source.table.RowsEvent;
@@ -24,7 +24,7 @@ final class RowEvents {
     private static final int MAX_MAPS = 20_000;
 
     private final Map<Long, Mapped> byNumber = new HashMap<>();
-    private final JsonBuffer buffer = new JsonBuffer();
+    private final Output out = new Output();
     private final CapturedTables tables;
     private final Cascades cascades;
     private final Transactions transactions;
@@ -84,7 +84,7 @@ final class RowEvents {
         if (mapped.table != null && mapped.decoder != null) {
             if (mapped.emitted) {
                 RowChanges changes = new RowChanges();
-                mapped.decoder.decode(rows, buffer, changes);
+                mapped.decoder.decode(rows, out, changes);
                 changes.sendTo(transactions::add, mapped.table, progress.moment());
             }
             tables.joins().onRows(mapped.id, mapped.map, rows, transactions::add);

@@ -17,6 +17,8 @@ final class StatementText {
     /** Far more than any DDL, and well within any server's packet limit. */
     private static final int MAX_CONVERTED = 512 << 10;
 
+    private static final char REPLACEMENT = 0xFFFD;
+
     private final Upstream upstream;
     private final Map<Integer, String> charsets = new HashMap<>();
 
@@ -27,7 +29,7 @@ final class StatementText {
     String of(Query query) throws SQLException {
         ByteBuffer bytes = query.text();
         String utf8 = UTF_8.decode(bytes.duplicate()).toString();
-        if (utf8.chars().allMatch(c -> c < 0x80)) {
+        if (utf8.length() == bytes.remaining() && utf8.indexOf(REPLACEMENT) < 0) {
             return utf8;
         }
         String charset = charset(query.collation());

@@ -2,12 +2,10 @@ package dev.millrace.source.table;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.column.ColumnType;
 import dev.millrace.source.column.Declaration;
+import dev.millrace.source.column.JsonWriter;
 import dev.millrace.source.column.KeyType;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.column.UnknownLabelException;
@@ -25,15 +23,13 @@ import org.jspecify.annotations.Nullable;
 final class Fields {
     private final List<Column> columns;
     private final ColumnType[] types;
-    private final SerializableString[] names;
+    private final byte[][] names;
     private final int[] positions;
 
     private Fields(List<Column> columns, Function<Column, ColumnType> typeOf) {
         this.columns = columns;
         types = columns.stream().map(typeOf).toArray(ColumnType[]::new);
-        names = columns.stream()
-                .map(column -> new SerializedString(column.field()))
-                .toArray(SerializableString[]::new);
+        names = columns.stream().map(column -> JsonWriter.name(column.field())).toArray(byte[][]::new);
         positions = columns.stream().mapToInt(Column::position).toArray();
     }
 
@@ -80,17 +76,17 @@ final class Fields {
             if (!image.hasAll(positions)) {
                 return null;
             }
-            JsonGenerator json = out.start();
-            json.writeStartObject();
+            JsonWriter json = out.start();
+            json.open('{');
             for (; i < types.length; i++) {
-                json.writeFieldName(names[i]);
+                json.writeRaw(names[i]);
                 if (image.isNull(positions[i])) {
                     json.writeNull();
                 } else {
                     image.write(positions[i], types[i], out);
                 }
             }
-            json.writeEndObject();
+            json.close('}');
             return out.take();
         } catch (UnknownLabelException e) {
             return null;
@@ -103,10 +99,10 @@ final class Fields {
     byte[] renderSelected(byte[] @Nullable [] values, Output out) {
         int i = 0;
         try {
-            JsonGenerator json = out.start();
-            json.writeStartObject();
+            JsonWriter json = out.start();
+            json.open('{');
             for (; i < types.length; i++) {
-                json.writeFieldName(names[i]);
+                json.writeRaw(names[i]);
                 byte[] value = values[i];
                 if (value == null) {
                     json.writeNull();
@@ -114,7 +110,7 @@ final class Fields {
                     types[i].writeSelected(value, out);
                 }
             }
-            json.writeEndObject();
+            json.close('}');
             return out.take();
         } catch (IOException | IllegalArgumentException | IndexOutOfBoundsException | BufferUnderflowException e) {
             throw unreadable(i, e);

@@ -1,6 +1,5 @@
 package dev.millrace.source.table;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Key;
 import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Outages;
@@ -38,7 +37,7 @@ public final class RowReader {
 
     private final Connection connection;
     private final Catalog catalog;
-    private final Output out = new Output(new JsonBuffer());
+    private final Output out = new Output();
     /** For each table, a hash of a definition and of the layout that it was found to have. */
     private final Map<TableId, Long> confirmed = new HashMap<>();
 

@@ -1,6 +1,5 @@
 package dev.millrace.source.table;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Key;
 import dev.millrace.source.column.Bytes;
 import dev.millrace.source.column.Output;
@@ -47,11 +46,10 @@ public final class RowsDecoder {
      *
      * @throws DataException if the event is damaged, perhaps after some rows were handed on
      */
-    public void decode(
-            RowsEvent event, JsonBuffer buffer, BiConsumer<@Nullable Image, @Nullable Image> beforeAndAfter) {
+    public void decode(RowsEvent event, Output out, BiConsumer<@Nullable Image, @Nullable Image> beforeAndAfter) {
         ByteBuffer in = Bytes.view(event.data(), event.offset(), event.length());
         try {
-            decode(event.type(), in, new Output(buffer), beforeAndAfter);
+            decode(event.type(), in, out, beforeAndAfter);
         } catch (IllegalArgumentException | DataException e) {
             throw damaged(in, e.getMessage());
         } catch (BufferUnderflowException e) {

@@ -1,6 +1,5 @@
 package dev.millrace.source.table;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Key;
 import dev.millrace.source.column.Output;
 import java.sql.Connection;
@@ -16,7 +15,7 @@ public final class RowsetReader {
     private final Connection connection;
     private final Table table;
     private final Rowset from;
-    private final Output out = new Output(new JsonBuffer());
+    private final Output out = new Output();
 
     public RowsetReader(Connection connection, Table table, Rowset from) {
         this.connection = connection;

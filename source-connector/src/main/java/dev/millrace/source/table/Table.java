@@ -1,7 +1,6 @@
 package dev.millrace.source.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.emit.Feed;
 import dev.millrace.emit.Key;
 import dev.millrace.source.column.Output;
@@ -97,7 +96,7 @@ public final class Table implements Relation {
 
     @Override
     public Key parseKey(JsonNode given) {
-        return new Key(key.renderSelected(key.parse(given, id()), new Output(new JsonBuffer())));
+        return new Key(key.renderSelected(key.parse(given, id()), new Output()));
     }
 
     Table view(List<String> keyColumns, List<Column> shown) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.column.Output;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -20,7 +19,7 @@ public final class TrackedTable {
     private final Table table;
     private final Column column;
     private final Index order;
-    private final Output out = new Output(new JsonBuffer());
+    private final Output out = new Output();
 
     private TrackedTable(Table table, Column column, boolean indexed) {
         this.table = table;

@@ -2,7 +2,6 @@ package dev.millrace.source.column;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.core.JsonBuffer;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -65,7 +64,7 @@ class HostileValuesTest {
     }
 
     private static void assertRefused(ColumnType type, int code, ByteBuffer value, String why) {
-        Output out = new Output(new JsonBuffer());
+        Output out = new Output();
         out.start();
         assertThatThrownBy(() -> type.writeStored(new Storage(code, 4, 0), value.array(), 0, value.capacity(), out))
                 .isInstanceOf(IllegalArgumentException.class)

@@ -2,7 +2,7 @@ package dev.millrace.source.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.JsonBuffer;
+import dev.millrace.source.column.Output;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +20,7 @@ class DamagedEventsIT extends OnEachServer {
     private static final int TABLES = 30;
     private static final int TRIALS = 1500;
 
-    private final JsonBuffer buffer = new JsonBuffer();
+    private final Output out = new Output();
 
     @Test
     void damageNeverGivesMoreThanAClearError() throws Exception {
@@ -73,7 +73,7 @@ class DamagedEventsIT extends OnEachServer {
             Optional<RowsDecoder> decoder = table.decoder(TableMap.parse(map, 0, map.length));
             decoder.ifPresent(fitting -> fitting.decode(
                     new RowsEvent(type, rows, 0, rows.length),
-                    buffer,
+                    out,
                     (before, after) ->
                             Stream.of(before, after).filter(Objects::nonNull).forEach(images::add)));
             return decoder.isPresent();

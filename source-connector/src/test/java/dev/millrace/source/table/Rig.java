@@ -3,11 +3,11 @@ package dev.millrace.source.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.JsonBuffer;
 import dev.millrace.source.binlog.Dump;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
+import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.Server;
@@ -145,11 +145,11 @@ final class Rig implements AutoCloseable {
 
     List<Pair> changes(Table table, String script) throws Exception {
         List<Pair> changes = new ArrayList<>();
-        JsonBuffer buffer = new JsonBuffer();
+        Output out = new Output();
         for (Logged event : events(script)) {
             table.decoder(event.map())
                     .orElseThrow(() -> new AssertionError(event.map().storages() + " does not fit " + table.layout()))
-                    .decode(event.rows(), buffer, (before, after) -> changes.add(new Pair(before, after)));
+                    .decode(event.rows(), out, (before, after) -> changes.add(new Pair(before, after)));
         }
         return changes;
     }
