@@ -2,12 +2,15 @@ package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.cli.check.CheckCommand;
 import dev.millrace.cli.console.Exit;
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.deploy.ApplyCommand;
 import dev.millrace.cli.migrate.ImportCommand;
+import dev.millrace.cli.reindex.ReindexCommand;
 import dev.millrace.cli.repair.RepairCommand;
 import dev.millrace.cli.run.RunCommand;
+import dev.millrace.cli.status.StatusCommand;
 import dev.millrace.cli.verify.VerifyCommand;
 import dev.millrace.core.Version;
 import java.io.PrintWriter;
@@ -27,10 +30,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         usageHelpWidth = 100,
         subcommands = {
+            CheckCommand.class,
             RunCommand.class,
             ApplyCommand.class,
+            StatusCommand.class,
             VerifyCommand.class,
             RepairCommand.class,
+            ReindexCommand.class,
             ImportCommand.class,
             HelpCommand.class,
         })

@@ -45,7 +45,9 @@ public final class ConnectorFiles {
         }
         String inner = settings.getOrDefault("name", "").strip();
         String name = content.hasNonNull("name") ? content.path("name").asText().strip() : inner;
-        if (!inner.isEmpty() && !inner.equals(name)) {
+        if (name.isEmpty() && (content.has("name") || settings.containsKey("name"))) {
+            throw new Failure(file + " has an empty name. Fill it in, or remove it to use the file's.");
+        } else if (!inner.isEmpty() && !inner.equals(name)) {
             throw new Failure(file + " names its connector both " + name + " and " + inner + ". Keep one name.");
         }
         if (wrapped) {

@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.console.Failure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -44,6 +45,8 @@ public final class JsonFile {
             JsonLocation at = broken.getLocation();
             String place = at == null ? "" : ":" + at.getLineNr() + ":" + at.getColumnNr();
             throw new Failure(file + place + ": " + fault(broken));
+        } catch (FileSystemException e) {
+            throw new Failure(Failure.describe(e), e);
         } catch (IOException e) {
             throw new Failure("Cannot read " + file + ": " + Failure.describe(e), e);
         }

@@ -17,6 +17,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,7 +33,12 @@ class RunIT {
     void runsStopsAndResumes() throws IOException {
         Path unpacked = unpack(home.resolve("with space"));
         assertThat(unpacked.resolve("LICENSE")).isNotEmptyFile();
-        assertThat(unpacked.resolve("NOTICE")).isNotEmptyFile();
+        assertThat(Pattern.compile("licenses/\\S+")
+                        .matcher(Files.readString(unpacked.resolve("NOTICE")))
+                        .results())
+                .isNotEmpty()
+                .allSatisfy(
+                        licence -> assertThat(unpacked.resolve(licence.group())).isNotEmptyFile());
         Files.createSymbolicLink(home.resolve("millrace"), unpacked.resolve("bin/millrace"));
 
         Shop shop = new Shop("ran", 500);

@@ -1,0 +1,74 @@
+package dev.millrace.cli.check;
+
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.ConnectorFiles;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Pipeline;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "check", description = "Lists what would go wrong with these connectors, each with its remedy.")
+public final class CheckCommand implements Callable<Integer> {
+    @Mixin
+    private ConnectOptions worker = new ConnectOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Option(names = "--plugin-path", paramLabel = "FOLDER", description = "Holds other people's Connect plugins.")
+    private List<Path> pluginPath = new ArrayList<>();
+
+    @Parameters(
+            paramLabel = "FILE|SINK",
+            description =
+                    "Connector files or folders. With --connect, the worker validates them; or name a sink there.")
+    private List<Path> arguments = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+        Optional<Connect> connect = worker.open();
+        try {
+            List<Definition> connectors = connectors(connect);
+            List<Finding> findings = new Checker(connectors, pluginPath, connect).run();
+            List<String> names = connectors.stream().map(Definition::name).toList();
+            output.result(Map.of("checked", names, "findings", findings), out -> {
+                findings.forEach(out::println);
+                if (findings.isEmpty()) {
+                    out.println("Found nothing wrong with " + String.join(", ", names) + ".");
+                }
+            });
+            return findings.isEmpty() ? Exit.GOOD : Exit.FINDING;
+        } finally {
+            connect.ifPresent(Connect::close);
+        }
+    }
+
+    private List<Definition> connectors(Optional<Connect> connect) {
+        if (connect.isEmpty() && arguments.isEmpty()) {
+            throw new Failure("Give connector files, or --connect URL SINK.");
+        }
+        // Also with files, so that a worker that is down is an error and not a finding.
+        List<Definition> deployed = connect.map(Connect::connectors).orElse(List.of());
+        if (connect.isEmpty() || arguments.size() > 1 || arguments.stream().anyMatch(Files::exists)) {
+            return ConnectorFiles.read(arguments);
+        }
+        Pipeline pipeline = Pipeline.among(
+                deployed, arguments.isEmpty() ? "" : arguments.get(0).toString(), connect);
+        return Stream.concat(pipeline.sources().stream(), Stream.of(pipeline.sink()))
+                .toList();
+    }
+}

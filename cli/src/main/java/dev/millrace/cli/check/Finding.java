@@ -1,0 +1,38 @@
+package dev.millrace.cli.check;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.millrace.cli.pipeline.Definition;
+import java.util.Locale;
+
+/**
+ * Something that would go wrong.
+ *
+ * @param message the cause and the remedy
+ */
+record Finding(Severity severity, String connector, String setting, String message) {
+    enum Severity {
+        /** The connector would be refused, or would stop. */
+        ERROR,
+        /** It would run, but not as meant, or slowly. */
+        WARNING;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static Finding error(Definition connector, String setting, String message) {
+        return new Finding(Severity.ERROR, connector.name(), setting, message);
+    }
+
+    static Finding warning(Definition connector, String setting, String message) {
+        return new Finding(Severity.WARNING, connector.name(), setting, message);
+    }
+
+    @Override
+    public String toString() {
+        return severity + ": " + connector + ": " + (setting.isEmpty() ? "" : setting + ": ") + message;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.millrace.cli.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Role;
+import dev.millrace.sink.route.Targets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.connect.connector.Connector;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.runtime.ConnectorConfig;
+import org.apache.kafka.connect.runtime.SinkConnectorConfig;
+import org.apache.kafka.connect.runtime.SourceConnectorConfig;
+import org.apache.kafka.connect.runtime.isolation.LoaderSwap;
+import org.apache.kafka.connect.runtime.isolation.Plugins;
+import org.apache.kafka.connect.sink.SinkConnector;
+import org.jspecify.annotations.Nullable;
+
+/** Has a connector and Connect validate its settings: on a worker if there is one, and otherwise here. */
+final class Validator {
+    private static final Map<String, ConfigDef> CLIENTS = Map.of(
+            "producer.override.", ProducerConfig.configDef(),
+            "consumer.override.", ConsumerConfig.configDef(),
+            "admin.override.", AdminClientConfig.configDef());
+
+    private final Optional<Connect> worker;
+    private final List<Path> pluginPath;
+    private @Nullable Plugins plugins;
+
+    Validator(Optional<Connect> worker, List<Path> pluginPath) {
+        this.worker = worker;
+        this.pluginPath = pluginPath;
+    }
+
+    List<Finding> check(Definition connector) {
+        List<Finding> findings = new ArrayList<>();
+        Set<String> known = new HashSet<>();
+        try {
+            if (worker.isPresent()) {
+                for (JsonNode setting : worker.get().validate(connector)) {
+                    String name = setting.at("/value/name").asText();
+                    known.add(name);
+                    setting.at("/value/errors")
+                            .forEach(error -> findings.add(Finding.error(connector, name, error.asText())));
+                }
+            } else {
+                for (ConfigValue setting : validateHere(connector)) {
+                    known.add(setting.name());
+                    setting.errorMessages()
+                            .forEach(error -> findings.add(Finding.error(connector, setting.name(), error)));
+                }
+            }
+        } catch (Failure | KafkaException e) {
+            return List.of(Finding.error(connector, "", Failure.describe(e)));
+        }
+        // Other people's connectors may read settings that they do not declare.
+        if (connector.role() != Role.OTHER) {
+            CLIENTS.forEach((prefix, client) -> client.names().forEach(name -> known.add(prefix + name)));
+            known.addAll(
+                    Targets.defineNamed(new ConfigDef(), connector.settings()).names());
+            findings.addAll(Spelling.check(connector, known));
+        }
+        return findings;
+    }
+
+    private Collection<ConfigValue> validateHere(Definition definition) {
+        Map<String, String> settings = definition.resolved();
+        Connector connector = instantiate(definition.text(Definition.CLASS));
+        try (LoaderSwap unused = plugins().withClassLoader(connector.getClass().getClassLoader())) {
+            List<ConfigValue> values =
+                    new ArrayList<>(connector.validate(settings).configValues());
+            values.addAll(validateAsConnectDoes(connector instanceof SinkConnector, settings));
+            CLIENTS.forEach((prefix, client) -> values.addAll(overrides(prefix, client, settings)));
+            return values;
+        }
+    }
+
+    private Plugins plugins() {
+        if (plugins == null) {
+            String folders = pluginPath.stream().map(Path::toString).collect(Collectors.joining(","));
+            plugins = new Plugins(
+                    folders.isEmpty() ? Map.of("plugin.discovery", "service_load") : Map.of("plugin.path", folders));
+        }
+        return plugins;
+    }
+
+    private Connector instantiate(String type) {
+        try {
+            return plugins().newConnector(type);
+        } catch (ConnectException e) {
+            throw new Failure(
+                    "There is no connector class " + type + ". Check its spelling, or give --plugin-path.", e);
+        }
+    }
+
+    private Collection<ConfigValue> validateAsConnectDoes(boolean isSink, Map<String, String> settings) {
+        try (LoaderSwap unused = plugins().withClassLoader(plugins().delegatingLoader())) {
+            ConfigDef base = isSink ? SinkConnectorConfig.configDef() : SourceConnectorConfig.configDef();
+            Map<String, ConfigValue> values =
+                    ConnectorConfig.enrich(plugins(), base, settings, false).validateAll(settings);
+            if (isSink) {
+                SinkConnectorConfig.validate(settings, values);
+            }
+            return values.values();
+        }
+    }
+
+    private static List<ConfigValue> overrides(String prefix, ConfigDef client, Map<String, String> settings) {
+        Map<String, String> given = new HashMap<>();
+        settings.forEach((name, value) -> {
+            if (name.startsWith(prefix)) {
+                given.put(name.substring(prefix.length()), value);
+            }
+        });
+        return client.validate(given).stream()
+                .filter(value -> given.containsKey(value.name()))
+                .map(value -> new ConfigValue(prefix + value.name(), null, List.of(), value.errorMessages()))
+                .toList();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.cli.reindex;
+
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.sink.route.Rebuild;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** The copy of a sink that fills the new index. Its settings are all the state that a reindex has. */
+record Builder(Definition definition) {
+    private static final String PHASE = "millrace.reindex.phase";
+    private static final String BLUEPRINT = "millrace.reindex.blueprint";
+    private static final String OLD = "millrace.reindex.old";
+    /** A rejected row must stop the build, and the copy needs a consumer group of its own. */
+    private static final String NOT_COPIED = "errors\\.(tolerance|deadletterqueue\\..*)"
+            + "|consumer\\.override\\.(group\\.id|group\\.instance\\.id|auto\\.offset\\.reset)";
+
+    enum Phase {
+        /** It is stopped, and the sources may not have been asked for the rows. */
+        CREATED,
+        FILLING,
+        /** The sink has the new index, and needs nothing more of this connector. */
+        HANDED_OVER
+    }
+
+    static String nameFor(String sink) {
+        return sink + "-reindex";
+    }
+
+    static Builder of(Definition sink, String served, String old, String successor, String blueprint) {
+        Map<String, String> settings = new LinkedHashMap<>(sink.settings());
+        settings.keySet().removeIf(name -> name.matches(NOT_COPIED));
+        settings.putAll(Map.of(
+                Definition.OWNER,
+                sink.name(),
+                Rebuild.INDEX,
+                served,
+                Rebuild.INTO,
+                successor,
+                OLD,
+                old,
+                BLUEPRINT,
+                blueprint,
+                PHASE,
+                Phase.CREATED.name()));
+        return new Builder(new Definition(nameFor(sink.name()), settings));
+    }
+
+    String name() {
+        return definition.name();
+    }
+
+    String served() {
+        return definition.text(Rebuild.INDEX);
+    }
+
+    String old() {
+        return definition.text(OLD);
+    }
+
+    String successor() {
+        return definition.text(Rebuild.INTO);
+    }
+
+    String blueprint() {
+        return definition.text(BLUEPRINT);
+    }
+
+    Phase phase() {
+        return Phase.valueOf(definition.text(PHASE));
+    }
+
+    Builder in(Phase phase) {
+        return new Builder(definition.with(Map.of(PHASE, phase.name())));
+    }
+
+    /** False if the sink's settings have changed since. */
+    boolean isCopyOf(Definition sink) {
+        return equals(of(sink, served(), old(), successor(), blueprint()).in(phase()));
+    }
+}

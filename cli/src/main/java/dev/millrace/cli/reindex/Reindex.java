@@ -1,0 +1,106 @@
+package dev.millrace.cli.reindex;
+
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.console.Progress;
+import dev.millrace.cli.deploy.Deployment;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.State;
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.survey.SinkOffsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The steps that build the successor of one index, up to its verification. */
+record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served served, Output output) {
+    private static final DateTimeFormatter SUFFIX =
+            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+    private static final Duration LOOK = Duration.ofMillis(500);
+    private static final int QUIET_LOOKS = 6;
+
+    /** Creates the new index, and the builder as a stopped connector. */
+    Builder create(Blueprint blueprint) {
+        requireRunning(pipeline.sink());
+        contents.sources().forEach(this::requireRunning);
+        String successor = served.name() + "-" + SUFFIX.format(Instant.now());
+        Builder builder =
+                Builder.of(pipeline.sink(), served.name(), served.current().getKey(), successor, blueprint.digest());
+        served.createSuccessor(successor, blueprint);
+        try {
+            connect.createStopped(builder.definition());
+        } catch (Failure e) {
+            served.delete(successor);
+            throw e;
+        }
+        return builder;
+    }
+
+    /** The builder starts where the sink is, so it gets each later change, and each row from the re-read. */
+    Builder begin(Builder created) {
+        connect.stop(created.name());
+        SinkOffsets.write(
+                connect,
+                created.name(),
+                SinkOffsets.read(connect, pipeline.sink().name()));
+        contents.reread(connect);
+        Builder filling = created.in(Builder.Phase.FILLING);
+        connect.put(filling.definition());
+        return filling;
+    }
+
+    /** Sets going what an earlier run has left stopped or failed. */
+    void proceed(Builder builder) {
+        if (connect.state(builder.name()).error().isPresent()) {
+            Deployment.remove(connect, builder.name());
+            connect.put(builder.definition());
+        }
+        connect.resume(builder.name());
+    }
+
+    /** Waits until the new index looks full. This only spares the verification a long list of missing documents. */
+    void awaitFilled(Builder builder) {
+        long expected = served.count(builder.old());
+        try (Progress progress = output.progress("fill", "documents", expected)) {
+            long most = -1;
+            for (int quiet = 0; quiet < QUIET_LOOKS; ) {
+                State state = connect.healthyState(builder.name());
+                contents.sources().forEach(source -> connect.healthyState(source.name()));
+                long filled = served.count(builder.successor());
+                progress.moveTo(Math.min(filled, expected));
+                if (state.isRunning() && filled >= expected) {
+                    return;
+                }
+                quiet = filled <= most && state.isRunning() && contents.areRead(connect) ? quiet + 1 : 0;
+                most = Math.max(most, filled);
+                Waiting.pause(LOOK);
+            }
+        }
+    }
+
+    /** The pipeline that ends in the new index. */
+    Pipeline into(Builder builder) {
+        return new Pipeline(builder.definition(), contents.sources(), Optional.of(connect));
+    }
+
+    void requireNoOthers() {
+        long others = served.countOthers(contents.origins());
+        if (others > 0) {
+            throw new Failure(
+                    served.name() + " holds " + others + " documents that did not come from " + contents.origins()
+                            + ", and the new index would lack them. Give --drop-others to go on without them.");
+        }
+    }
+
+    private void requireRunning(Definition connector) {
+        State state = connect.healthyState(connector.name());
+        if (state.isHeld()) {
+            throw new Failure(connector + " is " + state.summary() + ". Resume it first.");
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.millrace.cli.reindex;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.JsonFile;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.Role;
+import dev.millrace.cli.survey.Indices;
+import dev.millrace.cli.verify.Criteria;
+import dev.millrace.cli.verify.Report;
+import dev.millrace.cli.verify.Verification;
+import dev.millrace.cli.verify.VerifyCommand;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "reindex", description = "Builds and verifies a new index while the old one serves, then swaps them.")
+public final class ReindexCommand implements Callable<Integer> {
+    private static final int SHOWN = 20;
+    private static final String WAYS_ON = "Run this command again to go on, or with --abort to roll back.";
+
+    @Mixin
+    private ConnectOptions worker = new ConnectOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Mixin
+    private Criteria criteria = new Criteria();
+
+    @Option(names = "--index", paramLabel = "NAME", description = "The index or alias, if the sink writes several.")
+    private String index = "";
+
+    @Option(names = "--definition", paramLabel = "FILE", description = "JSON with the settings and mappings to change.")
+    private @Nullable Path definition;
+
+    @Option(names = "--fresh", description = "Take no settings or mappings from the old index.")
+    private boolean fresh;
+
+    @Option(names = "--drop-others", description = "Go on although the old index has documents from elsewhere.")
+    private boolean dropsOthers;
+
+    @Option(names = "--no-swap", description = "Stop once the new index is verified. It stays current for a later run.")
+    private boolean noSwap;
+
+    @Option(names = "--abort", description = "Roll back an unfinished reindex, and delete its new index.")
+    private boolean abort;
+
+    @Parameters(arity = "0..1", paramLabel = "SINK", description = "The sink's name.")
+    private String sink = "";
+
+    @Override
+    public Integer call() {
+        if (!criteria.coversAllTables()) {
+            throw new Failure("A reindex verifies every table of its index. Leave out --table, and give --index.");
+        }
+        Blueprint blueprint = new Blueprint(
+                definition == null ? JsonNodeFactory.instance.objectNode() : JsonFile.read(definition), fresh);
+        try (Connect connect = worker.require()) {
+            Pipeline pipeline = Pipeline.find(connect, sink.strip());
+            Optional<Builder> earlier = earlier(connect, pipeline.sink());
+            try (Indices indices = new Indices(pipeline.sink())) {
+                if (earlier.isPresent()) {
+                    Handover handover = new Handover(
+                            connect,
+                            pipeline.sink().name(),
+                            earlier.get(),
+                            new Served(indices, earlier.get().served()));
+                    if (handover.served().isServedBy(earlier.get().successor())) {
+                        return finishSwapped(handover);
+                    }
+                    release(pipeline, connect, earlier.get());
+                    if (abort) {
+                        Uninterrupted.run(handover::rollBack);
+                        return report(
+                                "aborted",
+                                earlier.get(),
+                                "Deleted " + earlier.get().successor() + ".");
+                    }
+                    requireSameJob(earlier.get(), pipeline.sink(), blueprint);
+                } else if (abort) {
+                    throw new Failure(pipeline.sink() + " has no unfinished reindex.");
+                }
+                Contents contents =
+                        Contents.of(pipeline, earlier.map(Builder::served).orElse(index()), criteria.worker());
+                Reindex reindex =
+                        new Reindex(pipeline, connect, contents, new Served(indices, contents.index()), output);
+                guardOthers(reindex);
+                return build(reindex, earlier.orElseGet(() -> reindex.create(blueprint)));
+            }
+        }
+    }
+
+    private int build(Reindex reindex, Builder builder) {
+        output.note("Building " + builder.successor() + " for " + builder.served() + ".");
+        try {
+            Builder filling = builder.phase() == Builder.Phase.CREATED
+                    ? Uninterrupted.get(() -> reindex.begin(builder))
+                    : builder;
+            reindex.proceed(filling);
+            reindex.awaitFilled(filling);
+            int status = verify(reindex.into(filling), builder);
+            if (status != Exit.GOOD) {
+                output.note("Nothing was swapped. " + WAYS_ON);
+                return status;
+            } else if (noSwap) {
+                return report("verified", builder, builder.successor() + " is verified, and stays current. " + WAYS_ON);
+            }
+            guardOthers(reindex);
+            return swap(
+                    new Handover(reindex.connect(), reindex.pipeline().sink().name(), filling, reindex.served()));
+        } catch (Failure e) {
+            throw new Failure(e.getMessage() + " " + WAYS_ON, e);
+        }
+    }
+
+    private int verify(Pipeline pipeline, Builder builder) {
+        try (Verification verification = new Verification(pipeline, criteria);
+                Report report = VerifyCommand.run(verification, output)) {
+            if (report.status() != Exit.GOOD) {
+                output.result(
+                        Map.of("outcome", "unverified", "new", builder.successor(), "verification", report.json(SHOWN)),
+                        out -> report.print(out, SHOWN));
+            }
+            return report.status();
+        }
+    }
+
+    private int finishSwapped(Handover handover) {
+        if (abort) {
+            throw new Failure(handover.builder().successor() + " serves already. Run this without --abort to finish.");
+        }
+        return swap(handover);
+    }
+
+    private int swap(Handover handover) {
+        Uninterrupted.run(handover::complete);
+        Builder builder = handover.builder();
+        String old = builder.old().equals(builder.served())
+                ? "The old index had that name, and is deleted."
+                : builder.old() + " is hidden and no longer written. Delete it when you like.";
+        return report("swapped", builder, builder.served() + " is now an alias of " + builder.successor() + ". " + old);
+    }
+
+    private int report(String outcome, Builder builder, String text) {
+        output.result(
+                Map.of("outcome", outcome, "index", builder.served(), "old", builder.old(), "new", builder.successor()),
+                out -> out.println(text));
+        return Exit.GOOD;
+    }
+
+    private void guardOthers(Reindex reindex) {
+        if (!dropsOthers) {
+            reindex.requireNoOthers();
+        }
+    }
+
+    private String index() {
+        return index.strip().toLowerCase(Locale.ROOT);
+    }
+
+    private void requireSameJob(Builder earlier, Definition sinkNow, Blueprint blueprint) {
+        boolean same = earlier.isCopyOf(sinkNow)
+                && (index().isEmpty() || index().equals(earlier.served()))
+                && (blueprint.digest().isEmpty() || blueprint.digest().equals(earlier.blueprint()));
+        if (!same) {
+            throw new Failure(
+                    "A reindex of " + earlier.served() + " began with other options, or with other settings of "
+                            + sinkNow + ". End it with --abort first.");
+        }
+    }
+
+    private static Optional<Builder> earlier(Connect connect, Definition sink) {
+        Optional<Definition> found = connect.connector(Builder.nameFor(sink.name()));
+        if (found.isPresent() && !found.get().owner().equals(sink.name())) {
+            throw new Failure(
+                    "A reindex needs the connector name " + found.get() + ", which is taken. Rename that one.");
+        }
+        return found.map(Builder::new);
+    }
+
+    /** Resumes what a killed run may have left stopped. */
+    private static void release(Pipeline pipeline, Connect connect, Builder earlier) {
+        connect.resume(pipeline.sink().name());
+        if (earlier.phase() == Builder.Phase.CREATED) {
+            pipeline.sources().stream()
+                    .filter(source -> source.role() == Role.POLLING_SOURCE
+                            && connect.state(source.name()).isStopped())
+                    .forEach(source -> connect.resume(source.name()));
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.millrace.cli.status;
+
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Role;
+import dev.millrace.cli.survey.Indices;
+import dev.millrace.cli.survey.Placements;
+import dev.millrace.cli.survey.SourceOffsets;
+import dev.millrace.cli.verify.expect.Source;
+import dev.millrace.cli.verify.expect.Subject;
+import dev.millrace.cli.verify.expect.WorkerSetup;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.source.SourceRows;
+import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.inspect.Readable;
+import dev.millrace.source.offset.Pass;
+import dev.millrace.source.offset.SavedTable;
+import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.server.TableId;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
+
+/** How far a source is, from its committed offsets, its database and the indices of the sinks that it feeds. */
+record SourceStatus(Definition source, SourceOffsets offsets, List<Definition> sinks) {
+    /** The binlog after the offset. Null if the server no longer has that file, or the source does not read one. */
+    Row.@Nullable Lag lag() throws SQLException {
+        if (offsets.checkpoint().isEmpty()) {
+            return null;
+        }
+        LogPoint at = offsets.checkpoint().get().position().point();
+        Endpoint server = Endpoint.from(new AbstractConfig(Endpoint.define(new ConfigDef()), source.resolved(), false));
+        try (Connection connection = server.connect();
+                Statement statement = connection.createStatement();
+                ResultSet files = statement.executeQuery("SHOW BINARY LOGS")) {
+            long bytes = -at.offset();
+            boolean reached = false;
+            while (files.next()) {
+                reached |= files.getString(1).equals(at.file());
+                bytes += reached ? files.getLong(2) : 0;
+            }
+            return reached && bytes >= 0 ? new Row.Lag(bytes, Row.Unit.BYTES) : null;
+        }
+    }
+
+    /** From the offsets alone. */
+    Row.@Nullable Load tables() {
+        return offsets.tables() == 0
+                ? null
+                : new Row.Load(offsets.tables(), offsets.pending().size(), 0, 0);
+    }
+
+    /** With the rows of the tables that are being read. */
+    Row.@Nullable Load load() {
+        List<String> pending = offsets.pending();
+        if (pending.isEmpty() || source.role() == Role.SEARCH_SOURCE) {
+            return tables();
+        }
+        Map<String, Long> indexed = indexed();
+        long done = offsets.polledRows()
+                + indexed.values().stream().mapToLong(Long::longValue).sum();
+        try (SourceRows rows = source.role() == Role.POLLING_SOURCE
+                ? SourceRows.ofPolling(source.resolved())
+                : SourceRows.ofBinlog(source.resolved())) {
+            long expected = rows.relations().stream()
+                    .filter(table -> pending.contains(table.id().toString()))
+                    .mapToLong(Readable::estimatedRows)
+                    .sum();
+            return new Row.Load(offsets.tables(), pending.size(), done, Math.max(done, expected));
+        }
+    }
+
+    /** A binlog source's offset has no count of rows, but each document says when it was read. By table. */
+    private Map<String, Long> indexed() {
+        Map<String, Long> counts = new HashMap<>();
+        Map<TableId, SavedTable> saved = offsets.checkpoint()
+                .map(checkpoint -> checkpoint.tables().byId())
+                .orElse(Map.of());
+        for (Definition sink : saved.isEmpty() ? List.<Definition>of() : sinks) {
+            Placements placements = new Placements(sink);
+            try (Source reader = new Source(source, sink, new WorkerSetup(null, List.of()));
+                    Indices indices = new Indices(sink)) {
+                for (Subject table : placements.tables(reader)) {
+                    Pass pass = saved.getOrDefault(table.rows().id(), SavedTable.NEW)
+                            .pass();
+                    if (pass != null && pass.cursor() != null) {
+                        placements
+                                .of(table)
+                                .forEach(one -> counts.merge(
+                                        table.name(), countSince(pass.below(), one.destination(), indices), Math::max));
+                    }
+                }
+            }
+        }
+        return counts;
+    }
+
+    private static long countSince(long seq, Destination place, Indices indices) {
+        List<?> conditions = List.of(
+                Map.of("term", Map.of(OriginField.path(OriginField.TABLE), place.table())),
+                Map.of("range", Map.of(OriginField.path(OriginField.SEQ), Map.of("gte", seq))));
+        return indices.count(place.indices(), Map.of("bool", Map.of("filter", conditions)));
+    }
+}

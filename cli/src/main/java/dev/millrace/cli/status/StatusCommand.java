@@ -1,0 +1,75 @@
+package dev.millrace.cli.status;
+
+import dev.millrace.cli.console.Exit;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.Waiting;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "status", description = "Shows each connector's state, lag, load, dead letters and last error.")
+public final class StatusCommand implements Callable<Integer> {
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+    private static final String CLEAR_SCREEN = "\033[H\033[2J";
+
+    @Mixin
+    private ConnectOptions worker = new ConnectOptions();
+
+    @Mixin
+    private Output output = new Output();
+
+    @Option(names = "--watch", description = "Show it again every two seconds, until interrupted.")
+    private boolean watch;
+
+    @Option(
+            names = "--bootstrap-server",
+            paramLabel = "HOST:PORT",
+            description = "Kafka, for the sinks' lag and dead letters.")
+    private String kafka = "";
+
+    @Option(names = "--command-config", paramLabel = "FILE", description = "Properties for the Kafka client.")
+    private @Nullable Path kafkaSettings;
+
+    @Parameters(arity = "0..1", paramLabel = "NAME", description = "One connector; for a sink, its sources too.")
+    private String name = "";
+
+    @Override
+    public Integer call() throws IOException {
+        try (Connect connect = worker.require();
+                Topics topics = kafka.isBlank() ? null : new Topics(kafka.strip(), kafkaSettings)) {
+            Board board = new Board(connect, Optional.ofNullable(topics), name.strip());
+            List<Row> rows = show(board.rows());
+            while (watch) {
+                Waiting.pause(INTERVAL);
+                try {
+                    show(board.rows());
+                } catch (Failure outage) {
+                    output.note(Failure.describe(outage));
+                }
+            }
+            return rows.stream().anyMatch(Row::needsAttention) ? Exit.FINDING : Exit.GOOD;
+        }
+    }
+
+    private List<Row> show(List<Row> rows) {
+        output.result(Map.of("connectors", rows), out -> {
+            if (watch) {
+                out.print(output.isTerminal() ? CLEAR_SCREEN : System.lineSeparator());
+            }
+            Table.print(rows, out);
+        });
+        return rows;
+    }
+}

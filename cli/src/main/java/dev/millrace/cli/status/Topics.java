@@ -1,0 +1,78 @@
+package dev.millrace.cli.status;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.millrace.cli.console.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the records that Kafka holds. */
+final class Topics implements AutoCloseable {
+    private final String servers;
+    private final Admin admin;
+
+    Topics(String servers, @Nullable Path settingsFile) throws IOException {
+        this.servers = servers;
+        Properties settings = settingsFile == null ? new Properties() : Utils.loadProps(settingsFile.toString());
+        settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+        settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
+        settings.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, "10000");
+        try {
+            admin = Admin.create(settings);
+        } catch (KafkaException e) {
+            throw new Failure(
+                    "Check --bootstrap-server: " + Failure.describe(e.getCause() == null ? e : e.getCause()), e);
+        }
+    }
+
+    /** How many offsets the wanted topics have from these positions on. A partition without one counts whole. */
+    long count(Predicate<String> wanted, Map<TopicPartition, Long> positions) {
+        List<String> names =
+                get(admin.listTopics().names()).stream().filter(wanted).toList();
+        List<TopicPartition> partitions = get(admin.describeTopics(names).allTopicNames()).values().stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(one -> new TopicPartition(topic.name(), one.partition())))
+                .toList();
+        Map<TopicPartition, Long> starts = offsets(partitions, OffsetSpec.earliest());
+        positions.forEach((partition, position) -> starts.merge(partition, position, Math::max));
+        return offsets(partitions, OffsetSpec.latest()).entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - starts.getOrDefault(end.getKey(), 0L)))
+                .sum();
+    }
+
+    private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> request = partitions.stream().collect(toMap(one -> one, one -> which));
+        return get(admin.listOffsets(request).all()).entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+    }
+
+    private <T> T get(KafkaFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw new Failure("Cannot ask Kafka at " + servers + ": " + Failure.describe(e), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Failure("Interrupted.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

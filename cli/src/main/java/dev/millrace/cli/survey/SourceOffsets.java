@@ -1,0 +1,69 @@
+package dev.millrace.cli.survey;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Role;
+import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.Offsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a source has committed.
+ *
+ * @param checkpoint a binlog source's
+ * @param pending the tables that have a load or a pass to finish
+ * @param polledRows how many of their rows a source that polls has read
+ */
+public record SourceOffsets(Optional<Checkpoint> checkpoint, int tables, List<String> pending, long polledRows) {
+    public static SourceOffsets of(Connect connect, Definition source) {
+        // Offsets outlive a change of prefix.
+        String prefix = source.text("topic.prefix");
+        List<JsonNode> stored = connect.offsets(source.name())
+                .valueStream()
+                .filter(entry -> entry.at("/partition/server").asText().equals(prefix))
+                .toList();
+        return source.role() == Role.BINLOG_SOURCE ? ofBinlog(stored) : ofPolls(stored);
+    }
+
+    private static SourceOffsets ofBinlog(List<JsonNode> stored) {
+        Map<String, String> fields = new HashMap<>();
+        stored.stream()
+                .filter(entry -> entry.path("partition").size() == 1)
+                .forEach(entry -> entry.path("offset").forEachEntry((name, value) -> fields.put(name, value.asText())));
+        if (fields.isEmpty()) {
+            return new SourceOffsets(Optional.empty(), 0, List.of(), 0);
+        }
+        Checkpoint checkpoint = Offsets.parse(fields);
+        List<String> pending = checkpoint.tables().byId().entrySet().stream()
+                .filter(table ->
+                        table.getValue().wanted() != null || table.getValue().pass() != null)
+                .map(table -> table.getKey().toString())
+                .toList();
+        return new SourceOffsets(
+                Optional.of(checkpoint), checkpoint.tables().byId().size(), pending, 0);
+    }
+
+    private static SourceOffsets ofPolls(List<JsonNode> stored) {
+        List<String> pending = new ArrayList<>();
+        int tables = 0;
+        long rows = 0;
+        for (JsonNode entry : stored) {
+            String name = entry.at("/partition/table")
+                    .asText(entry.at("/partition/index").asText());
+            JsonNode offset = entry.path("offset");
+            if (!name.isEmpty() && !offset.path("gone").asBoolean()) {
+                tables++;
+                if (!offset.path("pass").asText().isEmpty()) {
+                    pending.add(name);
+                    rows += offset.path("pass_rows").asLong();
+                }
+            }
+        }
+        return new SourceOffsets(Optional.empty(), tables, pending, rows);
+    }
+}
