@@ -51,9 +51,18 @@ final class Validator {
     List<Finding> check(Definition connector) {
         List<Finding> findings = new ArrayList<>();
         Set<String> known = new HashSet<>();
+        // A worker gives up on all the settings when it cannot parse one of these.
+        Map<String, String> rest = new HashMap<>(connector.settings());
+        CLIENTS.forEach((prefix, client) -> overrides(prefix, client, connector.settings()).stream()
+                .filter(value -> !value.errorMessages().isEmpty())
+                .forEach(value -> {
+                    findings.add(Finding.error(
+                            connector, value.name(), value.errorMessages().get(0)));
+                    rest.remove(value.name());
+                }));
         try {
             if (worker.isPresent()) {
-                for (JsonNode setting : worker.get().validate(connector)) {
+                for (JsonNode setting : worker.get().validate(new Definition(connector.name(), rest))) {
                     String name = setting.at("/value/name").asText();
                     known.add(name);
                     setting.at("/value/errors")
@@ -86,7 +95,6 @@ final class Validator {
             List<ConfigValue> values =
                     new ArrayList<>(connector.validate(settings).configValues());
             values.addAll(validateAsConnectDoes(connector instanceof SinkConnector, settings));
-            CLIENTS.forEach((prefix, client) -> values.addAll(overrides(prefix, client, settings)));
             return values;
         }
     }
@@ -124,7 +132,7 @@ final class Validator {
     private static List<ConfigValue> overrides(String prefix, ConfigDef client, Map<String, String> settings) {
         Map<String, String> given = new HashMap<>();
         settings.forEach((name, value) -> {
-            if (name.startsWith(prefix)) {
+            if (name.startsWith(prefix) && !value.contains("${")) {
                 given.put(name.substring(prefix.length()), value);
             }
         });

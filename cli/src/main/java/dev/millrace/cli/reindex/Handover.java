@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 record Handover(Connect connect, String sink, Builder builder, Served served) {
     void complete() {
         if (builder.phase() != Builder.Phase.HANDED_OVER) {
-            connect.stop(sink);
             swap();
             connect.stop(builder.name());
             SinkOffsets.write(
@@ -57,6 +56,7 @@ record Handover(Connect connect, String sink, Builder builder, Served served) {
 
     private void swap() {
         try {
+            connect.stop(sink);
             if (!served.isServedBy(builder.successor())) {
                 connect.healthyState(builder.name());
                 served.swapTo(builder.successor());

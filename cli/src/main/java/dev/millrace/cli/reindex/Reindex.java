@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -56,6 +57,9 @@ record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served ser
 
     /** Sets going what an earlier run has left stopped or failed. */
     void proceed(Builder builder) {
+        if (!served.exists(builder.successor())) {
+            throw new Failure(builder.successor() + " has been deleted, so this reindex can only be rolled back.");
+        }
         if (connect.state(builder.name()).error().isPresent()) {
             Deployment.remove(connect, builder.name());
             connect.put(builder.definition());
@@ -85,7 +89,10 @@ record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served ser
 
     /** The pipeline that ends in the new index. */
     Pipeline into(Builder builder) {
-        return new Pipeline(builder.definition(), contents.sources(), Optional.of(connect));
+        List<Definition> sources = contents.sources().stream()
+                .map(asked -> connect.connector(asked.name()).orElse(asked))
+                .toList();
+        return new Pipeline(builder.definition(), sources, Optional.of(connect));
     }
 
     void requireNoOthers() {

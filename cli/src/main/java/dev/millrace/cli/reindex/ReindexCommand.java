@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -193,12 +194,11 @@ public final class ReindexCommand implements Callable<Integer> {
 
     /** Resumes what a killed run may have left stopped. */
     private static void release(Pipeline pipeline, Connect connect, Builder earlier) {
-        connect.resume(pipeline.sink().name());
-        if (earlier.phase() == Builder.Phase.CREATED) {
-            pipeline.sources().stream()
-                    .filter(source -> source.role() == Role.POLLING_SOURCE
-                            && connect.state(source.name()).isStopped())
-                    .forEach(source -> connect.resume(source.name()));
-        }
+        Stream<Definition> reloaded = pipeline.sources().stream()
+                .filter(source -> source.role() == Role.POLLING_SOURCE && earlier.phase() == Builder.Phase.CREATED);
+        Stream.concat(Stream.of(pipeline.sink()), reloaded)
+                .map(Definition::name)
+                .filter(name -> connect.state(name).isStopped())
+                .forEach(connect::resume);
     }
 }

@@ -28,6 +28,10 @@ record Served(Indices indices, String name) {
         return indices.describe(name).has(index);
     }
 
+    boolean exists(String index) {
+        return indices.describe(index).has(index);
+    }
+
     long count(String index) {
         return indices.count(index, ALL);
     }
@@ -75,7 +79,7 @@ record Served(Indices indices, String name) {
     }
 
     void delete(String index) {
-        if (indices.describe(index).has(index)) {
+        if (exists(index)) {
             indices.call("DELETE", null, index);
         }
     }

@@ -15,6 +15,7 @@ import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.inspect.Readable;
 import dev.millrace.source.offset.Pass;
 import dev.millrace.source.offset.SavedTable;
+import dev.millrace.source.poll.PolledRows;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.TableId;
 import java.sql.Connection;
@@ -67,7 +68,7 @@ record SourceStatus(Definition source, SourceOffsets offsets, List<Definition> s
         long done = offsets.polledRows()
                 + indexed.values().stream().mapToLong(Long::longValue).sum();
         try (SourceRows rows = source.role() == Role.POLLING_SOURCE
-                ? SourceRows.ofPolling(source.resolved())
+                ? PolledRows.of(source.resolved())
                 : SourceRows.ofBinlog(source.resolved())) {
             long expected = rows.relations().stream()
                     .filter(table -> pending.contains(table.id().toString()))

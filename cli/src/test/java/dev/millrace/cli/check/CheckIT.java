@@ -81,7 +81,7 @@ class CheckIT {
                 "table.include.list", "clash\\.item",
                 "transforms", "rename",
                 "transforms.rename.type", "dev.millrace.transforms.RenameFields",
-                "transforms.rename.renames", "stock:count, title:stock"));
+                "transforms.rename.renames", "title:words"));
         assertThat(Cli.run("check", shop.save(folder)).expect(1).out()).contains("maps stock as byte");
         shop.source.put("transforms.rename.renames", "stock:count");
         Cli.run("check", shop.save(folder)).expect(0);

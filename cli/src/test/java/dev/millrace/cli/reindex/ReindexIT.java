@@ -21,7 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ReindexIT {
     private static final int ITEMS = 3000;
-    private static final String STEMMED = "{\"match\": {\"title\": \"run\"}}";
+    private static final String WHOLE_TITLE = "{\"prefix\": {\"title\": \"running shoe\"}}";
 
     private final Search search = SharedStack.get().search();
 
@@ -37,20 +37,18 @@ class ReindexIT {
             String name = shop.index();
             search.request("PUT", "/" + name + "/_alias/first", "{\"filter\": {\"term\": {\"id\": 1}}}");
             assertThat(reindex(shop).expect(2).err()).contains("--index", name, "rebuilt.rebuilt.other");
-            assertThat(search.count(name, STEMMED)).isZero();
+            assertThat(search.count(name, WHOLE_TITLE)).isZero();
 
             // The first swap deletes the index that has the name, and with it a search that is just then under way.
             String first;
             try (Traffic traffic = new Traffic(shop, ITEMS)) {
-                Path stemming = file(
-                        "{\"mappings\": {\"properties\": {\"title\": {\"type\": \"text\", \"analyzer\": \"stems\"}}},"
-                                + " \"settings\": {\"analysis\": {\"analyzer\": {\"stems\": {\"type\": \"english\"}}}}}");
-                first = successor(reindex(shop, "--index", name, "--definition", stemming));
+                Path exact = file("{\"mappings\": {\"properties\": {\"title\": {\"type\": \"keyword\"}}}}");
+                first = successor(reindex(shop, "--index", name, "--definition", exact));
                 List<String> faults = traffic.stop();
                 assertThat(faults).hasSizeLessThan(2).noneMatch(fault -> fault.startsWith(Traffic.MISCOUNT));
             }
             shop.awaitMirror();
-            assertThat(search.count(name, STEMMED)).isGreaterThanOrEqualTo(ITEMS);
+            assertThat(search.count(name, WHOLE_TITLE)).isGreaterThanOrEqualTo(ITEMS);
 
             String second;
             try (Traffic traffic = new Traffic(shop, ITEMS)) {
@@ -69,7 +67,7 @@ class ReindexIT {
                             .at("/_shards/total")
                             .asInt())
                     .isEqualTo(2);
-            assertThat(search.count(name, STEMMED)).isGreaterThanOrEqualTo(ITEMS);
+            assertThat(search.count(name, WHOLE_TITLE)).isGreaterThanOrEqualTo(ITEMS);
             assertThat(search.count(first, Search.MATCH_ALL)).isGreaterThanOrEqualTo(ITEMS);
             assertThat(search.count("first", Search.MATCH_ALL)).isOne();
             assertThat(builder(shop).status().path("error_code").asInt()).isEqualTo(404);
@@ -79,7 +77,7 @@ class ReindexIT {
     @Test
     void rollsBackAndResumes() throws IOException {
         try (Shop shop = new Shop("resumed", 50)) {
-            shop.sql("ALTER TABLE item ADD changed TIMESTAMP(3) NOT NULL DEFAULT NOW(3) ON UPDATE NOW(3) INVISIBLE,"
+            shop.sql("ALTER TABLE item ADD changed TIMESTAMP(3) NOT NULL DEFAULT NOW(3) ON UPDATE NOW(3),"
                     + " ADD INDEX (changed)");
             shop.source.putAll(Project.examplePollingSource(shop.stack.database(), "resumed", "resumed\\..*"));
             shop.source.putAll(Map.of("tracking.column", "changed", "poll.interval.ms", "100"));
