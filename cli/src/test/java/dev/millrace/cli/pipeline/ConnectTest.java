@@ -4,16 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.millrace.cli.Cli;
+import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -28,15 +35,7 @@ class ConnectTest {
     @BeforeEach
     void start() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
-        server.createContext("/", exchange -> {
-            requests.add(exchange.getRequestURI() + " "
-                    + exchange.getRequestHeaders().getFirst("Authorization"));
-            Map.Entry<Integer, String> answer = answers.remove();
-            byte[] body = answer.getValue().getBytes(UTF_8);
-            exchange.sendResponseHeaders(answer.getKey(), body.length);
-            exchange.getResponseBody().write(body);
-            exchange.close();
-        });
+        server.createContext("/", this::answer);
         server.start();
         url = "http://127.0.0.1:" + server.getAddress().getPort();
     }
@@ -55,6 +54,32 @@ class ConnectTest {
             assertThat(connect.connector("a/b ?").orElseThrow().text("a")).isEqualTo("1");
         }
         assertThat(requests).hasSize(2).containsOnly("/kc/connectors/a%2Fb%20%3F/config Basic dTpw");
+    }
+
+    @Test
+    void trustsOnlyTheAuthorityThatItIsGiven() throws Exception {
+        char[] password = Certificates.PASSWORD.toCharArray();
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(
+                KeyStore.getInstance(
+                        Certificates.pem().resolveSibling("node.p12").toFile(), password),
+                password);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys.getKeyManagers(), null, null);
+        HttpsServer secured =
+                HttpsServer.create(new InetSocketAddress(server.getAddress().getAddress(), 0), 0);
+        secured.setHttpsConfigurator(new HttpsConfigurator(context));
+        secured.createContext("/", this::answer);
+        secured.start();
+        try {
+            String address = "https://127.0.0.1:" + secured.getAddress().getPort();
+            answers.add(Map.entry(200, "{}"));
+            assertThat(Cli.run("status", "--connect", address).expect(2).err()).contains("--connect-truststore");
+            Cli.run("status", "--connect", address, "--connect-truststore", Certificates.pem())
+                    .expect(0);
+        } finally {
+            secured.stop(0);
+        }
     }
 
     @Test
@@ -113,5 +138,15 @@ class ConnectTest {
                     .containsExactly("eu", "routed", "us");
             assertThatThrownBy(() -> Pipeline.find(connect, "eu")).hasMessageEndingWith("[sink]");
         }
+    }
+
+    private void answer(HttpExchange exchange) throws IOException {
+        requests.add(
+                exchange.getRequestURI() + " " + exchange.getRequestHeaders().getFirst("Authorization"));
+        Map.Entry<Integer, String> answer = answers.remove();
+        byte[] body = answer.getValue().getBytes(UTF_8);
+        exchange.sendResponseHeaders(answer.getKey(), body.length);
+        exchange.getResponseBody().write(body);
+        exchange.close();
     }
 }
