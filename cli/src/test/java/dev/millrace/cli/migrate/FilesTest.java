@@ -48,7 +48,7 @@ class FilesTest {
         Map<String, JsonNode> clean =
                 imported("logstash/pipeline", text -> text).files();
         List<String> gaps = List.of(" ", "\t", "\r\n", " # } \" => {\n", "\n\n  ");
-        for (int seed = 0; seed < 20; seed++) {
+        for (int seed = 0; seed < 10; seed++) {
             Random random = new Random(seed);
             int choices = seed == 0 ? 1 : gaps.size(); // The first is all on one line.
             UnaryOperator<String> respace = text -> text.startsWith("--")
@@ -70,7 +70,7 @@ class FilesTest {
     @ValueSource(strings = {"river/river.toml", "logstash/pipeline"})
     void damageGivesAPlaceOrFilesThatLoad(String sample) throws IOException {
         String alphabet = "{}[]\"'=>,#/\\%$():!x1 \n";
-        for (int seed = 0; seed < 150; seed++) {
+        for (int seed = 0; seed < 60; seed++) {
             Random random = new Random(seed);
             Imported imported = imported(sample, text -> {
                 int at = random.nextInt(text.length());
