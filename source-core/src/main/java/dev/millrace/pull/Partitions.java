@@ -1,5 +1,6 @@
 package dev.millrace.pull;
 
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -11,15 +12,26 @@ record Partitions(String topicPrefix, String noun) {
     private static final String SERVER = "server";
 
     Map<String, String> of(String name) {
-        return Map.of(SERVER, topicPrefix, noun, name);
+        return partition(noun, name);
     }
 
     /** Holds the names that there were, since Connect cannot list a task's offsets. */
     Map<String, String> list() {
-        return Map.of(SERVER, topicPrefix, "list_of", noun);
+        return partition("list_of", noun);
     }
 
     boolean contains(Map<String, ?> partition) {
         return list().equals(partition) || (partition.get(noun) instanceof String name && of(name).equals(partition));
+    }
+
+    /**
+     * Connect finds an offset by its partition's JSON, so the order of the fields counts. That of {@code Map.of}
+     * changes with each JVM, and the offsets API asks in a HashMap's.
+     */
+    private Map<String, String> partition(String field, String value) {
+        Map<String, String> partition = new HashMap<>();
+        partition.put(SERVER, topicPrefix);
+        partition.put(field, value);
+        return partition;
     }
 }
