@@ -2,8 +2,8 @@ package dev.millrace.source;
 
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
-import dev.millrace.source.inspect.Readable;
 import dev.millrace.source.inspect.Reading;
+import dev.millrace.source.inspect.TableRows;
 import dev.millrace.source.join.Definition;
 import dev.millrace.source.join.Documents;
 import dev.millrace.source.server.Endpoint;
@@ -27,7 +27,7 @@ public final class SourceRows implements AutoCloseable {
 
     /** Finds what a source's settings select. */
     public interface Listing {
-        List<Readable> list(Reading reading) throws SQLException;
+        List<TableRows> list(Reading reading) throws SQLException;
     }
 
     public SourceRows(Endpoint endpoint, Shaping shaping, Listing listing) {
@@ -45,7 +45,7 @@ public final class SourceRows implements AutoCloseable {
     }
 
     /** The tables, joined documents and statements that have a topic, as they are defined now. */
-    public List<Readable> relations() {
+    public List<TableRows> relations() {
         return reading.ask("list the tables", () -> listing.list(reading));
     }
 
@@ -60,9 +60,9 @@ public final class SourceRows implements AutoCloseable {
         reading.close();
     }
 
-    private static List<Readable> list(StreamSettings settings, Reading reading) throws SQLException {
+    private static List<TableRows> list(StreamSettings settings, Reading reading) throws SQLException {
         Collection<Table> tables = reading.describe(settings::follows);
-        List<Readable> relations = new ArrayList<>();
+        List<TableRows> relations = new ArrayList<>();
         for (Table table : tables) {
             TableId id = table.id();
             if (settings.captures().test(id)) {

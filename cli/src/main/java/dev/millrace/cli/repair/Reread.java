@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.pipeline.Connect;
-import dev.millrace.cli.pipeline.State;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.verify.expect.Source;
 import dev.millrace.source.poll.PolledRows;
@@ -13,7 +12,6 @@ import dev.millrace.source.server.TableId;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** The rows that one source is to send again: by key while they are few, and otherwise in a pass. */
 public final class Reread {
@@ -119,28 +116,18 @@ public final class Reread {
 
     /** A table without an offset loads again, and is then swept. */
     private void reload(Connect connect, String name, Duration patience) {
-        List<Map<String, @Nullable Object>> offsets = new ArrayList<>();
-        for (TableId table : passes) {
-            Map<String, @Nullable Object> cleared = new HashMap<>();
-            cleared.put("partition", PolledRows.partition(source.prefix(), table));
-            cleared.put("offset", null);
-            offsets.add(cleared);
-        }
-        connect.call("PUT", null, name, "stop");
+        connect.stop(name);
         try {
-            if (!Waiting.upTo(patience, () -> isStopped(connect.state(name)))) {
-                throw new Failure(name + " does not stop. See the worker's log.");
-            }
-            connect.call("PATCH", Map.of("offsets", offsets), name, "offsets");
+            connect.alterOffsets(
+                    name,
+                    passes.stream()
+                            .map(table -> new Connect.Offset(PolledRows.partition(source.prefix(), table), null))
+                            .toList());
         } finally {
-            connect.call("PUT", null, name, "resume");
+            connect.resume(name);
         }
         if (!Waiting.upTo(patience, () -> connect.healthyState(name).isRunning())) {
             throw new Failure(name + " does not start again. See the worker's log.");
         }
-    }
-
-    private static boolean isStopped(State state) {
-        return state.connector().equals("STOPPED") && state.tasks().isEmpty();
     }
 }

@@ -23,7 +23,7 @@ public record Report(Summary summary, Spool<Difference> differences) implements 
     public record Entry(
             Kind kind,
             String table,
-            @JsonRawValue String key,
+            @JsonRawValue @Nullable String key,
             String index,
             String id,
             @Nullable String routing,
@@ -35,7 +35,7 @@ public record Report(Summary summary, Spool<Difference> differences) implements 
             return new Entry(
                     difference.kind(),
                     difference.table(),
-                    difference.key(),
+                    difference.kind().hasRow() ? difference.key() : null,
                     difference.address().index(),
                     difference.address().id(),
                     difference.address().routing(),

@@ -170,7 +170,7 @@ class VerifyIT {
             "key.converter=" + json, "value.converter=" + json, "value.converter.schemas.enable=false"
         };
         // The large rows lie beyond those that the size of a page is judged by.
-        try (Line line = new Line("vlost", DIGITS + "UPDATE t SET note = REPEAT('x', 500000) WHERE id >= 2970;")
+        try (Line line = new Line("vlost", DIGITS + "UPDATE t SET note = REPEAT('x', 450000) WHERE id >= 2970;")
                 .source(converters)
                 .sink(converters)
                 .start(3000)) {

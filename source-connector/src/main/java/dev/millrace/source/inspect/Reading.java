@@ -68,18 +68,18 @@ public final class Reading implements AutoCloseable {
                 .values();
     }
 
-    public Readable of(Table table) {
+    public TableRows of(Table table) {
         TableId id = table.id();
-        return new Readable(
+        return new TableRows(
                 table,
                 (after, most) -> read(id, () -> rows.next(table, after, null, most, MAX_BYTES)),
                 keys -> read(id, () -> rows.byKeys(table, keys, MAX_BYTES)),
                 () -> estimate(id));
     }
 
-    public Readable of(Document document) {
+    public TableRows of(Document document) {
         TableId id = document.id();
-        return new Readable(
+        return new TableRows(
                 document,
                 (after, most) -> read(id, () -> documents.next(document, after, null, most, MAX_BYTES)),
                 keys -> read(id, () -> documents.byKeys(document, keys, MAX_BYTES)),
@@ -87,9 +87,9 @@ public final class Reading implements AutoCloseable {
     }
 
     /** A statement's result, which has the layout of {@code table}. */
-    public Readable of(Table table, Rowset result) {
+    public TableRows of(Table table, Rowset result) {
         RowsetReader reader = new RowsetReader(connection, table, result);
-        return new Readable(
+        return new TableRows(
                 table,
                 (after, most) -> read(table.id(), () -> reader.next(after, most, MAX_BYTES)),
                 keys -> read(table.id(), () -> reader.byKeys(keys, MAX_BYTES)),

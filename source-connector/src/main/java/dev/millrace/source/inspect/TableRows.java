@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * A table, a joined document or a statement, and the records that its source would make of its rows. Each read is one
  * short transaction, and throws {@link dev.millrace.pull.RedefinedException} if the layout has changed.
  */
-public final class Readable {
+public final class TableRows {
     private static final Track NO_OFFSET = new Track(Map.of(), Map.of());
 
     private final Relation relation;
@@ -37,7 +37,7 @@ public final class Readable {
     private final Function<List<Key>, Lookup> lookups;
     private final LongSupplier estimate;
 
-    Readable(
+    TableRows(
             Relation relation,
             BiFunction<@Nullable String, Integer, Chunk> pages,
             Function<List<Key>, Lookup> lookups,

@@ -1,14 +1,15 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.source.SourceRows;
-import dev.millrace.source.inspect.Readable;
 import dev.millrace.source.inspect.Reading;
+import dev.millrace.source.inspect.TableRows;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.RowReader;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The polling source's side of {@link SourceRows}. */
 public final class PolledRows {
@@ -19,13 +20,13 @@ public final class PolledRows {
         return new SourceRows(settings.endpoint(), settings.shaping(), reading -> list(settings, reading));
     }
 
-    /** The source partition that holds a table's offset. */
+    /** The source partition that holds a table's offset. Connect minds the order of its fields. */
     public static Map<String, String> partition(String topicPrefix, TableId table) {
-        return Map.of("server", topicPrefix, "table", Tables.nameOf(table));
+        return new TreeMap<>(Map.of("server", topicPrefix, "table", Tables.nameOf(table)));
     }
 
-    private static List<Readable> list(PollSettings settings, Reading reading) throws SQLException {
-        List<Readable> relations = new ArrayList<>();
+    private static List<TableRows> list(PollSettings settings, Reading reading) throws SQLException {
+        List<TableRows> relations = new ArrayList<>();
         reading.describe(settings.filter()).forEach(table -> relations.add(reading.of(table)));
         UserStatement statement = settings.statement();
         if (statement != null) {

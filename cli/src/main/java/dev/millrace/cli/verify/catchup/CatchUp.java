@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * written that once later records have come through every partition, or else once nothing arrives any more.
  */
 public final class CatchUp implements Recheck.Watch {
-    private static final Duration STEP = Duration.ofMillis(100);
+    private static final long MIN_STEP_MILLIS = 50;
+    private static final long MAX_STEP_MILLIS = 2000;
     private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(500);
 
     /** Bulks that are under way together may end in any order. */
@@ -29,7 +30,8 @@ public final class CatchUp implements Recheck.Watch {
     private final List<Leg> legs;
     private final Duration patience;
     private final Duration settle;
-    private long progressAt = System.nanoTime();
+    private final long began = System.nanoTime();
+    private long progressAt = began;
     private long quietFrom = progressAt;
     private long searchedAt = progressAt - BETWEEN_SEARCHES.toNanos();
     private boolean overtaken;
@@ -77,9 +79,11 @@ public final class CatchUp implements Recheck.Watch {
         quietFrom = progressAt;
     }
 
+    /** Longer as time goes on, since the worker logs each request for offsets at length. */
     @Override
     public void pause() {
-        Waiting.pause(STEP);
+        Waiting.pause(Duration.ofMillis(
+                Math.min(MAX_STEP_MILLIS, MIN_STEP_MILLIS + since(began).toMillis() / 20)));
     }
 
     /** Null once all connectors run and the sources have sent everything. */

@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes the names of tables and indices as numbers, since a scan has an entry for every row and every document. */
 public final class DifferenceCodec implements Codec<Difference> {
-    private static final Kind[] KINDS = Kind.values();
+    private static final List<Kind> KINDS = List.of(Kind.values());
     private static final int FIXED_BYTES = 40;
     private static final int MAX_BYTES_PER_CHAR = 3;
 
@@ -34,7 +34,7 @@ public final class DifferenceCodec implements Codec<Difference> {
 
     @Override
     public void write(Difference value, ByteBuffer out) {
-        out.put((byte) value.kind().ordinal()).putInt(number(value.table()));
+        out.put((byte) KINDS.indexOf(value.kind())).putInt(number(value.table()));
         putText(value.key(), out);
         out.putInt(number(value.address().index()));
         putText(value.address().id(), out);
@@ -47,7 +47,7 @@ public final class DifferenceCodec implements Codec<Difference> {
 
     @Override
     public Difference read(ByteBuffer in) {
-        Kind kind = KINDS[in.get()];
+        Kind kind = KINDS.get(in.get());
         String table = name(in.getInt());
         String key = text(in);
         String index = name(in.getInt());

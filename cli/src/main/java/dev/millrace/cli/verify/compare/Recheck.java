@@ -22,7 +22,7 @@ public final class Recheck implements AutoCloseable {
     private static final int BATCH = 1000;
 
     /** So many are cheap enough to look at again and again while the pipeline catches up. */
-    private static final int FEW = 5000;
+    private static final int FEW = 1000;
 
     /** A row that comes and goes shows no version, so only chance can clear it. */
     private static final int MIN_LOOKS = 8;

@@ -5,7 +5,7 @@ import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.sink.flow.Destination;
-import dev.millrace.source.inspect.Readable;
+import dev.millrace.source.inspect.TableRows;
 import dev.millrace.source.join.Definition;
 import dev.millrace.source.table.Image;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A table, and the way of its rows through the pipeline. */
-public record Subject(Source source, Readable rows, SinkPreview sink) {
+public record Subject(Source source, TableRows rows, SinkPreview sink) {
     /** Far enough to change every part of a date. */
     private static final long LONG_AGO_MILLIS =
             Duration.ofDays(400).plusSeconds(3661).toMillis();
