@@ -32,7 +32,9 @@ record Race(Rig rig) {
     /** The faster entry goes several times, since the JVM's compiler needs time as well as records. */
     private void warmUp(Entry entry) {
         double seconds = 0;
-        for (int number = 1; number <= MOST_WARM_UPS && seconds < rig.options().warmUp().toSeconds(); number++) {
+        for (int number = 1;
+                number <= MOST_WARM_UPS && seconds < rig.options().warmUp().toSeconds();
+                number++) {
             seconds += take(entry, "warm-up " + number, true).seconds();
         }
     }
@@ -40,9 +42,11 @@ record Race(Rig rig) {
     private Result take(Entry entry, String turn, boolean warmUp) {
         String title = String.join(", ", entry.work(), entry.who(), turn);
         String name = title.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "_");
+        rig.rotateLogs();
         Result result = entry.runner().apply(new Run(rig, name, warmUp));
         System.err.println(Report.format(
-                "%tT %s: %,.0f records/s in %.1f s", System.currentTimeMillis(), title, result.rate(), result.seconds()));
+                "%tT %s: %,.0f records/s in %.1f s",
+                System.currentTimeMillis(), title, result.rate(), result.seconds()));
         return result;
     }
 }

@@ -72,6 +72,11 @@ final class Rig implements AutoCloseable {
                         "--default-time-zone=+00:00"));
     }
 
+    /** A reader that starts by GTID has the server scan the newest file, so earlier runs' changes would cost it time. */
+    void rotateLogs() {
+        databases.values().forEach(database -> database.run("FLUSH BINARY LOGS"));
+    }
+
     Search search() {
         if (search == null) {
             // Confluent's sink asks for "GET /", which the testbed's build of Elasticsearch 8 lacks.
