@@ -29,6 +29,7 @@
     <module>plugin</module>
     <module>cli</module>
     <module>acceptance</module>
+    <module>chaos</module>
     <module>demo</module>
     <module>bench</module>
     <module>transforms-bench</module>

@@ -3,7 +3,6 @@ package dev.millrace.acceptance;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
-import java.util.List;
 
 /** Awkward things that happen to a server's binlog. */
 final class Binlog {
@@ -11,17 +10,6 @@ final class Binlog {
     private static final Duration HOLD = Duration.ofSeconds(12);
 
     private Binlog() {}
-
-    /** Removes every file but a new one. A file stays while a dump thread reads it, hence the repeats. */
-    static void purge(Database database) {
-        WAIT.until("the binlog is purged; is a reader still connected?", () -> {
-            List<List<String>> files = database.query("FLUSH BINARY LOGS; SHOW BINARY LOGS");
-            String newest = files.get(files.size() - 1).get(0);
-            return database.query("PURGE BINARY LOGS TO '" + newest + "'; SHOW BINARY LOGS")
-                            .size()
-                    == 1;
-        });
-    }
 
     /** Parks a commit between binlog and engine: semi-synchronous replication waits there for a replica. */
     static void holdCommit(Pipeline pipeline, String statement) {

@@ -64,7 +64,7 @@ final class CasePlayer {
             case "records" -> records(argument.split("\\s+", 3));
             case "fails" -> fails(words(argument, 2));
             case "hold-commit" -> Binlog.holdCommit(pipeline, argument);
-            case "purge-binlog" -> Binlog.purge(stack.database());
+            case "purge-binlog" -> stack.database().purgeBinlog();
             case "kill" -> server(argument).restart();
             case "recreate-topic" -> recreate(pipeline.topic(argument));
             case "http" -> http(argument.split("\\s+", 3));

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.RandomSql;
 import dev.millrace.testbed.TestbedException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,6 @@
 package dev.millrace.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.source.metrics.SourceMetricsMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
@@ -82,7 +81,8 @@ final class Mirror implements AutoCloseable {
     void expect(String table, Supplier<Documents> want) {
         WAIT.untilNoProblem(() -> {
             catchUp();
-            Optional<String> difference = withoutNulls(want.get()).differenceFrom(withoutNulls(documents(table)));
+            Optional<String> difference =
+                    want.get().withoutNulls().differenceFrom(documents(table).withoutNulls());
             return difference.map(text -> name + "." + table + ": " + text);
         });
     }
@@ -104,12 +104,5 @@ final class Mirror implements AutoCloseable {
 
     boolean isRunning() {
         return source.isRunning();
-    }
-
-    /** A document from before a column was added lacks it, which counts as null. */
-    private static Documents withoutNulls(Documents documents) {
-        Map<String, JsonNode> rows = new TreeMap<>();
-        documents.byId().forEach((id, row) -> rows.put(id, ((ObjectNode) row.deepCopy()).removeNulls()));
-        return new Documents(rows);
     }
 }

@@ -7,6 +7,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -130,6 +131,22 @@ public final class Database extends Server {
     /** The first column of the first row of {@link #query}. */
     public String value(String script) {
         return query(script).get(0).get(0);
+    }
+
+    /** Removes every binlog file but a new one. A file stays while a dump thread reads it, hence the repeats. */
+    public void purgeBinlog() {
+        Wait.upTo(Duration.ofMinutes(1)).until("the binlog is purged; is a reader still connected?", () -> {
+            run("FLUSH BINARY LOGS");
+            return query("PURGE BINARY LOGS TO '" + binlogEnd().get(0) + "'; SHOW BINARY LOGS")
+                            .size()
+                    == 1;
+        });
+    }
+
+    /** The newest binlog file's name and size. */
+    List<String> binlogEnd() {
+        List<List<String>> files = query("SHOW BINARY LOGS");
+        return files.get(files.size() - 1);
     }
 
     private static List<List<String>> execute(Statement statement, String sql) {

@@ -45,11 +45,16 @@ public record Documents(Map<String, JsonNode> byId) {
 
     /** The rows as the server's own JSON_OBJECT writes them, by their column {@code id}. */
     public static Documents inTable(Database database, String schema, String table) {
+        return inTable(database, schema, table, "id");
+    }
+
+    /** The same, by an SQL expression. */
+    public static Documents inTable(Database database, String schema, String table, String id) {
         String name = "`" + schema + "`.`" + table + "`";
         String pairs = database.query("SHOW COLUMNS FROM " + name).stream()
                 .map(column -> "'%1$s', `%1$s`".formatted(column.get(0)))
                 .collect(Collectors.joining(", "));
-        return selected(database, "SELECT id, JSON_OBJECT(" + pairs + ") FROM " + name);
+        return selected(database, "SELECT " + id + ", JSON_OBJECT(" + pairs + ") FROM " + name);
     }
 
     /** The rows of a query that gives an id and a document. */
@@ -61,9 +66,21 @@ public record Documents(Map<String, JsonNode> byId) {
         return new Documents(rows);
     }
 
+    /** A document from before a column was added lacks it, which counts as null. */
+    public Documents withoutNulls() {
+        Map<String, JsonNode> rows = new TreeMap<>();
+        byId.forEach((id, row) -> rows.put(id, ((ObjectNode) row.deepCopy()).removeNulls()));
+        return new Documents(rows);
+    }
+
+    /** The ids that only one side has, or whose documents differ. */
+    public SortedSet<String> idsThatDifferIn(Documents actual) {
+        return differing(byId, actual.byId);
+    }
+
     /** How {@code actual} differs from these documents: a count, and the first case. */
     public Optional<String> differenceFrom(Documents actual) {
-        SortedSet<String> wrong = differing(byId, actual.byId);
+        SortedSet<String> wrong = idsThatDifferIn(actual);
         if (wrong.isEmpty()) {
             return Optional.empty();
         }

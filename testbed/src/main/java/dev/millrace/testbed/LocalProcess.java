@@ -81,6 +81,11 @@ final class LocalProcess implements Instance {
         scratch.delete();
     }
 
+    /** Reaches the server alone, so that the watchdog can still end one that is stopped. */
+    void signal(String name) {
+        new Command("sh", "-c", "kill -" + name + " " + pid()).run();
+    }
+
     long pid() {
         return Objects.requireNonNull(process, "not launched").pid();
     }

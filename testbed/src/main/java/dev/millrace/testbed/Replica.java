@@ -22,15 +22,32 @@ public final class Replica implements AutoCloseable {
 
     /** Starts a server of the primary's kind, with the primary's flags. */
     public static Replica of(Database primary, Tracking tracking) {
+        Replica replica = beside(primary);
+        replica.follow(tracking, List.of(primary.value("SHOW BINARY LOGS"), "4"));
+        return replica;
+    }
+
+    /** The same server, but empty and idle until {@link #copyAndFollow}. */
+    public static Replica beside(Database primary) {
         List<String> flags = new ArrayList<>(primary.flags());
         // A port is a number that no other server of this JVM has.
         flags.addAll(List.of("--server-id=" + Machine.freePort(), "--relay-log=relay"));
         if (hasOldTerms(primary.kind())) {
             flags.add("--log-slave-updates");
         }
-        Replica replica = new Replica(primary, Database.start(primary.kind(), flags.toArray(String[]::new)));
-        replica.follow(tracking);
-        return replica;
+        return new Replica(primary, Database.start(primary.kind(), flags.toArray(String[]::new)));
+    }
+
+    /** Begins from a copy of the primary's tables, and so needs no old binlog. Nothing may write meanwhile. */
+    public void copyAndFollow(Tracking tracking) {
+        Tables.copy(primary, database);
+        if (tracking == Tracking.GTID) {
+            database.run(
+                    primary.kind().isMariaDb()
+                            ? "SET GLOBAL gtid_slave_pos = '" + primary.value("SELECT @@gtid_current_pos") + "'"
+                            : "SET GLOBAL gtid_purged = '" + primary.value("SELECT @@global.gtid_executed") + "'");
+        }
+        follow(tracking, primary.binlogEnd());
     }
 
     public Database database() {
@@ -39,8 +56,7 @@ public final class Replica implements AutoCloseable {
 
     /** Waits until everything that the primary has logged so far is applied. */
     public void catchUp() {
-        List<List<String>> logs = primary.query("SHOW BINARY LOGS");
-        List<String> newest = logs.get(logs.size() - 1);
+        List<String> newest = primary.binlogEnd();
         String waited = database.value(inDialect(
                 "SELECT COALESCE(SOURCE_POS_WAIT('%s', %s, 120), -1)".formatted(newest.get(0), newest.get(1))));
         if (waited.equals("-1")) {
@@ -59,13 +75,13 @@ public final class Replica implements AutoCloseable {
         database.close();
     }
 
-    private void follow(Tracking tracking) {
+    private void follow(Tracking tracking, List<String> position) {
         boolean maria = primary.kind().isMariaDb();
         String start =
                 switch (tracking) {
                     case GTID -> maria ? "SOURCE_USE_GTID = slave_pos" : "SOURCE_AUTO_POSITION = 1";
                     case POSITION ->
-                        "SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = 4, ".formatted(primary.value("SHOW BINARY LOGS"))
+                        "SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = %s, ".formatted(position.get(0), position.get(1))
                                 + (maria ? "SOURCE_USE_GTID = no" : "SOURCE_AUTO_POSITION = 0");
                 };
         String publicKey = hasOldTerms(primary.kind()) ? "" : ", GET_SOURCE_PUBLIC_KEY = 1";

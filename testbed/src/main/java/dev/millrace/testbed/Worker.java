@@ -84,6 +84,15 @@ public final class Worker extends Server {
         return Objects.requireNonNull(reply.get());
     }
 
+    /** Halts the worker where it stands, with SIGSTOP, until {@link #thaw()}. */
+    public void freeze() {
+        process.signal("STOP");
+    }
+
+    public void thaw() {
+        process.signal("CONT");
+    }
+
     /** Records the worker with Flight Recorder while {@code work} runs. */
     public <T> T profile(Path recording, Supplier<T> work) {
         Path jcmd = Machine.JAVA_HOME.resolve("bin/jcmd");

@@ -11,17 +11,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalProcessTest {
-    /** Starts a server that leaves a mark ten times a second, and prints its folder. */
+    /** Starts a server that leaves a mark ten times a second, and one that is frozen. Prints that one's pid, and their folder. */
     public static void main(String[] arguments) throws InterruptedException {
         Scratch scratch = new Scratch("orphan");
         new LocalProcess(scratch, Map.of(), "sh", "-c", "while sleep 0.1; do touch \"$0\"; done", arguments[0])
                 .launch();
+        Path ready = scratch.folder().resolve("ready");
+        LocalProcess frozen = new LocalProcess(scratch, Map.of(), "sh", "-c", "touch ready; exec sleep 120");
+        frozen.launch();
+        Wait.upTo(Duration.ofMinutes(1)).until("the second server runs", () -> Files.exists(ready));
+        frozen.signal("STOP");
+        System.out.println(frozen.pid());
         System.out.println(scratch.folder());
         Thread.sleep(Duration.ofMinutes(2).toMillis());
     }
 
     @Test
-    void serverAndFolderGoWhenTheirJvmIsKilled(@TempDir Path outside) throws IOException {
+    void serversAndFolderGoWhenTheirJvmIsKilled(@TempDir Path outside) throws IOException {
         Path mark = outside.resolve("alive");
         Process jvm = new Command(
                         Machine.JAVA_HOME.resolve("bin/java"),
@@ -32,6 +38,8 @@ class LocalProcessTest {
                 .builder()
                 .redirectErrorStream(false)
                 .start();
+        ProcessHandle frozen =
+                ProcessHandle.of(Long.parseLong(jvm.inputReader().readLine())).orElseThrow();
         Path folder = Path.of(jvm.inputReader().readLine());
         Wait wait = Wait.upTo(Duration.ofMinutes(1));
         wait.until("the server runs", () -> Files.exists(mark));
@@ -41,6 +49,8 @@ class LocalProcessTest {
 
         wait.steadyFor(Duration.ofSeconds(1))
                 .until("the server has ended", () -> !mark.toFile().delete());
+        // An orphan that nobody reaps stays listed, but without its program.
+        wait.until("the frozen one has ended", () -> frozen.info().command().isEmpty());
         wait.until("the folder is gone", () -> Files.notExists(folder));
     }
 }

@@ -8,7 +8,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ReplicaIT {
     @ParameterizedTest
     @EnumSource
-    void followsUntilPromoted(Replica.Tracking tracking) {
+    void followsUntilPromotedAndIsFollowedInTurn(Replica.Tracking tracking) {
         try (Database primary = Database.start(
                         Database.Kind.selected(), "--loose-gtid-mode=ON", "--loose-enforce-gtid-consistency=ON");
                 Replica replica = Replica.of(primary, tracking)) {
@@ -22,6 +22,15 @@ class ReplicaIT {
 
             assertThat(promoted.value("SELECT GROUP_CONCAT(id ORDER BY id) FROM shop.t"))
                     .isEqualTo("1,3");
+
+            promoted.purgeBinlog();
+            try (Replica next = Replica.beside(promoted)) {
+                next.copyAndFollow(tracking);
+                promoted.run("INSERT INTO shop.t VALUES (4)");
+                next.catchUp();
+                assertThat(next.database().value("SELECT GROUP_CONCAT(id ORDER BY id) FROM shop.t"))
+                        .isEqualTo("1,3,4");
+            }
         }
     }
 }

@@ -1,18 +1,18 @@
-package dev.millrace.source;
+package dev.millrace.testbed;
 
 import java.util.List;
 import java.util.Random;
 
 /** Scripts that change the tables {@code a} and {@code b} in every way that we know of. Some fail, and may. */
-record RandomSql(Random random) {
-    static final List<String> TABLES = List.of("a", "b");
-    static final String COLUMNS = "(id INT PRIMARY KEY, n INT, s VARCHAR(20), body TEXT, parent INT)";
+public record RandomSql(Random random) {
+    public static final List<String> TABLES = List.of("a", "b");
+    public static final String COLUMNS = "(id INT PRIMARY KEY, n INT, s VARCHAR(20), body TEXT, parent INT)";
 
-    String next() {
-        return random.nextInt(4) == 0 ? definition(table()) : transaction();
+    public String next() {
+        return random.nextInt(4) == 0 ? definition() : transaction();
     }
 
-    private String transaction() {
+    public String transaction() {
         String xid = "'x" + random.nextInt(Integer.MAX_VALUE) + "'";
         return switch (random.nextInt(12)) {
             case 0 -> "SET binlog_row_image = " + pick("MINIMAL", "NOBLOB") + ";" + write() + write();
@@ -43,7 +43,8 @@ record RandomSql(Random random) {
         };
     }
 
-    private String definition(String table) {
+    public String definition() {
+        String table = table();
         String column = "c" + random.nextInt(3);
         String script =
                 switch (random.nextInt(19)) {

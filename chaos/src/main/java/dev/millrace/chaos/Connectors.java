@@ -1,0 +1,94 @@
+package dev.millrace.chaos;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.testbed.Connector;
+import dev.millrace.testbed.Project;
+import dev.millrace.testbed.RandomShop;
+import dev.millrace.testbed.TestbedException;
+import dev.millrace.testbed.Worker;
+import java.util.List;
+import java.util.Map;
+
+/** The example source and sink, on all tables and two joined documents. Its calls outlast an outage. */
+final class Connectors implements AutoCloseable {
+    private final Cluster cluster;
+    private final Connector source;
+    private final Connector sink;
+    private final Map<String, String> sourceSettings;
+    private final Map<String, String> sinkSettings;
+
+    Connectors(Setup setup, Cluster cluster) {
+        this.cluster = cluster;
+        String name = setup.name();
+        source = cluster.workers().get(0).connector(name + "-source");
+        sink = cluster.workers().get(0).connector(name + "-sink");
+
+        sourceSettings = RandomShop.settings(name);
+        sourceSettings.putAll(Ledger.settings(name));
+        sourceSettings.putAll(Project.exampleSource(cluster.databases().primary(), name, name + "\\..*"));
+        sourceSettings.putAll(Map.of(
+                "documents", RandomShop.DOCUMENT + "," + Ledger.DOCUMENT,
+                "database.port", String.valueOf(cluster.databases().address().port()),
+                "sweep.enabled", String.valueOf(setup.sweeps()),
+                "topic.creation.default.partitions", "3",
+                // Small tables then take many chunks, and short silences are noticed.
+                "incremental.snapshot.chunk.size", "100",
+                "reread.min.interval.ms", "3000",
+                "binlog.read.timeout.ms", "5000",
+                "connect.timeout.ms", "5000",
+                "database.query.timeout.ms", "10000"));
+
+        sinkSettings = Project.exampleSink(cluster.search(), name + "\\..*");
+        sinkSettings.putAll(Map.of(
+                "connection.url",
+                "http://" + cluster.search().host() + ":" + cluster.searchAddress().port(),
+                "read.timeout.ms",
+                "10000",
+                "retry.backoff.max.ms",
+                "2000"));
+    }
+
+    void start() {
+        Time.insist(() -> source.start(sourceSettings));
+        setSinkTasks(3);
+    }
+
+    List<Connector> both() {
+        return List.of(source, sink);
+    }
+
+    void setSinkTasks(int count) {
+        sinkSettings.put("tasks.max", String.valueOf(count));
+        Time.insist(() -> sink.start(sinkSettings));
+    }
+
+    void stopSource() {
+        Time.insist(source::stop);
+    }
+
+    void resumeSource() {
+        Time.insist(source::resume);
+    }
+
+    void resetSourceOffsets() {
+        Time.insist(() -> source.resetOffsets().ifPresent(reason -> {
+            throw new TestbedException(reason);
+        }));
+    }
+
+    JsonNode sourceOffset() {
+        return source.offsets().at("/offsets/0/offset");
+    }
+
+    /** Each worker runs sink tasks, and one of them the source's. */
+    Worker worker(boolean withSource) {
+        String place = source.status().at("/tasks/0/worker_id").asText();
+        boolean onFirst = cluster.workers().get(0).url().endsWith("/" + place);
+        return cluster.workers().get(onFirst == withSource ? 0 : 1);
+    }
+
+    @Override
+    public void close() {
+        both().forEach(Connector::delete);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.millrace.chaos;
+
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** Each fault strikes one part of the cluster, lasts a while, and is mended. */
+enum Fault {
+    KILL_WORKER(Part.WORKERS, Strike::killWorker),
+    FREEZE_WORKER(Part.WORKERS, Strike::freezeWorker),
+    REBALANCE(Part.WORKERS, Strike::rebalance),
+    RESET_OFFSETS(Part.WORKERS, Strike::resetOffsets),
+    RESTART_BROKER(Part.BROKER, Strike::restartBroker),
+    RESTART_SEARCH(Part.SEARCH, Strike::restartSearch),
+    CUT_SEARCH(Part.SEARCH, strike -> strike.cut(strike.cluster().searchAddress())),
+    STALL_SEARCH(Part.SEARCH, strike -> strike.stall(strike.cluster().searchAddress())),
+    RESTART_DATABASE(Part.DATABASE, Strike::restartDatabase),
+    CUT_DATABASE(Part.DATABASE, strike -> strike.cut(strike.databases().address())),
+    STALL_DATABASE(Part.DATABASE, strike -> strike.stall(strike.databases().address())),
+    PURGE_BINLOG(Part.DATABASE, Strike::purgeBinlog),
+    PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica);
+
+    /** Faults of different parts may strike at once. */
+    enum Part {
+        WORKERS,
+        BROKER,
+        SEARCH,
+        DATABASE
+    }
+
+    final Part part;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The actions hold no state.
+    final Consumer<Strike> action;
+
+    Fault(Part part, Consumer<Strike> action) {
+        this.part = part;
+        this.action = action;
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

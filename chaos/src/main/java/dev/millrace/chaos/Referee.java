@@ -1,0 +1,102 @@
+package dev.millrace.chaos;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.chaos.Audit.Difference;
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Topics;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Once writes have stopped, lets the pipeline catch up and holds the indices against the tables. */
+final class Referee {
+    private static final Duration STEADY = Duration.ofSeconds(1);
+    private static final int EXAMPLES = 10;
+
+    private final Setup setup;
+    private final Cluster cluster;
+    private final Connectors connectors;
+    private final Supervisor supervisor;
+    private final Timeline timeline;
+    private int fences;
+    private List<Difference> differences = List.of();
+
+    Referee(Setup setup, Cluster cluster, Connectors connectors, Supervisor supervisor, Timeline timeline) {
+        this.setup = setup;
+        this.cluster = cluster;
+        this.connectors = connectors;
+        this.supervisor = supervisor;
+        this.timeline = timeline;
+    }
+
+    /** Returns how many documents were right, or throws a {@link Finding}. */
+    int requireEqual(Duration patience) {
+        Database database = cluster.databases().primary();
+        database.run("INSERT INTO " + setup.name() + ".fence VALUES (" + ++fences + ")");
+        Audit audit = Audit.of(database, setup.name());
+        Time.refusal(() -> Time.LONG.untilNoProblem(this::lag)).ifPresent(reason -> {
+            throw new Finding("The pipeline never caught up. " + reason);
+        });
+        Wait wait = Wait.upTo(patience).steadyFor(STEADY).every(STEADY);
+        Time.refusal(() -> wait.until("the indices are right", () -> isRight(audit)))
+                .ifPresent(reason -> {
+                    keepEvidence();
+                    throw new Finding(differences.isEmpty() ? reason : report());
+                });
+        return audit.documents();
+    }
+
+    private Optional<String> lag() {
+        supervisor.look();
+        String fence = "/%1$s.%1$s.fence/_doc/%2$d".formatted(setup.name(), fences);
+        if (!cluster.search().request("GET", fence).path("found").asBoolean()) {
+            return Optional.of("A last write did not arrive.");
+        }
+        int pending = connectors.sourceOffset().path("tables_pending").asInt(-1);
+        return pending == 0 ? Optional.empty() : Optional.of("The source's offset has tables_pending = " + pending);
+    }
+
+    private boolean isRight(Audit audit) {
+        supervisor.look();
+        differences = audit.differences(cluster.search());
+        return differences.isEmpty();
+    }
+
+    private String report() {
+        String counts = differences.stream()
+                .collect(Collectors.groupingBy(Difference::kind, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .map(kind -> kind.getValue() + " " + kind.getKey())
+                .collect(Collectors.joining(", "));
+        return differences.stream()
+                .limit(EXAMPLES)
+                .map(Difference::toString)
+                .collect(Collectors.joining("\n", "Wrong documents: " + counts + "\n", ""));
+    }
+
+    /** The records that led to each wrong index. */
+    private void keepEvidence() {
+        timeline.keep(
+                "differences.txt",
+                differences.stream().map(Difference::toString).collect(Collectors.joining("\n")));
+        try (Topics topics = new Topics(cluster.broker())) {
+            differences.stream().map(Difference::index).distinct().forEach(topic -> {
+                StringBuilder text = new StringBuilder();
+                topics.read(
+                        topic,
+                        record -> text.append("%d@%d %s %s%n"
+                                .formatted(
+                                        record.partition(),
+                                        record.offset(),
+                                        new String(record.key(), UTF_8),
+                                        record.value() == null ? "null" : new String(record.value(), UTF_8))));
+                timeline.keep(topic + ".records", text);
+            });
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.millrace.chaos;
+
+import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Proxy;
+import dev.millrace.testbed.Server;
+import dev.millrace.testbed.Worker;
+import java.time.Duration;
+import java.util.Random;
+
+/** What the faults do. Each method returns when its part of the cluster is whole again. */
+record Strike(
+        Cluster cluster, Connectors connectors, Workload workload, Counters counters, Timeline timeline, Random random) {
+
+    void deal(Fault fault) {
+        pass(0, 4);
+        timeline.note(fault + " begins");
+        fault.action.accept(this);
+        timeline.note(fault + " is over");
+    }
+
+    Databases databases() {
+        return cluster.databases();
+    }
+
+    void killWorker() {
+        crash(worker());
+    }
+
+    /** Mostly for longer than its session, so that it wakes beside its successor. */
+    void freezeWorker() {
+        Worker worker = worker();
+        worker.freeze();
+        pass(3, 25);
+        worker.thaw();
+    }
+
+    void rebalance() {
+        int tasks = 2 + random.nextInt(3);
+        timeline.note("  the sink gets " + tasks + " tasks, and the source stops for a while");
+        connectors.setSinkTasks(tasks);
+        connectors.stopSource();
+        pass(0, 5);
+        connectors.resumeSource();
+    }
+
+    void resetOffsets() {
+        connectors.stopSource();
+        connectors.resetSourceOffsets();
+        pass(0, 5);
+        connectors.resumeSource();
+    }
+
+    void restartBroker() {
+        crash(cluster.broker());
+    }
+
+    void restartSearch() {
+        crash(cluster.search());
+    }
+
+    void restartDatabase() {
+        Database primary = databases().primary();
+        primary.kill();
+        pass(0, 5);
+        workload.pausedFor(() -> {
+            primary.restart();
+            workload.mend();
+        });
+    }
+
+    /** In the middle of messages, and then for a while altogether. */
+    void cut(Proxy address) {
+        for (int cuts = 0; cuts < 5; cuts++) {
+            address.cutAfter(random.nextInt(5000));
+            pass(0, 2);
+        }
+        address.refuse();
+        pass(0, 4);
+        address.heal();
+    }
+
+    /** What was held back either arrives late or never. */
+    void stall(Proxy address) {
+        address.stall();
+        pass(2, 14);
+        if (random.nextBoolean()) {
+            timeline.note("  the stalled connections stay silent");
+            address.silence();
+        }
+        address.heal();
+    }
+
+    /** While the source is cut off, so that it loses its position. */
+    void purgeBinlog() {
+        databases().address().refuse();
+        pass(1, 5);
+        databases().purgeBinlog();
+        databases().address().heal();
+    }
+
+    void promoteReplica() {
+        if (random.nextBoolean()) {
+            workload.pausedFor(() -> {
+                databases().awaitReplica();
+                failOver(databases().detachReplica());
+            });
+        } else {
+            timeline.note("  the replica falls behind, and the primary's last transactions will be lost");
+            Database promoted = databases().detachReplica();
+            pass(1, 5);
+            databases().primary().kill();
+            workload.pausedFor(() -> failOver(promoted));
+        }
+        databases().addReplica(workload);
+    }
+
+    private void failOver(Database promoted) {
+        timeline.note("  the server on port " + promoted.port() + " takes over");
+        counters.failedOver(promoted, workload.ticket());
+        databases().failOver(promoted);
+        workload.mend();
+    }
+
+    private Worker worker() {
+        boolean withSource = random.nextInt(3) > 0;
+        Worker worker = connectors.worker(withSource);
+        timeline.note("  the worker on port " + worker.port() + (withSource ? ", with the source" : ""));
+        return worker;
+    }
+
+    private void crash(Server server) {
+        server.kill();
+        pass(0, 5);
+        server.restart();
+    }
+
+    private void pass(int fromSeconds, int toSeconds) {
+        Time.pass(Duration.ofMillis(random.nextInt(fromSeconds * 1000, toSeconds * 1000)));
+    }
+}

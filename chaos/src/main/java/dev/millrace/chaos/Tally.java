@@ -1,0 +1,16 @@
+package dev.millrace.chaos;
+
+/**
+ * What a campaign that passed went through.
+ *
+ * @param documents how many the last comparison covered
+ * @param restarts of tasks that Connect itself had failed
+ * @param stepsBack of counters, which only the default mode allows
+ */
+record Tally(int faults, int scripts, int comparisons, int documents, int restarts, int stepsBack) {
+    @Override
+    public String toString() {
+        return "%d faults, %d scripts, %d comparisons, %d documents, %d task restarts, %d counters went back"
+                .formatted(faults, scripts, comparisons, documents, restarts, stepsBack);
+    }
+}
