@@ -3,6 +3,7 @@ package dev.millrace.source.binlog;
 import dev.millrace.source.server.Wire;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,23 +16,31 @@ public final class Dump implements Closeable {
     private static final int ER_FATAL_ERROR_READING_BINLOG = 1236;
 
     private final Wire wire;
+    private final @Nullable Wires forCopies;
     private final Framing framing = new Framing();
     private LogPoint skipTo;
     private @Nullable Payload payload;
 
-    private Dump(Wire wire, Position from, long replicaId) throws IOException, SQLException {
+    /** Opens further connections to the same server. */
+    public interface Wires {
+        Wire open() throws IOException, SQLException;
+    }
+
+    private Dump(Wire wire, Position from, long replicaId, @Nullable Wires forCopies) throws IOException, SQLException {
         this.wire = wire;
+        this.forCopies = forCopies;
         this.skipTo = DumpRequest.send(wire, from, replicaId);
     }
 
     /** Waits for new events at the end of the log, with a heartbeat each second. */
-    public static Dump following(Wire wire, Position from, long replicaId) throws IOException, SQLException {
-        return new Dump(wire, from, replicaId);
+    public static Dump following(Wire wire, Position from, long replicaId, Wires forCopies)
+            throws IOException, SQLException {
+        return new Dump(wire, from, replicaId, forCopies);
     }
 
-    /** Ends where the log ends. */
+    /** Ends where the log ends. For skimming: damage to a huge compressed transaction may show only at its end. */
     public static Dump toTheEnd(Wire wire, Position from) throws IOException, SQLException {
-        return new Dump(wire, from, DumpRequest.NO_REPLICA);
+        return new Dump(wire, from, DumpRequest.NO_REPLICA, null);
     }
 
     /** When the file of this point was begun. It fails as {@link #isPositionLost} if the log has no such point. */
@@ -62,10 +71,10 @@ public final class Dump implements Closeable {
         try {
             while (payload == null) {
                 byte[] frame = wire.readFirstFrame();
-                if (frame.length > 0 && frame[0] == END_OF_LOG) {
+                if (endsTheLog(frame)) {
                     return null;
                 }
-                Event event = unpack(frame);
+                Event event = unpack(framing.header(frame), frame);
                 if (event != null) {
                     return event;
                 }
@@ -109,14 +118,13 @@ public final class Dump implements Closeable {
     }
 
     /** Null for an event that is skipped, and for a compressed transaction, whose events come next. */
-    private @Nullable Event unpack(byte[] frame) throws IOException, SQLException {
-        Header header = framing.header(frame);
-        if (header.type() == EventType.TRANSACTION_PAYLOAD && Wire.isContinued(frame)) {
+    private @Nullable Event unpack(Header header, byte[] frame) throws IOException, SQLException {
+        if (isTooLargeToHold(header, frame)) {
             InputStream body = framing.streamed(header, wire.streamWithRest(frame));
             if (isSkipped()) {
                 body.transferTo(OutputStream.nullOutputStream());
             } else {
-                payload = new Payload(new Fields(frame).skip(Framing.BODY_AT), body);
+                payload = new Payload(new Fields(frame).skip(Framing.BODY_AT), proven(body));
             }
             return null;
         }
@@ -128,6 +136,37 @@ public final class Dump implements Closeable {
             return null;
         }
         return event.type() == EventType.MARIADB_COMPRESSED ? MariaDbCompression.inflate(event) : event;
+    }
+
+    private InputStream proven(InputStream body) throws IOException, SQLException {
+        if (forCopies == null) {
+            return body;
+        }
+        try (Wire second = forCopies.open();
+                Dump copy = toTheEnd(second, Position.at(start()))) {
+            return new ProvenBody(body, copy.largeBodyAt(start()));
+        }
+    }
+
+    private InputStream largeBodyAt(LogPoint point) throws IOException, SQLException {
+        for (byte[] frame = wire.readFirstFrame();
+                !endsTheLog(frame) && !end().isAfter(point);
+                frame = wire.readFirstFrame()) {
+            Header header = framing.header(frame);
+            if (end().equals(point) && isTooLargeToHold(header, frame)) {
+                return framing.streamed(header, wire.streamWithRest(frame));
+            }
+            unpack(header, frame);
+        }
+        throw new EOFException("A second connection found no compressed transaction at " + point);
+    }
+
+    private static boolean endsTheLog(byte[] frame) {
+        return frame.length > 0 && frame[0] == END_OF_LOG;
+    }
+
+    private static boolean isTooLargeToHold(Header header, byte[] frame) {
+        return header.type() == EventType.TRANSACTION_PAYLOAD && Wire.isContinued(frame);
     }
 
     /** Whether the event just framed lies before the point that was asked for. */

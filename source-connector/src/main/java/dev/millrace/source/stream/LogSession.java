@@ -61,7 +61,7 @@ final class LogSession implements AutoCloseable {
         long replicaId = settings.replicaId() != null
                 ? settings.replicaId()
                 : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
-        try (Dump dump = Dump.following(upstream.openStream(), progress.position(), replicaId)) {
+        try (Dump dump = Dump.following(upstream.openStream(), progress.position(), replicaId, upstream::openWire)) {
             while (true) {
                 step(dump);
                 if (!progress.inTransaction()) {

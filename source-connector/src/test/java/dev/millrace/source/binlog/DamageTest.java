@@ -4,9 +4,11 @@ import static dev.millrace.source.binlog.Script.PAYLOAD;
 import static dev.millrace.source.binlog.Script.ROWS;
 import static dev.millrace.source.binlog.Script.XID;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.sun.management.ThreadMXBean;
+import dev.millrace.source.server.Outages;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -74,14 +76,8 @@ class DamageTest {
     }
 
     @Test
-    void aStreamedTransactionThatIsDamagedNeverCommits() throws IOException, SQLException {
-        byte[] noise = new byte[1 << 20];
-        List<byte[]> rows = new ArrayList<>();
-        for (int i = 0; i < 17; i++) {
-            random.nextBytes(noise);
-            rows.add(noise.clone());
-        }
-        Script log = new Script().file("log.7", 1_000, true).add(PAYLOAD, Script.compressed(rows));
+    void aStreamedTransactionThatIsDamagedInTheLogGivesNoRow() throws IOException, SQLException {
+        Script log = new Script().file("log.7", 1_000, true).add(PAYLOAD, Script.compressed(rowsOverOneFrame()));
         byte[] sound = log.packets.get(2);
         List<UnaryOperator<byte[]>> damages = List.of(
                 packet -> flipped(packet, packet.length / 2),
@@ -92,12 +88,41 @@ class DamageTest {
                 packet -> Arrays.copyOf(packet, packet.length + 1));
         for (UnaryOperator<byte[]> damage : damages) {
             log.packets.set(2, damage.apply(sound));
-            try (Dump dump = log.dump()) {
+            try (Dump dump = log.follow(log)) {
                 assertThatIllegalArgumentException()
-                        .isThrownBy(() -> DumpTest.next(dump, XID))
+                        .isThrownBy(() -> DumpTest.next(dump, ROWS))
                         .withMessageStartingWith("the event at log.7:1000 is damaged: it");
             }
         }
+    }
+
+    @Test
+    void aStreamedTransactionThatIsDamagedOnTheWayGivesOnlySoundRowsAndIsFetchedAgain()
+            throws IOException, SQLException {
+        List<byte[]> rows = rowsOverOneFrame();
+        byte[] body = Script.compressed(rows);
+        Script log = new Script().file("log.7", 1_000, true).add(PAYLOAD, body);
+        Script arriving = new Script().file("log.7", 1_000, true).add(PAYLOAD, body);
+        arriving.packets.set(2, flipped(log.packets.get(2), (7 << 20) / 2));
+        try (Dump dump = arriving.follow(log)) {
+            for (byte[] row : rows.subList(0, 3)) {
+                assertThat(Script.body(DumpTest.next(dump, ROWS))).isEqualTo(row);
+            }
+            assertThatIOException().isThrownBy(dump::next).matches(Outages::isTransient);
+        }
+        try (Dump dump = log.follow(log)) {
+            DumpTest.next(dump, XID);
+            assertThat(dump.end()).isEqualTo(log.end());
+        }
+    }
+
+    private List<byte[]> rowsOverOneFrame() {
+        List<byte[]> rows = new ArrayList<>();
+        for (int i = 0; i < 17; i++) {
+            rows.add(new byte[1 << 20]);
+            random.nextBytes(rows.get(i));
+        }
+        return rows;
     }
 
     private static void assertDamagedAt(Script log, String point) {

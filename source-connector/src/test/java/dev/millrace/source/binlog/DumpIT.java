@@ -150,6 +150,11 @@ record DumpIT(Database database) {
                 .isEqualTo(7 * 7 * 7 * 7 * 7);
         assertThat(seen.get(seen.size() - 1)).matches(last -> last.event.type() == EventType.XID);
         assertThat(seen.get(seen.size() - 1).end).isEqualTo(end().point());
+
+        try (Dump dump = Dump.following(wire(), from, 1_234, this::wire)) {
+            DumpTest.next(dump, Script.XID);
+            assertThat(dump.end()).isEqualTo(end().point());
+        }
     }
 
     @Test
@@ -169,8 +174,8 @@ record DumpIT(Database database) {
     @Test
     void readersThatFollowGetHeartbeatsAndEvictNoOther() throws IOException, SQLException {
         Position from = end();
-        try (Dump one = Dump.following(wire(), from, 0xFFFF_FFFEL);
-                Dump other = Dump.following(wire(), from, 1_234)) {
+        try (Dump one = Dump.following(wire(), from, 0xFFFF_FFFEL, this::wire);
+                Dump other = Dump.following(wire(), from, 1_234, this::wire)) {
             assertThat(Dump.fileCreated(wire(), from.point())).isPositive();
             database.run("INSERT INTO d.t (v) VALUES ('new')");
             for (Dump dump : List.of(one, other)) {

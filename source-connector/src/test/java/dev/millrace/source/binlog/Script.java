@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.Zstd;
 import dev.millrace.source.server.TestServers;
+import dev.millrace.source.server.Wire;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -81,6 +82,15 @@ final class Script {
     }
 
     Dump dump(LogPoint from) throws IOException, SQLException {
+        return Dump.toTheEnd(wire(), Position.at(from));
+    }
+
+    /** A second connection gets the packets of {@code copy}. */
+    Dump follow(Script copy) throws IOException, SQLException {
+        return Dump.following(wire(), Position.at(new LogPoint(file, 4)), 1, copy::wire);
+    }
+
+    private Wire wire() {
         ByteArrayOutputStream frames = new ByteArrayOutputStream();
         frame(frames, new byte[7], 1); // The answer to SET.
         int sequence = 1;
@@ -88,7 +98,7 @@ final class Script {
             sequence = frame(frames, packet, sequence);
         }
         frame(frames, new byte[] {(byte) 0xFE, 0, 0, 0, 0}, sequence);
-        return Dump.toTheEnd(TestServers.replaying(new ByteArrayInputStream(frames.toByteArray())), Position.at(from));
+        return TestServers.replaying(new ByteArrayInputStream(frames.toByteArray()));
     }
 
     static byte[] body(Event event) {
