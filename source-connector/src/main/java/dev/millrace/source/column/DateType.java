@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.time.Month;
 import java.time.Year;
 import java.time.ZoneId;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -158,5 +159,13 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
     @Override
     public Object parameter(byte[] value) {
         return new String(value, US_ASCII);
+    }
+
+    /** In the format of MariaDB 5.3, a comparison with the zero date takes all of 1970's first second for zero. */
+    @Override
+    public String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
+        return after && kind == Kind.TIMESTAMP && digits > 0 && value[0] == '0'
+                ? column + " >= " + sql.apply(value) + " AND YEAR(" + column + ") > 0"
+                : KeyType.super.beyond(column, value, after, sql);
     }
 }

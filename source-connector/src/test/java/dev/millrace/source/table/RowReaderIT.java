@@ -68,6 +68,24 @@ class RowReaderIT extends OnEachServer {
     }
 
     @Test
+    void timestampsJustAfterTheZeroDateAreNotPassedOver() throws Exception {
+        rig.run("/*M! SET GLOBAL mysql56_temporal_format = OFF */; SET sql_mode = '', time_zone = '+00:00';" + """
+                CREATE TABLE times (a TIMESTAMP(3) NULL);
+                INSERT INTO times VALUES (0), ('1970-01-01 00:00:00.001'), ('1970-01-01 00:00:00.5'), ('1970-01-01 00:00:01')
+                """);
+        for (String key : List.of("a, b", "a DESC, b", "b, a")) {
+            rig.run("""
+                    SET sql_mode = ''; DROP TABLE IF EXISTS t;
+                    CREATE TABLE t (a TIMESTAMP(3) NOT NULL DEFAULT 0, b INT, PRIMARY KEY (%s));
+                    INSERT IGNORE INTO t SELECT a, b FROM times, (SELECT 1 b UNION SELECT 2) two
+                    """.formatted(key));
+            Table table = rig.table("t");
+            assertThat(Rig.whole(rig.read(table, 1))).as(key).isEqualTo(Rig.whole(rig.read(table, 100)));
+        }
+        rig.run("/*M! SET GLOBAL mysql56_temporal_format = ON */");
+    }
+
+    @Test
     void aPageStaysNearItsLimitInBytesAndLittleIsSentInVain() throws Exception {
         rig.run(NUMBERS
                 + "CREATE TABLE t (id INT PRIMARY KEY, c MEDIUMTEXT); INSERT INTO t SELECT i, REPEAT('x', IF(i < 40, 1, 100000)) FROM n WHERE i < 140;"
