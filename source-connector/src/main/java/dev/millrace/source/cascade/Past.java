@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,11 +24,16 @@ final class Past implements AutoCloseable {
     private static final long TURN_NANOS = Duration.ofSeconds(2).toNanos();
     private static final long MAX_AGE_NANOS = Duration.ofSeconds(15).toNanos();
     private static final long RETRY_NANOS = Duration.ofSeconds(10).toNanos();
+    private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(200).toNanos();
+    private static final int LOOKS = 10;
     private static final int FIRST_LIMIT = 1_000;
 
     private final Host host;
     private final RecentRows recent = new RecentRows(System.nanoTime());
     private long notBefore = System.nanoTime();
+    /** What the stream had passed by then is visible. Null while a row that is not remembered may be committing. */
+    private @Nullable Long visibleUpTo;
+
     private Snapshot older;
     private Snapshot newer;
 
@@ -53,9 +59,13 @@ final class Past implements AutoCloseable {
         Snapshot next = older;
         boolean wasConnected = next.isConnected();
         try {
-            // What the stream passed before this connection began is not remembered, so the snapshot must show it.
-            if (host.barrier().await(host.sql()) && !mayHideACommit()) {
-                next.take();
+            if (isAllVisible()) {
+                visibleUpTo = now;
+            }
+            if (visibleUpTo == null) {
+                notBefore = System.nanoTime() + LOOK_AGAIN_NANOS;
+            } else {
+                next.take(visibleUpTo);
                 older = newer;
                 newer = next;
             }
@@ -70,15 +80,20 @@ final class Past implements AutoCloseable {
     }
 
     /**
-     * Without a barrier, no snapshot may be taken while semi-synchronous replication holds a commit, which
-     * it may for hours. That commit's rows would not be shown, and need not be remembered.
+     * Whether every transaction that the stream has passed has committed. Without a barrier, that is known only at a
+     * moment when none at all is between the binlog and the engine, which the server counts.
      */
-    private boolean mayHideACommit() throws SQLException {
+    private boolean isAllVisible() throws SQLException, InterruptedException {
         if (host.barrier().isExact()) {
-            return false;
+            return host.barrier().await(host.sql());
         }
-        String held = "SHOW GLOBAL STATUS WHERE Variable_name LIKE 'Rpl_semi_sync_%_wait_sessions' AND Value > 0";
-        return Sql.text(host.sql(), held) != null;
+        for (int look = 0; look < LOOKS; look++) {
+            if ("0".equals(Sql.text(host.sql(), "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'"))
+                    && "".equals(Sql.text(host.sql(), "SELECT @@global.gtid_owned"))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The rows that pointed at these parents, and perhaps more. Empty if they are unknown, or too many. */
@@ -92,7 +107,7 @@ final class Past implements AutoCloseable {
                 || by == null
                 || found.size() > maxRows
                 || !snapshot.precedes(transaction)
-                || !recent.reachesBackTo(snapshot.takenAt())) {
+                || !recent.reachesBackTo(snapshot.showsUpTo())) {
             return Optional.empty();
         }
         List<Key> values = parents.stream().map(Cells::pack).toList();
@@ -118,8 +133,9 @@ final class Past implements AutoCloseable {
     void forget() {
         older.release();
         newer.release();
+        visibleUpTo = null;
         if (!host.barrier().isExact()) {
-            notBefore = System.nanoTime() + TURN_NANOS; // Nothing says when that change is visible, so give it time.
+            notBefore = System.nanoTime() + TURN_NANOS; // MySQL 5.7 stops counting an XA COMMIT before it shows.
         }
     }
 

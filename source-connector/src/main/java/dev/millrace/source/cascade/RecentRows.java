@@ -14,7 +14,7 @@ import java.util.Set;
 /** Child rows that were written lately, and that a snapshot may so lack. They are indexed only if a cascade asks. */
 final class RecentRows {
     private static final long SPAN_NANOS = 1_000_000_000L;
-    /** Well over a snapshot's age and any time for which a logged commit is held up. */
+    /** Well over a snapshot's age. */
     private static final long KEEP_NANOS = 60 * SPAN_NANOS;
 
     private static final long MAX_BYTES = 16 << 20;

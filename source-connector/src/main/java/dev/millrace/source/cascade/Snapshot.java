@@ -20,6 +20,7 @@ final class Snapshot implements AutoCloseable {
     private @Nullable Connection connection;
     private @Nullable LogPoint before;
     private long takenAt;
+    private long showsUpTo;
 
     Snapshot(Host host) {
         this.host = host;
@@ -42,7 +43,13 @@ final class Snapshot implements AutoCloseable {
         return takenAt;
     }
 
-    void take() throws SQLException {
+    /** It shows all that the stream had passed at this moment. */
+    long showsUpTo() {
+        return showsUpTo;
+    }
+
+    void take(long visibleUpTo) throws SQLException {
+        showsUpTo = visibleUpTo;
         if (connection == null) {
             connection = host.connect();
             Sql.run(connection, "SET lock_wait_timeout = 1, wait_timeout = " + ABANDONED_SECONDS);

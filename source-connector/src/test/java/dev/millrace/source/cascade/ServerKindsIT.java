@@ -8,6 +8,10 @@ import dev.millrace.source.cascade.Follower.Told;
 import dev.millrace.source.server.TestServers;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
+import dev.millrace.testbed.Meanwhile;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** Cascades that only one kind of server has. */
@@ -36,6 +40,27 @@ class ServerKindsIT {
                 }
                 source.run("DELETE FROM up.top WHERE id = 2; " + FENCE);
                 assertReread(follower.untilFence(), "t:20,1");
+            }
+        }
+    }
+
+    @Test
+    void withoutGtidsACommitThatStallsAcrossTheStartIsNotMissed() throws Exception {
+        try (Database database = Database.start(Kind.MYSQL, "--gtid-mode=OFF", "--innodb-native-foreign-keys=ON")) {
+            database.run(CascadesIT.SCHEMA);
+            new Follower(TestServers.endpoint(database), "t").close(); // The next start is quicker than the stall.
+            String logs = "SHOW BINARY LOGS";
+            List<List<String>> before = database.query("SET GLOBAL binlog_group_commit_sync_delay = 1000000;" + logs);
+            Meanwhile<?> commit = Meanwhile.run(() -> database.run("INSERT INTO d.t VALUES (20, 2)"));
+            Wait.upTo(TestServers.PATIENCE)
+                    .every(Duration.ZERO)
+                    .until("the commit is logged", () -> !database.query(logs).equals(before));
+            try (Follower follower = new Follower(TestServers.endpoint(database), "t")) {
+                database.run("SET GLOBAL binlog_group_commit_sync_delay = 0");
+                commit.await();
+                database.run("DELETE FROM up.top WHERE id = 2; " + FENCE);
+                assertThat(follower.untilFence())
+                        .matches(told -> told.passes().contains("t") || told.reread().contains("t:20,2"));
             }
         }
     }
