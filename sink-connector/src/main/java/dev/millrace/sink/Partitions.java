@@ -1,5 +1,7 @@
 package dev.millrace.sink;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -10,6 +12,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
@@ -26,6 +29,7 @@ final class Partitions {
 
     private final @Nullable Consumer<?, ?> consumer;
     private final Map<TopicPartition, Progress> progress = new HashMap<>();
+    private final Map<TopicPartition, OffsetAndMetadata> lastCommits = new HashMap<>();
 
     /** Without a consumer to ask, each partition starts from what it is given first. */
     Partitions(@Nullable Consumer<?, ?> consumer) {
@@ -48,12 +52,37 @@ final class Partitions {
                 resumed.add(partition);
             }
             progress.put(partition, new Progress(partition, start));
+            lastCommits.put(partition, start);
         }
         requireKept(consumer, resumed);
     }
 
     void close(Collection<TopicPartition> revoked) {
         revoked.forEach(progress::remove);
+        revoked.forEach(lastCommits::remove);
+    }
+
+    /** The worker is about to commit these. */
+    void committing(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        offsets.forEach(lastCommits::replace);
+    }
+
+    /** Repeats one partition's last commit, which the broker takes only from a current member of the group. */
+    boolean confirmOwnership() {
+        if (consumer == null) {
+            return true;
+        }
+        Map<TopicPartition, OffsetAndMetadata> one =
+                lastCommits.entrySet().stream().limit(1).collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+        try {
+            return undisturbed(consumer, () -> {
+                consumer.commitSync(one, PATIENCE);
+                return !one.isEmpty();
+            });
+        } catch (KafkaException e) {
+            LOG.debug("Kafka did not confirm that the task owns its partitions", e);
+            return false;
+        }
     }
 
     Progress of(SinkRecord record) {

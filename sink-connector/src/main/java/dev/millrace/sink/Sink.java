@@ -35,6 +35,7 @@ final class Sink implements AutoCloseable {
     private final @Nullable ErrantRecordReporter deadLetters;
     private final Tally tally = new Tally();
     private final Partitions partitions;
+    private final Lease lease;
     private final Intake intake;
     private final MetricsBean metrics;
     private final SearchClient client;
@@ -48,10 +49,11 @@ final class Sink implements AutoCloseable {
         tolerant = settings.tolerant();
         deadLetters = tolerant ? context.errantRecordReporter() : null;
         partitions = new Partitions(WorkerConsumer.of(context));
+        lease = new Lease(partitions::confirmOwnership, System::nanoTime);
         intake = new Intake(settings, partitions, tally, deadLetters != null);
         metrics = new MetricsBean("sink", connector, task, new SinkMetrics(tally));
         client = new SearchClient(settings.connection().orElseThrow());
-        dispatcher = new Dispatcher(connector + "-" + task, settings.limits(), new Cluster(client, tally), tally);
+        dispatcher = new Dispatcher(connector + "-" + task, settings.limits(), new Cluster(client, tally, lease::holds), tally);
     }
 
     void open(Collection<TopicPartition> assigned) {
@@ -62,6 +64,9 @@ final class Sink implements AutoCloseable {
     void put(Collection<SinkRecord> records) {
         failingForGood(() -> {
             dispatcher.throwIfFailed();
+            if (!records.isEmpty() || !dispatcher.isIdle()) {
+                lease.renewIfDue();
+            }
             List<Rejection> rejections = new ArrayList<>();
             dispatcher.submit(intake.take(records, rejections));
             rejections.addAll(dispatcher.takeRejections());
@@ -85,6 +90,7 @@ final class Sink implements AutoCloseable {
             offsets.keySet().retainAll(partitions.unbroken(consumed.keySet()));
             offsets.replaceAll((partition, reached) ->
                     partitions.of(partition).commit(reached.offset(), dispatcher.firstUnfinished(partition)));
+            partitions.committing(offsets);
             return offsets;
         } catch (ConnectException e) {
             // Thrown from here, it would only make the worker rewind.

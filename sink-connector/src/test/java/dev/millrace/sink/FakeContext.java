@@ -1,12 +1,15 @@
 package dev.millrace.sink;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.consumer.CommitFailedException;
 import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
@@ -15,7 +18,18 @@ import org.apache.kafka.connect.sink.SinkTaskContext;
 
 /** The worker's side of a task. */
 final class FakeContext implements SinkTaskContext {
-    final MockConsumer<byte[], byte[]> consumer = new MockConsumer<>(OffsetResetStrategy.EARLIEST);
+    final MockConsumer<byte[], byte[]> consumer = new MockConsumer<>(OffsetResetStrategy.EARLIEST) {
+        @Override
+        public synchronized void commitSync(Map<TopicPartition, OffsetAndMetadata> offsets, Duration timeout) {
+            if (evicted) {
+                throw new CommitFailedException();
+            }
+            commitSync(offsets);
+        }
+    };
+    /** The group has gone on without this member, which has yet to hear of it. */
+    boolean evicted;
+
     final Set<TopicPartition> paused = new HashSet<>();
     final List<DeadLetter> deadLetters = new ArrayList<>();
 

@@ -56,6 +56,19 @@ class PartitionsTest {
     }
 
     @Test
+    void confirmingOwnershipCommitsNoMoreAndNoLessThanTheWorkerDid() {
+        assertThat(partitions.confirmOwnership()).isFalse();
+        resume(new OffsetAndMetadata(5, "kept"), 0);
+        read(5, 6, 7);
+        assertThat(partitions.confirmOwnership()).isTrue();
+        assertThat(consumer.committed(ALL)).containsEntry(PARTITION, new OffsetAndMetadata(5, "kept"));
+
+        partitions.committing(Map.of(PARTITION, new OffsetAndMetadata(7, "later")));
+        assertThat(partitions.confirmOwnership()).isTrue();
+        assertThat(consumer.committed(ALL)).containsEntry(PARTITION, new OffsetAndMetadata(7, "later"));
+    }
+
+    @Test
     void aReplayDropsOnlyWhatCameAfterTheLaterRun() {
         Runs runs = new Runs("");
         assertThat(runs.isOvertaken(stamp(1), 0)).isFalse();

@@ -116,6 +116,21 @@ class SweepsIT {
     }
 
     @Test
+    void aTaskThatHasLostItsPartitionsBringsNoDeletedRowBack() {
+        Table table = new Table("evicted");
+        SinkRecord row = table.read("{'id': 1}");
+        try (Driver frozen = new Driver(search);
+                Driver successor = new Driver(search)) {
+            successor.http("PUT", "/" + table.topic(), "{'settings': {'gc_deletes': 0}}");
+            successor.put(row, table.delete(1)).settle();
+
+            frozen.context.evicted = true;
+            frozen.put(row).until("the write is tried", () -> frozen.metric("Retried") + frozen.metric("Bulks") > 0);
+            frozen.expectNow(table.topic(), "{}");
+        }
+    }
+
+    @Test
     void dropsTheLateWriteOfAnOvertakenRunEvenAfterARestart() {
         Table table = new Table("overtaken");
         SinkRecord stalled = table.read("{'id': 1}");

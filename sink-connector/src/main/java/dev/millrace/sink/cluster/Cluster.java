@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +32,15 @@ public final class Cluster implements Store {
     private final Lookups lookups;
     private final Aliases aliases;
     private final Tally tally;
+    private final BooleanSupplier mayWrite;
 
     public Cluster(SearchClient client, Tally tally) {
+        this(client, tally, () -> true);
+    }
+
+    /** {@code mayWrite} is asked at the last moment before each bulk. */
+    public Cluster(SearchClient client, Tally tally, BooleanSupplier mayWrite) {
+        this.mayWrite = mayWrite;
         this.tally = tally;
         requests = new Requests(client);
         indices = new Indices(requests, tally);
@@ -117,7 +125,11 @@ public final class Cluster implements Store {
 
     private List<Outcome> send(List<Action> actions) {
         long start = System.nanoTime();
-        Reply reply = requests.bulk(new Bulk(actions));
+        Bulk bulk = new Bulk(actions);
+        if (!mayWrite.getAsBoolean()) {
+            throw new Setback(Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
+        }
+        Reply reply = requests.bulk(bulk);
         tally.bulks.increment();
         tally.bulkNanos.add(System.nanoTime() - start);
         if (reply.status() != 413 || actions.size() == 1) {
