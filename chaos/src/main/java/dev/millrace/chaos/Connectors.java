@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.RandomShop;
-import dev.millrace.testbed.TestbedException;
 import dev.millrace.testbed.Worker;
 import java.util.List;
 import java.util.Map;
@@ -68,12 +67,6 @@ final class Connectors implements AutoCloseable {
 
     void resumeSource() {
         Time.insist(source::resume);
-    }
-
-    void resetSourceOffsets() {
-        Time.insist(() -> source.resetOffsets().ifPresent(reason -> {
-            throw new TestbedException(reason);
-        }));
     }
 
     JsonNode sourceOffset() {

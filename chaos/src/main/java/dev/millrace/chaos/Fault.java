@@ -8,7 +8,6 @@ enum Fault {
     KILL_WORKER(Part.WORKERS, Strike::killWorker),
     FREEZE_WORKER(Part.WORKERS, Strike::freezeWorker),
     REBALANCE(Part.WORKERS, Strike::rebalance),
-    RESET_OFFSETS(Part.WORKERS, Strike::resetOffsets),
     RESTART_BROKER(Part.BROKER, Strike::restartBroker),
     RESTART_SEARCH(Part.SEARCH, Strike::restartSearch),
     CUT_SEARCH(Part.SEARCH, strike -> strike.cut(strike.cluster().searchAddress())),

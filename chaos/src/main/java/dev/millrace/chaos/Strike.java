@@ -43,13 +43,6 @@ record Strike(
         connectors.resumeSource();
     }
 
-    void resetOffsets() {
-        connectors.stopSource();
-        connectors.resetSourceOffsets();
-        pass(0, 5);
-        connectors.resumeSource();
-    }
-
     void restartBroker() {
         crash(cluster.broker());
     }
