@@ -10,7 +10,7 @@ import dev.millrace.testbed.TestbedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -52,7 +52,7 @@ record Audit(String schema, Map<String, Documents> byIndex) {
         if (listed.has("error")) {
             throw new TestbedException("The search node did not list its indices: " + listed);
         }
-        SortedSet<String> indices = new TreeSet<>(byIndex.keySet());
+        Set<String> indices = new TreeSet<>(byIndex.keySet());
         listed.fieldNames().forEachRemaining(indices::add);
         List<Difference> differences = new ArrayList<>();
         for (String index : indices) {

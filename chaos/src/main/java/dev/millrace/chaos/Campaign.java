@@ -56,7 +56,7 @@ final class Campaign {
                 Instant start = Instant.now();
                 play(
                         start.plus(Collections.min(List.of(ROUND, left))),
-                        Weather.values()[weather.nextInt(Weather.values().length)]);
+                        Weather.draw(weather));
                 left = left.minus(Duration.between(start, Instant.now()));
                 timeline.note("catching up");
                 documents = referee.requireEqual(setup.patience());

@@ -23,8 +23,8 @@ record Cluster(Databases databases, Broker broker, List<Worker> workers, Search 
         Meanwhile<Databases> databases = Meanwhile.get(() -> new Databases(setup, servers, timeline));
         Meanwhile<Search> node = Meanwhile.get(() -> servers.add("search", startSearch()));
         Broker broker = servers.add("broker", Broker.start(Broker.selectedVersion(), kafkaJvm()));
-        List<Meanwhile<Worker>> workers = Stream.generate(
-                        () -> Meanwhile.get(() -> servers.add("worker", startWorker(broker, setup.mode()))))
+        List<Meanwhile<Worker>> workers = Stream.generate(() ->
+                        Meanwhile.get(() -> servers.add("worker", startWorker(broker, setup.mode()))))
                 .limit(2)
                 .toList();
         Search search = node.await();

@@ -40,7 +40,8 @@ final class Connectors implements AutoCloseable {
         sinkSettings = Project.exampleSink(cluster.search(), name + "\\..*");
         sinkSettings.putAll(Map.of(
                 "connection.url",
-                "http://" + cluster.search().host() + ":" + cluster.searchAddress().port(),
+                "http://" + cluster.search().host() + ":"
+                        + cluster.searchAddress().port(),
                 "read.timeout.ms",
                 "10000",
                 "retry.backoff.max.ms",

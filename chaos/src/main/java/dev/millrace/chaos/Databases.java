@@ -30,7 +30,7 @@ final class Databases {
             // With these, cascades are kept out of the binlog as they were before MySQL 9.6.
             flags.add("--loose-innodb-native-foreign-keys=" + (random.nextBoolean() ? "ON" : "OFF"));
         }
-        timeline.note("starting " + setup.database() + " " + String.join(" ", flags));
+        timeline.note("starting " + setup.database() + " with " + flags);
         primary = servers.add("database", Database.start(setup.database(), flags.toArray(String[]::new)));
         replica = Replica.of(primary, tracking);
         servers.add("database", replica.database());

@@ -45,19 +45,23 @@ final class Ledger {
                 INSERT INTO recent SELECT id FROM accounts WHERE id <= 20;
                 INSERT INTO counters SELECT id, 0 FROM accounts WHERE id <= %d;
                 """.formatted(
-                IntStream.rangeClosed(1, FIRST_ACCOUNTS)
-                        .mapToObj(id -> "(" + id + ", 0)")
-                        .collect(Collectors.joining(", ")),
-                COUNTER_ROWS);
+                        IntStream.rangeClosed(1, FIRST_ACCOUNTS)
+                                .mapToObj(id -> "(" + id + ", 0)")
+                                .collect(Collectors.joining(", ")),
+                        COUNTER_ROWS);
     }
 
     static Map<String, String> settings(String schema) {
         String document = "documents." + DOCUMENT;
         return Map.of(
-                document + ".table", schema + ".accounts",
-                document + ".embed.amounts.table", schema + ".entries",
-                document + ".embed.amounts.on", "id = account",
-                document + ".embed.amounts.values", "amount");
+                document + ".table",
+                schema + ".accounts",
+                document + ".embed.amounts.table",
+                schema + ".entries",
+                document + ".embed.amounts.on",
+                "id = account",
+                document + ".embed.amounts.values",
+                "amount");
     }
 
     static Documents expected(Database database, String schema) {

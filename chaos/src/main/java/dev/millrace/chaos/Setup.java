@@ -32,8 +32,9 @@ record Setup(
     }
 
     String command() {
-        String minutes =
-                BigDecimal.valueOf(length.toMillis() / 60_000.0).stripTrailingZeros().toPlainString();
+        String minutes = BigDecimal.valueOf(length.toMillis() / 60_000.0)
+                .stripTrailingZeros()
+                .toPlainString();
         String command = "./millrace chaos --seed %d --minutes %s --mode %s --database %s"
                 .formatted(seed, minutes, mode, database);
         if (!faults.equals(List.of(Fault.values()))) {

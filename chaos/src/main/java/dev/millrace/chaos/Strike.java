@@ -9,7 +9,12 @@ import java.util.Random;
 
 /** What the faults do. Each method returns when its part of the cluster is whole again. */
 record Strike(
-        Cluster cluster, Connectors connectors, Workload workload, Counters counters, Timeline timeline, Random random) {
+        Cluster cluster,
+        Connectors connectors,
+        Workload workload,
+        Counters counters,
+        Timeline timeline,
+        Random random) {
 
     void deal(Fault fault) {
         pass(0, 4);

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Json;
 import dev.millrace.testbed.Topics;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -16,6 +18,7 @@ final class Supervisor {
     private static final Pattern CONNECTS_OWN = Pattern.compile("ProducerFencedException|InvalidProducerEpochException"
             + "|InvalidTxnStateException|Failed to perform zombie fencing"
             + "|org\\.apache\\.kafka\\.common\\.errors\\.TimeoutException");
+    private static final Wait RESTART = Wait.upTo(Duration.ofSeconds(20));
 
     private final List<Connector> connectors;
     private final Timeline timeline;
@@ -41,9 +44,10 @@ final class Supervisor {
                             .formatted(connector.name(), messages(task, " / ")));
                     String path = "/connectors/" + connector.name() + "/restart?includeTasks=true&onlyFailed=true";
                     Time.insist(() -> connector.worker().request("POST", path));
-                    Time.LONG.until(
+                    // It may fail again at once in the same way, and then the next look restarts it.
+                    Time.refusal(() -> RESTART.until(
                             "the restart shows",
-                            () -> connector.status().path("tasks").valueStream().noneMatch(task::equals));
+                            () -> connector.status().path("tasks").valueStream().noneMatch(task::equals)));
                 }
             }
         }

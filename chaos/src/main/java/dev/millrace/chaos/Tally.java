@@ -10,7 +10,7 @@ package dev.millrace.chaos;
 record Tally(int faults, int scripts, int comparisons, int documents, int restarts, int stepsBack) {
     @Override
     public String toString() {
-        return "%d faults, %d scripts, %d comparisons, %d documents, %d task restarts, %d counters went back"
+        return "%d faults, %d scripts, %d comparisons, %d documents, %d task restarts, %d steps back"
                 .formatted(faults, scripts, comparisons, documents, restarts, stepsBack);
     }
 }

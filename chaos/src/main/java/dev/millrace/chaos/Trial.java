@@ -30,7 +30,9 @@ record Trial(Setup setup, Timeline timeline) {
         Runtime.getRuntime().addShutdownHook(new Thread(servers::close));
         Result result;
         try (servers) {
-            result = Meanwhile.get(() -> play(servers)).await(limit());
+            result = new Result(setup, true, "passed. " + Meanwhile.get(() -> play(servers)).await(limit()));
+        } catch (Finding finding) {
+            result = new Result(setup, false, "FAILED. " + finding.getMessage());
         } catch (RuntimeException e) {
             StringWriter trace = new StringWriter();
             e.printStackTrace(new PrintWriter(trace));
@@ -41,11 +43,9 @@ record Trial(Setup setup, Timeline timeline) {
         return result;
     }
 
-    private Result play(Servers servers) {
+    private Tally play(Servers servers) {
         try (Cluster cluster = Cluster.start(setup, servers, timeline)) {
-            return new Result(setup, true, "passed. " + new Campaign(setup, cluster, timeline).run());
-        } catch (Finding finding) {
-            return new Result(setup, false, "FAILED. " + finding.getMessage());
+            return new Campaign(setup, cluster, timeline).run();
         }
     }
 }

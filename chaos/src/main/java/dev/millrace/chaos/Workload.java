@@ -30,6 +30,10 @@ final class Workload {
             this.percentDdl = percentDdl;
             this.statementFormat = statementFormat;
         }
+
+        static Weather draw(Random random) {
+            return List.of(values()).get(random.nextInt(values().length));
+        }
     }
 
     private final String schema;

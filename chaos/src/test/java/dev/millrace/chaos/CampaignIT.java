@@ -28,8 +28,10 @@ class CampaignIT {
 
             assertThatThrownBy(new Campaign(broken, cluster, timeline)::run)
                     .isInstanceOf(Finding.class)
-                    .hasMessageContaining("20 stray")
-                    .hasMessageContaining("stray in seed0.seed0.recent");
+                    .hasMessageContainingAll("Wrong documents", "stray");
+            assertThat(timeline.folder().resolve("differences.txt"))
+                    .content()
+                    .contains("stray in seed0.seed0.recent");
         }
     }
 }

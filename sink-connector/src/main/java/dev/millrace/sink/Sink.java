@@ -53,7 +53,8 @@ final class Sink implements AutoCloseable {
         intake = new Intake(settings, partitions, tally, deadLetters != null);
         metrics = new MetricsBean("sink", connector, task, new SinkMetrics(tally));
         client = new SearchClient(settings.connection().orElseThrow());
-        dispatcher = new Dispatcher(connector + "-" + task, settings.limits(), new Cluster(client, tally, lease::holds), tally);
+        dispatcher = new Dispatcher(
+                connector + "-" + task, settings.limits(), new Cluster(client, tally, lease::holds), tally);
     }
 
     void open(Collection<TopicPartition> assigned) {

@@ -3,6 +3,7 @@ package dev.millrace.testbed;
 import static dev.millrace.testbed.TestbedException.attempt;
 
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -26,12 +27,18 @@ public final class Meanwhile<T> {
         return new Meanwhile<>(new FutureTask<>(work, true));
     }
 
-    /** Waits for the result. A failure of the work is a {@link TestbedException} here. */
+    /** Waits for the result, and throws what the work threw. */
     public T await() {
-        return attempt("finish work in the background", task::get);
+        return await(Duration.ofMillis(Long.MAX_VALUE));
     }
 
     public T await(Duration limit) {
-        return attempt("finish work in the background", () -> task.get(limit.toMillis(), TimeUnit.MILLISECONDS));
+        return attempt("finish work in the background", () -> {
+            try {
+                return task.get(limit.toMillis(), TimeUnit.MILLISECONDS);
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof RuntimeException failure ? failure : e;
+            }
+        });
     }
 }

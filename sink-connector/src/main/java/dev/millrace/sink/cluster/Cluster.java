@@ -127,7 +127,8 @@ public final class Cluster implements Store {
         long start = System.nanoTime();
         Bulk bulk = new Bulk(actions);
         if (!mayWrite.getAsBoolean()) {
-            throw new Setback(Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
+            throw new Setback(
+                    Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
         }
         Reply reply = requests.bulk(bulk);
         tally.bulks.increment();

@@ -60,7 +60,8 @@ class ServerKindsIT {
                 commit.await();
                 database.run("DELETE FROM up.top WHERE id = 2; " + FENCE);
                 assertThat(follower.untilFence())
-                        .matches(told -> told.passes().contains("t") || told.reread().contains("t:20,2"));
+                        .matches(told ->
+                                told.passes().contains("t") || told.reread().contains("t:20,2"));
             }
         }
     }
