@@ -54,9 +54,7 @@ final class Campaign {
         try (counters) {
             for (Duration left = setup.length(); left.compareTo(Duration.ZERO) > 0; rounds++) {
                 Instant start = Instant.now();
-                play(
-                        start.plus(Collections.min(List.of(ROUND, left))),
-                        Weather.draw(weather));
+                play(start.plus(Collections.min(List.of(ROUND, left))), Weather.draw(weather));
                 left = left.minus(Duration.between(start, Instant.now()));
                 timeline.note("catching up");
                 documents = referee.requireEqual(setup.patience());

@@ -30,7 +30,8 @@ record Trial(Setup setup, Timeline timeline) {
         Runtime.getRuntime().addShutdownHook(new Thread(servers::close));
         Result result;
         try (servers) {
-            result = new Result(setup, true, "passed. " + Meanwhile.get(() -> play(servers)).await(limit()));
+            result = new Result(
+                    setup, true, "passed. " + Meanwhile.get(() -> play(servers)).await(limit()));
         } catch (Finding finding) {
             result = new Result(setup, false, "FAILED. " + finding.getMessage());
         } catch (RuntimeException e) {

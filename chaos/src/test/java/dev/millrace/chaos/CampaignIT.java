@@ -29,9 +29,7 @@ class CampaignIT {
             assertThatThrownBy(new Campaign(broken, cluster, timeline)::run)
                     .isInstanceOf(Finding.class)
                     .hasMessageContainingAll("Wrong documents", "stray");
-            assertThat(timeline.folder().resolve("differences.txt"))
-                    .content()
-                    .contains("stray in seed0.seed0.recent");
+            assertThat(timeline.folder().resolve("differences.txt")).content().contains("stray in seed0.seed0.recent");
         }
     }
 }

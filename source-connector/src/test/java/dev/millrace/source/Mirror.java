@@ -1,6 +1,5 @@
 package dev.millrace.source;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.metrics.SourceMetricsMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
@@ -11,7 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
