@@ -201,8 +201,7 @@ final class JdbcInput {
         } else if (period.isPresent()) {
             source.set("poll.interval.ms", Math.max(1, Durations.millis(period.get())));
         } else {
-            options.noteOnWhole(
-                    DIFFERS, "Logstash ran it once. The source goes on polling, and reads every row each hour.");
+            options.noteOnWhole(DIFFERS, "Logstash ran it once. The source goes on polling.");
             return;
         }
         if (!query.isTracked()) {
