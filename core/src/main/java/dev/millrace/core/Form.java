@@ -22,6 +22,17 @@ public abstract class Form {
         };
     }
 
+    /** The JSON of a value that stands alone. It may be the value's own array, so nobody may change it. */
+    public final byte[] toJson(Object value, JsonBuffer buffer) throws IOException {
+        byte[] atHand = value instanceof Row row ? row.json() : value instanceof JsonMap map ? map.json() : null;
+        if (atHand != null) {
+            return atHand;
+        }
+        buffer.start();
+        writePresent(value, buffer);
+        return buffer.take();
+    }
+
     public final void write(@Nullable Object value, JsonBuffer json) throws IOException {
         if (value == null) {
             json.out().writeNull();

@@ -21,12 +21,9 @@ final class JsonMap extends AbstractMap<String, @Nullable Object> {
         this.json = json;
     }
 
-    /** Writes the JSON, unless someone has had the fields and so may have changed them. */
-    boolean copyJsonTo(JsonBuffer buffer) throws IOException {
-        if (fields == null) {
-            buffer.raw(json, 0, json.length);
-        }
-        return fields == null;
+    /** Null once someone has had the fields, and so may have changed them. */
+    byte @Nullable [] json() {
+        return fields == null ? json : null;
     }
 
     @Override

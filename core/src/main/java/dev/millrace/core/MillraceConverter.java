@@ -61,9 +61,7 @@ public final class MillraceConverter implements Converter, Versioned {
             headers.remove(headerName); // A record that was read and is written again still has its old types.
         }
         try {
-            buffer.start();
-            form.write(value, buffer);
-            return buffer.take();
+            return form.toJson(value, buffer);
         } catch (IOException e) {
             throw Json.malformed("A JSON field of a record for " + topic, e);
         } catch (ClassCastException e) {

@@ -59,6 +59,11 @@ public final class Row extends Struct {
         return type;
     }
 
+    /** Null unless it has it at hand. */
+    byte @Nullable [] json() {
+        return json == null || length == json.length ? json : Arrays.copyOfRange(json, offset, offset + length);
+    }
+
     /** Writes the row's JSON if it has it at hand. */
     boolean copyJsonTo(JsonBuffer buffer) throws IOException {
         if (json != null) {

@@ -34,10 +34,10 @@ final class UntypedForm extends Form {
 
     @Override
     void writePresent(Object value, JsonBuffer json) throws IOException {
-        if (value instanceof JsonMap raw && raw.copyJsonTo(json)) {
-            return;
-        }
-        if (value instanceof Map<?, ?> map) {
+        byte[] atHand = value instanceof JsonMap raw ? raw.json() : null;
+        if (atHand != null) {
+            json.raw(atHand, 0, atHand.length);
+        } else if (value instanceof Map<?, ?> map) {
             MapForm.writeObject(map, this, json);
         } else if (value instanceof BigInteger number) {
             json.out().writeNumber(number);

@@ -1,5 +1,6 @@
 package dev.millrace.elasticsearch;
 
+import java.io.DataInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -60,7 +61,8 @@ public final class SearchClient implements AutoCloseable {
                         .setConnectTimeout(connection.connectMillis())
                         .setSocketTimeout(connection.readMillis()))
                 .setHttpClientConfigCallback(
-                        http -> http.setSSLContext(connection.tls().context())
+                        http -> http.disableAuthCaching() // The header is ours.
+.setSSLContext(connection.tls().context())
                                 .setSSLHostnameVerifier(
                                         connection.tls().checksHostName()
                                                 ? new DefaultHostnameVerifier()
@@ -111,7 +113,7 @@ public final class SearchClient implements AutoCloseable {
         request.setOptions(options);
         try {
             Response response = perform(request, parameters, json(body));
-            byte[] bytes = content(response).readNBytes(maxBytes + 1); // It may have come zipped.
+            byte[] bytes = bytes(response, maxBytes + 1);
             return bytes.length > maxBytes
                     ? Optional.empty()
                     : Optional.of(new RawReply(response.getStatusLine().getStatusCode(), bytes));
@@ -153,6 +155,17 @@ public final class SearchClient implements AutoCloseable {
     private static InputStream content(Response response) throws IOException {
         HttpEntity entity = response.getEntity();
         return entity == null ? InputStream.nullInputStream() : entity.getContent();
+    }
+
+    /** A reply that came zipped has no known length. */
+    private static byte[] bytes(Response response, int limit) throws IOException {
+        long length = response.getEntity() == null ? 0 : response.getEntity().getContentLength();
+        if (length < 0) {
+            return content(response).readNBytes(limit);
+        }
+        byte[] bytes = new byte[(int) length];
+        new DataInputStream(content(response)).readFully(bytes);
+        return bytes;
     }
 
     static JsonNode read(InputStream body) throws IOException {

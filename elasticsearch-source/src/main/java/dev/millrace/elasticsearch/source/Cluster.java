@@ -1,5 +1,6 @@
 package dev.millrace.elasticsearch.source;
 
+import java.util.HashMap;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The client, with every failure sorted into retry or stop. */
 record Cluster(SearchClient client) implements AutoCloseable {
+    private static final String SCROLL_PATH = "/_search/scroll";
+    private static final String KEEP_SCROLL = "2m";
+
     /** The body of a success. {@code doing} follows "when asked to" in an error. */
     JsonNode ask(String doing, String method, String path, Map<String, String> parameters, @Nullable Object body) {
         Reply reply = send(method, path, parameters, body);
@@ -36,14 +40,36 @@ record Cluster(SearchClient client) implements AutoCloseable {
 
     /** Empty if the reply is longer than {@code maxBytes}. */
     Optional<Hits> search(String index, int shard, Object body, int maxBytes) {
-        Map<String, String> parameters =
-                Map.of("preference", "_shards:" + shard, "allow_partial_search_results", "false");
+        return fetch("search " + index, path(index, "_search"), onShard(shard), body, maxBytes)
+                .map(reply -> Hits.parse(reply, index));
+    }
+
+    Optional<byte[]> beginScroll(String index, int shard, Object body, int maxBytes) {
+        Map<String, String> parameters = onShard(shard);
+        parameters.put("scroll", KEEP_SCROLL);
+        return fetch("search " + index, path(index, "_search"), parameters, body, maxBytes);
+    }
+
+    Optional<byte[]> continueScroll(String id, int maxBytes) {
+        return fetch("scroll", SCROLL_PATH, Map.of(), Map.of("scroll", KEEP_SCROLL, "scroll_id", id), maxBytes);
+    }
+
+    void endScroll(String id) {
+        send("DELETE", SCROLL_PATH, Map.of(), Map.of("scroll_id", id));
+    }
+
+    private static Map<String, String> onShard(int shard) {
+        return new HashMap<>(Map.of("preference", "_shards:" + shard, "allow_partial_search_results", "false"));
+    }
+
+    private Optional<byte[]> fetch(
+            String doing, String path, Map<String, String> parameters, Object body, int maxBytes) {
         try {
-            Optional<RawReply> reply = client.fetch(path(index, "_search"), parameters, body, maxBytes);
+            Optional<RawReply> reply = client.fetch(path, parameters, body, maxBytes);
             if (reply.isPresent() && !reply.get().ok()) {
-                throw failure("search " + index, reply.get().parsed(), Selection.QUERY);
+                throw failure(doing, reply.get().parsed(), Selection.QUERY);
             }
-            return reply.map(whole -> Hits.parse(whole.body(), index));
+            return reply.map(RawReply::body);
         } catch (IOException e) {
             throw silence(e);
         }

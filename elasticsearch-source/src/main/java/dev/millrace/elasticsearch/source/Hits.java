@@ -28,6 +28,7 @@ final class Hits {
     private final JsonBuffer buffer = new JsonBuffer();
     private final List<Change> documents = new ArrayList<>();
     private byte[] lastSort = {};
+    private long total = -1;
     private boolean hasHits;
     private boolean cutShort;
     private JsonNode shards = MissingNode.getInstance();
@@ -51,8 +52,7 @@ final class Hits {
         try {
             hits = read(reply);
         } catch (IOException e) {
-            // Jackson's message would quote a document.
-            throw new UnavailableException("The reply from " + index + " is not that of a search.");
+            throw unreadable(index);
         }
         int total = hits.shards.path("total").asInt();
         if (hits.cutShort
@@ -63,6 +63,22 @@ final class Hits {
             throw new UnavailableException("A search of " + index + " timed out, or gave only a part of its hits.");
         }
         return hits;
+    }
+
+    /** It comes first in a reply, so the next page can be asked for before this one is read. */
+    static String scrollId(byte[] reply, String index) {
+        JsonCursor in = new JsonCursor(reply);
+        try {
+            in.require(in.enter('{', '}') && in.name().equals("_scroll_id"));
+            return in.string();
+        } catch (IOException e) {
+            throw unreadable(index);
+        }
+    }
+
+    /** Without the cause, since Jackson's message would quote a document. */
+    private static UnavailableException unreadable(String index) {
+        return new UnavailableException("The reply from " + index + " is not that of a search.");
     }
 
     /** The server takes comments in a document, and gives them back. */
@@ -93,19 +109,29 @@ final class Hits {
         }
     }
 
+    /** How many hits all pages of a scroll have together. */
+    long total() {
+        return total;
+    }
+
     int bytes() {
         return bytes;
     }
 
     private void readHits(JsonCursor in) throws IOException {
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
-            if (in.name().equals("hits")) {
-                for (boolean next = in.enter('[', ']'); next; next = in.another(']')) {
-                    readHit(in);
+            switch (in.name()) {
+                case "hits" -> {
+                    for (boolean next = in.enter('[', ']'); next; next = in.another(']')) {
+                        readHit(in);
+                    }
+                    hasHits = true;
                 }
-                hasHits = true;
-            } else {
-                in.skip();
+                case "total" -> {
+                    JsonNode count = in.decode(Json.MAPPER::readTree);
+                    total = count.path("value").asLong(-1);
+                }
+                default -> in.skip();
             }
         }
     }

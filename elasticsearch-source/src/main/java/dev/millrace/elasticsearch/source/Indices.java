@@ -39,8 +39,7 @@ final class Indices implements Upstream {
 
     @Override
     public Follower follow(String name) {
-        // A page is held as a reply and as documents, and more of them are under way.
-        Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes() / 4);
+        Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes());
         return selection.goesBySeqNo()
                 ? new SeqNoFollower(
                         feed(name), searches, catalog, () -> Checkpoints.of(cluster, searches.index()), ahead)

@@ -64,16 +64,14 @@ final class Searches {
         if (!after.isMissingNode()) {
             body.put("search_after", after);
         }
-        if (!selection.includes().isEmpty() || !selection.excludes().isEmpty()) {
-            body.put("_source", Map.of("includes", selection.includes(), "excludes", selection.excludes()));
-        }
         while (true) {
             int size = size(maxRows);
             body.put("size", size);
             Optional<Hits> hits =
                     cluster.search(index.name(), shard, body, size == 1 ? MAX_DOCUMENT_BYTES : pageBytes * TOLERANCE);
             if (hits.isPresent()) {
-                return page(hits.get(), size);
+                List<Change> documents = documentsOf(hits.get());
+                return new Page(documents, hits.get().lastSort(), documents.size() >= size);
             } else if (size == 1) {
                 throw new RefusedException(
                         Selection.INDICES,
@@ -82,6 +80,13 @@ final class Searches {
             }
             fitting = Math.max(1, size / GROWTH);
         }
+    }
+
+    /** {@code ahead} must have been taken for it. */
+    Scroll scroll(int shard, List<?> conditions, int maxRows, ReadAhead ahead) {
+        Map<String, Object> body = body(conditions, List.of("_doc"));
+        body.putAll(Map.of("size", size(maxRows), "track_total_hits", true));
+        return new Scroll(cluster, this, ahead, shard, body, pageBytes * TOLERANCE);
     }
 
     /** The sort values of the hit that has this many before it; a missing node if there is none. */
@@ -93,7 +98,8 @@ final class Searches {
                 .lastSort();
     }
 
-    private Page page(Hits hits, int size) {
+    /** It also learns from them how many fit in a page. */
+    List<Change> documentsOf(Hits hits) {
         List<Change> documents = hits.documents();
         if (documents.stream().anyMatch(document -> document.after() == null)) {
             throw new RefusedException(
@@ -104,14 +110,18 @@ final class Searches {
             long byBytes = (long) pageBytes * documents.size() / hits.bytes();
             fitting = (int) Math.max(1, Math.min(byBytes, Math.max(fitting, (long) documents.size() * GROWTH)));
         }
-        return new Page(documents, hits.lastSort(), documents.size() >= size);
+        return documents;
     }
 
     private Map<String, Object> body(List<?> conditions, List<?> sort) {
         List<Object> all = new ArrayList<>(conditions);
         all.addAll(filters);
-        return new HashMap<>(
+        Map<String, Object> body = new HashMap<>(
                 Map.of("query", Map.of("bool", Map.of("filter", all)), "sort", sort, "track_total_hits", false));
+        if (!selection.includes().isEmpty() || !selection.excludes().isEmpty()) {
+            body.put("_source", Map.of("includes", selection.includes(), "excludes", selection.excludes()));
+        }
+        return body;
     }
 
     /** It is {@code full} if more documents may follow. */

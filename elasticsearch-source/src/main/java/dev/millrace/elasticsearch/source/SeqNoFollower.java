@@ -155,7 +155,7 @@ final class SeqNoFollower implements Follower {
 
     @Override
     public void close() {
-        ahead.take(polls).ifPresent(pending -> pending.page().cancel(true));
+        polls.endScroll();
     }
 
     /** A document that is written all the time is always past the checkpoint. This sends it, and moves no cursor. */

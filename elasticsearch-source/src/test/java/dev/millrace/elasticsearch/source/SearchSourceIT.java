@@ -198,6 +198,27 @@ class SearchSourceIT {
     }
 
     @Test
+    void scrollsALongWayOnceAndLosesNothingToAScrollThatBreaks() {
+        try (Library library = new Library(search, "")) {
+            library.fill(1, 18_000, id -> "{}");
+            library.source.set("page.max.rows", "100").start();
+            assertThat(library.rest()).hasSize(18_000).doesNotHaveDuplicates();
+            assertThat(scrolls(library, "scroll_total")).isEqualTo(3);
+
+            library.fill(18_001, 36_000, id -> "{}");
+            library.source.pollUntil("a scroll is open", () -> scrolls(library, "scroll_current") > 0);
+            library.send("DELETE", "/_search/scroll/_all", "");
+            library.mirror();
+        }
+    }
+
+    private static long scrolls(Library library, String count) {
+        return library.send("GET", "/" + library.index + "/_stats/search", "")
+                .at("/_all/total/search/" + count)
+                .asLong();
+    }
+
+    @Test
     void waitsForAClosedIndexAndSweepsNothingOfIt() {
         try (Library library = new Library(search, "")) {
             library.put("1", "{}");

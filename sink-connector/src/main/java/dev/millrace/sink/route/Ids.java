@@ -77,10 +77,7 @@ public final class Ids {
             return HexFormat.of().formatHex(Records.bytes(value));
         }
         try {
-            JsonBuffer buffer = new JsonBuffer();
-            buffer.start();
-            Form.of(schema).write(value, buffer);
-            byte[] json = buffer.take();
+            byte[] json = Form.of(schema).toJson(value, new JsonBuffer());
             return json[0] == '"' ? Json.MAPPER.readValue(json, String.class) : new String(json, UTF_8);
         } catch (IOException e) {
             throw new DataException("A value of the key or of a template is not valid JSON.");

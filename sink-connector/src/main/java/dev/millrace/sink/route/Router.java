@@ -82,9 +82,7 @@ public final class Router {
                 ? ours.type()
                 : row instanceof Struct struct ? forms.get(struct.schema()) : Form.of(null);
         try {
-            buffer.start();
-            form.write(row, buffer);
-            return buffer.take();
+            return form.toJson(row, buffer);
         } catch (IOException e) {
             // Jackson's message would quote the value.
             throw new DataException("One of its JSON fields does not hold valid JSON, or is nested too deeply.");
