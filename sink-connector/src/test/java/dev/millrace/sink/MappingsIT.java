@@ -128,6 +128,25 @@ class MappingsIT {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(Search.Kind.class)
+    void aNewIndexRefreshesTwiceASecondUnlessATemplateSaysOtherwise(Search.Kind kind) {
+        Table fresh = new Table("fresh");
+        Table calm = new Table("calm");
+        try (Driver sink = new Driver(Nodes.of(kind))) {
+            sink.http("PUT", "/_index_template/calm", """
+                    {'index_patterns': ['main.shop.calm'], 'template': {'settings': {'refresh_interval': '30s'}}}
+                    """);
+            sink.put(fresh.read("{'id': 1}"), calm.read("{'id': 1}")).settle();
+
+            assertThat(Stream.of(fresh, calm)
+                            .map(table -> sink.http("GET", "/" + table.topic() + "/_settings", "")
+                                    .findValue("refresh_interval")
+                                    .asText()))
+                    .containsExactly("500ms", "30s");
+        }
+    }
+
     @Test
     void anOverrideMakesJsonSearchable() {
         Table table = new Table("overridden", "j", Kind.JSON, "a", Kind.STRING);

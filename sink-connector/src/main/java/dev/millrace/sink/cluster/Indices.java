@@ -28,6 +28,8 @@ final class Indices {
     private static final int MAX_REMEMBERED = 20_000;
     private static final int DEFAULT_FIELD_LIMIT = 1000;
     private static final int ATTEMPTS = 4;
+    /** At the default of a second, some changes take longer than that to become searchable. */
+    private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "500ms");
 
     private final Requests requests;
     private final Tally tally;
@@ -113,9 +115,7 @@ final class Indices {
         index.metAt.remove(need);
         for (int attempt = 1; ; attempt++) {
             JsonNode description = describe(need.name(), index);
-            Reply reply = description == null
-                    ? requests.send("PUT", path(need.name()), Map.of(), null)
-                    : extend(need, index, description);
+            Reply reply = description == null ? create(need.name()) : extend(need, index, description);
             if (reply == null) {
                 index.metAt.put(need, System.nanoTime());
                 return;
@@ -129,6 +129,15 @@ final class Indices {
                         (description == null ? "create " : "extend the mapping of ") + need.name(), reply);
             }
         }
+    }
+
+    private Reply create(String name) {
+        Reply reply = requests.send("PUT", path(name), Map.of(), null);
+        if (reply.ok()) {
+            // A template's interval stays, and so does the default where a service allows none so short.
+            requests.send("PUT", path(name, "_settings"), Map.of("preserve_existing", "true"), REFRESH);
+        }
+        return reply;
     }
 
     /** The index that takes writes to this name, or null if there is none. */
