@@ -34,7 +34,8 @@ final class ScalarForms {
             case FLOAT64 -> form((value, out) -> out.writeNumber((Double) value), in -> Double.valueOf(text(in)));
             case BYTES -> form(ScalarForms::writeBytes, in -> in.decode(JsonParser::getBinaryValue));
             case UINT64, DECIMAL -> form(ScalarForms::writeDigits, ScalarForms::text);
-            case JSON, GEOMETRY -> form((value, out) -> Json.copy((String) value, out), in -> in.decode(ScalarForms::readJson));
+            case JSON, GEOMETRY ->
+                form((value, out) -> Json.copy((String) value, out), in -> in.decode(ScalarForms::readJson));
             case CONNECT_DECIMAL -> form(ScalarForms::writeDecimal, in -> in.decode(JsonParser::getDecimalValue));
             case CONNECT_DATE ->
                 form(

@@ -14,8 +14,10 @@ import org.junit.jupiter.api.Test;
 /** Jackson is the judge of what is JSON. */
 class JsonCursorTest {
     private static final String[] PIECES = {
-        "{", "}", "[", "]", ",", ":", "\"", "\\", "\\u00e9", "\\u12", "\\n", "\\x", " ", "\n", "\t", "\0", "\u001f", "0",
-        "7", "-", "+", ".", "e", "E", "true", "false", "null", "nul", "é", "海", "😀", "plain text", "/", "\u007f", "!", "#"
+        "{", "}", "[", "]", ",", ":", "\"", "\\", "\\u00e9", "\\u12", "\\n", "\\x", " ", "\n", "\t", "\0", "\u001f",
+                "0",
+        "7", "-", "+", ".", "e", "E", "true", "false", "null", "nul", "é", "海", "😀", "plain text", "/", "\u007f", "!",
+                "#"
     };
 
     private final Random random = new Random(7);
@@ -63,7 +65,8 @@ class JsonCursorTest {
     @Test
     void anIntegerIsExactOrRefused() throws IOException {
         for (int round = 0; round < 50_000; round++) {
-            BigInteger near = BigInteger.ONE.shiftLeft(random.nextInt(70)).add(BigInteger.valueOf(random.nextInt(5) - 2));
+            BigInteger near =
+                    BigInteger.ONE.shiftLeft(random.nextInt(70)).add(BigInteger.valueOf(random.nextInt(5) - 2));
             BigInteger number = random.nextBoolean() ? near : near.negate();
             JsonCursor in = new JsonCursor(number.toString().getBytes(UTF_8));
             if (number.bitLength() < Long.SIZE) {

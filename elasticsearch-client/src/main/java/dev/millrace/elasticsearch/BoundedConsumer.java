@@ -66,7 +66,8 @@ final class BoundedConsumer extends AbstractAsyncResponseConsumer<HttpResponse> 
         HttpResponse whole = Objects.requireNonNull(response);
         if (whole.getEntity() != null) {
             blocks.add(new ByteArrayInputStream(block.array(), 0, block.position()));
-            InputStreamEntity body = new InputStreamEntity(new SequenceInputStream(Collections.enumeration(blocks)), received);
+            InputStreamEntity body =
+                    new InputStreamEntity(new SequenceInputStream(Collections.enumeration(blocks)), received);
             body.setContentEncoding(whole.getEntity().getContentEncoding());
             whole.setEntity(body);
         }

@@ -1,6 +1,5 @@
 package dev.millrace.elasticsearch;
 
-import java.io.DataInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -17,6 +16,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.apache.http.ContentTooLongException;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
@@ -60,19 +60,18 @@ public final class SearchClient implements AutoCloseable {
                 .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
                         .setConnectTimeout(connection.connectMillis())
                         .setSocketTimeout(connection.readMillis()))
-                .setHttpClientConfigCallback(
-                        http -> http.disableAuthCaching() // The header is ours.
-.setSSLContext(connection.tls().context())
-                                .setSSLHostnameVerifier(
-                                        connection.tls().checksHostName()
-                                                ? new DefaultHostnameVerifier()
-                                                : NoopHostnameVerifier.INSTANCE)
-                                .setMaxConnPerRoute(MAX_CONNECTIONS)
-                                .setMaxConnTotal(MAX_CONNECTIONS)
-                                .setDefaultIOReactorConfig(IOReactorConfig.custom()
-                                        .setIoThreadCount(1)
-                                        .setSoKeepAlive(true)
-                                        .build()));
+                .setHttpClientConfigCallback(http -> http.disableAuthCaching() // The header is ours.
+                        .setSSLContext(connection.tls().context())
+                        .setSSLHostnameVerifier(
+                                connection.tls().checksHostName()
+                                        ? new DefaultHostnameVerifier()
+                                        : NoopHostnameVerifier.INSTANCE)
+                        .setMaxConnPerRoute(MAX_CONNECTIONS)
+                        .setMaxConnTotal(MAX_CONNECTIONS)
+                        .setDefaultIOReactorConfig(IOReactorConfig.custom()
+                                .setIoThreadCount(1)
+                                .setSoKeepAlive(true)
+                                .build()));
         String authorization = connection.credentials().header().value();
         if (!authorization.isEmpty()) {
             builder.setDefaultHeaders(new Header[] {new BasicHeader("Authorization", authorization)});
@@ -107,16 +106,20 @@ public final class SearchClient implements AutoCloseable {
     /** Posts {@code body}. Empty if the reply is longer than {@code maxBytes}, of which no more are held. */
     public Optional<RawReply> fetch(String path, Map<String, String> parameters, Object body, int maxBytes)
             throws IOException {
+        return fetch(path, parameters, body, maxBytes, byte[]::new);
+    }
+
+    /** The same, into an array of at least the size that {@code room} is asked for. */
+    public Optional<RawReply> fetch(
+            String path, Map<String, String> parameters, Object body, int maxBytes, IntFunction<byte[]> room)
+            throws IOException {
         Request request = new Request("POST", path);
         RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
         options.setHttpAsyncResponseConsumerFactory(() -> new BoundedConsumer(maxBytes));
         request.setOptions(options);
         try {
-            Response response = perform(request, parameters, json(body));
-            byte[] bytes = bytes(response, maxBytes + 1);
-            return bytes.length > maxBytes
-                    ? Optional.empty()
-                    : Optional.of(new RawReply(response.getStatusLine().getStatusCode(), bytes));
+            return Optional.of(raw(perform(request, parameters, json(body)), maxBytes + 1, room))
+                    .filter(reply -> reply.length() <= maxBytes);
         } catch (IOException e) {
             if (e.getCause() instanceof ContentTooLongException) {
                 return Optional.empty();
@@ -157,15 +160,16 @@ public final class SearchClient implements AutoCloseable {
         return entity == null ? InputStream.nullInputStream() : entity.getContent();
     }
 
-    /** A reply that came zipped has no known length. */
-    private static byte[] bytes(Response response, int limit) throws IOException {
-        long length = response.getEntity() == null ? 0 : response.getEntity().getContentLength();
+    private static RawReply raw(Response response, int limit, IntFunction<byte[]> room) throws IOException {
+        int status = response.getStatusLine().getStatusCode();
+        int length =
+                response.getEntity() == null ? 0 : (int) response.getEntity().getContentLength();
         if (length < 0) {
-            return content(response).readNBytes(limit);
+            byte[] unzipped = content(response).readNBytes(limit);
+            return new RawReply(status, unzipped, unzipped.length);
         }
-        byte[] bytes = new byte[(int) length];
-        new DataInputStream(content(response)).readFully(bytes);
-        return bytes;
+        byte[] bytes = room.apply(length);
+        return new RawReply(status, bytes, content(response).readNBytes(bytes, 0, length));
     }
 
     static JsonNode read(InputStream body) throws IOException {

@@ -1,6 +1,5 @@
 package dev.millrace.elasticsearch.source;
 
-import java.util.HashMap;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,8 +11,10 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.Tls;
 import dev.millrace.pull.UnavailableException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The client, with every failure sorted into retry or stop. */
@@ -40,18 +41,18 @@ record Cluster(SearchClient client) implements AutoCloseable {
 
     /** Empty if the reply is longer than {@code maxBytes}. */
     Optional<Hits> search(String index, int shard, Object body, int maxBytes) {
-        return fetch("search " + index, path(index, "_search"), onShard(shard), body, maxBytes)
+        return fetch("search " + index, path(index, "_search"), onShard(shard), body, maxBytes, byte[]::new)
                 .map(reply -> Hits.parse(reply, index));
     }
 
-    Optional<byte[]> beginScroll(String index, int shard, Object body, int maxBytes) {
+    Optional<RawReply> beginScroll(String index, int shard, Object body, int maxBytes) {
         Map<String, String> parameters = onShard(shard);
         parameters.put("scroll", KEEP_SCROLL);
-        return fetch("search " + index, path(index, "_search"), parameters, body, maxBytes);
+        return fetch("search " + index, path(index, "_search"), parameters, body, maxBytes, byte[]::new);
     }
 
-    Optional<byte[]> continueScroll(String id, int maxBytes) {
-        return fetch("scroll", SCROLL_PATH, Map.of(), Map.of("scroll", KEEP_SCROLL, "scroll_id", id), maxBytes);
+    Optional<RawReply> continueScroll(String id, int maxBytes, IntFunction<byte[]> room) {
+        return fetch("scroll", SCROLL_PATH, Map.of(), Map.of("scroll", KEEP_SCROLL, "scroll_id", id), maxBytes, room);
     }
 
     void endScroll(String id) {
@@ -62,14 +63,19 @@ record Cluster(SearchClient client) implements AutoCloseable {
         return new HashMap<>(Map.of("preference", "_shards:" + shard, "allow_partial_search_results", "false"));
     }
 
-    private Optional<byte[]> fetch(
-            String doing, String path, Map<String, String> parameters, Object body, int maxBytes) {
+    private Optional<RawReply> fetch(
+            String doing,
+            String path,
+            Map<String, String> parameters,
+            Object body,
+            int maxBytes,
+            IntFunction<byte[]> room) {
         try {
-            Optional<RawReply> reply = client.fetch(path, parameters, body, maxBytes);
+            Optional<RawReply> reply = client.fetch(path, parameters, body, maxBytes, room);
             if (reply.isPresent() && !reply.get().ok()) {
                 throw failure(doing, reply.get().parsed(), Selection.QUERY);
             }
-            return reply.map(RawReply::body);
+            return reply;
         } catch (IOException e) {
             throw silence(e);
         }

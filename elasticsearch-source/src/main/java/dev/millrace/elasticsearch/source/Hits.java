@@ -1,6 +1,5 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.core.JsonCursor;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.JsonCursor;
 import dev.millrace.core.Op;
+import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.emit.Change;
 import dev.millrace.emit.Key;
 import dev.millrace.pull.UnavailableException;
@@ -33,9 +34,9 @@ final class Hits {
     private boolean cutShort;
     private JsonNode shards = MissingNode.getInstance();
 
-    private Hits(byte[] reply) throws IOException {
-        bytes = reply.length;
-        JsonCursor in = new JsonCursor(reply);
+    private Hits(byte[] reply, int length) throws IOException {
+        bytes = length;
+        JsonCursor in = new JsonCursor(reply, 0, length);
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
             switch (in.name()) {
                 case "timed_out", "terminated_early" -> cutShort |= in.decode(JsonParser::getBooleanValue);
@@ -47,7 +48,7 @@ final class Hits {
     }
 
     /** @throws UnavailableException unless it has all that the shard has for the request */
-    static Hits parse(byte[] reply, String index) {
+    static Hits parse(RawReply reply, String index) {
         Hits hits;
         try {
             hits = read(reply);
@@ -66,8 +67,8 @@ final class Hits {
     }
 
     /** It comes first in a reply, so the next page can be asked for before this one is read. */
-    static String scrollId(byte[] reply, String index) {
-        JsonCursor in = new JsonCursor(reply);
+    static String scrollId(RawReply reply, String index) {
+        JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
         try {
             in.require(in.enter('{', '}') && in.name().equals("_scroll_id"));
             return in.string();
@@ -82,15 +83,16 @@ final class Hits {
     }
 
     /** The server takes comments in a document, and gives them back. */
-    private static Hits read(byte[] reply) throws IOException {
+    private static Hits read(RawReply reply) throws IOException {
         try {
-            return new Hits(reply);
+            return new Hits(reply.body(), reply.length());
         } catch (JsonParseException e) {
-            try (JsonParser in = Json.FACTORY.createParser(reply)) {
+            try (JsonParser in = Json.FACTORY.createParser(reply.body(), 0, reply.length())) {
                 JsonBuffer plain = new JsonBuffer();
                 in.enable(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature()).nextToken();
                 Json.copy(in, plain.start());
-                return new Hits(plain.take());
+                byte[] json = plain.take();
+                return new Hits(json, json.length);
             }
         }
     }

@@ -1,5 +1,6 @@
 package dev.millrace.elasticsearch.source;
 
+import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.emit.Change;
 import dev.millrace.pull.UnavailableException;
 import java.util.List;
@@ -20,7 +21,10 @@ final class Scroll implements AutoCloseable {
     private final Searches searches;
     private final ReadAhead ahead;
     private final int maxBytes;
-    private Future<Optional<byte[]>> pending;
+    private Future<Optional<RawReply>> pending;
+    /** Pages take turns in two arrays. On a small heap, each new one of that size would start a collection. */
+    private byte[] spare = {};
+
     private String id = "";
     private int pageSize;
     private long total = -1;
@@ -37,7 +41,7 @@ final class Scroll implements AutoCloseable {
 
     /** @throws UnavailableException if it has broken */
     List<Change> next() {
-        byte[] reply = ReadAhead.await(pending)
+        RawReply reply = ReadAhead.await(pending)
                 .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones."));
         String index = searches.index().name();
         id = Hits.scrollId(reply, index);
@@ -46,6 +50,7 @@ final class Scroll implements AutoCloseable {
             askForMore();
         }
         Hits hits = Hits.parse(reply, index);
+        spare = reply.body();
         List<Change> documents = searches.documentsOf(hits);
         if (total < 0) {
             total = hits.total();
@@ -87,6 +92,9 @@ final class Scroll implements AutoCloseable {
 
     private void askForMore() {
         String latest = id;
-        pending = ahead.begin(() -> cluster.continueScroll(latest, maxBytes));
+        byte[] free = spare;
+        spare = new byte[0];
+        pending = ahead.begin(() -> cluster.continueScroll(
+                latest, maxBytes, size -> size <= free.length ? free : new byte[size + size / 8]));
     }
 }

@@ -1,20 +1,20 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.pull.UnavailableException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.elasticsearch.source.Searches.Page;
 import dev.millrace.emit.Change;
 import dev.millrace.pull.Offset;
+import dev.millrace.pull.UnavailableException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads each shard of an index by ranges of {@code _seq_no}, from where it has got to up to an end. */
 final class Walk {
@@ -113,7 +113,10 @@ final class Walk {
             return advance(range, range.upTo, from.scroll.found(), documents);
         } catch (UnavailableException | RefusedException e) {
             // Pages can shrink, and they keep their progress. If the cause lasts, they meet it too.
-            LOG.info("Reading a part of {} again, page by page: {}", searches.index().name(), e.getMessage());
+            LOG.info(
+                    "Reading a part of {} again, page by page: {}",
+                    searches.index().name(),
+                    e.getMessage());
             endScroll();
             pagedUpTo[range.shard] = range.upTo;
             return new Stride(range.shard, List.of(), false);

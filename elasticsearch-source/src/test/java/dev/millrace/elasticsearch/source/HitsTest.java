@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.pull.UnavailableException;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +34,7 @@ class HitsTest {
                     .map(source -> HIT.formatted(source, source.length()))
                     .collect(Collectors.joining(","));
 
-            Hits read = Hits.parse(REPLY.formatted(hits).getBytes(UTF_8), "i");
+            Hits read = parse(REPLY.formatted(hits).getBytes(UTF_8));
 
             assertThat(read.documents())
                     .as("seed %d", seed)
@@ -61,7 +62,7 @@ class HitsTest {
         byte[] reply =
                 REPLY.formatted(HIT.formatted("{}", 1)).replace(whole, partial).getBytes(UTF_8);
 
-        assertThatThrownBy(() -> Hits.parse(reply, "i")).isInstanceOf(UnavailableException.class);
+        assertThatThrownBy(() -> parse(reply)).isInstanceOf(UnavailableException.class);
     }
 
     @Test
@@ -70,7 +71,7 @@ class HitsTest {
         for (int length = 0; length < reply.length; length++) {
             byte[] cut = Arrays.copyOf(reply, length);
 
-            assertThatThrownBy(() -> Hits.parse(cut, "i"))
+            assertThatThrownBy(() -> parse(cut))
                     .isInstanceOf(UnavailableException.class)
                     .hasNoCause()
                     .hasMessageNotContaining("secret");
@@ -90,5 +91,12 @@ class HitsTest {
             case 1 -> "[" + value(random, depth - 1) + ", " + value(random, depth - 1) + "]";
             default -> object(random, depth - 1);
         };
+    }
+
+    /** What lies past a reply's length is left over from an earlier one. */
+    private static Hits parse(byte[] reply) {
+        byte[] roomy = Arrays.copyOf(reply, reply.length + 4);
+        Arrays.fill(roomy, reply.length, roomy.length, (byte) '}');
+        return Hits.parse(new RawReply(200, roomy, reply.length), "i");
     }
 }

@@ -1,8 +1,8 @@
 package dev.millrace.sink.flow;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** One Kafka partition's unfinished work. A purge runs alone: after all before it, and before all after it. */
 final class Lane {
