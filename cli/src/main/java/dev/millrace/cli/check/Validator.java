@@ -33,6 +33,7 @@ import org.apache.kafka.connect.sink.SinkConnector;
 import org.jspecify.annotations.Nullable;
 
 /** Has a connector and Connect validate its settings: on a worker if there is one, and otherwise here. */
+@SuppressWarnings("try") // A LoaderSwap works by being open.
 final class Validator {
     private static final Map<String, ConfigDef> CLIENTS = Map.of(
             "producer.override.", ProducerConfig.configDef(),

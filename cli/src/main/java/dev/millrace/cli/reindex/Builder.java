@@ -75,6 +75,7 @@ record Builder(Definition definition) {
 
     /** False if the sink's settings have changed since. */
     boolean isCopyOf(Definition sink) {
-        return equals(of(sink, served(), old(), successor(), blueprint()).in(phase()));
+        Builder fresh = of(sink, served(), old(), successor(), blueprint());
+        return definition.settings().equals(fresh.in(phase()).definition().settings());
     }
 }

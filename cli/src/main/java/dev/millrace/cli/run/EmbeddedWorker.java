@@ -14,9 +14,11 @@ import org.apache.kafka.connect.runtime.Connect;
 
 /** A distributed Connect worker in this process, with our plugins from the class path. */
 final class EmbeddedWorker implements AutoCloseable {
+    private final String url;
     private final Connect<?> worker;
 
     EmbeddedWorker(String url, String broker, List<Path> pluginPath) {
+        this.url = url;
         Map<String, String> settings = new HashMap<>(Map.ofEntries(
                 entry("bootstrap.servers", broker),
                 entry("group.id", "millrace"),
@@ -45,6 +47,10 @@ final class EmbeddedWorker implements AutoCloseable {
             settings.put("plugin.discovery", "hybrid_warn");
         }
         worker = new ConnectDistributed().startConnect(settings);
+    }
+
+    String url() {
+        return url;
     }
 
     /** The tasks commit their offsets as they stop. */

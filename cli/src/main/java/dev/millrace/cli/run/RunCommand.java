@@ -60,8 +60,8 @@ public final class RunCommand implements Callable<Integer> {
             Shutdown shutdown = new Shutdown();
             output.note("Starting. The log is " + folder.log());
             try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics());
-                    EmbeddedWorker unused = new EmbeddedWorker(url, broker.address(), pluginPath);
-                    Connect connect = Connect.at(url)) {
+                    EmbeddedWorker worker = new EmbeddedWorker(url, broker.address(), pluginPath);
+                    Connect connect = Connect.at(worker.url())) {
                 List<Step> steps = deploy(connect, wanted);
                 output.result(Map.of("connect", url, "kafka", broker.address(), "steps", steps), out -> {
                     steps.forEach(out::println);
