@@ -38,8 +38,17 @@ public final class SinkPreview {
 
     /** The writes that leave a document. It throws a DataException where the sink would reject the record. */
     public List<Write> documents(SinkRecord record) {
+        return documents(record, events(record));
+    }
+
+    /** The same for a record as our source made it, whose stamp then need not be parsed. */
+    public List<Write> documents(SinkRecord record, Stamp stamp) {
+        return documents(record, reader.read(record, stamp));
+    }
+
+    private List<Write> documents(SinkRecord record, List<Event> events) {
         List<Write> writes = new ArrayList<>(1);
-        for (Event event : events(record)) {
+        for (Event event : events) {
             router.route(event, record.topic(), receipt(record), work -> {
                 if (work instanceof Write write && write.document() != null) {
                     writes.add(write);

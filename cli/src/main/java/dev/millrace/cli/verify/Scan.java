@@ -36,7 +36,7 @@ import java.util.function.Consumer;
  * ledger. Those that find no partner are the suspects.
  */
 final class Scan implements AutoCloseable {
-    private static final int CHUNK_ROWS = 8192;
+    private static final int CHUNK_ROWS = 4096;
     private static final int ROWS_WORTH_TWO_SCROLLS = 50_000;
 
     /** Stands for a document that may be there without a row. */

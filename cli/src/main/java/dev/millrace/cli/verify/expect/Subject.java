@@ -3,8 +3,10 @@ package dev.millrace.cli.verify.expect;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.core.Stamp;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.flow.Write;
 import dev.millrace.source.inspect.TableRows;
 import dev.millrace.source.join.Definition;
 import dev.millrace.source.table.Image;
@@ -69,11 +71,18 @@ public record Subject(Source source, TableRows rows, SinkPreview sink) {
     private Rendering render(String key, SourceRecord made, Transit.Place place) {
         try {
             SinkRecord record = source.transit().carry(made, place);
-            return new Rendering(key, record, record == null ? List.of() : sink.documents(record), null);
+            return new Rendering(key, record, record == null ? List.of() : documents(record), null);
         } catch (RejectedException e) {
             return new Rendering(key, null, List.of(), e.getMessage());
         } catch (DataException e) {
             return new Rendering(key, null, List.of(), "the sink: " + e.getMessage());
         }
+    }
+
+    /** A seq goes only into a document's origin, which is not compared. */
+    private List<Write> documents(SinkRecord record) {
+        return source.transit().isPlain()
+                ? sink.documents(record, new Stamp(rows.feed().origin(), 1, 1))
+                : sink.documents(record);
     }
 }
