@@ -12,7 +12,7 @@ import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.mapping.OriginField;
 import dev.millrace.source.SourceRows;
 import dev.millrace.source.binlog.LogPoint;
-import dev.millrace.source.inspect.Readable;
+import dev.millrace.source.inspect.TableRows;
 import dev.millrace.source.offset.Pass;
 import dev.millrace.source.offset.SavedTable;
 import dev.millrace.source.poll.PolledRows;
@@ -72,7 +72,7 @@ record SourceStatus(Definition source, SourceOffsets offsets, List<Definition> s
                 : SourceRows.ofBinlog(source.resolved())) {
             long expected = rows.relations().stream()
                     .filter(table -> pending.contains(table.id().toString()))
-                    .mapToLong(Readable::estimatedRows)
+                    .mapToLong(TableRows::estimatedRows)
                     .sum();
             return new Row.Load(offsets.tables(), pending.size(), done, Math.max(done, expected));
         }
