@@ -1,8 +1,10 @@
 package dev.millrace.source.table;
 
+import dev.millrace.source.column.Rendering;
 import dev.millrace.source.server.TableId;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /**
  * What the catalog says of a table.
@@ -16,6 +18,14 @@ record Layout(TableId id, List<Column> columns, List<Index> uniques, int hidden,
         return columns.stream()
                 .filter(column -> Column.fold(column.name()).equals(Column.fold(name)))
                 .findFirst();
+    }
+
+    /** All of it but the table's name. */
+    String signature(Rendering rendering) {
+        StringJoiner all = new StringJoiner("\0\0").add(hidden + " " + rowEnd);
+        columns.forEach(column -> all.add(column.signature(rendering)));
+        uniques.forEach(index -> all.add(index.order() + ' ' + index.isPrimary() + ' ' + index.sorted()));
+        return all.toString();
     }
 
     List<Column> included() {

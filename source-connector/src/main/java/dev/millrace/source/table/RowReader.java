@@ -10,8 +10,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -40,6 +42,8 @@ public final class RowReader {
     private final Output out = new Output();
     /** For each table, a hash of a definition and of the layout that it was found to have. */
     private final Map<TableId, Long> confirmed = new HashMap<>();
+    /** The same for tables of any name. */
+    private final Set<Long> explained = new HashSet<>();
 
     public RowReader(Connection connection, Catalog catalog) {
         this.connection = connection;
@@ -166,23 +170,36 @@ public final class RowReader {
         }
     }
 
-    /** One cheap statement spares the catalog's queries as long as its answer stays the same. */
+    /**
+     * One cheap statement spares the catalog's queries as long as its answer stays the same, and for all but the first
+     * of tables that are alike, as shards and tenants are.
+     */
     private void requireSameDefinition(Table table) throws SQLException, LayoutChangedException {
-        String definition =
-                Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted());
-        Long both = Fingerprint.of(table.fingerprint()
-                + NEXT_ID.matcher(String.valueOf(definition)).replaceAll("$1"));
+        String named = String.valueOf(
+                Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted()));
+        String name = "CREATE TABLE " + TableId.quote(table.id().table());
+        String definition = NEXT_ID.matcher(named.startsWith(name) ? named.substring(name.length()) : named)
+                .replaceAll("$1");
+        Long both = Fingerprint.of(table.fingerprint() + definition);
         if (!both.equals(confirmed.get(table.id()))) {
-            requireSameLayout(table);
+            if (!explained.contains(hash(definition, table))) {
+                explained.add(hash(definition, requireSameLayout(table)));
+            }
             confirmed.put(table.id(), both);
         }
     }
 
-    private void requireSameLayout(Table table) throws SQLException, LayoutChangedException {
+    private static long hash(String definition, Table table) {
+        return Fingerprint.of(table.layout().signature(table.shaping().rendering()) + '\0' + definition);
+    }
+
+    /** Returns the table as it is now. */
+    private Table requireSameLayout(Table table) throws SQLException, LayoutChangedException {
         Table now = catalog.describe(connection, List.of(table.id())).get(table.id());
         if (now == null || now.fingerprint() != table.fingerprint()) {
             throw new LayoutChangedException(table.id());
         }
+        return now;
     }
 
     public interface Read<T> {

@@ -200,6 +200,26 @@ class RowReaderIT extends OnEachServer {
     }
 
     @Test
+    void aTableLikeOneReadBeforeSparesTheCatalogUnlessItHasOnlyBecomeSo() throws Exception {
+        rig.run("""
+                CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a', 'b'));
+                CREATE TABLE twin LIKE t;
+                CREATE TABLE other (id INT PRIMARY KEY, e ENUM('b', 'a'))""");
+        Table twin = rig.table("twin");
+        Table converted = rig.table("other");
+        RowReader reader = rig.reader();
+        reader.next(rig.table("t"), null, null, 10, 100);
+
+        long selects = rig.status("Com_select");
+        reader.next(twin, null, null, 10, 100);
+        assertThat(rig.status("Com_select") - selects).isEqualTo(1);
+
+        rig.run("ALTER TABLE other MODIFY e ENUM('a', 'b')");
+        assertThatThrownBy(() -> reader.next(converted, null, null, 10, 100))
+                .isInstanceOf(LayoutChangedException.class);
+    }
+
+    @Test
     void aChangeSinceTheTransactionBeganIsNoticed() throws Exception {
         rig.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
         Table table = rig.table("t");
