@@ -10,6 +10,7 @@ import dev.millrace.testbed.Meanwhile;
 import dev.millrace.testbed.Search;
 import dev.millrace.testbed.Topics;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,8 @@ final class Counters implements AutoCloseable {
     }
 
     Meanwhile<?> watch(Search search) {
+        sample(search);
+        inIndex.requireRows(Ledger.COUNTER_ROWS);
         return Meanwhile.run(() -> {
             while (!closed) {
                 Time.pass(Duration.ofMillis(Time.refusal(() -> sample(search)).isEmpty() ? 200 : 1000));
@@ -47,7 +50,11 @@ final class Counters implements AutoCloseable {
 
     void failedOver(Database promoted, int lastTicket) {
         String highest = promoted.value("SELECT MAX(n) FROM " + schema + "." + Ledger.COUNTERS);
-        losses.add(new Loss(Integer.parseInt(highest), lastTicket));
+        lost(Integer.parseInt(highest), lastTicket);
+    }
+
+    void lost(int above, int upTo) {
+        losses.add(new Loss(above, upTo));
     }
 
     /**
@@ -56,18 +63,28 @@ final class Counters implements AutoCloseable {
      */
     List<Step> stepsBack(Topics topics) {
         List<Step> seenInIndex = inIndex.steps();
+        List<JsonNode> changes = new ArrayList<>();
+        topics.read(topic, record -> {
+            if (record.value() != null) {
+                changes.add(Json.parse(new String(record.value(), UTF_8)));
+            }
+        });
+        return unexcused(seenInIndex, changes);
+    }
+
+    List<Step> unexcused(List<Step> seenInIndex, List<JsonNode> changes) {
         StepsBack inTopic = new StepsBack("topic");
         Set<Integer> sentByLoads = new HashSet<>();
-        topics.read(topic, record -> {
-            JsonNode change = Json.parse(record.value() == null ? "null" : new String(record.value(), UTF_8));
+        for (JsonNode change : changes) {
             JsonNode row = change.path("after");
             if (row.isObject()) {
-                inTopic.see(row.path("id").asText(), row.path("n").asInt());
+                inTopic.see(row.path("id").asText(), row.required("n").asInt());
                 if (change.path("op").asText().equals("r")) {
                     sentByLoads.add(row.path("n").asInt());
                 }
             }
-        });
+        }
+        inTopic.requireRows(Ledger.COUNTER_ROWS);
         return Stream.concat(seenInIndex.stream(), inTopic.steps().stream())
                 .filter(step -> !sentByLoads.contains(step.from()) && !wasLost(step.from()))
                 .toList();

@@ -1,5 +1,6 @@
 package dev.millrace.chaos;
 
+import dev.millrace.testbed.TestbedException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,13 @@ final class StepsBack {
         Integer before = latest.put(row, count);
         if (before != null && count < before) {
             steps.add(new Step(place, row, before, count));
+        }
+    }
+
+    /** A watch that sees nothing would pass anything. */
+    synchronized void requireRows(int count) {
+        if (latest.values().stream().filter(value -> value >= 0).count() != count) {
+            throw new TestbedException("The " + place + " should show " + count + " counters, but shows " + latest);
         }
     }
 

@@ -1,12 +1,17 @@
 package dev.millrace.chaos;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.chaos.StepsBack.Step;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Json;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class ChecksTest {
@@ -20,14 +25,19 @@ class ChecksTest {
     }
 
     @Test
-    void seesEachStepBackOfACounter() {
-        StepsBack steps = new StepsBack("index");
-        steps.see("1", 7);
-        steps.see("2", 3);
-        steps.see("1", 7);
-        steps.see("1", 5);
-        steps.see("1", 6);
-        assertThat(steps.steps()).containsExactly(new StepsBack.Step("index", "1", 7, 5));
+    void aCounterMayGoBackOnlyFromWhatALoadSentOrAFailoverLost() {
+        List<JsonNode> changes = new ArrayList<>();
+        IntStream.rangeClosed(1, Ledger.COUNTER_ROWS).forEach(row -> changes.add(change("r", row, 0)));
+        changes.addAll(List.of(change("u", 1, 5), change("u", 1, 7), change("u", 1, 5), change("u", 1, 7)));
+        changes.addAll(List.of(change("r", 2, 9), change("u", 2, 8), change("u", 2, 9)));
+        changes.addAll(List.of(change("u", 3, 10), change("u", 3, 11), change("r", 3, 10)));
+        Counters counters = new Counters("s");
+        counters.lost(10, 12);
+
+        Step inIndex = new Step("index", "4", 13, 6);
+        assertThat(counters.unexcused(List.of(inIndex, new Step("index", "2", 9, 8)), changes))
+                .containsExactly(inIndex, new Step("topic", "1", 7, 5));
+        assertThatThrownBy(() -> counters.unexcused(List.of(), List.of())).hasMessageContaining("should show");
     }
 
     @Test
@@ -45,6 +55,10 @@ class ChecksTest {
     void hasNoClassOfTheProductAtHand() {
         assertThat(getClass().getResource("/dev/millrace/core/MillraceConverter.class"))
                 .isNull();
+    }
+
+    private static JsonNode change(String op, int row, int count) {
+        return Json.parse(Json.write(Map.of("op", op, "after", Map.of("id", row, "n", count))));
     }
 
     private static Documents documents(String json) {
