@@ -23,7 +23,7 @@ public final class CatchUp implements Recheck.Watch {
     /** Bulks that are under way together may end in any order. */
     private static final Duration LAST_BULKS = Duration.ofMillis(300);
 
-    private static final int CAUTION_IF_BUSY = 4;
+    private static final int WARY_FACTOR = 4;
 
     private final Pipeline pipeline;
     private final Index index;
@@ -123,8 +123,8 @@ public final class CatchUp implements Recheck.Watch {
             noteProgress();
         }
         searchedAt = System.nanoTime();
-        boolean busy = legs.stream().anyMatch(Leg::wasBusy);
-        return !overtaken && since(quietFrom).compareTo(settle.multipliedBy(busy ? CAUTION_IF_BUSY : 1)) >= 0;
+        boolean wary = legs.stream().anyMatch(Leg::distrustsQuiet);
+        return !overtaken && since(quietFrom).compareTo(settle.multipliedBy(wary ? WARY_FACTOR : 1)) >= 0;
     }
 
     /** Without a worker to ask, only time can tell. */
@@ -132,7 +132,7 @@ public final class CatchUp implements Recheck.Watch {
         return legs.stream()
                 .filter(leg -> leg.source().polls())
                 .map(leg -> PollingWatch.twoPolls(leg.source()))
-                .reduce(settle.multipliedBy(CAUTION_IF_BUSY), Duration::plus);
+                .reduce(settle.multipliedBy(WARY_FACTOR), Duration::plus);
     }
 
     private static Duration since(long nanos) {

@@ -45,9 +45,9 @@ public final class Leg {
         return before != null && !before.reading().equals(now.reading());
     }
 
-    /** Whether it has sent records lately, so that a quiet sink may be a stalled one. */
-    boolean wasBusy() {
-        return first != null && first.seq() != seq();
+    /** Whether a quiet sink may be a stalled one, or one that has yet to find a new topic. */
+    boolean distrustsQuiet() {
+        return tally == 0 || (first != null && first.seq() != seq());
     }
 
     /** A polling source's offset can be older than its last poll, so later records prove nothing. */
