@@ -1,7 +1,5 @@
 package dev.millrace.core;
 
-import org.apache.kafka.connect.data.SchemaBuilder;
-import org.apache.kafka.connect.data.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -11,6 +9,8 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +57,11 @@ public final class Row extends Struct {
 
     public RowType type() {
         return type;
+    }
+
+    /** Null unless it has it at hand. */
+    byte @Nullable [] json() {
+        return json == null || length == json.length ? json : Arrays.copyOfRange(json, offset, offset + length);
     }
 
     /** Writes the row's JSON if it has it at hand. */

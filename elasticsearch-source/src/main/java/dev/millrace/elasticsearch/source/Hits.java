@@ -1,6 +1,5 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.core.JsonCursor;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
@@ -9,7 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.JsonCursor;
 import dev.millrace.core.Op;
+import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.emit.Change;
 import dev.millrace.emit.Key;
 import dev.millrace.pull.UnavailableException;
@@ -28,13 +29,14 @@ final class Hits {
     private final JsonBuffer buffer = new JsonBuffer();
     private final List<Change> documents = new ArrayList<>();
     private byte[] lastSort = {};
+    private long total = -1;
     private boolean hasHits;
     private boolean cutShort;
     private JsonNode shards = MissingNode.getInstance();
 
-    private Hits(byte[] reply) throws IOException {
-        bytes = reply.length;
-        JsonCursor in = new JsonCursor(reply);
+    private Hits(byte[] reply, int length) throws IOException {
+        bytes = length;
+        JsonCursor in = new JsonCursor(reply, 0, length);
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
             switch (in.name()) {
                 case "timed_out", "terminated_early" -> cutShort |= in.decode(JsonParser::getBooleanValue);
@@ -46,13 +48,12 @@ final class Hits {
     }
 
     /** @throws UnavailableException unless it has all that the shard has for the request */
-    static Hits parse(byte[] reply, String index) {
+    static Hits parse(RawReply reply, String index) {
         Hits hits;
         try {
             hits = read(reply);
         } catch (IOException e) {
-            // Jackson's message would quote a document.
-            throw new UnavailableException("The reply from " + index + " is not that of a search.");
+            throw unreadable(index);
         }
         int total = hits.shards.path("total").asInt();
         if (hits.cutShort
@@ -65,16 +66,33 @@ final class Hits {
         return hits;
     }
 
-    /** The server takes comments in a document, and gives them back. */
-    private static Hits read(byte[] reply) throws IOException {
+    /** It comes first in a reply, so the next page can be asked for before this one is read. */
+    static String scrollId(RawReply reply, String index) {
+        JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
         try {
-            return new Hits(reply);
+            in.require(in.enter('{', '}') && in.name().equals("_scroll_id"));
+            return in.string();
+        } catch (IOException e) {
+            throw unreadable(index);
+        }
+    }
+
+    /** Without the cause, since Jackson's message would quote a document. */
+    private static UnavailableException unreadable(String index) {
+        return new UnavailableException("The reply from " + index + " is not that of a search.");
+    }
+
+    /** The server takes comments in a document, and gives them back. */
+    private static Hits read(RawReply reply) throws IOException {
+        try {
+            return new Hits(reply.body(), reply.length());
         } catch (JsonParseException e) {
-            try (JsonParser in = Json.FACTORY.createParser(reply)) {
+            try (JsonParser in = Json.FACTORY.createParser(reply.body(), 0, reply.length())) {
                 JsonBuffer plain = new JsonBuffer();
                 in.enable(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature()).nextToken();
                 Json.copy(in, plain.start());
-                return new Hits(plain.take());
+                byte[] json = plain.take();
+                return new Hits(json, json.length);
             }
         }
     }
@@ -93,19 +111,29 @@ final class Hits {
         }
     }
 
+    /** How many hits all pages of a scroll have together. */
+    long total() {
+        return total;
+    }
+
     int bytes() {
         return bytes;
     }
 
     private void readHits(JsonCursor in) throws IOException {
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
-            if (in.name().equals("hits")) {
-                for (boolean next = in.enter('[', ']'); next; next = in.another(']')) {
-                    readHit(in);
+            switch (in.name()) {
+                case "hits" -> {
+                    for (boolean next = in.enter('[', ']'); next; next = in.another(']')) {
+                        readHit(in);
+                    }
+                    hasHits = true;
                 }
-                hasHits = true;
-            } else {
-                in.skip();
+                case "total" -> {
+                    JsonNode count = in.decode(Json.MAPPER::readTree);
+                    total = count.path("value").asLong(-1);
+                }
+                default -> in.skip();
             }
         }
     }
