@@ -66,14 +66,16 @@ final class Validator {
                 for (JsonNode setting : worker.get().validate(new Definition(connector.name(), rest))) {
                     String name = setting.at("/value/name").asText();
                     known.add(name);
-                    setting.at("/value/errors")
-                            .forEach(error -> findings.add(Finding.error(connector, name, error.asText())));
+                    List<String> messages = setting.at("/value/errors")
+                            .valueStream()
+                            .map(JsonNode::asText)
+                            .toList();
+                    findings.addAll(errors(connector, name, messages));
                 }
             } else {
                 for (ConfigValue setting : validateHere(connector)) {
                     known.add(setting.name());
-                    setting.errorMessages()
-                            .forEach(error -> findings.add(Finding.error(connector, setting.name(), error)));
+                    findings.addAll(errors(connector, setting.name(), setting.errorMessages()));
                 }
             }
         } catch (Failure | KafkaException e) {
@@ -87,6 +89,14 @@ final class Validator {
             findings.addAll(Spelling.check(connector, known));
         }
         return findings;
+    }
+
+    /** Kafka takes a value that it cannot parse for null, and then complains of that too. */
+    private static List<Finding> errors(Definition connector, String setting, List<String> messages) {
+        return messages.stream()
+                .filter(message -> message.equals(messages.get(0)) || !message.startsWith("Invalid value null "))
+                .map(message -> Finding.error(connector, setting, message))
+                .toList();
     }
 
     private Collection<ConfigValue> validateHere(Definition definition) {

@@ -79,9 +79,10 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     /** Files that are written for a cluster ask for replicas, which one broker cannot have. */
-    static Definition onOneBroker(Definition connector) {
+    private static Definition onOneBroker(Definition connector) {
         Map<String, String> single = connector.settings().keySet().stream()
                 .filter(name -> name.matches("topic\\.creation\\..*\\.(replication\\.factor|min\\.insync\\.replicas)"))
+                .filter(name -> !connector.text(name).equals("-1")) // The broker's default.
                 .collect(toMap(name -> name, name -> "1"));
         return connector.settings().containsKey("errors.deadletterqueue.topic.name")
                 ? connector.with(Map.of("errors.deadletterqueue.topic.replication.factor", "1"))
