@@ -23,13 +23,13 @@ public abstract class Form {
     }
 
     /** The JSON of a value that stands alone. It may be the value's own array, so nobody may change it. */
-    public final byte[] toJson(Object value, JsonBuffer buffer) throws IOException {
+    public final byte[] toJson(@Nullable Object value, JsonBuffer buffer) throws IOException {
         byte[] atHand = value instanceof Row row ? row.json() : value instanceof JsonMap map ? map.json() : null;
         if (atHand != null) {
             return atHand;
         }
         buffer.start();
-        writePresent(value, buffer);
+        write(value, buffer);
         return buffer.take();
     }
 
@@ -41,7 +41,7 @@ public abstract class Form {
         }
     }
 
-    final @Nullable Object read(JsonCursor in) throws IOException {
+    public final @Nullable Object read(JsonCursor in) throws IOException {
         try {
             return in.takeNull() ? null : readPresent(in);
         } catch (IllegalArgumentException | DateTimeException e) {

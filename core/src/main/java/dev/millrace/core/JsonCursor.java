@@ -169,7 +169,7 @@ public final class JsonCursor {
         return bytes;
     }
 
-    int position() {
+    public int position() {
         return at;
     }
 

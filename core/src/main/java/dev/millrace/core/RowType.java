@@ -23,9 +23,11 @@ public final class RowType extends Form {
 
     private final Form[] forms;
     private final boolean holdsMutableValues;
+    private final boolean isEnvelope;
 
     public RowType(Schema schema) {
         this.schema = schema;
+        isEnvelope = Envelope.is(schema);
         fields = schema.fields();
         names = fields.stream().map(field -> new SerializedString(field.name())).toArray(SerializableString[]::new);
         openings = Stream.of(names)
@@ -48,6 +50,10 @@ public final class RowType extends Form {
     /** A row that takes over these values, in field order, without the checks of {@link Struct#put}. */
     public Row fromValues(@Nullable Object... values) {
         return new Row(this, values);
+    }
+
+    boolean isEnvelope() {
+        return isEnvelope;
     }
 
     boolean holdsMutableValues() {

@@ -3,9 +3,9 @@ package dev.millrace.core;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -35,7 +35,9 @@ final class ScalarForms {
             case BYTES -> form(ScalarForms::writeBytes, in -> in.decode(JsonParser::getBinaryValue));
             case UINT64, DECIMAL -> form(ScalarForms::writeDigits, ScalarForms::text);
             case JSON, GEOMETRY ->
-                form((value, out) -> Json.copy((String) value, out), in -> in.decode(ScalarForms::readJson));
+                form(
+                        (value, out) -> Json.copy((String) value, out),
+                        in -> new String(in.cut(), StandardCharsets.UTF_8));
             case CONNECT_DECIMAL -> form(ScalarForms::writeDecimal, in -> in.decode(JsonParser::getDecimalValue));
             case CONNECT_DATE ->
                 form(
@@ -90,14 +92,6 @@ final class ScalarForms {
 
     private static String text(JsonCursor in) throws IOException {
         return in.peek() == '"' ? in.string() : in.number();
-    }
-
-    private static String readJson(JsonParser in) throws IOException {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = Json.FACTORY.createGenerator(text)) {
-            Json.copy(in, out);
-        }
-        return text.toString();
     }
 
     private static Form form(Writer writer, Reader reader) {

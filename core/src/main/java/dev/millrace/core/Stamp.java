@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public record Stamp(Origin origin, long run, long seq) {
     private static final String VERSION = "1";
 
+    /** Records come in long runs of one origin, and encoding it anew for each would take as long as all their JSON. */
+    private static volatile Spelling recent = Spelling.of(new Origin("", "", ""), 0);
+
     /** Null for records that are not ours. Headers come first: a plain row may have a column named source. */
     public static @Nullable Stamp of(ConnectRecord<?> record) {
         String originHeader = HeaderNames.text(record, HeaderNames.ORIGIN);
@@ -38,13 +41,12 @@ public record Stamp(Origin origin, long run, long seq) {
 
     /** The value of {@link HeaderNames#ORIGIN}, which is the same for a whole run of one origin. */
     public static String originHeader(Origin origin, long run) {
-        return String.join(
-                "/",
-                VERSION,
-                Long.toString(run),
-                URLEncoder.encode(origin.name(), UTF_8),
-                URLEncoder.encode(origin.db(), UTF_8),
-                URLEncoder.encode(origin.table(), UTF_8));
+        Spelling known = recent;
+        if (known.run != run || !known.origin.equals(origin)) {
+            known = Spelling.of(origin, run);
+            recent = known;
+        }
+        return known.header;
     }
 
     public void addTo(Headers headers) {
@@ -52,23 +54,43 @@ public record Stamp(Origin origin, long run, long seq) {
     }
 
     private static Stamp parse(String origin, String seq) {
-        String[] parts = origin.split("/", -1);
         try {
-            if (parts.length != 5 || !parts[0].equals(VERSION)) {
-                throw new IllegalArgumentException("not format " + VERSION);
+            Spelling known = recent;
+            if (!known.header.equals(origin)) {
+                known = Spelling.parse(origin);
+                recent = known;
             }
-            return new Stamp(
-                    new Origin(
-                            URLDecoder.decode(parts[2], UTF_8),
-                            URLDecoder.decode(parts[3], UTF_8),
-                            URLDecoder.decode(parts[4], UTF_8)),
-                    Long.parseLong(parts[1]),
-                    Long.parseLong(seq));
+            return new Stamp(known.origin, known.run, Long.parseLong(seq));
         } catch (IllegalArgumentException e) {
             throw new DataException(
                     "The headers " + HeaderNames.ORIGIN + " and " + HeaderNames.SEQ + " cannot be read. Use the same"
                             + " header.converter on both sides, and a sink no older than the source.",
                     e);
+        }
+    }
+
+    private record Spelling(Origin origin, long run, String header) {
+        static Spelling of(Origin origin, long run) {
+            String header = String.join(
+                    "/",
+                    VERSION,
+                    Long.toString(run),
+                    URLEncoder.encode(origin.name(), UTF_8),
+                    URLEncoder.encode(origin.db(), UTF_8),
+                    URLEncoder.encode(origin.table(), UTF_8));
+            return new Spelling(origin, run, header);
+        }
+
+        static Spelling parse(String header) {
+            String[] parts = header.split("/", -1);
+            if (parts.length != 5 || !parts[0].equals(VERSION)) {
+                throw new IllegalArgumentException("not format " + VERSION);
+            }
+            Origin origin = new Origin(
+                    URLDecoder.decode(parts[2], UTF_8),
+                    URLDecoder.decode(parts[3], UTF_8),
+                    URLDecoder.decode(parts[4], UTF_8));
+            return new Spelling(origin, Long.parseLong(parts[1]), header);
         }
     }
 }

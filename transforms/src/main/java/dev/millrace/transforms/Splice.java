@@ -6,19 +6,19 @@ import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.transforms.Layout.Copy;
 import dev.millrace.transforms.Layout.Slot;
+import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
-import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Shapes a row as JSON: it reads only the values that are converted, and copies the bytes of the rest. */
 final class Splice {
-    /** Bytes for what a rule usually adds. */
-    private static final int ROOM = 128;
+    /** One for a task rather than one for each plan. */
+    private static final ThreadLocal<ByteArrayBuilder> OUT = ThreadLocal.withInitial(ByteArrayBuilder::new);
 
     private final RowType input;
     private final byte[][] inputLabels;
+    private final Form[] inputForms;
     private final int[] needed;
     private final Slot[] slots;
     private final Form[] forms;
@@ -30,6 +30,8 @@ final class Splice {
         this.slots = slots;
         this.output = output;
         inputLabels = Members.labelsOf(input);
+        inputForms =
+                input.fields().stream().map(field -> Form.of(field.schema())).toArray(Form[]::new);
         needed = Arrays.stream(slots)
                 .filter(slot -> !(slot.getter() instanceof Copy))
                 .flatMap(slot -> slot.inputs().stream())
@@ -48,34 +50,35 @@ final class Splice {
         if (members == null || slots.length == 0) {
             return null;
         }
-        @Nullable Object[] originals = readNeeded(members);
-        ByteArrayBuilder out = new ByteArrayBuilder(json.length + ROOM);
+        @Nullable Object[] originals = new Object[inputForms.length];
+        try {
+            for (int index : needed) {
+                originals[index] = members.read(index, inputForms[index]);
+            }
+        } catch (IOException e) {
+            return null;
+        }
+        byte[][] converted = new byte[slots.length][];
+        for (int i = 0; i < slots.length; i++) {
+            if (!(slots[i].getter() instanceof Copy)) {
+                converted[i] = Values.json(forms[i], slots[i].getter().get(originals, onInvalid));
+            }
+        }
+        return output.fromJson(join(members, converted));
+    }
+
+    private byte[] join(Members members, byte[][] converted) {
+        ByteArrayBuilder out = OUT.get();
+        out.reset();
         for (int i = 0; i < slots.length; i++) {
             out.write(labels[i]);
             if (slots[i].getter() instanceof Copy copy) {
                 members.copyValue(copy.index(), out);
             } else {
-                out.write(Values.json(forms[i], slots[i].getter().get(originals, onInvalid)));
+                out.write(converted[i]);
             }
         }
         out.write('}');
-        return output.fromJson(out.toByteArray());
-    }
-
-    private @Nullable Object[] readNeeded(Members members) {
-        List<Field> fields = input.schema().fields();
-        @Nullable Object[] originals = new Object[fields.size()];
-        if (needed.length > 0) {
-            ByteArrayBuilder out = new ByteArrayBuilder(ROOM);
-            for (int index : needed) {
-                members.copyMember(out.size() == 0 ? '{' : ',', index, out);
-            }
-            out.write('}');
-            Row part = input.fromJson(out.toByteArray());
-            for (int index : needed) {
-                originals[index] = part.get(fields.get(index));
-            }
-        }
-        return originals;
+        return out.toByteArray();
     }
 }

@@ -41,11 +41,8 @@ final class Values {
     }
 
     static byte[] json(Form form, @Nullable Object value) {
-        JsonBuffer buffer = BUFFER.get();
         try {
-            buffer.start();
-            form.write(value, buffer);
-            return buffer.take();
+            return form.toJson(value, BUFFER.get());
         } catch (IOException e) {
             throw new InvalidRowException("holds JSON that is not valid");
         }
