@@ -23,7 +23,8 @@ import java.util.stream.Collectors;
 final class VerifyStage {
     private static final int PLANTED = 100;
     private static final int ROUNDS = 10;
-    private static final int COMMITS_PER_SECOND = 100;
+    private static final int COMMITS_PER_SECOND = 10;
+    private static final int ROWS_PER_COMMIT = 10;
 
     private final Rig rig;
     private final Dataset shop;
@@ -42,6 +43,7 @@ final class VerifyStage {
                 return shop.rows();
             });
             route.waiting().until("the index is searchable", () -> route.index().count() == shop.rows());
+            System.err.printf(Locale.ROOT, "verify, load: %.1f s%n", load.seconds());
             Set<String> planted = plant(route);
             FutureTask<Boolean> writer = new FutureTask<>(this::write);
             new Thread(writer, "writer").start();
@@ -89,7 +91,10 @@ final class VerifyStage {
         return planted;
     }
 
-    /** Each commit changes one hot row, and updates or deletes a random one. */
+    /**
+     * Each commit changes one hot row, and updates or deletes random ones. Commits are few, since each costs
+     * all four servers a round trip on the cores that verify runs on.
+     */
     private boolean write() throws SQLException, InterruptedException {
         Random random = new Random(1);
         try (Connection connection = shop.database().connect();
@@ -98,8 +103,10 @@ final class VerifyStage {
             connection.setAutoCommit(false);
             for (long due = System.nanoTime(); writing; due += TimeUnit.SECONDS.toNanos(1) / COMMITS_PER_SECOND) {
                 TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
-                String change = random.nextInt(10) == 0 ? "DELETE FROM orders" : "UPDATE orders SET qty = qty + 1";
-                statement.execute(change + " WHERE id = " + (3 + 2 * random.nextInt(shop.rows() / 2 - 1)));
+                for (int i = 0; i < ROWS_PER_COMMIT; i++) {
+                    String change = random.nextInt(10) == 0 ? "DELETE FROM orders" : "UPDATE orders SET qty = qty + 1";
+                    statement.execute(change + " WHERE id = " + (3 + 2 * random.nextInt(shop.rows() / 2 - 1)));
+                }
                 statement.execute("UPDATE orders SET customer_id = customer_id + 1 WHERE id = 1");
                 connection.commit();
             }

@@ -18,15 +18,16 @@ class DriftMetricsTest {
     void servesTheLastResultOnLoopbackAndKeepsItThroughAFailure() throws IOException {
         try (DriftMetrics metrics = new DriftMetrics(" 0 ")) {
             assertThat(metrics.url()).startsWith("http://127.0.0.1:");
-            assertThat(scrape(metrics)).doesNotContain("millrace_verify");
+            assertThat(scrape(metrics.url())).doesNotContain("millrace_verify");
 
             Summary.Table table = new Summary.Table(9, Map.of(Kind.STALE, 2L));
             metrics.publish(new Summary(Map.of("a.\"b", table), null, List.of("stopped"), Map.of(), List.of()));
             String drift = "millrace_verify_differences{kind=\"stale\",table=\"a.\\\"b\"} 2";
-            assertThat(scrape(metrics)).contains(drift, "\nmillrace_verify_caught_up 0", "\nmillrace_verify_failed 0");
+            assertThat(scrape(metrics.url()))
+                    .contains(drift, "\nmillrace_verify_caught_up 0", "\nmillrace_verify_failed 0");
 
             metrics.publishFailure();
-            assertThat(scrape(metrics)).contains(drift, "\nmillrace_verify_failed 1");
+            assertThat(scrape(metrics.url())).contains(drift, "\nmillrace_verify_failed 1");
         }
     }
 
@@ -35,9 +36,9 @@ class DriftMetricsTest {
         assertThatThrownBy(() -> new DriftMetrics("70000")).hasMessageContaining("--metrics takes a port");
     }
 
-    private static String scrape(DriftMetrics metrics) throws IOException {
+    static String scrape(String url) throws IOException {
         try (InputStream text =
-                URI.create(metrics.url()).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
+                URI.create(url).toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             return new String(text.readAllBytes(), UTF_8);
         }
     }

@@ -1,9 +1,15 @@
 package dev.millrace.cli.verify;
 
+import static dev.millrace.testbed.TestbedException.attempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.Cli;
+import dev.millrace.cli.Millrace;
+import dev.millrace.testbed.Wait;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -208,6 +214,35 @@ class VerifyIT {
                             line.run("repair", "--json").expect(0).json().path("found")))
                     .containsExactlyInAnyOrder("stale all/view:1 twice", "missing all/t:2");
             assertThat(line.count("$N-all")).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void keepsVerifyingAndPublishesTheDrift() {
+        StringWriter printed = new StringWriter();
+        try (Line line =
+                new Line("vdrift", "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1);").start(1)) {
+            PrintWriter out = new PrintWriter(printed);
+            String url = line.stack.worker().url();
+            Thread command = new Thread(() -> Millrace.execute(
+                    out, out, "verify", "--every", "1s", "--metrics", "0", "--connect", url, "vdrift-sink"));
+            command.start();
+            Wait wait = Wait.upTo(Duration.ofMinutes(3));
+            try {
+                wait.until("a first result", () -> printed.toString().contains("no differences"));
+                String metrics =
+                        printed.toString().lines().findFirst().orElseThrow().replace("Metrics are at ", "");
+                line.unlogged("INSERT INTO t VALUES (2)");
+                wait.until(
+                        "the drift shows",
+                        () -> attempt("scrape", () -> DriftMetricsTest.scrape(metrics))
+                                .contains("millrace_verify_differences{kind=\"missing\",table=\"vdrift.vdrift.t\"} 1"));
+            } finally {
+                wait.until("the command ends", () -> {
+                    command.interrupt();
+                    return !command.isAlive();
+                });
+            }
         }
     }
 
