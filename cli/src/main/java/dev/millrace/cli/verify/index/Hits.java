@@ -21,6 +21,7 @@ final class Hits {
     private final JsonCursor in;
     private final List<@Nullable Hit> hits = new ArrayList<>();
     private String scrollId = "";
+    private long total;
     private boolean listed;
 
     Hits(byte[] reply) throws IOException {
@@ -34,6 +35,11 @@ final class Hits {
         return hits;
     }
 
+    /** How many hits all pages of a scroll have together. */
+    long total() {
+        return total;
+    }
+
     String scrollId() {
         return scrollId;
     }
@@ -42,6 +48,7 @@ final class Hits {
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
             switch (in.name()) {
                 case "_scroll_id" -> scrollId = in.string();
+                case "total" -> total = tree().path("value").asLong();
                 case "timed_out" -> requireWhole(!tree().asBoolean());
                 case "_shards" -> {
                     JsonNode shards = tree();

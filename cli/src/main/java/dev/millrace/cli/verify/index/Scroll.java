@@ -35,10 +35,15 @@ public final class Scroll implements AutoCloseable {
     }
 
     public void forEachPage(Consumer<List<Hit>> action) {
+        long left = page.total();
         while (true) {
             action.accept(page.all().stream().map(Objects::requireNonNull).toList());
-            if (page.all().size() < pageSize) {
+            left -= page.all().size();
+            if (left <= 0) {
                 return;
+            } else if (page.all().isEmpty()) {
+                // A request that the client or a proxy has repeated takes a page with it.
+                throw new Failure("A page of documents was lost on its way from the cluster. Try again.");
             }
             page = fetch(PATH, Map.of(), Map.of("scroll", KEEP_ALIVE, "scroll_id", page.scrollId()));
         }
