@@ -45,6 +45,12 @@ public final class Row extends Struct {
         this.length = 0;
     }
 
+    /** For values that cannot change unseen, and their JSON. */
+    Row(RowType type, byte[] json, @Nullable Object[] values) {
+        this(type, json, 0, json.length);
+        this.values = values;
+    }
+
     /** A field of any struct. Unlike {@link Struct#get}, it never puts a default in place of a real NULL. */
     public static @Nullable Object valueOf(Struct struct, Field field) {
         if (struct instanceof Row row) {

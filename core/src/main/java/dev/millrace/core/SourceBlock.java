@@ -27,6 +27,7 @@ public final class SourceBlock {
     private static final RowType TYPE = new RowType(SCHEMA);
     private static final int MAX_DIGITS = 20;
 
+    private final @Nullable Object[] values;
     private final byte[] text;
     private final int seqAt;
 
@@ -35,22 +36,20 @@ public final class SourceBlock {
     }
 
     public SourceBlock(String connector, Origin origin, long run, Moment moment, JsonBuffer buffer) {
+        values = new Object[] {
+            connector,
+            origin.name(),
+            origin.db(),
+            origin.table(),
+            moment.millis(),
+            moment.gtid(),
+            moment.file(),
+            moment.file() == null ? null : moment.position(),
+            run,
+            0L
+        };
         try {
-            buffer.start();
-            TYPE.write(
-                    TYPE.fromValues(
-                            connector,
-                            origin.name(),
-                            origin.db(),
-                            origin.table(),
-                            moment.millis(),
-                            moment.gtid(),
-                            moment.file(),
-                            moment.file() == null ? null : moment.position(),
-                            run,
-                            0L),
-                    buffer);
-            byte[] withZero = buffer.take();
+            byte[] withZero = TYPE.toJson(TYPE.fromValues(values), buffer);
             seqAt = withZero.length - "0}".length();
             text = Arrays.copyOf(withZero, withZero.length + MAX_DIGITS);
         } catch (IOException e) {
@@ -61,7 +60,10 @@ public final class SourceBlock {
     public Row with(long seq) {
         int end = NumberOutput.outputLong(seq, text, seqAt);
         text[end] = '}';
-        return TYPE.fromJson(Arrays.copyOf(text, end + 1));
+        // With its values too, since any transform that is limited to some tables asks for them.
+        @Nullable Object[] own = values.clone();
+        own[own.length - 1] = seq;
+        return new Row(TYPE, Arrays.copyOf(text, end + 1), own);
     }
 
     /** When a change was committed or a row was read, and for a change its place in the log. */
