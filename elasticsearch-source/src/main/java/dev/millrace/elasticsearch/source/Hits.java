@@ -25,6 +25,8 @@ final class Hits {
     static final String ID = "_id";
     static final String ROUTING = "_routing";
 
+    private static final String SCROLL_ID = "_scroll_id";
+
     private final int bytes;
     private final JsonBuffer buffer = new JsonBuffer();
     private final List<Change> documents = new ArrayList<>();
@@ -36,10 +38,14 @@ final class Hits {
 
     private Hits(byte[] reply, int length) throws IOException {
         bytes = length;
+        boolean scrolls = false;
         JsonCursor in = new JsonCursor(reply, 0, length);
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
             switch (in.name()) {
-                case "timed_out", "terminated_early" -> cutShort |= in.decode(JsonParser::getBooleanValue);
+                case SCROLL_ID -> scrolls = !in.string().isEmpty();
+                case "timed_out" -> cutShort |= in.decode(JsonParser::getBooleanValue);
+                // Elasticsearch 7 says so of a scroll's full page. A scroll's hits are counted instead.
+                case "terminated_early" -> cutShort |= in.decode(JsonParser::getBooleanValue) && !scrolls;
                 case "_shards" -> shards = in.decode(Json.MAPPER::readTree);
                 case "hits" -> readHits(in);
                 default -> in.skip();
@@ -70,7 +76,7 @@ final class Hits {
     static String scrollId(RawReply reply, String index) {
         JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
         try {
-            in.require(in.enter('{', '}') && in.name().equals("_scroll_id"));
+            in.require(in.enter('{', '}') && in.name().equals(SCROLL_ID));
             return in.string();
         } catch (IOException e) {
             throw unreadable(index);

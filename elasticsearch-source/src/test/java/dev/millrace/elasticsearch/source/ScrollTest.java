@@ -23,7 +23,7 @@ class ScrollTest {
         server.createContext("/", exchange -> {
             exchange.sendResponseHeaders(200, 0);
             exchange.getResponseBody().write("""
-                    {"_scroll_id": "s", "_shards": {"total": 1, "successful": 1},
+                    {"_scroll_id": "s", "terminated_early": true, "_shards": {"total": 1, "successful": 1},
                      "hits": {"total": {"value": 3}, "hits": [%s]}}""".formatted(pages.next()).getBytes(UTF_8));
             exchange.close();
         });
