@@ -66,12 +66,9 @@ record KafkaStages(Rig rig) {
     }
 
     static Result load(Run run, Worker worker, Map<String, String> settings, TopicSet topics, int rows) {
-        return load(run, worker, settings, topics.create().gauge(rows), rows);
-    }
-
-    static Result load(Run run, Worker worker, Map<String, String> settings, Run.Gauge gauge, int rows) {
         Connector connector = worker.connector(run.name());
-        Result result = run.time(() -> connector.start(settings), gauge, rows, connector);
+        Result result =
+                run.time(() -> connector.start(settings), topics.create().gauge(rows), rows, connector);
         Connectors.remove(connector);
         return result;
     }

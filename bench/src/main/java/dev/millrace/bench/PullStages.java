@@ -42,7 +42,6 @@ record PullStages(Rig rig) {
             rig.search().request("POST", "/" + index + "/_refresh");
             Map<String, String> settings = Project.exampleSearchSource(rig.search(), "copy", index);
             TopicSet copy = new TopicSet(rig, List.of("copy." + index), 1);
-            // The source reads a part again if a search gives only some of its hits, so it may repeat a few.
             String work = "an index into Kafka";
             new Race(rig)
                     .run(List.of(
@@ -50,12 +49,7 @@ record PullStages(Rig rig) {
                                     work,
                                     MILLRACE.source(),
                                     MILLRACE,
-                                    run -> KafkaStages.load(
-                                            run,
-                                            rig.smallWorker(),
-                                            settings,
-                                            copy.create().gauge(shop.rows(), shop.rows() / 10),
-                                            shop.rows())),
+                                    run -> KafkaStages.load(run, rig.smallWorker(), settings, copy, shop.rows())),
                             new Race.Entry(
                                     work,
                                     "a bare scroll",

@@ -50,11 +50,6 @@ record TopicSet(Rig rig, List<String> names, int partitions) {
 
     /** Complete once exactly this many more changes are there, not counting tombstones and markers. */
     Run.Gauge gauge(long changes) {
-        return gauge(changes, 0);
-    }
-
-    /** The same for a source that may send some of them twice. */
-    Run.Gauge gauge(long changes, long mostRepeats) {
         Map<TopicPartition, Long> starts = ends();
         return new Run.Gauge() {
             @Override
@@ -65,10 +60,10 @@ record TopicSet(Rig rig, List<String> names, int partitions) {
             @Override
             public boolean isComplete() {
                 long found = progress() < changes ? 0 : changesFrom(starts);
-                if (found > changes + mostRepeats) {
+                if (found > changes) {
                     throw new TestbedException("%d change records were written, not %d".formatted(found, changes));
                 }
-                return found >= changes;
+                return found == changes;
             }
 
             /** Asking about many topics costs the broker more. */
