@@ -37,7 +37,7 @@ record KafkaStages(Rig rig) {
     }
 
     void onSmallHeap() {
-        both(new Setup("Millrace on 256 MB", MILLRACE, rig::smallWorker, Map.of()), MILLRACE);
+        both(smallHeap(), MILLRACE);
     }
 
     /** Counted in table rows: an order, its customer and five items for each document. */
@@ -61,7 +61,15 @@ record KafkaStages(Rig rig) {
                         Report.times(ratio) + " the time");
     }
 
-    Race.Entry plainLoad() {
+    Race.Entry loadOnSmallHeap() {
+        return load(LOAD, rig.shop(), smallHeap());
+    }
+
+    private Setup smallHeap() {
+        return new Setup("Millrace on 256 MB", MILLRACE, rig::smallWorker, Map.of());
+    }
+
+    private Race.Entry plainLoad() {
         return load(LOAD, rig.shop(), usual(rig.shop(), MILLRACE));
     }
 

@@ -25,7 +25,7 @@ record PullStages(Rig rig) {
                 MILLRACE.source(),
                 MILLRACE,
                 run -> KafkaStages.load(run, rig.smallWorker(), settings, shop.topics("orders"), shop.rows()));
-        new Race(rig).run(List.of(polling, new KafkaStages(rig).plainLoad()));
+        new Race(rig).run(List.of(polling, new KafkaStages(rig).loadOnSmallHeap()));
         idle("tenth", shop.rows() / 10);
         idle("orders", shop.rows());
     }
