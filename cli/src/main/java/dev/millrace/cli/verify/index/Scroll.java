@@ -2,6 +2,7 @@ package dev.millrace.cli.verify.index;
 
 import static dev.millrace.elasticsearch.SearchClient.path;
 
+import dev.millrace.cli.console.Failure;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
