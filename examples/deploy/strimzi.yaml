@@ -87,5 +87,6 @@ spec:
     header.converter: org.apache.kafka.connect.storage.StringConverter
     consumer.override.isolation.level: read_committed
     consumer.override.fetch.max.bytes: 8388608
+    consumer.override.max.partition.fetch.bytes: 262144
     consumer.override.metadata.max.age.ms: 2000
     producer.override.max.request.size: 25165824

@@ -33,7 +33,7 @@ class PollingIT extends WithEachDatabase {
                 Connection late = database.connect();
                 Statement held = late.createStatement()) {
             shop.start();
-            shop.mirror("t");
+            shop.awaitLoad("t");
             late.setAutoCommit(false);
             held.execute("INSERT INTO " + shop.name + ".t VALUES (1, 1, NOW() - INTERVAL 5 SECOND)");
             shop.sql("INSERT INTO t VALUES (2, 2, NOW())");

@@ -74,6 +74,11 @@ final class Shop implements AutoCloseable {
         return byTable.getOrDefault(name + "." + table, 0L);
     }
 
+    /** A row that the load's pass meets before a poll does is sent by both. */
+    void awaitLoad(String table) {
+        source.pollUntil("the load has ended", () -> count(metrics().getPasses(), table) > 0);
+    }
+
     /** Waits for three more polls, and returns what was sent since the last call. */
     List<String> rest(String table) {
         long polls = count(metrics().getPolls(), table);
