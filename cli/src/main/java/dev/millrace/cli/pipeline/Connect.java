@@ -169,7 +169,7 @@ public final class Connect implements AutoCloseable {
     private static boolean isBusy(Reply reply) {
         String message = reply.body().path("message").asText();
         return (reply.status() == 409 && !message.contains("already exists"))
-                || (reply.status() == 500 && message.matches("(?s).*(timed out|forward|zombie).*"));
+                || (reply.status() == 500 && message.matches("(?s).*(rebalance|timed out|forward|zombie).*"));
     }
 
     private JsonNode require(Reply reply) {

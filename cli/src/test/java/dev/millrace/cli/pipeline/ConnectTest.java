@@ -48,12 +48,13 @@ class ConnectTest {
     @Test
     void logsInEscapesNamesAndWaitsOutARebalance() {
         answers.add(Map.entry(409, "{\"error_code\": 409, \"message\": \"a rebalance is expected\"}"));
+        answers.add(Map.entry(500, "{\"error_code\": 500, \"message\": \"a rebalance is expected\"}"));
         answers.add(Map.entry(200, "{\"a\": \"1\"}"));
         try (Connect connect = ConnectOptions.open(
                 Map.of("connection.url", url + "/kc/", "connection.username", "u", "connection.password", "p"))) {
             assertThat(connect.connector("a/b ?").orElseThrow().text("a")).isEqualTo("1");
         }
-        assertThat(requests).hasSize(2).containsOnly("/kc/connectors/a%2Fb%20%3F/config Basic dTpw");
+        assertThat(requests).hasSize(3).containsOnly("/kc/connectors/a%2Fb%20%3F/config Basic dTpw");
     }
 
     @Test
