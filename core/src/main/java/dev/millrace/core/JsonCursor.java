@@ -110,7 +110,7 @@ public final class JsonCursor {
     }
 
     /** It stops before a fraction or an exponent, so that whatever is expected next fails. */
-    long integer() throws IOException {
+    public long integer() throws IOException {
         boolean negative = take('-');
         int from = at;
         long magnitude = 0;

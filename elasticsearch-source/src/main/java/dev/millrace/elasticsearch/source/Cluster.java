@@ -40,9 +40,9 @@ record Cluster(SearchClient client) implements AutoCloseable {
     }
 
     /** Empty if the reply is longer than {@code maxBytes}. */
-    Optional<Hits> search(String index, int shard, Object body, int maxBytes) {
+    Optional<Found> search(String index, int shard, Object body, int maxBytes) {
         return fetch("search " + index, path(index, "_search"), onShard(shard), body, maxBytes, byte[]::new)
-                .map(reply -> Hits.parse(reply, index));
+                .map(reply -> Found.in(reply, index));
     }
 
     Optional<RawReply> beginScroll(String index, int shard, Object body, int maxBytes) {

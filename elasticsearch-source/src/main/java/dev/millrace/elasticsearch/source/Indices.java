@@ -67,7 +67,7 @@ final class Indices implements Upstream {
         return new Feed(
                 new Origin(prefix, "", index),
                 Topics.of(prefix, index, index.replaceAll("[^\\w.-]", "_"), index.hashCode()),
-                key -> key.field(Hits.ID, Schema.OPTIONAL_STRING_SCHEMA)
-                        .field(Hits.ROUTING, Schema.OPTIONAL_STRING_SCHEMA));
+                key -> key.field(Found.ID, Schema.OPTIONAL_STRING_SCHEMA)
+                        .field(Found.ROUTING, Schema.OPTIONAL_STRING_SCHEMA));
     }
 }

@@ -44,12 +44,12 @@ final class Scroll implements AutoCloseable {
         RawReply reply = ReadAhead.await(pending)
                 .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones."));
         String index = searches.index().name();
-        id = Hits.scrollId(reply, index);
+        id = Found.scrollId(reply, index);
         boolean moreIsCertain = found + pageSize < total;
         if (moreIsCertain) {
             askForMore();
         }
-        Hits hits = Hits.parse(reply, index);
+        Found hits = Found.in(reply, index);
         spare = reply.body();
         List<Change> documents = searches.documentsOf(hits);
         if (total < 0) {

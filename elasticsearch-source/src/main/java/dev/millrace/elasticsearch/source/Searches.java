@@ -67,7 +67,7 @@ final class Searches {
         while (true) {
             int size = size(maxRows);
             body.put("size", size);
-            Optional<Hits> hits =
+            Optional<Found> hits =
                     cluster.search(index.name(), shard, body, size == 1 ? MAX_DOCUMENT_BYTES : pageBytes * TOLERANCE);
             if (hits.isPresent()) {
                 List<Change> documents = documentsOf(hits.get());
@@ -99,7 +99,7 @@ final class Searches {
     }
 
     /** It also learns from them how many fit in a page. */
-    List<Change> documentsOf(Hits hits) {
+    List<Change> documentsOf(Found hits) {
         List<Change> documents = hits.documents();
         if (documents.stream().anyMatch(document -> document.after() == null)) {
             throw new RefusedException(

@@ -65,7 +65,7 @@ public final class Index implements AutoCloseable {
         for (int done = 0; done < places.size(); ) {
             List<Address> asked = places.subList(done, Math.min(places.size(), done + count));
             Object body = Map.of("docs", asked.stream().map(Index::reference).toList());
-            Optional<Hits> reply = fetch("/_mget", parameters, body, asked.size());
+            Optional<Page> reply = fetch("/_mget", parameters, body, asked.size());
             if (reply.isEmpty()) {
                 count = Math.max(1, asked.size() / 4);
                 continue;
@@ -112,7 +112,7 @@ public final class Index implements AutoCloseable {
     }
 
     /** Empty if so many documents are too much for one reply. */
-    Optional<Hits> fetch(String path, Map<String, String> parameters, Object body, int documents) {
+    Optional<Page> fetch(String path, Map<String, String> parameters, Object body, int documents) {
         try {
             Optional<RawReply> reply =
                     client.fetch(path, parameters, body, documents == 1 ? MAX_DOCUMENT_BYTES : MAX_REPLY_BYTES);
@@ -123,7 +123,7 @@ public final class Index implements AutoCloseable {
             } else if (!reply.get().ok()) {
                 throw refusal(path, reply.get().parsed());
             }
-            return Optional.of(new Hits(reply.get().body()));
+            return Optional.of(Page.of(reply.get()));
         } catch (IOException e) {
             throw silence(e);
         }

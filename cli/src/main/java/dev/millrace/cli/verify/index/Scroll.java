@@ -18,7 +18,7 @@ public final class Scroll implements AutoCloseable {
 
     private final Index index;
     private final int pageSize;
-    private Hits page;
+    private Page page;
 
     /** A scroll cannot give a page again, so the caller must begin anew with smaller ones. */
     public static final class PageTooLargeException extends RuntimeException {
@@ -57,7 +57,7 @@ public final class Scroll implements AutoCloseable {
         }
     }
 
-    private Hits fetch(String path, Map<String, String> parameters, Object body) {
+    private Page fetch(String path, Map<String, String> parameters, Object body) {
         return index.fetch(path, parameters, body, pageSize).orElseThrow(PageTooLargeException::new);
     }
 }

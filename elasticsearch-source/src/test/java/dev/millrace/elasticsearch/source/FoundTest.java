@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class HitsTest {
+class FoundTest {
     private static final String REPLY =
             "{\"took\":1,\"timed_out\":false,\"_shards\":{\"total\":1,\"successful\":1,\"failed\":0},"
                     + "\"hits\":{\"max_score\":null,\"hits\":[%s]}}";
@@ -34,7 +34,7 @@ class HitsTest {
                     .map(source -> HIT.formatted(source, source.length()))
                     .collect(Collectors.joining(","));
 
-            Hits read = parse(REPLY.formatted(hits).getBytes(UTF_8));
+            Found read = parse(REPLY.formatted(hits).getBytes(UTF_8));
 
             assertThat(read.documents())
                     .as("seed %d", seed)
@@ -94,9 +94,9 @@ class HitsTest {
     }
 
     /** What lies past a reply's length is left over from an earlier one. */
-    private static Hits parse(byte[] reply) {
+    private static Found parse(byte[] reply) {
         byte[] roomy = Arrays.copyOf(reply, reply.length + 4);
         Arrays.fill(roomy, reply.length, roomy.length, (byte) '}');
-        return Hits.parse(new RawReply(200, roomy, reply.length), "i");
+        return Found.in(new RawReply(200, roomy, reply.length), "i");
     }
 }

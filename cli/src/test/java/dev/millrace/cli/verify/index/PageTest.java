@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.cli.console.Failure;
+import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.sink.flow.Address;
 import java.io.IOException;
 import java.util.Objects;
@@ -13,7 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class HitsTest {
+class PageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {'a':1,'_origin':{'seq':1}}          | {'a':1
@@ -31,11 +32,17 @@ class HitsTest {
 
     @Test
     void keepsThePlacesOfDocumentsThatAreAbsent() throws IOException {
-        Hits hits = hits("{'docs':[{'_id':'1','found':false},{'error':{'type':'index_not_found_exception'}},"
+        Page hits = hits("{'docs':[{'_id':'1','found':false},{'_id':'2','error':{'type':'index_not_found_exception'}},"
                 + "{'_index':'i','_id':'3','_routing':'r','_version':9000000000000000000,'_source':{}}]}");
         assertThat(hits.all())
                 .extracting(hit -> hit == null ? null : hit.address())
                 .containsExactly(null, null, new Address("i", "3", "r"));
+    }
+
+    @Test
+    void readsADocumentThatSomeoneWroteWithComments() throws IOException {
+        Page page = hits("{'docs':[{'_index':'i','_id':'1','_version':2,'_source':{'a':1 /* mended */}}]}");
+        assertThat(Objects.requireNonNull(page.all().get(0)).source()).hasToString("{\"a\":1}");
     }
 
     @ParameterizedTest
@@ -43,7 +50,7 @@ class HitsTest {
             strings = {
                 "{'timed_out':true,'hits':{'hits':[]}}",
                 "{'_shards':{'total':2,'successful':1},'hits':{'hits':[]}}",
-                "{'docs':[{'error':{'type':'no_shard_available_action_exception'}}]}",
+                "{'docs':[{'_id':'2','error':{'type':'no_shard_available_action_exception'}}]}",
                 "{'hits':{'hits':[{'_id':'1'",
                 "{}"
             })
@@ -51,7 +58,8 @@ class HitsTest {
         assertThatThrownBy(() -> hits(reply)).isInstanceOfAny(Failure.class, IOException.class);
     }
 
-    private static Hits hits(String reply) throws IOException {
-        return new Hits(reply.replace('\'', '"').getBytes(UTF_8));
+    private static Page hits(String reply) throws IOException {
+        byte[] body = reply.replace('\'', '"').getBytes(UTF_8);
+        return Page.of(new RawReply(200, body, body.length));
     }
 }
