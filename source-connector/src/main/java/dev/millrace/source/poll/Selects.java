@@ -13,7 +13,9 @@ import dev.millrace.pull.TrackedRows;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Chunk;
 import dev.millrace.source.table.Image;
+import dev.millrace.source.table.Lookup;
 import dev.millrace.source.table.Rowset;
+import dev.millrace.source.table.RowsetReader;
 import dev.millrace.source.table.TrackedTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,6 +33,7 @@ final class Selects implements TrackedRows {
     private final TrackedTable tracked;
     private final TableId id;
     private final int pageBytes;
+    private final boolean cutsGroups;
 
     Selects(Link link, Polled polled, int pageBytes) {
         this.link = link;
@@ -38,6 +41,7 @@ final class Selects implements TrackedRows {
         this.pageBytes = pageBytes;
         tracked = polled.tracked();
         id = polled.table().id();
+        cutsGroups = polled.statement() != null && polled.statement().cutsGroups();
     }
 
     @Override
@@ -52,8 +56,16 @@ final class Selects implements TrackedRows {
         String after = place == null ? null : place.cursor();
         Chunk chunk =
                 select(place, (connection, from) -> tracked.byColumn(connection, from, after, maxRows, pageBytes));
+        List<Image> rows = chunk.rows();
+        if (cutsGroups && place != null) {
+            Lookup whole = select(null, (connection, from) -> withWholeGroups(chunk, connection, from));
+            if (whole.keysDone() < rows.size()) {
+                return after(place, whole.keysDone());
+            }
+            rows = whole.rows();
+        }
         String end = chunk.cursor();
-        return new Page(changes(chunk), end == null ? null : place(end), chunk.last());
+        return new Page(changes(rows), end == null ? null : place(end), chunk.last());
     }
 
     Chunk byKey(@Nullable String after, int maxRows) {
@@ -72,11 +84,11 @@ final class Selects implements TrackedRows {
         }
     }
 
-    List<Change> changes(Chunk chunk) {
+    List<Change> changes(List<Image> rows) {
         if (polled.statement() != null) {
-            requireDistinctKeys(chunk.rows());
+            requireDistinctKeys(rows);
         }
-        return chunk.rows().stream()
+        return rows.stream()
                 .map(row -> new Change(Op.READ, Objects.requireNonNull(row.key()), null, row.json()))
                 .toList();
     }
@@ -125,6 +137,15 @@ final class Selects implements TrackedRows {
                     connection,
                     statement.rowset(polled.scale().lastValueBelow(lowest == null ? null : lowest.value())));
         });
+    }
+
+    /** The chunk says which groups have changed, but was summed up over their changed rows only. */
+    private Lookup withWholeGroups(Chunk chunk, Connection connection, Rowset from) throws SQLException {
+        requireDistinctKeys(chunk.rows());
+        List<Key> keys = chunk.rows().stream()
+                .map(row -> Objects.requireNonNull(row.key()))
+                .toList();
+        return new RowsetReader(connection, polled.table(), from).byKeys(keys, pageBytes);
     }
 
     private void requireDistinctKeys(List<Image> rows) {

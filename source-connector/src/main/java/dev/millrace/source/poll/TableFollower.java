@@ -72,7 +72,8 @@ final class TableFollower implements Follower {
     public Step pass(int maxRows) {
         Chunk chunk = selects.byKey(passCursor, maxRows);
         passCursor = chunk.last() ? null : chunk.cursor();
-        return new Step(window.newsOfPass(selects.changes(chunk)), chunk.rows().size(), chunk.last());
+        return new Step(
+                window.newsOfPass(selects.changes(chunk.rows())), chunk.rows().size(), chunk.last());
     }
 
     @Override

@@ -78,6 +78,10 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         return Rowset.ofQuery(query.sql(), values(lastValue));
     }
 
+    boolean cutsGroups() {
+        return query.cutsGroupsBy(LAST_VALUE);
+    }
+
     List<@Nullable Object> values(Object lastValue) {
         List<@Nullable Object> values = new ArrayList<>();
         query.names()

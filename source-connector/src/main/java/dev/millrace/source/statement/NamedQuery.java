@@ -2,6 +2,7 @@ package dev.millrace.source.statement;
 
 import dev.millrace.source.statement.Token.Kind;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -73,6 +74,19 @@ public record NamedQuery(String sql, List<String> names) {
             compares = false;
         }
         return columns;
+    }
+
+    /** Whether the rows that a condition on this parameter leaves out could be missing from a group or a window. */
+    public boolean cutsGroupsBy(String parameter) {
+        Tokenizer tokens = new Tokenizer(sql, 0);
+        Iterator<String> marks = names.iterator();
+        boolean filters = false;
+        boolean groups = false;
+        for (Token token = tokens.next(); token.kind() != Kind.END; token = tokens.next()) {
+            filters |= token.key().equals("?") && marks.next().equalsIgnoreCase(parameter);
+            groups |= token.key().equals("OVER") || (filters && token.key().equals("GROUP"));
+        }
+        return filters && groups;
     }
 
     private static void require(boolean condition, String otherwise) {

@@ -26,11 +26,6 @@ import org.jspecify.annotations.Nullable;
  * one thread.
  */
 public final class RowReader {
-    /** Few enough that the server plans them as ranges of an index. */
-    private static final int KEYS_PER_QUERY = 500;
-    /** As SQL these take up to eight times as much, and MySQL 5.7 accepts 4 MB. */
-    private static final int KEY_BYTES_PER_QUERY = 100_000;
-
     /** A layout may go and come back between a refusal and its check, as when a dump is restored. */
     private static final int ATTEMPTS = 3;
 
@@ -61,7 +56,7 @@ public final class RowReader {
 
     /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */
     public Lookup byKeys(Table table, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
-        return checked(List.of(table), () -> lookUp(table, keys, maxBytes));
+        return checked(List.of(table), () -> reader(table).byKeys(keys, maxBytes));
     }
 
     /** The keys under {@code wanted} of up to {@code limit} rows whose key under {@code by} is among the values. */
@@ -71,8 +66,8 @@ public final class RowReader {
         List<Key> found = new ArrayList<>();
         List<Key> left = List.copyOf(values);
         while (!left.isEmpty() && found.size() < limit) {
-            List<Key> batch = batch(left, KEYS_PER_QUERY);
-            String sql = select(selection, by, batch) + " LIMIT " + (limit - found.size());
+            List<Key> batch = RowsetReader.batch(left, RowsetReader.KEYS_PER_QUERY);
+            String sql = reader(by).select(selection, batch) + " LIMIT " + (limit - found.size());
             selection.forEach(connection, sql, row -> found.add(new Key(key.get())));
             left = left.subList(batch.size(), left.size());
         }
@@ -88,7 +83,7 @@ public final class RowReader {
         Supplier<Image> image = selection.addImage(chain.steps().get(last).table(), Chain.alias(last));
         boolean[] wanted = {true};
         for (List<Key> left = from; !left.isEmpty() && wanted[0]; ) {
-            List<Key> batch = batch(left, KEYS_PER_QUERY);
+            List<Key> batch = RowsetReader.batch(left, RowsetReader.KEYS_PER_QUERY);
             selection.forEach(connection, chain.sql(selection.list(), batch), row -> {
                 wanted[0] = wantsMore.test(new Key(owner.get()), image.get());
                 return wanted[0];
@@ -98,40 +93,8 @@ public final class RowReader {
         return wanted[0];
     }
 
-    private Lookup lookUp(Table table, List<Key> keys, long maxBytes) throws SQLException {
-        Selection selection = new Selection(out);
-        Supplier<Image> image = selection.addImage(table);
-        Haul haul = new Haul(maxBytes);
-        int done = 0;
-        for (int count = 1; count > 0 && done < keys.size(); ) {
-            List<Key> batch = batch(keys.subList(done, keys.size()), count);
-            int before = haul.rows().size();
-            boolean single = batch.size() == 1;
-            selection.forEach(connection, select(selection, table, batch), row -> haul.add(image.get()) || single);
-            if (haul.isFull() && !single) {
-                haul.cutTo(before); // There is no telling which of these keys are done.
-                count = batch.size() / 2;
-            } else {
-                done += batch.size();
-                count = haul.room(done);
-            }
-        }
-        return new Lookup(haul.rows(), done);
-    }
-
-    private static List<Key> batch(List<Key> keys, int most) {
-        int count = 0;
-        for (long bytes = 0;
-                count < Math.min(keys.size(), Math.min(most, KEYS_PER_QUERY)) && bytes < KEY_BYTES_PER_QUERY;
-                count++) {
-            bytes += keys.get(count).json().length;
-        }
-        return keys.subList(0, count);
-    }
-
-    private static String select(Selection selection, Table by, List<Key> keys) {
-        return "SELECT " + selection.list() + " FROM " + by.id().quoted() + " WHERE "
-                + new Conditions(by.id(), by.key()).anyOf(keys);
+    private RowsetReader reader(Table table) {
+        return new RowsetReader(connection, table, Rowset.of(table.id()), out);
     }
 
     /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */

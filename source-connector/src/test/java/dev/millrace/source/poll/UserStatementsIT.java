@@ -70,6 +70,25 @@ class UserStatementsIT extends WithEachDatabase {
         }
     }
 
+    @Test
+    void aGroupIsWholeAlthoughTheLastValueFiltersItsRows() {
+        try (Shop shop = new Shop(
+                database,
+                PollingIT.STAMPED + "INSERT INTO t SELECT n, n % 3, FROM_UNIXTIME(n * 1000) FROM " + numbers(9))) {
+            shop.source.set(
+                    "table.include.list", "", "statement.name", shop.name + ".sums", "statement.key.columns", "a");
+            shop.source.set(
+                    "statement",
+                    "SELECT a, SUM(id) s, MAX(updated_at) updated_at FROM t WHERE updated_at > :sql_last_value GROUP BY a");
+            String sums = "SELECT a, JSON_OBJECT('a', a, 's', SUM(id)) FROM " + shop.name + ".t GROUP BY a";
+            shop.start();
+            shop.awaitCursor("sums", "1970");
+            shop.sql("INSERT INTO t VALUES (10, 1, NOW()), (11, 2, NOW())");
+
+            shop.source.expect("sums", Documents.selected(database, sums));
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"", " GROUP BY label, id"})
     void aStatementGivesTheValuesThatItsTableDoes(String grouping) {

@@ -66,4 +66,16 @@ class NamedQueryTest {
                 .isThrownBy(() -> NamedQuery.parse(sql))
                 .withMessageContaining(cause);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            SELECT a, MAX(u) FROM t WHERE u > :Last group by a                     | true
+            SELECT a, SUM(n) OVER (PARTITION BY a) FROM t WHERE u > :last          | true
+            SELECT a, MAX(u) FROM t WHERE a <> :other GROUP BY a HAVING MAX(u) > :last | false
+            SELECT a, SUM(n) OVER () FROM t                                        | false
+            SELECT 'GROUP' FROM t WHERE u > :last AND a <> 'GROUP BY' -- OVER      | false
+            """)
+    void knowsWhetherAParameterMayCutGroupsShort(String sql, boolean cuts) {
+        assertThat(NamedQuery.parse(sql).cutsGroupsBy("last")).isEqualTo(cuts);
+    }
 }
