@@ -62,12 +62,7 @@ public final class RunCommand implements Callable<Integer> {
             try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics());
                     EmbeddedWorker worker = new EmbeddedWorker(url, broker.address(), pluginPath);
                     Connect connect = Connect.at(worker.url())) {
-                List<Step> steps = deploy(connect, wanted);
-                output.result(Map.of("connect", url, "kafka", broker.address(), "steps", steps), out -> {
-                    steps.forEach(out::println);
-                    out.println("Connect is at " + url + " and Kafka at " + broker.address() + ". Ctrl-C stops.");
-                });
-                watch(connect, wanted, shutdown);
+                serve(connect, broker.address(), wanted, shutdown);
             } catch (Exception e) {
                 LoggerFactory.getLogger(RunCommand.class).error("The run has failed.", e);
                 output.note("millrace: " + Failure.describe(e));
@@ -87,6 +82,24 @@ public final class RunCommand implements Callable<Integer> {
         return connector.settings().containsKey("errors.deadletterqueue.topic.name")
                 ? connector.with(Map.of("errors.deadletterqueue.topic.replication.factor", "1"))
                 : connector.with(single);
+    }
+
+    private void serve(Connect connect, String kafka, List<Definition> wanted, Shutdown shutdown)
+            throws InterruptedException {
+        try {
+            List<Step> steps = deploy(connect, wanted);
+            output.result(Map.of("connect", connect.url(), "kafka", kafka, "steps", steps), out -> {
+                steps.forEach(out::println);
+                out.println("Connect is at " + connect.url() + " and Kafka at " + kafka + ". Ctrl-C stops.");
+            });
+            watch(connect, wanted, shutdown);
+        } catch (Failure e) {
+            // The REST server has a shutdown hook of its own, so a signal fails the request that is under way.
+            if (!shutdown.isRequested(WATCH)) {
+                throw e;
+            }
+        }
+        output.note("Stopping.");
     }
 
     private List<Step> deploy(Connect connect, List<Definition> wanted) {
@@ -116,7 +129,6 @@ public final class RunCommand implements Callable<Integer> {
                 }
             }
         }
-        output.note("Stopping.");
     }
 
     /** Kafka's own hook would stop the worker out of order, and its exit status would read as a finding. */

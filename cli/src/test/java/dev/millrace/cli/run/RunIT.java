@@ -30,7 +30,7 @@ class RunIT {
     Path home;
 
     @Test
-    void runsStopsAndResumes() throws IOException {
+    void resumesAfterAStopAndAfterAKill() throws IOException {
         Path unpacked = unpack(home.resolve("with space"));
         assertThat(unpacked.resolve("LICENSE")).isNotEmptyFile();
         assertThat(Pattern.compile("licenses/\\S+")
@@ -76,13 +76,19 @@ class RunIT {
         try (Running second = run().awaitOutput(READY)) {
             assertThat(second.output()).contains("copy: remove", "ran-source: keep", "ran-sink: update batch.size");
             shop.awaitMirror();
+        }
+
+        // That one was killed.
+        shop.sql("UPDATE item SET stock = 8 WHERE id = 4");
+        try (Running third = run().awaitOutput(READY)) {
+            shop.awaitMirror();
             assertThat(version(shop))
                     .as("a row that a second load would rewrite")
                     .isEqualTo(loaded);
 
             shop.sql("CREATE TABLE odd (id INT PRIMARY KEY, _source INT); INSERT INTO odd VALUES (1, 1)");
-            assertThat(second.awaitExit()).isEqualTo(2);
-            assertThat(second.output())
+            assertThat(third.awaitExit()).isEqualTo(2);
+            assertThat(third.output())
                     .contains("millrace: ran-sink failed:", "RenameFields")
                     .doesNotContain("\tat ", "Exception");
         }
