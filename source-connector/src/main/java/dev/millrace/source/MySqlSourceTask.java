@@ -41,7 +41,7 @@ public final class MySqlSourceTask extends SourceTask {
             LOG.info("All tables are loaded already, and snapshot.mode is initial_only");
             return;
         }
-        List<Problem> problems = stored == null ? Preflight.ofNewSettings(settings) : Preflight.ofRestart(settings);
+        List<Problem> problems = Preflight.ofStart(settings, stored != null);
         if (!problems.isEmpty()) {
             throw new ConnectException(Problem.report(problems));
         }

@@ -8,7 +8,6 @@ import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.ServerChecks;
-import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Catalog;
 import dev.millrace.source.table.Table;
@@ -36,23 +35,10 @@ final class Preflight {
         return new Preflight(settings).check(true);
     }
 
-    /** For settings that have worked: an outage is waited out, and tables may have come and gone since. */
-    static List<Problem> ofRestart(SourceSettings settings) {
-        Preflight preflight = new Preflight(settings);
-        if (!preflight.problems.isEmpty() || preflight.isDown()) {
-            return preflight.problems;
-        }
-        List<Problem> problems = preflight.check(false);
-        return problems.isEmpty() || preflight.isDown() ? List.of() : problems;
-    }
-
-    private boolean isDown() {
-        try {
-            Sql.discard(endpoint.connect());
-            return false;
-        } catch (SQLException e) {
-            return Outages.isTransient(e);
-        }
+    /** For settings that were validated, so an outage is waited out. Once they have run, tables may come and go. */
+    static List<Problem> ofStart(SourceSettings settings, boolean hasRun) {
+        return new Preflight(settings)
+                .check(!hasRun).stream().filter(problem -> !problem.isOutage()).toList();
     }
 
     private List<Problem> check(boolean isNew) {
@@ -62,7 +48,9 @@ final class Preflight {
                 checkTables(connection, isNew);
             } catch (SQLException e) {
                 problems.add(new Problem(
-                        Endpoint.HOSTNAME, "Cannot list the tables of " + endpoint + ": " + e.getMessage()));
+                        Endpoint.HOSTNAME,
+                        "Cannot list the tables of " + endpoint + ": " + e.getMessage(),
+                        Outages.isTransient(e)));
             }
         }
         return problems;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.source.server.WithEachDatabase;
 import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
 import java.util.stream.Collectors;
@@ -40,6 +41,20 @@ class UpheavalsIT extends WithEachDatabase {
                 "t",
                 () -> Documents.selected(
                         database, "SELECT n, JSON_OBJECT('id', id, 'n', n) FROM " + mirror.name() + ".t"));
+    }
+
+    @Test
+    void aStartOutlastsAConnectionThatBreaksAtAnyPoint() {
+        try (Proxy proxy = Proxy.to(database.port())) {
+            mirror.settings.put("database.port", String.valueOf(proxy.port()));
+            startThroughCuts(proxy);
+            mirror.catchUp();
+            mirror.storeOffset();
+            mirror.sql("DELETE FROM t WHERE id = 2");
+            startThroughCuts(proxy);
+
+            expect("t");
+        }
     }
 
     @Test
@@ -134,6 +149,13 @@ class UpheavalsIT extends WithEachDatabase {
         String dumps = "SELECT id FROM information_schema.processlist WHERE command LIKE 'Binlog Dump%'";
         Wait.upTo(Duration.ofMinutes(1))
                 .until("no dump is left", () -> database.query(dumps).isEmpty());
+    }
+
+    private void startThroughCuts(Proxy proxy) {
+        for (int bytes = 0; bytes < 20_000; bytes += 1_100) {
+            proxy.cutAfter(bytes);
+            mirror.start();
+        }
     }
 
     private void start() {

@@ -35,7 +35,7 @@ final class LoginChecks {
 
     static Problem explain(Endpoint endpoint, Exception failure) {
         Problem cause = diagnose(endpoint, failure);
-        return new Problem(cause.setting(), PREFIX + endpoint + ". " + cause.message());
+        return new Problem(cause.setting(), PREFIX + endpoint + ". " + cause.message(), Outages.isTransient(failure));
     }
 
     static boolean preventsLogin(Problem problem) {
