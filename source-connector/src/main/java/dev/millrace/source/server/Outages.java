@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 
@@ -32,6 +33,12 @@ public final class Outages {
     /** The driver's code for the use of a connection that it has already found dead. */
     private static final int CONNECTION_CLOSED = 1220;
 
+    /** Alerts that are no verdict on us: the server has seen the link break, or has trouble of its own. */
+    private static final Pattern BROKEN_HANDSHAKE = Pattern.compile(
+            "decode_error|unexpected_message|bad_record_mac|record_overflow|internal_error|user_canceled|close_notify");
+    /** The driver gives these neither a code nor a cause. */
+    private static final Pattern LOST_LOGIN = Pattern.compile("Connection timeout|Socket (timout )?error|is closed");
+
     private Outages() {}
 
     /** Whether to try again with back-off, on a new connection. Whatever is not known to pass stops the task. */
@@ -51,17 +58,22 @@ public final class Outages {
 
     private static boolean isRefusal(Throwable failure) {
         if (failure instanceof SSLHandshakeException) {
-            return !(failure.getCause() instanceof IOException); // Unless the link broke during the handshake.
+            return !(failure.getCause() instanceof IOException) && !says(failure, BROKEN_HANDSHAKE);
         }
         return failure instanceof SettingException || failure instanceof CertificateException;
+    }
+
+    private static boolean says(Throwable failure, Pattern words) {
+        return words.matcher(String.valueOf(failure.getMessage())).find();
     }
 
     private static boolean isOutage(Throwable failure) {
         if (failure instanceof SQLException sql) {
             boolean aboutConnection = "08000".equals(sql.getSQLState());
-            return TRANSIENT_CODES.contains(sql.getErrorCode())
-                    || (aboutConnection
-                            && (sql.getErrorCode() == CONNECTION_CLOSED || sql.getCause() instanceof IOException));
+            boolean isLost = sql.getErrorCode() == CONNECTION_CLOSED
+                    || sql.getCause() instanceof IOException
+                    || says(sql, LOST_LOGIN);
+            return TRANSIENT_CODES.contains(sql.getErrorCode()) || (aboutConnection && isLost);
         }
         return failure instanceof SocketException
                 || failure instanceof SocketTimeoutException
