@@ -49,6 +49,33 @@ class WorkersIT {
     }
 
     @Test
+    void aFrozenWorkerGoesOnAfterItsSuccessorHasComeAndGone() {
+        Stack shared = SharedStack.get();
+        Map<String, String> group =
+                Map.of("group.id", "frozen", "session.timeout.ms", "6000", "heartbeat.interval.ms", "1000");
+        try (Worker first = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, group);
+                Pipeline pipeline = new Pipeline(shared, "frozen")) {
+            Pipeline.Side source = pipeline.source();
+            pipeline.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)");
+            first.connector(source.connector().name()).start(source.settings());
+            pipeline.sink().connector().start(pipeline.sink().settings());
+            pipeline.mirror("t");
+
+            first.freeze();
+            try (Worker second = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, group)) {
+                pipeline.sql("UPDATE t SET a = 3");
+                pipeline.mirror("t");
+                second.kill();
+            } finally {
+                first.thaw();
+            }
+            pipeline.sql("UPDATE t SET a = 4 WHERE id = 1; DELETE FROM t WHERE id = 2");
+
+            pipeline.mirror("t");
+        }
+    }
+
+    @Test
     void theZipRunsOnTheOldestSupportedKafka(@TempDir Path folder) {
         Stack shared = SharedStack.get();
         try (Broker broker = Broker.start(Broker.OLDEST);

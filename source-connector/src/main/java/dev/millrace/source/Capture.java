@@ -2,6 +2,8 @@ package dev.millrace.source;
 
 import dev.millrace.core.MetricsBean;
 import dev.millrace.emit.Background;
+import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.EmittingTask;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
@@ -18,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A started task: one thread follows the log, one reads tables, and the task's own thread merges what they find. */
-final class Capture implements AutoCloseable {
+/** One run: one thread follows the log, one reads tables, and the task's own thread merges what they find. */
+final class Capture implements EmittingTask.Run {
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
     private static final long IDLE_WAIT_MILLIS = 200;
     private static final long BUSY_WAIT_MILLIS = 10;
@@ -28,6 +30,7 @@ final class Capture implements AutoCloseable {
     private final int batchRecords;
     private final Inbox inbox;
     private final Sequencer sequencer;
+    private final EmitSettings emit;
     private final MetricsBean bean;
     private final List<Background> threads;
     private @Nullable RuntimeException failure;
@@ -52,13 +55,20 @@ final class Capture implements AutoCloseable {
                 rereader::submit,
                 metrics,
                 () -> System.nanoTime() / 1_000_000);
+        emit = settings.emit();
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
                 new Background("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),
                 new Background("millrace-reread-" + connector, rereader::run, rereader::abort, inbox::fail));
     }
 
-    List<SourceRecord> poll() throws InterruptedException {
+    @Override
+    public EmitSettings settings() {
+        return emit;
+    }
+
+    @Override
+    public List<SourceRecord> poll() throws InterruptedException {
         if (failure != null) {
             throw failure;
         }

@@ -102,6 +102,14 @@ public final class Emitter {
         add(group, null, track.partition, null).addString(HeaderNames.HEARTBEAT, "1");
     }
 
+    /** One that belongs to no run. A null offset removes the stored one. */
+    static SourceRecord heartbeat(EmitSettings settings, Map<String, ?> partition, @Nullable Map<String, ?> offset) {
+        SourceRecord record = new SourceRecord(
+                partition, offset, HEARTBEAT_TOPIC + settings.topicPrefix(), null, partition, null, null);
+        record.headers().addString(HeaderNames.HEARTBEAT, "1");
+        return record;
+    }
+
     /**
      * The records so far bring the track to this offset, and so the last of them carries it if it is the track's. Connect stores a
      * record's offset once Kafka has that record and all before it.

@@ -2,7 +2,9 @@ package dev.millrace.pull;
 
 import dev.millrace.core.MetricsBean;
 import dev.millrace.emit.Background;
+import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
+import dev.millrace.emit.EmittingTask;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -13,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A started task: one thread reads pages, and the task's own makes records of them. */
-final class Pull implements AutoCloseable {
+/** One run: one thread reads pages, and the task's own makes records of them. */
+final class Pull implements EmittingTask.Run {
     private static final Logger LOG = LoggerFactory.getLogger(Pull.class);
     private static final int QUEUED_PAGES = 2;
     private static final int BATCH_RECORDS = 4_096;
@@ -25,6 +27,7 @@ final class Pull implements AutoCloseable {
     private final BlockingQueue<Delivery> inbox = new ArrayBlockingQueue<>(QUEUED_PAGES);
     private final Emitter emitter;
     private final Relay relay;
+    private final EmitSettings emit;
     private final MetricsBean bean;
     private final Background thread;
     private volatile @Nullable RuntimeException failure;
@@ -37,6 +40,7 @@ final class Pull implements AutoCloseable {
         emitter = new Emitter(plan.flavor().terms(), settings.emit);
         relay = new Relay(emitter, settings.emit, partitions, metrics);
         Roster roster = new Roster(offsets, partitions, plan.selection());
+        emit = settings.emit;
         bean = new MetricsBean(plan.flavor().beanType(), connector, share.task(), metrics);
         Upstream upstream = plan.connect();
         Subject.Reading reading = new Subject.Reading(
@@ -65,7 +69,13 @@ final class Pull implements AutoCloseable {
         }
     }
 
-    List<SourceRecord> poll() throws InterruptedException {
+    @Override
+    public EmitSettings settings() {
+        return emit;
+    }
+
+    @Override
+    public List<SourceRecord> poll() throws InterruptedException {
         RuntimeException cause = failure;
         if (cause != null && inbox.isEmpty()) {
             throw cause; // What came before it has gone out.
