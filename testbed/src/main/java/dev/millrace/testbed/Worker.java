@@ -105,7 +105,8 @@ public final class Worker extends Server {
 
     private static boolean isBusy(JsonNode answer) {
         int code = answer.path("error_code").asInt();
-        return code == 409 || (code == 500 && answer.path("message").asText().matches("(?s).*(rebalance|timed out|forward).*"));
+        return code == 409
+                || (code == 500 && answer.path("message").asText().matches("(?s).*(rebalance|timed out|forward).*"));
     }
 
     @Override
