@@ -26,6 +26,8 @@ public final class Hits {
     private boolean cutShort;
 
     /**
+     * A document, or its place in a multi-get.
+     *
      * @param version -1 unless it was asked for and the document exists
      * @param error the type of a multi-get's failure for this document
      */
