@@ -88,6 +88,5 @@ spec:
     consumer.override.isolation.level: read_committed
     consumer.override.fetch.max.bytes: 8388608
     consumer.override.max.partition.fetch.bytes: 262144
-    consumer.override.fetch.max.wait.ms: 100
     consumer.override.metadata.max.age.ms: 2000
     producer.override.max.request.size: 25165824

@@ -17,6 +17,7 @@ final class KnownOffsets implements OffsetStorageReader {
     private final Map<Map<String, ?>, @Nullable Map<String, Object>> known = new HashMap<>();
     private final Map<Map<String, ?>, @Nullable Map<String, Object>> rewound = new HashMap<>();
     private final Set<Map<String, Object>> moved = new HashSet<>();
+    private boolean isOutdated;
 
     KnownOffsets(OffsetStorageReader store) {
         this.store = store;
@@ -49,6 +50,7 @@ final class KnownOffsets implements OffsetStorageReader {
             if (record.sourcePartition() != last) {
                 last = record.sourcePartition();
                 moved.add((Map<String, Object>) last);
+                isOutdated = true;
             }
         }
     }
@@ -57,6 +59,10 @@ final class KnownOffsets implements OffsetStorageReader {
     void refresh(BooleanSupplier isUndisturbed) {
         List<Map<String, Object>> partitions;
         synchronized (this) {
+            if (!isOutdated) {
+                return;
+            }
+            isOutdated = false;
             partitions = List.copyOf(moved);
         }
         Map<Map<String, Object>, Map<String, Object>> stored = store.offsets(partitions);

@@ -48,6 +48,7 @@ class EmittingTaskTest {
     @Test
     void goesBackToWhatWasStoredBeforeAStall() throws InterruptedException {
         commitInTheBackground(at(2));
+        task.poll();
         nanos.addAndGet(Duration.ofSeconds(5).toNanos());
         commitInTheBackground(at(3));
 

@@ -94,7 +94,6 @@ public final class Connector {
             config.put("consumer.override.isolation.level", "read_committed");
             config.put("consumer.override.fetch.max.bytes", "8388608");
             config.put("consumer.override.max.partition.fetch.bytes", "262144");
-            config.put("consumer.override.fetch.max.wait.ms", "100");
             config.put("consumer.override.metadata.max.age.ms", "2000");
         } else {
             config.put("topic.creation.default.partitions", "-1");
