@@ -60,6 +60,8 @@ final class Sink implements AutoCloseable {
     void open(Collection<TopicPartition> assigned) {
         dispatcher.takeOver();
         failingForGood(() -> partitions.open(assigned));
+        // Connect pauses again what was paused before a rebalance, although the work that waited is gone.
+        context.resume(assigned.toArray(TopicPartition[]::new));
     }
 
     void put(Collection<SinkRecord> records) {
