@@ -114,13 +114,26 @@ final class Driver implements AutoCloseable {
         task.close(log.keySet());
         task.stop();
         start();
-        context.consumer.commitSync(committed);
-        log.keySet().forEach(partition -> context.consumer.seek(partition, position(partition)));
-        task.open(log.keySet());
+        reopen();
         log.forEach((partition, records) -> {
             context.consumer.seek(partition, records.size());
             task.put(records.subList((int) position(partition), records.size()));
         });
+    }
+
+    /** The task loses its partitions, is called once without any, and gets them back. */
+    void rejoin() {
+        task.close(log.keySet());
+        context.consumer.assign(Set.of());
+        task.put(List.of());
+        context.consumer.assign(log.keySet());
+        reopen();
+    }
+
+    private void reopen() {
+        context.consumer.commitSync(committed);
+        log.keySet().forEach(partition -> context.consumer.seek(partition, position(partition)));
+        task.open(log.keySet());
     }
 
     long metric(String name) {

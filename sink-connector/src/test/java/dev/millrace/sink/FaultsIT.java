@@ -195,6 +195,21 @@ class FaultsIT {
     }
 
     @Test
+    void aPauseDoesNotOutlastARebalance() throws IOException {
+        Table table = new Table("rejoined");
+        try (Gateway gateway = new Gateway(search);
+                Driver sink = new Driver(search, URL, gateway.url(), "max.buffered.bytes", "1")) {
+            gateway.status = 503;
+            sink.put(table.read("{'id': 1}"));
+            assertThat(sink.context.paused).isNotEmpty();
+
+            sink.rejoin();
+
+            assertThat(sink.context.paused).isEmpty();
+        }
+    }
+
+    @Test
     void aDeletedIndexComesBackWithItsMapping() {
         Table table = new Table("deleted", "at", Kind.GEO_POINT, "a", Kind.KEYWORD);
         try (Driver sink = new Driver(search, TOLERANCE, "all")) {
