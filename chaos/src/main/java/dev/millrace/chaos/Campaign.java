@@ -36,7 +36,7 @@ final class Campaign {
         workload = new Workload(setup, cluster.databases()::primary, timeline);
         connectors = new Connectors(setup, cluster);
         counters = new Counters(setup.name());
-        supervisor = new Supervisor(connectors.both(), timeline);
+        supervisor = new Supervisor(connectors.both(), cluster.workers(), timeline);
         referee = new Referee(setup, cluster, connectors, supervisor, timeline);
         deck = new Deck(setup.faults(), setup.random("faults"));
     }

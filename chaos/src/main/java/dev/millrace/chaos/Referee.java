@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 /** Once writes have stopped, lets the pipeline catch up and holds the indices against the tables. */
 final class Referee {
     private static final Duration STEADY = Duration.ofSeconds(1);
+    private static final Wait A_WHILE = Wait.upTo(Duration.ofSeconds(40)).every(Time.LONG.interval());
     private static final int EXAMPLES = 10;
 
     private final Setup setup;
@@ -38,9 +39,7 @@ final class Referee {
         Database database = cluster.databases().primary();
         database.run("INSERT INTO " + setup.name() + ".fence VALUES (" + ++fences + ")");
         Audit audit = Audit.of(database, setup.name());
-        Time.refusal(() -> Time.LONG.untilNoProblem(this::lag)).ifPresent(reason -> {
-            throw new Finding("The pipeline never caught up. " + reason);
-        });
+        catchUp();
         Wait wait = Wait.upTo(patience).steadyFor(STEADY).every(STEADY);
         Time.refusal(() -> wait.until("the indices are right", () -> isRight(audit)))
                 .ifPresent(reason -> {
@@ -48,6 +47,22 @@ final class Referee {
                     throw new Finding(differences.isEmpty() ? reason : report());
                 });
         return audit.documents();
+    }
+
+    private void catchUp() {
+        Time.refusal(() -> Time.LONG.every(Duration.ZERO).untilNoProblem(this::lagAfterAWhile))
+                .ifPresent(reason -> {
+                    throw new Finding("The pipeline never caught up. " + reason);
+                });
+    }
+
+    /** The logs are long, so they are read only when the wait is. */
+    private Optional<String> lagAfterAWhile() {
+        if (Time.refusal(() -> A_WHILE.untilNoProblem(this::lag)).isEmpty()) {
+            return Optional.empty();
+        }
+        supervisor.lookIntoLogs();
+        return lag();
     }
 
     private Optional<String> lag() {

@@ -52,6 +52,21 @@ class ChecksTest {
     }
 
     @Test
+    void findsTheFailedTasksThatAWorkerStillHolds() {
+        String log = """
+                2027-01-02 ERROR WorkerSinkTask{id=sink-0} Task threw an uncaught and unrecoverable exception.
+                2027-01-02 INFO Kafka Connect worker initializing ...
+                2027-01-02 ERROR WorkerSinkTask{id=sink-1} Task threw an uncaught and unrecoverable exception.
+                2027-01-02 ERROR WorkerSinkTask{id=sink-2} Task threw an uncaught and unrecoverable exception.
+                ProducerFencedException
+                \tat Somewhere
+                2027-01-02 INFO Stopping task sink-1
+                2027-01-02 INFO Stopping task other-2
+                """;
+        assertThat(DeadTasks.in(log, "sink")).isEqualTo(Map.of(2, "ProducerFencedException\n\tat Somewhere"));
+    }
+
+    @Test
     void hasNoClassOfTheProductAtHand() {
         assertThat(getClass().getResource("/dev/millrace/core/MillraceConverter.class"))
                 .isNull();
