@@ -19,7 +19,7 @@ record LatencyStages(Rig rig) {
     private static final Duration BETWEEN_COMMITS = Duration.ofMillis(15);
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(1);
     private static final int SAMPLE_ROWS = 100;
-    private static final Duration SETTLING = Duration.ofSeconds(10);
+    private static final Duration SETTLING = Duration.ofSeconds(30);
     private static final Duration IDLING = Duration.ofSeconds(20);
 
     /** The peers are tuned for this alone. */

@@ -9,9 +9,10 @@ enum Stage {
     LOAD("the table into Kafka, beside Debezium", rig -> new KafkaStages(rig).load()),
     STREAM("changes into Kafka, beside Debezium", rig -> new KafkaStages(rig).stream()),
     JSON("those two with both sides on JsonConverter", rig -> new KafkaStages(rig).onJsonConverter()),
-    SINK("a full topic into the index, beside Confluent's sink", rig -> new IndexStages(rig).sink()),
     INDEX("the table into the index, beside the pair and ready-made bulks", rig -> new IndexStages(rig).load()),
     FOLLOW("changes into the index, beside the pair", rig -> new IndexStages(rig).stream()),
+    // After those two, since a search node takes a minute of work to warm up.
+    SINK("a full topic into the index, beside Confluent's sink", rig -> new IndexStages(rig).sink()),
     LATENCY("from a commit until readable by id, beside the pair", rig -> new LatencyStages(rig).readable()),
     STEADY("until searchable at 5,000 changes a second, also during a load", rig -> new SteadyStage(rig).measure()),
     FIRST("a table of 100 rows, from POST until searchable", rig -> new LatencyStages(rig).firstSearch()),
@@ -29,7 +30,7 @@ enum Stage {
     VERIFY("millrace verify under writes, beside the load of its index", rig -> new VerifyStage(rig).measure());
 
     /** The comparisons with the peers on the main table. */
-    static final List<Stage> HEADLINES = List.of(LOAD, STREAM, JSON, SINK, INDEX, FOLLOW, LATENCY);
+    static final List<Stage> HEADLINES = List.of(LOAD, STREAM, JSON, INDEX, FOLLOW, SINK, LATENCY);
 
     private final String help;
 
