@@ -5,6 +5,7 @@ import dev.millrace.core.Stamp;
 import dev.millrace.sink.flow.Receipt;
 import dev.millrace.sink.flow.Rejection;
 import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.Urgency;
 import dev.millrace.sink.flow.Work;
 import dev.millrace.sink.read.Change;
 import dev.millrace.sink.read.Clearance;
@@ -38,16 +39,19 @@ final class Intake {
     /** Records that cannot be read go to {@code rejections}. */
     List<Work> take(Collection<SinkRecord> records, List<Rejection> rejections) {
         List<Work> work = new ArrayList<>(records.size());
+        long now = System.currentTimeMillis();
         for (SinkRecord record : records) {
             Progress progress = partitions.of(record);
             progress.arrive(record.originalKafkaOffset());
             if (record.headers().lastWithName(HeaderNames.HEARTBEAT) != null) {
                 continue;
             }
+            long changed = Reader.changedMillis(record);
             Receipt receipt = new Receipt(
                     progress.partition(),
                     record.originalKafkaOffset(),
-                    Reader.changedMillis(record),
+                    changed,
+                    Urgency.of(Reader.isLoaded(record), now - changed),
                     keepsRecords ? record : null);
             try {
                 take(Records.parsed(record), receipt, progress, work);
@@ -90,7 +94,7 @@ final class Intake {
             if (partition != record.originalKafkaPartition()) {
                 other.truncate(truncate.origin(), truncate.truncatedAt());
                 if (other.lastOffset() >= 0) {
-                    Receipt last = new Receipt(other.partition(), other.lastOffset(), 0, null);
+                    Receipt last = new Receipt(other.partition(), other.lastOffset());
                     router.route(truncate.echoOn(partition), record.topic(), last, work::add);
                 }
             }

@@ -76,6 +76,6 @@ public final class SinkPreview {
 
     private static Receipt receipt(SinkRecord record) {
         TopicPartition partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
-        return new Receipt(partition, record.originalKafkaOffset(), 0, null);
+        return new Receipt(partition, record.originalKafkaOffset());
     }
 }

@@ -143,7 +143,7 @@ class MappingsIT {
                             .map(table -> sink.http("GET", "/" + table.topic() + "/_settings", "")
                                     .findValue("refresh_interval")
                                     .asText()))
-                    .containsExactly("500ms", "30s");
+                    .containsExactly("300ms", "30s");
         }
     }
 

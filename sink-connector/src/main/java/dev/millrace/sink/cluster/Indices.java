@@ -28,8 +28,8 @@ final class Indices {
     private static final int MAX_REMEMBERED = 20_000;
     private static final int DEFAULT_FIELD_LIMIT = 1000;
     private static final int ATTEMPTS = 4;
-    /** At the default of a second, some changes take longer than that to become searchable. */
-    private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "500ms");
+    /** Short enough that changes are searchable within a second, even beside a load. */
+    private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "300ms");
 
     private final Requests requests;
     private final Tally tally;

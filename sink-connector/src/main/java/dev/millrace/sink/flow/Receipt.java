@@ -14,7 +14,12 @@ public record Receipt(
         TopicPartition partition,
         long offset,
         long changedMillis,
+        Urgency urgency,
         @Nullable SinkRecord record) {
+    public Receipt(TopicPartition partition, long offset) {
+        this(partition, offset, 0, Urgency.LATE, null);
+    }
+
     @Override
     public String toString() {
         return "topic " + partition.topic() + ", partition " + partition.partition() + ", offset " + offset;

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Schedule {
     private final Limits limits;
+    private final Stride stride;
     private final Tally tally;
     private final RandomGenerator random;
     private final Map<TopicPartition, Lane> lanes = new HashMap<>();
@@ -40,6 +41,7 @@ public final class Schedule {
         this.limits = limits;
         this.tally = tally;
         this.random = random;
+        stride = new Stride(limits);
     }
 
     public void add(Work work) {
@@ -77,14 +79,14 @@ public final class Schedule {
 
     /** When {@link #take} will have something, unless more happens first. Only a busy sink lingers. */
     public long nextDue() {
-        if (flying.size() >= limits.inFlight()) {
+        if (flying.size() >= stride.inFlight()) {
             return Long.MAX_VALUE;
         }
         long retry = parked.isEmpty() ? Long.MAX_VALUE : parked.element().due;
         if (ready.isEmpty()) {
             return retry;
         }
-        boolean full = ready.size() >= limits.batchSize() || bytes - flyingBytes >= limits.batchBytes();
+        boolean full = ready.size() >= stride.batchSize() || bytes - flyingBytes >= limits.batchBytes();
         return full || flying.isEmpty() ? Long.MIN_VALUE : Math.min(retry, lastSent + limits.lingerMillis());
     }
 
@@ -156,7 +158,7 @@ public final class Schedule {
 
     /** One full batch that waits keeps the requests busy. More would only live long enough to burden the collector. */
     public boolean hasRoom() {
-        return bytes < limits.bufferBytes() && ready.size() < limits.batchSize();
+        return bytes < limits.bufferBytes() && ready.size() < stride.batchSize();
     }
 
     public boolean isIdle() {
@@ -166,6 +168,7 @@ public final class Schedule {
     private void start(Lane lane, Work work) {
         Entry entry = new Entry(lane, work);
         if (work instanceof Write write) {
+            stride.note(write.receipt().urgency());
             Entry last = lastBySubject.putIfAbsent(write.subject(), entry);
             if (last == null) {
                 ready.add(entry);
@@ -206,7 +209,7 @@ public final class Schedule {
     private Job batch(long now) {
         List<Entry> entries = new ArrayList<>();
         long size = 0;
-        while (!ready.isEmpty() && entries.size() < limits.batchSize()) {
+        while (!ready.isEmpty() && entries.size() < stride.batchSize()) {
             size += ready.getFirst().work.bytes();
             if (size > limits.batchBytes() && !entries.isEmpty()) {
                 break;

@@ -58,6 +58,10 @@ public final class Reader {
         return millis instanceof Number number ? number.longValue() : 0;
     }
 
+    public static boolean isLoaded(SinkRecord record) {
+        return Op.READ.code().equals(Envelope.field(record.value(), Envelope.OP));
+    }
+
     private Event ours(SinkRecord record, Stamp stamp) {
         Sweep sweep = Sweep.of(record);
         if (sweep != null) {

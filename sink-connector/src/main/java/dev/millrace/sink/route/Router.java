@@ -59,7 +59,7 @@ public final class Router {
 
     /** For a look at a table before any of its rows has come. */
     public List<Placement> placements(String topic, Origin origin, @Nullable Schema row) {
-        Receipt none = new Receipt(new TopicPartition(topic, 0), 0, 0, null);
+        Receipt none = new Receipt(new TopicPartition(topic, 0), 0);
         return routes(new Scope(topic, origin, none, null, null)).stream()
                 .map(route -> route.placement(row))
                 .toList();

@@ -76,7 +76,7 @@ class BulkTest {
                 address,
                 version,
                 new Write(
-                        new Receipt(new TopicPartition("t", 0), 0, 0, null),
+                        new Receipt(new TopicPartition("t", 0), 0),
                         new Destination(Texts.next(random, 5), "i", null, false, Texts.next(random, 5)),
                         version,
                         random.nextInt(4) == 0 ? null : document,

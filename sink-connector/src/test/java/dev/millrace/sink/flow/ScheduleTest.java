@@ -37,6 +37,14 @@ class ScheduleTest {
     }
 
     @Test
+    void sendsLessAtOnceWhileAFreshChangeSharesTheWayWithALoad() {
+        add(Urgency.LOADED, "a", "b", "c", "d", "e", "f");
+        add(Urgency.FRESH, "g");
+        assertThat(ids(schedule.take(0))).containsExactly("a", "b");
+        assertThat(schedule.take(1000)).isNull();
+    }
+
+    @Test
     void holdsAnIdBackWhileAnEarlierWriteToItIsRetried() {
         add("a");
         finish(schedule.take(0), RETRY);
@@ -100,9 +108,13 @@ class ScheduleTest {
     }
 
     private void add(String... ids) {
+        add(Urgency.LATE, ids);
+    }
+
+    private void add(Urgency urgency, String... ids) {
         for (String id : ids) {
             schedule.add(new Write(
-                    new Receipt(PARTITION, offset++, 0, null),
+                    new Receipt(PARTITION, offset++, 0, urgency, null),
                     new Destination("t", "i", null, false, null),
                     Version.NONE,
                     null,

@@ -167,7 +167,7 @@ class SimulationTest {
 
         private Receipt receipt(int partition) {
             return new Receipt(
-                    new TopicPartition("t", partition), log.get(partition).size(), 0, null);
+                    new TopicPartition("t", partition), log.get(partition).size());
         }
     }
 }

@@ -88,7 +88,7 @@ class TemplateTest {
     }
 
     private static Scope scope(String table, Map<String, ?> row) {
-        Receipt receipt = new Receipt(new TopicPartition("original", 2), 9, 0, null);
+        Receipt receipt = new Receipt(new TopicPartition("original", 2), 9);
         return new Scope("topic", new Origin("main", "shop", table), receipt, Map.of("id", 7), row);
     }
 }
