@@ -45,7 +45,7 @@ public final class Demo {
                 Shop.ORDER_PAGES,
                 "customer.city:porto AND product.name:sourdough",
                 1);
-        System.out.printf("%nThe times include Elasticsearch's refresh, which comes once a second.%n");
+        System.out.printf("%nThe times include the wait for Elasticsearch's next refresh.%n");
         System.out.printf("The indices equal the tables: %d rows.%n", shop.awaitMirror());
     }
 
