@@ -127,7 +127,9 @@ public final class RowReader {
         }
     }
 
+    /** In a new transaction, since MySQL's catalog answers from the old one's snapshot while queries meet today's tables. */
     private void requireSameLayouts(List<Table> tables) throws SQLException, LayoutChangedException {
+        Sql.run(connection, "COMMIT AND CHAIN");
         for (Table table : tables) {
             requireSameLayout(table);
         }

@@ -1,5 +1,6 @@
 package dev.millrace.source.table;
 
+import dev.millrace.source.server.Sql;
 import dev.millrace.testbed.Database;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
@@ -29,7 +30,8 @@ abstract class OnEachServer {
     }
 
     @AfterEach
-    void empty() {
+    void empty() throws SQLException {
+        Sql.run(rig.connection, "COMMIT");
         rig.run("DROP DATABASE %1$s; CREATE DATABASE %1$s".formatted(Rig.DB));
     }
 }

@@ -196,6 +196,7 @@ class RowReaderIT extends OnEachServer {
             assertThatThrownBy(() -> reader.byKeys(table, keys, 100))
                     .as(change)
                     .isInstanceOf(LayoutChangedException.class);
+            Sql.run(rig.connection, "COMMIT");
         }
     }
 
@@ -221,14 +222,19 @@ class RowReaderIT extends OnEachServer {
 
     @Test
     void aChangeSinceTheTransactionBeganIsNoticed() throws Exception {
-        rig.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1)");
-        Table table = rig.table("t");
-        Sql.run(rig.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
-        try {
-            rig.run("ALTER TABLE t ADD z INT");
+        for (String change : List.of(
+                "ALTER TABLE t ADD z INT",
+                "ALTER TABLE t DROP n",
+                "ALTER TABLE t CHANGE n m INT",
+                "RENAME TABLE t TO away",
+                "DROP TABLE t")) {
+            rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 1)");
+            Table table = rig.table("t");
+            Sql.run(rig.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+            rig.run(change);
             assertThatThrownBy(() -> rig.reader().next(table, null, null, 10, 100))
+                    .as(change)
                     .isInstanceOf(LayoutChangedException.class);
-        } finally {
             Sql.run(rig.connection, "COMMIT");
         }
     }
