@@ -178,23 +178,32 @@ public final class JsonWriter {
         }
     }
 
-    /** Copies up to the first byte that needs an escape, looking at eight at a time, and returns its place. */
+    /** Copies up to the first byte that needs an escape, eight at a time, and returns its place. */
     private int putPlain(byte[] text, int start, int end) {
+        makeRoom(end - start + Long.BYTES);
+        int shift = size - start;
         int at = start;
-        while (at <= end - Long.BYTES && !needsEscape((long) WORDS.get(text, at))) {
-            at += Long.BYTES;
+        for (; at < end && at <= text.length - Long.BYTES; at += Long.BYTES) {
+            long word = (long) WORDS.get(text, at);
+            WORDS.set(bytes, at + shift, word);
+            long escapes = escapesIn(word);
+            if (escapes != 0) {
+                at += Long.numberOfTrailingZeros(escapes) / Byte.SIZE;
+                break;
+            }
         }
-        while (at < end && (text[at] < 0 || ESCAPES[text[at]] == 0)) {
-            at++;
+        for (at = Math.min(at, end); at < end && (text[at] < 0 || ESCAPES[text[at]] == 0); at++) {
+            bytes[at + shift] = text[at];
         }
-        put(text, start, at - start);
+        size = at + shift;
         return at;
     }
 
-    private static boolean needsEscape(long word) {
+    /** The lowest bit that is set lies in the first byte that needs one. */
+    private static long escapesIn(long word) {
         long quotes = (word ^ (EACH_BYTE * '"')) - EACH_BYTE;
         long backslashes = (word ^ (EACH_BYTE * '\\')) - EACH_BYTE;
-        return ((quotes | backslashes | (word - EACH_BYTE * ' ')) & ~word & (EACH_BYTE << 7)) != 0;
+        return (quotes | backslashes | (word - EACH_BYTE * ' ')) & ~word & (EACH_BYTE << 7);
     }
 
     private void putCharacter(int character) {
@@ -234,12 +243,15 @@ public final class JsonWriter {
         size += length;
     }
 
-    /** With an eighth to spare, so that a large value is not copied again for the quote after it. */
     private void makeRoom(int more) {
         if (more > bytes.length - size) {
-            long needed = (long) size + more;
-            long roomy = Math.max(needed + needed / 8, bytes.length * 3L / 2);
-            bytes = Arrays.copyOf(bytes, (int) Math.min(roomy, Integer.MAX_VALUE - Long.BYTES));
+            grow((long) size + more);
         }
+    }
+
+    /** With an eighth to spare, so that a large value is not copied again for the quote after it. */
+    private void grow(long needed) {
+        long roomy = Math.max(needed + needed / 8, bytes.length * 3L / 2);
+        bytes = Arrays.copyOf(bytes, (int) Math.min(roomy, Integer.MAX_VALUE - Long.BYTES));
     }
 }

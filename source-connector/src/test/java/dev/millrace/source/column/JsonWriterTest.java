@@ -29,6 +29,20 @@ class JsonWriterTest {
     }
 
     @Test
+    void takesNothingFromAroundAText() throws IOException {
+        Random random = new Random(1);
+        for (int round = 0; round < 3000; round++) {
+            String text = text(random);
+            byte[] before = text(random).getBytes(UTF_8);
+            byte[] all = (new String(before, UTF_8) + text + text(random)).getBytes(UTF_8);
+
+            ours.writeString(all, before.length, text.getBytes(UTF_8).length);
+
+            assertThat(Json.MAPPER.readValue(ours.take(), String.class)).isEqualTo(text);
+        }
+    }
+
+    @Test
     void compactsWhatMySqlPrints() {
         ours.open('[');
         ours.writeNull();
