@@ -37,17 +37,26 @@ final class Pager {
     }
 
     Chunk page(@Nullable String after, @Nullable String upTo, int maxRows, long maxBytes) throws SQLException {
-        return index.sorted() ? walk(after, upTo, maxRows, maxBytes) : scan(after, upTo, maxRows, maxBytes);
+        return page(after, upTo, maxRows, maxBytes, 1);
     }
 
-    private Chunk walk(@Nullable String after, @Nullable String upTo, int maxRows, long maxBytes) throws SQLException {
+    /** {@code likelyRows} are asked for at once. */
+    Chunk page(@Nullable String after, @Nullable String upTo, int maxRows, long maxBytes, int likelyRows)
+            throws SQLException {
+        return index.sorted()
+                ? walk(after, upTo, maxRows, maxBytes, Math.min(likelyRows, maxRows))
+                : scan(after, upTo, maxRows, maxBytes);
+    }
+
+    private Chunk walk(@Nullable String after, @Nullable String upTo, int maxRows, long maxBytes, int firstLimit)
+            throws SQLException {
         Selection selection = new Selection(out);
         Supplier<Image> image = selection.addImage(table);
         Supplier<byte[]> place = selection.add(order);
         Haul haul = new Haul(maxBytes);
         List<Image> rows = haul.rows();
         String cursor = after;
-        for (int limit = 1; limit > 0; limit = Math.min(haul.room(rows.size()), maxRows - rows.size())) {
+        for (int limit = firstLimit; limit > 0; limit = Math.min(haul.room(rows.size()), maxRows - rows.size())) {
             int before = rows.size();
             Rowset range = range(cursor, upTo);
             selection.forEach(connection, range, first(limit, selection.list(), range), row -> haul.add(image.get()));

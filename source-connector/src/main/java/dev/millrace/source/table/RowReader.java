@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -39,6 +40,8 @@ public final class RowReader {
     private final Map<TableId, Long> confirmed = new HashMap<>();
     /** The same for tables of any name. */
     private final Set<Long> explained = new HashSet<>();
+    /** Rows tend to weigh what those before them did, so a later page takes one query. */
+    private final Map<Table, Integer> rowsInLastPage = new WeakHashMap<>();
 
     public RowReader(Connection connection, Catalog catalog) {
         this.connection = connection;
@@ -51,7 +54,14 @@ public final class RowReader {
      */
     public Chunk next(Table table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, LayoutChangedException {
-        return checked(List.of(table), () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes));
+        int likelyRows = after == null ? 1 : rowsInLastPage.getOrDefault(table, 1);
+        Chunk chunk = checked(
+                List.of(table),
+                () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes, likelyRows));
+        if (!chunk.last()) {
+            rowsInLastPage.put(table, chunk.rows().size());
+        }
+        return chunk;
     }
 
     /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */

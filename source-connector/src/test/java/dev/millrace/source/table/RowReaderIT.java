@@ -114,6 +114,22 @@ class RowReaderIT extends OnEachServer {
     }
 
     @Test
+    void aLaterPageTakesOneQuery() throws Exception {
+        rig.run(
+                NUMBERS
+                        + "CREATE TABLE t (id INT PRIMARY KEY, c TEXT); INSERT INTO t SELECT i, REPEAT('x', 1000) FROM n WHERE i < 140");
+        Table table = rig.table("t");
+        RowReader reader = rig.reader();
+        Chunk first = reader.next(table, null, null, 10_000, 50_000);
+
+        long before = rig.status("Com_select");
+        Chunk second = reader.next(table, first.cursor(), null, 10_000, 50_000);
+
+        assertThat(rig.status("Com_select") - before).isOne();
+        assertThat(second.rows()).hasSameSizeAs(first.rows()).hasSizeGreaterThan(40);
+    }
+
+    @Test
     void keysAreTextAndMatchAsTheirCollationDoes() throws Exception {
         rig.run(
                 "CREATE TABLE t (c VARCHAR(30) COLLATE utf8mb4_general_ci PRIMARY KEY); INSERT INTO t VALUES ('ABC'), ('other')");
