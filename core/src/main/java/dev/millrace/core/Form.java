@@ -15,7 +15,7 @@ public abstract class Form {
             return UntypedForm.INSTANCE;
         }
         return switch (schema.type()) {
-            case STRUCT -> new RowType(schema);
+            case STRUCT -> schema.equals(SourceBlock.SCHEMA) ? new SourceForm() : new RowType(schema);
             case ARRAY -> new ArrayForm(of(schema.valueSchema()));
             case MAP -> new MapForm(schema);
             default -> ScalarForms.of(schema);

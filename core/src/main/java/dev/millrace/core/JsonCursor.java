@@ -173,6 +173,10 @@ public final class JsonCursor {
         return at;
     }
 
+    void backTo(int position) {
+        at = position;
+    }
+
     private <T> T decode(int from, Decoder<T> decoder) throws IOException {
         try (JsonParser in = Json.FACTORY.createParser(bytes, from, at - from)) {
             in.nextToken();
@@ -299,7 +303,7 @@ public final class JsonCursor {
         return bytes[at++];
     }
 
-    private static boolean isDigit(byte value) {
+    static boolean isDigit(byte value) {
         return value >= '0' && value <= '9';
     }
 

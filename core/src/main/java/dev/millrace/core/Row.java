@@ -46,8 +46,8 @@ public final class Row extends Struct {
     }
 
     /** For values that cannot change unseen, and their JSON. */
-    Row(RowType type, byte[] json, @Nullable Object[] values) {
-        this(type, json, 0, json.length);
+    Row(RowType type, byte[] json, int offset, int length, @Nullable Object[] values) {
+        this(type, json, offset, length);
         this.values = values;
     }
 

@@ -24,7 +24,8 @@ public final class SourceBlock {
             .field("seq", Schema.INT64_SCHEMA)
             .build();
 
-    private static final RowType TYPE = new RowType(SCHEMA);
+    static final RowType TYPE = new RowType(SCHEMA);
+
     private static final int MAX_DIGITS = 20;
 
     private final @Nullable Object[] values;
@@ -61,9 +62,13 @@ public final class SourceBlock {
         int end = NumberOutput.outputLong(seq, text, seqAt);
         text[end] = '}';
         // With its values too, since any transform that is limited to some tables asks for them.
+        return new Row(TYPE, Arrays.copyOf(text, end + 1), 0, end + 1, withSeq(values, seq));
+    }
+
+    static @Nullable Object[] withSeq(@Nullable Object[] values, long seq) {
         @Nullable Object[] own = values.clone();
         own[own.length - 1] = seq;
-        return new Row(TYPE, Arrays.copyOf(text, end + 1), own);
+        return own;
     }
 
     /** When a change was committed or a row was read, and for a change its place in the log. */
