@@ -50,9 +50,10 @@ final class Members {
         return bounds[labels.length] == json.length - 1 ? new Members(labels, json, bounds) : null;
     }
 
-    void copyValue(int index, ByteArrayBuilder out) {
+    /** So many members from this one on, less the first one's label. */
+    void copy(int index, int count, ByteArrayBuilder out) {
         int start = bounds[index] + labels[index].length;
-        out.write(json, start, bounds[index + 1] - start);
+        out.write(json, start, bounds[index + count] - start);
     }
 
     @Nullable

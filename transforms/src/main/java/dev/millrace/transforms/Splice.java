@@ -23,6 +23,9 @@ final class Splice {
     private final Slot[] slots;
     private final Form[] forms;
     private final byte[][] labels;
+    /** For each slot, how many from it on stand side by side in the input too, and so are copied at once. */
+    private final int[] spans;
+
     private final RowType output;
 
     Splice(Schema input, Slot[] slots, RowType output) {
@@ -40,6 +43,17 @@ final class Splice {
                 .toArray();
         forms = Arrays.stream(slots).map(slot -> Form.of(slot.schema())).toArray(Form[]::new);
         labels = Members.labelsOf(output.schema());
+        spans = new int[slots.length];
+        for (int i = slots.length - 1; i >= 0; i--) {
+            spans[i] = i + 1 < slots.length && followsAsInTheInput(i + 1) ? spans[i + 1] + 1 : 1;
+        }
+    }
+
+    private boolean followsAsInTheInput(int slot) {
+        return slots[slot - 1].getter() instanceof Copy previous
+                && slots[slot].getter() instanceof Copy own
+                && own.index() == previous.index() + 1
+                && Arrays.equals(labels[slot], inputLabels[own.index()]);
     }
 
     /** Null for a row that must be taken value by value. */
@@ -70,10 +84,10 @@ final class Splice {
     private byte[] join(Members members, byte[][] converted) {
         ByteArrayBuilder out = OUT.get();
         out.reset();
-        for (int i = 0; i < slots.length; i++) {
+        for (int i = 0; i < slots.length; i += spans[i]) {
             out.write(labels[i]);
             if (slots[i].getter() instanceof Copy copy) {
-                members.copyValue(copy.index(), out);
+                members.copy(copy.index(), spans[i], out);
             } else {
                 out.write(converted[i]);
             }

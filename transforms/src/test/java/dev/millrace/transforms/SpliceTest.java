@@ -75,7 +75,7 @@ class SpliceTest {
             Members members = Members.find(labels, json);
             for (Field field : TYPE.schema().fields()) {
                 ByteArrayBuilder found = new ByteArrayBuilder();
-                members.copyValue(field.index(), found);
+                members.copy(field.index(), 1, found);
                 assertThat(found.toByteArray()).isEqualTo(Json.MAPPER.writeValueAsBytes(row.get(field.name())));
             }
         }
