@@ -67,7 +67,7 @@ spec:
     topic.creation.default.max.message.bytes: 25165824
     producer.override.compression.type: lz4
     producer.override.batch.size: 262144
-    producer.override.linger.ms: 2
+    producer.override.linger.ms: 1
     producer.override.max.request.size: 25165824
 ---
 apiVersion: kafka.strimzi.io/v1

@@ -101,7 +101,7 @@ public final class Connector {
             config.put("topic.creation.default.max.message.bytes", MESSAGE_BYTES);
             config.put("producer.override.compression.type", "lz4");
             config.put("producer.override.batch.size", "262144");
-            config.put("producer.override.linger.ms", "2");
+            config.put("producer.override.linger.ms", "1");
         }
         config.put("producer.override.max.request.size", MESSAGE_BYTES);
         Map<String, Object> body = new LinkedHashMap<>();
