@@ -20,7 +20,7 @@ record LatencyStages(Rig rig) {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(1);
     private static final int SAMPLE_ROWS = 100;
     private static final Duration SETTLING = Duration.ofSeconds(30);
-    private static final Duration IDLING = Duration.ofSeconds(20);
+    private static final Duration IDLING = Duration.ofSeconds(60);
 
     /** The peers are tuned for this alone. */
     void readable() {

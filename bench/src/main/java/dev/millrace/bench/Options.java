@@ -35,7 +35,7 @@ record Options(
               --confluent DIR    the plugin folder of Confluent's sink, for its rows; all then use Elasticsearch 7
               --rows N           rows to load and changes to stream, a multiple of 100 (1000000)
               --runs N           measured runs after the warm-up; the best counts (2)
-              --warm-up SECONDS  about how long each contender warms up; 0 for not at all (10)
+              --warm-up SECONDS  about how long each contender warms up, and thrice that at first; 0 for not at all (10)
               --chart FILE       where to draw the ratios (target/bench/speed.svg)
               --profile          record each run's worker with Flight Recorder, into target/bench
 

@@ -7,6 +7,7 @@ import java.util.function.Function;
 /** Sets one of Millrace's runs against others. */
 record Race(Rig rig) {
     private static final int MOST_WARM_UPS = 3;
+    private static final int FIRST_WARM_UP_STRETCH = 3;
 
     /** Someone's way to do some work. */
     record Entry(String work, String who, Contender side, Function<Run, Result> runner) {}
@@ -29,12 +30,15 @@ record Race(Rig rig) {
         entries.stream().skip(1).forEach(other -> rig.report().compare(entries.get(0), other));
     }
 
-    /** The faster entry goes several times, since the JVM's compiler needs time as well as records. */
+    /**
+     * The faster entry goes several times, since the JVM's compiler needs time as well as records. On two busy cores it
+     * takes half a minute over a contender's first work.
+     */
     private void warmUp(Entry entry) {
+        int stretch = rig.report().knows(entry.who()) ? 1 : FIRST_WARM_UP_STRETCH;
+        long wanted = stretch * rig.options().warmUp().toSeconds();
         double seconds = 0;
-        for (int number = 1;
-                number <= MOST_WARM_UPS && seconds < rig.options().warmUp().toSeconds();
-                number++) {
+        for (int number = 1; number <= stretch * MOST_WARM_UPS && seconds < wanted; number++) {
             seconds += take(entry, "warm-up " + number, true).seconds();
         }
     }

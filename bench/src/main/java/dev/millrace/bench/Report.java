@@ -34,6 +34,10 @@ final class Report {
         return Optional.ofNullable(best.get(new Key(entry)));
     }
 
+    boolean knows(String who) {
+        return best.keySet().stream().anyMatch(key -> key.who().equals(who));
+    }
+
     /** Unless one of the two was left out. */
     void compare(Race.Entry ours, Race.Entry other) {
         best(ours)
