@@ -72,9 +72,6 @@ final class Capture implements EmittingTask.Run {
         if (failure != null) {
             throw failure;
         }
-        if (!sequencer.hasRoom()) {
-            Thread.sleep(FULL_WAIT_MILLIS);
-        }
         long wait = sequencer.isIdle() ? IDLE_WAIT_MILLIS : BUSY_WAIT_MILLIS;
         while (sequencer.hasRoom() && sequencer.recordsAtHand() < batchRecords) {
             Message message = inbox.take(wait);
@@ -87,7 +84,11 @@ final class Capture implements EmittingTask.Run {
             sequencer.accept(message);
             wait = 0;
         }
-        return sequencer.drain();
+        List<SourceRecord> records = sequencer.drain();
+        if (records.isEmpty() && !sequencer.hasRoom()) {
+            Thread.sleep(FULL_WAIT_MILLIS);
+        }
+        return records;
     }
 
     boolean isSettled() {

@@ -80,9 +80,6 @@ final class Pull implements EmittingTask.Run {
         if (cause != null && inbox.isEmpty()) {
             throw cause; // What came before it has gone out.
         }
-        if (!emitter.hasRoom()) {
-            Thread.sleep(FULL_WAIT_MILLIS);
-        }
         long wait = relay.isIdle() ? IDLE_WAIT_MILLIS : BUSY_WAIT_MILLIS;
         while (emitter.hasRoom() && emitter.size() < BATCH_RECORDS) {
             Delivery delivery = inbox.poll(wait, TimeUnit.MILLISECONDS);
@@ -92,7 +89,11 @@ final class Pull implements EmittingTask.Run {
             relay.accept(delivery);
             wait = 0;
         }
-        return relay.drain(steadyMillis());
+        List<SourceRecord> records = relay.drain(steadyMillis());
+        if (records.isEmpty() && !emitter.hasRoom()) {
+            Thread.sleep(FULL_WAIT_MILLIS);
+        }
+        return records;
     }
 
     @Override
