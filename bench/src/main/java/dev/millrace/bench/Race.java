@@ -21,7 +21,9 @@ record Race(Rig rig) {
                 .filter(entry -> rig.options().contenders().contains(entry.side()))
                 .filter(entry -> rig.report().best(entry).isEmpty())
                 .toList();
-        due.forEach(this::warmUp);
+        // On two busy cores, the JVM's compiler takes half a minute over code that is new to it.
+        int stretch = due.stream().map(Entry::who).allMatch(rig.report()::knows) ? 1 : FIRST_WARM_UP_STRETCH;
+        due.forEach(entry -> warmUp(entry, stretch));
         for (int number = 1; number <= rig.options().runs(); number++) {
             for (Entry entry : due) {
                 rig.report().add(entry, take(entry, "run " + number, false));
@@ -30,12 +32,8 @@ record Race(Rig rig) {
         entries.stream().skip(1).forEach(other -> rig.report().compare(entries.get(0), other));
     }
 
-    /**
-     * The faster entry goes several times, since the JVM's compiler needs time as well as records. On two busy cores it
-     * takes half a minute over a contender's first work.
-     */
-    private void warmUp(Entry entry) {
-        int stretch = rig.report().knows(entry.who()) ? 1 : FIRST_WARM_UP_STRETCH;
+    /** The faster entry goes several times, since the JVM's compiler needs time as well as records. */
+    private void warmUp(Entry entry, int stretch) {
         long wanted = stretch * rig.options().warmUp().toSeconds();
         double seconds = 0;
         for (int number = 1; number <= stretch * MOST_WARM_UPS && seconds < wanted; number++) {
