@@ -70,6 +70,10 @@ final class Connectors implements AutoCloseable {
         Time.insist(source::resume);
     }
 
+    boolean isSourceStopped() {
+        return source.status().at("/connector/state").asText().equals("STOPPED");
+    }
+
     JsonNode sourceOffset() {
         return source.offsets().at("/offsets/0/offset");
     }

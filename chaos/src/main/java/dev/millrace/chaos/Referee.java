@@ -62,7 +62,16 @@ final class Referee {
             return Optional.empty();
         }
         supervisor.lookIntoLogs();
+        undoLateStop();
         return lag();
+    }
+
+    /** A request to stop that failed during an outage may still take effect, after the one to resume. */
+    private void undoLateStop() {
+        if (connectors.isSourceStopped()) {
+            timeline.note("  a late request has stopped the source, which is resumed");
+            connectors.resumeSource();
+        }
     }
 
     private Optional<String> lag() {
