@@ -35,6 +35,8 @@ record SearchSetup(Search.Kind kind, Jvm jvm, boolean secured, String role) {
         Map<String, Object> settings = new HashMap<>(network);
         settings.put("discovery.type", "single-node");
         settings.put("cluster.routing.allocation.disk.threshold_enabled", false);
+        // On its rounds the disk monitor lifts read_only_allow_delete blocks, a test's too.
+        settings.put("cluster.info.update.interval", "1d");
         if (!isOpenSearch()) {
             settings.put("xpack.security.enabled", secured);
         }
