@@ -12,6 +12,7 @@ import dev.millrace.sink.read.Event;
 import dev.millrace.sink.read.Reader;
 import dev.millrace.sink.read.Records;
 import dev.millrace.sink.route.Router;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 /** Says what a sink would do with a record, and does none of it. For one thread. */
 public final class SinkPreview {
     private final Connection connection;
+    private final Duration longestBackoff;
     private final Reader reader;
     private final Router router;
 
@@ -28,12 +30,17 @@ public final class SinkPreview {
         SinkSettings settings = SinkSettings.parse(given);
         settings.problems().throwIfAny();
         connection = settings.connection().orElseThrow();
+        longestBackoff = Duration.ofMillis(settings.limits().maxBackoffMillis());
         reader = new Reader(settings.reading());
         router = new Router(settings.targets());
     }
 
     public Connection connection() {
         return connection;
+    }
+
+    public Duration longestBackoff() {
+        return longestBackoff;
     }
 
     /** The writes that leave a document. It throws a DataException where the sink would reject the record. */

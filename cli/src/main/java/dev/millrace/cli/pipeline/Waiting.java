@@ -22,6 +22,11 @@ public final class Waiting {
         return true;
     }
 
+    /** The time since a reading of {@link System#nanoTime}. */
+    public static Duration since(long nanos) {
+        return Duration.ofNanos(System.nanoTime() - nanos);
+    }
+
     public static void pause(Duration time) {
         try {
             Thread.sleep(time.toMillis());

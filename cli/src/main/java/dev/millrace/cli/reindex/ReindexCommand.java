@@ -72,7 +72,7 @@ public final class ReindexCommand implements Callable<Integer> {
         try (Connect connect = worker.require()) {
             Pipeline pipeline = Pipeline.find(connect, sink.strip());
             Optional<Builder> earlier = earlier(connect, pipeline.sink());
-            try (Indices indices = new Indices(pipeline.sink())) {
+            try (Indices indices = new Indices(pipeline.sink(), criteria.outages(output))) {
                 if (earlier.isPresent()) {
                     Handover handover = new Handover(
                             connect,
@@ -128,7 +128,7 @@ public final class ReindexCommand implements Callable<Integer> {
     }
 
     private int verify(Pipeline pipeline, Builder builder) {
-        try (Verification verification = new Verification(pipeline, criteria);
+        try (Verification verification = new Verification(pipeline, criteria, output);
                 Report report = VerifyCommand.run(verification, output)) {
             if (report.status() != Exit.GOOD) {
                 output.result(

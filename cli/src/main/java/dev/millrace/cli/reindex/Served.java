@@ -39,7 +39,7 @@ record Served(Indices indices, String name) {
     /** How many documents none of these tables wrote. */
     long countOthers(Collection<String> tables) {
         String old = current().getKey();
-        indices.call("POST", null, old, "_refresh");
+        indices.refresh(old);
         Object ours = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), tables));
         return indices.count(old, Map.of("bool", Map.of("must_not", ours)));
     }
@@ -70,7 +70,7 @@ record Served(Indices indices, String name) {
             // Or a search by a pattern would find each document twice after the swap.
             hide(old.getKey(), true);
         }
-        indices.call("POST", null, successor, "_refresh");
+        indices.refresh(successor);
         indices.call("POST", Map.of("actions", actions), "_aliases");
     }
 

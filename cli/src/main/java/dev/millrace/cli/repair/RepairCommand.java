@@ -48,7 +48,7 @@ public final class RepairCommand implements Callable<Integer> {
             if (pipeline.connect().isEmpty() && !dryRun) {
                 throw new Failure("A repair works through the running connectors. Give --connect URL SINK.");
             }
-            try (Verification verification = new Verification(pipeline, criteria);
+            try (Verification verification = new Verification(pipeline, criteria, output);
                     Report found = VerifyCommand.run(verification, output)) {
                 Repair repair = new Repair(verification, found, deletesForeign);
                 List<String> steps = repair.steps();

@@ -3,9 +3,11 @@ package dev.millrace.cli.survey;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Outages;
 import dev.millrace.elasticsearch.Reply;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.cluster.Inspection;
 import java.io.IOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,42 +16,67 @@ import org.jspecify.annotations.Nullable;
 public final class Indices implements AutoCloseable {
     private final String sink;
     private final SearchClient client;
+    private final Outages outages;
 
     public Indices(Definition sink) {
+        this(sink, Outages.notAwaited());
+    }
+
+    public Indices(Definition sink, Outages outages) {
         this.sink = sink.name();
+        this.outages = outages;
         client = new SearchClient(new SinkPreview(sink.resolved()).connection());
     }
 
     /** The answer, whatever its status. */
     public Reply send(String method, Map<String, String> parameters, @Nullable Object body, String... path) {
-        try {
-            return client.send(method, SearchClient.path(path), parameters, body);
-        } catch (IOException e) {
-            throw new Failure("Cannot reach the search cluster of " + sink + ": " + Failure.describe(e), e);
-        }
+        return outages.outlast(() -> sendOnce(method, parameters, body, path));
     }
 
-    /** The answer, unless it is a refusal. */
+    /** The answer, unless it is a refusal. It is not repeated, since a change may have been made without an answer. */
     public JsonNode call(String method, @Nullable Object body, String... path) {
-        return require(send(method, Map.of(), body, path), method + " /" + String.join("/", path));
+        return Outages.notAwaited()
+                .outlast(() -> require(sendOnce(method, Map.of(), body, path), method + " /" + String.join("/", path)));
     }
 
     /** The indices that a name, an alias or a pattern stands for, each with its aliases, mappings and flat settings. */
     public JsonNode describe(String name) {
         Map<String, String> parameters = Map.of("flat_settings", "true", "ignore_unavailable", "true");
-        return require(send("GET", parameters, null, name), "GET /" + name);
+        return outages.outlast(() -> require(sendOnce("GET", parameters, null, name), "GET /" + name));
     }
 
-    /** A missing index has no documents. */
+    public void refresh(String index) {
+        outages.outlast(() -> new Inspection(client).refresh(index));
+    }
+
+    /** A missing index has no documents. The server counts without the shards that are away, and calls it a success. */
     public long count(String index, Object query) {
-        Reply reply = send("POST", Map.of("ignore_unavailable", "true"), Map.of("query", query), index, "_count");
-        return require(reply, "to count " + index).path("count").asLong();
+        return outages.outlast(() -> {
+            Reply reply =
+                    sendOnce("POST", Map.of("ignore_unavailable", "true"), Map.of("query", query), index, "_count");
+            JsonNode body = require(reply, "to count " + index);
+            if (body.at("/_shards/successful").asInt()
+                    < body.at("/_shards/total").asInt()) {
+                throw Outages.partialAnswer();
+            }
+            return body.path("count").asLong();
+        });
+    }
+
+    private Reply sendOnce(String method, Map<String, String> parameters, @Nullable Object body, String... path) {
+        try {
+            return client.send(method, SearchClient.path(path), parameters, body);
+        } catch (IOException e) {
+            throw Outages.passing("Cannot reach the search cluster of " + sink + ": " + Failure.describe(e));
+        }
     }
 
     private static JsonNode require(Reply reply, String request) {
         if (!reply.ok()) {
-            throw new Failure("The search cluster refused " + request + ": "
-                    + reply.error().path("reason").asText(reply.toString()));
+            throw Outages.refusal(
+                    reply,
+                    "The search cluster refused " + request + ": "
+                            + reply.error().path("reason").asText(reply.toString()));
         }
         return reply.body();
     }

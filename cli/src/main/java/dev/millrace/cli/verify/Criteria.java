@@ -1,6 +1,8 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.pipeline.Outages;
 import dev.millrace.cli.verify.expect.Subject;
 import dev.millrace.cli.verify.expect.WorkerSetup;
 import java.nio.file.Path;
@@ -39,7 +41,7 @@ public final class Criteria {
             names = "--wait",
             paramLabel = "TIME",
             converter = Durations.class,
-            description = "How long the pipeline may take to catch up without showing progress. Default: 2m.")
+            description = "How long the pipeline may show no progress, or the search cluster be unwell. Default: 2m.")
     private Duration patience = Duration.ofMinutes(2);
 
     @Option(
@@ -64,6 +66,10 @@ public final class Criteria {
 
     public Duration patience() {
         return patience;
+    }
+
+    public Outages outages(Output output) {
+        return new Outages(patience, output::note);
     }
 
     Duration settle() {

@@ -1,6 +1,7 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
 import dev.millrace.cli.console.Progress;
 import dev.millrace.cli.pipeline.Connect;
 import dev.millrace.cli.pipeline.Definition;
@@ -39,6 +40,7 @@ public final class Verification implements AutoCloseable {
 
     private final Pipeline pipeline;
     private final Criteria criteria;
+    private final Output output;
     private final SinkPreview sink;
     private final Index index;
     private final List<Source> sources = new ArrayList<>();
@@ -47,11 +49,12 @@ public final class Verification implements AutoCloseable {
     private final Survey survey;
     private Map<String, Long> rowsByTable = Map.of();
 
-    public Verification(Pipeline pipeline, Criteria criteria) {
+    public Verification(Pipeline pipeline, Criteria criteria, Output output) {
         this.pipeline = pipeline;
         this.criteria = criteria;
+        this.output = output;
         sink = new SinkPreview(pipeline.sink().resolved());
-        index = new Index(sink.connection());
+        index = new Index(sink.connection(), criteria.outages(output));
         try {
             bench = new Workbench(criteria, index);
             survey = new Survey(bench.ingest());
@@ -69,6 +72,7 @@ public final class Verification implements AutoCloseable {
 
     /** The caller closes the report. */
     public Report run(Progress progress) {
+        String trouble = "The tables keep being altered. Try again when the migration has ended.";
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             progress.moveTo(0);
             try (Spool<Difference> rows = new Spool<>(bench.codec());
@@ -78,11 +82,14 @@ public final class Verification implements AutoCloseable {
                 }
             } catch (Scroll.PageTooLargeException e) {
                 survey.shrinkPages();
+            } catch (Scroll.BrokenException e) {
+                output.note("Beginning anew. " + e.getMessage());
+                trouble = e.getMessage() + " Try again when the cluster is well.";
             } catch (RedefinedException e) {
                 subjects.clear(); // The next attempt describes the tables anew.
             }
         }
-        throw new Failure("The tables keep being altered. Try again when the migration has ended.");
+        throw new Failure(trouble);
     }
 
     /** Looks again at a report's differences alone, and waits for the pipeline while some remain. */
@@ -163,7 +170,7 @@ public final class Verification implements AutoCloseable {
                         own.stream()
                                 .flatMap(subject -> survey.destinationsOf(subject.name()).stream())
                                 .collect(Collectors.toSet()))));
-        return new CatchUp(pipeline, index, legs, criteria.patience(), criteria.settle());
+        return new CatchUp(pipeline, index, legs, criteria.patience(), criteria.settle(), sink.longestBackoff());
     }
 
     private Map<String, Summary.Table> tables(Iterable<Difference> found) {

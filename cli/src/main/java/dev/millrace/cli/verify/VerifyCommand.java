@@ -71,7 +71,7 @@ public final class VerifyCommand implements Callable<Integer> {
     /** The settings are read anew each time. */
     private int verify(Consumer<Summary> observer) {
         try (Pipeline pipeline = where.open();
-                Verification verification = new Verification(pipeline, criteria);
+                Verification verification = new Verification(pipeline, criteria, output);
                 Report report = run(verification, output)) {
             output.result(report.json(listing.limit()), out -> report.print(out, listing.limit()));
             observer.accept(report.summary());

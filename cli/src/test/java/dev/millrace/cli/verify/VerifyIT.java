@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.Cli;
 import dev.millrace.cli.Millrace;
+import dev.millrace.cli.SharedStack;
+import dev.millrace.testbed.Proxy;
+import dev.millrace.testbed.Search;
 import dev.millrace.testbed.Wait;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -166,6 +170,25 @@ class VerifyIT {
             assertThat(line.differences(report)).contains("stale t/7 a");
             assertThat(report.at("/summary/doubt").asText()).isEqualTo("vlive-sink is STOPPED.");
             assertThat(line.run("repair").expect(2).err()).contains("Nothing was changed");
+        }
+    }
+
+    @Test
+    void outlastsConnectionsThatBreak() {
+        Search search = SharedStack.get().search();
+        try (Proxy proxy = Proxy.to(search.port());
+                Line line = new Line("vcut", DIGITS)
+                        .sink("connection.url=http://" + search.host() + ":" + proxy.port(), "retry.backoff.max.ms=500")
+                        .start(3000)) {
+            line.http("DELETE", "/$N-t/_doc/7", "");
+            // In the first page of documents, and in a later one, which cannot be asked for again.
+            Map.of(30_000, "Waiting for the search cluster.", 400_000, "Beginning anew.")
+                    .forEach((bytes, note) -> {
+                        proxy.cutAfter(bytes);
+                        Cli run = line.run("verify", "--json", "--rate", "3000").expect(1);
+                        assertThat(line.differences(run.json())).containsExactly("missing t/7");
+                        assertThat(run.err()).contains(note);
+                    });
         }
     }
 

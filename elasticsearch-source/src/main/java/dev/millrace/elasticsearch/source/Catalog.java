@@ -75,7 +75,7 @@ final class Catalog {
     void requireDeletedOrDeselected(String name) {
         Reply reply =
                 cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", Map.of("match_none", Map.of())));
-        boolean deleted = reply.error().path("type").asText().equals("index_not_found_exception");
+        boolean deleted = reply.meansNoIndex();
         if (!deleted && !reply.ok()) {
             throw Cluster.failure("count " + name, reply, Selection.INDICES);
         }

@@ -74,7 +74,7 @@ record Aliases(Requests requests, Indices indices, Lookups lookups) {
             return List.of(name);
         }
         Reply reply = requests.send("GET", path(name, "_alias"), Map.of(), null);
-        if (!reply.ok() && !Requests.meansNoIndex(reply.error())) {
+        if (!reply.ok() && !reply.meansNoIndex()) {
             throw Triage.ofRequest("resolve " + name, reply);
         }
         if (!reply.ok() || reply.body().size() < 2) {

@@ -143,7 +143,7 @@ final class Indices {
     /** The index that takes writes to this name, or null if there is none. */
     private @Nullable JsonNode describe(String name, Index index) {
         Reply reply = requests.send("GET", path(name), Map.of(), null);
-        if (Requests.meansNoIndex(reply.error())) {
+        if (reply.meansNoIndex()) {
             identify(name, index, name, "");
             return null;
         }

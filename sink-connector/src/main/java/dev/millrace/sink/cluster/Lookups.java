@@ -43,7 +43,8 @@ record Lookups(Requests requests) {
             JsonNode document = documents.path(i);
             if (document.path("found").asBoolean()) {
                 found.put(addresses.get(i), copy(addresses.get(i).index(), document));
-            } else if (!document.has("found") && !meansNoDocument(document.path("error"))) {
+            } else if (!document.has("found")
+                    && !Reply.meansNoDocument(document.at("/error/type").asText())) {
                 throw Triage.ofLookup(document.path("error"));
             }
         }
@@ -52,7 +53,7 @@ record Lookups(Requests requests) {
     /** False if there is no such index. */
     boolean refresh(String indices) {
         Reply reply = requests.send("POST", path(indices, "_refresh"), Map.of(), null);
-        if (Requests.meansNoIndex(reply.error())) {
+        if (reply.meansNoIndex()) {
             return false;
         }
         requireWhole(Requests.expect(reply, "_shards", "refresh " + indices), indices);
@@ -80,7 +81,7 @@ record Lookups(Requests requests) {
                 path(indices, "_search"),
                 Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
                 Map.of("query", query, "size", PAGE, "sort", "_doc", "version", true, "_source", OriginField.NAME));
-        if (Requests.meansNoIndex(reply.error()) && !indices.contains("*")) {
+        if (reply.meansNoIndex() && !indices.contains("*")) {
             return;
         }
         String scroll = reply.body().path("_scroll_id").asText();
@@ -111,10 +112,6 @@ record Lookups(Requests requests) {
             throw new Setback(Verdict.RETRY, "Some shards of " + indices + " did not answer.");
         }
         return body;
-    }
-
-    private static boolean meansNoDocument(JsonNode error) {
-        return Requests.meansNoIndex(error) || error.path("type").asText().equals("routing_missing_exception");
     }
 
     private static Map<String, String> reference(Address address) {

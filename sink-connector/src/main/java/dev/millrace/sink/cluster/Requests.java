@@ -35,8 +35,4 @@ record Requests(SearchClient client) {
         }
         return reply.body();
     }
-
-    static boolean meansNoIndex(JsonNode error) {
-        return error.path("type").asText().equals("index_not_found_exception");
-    }
 }

@@ -77,14 +77,8 @@ final class Triage {
                         + explanation(reply.status(), reply.error()));
     }
 
-    /** One document's error in a multi-get, which comes without a status. */
     static Setback ofLookup(JsonNode error) {
-        int status =
-                switch (error.path("type").asText()) {
-                    case "security_exception" -> 403;
-                    case "illegal_argument_exception" -> 400;
-                    default -> 503;
-                };
+        int status = Reply.statusOfLookup(error.path("type").asText());
         return new Setback(
                 verdict(status, error),
                 "A document could not be read: " + error.path("reason").asText() + remedy(status, error));

@@ -1,5 +1,7 @@
 package dev.millrace.cli.verify.catchup;
 
+import static dev.millrace.cli.pipeline.Waiting.since;
+
 import dev.millrace.cli.pipeline.Connect;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.State;
@@ -30,6 +32,7 @@ public final class CatchUp implements Recheck.Watch {
     private final List<Leg> legs;
     private final Duration patience;
     private final Duration settle;
+    private final Duration longestBackoff;
     private final long began = System.nanoTime();
     private long progressAt = began;
     private long quietFrom = progressAt;
@@ -37,12 +40,19 @@ public final class CatchUp implements Recheck.Watch {
     private boolean overtaken;
     private @Nullable String doubt;
 
-    public CatchUp(Pipeline pipeline, Index index, List<Leg> legs, Duration patience, Duration settle) {
+    public CatchUp(
+            Pipeline pipeline,
+            Index index,
+            List<Leg> legs,
+            Duration patience,
+            Duration settle,
+            Duration longestBackoff) {
         this.pipeline = pipeline;
         this.index = index;
         this.legs = legs;
         this.patience = patience;
         this.settle = settle;
+        this.longestBackoff = longestBackoff;
     }
 
     /** What is wrong with a connector that does not run. */
@@ -55,7 +65,7 @@ public final class CatchUp implements Recheck.Watch {
     public boolean hasCaughtUp() {
         Connect connect = pipeline.connect().orElse(null);
         if (connect == null) {
-            return since(quietFrom).compareTo(blindWait()) >= 0;
+            return isQuietFor(blindWait());
         }
         String waitingFor = obstacle(connect);
         if (waitingFor == null) {
@@ -114,7 +124,7 @@ public final class CatchUp implements Recheck.Watch {
 
     private boolean hasDrained() {
         if (overtaken) {
-            return since(quietFrom).compareTo(LAST_BULKS) >= 0;
+            return isQuietFor(LAST_BULKS);
         } else if (since(searchedAt).compareTo(BETWEEN_SEARCHES) < 0) {
             return false;
         }
@@ -124,7 +134,7 @@ public final class CatchUp implements Recheck.Watch {
         }
         searchedAt = System.nanoTime();
         boolean wary = legs.stream().anyMatch(Leg::distrustsQuiet);
-        return !overtaken && since(quietFrom).compareTo(settle.multipliedBy(wary ? WARY_FACTOR : 1)) >= 0;
+        return !overtaken && isQuietFor(settle.multipliedBy(wary ? WARY_FACTOR : 1));
     }
 
     /** Without a worker to ask, only time can tell. */
@@ -135,7 +145,8 @@ public final class CatchUp implements Recheck.Watch {
                 .reduce(settle.multipliedBy(WARY_FACTOR), Duration::plus);
     }
 
-    private static Duration since(long nanos) {
-        return Duration.ofNanos(System.nanoTime() - nanos);
+    /** After an outage, a quiet sink may only be waiting for its next try. */
+    private boolean isQuietFor(Duration time) {
+        return since(quietFrom).compareTo(time) >= 0 && !index.hadOutageWithin(longestBackoff.plus(time));
     }
 }

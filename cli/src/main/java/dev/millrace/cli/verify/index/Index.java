@@ -5,6 +5,7 @@ import static dev.millrace.elasticsearch.SearchClient.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.Outages;
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.elasticsearch.Reply;
@@ -12,8 +13,10 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.sink.cluster.Inspection;
 import dev.millrace.sink.flow.Address;
 import dev.millrace.sink.flow.Copy;
+import dev.millrace.sink.flow.Setback;
 import dev.millrace.sink.mapping.OriginField;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,20 +34,22 @@ public final class Index implements AutoCloseable {
 
     private final SearchClient client;
     private final Inspection sink;
+    private final Outages outages;
 
-    public Index(Connection connection) {
+    public Index(Connection connection, Outages outages) {
+        this.outages = outages;
         client = new SearchClient(connection);
         sink = new Inspection(client);
     }
 
     /** Makes all writes so far visible to searches. False if there is no such index. */
     public boolean refresh(String indices) {
-        return sink.refresh(indices);
+        return outages.outlast(() -> sink.refresh(indices));
     }
 
     /** Deletes these very versions, and spares whatever has replaced them. */
     public int remove(List<Copy> copies) {
-        return sink.remove(copies);
+        return outages.outlast(() -> sink.remove(copies));
     }
 
     /** Hands over each document that exists, with its place in the list. Behind an alias it is the copy that counts. */
@@ -54,7 +59,8 @@ public final class Index implements AutoCloseable {
         List<Integer> owners = new ArrayList<>();
         for (int i = 0; i < addresses.size(); i++) {
             Address address = addresses.get(i);
-            for (String member : members.computeIfAbsent(address.index(), sink::members)) {
+            for (String member :
+                    members.computeIfAbsent(address.index(), name -> outages.outlast(() -> sink.members(name)))) {
                 places.add(new Address(member, address.id(), address.routing()));
                 owners.add(i);
             }
@@ -87,6 +93,10 @@ public final class Index implements AutoCloseable {
         return ask("POST", path(indices, "_search"), Map.of("allow_partial_search_results", "false"), body);
     }
 
+    public boolean hadOutageWithin(Duration time) {
+        return outages.anyWithin(time);
+    }
+
     @Override
     public void close() {
         client.close();
@@ -94,16 +104,33 @@ public final class Index implements AutoCloseable {
 
     /** A missing node if there is no such index. */
     JsonNode ask(String method, String path, Map<String, String> parameters, @Nullable Object body) {
-        Reply reply = send(method, path, parameters, body);
-        if (reply.error().path("type").asText().equals("index_not_found_exception")) {
-            return MissingNode.getInstance();
-        } else if (!reply.ok() || reply.body().isMissingNode()) {
-            throw refusal(path, reply);
-        }
-        return reply.body();
+        return outages.outlast(() -> {
+            Reply reply = sendOnce(method, path, parameters, body);
+            if (reply.meansNoIndex()) {
+                return MissingNode.getInstance();
+            } else if (!reply.ok() || reply.body().isMissingNode()) {
+                throw refusal(path, reply);
+            }
+            return reply.body();
+        });
     }
 
-    Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
+    /** Empty if so many documents are too much for one reply. */
+    Optional<Page> fetch(String path, Map<String, String> parameters, Object body, int documents) {
+        return outages.outlast(() -> fetchOnce(path, parameters, body, documents));
+    }
+
+    /** The same for a scroll's later page, which is not given twice. */
+    Optional<Page> fetchNext(String path, Object body, int documents) {
+        try {
+            return fetchOnce(path, Map.of(), body, documents);
+        } catch (Setback e) {
+            outages.note();
+            throw new Scroll.BrokenException(Failure.describe(e));
+        }
+    }
+
+    Reply sendOnce(String method, String path, Map<String, String> parameters, @Nullable Object body) {
         try {
             return client.send(method, path, parameters, body);
         } catch (IOException e) {
@@ -111,8 +138,7 @@ public final class Index implements AutoCloseable {
         }
     }
 
-    /** Empty if so many documents are too much for one reply. */
-    Optional<Page> fetch(String path, Map<String, String> parameters, Object body, int documents) {
+    private Optional<Page> fetchOnce(String path, Map<String, String> parameters, Object body, int documents) {
         try {
             Optional<RawReply> reply =
                     client.fetch(path, parameters, body, documents == 1 ? MAX_DOCUMENT_BYTES : MAX_REPLY_BYTES);
@@ -120,10 +146,14 @@ public final class Index implements AutoCloseable {
                 throw new Failure("A document is over 100 MB, which is too large to verify.");
             } else if (reply.isEmpty()) {
                 return Optional.empty();
-            } else if (!reply.get().ok()) {
-                throw refusal(path, reply.get().parsed());
+            } else if (reply.get().ok()) {
+                return Optional.of(Page.of(reply.get()));
             }
-            return Optional.of(Page.of(reply.get()));
+            Reply refused = reply.get().parsed();
+            if (refused.meansNoIndex()) {
+                return Optional.of(Page.EMPTY);
+            }
+            throw refusal(path, refused);
         } catch (IOException e) {
             throw silence(e);
         }
@@ -135,12 +165,14 @@ public final class Index implements AutoCloseable {
                 : Map.of("_index", address.index(), "_id", address.id(), "routing", address.routing());
     }
 
-    private static Failure refusal(String path, Reply reply) {
-        return new Failure("The search cluster answered " + reply + " to " + path + "."
-                + (reply.status() == 403 ? " Grant the privileges that docs/verifying.md lists." : ""));
+    private static RuntimeException refusal(String path, Reply reply) {
+        return Outages.refusal(
+                reply,
+                "The search cluster answered " + reply + " to " + path + "."
+                        + (reply.status() == 403 ? " Grant the privileges that docs/verifying.md lists." : ""));
     }
 
-    private static Failure silence(IOException cause) {
-        return new Failure("The search cluster gives no usable answer (" + Failure.describe(cause) + ").", cause);
+    private static Setback silence(IOException cause) {
+        return Outages.passing("The search cluster gives no usable answer (" + Failure.describe(cause) + ").");
     }
 }

@@ -1,13 +1,15 @@
 package dev.millrace.cli.verify.index;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.Outages;
 import dev.millrace.elasticsearch.Hits;
 import dev.millrace.elasticsearch.RawReply;
+import dev.millrace.elasticsearch.Reply;
 import dev.millrace.sink.flow.Address;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,20 +18,24 @@ import org.jspecify.annotations.Nullable;
  * @param all with a null for each document that a multi-get did not find
  */
 record Page(List<@Nullable Hit> all, long total, String scrollId) {
+    static final Page EMPTY = new Page(List.of(), 0, "");
+
     private static final byte[] NO_SOURCE = {'{', '}'};
-    private static final Set<String> NO_DOCUMENT = Set.of("index_not_found_exception", "routing_missing_exception");
 
     static Page of(RawReply reply) throws IOException {
         Hits hits = Hits.of(reply);
         if (!hits.isWhole()) {
-            throw new Failure("Some shards did not answer. Try again when the cluster has all its primaries.");
+            throw Outages.partialAnswer();
         }
         return new Page(hits.all().stream().map(Page::document).toList(), hits.total(), hits.scrollId());
     }
 
     private static @Nullable Hit document(Hits.Hit hit) {
-        if (hit.error() != null && !NO_DOCUMENT.contains(hit.error())) {
-            throw new Failure("Cannot read documents of " + hit.index() + ": " + hit.error() + ".");
+        if (hit.error() != null && !Reply.meansNoDocument(hit.error())) {
+            String reason = "Cannot read documents of " + hit.index() + ": " + hit.error() + ".";
+            throw Reply.mayPass(Reply.statusOfLookup(hit.error()), MissingNode.getInstance())
+                    ? Outages.passing(reason)
+                    : new Failure(reason);
         }
         Address address = new Address(hit.index(), hit.id(), hit.routing());
         return hit.version() < 0

@@ -2,7 +2,7 @@ package dev.millrace.cli.verify.index;
 
 import static dev.millrace.elasticsearch.SearchClient.path;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.sink.flow.Setback;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,14 +25,25 @@ public final class Scroll implements AutoCloseable {
         private static final long serialVersionUID = 1;
     }
 
+    /** A page is lost, so the caller must begin anew. */
+    public static final class BrokenException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        BrokenException(String reason) {
+            super(reason);
+        }
+    }
+
     /** {@code source} is true, or the one field that is wanted. */
     public Scroll(Index index, String indices, Object query, Object source, int pageSize) {
         this.index = index;
         this.pageSize = pageSize;
-        page = fetch(
-                path(indices, "_search"),
-                Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
-                Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source));
+        page = index.fetch(
+                        path(indices, "_search"),
+                        Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
+                        Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source),
+                        pageSize)
+                .orElseThrow(PageTooLargeException::new);
     }
 
     public void forEachPage(Consumer<List<Hit>> action) {
@@ -44,20 +55,21 @@ public final class Scroll implements AutoCloseable {
                 return;
             } else if (page.all().isEmpty()) {
                 // A request that the client or a proxy has repeated takes a page with it.
-                throw new Failure("A page of documents was lost on its way from the cluster. Try again.");
+                throw new BrokenException("A page of documents was lost on its way from the cluster.");
             }
-            page = fetch(PATH, Map.of(), Map.of("scroll", KEEP_ALIVE, "scroll_id", page.scrollId()));
+            page = index.fetchNext(PATH, Map.of("scroll", KEEP_ALIVE, "scroll_id", page.scrollId()), pageSize)
+                    .orElseThrow(PageTooLargeException::new);
         }
     }
 
     @Override
     public void close() {
-        if (!page.scrollId().isEmpty()) {
-            index.send("DELETE", PATH, Map.of(), Map.of("scroll_id", page.scrollId()));
+        try {
+            if (!page.scrollId().isEmpty()) {
+                index.sendOnce("DELETE", PATH, Map.of(), Map.of("scroll_id", page.scrollId()));
+            }
+        } catch (Setback expected) {
+            // During an outage. The scroll expires by itself.
         }
-    }
-
-    private Page fetch(String path, Map<String, String> parameters, Object body) {
-        return index.fetch(path, parameters, body, pageSize).orElseThrow(PageTooLargeException::new);
     }
 }

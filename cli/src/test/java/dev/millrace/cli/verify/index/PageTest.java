@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.cli.console.Failure;
 import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.Setback;
 import java.io.IOException;
 import java.util.Objects;
 import org.junit.jupiter.api.Test;
@@ -55,7 +55,7 @@ class PageTest {
                 "{}"
             })
     void takesNoPartialAnswerForAWholeOne(String reply) {
-        assertThatThrownBy(() -> hits(reply)).isInstanceOfAny(Failure.class, IOException.class);
+        assertThatThrownBy(() -> hits(reply)).isInstanceOfAny(Setback.class, IOException.class);
     }
 
     private static Page hits(String reply) throws IOException {

@@ -1,0 +1,119 @@
+package dev.millrace.cli.verify.index;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.cli.SharedStack;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.Outages;
+import dev.millrace.cli.survey.Indices;
+import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.flow.Address;
+import dev.millrace.testbed.Project;
+import dev.millrace.testbed.Search;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** An index of two shards, of which one starts only once the command has said that it waits. */
+class AbsentShardsIT {
+    private static final Object ALL = Map.of("match_all", Map.of());
+    private static final String LIMIT = "index.routing.allocation.total_shards_per_node";
+
+    private final Search search = SharedStack.get().search();
+    private final Definition sink = new Definition("absent-sink", Project.exampleSink(search, "none"));
+    private final String name = "absent-" + UUID.randomUUID();
+    private final List<String> told = new ArrayList<>();
+    private final Outages outages = new Outages(Duration.ofMinutes(1), this::startTheShard);
+
+    @BeforeEach
+    void createIndex() {
+        search.request("PUT", "/" + name + "?wait_for_active_shards=0", """
+                {"settings": {"number_of_shards": 2, "number_of_replicas": 0, "%s": 1}}
+                """.formatted(LIMIT));
+        Wait.upTo(Duration.ofMinutes(1))
+                .until(
+                        "one shard has started",
+                        () -> search.request("GET", "/_cluster/health/" + name)
+                                        .path("active_shards")
+                                        .asInt()
+                                == 1);
+    }
+
+    @AfterEach
+    void deleteIndex() {
+        search.request("DELETE", "/" + name);
+    }
+
+    @Test
+    void aMultiGetWaits() {
+        try (Index index = index(outages)) {
+            index.get(addresses(), false, (hit, place) -> told.add("found"));
+            assertThat(told).singleElement().asString().contains("no_shard_available_action_exception");
+            assertThat(index.hadOutageWithin(Duration.ofMinutes(1))).isTrue();
+        }
+    }
+
+    @Test
+    void aSearchWaits() {
+        try (Index index = index(outages)) {
+            Traits.of(index, name);
+            assertThat(index.search(name, Map.of("query", ALL))
+                            .at("/_shards/successful")
+                            .asInt())
+                    .isEqualTo(2);
+            assertThat(told).hasSize(1);
+        }
+    }
+
+    @Test
+    void aScrollWaits() {
+        try (Index index = index(outages)) {
+            Traits.of(index, name);
+            new Scroll(index, name, ALL, true, 10).close();
+            assertThat(told).singleElement().asString().contains("503");
+        }
+    }
+
+    @Test
+    void aCountOfSomeShardsIsNotTakenForAll() {
+        try (Indices indices = new Indices(sink, outages)) {
+            indices.describe(name);
+            assertThat(indices.count(name, ALL)).isZero();
+            assertThat(told).singleElement().asString().contains("Some shards did not answer");
+        }
+    }
+
+    @Test
+    void theWaitEnds() {
+        try (Index index = index(new Outages(Duration.ofMillis(200), told::add))) {
+            assertThatThrownBy(() -> index.get(addresses(), false, (hit, place) -> {}))
+                    .isInstanceOf(Failure.class)
+                    .hasMessageContainingAll(name, "no_shard_available_action_exception", "raise --wait");
+        }
+    }
+
+    private Index index(Outages patience) {
+        return new Index(new SinkPreview(sink.resolved()).connection(), patience);
+    }
+
+    /** Enough to reach both shards. */
+    private List<Address> addresses() {
+        return IntStream.range(0, 20)
+                .mapToObj(id -> new Address(name, "" + id, null))
+                .toList();
+    }
+
+    private void startTheShard(String note) {
+        told.add(note);
+        search.request("PUT", "/" + name + "/_settings", "{\"" + LIMIT + "\": null}");
+    }
+}
