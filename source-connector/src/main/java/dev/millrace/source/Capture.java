@@ -2,8 +2,9 @@ package dev.millrace.source;
 
 import dev.millrace.core.MetricsBean;
 import dev.millrace.emit.Background;
-import dev.millrace.emit.EmitSettings;
-import dev.millrace.emit.EmittingTask;
+import dev.millrace.emit.Emitter;
+import dev.millrace.emit.Pump;
+import dev.millrace.emit.Terms;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
@@ -21,22 +22,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One run: one thread follows the log, one reads tables, and the task's own thread merges what they find. */
-final class Capture implements EmittingTask.Run {
+final class Capture extends Pump {
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
-    private static final long IDLE_WAIT_MILLIS = 200;
-    private static final long BUSY_WAIT_MILLIS = 10;
-    private static final long FULL_WAIT_MILLIS = 1;
 
-    private final int batchRecords;
     private final Inbox inbox;
     private final Sequencer sequencer;
-    private final EmitSettings emit;
     private final MetricsBean bean;
     private final List<Background> threads;
     private @Nullable RuntimeException failure;
 
     Capture(String connector, SourceSettings settings, @Nullable Checkpoint stored) {
-        batchRecords = settings.batchRecords();
+        super(new Emitter(Terms.MYSQL, settings.emit()), settings.batchRecords());
         inbox = new Inbox(settings.inboxBytes());
         StreamSettings stream = settings.stream();
         ReaderNotes notes = new ReaderNotes();
@@ -49,13 +45,7 @@ final class Capture implements EmittingTask.Run {
         Rereader rereader = new Rereader(stream.endpoint(), stream.shaping(), inbox, notes);
         SourceMetrics metrics = new SourceMetrics(follower::contactMillis);
         sequencer = new Sequencer(
-                settings.emit(),
-                settings.rereads(),
-                stored,
-                rereader::submit,
-                metrics,
-                () -> System.nanoTime() / 1_000_000);
-        emit = settings.emit();
+                emitter, settings.rereads(), stored, rereader::submit, metrics, () -> System.nanoTime() / 1_000_000);
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
                 new Background("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),
@@ -63,32 +53,29 @@ final class Capture implements EmittingTask.Run {
     }
 
     @Override
-    public EmitSettings settings() {
-        return emit;
+    protected boolean admit(long waitMillis) throws InterruptedException {
+        Message message = inbox.take(waitMillis);
+        if (message instanceof Message.Failed failed) {
+            failure = failed.cause();
+        } else if (message != null) {
+            sequencer.accept(message);
+        }
+        return message != null && failure == null;
     }
 
     @Override
-    public List<SourceRecord> poll() throws InterruptedException {
-        if (failure != null) {
-            throw failure;
-        }
-        long wait = sequencer.isIdle() ? IDLE_WAIT_MILLIS : BUSY_WAIT_MILLIS;
-        while (sequencer.hasRoom() && sequencer.recordsAtHand() < batchRecords) {
-            Message message = inbox.take(wait);
-            if (message == null) {
-                break;
-            } else if (message instanceof Message.Failed failed) {
-                failure = failed.cause(); // What came before it still goes out.
-                break;
-            }
-            sequencer.accept(message);
-            wait = 0;
-        }
-        List<SourceRecord> records = sequencer.drain();
-        if (records.isEmpty() && !sequencer.hasRoom()) {
-            Thread.sleep(FULL_WAIT_MILLIS);
-        }
-        return records;
+    protected void advance() {
+        sequencer.advance();
+    }
+
+    @Override
+    protected boolean isIdle() {
+        return sequencer.isIdle();
+    }
+
+    @Override
+    protected @Nullable RuntimeException failure() {
+        return failure;
     }
 
     boolean isSettled() {
@@ -96,13 +83,14 @@ final class Capture implements EmittingTask.Run {
     }
 
     List<SourceRecord> finish() {
-        return sequencer.finish();
+        sequencer.finish();
+        return emitter.takeAll();
     }
 
     @Override
     public void close() {
         threads.forEach(Background::close);
         bean.close();
-        sequencer.rowsPerhapsTooLarge().forEach(LOG::warn);
+        emitter.rowsPerhapsTooLarge().forEach(LOG::warn);
     }
 }

@@ -65,13 +65,13 @@ public final class MySqlSourceTask extends EmittingTask {
         }
 
         @Override
-        public List<SourceRecord> poll() throws InterruptedException {
+        public List<SourceRecord> poll(int mostChanges) throws InterruptedException {
             if (capture == null) {
                 Thread.sleep(FINISHED_POLL_MILLIS);
                 return List.of();
             }
             if (!capture.isSettled()) {
-                return capture.poll();
+                return capture.poll(mostChanges);
             }
             LOG.info("All tables are loaded, and snapshot.mode is initial_only");
             List<SourceRecord> last = capture.finish();

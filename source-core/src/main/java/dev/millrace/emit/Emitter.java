@@ -11,7 +11,6 @@ import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
 import dev.millrace.emit.TrackedRecord.Group;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,7 +27,7 @@ public final class Emitter {
     private final Unacknowledged unacknowledged = new Unacknowledged();
     private final RowSizes sizes;
     private final JsonBuffer buffer = new JsonBuffer();
-    private List<SourceRecord> records = new ArrayList<>();
+    private final Outbox outbox = new Outbox();
     private long run;
     private long seq;
 
@@ -36,6 +35,10 @@ public final class Emitter {
         this.terms = terms;
         this.settings = settings;
         sizes = new RowSizes(settings.maxRecordBytes(), terms);
+    }
+
+    public EmitSettings settings() {
+        return settings;
     }
 
     public void beginRun(long firstSeq) {
@@ -67,17 +70,22 @@ public final class Emitter {
         }
         Group group = new Group(track, feed.topic(), unacknowledged.expect(count, bytes, whenAcknowledged));
         Origin origin = feed.origin();
+        changes.forEach(change -> sizes.check(origin, change, group.receipt()));
+        long itsRun = run;
+        long first = seq;
+        seq += changes.size();
         SourceBlock source = new SourceBlock(terms.connector(), origin, run, moment, buffer);
         Long now = System.currentTimeMillis();
-        for (Change change : changes) {
-            sizes.check(origin, change, group.receipt());
+        outbox.add(track, changes.size(), (records, i) -> {
+            Change change = changes.get(i);
             Row key = feed.keyType().fromJson(change.key().json());
-            add(group, null, key, value(feed, change, source.with(seq), now));
+            records.add(group.record(null, key, value(feed, change, source.with(first + i), now)));
             if (hasTombstone(change)) {
-                new Stamp(origin, run, seq).addTo(add(group, null, key, null));
+                TrackedRecord tombstone = group.record(null, key, null);
+                new Stamp(origin, itsRun, first + i).addTo(tombstone.headers());
+                records.add(tombstone);
             }
-            seq++;
-        }
+        });
     }
 
     /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
@@ -116,10 +124,7 @@ public final class Emitter {
      */
     public void reach(Track track, Map<String, ?> reached) {
         track.offset = reached;
-        int last = records.size() - 1;
-        if (last >= 0 && records.get(last) instanceof TrackedRecord record && record.isOn(track)) {
-            records.set(last, record.carrying(reached));
-        }
+        outbox.endWith(track, reached);
     }
 
     /** Tells those who wait for them of the receipts that are complete. */
@@ -136,13 +141,16 @@ public final class Emitter {
     }
 
     public int size() {
-        return records.size();
+        return outbox.size();
     }
 
-    public List<SourceRecord> take() {
-        List<SourceRecord> taken = records;
-        records = new ArrayList<>();
-        return taken;
+    /** The oldest records. A tombstone comes with its delete, and does not count. */
+    public List<SourceRecord> take(int most) {
+        return outbox.take(most);
+    }
+
+    public List<SourceRecord> takeAll() {
+        return take(size());
     }
 
     private Object value(Feed feed, Change change, Row source, Long now) {
@@ -164,8 +172,8 @@ public final class Emitter {
     }
 
     private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Object value) {
-        TrackedRecord record = new TrackedRecord(group, group.track().offset, partition, key, value);
-        records.add(record);
+        TrackedRecord record = group.record(partition, key, value);
+        outbox.add(group.track(), 1, (records, unused) -> records.add(record));
         return record.headers();
     }
 

@@ -26,6 +26,7 @@ public abstract class EmittingTask extends SourceTask {
 
     private static final Logger LOG = LoggerFactory.getLogger(EmittingTask.class);
     private static final long REST_MILLIS = 200;
+    private static final int CHANGES_PER_POLL = 1_024;
 
     private final LongSupplier nanos;
     private volatile @Nullable Started started;
@@ -34,7 +35,7 @@ public abstract class EmittingTask extends SourceTask {
     public interface Run extends AutoCloseable {
         EmitSettings settings();
 
-        List<SourceRecord> poll() throws InterruptedException;
+        List<SourceRecord> poll(int mostChanges) throws InterruptedException;
 
         @Override
         void close();
@@ -129,7 +130,8 @@ public abstract class EmittingTask extends SourceTask {
                 }
                 return List.of();
             }
-            List<SourceRecord> records = current.poll();
+            // In exactly-once mode each poll costs a transaction, and Connect holds its records to the end anyway.
+            List<SourceRecord> records = current.poll(isFenced ? Integer.MAX_VALUE : CHANGES_PER_POLL);
             if (!isFenced && !isUndisturbed()) {
                 return standBack(current.settings());
             }

@@ -28,10 +28,6 @@ public final class TrackedRecord extends SourceRecord {
         group.receipt.note(written);
     }
 
-    boolean isOn(Track track) {
-        return group.track == track;
-    }
-
     TrackedRecord carrying(Map<String, ?> offset) {
         TrackedRecord copy = new TrackedRecord(group, offset, kafkaPartition(), key(), value());
         headers().forEach(copy.headers()::add);
@@ -56,5 +52,13 @@ public final class TrackedRecord extends SourceRecord {
     }
 
     /** What the records of one receipt have in common. */
-    record Group(Track track, String topic, Receipt receipt) {}
+    record Group(Track track, Map<String, ?> offset, String topic, Receipt receipt) {
+        Group(Track track, String topic, Receipt receipt) {
+            this(track, track.offset, topic, receipt);
+        }
+
+        TrackedRecord record(@Nullable Integer partition, Object key, @Nullable Object value) {
+            return new TrackedRecord(this, offset, partition, key, value);
+        }
+    }
 }

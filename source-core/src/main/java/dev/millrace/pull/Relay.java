@@ -1,7 +1,6 @@
 package dev.millrace.pull;
 
 import dev.millrace.core.SourceBlock.Moment;
-import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Feed;
 import dev.millrace.emit.Seqs;
@@ -15,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Turns deliveries into records, sweeps and offsets, on the task's thread. */
@@ -34,12 +32,12 @@ final class Relay {
     private long serverAheadMillis;
     private long nextBeatAt = Long.MIN_VALUE;
 
-    Relay(Emitter emitter, EmitSettings settings, Partitions partitions, PullMetrics metrics) {
+    Relay(Emitter emitter, Partitions partitions, PullMetrics metrics) {
         this.emitter = emitter;
         this.partitions = partitions;
         this.metrics = metrics;
-        heartbeatMillis = settings.heartbeatMillis();
-        sweeps = new Sweeps<>(emitter, settings.sweeps(), standing -> standing.track, changed::add);
+        heartbeatMillis = emitter.settings().heartbeatMillis();
+        sweeps = new Sweeps<>(emitter, emitter.settings().sweeps(), standing -> standing.track, changed::add);
         list = new Track(partitions.list(), Map.of());
     }
 
@@ -60,8 +58,8 @@ final class Relay {
         }
     }
 
-    /** Does what acknowledgements and the clock have made due, and hands over the records so far. */
-    List<SourceRecord> drain(long steadyMillis) {
+    /** Does what acknowledgements and the clock have made due. */
+    void advance(long steadyMillis) {
         emitter.collectReceipts();
         sweeps.advance();
         List.copyOf(changed).forEach(this::checkpoint);
@@ -70,7 +68,6 @@ final class Relay {
             awaitingBeat.clear();
             nextBeatAt = steadyMillis + heartbeatMillis;
         }
-        return emitter.take();
     }
 
     boolean isIdle() {

@@ -32,6 +32,8 @@ class EmittingTaskTest {
         }
     };
 
+    private int askedFor;
+
     @BeforeEach
     void start() throws InterruptedException {
         stored.put(PARTITION, at(1));
@@ -80,6 +82,17 @@ class EmittingTaskTest {
         assertThat(task.poll()).map(SourceRecord::value).containsExactly("row");
     }
 
+    @Test
+    void pollsInSlicesUnlessEachCostsATransaction() throws InterruptedException {
+        commitInTheBackground(at(2));
+        task.poll();
+        assertThat(askedFor).isLessThan(5_000);
+
+        task.commit();
+        task.poll();
+        assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
+    }
+
     private void commitInTheBackground(Map<String, Object> offset) {
         stored.put(PARTITION, offset);
         CompletableFuture.runAsync(task::commit, work -> new Thread(work).start())
@@ -90,14 +103,15 @@ class EmittingTaskTest {
         return Map.of("pos", position);
     }
 
-    private static final class Endless implements EmittingTask.Run {
+    private final class Endless implements EmittingTask.Run {
         @Override
         public EmitSettings settings() {
             return new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20);
         }
 
         @Override
-        public List<SourceRecord> poll() {
+        public List<SourceRecord> poll(int mostChanges) {
+            askedFor = mostChanges;
             return List.of(new SourceRecord(PARTITION, at(9), "t", null, "row"));
         }
 

@@ -30,8 +30,8 @@ class PullTest {
     private static final EmitSettings SETTINGS = new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20);
     private static final Feed FEED = new Feed(new Origin("p", "", "a"), "p.a", key -> key);
 
-    private final Relay relay =
-            new Relay(new Emitter(Terms.MYSQL, SETTINGS), SETTINGS, new Partitions("p", "index"), new PullMetrics());
+    private final Emitter emitter = new Emitter(Terms.MYSQL, SETTINGS);
+    private final Relay relay = new Relay(emitter, new Partitions("p", "index"), new PullMetrics());
 
     @Test
     void outranksWhatAnotherTaskSentThoughTheServersClockIsBehind() {
@@ -41,7 +41,7 @@ class PullTest {
         open("b", Map.of("seq", 5_000_000_000L, "ts_ms", System.currentTimeMillis()));
         relay.accept(rows("b", 1, false));
 
-        List<SourceRecord> records = relay.drain(0);
+        List<SourceRecord> records = drain(0);
 
         assertThat(Stamp.of(records.get(0)).seq()).isEqualTo(1_000);
         assertThat(Stamp.of(records.get(1)).run()).isGreaterThan(5_000_000_000L);
@@ -55,7 +55,7 @@ class PullTest {
         relay.accept(rows("a", 2, false));
         relay.accept(rows("b", 0, false));
 
-        assertThat(relay.drain(0))
+        assertThat(drain(0))
                 .map(record -> record.sourcePartition().get("index") + " "
                         + record.sourceOffset().get("cursor"))
                 .containsExactly("a stored", "a a2", "a a2", "b b0");
@@ -118,11 +118,16 @@ class PullTest {
     private List<Sweep> sweeps() {
         List<SourceRecord> all = new ArrayList<>();
         for (int turn = 0; turn < 5; turn++) {
-            for (SourceRecord record : relay.drain(turn)) {
+            for (SourceRecord record : drain(turn)) {
                 ((TrackedRecord) record).acknowledge(new RecordMetadata(new TopicPartition("t", 0), 0, 0, 0, 0, 0));
                 all.add(record);
             }
         }
         return all.stream().map(Sweep::of).filter(Objects::nonNull).toList();
+    }
+
+    private List<SourceRecord> drain(long millis) {
+        relay.advance(millis);
+        return emitter.takeAll();
     }
 }

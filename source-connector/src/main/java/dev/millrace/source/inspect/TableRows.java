@@ -81,14 +81,14 @@ public final class TableRows {
                 .toList();
         Emitter emitter = emitter(moment.millis());
         emitter.changes(NO_OFFSET, feed(), moment, changes, receipt -> {});
-        return emitter.take();
+        return emitter.takeAll();
     }
 
     /** A sweep marker, which shows where the rows go even if there are none. */
     public SourceRecord marker() {
         Emitter emitter = emitter(System.currentTimeMillis());
         emitter.markers(NO_OFFSET, feed(), new Sweep(1, 1), receipt -> {});
-        return emitter.take().get(0);
+        return emitter.takeAll().get(0);
     }
 
     private Emitter emitter(long millis) {

@@ -6,7 +6,6 @@ import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Key;
 import dev.millrace.emit.Sweeps;
-import dev.millrace.emit.Terms;
 import dev.millrace.emit.Track;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,19 +44,20 @@ public final class Sequencer {
 
     /** {@code millis} only has to run steadily. */
     public Sequencer(
-            EmitSettings settings,
+            Emitter emitter,
             RereadSettings rereadSettings,
             @Nullable Checkpoint stored,
             Consumer<Read> reader,
             SourceMetrics metrics,
             LongSupplier millis) {
+        EmitSettings settings = emitter.settings();
+        this.emitter = emitter;
         this.stored = stored;
         this.reader = reader;
         this.metrics = metrics;
         request = rereadSettings.request();
         track = new Track(Offsets.partition(settings.topicPrefix()), stored == null ? Map.of() : Offsets.of(stored));
         backlogs = new Backlogs(stored == null ? SavedTables.NONE : stored.tables());
-        emitter = new Emitter(Terms.MYSQL, settings);
         checkpoints = new Checkpoints(emitter, track, backlogs, request.digest(), settings.heartbeatMillis(), millis);
         pace = new Pace(rereadSettings, millis);
         agenda = new Agenda(rereadSettings, backlogs, pace, metrics);
@@ -88,8 +87,8 @@ public final class Sequencer {
         }
     }
 
-    /** Does what acknowledgements and the clock have made due, and hands over the records so far. */
-    public List<SourceRecord> drain() {
+    /** Does what acknowledgements and the clock have made due. */
+    public void advance() {
         if (place != null) {
             emitter.collectReceipts();
             sweeps.advance();
@@ -97,15 +96,6 @@ public final class Sequencer {
             checkpoints.take(place.position());
             checkpoints.beatIfDue();
         }
-        return emitter.take();
-    }
-
-    public int recordsAtHand() {
-        return emitter.size();
-    }
-
-    public boolean hasRoom() {
-        return emitter.hasRoom();
     }
 
     /** Whether only a message can give it more to do, heartbeats aside. */
@@ -119,13 +109,8 @@ public final class Sequencer {
     }
 
     /** For a task that will send nothing more: a heartbeat with the last checkpoint. */
-    public List<SourceRecord> finish() {
+    public void finish() {
         checkpoints.beatNow();
-        return emitter.take();
-    }
-
-    public List<String> rowsPerhapsTooLarge() {
-        return emitter.rowsPerhapsTooLarge();
     }
 
     private void apply(LogItem item) {

@@ -10,6 +10,8 @@ import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
 import dev.millrace.emit.Change;
 import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.Emitter;
+import dev.millrace.emit.Terms;
 import dev.millrace.emit.TrackedRecord;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
@@ -45,6 +47,7 @@ class SequencerTest {
 
     private final Deque<Read> reads = new ArrayDeque<>();
     private final SourceMetrics metrics = new SourceMetrics(() -> 0);
+    private Emitter emitter;
     private Sequencer sequencer;
     private long millis;
     private long position = 4;
@@ -78,13 +81,13 @@ class SequencerTest {
         assertThat(log()).isEmpty();
 
         millis += 1000;
-        assertThat(sequencer.drain()).singleElement().satisfies(beat -> {
+        assertThat(drain()).singleElement().satisfies(beat -> {
             assertThat(beat.topic()).isEqualTo("__millrace-heartbeat.p");
             assertThat(Offsets.parse(beat.sourceOffset()).position().point().offset())
                     .isEqualTo(position);
         });
         millis += 1000;
-        assertThat(sequencer.drain()).isEmpty();
+        assertThat(drain()).isEmpty();
     }
 
     @Test
@@ -133,11 +136,11 @@ class SequencerTest {
         assertThat(metrics.getPassRowsReadByTable()).isEqualTo(Map.of("db.t", 1L));
         answer(new Message.UpTo("2", true, -1), 2);
         millis += 9_999;
-        sequencer.drain();
+        drain();
         assertThat(reads).isEmpty();
 
         millis += 1;
-        sequencer.drain();
+        drain();
         assertThat(((Read.OfChunk) reads.element()).after()).isNull();
     }
 
@@ -149,11 +152,11 @@ class SequencerTest {
 
         answer(new Message.UpTo("2", false, -1), 1, 2);
         millis += 249;
-        sequencer.drain();
+        drain();
         assertThat(reads).isEmpty();
 
         millis += 1;
-        sequencer.drain();
+        drain();
         assertThat(reads).hasSize(1);
     }
 
@@ -172,11 +175,11 @@ class SequencerTest {
     void markersWaitForTheProbesAndGoToEveryPartitionThatThoseFound() {
         start(null, 0, RereadRequest.NONE);
         List<SourceRecord> records = log(new LogItem.Truncated(ID));
-        assertThat(sequencer.drain()).isEmpty();
+        assertThat(drain()).isEmpty();
 
         while (Sweep.of(records.get(0)) == null) {
             records.forEach(probe -> acknowledge(probe, 2));
-            records = sequencer.drain();
+            records = drain();
         }
 
         assertThat(records).extracting(SourceRecord::kafkaPartition).containsExactly(0, 1, 2);
@@ -189,7 +192,7 @@ class SequencerTest {
 
         log(new LogItem.Truncated(ID)).forEach(record -> ((TrackedRecord) record).acknowledge(null));
 
-        assertThatThrownBy(sequencer::drain).hasMessageContainingAll("dropped a sweep marker for db.t", "HasHeaderKey");
+        assertThatThrownBy(this::drain).hasMessageContainingAll("dropped a sweep marker for db.t", "HasHeaderKey");
     }
 
     @Test
@@ -198,11 +201,11 @@ class SequencerTest {
 
         List<SourceRecord> records =
                 log(changes(Op.CREATE, IntStream.range(0, 200).toArray()));
-        assertThat(sequencer.hasRoom()).isFalse();
+        assertThat(emitter.hasRoom()).isFalse();
 
         records.forEach(record -> acknowledge(record, 0));
-        sequencer.drain();
-        assertThat(sequencer.hasRoom()).isTrue();
+        drain();
+        assertThat(emitter.hasRoom()).isTrue();
     }
 
     @Test
@@ -210,7 +213,7 @@ class SequencerTest {
         start(null, 0, RereadRequest.NONE);
 
         log(ofSize(1_500_000));
-        assertThat(sequencer.rowsPerhapsTooLarge())
+        assertThat(emitter.rowsPerhapsTooLarge())
                 .singleElement()
                 .asString()
                 .contains("db.t", "{\"id\":1}", "max.message.bytes");
@@ -221,8 +224,9 @@ class SequencerTest {
 
     private void start(Checkpoint stored, int rowsPerSecond, RereadRequest request) {
         reads.clear();
+        emitter = new Emitter(Terms.MYSQL, new EmitSettings("p", true, true, 1000, 100_000, 2_000_000));
         sequencer = new Sequencer(
-                new EmitSettings("p", true, true, 1000, 100_000, 2_000_000),
+                emitter,
                 new RereadSettings(true, 100, rowsPerSecond, 10_000, 10_000, request),
                 stored,
                 reads::add,
@@ -232,11 +236,16 @@ class SequencerTest {
         log(new LogItem.Defined(TABLE, null)).forEach(record -> acknowledge(record, 0));
     }
 
+    private List<SourceRecord> drain() {
+        sequencer.advance();
+        return emitter.takeAll();
+    }
+
     private List<SourceRecord> log(LogItem... items) {
         LogPoint point = new LogPoint("log", ++position);
         Barrier barrier = new Barrier(new Server(false, 80400, "s", false, false, true), null, point);
         sequencer.accept(new Message.LogBatch(List.of(items), new Message.Place(Position.at(point), barrier), 0, 0));
-        return sequencer.drain();
+        return drain();
     }
 
     private List<SourceRecord> answer(Message.Extent extent, int... keys) {
@@ -244,7 +253,7 @@ class SequencerTest {
         List<Image> rows =
                 IntStream.of(keys).mapToObj(key -> ModelTables.image(key, 0)).toList();
         sequencer.accept(new Message.Rows(rows, List.of(), extent));
-        return sequencer.drain();
+        return drain();
     }
 
     private static Checkpoint stored(long seq, String request) {

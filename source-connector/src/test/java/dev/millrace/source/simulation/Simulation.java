@@ -1,6 +1,8 @@
 package dev.millrace.source.simulation;
 
 import dev.millrace.emit.EmitSettings;
+import dev.millrace.emit.Emitter;
+import dev.millrace.emit.Terms;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Read;
@@ -149,6 +151,7 @@ final class Simulation {
     private final class Task {
         final Inbox inbox = new Inbox(Integer.MAX_VALUE);
         final ReaderNotes notes = new ReaderNotes();
+        final Emitter emitter;
         final Sequencer sequencer;
         final ModelStream stream;
         Read asked;
@@ -157,8 +160,11 @@ final class Simulation {
         Task() throws Exception {
             Checkpoint stored = stored();
             long keyBytes = random.nextBoolean() ? 200 : 1 << 20;
+            emitter = new Emitter(
+                    Terms.MYSQL,
+                    new EmitSettings("p", random.nextBoolean(), flaw != Flaw.NO_SWEEPS, 200, 1 << 20, 1 << 20));
             sequencer = new Sequencer(
-                    new EmitSettings("p", random.nextBoolean(), flaw != Flaw.NO_SWEEPS, 200, 1 << 20, 1 << 20),
+                    emitter,
                     new RereadSettings(true, 2 + random.nextInt(7), 0, 500, keyBytes, RereadRequest.NONE),
                     // The stored seq goes by the real clock, which does not move as the model's does.
                     stored == null ? null : new Checkpoint(stored.position(), stored.tables(), "", 0, 0),
@@ -193,7 +199,9 @@ final class Simulation {
             for (int taken = 0; taken < messages && (message = inbox.take(0)) != null; taken++) {
                 sequencer.accept(message);
             }
-            sequencer.drain().forEach(kafka::send);
+            sequencer.advance();
+            emitter.take(messages == Integer.MAX_VALUE ? messages : 1 + random.nextInt(20))
+                    .forEach(kafka::send);
         }
     }
 }
