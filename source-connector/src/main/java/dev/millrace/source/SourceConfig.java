@@ -151,6 +151,6 @@ final class SourceConfig {
                         4_096,
                         atLeast(1),
                         LOW,
-                        "A poll takes no further chunk or batch of events once it has this many records.");
+                        "A task takes no further chunk or batch of events while this many records wait for Connect.");
     }
 }

@@ -27,7 +27,7 @@ public final class Emitter {
     private final Unacknowledged unacknowledged = new Unacknowledged();
     private final RowSizes sizes;
     private final JsonBuffer buffer = new JsonBuffer();
-    private final Outbox outbox = new Outbox();
+    private final Unsent unsent = new Unsent();
     private long run;
     private long seq;
 
@@ -76,7 +76,7 @@ public final class Emitter {
         seq += changes.size();
         SourceBlock source = new SourceBlock(terms.connector(), origin, run, moment, buffer);
         Long now = System.currentTimeMillis();
-        outbox.add(track, changes.size(), (records, i) -> {
+        unsent.add(track, changes.size(), (records, i) -> {
             Change change = changes.get(i);
             Row key = feed.keyType().fromJson(change.key().json());
             records.add(group.record(null, key, value(feed, change, source.with(first + i), now)));
@@ -124,7 +124,7 @@ public final class Emitter {
      */
     public void reach(Track track, Map<String, ?> reached) {
         track.offset = reached;
-        outbox.endWith(track, reached);
+        unsent.endWith(track, reached);
     }
 
     /** Tells those who wait for them of the receipts that are complete. */
@@ -141,12 +141,12 @@ public final class Emitter {
     }
 
     public int size() {
-        return outbox.size();
+        return unsent.size();
     }
 
     /** The oldest records. A tombstone comes with its delete, and does not count. */
     public List<SourceRecord> take(int most) {
-        return outbox.take(most);
+        return unsent.take(most);
     }
 
     public List<SourceRecord> takeAll() {
@@ -173,7 +173,7 @@ public final class Emitter {
 
     private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Object value) {
         TrackedRecord record = group.record(partition, key, value);
-        outbox.add(group.track(), 1, (records, unused) -> records.add(record));
+        unsent.add(group.track(), 1, (records, unused) -> records.add(record));
         return record.headers();
     }
 

@@ -11,6 +11,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a bulk request. Documents are copied in unparsed, and get their origin before the closing brace. */
@@ -18,7 +19,13 @@ final class Bulk extends ByteArrayOutputStream {
     private static final int FRAME_BYTES = 256;
 
     Bulk(List<Action> actions) {
-        super(actions.stream().mapToInt(Bulk::estimate).sum());
+        this(actions, byte[]::new);
+    }
+
+    /** Into an array of at least the size that {@code room} is asked for. */
+    Bulk(List<Action> actions, IntFunction<byte[]> room) {
+        super(0);
+        buf = room.apply(actions.stream().mapToInt(Bulk::estimate).sum());
         try (JsonGenerator out = Json.FACTORY.createGenerator(this)) {
             for (Action action : actions) {
                 writeAction(action, out);

@@ -33,6 +33,7 @@ public final class Cluster implements Store {
     private final Aliases aliases;
     private final Tally tally;
     private final BooleanSupplier mayWrite;
+    private final Spares spares = new Spares();
 
     public Cluster(SearchClient client, Tally tally) {
         this(client, tally, () -> true);
@@ -125,7 +126,7 @@ public final class Cluster implements Store {
 
     private List<Outcome> send(List<Action> actions) {
         long start = System.nanoTime();
-        Bulk bulk = new Bulk(actions);
+        Bulk bulk = new Bulk(actions, spares::take);
         if (!mayWrite.getAsBoolean()) {
             throw new Setback(
                     Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
@@ -133,6 +134,10 @@ public final class Cluster implements Store {
         Reply reply = requests.bulk(bulk);
         tally.bulks.increment();
         tally.bulkNanos.add(System.nanoTime() - start);
+        // Only a reply to each item shows that the client is no longer sending these bytes.
+        if (reply.body().path("items").size() == actions.size()) {
+            spares.giveBack(bulk.bytes());
+        }
         if (reply.status() != 413 || actions.size() == 1) {
             return outcomes(actions, reply);
         }

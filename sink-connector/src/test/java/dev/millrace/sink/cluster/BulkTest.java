@@ -16,9 +16,11 @@ import dev.millrace.sink.flow.Version;
 import dev.millrace.sink.flow.Write;
 import dev.millrace.sink.mapping.Shape;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,23 @@ class BulkTest {
             }
             assertThat(lines).isExhausted();
         }
+    }
+
+    @Test
+    void aUsedArrayGivesTheSameBody() {
+        Random random = new Random(2);
+        Spares spares = new Spares();
+        Set<byte[]> arrays = new HashSet<>();
+        for (int round = 0; round < 200; round++) {
+            List<Action> actions = Stream.generate(() -> action(random))
+                    .limit(1 + random.nextInt(9))
+                    .toList();
+            Bulk bulk = new Bulk(actions, spares::take);
+            assertThat(bulk.toByteArray()).isEqualTo(new Bulk(actions).toByteArray());
+            arrays.add(bulk.bytes());
+            spares.giveBack(bulk.bytes());
+        }
+        assertThat(arrays).hasSizeLessThan(20);
     }
 
     private static void check(Write write, ObjectNode sent) throws IOException {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The records that Connect has yet to take, in order. Each is made only when it is taken: a chunk's records would
  * together outlive a small heap's collections, and the processor's cache.
  */
-final class Outbox {
+final class Unsent {
     private final Deque<Parcel> parcels = new ArrayDeque<>();
     private int size;
 
