@@ -71,7 +71,7 @@ final class Connectors implements AutoCloseable {
     }
 
     boolean isSourceStopped() {
-        return source.status().at("/connector/state").asText().equals("STOPPED");
+        return source.isStopped();
     }
 
     JsonNode sourceOffset() {

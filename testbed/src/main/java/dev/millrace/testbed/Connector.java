@@ -34,11 +34,13 @@ public record Connector(Worker worker, String name) {
         if (worker.request("PUT", path("/stop")).path("error_code").asInt() == 404) {
             return;
         }
-        Wait.upTo(Duration.ofMinutes(1)).until(name + " has stopped", () -> {
-            JsonNode status = status();
-            return status.at("/connector/state").asText().equals("STOPPED")
-                    && status.path("tasks").isEmpty();
-        });
+        Wait.upTo(Duration.ofMinutes(1)).until(name + " has stopped", this::isStopped);
+    }
+
+    public boolean isStopped() {
+        JsonNode status = status();
+        return status.at("/connector/state").asText().equals("STOPPED")
+                && status.path("tasks").isEmpty();
     }
 
     public void delete() {
