@@ -75,6 +75,10 @@ public abstract class EmittingTask extends SourceTask {
         if (record instanceof TrackedRecord tracked) {
             tracked.acknowledge(written);
         }
+        Started current = started;
+        if (current != null) {
+            current.acknowledged();
+        }
     }
 
     @Override
@@ -102,6 +106,7 @@ public abstract class EmittingTask extends SourceTask {
         private final Stalls stalls = new Stalls(nanos);
         private final Background watch = new Background("millrace-stalls", stalls::watch, () -> {}, unused -> {});
         private volatile int stallsBeforeRun;
+        private volatile boolean isAtLeastOnce;
         private boolean isFenced;
         private @Nullable Run run;
 
@@ -130,13 +135,20 @@ public abstract class EmittingTask extends SourceTask {
                 }
                 return List.of();
             }
-            // In exactly-once mode each poll costs a transaction, and Connect holds its records to the end anyway.
-            List<SourceRecord> records = current.poll(isFenced ? Integer.MAX_VALUE : CHANGES_PER_POLL);
+            // A poll that may be a transaction must end where its offset does.
+            List<SourceRecord> records = current.poll(isAtLeastOnce ? CHANGES_PER_POLL : Integer.MAX_VALUE);
             if (!isFenced && !isUndisturbed()) {
                 return standBack(current.settings());
             }
             offsets.noteSent(records);
             return records;
+        }
+
+        /** Exactly-once mode acknowledges on the task's thread alone. */
+        void acknowledged() {
+            if (!isAtLeastOnce && !Thread.currentThread().equals(taskThread)) {
+                isAtLeastOnce = true;
+            }
         }
 
         /** Only exactly-once mode commits on the task's thread, and there Kafka fences a task that was replaced. */

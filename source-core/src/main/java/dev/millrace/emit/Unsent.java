@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The records that Connect has yet to take, in order. Each is made only when it is taken: a chunk's records would
- * together outlive a small heap's collections, and the processor's cache.
+ * together outlive a small heap's collections.
  */
 final class Unsent {
     private final Deque<Parcel> parcels = new ArrayDeque<>();

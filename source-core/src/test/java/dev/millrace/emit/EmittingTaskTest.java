@@ -83,14 +83,18 @@ class EmittingTaskTest {
     }
 
     @Test
-    void pollsInSlicesUnlessEachCostsATransaction() throws InterruptedException {
-        commitInTheBackground(at(2));
-        task.poll();
-        assertThat(askedFor).isLessThan(5_000);
+    void pollsInSlicesOnlyOnceAPollIsKnownToBeNoTransaction() throws InterruptedException {
+        SourceRecord record = task.poll().get(0);
+        assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
 
-        task.commit();
+        task.commitRecord(record, null);
         task.poll();
         assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
+
+        CompletableFuture.runAsync(() -> task.commitRecord(record, null), work -> new Thread(work).start())
+                .join();
+        task.poll();
+        assertThat(askedFor).isLessThan(5_000);
     }
 
     private void commitInTheBackground(Map<String, Object> offset) {
