@@ -28,6 +28,21 @@ class FaultsIT {
     }
 
     @Test
+    void sendsNothingThatARebalanceTookAwayWhileItsIndexWasLookedUp() {
+        Table table = new Table("revoked", "a", Kind.INT32);
+        try (Proxy proxy = Proxy.to(search.port());
+                Driver sink = new Driver(search, URL, url(proxy))) {
+            proxy.stall();
+            sink.put(table.read("{'id': 1, 'a': 0}")).commit();
+            sink.rejoin();
+            sink.put(); // Kafka confirms the task as the owner again.
+            proxy.heal();
+            sink.until("the job has ended", () -> sink.metric("Retried") + sink.metric("Written") > 0);
+            assertThat(sink.metric("Bulks")).isZero();
+        }
+    }
+
+    @Test
     void waitsOutTimeouts() {
         try (Proxy proxy = Proxy.to(search.port());
                 Driver sink = new Driver(search, URL, url(proxy), TOLERANCE, "all", "read.timeout.ms", "1500")) {

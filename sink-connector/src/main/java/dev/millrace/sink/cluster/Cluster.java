@@ -51,7 +51,7 @@ public final class Cluster implements Store {
 
     /** An index that is not ready holds up only its own actions. */
     @Override
-    public List<Outcome> apply(List<Action> actions) {
+    public List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned) {
         Map<Need, Outcome> readiness = new HashMap<>();
         List<Outcome> outcomes = new ArrayList<>(actions.size());
         List<Action> ready = new ArrayList<>(actions.size());
@@ -63,8 +63,9 @@ public final class Cluster implements Store {
                 ready.add(action);
             }
         }
-        Iterator<Outcome> sent =
-                ready.isEmpty() ? Collections.emptyIterator() : write(ready).iterator();
+        Iterator<Outcome> sent = ready.isEmpty()
+                ? Collections.emptyIterator()
+                : write(ready, isOwned).iterator();
         outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
         return outcomes;
     }
@@ -103,9 +104,9 @@ public final class Cluster implements Store {
     }
 
     /** A failure may mean that the index was replaced, and then the document is not to blame. */
-    private List<Outcome> write(List<Action> actions) {
+    private List<Outcome> write(List<Action> actions, BooleanSupplier isOwned) {
         long sentAt = System.nanoTime();
-        List<Outcome> outcomes = send(actions);
+        List<Outcome> outcomes = send(actions, isOwned);
         Map<Need, Boolean> changed = new HashMap<>();
         List<Action> applied = new ArrayList<>(actions.size());
         for (int i = 0; i < outcomes.size(); i++) {
@@ -119,17 +120,19 @@ public final class Cluster implements Store {
         }
         List<Action> leftovers = aliases.leftovers(applied);
         if (!leftovers.isEmpty()) {
-            Setback.throwUnlessSettled(send(leftovers));
+            Setback.throwUnlessSettled(send(leftovers, isOwned));
         }
         return outcomes;
     }
 
-    private List<Outcome> send(List<Action> actions) {
+    private List<Outcome> send(List<Action> actions, BooleanSupplier isOwned) {
         long start = System.nanoTime();
         Bulk bulk = new Bulk(actions, spares::take);
         if (!mayWrite.getAsBoolean()) {
             throw new Setback(
                     Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
+        } else if (!isOwned.getAsBoolean()) {
+            throw new Setback(Verdict.RETRY, "A rebalance has taken some of these records away.");
         }
         Reply reply = requests.bulk(bulk);
         tally.bulks.increment();
@@ -141,8 +144,8 @@ public final class Cluster implements Store {
         if (reply.status() != 413 || actions.size() == 1) {
             return outcomes(actions, reply);
         }
-        List<Outcome> outcomes = send(actions.subList(0, actions.size() / 2));
-        outcomes.addAll(send(actions.subList(actions.size() / 2, actions.size())));
+        List<Outcome> outcomes = send(actions.subList(0, actions.size() / 2), isOwned);
+        outcomes.addAll(send(actions.subList(actions.size() / 2, actions.size()), isOwned));
         return outcomes;
     }
 

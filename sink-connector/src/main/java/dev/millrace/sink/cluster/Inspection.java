@@ -53,7 +53,7 @@ public final class Inspection {
     /** Deletes these very versions, and says of how many no later one was found. */
     public int remove(List<Copy> copies) {
         List<Outcome> outcomes =
-                cluster.apply(copies.stream().map(Copy::removal).toList());
+                cluster.apply(copies.stream().map(Copy::removal).toList(), () -> true);
         Setback.throwUnlessSettled(outcomes);
         return Collections.frequency(outcomes, Outcome.DONE);
     }

@@ -28,8 +28,8 @@ public final class Courier {
         List<Work> work = job.work();
         try {
             return work.get(0) instanceof Purge purge
-                    ? List.of(sweep(purge))
-                    : write(work.stream().map(Write.class::cast).toList());
+                    ? List.of(sweep(purge, job))
+                    : write(work.stream().map(Write.class::cast).toList(), job);
         } catch (Setback setback) {
             return Collections.nCopies(work.size(), setback.outcome());
         }
@@ -40,17 +40,17 @@ public final class Courier {
         whereabouts.forget();
     }
 
-    private Outcome sweep(Purge purge) {
+    private Outcome sweep(Purge purge, Job job) {
         store.scan(purge, page -> {
             List<Outcome> outcomes =
-                    store.apply(page.stream().map(Copy::removal).toList());
+                    store.apply(page.stream().map(Copy::removal).toList(), job::isOwned);
             tally.swept.add(Collections.frequency(outcomes, Outcome.DONE));
             Setback.throwUnlessSettled(outcomes);
         });
         return Outcome.DONE;
     }
 
-    private List<Outcome> write(List<Write> writes) {
+    private List<Outcome> write(List<Write> writes, Job job) {
         Map<Integer, Set<Address>> suspects = suspects(writes);
         Map<Address, Copy> found = suspects.isEmpty()
                 ? Map.of()
@@ -66,7 +66,7 @@ public final class Courier {
             ends[i] = actions.size();
         }
 
-        List<Outcome> results = actions.isEmpty() ? List.of() : store.apply(actions);
+        List<Outcome> results = actions.isEmpty() ? List.of() : store.apply(actions, job::isOwned);
         int next = 0;
         for (int i = 0; i < writes.size(); i++) {
             for (; next < ends[i]; next++) {

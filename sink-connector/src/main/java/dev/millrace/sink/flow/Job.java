@@ -28,4 +28,9 @@ public final class Job {
     List<Work> work() {
         return entries.stream().map(entry -> entry.work).toList();
     }
+
+    /** Whether all its partitions have been the task's throughout. For any thread. */
+    boolean isOwned() {
+        return entries.stream().noneMatch(entry -> entry.lane.revoked);
+    }
 }

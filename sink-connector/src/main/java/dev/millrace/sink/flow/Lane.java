@@ -10,7 +10,7 @@ final class Lane {
     final Deque<Work> backlog = new ArrayDeque<>();
 
     boolean purging;
-    boolean revoked;
+    volatile boolean revoked;
     /** The ends of the started entries, which are linked in offset order. */
     private @Nullable Entry oldest;
 

@@ -149,7 +149,7 @@ public final class Schedule {
     }
 
     boolean fliesRevokedWork() {
-        return flying.stream().flatMap(job -> job.entries.stream()).anyMatch(entry -> entry.lane.revoked);
+        return !flying.stream().allMatch(Job::isOwned);
     }
 
     public long bytes() {

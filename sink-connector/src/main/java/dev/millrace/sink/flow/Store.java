@@ -3,12 +3,16 @@ package dev.millrace.sink.flow;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** The cluster, as the flow needs it. Every method blocks, and may throw a {@link Setback}. */
 public interface Store {
-    /** One outcome for each action. Actions on one document take effect in the order given. */
-    List<Outcome> apply(List<Action> actions);
+    /**
+     * One outcome for each action. Actions on one document take effect in the order given. {@code isOwned} is asked at
+     * the last moment before each bulk, since the requests before it may take any time.
+     */
+    List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned);
 
     /** What is at these addresses now, refreshed or not. Empty ones are left out. */
     Map<Address, Copy> get(Collection<Address> addresses);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** An index of two shards that fails at random, shows searches only what was refreshed, and forgets its deletes. */
@@ -42,7 +43,7 @@ final class ModelStore implements Store {
     }
 
     @Override
-    public List<Outcome> apply(List<Action> actions) {
+    public List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned) {
         mayFail();
         if (random.nextInt(12) == 0) {
             late.add(actions);
