@@ -37,6 +37,7 @@ final class Login {
 
     static {
         silenceDriver();
+        DriverVectorSupport.install();
     }
 
     private final Endpoint endpoint;

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.source.column.ColumnType;
 import dev.millrace.source.column.ColumnTypes;
 import dev.millrace.source.column.Declaration;
+import dev.millrace.source.server.DriverVectorSupport;
 import dev.millrace.source.server.TableId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -137,7 +138,7 @@ public final class QueryLayout {
                                 Objects.toString(about.getCatalogName(i), ""),
                                 Objects.toString(about.getTableName(i), "")),
                         about.getColumnName(i),
-                        about.getColumnTypeName(i).toLowerCase(Locale.ROOT),
+                        DriverVectorSupport.typeName(about, i).toLowerCase(Locale.ROOT),
                         about.getPrecision(i),
                         about.getScale(i)));
             }
