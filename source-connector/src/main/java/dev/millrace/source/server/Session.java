@@ -13,6 +13,7 @@ final class Session {
                 autocommit = 1,
                 completion_type = 'NO_CHAIN',
                 sql_select_limit = 18446744073709551615,
+                group_concat_max_len = 1073741824,
                 sql_big_selects = 1,
                 sql_auto_is_null = 0,
                 sql_quote_show_create = 1,
@@ -29,6 +30,16 @@ final class Session {
         try (Statement statement = connection.createStatement()) {
             statement.execute(VARIABLES + timeLimit + " = 0, lock_wait_timeout = " + lockWaitSeconds);
             statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            keepMoreWarnings(statement);
+        }
+    }
+
+    /** Only a warning tells that a value was cut, and the server drops those after the first 64 or 1,024. */
+    private static void keepMoreWarnings(Statement statement) throws SQLException {
+        try {
+            statement.execute("SET max_error_count = 65535");
+        } catch (SQLException e) {
+            GrantChecks.requireDenied(e); // Some releases of MySQL 8.0 let only administrators set it.
         }
     }
 }

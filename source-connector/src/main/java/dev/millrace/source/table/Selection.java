@@ -75,6 +75,7 @@ final class Selection {
             statement.setFetchSize(1);
             visit(statement.executeQuery(sql), visitor);
         }
+        TruncatedValues.requireNone(connection);
     }
 
     /** The same for a query that reads from this rowset. */
@@ -87,6 +88,7 @@ final class Selection {
             statement.setFetchSize(1);
             visit(statement.executeQuery(), visitor);
         }
+        TruncatedValues.requireNone(connection);
     }
 
     private void visit(ResultSet result, Visitor visitor) throws SQLException {

@@ -4,6 +4,8 @@ import static dev.millrace.source.poll.Shop.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.source.SourceRows;
 import dev.millrace.source.server.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import org.junit.jupiter.api.Test;
@@ -86,6 +88,50 @@ class UserStatementsIT extends WithEachDatabase {
             shop.sql("INSERT INTO t VALUES (10, 1, NOW()), (11, 2, NOW())");
 
             shop.source.expect("sums", Documents.selected(database, sums));
+        }
+    }
+
+    @Test
+    void aListIsNotCutAtTheServersDefaultLength() {
+        try (Shop shop =
+                new Shop(database, PollingIT.STAMPED + "INSERT INTO t SELECT n, 1, NOW() FROM " + numbers(3))) {
+            String part = "REPEAT('x', 400000)"; // MariaDB cuts at 1 MiB, and MySQL at 1 KiB.
+            shop.source.set("table.include.list", "", "statement.name", shop.name + ".v", "statement.key.columns", "a");
+            shop.source.set(
+                    "statement",
+                    "SELECT a, LENGTH(GROUP_CONCAT(%1$s)) n, JSON_LENGTH(JSON_ARRAYAGG(%1$s)) j, GROUP_CONCAT(LEFT(%1$s, 500)) s,"
+                                    .formatted(part)
+                            + " MAX(updated_at) updated_at FROM t GROUP BY a");
+            shop.start();
+            shop.source.pollUntil("the row has come", () -> shop.source.sent().contains("v 1"));
+
+            JsonNode row = shop.source.documents("v").byId().get("1");
+            assertThat(row.path("n").asInt()).isEqualTo(1_200_002);
+            assertThat(row.path("j").asInt()).isEqualTo(3);
+            assertThat(row.path("s").asText()).hasSize(1502);
+        }
+    }
+
+    @Test
+    void aValueThatTheServerStillCutsIsAnError() {
+        // MariaDB cuts a list at max_allowed_packet. MySQL does not, but makes NULL of other values of that size.
+        String value = kind.isMariaDb()
+                ? "GROUP_CONCAT(REPEAT('x', @@max_allowed_packet DIV 2))"
+                : "REPEAT('x', @@max_allowed_packet + MAX(id))";
+        try (Shop shop =
+                new Shop(database, PollingIT.STAMPED + "INSERT INTO t SELECT n, 1, NOW() FROM " + numbers(3))) {
+            shop.source.set("table.include.list", "", "statement.name", shop.name + ".v", "statement.key.columns", "a");
+            shop.source.set(
+                    "statement", "SELECT a, LENGTH(" + value + ") n, MAX(updated_at) updated_at FROM t GROUP BY a");
+            shop.start();
+
+            assertThatThrownBy(() -> shop.source.pollUntil(
+                            "a row has come", () -> !shop.source.sent().isEmpty()))
+                    .hasStackTraceContaining("Raise max_allowed_packet");
+            try (SourceRows asVerifyReads = PolledRows.of(shop.source.settings())) {
+                assertThatThrownBy(() -> asVerifyReads.relations().get(0).next(null, 1))
+                        .hasMessageContaining("Raise max_allowed_packet");
+            }
         }
     }
 
