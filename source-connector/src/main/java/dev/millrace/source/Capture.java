@@ -57,6 +57,7 @@ final class Capture extends Pump {
         Message message = inbox.take(waitMillis);
         if (message instanceof Message.Failed failed) {
             failure = failed.cause();
+            sequencer.finish(); // The last checkpoint may say what the next task has to make up for.
         } else if (message != null) {
             sequencer.accept(message);
         }
@@ -76,6 +77,12 @@ final class Capture extends Pump {
     @Override
     protected @Nullable RuntimeException failure() {
         return failure;
+    }
+
+    /** The first checkpoint is taken before any change is read. */
+    @Override
+    public Map<Map<String, ?>, Map<String, ?>> firstOffsets() {
+        return emitter.firstOffsets();
     }
 
     boolean isSettled() {

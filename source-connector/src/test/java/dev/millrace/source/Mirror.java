@@ -7,6 +7,7 @@ import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +51,10 @@ final class Mirror implements AutoCloseable {
 
     void storeOffset() {
         source.storeOffsets();
+    }
+
+    void storeOffsets(Map<Map<String, ?>, Map<String, ?>> offsets) {
+        offsets.forEach((partition, offset) -> source.storedOffsets().put(partition, new HashMap<>(offset)));
     }
 
     /** Says whether there were any records. */

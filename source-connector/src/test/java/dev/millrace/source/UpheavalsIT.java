@@ -32,6 +32,25 @@ class UpheavalsIT extends WithEachDatabase {
     }
 
     @Test
+    void aRunWithoutALoadCanBeBegunAgainFromItsFirstOffset() throws InterruptedException {
+        mirror.settings.put("snapshot.mode", "no_data");
+        try (Capture stalled = new Capture(mirror.name(), SourceSettings.of(mirror.settings), null)) {
+            while (stalled.firstOffsets().isEmpty()) {
+                stalled.poll(1);
+            }
+            mirror.sql("UPDATE t SET n = 0 WHERE id = 2");
+            while (stalled.poll(1).stream().noneMatch(record -> record.topic().endsWith(".t"))) {
+                assertThat(stalled.failure()).isNull();
+            }
+            mirror.storeOffsets(stalled.firstOffsets());
+        }
+
+        mirror.start();
+
+        assertThat(mirror.catchUp()).containsExactly("t 2");
+    }
+
+    @Test
     void aNewPrimaryKeyReplacesEveryDocument() {
         start();
 

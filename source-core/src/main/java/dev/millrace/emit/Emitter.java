@@ -11,6 +11,7 @@ import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
 import dev.millrace.emit.TrackedRecord.Group;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -28,6 +29,7 @@ public final class Emitter {
     private final RowSizes sizes;
     private final JsonBuffer buffer = new JsonBuffer();
     private final Unsent unsent = new Unsent();
+    private final Map<Map<String, ?>, Map<String, ?>> firstOffsets = new HashMap<>();
     private long run;
     private long seq;
 
@@ -125,6 +127,12 @@ public final class Emitter {
     public void reach(Track track, Map<String, ?> reached) {
         track.offset = reached;
         unsent.endWith(track, reached);
+        firstOffsets.putIfAbsent(track.partition, reached);
+    }
+
+    /** The first offset that each source partition has reached. */
+    public Map<Map<String, ?>, Map<String, ?>> firstOffsets() {
+        return Map.copyOf(firstOffsets);
     }
 
     /** Tells those who wait for them of the receipts that are complete. */

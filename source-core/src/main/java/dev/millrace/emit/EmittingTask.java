@@ -37,6 +37,14 @@ public abstract class EmittingTask extends SourceTask {
 
         List<SourceRecord> poll(int mostChanges) throws InterruptedException;
 
+        /**
+         * By source partition, offsets from which another run would send all that this one has read. A run that begins
+         * by reading everything needs none.
+         */
+        default Map<Map<String, ?>, Map<String, ?>> firstOffsets() {
+            return Map.of();
+        }
+
         @Override
         void close();
     }
@@ -138,6 +146,7 @@ public abstract class EmittingTask extends SourceTask {
             // A poll that may be a transaction must end where its offset does.
             List<SourceRecord> records = current.poll(isAtLeastOnce ? CHANGES_PER_POLL : Integer.MAX_VALUE);
             if (!isFenced && !isUndisturbed()) {
+                offsets.fallBackOn(current.firstOffsets());
                 return standBack(current.settings());
             }
             offsets.noteSent(records);

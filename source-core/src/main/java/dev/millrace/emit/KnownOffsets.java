@@ -74,6 +74,16 @@ final class KnownOffsets implements OffsetStorageReader {
         }
     }
 
+    /** Without a stored offset, the next run would begin wherever the source is by then, and could miss changes. */
+    synchronized void fallBackOn(Map<Map<String, ?>, Map<String, ?>> firstOffsets) {
+        firstOffsets.forEach((partition, first) -> {
+            if (known.get(partition) == null) {
+                known.put(partition, new HashMap<>(first));
+                rewound.put(partition, known.get(partition));
+            }
+        });
+    }
+
     /** The known offset of each partition that records have moved, which reads give too until the next refresh. */
     synchronized Map<Map<String, ?>, @Nullable Map<String, Object>> rewind() {
         moved.forEach(partition -> rewound.put(partition, known.get(partition)));

@@ -68,6 +68,22 @@ class EmittingTaskTest {
     }
 
     @Test
+    void goesBackToWhereItsRunBeganIfNothingWasStoredBeforeAStall() throws InterruptedException {
+        task.stop();
+        stored.clear();
+        beginnings.clear();
+        task.start(Map.of());
+        nanos.addAndGet(Duration.ofSeconds(5).toNanos());
+
+        assertThat(task.poll()).map(SourceRecord::sourceOffset).singleElement().isEqualTo(at(0));
+        while (beginnings.size() < 2) {
+            nanos.addAndGet(Duration.ofSeconds(3).toNanos());
+            task.poll();
+        }
+        assertThat(beginnings).containsExactly(null, at(0));
+    }
+
+    @Test
     void goesOnAfterAShortPause() throws InterruptedException {
         nanos.addAndGet(Duration.ofSeconds(3).toNanos());
 
@@ -117,6 +133,11 @@ class EmittingTaskTest {
         public List<SourceRecord> poll(int mostChanges) {
             askedFor = mostChanges;
             return List.of(new SourceRecord(PARTITION, at(9), "t", null, "row"));
+        }
+
+        @Override
+        public Map<Map<String, ?>, Map<String, ?>> firstOffsets() {
+            return Map.of(PARTITION, at(0));
         }
 
         @Override
