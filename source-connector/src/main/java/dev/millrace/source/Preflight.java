@@ -37,8 +37,10 @@ final class Preflight {
 
     /** For settings that were validated, so an outage is waited out. Once they have run, tables may come and go. */
     static List<Problem> ofStart(SourceSettings settings, boolean hasRun) {
-        return new Preflight(settings)
+        List<Problem> problems = new Preflight(settings)
                 .check(!hasRun).stream().filter(problem -> !problem.isOutage()).toList();
+        // The stream stops for these too, and unlike a refused start it can store that a pass is owed.
+        return hasRun && problems.stream().allMatch(Problem::hidesChanges) ? List.of() : problems;
     }
 
     private List<Problem> check(boolean isNew) {

@@ -9,6 +9,7 @@ import dev.millrace.source.join.Documents;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.Problem;
+import dev.millrace.source.server.ServerChecks;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.source.table.Shaping;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** Reads a source's rows as its task would, for a program that runs beside it. For one thread. */
@@ -53,6 +55,13 @@ public final class SourceRows implements AutoCloseable {
     public Position logEnd() {
         LogEnd end = reading.ask("find the binlog's end", () -> LogEnd.of(reading.connection(), reading.server()));
         return new Position(reading.server().identity(), LogPoint.of(end), 0, null, 0);
+    }
+
+    /** Present if the server has a binlog filter, which can hide DDL of any table. */
+    public Optional<String> binlogFilterWarning() {
+        return reading.ask(
+                "look for binlog filters",
+                () -> ServerChecks.binlogFilterWarning(reading.connection(), reading.server()));
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.millrace.cli.check;
 
+import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.cli.pipeline.Role;
 import dev.millrace.core.MillraceConverter;
+import dev.millrace.source.SourceRows;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.kafka.common.KafkaException;
 
 /** Settings that are valid, and yet slow or unsafe. */
 final class Advice {
@@ -33,6 +36,21 @@ final class Advice {
             advice.onSink();
         }
         return advice.findings;
+    }
+
+    /** For a connector whose settings are valid: what is unsafe about its server. */
+    static List<Finding> onServer(Definition connector) {
+        if (connector.role() != Role.BINLOG_SOURCE) {
+            return List.of();
+        }
+        try (SourceRows source = SourceRows.ofBinlog(connector.resolved())) {
+            return source.binlogFilterWarning().map(text -> Finding.warning(connector, "", text)).stream()
+                    .toList();
+        } catch (Failure | KafkaException e) {
+            // A worker has validated the settings, and may reach a server that this machine cannot. Its task logs the
+            // warning.
+            return List.of();
+        }
     }
 
     /** For a sink that reads this source. */

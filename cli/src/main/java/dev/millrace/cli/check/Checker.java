@@ -44,6 +44,7 @@ final class Checker {
             attempt(connector, "", () -> findings.addAll(Advice.on(connector)));
             if (found.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
                 valid.add(connector);
+                findings.addAll(Advice.onServer(connector));
             }
         }
         checkPrefixes(valid);

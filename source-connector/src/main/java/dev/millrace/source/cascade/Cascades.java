@@ -42,11 +42,23 @@ public final class Cascades implements AutoCloseable {
         past = new Past(host);
     }
 
-    public void open() throws SQLException, InterruptedException {
-        if (!server.logsCascades()) {
+    /** {@code owesCheck} is what {@link #owesCheck} said at the position that the stream goes on from. */
+    public void open(boolean owesCheck) throws SQLException, InterruptedException {
+        judgedByLaterKeys = owesCheck;
+        if (owesCheck || !server.logsCascades()) {
             activate();
             keepUp();
         }
+    }
+
+    /** Whether DDL that the stream has yet to reach may show that an earlier cascade was missed. */
+    public boolean owesCheck() {
+        return judgedByLaterKeys && keysReadAt.isAfter(host.transactionStart());
+    }
+
+    /** The tables whose changes can cascade into a captured one, and those that they reach. */
+    public Set<TableId> tables() {
+        return graph.tables();
     }
 
     /** Call it often, in and between transactions. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.ServerChecks;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.UnfitServerException;
 import dev.millrace.source.statement.ForeignKey;
 import dev.millrace.source.statement.ForeignKey.Action;
 import dev.millrace.source.statement.ForeignKeys;
@@ -19,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** The foreign keys through which a change can reach a captured table, from any table and at any depth. */
@@ -76,6 +76,10 @@ final class KeyGraph {
             build(keys);
         }
         return affected;
+    }
+
+    Set<TableId> tables() {
+        return Set.copyOf(nodes.keySet());
     }
 
     boolean isEmpty() {
@@ -153,9 +157,6 @@ final class KeyGraph {
     }
 
     private static void refuse(List<Problem> problems) {
-        if (!problems.isEmpty()) {
-            throw new ConnectException("Cannot follow a foreign key that cascades into a captured table. "
-                    + problems.get(0).message());
-        }
+        UnfitServerException.throwIfAny("Cannot follow a foreign key that cascades into a captured table.", problems);
     }
 }

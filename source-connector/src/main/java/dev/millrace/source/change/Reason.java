@@ -10,6 +10,7 @@ public enum Reason {
     POSITION_LOST(Sort.GAP, "the server no longer has the binlog from the stored position"),
     LAYOUT_IN_DOUBT(Sort.GAP, "it was altered again before its events were read"),
     INCIDENT(Sort.GAP, "the server logged that it lost events"),
+    BINLOG_INCOMPLETE(Sort.GAP, "the server's settings kept changes out of its binlog"),
     PARTIAL_ROW(Sort.RECURRING_GAP, "an event holds only part of a row"),
     STATEMENT(Sort.RECURRING_GAP, "a change was logged as a statement, not as rows"),
     CASCADE(Sort.RECURRING_GAP, "a foreign key changed rows that the server does not log"),

@@ -2,6 +2,7 @@ package dev.millrace.source.offset;
 
 import dev.millrace.source.binlog.Gtids;
 import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.binlog.OwedWork;
 import dev.millrace.source.binlog.Position;
 import java.util.AbstractMap;
 import java.util.Collections;
@@ -47,7 +48,7 @@ public final class Offsets {
             }
             String tables = text(offset, "tables");
             return new Checkpoint(
-                    position(offset),
+                    position(offset).withOwed(owed(offset)),
                     tables.isEmpty() ? SavedTables.NONE : SavedTables.parse(tables),
                     text(offset, "reread"),
                     number(offset, "seq"),
@@ -70,6 +71,12 @@ public final class Offsets {
         offset.put("server", position.server());
         offset.put("file_created", position.fileCreated());
         offset.put("row_events_done", position.rowEventsDone());
+        if (position.owed().cascadeCheck()) {
+            offset.put("owes_cascade_check", true);
+        }
+        if (position.owed().pass()) {
+            offset.put("owes_pass", true);
+        }
         offset.put("pos_check", check(position.point().toString()));
         offset.put("gtids_check", check(gtids));
         offset.put("seq", checkpoint.seq());
@@ -102,6 +109,12 @@ public final class Offsets {
             throw new IllegalArgumentException("it needs gtids, or a file and a pos of 4 or more");
         }
         return Position.at(point);
+    }
+
+    private static OwedWork owed(Map<String, ?> offset) {
+        return new OwedWork(
+                Boolean.parseBoolean(text(offset, "owes_cascade_check")),
+                Boolean.parseBoolean(text(offset, "owes_pass")));
     }
 
     private static String check(String text) {

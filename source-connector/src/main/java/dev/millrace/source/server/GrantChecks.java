@@ -56,6 +56,13 @@ final class GrantChecks {
         return problems;
     }
 
+    static List<Problem> hiddenChannels(Connection connection, ReplicationChannels channels) throws SQLException {
+        String ability = "see whether the filters of the server's named replication connections drop captured rows";
+        return channels.someAreHidden()
+                ? List.of(lacks(account(connection), ability, "SLAVE MONITOR ON *.*"))
+                : List.of();
+    }
+
     /** Throws the failure on, unless it is for want of a privilege. */
     static void requireDenied(SQLException failure) throws SQLException {
         if (!DENIED.contains(failure.getErrorCode())) {

@@ -15,6 +15,7 @@ import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.UnfitServerException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -60,7 +61,7 @@ public final class LogFollower {
         while (!Thread.interrupted()) {
             try (Upstream upstream = new Upstream(settings)) {
                 current = upstream;
-                follow(upstream);
+                followWhileFit(upstream);
             } catch (IOException | SQLException e) {
                 outbox.send();
                 endure(e);
@@ -84,8 +85,22 @@ public final class LogFollower {
         return contactMillis;
     }
 
+    /** If the server keeps changes out of its binlog, the task's last offset tells the next task to make up for them. */
+    private void followWhileFit(Upstream upstream) throws IOException, SQLException, InterruptedException {
+        try {
+            follow(upstream);
+        } catch (UnfitServerException e) {
+            Position last = outbox.position();
+            if (e.hidesChanges() && last != null) {
+                outbox.stopAt(last.withOwed(last.owed().withPass()), upstream.server());
+            }
+            throw e;
+        }
+    }
+
     private void follow(Upstream upstream) throws IOException, SQLException, InterruptedException {
         inbox.post(new Message.Connected(Server.clockNanos(upstream.sql())));
+        BinlogGuard.checkServer(settings, upstream, carried.fingerprints().keySet());
         Resume resume = new Resume(upstream);
         Position stored = outbox.position();
         Optional<Position> found = stored == null || refused ? Optional.empty() : resume.from(stored);

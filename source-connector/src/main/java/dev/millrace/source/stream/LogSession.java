@@ -3,9 +3,12 @@ package dev.millrace.source.stream;
 import dev.millrace.source.binlog.Dump;
 import dev.millrace.source.binlog.Event;
 import dev.millrace.source.binlog.LogPoint;
+import dev.millrace.source.binlog.OwedWork;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.cascade.Cascades;
+import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.change.Reason;
 import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Catalog;
@@ -14,6 +17,8 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
@@ -28,11 +33,16 @@ final class LogSession implements AutoCloseable {
     private final CapturedTables tables;
     private final Cascades cascades;
     private final Interpreter interpreter;
+    private final OwedWork inherited;
+    private final BinlogGuard guard;
 
     LogSession(StreamSettings settings, Upstream upstream, Carried carried, Position from) throws SQLException {
         this.settings = settings;
         this.upstream = upstream;
         this.carried = carried;
+        Position last = carried.outbox.position();
+        inherited = last == null ? OwedWork.NONE : last.owed();
+        guard = new BinlogGuard(upstream, inherited.pass());
         Catalog catalog = new Catalog(settings.shaping(), upstream.server());
         StatementText text = new StatementText(upstream);
         progress = new Progress(upstream.server(), from, LogPoint.of(upstream.logEnd()));
@@ -51,7 +61,7 @@ final class LogSession implements AutoCloseable {
         List<TableId> captured =
                 tables.names().list().stream().filter(tables::captures).toList();
         tables.layouts().open(captured, progress.position().point(), takenHere);
-        cascades.open();
+        cascades.open(inherited.cascadeCheck());
         settle();
         carried.outbox.send();
     }
@@ -66,6 +76,9 @@ final class LogSession implements AutoCloseable {
                 step(dump);
                 if (!progress.inTransaction()) {
                     tables.layouts().reach(progress.position().point());
+                    if (guard.takePass(progress.position().point())) {
+                        carried.outbox.add(new LogItem.AllStale(Reason.BINLOG_INCOMPLETE));
+                    }
                 }
                 settle();
                 if (carried.outbox.isDue(dump.hasBuffered())) {
@@ -106,13 +119,21 @@ final class LogSession implements AutoCloseable {
             }
         }
         cascades.keepUp();
+        guard.recheckIfDue(this::followedTables);
+    }
+
+    private Set<TableId> followedTables() {
+        Set<TableId> followed = new TreeSet<>(cascades.tables());
+        followed.addAll(tables.layouts().known());
+        return followed;
     }
 
     private void settle() throws SQLException {
         if (carried.joins.needsResolving()) {
             carried.joins.resolve(upstream.sql(), survey);
         }
-        carried.outbox.settle(progress.position(), progress.barrier(), progress.commitMillis());
+        OwedWork owed = new OwedWork(cascades.owesCheck(), guard.owesPass());
+        carried.outbox.settle(progress.position().withOwed(owed), progress.barrier(), progress.commitMillis());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.source.stream;
 
+import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.change.Barrier;
 import dev.millrace.source.change.Inbox;
@@ -7,6 +8,7 @@ import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message.LogBatch;
 import dev.millrace.source.change.Message.Place;
 import dev.millrace.source.change.Reason;
+import dev.millrace.source.server.Server;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -54,6 +56,12 @@ final class Outbox {
         barrier = passed;
         commitMillis = lastCommitMillis;
         settledItems = items.size();
+    }
+
+    /** Gives the last batch this position, even if nothing has been read from the server. */
+    void stopAt(Position last, Server server) {
+        position = last;
+        barrier = barrier == null ? new Barrier(server, null, LogPoint.NONE) : barrier;
     }
 
     @Nullable

@@ -9,6 +9,7 @@ import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.TestServers;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
+import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
 import java.util.List;
@@ -148,6 +149,31 @@ record CascadesIT(Database database) {
     }
 
     @Test
+    void aCascadeWhoseKeyHasGoneIsStillOwedAfterARestart() throws Exception {
+        Follower second = stoppedBeforeACascadeWhoseKeyGoes(TestServers.endpoint(database))
+                .resume();
+        try (second) {
+            assertReread(second.untilFence());
+        }
+        try (Follower third = second.resume()) {
+            assertPass(third.untilFence());
+        }
+    }
+
+    @Test
+    void aCascadeWhoseKeyHasGoneIsStillOwedAfterAReconnection() throws Exception {
+        try (Proxy proxy = Proxy.to(database.port())) {
+            Follower first = stoppedBeforeACascadeWhoseKeyGoes(
+                    TestServers.endpoint(database, Endpoint.PORT, String.valueOf(proxy.port())));
+            try (Follower second = first.resume()) {
+                proxy.cutAfter(500_000); // Its dump has yet to log in.
+                assertReread(second.untilFence());
+                assertPass(second.untilFence());
+            }
+        }
+    }
+
+    @Test
     void aParentThatCannotBeFollowedStopsTheTask() {
         database.run("""
                 CREATE USER narrow IDENTIFIED BY 'sync'; GRANT SELECT ON d.* TO narrow;
@@ -175,6 +201,19 @@ record CascadesIT(Database database) {
         for (int i = 0; i < doublings; i++) {
             database.run("INSERT INTO d.t SELECT mid, n + " + (1 << i) + " FROM d.t WHERE mid = " + mid);
         }
+    }
+
+    /** Between the cascade and the DDL lie 650 KB of log, which come in several batches. */
+    private Follower stoppedBeforeACascadeWhoseKeyGoes(Endpoint endpoint) throws InterruptedException {
+        growChildren(30, 17);
+        Follower first = new Follower(endpoint, "t|bystander");
+        try (first) {
+            told(first, "DO 1");
+        }
+        database.run("DELETE FROM up.top WHERE id = 1;" + FENCE
+                + "; INSERT INTO d.bystander SELECT n FROM d.t WHERE mid = 30;"
+                + "ALTER TABLE up.mid DROP FOREIGN KEY to_top;" + FENCE);
+        return first;
     }
 
     private Follower follow() throws InterruptedException {

@@ -10,6 +10,9 @@ import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.server.TestServers;
@@ -64,9 +67,10 @@ final class Follower implements AutoCloseable {
         receive();
     }
 
-    /** After {@link #close}: another that goes on from here. */
+    /** After {@link #close}: another that goes on from here, by way of a stored offset. */
     Follower resume() throws InterruptedException {
-        return new Follower(endpoint, captured, position, fingerprints);
+        Checkpoint stored = Offsets.parse(Offsets.of(new Checkpoint(position, SavedTables.NONE, "", 0, 0)));
+        return new Follower(endpoint, captured, stored.position(), fingerprints);
     }
 
     Told untilFence() throws InterruptedException {

@@ -113,14 +113,10 @@ record ServerChecksIT(Database database) {
             assertThat(ServerChecks.problems(endpoint(replica))).isEmpty();
             String follow = """
                     CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'sync', MASTER_PASSWORD = 'sync';
-                    START SLAVE; DO SLEEP(1)
+                    START SLAVE
                     """.formatted(database.host(), database.port());
-            if (database.kind() == Kind.MYSQL || database.kind() == Kind.MYSQL_8_4) {
-                follow = follow.replace("MASTER TO", "REPLICATION SOURCE TO")
-                        .replace("MASTER", "SOURCE")
-                        .replace("SLAVE", "REPLICA");
-            }
-            replica.run(follow);
+            replica.run(TestServers.inDialect(database.kind(), follow));
+            TestServers.awaitAppliers(replica, 1);
             assertThat(messages(replica)).singleElement().asString().containsPattern("log_(slave|replica)_updates=ON");
             assertUnlogged(replica, "with binlog-do-db=logs");
         }

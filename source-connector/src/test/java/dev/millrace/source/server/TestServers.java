@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
+import dev.millrace.testbed.Wait;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -47,6 +48,27 @@ public final class TestServers {
             all.put(settings[i], settings[i + 1]);
         }
         return Endpoint.from(new AbstractConfig(Endpoint.define(new ConfigDef()), all, false));
+    }
+
+    /** Rewrites replication statements for the servers that no longer know MASTER and SLAVE. */
+    public static String inDialect(Kind kind, String sql) {
+        return kind.isMariaDb() || kind == Kind.MYSQL_5_7
+                ? sql
+                : sql.replace("MASTER TO", "REPLICATION SOURCE TO")
+                        .replace("MASTER", "SOURCE")
+                        .replace("SLAVE", "REPLICA");
+    }
+
+    /** MariaDB shows a user with the three grants that it is a replica only once its appliers run. */
+    public static void awaitAppliers(Database replica, int count) {
+        if (replica.kind().isMariaDb()) {
+            Wait.upTo(PATIENCE)
+                    .until(
+                            "the appliers run",
+                            () -> replica.query("SHOW STATUS LIKE 'Slaves_running'")
+                                    .get(0)
+                                    .contains(String.valueOf(count)));
+        }
     }
 
     /** A connection on which these bytes arrive, whatever is sent. */
