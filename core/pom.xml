@@ -29,5 +29,10 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-json</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -14,6 +14,7 @@ import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.reread.Rereader;
 import dev.millrace.source.stream.LogFollower;
 import dev.millrace.source.stream.StreamSettings;
+import dev.millrace.source.table.HiddenColumnGuard;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -35,6 +36,10 @@ final class Capture extends Pump {
         super(new Emitter(Terms.MYSQL, settings.emit()), settings.batchRecords());
         inbox = new Inbox(settings.inboxBytes());
         StreamSettings stream = settings.stream();
+        HiddenColumnGuard guard = stream.shaping().guard();
+        guard.start(
+                id -> stream.emits(id) || stream.documents().stream().anyMatch(one -> one.showsAllColumnsOf(id)),
+                stored == null ? "" : stored.hiddenColumns());
         ReaderNotes notes = new ReaderNotes();
         LogFollower follower = new LogFollower(
                 stream,
@@ -46,6 +51,7 @@ final class Capture extends Pump {
         SourceMetrics metrics = new SourceMetrics(follower::contactMillis);
         sequencer = new Sequencer(
                 emitter, settings.rereads(), stored, rereader::submit, metrics, () -> System.nanoTime() / 1_000_000);
+        sequencer.storeHiddenColumns(guard::stored);
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
                 new Background("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),

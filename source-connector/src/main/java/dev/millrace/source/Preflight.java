@@ -1,6 +1,7 @@
 package dev.millrace.source;
 
 import dev.millrace.source.join.Definition;
+import dev.millrace.source.join.Documents;
 import dev.millrace.source.join.Resolver;
 import dev.millrace.source.merge.RereadRequest;
 import dev.millrace.source.server.Endpoint;
@@ -10,6 +11,7 @@ import dev.millrace.source.server.Server;
 import dev.millrace.source.server.ServerChecks;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Catalog;
+import dev.millrace.source.table.HiddenColumnChecks;
 import dev.millrace.source.table.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -84,6 +86,31 @@ final class Preflight {
                     tables.stream()
                             .filter(table -> settings.filter().test(table.id()))
                             .toList());
+        }
+        if (settings.stream().shaping().guard().isNeeded()
+                && settings.documents().problems().isEmpty()) {
+            checkHiddenColumns(
+                    connection, catalog.describe(connection, captured).values(), isNew);
+        }
+    }
+
+    private void checkHiddenColumns(Connection connection, Collection<Table> tables, boolean isNew)
+            throws SQLException {
+        HiddenColumnChecks checks =
+                new HiddenColumnChecks(connection, settings.stream().shaping());
+        checks.addTables(tables, settings.filter());
+        for (Definition definition : settings.documents().all()) {
+            try {
+                Documents.resolve(connection, tables, definition)
+                        .ifPresentOrElse(checks::addDocument, checks::addUnknown);
+            } catch (ConnectException e) {
+                checks.addUnknown(); // The document's own fault is reported on its settings.
+            }
+        }
+        List<Problem> unmatched = isNew ? checks.problems() : List.of();
+        problems.addAll(unmatched);
+        if (unmatched.isEmpty()) {
+            checks.informGuard();
         }
     }
 

@@ -49,6 +49,10 @@ final class Mirror implements AutoCloseable {
         source.start();
     }
 
+    Map<String, String> problems() {
+        return source.problems();
+    }
+
     void storeOffset() {
         source.storeOffsets();
     }

@@ -90,6 +90,7 @@ final class Subject {
     }
 
     private void open() throws InterruptedException {
+        reading.upstream().restore(state);
         Follower opened = reading.upstream().follow(name);
         String known = state.text(Offset.IDENTITY);
         boolean typedByHand = known.isEmpty() && !state.text(Follower.CURSOR).isEmpty();

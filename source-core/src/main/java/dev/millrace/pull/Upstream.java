@@ -14,6 +14,9 @@ public interface Upstream extends AutoCloseable {
     /** The server's clock, in nanoseconds since 1970. */
     long clockNanos();
 
+    /** Hands over a table's offset before each {@link #follow}, in case it decides whether the table may be read. */
+    default void restore(Offset stored) {}
+
     Follower follow(String name);
 
     /** The feed of one that is no longer listed. It throws if that is only hidden from us. */

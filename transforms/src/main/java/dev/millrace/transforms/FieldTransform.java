@@ -9,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R> {
     abstract void describe(AbstractConfig config, Rule row);
 
+    HiddenFieldSettings hiding(AbstractConfig config) {
+        return HiddenFieldSettings.NONE;
+    }
+
     @Override
     Action<R> action(AbstractConfig config) {
         Rule row = new Rule();
@@ -21,7 +25,10 @@ abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R
         });
         Walker changes = new Walker(change);
         OnInvalid onInvalid = OnInvalid.of(config);
+        HiddenFieldWatch watch =
+                new HiddenFieldWatch(hiding(config), new Tables(config.getString(Tables.SETTING)).isOneTable());
         return record -> {
+            watch.check(record);
             Object shaped = (Envelope.is(record.value()) ? changes : rows).apply(record.value(), onInvalid);
             return shaped == record.value() ? record : withValue(record, shaped);
         };

@@ -30,6 +30,12 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
                         throw new IllegalArgumentException("Set either replacement or hash.key.");
                     }
                 });
+        HiddenFieldSettings.define(settings);
+    }
+
+    @Override
+    HiddenFieldSettings hiding(AbstractConfig config) {
+        return HiddenFieldSettings.from(config, Settings.FIELDS);
     }
 
     @Override

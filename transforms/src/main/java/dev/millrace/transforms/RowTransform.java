@@ -44,7 +44,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public void configure(Map<String, ?> given) {
-        AbstractConfig config = settings().parse(given);
+        AbstractConfig config = parse(given);
         tables = new Tables(config.getString(Tables.SETTING));
         action = action(config);
     }
@@ -71,6 +71,10 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public void close() {}
+
+    AbstractConfig parse(Map<String, ?> given) {
+        return settings().parse(given);
+    }
 
     boolean concerns(R record) {
         return tables.include(record);

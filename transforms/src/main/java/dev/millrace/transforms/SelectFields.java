@@ -24,6 +24,12 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
                         throw new IllegalArgumentException("List some fields in include or in exclude.");
                     }
                 });
+        HiddenFieldSettings.define(settings);
+    }
+
+    @Override
+    HiddenFieldSettings hiding(AbstractConfig config) {
+        return HiddenFieldSettings.from(config, EXCLUDE);
     }
 
     @Override

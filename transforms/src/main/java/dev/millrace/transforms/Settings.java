@@ -42,6 +42,11 @@ final class Settings {
         return this;
     }
 
+    Settings flag(String name, String meaning) {
+        definition.define(name, ConfigDef.Type.BOOLEAN, false, Importance.LOW, meaning);
+        return this;
+    }
+
     Settings secret(String name, String meaning) {
         ConfigDef.Validator validator = (setting, value) -> {
             if (value instanceof Password secret && secret.value().isEmpty()) {

@@ -29,6 +29,15 @@ final class Tables {
         }
     }
 
+    /** Whether the setting spells out exactly one table. */
+    boolean isOneTable() {
+        return patterns.each().size() == 1 && patterns.each().get(0).pattern().matches("[\\w-]+\\\\?\\.[\\w-]+");
+    }
+
+    boolean include(String table) {
+        return patterns.isEmpty() || patterns.matches(table);
+    }
+
     boolean include(ConnectRecord<?> record) {
         if (patterns.isEmpty()) {
             return true;

@@ -60,10 +60,21 @@ final class Walker implements Conversion.Planner {
                 (value, onInvalid) -> JsonText.write(untyped.apply(JsonText.read(json.apply(value)), onInvalid)));
     }
 
-    private @Nullable Conversion planStruct(Schema input) {
+    /** Returns the schema that the rule gives to structs of this one. */
+    static Schema schemaAfter(Rule rule, Schema input) {
+        Layout layout = edited(rule, input);
+        return layout.isEdited() ? schemaLike(input, layout.slots()) : input;
+    }
+
+    private static Layout edited(Rule rule, Schema input) {
         Layout layout = new Layout();
         input.fields().forEach(field -> layout.add(field.name(), field.schema()));
         rule.applyTo(layout);
+        return layout;
+    }
+
+    private @Nullable Conversion planStruct(Schema input) {
+        Layout layout = edited(rule, input);
         if (!layout.isEdited()) {
             return null;
         }

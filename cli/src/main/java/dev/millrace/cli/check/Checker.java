@@ -10,6 +10,7 @@ import dev.millrace.cli.verify.expect.RejectedException;
 import dev.millrace.cli.verify.expect.Source;
 import dev.millrace.cli.verify.expect.Subject;
 import dev.millrace.cli.verify.expect.WorkerSetup;
+import dev.millrace.emit.Feed;
 import dev.millrace.sink.route.Placement;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,9 +73,10 @@ final class Checker {
     private void follow(Pipeline pipeline, List<Definition> valid) {
         Definition sink = pipeline.sink();
         boolean fed = false;
+        SinkHiddenFields hidden = new SinkHiddenFields(sink);
         try (Mappings mappings = new Mappings(sink)) {
             for (Definition source : pipeline.sources()) {
-                if (source.role() == Role.SEARCH_SOURCE || follow(source, sink, mappings)) {
+                if (source.role() == Role.SEARCH_SOURCE || follow(source, sink, mappings, hidden)) {
                     fed = true;
                     findings.addAll(Advice.between(source, sink));
                 }
@@ -83,6 +85,8 @@ final class Checker {
         boolean allSourcesSeen = valid.size() == connectors.size()
                 && valid.stream().noneMatch(one -> one.role() == Role.OTHER)
                 && valid.stream().anyMatch(one -> one.role().isSource());
+        findings.addAll(hidden.findings(
+                allSourcesSeen && pipeline.sources().stream().noneMatch(one -> one.role() == Role.SEARCH_SOURCE)));
         if (!fed && allSourcesSeen) {
             findings.add(Finding.warning(
                     sink,
@@ -92,8 +96,8 @@ final class Checker {
     }
 
     /** Whether the sink reads any of the source's tables. */
-    private boolean follow(Definition source, Definition sink, Mappings mappings) {
-        boolean reads = false;
+    private boolean follow(Definition source, Definition sink, Mappings mappings, SinkHiddenFields hidden) {
+        List<Feed> read = new ArrayList<>();
         Placements placements = new Placements(sink);
         try (Source reader = new Source(source, sink, setup)) {
             for (Subject table : placements.tables(reader)) {
@@ -101,10 +105,15 @@ final class Checker {
                 boolean passes =
                         attempt(sink, table.rows().id() + ": ", () -> places.addAll(placements.sampled(table)));
                 places.forEach(place -> findings.addAll(mappings.add(place)));
-                reads |= !passes || !places.isEmpty();
+                if (!passes || !places.isEmpty()) {
+                    read.add(table.rows().feed());
+                }
             }
         }
-        return reads;
+        if (!read.isEmpty()) {
+            hidden.add(source, read);
+        }
+        return !read.isEmpty();
     }
 
     private boolean attempt(Definition connector, String context, Runnable check) {

@@ -1,13 +1,14 @@
 package dev.millrace.cli.check;
 
 import dev.millrace.cli.pipeline.Definition;
-import java.util.Comparator;
+import dev.millrace.core.NearestName;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Finds the settings that nothing reads, which Connect accepts without a word. */
 final class Spelling {
@@ -41,10 +42,7 @@ final class Spelling {
     }
 
     private static Optional<String> nearest(String name, Set<String> known) {
-        LevenshteinDistance edits = new LevenshteinDistance(Math.min(MAX_EDITS, name.length() / 2));
-        return known.stream()
-                .sorted()
-                .filter(other -> edits.apply(name, other) >= 0)
-                .min(Comparator.comparing(other -> edits.apply(name, other)));
+        return NearestName.among(name, new TreeSet<>(known), Function.identity())
+                .filter(near -> NearestName.edits(name, near) <= Math.min(MAX_EDITS, name.length() / 2));
     }
 }

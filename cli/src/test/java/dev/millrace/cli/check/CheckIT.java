@@ -54,6 +54,26 @@ class CheckIT {
     }
 
     @Test
+    void findsFieldsToHideThatNoTableHasOnEitherSide() {
+        Shop shop = new Shop("unhidden", 1);
+        shop.source.putAll(Map.of(
+                "transforms", "rename",
+                "transforms.rename.type", "dev.millrace.transforms.RenameFields",
+                "transforms.rename.renames", "stock:stocks"));
+        shop.sink.putAll(Map.of(
+                "transforms", "hide",
+                "transforms.hide.type", "dev.millrace.transforms.MaskFields",
+                "transforms.hide.fields", "stock, title"));
+        assertThat(Cli.run("check", shop.save(folder)).expect(1).out())
+                .contains("error: unhidden-sink: transforms.hide.fields: 'stock' ", "unhidden.item.stocks")
+                .doesNotContain("'title'");
+
+        shop.source.put("column.exclude.list", ".*titel");
+        assertThat(Cli.run("check", shop.save(folder)).expect(1).out())
+                .contains("error: unhidden-source: column.exclude.list: ", "unhidden.item.title");
+    }
+
+    @Test
     void findsClashesWithMappingsTemplatesAndOtherTables() {
         Shop shop = new Shop("clash", 1);
         Search search = shop.stack.search();

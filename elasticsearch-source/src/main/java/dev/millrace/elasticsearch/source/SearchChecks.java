@@ -6,6 +6,7 @@ import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.Problems;
 import dev.millrace.pull.RedefinedException;
 import dev.millrace.pull.UnavailableException;
+import dev.millrace.transforms.HidingTransforms;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,6 +46,7 @@ final class SearchChecks {
                 if (ConnectionCheck.passes(cluster.client(), to, problems) && wellFormed) {
                     SearchChecks checks = new SearchChecks(cluster, selection, problems);
                     checks.note(checks::checkIndices);
+                    checks.note(() -> checks.checkHiddenFields(HidingTransforms.of(given)));
                 }
             }
         });
@@ -73,6 +75,16 @@ final class SearchChecks {
                     Selection.TRACKING_FIELD,
                     "No selected index has a field " + selection.trackingField() + ". Check its spelling, or leave"
                             + " this empty to go by _seq_no.");
+        }
+    }
+
+    private void checkHiddenFields(HidingTransforms transforms) {
+        List<String> excludes =
+                problems.value(Selection.ALLOW_MISSING, Boolean.class) ? List.of() : selection.excludes();
+        if (!excludes.isEmpty() || transforms.hidesAny()) {
+            new HiddenFieldChecks(cluster, selection, excludes, transforms)
+                    .unmatchedIn(catalog.list(selection.expression()))
+                    .forEach(name -> problems.add(name.setting(), name.message()));
         }
     }
 

@@ -31,10 +31,11 @@ record Selection(
     static final String QUERY = "query";
     static final String TRACKING_FIELD = "tracking.field";
     static final String TIEBREAKER = "tracking.tiebreaker.field";
+    static final String EXCLUDES = "field.exclude.list";
+    static final String ALLOW_MISSING = "field.exclude.allow.missing";
     static final String SEQ_NO = "_seq_no";
 
     private static final String INCLUDES = "field.include.list";
-    private static final String EXCLUDES = "field.exclude.list";
 
     static ConfigDef define(ConfigDef settings) {
         return settings.define(
@@ -56,6 +57,12 @@ record Selection(
                         MEDIUM,
                         "If set, only these fields are sent, as in `title, author.*`.")
                 .define(EXCLUDES, ConfigDef.Type.STRING, "", MEDIUM, "These fields are never sent.")
+                .define(
+                        ALLOW_MISSING,
+                        ConfigDef.Type.BOOLEAN,
+                        false,
+                        LOW,
+                        "Whether to accept a name in `field.exclude.list` that matches no field yet.")
                 .define(
                         TRACKING_FIELD,
                         ConfigDef.Type.STRING,

@@ -301,6 +301,29 @@ class SearchSourceIT {
     }
 
     @Test
+    void validationRefusesAFieldToHideThatNeitherMappingsNorDocumentsHave() {
+        try (Library library = new Library(search, "")) {
+            String exclude = "field.exclude.list";
+            library.put("1?refresh", "{\"who\": [{\"secret\": 1}]}");
+            assertThat(library.source.set(exclude, "tag, who, *.secret").problems())
+                    .isEmpty();
+            assertThat(library.source.set(exclude, "who.secert").problems().get(exclude))
+                    .contains("who.secret");
+            assertThat(library.source.set(exclude, "Tag").problems()).containsOnlyKeys(exclude);
+
+            library.source
+                    .set("field.exclude.allow.missing", "true", "transforms", "hide")
+                    .set("transforms.hide.type", "dev.millrace.transforms.MaskFields")
+                    .set("transforms.hide.fields", "who.secret, tga");
+            assertThat(library.source.problems()).containsOnlyKeys("transforms.hide.fields");
+            assertThat(library.source
+                            .set("transforms.hide.fields", "who.secret")
+                            .problems())
+                    .isEmpty();
+        }
+    }
+
+    @Test
     void validationNamesEachCauseOnItsSetting() {
         try (Library library = new Library(search, "")) {
             library.put("1?refresh", "{}");

@@ -31,6 +31,14 @@ public final class Definition {
         return new TableId("", name);
     }
 
+    /** Whether a column that this table gains, or renames, appears in the documents without being listed. */
+    public boolean showsAllColumnsOf(TableId table) {
+        return parts.stream()
+                .anyMatch(part -> part.mayMean(table)
+                        && part.role() == Part.Role.ROWS
+                        && part.columns().isEmpty());
+    }
+
     public boolean involves(TableId table) {
         return parts.stream().anyMatch(part -> part.mayMean(table));
     }

@@ -6,6 +6,7 @@ import dev.millrace.source.column.Output;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Absence;
+import dev.millrace.source.table.Projection;
 import dev.millrace.source.table.RowsEvent;
 import dev.millrace.source.table.Table;
 import dev.millrace.source.table.TableMap;
@@ -150,6 +151,13 @@ public final class Joins implements Consumer<LogItem> {
     }
 
     private void define(Document document, Resolver resolver) {
+        boolean hasAllTables = resolver.root().withDescendants().allMatch(member -> member.table() != null);
+        String leak = new Projection(document.root).guard().review(document, hasAllTables);
+        if (leak != null) {
+            LOG.error("{}", leak);
+            doubt(document.definition);
+            return;
+        }
         Document old = documents.put(document.definition, document);
         Long known = fingerprints.put(document.id(), document.fingerprint());
         // Had a table's rows changed with its layout, the old document would have been put in doubt.

@@ -7,6 +7,7 @@ import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.offset.SavedTables;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes checkpoints for the records to carry, and sends a heartbeat to carry one when no record does. */
@@ -17,6 +18,7 @@ final class Checkpoints {
     private final String request;
     private final long heartbeatMillis;
     private final LongSupplier millis;
+    private Supplier<String> hiddenColumns = () -> "";
     private @Nullable Checkpoint latest;
     private boolean newSinceBeat;
     private long nextBeatAt = Long.MIN_VALUE;
@@ -36,14 +38,20 @@ final class Checkpoints {
         this.millis = millis;
     }
 
+    void storeHiddenColumns(Supplier<String> source) {
+        hiddenColumns = source;
+    }
+
     @SuppressWarnings("ReferenceEquality") // Backlogs hands out the same object while nothing differs.
     void take(Position position) {
         SavedTables tables = backlogs.save();
+        String hidden = hiddenColumns.get();
         if (latest == null
+                || !latest.hiddenColumns().equals(hidden)
                 || latest.tables() != tables
                 || latest.seq() != emitter.nextSeq()
                 || !latest.position().equals(position)) {
-            latest = new Checkpoint(position, tables, request, emitter.nextSeq(), System.currentTimeMillis());
+            latest = new Checkpoint(position, tables, request, emitter.nextSeq(), System.currentTimeMillis(), hidden);
             emitter.reach(track, Offsets.of(latest));
             newSinceBeat = true;
         }

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +65,11 @@ public final class Sequencer {
         sweeps = new Sweeps<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch);
         backlogs.all().forEach(backlog -> sweeps.request(backlog, 0));
         rereads = new Rereads(agenda, pace, sweeps, metrics);
+    }
+
+    /** Makes each checkpoint keep what the source knows of its hidden columns at that time. */
+    public void storeHiddenColumns(Supplier<String> hiddenColumns) {
+        checkpoints.storeHiddenColumns(hiddenColumns);
     }
 
     public void accept(Message message) {

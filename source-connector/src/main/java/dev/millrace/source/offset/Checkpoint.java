@@ -9,8 +9,15 @@ import dev.millrace.source.binlog.Position;
  * @param request a digest of the reread settings that have been acted on
  * @param seq above that of every record so far
  * @param millis when it was taken, by the worker's clock
+ * @param hiddenColumns the columns of the tables that hide some, by which a rename is noticed; or empty
  */
-public record Checkpoint(Position position, SavedTables tables, String request, long seq, long millis) {
+public record Checkpoint(
+        Position position, SavedTables tables, String request, long seq, long millis, String hiddenColumns) {
+    /** For a source that hides no column. */
+    public Checkpoint(Position position, SavedTables tables, String request, long seq, long millis) {
+        this(position, tables, request, seq, millis, "");
+    }
+
     /** Where the next run may begin to count, should the server's clock be behind. */
     public long nextRunAtLeast(long nowMillis) {
         return Seqs.above(seq, millis, nowMillis);
@@ -24,6 +31,6 @@ public record Checkpoint(Position position, SavedTables tables, String request, 
     }
 
     public Checkpoint with(SavedTables others) {
-        return new Checkpoint(position, others, request, seq, millis);
+        return new Checkpoint(position, others, request, seq, millis, hiddenColumns);
     }
 }

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A checkpoint as Connect stores it, and as users see and edit it through the offsets API. */
 public final class Offsets {
+    public static final String HIDDEN_COLUMNS = "hidden_columns";
+
     private static final long VERSION = 1;
     private static final long FIRST_EVENT = 4;
 
@@ -52,7 +54,8 @@ public final class Offsets {
                     tables.isEmpty() ? SavedTables.NONE : SavedTables.parse(tables),
                     text(offset, "reread"),
                     number(offset, "seq"),
-                    number(offset, "ts_ms"));
+                    number(offset, "ts_ms"),
+                    text(offset, HIDDEN_COLUMNS));
         } catch (IllegalArgumentException e) {
             throw new ConnectException("The offset cannot be used: " + e.getMessage() + ".", e);
         }
@@ -84,6 +87,9 @@ public final class Offsets {
         offset.put("reread", checkpoint.request());
         offset.put("tables_pending", checkpoint.tables().unsettled());
         offset.put("tables", checkpoint.tables().text());
+        if (!checkpoint.hiddenColumns().isEmpty()) {
+            offset.put(HIDDEN_COLUMNS, checkpoint.hiddenColumns());
+        }
         return Collections.unmodifiableMap(offset);
     }
 

@@ -5,14 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
+import dev.millrace.core.ZippedJson;
 import dev.millrace.emit.Key;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -20,8 +16,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** All tables of an offset, as one text, since Connect stores only flat values. Many offsets share one of these. */
@@ -64,13 +58,7 @@ public final class SavedTables {
             new TreeMap<>(byId)
                     .forEach((id, table) ->
                             write(table, databases.withObjectProperty(id.db()).putObject(id.table())));
-            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-            try (GZIPOutputStream zipped = new GZIPOutputStream(bytes)) {
-                zipped.write(Json.MAPPER.writeValueAsBytes(databases));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            known = Base64.getEncoder().encodeToString(bytes.toByteArray());
+            known = ZippedJson.write(databases);
             text = known;
         }
         return known;
@@ -78,13 +66,11 @@ public final class SavedTables {
 
     static SavedTables parse(String text) {
         Map<TableId, SavedTable> byId = new HashMap<>();
-        try (GZIPInputStream json =
-                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text)))) {
-            Json.MAPPER
-                    .readTree(json.readAllBytes())
+        try {
+            ZippedJson.read(text)
                     .forEachEntry((db, tables) ->
                             tables.forEachEntry((name, table) -> byId.put(new TableId(db, name), read(table))));
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("its tables are damaged; leave them out to load every table again", e);
         }
         return new SavedTables(byId);

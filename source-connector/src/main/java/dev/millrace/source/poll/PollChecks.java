@@ -4,9 +4,11 @@ import dev.millrace.pull.UnavailableException;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.poll.Link.Session;
 import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.ServerChecks;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.HiddenColumnChecks;
 import dev.millrace.source.table.Table;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -37,6 +39,40 @@ final class PollChecks {
         }
     }
 
+    /** Shows a task's guard the tables as they are, and starts it. Returns true once that is done. */
+    static boolean startGuard(Session session, PollSettings settings) throws SQLException {
+        hiddenColumnChecks(session, settings).informGuard();
+        UserStatement statement = settings.statement();
+        settings.shaping()
+                .guard()
+                .start(
+                        settings.filter()
+                                .or(id -> statement != null && statement.id().equals(id)),
+                        "");
+        return true;
+    }
+
+    private static HiddenColumnChecks hiddenColumnChecks(Session session, PollSettings settings) throws SQLException {
+        List<TableId> captured = session.catalog().tables(session.connection()).stream()
+                .filter(settings.filter())
+                .toList();
+        HiddenColumnChecks checks = new HiddenColumnChecks(session.connection(), settings.shaping());
+        checks.addTables(
+                session.catalog().describe(session.connection(), captured).values(), settings.filter());
+        UserStatement statement = settings.statement();
+        try {
+            if (statement != null) {
+                checks.addStatement(Polled.describe(session, statement));
+            }
+        } catch (SQLException e) {
+            if (Outages.isTransient(e)) {
+                throw e;
+            }
+            checks.addUnknown(); // The statement's own fault is reported where it is run.
+        }
+        return checks;
+    }
+
     private List<Problem> check() {
         try (Link link = new Link(settings.endpoint(), settings.shaping())) {
             note(Endpoint.HOSTNAME, () -> link.ask("list the tables", this::checkTables));
@@ -47,6 +83,13 @@ final class PollChecks {
                         () -> link.read(
                                 "run it",
                                 session -> Polled.ofStatement(session, statement, settings.trackingColumns())));
+            }
+            if (settings.shaping().guard().isNeeded()) {
+                note(
+                        Endpoint.HOSTNAME,
+                        () -> problems.addAll(link.read(
+                                "list the columns",
+                                session -> hiddenColumnChecks(session, settings).problems())));
             }
         }
         return problems;

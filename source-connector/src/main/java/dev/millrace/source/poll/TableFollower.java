@@ -6,7 +6,9 @@ import dev.millrace.pull.Lookback;
 import dev.millrace.pull.Offset;
 import dev.millrace.pull.Place;
 import dev.millrace.pull.Window;
+import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.table.Chunk;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +18,11 @@ final class TableFollower implements Follower {
     private final Polled polled;
     private final Selects selects;
     private final Window window;
+    private final String hiddenColumns;
     private @Nullable String passCursor;
 
-    TableFollower(Polled polled, Selects selects, Lookback lookback) {
+    TableFollower(Polled polled, Selects selects, Lookback lookback, String hiddenColumns) {
+        this.hiddenColumns = hiddenColumns;
         this.polled = polled;
         this.selects = selects;
         window = new Window(selects, lookback);
@@ -48,7 +52,12 @@ final class TableFollower implements Follower {
     @Override
     public Map<String, Object> cursors() {
         Place floor = window.floor();
-        return Map.of(CURSOR, floor == null ? "" : floor.cursor(), PASS_CURSOR, Objects.toString(passCursor, ""));
+        Map<String, Object> cursors = new HashMap<>(
+                Map.of(CURSOR, floor == null ? "" : floor.cursor(), PASS_CURSOR, Objects.toString(passCursor, "")));
+        if (!hiddenColumns.isEmpty()) {
+            cursors.put(Offsets.HIDDEN_COLUMNS, hiddenColumns);
+        }
+        return cursors;
     }
 
     @Override

@@ -6,9 +6,11 @@ import dev.millrace.pull.Lookback;
 import dev.millrace.pull.Offset;
 import dev.millrace.pull.UnavailableException;
 import dev.millrace.pull.Upstream;
+import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.HiddenColumnGuard;
 import dev.millrace.source.table.Table;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -34,6 +36,7 @@ final class Tables implements Upstream {
     private final PollSettings settings;
     private final Link link;
     private final Lookback lookback;
+    private boolean isGuarded;
 
     Tables(PollSettings settings) {
         this.settings = settings;
@@ -65,6 +68,15 @@ final class Tables implements Upstream {
     }
 
     @Override
+    public void restore(Offset stored) {
+        HiddenColumnGuard guard = settings.shaping().guard();
+        guard.restore(stored.text(Offsets.HIDDEN_COLUMNS));
+        if (guard.isNeeded() && !isGuarded) {
+            isGuarded = link.read("describe the tables", session -> PollChecks.startGuard(session, settings));
+        }
+    }
+
+    @Override
     public Follower follow(String name) {
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
@@ -74,7 +86,10 @@ final class Tables implements Upstream {
                 : link.ask("describe " + id, session -> describe(session, id));
         polled.warning().ifPresent(LOG::warn);
         return new TableFollower(
-                polled, new Selects(link, polled, settings.pull().pageBytes()), lookback);
+                polled,
+                new Selects(link, polled, settings.pull().pageBytes()),
+                lookback,
+                settings.shaping().guard().stored(id));
     }
 
     /** A dump or a migration may add a new table's key or tracking column only in its next statement. */

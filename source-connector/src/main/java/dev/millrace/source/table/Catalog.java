@@ -5,21 +5,29 @@ import dev.millrace.source.server.Server;
 import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Describes tables from information_schema, for which SELECT on them suffices. */
 public final class Catalog {
     private static final int TABLES_PER_QUERY = 1000;
+    private static final int COLUMNS_PER_FETCH = 1000;
     private static final int MYSQL_WITH_GENERATED_KEYS = 80_030;
     private static final String TABLES = "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, ENGINE"
             + " FROM information_schema.TABLES WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
+    private static final String NOT_THE_SERVERS =
+            " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')";
+    private static final String COLUMN_NAMES =
+            "SELECT TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME FROM information_schema.COLUMNS WHERE TRUE";
     private static final String COLUMNS = "SELECT * FROM information_schema.COLUMNS WHERE TRUE";
     private static final String UNIQUES = "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, SEQ_IN_INDEX, COLUMN_NAME,"
             + " COLLATION, SUB_PART, INDEX_TYPE%s FROM information_schema.STATISTICS WHERE NON_UNIQUE = 0";
@@ -38,7 +46,7 @@ public final class Catalog {
 
     /** Every table that the user can see, apart from the server's own. Views and sequences are not tables. */
     public List<TableId> tables(Connection connection) throws SQLException {
-        String sql = TABLES + " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')";
+        String sql = TABLES + NOT_THE_SERVERS;
         return CatalogRow.all(connection, sql, List.of()).stream()
                 .map(CatalogRow::table)
                 .sorted()
@@ -61,6 +69,21 @@ public final class Catalog {
     /** A table without columns, which still has a topic, an envelope and a key for markers. */
     public Table remainsOf(TableId dropped) {
         return new Table(new Layout(dropped, List.of(), List.of(), 0, -1), shaping);
+    }
+
+    /** Whether any column that the user can see has such a {@code db.table.column}. The server's own do not count. */
+    static boolean hasColumn(Connection connection, Predicate<String> name) throws SQLException {
+        try (Statement query = connection.createStatement()) {
+            query.setFetchSize(COLUMNS_PER_FETCH);
+            try (ResultSet columns = query.executeQuery(COLUMN_NAMES + NOT_THE_SERVERS)) {
+                while (columns.next()) {
+                    if (name.test(columns.getString(1) + '.' + columns.getString(2) + '.' + columns.getString(3))) {
+                        return true;
+                    }
+                }
+                return false;
+            }
+        }
     }
 
     Shaping shaping() {

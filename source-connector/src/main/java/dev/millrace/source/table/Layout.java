@@ -5,6 +5,8 @@ import dev.millrace.source.server.TableId;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 
 /**
  * What the catalog says of a table.
@@ -26,6 +28,17 @@ record Layout(TableId id, List<Column> columns, List<Index> uniques, int hidden,
         columns.forEach(column -> all.add(column.signature(rendering)));
         uniques.forEach(index -> all.add(index.order() + ' ' + index.isPrimary() + ' ' + index.sorted()));
         return all.toString();
+    }
+
+    /** Returns the fields of its records, also where it has no key and so cannot be sent yet. */
+    Schema rowSchema() {
+        SchemaBuilder row = SchemaBuilder.struct();
+        for (Column column : included()) {
+            if (row.field(column.field()) == null) {
+                row.field(column.field(), column.type().schema().optional().build());
+            }
+        }
+        return row.build();
     }
 
     List<Column> included() {

@@ -39,6 +39,10 @@ public record Projection(Table table) {
         return table.shaping().fieldName(name);
     }
 
+    public HiddenColumnGuard guard() {
+        return table.shaping().guard();
+    }
+
     public boolean canJoinOn(String column) {
         return column(column).type().asKey() != null;
     }

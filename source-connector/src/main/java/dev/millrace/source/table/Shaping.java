@@ -18,7 +18,7 @@ import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that decide what a row's record looks like. Immutable. */
+/** The settings that decide what a row's record looks like. Only its guard changes. */
 public final class Shaping {
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
@@ -29,7 +29,8 @@ public final class Shaping {
 
     private final String topicPrefix;
     private final Patterns included;
-    private final Patterns excluded;
+    private final HiddenColumnSettings hiddenColumns;
+    private final HiddenColumnGuard guard;
     private final List<KeyRule> keyRules;
     private final Rendering rendering;
     private final FieldNames fieldNames;
@@ -37,7 +38,8 @@ public final class Shaping {
     private Shaping(AbstractConfig config, String topicPrefix) {
         this.topicPrefix = topicPrefix;
         included = Patterns.of(text(config.getString(INCLUDE)));
-        excluded = Patterns.of(text(config.getString(EXCLUDE)));
+        hiddenColumns = HiddenColumnSettings.from(config);
+        guard = new HiddenColumnGuard(hiddenColumns);
         keyRules = KeyRule.parseAll(text(config.getString(KEY_COLUMNS)));
         rendering = new Rendering(zone(text(config.getString(DATETIME_ZONE))), config.getBoolean(TINYINT_AS_BOOLEAN));
         fieldNames = FieldNames.valueOf(config.getString(FIELD_NAMES).toUpperCase(Locale.ROOT));
@@ -58,8 +60,9 @@ public final class Shaping {
                         "",
                         Patterns.VALIDATOR,
                         Importance.MEDIUM,
-                        "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.")
-                .define(
+                        "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.");
+        HiddenColumnSettings.define(settings);
+        settings.define(
                         KEY_COLUMNS,
                         ConfigDef.Type.STRING,
                         "",
@@ -95,9 +98,18 @@ public final class Shaping {
         return new Shaping(config, topicPrefix);
     }
 
+    public HiddenColumnGuard guard() {
+        return guard;
+    }
+
+    HiddenColumnSettings hiddenColumns() {
+        return hiddenColumns;
+    }
+
     boolean includes(TableId table, String column) {
         String name = table + "." + column;
-        return (included.isEmpty() || included.matches(name)) && !excluded.matches(name);
+        return (included.isEmpty() || included.matches(name))
+                && !hiddenColumns.excluded().matches(name);
     }
 
     /** Empty unless the user has chosen a key for this table. */

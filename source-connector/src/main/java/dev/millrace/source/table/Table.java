@@ -24,7 +24,7 @@ public final class Table implements Relation {
     private final long fingerprint;
 
     Table(Layout layout, Shaping shaping) {
-        this(layout, shaping, KeyChoice.of(layout, shaping.keyColumns(layout.id())), layout.included(), 0);
+        this(layout, shaping, choose(layout, shaping), layout.included(), 0);
     }
 
     /** A view keeps the {@code fingerprint} of its table; 0 stands for a table's own. */
@@ -124,6 +124,13 @@ public final class Table implements Relation {
 
     Index paging() {
         return choice.paging();
+    }
+
+    private static KeyChoice choose(Layout layout, Shaping shaping) {
+        String leak = shaping.guard().review(layout);
+        return leak == null
+                ? KeyChoice.of(layout, shaping.keyColumns(layout.id()))
+                : new KeyChoice(List.of(), Index.NONE, leak);
     }
 
     private long fingerprintOf(List<Column> columns) {

@@ -162,7 +162,7 @@ final class Flow {
             hidden.add("@metadata");
         }
         if (!hidden.isEmpty()) {
-            sink.transform("hide", SelectFields.class, "exclude", String.join(",", hidden));
+            sink.transform("hide", SelectFields.class, "exclude", String.join(",", hidden), "allow.missing", "true");
         }
         noteTheRest(writer);
         return sink;

@@ -1,0 +1,123 @@
+package dev.millrace.core;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.Schema;
+
+/**
+ * The fields of a table at one moment, in their order, and which of them are hidden. Two snapshots show whether a
+ * hidden field may have been renamed in between. That needs no DDL, which may be unlogged or be a swap of tables.
+ */
+public record FieldSnapshot(List<Entry> fields) {
+    public static final FieldSnapshot EMPTY = new FieldSnapshot(List.of());
+
+    /** The name of a nested field is its path, with dots. */
+    public record Entry(String name, String type, boolean hidden) {}
+
+    /** A visible field that may hold the values of a hidden one. */
+    public record Rename(String hidden, String visible) {}
+
+    /** Lists nested fields too, each after the struct that holds it. */
+    public static FieldSnapshot of(Schema row, Predicate<String> isHidden) {
+        List<Entry> fields = new ArrayList<>();
+        addFields(row, "", isHidden, fields);
+        return new FieldSnapshot(List.copyOf(fields));
+    }
+
+    /** Returns the schema of an array's innermost items, and any other schema as it is. */
+    public static Schema itemsOf(Schema schema) {
+        return schema.type() == Schema.Type.ARRAY ? itemsOf(schema.valueSchema()) : schema;
+    }
+
+    public boolean hidesAny() {
+        return fields.stream().anyMatch(Entry::hidden);
+    }
+
+    public List<String> names() {
+        return fields.stream().map(Entry::name).toList();
+    }
+
+    /** A hidden field that was only dropped leaves no field under suspicion. One that was replaced does. */
+    public List<Rename> renamesSince(FieldSnapshot earlier) {
+        List<Rename> renames = new ArrayList<>();
+        if (!equals(earlier)) {
+            for (Entry hidden : earlier.fields.stream().filter(Entry::hidden).toList()) {
+                fields.stream()
+                        .filter(field -> !field.hidden && mayBe(field, hidden, earlier))
+                        .forEach(field -> renames.add(new Rename(hidden.name, field.name)));
+            }
+        }
+        return renames;
+    }
+
+    /** Returns the fields that this snapshot shows and the other hides, if the two have the same fields. */
+    public List<String> exposedCopiesOf(FieldSnapshot original) {
+        if (fields.size() != original.fields.size()) {
+            return List.of();
+        }
+        List<String> exposed = IntStream.range(0, fields.size())
+                .filter(i -> original.fields.get(i).hidden && !fields.get(i).hidden)
+                .mapToObj(i -> fields.get(i).name)
+                .toList();
+        return exposed.isEmpty() || names().equals(original.names()) ? exposed : List.of();
+    }
+
+    private boolean mayBe(Entry field, Entry hidden, FieldSnapshot earlier) {
+        Optional<Entry> before = earlier.find(field.name);
+        boolean sameType = field.type.equals(hidden.type);
+        if (find(hidden.name).isEmpty()) {
+            // The hidden field may also have taken the name of one that was dropped.
+            return before.isEmpty()
+                    || (sameType && (!before.get().type.equals(field.type) || hasMoved(field.name, earlier)));
+        }
+        // A rename keeps the position, and the old name may have been given to another field.
+        int position = earlier.indexOf(hidden.name);
+        if (!sameType || indexOf(field.name) != position) {
+            return false;
+        }
+        boolean wasLast = position == earlier.fields.size() - 1;
+        return hasMoved(hidden.name, earlier)
+                || (before.isEmpty() && (wasLast || lower(field.name).contains(lower(hidden.name))));
+    }
+
+    /** Whether the field has changed sides with another that both snapshots have. */
+    private boolean hasMoved(String name, FieldSnapshot earlier) {
+        int now = indexOf(name);
+        int then = earlier.indexOf(name);
+        return IntStream.range(0, fields.size()).anyMatch(other -> {
+            int otherThen = earlier.indexOf(fields.get(other).name);
+            return otherThen >= 0 && (other < now) != (otherThen < then);
+        });
+    }
+
+    private Optional<Entry> find(String name) {
+        int index = indexOf(name);
+        return index < 0 ? Optional.empty() : Optional.of(fields.get(index));
+    }
+
+    private int indexOf(String name) {
+        return IntStream.range(0, fields.size())
+                .filter(i -> fields.get(i).name.equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(-1);
+    }
+
+    private static String lower(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    private static void addFields(Schema schema, String prefix, Predicate<String> isHidden, List<Entry> fields) {
+        Schema items = itemsOf(schema);
+        if (items.type() == Schema.Type.STRUCT) {
+            items.fields().forEach(field -> {
+                String path = prefix + field.name();
+                fields.add(new Entry(path, Kind.of(field.schema()).name(), isHidden.test(path)));
+                addFields(field.schema(), path + '.', isHidden, fields);
+            });
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.millrace.transforms;
+
+import java.util.List;
+import org.apache.kafka.common.config.AbstractConfig;
+
+/**
+ * The fields that a transform masks or drops.
+ *
+ * @param setting the setting that lists them
+ * @param mayBeMissing whether the user has said that the tables may lack them
+ */
+record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBeMissing) {
+    static final String ALLOW_MISSING = "allow.missing";
+    static final HiddenFieldSettings NONE = new HiddenFieldSettings("", List.of(), true);
+
+    static void define(Settings settings) {
+        settings.flag(ALLOW_MISSING, "Whether to accept a field to hide that no table has, or that a table loses.");
+    }
+
+    static HiddenFieldSettings from(AbstractConfig config, String setting) {
+        return new HiddenFieldSettings(
+                setting, FieldPath.parseAll(config.getString(setting)), config.getBoolean(ALLOW_MISSING));
+    }
+
+    /** Returns the fields that some table must have. */
+    List<FieldPath> required() {
+        return mayBeMissing ? List.of() : fields;
+    }
+}

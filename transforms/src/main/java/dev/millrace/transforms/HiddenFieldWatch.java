@@ -1,0 +1,100 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Envelope;
+import dev.millrace.core.FieldSnapshot;
+import dev.millrace.core.NearestName;
+import dev.millrace.core.Row;
+import dev.millrace.core.SchemaCache;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Refuses rows whose schema shows that a field to hide was renamed or misspelt. It serves where the connector could
+ * not check that against the tables, as on a sink. Rows without a schema may leave out any field, so they prove
+ * nothing. For one thread.
+ */
+final class HiddenFieldWatch {
+    private static final Logger LOG = LoggerFactory.getLogger(HiddenFieldWatch.class);
+
+    private final HiddenFieldSettings hiding;
+    private final List<String> paths;
+    private final boolean isForOneTable;
+    private final Map<String, FieldSnapshot> accepted = new HashMap<>();
+
+    /** Each schema is judged once, since partitions deliver a table's old and new rows side by side. */
+    private final SchemaCache<Verdict> verdicts = new SchemaCache<>(schema -> new Verdict());
+
+    HiddenFieldWatch(HiddenFieldSettings hiding, boolean isForOneTable) {
+        this.hiding = hiding;
+        this.isForOneTable = isForOneTable;
+        paths = hiding.required().stream().map(FieldPath::toString).toList();
+    }
+
+    /** Throws {@link InvalidRowException} if the record would publish what should be hidden. */
+    void check(ConnectRecord<?> record) {
+        // Millrace's own sources do the same from their offsets, and stop only the one table.
+        if (paths.isEmpty()
+                || !(record.value() instanceof Struct value)
+                || (record instanceof SourceRecord && value instanceof Row)) {
+            return;
+        }
+        Schema schema = value.schema();
+        Verdict verdict = verdicts.get(schema);
+        if (!verdict.isAccepted) {
+            Schema row = Envelope.is(schema) ? schema.field(Envelope.AFTER).schema() : schema;
+            judge(Tables.nameOf(record), FieldSnapshot.of(row, this::leadsToHidden));
+            verdict.isAccepted = true;
+        }
+    }
+
+    private void judge(String table, FieldSnapshot now) {
+        if (now.fields().isEmpty()) {
+            return; // The marker of a dropped table has no fields, and the table may come back.
+        }
+        List<FieldSnapshot.Rename> renames = now.renamesSince(accepted.getOrDefault(table, FieldSnapshot.EMPTY));
+        if (!renames.isEmpty()) {
+            throw refusal(renames.get(0).visible(), renames.get(0).hidden());
+        }
+        if (!accepted.containsKey(table)) {
+            paths.forEach(path -> checkSpelling(table, path, now));
+        }
+        accepted.put(table, now.hidesAny() ? now : FieldSnapshot.EMPTY);
+    }
+
+    /** Where the transform serves several tables, the name may be right for another one. */
+    private void checkSpelling(String table, String path, FieldSnapshot now) {
+        if (now.names().stream().anyMatch(path::equalsIgnoreCase)) {
+            return;
+        }
+        for (FieldSnapshot.Entry field : now.fields()) {
+            if (!field.hidden() && NearestName.isTypo(path, field.name())) {
+                if (isForOneTable) {
+                    throw refusal(field.name(), path);
+                }
+                LOG.warn("{} has no field {} to hide, and its {} is not hidden", table, path, field.name());
+            }
+        }
+    }
+
+    private boolean leadsToHidden(String field) {
+        String prefix = field + '.';
+        return paths.stream().anyMatch(path -> (path + '.').regionMatches(true, 0, prefix, 0, prefix.length()));
+    }
+
+    private InvalidRowException refusal(String visible, String hidden) {
+        return new InvalidRowException(
+                "has a field %s that may be the hidden %s under another name. If it is, list it in %s. If it is not, set %s to true"
+                        .formatted(visible, hidden, hiding.setting(), HiddenFieldSettings.ALLOW_MISSING));
+    }
+
+    private static final class Verdict {
+        private boolean isAccepted;
+    }
+}
