@@ -2,6 +2,7 @@ package dev.millrace.core;
 
 import java.nio.charset.StandardCharsets;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Header;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ public final class HeaderNames {
     public static final String ORIGIN = "millrace.origin";
     /** Makes a record a {@link Sweep} marker. */
     public static final String SWEEP = "millrace.sweep";
+    /** A marker's {@link SweepCause}. */
+    public static final String SWEEP_CAUSE = "millrace.sweep.cause";
+
     /** Makes a record a heartbeat, which carries the source's offset and no row. */
     public static final String HEARTBEAT = "millrace.heartbeat";
 
@@ -33,5 +37,12 @@ public final class HeaderNames {
             return new String(bytes, StandardCharsets.UTF_8);
         }
         return value == null ? null : value.toString();
+    }
+
+    static DataException unreadable(String header, IllegalArgumentException cause) {
+        return new DataException(
+                "The header " + header + " cannot be read. Use the same header.converter on both sides, and a sink no"
+                        + " older than the source.",
+                cause);
     }
 }

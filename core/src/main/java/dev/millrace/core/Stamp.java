@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  * @param seq rises by emission order, across runs too
  */
 public record Stamp(Origin origin, long run, long seq) {
+    /**
+     * A source's seqs are multiples of this. Another program's write raises a document's version by one, so the sink
+     * can tell such a version from ours even where only a tombstone is left.
+     */
+    public static final long SEQ_STEP = 256;
+
     private static final String VERSION = "1";
 
     /** Records come in long runs of one origin, and encoding it anew for each would take as long as all their JSON. */
@@ -62,10 +67,7 @@ public record Stamp(Origin origin, long run, long seq) {
             }
             return new Stamp(known.origin, known.run, Long.parseLong(seq));
         } catch (IllegalArgumentException e) {
-            throw new DataException(
-                    "The headers " + HeaderNames.ORIGIN + " and " + HeaderNames.SEQ + " cannot be read. Use the same"
-                            + " header.converter on both sides, and a sink no older than the source.",
-                    e);
+            throw HeaderNames.unreadable(HeaderNames.ORIGIN + " or " + HeaderNames.SEQ, e);
         }
     }
 

@@ -3,7 +3,6 @@ package dev.millrace.core;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -30,10 +29,7 @@ public record Sweep(long below, int partitions) {
             }
             return new Sweep(Long.parseLong(parts.group(1)), Integer.parseInt(parts.group(2)));
         } catch (IllegalArgumentException e) {
-            throw new DataException(
-                    "The header " + HeaderNames.SWEEP + " cannot be read. Use the same"
-                            + " header.converter on both sides, and a sink no older than the source.",
-                    e);
+            throw HeaderNames.unreadable(HeaderNames.SWEEP, e);
         }
     }
 

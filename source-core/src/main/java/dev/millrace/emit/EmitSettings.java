@@ -6,6 +6,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.MillraceConverter;
 import java.util.Map;
 import java.util.Objects;
@@ -29,7 +30,11 @@ public record EmitSettings(
         boolean sweeps,
         long heartbeatMillis,
         long maxUnacknowledgedBytes,
-        long maxRecordBytes) {
+        long maxRecordBytes,
+        ErrorTolerance tolerance) {
+    /** A connector with several tasks tells each its number under this name. */
+    public static final String TASK = "millrace.task";
+
     public static final String TOPIC_PREFIX = "topic.prefix";
 
     private static final String TOMBSTONES = "tombstones.on.delete";
@@ -44,6 +49,24 @@ public record EmitSettings(
                 }
             },
             () -> "the start of a topic's name");
+
+    /** For records that go through no worker. */
+    public EmitSettings(
+            String topicPrefix,
+            boolean tombstones,
+            boolean sweeps,
+            long heartbeatMillis,
+            long maxUnacknowledgedBytes,
+            long maxRecordBytes) {
+        this(
+                topicPrefix,
+                tombstones,
+                sweeps,
+                heartbeatMillis,
+                maxUnacknowledgedBytes,
+                maxRecordBytes,
+                new ErrorTolerance("", 0, false));
+    }
 
     /** {@code topics} shows how the source names them. */
     public static ConfigDef definePrefix(ConfigDef settings, String topics) {
@@ -90,7 +113,8 @@ public record EmitSettings(
                 config.getBoolean(SWEEPS),
                 config.getLong(HEARTBEAT),
                 config.getInt(QUEUE_BYTES) - inboxBytes(config),
-                maxRecordBytes(given));
+                maxRecordBytes(given),
+                ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))));
     }
 
     /** The share of the queue for changes that are not records yet. */

@@ -10,6 +10,7 @@ import dev.millrace.core.SourceBlock;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
 import dev.millrace.emit.TrackedRecord.Group;
 import java.util.HashMap;
 import java.util.List;
@@ -45,15 +46,14 @@ public final class Emitter {
 
     public void beginRun(long firstSeq) {
         if (run == 0) {
-            run = firstSeq;
-            seq = firstSeq;
+            outrank(firstSeq);
         }
     }
 
     /** For a table that an earlier run, perhaps of another task, has numbered up to here: the sink drops a lower run. */
     public void outrank(long floor) {
         if (floor > run) {
-            seq = Math.max(seq, floor);
+            seq = Math.max(seq, floor + Math.floorMod(-floor, Stamp.SEQ_STEP));
             run = seq;
         }
     }
@@ -70,21 +70,22 @@ public final class Emitter {
             count += hasTombstone(change) ? 1 : 0;
             bytes += change.heapBytes();
         }
-        Group group = new Group(track, feed.topic(), unacknowledged.expect(count, bytes, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), unacknowledged.expect(count, seq, bytes, whenAcknowledged));
         Origin origin = feed.origin();
         changes.forEach(change -> sizes.check(origin, change, group.receipt()));
         long itsRun = run;
         long first = seq;
-        seq += changes.size();
+        seq += changes.size() * Stamp.SEQ_STEP;
         SourceBlock source = new SourceBlock(terms.connector(), origin, run, moment, buffer);
-        Long now = System.currentTimeMillis();
+        Long now = group.millis();
         unsent.add(track, changes.size(), (records, i) -> {
             Change change = changes.get(i);
+            long itsSeq = first + i * Stamp.SEQ_STEP;
             Row key = feed.keyType().fromJson(change.key().json());
-            records.add(group.record(null, key, value(feed, change, source.with(first + i), now)));
+            records.add(group.record(null, key, value(feed, change, source.with(itsSeq), now)));
             if (hasTombstone(change)) {
                 TrackedRecord tombstone = group.record(null, key, null);
-                new Stamp(origin, itsRun, first + i).addTo(tombstone.headers());
+                new Stamp(origin, itsRun, itsSeq).addTo(tombstone.headers());
                 records.add(tombstone);
             }
         });
@@ -92,22 +93,36 @@ public final class Emitter {
 
     /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
     void probes(Track track, Feed feed, int from, int to, Consumer<Receipt> whenAcknowledged) {
-        Group group = new Group(track, feed.topic(), unacknowledged.expect(to - from, 0, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), unacknowledged.expect(to - from, seq, 0, whenAcknowledged));
         for (int i = from; i < to; i++) {
             signal(feed, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
         }
     }
 
-    public void markers(Track track, Feed feed, Sweep sweep, Consumer<Receipt> whenAcknowledged) {
-        Group group = new Group(track, feed.topic(), unacknowledged.expect(sweep.partitions(), 0, whenAcknowledged));
+    /** Probes for the given partitions, which must be known to exist. */
+    void probes(Track track, Feed feed, List<Integer> partitions, Consumer<Receipt> whenAcknowledged) {
+        Group group =
+                new Group(track, feed.topic(), unacknowledged.expect(partitions.size(), seq, 0, whenAcknowledged));
+        for (int partition : partitions) {
+            signal(feed, group, partition, "probe of " + partition).addString(HeaderNames.HEARTBEAT, "1");
+        }
+    }
+
+    public void markers(Track track, Feed feed, Sweep sweep, SweepCause cause, Consumer<Receipt> whenAcknowledged) {
+        Group group =
+                new Group(track, feed.topic(), unacknowledged.expect(sweep.partitions(), seq, 0, whenAcknowledged));
+        // Under compaction, a pass's marker must not replace that of a TRUNCATE, since a sink may hold the former back.
+        String token = cause.kind() == SweepCause.Kind.EMPTIED ? "emptied " : "sweep ";
         for (int partition = 0; partition < sweep.partitions(); partition++) {
-            sweep.addTo(signal(feed, group, partition, "sweep " + partition));
+            Headers headers = signal(feed, group, partition, token + partition);
+            cause.addTo(headers);
+            sweep.addTo(headers);
         }
     }
 
     /** Without schemas or a value, so that any transform lets it by. */
     public void heartbeat(Track track) {
-        Receipt receipt = unacknowledged.expect(1, 0, unused -> {});
+        Receipt receipt = unacknowledged.expect(1, seq, 0, unused -> {});
         Group group = new Group(track, HEARTBEAT_TOPIC + settings.topicPrefix(), receipt);
         add(group, null, track.partition, null).addString(HeaderNames.HEARTBEAT, "1");
     }
@@ -169,13 +184,14 @@ public final class Emitter {
     }
 
     private Headers signal(Feed feed, Group group, @Nullable Integer partition, String token) {
-        long now = System.currentTimeMillis();
+        long now = group.millis();
         Row source =
                 new SourceBlock(terms.connector(), feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
         Row value = feed.envelope().of(Op.MARKER, null, null, source, now);
         // Tables may share a compacted topic, where one's marker must not replace another's.
         Headers headers = add(group, partition, feed.markerKey(feed.origin() + " " + token), value);
-        new Stamp(feed.origin(), run, seq++).addTo(headers);
+        new Stamp(feed.origin(), run, seq).addTo(headers);
+        seq += Stamp.SEQ_STEP;
         return headers;
     }
 

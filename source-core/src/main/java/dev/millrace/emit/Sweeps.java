@@ -2,12 +2,14 @@ package dev.millrace.emit;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
@@ -39,19 +41,64 @@ public final class Sweeps<T extends Sweepable> {
         this.whenChanged = whenChanged;
     }
 
-    /** With 0, it takes up the sweep that the table's offset still owes. */
-    public void request(T table, long below) {
-        table.sweepBelow = enabled ? Math.max(table.sweepBelow, below) : 0;
+    /** Takes up the sweeps that the table's offset still owes. */
+    public void resume(T table) {
+        if (!enabled) {
+            table.owed.clear();
+        }
         whenChanged.accept(table);
-        if (table.sweepBelow != 0) {
+        if (!table.owed.isEmpty()) {
             waiting.add(table);
         }
     }
 
-    /** Learns where a table's rows went. */
+    /** The source cannot be sure that it reads the same server as before, so the sink must be wary of large sweeps. */
+    public void doubt(T table) {
+        table.doubtBelow = emitter.nextSeq();
+        whenChanged.accept(table);
+    }
+
+    /** Call it before the first chunk is selected. {@code below} is the next seq. */
+    public void beginPass(T table, long below, boolean isRequested, String reason) {
+        SweepCause.Kind kind = isRequested ? SweepCause.Kind.REQUESTED_PASS : SweepCause.Kind.PASS;
+        table.running = new OwedSweep(below, kind, reason, emitter.settings().tolerance());
+        whenChanged.accept(table);
+    }
+
+    /** The pass that began at this seq has emitted its last chunk. */
+    public void endPass(T table, long below) {
+        OwedSweep sweep = table.running != null && table.running.below == below
+                ? table.running
+                : OwedSweep.resumed(below, emitter.settings().tolerance());
+        table.running = null;
+        // A sink may hold a pass's sweep back, so that cannot stand in for the sweep of a TRUNCATE.
+        table.owed.removeIf(OwedSweep::followsPass);
+        if (below > 0) {
+            table.owed.add(sweep);
+        }
+        resume(table);
+    }
+
+    /** The table was truncated or dropped, so all of its documents so far are gone. */
+    public void emptied(T table, String reason) {
+        table.running = null;
+        table.owed.clear();
+        table.owed.add(new OwedSweep(
+                emitter.nextSeq(),
+                SweepCause.Kind.EMPTIED,
+                reason,
+                emitter.settings().tolerance()));
+        resume(table);
+    }
+
+    /** Learns where a table's records went. */
     public void note(T table, Receipt receipt) {
-        if (receipt.partitions() > table.partitions) {
-            table.partitions = receipt.partitions();
+        boolean changed = table.running != null && table.running.note(receipt);
+        for (OwedSweep sweep : table.owed) {
+            changed |= sweep.note(receipt);
+        }
+        if (changed || receipt.partitions() > table.partitions) {
+            table.partitions = Math.max(table.partitions, receipt.partitions());
             whenChanged.accept(table);
         }
     }
@@ -71,13 +118,14 @@ public final class Sweeps<T extends Sweepable> {
 
     private final class Round {
         private final T table;
-        private final long below;
+        private final OwedSweep sweep;
         private int probes;
         private int seen = 1;
+        private boolean probedDirectly;
 
         Round(T table) {
             this.table = table;
-            below = table.sweepBelow;
+            sweep = table.owed.get(0);
         }
 
         void next() {
@@ -88,27 +136,41 @@ public final class Sweeps<T extends Sweepable> {
                 int upTo = Math.min(enough, probes + PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1));
                 emitter.probes(tracks.apply(table), table.feed(), probes, upTo, this::probed);
                 probes = upTo;
-            } else {
-                table.partitions = seen;
-                whenChanged.accept(table);
-                emitter.markers(tracks.apply(table), table.feed(), new Sweep(below, seen), this::marked);
+                return;
             }
+            // The markers say where the pass ends in each partition, so those that no probe has hit get one directly.
+            List<Integer> missed = IntStream.range(0, seen)
+                    .filter(partition -> !sweep.knowsEndOf(partition))
+                    .boxed()
+                    .toList();
+            if (!missed.isEmpty() && !probedDirectly) {
+                probedDirectly = true;
+                emitter.probes(tracks.apply(table), table.feed(), missed, this::probed);
+                return;
+            }
+            table.partitions = seen;
+            whenChanged.accept(table);
+            emitter.markers(
+                    tracks.apply(table),
+                    table.feed(),
+                    new Sweep(sweep.below, seen),
+                    sweep.cause(seen, table.doubtBelow),
+                    this::marked);
         }
 
         private void probed(Receipt receipt) {
             requireDelivered(receipt);
             seen = Math.max(seen, receipt.partitions());
+            sweep.note(receipt);
             next();
         }
 
         private void marked(Receipt receipt) {
             requireDelivered(receipt);
             running.remove(table);
-            if (table.sweepBelow == below) {
-                table.sweepBelow = 0;
-                whenChanged.accept(table);
-                waiting.remove(table);
-            }
+            waiting.remove(table);
+            table.owed.remove(sweep);
+            resume(table);
         }
 
         private void requireDelivered(Receipt receipt) {

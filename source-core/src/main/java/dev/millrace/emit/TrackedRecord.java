@@ -19,7 +19,8 @@ public final class TrackedRecord extends SourceRecord {
                 key instanceof Struct struct ? struct.schema() : null,
                 key,
                 value instanceof Struct typed ? typed.schema() : null,
-                value);
+                value,
+                group.millis);
         this.group = group;
     }
 
@@ -51,10 +52,14 @@ public final class TrackedRecord extends SourceRecord {
         return "a record for " + topic();
     }
 
-    /** What the records of one receipt have in common. */
-    record Group(Track track, Map<String, ?> offset, String topic, Receipt receipt) {
+    /**
+     * What the records of one receipt have in common.
+     *
+     * @param millis when they were made, which becomes their timestamp. By it, a sink knows a record that arrives late.
+     */
+    record Group(Track track, Map<String, ?> offset, String topic, Receipt receipt, Long millis) {
         Group(Track track, String topic, Receipt receipt) {
-            this(track, track.offset, topic, receipt);
+            this(track, track.offset, topic, receipt, System.currentTimeMillis());
         }
 
         TrackedRecord record(@Nullable Integer partition, Object key, @Nullable Object value) {

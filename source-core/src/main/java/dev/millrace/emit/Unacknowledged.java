@@ -9,8 +9,8 @@ final class Unacknowledged {
     private final Deque<Receipt> receipts = new ArrayDeque<>();
     private long heapBytes;
 
-    Receipt expect(int records, long bytes, Consumer<Receipt> whenComplete) {
-        Receipt receipt = new Receipt(records, bytes, whenComplete);
+    Receipt expect(int records, long firstSeq, long bytes, Consumer<Receipt> whenComplete) {
+        Receipt receipt = new Receipt(records, firstSeq, bytes, whenComplete);
         receipts.add(receipt);
         heapBytes += bytes;
         return receipt;

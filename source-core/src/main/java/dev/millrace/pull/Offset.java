@@ -16,6 +16,7 @@ public record Offset(Map<String, ?> fields) {
     static final String PARTITIONS = "partitions";
     static final String PASS_BELOW = "pass_below";
     static final String SWEEP_BELOW = "sweep_below";
+    static final String SWEEPS = "sweeps";
     static final String IDENTITY = "identity";
     static final String PASS = "pass";
     static final String PASS_ROWS = "pass_rows";

@@ -1,5 +1,6 @@
 package dev.millrace.pull;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Feed;
@@ -49,7 +50,12 @@ final class Relay {
         } else if (delivery instanceof Delivery.Stored stored) {
             Offset offset = stored.offset();
             emitter.outrank(Seqs.above(offset.number(Offset.SEQ), offset.number(Offset.MILLIS), now));
-            byName.put(stored.name(), new Standing(new Track(partitions.of(stored.name()), offset.fields()), offset));
+            byName.put(
+                    stored.name(),
+                    new Standing(
+                            new Track(partitions.of(stored.name()), offset.fields()),
+                            offset,
+                            emitter.settings().tolerance()));
         } else if (delivery instanceof Delivery.Rows rows) {
             emit(Objects.requireNonNull(byName.get(rows.name())), rows, now + serverAheadMillis);
         } else if (delivery instanceof Delivery.Listed listed) {
@@ -78,7 +84,11 @@ final class Relay {
         boolean isFirst = standing.feed == null;
         standing.feed = rows.feed();
         if (rows.beginsPass()) {
+            if (standing.partitions() == 0) {
+                sweeps.doubt(standing); // No offset tells where any documents that it has already came from.
+            }
             standing.passBelow = emitter.nextSeq();
+            sweeps.beginPass(standing, standing.passBelow, false, "a pass is due");
         }
         if (!rows.changes().isEmpty()) {
             emitter.changes(
@@ -90,10 +100,10 @@ final class Relay {
             metrics.emitted(rows.name(), rows.changes().size());
         }
         if (rows.endsPass()) {
-            sweeps.request(standing, standing.passBelow);
+            sweeps.endPass(standing, standing.passBelow);
             standing.passBelow = 0;
         } else if (isFirst) {
-            sweeps.request(standing, 0);
+            sweeps.resume(standing);
         }
         standing.state = rows.state();
         checkpoint(standing);
@@ -104,6 +114,7 @@ final class Relay {
         offset.put(Offset.VERSION, Offset.CURRENT_VERSION);
         offset.put(Offset.PASS_BELOW, standing.passBelow);
         offset.put(Offset.SWEEP_BELOW, standing.sweepBelow());
+        offset.put(Offset.SWEEPS, standing.sweepState());
         offset.put(Offset.PARTITIONS, (long) standing.partitions());
         offset.put(Offset.SEQ, emitter.nextSeq());
         offset.put(Offset.MILLIS, System.currentTimeMillis());
@@ -122,8 +133,12 @@ final class Relay {
         @Nullable
         Feed feed;
 
-        Standing(Track track, Offset stored) {
-            super(stored.number(Offset.SWEEP_BELOW), (int) stored.number(Offset.PARTITIONS));
+        Standing(Track track, Offset stored, ErrorTolerance tolerance) {
+            super(
+                    stored.number(Offset.SWEEP_BELOW),
+                    (int) stored.number(Offset.PARTITIONS),
+                    stored.text(Offset.SWEEPS),
+                    tolerance);
             this.track = track;
             state = stored.fields();
             passBelow = stored.number(Offset.PASS_BELOW);

@@ -1,5 +1,6 @@
 package dev.millrace.pull;
 
+import dev.millrace.emit.EmitSettings;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -11,14 +12,14 @@ import java.util.Map;
  * their hash, so a new table restarts no task.
  */
 record Share(int task, int tasks, List<String> dealt) {
-    private static final String TASK = "millrace.task";
+
     private static final String TASKS = "millrace.tasks";
     private static final String DEALT = "millrace.names";
 
     static Map<String, String> taskSettings(
             Map<String, String> settings, int task, int tasks, Collection<String> names) {
         Map<String, String> own = new HashMap<>(settings);
-        own.put(TASK, Integer.toString(task));
+        own.put(EmitSettings.TASK, Integer.toString(task));
         own.put(TASKS, Integer.toString(tasks));
         // The worker would take a name such as ${a:b} for one of its variables.
         own.put(DEALT, Names.write(names).replace("$", "\\u0024"));
@@ -27,7 +28,7 @@ record Share(int task, int tasks, List<String> dealt) {
 
     static Share of(Map<String, String> settings) {
         return new Share(
-                Integer.parseInt(settings.getOrDefault(TASK, "0")),
+                Integer.parseInt(settings.getOrDefault(EmitSettings.TASK, "0")),
                 Integer.parseInt(settings.getOrDefault(TASKS, "1")),
                 Names.read(settings.getOrDefault(DEALT, "[]")));
     }

@@ -33,9 +33,9 @@ class PumpTest {
         pump.read(Op.READ, Op.READ, Op.READ);
         pump.read(Op.READ, Op.DELETE);
 
-        assertThat(describe(pump.poll(2))).containsExactly("seq 100 at 0", "seq 101 at 0");
-        assertThat(describe(pump.poll(2))).containsExactly("seq 102 at 1", "seq 103 at 1");
-        assertThat(describe(pump.poll(2))).containsExactly("seq 104 at 1", "seq 104 at 2");
+        assertThat(describe(pump.poll(2))).containsExactly("seq 256 at 0", "seq 512 at 0");
+        assertThat(describe(pump.poll(2))).containsExactly("seq 768 at 1", "seq 1024 at 1");
+        assertThat(describe(pump.poll(2))).containsExactly("seq 1280 at 1", "seq 1280 at 2");
         assertThat(pump.poll(2)).isEmpty();
     }
 

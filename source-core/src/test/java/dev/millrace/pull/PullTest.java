@@ -35,7 +35,7 @@ class PullTest {
 
     @Test
     void outranksWhatAnotherTaskSentThoughTheServersClockIsBehind() {
-        relay.accept(new Delivery.Clock(1_000));
+        relay.accept(new Delivery.Clock(1_024));
         open("a", Map.of());
         relay.accept(rows("a", 1, false));
         open("b", Map.of("seq", 5_000_000_000L, "ts_ms", System.currentTimeMillis()));
@@ -43,13 +43,13 @@ class PullTest {
 
         List<SourceRecord> records = drain(0);
 
-        assertThat(Stamp.of(records.get(0)).seq()).isEqualTo(1_000);
+        assertThat(Stamp.of(records.get(0)).seq()).isEqualTo(1_024);
         assertThat(Stamp.of(records.get(1)).run()).isGreaterThan(5_000_000_000L);
     }
 
     @Test
     void onlyThePagesLastRecordMovesItsOwnTablesOffset() {
-        relay.accept(new Delivery.Clock(1_000));
+        relay.accept(new Delivery.Clock(1_024));
         open("a", Map.of("cursor", "stored"));
         open("b", Map.of());
         relay.accept(rows("a", 2, false));
@@ -63,7 +63,7 @@ class PullTest {
 
     @Test
     void aPassThatOutlivesItsTaskSweepsBelowItsOwnBeginning() {
-        relay.accept(new Delivery.Clock(1_000));
+        relay.accept(new Delivery.Clock(1_024));
         open("a", Map.of("pass_below", 77));
         relay.accept(rows("a", 1, true));
 
@@ -72,7 +72,7 @@ class PullTest {
 
     @Test
     void aSweepThatWasOwedGoesOutAfterARestart() {
-        relay.accept(new Delivery.Clock(1_000));
+        relay.accept(new Delivery.Clock(1_024));
         open("a", Map.of("sweep_below", "78"));
         relay.accept(rows("a", 0, false));
 

@@ -37,6 +37,11 @@ public enum Reason {
         return sort == Sort.RECURRING || sort == Sort.RECURRING_GAP;
     }
 
+    /** Whether the server may not be the one whose rows the index holds. */
+    public boolean doubtsServer() {
+        return this == POSITION_LOST || this == FAILOVER;
+    }
+
     public String explanation() {
         return explanation;
     }

@@ -3,6 +3,7 @@ package dev.millrace.source.inspect;
 import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
 import dev.millrace.emit.Change;
 import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
@@ -87,7 +88,7 @@ public final class TableRows {
     /** A sweep marker, which shows where the rows go even if there are none. */
     public SourceRecord marker() {
         Emitter emitter = emitter(System.currentTimeMillis());
-        emitter.markers(NO_OFFSET, feed(), new Sweep(1, 1), receipt -> {});
+        emitter.markers(NO_OFFSET, feed(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
         return emitter.takeAll().get(0);
     }
 

@@ -1,6 +1,7 @@
 package dev.millrace.source.merge;
 
 import dev.millrace.emit.Key;
+import dev.millrace.emit.Sweeps;
 import dev.millrace.source.change.Barrier;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.Reason;
@@ -19,12 +20,14 @@ final class Agenda {
     private final RereadSettings settings;
     private final Backlogs backlogs;
     private final Pace pace;
+    private final Sweeps<Backlog> sweeps;
     private final SourceMetrics metrics;
     private final Set<Backlog> forKeys = new LinkedHashSet<>();
     private final Set<Backlog> forPass = new LinkedHashSet<>();
     private boolean keysFirst;
 
-    Agenda(RereadSettings settings, Backlogs backlogs, Pace pace, SourceMetrics metrics) {
+    Agenda(RereadSettings settings, Backlogs backlogs, Pace pace, Sweeps<Backlog> sweeps, SourceMetrics metrics) {
+        this.sweeps = sweeps;
         this.settings = settings;
         this.backlogs = backlogs;
         this.pace = pace;
@@ -34,6 +37,9 @@ final class Agenda {
 
     void addPass(Backlog backlog, Reason reason) {
         if (!backlog.isGone() && (reason != Reason.FIRST_LOAD || settings.firstLoads())) {
+            if (reason.doubtsServer()) {
+                sweeps.doubt(backlog);
+            }
             backlog.want(reason);
             update(backlog);
         }
@@ -106,6 +112,7 @@ final class Agenda {
         Pass pass = new Pass(nextSeq, backlog.table().fingerprint(), null);
         backlogs.touch(backlog).wanted = null;
         backlog.pass = pass;
+        sweeps.beginPass(backlog, nextSeq, reason == Reason.REQUESTED, reason.explanation());
         pace.passBegan(backlog.id, reason);
         metrics.passBegan(backlog.id, reason);
         return pass;

@@ -1,5 +1,6 @@
 package dev.millrace.source.merge;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.emit.Feed;
 import dev.millrace.emit.Key;
 import dev.millrace.emit.Sweepable;
@@ -34,8 +35,8 @@ final class Backlog extends Sweepable {
     private @Nullable Feed feed;
     private Layout layout = Layout.UNKNOWN;
 
-    Backlog(TableId id, SavedTable saved) {
-        super(saved.sweepBelow(), saved.partitions());
+    Backlog(TableId id, SavedTable saved, ErrorTolerance tolerance) {
+        super(saved.sweepBelow(), saved.partitions(), saved.sweepState(), tolerance);
         this.id = id;
         fingerprint = saved.fingerprint();
         wanted = saved.wanted();
@@ -82,8 +83,12 @@ final class Backlog extends Sweepable {
         reading.clear();
     }
 
+    /** A request releases a held sweep, so of a request and a doubt about the server, the later one must count. */
     void want(Reason reason) {
-        wanted = wanted == null || wanted.recurs() ? reason : wanted;
+        boolean releases = reason == Reason.REQUESTED && wanted != Reason.FIRST_LOAD;
+        if (wanted == null || wanted.recurs() || releases || reason.doubtsServer()) {
+            wanted = reason;
+        }
     }
 
     boolean isReadable() {
@@ -123,7 +128,7 @@ final class Backlog extends Sweepable {
                 ? Stream.of(reading, stale, unsettled).flatMap(KeySet::stream).toList()
                 : List.of();
         Reason reason = keysFit || wanted != null ? wanted : Reason.TOO_MANY_KEYS;
-        return new SavedTable(fingerprint, partitions(), reason, pass, sweepBelow(), keys);
+        return new SavedTable(fingerprint, partitions(), reason, pass, sweepBelow(), sweepState(), keys);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.source.merge;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.source.offset.SavedTable;
 import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.server.TableId;
@@ -22,16 +23,18 @@ final class Backlogs {
     /** Changed since the last save, or holding keys. */
     private final Set<Backlog> touched = new LinkedHashSet<>();
 
+    private final ErrorTolerance tolerance;
     private SavedTables saved;
 
-    Backlogs(SavedTables stored) {
+    Backlogs(SavedTables stored, ErrorTolerance tolerance) {
+        this.tolerance = tolerance;
         saved = stored;
-        stored.byId().forEach((id, table) -> byId.put(id, new Backlog(id, table)));
+        stored.byId().forEach((id, table) -> byId.put(id, new Backlog(id, table, tolerance)));
         touched.addAll(byId.values());
     }
 
     Backlog of(TableId table) {
-        return byId.computeIfAbsent(table, id -> new Backlog(id, SavedTable.NEW));
+        return byId.computeIfAbsent(table, id -> new Backlog(id, SavedTable.NEW, tolerance));
     }
 
     /** Empty for a table that has been dropped, which has nothing left to read. */

@@ -104,7 +104,7 @@ final class Rereads {
         if (extent.last()) {
             pace.passEnded(backlog.id);
             metrics.passEnded(backlog.id);
-            sweeps.request(backlog, pass.below());
+            sweeps.endPass(backlog, pass.below());
         }
     }
 }

@@ -58,12 +58,13 @@ public final class Sequencer {
         this.metrics = metrics;
         request = rereadSettings.request();
         track = new Track(Offsets.partition(settings.topicPrefix()), stored == null ? Map.of() : Offsets.of(stored));
-        backlogs = new Backlogs(stored == null ? SavedTables.NONE : stored.tables());
+        backlogs = new Backlogs(stored == null ? SavedTables.NONE : stored.tables(), settings.tolerance());
         checkpoints = new Checkpoints(emitter, track, backlogs, request.digest(), settings.heartbeatMillis(), millis);
         pace = new Pace(rereadSettings, millis);
-        agenda = new Agenda(rereadSettings, backlogs, pace, metrics);
+
         sweeps = new Sweeps<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch);
-        backlogs.all().forEach(backlog -> sweeps.request(backlog, 0));
+        backlogs.all().forEach(sweeps::resume);
+        agenda = new Agenda(rereadSettings, backlogs, pace, sweeps, metrics);
         rereads = new Rereads(agenda, pace, sweeps, metrics);
     }
 
@@ -132,7 +133,7 @@ public final class Sequencer {
         } else if (item instanceof LogItem.AllStale stale) {
             backlogs.all().forEach(backlog -> agenda.addPass(backlog, stale.reason()));
         } else if (item instanceof LogItem.Truncated truncated) {
-            empty(backlogs.of(truncated.about()));
+            empty(backlogs.of(truncated.about()), "it was truncated");
         } else if (item instanceof LogItem.Defined defined) {
             define(defined.table(), defined.reason());
         } else if (item instanceof LogItem.InDoubt doubted) {
@@ -143,12 +144,15 @@ public final class Sequencer {
             Backlog backlog = backlogs.of(dropped.about());
             backlog.drop(dropped.remains());
             pace.forget(backlog.id);
-            empty(backlog);
+            empty(backlog, "it was dropped");
         }
     }
 
     private void define(Relation table, @Nullable Reason reason) {
         Backlog backlog = backlogs.of(table.id());
+        if (backlog.partitions() == 0) {
+            sweeps.doubt(backlog); // No offset tells where any documents that it has already came from.
+        }
         backlog.define(table, reason != null);
         rereads.interrupt(backlog);
         if (reason != null) {
@@ -156,10 +160,10 @@ public final class Sequencer {
         }
     }
 
-    private void empty(Backlog backlog) {
+    private void empty(Backlog backlog, String reason) {
         backlog.forgetReads();
         rereads.interrupt(backlog);
-        sweeps.request(backlog, emitter.nextSeq());
+        sweeps.emptied(backlog, reason);
     }
 
     /** A table that is not readable now gets a pass anyway. */

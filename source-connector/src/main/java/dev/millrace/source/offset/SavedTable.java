@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param partitions one more than the highest Kafka partition that its records have gone to
  * @param wanted why a pass has yet to begin
  * @param sweepBelow the bound of a sweep whose markers Kafka has yet to acknowledge, or 0
+ * @param sweepState what its markers will say besides their bound
  * @param keys rows that have yet to be read again
  */
 public record SavedTable(
@@ -20,8 +21,9 @@ public record SavedTable(
         @Nullable Reason wanted,
         @Nullable Pass pass,
         long sweepBelow,
+        String sweepState,
         List<Key> keys) {
-    public static final SavedTable NEW = new SavedTable(0, 0, null, null, 0, List.of());
+    public static final SavedTable NEW = new SavedTable(0, 0, null, null, 0, "", List.of());
 
     public boolean isSettled() {
         return fingerprint != 0 && wanted == null && pass == null && sweepBelow == 0 && keys.isEmpty();

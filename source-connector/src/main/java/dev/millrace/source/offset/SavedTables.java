@@ -91,6 +91,9 @@ public final class SavedTables {
         if (table.sweepBelow() != 0) {
             json.put("sweep", table.sweepBelow());
         }
+        if (!table.sweepState().isEmpty()) {
+            json.put("sweeps", table.sweepState());
+        }
         table.keys().forEach(key -> json.withArrayProperty("keys").add(key.toString()));
     }
 
@@ -111,6 +114,7 @@ public final class SavedTables {
                                 pass.path("cursor").textValue())
                         : null,
                 json.path("sweep").longValue(),
+                json.path("sweeps").asText(),
                 keys);
     }
 }

@@ -43,7 +43,7 @@ import org.junit.jupiter.api.Test;
 class SequencerTest {
     private static final TableId ID = new TableId("db", "t");
     private static final Table TABLE = ModelTables.of(ID, 1);
-    private static final long SERVER_CLOCK = 1_000_000;
+    private static final long SERVER_CLOCK = 1_024_000;
 
     private final Deque<Read> reads = new ArrayDeque<>();
     private final SourceMetrics metrics = new SourceMetrics(() -> 0);

@@ -26,9 +26,9 @@ class OffsetsTest {
             UUID, new LogPoint("binlog.000007", 5_000_000_000L), 1_700_000_000, Gtids.parse(UUID + ":1-9"), 3);
     private static final Map<TableId, SavedTable> TABLES = Map.of(
             new TableId("shop", "orders"),
-            new SavedTable(-5, 3, Reason.STATEMENT, new Pass(100, -5, "[7]"), 90, List.of(key("{\"id\":\"é\"}"))),
+            new SavedTable(-5, 3, Reason.STATEMENT, new Pass(100, -5, "[7]"), 90, "", List.of(key("{\"id\":\"é\"}"))),
             new TableId("shop.eu", "größe"),
-            new SavedTable(7, 1, null, null, 0, List.of()));
+            new SavedTable(7, 1, null, null, 0, "", List.of()));
     private static final Checkpoint CHECKPOINT = new Checkpoint(POSITION, new SavedTables(TABLES), "digest", 123, 456);
 
     @Test
@@ -61,7 +61,7 @@ class OffsetsTest {
         for (int i = 0; i < 2000; i++) {
             tables.put(
                     new TableId("tenant_" + i / 40, "customer_orders_" + i),
-                    new SavedTable(random.nextLong(), 3, Reason.FIRST_LOAD, null, 0, List.of()));
+                    new SavedTable(random.nextLong(), 3, Reason.FIRST_LOAD, null, 0, "", List.of()));
         }
 
         assertThat(Json.MAPPER.writeValueAsBytes(Offsets.of(CHECKPOINT.with(new SavedTables(tables)))))
@@ -120,6 +120,7 @@ class OffsetsTest {
                             random.nextBoolean() ? null : Reason.values()[random.nextInt(Reason.values().length)],
                             random.nextBoolean() ? null : pass,
                             random.nextBoolean() ? 0 : random.nextLong(),
+                            random.nextBoolean() ? "" : text(random),
                             random.ints(random.nextInt(3))
                                     .mapToObj(unused -> key(text(random)))
                                     .toList()));

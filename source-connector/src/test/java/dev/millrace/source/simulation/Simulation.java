@@ -143,7 +143,7 @@ final class Simulation {
         Map<TableId, SavedTable> bare = new HashMap<>();
         stored.tables()
                 .fingerprints()
-                .forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, List.of())));
+                .forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, "", List.of())));
         return stored.with(new SavedTables(bare));
     }
 
@@ -176,7 +176,7 @@ final class Simulation {
                     write();
                 }
             });
-            inbox.post(new Message.Connected(1 + millis * 1_000_000));
+            inbox.post(new Message.Connected(1 + millis * 256_000_000));
             stream.connect();
         }
 
