@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCursor;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The reply to a search or a multi-get. Each {@code _source} is cut out of its bytes, and never parsed into values. */
@@ -38,7 +40,18 @@ public final class Hits {
             @Nullable String routing,
             long version,
             byte @Nullable [] source,
-            @Nullable String error) {}
+            @Nullable String error) {
+        /** The document's id, routing, version and parsed source, under the names that a reply gives them. */
+        public JsonNode toTree() {
+            ObjectNode tree = Json.MAPPER.createObjectNode();
+            tree.put("_id", id).put("_routing", routing).put("_version", version);
+            try {
+                return source == null ? tree : tree.set("_source", Json.MAPPER.readTree(source));
+            } catch (IOException e) {
+                throw new IllegalStateException("It was parsed once.", e);
+            }
+        }
+    }
 
     private Hits(byte[] reply, int length) throws IOException {
         JsonCursor in = new JsonCursor(reply, 0, length);
@@ -56,15 +69,13 @@ public final class Hits {
     }
 
     /** It comes first in a reply, so the next page can be asked for before this one is read. */
-    public static String scrollId(RawReply reply) throws IOException {
+    static Optional<String> scrollId(RawReply reply) {
         JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
-        in.require(in.enter('{', '}') && in.name().equals(SCROLL_ID));
-        return in.string();
-    }
-
-    /** Empty unless it is a scroll's page. */
-    public String scrollId() {
-        return scrollId;
+        try {
+            return in.enter('{', '}') && in.name().equals(SCROLL_ID) ? Optional.of(in.string()) : Optional.empty();
+        } catch (IOException reportedWhenThePageIsRead) {
+            return Optional.empty();
+        }
     }
 
     public List<Hit> all() {
@@ -82,7 +93,7 @@ public final class Hits {
     }
 
     /** How many hits all pages of a scroll have together; -1 if they were not counted. */
-    public long total() {
+    long total() {
         return total;
     }
 

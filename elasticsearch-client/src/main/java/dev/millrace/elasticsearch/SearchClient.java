@@ -11,11 +11,18 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
 import org.apache.http.ContentTooLongException;
 import org.apache.http.Header;
@@ -26,22 +33,28 @@ import org.apache.http.conn.ssl.NoopHostnameVerifier;
 import org.apache.http.entity.ContentType;
 import org.apache.http.impl.nio.reactor.IOReactorConfig;
 import org.apache.http.message.BasicHeader;
+import org.apache.http.nio.ContentEncoder;
+import org.apache.http.nio.IOControl;
 import org.apache.http.nio.entity.NByteArrayEntity;
+import org.elasticsearch.client.Cancellable;
 import org.elasticsearch.client.Request;
 import org.elasticsearch.client.RequestOptions;
 import org.elasticsearch.client.Response;
 import org.elasticsearch.client.ResponseException;
+import org.elasticsearch.client.ResponseListener;
 import org.elasticsearch.client.RestClient;
 import org.elasticsearch.client.RestClientBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Blocking JSON requests to Elasticsearch or OpenSearch, from any number of threads. No caller knows the
- * HTTP library. An {@link IOException} means that no address answered.
+ * HTTP library, which sends each request to one node and never repeats it. Only a request that may safely arrive twice
+ * or late is then tried at the other addresses, and a bulk is not. An {@link IOException} means that there was no answer.
  */
 public final class SearchClient implements AutoCloseable {
     private static final ContentType LINES = ContentType.create("application/x-ndjson");
     private static final int MAX_CONNECTIONS = 64;
+    private static final Set<Integer> NODE_IS_DOWN = Set.of(502, 503, 504);
     private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(Integer.MAX_VALUE)
@@ -49,12 +62,20 @@ public final class SearchClient implements AutoCloseable {
                     .build())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
-    private final RestClient client;
+    private final NodeRotation nodes;
+
+    /** A bulk had no answer by its deadline. It may still have taken effect. */
+    public static final class DeadlineExceededException extends IOException {
+        private static final long serialVersionUID = 1;
+    }
 
     public SearchClient(Connection connection) {
-        RestClientBuilder builder = RestClient.builder(connection.urls().stream()
-                        .map(url -> HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
-                        .toArray(HttpHost[]::new))
+        nodes = new NodeRotation(
+                connection.urls().stream().map(url -> connect(url, connection)).toList());
+    }
+
+    private static RestClient connect(URI url, Connection connection) {
+        RestClientBuilder builder = RestClient.builder(HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
                 .setCompressionEnabled(connection.compress())
                 // A redirect would carry the credentials to a host that nobody configured.
                 .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
@@ -71,6 +92,8 @@ public final class SearchClient implements AutoCloseable {
                         .setDefaultIOReactorConfig(IOReactorConfig.custom()
                                 .setIoThreadCount(1)
                                 .setSoKeepAlive(true)
+                                // Otherwise the system would go on delivering a request that we have given up.
+                                .setSoLinger(0)
                                 .build()));
         String authorization = connection.credentials().header().value();
         if (!authorization.isEmpty()) {
@@ -80,7 +103,7 @@ public final class SearchClient implements AutoCloseable {
         if (!first.getRawPath().isEmpty()) {
             builder.setPathPrefix(first.getRawPath());
         }
-        client = builder.build();
+        return builder.build();
     }
 
     /** A path of these segments, each of which stays one segment whatever it holds. */
@@ -95,12 +118,65 @@ public final class SearchClient implements AutoCloseable {
     /** {@code body} is anything that Jackson writes. */
     public Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
             throws IOException {
-        return exchange(new Request(method, path), parameters, body == null ? null : json(body));
+        return parse(perform(new Request(method, path), parameters, body == null ? null : json(body)));
     }
 
-    /** Posts the first {@code length} bytes of {@code lines} to {@code _bulk}. */
-    public Reply bulk(Map<String, String> parameters, byte[] lines, int length) throws IOException {
-        return exchange(new Request("POST", "/_bulk"), parameters, new NByteArrayEntity(lines, 0, length, LINES));
+    /**
+     * Posts the first {@code length} bytes of {@code lines} to {@code _bulk}, on one node. At the deadline, which is a
+     * value of {@link System#nanoTime}, it drops the connection. After a failure, the next call goes to another node.
+     */
+    public Reply bulk(Map<String, String> parameters, byte[] lines, int length, long deadlineNanos) throws IOException {
+        Request request = new Request("POST", "/_bulk");
+        request.addParameters(parameters);
+        request.setEntity(new NByteArrayEntity(lines, 0, length, LINES) {
+            /** When a frozen process wakes, the library's thread may run before the one that would cancel the request. */
+            @Override
+            public void produceContent(ContentEncoder encoder, IOControl control) throws IOException {
+                if (System.nanoTime() - deadlineNanos >= 0) {
+                    throw new DeadlineExceededException();
+                }
+                super.produceContent(encoder, control);
+            }
+        });
+        RestClient node = nodes.nextOrder().get(0);
+        boolean works = false;
+        try {
+            Response response = performBy(deadlineNanos, node, request);
+            works = isUp(response);
+            return parse(response);
+        } finally {
+            nodes.report(node, works);
+        }
+    }
+
+    private static Response performBy(long deadlineNanos, RestClient node, Request request) throws IOException {
+        CompletableFuture<Response> answer = new CompletableFuture<>();
+        Cancellable call = node.performRequestAsync(request, new ResponseListener() {
+            @Override
+            public void onSuccess(Response response) {
+                answer.complete(response);
+            }
+
+            @Override
+            public void onFailure(Exception failure) {
+                answer.completeExceptionally(failure);
+            }
+        });
+        try {
+            return answer.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof ResponseException refusal) {
+                return refusal.getResponse();
+            }
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } catch (TimeoutException e) {
+            call.cancel();
+            throw new DeadlineExceededException();
+        } catch (InterruptedException e) {
+            call.cancel();
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("The bulk was interrupted.");
+        }
     }
 
     /** Posts {@code body}. Empty if the reply is longer than {@code maxBytes}, of which no more are held. */
@@ -128,9 +204,7 @@ public final class SearchClient implements AutoCloseable {
         }
     }
 
-    private Reply exchange(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
-            throws IOException {
-        Response response = perform(request, parameters, entity);
+    private static Reply parse(Response response) throws IOException {
         return new Reply(response.getStatusLine().getStatusCode(), read(content(response)));
     }
 
@@ -138,8 +212,31 @@ public final class SearchClient implements AutoCloseable {
             throws IOException {
         request.addParameters(parameters);
         request.setEntity(entity);
+        for (Iterator<RestClient> order = nodes.nextOrder().iterator(); ; ) {
+            RestClient node = order.next();
+            try {
+                Response response = performOn(node, request);
+                nodes.report(node, isUp(response));
+                if (isUp(response) || !order.hasNext()) {
+                    return response;
+                }
+            } catch (IOException e) {
+                boolean answered = e.getCause() instanceof ContentTooLongException;
+                nodes.report(node, answered);
+                if (answered || !order.hasNext()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private static boolean isUp(Response response) {
+        return !NODE_IS_DOWN.contains(response.getStatusLine().getStatusCode());
+    }
+
+    private static Response performOn(RestClient node, Request request) throws IOException {
         try {
-            return client.performRequest(request);
+            return node.performRequest(request);
         } catch (ResponseException refusal) {
             return refusal.getResponse();
         } catch (RuntimeException e) {
@@ -183,7 +280,7 @@ public final class SearchClient implements AutoCloseable {
     @Override
     public void close() {
         try {
-            client.close();
+            nodes.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -54,7 +54,7 @@ final class Sink implements AutoCloseable {
         metrics = new MetricsBean("sink", connector, task, new SinkMetrics(tally));
         client = new SearchClient(settings.connection().orElseThrow());
         dispatcher = new Dispatcher(
-                connector + "-" + task, settings.limits(), new Cluster(client, tally, lease::holds), tally);
+                connector + "-" + task, settings.limits(), new Cluster(client, tally, lease::deadline), tally);
     }
 
     void open(Collection<TopicPartition> assigned) {

@@ -10,6 +10,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FaultsIT {
@@ -131,6 +132,37 @@ class FaultsIT {
             first.heal();
             second.refuse();
             sink.put(table.read("{'id': 2}")).expect(table.topic(), "{'1': {'id': 1}, '2': {'id': 2}}");
+        }
+    }
+
+    @Test
+    void sendsEachBulkToOneNodeOnly() throws IOException {
+        Table table = new Table("once");
+        try (Gateway failing = new Gateway(search);
+                Gateway working = new Gateway(search);
+                Driver sink = new Driver(search, URL, failing.url() + "," + working.url())) {
+            failing.status = 503;
+            for (int id = 0; id < 20 && failing.bulks.isEmpty(); id++) {
+                sink.put(table.read("{'id': " + id + "}")).settle();
+            }
+            assertThat(failing.bulks).hasSize(1);
+            // The metric counts the bulks for which the lease was checked.
+            assertThat(sink.metric("Bulks")).isEqualTo(1 + working.bulks.size());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1m, 1m, 3000ms", "5s, 5s, 500ms", "0, 5s, 500ms"})
+    void fitsABulkIntoTheTimeForWhichTheIndexRemembersDeletes(String given, String kept, String timeout)
+            throws IOException {
+        Table table = new Table("gc_" + given);
+        try (Gateway gateway = new Gateway(search);
+                Driver sink = new Driver(search, URL, gateway.url())) {
+            sink.http("PUT", "/" + table.topic(), "{'settings': {'gc_deletes': '" + given + "'}}");
+            sink.put(table.read("{'id': 1}")).expect(table.topic(), "{'1': {'id': 1}}");
+            assertThat(gateway.bulks).last().asString().contains("timeout=" + timeout);
+            assertThat(sink.http("GET", "/" + table.topic(), "").findValuesAsText("gc_deletes"))
+                    .containsExactly(kept);
         }
     }
 

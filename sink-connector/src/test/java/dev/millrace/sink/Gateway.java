@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 final class Gateway implements AutoCloseable {
@@ -22,6 +23,9 @@ final class Gateway implements AutoCloseable {
     volatile int maxBytes = Integer.MAX_VALUE;
     /** The items with these action lines get a 429, and do not reach the node. */
     volatile Predicate<String> overloaded = action -> false;
+
+    /** The path and query of each bulk that has arrived. */
+    final List<String> bulks = new CopyOnWriteArrayList<>();
 
     private final Search search;
     private final HttpServer server;
@@ -50,6 +54,7 @@ final class Gateway implements AutoCloseable {
             answer(exchange, reply.has("error") ? reply.path("status").asInt() : 200, reply.toString());
             return;
         }
+        bulks.add(target);
         int refusal = body.length() > maxBytes ? 413 : status;
         if (refusal != 0) {
             answer(exchange, refusal, "<html>No.</html>");

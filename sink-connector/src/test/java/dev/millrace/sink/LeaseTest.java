@@ -3,6 +3,8 @@ package dev.millrace.sink;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.sink.cluster.BulkDeadline;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class LeaseTest {
@@ -14,11 +16,11 @@ class LeaseTest {
 
     @Test
     void holdsWithoutABreakAtAFewQuestions() {
-        assertThat(lease.holds()).isFalse();
+        assertThat(holds()).isFalse();
         for (; second < 60; second++) {
             lease.renewIfDue();
             lease.renewIfDue();
-            assertThat(lease.holds()).isTrue();
+            assertThat(holds()).isTrue();
         }
         assertThat(questions).isEqualTo(30);
     }
@@ -27,20 +29,42 @@ class LeaseTest {
     void lapsesInAFreezeUntilTheTaskIsConfirmedAgain() {
         lease.renewIfDue();
         second += 20;
-        assertThat(lease.holds()).isFalse();
+        assertThat(holds()).isFalse();
         owner = false;
         lease.renewIfDue();
-        assertThat(lease.holds()).isFalse();
+        assertThat(holds()).isFalse();
         owner = true;
         lease.renewIfDue();
-        assertThat(lease.holds()).isTrue();
+        assertThat(holds()).isTrue();
     }
 
     @Test
     void anAnswerFromBeforeAFreezeCountsForNothing() {
         secondsToAnswer = 20;
         lease.renewIfDue();
-        assertThat(lease.holds()).isFalse();
+        assertThat(holds()).isFalse();
+    }
+
+    @Test
+    void aBulkEndsBeforeTheIndexCanForgetADeleteSinceTheConfirmation() {
+        lease.renewIfDue();
+        second = 7;
+        assertThat(lease.deadline(Duration.ofMinutes(1)))
+                .contains(new BulkDeadline(SECONDS.toNanos(45), Duration.ofSeconds(3)));
+    }
+
+    @Test
+    void isRenewedSoonerForAnIndexWithAShortMemory() {
+        lease.renewIfDue();
+        second = 1;
+        assertThat(lease.deadline(Duration.ofSeconds(4))).isEmpty();
+        lease.renewIfDue();
+        assertThat(lease.deadline(Duration.ofSeconds(4)))
+                .contains(new BulkDeadline(SECONDS.toNanos(4), Duration.ofMillis(400)));
+    }
+
+    private boolean holds() {
+        return lease.deadline(Duration.ofMinutes(1)).isPresent();
     }
 
     private boolean ask() {

@@ -182,14 +182,6 @@ class MappingsIT {
         assertThat(failure("unknown", "{}", "{'a': 'nonsense'}")).contains("extend the mapping", "nonsense");
     }
 
-    @Test
-    void namesAColumnThatNoDocumentMayHave() {
-        try (Driver sink = new Driver(search)) {
-            assertThat(sink.failure(new Table("reserved", "_id", Kind.INT32).read("{'id': 1, '_id': 1}")))
-                    .contains("_id is reserved", "RenameFields");
-        }
-    }
-
     private String failure(String name, String properties, String overrides) {
         Table table = new Table(name, "a", Kind.DATE);
         try (Driver sink = new Driver(search, "errors.tolerance", "all", "mapping.overrides", Table.json(overrides))) {

@@ -121,12 +121,11 @@ class SweepsIT {
         SinkRecord row = table.read("{'id': 1}");
         try (Driver frozen = new Driver(search);
                 Driver successor = new Driver(search)) {
-            successor.http("PUT", "/" + table.topic(), "{'settings': {'gc_deletes': 0}}");
             successor.put(row, table.delete(1)).settle();
 
             frozen.context.evicted = true;
             frozen.put(row).until("the write is tried", () -> frozen.metric("Retried") + frozen.metric("Bulks") > 0);
-            frozen.expectNow(table.topic(), "{}");
+            assertThat(frozen.metric("Bulks")).isZero();
         }
     }
 

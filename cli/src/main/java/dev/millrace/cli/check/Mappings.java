@@ -7,6 +7,8 @@ import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.cli.survey.Indices;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.mapping.Extension;
+import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.mapping.Shape;
 import dev.millrace.sink.route.Placement;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +22,7 @@ final class Mappings implements AutoCloseable {
     private final Definition sink;
     private final Indices indices;
     private final Map<String, List<ObjectNode>> byName = new HashMap<>();
+    private final Map<String, String> firstTables = new HashMap<>();
     private final Set<String> pipelines = new HashSet<>();
 
     Mappings(Definition sink) {
@@ -31,9 +34,16 @@ final class Mappings implements AutoCloseable {
         Destination place = placement.destination();
         String where = place.table() + " goes to the index " + place.indices() + ". ";
         List<Finding> findings = new ArrayList<>();
+        // An index lets a name that differs only in letter case take it over, but both of these tables exist.
+        String first = place.shared()
+                ? place.table()
+                : firstTables.merge(place.indices(), place.table(), (old, unused) -> old);
+        if (!first.equals(place.table()) && first.equalsIgnoreCase(place.table())) {
+            findings.add(Finding.error(sink, "", where + OriginField.describeClash(first, place.table())));
+        }
         for (ObjectNode mapping : byName.computeIfAbsent(place.indices(), this::held)) {
-            Extension extension =
-                    new Extension(mapping, placement.shape(), place.shared() ? null : place.table(), true);
+            Shape shape = placement.shape().in(mapping, Set.of());
+            Extension extension = new Extension(mapping, shape, place.shared() ? null : place.table(), true);
             extension.errors().forEach(error -> findings.add(Finding.error(sink, "", where + error)));
             extension.warnings().forEach(warning -> findings.add(Finding.warning(sink, "", where + warning)));
             JsonNode missing = extension.request();

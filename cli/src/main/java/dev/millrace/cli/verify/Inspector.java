@@ -15,6 +15,7 @@ import dev.millrace.cli.verify.index.Ingest.Stored;
 import dev.millrace.emit.Key;
 import dev.millrace.sink.flow.Address;
 import dev.millrace.sink.flow.Write;
+import dev.millrace.sink.mapping.FieldNames;
 import dev.millrace.sink.mapping.OriginField;
 import dev.millrace.source.table.Image;
 import dev.millrace.source.table.Lookup;
@@ -139,6 +140,7 @@ final class Inspector implements Recheck.Witness {
     private Sighting compare(Subject subject, Difference suspect, ObjectNode expected, Hit hit) {
         ObjectNode found = hit.source();
         boolean byPipeline = hit.isUnedited(found);
+        FieldNames.align(found, expected);
         List<String> fields =
                 new ArrayList<>(Fields.differing(expected, comparable(suspect.table(), found), subject.isJoined()));
         Address wanted = suspect.address();

@@ -81,7 +81,8 @@ class CheckIT {
                 CREATE TABLE empty_one (id INT PRIMARY KEY, born DATE);
                 CREATE TABLE a (id INT PRIMARY KEY);
                 CREATE TABLE b (id INT PRIMARY KEY);
-                CREATE TABLE reserved (id INT PRIMARY KEY, _source INT);
+                CREATE TABLE reserved (id INT PRIMARY KEY, _source INT, `No.` INT);
+                CREATE TABLE Reserved (id INT PRIMARY KEY);
                 """);
         search.request(
                 "PUT", "/" + shop.index(), "{\"mappings\": {\"properties\": {\"stock\": {\"type\": \"byte\"}}}}");
@@ -92,7 +93,7 @@ class CheckIT {
                 Map.of("targets", "both", "targets.both.tables", "clash\\.[ab]", "targets.both.index", "clash-ab"));
 
         assertThat(Cli.run("check", shop.save(folder)).expect(1).out())
-                .contains("maps stock as byte", "maps born as boolean", "could overwrite", "_source is reserved")
+                .contains("maps stock as byte", "maps born as boolean", "could overwrite", "clash.clash.Reserved")
                 .hasLineCount(4);
         assertThat(search.request("GET", "/clash*").fieldNames()).toIterable().containsExactly(shop.index());
 

@@ -31,6 +31,22 @@ class VerifyIT {
             """;
 
     @Test
+    void knowsColumnsByTheirEscapedNames() {
+        try (Line line = new Line("vnames", """
+                CREATE TABLE t (id INT PRIMARY KEY, `No.` INT, _id INT, `b.1` INT);
+                INSERT INTO t VALUES (1, 1, 1, 1), (2, 2, 2, 2);
+                """).start(2)) {
+            // The index has made an object of b by now, so it escapes another name than a new index would.
+            line.sql("ALTER TABLE t ADD b INT; UPDATE t SET b = 3 WHERE id = 1");
+            line.unlogged("UPDATE t SET `No.` = 9 WHERE id = 2");
+            assertThat(line.findings()).containsExactly("stale t/2 No%2E");
+            line.run("repair").expect(0);
+            line.run("reindex").expect(0);
+            line.run("verify").expect(0);
+        }
+    }
+
+    @Test
     void findsAndMendsEditsInTheIndex() {
         try (Line line = new Line("vedit", """
                 CREATE TABLE t (id INT PRIMARY KEY, a VARCHAR(20), exact DECIMAL(30, 2));
@@ -40,7 +56,7 @@ class VerifyIT {
                 INSERT INTO u VALUES (1);
                 """).start(8)) {
             line.sql("ALTER TABLE t ADD later INT");
-            line.http("PUT", "/$N-t/_settings", "{'index.gc_deletes': '1s'}");
+            line.http("PUT", "/$N-t/_settings", "{'index.gc_deletes': '5s'}");
             line.http("POST", "/$N-t/_update/1", "{'doc': {'a': 'edited'}}");
             line.http("DELETE", "/$N-t/_doc/2", "");
             line.http("PUT", "/$N-t/_doc/3?version_type=external&version=9000000000000000000", "{'id': 3}");

@@ -3,6 +3,7 @@ package dev.millrace.elasticsearch.source;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.RawReply;
@@ -11,7 +12,6 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.Tls;
 import dev.millrace.pull.UnavailableException;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The client, with every failure sorted into retry or stop. */
 record Cluster(SearchClient client) implements AutoCloseable {
-    private static final String SCROLL_PATH = "/_search/scroll";
     private static final String KEEP_SCROLL = "2m";
 
     /** The body of a success. {@code doing} follows "when asked to" in an error. */
@@ -45,25 +44,15 @@ record Cluster(SearchClient client) implements AutoCloseable {
                 .map(reply -> Found.in(reply, index));
     }
 
-    Optional<RawReply> beginScroll(String index, int shard, Object body, int maxBytes) {
-        Map<String, String> parameters = onShard(shard);
-        parameters.put("scroll", KEEP_SCROLL);
-        return fetch("search " + index, path(index, "_search"), parameters, body, maxBytes, byte[]::new);
-    }
-
-    Optional<RawReply> continueScroll(String id, int maxBytes, IntFunction<byte[]> room) {
-        return fetch("scroll", SCROLL_PATH, Map.of(), Map.of("scroll", KEEP_SCROLL, "scroll_id", id), maxBytes, room);
-    }
-
-    void endScroll(String id) {
-        send("DELETE", SCROLL_PATH, Map.of(), Map.of("scroll_id", id));
+    CheckedScroll scroll(String index, int shard, Object body) {
+        return new CheckedScroll(client, index, onShard(shard), body, KEEP_SCROLL);
     }
 
     private static Map<String, String> onShard(int shard) {
-        return new HashMap<>(Map.of("preference", "_shards:" + shard, "allow_partial_search_results", "false"));
+        return Map.of("preference", "_shards:" + shard, "allow_partial_search_results", "false");
     }
 
-    private Optional<RawReply> fetch(
+    Optional<RawReply> fetch(
             String doing,
             String path,
             Map<String, String> parameters,

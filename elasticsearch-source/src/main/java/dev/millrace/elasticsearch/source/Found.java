@@ -18,38 +18,29 @@ import java.util.List;
  *
  * @param documents each one's {@code after} is null where the reply has no source
  */
-record Found(List<Change> documents, JsonNode lastSort, long total, int bytes) {
+record Found(List<Change> documents, JsonNode lastSort, int bytes) {
     static final String ID = "_id";
     static final String ROUTING = "_routing";
 
     /** @throws UnavailableException unless it has all that the shard has for the request */
     static Found in(RawReply reply, String index) {
         try {
-            Hits hits = Hits.of(reply);
-            if (!hits.isWhole() || hits.shards() == 0) {
-                throw new UnavailableException("A search of " + index + " timed out, or gave only a part of its hits.");
-            }
-            JsonBuffer buffer = new JsonBuffer();
-            List<Change> documents = new ArrayList<>(hits.all().size());
-            for (Hits.Hit hit : hits.all()) {
-                documents.add(new Change(Op.READ, key(hit, buffer), null, hit.source()));
-            }
-            return new Found(documents, hits.lastSort(), hits.total(), reply.length());
+            return in(Hits.of(reply), reply.length(), index);
         } catch (IOException e) {
-            throw unreadable(index);
+            throw new UnavailableException("The reply from " + index + " is not that of a search.");
         }
     }
 
-    static String scrollId(RawReply reply, String index) {
-        try {
-            return Hits.scrollId(reply);
-        } catch (IOException e) {
-            throw unreadable(index);
+    static Found in(Hits hits, int bytes, String index) throws IOException {
+        if (!hits.isWhole() || hits.shards() == 0) {
+            throw new UnavailableException("A search of " + index + " timed out, or gave only a part of its hits.");
         }
-    }
-
-    private static UnavailableException unreadable(String index) {
-        return new UnavailableException("The reply from " + index + " is not that of a search.");
+        JsonBuffer buffer = new JsonBuffer();
+        List<Change> documents = new ArrayList<>(hits.all().size());
+        for (Hits.Hit hit : hits.all()) {
+            documents.add(new Change(Op.READ, key(hit, buffer), null, hit.source()));
+        }
+        return new Found(documents, hits.lastSort(), bytes);
     }
 
     private static Key key(Hits.Hit hit, JsonBuffer buffer) throws IOException {

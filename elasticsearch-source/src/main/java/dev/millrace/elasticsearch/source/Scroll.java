@@ -1,34 +1,30 @@
 package dev.millrace.elasticsearch.source;
 
+import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.emit.Change;
 import dev.millrace.pull.UnavailableException;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Future;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.IntFunction;
 
 /**
  * The hits of one search in the order in which the shard stores them, which costs the server half of what any other
  * order does. That order does not outlast a merge, so a scroll that breaks cannot be taken up again.
  */
 final class Scroll implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Scroll.class);
-
     private final Cluster cluster;
     private final Searches searches;
+    private final CheckedScroll scroll;
     private final ReadAhead ahead;
     private final int maxBytes;
-    private Future<Optional<RawReply>> pending;
+    private Future<RawReply> pending;
     /** Pages take turns in two arrays. On a small heap, each new one of that size would start a collection. */
     private byte[] spare = {};
 
-    private String id = "";
     private int pageSize;
-    private long total = -1;
-    private long found;
 
     /** {@code ahead} must have been taken for it. */
     Scroll(Cluster cluster, Searches searches, ReadAhead ahead, int shard, Map<String, Object> body, int maxBytes) {
@@ -36,65 +32,55 @@ final class Scroll implements AutoCloseable {
         this.searches = searches;
         this.ahead = ahead;
         this.maxBytes = maxBytes;
-        pending = ahead.begin(() -> cluster.beginScroll(searches.index().name(), shard, body, maxBytes));
+        scroll = cluster.scroll(searches.index().name(), shard, body);
+        pending = askForMore();
     }
 
     /** @throws UnavailableException if it has broken */
     List<Change> next() {
-        RawReply reply = ReadAhead.await(pending)
-                .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones."));
-        String index = searches.index().name();
-        id = Found.scrollId(reply, index);
-        boolean moreIsCertain = found + pageSize < total;
+        RawReply reply = ReadAhead.await(pending);
+        boolean moreIsCertain = scroll.found() + pageSize < scroll.total();
         if (moreIsCertain) {
-            askForMore();
+            pending = askForMore();
         }
-        Found hits = Found.in(reply, index);
+        List<Change> documents = searches.documentsOf(read(reply));
         spare = reply.body();
-        List<Change> documents = searches.documentsOf(hits);
-        if (total < 0) {
-            total = hits.total();
-            pageSize = documents.size();
-        }
-        found += documents.size();
-        // A request that the client or a proxy has repeated takes a page with it.
-        if (total < 0 || found > total || (documents.isEmpty() && found < total)) {
-            throw new UnavailableException("A scroll gave " + found + " of its " + total + " hits.");
-        }
+        pageSize = Math.max(pageSize, documents.size());
         if (!moreIsCertain && !isDone()) {
-            askForMore();
+            pending = askForMore();
         }
         return documents;
     }
 
     boolean isDone() {
-        return found == total;
+        return scroll.isDone();
     }
 
     long found() {
-        return found;
+        return scroll.found();
     }
 
     @Override
     public void close() {
         pending.cancel(true);
-        String last = id;
-        ahead.release(() -> {
-            try {
-                if (!last.isEmpty()) {
-                    cluster.endScroll(last);
-                }
-            } catch (UnavailableException | RefusedException e) {
-                LOG.debug("A scroll is left to expire: {}", e.getMessage());
-            }
-        });
+        ahead.release(scroll::close);
     }
 
-    private void askForMore() {
-        String latest = id;
+    private Found read(RawReply reply) {
+        try {
+            return Found.in(scroll.read(reply), reply.length(), searches.index().name());
+        } catch (IOException e) {
+            throw new UnavailableException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Future<RawReply> askForMore() {
         byte[] free = spare;
         spare = new byte[0];
-        pending = ahead.begin(() -> cluster.continueScroll(
-                latest, maxBytes, size -> size <= free.length ? free : new byte[size + size / 8]));
+        IntFunction<byte[]> room = size -> size <= free.length ? free : new byte[size + size / 8];
+        String doing = "search " + searches.index().name();
+        return ahead.begin(() ->
+                scroll.fetch((path, parameters, body) -> cluster.fetch(doing, path, parameters, body, maxBytes, room)
+                        .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones."))));
     }
 }

@@ -6,11 +6,14 @@ import dev.millrace.sink.flow.Action;
 import dev.millrace.sink.flow.Document;
 import dev.millrace.sink.flow.Version;
 import dev.millrace.sink.flow.Write;
+import dev.millrace.sink.mapping.FieldNames;
 import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.mapping.Shape;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +22,11 @@ final class Bulk extends ByteArrayOutputStream {
     private static final int FRAME_BYTES = 256;
 
     Bulk(List<Action> actions) {
-        this(actions, byte[]::new);
+        this(actions, byte[]::new, (index, shape) -> shape.names());
     }
 
-    /** Into an array of at least the size that {@code room} is asked for. */
-    Bulk(List<Action> actions, IntFunction<byte[]> room) {
+    /** Into an array of at least the size that {@code room} is asked for, with the names that each index uses. */
+    Bulk(List<Action> actions, IntFunction<byte[]> room, BiFunction<String, Shape, FieldNames> names) {
         super(0);
         buf = room.apply(actions.stream().mapToInt(Bulk::estimate).sum());
         try (JsonGenerator out = Json.FACTORY.createGenerator(this)) {
@@ -31,7 +34,9 @@ final class Bulk extends ByteArrayOutputStream {
                 writeAction(action, out);
                 Write write = action.write();
                 if (write != null && write.document() != null) {
-                    writeDocument(write, write.document(), out);
+                    FieldNames stored = names.apply(
+                            action.address().index(), write.document().shape());
+                    writeDocument(write, write.document(), stored, out);
                 }
             }
         } catch (IOException e) {
@@ -68,9 +73,9 @@ final class Bulk extends ByteArrayOutputStream {
         out.writeRaw('\n');
     }
 
-    private void writeDocument(Write write, Document document, JsonGenerator out) throws IOException {
+    private void writeDocument(Write write, Document document, FieldNames names, JsonGenerator out) throws IOException {
         out.flush();
-        copyUnclosed(document.json());
+        copyUnclosed(names.apply(document.json()));
         Document.Join join = document.join();
         if (join != null) {
             out.writeString(join.field());

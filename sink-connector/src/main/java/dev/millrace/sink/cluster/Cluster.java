@@ -14,6 +14,7 @@ import dev.millrace.sink.flow.Purge;
 import dev.millrace.sink.flow.Setback;
 import dev.millrace.sink.flow.Store;
 import dev.millrace.sink.flow.Tally;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -21,8 +22,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The store that Elasticsearch or OpenSearch is. For any number of threads. */
@@ -32,16 +35,16 @@ public final class Cluster implements Store {
     private final Lookups lookups;
     private final Aliases aliases;
     private final Tally tally;
-    private final BooleanSupplier mayWrite;
+    private final Function<Duration, Optional<BulkDeadline>> lease;
     private final Spares spares = new Spares();
 
     public Cluster(SearchClient client, Tally tally) {
-        this(client, tally, () -> true);
+        this(client, tally, gcDeletes -> Optional.of(BulkDeadline.after(System.nanoTime(), gcDeletes)));
     }
 
-    /** {@code mayWrite} is asked at the last moment before each bulk. */
-    public Cluster(SearchClient client, Tally tally, BooleanSupplier mayWrite) {
-        this.mayWrite = mayWrite;
+    /** {@code lease} is asked at the last moment before each bulk, with the shortest gc_deletes of its indices. */
+    public Cluster(SearchClient client, Tally tally, Function<Duration, Optional<BulkDeadline>> lease) {
+        this.lease = lease;
         this.tally = tally;
         requests = new Requests(client);
         indices = new Indices(requests, tally);
@@ -57,7 +60,8 @@ public final class Cluster implements Store {
         List<Action> ready = new ArrayList<>(actions.size());
         for (Action action : actions) {
             Need need = needOf(action);
-            Outcome outcome = need == null ? Outcome.DONE : readiness.computeIfAbsent(need, this::prepare);
+            Outcome outcome =
+                    need == null ? Outcome.DONE : readiness.computeIfAbsent(need, unused -> prepare(need, action));
             outcomes.add(outcome);
             if (outcome.isSettled()) {
                 ready.add(action);
@@ -94,9 +98,9 @@ public final class Cluster implements Store {
         return action.write() == null ? null : Need.of(action.address().index(), action.write());
     }
 
-    private Outcome prepare(Need need) {
+    private Outcome prepare(Need need, Action first) {
         try {
-            indices.prepare(need);
+            indices.prepare(need, first);
             return Outcome.DONE;
         } catch (Setback setback) {
             return setback.outcome();
@@ -127,14 +131,15 @@ public final class Cluster implements Store {
 
     private List<Outcome> send(List<Action> actions, BooleanSupplier isOwned) {
         long start = System.nanoTime();
-        Bulk bulk = new Bulk(actions, spares::take);
-        if (!mayWrite.getAsBoolean()) {
+        Bulk bulk = new Bulk(actions, spares::take, indices::fieldNames);
+        Optional<BulkDeadline> deadline = lease.apply(indices.gcDeletes(actions));
+        if (deadline.isEmpty()) {
             throw new Setback(
                     Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
         } else if (!isOwned.getAsBoolean()) {
             throw new Setback(Verdict.RETRY, "A rebalance has taken some of these records away.");
         }
-        Reply reply = requests.bulk(bulk);
+        Reply reply = requests.bulk(bulk, deadline.get());
         tally.bulks.increment();
         tally.bulkNanos.add(System.nanoTime() - start);
         // Only a reply to each item shows that the client is no longer sending these bytes.

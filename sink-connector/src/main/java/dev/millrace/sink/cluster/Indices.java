@@ -3,20 +3,29 @@ package dev.millrace.sink.cluster;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.GcDeletes;
 import dev.millrace.elasticsearch.Reply;
+import dev.millrace.sink.flow.Action;
 import dev.millrace.sink.flow.Document;
 import dev.millrace.sink.flow.Outcome.Verdict;
 import dev.millrace.sink.flow.Setback;
 import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.Version;
 import dev.millrace.sink.flow.Write;
 import dev.millrace.sink.mapping.Extension;
+import dev.millrace.sink.mapping.FieldNames;
+import dev.millrace.sink.mapping.OriginField;
 import dev.millrace.sink.mapping.Shape;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +36,11 @@ final class Indices {
     private static final long TRUST_NANOS = Duration.ofSeconds(30).toNanos();
     private static final int MAX_REMEMBERED = 20_000;
     private static final int DEFAULT_FIELD_LIMIT = 1000;
-    private static final int ATTEMPTS = 4;
+    private static final int ATTEMPTS = 6;
+    /** No bulk can be relied on to end in less time. */
+    private static final Duration SHORTEST_GC_DELETES = Duration.ofSeconds(5);
+    /** More makes no difference, since the client's own time-outs come first. */
+    private static final Duration LONGEST_GC_DELETES = Duration.ofDays(1);
     /** Short enough that changes are searchable within a second, even beside a load. */
     private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "300ms");
 
@@ -58,6 +71,11 @@ final class Indices {
     private static final class Index {
         final Map<Need, Long> metAt = new HashMap<>();
         final Set<String> warnings = new HashSet<>();
+        final Map<String, IndexHandover> handoversByOwner = new HashMap<>();
+        /** For the shapes whose field names depend on the index. */
+        final Map<Shape, FieldNames> names = Collections.synchronizedMap(new WeakHashMap<>());
+
+        volatile Duration gcDeletes = SHORTEST_GC_DELETES;
         volatile String concrete = "";
         String uuid = "";
         /** When the index was last found changed, or was changed by us. */
@@ -69,12 +87,13 @@ final class Indices {
         this.tally = tally;
     }
 
-    void prepare(Need need) {
+    /** {@code first} is the earliest action that has this need. */
+    void prepare(Need need, Action first) {
         Index index = index(need);
         synchronized (index) {
             Long metAt = index.metAt.get(need);
             if (metAt == null || System.nanoTime() - metAt > TRUST_NANOS) {
-                meet(need, index);
+                meet(need, index, seqOf(first));
             }
         }
     }
@@ -83,9 +102,27 @@ final class Indices {
     boolean changedSince(long nanos, Need need) {
         Index index = index(need);
         synchronized (index) {
-            meet(need, index);
+            meet(need, index, 0); // These writes have already been let through.
             return index.changedAt - nanos > 0;
         }
+    }
+
+    FieldNames fieldNames(String name, Shape shape) {
+        Index index = shape.namesDependOnIndex() ? byName.get(name) : null;
+        return index == null ? shape.names() : index.names.getOrDefault(shape, shape.names());
+    }
+
+    /** The shortest {@code gc_deletes} that these actions rely on. Only a document with a version does. */
+    Duration gcDeletes(List<Action> actions) {
+        Duration shortest = LONGEST_GC_DELETES;
+        for (Action action : actions) {
+            if (action.document() != null && action.version().rule() != Version.Rule.ANY) {
+                Index index = byName.get(action.address().index());
+                Duration own = index == null ? SHORTEST_GC_DELETES : index.gcDeletes;
+                shortest = own.compareTo(shortest) < 0 ? own : shortest;
+            }
+        }
+        return shortest;
     }
 
     /** False for an alias, and for a name that was not looked at yet. */
@@ -102,6 +139,17 @@ final class Indices {
                 .asBoolean(members.size() == 1);
     }
 
+    /** A delete without a version has no seq, and counts as the latest. */
+    private static long seqOf(Action action) {
+        Document document = action.document();
+        if (document != null) {
+            return document.seq();
+        }
+        return action.version().rule() == Version.Rule.ANY
+                ? Long.MAX_VALUE
+                : action.version().number();
+    }
+
     private Index index(Need need) {
         if (byName.size() > MAX_REMEMBERED) {
             byName.clear();
@@ -110,14 +158,26 @@ final class Indices {
     }
 
     /** Other tasks do the same at the same time, so a refusal counts only if a fresh look does not explain it. */
-    private void meet(Need need, Index index) {
+    private void meet(Need need, Index index, long seq) {
         index.metAt.values().removeIf(metAt -> System.nanoTime() - metAt > TRUST_NANOS);
         index.metAt.remove(need);
         for (int attempt = 1; ; attempt++) {
             JsonNode description = describe(need.name(), index);
-            Reply reply = description == null ? create(need.name()) : extend(need, index, description);
+            boolean replay = false;
+            if (description != null) {
+                readGcDeletes(index, description);
+                replay = isReplayOfFormerOwner(need, index, description, seq);
+            }
+            Reply reply = description == null
+                    ? create(need.name())
+                    : extend(
+                            replay ? new Need(need.name(), need.shape(), null, need.joinField()) : need,
+                            index,
+                            description);
             if (reply == null) {
-                index.metAt.put(need, System.nanoTime());
+                if (!replay) {
+                    index.metAt.put(need, System.nanoTime());
+                }
                 return;
             }
             index.changedAt = System.nanoTime();
@@ -131,8 +191,53 @@ final class Indices {
         }
     }
 
+    private void readGcDeletes(Index index, JsonNode description) {
+        Duration held =
+                GcDeletes.parse(description.at("/settings/index/gc_deletes").asText());
+        if (held.compareTo(SHORTEST_GC_DELETES) < 0) {
+            held = SHORTEST_GC_DELETES;
+            String raised = held.toSeconds() + "s";
+            Reply reply = requests.send(
+                    "PUT", path(index.concrete, "_settings"), Map.of(), Map.of(GcDeletes.SETTING, raised));
+            Requests.expect(
+                    reply, "acknowledged", "raise " + GcDeletes.SETTING + " of " + index.concrete + " to " + raised);
+            LOG.warn(
+                    "Index {}: {} was raised to {}. With less, a slow write could bring a deleted row back.",
+                    index.concrete,
+                    GcDeletes.SETTING,
+                    raised);
+        }
+        index.gcDeletes = held;
+    }
+
+    /**
+     * Lets a table that was renamed in letter case wait for its index. Records of the old name may come again after
+     * that, when the sink's offsets are reset. They do no harm, since they have lower versions and their sweep follows.
+     */
+    private boolean isReplayOfFormerOwner(Need need, Index index, JsonNode description, long seq) {
+        List<String> owners = OriginField.owners(description.at("/mappings/properties/" + OriginField.NAME));
+        String table = need.owner();
+        if (table == null || owners.isEmpty()) {
+            return false;
+        }
+        String owner = owners.get(owners.size() - 1);
+        index.metAt.keySet().removeIf(met -> met.owner() != null && !met.owner().equals(owner));
+        index.handoversByOwner.keySet().retainAll(Set.of(owner));
+        if (table.equals(owner) || !table.equalsIgnoreCase(owner)) {
+            return false;
+        }
+        IndexHandover handover = index.handoversByOwner.computeIfAbsent(
+                owner, unused -> new IndexHandover(requests, need.name(), owner));
+        if (owners.contains(table) && handover.ownerCameAfter(seq)) {
+            return true;
+        }
+        handover.requireVacated(table);
+        return false;
+    }
+
     private Reply create(String name) {
-        Reply reply = requests.send("PUT", path(name), Map.of(), null);
+        Map<String, String> briefly = Map.of("timeout", BulkDeadline.LONGEST_SHARD_WAIT.toMillis() + "ms");
+        Reply reply = requests.send("PUT", path(name), briefly, null);
         if (reply.ok()) {
             // A template's interval stays, and so does the default where a service allows none so short.
             requests.send("PUT", path(name, "_settings"), Map.of("preserve_existing", "true"), REFRESH);
@@ -187,7 +292,13 @@ final class Indices {
     /** Null if nothing is missing. */
     private @Nullable Reply extend(Need need, Index index, JsonNode description) {
         JsonNode mapping = description.path("mappings");
-        Extension extension = new Extension(mapping, need.shape(), need.owner(), hasUnsigned);
+        Shape shape = need.shape();
+        if (shape.namesDependOnIndex()) {
+            // An index without a mapping does not list its metadata fields, so it first gets only the origin.
+            shape = mapping.path("properties").isEmpty() ? Shape.UNKNOWN : shape.in(mapping, metadataFields(index));
+            index.names.put(need.shape(), shape.names());
+        }
+        Extension extension = new Extension(mapping, shape, need.owner(), hasUnsigned);
         if (!extension.errors().isEmpty()) {
             throw unfit(need, String.join(" ", extension.errors()));
         }
@@ -209,6 +320,18 @@ final class Indices {
             Requests.expect(reply, "acknowledged", "raise the field limit of " + need.name());
         }
         return requests.send("PUT", path(index.concrete, "_mapping"), Map.of(), request);
+    }
+
+    /** The names that the server keeps for itself. They differ with its version and its plugins. */
+    private Set<String> metadataFields(Index index) {
+        Reply reply = requests.send("GET", path(index.concrete, "_mapping", "field", "_*"), Map.of(), null);
+        return Requests.expect(reply, index.concrete, "list the fields of " + index.concrete)
+                .path(index.concrete)
+                .path("mappings")
+                .propertyStream()
+                .filter(field -> field.getValue().findValue("type") == null)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 
     private static Setback unfit(Need need, String why) {

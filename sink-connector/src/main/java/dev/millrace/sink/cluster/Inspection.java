@@ -32,7 +32,7 @@ public final class Inspection {
     public static byte[] content(Write write) {
         Document document = Objects.requireNonNull(write.document());
         if (document.join() == null) {
-            return document.json();
+            return document.shape().names().apply(document.json());
         }
         Bulk bulk = new Bulk(List.of(new Action(Objects.requireNonNull(write.address()), write.version(), write)));
         String lines = new String(bulk.bytes(), 0, bulk.size(), UTF_8);

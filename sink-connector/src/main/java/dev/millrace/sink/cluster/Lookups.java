@@ -21,8 +21,6 @@ import java.util.function.Consumer;
 /** Finds the documents that an index holds. A partial answer is never taken for a whole one. */
 record Lookups(Requests requests) {
     private static final int PAGE = 2000;
-    private static final String SCROLL = "/_search/scroll";
-    private static final String KEEP_ALIVE = "5m";
 
     Map<Address, Copy> get(List<Address> addresses) {
         Map<Address, Copy> found = new HashMap<>();
@@ -76,35 +74,12 @@ record Lookups(Requests requests) {
     }
 
     private void search(String indices, Object query, Consumer<List<Copy>> pages) {
-        Reply reply = requests.send(
-                "POST",
-                path(indices, "_search"),
-                Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
-                Map.of("query", query, "size", PAGE, "sort", "_doc", "version", true, "_source", OriginField.NAME));
-        if (reply.meansNoIndex() && !indices.contains("*")) {
-            return;
-        }
-        String scroll = reply.body().path("_scroll_id").asText();
-        try {
-            while (true) {
-                JsonNode hits = requireWhole(Requests.expect(reply, "hits", "search " + indices), indices)
-                        .at("/hits/hits");
-                if (!hits.isEmpty()) {
-                    pages.accept(hits.valueStream()
-                            .map(hit -> copy(hit.path("_index").asText(), hit))
-                            .toList());
-                }
-                if (hits.size() < PAGE) {
-                    return;
-                }
-                reply = requests.send("POST", SCROLL, Map.of(), Map.of("scroll", KEEP_ALIVE, "scroll_id", scroll));
-                scroll = reply.body().path("_scroll_id").asText(scroll);
-            }
-        } finally {
-            if (!scroll.isEmpty()) {
-                requests.send("DELETE", SCROLL, Map.of(), Map.of("scroll_id", scroll));
-            }
-        }
+        requests.scroll(
+                indices,
+                Map.of("query", query, "size", PAGE, "sort", "_doc", "version", true, "_source", OriginField.NAME),
+                page -> pages.accept(page.all().stream()
+                        .map(hit -> copy(hit.index(), hit.toTree()))
+                        .toList()));
     }
 
     private static JsonNode requireWhole(JsonNode body, String indices) {

@@ -14,6 +14,8 @@ public final class Defaults {
     private static final int SHORT_STRING = 256;
     /** In characters, the most that is sure to fit Lucene's limit on a term. */
     private static final int LONGEST_TERM = 8191;
+    /** MySQL allows 100 levels, and an embedded row adds a few. */
+    private static final int DEEPEST_JSON = 128;
 
     private Defaults() {}
 
@@ -36,6 +38,17 @@ public final class Defaults {
             case DATE, DATETIME, TIMESTAMP, CONNECT_DATE, CONNECT_TIMESTAMP -> lenient("date");
             case GEO_POINT -> lenient("geo_point");
             case JSON, GEOMETRY, ARRAY, MAP, STRUCT -> type("object").put("enabled", false);
+        };
+    }
+
+    /** The mapping that a type's name stands for. Like the defaults, it lets a value that it cannot index be stored. */
+    static ObjectNode named(String name) {
+        return switch (name) {
+            case "keyword" -> keyword();
+            case "flattened" -> type(name).put("ignore_above", LONGEST_TERM).put("depth_limit", DEEPEST_JSON);
+            case "byte", "short", "integer", "long", UNSIGNED, "half_float", "float", "double" -> lenient(name);
+            case "date", "date_nanos", "ip", "geo_point", "geo_shape", "point", "shape" -> lenient(name);
+            default -> type(name);
         };
     }
 

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What an index's mapping lacks for a shape, and where the two clash. What is mapped already always stays. */
@@ -19,7 +20,8 @@ public final class Extension {
     /**
      * Compares a shape with the mapping held.
      *
-     * @param owner the table that must be alone in the index, if ids do not tell tables apart
+     * @param owner the table that must be alone in the index, if ids do not tell tables apart. It takes the index
+     *     over from a table whose name differs only in letter case, so the caller must know that one to be gone.
      * @param hasUnsigned whether the server knows {@code unsigned_long}
      */
     public Extension(JsonNode held, Shape shape, @Nullable String owner, boolean hasUnsigned) {
@@ -54,16 +56,16 @@ public final class Extension {
 
     private void addOrigin(@Nullable String owner) {
         JsonNode origin = held.path("properties").path(OriginField.NAME);
-        String heldOwner = OriginField.owner(origin);
+        List<String> owners = OriginField.owners(origin);
+        String heldOwner = owners.isEmpty() ? null : owners.get(owners.size() - 1);
+        String newOwner = Objects.equals(owner, heldOwner) ? null : owner;
         if (!held.path("enabled").asBoolean(true) || !OriginField.isUsable(origin) || hidesOrigin()) {
             errors.add("Its mapping keeps " + OriginField.NAME + " from being stored and searched, so deleted rows"
                     + " could not be found. Create the index without a rule for that field.");
-        } else if (owner != null && heldOwner != null && !owner.equals(heldOwner)) {
-            errors.add("It holds the documents of " + heldOwner + ", which those of " + owner + " could overwrite."
-                    + " Give each table its own index, or set id: to ${table}:${key}, or to ${key} if no key is in"
-                    + " both.");
-        } else if (!OriginField.isComplete(origin) || (owner != null && heldOwner == null)) {
-            properties.set(OriginField.NAME, OriginField.mapping(origin, owner));
+        } else if (owner != null && heldOwner != null && !owner.equalsIgnoreCase(heldOwner)) {
+            errors.add(OriginField.describeClash(heldOwner, owner));
+        } else if (!OriginField.isComplete(origin) || newOwner != null) {
+            properties.set(OriginField.NAME, OriginField.mapping(origin, newOwner));
         }
     }
 

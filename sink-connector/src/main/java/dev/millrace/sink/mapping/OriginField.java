@@ -2,7 +2,9 @@ package dev.millrace.sink.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The field that says where a document came from. */
@@ -21,7 +23,8 @@ public final class OriginField {
 
     public static final String GUARD_VALUE = "[0,{}]";
 
-    /** In the mapping only. Its {@code null_value} cannot be changed, so the first table to set it keeps it. */
+    /** In the mapping only. Its {@code null_value} cannot be changed, so the first table to set it keeps it.
+     * A table that takes the index over adds {@code owner1}, the next one {@code owner2}, and so on. */
     private static final String OWNER = "owner";
 
     private static final Map<String, String> SEARCHED =
@@ -47,7 +50,7 @@ public final class OriginField {
             }
         });
         if (owner != null) {
-            parts.set(OWNER, Defaults.type("keyword").put("null_value", owner));
+            parts.set(ownerField(owners(held).size()), Defaults.type("keyword").put("null_value", owner));
         }
         return mapping;
     }
@@ -70,7 +73,21 @@ public final class OriginField {
                 });
     }
 
-    static @Nullable String owner(JsonNode held) {
-        return held.path("properties").path(OWNER).path("null_value").textValue();
+    /** The tables that have owned an index, given its mapping of this field. The last one owns it now. */
+    public static List<String> owners(JsonNode held) {
+        return Stream.iterate(0, number -> number + 1)
+                .map(number -> held.path("properties").path(ownerField(number)).path("null_value"))
+                .takeWhile(JsonNode::isTextual)
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    public static String describeClash(String owner, String other) {
+        return "It holds the documents of " + owner + ", which those of " + other + " could overwrite. Give each table"
+                + " its own index, or set id: to ${table}:${key}, or to ${key} if no key is in both.";
+    }
+
+    private static String ownerField(int number) {
+        return number == 0 ? OWNER : OWNER + number;
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
 
 /** The mappings that the settings give single fields, by their dotted paths. */
@@ -19,7 +20,9 @@ public record Overrides(Map<String, ObjectNode> byPath) {
             if (field.getValue() instanceof ObjectNode mapping) {
                 byPath.put(field.getKey(), mapping);
             } else if (field.getValue().isTextual()) {
-                byPath.put(field.getKey(), Defaults.type(field.getValue().asText()));
+                byPath.put(
+                        field.getKey(),
+                        Defaults.named(field.getValue().asText().strip().toLowerCase(Locale.ROOT)));
             } else {
                 throw new IllegalArgumentException(FORMAT);
             }

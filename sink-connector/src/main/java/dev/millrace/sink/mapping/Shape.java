@@ -1,21 +1,24 @@
 package dev.millrace.sink.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.Kind;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** The fields that documents of one schema need in an index. Made once for each schema, and compared by identity. */
 public final class Shape {
     public static final Shape UNKNOWN = new Shape();
 
+    /** The names that no server takes for a column. An index names its further ones itself. */
     private static final Set<String> RESERVED = Set.of(
             OriginField.NAME,
             "_id",
@@ -36,19 +39,41 @@ public final class Shape {
     /** The settings name this mapping, so it goes in even where the index takes no new fields. */
     boolean chosen;
 
+    private FieldNames names = new FieldNames();
+    private boolean namesDependOnIndex;
+    private BiFunction<JsonNode, Set<String>, Shape> rebuild = (held, metadataFields) -> this;
+
     private Shape() {}
 
     /** Without a schema, only the overrides are known. With one, those for fields that it lacks are left out. */
     public static Shape of(@Nullable Schema row, Overrides overrides, String joinField) {
+        return of(row, overrides, joinField, MissingNode.getInstance(), Set.of());
+    }
+
+    /** The names of the columns in the index that this shape is for, or else in a new index. */
+    public FieldNames names() {
+        return names;
+    }
+
+    /** False if every index takes the columns' names as they are. */
+    public boolean namesDependOnIndex() {
+        return namesDependOnIndex;
+    }
+
+    /** The same columns, under the names that they have in an index with this mapping and these fields of its own. */
+    public Shape in(JsonNode held, Set<String> metadataFields) {
+        return namesDependOnIndex ? rebuild.apply(held, metadataFields) : this;
+    }
+
+    private static Shape of(
+            @Nullable Schema row, Overrides overrides, String joinField, JsonNode held, Set<String> metadataFields) {
         Shape root = new Shape();
         if (row != null && row.type() == Schema.Type.STRUCT) {
-            for (Field field : row.fields()) {
-                if (RESERVED.contains(field.name())) {
-                    throw new DataException("The field name " + field.name()
-                            + " is reserved in an index. Rename it with the RenameFields transform.");
-                }
-                root.add(field.name(), field.schema(), overrides);
-            }
+            Set<String> reserved = new HashSet<>(RESERVED);
+            reserved.addAll(metadataFields);
+            root.names = new FieldNames(row, held, reserved);
+            root.addColumns("", "", row, root.names, held, overrides);
+            root.rebuild = (mapping, metadata) -> of(row, overrides, joinField, mapping, metadata);
         }
         overrides.byPath().forEach((path, mapping) -> {
             if (row == null || row.type() != Schema.Type.STRUCT || path.equals(joinField)) {
@@ -58,22 +83,33 @@ public final class Shape {
         return root;
     }
 
-    private void add(String path, Schema schema, Overrides overrides) {
-        Kind kind = Kind.of(schema);
-        ObjectNode override = overrides.byPath().get(path);
-        if (kind == Kind.ARRAY) {
-            add(path, schema.valueSchema(), overrides);
-        } else if (override != null && !(kind == Kind.STRUCT && Family.isContainer(override))) {
-            at(path).choose(withDimensions(override.deepCopy(), schema), Family.of(kind));
-        } else if (kind == Kind.STRUCT) {
-            if (override != null) {
-                at(path).choose(override.deepCopy(), Family.OBJECT);
+    /** Overrides may name a column as the table does ({@code columnPrefix}) or as the index does ({@code prefix}). */
+    private void addColumns(
+            String columnPrefix, String prefix, Schema row, FieldNames stored, JsonNode held, Overrides overrides) {
+        for (Field field : row.fields()) {
+            String name = stored.of(field.name());
+            String column = columnPrefix + field.name();
+            String path = prefix + name;
+            namesDependOnIndex |= column.startsWith("_") || field.name().contains(".") || !name.equals(field.name());
+            Schema schema = FieldNames.elementOf(field.schema());
+            Kind kind = Kind.of(schema);
+            ObjectNode override =
+                    overrides.byPath().getOrDefault(column, overrides.byPath().get(path));
+            if (override != null && !(kind == Kind.STRUCT && Family.isContainer(override))) {
+                at(path).choose(withDimensions(override.deepCopy(), schema), Family.of(kind));
+            } else if (kind == Kind.STRUCT) {
+                if (override != null) {
+                    at(path).choose(override.deepCopy(), Family.OBJECT);
+                }
+                JsonNode heldInside = FieldNames.mappingAt(held, name);
+                FieldNames inner = new FieldNames(schema, heldInside, Set.of());
+                addColumns(column + ".", path + ".", schema, inner, heldInside, overrides);
+                stored.embed(field.name(), inner);
+            } else if (kind != Kind.MAP) {
+                Shape leaf = at(path);
+                leaf.mapping = Defaults.mappingOf(schema);
+                leaf.family = Family.of(kind);
             }
-            schema.fields().forEach(field -> add(path + "." + field.name(), field.schema(), overrides));
-        } else if (kind != Kind.MAP) {
-            Shape leaf = at(path);
-            leaf.mapping = Defaults.mappingOf(schema);
-            leaf.family = Family.of(kind);
         }
     }
 

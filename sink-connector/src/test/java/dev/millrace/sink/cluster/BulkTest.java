@@ -61,7 +61,7 @@ class BulkTest {
             List<Action> actions = Stream.generate(() -> action(random))
                     .limit(1 + random.nextInt(9))
                     .toList();
-            Bulk bulk = new Bulk(actions, spares::take);
+            Bulk bulk = new Bulk(actions, spares::take, (index, shape) -> shape.names());
             assertThat(bulk.toByteArray()).isEqualTo(new Bulk(actions).toByteArray());
             arrays.add(bulk.bytes());
             spares.giveBack(bulk.bytes());

@@ -54,7 +54,7 @@ class ExtensionTest {
                         .isMissingNode())
                 .isTrue();
         assertThat(added(extend("{'dynamic': 'false'}", Kind.STRING.builder(), "{\"a\": \"keyword\"}")))
-                .hasToString("{\"type\":\"keyword\"}");
+                .hasToString("{\"type\":\"keyword\",\"ignore_above\":8191}");
     }
 
     @Test

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.pipeline.Outages;
+import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.RawReply;
 import dev.millrace.elasticsearch.Reply;
@@ -117,16 +118,38 @@ public final class Index implements AutoCloseable {
 
     /** Empty if so many documents are too much for one reply. */
     Optional<Page> fetch(String path, Map<String, String> parameters, Object body, int documents) {
+        return outages.outlast(
+                () -> fetchOnce(path, parameters, body, documents).map(Index::page));
+    }
+
+    /** The same for a scroll's first page. */
+    Optional<RawReply> fetchFirst(String path, Map<String, String> parameters, Object body, int documents) {
         return outages.outlast(() -> fetchOnce(path, parameters, body, documents));
     }
 
     /** The same for a scroll's later page, which is not given twice. */
-    Optional<Page> fetchNext(String path, Object body, int documents) {
+    Optional<RawReply> fetchNext(String path, Object body, int documents) {
         try {
             return fetchOnce(path, Map.of(), body, documents);
         } catch (Setback e) {
-            outages.note();
-            throw new Scroll.BrokenException(Failure.describe(e));
+            throw brokenScroll(e);
+        }
+    }
+
+    Scroll.BrokenException brokenScroll(Exception cause) {
+        outages.note();
+        return new Scroll.BrokenException(Failure.describe(cause));
+    }
+
+    SearchClient client() {
+        return client;
+    }
+
+    private static Page page(RawReply reply) {
+        try {
+            return Page.of(reply);
+        } catch (IOException e) {
+            throw silence(e);
         }
     }
 
@@ -138,20 +161,18 @@ public final class Index implements AutoCloseable {
         }
     }
 
-    private Optional<Page> fetchOnce(String path, Map<String, String> parameters, Object body, int documents) {
+    private Optional<RawReply> fetchOnce(String path, Map<String, String> parameters, Object body, int documents) {
         try {
             Optional<RawReply> reply =
                     client.fetch(path, parameters, body, documents == 1 ? MAX_DOCUMENT_BYTES : MAX_REPLY_BYTES);
             if (reply.isEmpty() && documents == 1) {
                 throw new Failure("A document is over 100 MB, which is too large to verify.");
-            } else if (reply.isEmpty()) {
-                return Optional.empty();
-            } else if (reply.get().ok()) {
-                return Optional.of(Page.of(reply.get()));
+            } else if (reply.isEmpty() || reply.get().ok()) {
+                return reply;
             }
             Reply refused = reply.get().parsed();
             if (refused.meansNoIndex()) {
-                return Optional.of(Page.EMPTY);
+                return Optional.of(CheckedScroll.emptyPage());
             }
             throw refusal(path, refused);
         } catch (IOException e) {

@@ -17,17 +17,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param all with a null for each document that a multi-get did not find
  */
-record Page(List<@Nullable Hit> all, long total, String scrollId) {
-    static final Page EMPTY = new Page(List.of(), 0, "");
+record Page(List<@Nullable Hit> all) {
 
     private static final byte[] NO_SOURCE = {'{', '}'};
 
     static Page of(RawReply reply) throws IOException {
-        Hits hits = Hits.of(reply);
+        return of(Hits.of(reply));
+    }
+
+    static Page of(Hits hits) {
         if (!hits.isWhole()) {
             throw Outages.partialAnswer();
         }
-        return new Page(hits.all().stream().map(Page::document).toList(), hits.total(), hits.scrollId());
+        return new Page(hits.all().stream().map(Page::document).toList());
     }
 
     private static @Nullable Hit document(Hits.Hit hit) {

@@ -1,8 +1,8 @@
 package dev.millrace.cli.verify.index;
 
-import static dev.millrace.elasticsearch.SearchClient.path;
-
-import dev.millrace.sink.flow.Setback;
+import dev.millrace.elasticsearch.CheckedScroll;
+import dev.millrace.elasticsearch.RawReply;
+import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,12 +13,12 @@ import java.util.function.Consumer;
  * and their source is not filtered, since the server then copies it without parsing.
  */
 public final class Scroll implements AutoCloseable {
-    private static final String PATH = "/_search/scroll";
     private static final String KEEP_ALIVE = "10m";
 
     private final Index index;
     private final int pageSize;
-    private Page page;
+    private final CheckedScroll scroll;
+    private RawReply page;
 
     /** A scroll cannot give a page again, so the caller must begin anew with smaller ones. */
     public static final class PageTooLargeException extends RuntimeException {
@@ -38,38 +38,33 @@ public final class Scroll implements AutoCloseable {
     public Scroll(Index index, String indices, Object query, Object source, int pageSize) {
         this.index = index;
         this.pageSize = pageSize;
-        page = index.fetch(
-                        path(indices, "_search"),
-                        Map.of("scroll", KEEP_ALIVE, "allow_partial_search_results", "false"),
-                        Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source),
-                        pageSize)
-                .orElseThrow(PageTooLargeException::new);
+        Object search = Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source);
+        scroll = new CheckedScroll(index.client(), indices, Map.of(), search, KEEP_ALIVE);
+        page = scroll.fetch((path, parameters, body) ->
+                index.fetchFirst(path, parameters, body, pageSize).orElseThrow(PageTooLargeException::new));
     }
 
     public void forEachPage(Consumer<List<Hit>> action) {
-        long left = page.total();
         while (true) {
-            action.accept(page.all().stream().map(Objects::requireNonNull).toList());
-            left -= page.all().size();
-            if (left <= 0) {
+            action.accept(read().all().stream().map(Objects::requireNonNull).toList());
+            if (scroll.isDone()) {
                 return;
-            } else if (page.all().isEmpty()) {
-                // A request that the client or a proxy has repeated takes a page with it.
-                throw new BrokenException("A page of documents was lost on its way from the cluster.");
             }
-            page = index.fetchNext(PATH, Map.of("scroll", KEEP_ALIVE, "scroll_id", page.scrollId()), pageSize)
-                    .orElseThrow(PageTooLargeException::new);
+            page = scroll.fetch((path, parameters, body) ->
+                    index.fetchNext(path, body, pageSize).orElseThrow(PageTooLargeException::new));
         }
     }
 
     @Override
     public void close() {
+        scroll.close();
+    }
+
+    private Page read() {
         try {
-            if (!page.scrollId().isEmpty()) {
-                index.sendOnce("DELETE", PATH, Map.of(), Map.of("scroll_id", page.scrollId()));
-            }
-        } catch (Setback expected) {
-            // During an outage. The scroll expires by itself.
+            return Page.of(scroll.read(page));
+        } catch (IOException e) {
+            throw index.brokenScroll(e);
         }
     }
 }

@@ -3,12 +3,11 @@ package dev.millrace.cli.verify.index;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.GcDeletes;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Traits(JsonNode indices) {
     private static final String NONE = "_none";
-    private static final Pattern TIME = Pattern.compile("(\\d{1,9})(ms|s|m|h|d)");
-    private static final Map<String, Long> MILLIS =
-            Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
     public static Traits of(Index index, String names) {
         return new Traits(
@@ -47,10 +43,7 @@ public record Traits(JsonNode indices) {
 
     /** For how long the version of a deleted document bars writes with a lower one. */
     public Duration deletesRemembered() {
-        Matcher time = TIME.matcher(setting("gc_deletes"));
-        return time.matches()
-                ? Duration.ofMillis(Long.parseLong(time.group(1)) * MILLIS.getOrDefault(time.group(2), 1L))
-                : Duration.ofMinutes(1);
+        return GcDeletes.parse(setting("gc_deletes"));
     }
 
     private String setting(String name) {

@@ -1,0 +1,103 @@
+package dev.millrace.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reads all hits of one search, page by page. The server moves on with every request, so one that the client or a proxy
+ * repeats after a lost reply skips a page. The hits are therefore counted against the search's total. After any
+ * exception, the caller must begin a new scroll.
+ */
+public final class CheckedScroll implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CheckedScroll.class);
+    private static final String PATH = "/_search/scroll";
+
+    private final SearchClient client;
+    private final String indices;
+    private final Map<String, String> parameters;
+    private final Object search;
+    private final String keepAlive;
+    private volatile String id = "";
+    private long total = -1;
+    private long found;
+
+    /** Posts one request. It returns a success, and turns any failure into the caller's own kind of exception. */
+    public interface Transport {
+        RawReply post(String path, Map<String, String> parameters, Object body);
+    }
+
+    /** Sends nothing yet. {@code keepAlive} is the longest time between two pages, such as {@code 5m}. */
+    public CheckedScroll(
+            SearchClient client, String indices, Map<String, String> parameters, Object search, String keepAlive) {
+        this.client = client;
+        this.indices = indices;
+        this.search = search;
+        this.keepAlive = keepAlive;
+        this.parameters = new HashMap<>(parameters);
+        this.parameters.put("scroll", keepAlive);
+        this.parameters.put("allow_partial_search_results", "false");
+    }
+
+    /** The page that a transport returns to treat a missing index as an empty one. */
+    public static RawReply emptyPage() {
+        byte[] body = "{\"hits\": {\"total\": {\"value\": 0}, \"hits\": []}}".getBytes(UTF_8);
+        return new RawReply(200, body, body.length);
+    }
+
+    /** Asks for the next page. Another thread may do this while the page before is still being {@link #read}. */
+    public RawReply fetch(Transport transport) {
+        RawReply page = id.isEmpty()
+                ? transport.post(SearchClient.path(indices, "_search"), parameters, search)
+                : transport.post(PATH, Map.of(), Map.of("scroll", keepAlive, "scroll_id", id));
+        id = Hits.scrollId(page).orElse(id);
+        return page;
+    }
+
+    /**
+     * Parses and counts a page. Pages must be read in the order in which they were fetched.
+     *
+     * @throws IOException if the page is unreadable or partial, or shows that an earlier one was lost
+     */
+    public Hits read(RawReply page) throws IOException {
+        Hits hits = Hits.of(page);
+        if (!hits.isWhole()) {
+            throw new IOException("Some shards of " + indices + " did not answer.");
+        }
+        total = total < 0 ? hits.total() : total;
+        found += hits.all().size();
+        if (found > total || (found < total && (hits.all().isEmpty() || id.isEmpty()))) {
+            throw new IOException("A scroll of " + indices + " gave " + found + " of its " + total + " hits.");
+        }
+        return hits;
+    }
+
+    public boolean isDone() {
+        return found == total;
+    }
+
+    /** How many hits have been read. */
+    public long found() {
+        return found;
+    }
+
+    /** How many hits all pages have together, or -1 before the first one is read. */
+    public long total() {
+        return total;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (!id.isEmpty()) {
+                client.send("DELETE", PATH, Map.of(), Map.of("scroll_id", id));
+            }
+        } catch (IOException e) {
+            LOG.debug("A scroll is left to expire: {}", e.toString());
+        }
+    }
+}
