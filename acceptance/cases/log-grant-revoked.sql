@@ -10,9 +10,9 @@ GRANT SELECT ON fence TO $CASE;
 -- @mirror t
 -- @stop
 REVOKE SELECT ON t FROM $CASE;
--- @fails source may no longer read $CASE.t ... GRANT SELECT
+-- @start
+-- @mirror fence
 -- @finds t 1 {"match_all": {}}
 GRANT SELECT ON t TO $CASE;
 UPDATE t SET a = 2;
--- @start
 -- @mirror t

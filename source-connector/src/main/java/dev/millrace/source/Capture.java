@@ -8,10 +8,13 @@ import dev.millrace.emit.Terms;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.merge.RereadRequest;
 import dev.millrace.source.merge.Sequencer;
 import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.reread.Rereader;
+import dev.millrace.source.stream.KnownTables;
 import dev.millrace.source.stream.LogFollower;
 import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.source.table.HiddenColumnGuard;
@@ -41,12 +44,16 @@ final class Capture extends Pump {
                 id -> stream.emits(id) || stream.documents().stream().anyMatch(one -> one.showsAllColumnsOf(id)),
                 stored == null ? "" : stored.hiddenColumns());
         ReaderNotes notes = new ReaderNotes();
+        RereadRequest request = settings.rereads().request();
+        boolean isNewRequest = stored != null && !stored.request().equals(request.digest());
         LogFollower follower = new LogFollower(
                 stream,
                 inbox,
                 notes,
                 stored == null ? null : stored.position(),
-                stored == null ? Map.of() : stored.tables().fingerprints());
+                KnownTables.of(
+                        stored == null ? SavedTables.NONE : stored.tables(),
+                        table -> isNewRequest && request.tables().matches(table.toString())));
         Rereader rereader = new Rereader(stream.endpoint(), stream.shaping(), inbox, notes);
         SourceMetrics metrics = new SourceMetrics(follower::contactMillis);
         sequencer = new Sequencer(

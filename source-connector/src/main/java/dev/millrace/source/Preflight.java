@@ -66,18 +66,33 @@ final class Preflight {
         List<TableId> captured =
                 existing.stream().filter(settings.stream()::follows).toList();
         problems.addAll(ServerChecks.unlogged(connection, captured));
-        problems.addAll(ServerChecks.unreadable(connection, captured));
         if (isNew) {
-            problems.addAll(settings.filter().unmatched(existing));
+            List<TableId> released = TableFilter.absentAmong(
+                            settings.rereads().request().tables(), existing)
+                    .stream()
+                    .filter(settings.stream()::follows)
+                    .toList();
+            problems.addAll(ServerChecks.unreadable(connection, captured));
+            problems.addAll(settings.filter()
+                    .unmatched(
+                            Stream.concat(existing.stream(), released.stream()).toList()));
             if (problems.isEmpty()
                     && captured.isEmpty()
+                    && released.isEmpty()
                     && settings.stream().documents().isEmpty()) {
                 problems.add(TableFilter.NOTHING_LEFT);
             }
             Collection<Table> tables = catalog.describe(connection, captured).values();
-            checkDocuments(connection, tables);
+            checkDocuments(connection, tables, released);
+            boolean anyUsable = tables.stream().anyMatch(table -> table.problem() == null);
             for (Table table : tables) {
-                if (table.problem() != null && settings.filter().test(table.id())) {
+                if (table.problem() != null
+                        && settings.filter().test(table.id())
+                        && (settings.filter().insistsOn(table.id(), anyUsable)
+                                || !settings.stream()
+                                        .shaping()
+                                        .keyColumns(table.id())
+                                        .isEmpty())) {
                     problems.add(new Problem(TableFilter.TABLES, table.problem()));
                 }
             }
@@ -85,7 +100,8 @@ final class Preflight {
                     settings.rereads().request(),
                     tables.stream()
                             .filter(table -> settings.filter().test(table.id()))
-                            .toList());
+                            .toList(),
+                    released);
         }
         if (settings.stream().shaping().guard().isNeeded()
                 && settings.documents().problems().isEmpty()) {
@@ -114,21 +130,28 @@ final class Preflight {
         }
     }
 
-    private void checkDocuments(Connection connection, Collection<Table> tables) throws SQLException {
+    private void checkDocuments(Connection connection, Collection<Table> tables, List<TableId> released)
+            throws SQLException {
         if (settings.documents().problems().isEmpty()) {
             for (Definition definition : settings.documents().all()) {
-                problems.addAll(Resolver.problems(connection, tables, definition, settings.allowsUnindexedJoins()));
+                if (released.stream().noneMatch(definition::involves)) {
+                    problems.addAll(Resolver.problems(connection, tables, definition, settings.allowsUnindexedJoins()));
+                }
             }
         }
     }
 
-    private void checkRequest(RereadRequest request, List<Table> tables) {
+    private void checkRequest(RereadRequest request, List<Table> tables, List<TableId> released) {
         List<TableId> captured = Stream.concat(
                         tables.stream().map(Table::id),
                         settings.documents().all().stream().map(Definition::id))
                 .toList();
         problems.addAll(TableFilter.unmatched(
-                SourceConfig.REREAD_TABLES, request.tables(), captured, TableId::toString, "captured table"));
+                SourceConfig.REREAD_TABLES,
+                request.tables(),
+                Stream.concat(captured.stream(), released.stream()).toList(),
+                TableId::toString,
+                "captured table"));
         request.keys().fieldNames().forEachRemaining(name -> {
             if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {
                 problems.add(new Problem(

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -28,6 +29,8 @@ public record TableFilter(
     private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
     /** Those of gh-ost, of pt-online-schema-change, and of the server's own ALTER. */
     private static final Pattern SHADOW = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)|#sql.*", Pattern.DOTALL);
+
+    private static final Pattern FULL_NAME = Pattern.compile("([^.*+?|(\\[\\\\]+)\\.([^.*+?|(\\[\\\\]+)");
 
     /** {@code noneIf} says when no table is captured by default. */
     public static void define(ConfigDef settings, String noneIf) {
@@ -55,6 +58,27 @@ public record TableFilter(
                 allByDefault);
     }
 
+    /**
+     * Whether a table that cannot be captured is a reason to refuse the settings. Validation cannot tell new settings
+     * from those that are posted again, so it lets pass what only a wildcard has met, unless that leaves nothing.
+     */
+    public boolean insistsOn(TableId unusable, boolean anyUsable) {
+        return !anyUsable || isNamed(unusable.table());
+    }
+
+    /**
+     * The tables that {@code reread.tables} spells out in full and that do not exist. That is how a held table is
+     * released, and validation cannot see in the offset which are held.
+     */
+    public static List<TableId> absentAmong(Patterns reread, List<TableId> existing) {
+        return reread.each().stream()
+                .filter(pattern -> existing.stream().map(TableId::toString).noneMatch(pattern.asMatchPredicate()))
+                .map(pattern -> FULL_NAME.matcher(pattern.pattern().replaceAll("\\\\[QE]|\\\\(?=\\W)|^\\^|\\$$", "")))
+                .filter(Matcher::matches)
+                .map(name -> new TableId(name.group(1), name.group(2)))
+                .toList();
+    }
+
     /** A problem for each including pattern that finds nothing among these tables. */
     public List<Problem> unmatched(List<TableId> existing) {
         return Stream.concat(
@@ -63,7 +87,7 @@ public record TableFilter(
                 .toList();
     }
 
-    static List<Problem> unmatched(
+    public static List<Problem> unmatched(
             String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
         String hint = " Check its spelling, and that the user has SELECT on it."
                 + (setting.equals(DATABASES) ? "" : " A pattern must match the whole of db.table, as in shop\\..*");

@@ -6,6 +6,7 @@ import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
 import dev.millrace.testbed.Wait;
+import dev.millrace.trouble.TroubledTablesMXBean;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -47,10 +48,6 @@ final class Mirror implements AutoCloseable {
     /** From the last {@link #storeOffset}, as after a crash. */
     void start() {
         source.start();
-    }
-
-    Map<String, String> problems() {
-        return source.problems();
     }
 
     void storeOffset() {
@@ -96,6 +93,23 @@ final class Mirror implements AutoCloseable {
 
     Documents documents(String table) {
         return source.documents(table);
+    }
+
+    Map<String, String> troubles() {
+        return source.metrics("mysql-source", 0, TroubledTablesMXBean.class).getTroubledTables();
+    }
+
+    Map<String, Long> records() {
+        return source.metrics("mysql-source", 0, SourceMetricsMXBean.class).getRecordsByTable();
+    }
+
+    Map<String, String> problems() {
+        return source.problems();
+    }
+
+    void awaitOnServer(String condition) {
+        WAIT.every(Duration.ofMillis(100))
+                .until(condition, () -> database.value("SELECT " + condition).equals("1"));
     }
 
     long passes() {

@@ -23,6 +23,9 @@ sealed interface Delivery {
             boolean endsPass)
             implements Delivery {}
 
+    /** A new state for a table that cannot be read. */
+    record State(String name, Map<String, Object> state) implements Delivery {}
+
     record Listed(Map<String, Object> offset) implements Delivery {}
 
     interface Outlet {

@@ -1,5 +1,6 @@
 package dev.millrace.pull;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -22,6 +23,14 @@ public record Offset(Map<String, ?> fields) {
     static final String PASS_ROWS = "pass_rows";
     static final String PASS_ENDED = "pass_ended_ms";
     static final String GONE = "gone";
+    /** The server on which the table was last seen. */
+    static final String SERVER = "server_identity";
+    /** True in the offset with which a load begins that reread.tables asked for. */
+    static final String REQUESTED = "requested";
+
+    static final String TROUBLE = "trouble";
+    /** A digest of the reread settings that have been acted on. */
+    static final String REREAD = "reread";
 
     static Offset checked(@Nullable Map<String, ?> stored) {
         Offset offset = stored == null ? NONE : new Offset(stored);
@@ -55,6 +64,12 @@ public record Offset(Map<String, ?> fields) {
         } catch (NumberFormatException e) {
             throw unusable("its " + name + " must be a whole number");
         }
+    }
+
+    Offset with(String name, Object value) {
+        Map<String, Object> changed = new LinkedHashMap<>(fields);
+        changed.put(name, value);
+        return new Offset(changed);
     }
 
     /** Whether its table was dropped, and nothing is owed for that any more. */

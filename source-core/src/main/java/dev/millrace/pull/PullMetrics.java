@@ -1,5 +1,6 @@
 package dev.millrace.pull;
 
+import dev.millrace.trouble.TroubledTables;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -8,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Any thread may write and read. */
-final class PullMetrics implements PullMetricsMXBean {
+final class PullMetrics extends TroubledTables implements PullMetricsMXBean {
     private final Map<String, Long> records = new ConcurrentHashMap<>();
     private final Map<String, Long> rowsRead = new ConcurrentHashMap<>();
     private final Map<String, Long> polls = new ConcurrentHashMap<>();

@@ -1,9 +1,10 @@
 package dev.millrace.pull;
 
+import dev.millrace.trouble.TroubledTablesMXBean;
 import java.util.Map;
 
 /** What a running task shows over JMX, by table or index. Counts begin at the task's start. */
-public interface PullMetricsMXBean {
+public interface PullMetricsMXBean extends TroubledTablesMXBean {
     Map<String, Long> getRecords();
 
     /** What the server sent, unchanged rows included. */

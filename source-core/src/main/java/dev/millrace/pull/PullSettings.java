@@ -1,14 +1,17 @@
 package dev.millrace.pull;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
+import dev.millrace.core.Patterns;
 import dev.millrace.emit.EmitSettings;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
@@ -16,6 +19,9 @@ import org.apache.kafka.common.config.ConfigException;
 
 /** When and how fast a server is asked. */
 public final class PullSettings {
+    public static final String REREAD_TABLES = "reread.tables";
+
+    private static final String REREAD_ID = "reread.id";
     private static final String INTERVAL = "poll.interval.ms";
     private static final String SCHEDULE = "poll.schedule";
     private static final String LOOKBACK = "lookback.ms";
@@ -37,6 +43,10 @@ public final class PullSettings {
     final int passRowsPerSecond;
     final int loadRowsPerSecond;
     final int pageRows;
+    /** Differs for each re-read that is asked for. */
+    final String rereadDigest;
+
+    private final Patterns rereadTables;
     private final int pageBytes;
     private final AbstractConfig config;
 
@@ -49,6 +59,11 @@ public final class PullSettings {
         passRowsPerSecond = config.getInt(PASS_RATE);
         loadRowsPerSecond = config.getInt(LOAD_RATE);
         pageRows = config.getInt(PAGE_ROWS);
+        rereadTables = Patterns.of(Objects.requireNonNullElse(config.getString(REREAD_TABLES), ""));
+        String request = rereadTables.each() + "\n" + Objects.requireNonNullElse(config.getString(REREAD_ID), "");
+        rereadDigest = rereadTables.isEmpty()
+                ? ""
+                : UUID.nameUUIDFromBytes(request.getBytes(UTF_8)).toString();
         pageBytes = Math.min(MAX_PAGE_BYTES, EmitSettings.inboxBytes(config) / PAGES_IN_MEMORY);
     }
 
@@ -112,12 +127,29 @@ public final class PullSettings {
                         10_000,
                         between(1, 1_000_000),
                         LOW,
-                        "The most rows in one read. A page also ends at a few megabytes.");
+                        "The most rows in one read. A page also ends at a few megabytes.")
+                .define(
+                        REREAD_TABLES,
+                        ConfigDef.Type.STRING,
+                        "",
+                        Patterns.VALIDATOR,
+                        MEDIUM,
+                        "Regular expressions for tables or indices to load again, once. One that is held as missing loses its documents.")
+                .define(
+                        REREAD_ID,
+                        ConfigDef.Type.STRING,
+                        "",
+                        MEDIUM,
+                        "Any text. Change it to ask for the same re-read again.");
         return EmitSettings.define(settings);
     }
 
     public String topicPrefix() {
         return emit.topicPrefix();
+    }
+
+    public Patterns rereadTables() {
+        return rereadTables;
     }
 
     public int pageBytes() {

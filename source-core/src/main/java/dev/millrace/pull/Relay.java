@@ -58,6 +58,10 @@ final class Relay {
                             emitter.settings().tolerance()));
         } else if (delivery instanceof Delivery.Rows rows) {
             emit(Objects.requireNonNull(byName.get(rows.name())), rows, now + serverAheadMillis);
+        } else if (delivery instanceof Delivery.State update) {
+            Standing standing = Objects.requireNonNull(byName.get(update.name()));
+            standing.state = update.state();
+            checkpoint(standing);
         } else if (delivery instanceof Delivery.Listed listed) {
             emitter.reach(list, listed.offset());
             awaitingBeat.add(list);
@@ -83,12 +87,24 @@ final class Relay {
     private void emit(Standing standing, Delivery.Rows rows, long serverMillis) {
         boolean isFirst = standing.feed == null;
         standing.feed = rows.feed();
+        Offset state = new Offset(rows.state());
+        if (state.flag(Offset.GONE)) {
+            standing.passBelow = 0;
+            sweeps.emptied(standing, "it is gone");
+        } else if (isAnotherServer(new Offset(standing.state), state)) {
+            sweeps.doubt(standing);
+        }
         if (rows.beginsPass()) {
             if (standing.partitions() == 0) {
                 sweeps.doubt(standing); // No offset tells where any documents that it has already came from.
             }
             standing.passBelow = emitter.nextSeq();
-            sweeps.beginPass(standing, standing.passBelow, false, "a pass is due");
+            boolean isRequested = state.flag(Offset.REQUESTED);
+            sweeps.beginPass(
+                    standing,
+                    standing.passBelow,
+                    isRequested,
+                    isRequested ? "the reread settings ask for it" : "a pass is due");
         }
         if (!rows.changes().isEmpty()) {
             emitter.changes(
@@ -107,6 +123,11 @@ final class Relay {
         }
         standing.state = rows.state();
         checkpoint(standing);
+    }
+
+    private static boolean isAnotherServer(Offset before, Offset now) {
+        String server = before.text(Offset.SERVER);
+        return !server.isEmpty() && !server.equals(now.text(Offset.SERVER));
     }
 
     private void checkpoint(Standing standing) {

@@ -3,10 +3,15 @@ package dev.millrace.pull;
 import dev.millrace.emit.Backoff;
 import dev.millrace.emit.Change;
 import dev.millrace.pull.Follower.Step;
+import dev.millrace.trouble.TableAccess;
+import dev.millrace.trouble.TableTrouble;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -17,12 +22,20 @@ final class Subject {
     /** After a pass's step that found nothing to read yet. */
     private static final long PASS_PAUSE_MILLIS = 20;
 
+    // No follower has one of these identities, so a table whose offset holds one is loaded again.
+    private static final String REQUESTED = "requested";
+    private static final String MISSING = "missing";
+
     private final String name;
     private final Reading reading;
     private final Backoff backoff = new Backoff();
+    /** The server on which the table was last seen, or "" if that is unknown. */
+    private String lastSeenOn;
+
     private Offset state;
     private Passes passes;
     private @Nullable Follower follower;
+    private @Nullable TableTrouble trouble;
     private boolean listed;
     private boolean polling;
     /** A pass waits for the first poll, and can then pass over the rows that it sent. */
@@ -36,7 +49,12 @@ final class Subject {
     Subject(String name, Offset stored, Reading reading) {
         this.name = name;
         this.reading = reading;
-        state = stored;
+        PullSettings settings = reading.settings();
+        boolean isRequested = settings.rereadTables().matches(name)
+                && !stored.text(Offset.REREAD).equals(settings.rereadDigest);
+        state = isRequested ? stored.with(Offset.IDENTITY, REQUESTED) : stored;
+        // A request says that this server is the right one, which releases a table that is held.
+        lastSeenOn = isRequested ? "" : stored.text(Offset.SERVER);
         passes = new Passes(stored, reading.settings().passIntervalMillis);
     }
 
@@ -54,14 +72,7 @@ final class Subject {
     /** Does one thing that is due. A table that cannot be read for a while holds up no other. */
     void step(long now) throws InterruptedException {
         try {
-            if (!listed) {
-                leave();
-            } else if (follower == null) {
-                open();
-            } else {
-                read(follower, now);
-                backoff.reset();
-            }
+            attempt(now);
         } catch (RedefinedException e) {
             dropFollower();
             retryAt = Pull.steadyMillis() + backoff.nextMillis();
@@ -71,6 +82,74 @@ final class Subject {
             reading.metrics().retried();
             retryAt = Pull.steadyMillis() + backoff.nextMillis();
         }
+    }
+
+    private void attempt(long now) throws InterruptedException {
+        if (!listed) {
+            leaveIfGone();
+            return;
+        }
+        try {
+            if (follower == null) {
+                open();
+            } else {
+                read(follower, now);
+                backoff.reset();
+            }
+        } catch (UnavailableException | ConnectException e) {
+            leaveOut(reading.upstream().troubleIn(name, e).orElseThrow(() -> e));
+        }
+    }
+
+    private void leaveIfGone() throws InterruptedException {
+        Upstream upstream = reading.upstream();
+        TableAccess access = state.flag(Offset.GONE) ? TableAccess.NO_SUCH_TABLE : upstream.accessTo(name);
+        if (access == TableAccess.READABLE) {
+            throw new UnavailableException("It was not listed, but it can be read.");
+        }
+        boolean followed =
+                state.flag(Offset.GONE) || lastSeenOn.isEmpty() || lastSeenOn.equals(upstream.serverIdentity());
+        Optional<TableTrouble> trouble = access.unlessGone(name, false, followed, upstream.grantRemedy(name));
+        if (trouble.isPresent()) {
+            leaveOut(trouble.get());
+        } else {
+            leave();
+        }
+    }
+
+    /** The cursors stay, so the table loses nothing meanwhile. One that was missing may return with any rows. */
+    private void leaveOut(TableTrouble cause) throws InterruptedException {
+        trouble = cause;
+        lastSeenOn = lastSeenOn.isEmpty() ? reading.upstream().serverIdentity() : lastSeenOn;
+        reading.metrics().reportTrouble(name, cause);
+        reading.metrics().retried();
+        retryAt = Pull.steadyMillis() + backoff.nextMillis();
+        Map<String, Object> now = new LinkedHashMap<>(state.fields());
+        if (cause.kind() == TableTrouble.Kind.MISSING) {
+            dropFollower();
+            now.put(Offset.IDENTITY, MISSING);
+        }
+        addStanding(now);
+        if (!now.equals(state.fields())) {
+            state = new Offset(now);
+            reading.outlet().put(new Delivery.State(name, now));
+        }
+    }
+
+    private void addStanding(Map<String, Object> fields) {
+        fields.put(Offset.SERVER, lastSeenOn);
+        fields.put(Offset.REREAD, reading.settings().rereadDigest);
+        fields.put(Offset.TROUBLE, Objects.toString(trouble, ""));
+    }
+
+    private void noteReadable() {
+        lastSeenOn = reading.upstream().serverIdentity();
+        endTrouble();
+    }
+
+    private void endTrouble() {
+        trouble = null;
+        reading.metrics().reportTrouble(name, null);
     }
 
     private long pollDueAt() {
@@ -92,13 +171,14 @@ final class Subject {
     private void open() throws InterruptedException {
         reading.upstream().restore(state);
         Follower opened = reading.upstream().follow(name);
+        lastSeenOn = reading.upstream().serverIdentity();
         String known = state.text(Offset.IDENTITY);
         boolean typedByHand = known.isEmpty() && !state.text(Follower.CURSOR).isEmpty();
         boolean isLoad = !typedByHand && !known.equals(opened.identity());
         if (isLoad) {
             opened.beginLoad();
             passes.begin(true);
-            LOG.info("Loading {}, because {}", name, known.isEmpty() ? "it is new" : "it or its settings have changed");
+            LOG.info("Loading {}, because {}", name, whyLoaded(known));
         } else {
             opened.resume(state);
         }
@@ -107,6 +187,15 @@ final class Subject {
         hasPolled = false;
         pollAt = Long.MIN_VALUE;
         deliver(opened, List.of(), isLoad, false, true);
+    }
+
+    private static String whyLoaded(String storedIdentity) {
+        return switch (storedIdentity) {
+            case "" -> "it is new";
+            case REQUESTED -> "the reread settings ask for it";
+            case MISSING -> "it has come back";
+            default -> "it or its settings have changed";
+        };
     }
 
     private void read(Follower from, long now) throws InterruptedException {
@@ -125,6 +214,7 @@ final class Subject {
     private void poll(Follower from, long now) throws InterruptedException {
         Throttle throttle = pollThrottle();
         Step step = from.poll(throttle.pageRows());
+        noteReadable();
         throttle.count(step.read(), now);
         reading.metrics().read(name, step.read());
         passes.count(passes.isLoading() && !hasPolled ? step.read() : 0);
@@ -146,6 +236,7 @@ final class Subject {
     private void pass(Follower from, long now) throws InterruptedException {
         Throttle throttle = passThrottle();
         Step step = from.pass(throttle.pageRows());
+        noteReadable();
         throttle.count(step.read(), now);
         reading.metrics().read(name, step.read());
         passes.count(step.read());
@@ -158,15 +249,16 @@ final class Subject {
         deliver(from, step.changes(), false, step.last(), false);
     }
 
-    /** What is gone has no rows, so its pass ends as it begins. */
     private void leave() throws InterruptedException {
-        Map<String, Object> gone = Map.of(Offset.GONE, true);
-        reading.outlet().put(new Delivery.Rows(name, reading.upstream().remainsOf(name), List.of(), gone, true, true));
+        Map<String, Object> gone = Map.of(Offset.GONE, true, Offset.REREAD, reading.settings().rereadDigest);
+        reading.outlet()
+                .put(new Delivery.Rows(name, reading.upstream().remainsOf(name), List.of(), gone, false, false));
         LOG.info("{} is gone, so its documents are swept", name);
         dropFollower();
         state = new Offset(gone);
         passes = new Passes(state, reading.settings().passIntervalMillis);
         reading.metrics().forget(name);
+        endTrouble();
     }
 
     private void deliver(Follower from, List<Change> changes, boolean beginsPass, boolean endsPass, boolean always)
@@ -174,6 +266,10 @@ final class Subject {
         Map<String, Object> now = new LinkedHashMap<>(from.cursors());
         now.put(Offset.IDENTITY, from.identity());
         passes.addTo(now);
+        if (state.text(Offset.IDENTITY).equals(REQUESTED)) {
+            now.put(Offset.REQUESTED, true);
+        }
+        addStanding(now);
         if (always || !changes.isEmpty() || !now.equals(state.fields())) {
             state = new Offset(now);
             reading.metrics().passRows(name, passes.isRunning() ? passes.rows() : null);

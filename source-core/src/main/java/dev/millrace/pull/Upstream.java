@@ -1,6 +1,9 @@
 package dev.millrace.pull;
 
 import dev.millrace.emit.Feed;
+import dev.millrace.trouble.TableAccess;
+import dev.millrace.trouble.TableTrouble;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -19,7 +22,19 @@ public interface Upstream extends AutoCloseable {
 
     Follower follow(String name);
 
-    /** The feed of one that is no longer listed. It throws if that is only hidden from us. */
+    /** Tells this server from any other. It is "" if the server will not say, and costs no request of its own. */
+    String serverIdentity();
+
+    /** What the server says of a table that it no longer lists. A name that is no longer selected has no table. */
+    TableAccess accessTo(String name);
+
+    /** A sentence that says how to let the user read this table. */
+    String grantRemedy(String name);
+
+    /** Empty unless this failure to open or read a table concerns that table alone. */
+    Optional<TableTrouble> troubleIn(String name, RuntimeException failure);
+
+    /** Enough of a feed to address the markers of a table that is gone. */
     Feed remainsOf(String name);
 
     /** From another thread, after an interrupt: ends a request that is waiting. */

@@ -60,9 +60,11 @@ record Board(Connect connect, Optional<Topics> topics, String name) {
         Row.Lag lag = null;
         Row.Load load = null;
         Long deadLetters = null;
+        List<String> troubles = List.of();
         if (connector.role().isSource()) {
             SourceOffsets offsets = attempt(() -> SourceOffsets.of(connect, connector), notes);
             if (offsets != null) {
+                troubles = offsets.troubles();
                 Definition impatient = connector.with(Map.of(Endpoint.CONNECT_TIMEOUT, "5000"));
                 SourceStatus source = new SourceStatus(impatient, offsets, fedBy(connector, sinks));
                 lag = attempt(source::lag, notes);
@@ -85,7 +87,8 @@ record Board(Connect connect, Optional<Topics> topics, String name) {
                 load,
                 deadLetters,
                 state.error().orElse(null),
-                notes);
+                notes,
+                troubles);
     }
 
     private static List<Definition> fedBy(Definition source, List<Definition> sinks) {

@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
  * One connector's status. A null is what could not be found out, or does not apply.
  *
  * @param notes why not
+ * @param troubledTables the cause and the remedy for each table that a source leaves out
  */
 record Row(
         String connector,
@@ -17,7 +18,8 @@ record Row(
         @Nullable Load load,
         @Nullable Long deadLetters,
         @Nullable String error,
-        List<String> notes) {
+        List<String> notes,
+        List<String> troubledTables) {
     record Lag(long amount, Unit unit) {}
 
     enum Unit {
@@ -29,6 +31,6 @@ record Row(
     record Load(int tables, int tablesPending, long rowsDone, long rowsExpected) {}
 
     boolean needsAttention() {
-        return !state.equals("RUNNING") || (deadLetters != null && deadLetters > 0);
+        return !state.equals("RUNNING") || !troubledTables.isEmpty() || (deadLetters != null && deadLetters > 0);
     }
 }

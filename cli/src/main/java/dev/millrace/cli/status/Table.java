@@ -37,6 +37,7 @@ final class Table {
             if (row.error() != null && row.error().length() > ERROR_WIDTH) {
                 out.println(row.connector() + " failed: " + row.error());
             }
+            row.troubledTables().forEach(trouble -> out.println(row.connector() + ": " + trouble));
             row.notes().forEach(note -> out.println(row.connector() + ": " + note));
         }
     }

@@ -6,10 +6,13 @@ import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.cli.pipeline.Role;
 import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.offset.SavedTable;
+import dev.millrace.trouble.TableTrouble;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -18,8 +21,10 @@ import java.util.Optional;
  * @param checkpoint a binlog source's
  * @param pending the tables that have a load or a pass to finish
  * @param polledRows how many of their rows a source that polls has read
+ * @param troubles the cause and the remedy for each table that is left out
  */
-public record SourceOffsets(Optional<Checkpoint> checkpoint, int tables, List<String> pending, long polledRows) {
+public record SourceOffsets(
+        Optional<Checkpoint> checkpoint, int tables, List<String> pending, long polledRows, List<String> troubles) {
     public static SourceOffsets of(Connect connect, Definition source) {
         // Offsets outlive a change of prefix.
         String prefix = source.text("topic.prefix");
@@ -36,7 +41,7 @@ public record SourceOffsets(Optional<Checkpoint> checkpoint, int tables, List<St
                 .filter(entry -> entry.path("partition").size() == 1)
                 .forEach(entry -> entry.path("offset").forEachEntry((name, value) -> fields.put(name, value.asText())));
         if (fields.isEmpty()) {
-            return new SourceOffsets(Optional.empty(), 0, List.of(), 0);
+            return new SourceOffsets(Optional.empty(), 0, List.of(), 0, List.of());
         }
         Checkpoint checkpoint = Offsets.parse(fields);
         List<String> pending = checkpoint.tables().byId().entrySet().stream()
@@ -45,11 +50,22 @@ public record SourceOffsets(Optional<Checkpoint> checkpoint, int tables, List<St
                 .map(table -> table.getKey().toString())
                 .toList();
         return new SourceOffsets(
-                Optional.of(checkpoint), checkpoint.tables().byId().size(), pending, 0);
+                Optional.of(checkpoint),
+                checkpoint.tables().byId().size(),
+                pending,
+                0,
+                checkpoint.tables().byId().values().stream()
+                        .map(SavedTable::trouble)
+                        .filter(Objects::nonNull)
+                        .map(TableTrouble::toString)
+                        .distinct()
+                        .sorted()
+                        .toList());
     }
 
     private static SourceOffsets ofPolls(List<JsonNode> stored) {
         List<String> pending = new ArrayList<>();
+        List<String> troubles = new ArrayList<>();
         int tables = 0;
         long rows = 0;
         for (JsonNode entry : stored) {
@@ -58,12 +74,15 @@ public record SourceOffsets(Optional<Checkpoint> checkpoint, int tables, List<St
             JsonNode offset = entry.path("offset");
             if (!name.isEmpty() && !offset.path("gone").asBoolean()) {
                 tables++;
+                if (!offset.path("trouble").asText().isEmpty()) {
+                    troubles.add(offset.path("trouble").asText());
+                }
                 if (!offset.path("pass").asText().isEmpty()) {
                     pending.add(name);
                     rows += offset.path("pass_rows").asLong();
                 }
             }
         }
-        return new SourceOffsets(Optional.empty(), tables, pending, rows);
+        return new SourceOffsets(Optional.empty(), tables, pending, rows, troubles);
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.elasticsearch.Reply;
 import dev.millrace.pull.UnavailableException;
+import dev.millrace.trouble.TableAccess;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,13 +14,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
-/** What the cluster says of the selected indices. It needs no cluster privilege. */
+/** What the cluster says of the selected indices. It works without any cluster privilege. */
 final class Catalog {
+    private static final int UNAUTHORIZED = 401;
+    private static final int FORBIDDEN = 403;
     private static final long CLOCK_HOLDS_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final Cluster cluster;
     private final Selection selection;
     private Map<String, JsonNode> filters = Map.of();
+    private boolean identityRefused;
     private long clockMillis;
     private long clockReadAt;
 
@@ -72,16 +76,35 @@ final class Catalog {
     }
 
     /** A listing also leaves out an index that is closed, or that the user may no longer read. */
-    void requireDeletedOrDeselected(String name) {
+    TableAccess accessTo(String name) {
         Reply reply =
                 cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", Map.of("match_none", Map.of())));
-        boolean deleted = reply.meansNoIndex();
-        if (!deleted && !reply.ok()) {
+        if (reply.meansNoIndex()) {
+            return TableAccess.NO_SUCH_TABLE;
+        } else if (reply.ok()) {
+            return list(selection.expression()).contains(name) ? TableAccess.READABLE : TableAccess.NO_SUCH_TABLE;
+        } else if (reply.status() == UNAUTHORIZED) {
             throw Cluster.failure("count " + name, reply, Selection.INDICES);
         }
-        if (!deleted && list(selection.expression()).contains(name)) {
-            throw new UnavailableException(name + " is back.");
+        return reply.status() == FORBIDDEN ? TableAccess.DENIED : TableAccess.UNCLEAR;
+    }
+
+    /** The cluster's UUID, or "" for a user without the cluster privilege {@code monitor}, who is asked only once. */
+    String clusterIdentity() {
+        if (identityRefused) {
+            return "";
         }
+        Reply reply = cluster.send("GET", "/", Map.of("filter_path", "error,cluster_uuid"), null);
+        if (!reply.ok()
+                && Cluster.failure("name itself", reply, Selection.INDICES) instanceof UnavailableException outage) {
+            throw outage;
+        }
+        identityRefused = reply.status() == FORBIDDEN;
+        String uuid = reply.body().path("cluster_uuid").asText();
+        if (uuid.equals("_na_")) {
+            throw new UnavailableException("The cluster has not formed yet.");
+        }
+        return uuid;
     }
 
     /** The server's clock, or the worker's while there is no shard to ask. */

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The client, with every failure sorted into retry or stop. */
 record Cluster(SearchClient client) implements AutoCloseable {
+    static final String GRANT_REMEDY = "Grant read, view_index_metadata, monitor and maintenance on the index. With "
+            + Selection.TRACKING_FIELD + ", the first two suffice.";
+
     private static final String KEEP_SCROLL = "2m";
 
     /** The body of a success. {@code doing} follows "when asked to" in an error. */
@@ -81,11 +84,7 @@ record Cluster(SearchClient client) implements AutoCloseable {
         }
         return switch (reply.status()) {
             case 401 -> new RefusedException(Connection.URL, said + " Give the connector valid credentials.");
-            case 403 ->
-                new RefusedException(
-                        Selection.INDICES,
-                        said + " Grant read, view_index_metadata, monitor and maintenance on the index. With "
-                                + Selection.TRACKING_FIELD + ", the first two suffice.");
+            case 403 -> new RefusedException(Selection.INDICES, said + " " + GRANT_REMEDY, true);
             default -> new RefusedException(setting, said);
         };
     }

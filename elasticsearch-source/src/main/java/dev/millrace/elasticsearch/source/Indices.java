@@ -7,6 +7,9 @@ import dev.millrace.pull.Follower;
 import dev.millrace.pull.Lookback;
 import dev.millrace.pull.PullSettings;
 import dev.millrace.pull.Upstream;
+import dev.millrace.trouble.TableAccess;
+import dev.millrace.trouble.TableTrouble;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.data.Schema;
 
@@ -18,6 +21,7 @@ final class Indices implements Upstream {
     private final Catalog catalog;
     private final Lookback lookback;
     private final ReadAhead ahead = new ReadAhead();
+    private String clusterIdentity = "";
 
     Indices(Cluster cluster, Selection selection, PullSettings settings) {
         this.cluster = cluster;
@@ -29,6 +33,7 @@ final class Indices implements Upstream {
 
     @Override
     public Set<String> names() {
+        clusterIdentity = catalog.clusterIdentity();
         return catalog.list(selection.expression());
     }
 
@@ -40,6 +45,7 @@ final class Indices implements Upstream {
     @Override
     public Follower follow(String name) {
         Searches searches = new Searches(cluster, catalog.describe(name), selection, settings.pageBytes());
+        clusterIdentity = catalog.clusterIdentity();
         return selection.goesBySeqNo()
                 ? new SeqNoFollower(
                         feed(name), searches, catalog, () -> Checkpoints.of(cluster, searches.index()), ahead)
@@ -47,8 +53,37 @@ final class Indices implements Upstream {
     }
 
     @Override
+    public String serverIdentity() {
+        return clusterIdentity;
+    }
+
+    /** Each request may reach another cluster, so its identity is asked for after the answer that counts. */
+    @Override
+    public TableAccess accessTo(String name) {
+        TableAccess access = catalog.accessTo(name);
+        clusterIdentity = catalog.clusterIdentity();
+        return access;
+    }
+
+    @Override
+    public String grantRemedy(String name) {
+        return Cluster.GRANT_REMEDY;
+    }
+
+    @Override
+    public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
+        if (!(failure instanceof RefusedException refusal)) {
+            return Optional.empty();
+        } else if (refusal.isDenied()) {
+            return TableAccess.DENIED.unlessGone(name, false, true, grantRemedy(name));
+        }
+        return refusal.setting().equals(Selection.TRACKING_FIELD)
+                ? Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, String.valueOf(refusal.getMessage())))
+                : Optional.empty();
+    }
+
+    @Override
     public Feed remainsOf(String name) {
-        catalog.requireDeletedOrDeselected(name);
         return feed(name);
     }
 

@@ -7,10 +7,21 @@ final class RefusedException extends ConnectException {
     private static final long serialVersionUID = 1;
 
     private final String setting;
+    private final boolean denied;
 
     RefusedException(String setting, String message) {
+        this(setting, message, false);
+    }
+
+    /** {@code denied} says that the user lacks a privilege on an index. */
+    RefusedException(String setting, String message, boolean denied) {
         super(message);
         this.setting = setting;
+        this.denied = denied;
+    }
+
+    boolean isDenied() {
+        return denied;
     }
 
     String setting() {

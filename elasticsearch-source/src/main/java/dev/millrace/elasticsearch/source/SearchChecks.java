@@ -1,15 +1,20 @@
 package dev.millrace.elasticsearch.source;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.Patterns;
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.Problems;
+import dev.millrace.pull.PullSettings;
 import dev.millrace.pull.RedefinedException;
 import dev.millrace.pull.UnavailableException;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.config.Config;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,9 +31,14 @@ final class SearchChecks {
     private final Selection selection;
     private final Catalog catalog;
     private final Problems problems;
+    private final Map<String, RefusedException> untrackable = new TreeMap<>();
+    /** May name an index that is missing, to release it. */
+    private final Patterns reread;
+
     private boolean anyTracked;
 
-    private SearchChecks(Cluster cluster, Selection selection, Problems problems) {
+    private SearchChecks(Cluster cluster, Selection selection, Problems problems, Patterns reread) {
+        this.reread = reread;
         this.cluster = cluster;
         this.selection = selection;
         this.problems = problems;
@@ -44,7 +54,7 @@ final class SearchChecks {
         connection.ifPresent(to -> {
             try (Cluster cluster = new Cluster(ConnectionCheck.impatientClient(to))) {
                 if (ConnectionCheck.passes(cluster.client(), to, problems) && wellFormed) {
-                    SearchChecks checks = new SearchChecks(cluster, selection, problems);
+                    SearchChecks checks = new SearchChecks(cluster, selection, problems, rereadIn(given));
                     checks.note(checks::checkIndices);
                     checks.note(() -> checks.checkHiddenFields(HidingTransforms.of(given)));
                 }
@@ -53,10 +63,19 @@ final class SearchChecks {
         return problems.toConfig();
     }
 
+    private static Patterns rereadIn(Map<String, String> given) {
+        try {
+            return Patterns.of(Objects.requireNonNullElse(given.get(PullSettings.REREAD_TABLES), ""));
+        } catch (PatternSyntaxException e) {
+            return Patterns.of(""); // The setting's own validator reports it.
+        }
+    }
+
     private void checkIndices() {
         for (String name : selection.indices()) {
             if (!name.startsWith("-")
                     && !name.contains("*")
+                    && !reread.matches(name)
                     && catalog.list(name).isEmpty()) {
                 problems.add(
                         Selection.INDICES,
@@ -70,6 +89,12 @@ final class SearchChecks {
         int known = problems.count();
         anyTracked = selection.goesBySeqNo() || tried.isEmpty();
         tried.forEach(name -> note(() -> checkIndex(name)));
+        // A task leaves out an index that only a pattern has met, so settings that ran can be posted again.
+        untrackable.forEach((name, refusal) -> {
+            if (!anyTracked || selection.indices().contains(name)) {
+                problems.add(refusal.setting(), String.valueOf(refusal.getMessage()));
+            }
+        });
         if (!anyTracked && problems.count() == known) {
             problems.add(
                     Selection.TRACKING_FIELD,
@@ -99,7 +124,12 @@ final class SearchChecks {
                     Selection.TRACKING_FIELD,
                     "Set this to a date, and " + Selection.TIEBREAKER + " to a unique field.");
         } else {
-            anyTracked |= TrackingField.of(catalog, name, selection).isMapped();
+            try {
+                anyTracked |= TrackingField.of(catalog, name, selection).isMapped();
+            } catch (RefusedException e) {
+                untrackable.put(name, e);
+                return;
+            }
             trySort(searches, selection.tiebreaker(), Selection.TIEBREAKER, "Name a unique keyword or number.");
         }
     }

@@ -236,6 +236,49 @@ class SearchSourceIT {
     }
 
     @Test
+    void holdsAnIndexThatAnotherClusterLacksUntilItIsNamed() {
+        try (Library library = new Library(search, "")) {
+            library.put("1", "{}");
+            library.source.start();
+            library.rest();
+            library.source.storeOffsets();
+            library.source.close();
+            library.source
+                    .storedOffsets()
+                    .get(Map.of("server", "p", "index", library.index))
+                    .put("server_identity", "another");
+            library.send("DELETE", "/" + library.index, "");
+
+            library.source.start();
+            library.source.pollUntil(
+                    "it has tried often", () -> library.metrics().getRetries() > 3);
+            assertThat(library.metrics().getTroubledTables().get(library.index)).startsWith("missing");
+            assertThat(library.source.documents(library.index).byId()).containsOnlyKeys("1");
+
+            library.source.set("reread.tables", library.index).start();
+            library.source.pollUntil(
+                    "it is swept",
+                    () -> library.source.documents(library.index).byId().isEmpty());
+        }
+    }
+
+    @Test
+    void leavesOutAnIndexWhoseTrackingFieldHasTheWrongType() {
+        try (Library library = new Library(search, "at")) {
+            String other = library.index + "-text";
+            library.source.start();
+            library.send("PUT", "/" + other, "{\"mappings\": {\"properties\": {\"at\": {\"type\": \"keyword\"}}}}");
+
+            library.source.pollUntil("it is reported", () -> library.metrics().getTroubledTableCount() == 1);
+            assertThat(library.metrics().getTroubledTables().get(other)).startsWith("unusable");
+            assertThat(library.source.problems()).isEmpty();
+            library.put("1", "{\"at\": 1}");
+            library.mirror();
+            library.send("DELETE", "/" + other, "");
+        }
+    }
+
+    @Test
     void appliesTheQueryTheFieldListsAndAnAliasesFilter() {
         try (Library library = new Library(search, "")) {
             String alias = "alias-" + library.index;

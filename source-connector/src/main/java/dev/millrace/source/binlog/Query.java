@@ -41,6 +41,11 @@ public record Query(String db, long sqlMode, int collation, ByteBuffer text) {
         return new Query(db, sqlMode, collation, in.skip(1).rest());
     }
 
+    /** When the statement ended, in seconds by the clock of the server that logged it. The time taken is signed. */
+    public static long endSeconds(Event query) {
+        return query.seconds() + (int) query.fields().skip(4).unsigned(4);
+    }
+
     /** An {@link EventType#XA_PREPARE} event's xid. */
     public static String xid(Event prepare) {
         Fields in = prepare.fields().skip(1);

@@ -94,6 +94,25 @@ public final class Cascades implements AutoCloseable {
         keysReadAt = host.logEnd();
     }
 
+    /** Tables whose foreign keys should be read again once they are no longer locked or hidden. */
+    public List<TableId> tablesWithUnreadKeys() {
+        return List.copyOf(graph.unreadKeys);
+    }
+
+    /** The catalog shows these tables anew. A cascade may have passed through one whose keys were unknown. */
+    public void afterUnloggedChange(List<TableId> tables, LogPoint here) throws SQLException {
+        List<TableId> unknown = tables.stream()
+                .filter(table -> graph.unreadKeys.contains(table) && !hasParents(table))
+                .toList();
+        afterDdl(tables, Effect.NONE, false, here);
+        makeUpForWrongKeys(unknown.stream().filter(this::hasParents).toList(), Effect.ANY);
+    }
+
+    private boolean hasParents(TableId table) {
+        Node node = graph.node(table);
+        return node != null && !node.toParents.isEmpty();
+    }
+
     /** For every rows event, of any table. */
     public void onRows(TableId table, TableMap map, Event event) throws SQLException {
         boolean logged = !server.mariaDb() && event.logsItsCascades();

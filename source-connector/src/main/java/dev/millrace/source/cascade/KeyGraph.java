@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.source.server.Problem;
 import dev.millrace.source.server.ServerChecks;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.server.UnfitServerException;
 import dev.millrace.source.statement.ForeignKey;
 import dev.millrace.source.statement.ForeignKey.Action;
 import dev.millrace.source.statement.ForeignKeys;
 import dev.millrace.source.table.Table;
+import dev.millrace.trouble.TableAccess;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,12 +26,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The foreign keys through which a change can reach a captured table, from any table and at any depth. */
 final class KeyGraph {
-    private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
 
     private final Host host;
     private final Map<TableId, List<ForeignKey>> keysOf = new HashMap<>();
     private final Map<TableId, Table> layouts = new HashMap<>();
     private final Map<TableId, Node> nodes = new HashMap<>();
+    /** Tables whose foreign keys could not be read, because they were locked or hidden. */
+    final Set<TableId> unreadKeys = new HashSet<>();
 
     KeyGraph(Host host) {
         this.host = host;
@@ -105,6 +108,7 @@ final class KeyGraph {
         }
         // DDL for tables outside the graph is not followed, so nothing about them may be kept.
         keysOf.keySet().retainAll(reached);
+        unreadKeys.retainAll(reached);
         return keys;
     }
 
@@ -140,16 +144,21 @@ final class KeyGraph {
     private List<ForeignKey> keysOf(TableId child) throws SQLException {
         List<ForeignKey> keys = keysOf.get(child);
         if (keys == null) {
+            unreadKeys.remove(child);
             try {
                 keys = ForeignKeys.of(host.sql(), child).stream()
                         .filter(key -> key.onDelete() != Action.NONE || key.onUpdate() != Action.NONE)
                         .toList();
             } catch (SQLException e) {
-                if (!NO_SUCH_TABLE.contains(e.getErrorCode())) {
+                TableAccess access = TableProbe.answerIn(e).orElse(null);
+                if (access == null || (access == TableAccess.DENIED && !host.isCaptured(child))) {
                     refuse(ServerChecks.unreadable(host.sql(), List.of(child)));
                     throw e;
                 }
-                keys = List.of();
+                if (access != TableAccess.NO_SUCH_TABLE) {
+                    unreadKeys.add(child);
+                }
+                keys = access == TableAccess.LOCKED ? ForeignKeys.assumingCascades(host.sql(), child) : List.of();
             }
             keysOf.put(child, keys);
         }

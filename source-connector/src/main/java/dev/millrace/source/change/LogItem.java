@@ -7,6 +7,7 @@ import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Relation;
 import dev.millrace.source.table.Table;
+import dev.millrace.trouble.TableTrouble;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,12 @@ public sealed interface LogItem {
 
     /** The table's layout is unknown until it is {@link Defined} or {@link Dropped}. */
     record InDoubt(TableId about) implements LogItem {}
+
+    /** The table cannot be read until it is {@link Defined} or {@link Dropped}, and its documents stay. */
+    record Troubled(TableId about, TableTrouble trouble, Feed remains) implements LogItem {}
+
+    /** For the offset alone. With null, the table's creation time is forgotten. */
+    record CreationTime(TableId about, @Nullable Long seconds) implements LogItem {}
 
     /** {@code remains} has no columns: it is only enough to address a marker. */
     record Dropped(TableId about, Feed remains) implements LogItem {}

@@ -33,6 +33,9 @@ public sealed interface Message {
     /** The read cannot be served now. */
     record TryLater() implements Answer {}
 
+    /** Another session has locked a table that the read needs. */
+    record Locked() implements Answer {}
+
     /** The changes to embedded rows lead to more documents than are worth listing. */
     record TooManyKeys() implements Answer {}
 

@@ -9,6 +9,7 @@ public enum Reason {
     FAILOVER(Sort.PROMPT, "another server took over, and may lack changes that were sent"),
     POSITION_LOST(Sort.GAP, "the server no longer has the binlog from the stored position"),
     LAYOUT_IN_DOUBT(Sort.GAP, "it was altered again before its events were read"),
+    LEFT_OUT(Sort.GAP, "it was left out while it could not be read"),
     INCIDENT(Sort.GAP, "the server logged that it lost events"),
     BINLOG_INCOMPLETE(Sort.GAP, "the server's settings kept changes out of its binlog"),
     PARTIAL_ROW(Sort.RECURRING_GAP, "an event holds only part of a row"),
@@ -17,6 +18,7 @@ public enum Reason {
     XA(Sort.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
     ROLLBACK(Sort.RECURRING, "logged rows were rolled back"),
     EMBEDDED_TABLE_EMPTIED(Sort.RECURRING, "a table that it embeds was truncated"),
+    UNLOGGED_RESTORE(Sort.RECURRING, "it was created or filled without a logged statement"),
     TOO_MANY_KEYS(Sort.RECURRING, "too many of its keys were waiting to be read");
 
     private final Sort sort;

@@ -79,6 +79,10 @@ public final class Document implements Relation {
         return root.parseKey(given);
     }
 
+    public List<TableId> tableIds() {
+        return tables.stream().map(Table::id).toList();
+    }
+
     public TableId rootId() {
         return root.id();
     }

@@ -10,6 +10,7 @@ import dev.millrace.source.table.Projection;
 import dev.millrace.source.table.RowsEvent;
 import dev.millrace.source.table.Table;
 import dev.millrace.source.table.TableMap;
+import dev.millrace.trouble.TableTrouble;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -43,6 +45,10 @@ public final class Joins implements Consumer<LogItem> {
     private final Map<Definition, Document> documents = new HashMap<>();
     private final Set<Definition> unresolved;
     private final Map<Definition, Long> faultySince = new HashMap<>();
+    private final AbsentTables absent = new AbsentTables();
+    /** Documents that wait for a table that cannot be read. */
+    private final Set<Definition> leftOut = new HashSet<>();
+
     private Map<TableId, List<Watch>> watches = Map.of();
 
     /** {@code fingerprints} are those of the documents at the stored position. */
@@ -61,7 +67,7 @@ public final class Joins implements Consumer<LogItem> {
     @Override
     public void accept(LogItem item) {
         TableId table = item.about();
-        if (table == null || item instanceof LogItem.Changes) {
+        if (table == null || item instanceof LogItem.Changes || item instanceof LogItem.CreationTime) {
             out.accept(item); // Only captured tables have changes, which spares each event the patterns.
             return;
         }
@@ -95,7 +101,23 @@ public final class Joins implements Consumer<LogItem> {
 
     /** A new unique index turns an array into an object, with no change of layout. */
     public void afterDdl(List<TableId> tables) {
+        tables.forEach(absent::confirm);
         tables.forEach(table -> unresolved.addAll(involving(table)));
+    }
+
+    /** The tables of these documents count as gone only once they have been seen again, or are released. */
+    public void awaitConfirmation(Predicate<TableId> ofDocuments, Predicate<TableId> released) {
+        definitions.stream()
+                .filter(definition -> ofDocuments.test(definition.id()) && !released.test(definition.id()))
+                .flatMap(definition -> definition.root.withDescendants())
+                .map(Part::table)
+                .filter(released.negate())
+                .forEach(absent::awaitConfirmation);
+    }
+
+    /** Has the next {@link #resolve} look again at the tables that documents are waiting for. */
+    public void retryTroubled() {
+        unresolved.addAll(leftOut);
     }
 
     public boolean needsResolving() {
@@ -109,16 +131,19 @@ public final class Joins implements Consumer<LogItem> {
     public void resolve(Connection connection, Absence absence) throws SQLException {
         for (Definition definition : unresolved.stream().filter(this::isCertain).toList()) {
             Resolver resolver = new Resolver(connection, layouts.values(), definition);
+            Optional<TableTrouble> trouble =
+                    absent.troubleOf(resolver.root(), isAsStored(definition, resolver), absence);
+            if (trouble.isPresent()) {
+                leaveOut(definition, trouble.get(), absence);
+                continue;
+            }
+            leftOut.remove(definition);
             if (!resolver.faults().isEmpty()) {
                 waitUntilMended(definition, resolver.faults());
                 continue;
             }
             faultySince.remove(definition);
-            for (Member member : resolver.root().withDescendants().toList()) {
-                if (member.table() == null) {
-                    absence.requireGone(member.part().table());
-                }
-            }
+
             if (resolver.root().table() != null) {
                 define(new Document(definition, resolver.root()), resolver);
             } else if (fingerprints.remove(definition.id()) != null) {
@@ -128,6 +153,27 @@ public final class Joins implements Consumer<LogItem> {
             unresolved.remove(definition);
         }
         listWatches();
+    }
+
+    /** Whether the documents were already made without the tables that are absent now. */
+    private boolean isAsStored(Definition definition, Resolver resolver) {
+        Long known = fingerprints.get(definition.id());
+        if (resolver.root().table() == null) {
+            return known == null;
+        }
+        return known != null
+                && resolver.faults().isEmpty()
+                && known == new Document(definition, resolver.root()).fingerprint();
+    }
+
+    private void leaveOut(Definition definition, TableTrouble trouble, Absence absence) {
+        documents.remove(definition);
+        fingerprints.put(definition.id(), IN_DOUBT);
+        faultySince.remove(definition);
+        unresolved.remove(definition);
+        leftOut.add(definition);
+        out.accept(new LogItem.Troubled(
+                definition.id(), trouble, Document.remainsOf(definition, absence.remainsOf(definition.root.table()))));
     }
 
     private void waitUntilMended(Definition definition, List<Problem> faults) {
@@ -169,6 +215,12 @@ public final class Joins implements Consumer<LogItem> {
     }
 
     private void follow(TableId table, LogItem item) {
+        absent.follow(table, item);
+        if (item instanceof LogItem.Truncated || item instanceof LogItem.Dropped) {
+            leftOut.stream()
+                    .filter(definition -> definition.root.mayMean(table))
+                    .forEach(definition -> out.accept(new LogItem.Truncated(definition.id())));
+        }
         if (item instanceof LogItem.Defined defined) {
             layouts.put(table, (Table) defined.table());
             doubted.remove(table);
@@ -177,7 +229,7 @@ public final class Joins implements Consumer<LogItem> {
         } else if (item instanceof LogItem.InDoubt) {
             doubted.add(table);
             redefine(table, true);
-        } else if (item instanceof LogItem.Dropped) {
+        } else if (item instanceof LogItem.Dropped || item instanceof LogItem.Troubled) {
             layouts.remove(table);
             doubted.remove(table);
             redefine(table, true);

@@ -55,7 +55,11 @@ final class Agenda {
     void update(Backlog backlog) {
         backlogs.touch(backlog);
         list(forKeys, backlog, backlog.keyBytes() > 0);
-        list(forPass, backlog, backlog.wanted != null || backlog.pass != null);
+        list(forPass, backlog, !backlog.isLeftOut() && (backlog.wanted != null || backlog.pass != null));
+        if (backlog.isReadable() && !forKeys.contains(backlog) && !forPass.contains(backlog)) {
+            backlog.trouble = null; // A lock is no trouble once nothing waits to be read.
+        }
+        metrics.reportTrouble(backlog.id.toString(), backlog.trouble);
         if (forKeys.stream().mapToLong(Backlog::keyBytes).sum() > settings.maxKeyBytes()) {
             Backlog largest = forKeys.stream()
                     .max(Comparator.comparingLong(Backlog::keyBytes))

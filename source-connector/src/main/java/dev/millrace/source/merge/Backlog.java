@@ -9,6 +9,7 @@ import dev.millrace.source.offset.Pass;
 import dev.millrace.source.offset.SavedTable;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Relation;
+import dev.millrace.trouble.TableTrouble;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -30,6 +31,9 @@ final class Backlog extends Sweepable {
     @Nullable
     Pass pass;
 
+    @Nullable
+    TableTrouble trouble;
+
     private long fingerprint;
     private @Nullable Relation table;
     private @Nullable Feed feed;
@@ -41,6 +45,7 @@ final class Backlog extends Sweepable {
         fingerprint = saved.fingerprint();
         wanted = saved.wanted();
         pass = saved.pass();
+        trouble = saved.trouble();
         stale.addAll(saved.keys());
     }
 
@@ -50,6 +55,7 @@ final class Backlog extends Sweepable {
         feed = now.feed();
         fingerprint = now.fingerprint();
         layout = Layout.CERTAIN;
+        trouble = null;
         if (pass != null) {
             boolean cursorHolds = !rowsChanged || pass.fingerprint() == fingerprint;
             pass = cursorHolds ? new Pass(pass.below(), fingerprint, pass.cursor()) : null;
@@ -64,7 +70,18 @@ final class Backlog extends Sweepable {
         layout = Layout.UNKNOWN;
     }
 
+    void leaveOut(TableTrouble cause, Feed remains) {
+        doubt();
+        feed = Objects.requireNonNullElse(feed, remains);
+        trouble = cause;
+    }
+
+    boolean isLeftOut() {
+        return trouble != null && !isReadable();
+    }
+
     void drop(Feed remains) {
+        trouble = null;
         feed = Objects.requireNonNullElse(feed, remains);
         fingerprint = 0;
         layout = Layout.GONE;
@@ -128,7 +145,7 @@ final class Backlog extends Sweepable {
                 ? Stream.of(reading, stale, unsettled).flatMap(KeySet::stream).toList()
                 : List.of();
         Reason reason = keysFit || wanted != null ? wanted : Reason.TOO_MANY_KEYS;
-        return new SavedTable(fingerprint, partitions(), reason, pass, sweepBelow(), sweepState(), keys);
+        return new SavedTable(fingerprint, partitions(), reason, pass, sweepBelow(), sweepState(), keys, trouble);
     }
 
     @Override

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Every table's backlog, and their saved form, which costs nothing while none changes. */
 final class Backlogs {
@@ -24,11 +25,14 @@ final class Backlogs {
     private final Set<Backlog> touched = new LinkedHashSet<>();
 
     private final ErrorTolerance tolerance;
+    private final Map<TableId, Long> creationTimes;
+    private boolean creationTimesChanged;
     private SavedTables saved;
 
     Backlogs(SavedTables stored, ErrorTolerance tolerance) {
         this.tolerance = tolerance;
         saved = stored;
+        creationTimes = new HashMap<>(stored.creationTimes());
         stored.byId().forEach((id, table) -> byId.put(id, new Backlog(id, table, tolerance)));
         touched.addAll(byId.values());
     }
@@ -44,6 +48,11 @@ final class Backlogs {
 
     Collection<Backlog> all() {
         return List.copyOf(byId.values());
+    }
+
+    void setCreationTime(TableId table, @Nullable Long seconds) {
+        creationTimes.compute(table, (id, old) -> seconds);
+        creationTimesChanged = true;
     }
 
     Backlog touch(Backlog backlog) {
@@ -68,7 +77,10 @@ final class Backlogs {
             }
         }
         touched.removeIf(backlog -> backlog.keyBytes() == 0);
-        saved = changed == null ? saved : new SavedTables(changed);
+        if (changed != null || creationTimesChanged) {
+            saved = new SavedTables(changed == null ? saved.byId() : changed, creationTimes);
+            creationTimesChanged = false;
+        }
         return saved;
     }
 }

@@ -9,6 +9,7 @@ import java.util.function.LongSupplier;
 /** Says when a read may go out: the throttle, the rest between passes, and the pauses before trying again. */
 final class Pace {
     private static final long RETRY_MILLIS = 250;
+    private static final long LOCKED_RETRY_MILLIS = 2_000;
     private static final long FIRST_RECHECK_MILLIS = 50;
     private static final long LAST_RECHECK_MILLIS = 5_000;
     private static final int THROTTLED_CHUNKS_PER_SECOND = 4;
@@ -30,6 +31,10 @@ final class Pace {
 
     void retryLater(TableId table) {
         of(table).retryAt = millis.getAsLong() + RETRY_MILLIS;
+    }
+
+    void retryAfterLock(TableId table) {
+        of(table).retryAt = millis.getAsLong() + LOCKED_RETRY_MILLIS;
     }
 
     boolean mayReadChunk() {

@@ -10,6 +10,7 @@ import dev.millrace.source.change.Read;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.metrics.SourceMetrics;
 import dev.millrace.source.offset.Pass;
+import dev.millrace.trouble.TableTrouble;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -74,6 +75,7 @@ final class Rereads {
         Backlog backlog = landed.backlog;
         flight = null;
         if (answer instanceof Rows rows && !landed.isDiscarded()) {
+            backlog.trouble = null;
             emit.accept(backlog, landed.changes(rows));
             List<Key> unsettled = landed.unsettled(rows);
             backlog.unsettled.addAll(unsettled);
@@ -91,6 +93,9 @@ final class Rereads {
             agenda.addPass(backlog, Reason.TOO_MANY_KEYS);
         } else if (answer instanceof Message.TryLater) {
             pace.retryLater(backlog.id);
+        } else if (answer instanceof Message.Locked && !landed.isDiscarded()) {
+            backlog.trouble = TableTrouble.locked(backlog.id.toString());
+            pace.retryAfterLock(backlog.id);
         }
         (landed.recheck ? backlog.unsettled : backlog.stale).addAll(backlog.reading.take(Integer.MAX_VALUE));
         agenda.update(backlog);

@@ -140,6 +140,12 @@ public final class Sequencer {
             Backlog backlog = backlogs.of(doubted.about());
             backlog.doubt();
             rereads.interrupt(backlog);
+        } else if (item instanceof LogItem.Troubled troubled) {
+            Backlog backlog = backlogs.of(troubled.about());
+            backlog.leaveOut(troubled.trouble(), troubled.remains());
+            rereads.interrupt(backlog);
+        } else if (item instanceof LogItem.CreationTime created) {
+            backlogs.setCreationTime(created.about(), created.seconds());
         } else if (item instanceof LogItem.Dropped dropped) {
             Backlog backlog = backlogs.of(dropped.about());
             backlog.drop(dropped.remains());

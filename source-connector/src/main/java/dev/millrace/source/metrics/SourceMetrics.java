@@ -3,6 +3,7 @@ package dev.millrace.source.metrics;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
+import dev.millrace.trouble.TroubledTables;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells operators what the task does, in counters and in the log. The task's thread writes; any thread reads. */
-public final class SourceMetrics implements SourceMetricsMXBean {
+public final class SourceMetrics extends TroubledTables implements SourceMetricsMXBean {
     private static final Logger LOG = LoggerFactory.getLogger(SourceMetrics.class);
     /** A session with minimal row images asks for keys with each statement. */
     private static final long KEYS_LOG_MILLIS = 60_000;

@@ -1,9 +1,10 @@
 package dev.millrace.source.metrics;
 
+import dev.millrace.trouble.TroubledTablesMXBean;
 import java.util.Map;
 
 /** What a running task shows over JMX. Counts begin at the task's start, and tables are named {@code db.table}. */
-public interface SourceMetricsMXBean {
+public interface SourceMetricsMXBean extends TroubledTablesMXBean {
     /** The age of the last transaction emitted, by the server's clock; 0 once the server has nothing more. */
     long getMilliSecondsBehindSource();
 

@@ -2,6 +2,7 @@ package dev.millrace.source.offset;
 
 import dev.millrace.emit.Key;
 import dev.millrace.source.change.Reason;
+import dev.millrace.trouble.TableTrouble;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param sweepBelow the bound of a sweep whose markers Kafka has yet to acknowledge, or 0
  * @param sweepState what its markers will say besides their bound
  * @param keys rows that have yet to be read again
+ * @param trouble why it cannot be read for now
  */
 public record SavedTable(
         long fingerprint,
@@ -22,8 +24,14 @@ public record SavedTable(
         @Nullable Pass pass,
         long sweepBelow,
         String sweepState,
-        List<Key> keys) {
-    public static final SavedTable NEW = new SavedTable(0, 0, null, null, 0, "", List.of());
+        List<Key> keys,
+        @Nullable TableTrouble trouble) {
+    public static final SavedTable NEW = new SavedTable(0, 0, null, null, 0, "", List.of(), null);
+
+    /** Whether it has been missing since the position was lost or the server changed. */
+    public boolean isHeld() {
+        return trouble != null && trouble.kind() == TableTrouble.Kind.MISSING;
+    }
 
     public boolean isSettled() {
         return fingerprint != 0 && wanted == null && pass == null && sweepBelow == 0 && keys.isEmpty();

@@ -9,6 +9,7 @@ import dev.millrace.core.ZippedJson;
 import dev.millrace.emit.Key;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
+import dev.millrace.trouble.TableTrouble;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -23,9 +24,15 @@ public final class SavedTables {
     public static final SavedTables NONE = new SavedTables(Map.of());
 
     private final Map<TableId, SavedTable> byId;
+    private final Map<TableId, Long> creationTimes;
     private volatile @Nullable String text;
 
     public SavedTables(Map<TableId, SavedTable> byId) {
+        this(byId, Map.of());
+    }
+
+    public SavedTables(Map<TableId, SavedTable> byId, Map<TableId, Long> creationTimes) {
+        this.creationTimes = Collections.unmodifiableMap(new HashMap<>(creationTimes));
         // Map.copyOf probes linearly, and the hashes of numbered tables lie side by side.
         this.byId = Collections.unmodifiableMap(new HashMap<>(byId));
     }
@@ -34,10 +41,15 @@ public final class SavedTables {
         return byId;
     }
 
+    /** These cover the tables that only documents use, too. */
+    public Map<TableId, Long> creationTimes() {
+        return creationTimes;
+    }
+
     public SavedTables only(Predicate<TableId> captured) {
         Map<TableId, SavedTable> kept = new HashMap<>(byId);
         kept.keySet().removeIf(captured.negate());
-        return new SavedTables(kept);
+        return new SavedTables(kept, creationTimes);
     }
 
     public Map<TableId, Long> fingerprints() {
@@ -58,6 +70,11 @@ public final class SavedTables {
             new TreeMap<>(byId)
                     .forEach((id, table) ->
                             write(table, databases.withObjectProperty(id.db()).putObject(id.table())));
+            new TreeMap<>(creationTimes)
+                    .forEach((id, seconds) -> databases
+                            .withObjectProperty(id.db())
+                            .withObjectProperty(id.table())
+                            .put("created", seconds));
             known = ZippedJson.write(databases);
             text = known;
         }
@@ -66,14 +83,22 @@ public final class SavedTables {
 
     static SavedTables parse(String text) {
         Map<TableId, SavedTable> byId = new HashMap<>();
+        Map<TableId, Long> creationTimes = new HashMap<>();
         try {
             ZippedJson.read(text)
-                    .forEachEntry((db, tables) ->
-                            tables.forEachEntry((name, table) -> byId.put(new TableId(db, name), read(table))));
+                    .forEachEntry((db, tables) -> tables.forEachEntry((name, table) -> {
+                        if (table.has("created")) {
+                            creationTimes.put(
+                                    new TableId(db, name), table.path("created").longValue());
+                        }
+                        if (table.has("layout")) {
+                            byId.put(new TableId(db, name), read(table));
+                        }
+                    }));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("its tables are damaged; leave them out to load every table again", e);
         }
-        return new SavedTables(byId);
+        return new SavedTables(byId, creationTimes);
     }
 
     private static void write(SavedTable table, ObjectNode json) {
@@ -93,6 +118,9 @@ public final class SavedTables {
         }
         if (!table.sweepState().isEmpty()) {
             json.put("sweeps", table.sweepState());
+        }
+        if (table.trouble() != null) {
+            json.put("trouble", table.trouble().toString());
         }
         table.keys().forEach(key -> json.withArrayProperty("keys").add(key.toString()));
     }
@@ -115,6 +143,7 @@ public final class SavedTables {
                         : null,
                 json.path("sweep").longValue(),
                 json.path("sweeps").asText(),
-                keys);
+                keys,
+                TableTrouble.parse(json.path("trouble").asText()).orElse(null));
     }
 }

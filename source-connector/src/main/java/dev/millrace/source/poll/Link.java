@@ -6,6 +6,7 @@ import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.Sql;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.table.Catalog;
 import dev.millrace.source.table.LayoutChangedException;
 import dev.millrace.source.table.RowReader;
@@ -20,6 +21,7 @@ final class Link implements AutoCloseable {
     private final Endpoint endpoint;
     private final Shaping shaping;
     private volatile @Nullable Session session;
+    private String serverIdentity = "";
 
     Link(Endpoint endpoint, Shaping shaping) {
         this.endpoint = endpoint;
@@ -36,7 +38,7 @@ final class Link implements AutoCloseable {
         } catch (SQLException e) {
             close();
             if (Outages.isTransient(e)) {
-                throw new UnavailableException(String.valueOf(e.getMessage()));
+                throw new UnavailableException(String.valueOf(e.getMessage()), e);
             }
             throw new ConnectException("Cannot " + doing + ": " + e.getMessage(), e);
         }
@@ -50,6 +52,11 @@ final class Link implements AutoCloseable {
             Sql.run(open.connection, "COMMIT");
             return result;
         });
+    }
+
+    /** Of the server that gave the last answer. */
+    String serverIdentity() {
+        return serverIdentity;
     }
 
     void abort() {
@@ -71,7 +78,10 @@ final class Link implements AutoCloseable {
         if (current == null) {
             Connection connection = endpoint.connect();
             try {
-                Catalog catalog = new Catalog(shaping, Server.of(connection));
+                TableProbe.limitLockWaits(connection);
+                Server server = Server.of(connection);
+                serverIdentity = server.identity();
+                Catalog catalog = new Catalog(shaping, server);
                 current = new Session(connection, catalog, new RowReader(connection, catalog));
             } catch (SQLException e) {
                 Sql.discard(connection);

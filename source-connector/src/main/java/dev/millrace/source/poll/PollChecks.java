@@ -1,5 +1,6 @@
 package dev.millrace.source.poll;
 
+import dev.millrace.pull.PullSettings;
 import dev.millrace.pull.UnavailableException;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.poll.Link.Session;
@@ -14,6 +15,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -99,11 +102,26 @@ final class PollChecks {
         List<TableId> existing = session.catalog().tables(session.connection());
         List<TableId> captured = existing.stream().filter(settings.filter()).toList();
         UserStatement statement = settings.statement();
-        problems.addAll(settings.filter().unmatched(existing));
+        List<TableId> released = TableFilter.absentAmong(settings.pull().rereadTables(), existing).stream()
+                .filter(settings.filter())
+                .toList();
+        problems.addAll(settings.filter()
+                .unmatched(Stream.concat(existing.stream(), released.stream()).toList()));
+        List<TableId> readable = Stream.of(
+                        captured, released, statement == null ? List.<TableId>of() : List.of(statement.id()))
+                .flatMap(List::stream)
+                .toList();
+        problems.addAll(TableFilter.unmatched(
+                PullSettings.REREAD_TABLES,
+                settings.pull().rereadTables(),
+                readable,
+                TableId::toString,
+                "polled table"));
         problems.addAll(ServerChecks.unreadable(session.connection(), captured));
-        if (problems.isEmpty() && captured.isEmpty() && statement == null) {
+        if (problems.isEmpty() && readable.isEmpty()) {
             problems.add(TableFilter.NOTHING_LEFT);
         }
+        Map<TableId, Problem> unusable = new TreeMap<>();
         for (Table table :
                 session.catalog().describe(session.connection(), captured).values()) {
             try {
@@ -111,9 +129,15 @@ final class PollChecks {
                         .warning()
                         .ifPresent(LOG::warn);
             } catch (UnfitException e) {
-                problems.add(e.problem());
+                unusable.put(table.id(), e.problem());
             }
         }
+        unusable.forEach((table, problem) -> {
+            if (settings.filter().insistsOn(table, unusable.size() < captured.size())
+                    || !settings.shaping().keyColumns(table).isEmpty()) {
+                problems.add(problem);
+            }
+        });
         if (statement != null && captured.contains(statement.id())) {
             throw Tables.nameTaken(statement);
         }

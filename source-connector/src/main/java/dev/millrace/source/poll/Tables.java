@@ -8,17 +8,17 @@ import dev.millrace.pull.UnavailableException;
 import dev.millrace.pull.Upstream;
 import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.server.Server;
-import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.table.HiddenColumnGuard;
 import dev.millrace.source.table.Table;
+import dev.millrace.trouble.TableAccess;
+import dev.millrace.trouble.TableTrouble;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -27,12 +27,9 @@ import org.slf4j.LoggerFactory;
 /** The tables of one server that the settings select, and their statement. */
 final class Tables implements Upstream {
     private static final Logger LOG = LoggerFactory.getLogger(Tables.class);
-    private static final Set<Integer> NO_SUCH_TABLE = Set.of(1049, 1146);
+
     private static final Pattern NAME = Pattern.compile("((?:[^.\\\\]|\\\\.)+)\\.(.+)", Pattern.DOTALL);
 
-    private static final long GRACE_NANOS = TimeUnit.MINUTES.toNanos(1);
-
-    private final Map<TableId, Long> unfitSince = new HashMap<>();
     private final PollSettings settings;
     private final Link link;
     private final Lookback lookback;
@@ -92,42 +89,56 @@ final class Tables implements Upstream {
                 settings.shaping().guard().stored(id));
     }
 
-    /** A dump or a migration may add a new table's key or tracking column only in its next statement. */
     private Polled describe(Link.Session session, TableId id) throws SQLException {
         Table table =
                 session.catalog().describe(session.connection(), List.of(id)).get(id);
         if (table == null) {
             throw new UnavailableException("It has just gone.");
         }
-        try {
-            Polled polled = Polled.ofTable(session, table, settings.trackingColumns());
-            unfitSince.remove(id);
-            return polled;
-        } catch (UnfitException e) {
-            if (System.nanoTime() - unfitSince.computeIfAbsent(id, unused -> System.nanoTime()) > GRACE_NANOS) {
-                throw e;
-            }
-            throw new UnavailableException(e.problem().message());
-        }
+        return Polled.ofTable(session, table, settings.trackingColumns());
     }
 
-    /** The catalog also leaves out a table whose grant was revoked, and that is an error. */
+    @Override
+    public String serverIdentity() {
+        return link.serverIdentity();
+    }
+
+    @Override
+    public TableAccess accessTo(String name) {
+        return link.ask(
+                "look for " + name,
+                session -> TableProbe.of(session.connection(), idOf(name)).access());
+    }
+
+    @Override
+    public String grantRemedy(String name) {
+        return TableProbe.grantRemedy(idOf(name));
+    }
+
+    /** A statement was written by hand, so what is wrong with it stops the task, unless that is only a lock. */
+    @Override
+    public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
+        Optional<TableAccess> answer =
+                failure.getCause() instanceof SQLException cause ? TableProbe.answerIn(cause) : Optional.empty();
+        UserStatement statement = settings.statement();
+        if (statement != null && statement.id().equals(idOf(name))) {
+            return answer.filter(access -> access == TableAccess.LOCKED)
+                    .map(access -> TableTrouble.locked("a table of " + name));
+        }
+        if (failure instanceof UnfitException unfit) {
+            return Optional.of(
+                    new TableTrouble(TableTrouble.Kind.UNUSABLE, unfit.problem().message()));
+        }
+        // Whether a table is gone is decided only after the next listing.
+        return answer.map(access -> access == TableAccess.NO_SUCH_TABLE ? TableAccess.UNCLEAR : access)
+                .flatMap(access -> access.unlessGone(name, false, true, grantRemedy(name)));
+    }
+
     @Override
     public Feed remainsOf(String name) {
-        TableId id = idOf(name);
-        unfitSince.remove(id);
         return link.ask(
-                "read " + id + " any more. Grant SELECT on it, or leave it out with table.exclude.list", session -> {
-                    try {
-                        Sql.run(session.connection(), "SELECT 1 FROM " + id.quoted() + " LIMIT 0");
-                    } catch (SQLException e) {
-                        if (NO_SUCH_TABLE.contains(e.getErrorCode())) {
-                            return session.catalog().remainsOf(id).feed();
-                        }
-                        throw e;
-                    }
-                    throw new UnavailableException("It was not listed as a table, but it can be read.");
-                });
+                "describe " + name,
+                session -> session.catalog().remainsOf(idOf(name)).feed());
     }
 
     @Override

@@ -6,16 +6,23 @@ import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Message.Answer;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.ReaderNotes;
+import dev.millrace.source.join.Document;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.Sql;
+import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.table.Catalog;
 import dev.millrace.source.table.LayoutChangedException;
 import dev.millrace.source.table.Shaping;
+import dev.millrace.trouble.TableAccess;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -31,6 +38,9 @@ public final class Rereader {
 
     private final BlockingQueue<Read> reads = new LinkedBlockingQueue<>();
     private final Backoff backoff = new Backoff();
+    /** Tables whose last read met a lock. A probe finds out sooner than a read whether they still are locked. */
+    private final Set<TableId> locked = new HashSet<>();
+
     private final Endpoint endpoint;
     private final Shaping shaping;
     private final Inbox inbox;
@@ -80,6 +90,9 @@ public final class Rereader {
             if (!read.barrier().await(current.connection)) {
                 return new Message.TryLater();
             }
+            if (isStillLocked(current.connection, read)) {
+                return new Message.Locked();
+            }
             Answer rows = current.select.rows(read);
             if (current.server.gtids()) {
                 notes.sawUpTo(LogEnd.of(current.connection, current.server).gtids());
@@ -90,6 +103,15 @@ public final class Rereader {
             notes.suspect(e.table());
             return new Message.TryLater();
         } catch (SQLException e) {
+            if (TableProbe.isLockTimeout(e)) {
+                locked.addAll(tablesOf(read));
+                return new Message.Locked();
+            } else if (TableProbe.answerIn(e).isPresent()) {
+                tablesOf(read).forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
+                LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
+
+                return new Message.TryLater();
+            }
             if (!(e instanceof OtherServerException) && !Outages.isTransient(e)) {
                 throw new ConnectException("Cannot read " + read.table().id() + ": " + e.getMessage(), e);
             }
@@ -100,11 +122,28 @@ public final class Rereader {
         }
     }
 
+    private boolean isStillLocked(Connection connection, Read read) throws SQLException {
+        for (TableId table : tablesOf(read)) {
+            if (locked.contains(table) && TableProbe.access(connection, table) == TableAccess.LOCKED) {
+                return true;
+            }
+            locked.remove(table);
+        }
+        return false;
+    }
+
+    private static List<TableId> tablesOf(Read read) {
+        return read.table() instanceof Document document
+                ? document.tableIds()
+                : List.of(read.table().id());
+    }
+
     private Session connected() throws SQLException {
         Session current = session;
         if (current == null) {
             Connection connection = endpoint.connect();
             try {
+                TableProbe.limitLockWaits(connection);
                 Server server = Server.of(connection);
                 current = new Session(connection, server, new Select(connection, new Catalog(shaping, server)));
             } catch (SQLException e) {

@@ -1,5 +1,6 @@
 package dev.millrace.source.server;
 
+import dev.millrace.trouble.TableAccess;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -46,10 +47,7 @@ final class GrantChecks {
     static List<Problem> unreadable(Connection connection, Collection<TableId> tables) throws SQLException {
         List<Problem> problems = new ArrayList<>();
         for (TableId table : tables) {
-            try {
-                Row.all(connection, "SELECT * FROM " + table.quoted() + " LIMIT 0");
-            } catch (SQLException e) {
-                requireDenied(e);
+            if (TableProbe.access(connection, table) == TableAccess.DENIED) {
                 problems.add(lacks(account(connection), "read all of " + table, "SELECT ON " + table.quoted()));
             }
         }

@@ -8,15 +8,23 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Reads foreign keys with no privilege but SELECT. */
 public final class ForeignKeys {
     private static final String CHILDREN = "SELECT TABLE_NAME FROM information_schema.KEY_COLUMN_USAGE"
             + " WHERE TABLE_SCHEMA = ? AND REFERENCED_TABLE_NAME IS NOT NULL";
+
+    private static final String COLUMNS = "SELECT CONSTRAINT_NAME, COLUMN_NAME, REFERENCED_TABLE_SCHEMA,"
+            + " REFERENCED_TABLE_NAME, REFERENCED_COLUMN_NAME FROM information_schema.KEY_COLUMN_USAGE"
+            + " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND REFERENCED_TABLE_NAME IS NOT NULL"
+            + " ORDER BY CONSTRAINT_NAME, ORDINAL_POSITION";
 
     private ForeignKeys() {}
 
@@ -29,6 +37,36 @@ public final class ForeignKeys {
         } catch (Unreadable e) {
             throw new SQLException("Cannot read the foreign keys in SHOW CREATE TABLE " + child.quoted(), e);
         }
+    }
+
+    /** For a table whose definition is locked. The rules are not shown, so each key is taken to cascade. */
+    public static List<ForeignKey> assumingCascades(Connection connection, TableId child) throws SQLException {
+        Map<String, TableId> parents = new TreeMap<>();
+        Map<String, List<String>> columns = new HashMap<>();
+        Map<String, List<String>> parentColumns = new HashMap<>();
+        try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
+            query.setString(1, child.db());
+            query.setString(2, child.table());
+            try (ResultSet rows = query.executeQuery()) {
+                while (rows.next()) {
+                    String key = rows.getString(1);
+                    parents.put(key, new TableId(rows.getString(3), rows.getString(4)));
+                    columns.computeIfAbsent(key, unused -> new ArrayList<>()).add(rows.getString(2));
+                    parentColumns
+                            .computeIfAbsent(key, unused -> new ArrayList<>())
+                            .add(rows.getString(5));
+                }
+            }
+        }
+        List<ForeignKey> keys = new ArrayList<>();
+        parents.forEach((key, parent) -> keys.add(new ForeignKey(
+                child,
+                columns.getOrDefault(key, List.of()),
+                parent,
+                parentColumns.getOrDefault(key, List.of()),
+                Action.CASCADE,
+                Action.CASCADE)));
+        return keys;
     }
 
     /** Those of the tables that have a foreign key, at one query for each database. */

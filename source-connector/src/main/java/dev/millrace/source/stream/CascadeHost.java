@@ -10,6 +10,7 @@ import dev.millrace.source.table.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,9 @@ record CascadeHost(Upstream upstream, Catalog catalog, Survey survey, CapturedTa
 
     @Override
     public Map<TableId, Table> describe(Collection<TableId> ids) throws SQLException {
-        return survey.describe(ids);
+        Map<TableId, Table> described = new HashMap<>();
+        survey.inspect(ids).forEach((id, status) -> described.compute(id, (unused, none) -> status.table()));
+        return described;
     }
 
     @Override

@@ -28,7 +28,7 @@ final class Interpreter {
         this.statements = statements;
         transactions = statements.transactions();
         cascades = statements.cascades();
-        rows = new RowEvents(statements.tables(), cascades, transactions, progress);
+        rows = new RowEvents(statements.tables(), cascades, transactions, progress, statements.watcher());
     }
 
     void accept(Event event, Dump dump) throws IOException, SQLException {

@@ -1,18 +1,23 @@
 package dev.millrace.source.stream;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.statement.Effect;
 import dev.millrace.source.statement.Statement.Ddl;
 import dev.millrace.source.table.Table;
+import dev.millrace.trouble.TableAccess;
+import dev.millrace.trouble.TableTrouble;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,26 +29,37 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layout of each captured table where the stream stands. It comes from the catalog, and counts as certain only
  * if no DDL for the table lies between here and the log's end. Until then the table is in doubt: its events are
- * passed over, and a pass follows.
+ * passed over, and a pass follows. The same goes for a table that is left out because it cannot be read.
  */
 final class Layouts {
     /** The fingerprint of a table in doubt. */
     static final long UNKNOWN = 0;
-    /** Dumps and migrations often create a table first and give it its key a moment later. */
-    private static final Duration TIME_TO_GET_A_KEY = Duration.ofMinutes(1);
 
     private final Survey survey;
     private final Consumer<LogItem> out;
     private final Map<TableId, Long> fingerprints;
     private final Map<TableId, Certain> certain = new HashMap<>();
     private final Map<TableId, LogPoint> doubtedUntil = new HashMap<>();
-    private final Map<TableId, Unfit> unfit = new HashMap<>();
+    private final Set<TableId> unconfirmed;
+    /** The tables that cannot be read for now, each with the server's last answer. */
+    private final Map<TableId, TableAccess> leftOut = new HashMap<>();
+    /** Tables that the last logged statement about them removed. */
+    private final Set<TableId> removedInLog = new HashSet<>();
+    /** Tables that were dropped or truncated while in doubt. If no pass can follow, their documents go anyway. */
+    private final Set<TableId> emptiedInLog = new HashSet<>();
 
-    /** {@code fingerprints} has every table that was announced, and is kept up to date for the next connection. */
-    Layouts(Survey survey, Consumer<LogItem> out, Map<TableId, Long> fingerprints) {
+    /** It keeps {@code known} up to date for the next connection. */
+    Layouts(Survey survey, Consumer<LogItem> out, KnownTables known) {
         this.survey = survey;
         this.out = out;
-        this.fingerprints = fingerprints;
+        fingerprints = known.fingerprints;
+        unconfirmed = known.unconfirmed;
+    }
+
+    /** Null unless the table is left out. */
+    @Nullable
+    TableAccess accessWhenLeftOut(TableId table) {
+        return leftOut.get(table);
     }
 
     /** Null unless the layout is certain. */
@@ -65,9 +81,10 @@ final class Layouts {
     void open(Collection<TableId> existing, LogPoint here, boolean takenHere) throws IOException, SQLException {
         Set<TableId> unproven = known();
         unproven.addAll(existing);
-        Map<TableId, Table> fresh = survey.describe(unproven);
-        for (Table table : fresh.values()) {
-            if (takenHere && isUnchanged(table)) {
+        Map<TableId, TableStatus> fresh = survey.inspect(unproven);
+        for (TableStatus status : fresh.values()) {
+            Table table = status.table();
+            if (takenHere && table != null && isUnchanged(table)) {
                 define(table, null, LogPoint.NONE);
                 unproven.remove(table.id());
             }
@@ -80,7 +97,16 @@ final class Layouts {
         });
     }
 
-    void afterDdl(Ddl ddl, LogPoint here) throws IOException, SQLException {
+    /** {@code removed} has those of the statement's tables that it drops or renames away. */
+    void afterDdl(Ddl ddl, Collection<TableId> removed, LogPoint here) throws IOException, SQLException {
+        for (TableId id : ddl.tables()) {
+            unconfirmed.remove(id);
+            removedInLog.remove(id);
+            if (removed.contains(id) && isKnown(id)) {
+                removedInLog.add(id);
+                emptiedInLog.add(id);
+            }
+        }
         if (ddl.effect() == Effect.NONE) {
             recheck(ddl.tables(), here); // An index that came or went may be the table's key.
             return;
@@ -93,11 +119,23 @@ final class Layouts {
         });
     }
 
+    /** For a logged TRUNCATE of a table whose layout is not certain. */
+    void afterTruncate(TableId id) {
+        if (leftOut.containsKey(id)) {
+            out.accept(new LogItem.Truncated(id));
+        } else if (isKnown(id)) {
+            emptiedInLog.add(id);
+        }
+    }
+
     /** Looks for a change that the log did not announce. A certain layout stands if DDL ahead can explain it. */
     void recheck(Collection<TableId> tables, LogPoint here) throws IOException, SQLException {
-        Map<TableId, Table> fresh = survey.describe(tables);
+        Map<TableId, TableStatus> fresh = survey.inspect(tables);
         List<TableId> changed = new ArrayList<>(tables);
-        changed.removeIf(id -> fresh.get(id) != null && certain.containsKey(id) && isUnchanged(fresh.get(id)));
+        changed.removeIf(id -> {
+            Table table = requireNonNull(fresh.get(id)).table();
+            return table != null && certain.containsKey(id) && isUnchanged(table);
+        });
         if (!changed.isEmpty()) {
             survey.lookAhead();
             changed.removeIf(id -> certain.containsKey(id) && survey.lastDdl(id).isAfter(here));
@@ -108,7 +146,7 @@ final class Layouts {
     /** An event that begins at {@code start} does not fit the certain layout: DDL was kept out of the log. */
     void contradict(TableId id, LogPoint start) throws IOException, SQLException {
         Certain old = certain.get(id);
-        Table now = survey.describe(List.of(id)).get(id);
+        Table now = requireNonNull(survey.inspect(List.of(id)).get(id)).table();
         if (old != null && now != null && isUnchanged(now) && old.wasReadBefore(start)) {
             throw new ConnectException("The binlog's columns for " + id + " at " + start + " are not those in the"
                     + " catalog. Grant SELECT on the whole table, or leave it out with table.exclude.list.");
@@ -118,42 +156,55 @@ final class Layouts {
 
     /** Between transactions: ends the doubts that the stream has got past. */
     void reach(LogPoint here) throws IOException, SQLException {
-        if (doubtedUntil.isEmpty() && unfit.isEmpty()) {
+        if (doubtedUntil.isEmpty()) {
             return;
         }
         List<TableId> due = new ArrayList<>(doubtedUntil.keySet());
         due.removeIf(id -> doubtedUntil.getOrDefault(id, here).isAfter(here));
-        unfit.forEach((id, table) -> {
-            if (table.isOverdue()) {
-                due.add(id);
-            }
-        });
+
         review(due, here, (old, table) -> Reason.DEFINITION_CHANGED);
     }
 
     private void review(List<TableId> tables, LogPoint here, Verdict verdict) throws IOException, SQLException {
         List<TableId> worthAsking = new ArrayList<>(tables);
-        worthAsking.removeIf(id -> doubtIfAlteredAhead(id, here));
+        worthAsking.removeIf(id -> isKnown(id) && doubtIfAlteredAhead(id, here));
         if (!worthAsking.isEmpty()) {
-            settle(worthAsking, survey.describe(worthAsking), here, verdict);
+            settle(worthAsking, survey.inspect(worthAsking), here, verdict);
         }
     }
 
-    private void settle(Collection<TableId> tables, Map<TableId, Table> fresh, LogPoint here, Verdict verdict)
+    private void settle(Collection<TableId> tables, Map<TableId, TableStatus> fresh, LogPoint here, Verdict verdict)
             throws IOException, SQLException {
         LogPoint end = tables.isEmpty() ? here : survey.lookAhead();
         for (TableId id : tables) {
-            if (doubtIfAlteredAhead(id, here)) {
+            TableStatus status = requireNonNull(fresh.get(id));
+            TableProbe probe = status.probe();
+            // The log also names tables that a wildcard matches and that the user was never meant to see.
+            boolean neverSeen = !isKnown(id) && !probe.listed();
+            if ((neverSeen && probe.access() == TableAccess.DENIED) || doubtIfAlteredAhead(id, here)) {
                 continue;
             }
-            Table table = fresh.get(id);
-            if (table == null) {
-                drop(id);
-            } else if (table.problem() != null) {
-                waitUntilFit(table);
-            } else {
-                define(table, verdict.on(of(id), table), end);
+            Table table = status.table();
+            if (table != null) {
+                settle(table, probe, verdict, end);
+            } else if (!neverSeen) {
+                probe.unlessGone(removedInLog.contains(id), !unconfirmed.contains(id))
+                        .ifPresentOrElse(trouble -> leaveOut(probe, trouble), () -> drop(id));
             }
+        }
+    }
+
+    private void settle(Table table, TableProbe probe, Verdict verdict, LogPoint readAt) {
+        String problem = table.problem();
+        if (problem != null) {
+            leaveOut(probe, new TableTrouble(TableTrouble.Kind.UNUSABLE, problem));
+            return;
+        }
+        Reason reason = leftOut.containsKey(table.id()) ? Reason.LEFT_OUT : verdict.on(of(table.id()), table);
+        if (reason != null && probe.access() == TableAccess.LOCKED) {
+            leaveOut(probe, TableTrouble.locked(table.id().toString()));
+        } else {
+            define(table, reason, readAt);
         }
     }
 
@@ -171,45 +222,54 @@ final class Layouts {
 
     private void define(Table table, @Nullable Reason reason, LogPoint readAt) {
         forget(table.id());
+        confirm(table.id());
         certain.put(table.id(), new Certain(table, readAt));
         fingerprints.put(table.id(), table.fingerprint());
         out.accept(new LogItem.Defined(table, reason));
     }
 
     private void doubt(TableId id, LogPoint until) {
-        suspend(id);
-        doubtedUntil.put(id, until);
-    }
-
-    private void waitUntilFit(Table table) {
-        Unfit earlier = unfit.get(table.id());
-        if (earlier != null && earlier.isOverdue()) {
-            throw new ConnectException(table.problem());
-        }
-        suspend(table.id());
-        unfit.put(table.id(), earlier == null ? new Unfit(System.nanoTime()) : earlier);
-    }
-
-    private void suspend(TableId id) {
         forget(id);
         fingerprints.put(id, UNKNOWN);
+        doubtedUntil.put(id, until);
         out.accept(new LogItem.InDoubt(id));
     }
 
-    private void drop(TableId id) throws SQLException {
-        if (fingerprints.getOrDefault(id, UNKNOWN) != UNKNOWN) {
-            survey.requireGone(id); // A lost grant must not empty the index.
-        }
+    private void leaveOut(TableProbe probe, TableTrouble trouble) {
+        TableId id = probe.table();
         forget(id);
+        fingerprints.put(id, UNKNOWN);
+        // A table that answers but was not described is between two states, so it must be looked at again.
+        boolean unexplained = probe.access() == TableAccess.READABLE && trouble.kind() != TableTrouble.Kind.UNUSABLE;
+        leftOut.put(id, unexplained ? TableAccess.UNCLEAR : probe.access());
+        out.accept(new LogItem.Troubled(id, trouble, survey.remainsOf(id).feed()));
+        if (emptiedInLog.contains(id)) {
+            out.accept(new LogItem.Truncated(id));
+        }
+        if (trouble.kind() != TableTrouble.Kind.MISSING) {
+            confirm(id);
+        }
+    }
+
+    private void drop(TableId id) {
+        forget(id);
+        confirm(id);
         if (fingerprints.remove(id) != null) {
             out.accept(new LogItem.Dropped(id, survey.remainsOf(id).feed()));
         }
     }
 
+    /** What became of the table is settled, so nothing from before needs remembering. */
+    private void confirm(TableId id) {
+        unconfirmed.remove(id);
+        removedInLog.remove(id);
+        emptiedInLog.remove(id);
+    }
+
     private void forget(TableId id) {
         certain.remove(id);
         doubtedUntil.remove(id);
-        unfit.remove(id);
+        leftOut.remove(id);
     }
 
     /** Why the rows of a table that now has this layout need reading, if they do. */
@@ -222,12 +282,6 @@ final class Layouts {
     private record Certain(Table table, LogPoint readAt) {
         boolean wasReadBefore(LogPoint point) {
             return !readAt.equals(LogPoint.NONE) && !readAt.isAfter(point);
-        }
-    }
-
-    private record Unfit(long since) {
-        boolean isOverdue() {
-            return System.nanoTime() - since > TIME_TO_GET_A_KEY.toNanos();
         }
     }
 }

@@ -10,16 +10,12 @@ import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.ReaderNotes;
 import dev.millrace.source.change.Reason;
-import dev.millrace.source.join.Definition;
 import dev.millrace.source.join.Joins;
 import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Server;
-import dev.millrace.source.server.TableId;
 import dev.millrace.source.server.UnfitServerException;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -41,20 +37,14 @@ public final class LogFollower {
     private boolean refused;
     private boolean heardSinceRefusal = true;
 
-    /** {@code fingerprints} are those of the tables and documents at the stored position. */
+    /** {@code known} belongs to the stored position. */
     public LogFollower(
-            StreamSettings settings,
-            Inbox inbox,
-            ReaderNotes notes,
-            @Nullable Position stored,
-            Map<TableId, Long> fingerprints) {
+            StreamSettings settings, Inbox inbox, ReaderNotes notes, @Nullable Position stored, KnownTables known) {
         this.settings = settings;
         this.inbox = inbox;
         outbox = new Outbox(inbox, stored, settings.stopsAtGaps());
-        Joins joins = new Joins(settings.documents(), settings.captures(), fingerprints, outbox::add);
-        Map<TableId, Long> ofTables = new HashMap<>(fingerprints);
-        ofTables.keySet().removeIf(Definition::isDocument);
-        carried = new LogSession.Carried(outbox, joins, new Transactions(joins, MAX_HELD_BYTES), ofTables, notes);
+        Joins joins = new Joins(settings.documents(), settings.captures(), known.documentFingerprints, outbox::add);
+        carried = new LogSession.Carried(outbox, joins, new Transactions(joins, MAX_HELD_BYTES), known, notes);
     }
 
     public void run() throws InterruptedException {
@@ -100,7 +90,7 @@ public final class LogFollower {
 
     private void follow(Upstream upstream) throws IOException, SQLException, InterruptedException {
         inbox.post(new Message.Connected(Server.clockNanos(upstream.sql())));
-        BinlogGuard.checkServer(settings, upstream, carried.fingerprints().keySet());
+        BinlogGuard.checkServer(settings, upstream, carried.known().fingerprints.keySet());
         Resume resume = new Resume(upstream);
         Position stored = outbox.position();
         Optional<Position> found = stored == null || refused ? Optional.empty() : resume.from(stored);
@@ -120,7 +110,9 @@ public final class LogFollower {
         }
         LOG.info("Reading the binlog of {} from {}", settings.endpoint(), from);
         try (LogSession session = new LogSession(settings, upstream, carried, from)) {
-            session.open(found.isPresent() && stored != null && !stored.server().isEmpty());
+            session.open(
+                    found.isPresent() && stored != null && !stored.server().isEmpty(),
+                    stored != null && resume.isSameServer(stored));
             refused = false;
             session.follow(this::heard);
         }

@@ -16,7 +16,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
@@ -32,6 +32,7 @@ final class LogSession implements AutoCloseable {
     private final Progress progress;
     private final CapturedTables tables;
     private final Cascades cascades;
+    private final CatalogWatcher watcher;
     private final Interpreter interpreter;
     private final OwedWork inherited;
     private final BinlogGuard guard;
@@ -46,23 +47,45 @@ final class LogSession implements AutoCloseable {
         Catalog catalog = new Catalog(settings.shaping(), upstream.server());
         StatementText text = new StatementText(upstream);
         progress = new Progress(upstream.server(), from, LogPoint.of(upstream.logEnd()));
-        survey = new ServerSurvey(upstream, catalog, new Lookahead(upstream, text, settings::follows), progress);
-        Layouts layouts = new Layouts(survey, carried.joins, carried.fingerprints);
+        survey = new ServerSurvey(
+                upstream, catalog, new Lookahead(upstream, text, settings::follows), progress, settings.stopsAtGaps());
+        Layouts layouts = new Layouts(survey, carried.joins, carried.known);
         tables = new CapturedTables(settings, new Names(upstream, catalog), layouts, carried.joins);
-        cascades =
-                new Cascades(new CascadeHost(upstream, catalog, survey, tables, progress), carried.transactions::add);
+        RestoreDetector restores =
+                new RestoreDetector(carried.known.creationTimes, carried.joins, CatalogWatcher::steadyMillis);
+        cascades = new Cascades(new CascadeHost(upstream, catalog, survey, tables, progress), item -> {
+            Optional.ofNullable(item.about()).ifPresent(restores::afterLoggedChange);
+            carried.transactions.add(item);
+        });
+        watcher = new CatalogWatcher(upstream, catalog, tables, cascades, restores);
         interpreter = new Interpreter(
-                progress, text, new TableStatements(upstream.server(), tables, cascades, carried.transactions));
+                progress,
+                text,
+                new TableStatements(upstream.server(), tables, cascades, carried.transactions, watcher));
     }
 
-    /** Announces each table's layout. {@code takenHere} is false if the fingerprints come from another position. */
-    void open(boolean takenHere) throws IOException, SQLException, InterruptedException {
+    /**
+     * Announces each table's layout.
+     *
+     * @param takenHere false if the fingerprints come from another position
+     * @param sameServer whether the position was taken on this server
+     */
+    void open(boolean takenHere, boolean sameServer) throws IOException, SQLException, InterruptedException {
         carried.transactions.begin();
+        // A log that was reset within a second of its creation looks like the old one until it is asked for events.
+        boolean continuous =
+                takenHere && sameServer && !progress.position().point().isAfter(LogPoint.of(upstream.logEnd()));
+        KnownTables known = carried.known;
+        known.beginConnection(continuous);
+        carried.joins.awaitConfirmation(
+                document -> !continuous || known.heldDocuments.contains(document), known::isReleased);
         List<TableId> captured =
                 tables.names().list().stream().filter(tables::captures).toList();
+        watcher.open(captured, continuous);
         tables.layouts().open(captured, progress.position().point(), takenHere);
         cascades.open(inherited.cascadeCheck());
         settle();
+        known.endRequest();
         carried.outbox.send();
     }
 
@@ -117,6 +140,7 @@ final class LogSession implements AutoCloseable {
             if (!suspects.isEmpty()) {
                 tables.layouts().recheck(suspects, progress.position().point());
             }
+            watcher.lookIfDue(progress.position().point());
         }
         cascades.keepUp();
         guard.recheckIfDue(this::followedTables);
@@ -142,10 +166,5 @@ final class LogSession implements AutoCloseable {
     }
 
     /** What one connection leaves to the next. */
-    record Carried(
-            Outbox outbox,
-            Joins joins,
-            Transactions transactions,
-            Map<TableId, Long> fingerprints,
-            ReaderNotes notes) {}
+    record Carried(Outbox outbox, Joins joins, Transactions transactions, KnownTables known, ReaderNotes notes) {}
 }

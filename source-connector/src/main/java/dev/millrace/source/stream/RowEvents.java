@@ -29,8 +29,15 @@ final class RowEvents {
     private final Cascades cascades;
     private final Transactions transactions;
     private final Progress progress;
+    private final CatalogWatcher watcher;
 
-    RowEvents(CapturedTables tables, Cascades cascades, Transactions transactions, Progress progress) {
+    RowEvents(
+            CapturedTables tables,
+            Cascades cascades,
+            Transactions transactions,
+            Progress progress,
+            CatalogWatcher watcher) {
+        this.watcher = watcher;
         this.tables = tables;
         this.cascades = cascades;
         this.transactions = transactions;
@@ -61,6 +68,7 @@ final class RowEvents {
                 layouts.recheck(tables.names().ofNew(List.of(map.table())), start);
             }
         }
+        watcher.afterLoggedChange(mapped.id);
         Table table = mapped.captured ? layouts.of(mapped.id) : null;
         if (!mapped.follow(table)) {
             layouts.contradict(mapped.id, start);
@@ -89,7 +97,8 @@ final class RowEvents {
             }
             tables.joins().onRows(mapped.id, mapped.map, rows, transactions::add);
         } else if (mapped.captured && tables.layouts().isKnown(mapped.id)) {
-            transactions.add(new LogItem.StaleTable(mapped.id, Reason.LAYOUT_IN_DOUBT));
+            boolean leftOut = tables.layouts().accessWhenLeftOut(mapped.id) != null;
+            transactions.add(new LogItem.StaleTable(mapped.id, leftOut ? Reason.LEFT_OUT : Reason.LAYOUT_IN_DOUBT));
         }
         cascades.onRows(mapped.id, mapped.map, event);
         if (!transactions.isHolding()) {

@@ -1,48 +1,96 @@
 package dev.millrace.source.stream;
 
 import dev.millrace.source.binlog.LogPoint;
-import dev.millrace.source.server.Outages;
 import dev.millrace.source.server.Sql;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.table.Catalog;
 import dev.millrace.source.table.Table;
+import dev.millrace.trouble.TableAccess;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.kafka.connect.errors.ConnectException;
+import java.util.Optional;
 
-record ServerSurvey(Upstream upstream, Catalog catalog, Lookahead lookahead, Progress progress) implements Survey {
-    private static final Set<Integer> ACCESS_DENIED = Set.of(1044, 1142);
-
+/**
+ * Answers from the server, on the log's thread.
+ *
+ * @param waitsForLocks for a source that must not pass over any event, even if that holds up the other tables
+ */
+record ServerSurvey(Upstream upstream, Catalog catalog, Lookahead lookahead, Progress progress, boolean waitsForLocks)
+        implements Survey {
     @Override
-    public Map<TableId, Table> describe(Collection<TableId> tables) throws SQLException {
-        for (TableId table : tables) {
-            refusal(table); // DDL is logged before the catalog shows it, and this waits for its lock.
+    public Map<TableId, TableStatus> inspect(Collection<TableId> tables) throws SQLException {
+        List<TableId> readable = new ArrayList<>();
+        Map<TableId, TableStatus> found = new HashMap<>();
+        for (TableId id : tables) {
+            TableAccess access = TableProbe.access(upstream.sql(), id);
+            if (access == TableAccess.READABLE) {
+                readable.add(id);
+            } else if (access == TableAccess.LOCKED) {
+                inspectLocked(id).ifPresent(status -> found.put(id, status));
+            }
         }
-        return catalog.describe(upstream.sql(), tables);
+        catalog.describe(upstream.sql(), readable)
+                .forEach((id, table) -> found.put(id, TableStatus.of(table, TableAccess.READABLE)));
+        for (TableId id : tables) {
+            if (!found.containsKey(id)) {
+                found.put(id, new TableStatus(probe(id), null));
+            }
+        }
+        return found;
     }
 
     @Override
-    public void requireGone(TableId table) throws SQLException {
-        if (ACCESS_DENIED.contains(refusal(table))) {
-            throw new ConnectException("The user may no longer read " + table + ". Run GRANT SELECT ON "
-                    + table.quoted() + " TO that user, or leave the table out with table.exclude.list.");
-        }
+    public TableProbe probe(TableId table) throws SQLException {
+        return TableProbe.of(upstream.sql(), table);
     }
 
-    /** The server's error code for a look at the table, or 0. */
-    private int refusal(TableId table) throws SQLException {
+    /** The catalog describes most tables in spite of a lock. Empty if it does not describe this one. */
+    private Optional<TableStatus> inspectLocked(TableId id) throws SQLException {
+        boolean current = hasAllCommitted() || awaitEndOfDdl(id);
         try {
-            Sql.run(upstream.sql(), "SHOW CREATE TABLE " + table.quoted());
-            return 0;
+            return Optional.ofNullable(
+                            catalog.describe(upstream.sql(), List.of(id)).get(id))
+                    .map(table -> TableStatus.of(table, current ? TableAccess.READABLE : TableAccess.LOCKED));
         } catch (SQLException e) {
-            if (Outages.isTransient(e)) {
+            if (TableProbe.answerIn(e).isEmpty()) {
                 throw e;
             }
-            return e.getErrorCode();
+            return Optional.empty();
         }
+    }
+
+    /** DDL is logged before the catalog shows it. The barrier tells when it does, without the table's lock. */
+    private boolean hasAllCommitted() throws SQLException {
+        try {
+            return progress.barrier().isExact() && progress.barrier().await(upstream.sql());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Waits for the exclusive lock that DDL holds. LOCK TABLES keeps that lock after the DDL has ended. */
+    private boolean awaitEndOfDdl(TableId id) throws SQLException {
+        do {
+            try {
+                Sql.run(upstream.sql(), "SHOW CREATE TABLE " + id.quoted());
+                return true;
+            } catch (SQLException e) {
+                if (TableProbe.answerIn(e).isEmpty()) {
+                    throw e;
+                }
+                if (!TableProbe.isLockTimeout(e)) {
+                    return false;
+                }
+            }
+        } while (waitsForLocks);
+        return false;
     }
 
     @Override

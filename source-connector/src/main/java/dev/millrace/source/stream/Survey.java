@@ -3,7 +3,6 @@ package dev.millrace.source.stream;
 import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.table.Absence;
-import dev.millrace.source.table.Table;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -11,8 +10,8 @@ import java.util.Map;
 
 /** What {@link Layouts} needs to learn from the server. */
 interface Survey extends Absence {
-    /** The tables as they are now, with every DDL that the stream has passed; those that are gone are left out. */
-    Map<TableId, Table> describe(Collection<TableId> tables) throws SQLException;
+    /** Each of these tables as it is now, with every DDL that the stream has passed. */
+    Map<TableId, TableStatus> inspect(Collection<TableId> tables) throws SQLException;
 
     /** Looks for DDL from the stream's position to the log's present end, and returns that end. */
     LogPoint lookAhead() throws IOException, SQLException;

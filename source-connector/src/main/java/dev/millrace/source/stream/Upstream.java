@@ -3,6 +3,7 @@ package dev.millrace.source.stream;
 import dev.millrace.source.server.LogEnd;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.Sql;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.server.Wire;
 import java.io.IOException;
 import java.net.SocketException;
@@ -27,6 +28,7 @@ final class Upstream implements AutoCloseable {
         sql = settings.endpoint().connect();
         try {
             server = Server.of(sql);
+            TableProbe.limitLockWaits(sql);
         } catch (SQLException e) {
             Sql.discard(sql);
             throw e;
@@ -42,6 +44,7 @@ final class Upstream implements AutoCloseable {
         if (System.nanoTime() - usedAt > CHECK_AFTER_IDLE_NANOS && !sql.isValid(CHECK_SECONDS)) {
             Sql.discard(sql);
             sql = connect();
+            TableProbe.limitLockWaits(sql);
         }
         usedAt = System.nanoTime();
         return sql;

@@ -8,11 +8,14 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +25,7 @@ public final class Catalog {
     private static final int TABLES_PER_QUERY = 1000;
     private static final int COLUMNS_PER_FETCH = 1000;
     private static final int MYSQL_WITH_GENERATED_KEYS = 80_030;
+    private static final int MYSQL_WITH_STATISTICS_CACHE = 80_003;
     private static final String TABLES = "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, ENGINE"
             + " FROM information_schema.TABLES WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
     private static final String NOT_THE_SERVERS =
@@ -33,6 +37,11 @@ public final class Catalog {
             + " COLLATION, SUB_PART, INDEX_TYPE%s FROM information_schema.STATISTICS WHERE NON_UNIQUE = 0";
     private static final String CHECKS = "SELECT CONSTRAINT_SCHEMA TABLE_SCHEMA, TABLE_NAME, CHECK_CLAUSE"
             + " FROM information_schema.CHECK_CONSTRAINTS WHERE TRUE";
+
+    private static final String CREATED = "SELECT TABLE_SCHEMA, TABLE_NAME, FLOOR(UNIX_TIMESTAMP(CREATE_TIME)) CREATED"
+            + " FROM information_schema.TABLES WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
+    private static final String ACTIVITY = "SELECT TABLE_SCHEMA, TABLE_NAME, UPDATE_TIME, TABLE_ROWS,"
+            + " ABS(TIMESTAMPDIFF(SECOND, UPDATE_TIME, NOW())) <= 1 RECENT FROM information_schema.TABLES WHERE TRUE";
 
     private final Shaping shaping;
     private final Server server;
@@ -58,12 +67,29 @@ public final class Catalog {
         if (!server.mariaDb() && server.version() >= MYSQL_WITH_GENERATED_KEYS) {
             Sql.run(connection, "SET show_gipk_in_create_table_and_information_schema = ON");
         }
-        List<TableId> wanted = tables.stream().distinct().sorted().toList();
         Map<TableId, Table> described = new LinkedHashMap<>();
-        for (int from = 0; from < wanted.size(); from += TABLES_PER_QUERY) {
-            describe(connection, wanted.subList(from, Math.min(wanted.size(), from + TABLES_PER_QUERY)), described);
+        for (List<TableId> batch : batches(tables)) {
+            describe(connection, batch, described);
         }
         return described;
+    }
+
+    /** In seconds since 1970, or 0 where the engine keeps none. A table that is not listed is left out. */
+    public Map<TableId, Long> creationTimes(Connection connection, Collection<TableId> tables) throws SQLException {
+        return askEach(connection, CREATED, tables, row -> row.number("CREATED"));
+    }
+
+    /** It opens each table, so ask it for few. */
+    public Map<TableId, WriteActivity> writeActivity(Connection connection, Collection<TableId> tables)
+            throws SQLException {
+        if (!tables.isEmpty() && !server.mariaDb() && server.version() >= MYSQL_WITH_STATISTICS_CACHE) {
+            Sql.run(connection, "SET information_schema_stats_expiry = 0"); // By default they are up to a day old.
+        }
+        return askEach(
+                connection,
+                ACTIVITY,
+                tables,
+                row -> new WriteActivity(row.get("UPDATE_TIME"), row.is("RECENT", "1"), row.number("TABLE_ROWS")));
     }
 
     /** A table without columns, which still has a topic, an envelope and a key for markers. */
@@ -113,6 +139,28 @@ public final class Catalog {
                 described.put(id, new Table(listing.layout(connection, types, shaping, server), shaping));
             }
         }
+    }
+
+    private <T> Map<TableId, T> askEach(
+            Connection connection, String query, Collection<TableId> tables, Function<CatalogRow, T> value)
+            throws SQLException {
+        Map<TableId, T> values = new HashMap<>();
+        for (List<TableId> batch : batches(tables)) {
+            Map<TableId, List<CatalogRow>> rows = ask(connection, query, "TABLE_SCHEMA", batch);
+            for (TableId id : batch) {
+                rows.getOrDefault(server.fold(id), List.of()).forEach(row -> values.put(id, value.apply(row)));
+            }
+        }
+        return values;
+    }
+
+    private static List<List<TableId>> batches(Collection<TableId> tables) {
+        List<TableId> wanted = tables.stream().distinct().sorted().toList();
+        List<List<TableId>> batches = new ArrayList<>();
+        for (int from = 0; from < wanted.size(); from += TABLES_PER_QUERY) {
+            batches.add(wanted.subList(from, Math.min(wanted.size(), from + TABLES_PER_QUERY)));
+        }
+        return batches;
     }
 
     /** The answer may cover more tables than were named, since the catalog's collation can ignore case and accents. */

@@ -113,7 +113,7 @@ public final class Shaping {
     }
 
     /** Empty unless the user has chosen a key for this table. */
-    List<String> keyColumns(TableId table) {
+    public List<String> keyColumns(TableId table) {
         return keyRules.stream()
                 .filter(rule -> rule.tables().matches(table.toString()))
                 .findFirst()

@@ -16,6 +16,7 @@ import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.server.Endpoint;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.server.TestServers;
+import dev.millrace.source.stream.KnownTables;
 import dev.millrace.source.stream.LogFollower;
 import dev.millrace.source.stream.StreamSettings;
 import dev.millrace.source.table.Shaping;
@@ -62,7 +63,7 @@ final class Follower implements AutoCloseable {
                 TestServers.PATIENCE,
                 false,
                 true);
-        follower = new LogFollower(settings, inbox, new ReaderNotes(), from, fingerprints);
+        follower = new LogFollower(settings, inbox, new ReaderNotes(), from, new KnownTables(fingerprints));
         thread.start();
         receive();
     }

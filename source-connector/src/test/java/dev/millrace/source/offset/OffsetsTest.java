@@ -12,6 +12,7 @@ import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.binlog.Position;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
+import dev.millrace.trouble.TableTrouble;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -26,10 +27,25 @@ class OffsetsTest {
             UUID, new LogPoint("binlog.000007", 5_000_000_000L), 1_700_000_000, Gtids.parse(UUID + ":1-9"), 3);
     private static final Map<TableId, SavedTable> TABLES = Map.of(
             new TableId("shop", "orders"),
-            new SavedTable(-5, 3, Reason.STATEMENT, new Pass(100, -5, "[7]"), 90, "", List.of(key("{\"id\":\"é\"}"))),
+            new SavedTable(
+                    -5, 3, Reason.STATEMENT, new Pass(100, -5, "[7]"), 90, "", List.of(key("{\"id\":\"é\"}")), null),
             new TableId("shop.eu", "größe"),
-            new SavedTable(7, 1, null, null, 0, "", List.of()));
+            new SavedTable(7, 1, null, null, 0, "", List.of(), null));
     private static final Checkpoint CHECKPOINT = new Checkpoint(POSITION, new SavedTables(TABLES), "digest", 123, 456);
+
+    @Test
+    void troubleAndCreationTimesComeBack() {
+        TableId held = new TableId("d", "held");
+        TableTrouble trouble = new TableTrouble(TableTrouble.Kind.MISSING, "d.held: why");
+        SavedTables tables = new SavedTables(
+                Map.of(held, new SavedTable(0, 1, null, null, 0, "", List.of(), trouble)),
+                Map.of(held, 7L, new TableId("d", "embedded"), 8L));
+
+        SavedTables read = Offsets.parse(Offsets.of(CHECKPOINT.with(tables))).tables();
+
+        assertThat(read.byId()).isEqualTo(tables.byId());
+        assertThat(read.creationTimes()).isEqualTo(tables.creationTimes());
+    }
 
     @Test
     void theStoredFormatOfVersionOneOpens() throws IOException {
@@ -61,7 +77,7 @@ class OffsetsTest {
         for (int i = 0; i < 2000; i++) {
             tables.put(
                     new TableId("tenant_" + i / 40, "customer_orders_" + i),
-                    new SavedTable(random.nextLong(), 3, Reason.FIRST_LOAD, null, 0, "", List.of()));
+                    new SavedTable(random.nextLong(), 3, Reason.FIRST_LOAD, null, 0, "", List.of(), null));
         }
 
         assertThat(Json.MAPPER.writeValueAsBytes(Offsets.of(CHECKPOINT.with(new SavedTables(tables)))))
@@ -123,7 +139,8 @@ class OffsetsTest {
                             random.nextBoolean() ? "" : text(random),
                             random.ints(random.nextInt(3))
                                     .mapToObj(unused -> key(text(random)))
-                                    .toList()));
+                                    .toList(),
+                            null));
         }
         return tables;
     }

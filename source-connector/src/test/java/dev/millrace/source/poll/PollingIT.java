@@ -2,7 +2,6 @@ package dev.millrace.source.poll;
 
 import static dev.millrace.source.poll.Shop.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.pull.PullMetricsMXBean;
 import dev.millrace.source.server.TableId;
@@ -182,7 +181,7 @@ class PollingIT extends WithEachDatabase {
     }
 
     @Test
-    void stopsAndSweepsNothingWhenAGrantIsRevoked() {
+    void keepsTheDocumentsOfAHiddenTableAndGoesOnWhenItIsGrantedAgain() {
         try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t VALUES (1, 1, NOW())")) {
             shop.start();
             shop.mirror("t");
@@ -192,9 +191,59 @@ class PollingIT extends WithEachDatabase {
             database.run("REVOKE SELECT ON %1$s.* FROM %1$s".formatted(shop.name));
             shop.start();
 
-            assertThatThrownBy(() -> shop.source.pollUntil("it fails", () -> false))
-                    .hasStackTraceContaining("Grant SELECT on it");
+            assertThat(shop.awaitTrouble("t")).startsWith("hidden").contains("GRANT SELECT ON");
             assertThat(shop.source.documents("t").byId()).containsOnlyKeys("1");
+
+            shop.sql("INSERT INTO t VALUES (2, 2, NOW()); GRANT SELECT ON %1$s.* TO %1$s".formatted(shop.name));
+            shop.mirror("t");
+            assertThat(shop.troubles()).isEmpty();
+        }
+    }
+
+    @Test
+    void holdsATableThatAnotherServerLacksUntilItIsNamed() {
+        try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t VALUES (1, 1, NOW()); CREATE TABLE u LIKE t")) {
+            shop.source.set("table.include.list", "%1$s.t,%1$s.u".formatted(shop.name));
+            shop.start();
+            shop.awaitCursor("t", "");
+            shop.source.close();
+            shop.source.storedOffsets().get(shop.partition("t")).put("server_identity", "another");
+            shop.sql("DROP TABLE t");
+
+            for (int run = 0; run < 2; run++) {
+                shop.start();
+                assertThat(shop.awaitTrouble("t")).startsWith("missing").contains("reread.tables");
+                shop.rest("u");
+                assertThat(shop.source.documents("t").byId()).containsOnlyKeys("1");
+                shop.source.storeOffsets();
+            }
+
+            assertThat(shop.source.set("reread.tables", shop.name + ".t").problems())
+                    .isEmpty();
+            shop.start();
+            shop.source.expect("t", new Documents(Map.of()));
+        }
+    }
+
+    @Test
+    void goesOnBesideALockedTableAndOneWithoutAKey() throws SQLException {
+        try (Shop shop = new Shop(database, STAMPED + "CREATE TABLE u LIKE t");
+                Connection session = database.connect();
+                Statement locker = session.createStatement()) {
+            shop.start();
+            shop.rest("u");
+            shop.sql("CREATE TABLE copy (id INT, a INT, updated_at DATETIME); INSERT INTO copy VALUES (1, 1, NOW())");
+            locker.execute("LOCK TABLES " + shop.name + ".u WRITE");
+
+            assertThat(shop.awaitTrouble("copy")).startsWith("unusable").contains("no primary key");
+            assertThat(shop.awaitTrouble("u")).startsWith("locked");
+            assertThat(shop.source.problems()).isEmpty();
+            shop.sql("INSERT INTO t VALUES (1, 1, NOW()); ALTER TABLE copy ADD PRIMARY KEY (id)");
+            shop.mirror("t");
+            shop.mirror("copy");
+
+            locker.execute("UNLOCK TABLES");
+            shop.source.pollUntil("no table is reported", () -> shop.troubles().isEmpty());
         }
     }
 
@@ -234,6 +283,7 @@ class PollingIT extends WithEachDatabase {
 
             shop.sql(
                     "CREATE TABLE bare (id INT PRIMARY KEY); CREATE TABLE keyless (updated_at INT); CREATE TABLE odd (id INT PRIMARY KEY, updated_at TEXT)");
+            shop.source.set("table.include.list", shop.name + "\\.(t|bare|keyless|odd)");
             shop.source.set(
                     "statement",
                     "SELECT nope FROM t",

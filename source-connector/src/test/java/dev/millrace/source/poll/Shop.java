@@ -5,6 +5,7 @@ import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
+import dev.millrace.trouble.TroubledTablesMXBean;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -68,6 +69,16 @@ final class Shop implements AutoCloseable {
 
     PullMetricsMXBean metrics() {
         return source.metrics("mysql-polling-source", 0, PullMetricsMXBean.class);
+    }
+
+    Map<String, String> troubles() {
+        return source.metrics("mysql-polling-source", 0, TroubledTablesMXBean.class)
+                .getTroubledTables();
+    }
+
+    String awaitTrouble(String table) {
+        source.pollUntil(table + " is reported", () -> troubles().containsKey(name + "." + table));
+        return troubles().get(name + "." + table);
     }
 
     long count(Map<String, Long> byTable, String table) {

@@ -4,11 +4,13 @@ import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.server.TableId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Tables of numbers and their log. Like MySQL, it logs a transaction some time before a SELECT can see it. */
@@ -20,6 +22,7 @@ public final class ModelDatabase {
     private final Random random;
     private final List<Entry> log = new ArrayList<>();
     private final List<Map<TableId, Content>> states = new ArrayList<>();
+    private final Set<TableId> hidden = new HashSet<>();
     private int visible;
     private int purged;
     private int lastValue;
@@ -66,6 +69,36 @@ public final class ModelDatabase {
 
     void commitOne() {
         visible = Math.min(end(), visible + 1);
+    }
+
+    /** Whether the user has lost the grant, so that the server neither lists the table nor says if it exists. */
+    public boolean isHidden(TableId table) {
+        return hidden.contains(table);
+    }
+
+    void revokeOrGrant() {
+        TableId table = TABLES.get(random.nextInt(TABLES.size()));
+        if (!hidden.remove(table)) {
+            hidden.add(table);
+        }
+    }
+
+    void revoke(TableId table) {
+        hidden.add(table);
+    }
+
+    void grantAll() {
+        hidden.clear();
+    }
+
+    /** Whether this statement is a DROP. */
+    public boolean drops(int index) {
+        return !states.get(index + 1).get(log.get(index).table).exists();
+    }
+
+    /** Whether the table was dropped by some statement so far. */
+    public boolean wasEverDropped(TableId table) {
+        return states.stream().anyMatch(state -> !state.get(table).exists());
     }
 
     void purge() {

@@ -19,6 +19,7 @@ record ModelReader(ModelDatabase database, ReaderNotes notes, Random random, boo
         TableId table = read.table().id();
         ModelDatabase.Content content = database.committed(table);
         if (!content.exists()
+                || database.isHidden(table)
                 || ModelTables.of(table, content.layout()).fingerprint()
                         != read.table().fingerprint()) {
             notes.suspect(table);

@@ -26,6 +26,7 @@ import java.util.Random;
 /** One seeded schedule: the source's real classes between a model database and a model index, with a step of one at a time. */
 final class Simulation {
     private static final int STEPS = 250;
+    private static final int STEPS_WHILE_HIDDEN = 30;
     private static final int STEPS_TO_SETTLE = 20_000;
 
     private final Random random;
@@ -58,6 +59,7 @@ final class Simulation {
             step();
         }
         quiet = true;
+        database.grantAll();
         for (int step = 0; !isCaughtUp(); step++) {
             if (step == STEPS_TO_SETTLE) {
                 return Optional.of("it never settles");
@@ -65,25 +67,42 @@ final class Simulation {
             step();
         }
         kafka.consumeAll(index);
-        return ModelDatabase.TABLES.stream()
+        Optional<String> wrong = ModelDatabase.TABLES.stream()
                 .filter(table -> database.latest(table).exists() || !mayMissDrops)
                 .filter(table ->
                         !index.rows(table).equals(database.latest(table).rows()))
                 .map(table -> table + " is " + database.latest(table).rows() + ", and its index " + index.rows(table))
                 .findFirst();
+        return wrong.isPresent() ? wrong : sweptWhileHidden();
+    }
+
+    /** With no writes any more, a table that is hidden must keep every document whose row is there. */
+    private Optional<String> sweptWhileHidden() throws Exception {
+        TableId table = ModelDatabase.TABLES.get(0);
+        Map<Integer, Integer> before = index.rows(table);
+        database.revoke(table);
+        task.stream.lookAtCatalog(false);
+        for (int step = 0; step < STEPS_WHILE_HIDDEN; step++) {
+            step();
+        }
+        kafka.consumeAll(index);
+        return before.equals(index.rows(table)) || !database.latest(table).exists()
+                ? Optional.empty()
+                : Optional.of(table + " is only hidden, and its index " + index.rows(table));
     }
 
     private boolean isCaughtUp() throws Exception {
         if (!task.stream.isCaughtUp()) {
             return false;
         }
+        task.stream.lookAtCatalog(true);
         task.poll(Integer.MAX_VALUE);
         return task.sequencer.isSettled() && !kafka.isSending();
     }
 
     private void step() throws Exception {
         millis += random.nextInt(100);
-        switch (random.nextInt(12)) {
+        switch (random.nextInt(13)) {
             case 0, 1 -> write();
             case 2 -> database.commitOne();
             case 3, 4 -> task.stream.read(1 + random.nextInt(3), task.notes.takeSuspects());
@@ -93,6 +112,7 @@ final class Simulation {
             case 8 -> kafka.deliverSome();
             case 9 -> kafka.storeOffset(flaw);
             case 10 -> kafka.consumeSome(index);
+            case 11 -> task.stream.lookAtCatalog(false);
             default -> misfortune();
         }
         if (random.nextBoolean()) {
@@ -110,7 +130,11 @@ final class Simulation {
         if (quiet || random.nextInt(crashOdds) != 0) {
             return;
         }
-        int dice = random.nextInt(12);
+        int dice = random.nextInt(14);
+        if (dice >= 12) {
+            database.revokeOrGrant();
+            return;
+        }
         if (dice == 0) {
             database.purge();
         }
@@ -143,7 +167,7 @@ final class Simulation {
         Map<TableId, SavedTable> bare = new HashMap<>();
         stored.tables()
                 .fingerprints()
-                .forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, "", List.of())));
+                .forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, "", List.of(), null)));
         return stored.with(new SavedTables(bare));
     }
 
@@ -171,7 +195,7 @@ final class Simulation {
                     read -> asked = read,
                     new SourceMetrics(() -> 0),
                     () -> millis);
-            stream = new ModelStream(database, inbox, stored, () -> {
+            stream = new ModelStream(database, inbox, stored, flaw == Flaw.HIDDEN_COUNTS_AS_GONE, () -> {
                 if (random.nextInt(4) == 0) {
                     write();
                 }

@@ -11,14 +11,17 @@ import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.LogItem;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.offset.Checkpoint;
+import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.server.Server;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.server.TableProbe;
 import dev.millrace.source.simulation.ModelDatabase;
 import dev.millrace.source.simulation.ModelTables;
 import dev.millrace.source.statement.Effect;
 import dev.millrace.source.statement.Statement.Ddl;
 import dev.millrace.source.table.Image;
 import dev.millrace.source.table.Table;
+import dev.millrace.trouble.TableAccess;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -33,17 +36,20 @@ public final class ModelStream implements Survey {
     private final ModelDatabase database;
     private final Runnable meanwhile;
     private final Outbox outbox;
-    private final Map<TableId, Long> fingerprints;
+    private final KnownTables known;
+    private final boolean hidesLikeADrop;
     private Layouts layouts;
     private int done;
     private int skimmed;
 
     /** {@code meanwhile} runs between any two questions to the server. */
-    public ModelStream(ModelDatabase database, Inbox inbox, Checkpoint stored, Runnable meanwhile) {
+    public ModelStream(
+            ModelDatabase database, Inbox inbox, Checkpoint stored, boolean hidesLikeADrop, Runnable meanwhile) {
+        this.hidesLikeADrop = hidesLikeADrop;
         this.database = database;
         this.meanwhile = meanwhile;
         outbox = new Outbox(inbox, stored == null ? null : stored.position(), false);
-        fingerprints = new HashMap<>(stored == null ? Map.of() : stored.tables().fingerprints());
+        known = KnownTables.of(stored == null ? SavedTables.NONE : stored.tables(), table -> false);
     }
 
     public void connect() throws IOException, SQLException, InterruptedException {
@@ -54,13 +60,40 @@ public final class ModelStream implements Survey {
         if (stored != null && !resumes) {
             outbox.add(new LogItem.AllStale(Reason.POSITION_LOST));
         }
-        layouts = new Layouts(this, outbox::add, fingerprints);
+        known.beginConnection(resumes);
+        layouts = new Layouts(this, this::add, known);
         meanwhile.run();
-        List<TableId> existing = ModelDatabase.TABLES.stream()
-                .filter(id -> database.latest(id).exists())
-                .toList();
+        List<TableId> existing =
+                ModelDatabase.TABLES.stream().filter(this::isListed).toList();
         layouts.open(existing, point(done), resumes);
         send();
+    }
+
+    /** What the catalog watcher does, and a user who releases the tables that are held. */
+    public void lookAtCatalog(boolean releases) throws IOException, SQLException, InterruptedException {
+        if (releases) {
+            known.unconfirmed.clear();
+        }
+        read(
+                0,
+                ModelDatabase.TABLES.stream()
+                        .filter(id -> layouts.isKnown(id)
+                                ? layouts.accessWhenLeftOut(id) != null || !isListed(id)
+                                : isListed(id))
+                        .toList());
+    }
+
+    private void add(LogItem item) {
+        if (item instanceof LogItem.Dropped dropped && !hidesLikeADrop) {
+            assertThat(database.wasEverDropped(dropped.about()))
+                    .as("only a table that was dropped counts as gone")
+                    .isTrue();
+        }
+        outbox.add(item);
+    }
+
+    private boolean isListed(TableId id) {
+        return database.latest(id).exists() && !database.isHidden(id);
     }
 
     public boolean isCaughtUp() {
@@ -87,10 +120,16 @@ public final class ModelStream implements Survey {
         switch (entry.kind()) {
             case ROW, PARTIAL_ROW -> row(entry);
             case STATEMENT -> outbox.add(new LogItem.AllStale(Reason.STATEMENT));
-            case DDL -> layouts.afterDdl(new Ddl(List.of(entry.table()), Effect.ANY), point(done + 1));
+            case DDL ->
+                layouts.afterDdl(
+                        new Ddl(List.of(entry.table()), Effect.ANY),
+                        database.drops(done) ? List.of(entry.table()) : List.of(),
+                        point(done + 1));
             case TRUNCATE -> {
                 if (layouts.of(entry.table()) != null) {
                     outbox.add(new LogItem.Truncated(entry.table()));
+                } else {
+                    layouts.afterTruncate(entry.table());
                 }
             }
         }
@@ -123,13 +162,17 @@ public final class ModelStream implements Survey {
     }
 
     @Override
-    public Map<TableId, Table> describe(Collection<TableId> tables) {
+    public Map<TableId, TableStatus> inspect(Collection<TableId> tables) {
         meanwhile.run();
-        Map<TableId, Table> found = new HashMap<>();
+        Map<TableId, TableStatus> found = new HashMap<>();
         for (TableId id : tables) {
-            if (database.latest(id).exists()) {
-                found.put(id, ModelTables.of(id, database.latest(id).layout()));
-            }
+            found.put(
+                    id,
+                    new TableStatus(
+                            probe(id),
+                            isListed(id)
+                                    ? ModelTables.of(id, database.latest(id).layout())
+                                    : null));
         }
         return found;
     }
@@ -153,7 +196,11 @@ public final class ModelStream implements Survey {
     }
 
     @Override
-    public void requireGone(TableId table) {}
+    public TableProbe probe(TableId table) {
+        TableAccess absent =
+                database.isHidden(table) && !hidesLikeADrop ? TableAccess.DENIED : TableAccess.NO_SUCH_TABLE;
+        return new TableProbe(table, isListed(table) ? TableAccess.READABLE : absent, isListed(table));
+    }
 
     @Override
     public Table remainsOf(TableId dropped) {
