@@ -43,6 +43,7 @@ class ImportIT {
         importFile(Imported.sample("logstash", home, this::withAddresses).resolve("pipelines.yml"));
         importFile(stoppedRiver(), "--resume", "--name=resumed");
         importFile(stoppedLogstash(), "--resume");
+        importFile(journalLogstash(), "--name=journal");
 
         try (Running run = Running.start(home.resolve("state"), home.resolve("out"))) {
             expectRiverDocuments(run);
@@ -63,6 +64,7 @@ class ImportIT {
             await(run, "articles", documents -> List.copyOf(documents.keySet()).equals(List.of("a:b:new")));
             await(run, "books", documents -> List.copyOf(documents.keySet()).equals(List.of("2")));
             await(run, "stores-2024.04", documents -> documents.toString().contains("Renamed"));
+            expectJournalDeletes(run);
             assertThat(run.stop()).as(run.output()).isZero();
         }
     }
@@ -178,6 +180,58 @@ class ImportIT {
                 } }
                 output { elasticsearch { hosts => "127.0.0.1:9200" index => resumed_stash document_id => "%{id}" } }
                 """));
+    }
+
+    /** One input loads a table, and another follows its journal, which has several rows for an id. */
+    private Path journalLogstash() throws IOException {
+        database.run("""
+                CREATE DATABASE journaled; USE journaled;
+                CREATE TABLE film (id INT PRIMARY KEY, title TEXT);
+                CREATE TABLE journal (n INT AUTO_INCREMENT PRIMARY KEY, id INT, action TEXT, INDEX (id));
+                INSERT INTO film VALUES (1, 'loaded'), (2, 'loaded'), (3, 'loaded'), (5, 'back');
+                INSERT INTO journal (id, action) VALUES
+                  (4, 'create'), (5, 'create'), (4, 'delete'), (5, 'delete'), (5, 'create')""");
+        search.request("PUT", "/films/_doc/4", "{\"by\": \"Logstash\"}");
+        return Files.writeString(home.resolve("journal.conf"), withAddresses("""
+                input {
+                  jdbc {
+                    jdbc_connection_string => "jdbc:mysql://127.0.0.1:3306/journaled" jdbc_user => sync
+                    jdbc_password => sync statement => "SELECT * FROM film" type => load
+                  }
+                  jdbc {
+                    jdbc_connection_string => "jdbc:mysql://127.0.0.1:3306/journaled" jdbc_user => sync
+                    jdbc_password => sync use_column_value => true tracking_column => n interval => "1s" type => journal
+                    statement => "SELECT j.n, j.action, j.id, f.title FROM journal j LEFT JOIN film f ON f.id = j.id
+                                  WHERE j.n > :sql_last_value ORDER BY j.n"
+                  }
+                }
+                filter { mutate { remove_field => ["@version", "@timestamp", "n"] } }
+                output {
+                  if [type] == "load" {
+                    elasticsearch { hosts => "127.0.0.1:9200" index => films document_id => "%{id}" }
+                  } else if [action] == "delete" {
+                    elasticsearch { hosts => "127.0.0.1:9200" index => films document_id => "%{id}" action => delete }
+                  } else if [action] in ["create", "update"] {
+                    elasticsearch { hosts => "127.0.0.1:9200" index => films document_id => "%{id}" }
+                  }
+                }
+                """));
+    }
+
+    private void expectJournalDeletes(Running run) {
+        String untouched = """
+                "3": {"id": 3, "title": "loaded", "type": "load"},
+                "5": {"id": 5, "title": "back", "type": "journal", "action": "create"}""";
+        expect(run, "films", """
+                {"1": {"id": 1, "title": "loaded", "type": "load"},
+                 "2": {"id": 2, "title": "loaded", "type": "load"}, %s}""".formatted(untouched));
+        database.run("""
+                USE journaled;
+                DELETE FROM film WHERE id = 1;
+                UPDATE film SET title = 'new' WHERE id = 2;
+                INSERT INTO journal (id, action) VALUES (3, 'view'), (1, 'update'), (1, 'delete'), (2, 'update')""");
+        expect(run, "films", """
+                {"2": {"id": 2, "title": "new", "type": "journal", "action": "update"}, %s}""".formatted(untouched));
     }
 
     private String withAddresses(String text) {

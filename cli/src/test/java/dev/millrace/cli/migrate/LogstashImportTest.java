@@ -148,6 +148,31 @@ class LogstashImportTest {
     }
 
     @Test
+    void aRefusedScheduleLeavesTheOtherSettingsAlone() {
+        Map<String, String> accepted =
+                logstash(ALL + " schedule => '* * * * *'", "", OUTPUT).settings(SOURCE);
+        accepted.remove("poll.schedule");
+        Imported refused = logstash(ALL + " schedule => 'now and then'", "", OUTPUT);
+        assertThat(refused.notes("not_carried")).singleElement().asString().startsWith("jdbc schedule: ");
+        assertThat(refused.settings(SOURCE)).isEqualTo(accepted);
+    }
+
+    @Test
+    void twoInputsThatDeleteTheSameDocumentsAreReported() {
+        String journal = """
+                jdbc { jdbc_connection_string => 'jdbc:mysql://db/shop' jdbc_user => me statement => 'SELECT * FROM %s' }""";
+        Imported imported = Imported.ofText(
+                home,
+                "logstash.conf",
+                "input { %s %s } output { %s }"
+                        .formatted(
+                                journal.formatted("a"),
+                                journal.formatted("b"),
+                                OUTPUT.replace("index =>", "action => '%{action}' index =>")));
+        assertThat(imported.notes("not_carried")).singleElement().asString().contains("another input wrote");
+    }
+
+    @Test
     void childrenKeepTheirJoinField() {
         String output = OUTPUT.replace("index =>", "join_field => kin parent => '%{post}' index =>");
         assertThat(logstash(ALL + " add_field => { kin => comment }", "", output)

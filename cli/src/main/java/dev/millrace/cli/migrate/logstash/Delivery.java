@@ -93,6 +93,16 @@ record Delivery(
         return List.of(output.texts("hosts"), output.texts("cloud_id"), index);
     }
 
+    /** Whether the other output, which may be another input's, can write a document that this one writes. */
+    boolean overlaps(Delivery other) {
+        return place().equals(other.place()) && (id.equals(other.id) || idColumns.equals(other.idColumns));
+    }
+
+    /** Whether a document's id alone says where it is. */
+    boolean isAddressedById() {
+        return !index.contains("${") && !output.has("routing") && !output.has("parent");
+    }
+
     private static String variable(Reference field, Fact fact) {
         if (fact.constant() instanceof String constant) {
             return plain(constant);

@@ -11,8 +11,10 @@ import dev.millrace.cli.migrate.logstash.Syntax.Statement;
 import dev.millrace.cli.migrate.logstash.Syntax.Truth;
 import dev.millrace.cli.migrate.model.Connector;
 import dev.millrace.cli.migrate.model.Options;
+import dev.millrace.core.HeaderNames;
 import dev.millrace.transforms.EditFields;
 import dev.millrace.transforms.FilterRows;
+import dev.millrace.transforms.Flatten;
 import dev.millrace.transforms.Phrase;
 import dev.millrace.transforms.Reference;
 import dev.millrace.transforms.SelectFields;
@@ -21,9 +23,17 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.connect.transforms.DropHeaders;
+import org.apache.kafka.connect.transforms.Filter;
+import org.apache.kafka.connect.transforms.InsertHeader;
+import org.apache.kafka.connect.transforms.predicates.RecordIsTombstone;
 
 /** The way of one input's rows through the filters to the outputs: a source, and a sink for each output. */
 final class Flow {
+    private static final String VERSION_HEADER = "millrace.import.version";
+    /** Above the counters that Logstash's writes have left as versions, and below every source's seq. */
+    private static final String LOW_VERSION = "1000000000000";
+
     final JdbcInput input;
 
     private final String prefix;
@@ -52,13 +62,9 @@ final class Flow {
         List<Connector> connectors = new ArrayList<>();
         Set<String> keyColumns = new LinkedHashSet<>();
         for (Delivery writer : writers()) {
-            boolean shared =
-                    all.stream().mapToLong(flow -> flow.writersTo(writer)).sum() > 1;
             try {
                 connectors.add(sink(
-                        prefix + "-sink" + (connectors.isEmpty() ? "" : "-" + (connectors.size() + 1)),
-                        writer,
-                        shared));
+                        prefix + "-sink" + (connectors.isEmpty() ? "" : "-" + (connectors.size() + 1)), writer, all));
                 keyColumns.addAll(writer.idColumns());
             } catch (IllegalArgumentException e) {
                 writer.output().dismiss(NOT_CARRIED, String.valueOf(e.getMessage()));
@@ -73,7 +79,11 @@ final class Flow {
         }
         boolean ownsLastRun = all.stream()
                 .noneMatch(flow -> flow != this && flow.input.lastRunPath().equals(input.lastRunPath()));
-        Connector source = input.source(prefix, keyColumns.isEmpty() ? Set.of("id") : keyColumns, ownsLastRun);
+        Connector source = input.source(
+                prefix,
+                keyColumns.isEmpty() ? Set.of("id") : keyColumns,
+                ownsLastRun,
+                writers().stream().anyMatch(this::deletes));
         if (script.facts.get(Reference.TIMESTAMP).equals(Fact.UNKNOWN)) {
             input.settleTimestamp(source);
         }
@@ -140,15 +150,16 @@ final class Flow {
         return one.place().equals(other.place()) && one.id().equals(other.id());
     }
 
-    private Connector sink(String name, Delivery writer, boolean shared) {
+    private Connector sink(String name, Delivery writer, List<Flow> all) {
         Options output = writer.output();
+        boolean shared = all.stream().mapToLong(flow -> flow.writersTo(writer)).sum() > 1;
         if (writer.action().equals("update") && shared) {
             throw new Unfit("It adds fields to documents that another input writes, and the sink would replace those."
                     + " Select all fields in one statement, or use a joined document.");
         }
         Connector sink = Connector.sink(name, prefix);
         new Cluster(output, cel.variables(), sink).set();
-        sink.set("index", writer.index()).set("id", "${key}");
+        sink.set("index", writer.index());
         output.text("routing")
                 .ifPresent(routing -> sink.set("routing", Delivery.template(routing, output, script.facts)));
         output.text("pipeline").ifPresent(pipeline -> sink.set("pipeline", constant(pipeline, "pipeline")));
@@ -156,7 +167,7 @@ final class Flow {
 
         input.addValuesTo(sink);
         sink.transform("filters", EditFields.class, "steps", script.text(), "key", writer.id());
-        setCondition(sink, writer, shared);
+        setCondition(sink, writer);
         List<String> hidden = new ArrayList<>(joinField.stream().toList());
         if (!script.facts.get(Facts.METADATA).isAbsent()) {
             hidden.add("@metadata");
@@ -164,8 +175,57 @@ final class Flow {
         if (!hidden.isEmpty()) {
             sink.transform("hide", SelectFields.class, "exclude", String.join(",", hidden), "allow.missing", "true");
         }
+        shareDocuments(sink, writer, all);
         noteTheRest(writer);
         return sink;
+    }
+
+    /**
+     * Keeps the deletes of an input whose documents other inputs write too, as a journal's are written by a first load.
+     * A sink with an {@code id} deletes only its own documents, and the seqs of two sources have no common order. So the
+     * deleting sink gets no {@code id}, which one table in an index may lack, and the others get a low version.
+     */
+    private void shareDocuments(Connector sink, Delivery writer, List<Flow> all) {
+        List<Flow> deleters = all.stream()
+                .filter(flow -> flow.writers().stream()
+                        .anyMatch(other -> other.place().equals(writer.place()) && flow.deletes(other)))
+                .toList();
+        List<Flow> rivals = all.stream()
+                .filter(flow -> flow != this && flow.writers().stream().anyMatch(writer::overlaps))
+                .toList();
+        boolean oneDecides = deleters.size() == 1 && writer.isAddressedById();
+        if (deletes(writer) && !rivals.isEmpty() && oneDecides) {
+            return;
+        }
+        sink.set("id", "${key}");
+        if (deletes(writer) && !rivals.isEmpty()) {
+            writer.output()
+                    .noteOnWhole(
+                            NOT_CARRIED,
+                            "Its deletes will miss the documents that another input wrote. If they share ids, select"
+                                    + " all their rows in one input.");
+        } else if (oneDecides && rivals.contains(deleters.get(0))) {
+            sink.transform("plain", Flatten.class)
+                    .transform("unstamp", DropHeaders.class, "headers", HeaderNames.ORIGIN + "," + HeaderNames.SEQ)
+                    .transform("version", InsertHeader.class, "header", VERSION_HEADER, "value.literal", LOW_VERSION)
+                    .set("external.version.header", VERSION_HEADER);
+            writer.output()
+                    .noteOnWhole(
+                            DIFFERS,
+                            "It never replaces a document that the input with the deletes has written. Leave its"
+                                    + " source's sweep.enabled off.");
+        }
+    }
+
+    private boolean deletes(Delivery writer) {
+        return !deleteCondition(writer).equals(Cel.FALSE);
+    }
+
+    private String deleteCondition(Delivery writer) {
+        return deliveries.stream()
+                .filter(other -> sameDocuments(writer, other))
+                .map(Delivery::deletes)
+                .reduce(Cel.FALSE, Cel::or);
     }
 
     /** Gives the join field, which the sink writes in place of the event's. */
@@ -186,11 +246,8 @@ final class Flow {
     }
 
     /** A row that fails the condition becomes a delete, which may reach the index only if Logstash deleted too. */
-    private void setCondition(Connector sink, Delivery writer, boolean shared) {
-        String deletes = deliveries.stream()
-                .filter(other -> sameDocuments(writer, other))
-                .map(Delivery::deletes)
-                .reduce(Cel.FALSE, Cel::or);
+    private void setCondition(Connector sink, Delivery writer) {
+        String deletes = deleteCondition(writer);
         boolean exact = writer.writes().equals(Cel.TRUE)
                 || writer.writes().equals(Cel.not(deletes))
                 || deletes.equals(Cel.not(writer.writes()));
@@ -200,6 +257,9 @@ final class Flow {
         if (condition.equals(Cel.TRUE)) {
             return;
         }
+        if (!exact && !deletes.equals(Cel.FALSE)) {
+            skipUnless(Cel.or(writer.writes(), deletes), sink, writer);
+        }
         sink.transform("condition", FilterRows.class, "condition", condition);
         if (deletes.equals(Cel.FALSE)) {
             sink.set("keep.deleted", true);
@@ -208,14 +268,22 @@ final class Flow {
                             DIFFERS,
                             "A row that stops meeting its conditions keeps its document, as it did. To have it removed, take"
                                     + " keep.deleted out of the sink.");
-        } else if (!exact && shared) {
-            sink.set("keep.deleted", true);
-            writer.output()
-                    .noteOnWhole(NOT_CARRIED, "No document is deleted, since other outputs write to this index.");
-        } else if (!exact) {
-            writer.output()
-                    .noteOnWhole(DIFFERS, "A row that is neither written nor deleted now loses its document too.");
         }
+    }
+
+    /** Drops the rows that Logstash neither wrote nor deleted. Connect's filter can test only for a tombstone. */
+    private static void skipUnless(String condition, Connector sink, Delivery writer) {
+        sink.transform("wanted", FilterRows.class, "condition", condition)
+                .transform("flat", Flatten.class)
+                .transform("skip", Filter.class, "predicate", "unwanted")
+                .set("predicates", "unwanted")
+                .set("predicates.unwanted.type", RecordIsTombstone.class.getName());
+        writer.output()
+                .noteOnWhole(
+                        DIFFERS,
+                        "The sink drops the rows that are neither written nor deleted, and would drop sweeps with"
+                                + " them. Leave the source's sweep.enabled off. In a journal, leave such rows out by the"
+                                + " statement, or they can hide the row before them.");
     }
 
     private String constant(String text, String setting) {

@@ -114,7 +114,7 @@ final class JdbcInput {
                 "columns", LogstashValues.class, "timezone", zone.getId(), "names", lowercases ? "" : "unchanged");
     }
 
-    Connector source(String prefix, Collection<String> keyColumns, boolean ownsLastRun) {
+    Connector source(String prefix, Collection<String> keyColumns, boolean ownsLastRun, boolean deletes) {
         Connector source = Connector.source(prefix, new MySqlPollingSourceConnector());
         url.setOn(source);
         setLogin(source);
@@ -122,8 +122,17 @@ final class JdbcInput {
                 url.database().isEmpty() ? query.original().database().orElse("information_schema") : url.database();
         String name = database + "." + label();
         source.set("statement.name", name).set("statement.key.columns", String.join(",", keyColumns));
-        query.setOn(source);
-        if (query.sql().joins()) {
+        // An input with deletes may read a journal, and nothing in its file tells that from a table with a flag.
+        boolean mayBeJournal =
+                deletes && query.isTracked() && keyColumns.stream().noneMatch(query.trackingColumn()::equalsIgnoreCase);
+        (mayBeJournal ? query.latestRowOfEach(keyColumns) : query).setOn(source);
+        if (mayBeJournal) {
+            options.noteOnWhole(
+                    DIFFERS,
+                    "Of the rows with one " + String.join(" and ", keyColumns) + ", the source reads the one with the"
+                            + " highest " + query.trackingColumn() + ", and stops if two have it. In a journal table,"
+                            + " index those columns.");
+        } else if (query.sql().joins()) {
             options.noteOnWhole(
                     DIFFERS,
                     "Its statement must give one row for each " + String.join(" and ", keyColumns) + ". Of several,"
@@ -196,7 +205,6 @@ final class JdbcInput {
                 source.set("poll.schedule", schedule);
             } else {
                 options.note(NOT_CARRIED, "The source does not read this schedule. Set its poll.schedule.", "schedule");
-                return;
             }
         } else if (period.isPresent()) {
             source.set("poll.interval.ms", Math.max(1, Durations.millis(period.get())));

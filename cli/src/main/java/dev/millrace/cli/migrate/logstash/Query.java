@@ -12,6 +12,7 @@ import dev.millrace.core.Json;
 import dev.millrace.source.statement.NamedQuery;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
@@ -73,6 +74,12 @@ record Query(Sql original, Sql sql, ObjectNode parameters, String trackingColumn
 
     boolean isTracked() {
         return !trackingColumn.equals(NO_COLUMN);
+    }
+
+    /** Logstash applied a journal's rows in order, so the last one of a key decided. The source takes one for each key. */
+    Query latestRowOfEach(Collection<String> keyColumns) {
+        return new Query(
+                original, sql.latestRowOfEach(keyColumns, trackingColumn), parameters, trackingColumn, tracksTime);
     }
 
     void setOn(Connector source) {

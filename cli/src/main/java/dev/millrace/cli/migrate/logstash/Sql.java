@@ -1,5 +1,6 @@
 package dev.millrace.cli.migrate.logstash;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
@@ -106,6 +107,18 @@ record Sql(String text) {
 
     Sql withConstantColumn(String name) {
         return new Sql("SELECT every_row.*, 0 AS " + name + " FROM (\n" + text + "\n) AS every_row");
+    }
+
+    /** Uses no window function, which MySQL 5.7 lacks and which would keep the server from using an index. */
+    Sql latestRowOfEach(Collection<String> keyColumns, String order) {
+        StringBuilder later = new StringBuilder("later_row." + quoted(order) + " > latest_row." + quoted(order));
+        keyColumns.forEach(key -> later.append(" AND later_row." + quoted(key) + " = latest_row." + quoted(key)));
+        return new Sql("SELECT latest_row.* FROM (\n" + text + "\n) AS latest_row WHERE NOT EXISTS (SELECT 1 FROM (\n"
+                + text + "\n) AS later_row WHERE " + later + ")");
+    }
+
+    private static String quoted(String column) {
+        return "`" + column.replace("`", "``") + "`";
     }
 
     private Sql replace(Pattern pattern, IntFunction<String> replacement) {
