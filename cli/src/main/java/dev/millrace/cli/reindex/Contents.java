@@ -90,7 +90,7 @@ record Contents(String index, List<Member> members, Definition sink, WorkerSetup
         });
     }
 
-    private List<TableId> tables(Definition source) {
+    List<TableId> tables(Definition source) {
         return members.stream()
                 .filter(member -> member.source().equals(source))
                 .map(Member::table)

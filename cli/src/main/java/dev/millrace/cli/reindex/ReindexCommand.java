@@ -16,9 +16,12 @@ import dev.millrace.cli.verify.Report;
 import dev.millrace.cli.verify.Verification;
 import dev.millrace.cli.verify.VerifyCommand;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +55,13 @@ public final class ReindexCommand implements Callable<Integer> {
 
     @Option(names = "--drop-others", description = "Go on although the old index has documents from elsewhere.")
     private boolean dropsOthers;
+
+    @Option(
+            names = "--drop-field",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Go on although other programs wrote this field into the documents. * stands for any.")
+    private List<String> droppedFields = new ArrayList<>();
 
     @Option(names = "--no-swap", description = "Stop once the new index is verified. It stays current for a later run.")
     private boolean noSwap;
@@ -162,9 +172,21 @@ public final class ReindexCommand implements Callable<Integer> {
         return Exit.GOOD;
     }
 
+    /** This must come before the sources send the rows again, since those replace the old index's documents too. */
     private void guardOthers(Reindex reindex) {
         if (!dropsOthers) {
             reindex.requireNoOthers();
+        }
+        List<String> dropped = droppedFields.stream().map(String::strip).toList();
+        if (!dropped.contains("*")) {
+            Set<String> foreign = ForeignFields.in(reindex.contents(), criteria, output);
+            dropped.forEach(foreign::remove);
+            if (!foreign.isEmpty()) {
+                throw new Failure("Another program has edited documents of "
+                        + reindex.served().name() + ", which have data in "
+                        + foreign + " that the pipeline does not write. A reindex would destroy it, in the old index"
+                        + " too. To go on without it, add --drop-field " + String.join(",", foreign) + ".");
+            }
         }
     }
 

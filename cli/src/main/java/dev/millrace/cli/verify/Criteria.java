@@ -88,7 +88,7 @@ public final class Criteria {
         return tables.isEmpty();
     }
 
-    Throttle newThrottle() {
+    public Throttle newThrottle() {
         if (rate < 0) {
             throw new Failure("--rate is negative. Give rows a second, or 0 for no limit.");
         }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Spaces out reads. For any number of threads. */
-final class Throttle {
+public final class Throttle {
     private static final int READS_PER_SECOND = 4;
 
     private final int perSecond;
@@ -17,12 +17,12 @@ final class Throttle {
     }
 
     /** How many to read at once, so that the load is even. */
-    int batch(int most) {
+    public int batch(int most) {
         return perSecond == 0 ? most : Math.max(1, Math.min(most, perSecond / READS_PER_SECOND));
     }
 
     /** Waits until so many would have been read at the rate. */
-    void pay(int count) {
+    public void pay(int count) {
         if (perSecond > 0) {
             Waiting.pause(Duration.ofNanos(reserve(count)));
         }

@@ -117,6 +117,43 @@ class ReindexIT {
         }
     }
 
+    @Test
+    void keepsOtherProgramsFieldsUnlessTold() {
+        try (Shop shop = new Shop("enriched", 5)) {
+            shop.start();
+            shop.awaitMirror();
+            String name = shop.index();
+            // The documents keep a column that is hidden from now on.
+            shop.sink.putAll(Map.of(
+                    "transforms", "hide",
+                    "transforms.hide.type", "dev.millrace.transforms.SelectFields",
+                    "transforms.hide.exclude", "stock"));
+            Connector sink = shop.stack.worker().connector(shop.sinkName());
+            sink.stop();
+            sink.start(shop.sink);
+            sink.resume();
+            PATIENTLY.until(
+                    "the sink runs",
+                    () -> sink.status().at("/tasks/0/state").asText().equals("RUNNING"));
+            search.request("POST", "/" + name + "/_update/1", "{\"doc\": {\"popularity\": 3, \"seen\": {\"by\": 1}}}");
+
+            assertThat(reindex(shop).expect(2).err())
+                    .contains("--drop-field popularity,seen")
+                    .doesNotContain("stock");
+            assertThat(reindex(shop, "--drop-field", "seen").expect(2).err()).contains("[popularity]");
+            assertThat(search.request("GET", "/" + name + "/_source/1").fieldNames())
+                    .toIterable()
+                    .contains("popularity", "stock");
+
+            // With every document edited, the rows still vouch for the columns that the pipeline writes.
+            for (int id = 2; id <= 5; id++) {
+                search.request("POST", "/" + name + "/_update/" + id, "{\"doc\": {\"popularity\": 1}}");
+            }
+            assertThat(reindex(shop).expect(2).err()).contains("[popularity, seen, stock]");
+            reindex(shop, "--drop-field", "popularity, seen, stock").expect(0);
+        }
+    }
+
     private Path file(String content) throws IOException {
         return Files.writeString(Files.createTempFile(folder, "index", ".json"), content);
     }

@@ -1,0 +1,119 @@
+package dev.millrace.cli.reindex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.Output;
+import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.verify.Criteria;
+import dev.millrace.cli.verify.Throttle;
+import dev.millrace.cli.verify.expect.Source;
+import dev.millrace.cli.verify.expect.Subject;
+import dev.millrace.cli.verify.index.Hit;
+import dev.millrace.cli.verify.index.Index;
+import dev.millrace.cli.verify.index.Ingest;
+import dev.millrace.cli.verify.index.Scroll;
+import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.flow.Write;
+import dev.millrace.sink.mapping.OriginField;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Finds the fields that other programs have added to the pipeline's documents.
+ *
+ * <p>A document that still has the version that the sink gave it holds only the pipeline's fields, and among them any
+ * columns that were dropped or hidden since. So a field is foreign if only edited documents have it, and the pipeline
+ * does not write it today.
+ */
+final class ForeignFields {
+    private static final int SAMPLE_ROWS = 200;
+    private static final int PAGE = 2000;
+    private static final int ATTEMPTS = 8;
+    /** The names inside a JSON value can be data, so there may be any number of them. */
+    private static final int MAX_NESTED_PATHS = 200_000;
+
+    private final Set<List<String>> ours = new HashSet<>();
+    private final Set<List<String>> inEditedDocuments = new HashSet<>();
+
+    private ForeignFields() {}
+
+    /** The top-level fields that are foreign, or have a foreign field inside. It reads the whole index. */
+    static SortedSet<String> in(Contents contents, Criteria criteria, Output output) {
+        ForeignFields fields = new ForeignFields();
+        SinkPreview sink = new SinkPreview(contents.sink().resolved());
+        try (Index index = new Index(sink.connection(), criteria.outages(output))) {
+            if (index.refresh(contents.index())) {
+                fields.readDocuments(index, contents, criteria.newThrottle());
+            }
+            if (!fields.names().isEmpty()) {
+                fields.readRows(new Ingest(index), contents, sink);
+            }
+        }
+        return fields.names();
+    }
+
+    private SortedSet<String> names() {
+        SortedSet<String> names = new TreeSet<>();
+        inEditedDocuments.stream().filter(path -> !ours.contains(path)).forEach(path -> names.add(path.get(0)));
+        names.remove(OriginField.NAME);
+        return names;
+    }
+
+    private void readDocuments(Index index, Contents contents, Throttle throttle) {
+        Object query = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), contents.origins()));
+        int pageSize = throttle.batch(PAGE);
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            try (Scroll scroll = new Scroll(index, contents.index(), query, true, pageSize)) {
+                scroll.forEachPage(page -> {
+                    for (Hit hit : page) {
+                        JsonNode source = hit.source();
+                        addPaths(source, List.of(), hit.isUnedited(source) ? ours : inEditedDocuments);
+                    }
+                    throttle.pay(page.size());
+                });
+                return;
+            } catch (Scroll.PageTooLargeException | Scroll.BrokenException e) {
+                pageSize = Math.max(1, pageSize / 4);
+            }
+        }
+        throw new Failure("Cannot read all of " + contents.index() + ". Try again when the cluster is well.");
+    }
+
+    /** Where every document has been edited, only the rows can show which fields are the pipeline's. */
+    private void readRows(Ingest ingest, Contents contents, SinkPreview sink) {
+        for (Definition definition : contents.sources()) {
+            try (Source source = new Source(definition, contents.sink(), contents.setup())) {
+                for (Subject table : source.subjects(sink)) {
+                    if (contents.tables(definition).contains(table.rows().id())) {
+                        List<Write> writes = new ArrayList<>();
+                        table.render(table.rows().next(null, SAMPLE_ROWS).rows())
+                                .forEach(row -> writes.addAll(row.documents()));
+                        writes.removeIf(write -> !write.destination().indices().equals(contents.index()));
+                        ingest.stored(writes).stream()
+                                .flatMap(stored -> Stream.ofNullable(stored.source()))
+                                .forEach(document -> addPaths(document, List.of(), ours));
+                    }
+                }
+            }
+        }
+    }
+
+    private static void addPaths(JsonNode value, List<String> parent, Set<List<String>> paths) {
+        if (value.isArray()) {
+            value.forEach(element -> addPaths(element, parent, paths));
+        } else if (parent.isEmpty() || paths.size() < MAX_NESTED_PATHS) {
+            value.forEachEntry((name, inner) -> {
+                List<String> path = new ArrayList<>(parent);
+                path.add(name);
+                paths.add(path);
+                addPaths(inner, path, paths);
+            });
+        }
+    }
+}
