@@ -7,6 +7,7 @@ import dev.millrace.elasticsearch.Reply;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.Tls;
 import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,14 +20,20 @@ import org.jspecify.annotations.Nullable;
 public final class Connect implements AutoCloseable {
     private static final Duration REBALANCE = Duration.ofMinutes(1);
 
+    private final URI address;
     private final String url;
-    private final SearchClient client;
+    private final TrustedFiles trusted;
+    private SearchClient client;
+    /** Set once the address has turned out to be the owner's run. No later request goes to any other server. */
+    private @Nullable RunAccess run;
 
     /** An entry of the offsets API. A null offset removes the partition's. */
     public record Offset(Map<String, ?> partition, @Nullable Map<String, ?> offset) {}
 
-    Connect(Connection connection) {
-        url = connection.urls().get(0).toString();
+    Connect(Connection connection, TrustedFiles trusted) {
+        this.trusted = trusted;
+        address = connection.urls().get(0);
+        url = address.toString();
         client = new SearchClient(connection);
     }
 
@@ -39,18 +46,23 @@ public final class Connect implements AutoCloseable {
         return url;
     }
 
+    /** How to log in to the servers, if they are those of this user's {@code millrace run}. */
+    public synchronized Optional<RunAccess> ownRun() {
+        require(send("GET", "/connectors", Map.of(), null));
+        return Optional.ofNullable(run);
+    }
+
     /** All connectors, by name. */
-    public List<Definition> connectors() {
+    public synchronized List<Definition> connectors() {
         List<Definition> all = new ArrayList<>();
         require(send("GET", "/connectors", Map.of("expand", "info"), null))
-                .forEachEntry((name, connector) ->
-                        all.add(new Definition(name, ConnectorFiles.settings(connector.at("/info/config")))));
+                .forEachEntry((name, connector) -> all.add(fetched(name, connector.at("/info/config"))));
         all.sort(Comparator.comparing(Definition::name));
         return all;
     }
 
-    public Optional<Definition> connector(String name) {
-        return find(name, "config").map(config -> new Definition(name, ConnectorFiles.settings(config)));
+    public synchronized Optional<Definition> connector(String name) {
+        return find(name, "config").map(config -> fetched(name, config));
     }
 
     /** Creates the connector, or replaces its settings, which restarts its tasks. */
@@ -107,7 +119,7 @@ public final class Connect implements AutoCloseable {
 
     /** The worker's own validation: an array of objects with {@code definition} and {@code value}. */
     public JsonNode validate(Definition connector) {
-        String path = SearchClient.path("connector-plugins", connector.text(Definition.CLASS), "config", "validate");
+        String path = SearchClient.path("connector-plugins", connector.className(), "config", "validate");
         return require(send("PUT", path, Map.of(), connector.settings())).path("configs");
     }
 
@@ -140,6 +152,14 @@ public final class Connect implements AutoCloseable {
         }
     }
 
+    /** Only the owner can edit the connectors of a run, so those are trusted. */
+    private Definition fetched(String name, JsonNode config) {
+        Definition connector = new Definition(name, ConnectorFiles.settings(config));
+        return run != null
+                ? connector
+                : new Definition(name, connector.settings(), List.of(), trusted.distrustOf(connector));
+    }
+
     private Optional<JsonNode> find(String name, String part) {
         Reply reply = send("GET", path(name, part), Map.of(), null);
         return reply.status() == 404 && reply.body().has("error_code") ? Optional.empty() : Optional.of(require(reply));
@@ -149,21 +169,41 @@ public final class Connect implements AutoCloseable {
         return "/connectors" + SearchClient.path(segments);
     }
 
-    private Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
+    private synchronized Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
         long deadline = System.nanoTime() + REBALANCE.toNanos();
         try {
             Reply reply = client.send(method, path, parameters, body);
+            JsonNode folder = reply.body().path(RunAccess.FOLDER_FIELD);
+            if (run == null && reply.status() == 401 && folder.isTextual() && isLoopback()) {
+                logIn(RunAccess.read(folder.asText(), address.getPort() < 0 ? 80 : address.getPort()));
+                reply = client.send(method, path, parameters, body);
+            }
             while (isBusy(reply) && System.nanoTime() - deadline < 0) {
                 Waiting.pause(Duration.ofMillis(200));
                 reply = client.send(method, path, parameters, body);
             }
             return reply;
         } catch (IOException e) {
-            String remedy = Tls.isDistrust(e)
+            if (run != null) {
+                // A run that has been restarted has a new key and address, which the next request needs.
+                logIn(RunAccess.read(run.folder().toString(), run.port()));
+            }
+            String remedy = run == null && Tls.isDistrust(e)
                     ? "Give its authority's certificate with --connect-truststore."
                     : "Check the address, and that the worker runs.";
             throw new Failure("Cannot reach Connect at " + url + " (" + Failure.describe(e) + "). " + remedy, e);
         }
+    }
+
+    private boolean isLoopback() {
+        return address.getRawAuthority().matches("(?i)(localhost|127\\.0\\.0\\.1)(:\\d+)?");
+    }
+
+    private void logIn(RunAccess access) {
+        SearchClient next = new SearchClient(ConnectOptions.connectionTo(access));
+        client.close();
+        client = next;
+        run = access;
     }
 
     private static boolean isBusy(Reply reply) {
@@ -174,7 +214,10 @@ public final class Connect implements AutoCloseable {
 
     private JsonNode require(Reply reply) {
         JsonNode body = reply.body();
-        if (reply.status() == 401 || reply.status() == 403) {
+        if (body.has(RunAccess.FOLDER_FIELD)) {
+            throw new Failure(url + " is a millrace run. Give this command on its machine, as the user who started it,"
+                    + " with the address that it printed.");
+        } else if (reply.status() == 401 || reply.status() == 403) {
             throw new Failure("Connect at " + url + " refuses access (HTTP " + reply.status()
                     + "). Give --connect-user, with the password in " + ConnectOptions.PASSWORD + ".");
         } else if (body.has("error_code")) {
@@ -187,7 +230,7 @@ public final class Connect implements AutoCloseable {
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
         client.close();
     }
 }

@@ -4,7 +4,10 @@ import dev.millrace.cli.console.Failure;
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.Problems;
 import dev.millrace.elasticsearch.Tls;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
@@ -15,6 +18,7 @@ import picocli.CommandLine.Option;
 public final class ConnectOptions {
     static final String PASSWORD = "MILLRACE_CONNECT_PASSWORD";
     private static final String STORE_PASSWORD = "MILLRACE_CONNECT_STORE_PASSWORD";
+    private static final String TRUST = "MILLRACE_TRUST";
     private static final String USER_SETTING = "connection.username";
     private static final String PASSWORD_SETTING = "connection.password";
     private static final String KEYSTORE_SETTING = "elastic.https.ssl.keystore.location";
@@ -40,6 +44,13 @@ public final class ConnectOptions {
             description = "A client certificate and its key. A store's password is in " + STORE_PASSWORD + ".")
     private String keystore = "";
 
+    @Option(
+            names = "--trust",
+            paramLabel = "FILE",
+            description = "Your own connector file, or a folder of them. Only a deployed connector that equals its file"
+                    + " gets this machine's secrets. Default: " + TRUST + ".")
+    private List<Path> trusted = new ArrayList<>();
+
     /** Empty without {@code --connect}. */
     public Optional<Connect> open() {
         if (url.isBlank()) {
@@ -58,15 +69,27 @@ public final class ConnectOptions {
                         setting.replace("location", "password"), System.getenv().getOrDefault(STORE_PASSWORD, ""));
             }
         });
-        return Optional.of(open(settings));
+        String byDefault = System.getenv().getOrDefault(TRUST, "").strip();
+        List<Path> files = trusted.isEmpty() && !byDefault.isEmpty() ? List.of(Path.of(byDefault)) : trusted;
+        return Optional.of(new Connect(connection(settings), new TrustedFiles(ConnectorFiles.read(files))));
     }
 
     public Connect require() {
         return open().orElseThrow(() -> new Failure("Give a worker's address, as in --connect http://localhost:8083."));
     }
 
-    /** The sink's client speaks JSON over HTTP to anything, so its settings serve here under the options' names. */
     static Connect open(Map<String, String> settings) {
+        return new Connect(connection(settings), TrustedFiles.NONE);
+    }
+
+    static Connection connectionTo(RunAccess run) {
+        String identity = run.identity().toString();
+        return connection(
+                Map.of(Connection.URL, run.connectUrl(), Tls.TRUSTSTORE, identity, KEYSTORE_SETTING, identity));
+    }
+
+    /** The sink's client speaks JSON over HTTP to anything, so its settings serve here under the options' names. */
+    private static Connection connection(Map<String, String> settings) {
         Problems problems = new Problems(Connection.define(new ConfigDef()), settings);
         Optional<Connection> connection = Connection.parse(problems);
         try {
@@ -83,6 +106,6 @@ public final class ConnectOptions {
                             .replace(" Put the file on every worker.", ""),
                     e);
         }
-        return new Connect(connection.orElseThrow());
+        return connection.orElseThrow();
     }
 }

@@ -1,18 +1,22 @@
 package dev.millrace.cli.pipeline;
 
+import dev.millrace.cli.console.Failure;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A connector's name and settings.
  *
  * @param settings as written, so with placeholders for secrets; {@code name} is among them
  * @param initialOffsets where it starts if it has no offsets yet
+ * @param distrust why settings that were fetched from Connect may not use this machine's secrets, with the remedy
  */
-public record Definition(String name, Map<String, String> settings, List<Connect.Offset> initialOffsets) {
+public record Definition(
+        String name, Map<String, String> settings, List<Connect.Offset> initialOffsets, Optional<String> distrust) {
     public static final String CLASS = "connector.class";
     /** Marks a connector that a command runs for a while, with the name of the one that it works for. */
     public static final String OWNER = "millrace.owner";
@@ -23,12 +27,23 @@ public record Definition(String name, Map<String, String> settings, List<Connect
         settings = Collections.unmodifiableMap(named);
     }
 
+    /** For the operator's own settings, which are trusted. */
+    public Definition(String name, Map<String, String> settings, List<Connect.Offset> initialOffsets) {
+        this(name, settings, initialOffsets, Optional.empty());
+    }
+
+    /** For the operator's own settings, which are trusted. */
     public Definition(String name, Map<String, String> settings) {
         this(name, settings, List.of());
     }
 
     public Role role() {
-        return Role.of(text(CLASS));
+        return Role.of(className());
+    }
+
+    /** The connector's class as it is written, since Connect's REST API takes no placeholder for it. */
+    public String className() {
+        return settings.getOrDefault(CLASS, "").strip();
     }
 
     /** Its own name, unless it works for another connector. */
@@ -38,11 +53,18 @@ public record Definition(String name, Map<String, String> settings, List<Connect
 
     /** The settings as a task gets them. They hold secrets, so they are neither printed nor sent to Connect. */
     public Map<String, String> resolved() {
-        return Placeholders.resolve(name, settings);
+        if (distrust.isEmpty()) {
+            return Placeholders.resolve(name, settings);
+        }
+        settings.keySet().stream()
+                .filter(setting -> !TrustedFiles.isWorkersOwn(setting))
+                .forEach(this::guard);
+        return new LinkedHashMap<>(settings);
     }
 
     /** One setting, resolved and stripped; empty if it is not set. */
     public String text(String setting) {
+        guard(setting);
         return Placeholders.resolve(name, Map.of(setting, settings.getOrDefault(setting, "")))
                 .getOrDefault(setting, "")
                 .strip();
@@ -59,7 +81,20 @@ public record Definition(String name, Map<String, String> settings, List<Connect
     public Definition with(Map<String, String> changes) {
         Map<String, String> changed = new LinkedHashMap<>(settings);
         changed.putAll(changes);
-        return new Definition(name, changed, initialOffsets);
+        return new Definition(name, changed, initialOffsets, distrust);
+    }
+
+    /** Throws unless the settings are trusted. {@code need} says what they ask of this machine. */
+    public void requireTrust(String need) {
+        if (distrust.isPresent()) {
+            throw new Failure(name + ": " + need + ", and others may have edited this connector. " + distrust.get());
+        }
+    }
+
+    private void guard(String setting) {
+        if (TrustedFiles.usesLocalSecret(setting, settings.getOrDefault(setting, ""))) {
+            requireTrust(setting + " would use a secret of this machine");
+        }
     }
 
     /** Leaves out the settings, which may hold secrets. */

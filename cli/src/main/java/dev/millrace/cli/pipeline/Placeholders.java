@@ -24,6 +24,10 @@ public final class Placeholders {
 
     private Placeholders() {}
 
+    static boolean occurIn(String value) {
+        return PLACEHOLDER.matcher(value).find();
+    }
+
     static Map<String, String> resolve(String connector, Map<String, String> settings) {
         Map<String, String> resolved = new LinkedHashMap<>();
         settings.forEach((setting, value) -> resolved.put(

@@ -3,6 +3,7 @@ package dev.millrace.cli.reindex;
 import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.sink.route.Rebuild;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The copy of a sink that fills the new index. Its settings are all the state that a reindex has. */
@@ -42,7 +43,7 @@ record Builder(Definition definition) {
                 blueprint,
                 PHASE,
                 Phase.CREATED.name()));
-        return new Builder(new Definition(nameFor(sink.name()), settings));
+        return new Builder(new Definition(nameFor(sink.name()), settings, List.of(), sink.distrust()));
     }
 
     String name() {

@@ -3,10 +3,12 @@ package dev.millrace.cli.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Map.entry;
 
+import dev.millrace.cli.pipeline.RunAccess;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -19,10 +21,9 @@ import org.apache.kafka.server.common.MetadataVersion;
 final class EmbeddedBroker implements AutoCloseable {
     private static final String CONTROLLER = "CONTROLLER";
 
-    private final String address = Loopback.address(0);
     private final KafkaRaftServer server;
 
-    EmbeddedBroker(Path folder) throws Exception {
+    EmbeddedBroker(Path folder, RunAccess access) throws Exception {
         if (!Files.exists(folder.resolve("meta.properties"))) {
             new Formatter()
                     .setPrintStream(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8))
@@ -34,21 +35,21 @@ final class EmbeddedBroker implements AutoCloseable {
                     .setMetadataLogDirectory(folder.toString())
                     .run();
         }
-        server = new KafkaRaftServer(new KafkaConfig(settings(folder, Loopback.address(0)), false), Time.SYSTEM);
+        server = new KafkaRaftServer(new KafkaConfig(settings(folder, access), false), Time.SYSTEM);
         server.startup();
     }
 
-    String address() {
-        return address;
-    }
-
-    private Map<String, String> settings(Path folder, String controller) {
-        return Map.ofEntries(
+    private static Map<String, String> settings(Path folder, RunAccess access) {
+        Map<String, String> settings = new HashMap<>(access.kafkaClientSettings());
+        settings.putAll(Map.ofEntries(
                 entry("process.roles", "broker,controller"),
                 entry("node.id", "1"),
-                entry("controller.quorum.voters", "1@" + controller),
+                entry("controller.quorum.voters", "1@" + access.controller()),
                 entry("controller.listener.names", CONTROLLER),
-                entry("listeners", "PLAINTEXT://" + address + "," + CONTROLLER + "://" + controller),
+                entry("listeners", "SSL://" + access.kafka() + "," + CONTROLLER + "://" + access.controller()),
+                entry("listener.security.protocol.map", "SSL:SSL," + CONTROLLER + ":SSL"),
+                entry("inter.broker.listener.name", "SSL"),
+                entry("ssl.client.auth", "required"),
                 entry("log.dirs", folder.toString()),
                 // With no replica, a power cut could otherwise keep a source's offset and lose the records before it.
                 entry("log.flush.interval.messages", "1"),
@@ -58,7 +59,8 @@ final class EmbeddedBroker implements AutoCloseable {
                 entry("offsets.retention.minutes", String.valueOf(Integer.MAX_VALUE)),
                 entry("offsets.topic.replication.factor", "1"),
                 entry("offsets.topic.num.partitions", "1"),
-                entry("group.initial.rebalance.delay.ms", "0"));
+                entry("group.initial.rebalance.delay.ms", "0")));
+        return settings;
     }
 
     @Override

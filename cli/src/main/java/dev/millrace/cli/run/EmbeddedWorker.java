@@ -3,8 +3,12 @@ package dev.millrace.cli.run;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.pipeline.Placeholders;
+import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.cli.pipeline.Waiting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,15 +18,18 @@ import org.apache.kafka.connect.runtime.Connect;
 
 /** A distributed Connect worker in this process, with our plugins from the class path. */
 final class EmbeddedWorker implements AutoCloseable {
-    private final String url;
+    private static final Duration STARTUP = Duration.ofMinutes(5);
+    private static final String REST_TLS = "listeners.https.ssl.";
+
     private final Connect<?> worker;
 
-    EmbeddedWorker(String url, String broker, List<Path> pluginPath) {
-        this.url = url;
+    EmbeddedWorker(RunAccess access, List<Path> pluginPath) {
         Map<String, String> settings = new HashMap<>(Map.ofEntries(
-                entry("bootstrap.servers", broker),
+                entry("bootstrap.servers", access.kafka()),
                 entry("group.id", "millrace"),
-                entry("listeners", url),
+                entry("listeners", access.connectUrl()),
+                entry(REST_TLS + "client.auth", "required"),
+                entry(REST_TLS + "key.password", AccessFiles.STORE_PASSWORD),
                 entry("plugin.discovery", "service_load"),
                 entry("key.converter", JsonConverter.class.getName()),
                 entry("value.converter", JsonConverter.class.getName()),
@@ -35,6 +42,15 @@ final class EmbeddedWorker implements AutoCloseable {
                 entry("consumer.session.timeout.ms", "10000"),
                 entry("consumer.metadata.max.age.ms", "2000"),
                 entry("config.providers", String.join(",", Placeholders.PROVIDERS.keySet()))));
+        for (String store : List.of("keystore", "truststore")) {
+            settings.put(REST_TLS + store + ".type", "PKCS12");
+            settings.put(
+                    REST_TLS + store + ".location", AccessFiles.keystore(access).toString());
+            settings.put(REST_TLS + store + ".password", AccessFiles.STORE_PASSWORD);
+        }
+        for (String client : List.of("", "producer.", "consumer.", "admin.")) {
+            access.kafkaClientSettings().forEach((name, value) -> settings.put(client + name, value));
+        }
         Placeholders.PROVIDERS.forEach((name, provider) -> settings.put(
                 "config.providers." + name + ".class", provider.getClass().getName()));
         for (String store : List.of("config", "offset", "status")) {
@@ -47,10 +63,11 @@ final class EmbeddedWorker implements AutoCloseable {
             settings.put("plugin.discovery", "hybrid_warn");
         }
         worker = new ConnectDistributed().startConnect(settings);
-    }
-
-    String url() {
-        return url;
+        // Until the worker has read its topics, its REST API answers that there are no connectors.
+        if (!Waiting.upTo(STARTUP, worker.herder()::isReady)) {
+            worker.stop();
+            throw new Failure("The worker has not started in five minutes. See the log.");
+        }
     }
 
     /** The tasks commit their offsets as they stop. */

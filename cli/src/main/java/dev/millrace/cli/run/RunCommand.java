@@ -13,9 +13,11 @@ import dev.millrace.cli.deploy.Step;
 import dev.millrace.cli.pipeline.Connect;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.RunAccess;
 import dev.millrace.cli.pipeline.State;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -49,20 +51,29 @@ public final class RunCommand implements Callable<Integer> {
     private List<Path> files = new ArrayList<>();
 
     @Override
-    public Integer call() throws IOException {
+    @SuppressWarnings("try") // The broker and the worker serve by being open.
+    public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
         List<Definition> wanted =
                 ConnectorFiles.read(files).stream().map(RunCommand::onOneBroker).toList();
         wanted.forEach(Definition::resolved); // A missing secret shows before the servers start.
-        try (StateFolder folder = new StateFolder(state)) {
-            String url = "http://" + Loopback.address(port);
+        try (StateFolder folder = new StateFolder(state);
+                PublicPort publicPort = new PublicPort(port)) {
+            RunAccess access = new RunAccess(
+                    folder.access(),
+                    publicPort.number(),
+                    "https://" + Loopback.freeAddress(),
+                    Loopback.freeAddress(),
+                    Loopback.freeAddress());
+            AccessFiles.write(access);
+            publicPort.pointTo(access.folder());
             folder.startLog();
             takeOverKafkasExits(folder.log());
             Shutdown shutdown = new Shutdown();
             output.note("Starting. The log is " + folder.log());
-            try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics());
-                    EmbeddedWorker worker = new EmbeddedWorker(url, broker.address(), pluginPath);
-                    Connect connect = Connect.at(worker.url())) {
-                serve(connect, broker.address(), wanted, shutdown);
+            try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics(), access);
+                    EmbeddedWorker worker = new EmbeddedWorker(access, pluginPath);
+                    Connect connect = Connect.at(publicPort.url())) {
+                serve(connect, access.kafka(), wanted, shutdown);
             } catch (Exception e) {
                 LoggerFactory.getLogger(RunCommand.class).error("The run has failed.", e);
                 output.note("millrace: " + Failure.describe(e));

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.RunAccess;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -16,6 +17,9 @@ import org.apache.log4j.RollingFileAppender;
 
 /** Where a run keeps its topics, offsets and log. One process holds it at a time. */
 final class StateFolder implements AutoCloseable {
+    /** The mode bit of folders such as /tmp. */
+    private static final int STICKY = 1 << 9;
+
     private final Path path;
     private final FileChannel lock;
 
@@ -27,9 +31,10 @@ final class StateFolder implements AutoCloseable {
         if (Files.exists(path) && !Files.isDirectory(path)) {
             throw new Failure(path + " is not a folder. Give another --state.");
         }
-        // The topics hold rows, and any passwords that the connector files spell out.
-        Files.createDirectories(
-                topics(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        // The topics and the log hold rows, and any passwords that the connector files spell out.
+        makePrivate(path);
+        makePrivate(topics());
+        makePrivate(access());
         lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);
         if (lock.tryLock() == null) {
             lock.close();
@@ -39,6 +44,11 @@ final class StateFolder implements AutoCloseable {
 
     Path topics() {
         return path.resolve("kafka");
+    }
+
+    /** Holds the key and the addresses that the owner's commands log in with. */
+    Path access() {
+        return path.resolve("access");
     }
 
     Path log() {
@@ -54,6 +64,18 @@ final class StateFolder implements AutoCloseable {
         Logger.getRootLogger().addAppender(file);
         Logger.getRootLogger().setLevel(Level.WARN);
         Logger.getLogger("dev.millrace").setLevel(Level.INFO);
+    }
+
+    /** Creates the folder, or closes an existing one to all other users. */
+    private static void makePrivate(Path folder) throws IOException {
+        Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(RunAccess.OWNER_ONLY));
+        if (((int) Files.getAttribute(folder, "unix:mode") & STICKY) != 0) {
+            throw new Failure(folder + " is shared by all users. Give a folder inside it as --state.");
+        } else if (!RunAccess.isOwn(folder)) {
+            throw new Failure(folder + " belongs to " + Files.getOwner(folder).getName() + ", who could read the rows."
+                    + " Make it yours with chown, or give another --state.");
+        }
+        Files.setPosixFilePermissions(folder, RunAccess.OWNER_ONLY);
     }
 
     @Override

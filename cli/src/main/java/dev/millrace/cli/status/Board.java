@@ -66,7 +66,8 @@ record Board(Connect connect, Optional<Topics> topics, String name) {
             if (offsets != null) {
                 troubles = offsets.troubles();
                 Definition impatient = connector.with(Map.of(Endpoint.CONNECT_TIMEOUT, "5000"));
-                SourceStatus source = new SourceStatus(impatient, offsets, fedBy(connector, sinks));
+                List<Definition> fed = attempt(() -> fedBy(connector, sinks), notes);
+                SourceStatus source = new SourceStatus(impatient, offsets, fed == null ? List.of() : fed);
                 lag = attempt(source::lag, notes);
                 load = notes.isEmpty() ? attempt(source::load, notes) : null;
                 load = load == null ? source.tables() : load;

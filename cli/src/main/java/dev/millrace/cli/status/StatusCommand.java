@@ -48,7 +48,7 @@ public final class StatusCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Connect connect = worker.require();
-                Topics topics = kafka.isBlank() ? null : new Topics(kafka.strip(), kafkaSettings)) {
+                Topics topics = kafka.isBlank() ? null : new Topics(kafka.strip(), kafkaSettings, connect.ownRun())) {
             Board board = new Board(connect, Optional.ofNullable(topics), name.strip());
             List<Row> rows = show(board.rows());
             while (watch) {

@@ -3,11 +3,13 @@ package dev.millrace.cli.status;
 import static java.util.stream.Collectors.toMap;
 
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.RunAccess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
@@ -25,9 +27,10 @@ final class Topics implements AutoCloseable {
     private final String servers;
     private final Admin admin;
 
-    Topics(String servers, @Nullable Path settingsFile) throws IOException {
+    Topics(String servers, @Nullable Path settingsFile, Optional<RunAccess> run) throws IOException {
         this.servers = servers;
         Properties settings = settingsFile == null ? new Properties() : Utils.loadProps(settingsFile.toString());
+        run.filter(own -> own.isBroker(servers)).ifPresent(own -> settings.putAll(own.kafkaClientSettings()));
         settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
         settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
         settings.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, "10000");

@@ -2,13 +2,18 @@ package dev.millrace.cli.run;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.Cli;
 import dev.millrace.cli.Running;
 import dev.millrace.cli.Shop;
+import dev.millrace.cli.pipeline.Connect;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -17,8 +22,12 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.SslAuthenticationException;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,12 +53,18 @@ class RunIT {
         Shop shop = new Shop("ran", 500);
         shop.source.put("database.password", "${env:SHOP_PASSWORD}");
         shop.source.put("topic.creation.default.replication.factor", "3");
+        Path secrets = Files.writeString(home.resolve("secrets.properties"), "url=" + shop.sink.get("connection.url"));
+        shop.sink.put("connection.url", "${file:" + secrets + ":url}");
         shop.sink.put("errors.deadletterqueue.topic.name", "rejected");
         Path files = shop.save(home.resolve("files"));
         Map<String, String> copy = new HashMap<>(shop.sink);
         copy.put("index", "ran-copy");
         copy.remove("errors.deadletterqueue.topic.name");
         Path extra = Files.writeString(files.resolve("copy.json"), Json.write(copy));
+
+        // The released build left a folder that existed as open as it was.
+        Path state = Files.createDirectory(home.resolve("millrace-state"));
+        Files.setPosixFilePermissions(state, PosixFilePermissions.fromString("rwxr-xr-x"));
 
         try (Running first = run().awaitOutput(READY);
                 Running rival = run()) {
@@ -63,10 +78,9 @@ class RunIT {
                             .expect(0)
                             .out())
                     .isEqualToIgnoringNewLines("copy: keep");
+            assertOnlyTheOwnerGetsIn(first, state);
             assertThat(first.stop()).as(first.output()).isZero();
         }
-        assertThat(Files.getPosixFilePermissions(home.resolve("millrace-state")))
-                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
         long loaded = version(shop);
 
         shop.sql("DELETE FROM item WHERE id = 2; UPDATE item SET stock = 7 WHERE id = 3");
@@ -92,6 +106,50 @@ class RunIT {
                     .contains("millrace: ran-sink failed:", "RenameFields")
                     .doesNotContain("\tat ", "Exception");
         }
+    }
+
+    private static void assertOnlyTheOwnerGetsIn(Running run, Path state) throws IOException {
+        assertThat(statusOfGet(run.url() + "/connectors")).isEqualTo(401);
+        assertThat(Files.getPosixFilePermissions(state)).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+
+        // A client that trusts the servers' certificate and has no key gets nothing from any of the three.
+        Properties addresses =
+                Utils.loadProps(state.resolve("access/run.properties").toString());
+        String certificate = state.resolve("access/identity.pem").toString();
+        assertThat(Cli.run("status", "--connect", addresses.get("connect"), "--connect-truststore", certificate)
+                        .expect(2)
+                        .err())
+                .contains("Cannot reach Connect");
+        for (String kind : List.of("servers", "controllers")) {
+            try (Admin admin = Admin.create(Map.<String, Object>of(
+                    "bootstrap." + kind,
+                    kind.equals("servers") ? run.kafka() : addresses.getProperty("controller"),
+                    "security.protocol",
+                    "SSL",
+                    "ssl.truststore.type",
+                    "PEM",
+                    "ssl.truststore.location",
+                    certificate))) {
+                assertThatThrownBy(admin.describeCluster().clusterId()::get)
+                        .hasCauseInstanceOf(SslAuthenticationException.class);
+            }
+        }
+
+        // The owner's commands work from another folder, and fill in the sink's placeholder.
+        String url = run.url().replace("127.0.0.1", "localhost");
+        JsonNode sink = Cli.run("status", "--json", "--connect", url, "--bootstrap-server", run.kafka(), "copy")
+                .expect(0)
+                .json()
+                .at("/connectors/1");
+        assertThat(sink.path("lag").isObject()).as(sink.toString()).isTrue();
+        try (Connect connect = Connect.at(url)) {
+            assertThat(connect.connector("ran-sink").orElseThrow().text("connection.url"))
+                    .startsWith("http");
+        }
+    }
+
+    private static int statusOfGet(String url) throws IOException {
+        return ((HttpURLConnection) URI.create(url).toURL().openConnection()).getResponseCode();
     }
 
     private Running run() {

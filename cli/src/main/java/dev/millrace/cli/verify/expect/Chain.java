@@ -25,7 +25,8 @@ final class Chain<R extends ConnectRecord<R>> implements AutoCloseable {
     Chain(Definition connector, WorkerSetup worker) {
         for (String name : connector.list("transforms").stream().distinct().toList()) {
             String prefix = "transforms." + name + ".";
-            Transformation<R> transform = worker.create(connector.text(prefix + "type"), Transformation.class);
+            Transformation<R> transform =
+                    worker.create(connector.text(prefix + "type"), Transformation.class, connector);
             Map<String, String> settings = under(connector, prefix);
             settings.keySet().removeAll(List.of("predicate", "negate"));
             inOwnLoader(transform, () -> transform.configure(settings));
@@ -88,7 +89,7 @@ final class Chain<R extends ConnectRecord<R>> implements AutoCloseable {
 
     @SuppressWarnings("unchecked") // So does a predicate.
     private Predicate<R> predicate(Definition connector, String prefix, WorkerSetup worker) {
-        Predicate<R> predicate = worker.create(connector.text(prefix + "type"), Predicate.class);
+        Predicate<R> predicate = worker.create(connector.text(prefix + "type"), Predicate.class, connector);
         inOwnLoader(predicate, () -> predicate.configure(under(connector, prefix)));
         return predicate;
     }

@@ -10,6 +10,7 @@ import org.apache.kafka.connect.storage.ConverterConfig;
 import org.apache.kafka.connect.storage.ConverterType;
 import org.apache.kafka.connect.storage.HeaderConverter;
 import org.apache.kafka.connect.storage.SimpleHeaderConverter;
+import org.jspecify.annotations.Nullable;
 
 /** The converters of one connector: its own, or else its worker's. */
 record Converters(Converter key, Converter value, HeaderConverter header) implements AutoCloseable {
@@ -20,7 +21,8 @@ record Converters(Converter key, Converter value, HeaderConverter header) implem
         HeaderConverter header = worker.create(
                 settings.getOrDefault(HEADER, SimpleHeaderConverter.class.getName())
                         .strip(),
-                HeaderConverter.class);
+                HeaderConverter.class,
+                namedBy(connector, HEADER));
         Map<String, String> own = Utils.entriesWithPrefix(settings, HEADER + ".");
         own.put(ConverterConfig.TYPE_CONFIG, ConverterType.HEADER.getName());
         Chain.inOwnLoader(header, () -> header.configure(own));
@@ -46,13 +48,17 @@ record Converters(Converter key, Converter value, HeaderConverter header) implem
             throw new Failure(connector + " leaves " + setting + " to its worker, and a converter can change"
                     + " documents. Give the worker's properties file with --worker-config.");
         }
-        Converter converter = worker.create(name, Converter.class);
+        Converter converter = worker.create(name, Converter.class, namedBy(connector, setting));
         Chain.inOwnLoader(
                 converter, () -> converter.configure(Utils.entriesWithPrefix(settings, setting + "."), isKey));
         return converter;
     }
 
+    private static @Nullable Definition namedBy(Definition connector, String setting) {
+        return connector.text(setting).isEmpty() ? null : connector;
+    }
+
     private static Map<String, String> owner(Definition connector, WorkerSetup worker, String setting) {
-        return connector.text(setting).isEmpty() ? worker.settings() : connector.resolved();
+        return namedBy(connector, setting) == null ? worker.settings() : connector.resolved();
     }
 }

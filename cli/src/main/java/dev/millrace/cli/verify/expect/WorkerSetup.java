@@ -1,12 +1,14 @@
 package dev.millrace.cli.verify.expect;
 
 import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.pipeline.Definition;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.runtime.WorkerConfig;
 import org.apache.kafka.connect.runtime.isolation.Plugins;
@@ -14,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** What connectors take from their worker and its REST API does not tell: default converters, and plugins. */
 public final class WorkerSetup {
+    /** The plugins that come with the command. Others may read files or run scripts that their settings name. */
+    private static final Pattern BUILT_IN =
+            Pattern.compile("(dev\\.millrace\\.(core|transforms)|org\\.apache\\.kafka\\.connect)\\..*");
+
     private final Map<String, String> settings;
     private final List<String> pluginPath = new ArrayList<>();
     private @Nullable Plugins plugins;
@@ -40,10 +46,17 @@ public final class WorkerSetup {
         return settings;
     }
 
-    /** {@code name} is a class's, or one of the short ones that Connect accepts. */
-    <T> T create(String name, Class<T> kind) {
+    /**
+     * @param name a class's, or one of the short ones that Connect accepts
+     * @param namedBy the connector whose settings name the plugin, or null if the worker's file does
+     */
+    <T> T create(String name, Class<T> kind, @Nullable Definition namedBy) {
         try {
-            return Utils.newInstance(load(name).asSubclass(kind));
+            Class<? extends T> type = load(name).asSubclass(kind);
+            if (namedBy != null && !BUILT_IN.matcher(type.getName()).matches()) {
+                namedBy.requireTrust("its plugin " + name + " would run on this machine");
+            }
+            return Utils.newInstance(type);
         } catch (ClassNotFoundException | LinkageError e) {
             throw new Failure(
                     "Cannot load " + name + ", which the pipeline uses. Give the folder that holds its plugin with"
@@ -57,7 +70,7 @@ public final class WorkerSetup {
     /** Scanning for plugins takes seconds, and most pipelines use only what this command holds. */
     private Class<?> load(String name) throws ClassNotFoundException {
         try {
-            return Class.forName(name);
+            return Class.forName(name, false, WorkerSetup.class.getClassLoader());
         } catch (ClassNotFoundException notBuiltIn) {
             if (plugins == null) {
                 plugins = new Plugins(

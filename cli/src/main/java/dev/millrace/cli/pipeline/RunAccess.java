@@ -1,0 +1,92 @@
+package dev.millrace.cli.pipeline;
+
+import dev.millrace.cli.console.Failure;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+
+/**
+ * How the owner of a {@code millrace run} logs in to it. The run's servers and clients all hold one key, and trust only
+ * its certificate. TLS never sends the key, and a process that lacks it cannot pass for the run.
+ *
+ * @param folder holds the key and the addresses, and is open only to the owner
+ * @param port the one that commands are given, which only tells them of that folder
+ * @param connectUrl the worker's own address
+ */
+public record RunAccess(Path folder, int port, String connectUrl, String kafka, String controller) {
+    /** The field of the port's answer that names the folder. */
+    public static final String FOLDER_FIELD = "millrace_access";
+
+    public static final Set<PosixFilePermission> OWNER_ONLY = Set.copyOf(PosixFilePermissions.fromString("rwx------"));
+    private static final String ADDRESSES = "run.properties";
+
+    /** Any user's process may have named the folder, so it counts only if this user's run on that port wrote it. */
+    static RunAccess read(String named, int port) {
+        String notOurs = "Port " + port + " belongs to a millrace run, which is only for the user who started it."
+                + " Give this command as that user, on that machine.";
+        Properties addresses = new Properties();
+        try {
+            Path folder = Path.of(named).toRealPath();
+            if (!isOwn(folder) || !Files.getPosixFilePermissions(folder).equals(OWNER_ONLY)) {
+                throw new Failure(notOurs);
+            }
+            try (Reader text = Files.newBufferedReader(folder.resolve(ADDRESSES))) {
+                addresses.load(text);
+            }
+            if (!String.valueOf(port).equals(addresses.getProperty("port"))) {
+                throw new Failure("The server on port " + port + " claims to be a run of yours that has another port."
+                        + " Give the address that millrace run printed.");
+            }
+            return new RunAccess(
+                    folder,
+                    port,
+                    addresses.getProperty("connect", ""),
+                    addresses.getProperty("kafka", ""),
+                    addresses.getProperty("controller", ""));
+        } catch (IOException | InvalidPathException e) {
+            throw new Failure(notOurs, e);
+        }
+    }
+
+    /** Whether the file belongs to this process's user. A new file tells who that is, even for a user without a name. */
+    public static boolean isOwn(Path file) throws IOException {
+        Path own = Files.createTempFile("millrace-", ".owner");
+        try {
+            return Files.getOwner(own).equals(Files.getOwner(file));
+        } finally {
+            Files.delete(own);
+        }
+    }
+
+    public void writeAddresses() throws IOException {
+        Files.writeString(
+                folder.resolve(ADDRESSES),
+                "port=" + port + "\nconnect=" + connectUrl + "\nkafka=" + kafka + "\ncontroller=" + controller + "\n");
+    }
+
+    /** The PEM file with the key and its certificate. */
+    public Path identity() {
+        return folder.resolve("identity.pem");
+    }
+
+    /** Whether this address, as a person types it, is the run's broker. */
+    public boolean isBroker(String address) {
+        return address.replaceFirst("(?i)^localhost:", "127.0.0.1:").equals(kafka);
+    }
+
+    public Map<String, String> kafkaClientSettings() {
+        return Map.of(
+                "security.protocol", "SSL",
+                "ssl.keystore.type", "PEM",
+                "ssl.keystore.location", identity().toString(),
+                "ssl.truststore.type", "PEM",
+                "ssl.truststore.location", identity().toString());
+    }
+}
