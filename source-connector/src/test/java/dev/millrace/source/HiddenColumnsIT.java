@@ -65,6 +65,7 @@ class HiddenColumnsIT extends WithEachDatabase {
 
         mirror.sql(migration + "; UPDATE t SET n = 2");
         assertHeld("t");
+        assertThat(mirror.documents("t").byId()).hasSize(1);
         mirror.storeOffset();
         mirror.start();
         assertHeld("t");
@@ -115,13 +116,13 @@ class HiddenColumnsIT extends WithEachDatabase {
         mirror.sql("ALTER TABLE u RENAME COLUMN password TO pw");
         mirror.start();
         mirror.pollUntil(() -> text("u").contains("pw"));
-        passFence();
+        awaitStop("doc");
         assertThat(text("doc")).doesNotContain("pw");
 
         mask("password, us.pw");
         start();
         mirror.sql("ALTER TABLE t RENAME COLUMN password TO secret");
-        passFence();
+        awaitStop(mirror.name() + ".t");
         assertThat(text("t")).doesNotContain("secret");
     }
 
@@ -144,18 +145,16 @@ class HiddenColumnsIT extends WithEachDatabase {
     }
 
     private void assertHeld(String table) {
-        String before = text(table);
-        passFence();
-        assertThat(text(table)).isEqualTo(before).doesNotContain("hunter2");
+        awaitStop(mirror.name() + '.' + table);
+        assertThat(text(table)).doesNotContain("hunter2", "south");
     }
 
-    /** Tables take turns, so one that is loaded after the change has given the others theirs. */
-    private void passFence() {
-        for (int i = 0; i < 2; i++) {
-            String table = "z" + ++tests;
-            mirror.sql("CREATE TABLE " + table + " (id INT PRIMARY KEY) SELECT 1 id");
-            mirror.pollUntil(() -> !mirror.documents(table).byId().isEmpty());
-        }
+    /** The fence shows that the other tables go on. */
+    private void awaitStop(String name) {
+        mirror.pollUntil(() -> mirror.troubles().getOrDefault(name, "").contains("column.reviewed.list"));
+        int fence = 1000 + ++tests;
+        mirror.sql("INSERT INTO fence VALUES (" + fence + ")");
+        mirror.pollUntil(() -> mirror.documents("fence").byId().containsKey(Integer.toString(fence)));
     }
 
     private String text(String table) {

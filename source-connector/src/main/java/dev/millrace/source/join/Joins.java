@@ -145,7 +145,7 @@ public final class Joins implements Consumer<LogItem> {
             faultySince.remove(definition);
 
             if (resolver.root().table() != null) {
-                define(new Document(definition, resolver.root()), resolver);
+                define(new Document(definition, resolver.root()), resolver, absence);
             } else if (fingerprints.remove(definition.id()) != null) {
                 out.accept(new LogItem.Dropped(
                         definition.id(), Document.remainsOf(definition, absence.remainsOf(definition.root.table()))));
@@ -196,12 +196,11 @@ public final class Joins implements Consumer<LogItem> {
         out.accept(new LogItem.InDoubt(definition.id()));
     }
 
-    private void define(Document document, Resolver resolver) {
+    private void define(Document document, Resolver resolver, Absence absence) {
         boolean hasAllTables = resolver.root().withDescendants().allMatch(member -> member.table() != null);
         String leak = new Projection(document.root).guard().review(document, hasAllTables);
         if (leak != null) {
-            LOG.error("{}", leak);
-            doubt(document.definition);
+            leaveOut(document.definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, leak), absence);
             return;
         }
         Document old = documents.put(document.definition, document);

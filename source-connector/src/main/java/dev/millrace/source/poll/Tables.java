@@ -115,13 +115,15 @@ final class Tables implements Upstream {
         return TableProbe.grantRemedy(idOf(name));
     }
 
-    /** A statement was written by hand, so what is wrong with it stops the task, unless that is only a lock. */
+    /** A statement was written by hand, so what is wrong with it stops the task, unless that is a lock or a leak. */
     @Override
     public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
         Optional<TableAccess> answer =
                 failure.getCause() instanceof SQLException cause ? TableProbe.answerIn(cause) : Optional.empty();
         UserStatement statement = settings.statement();
-        if (statement != null && statement.id().equals(idOf(name))) {
+        if (statement != null
+                && statement.id().equals(idOf(name))
+                && !settings.shaping().guard().hasStopped(statement.id())) {
             return answer.filter(access -> access == TableAccess.LOCKED)
                     .map(access -> TableTrouble.locked("a table of " + name));
         }

@@ -31,6 +31,7 @@ public final class HiddenColumnGuard {
 
     private final Map<String, FieldSnapshot> atStart = new HashMap<>();
     private final Map<String, UnmatchedName> leakingAtStart = new HashMap<>();
+    private final Set<TableId> stopped = new HashSet<>();
     private Predicate<TableId> isSent = table -> false;
     private Predicate<String> isNew = table -> false;
     private @Nullable String stored;
@@ -107,6 +108,11 @@ public final class HiddenColumnGuard {
         return problem;
     }
 
+    /** Whether the guard refused this table when it was last described. */
+    public synchronized boolean hasStopped(TableId table) {
+        return stopped.contains(table);
+    }
+
     /** Returns why the table must not be sent, or null. */
     synchronized @Nullable String review(Layout layout) {
         if (layout.columns().isEmpty() || !isSent.test(layout.id())) {
@@ -120,6 +126,9 @@ public final class HiddenColumnGuard {
         }
         if (problem == null) {
             accept(name, now);
+            stopped.remove(layout.id());
+        } else {
+            stopped.add(layout.id());
         }
         return problem;
     }

@@ -47,10 +47,26 @@ class PolledHiddenColumnsIT extends WithEachDatabase {
         }
     }
 
+    @Test
+    void aRenameUnderAStatementStopsOnlyTheStatement() {
+        try (Shop shop = new Shop(database, TABLES)) {
+            shop.source
+                    .set("table.include.list", shop.name + "\\.u", "statement", "SELECT * FROM t")
+                    .set("statement.name", shop.name + ".view", "statement.key.columns", "id")
+                    .set(EXCLUDE, ".*\\.password")
+                    .start();
+            shop.awaitLoad("view");
+
+            shop.sql("ALTER TABLE t RENAME COLUMN password TO pw");
+
+            assertThat(shop.awaitTrouble("view")).contains("pw");
+            shop.rest("u");
+            assertThat(shop.source.documents("view").byId().toString()).doesNotContain("hunter2");
+        }
+    }
+
     private static void assertHeld(Shop shop) {
-        shop.source.pollUntil(
-                "t was tried twice, or sent",
-                () -> shop.metrics().getRetries() > 1 || text(shop).contains("pw"));
+        assertThat(shop.awaitTrouble("t")).contains("pw", "column.reviewed.list");
         shop.rest("u");
         assertThat(text(shop)).contains("id").doesNotContain("hunter2");
     }
