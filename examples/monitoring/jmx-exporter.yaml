@@ -12,6 +12,18 @@ rules:
     type: GAUGE
     value: 1
     labels: {connector: $1, task: $2, status: $3}
+  # Tables that a source leaves out. The attribute's text begins with the kind of trouble.
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+), key=(.+)><>troubled_tables: (\w+)'
+    attrNameSnakeCase: true
+    name: millrace_$1_table_trouble
+    type: GAUGE
+    value: 1
+    labels: {connector: $2, task: $3, table: $4, kind: $5}
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>troubled_table_count:'
+    attrNameSnakeCase: true
+    name: millrace_$1_troubled_tables
+    type: GAUGE
+    labels: {connector: $2, task: $3}
   # By reason, or by table or index.
   - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+), key=(.+)><>(\w+)_by_reason:'
     attrNameSnakeCase: true

@@ -30,6 +30,16 @@ groups:
         annotations:
           summary: "{{ $labels.connector }} has finished no poll of {{ $labels.table }} for {{ $value | humanizeDuration }}."
 
+      - alert: MillraceTableTroubled
+        expr: >-
+          millrace_mysql_source_table_trouble
+          or millrace_mysql_polling_source_table_trouble
+          or millrace_elasticsearch_source_table_trouble
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} leaves out {{ $labels.table }}, which is {{ $labels.kind }}. millrace status gives the remedy."
+
       - alert: MillracePassesRepeat
         expr: sum by (connector, reason) (increase(millrace_mysql_source_passes_total[10m])) > 0
         for: 1h

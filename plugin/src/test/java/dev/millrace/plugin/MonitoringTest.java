@@ -13,6 +13,8 @@ import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -101,11 +103,16 @@ class MonitoringTest {
                 .isSubsetOf(EXPORTED.keySet());
     }
 
+    private static boolean holdsText(Method attribute) {
+        return ((ParameterizedType) attribute.getGenericReturnType()).getActualTypeArguments()[1] == String.class;
+    }
+
     private static Object filled(Class<?> bean) {
         return Proxy.newProxyInstance(
                 bean.getClassLoader(),
                 new Class<?>[] {bean},
-                (proxy, method, arguments) ->
-                        method.getReturnType() == Map.class ? Map.of("shop.orders", 2000L) : (Object) 2000L);
+                (proxy, method, arguments) -> method.getReturnType() == Map.class
+                        ? Map.of("shop.orders", holdsText(method) ? "hidden: The user may not read it." : 2000L)
+                        : (Object) 2000L);
     }
 }

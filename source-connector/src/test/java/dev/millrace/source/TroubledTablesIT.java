@@ -42,7 +42,8 @@ class TroubledTablesIT extends WithEachDatabase {
         assertThat(awaitTrouble("t")).startsWith("hidden").contains("GRANT SELECT ON");
         assertThat(mirror.documents("t").byId()).hasSize(2);
 
-        mirror.sql("GRANT SELECT ON t TO " + mirror.name());
+        // A session does not learn of a global grant, so the source has to connect again.
+        mirror.sql("GRANT SELECT ON *.* TO " + mirror.name());
         expect("t");
         assertThat(mirror.troubles()).isEmpty();
     }

@@ -6,14 +6,14 @@ import java.util.Collection;
 import java.util.List;
 
 /** A list of names as one text, since offsets and tasks' settings are flat. */
-final class Names {
+public final class Names {
     private Names() {}
 
     static String write(Collection<String> names) {
         return Json.MAPPER.valueToTree(names.stream().sorted().toList()).toString();
     }
 
-    static List<String> read(String text) {
+    public static List<String> read(String text) {
         try {
             return Json.MAPPER
                     .readTree(text)

@@ -31,7 +31,7 @@ final class Pull extends Pump {
                 new Partitions(settings.topicPrefix(), plan.flavor().noun());
         PullMetrics metrics = new PullMetrics();
         relay = new Relay(emitter, partitions, metrics);
-        Roster roster = new Roster(offsets, partitions, plan.selection());
+        Roster roster = new Roster(offsets, partitions, plan);
         bean = new MetricsBean(plan.flavor().beanType(), connector, share.task(), metrics);
         Upstream upstream = plan.connect();
         Subject.Reading reading = new Subject.Reading(

@@ -20,19 +20,22 @@ final class Roster {
     private final Set<String> names = new TreeSet<>();
     private boolean unsaved;
 
-    /** A name that other settings chose is no longer ours, and its documents stay. */
-    Roster(OffsetStorageReader offsets, Partitions partitions, String selection) {
+    /** A name that only other settings chose is no longer ours, and its documents stay. */
+    Roster(OffsetStorageReader offsets, Partitions partitions, Plan plan) {
         this.offsets = offsets;
         this.partitions = partitions;
-        this.selection = selection;
+        selection = plan.selection();
         Offset stored = Offset.checked(offsets.offset(partitions.list()));
-        if (stored.text(SELECTION).equals(selection)) {
-            offsetsOf(namesIn(stored)).forEach((name, offset) -> {
-                if (!offset.isOver()) {
-                    names.add(name);
-                }
-            });
-        }
+        boolean sameSelection = stored.text(SELECTION).equals(selection);
+        List<String> ours = namesIn(stored).stream()
+                .filter(name -> sameSelection || plan.selects(name))
+                .toList();
+        offsetsOf(ours).forEach((name, offset) -> {
+            if (!offset.isOver()) {
+                names.add(name);
+            }
+        });
+        unsaved = !sameSelection && !stored.text(NAMES).isEmpty();
     }
 
     static List<String> namesIn(Offset offset) {
@@ -44,7 +47,7 @@ final class Roster {
         return names;
     }
 
-    /** Empty unless it has grown since the last time. */
+    /** Empty unless it has changed since the last time. */
     Optional<Map<String, Object>> offset() {
         boolean grown = unsaved;
         unsaved = false;

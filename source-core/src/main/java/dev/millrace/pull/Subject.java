@@ -90,7 +90,12 @@ final class Subject {
             return;
         }
         try {
-            if (follower == null) {
+            // This costs less time than a read that waits for the lock, and the other tables wait meanwhile.
+            if (trouble != null
+                    && trouble.kind() == TableTrouble.Kind.LOCKED
+                    && reading.upstream().accessTo(name) == TableAccess.LOCKED) {
+                leaveOut(trouble);
+            } else if (follower == null) {
                 open();
             } else {
                 read(follower, now);

@@ -25,7 +25,7 @@ public interface Upstream extends AutoCloseable {
     /** Tells this server from any other. It is "" if the server will not say, and costs no request of its own. */
     String serverIdentity();
 
-    /** What the server says of a table that it no longer lists. A name that is no longer selected has no table. */
+    /** What the server says when it is asked for this table by name. A name that is no longer selected has no table. */
     TableAccess accessTo(String name);
 
     /** A sentence that says how to let the user read this table. */

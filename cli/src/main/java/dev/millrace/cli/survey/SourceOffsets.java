@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.pipeline.Connect;
 import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.cli.pipeline.Role;
+import dev.millrace.pull.Names;
 import dev.millrace.source.offset.Checkpoint;
 import dev.millrace.source.offset.Offsets;
 import dev.millrace.source.offset.SavedTable;
@@ -66,6 +67,11 @@ public record SourceOffsets(
     private static SourceOffsets ofPolls(List<JsonNode> stored) {
         List<String> pending = new ArrayList<>();
         List<String> troubles = new ArrayList<>();
+        // A table that has left the settings keeps its last offset, but is no longer in the list of names.
+        List<String> selected = stored.stream()
+                .filter(entry -> entry.at("/partition/list_of").isTextual())
+                .flatMap(entry -> Names.read(entry.at("/offset/names").asText("[]")).stream())
+                .toList();
         int tables = 0;
         long rows = 0;
         for (JsonNode entry : stored) {
@@ -74,7 +80,7 @@ public record SourceOffsets(
             JsonNode offset = entry.path("offset");
             if (!name.isEmpty() && !offset.path("gone").asBoolean()) {
                 tables++;
-                if (!offset.path("trouble").asText().isEmpty()) {
+                if (!offset.path("trouble").asText().isEmpty() && selected.contains(name)) {
                     troubles.add(offset.path("trouble").asText());
                 }
                 if (!offset.path("pass").asText().isEmpty()) {

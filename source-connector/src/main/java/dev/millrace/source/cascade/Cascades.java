@@ -101,9 +101,8 @@ public final class Cascades implements AutoCloseable {
 
     /** The catalog shows these tables anew. A cascade may have passed through one whose keys were unknown. */
     public void afterUnloggedChange(List<TableId> tables, LogPoint here) throws SQLException {
-        List<TableId> unknown = tables.stream()
-                .filter(table -> graph.unreadKeys.contains(table) && !hasParents(table))
-                .toList();
+        List<TableId> unknown =
+                tables.stream().filter(table -> !hasParents(table)).toList();
         afterDdl(tables, Effect.NONE, false, here);
         makeUpForWrongKeys(unknown.stream().filter(this::hasParents).toList(), Effect.ANY);
     }

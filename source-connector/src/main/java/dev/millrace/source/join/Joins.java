@@ -115,6 +115,10 @@ public final class Joins implements Consumer<LogItem> {
                 .forEach(absent::awaitConfirmation);
     }
 
+    public boolean isAnyLeftOut() {
+        return !leftOut.isEmpty();
+    }
+
     /** Has the next {@link #resolve} look again at the tables that documents are waiting for. */
     public void retryTroubled() {
         unresolved.addAll(leftOut);

@@ -22,6 +22,7 @@ final class Link implements AutoCloseable {
     private final Shaping shaping;
     private volatile @Nullable Session session;
     private String serverIdentity = "";
+    private long connectedAt;
 
     Link(Endpoint endpoint, Shaping shaping) {
         this.endpoint = endpoint;
@@ -59,6 +60,13 @@ final class Link implements AutoCloseable {
         return serverIdentity;
     }
 
+    /** Makes the next request see the user's grants as they are now. */
+    void renewGrants() {
+        if (System.nanoTime() - connectedAt > TableProbe.SESSION_RENEWAL_NANOS) {
+            close();
+        }
+    }
+
     void abort() {
         Session current = session;
         if (current != null) {
@@ -81,6 +89,7 @@ final class Link implements AutoCloseable {
                 TableProbe.limitLockWaits(connection);
                 Server server = Server.of(connection);
                 serverIdentity = server.identity();
+                connectedAt = System.nanoTime();
                 Catalog catalog = new Catalog(shaping, server);
                 current = new Session(connection, catalog, new RowReader(connection, catalog));
             } catch (SQLException e) {

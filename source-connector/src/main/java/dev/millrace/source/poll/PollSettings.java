@@ -76,6 +76,11 @@ record PollSettings(
     }
 
     @Override
+    public boolean selects(String name) {
+        return filter.test(Tables.idOf(name));
+    }
+
+    @Override
     public Upstream connect() {
         return new Tables(this);
     }

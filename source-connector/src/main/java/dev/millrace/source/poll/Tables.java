@@ -105,9 +105,13 @@ final class Tables implements Upstream {
 
     @Override
     public TableAccess accessTo(String name) {
-        return link.ask(
+        TableAccess access = link.ask(
                 "look for " + name,
                 session -> TableProbe.of(session.connection(), idOf(name)).access());
+        if (access == TableAccess.DENIED) {
+            link.renewGrants();
+        }
+        return access;
     }
 
     @Override

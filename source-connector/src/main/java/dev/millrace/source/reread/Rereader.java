@@ -46,6 +46,7 @@ public final class Rereader {
     private final Inbox inbox;
     private final ReaderNotes notes;
     private volatile @Nullable Session session;
+    private long connectedAt;
 
     public Rereader(Endpoint endpoint, Shaping shaping, Inbox inbox, ReaderNotes notes) {
         this.endpoint = endpoint;
@@ -101,6 +102,7 @@ public final class Rereader {
             return rows;
         } catch (LayoutChangedException e) {
             notes.suspect(e.table());
+            renewGrants();
             return new Message.TryLater();
         } catch (SQLException e) {
             if (TableProbe.isLockTimeout(e)) {
@@ -109,7 +111,7 @@ public final class Rereader {
             } else if (TableProbe.answerIn(e).isPresent()) {
                 tablesOf(read).forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
                 LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
-
+                renewGrants();
                 return new Message.TryLater();
             }
             if (!(e instanceof OtherServerException) && !Outages.isTransient(e)) {
@@ -151,8 +153,16 @@ public final class Rereader {
                 throw e;
             }
             session = current;
+            connectedAt = System.nanoTime();
         }
         return current;
+    }
+
+    /** A table that this session may not read looks to it like one that has changed. */
+    private void renewGrants() {
+        if (System.nanoTime() - connectedAt > TableProbe.SESSION_RENEWAL_NANOS) {
+            disconnect();
+        }
     }
 
     private void disconnect() {

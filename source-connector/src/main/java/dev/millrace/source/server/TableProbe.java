@@ -13,6 +13,9 @@ import java.util.Optional;
  * @param listed whether the catalog shows the name as a table
  */
 public record TableProbe(TableId table, TableAccess access, boolean listed) {
+    /** A session keeps the global grants and roles that it began with, so one that meets a denial is replaced at this age. */
+    public static final long SESSION_RENEWAL_NANOS = 3_000_000_000L;
+
     /** The query needs SELECT on every column, returns none of them, and waits a tenth of a second for a lock. */
     private static final String QUERY = "/*M! SET STATEMENT max_statement_time = 0.1 FOR */"
             + " SELECT /*+ MAX_EXECUTION_TIME(100) */ 1 FROM (SELECT * FROM %s LIMIT 0) probe";

@@ -83,6 +83,9 @@ final class CatalogWatcher {
     }
 
     private @Nullable Sample takeSample() throws SQLException {
+        if (tables.layouts().isAnyDenied() || tables.joins().isAnyLeftOut()) {
+            upstream.renewGrants();
+        }
         long start = steadyMillis();
         try {
             List<TableId> captured =

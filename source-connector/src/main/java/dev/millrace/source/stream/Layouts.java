@@ -56,6 +56,10 @@ final class Layouts {
         unconfirmed = known.unconfirmed;
     }
 
+    boolean isAnyDenied() {
+        return leftOut.containsValue(TableAccess.DENIED);
+    }
+
     /** Null unless the table is left out. */
     @Nullable
     TableAccess accessWhenLeftOut(TableId table) {

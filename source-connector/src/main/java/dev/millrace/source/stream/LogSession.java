@@ -138,6 +138,7 @@ final class LogSession implements AutoCloseable {
         if (!progress.inTransaction()) {
             List<TableId> suspects = carried.notes.takeSuspects();
             if (!suspects.isEmpty()) {
+                upstream.renewGrants();
                 tables.layouts().recheck(suspects, progress.position().point());
             }
             watcher.lookIfDue(progress.position().point());

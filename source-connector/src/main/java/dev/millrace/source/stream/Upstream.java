@@ -22,6 +22,7 @@ final class Upstream implements AutoCloseable {
     private volatile Connection sql;
     private volatile @Nullable Wire stream;
     private long usedAt = System.nanoTime();
+    private long renewedAt = usedAt;
 
     Upstream(StreamSettings settings) throws SQLException {
         this.settings = settings;
@@ -42,12 +43,24 @@ final class Upstream implements AutoCloseable {
     /** Hours may pass between two uses, and the server ends idle connections. */
     Connection sql() throws SQLException {
         if (System.nanoTime() - usedAt > CHECK_AFTER_IDLE_NANOS && !sql.isValid(CHECK_SECONDS)) {
-            Sql.discard(sql);
-            sql = connect();
-            TableProbe.limitLockWaits(sql);
+            reconnect();
         }
         usedAt = System.nanoTime();
         return sql;
+    }
+
+    /** Makes {@link #sql} see the user's grants as they are now. */
+    void renewGrants() throws SQLException {
+        if (System.nanoTime() - renewedAt > TableProbe.SESSION_RENEWAL_NANOS) {
+            reconnect();
+        }
+    }
+
+    private void reconnect() throws SQLException {
+        Sql.discard(sql);
+        sql = connect();
+        TableProbe.limitLockWaits(sql);
+        renewedAt = System.nanoTime();
     }
 
     /** A further connection, for its caller to close. */

@@ -194,7 +194,7 @@ class PollingIT extends WithEachDatabase {
             assertThat(shop.awaitTrouble("t")).startsWith("hidden").contains("GRANT SELECT ON");
             assertThat(shop.source.documents("t").byId()).containsOnlyKeys("1");
 
-            shop.sql("INSERT INTO t VALUES (2, 2, NOW()); GRANT SELECT ON %1$s.* TO %1$s".formatted(shop.name));
+            shop.sql("INSERT INTO t VALUES (2, 2, NOW()); GRANT SELECT ON *.* TO " + shop.name);
             shop.mirror("t");
             assertThat(shop.troubles()).isEmpty();
         }
@@ -203,7 +203,7 @@ class PollingIT extends WithEachDatabase {
     @Test
     void holdsATableThatAnotherServerLacksUntilItIsNamed() {
         try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t VALUES (1, 1, NOW()); CREATE TABLE u LIKE t")) {
-            shop.source.set("table.include.list", "%1$s.t,%1$s.u".formatted(shop.name));
+
             shop.start();
             shop.awaitCursor("t", "");
             shop.source.close();
@@ -218,6 +218,7 @@ class PollingIT extends WithEachDatabase {
                 shop.source.storeOffsets();
             }
 
+            shop.source.set("table.include.list", "%1$s.t,%1$s.u".formatted(shop.name));
             assertThat(shop.source.set("reread.tables", shop.name + ".t").problems())
                     .isEmpty();
             shop.start();
