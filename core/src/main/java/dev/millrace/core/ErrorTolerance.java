@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Objects;
 import javax.management.JMException;
 import javax.management.ObjectName;
-import org.apache.kafka.common.utils.Sanitizer;
 
 /**
  * A task's {@code errors.tolerance}, and how many records have failed under it. Connect passes over a record that a
@@ -36,9 +35,10 @@ public record ErrorTolerance(String connector, int task, boolean isTolerant) {
         if (!isTolerant) {
             return 0;
         }
+        // Kafka quotes the names that have other characters than these.
         try {
             ObjectName bean = new ObjectName("kafka.connect:type=task-error-metrics,connector="
-                    + Sanitizer.jmxSanitize(connector) + ",task=" + task);
+                    + (connector.matches("[\\w%. \t-]*") ? connector : ObjectName.quote(connector)) + ",task=" + task);
             return ((Number) ManagementFactory.getPlatformMBeanServer().getAttribute(bean, metric)).longValue();
         } catch (JMException e) {
             return UNKNOWN;

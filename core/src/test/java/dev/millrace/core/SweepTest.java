@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -19,6 +21,45 @@ class SweepTest {
     void comesBackFromItsHeader(long below, int partitions) {
         Sweep sweep = new Sweep(below, partitions);
         assertThat(Sweep.of(received(sweep::addTo))).isEqualTo(sweep);
+    }
+
+    @Test
+    void aCauseComesBackFromItsHeader() {
+        Random random = new Random(1);
+        for (int i = 0; i < 200; i++) {
+            SweepCause cause = new SweepCause(
+                    SweepCause.Kind.values()[random.nextInt(SweepCause.Kind.values().length)],
+                    text(random),
+                    text(random),
+                    random.nextLong(),
+                    random.longs(random.nextInt(5))
+                            .mapToObj(first -> new SweepCause.OffsetRange(first, first + 1))
+                            .toList());
+            assertThat(SweepCause.of(received(cause::addTo))).isEqualTo(cause);
+        }
+    }
+
+    @Test
+    void theCauseOfVersionOneOpensAndAMarkerWithoutOneCountsAsAPass() {
+        assertThat(SweepCause.of(
+                        received(headers -> headers.addString(HeaderNames.SWEEP_CAUSE, "1/PASS/a+b/c%2Fd/5/0/7"))))
+                .isEqualTo(new SweepCause(
+                        SweepCause.Kind.PASS, "a b", "c/d", 5, List.of(new SweepCause.OffsetRange(0, 7))));
+        assertThat(SweepCause.of(received(new Sweep(1, 1)::addTo))).isEqualTo(SweepCause.UNKNOWN);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "2/PASS/a/b/0", "1/OTHER/a/b/0", "1/PASS/a/b/0/1", "1/PASS/%/b/0", "1/PASS/a/b/x"})
+    void refusesADamagedCause(String header) {
+        assertThatThrownBy(() -> SweepCause.of(received(headers -> headers.addString(HeaderNames.SWEEP_CAUSE, header))))
+                .isInstanceOf(DataException.class)
+                .hasMessageContaining(HeaderNames.SWEEP_CAUSE);
+    }
+
+    private static String text(Random random) {
+        return random.ints(random.nextInt(9), 0, 7)
+                .mapToObj(i -> "a/%+ é\n".substring(i, i + 1))
+                .collect(Collectors.joining());
     }
 
     @Test

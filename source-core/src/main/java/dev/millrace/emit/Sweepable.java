@@ -24,13 +24,19 @@ public abstract class Sweepable {
 
     int partitions;
 
-    private record Saved(long doubtBelow, OwedSweep.@Nullable Saved running, List<OwedSweep.Saved> owed) {}
+    /** Whether probes have shown all its partitions, so that one more is a new one. */
+    boolean isProbed;
+
+    private record Saved(
+            long doubtBelow, boolean isProbed, OwedSweep.@Nullable Saved running, List<OwedSweep.Saved> owed) {}
 
     protected Sweepable(long sweepBelow, int partitions, String sweepState, ErrorTolerance tolerance) {
         this.partitions = partitions;
+        isProbed = partitions > 0 && sweepBelow == 0;
         if (!sweepState.isEmpty()) {
             Saved saved = parse(sweepState);
             doubtBelow = saved.doubtBelow;
+            isProbed = saved.isProbed;
             running = saved.running == null ? null : new OwedSweep(saved.running, tolerance);
             saved.owed.forEach(sweep -> owed.add(new OwedSweep(sweep, tolerance)));
         }
@@ -61,6 +67,7 @@ public abstract class Sweepable {
         }
         Saved saved = new Saved(
                 doubtBelow,
+                isProbed,
                 running == null ? null : running.save(),
                 owed.stream().map(OwedSweep::save).toList());
         try {

@@ -30,11 +30,21 @@ public final class Sweeps<T extends Sweepable> {
     private final boolean enabled;
     private final Function<T, Track> tracks;
     private final Consumer<T> whenChanged;
+    private final Consumer<T> whenRepartitioned;
     private final Set<T> waiting = new LinkedHashSet<>();
     private final Set<T> running = new HashSet<>();
 
-    /** {@code whenChanged} hears of a table whose figures must be saved again. */
-    public Sweeps(Emitter emitter, boolean enabled, Function<T, Track> tracks, Consumer<T> whenChanged) {
+    /**
+     * @param whenChanged hears of a table whose figures must be saved again
+     * @param whenRepartitioned hears of a table whose topic has gained partitions
+     */
+    public Sweeps(
+            Emitter emitter,
+            boolean enabled,
+            Function<T, Track> tracks,
+            Consumer<T> whenChanged,
+            Consumer<T> whenRepartitioned) {
+        this.whenRepartitioned = whenRepartitioned;
         this.emitter = emitter;
         this.enabled = enabled;
         this.tracks = tracks;
@@ -97,8 +107,9 @@ public final class Sweeps<T extends Sweepable> {
         for (OwedSweep sweep : table.owed) {
             changed |= sweep.note(receipt);
         }
-        if (changed || receipt.partitions() > table.partitions) {
-            table.partitions = Math.max(table.partitions, receipt.partitions());
+        if (receipt.partitions() > table.partitions) {
+            setPartitions(table, receipt.partitions());
+        } else if (changed) {
             whenChanged.accept(table);
         }
     }
@@ -114,6 +125,16 @@ public final class Sweeps<T extends Sweepable> {
 
     public boolean isIdle() {
         return waiting.isEmpty() && running.isEmpty();
+    }
+
+    private void setPartitions(T table, int partitions) {
+        boolean hasGrown = table.isProbed && partitions > table.partitions;
+        table.partitions = partitions;
+        whenChanged.accept(table);
+        if (hasGrown) {
+            table.isProbed = false;
+            whenRepartitioned.accept(table);
+        }
     }
 
     private final class Round {
@@ -148,8 +169,8 @@ public final class Sweeps<T extends Sweepable> {
                 emitter.probes(tracks.apply(table), table.feed(), missed, this::probed);
                 return;
             }
-            table.partitions = seen;
-            whenChanged.accept(table);
+            setPartitions(table, seen);
+            table.isProbed = true;
             emitter.markers(
                     tracks.apply(table),
                     table.feed(),

@@ -38,7 +38,9 @@ final class Relay {
         this.partitions = partitions;
         this.metrics = metrics;
         heartbeatMillis = emitter.settings().heartbeatMillis();
-        sweeps = new Sweeps<>(emitter, emitter.settings().sweeps(), standing -> standing.track, changed::add);
+        // New partitions need no pass of their own here, since only passes find deletes anyway.
+        sweeps = new Sweeps<>(
+                emitter, emitter.settings().sweeps(), standing -> standing.track, changed::add, standing -> {});
         list = new Track(partitions.list(), Map.of());
     }
 

@@ -7,6 +7,7 @@ public enum Reason {
     DEFINITION_CHANGED(Sort.PROMPT, "its definition or its settings changed"),
     JOIN(Sort.PROMPT, "rows that they are joined from changed"),
     FAILOVER(Sort.PROMPT, "another server took over, and may lack changes that were sent"),
+    REPARTITIONED(Sort.PROMPT, "its topic has more partitions, so a row's records may arrive out of order"),
     POSITION_LOST(Sort.GAP, "the server no longer has the binlog from the stored position"),
     LAYOUT_IN_DOUBT(Sort.GAP, "it was altered again before its events were read"),
     LEFT_OUT(Sort.GAP, "it was left out while it could not be read"),

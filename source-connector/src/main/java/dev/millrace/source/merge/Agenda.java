@@ -36,7 +36,8 @@ final class Agenda {
     }
 
     void addPass(Backlog backlog, Reason reason) {
-        if (!backlog.isGone() && (reason != Reason.FIRST_LOAD || settings.firstLoads())) {
+        if (!backlog.isGone()
+                && ((reason != Reason.FIRST_LOAD && reason != Reason.REPARTITIONED) || settings.firstLoads())) {
             if (reason.doubtsServer()) {
                 sweeps.doubt(backlog);
             }

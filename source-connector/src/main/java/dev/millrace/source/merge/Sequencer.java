@@ -62,7 +62,7 @@ public final class Sequencer {
         checkpoints = new Checkpoints(emitter, track, backlogs, request.digest(), settings.heartbeatMillis(), millis);
         pace = new Pace(rereadSettings, millis);
 
-        sweeps = new Sweeps<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch);
+        sweeps = new Sweeps<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch, this::repartitioned);
         backlogs.all().forEach(sweeps::resume);
         agenda = new Agenda(rereadSettings, backlogs, pace, sweeps, metrics);
         rereads = new Rereads(agenda, pace, sweeps, metrics);
@@ -164,6 +164,11 @@ public final class Sequencer {
         if (reason != null) {
             agenda.addPass(backlog, reason);
         }
+    }
+
+    /** A row's delete may now overtake its insert, which waits in another partition. The pass's sweep mends that. */
+    private void repartitioned(Backlog backlog) {
+        agenda.addPass(backlog, Reason.REPARTITIONED);
     }
 
     private void empty(Backlog backlog, String reason) {
