@@ -65,9 +65,9 @@ rules:
     type: COUNTER
     valueFactor: 0.001
     labels: {connector: $2, task: $3}
-  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>buffered_bytes:'
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>(buffered_bytes|paused_partitions|rejected_rows|held_sweeps|contested_tables):'
     attrNameSnakeCase: true
-    name: millrace_$1_buffered_bytes
+    name: millrace_$1_$4
     type: GAUGE
     labels: {connector: $2, task: $3}
   - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>(\w+):'

@@ -54,6 +54,20 @@ groups:
         annotations:
           summary: "{{ $labels.connector }} retries, and the cluster takes none of its writes."
 
+      - alert: MillraceRowsWaiting
+        expr: millrace_sink_paused_partitions > 0 or millrace_sink_rejected_rows > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "An index of {{ $labels.connector }} does not take some rows. millrace status gives the remedy."
+
+      - alert: MillraceRereadNeeded
+        expr: millrace_sink_held_sweeps > 0 or millrace_sink_contested_tables > 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} holds a sweep, or has two sources for one table. millrace status gives the remedy."
+
       - alert: MillraceRecordsRejected
         expr: increase(millrace_sink_dead_lettered_total[15m]) > 0
         labels: {severity: warning}

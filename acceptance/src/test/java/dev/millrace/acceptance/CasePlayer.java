@@ -63,6 +63,7 @@ final class CasePlayer {
             case "finds" -> finds(words(argument, 3));
             case "records" -> records(argument.split("\\s+", 3));
             case "fails" -> fails(words(argument, 2));
+            case "reports" -> pipeline.expectSinkProblem(argument.split("\\s+\\.\\.\\.\\s+"));
             case "hold-commit" -> Binlog.holdCommit(pipeline, argument);
             case "purge-binlog" -> stack.database().purgeBinlog();
             case "kill" -> server(argument).restart();

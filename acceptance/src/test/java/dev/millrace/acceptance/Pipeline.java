@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A database of its own, with the example source and sink between it and the indices. Topics have three partitions
@@ -197,6 +198,23 @@ final class Pipeline implements AutoCloseable {
         stop();
     }
 
+    /** Starts the connectors unless they run, and waits until the sink reports a problem with these texts and goes on with other tables. */
+    void expectSinkProblem(String... texts) {
+        if (!running) {
+            launch();
+        }
+        try (Topics topics = new Topics(stack.broker())) {
+            await(() -> {
+                List<String> commits =
+                        topics.commitMetadata("connect-" + sink.connector().name());
+                return commits.stream().anyMatch(commit -> Stream.of(texts).allMatch(commit::contains))
+                        ? Optional.empty()
+                        : Optional.of("the sink's commits say only " + commits);
+            });
+            awaitFence();
+        }
+    }
+
     @Override
     public void close() {
         source.connector().delete();
@@ -220,7 +238,8 @@ final class Pipeline implements AutoCloseable {
                 () -> problem.get().map(found -> table + ": " + found));
     }
 
-    private void awaitFence() {
+    /** Waits until a new write to another table has come through. */
+    void awaitFence() {
         fences++;
         sql("INSERT INTO fence (id) VALUES (" + fences + ")");
         // A case may put a prefix before the ids.

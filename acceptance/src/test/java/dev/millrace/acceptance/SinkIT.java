@@ -1,10 +1,12 @@
 package dev.millrace.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Topics;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +36,10 @@ class SinkIT {
             pipeline.sink().connector().resume();
             pipeline.expectFailure(pipeline.sink(), "retention has overtaken", pipeline.topic("t"), "re-read");
 
+            // Without an offset it still needs the topic from its beginning.
             assertThat(pipeline.sink().connector().resetOffsets()).isEmpty();
+            pipeline.expectFailure(pipeline.sink(), "retention has overtaken", "offset 0");
+
             assertThat(pipeline.source().connector().resetOffsets()).isEmpty();
             pipeline.start();
             pipeline.mirror("t");
@@ -76,6 +81,37 @@ class SinkIT {
             loseAChange(pipeline);
             pipeline.sink().connector().resume();
             pipeline.expectFailure(pipeline.sink(), "retention has overtaken");
+        }
+    }
+
+    @Test
+    void stopsWhenCompactionHasRemovedADeleteThatItNeverReadAndTheRemedyWorks() {
+        try (Pipeline pipeline = new Pipeline(stack, "compaction");
+                Topics topics = new Topics(stack.broker())) {
+            pipeline.source().set("topic.creation.default.partitions", 1);
+            pipeline.source().set("topic.creation.default.cleanup.policy", "compact");
+            pipeline.source().set("topic.creation.default.delete.retention.ms", 100);
+            pipeline.source().set("topic.creation.default.segment.ms", 100);
+            pipeline.source().set("topic.creation.default.min.cleanable.dirty.ratio", 0);
+            pipeline.sql(TABLE);
+            pipeline.start();
+            pipeline.mirror("t");
+
+            pipeline.sink().connector().stop();
+            pipeline.sql("DELETE FROM t WHERE id = 2");
+            change(pipeline);
+            pipeline.await(() -> {
+                change(pipeline); // Only a later record closes a segment, and so lets it be compacted.
+                List<String> keys = new ArrayList<>();
+                topics.read(pipeline.topic("t"), record -> keys.add(new String(record.key(), UTF_8)));
+                return keys.contains("{\"id\":2}") ? Optional.of("the tombstone is still there") : Optional.empty();
+            });
+            pipeline.sink().connector().resume();
+            pipeline.expectFailure(pipeline.sink(), "Compaction may have removed deletes", "reread.tables");
+
+            pipeline.source().set("reread.tables", ".*");
+            pipeline.start();
+            pipeline.mirror("t");
         }
     }
 

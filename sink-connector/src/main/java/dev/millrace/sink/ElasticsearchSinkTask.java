@@ -23,8 +23,7 @@ public final class ElasticsearchSinkTask extends SinkTask {
     public void start(Map<String, String> given) {
         SinkSettings settings = SinkSettings.parse(given);
         settings.problems().throwIfAny();
-        int task = Integer.parseInt(given.getOrDefault(SinkSettings.TASK, "0"));
-        sink = new Sink(given.getOrDefault("name", ""), task, settings, context);
+        sink = new Sink(settings, context);
     }
 
     @Override

@@ -2,11 +2,14 @@ package dev.millrace.sink;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Stamp;
+import dev.millrace.sink.TableHistory.Arrival;
+import dev.millrace.sink.flow.Purge;
 import dev.millrace.sink.flow.Receipt;
 import dev.millrace.sink.flow.Rejection;
 import dev.millrace.sink.flow.Tally;
 import dev.millrace.sink.flow.Urgency;
 import dev.millrace.sink.flow.Work;
+import dev.millrace.sink.flow.Write;
 import dev.millrace.sink.read.Change;
 import dev.millrace.sink.read.Clearance;
 import dev.millrace.sink.read.Event;
@@ -16,49 +19,87 @@ import dev.millrace.sink.route.Router;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Turns records into work. For the task's thread. */
 final class Intake {
+    private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
+    private static final long WARNING_INTERVAL_MILLIS = 10_000;
+    /** Compaction has not got to a partition whose first record is younger than this. */
+    private static final long FRESH_MILLIS = 60_000;
+
     private final Reader reader;
     private final Router router;
-    private final Partitions partitions;
+    private final AssignedPartitions partitions;
+    private final PendingSweeps sweeps;
+    private final Predicate<Write> hasNoDocuments;
     private final Tally tally;
-    private final boolean keepsRecords;
+    private final boolean isTolerant;
+    private long quietUntil;
 
-    Intake(SinkSettings settings, Partitions partitions, Tally tally, boolean keepsRecords) {
+    /** {@code hasNoDocuments} tells whether nothing has come to the write's index through its partition so far. */
+    Intake(
+            SinkSettings settings,
+            AssignedPartitions partitions,
+            PendingSweeps sweeps,
+            Predicate<Write> hasNoDocuments,
+            Tally tally) {
         reader = new Reader(settings.reading());
         router = new Router(settings.targets());
+        isTolerant = settings.tolerance().isTolerant();
         this.partitions = partitions;
+        this.sweeps = sweeps;
+        this.hasNoDocuments = hasNoDocuments;
         this.tally = tally;
-        this.keepsRecords = keepsRecords;
     }
 
-    /** Records that cannot be read go to {@code rejections}. */
-    List<Work> take(Collection<SinkRecord> records, List<Rejection> rejections) {
+    /** Records that cannot be read go to {@code rejections}. With {@code keepsRecords}, work holds on to its record. */
+    List<Work> take(Collection<SinkRecord> records, boolean keepsRecords, long now, List<Rejection> rejections) {
         List<Work> work = new ArrayList<>(records.size());
-        long now = System.currentTimeMillis();
+        GapInspector inspector = partitions.inspector().orElse(null);
         for (SinkRecord record : records) {
-            Progress progress = partitions.of(record);
-            progress.arrive(record.originalKafkaOffset());
+            PartitionProgress progress = partitions.of(record);
+            if (progress.arrive(record.originalKafkaOffset(), timestamp(record))) {
+                sweeps.forget(progress);
+            }
             if (record.headers().lastWithName(HeaderNames.HEARTBEAT) != null) {
                 continue;
             }
+            boolean isLoaded = Reader.isLoaded(record);
+            if (isLoaded && inspector != null) {
+                inspector.noteLoadedRow(progress);
+            }
             long changed = Reader.changedMillis(record);
             Receipt receipt = new Receipt(
-                    progress.partition(),
+                    progress.partition,
                     record.originalKafkaOffset(),
                     changed,
-                    Urgency.of(Reader.isLoaded(record), now - changed),
+                    Urgency.of(isLoaded, now - changed),
                     keepsRecords ? record : null);
+            Stamp stamp = null;
             try {
-                take(Records.parsed(record), receipt, progress, work);
+                SinkRecord parsed = Records.parsed(record);
+                stamp = Stamp.of(parsed);
+                int before = work.size();
+                take(parsed, stamp, receipt, progress, now, work);
+                if (work.size() > before && work.get(before) instanceof Write first && progress.takeIsNew()) {
+                    noteStart(progress, first, timestamp(record), now);
+                }
             } catch (DataException e) {
-                Rejection rejection = new Rejection(receipt, String.valueOf(e.getMessage()));
+                Rejection rejection = new Rejection(receipt, String.valueOf(e.getMessage()), null);
                 if (HeaderNames.isSignal(record)) {
                     throw new ConnectException(rejection.message() + " A sweep marker cannot be passed over.", e);
+                } else if (!isTolerant && stamp == null && record.value() == null) {
+                    throw new DataException(rejection.message(), e); // As behavior.on.null.values asks.
+                } else if (!isTolerant) {
+                    progress.keepUnreadable(record, stamp, rejection);
                 }
                 rejections.add(rejection);
             }
@@ -66,38 +107,93 @@ final class Intake {
         return work;
     }
 
-    private void take(SinkRecord record, Receipt receipt, Progress progress, List<Work> work) {
-        Stamp stamp = Stamp.of(record);
-        if (stamp == null && record.headers().lastWithName(HeaderNames.SWEEP) != null) {
+    private void take(
+            SinkRecord record,
+            @Nullable Stamp stamp,
+            Receipt receipt,
+            PartitionProgress progress,
+            long now,
+            List<Work> work) {
+        boolean isMarker = record.headers().lastWithName(HeaderNames.SWEEP) != null;
+        if (stamp == null && isMarker) {
             throw new DataException("It does not say which table it is for.");
+        } else if (stamp == null) {
+            takeForeign(record, receipt, progress, work);
+            return;
         }
-        if (stamp != null && progress.runs().isOvertaken(stamp, receipt.offset())) {
-            tally.overtaken.increment();
+        Arrival arrival = progress.table(stamp.origin()).arrive(stamp, receipt.offset(), timestamp(record), now);
+        if (arrival == Arrival.LATE) {
+            drop(receipt, stamp, now);
         } else if (!progress.repeatsDelete(record, stamp)) {
+            progress.replaceUnreadable(record, stamp);
             for (Event event : reader.read(record, stamp)) {
-                if (stamp == null && event instanceof Change change && progress.wasTruncated(change)) {
-                    tally.stale.increment();
-                    continue;
-                }
-                router.route(event, record.topic(), receipt, work::add);
-                if (event instanceof Clearance clearance && clearance.truncatedAt() > 0) {
-                    echo(clearance, record, work);
+                if (event instanceof Change change) {
+                    router.route(
+                            arrival == Arrival.IN_ORDER ? change : change.overriding(),
+                            record.topic(),
+                            receipt,
+                            work::add);
+                } else {
+                    List<Purge> purges = new ArrayList<>();
+                    router.route(event, record.topic(), receipt, purge -> purges.add((Purge) purge));
+                    work.addAll(sweeps.add(record, stamp, purges));
                 }
             }
         }
     }
 
+    private void takeForeign(SinkRecord record, Receipt receipt, PartitionProgress progress, List<Work> work) {
+        if (progress.repeatsDelete(record, null)) {
+            return;
+        }
+        for (Event event : reader.read(record, null)) {
+            if (event instanceof Change change && progress.wasTruncated(change)) {
+                tally.stale.increment();
+                continue;
+            }
+            router.route(event, record.topic(), receipt, work::add);
+            if (event instanceof Clearance clearance && clearance.truncatedAt() > 0) {
+                echo(clearance, record, work);
+            }
+        }
+    }
+
+    /** A sink that fills an empty index needs none of the deletes that compaction removed before it began. */
+    private void noteStart(PartitionProgress progress, Write first, long firstMillis, long now) {
+        boolean mayBeCompacted = progress.gaps.lastEnd() > 0 || (firstMillis > 0 && now - firstMillis > FRESH_MILLIS);
+        if (!mayBeCompacted || hasNoDocuments.test(first)) {
+            progress.gaps.needsNoDeletesBefore(now);
+        }
+    }
+
+    private void drop(Receipt receipt, Stamp stamp, long now) {
+        tally.overtaken.increment();
+        if (now >= quietUntil) {
+            quietUntil = now + WARNING_INTERVAL_MILLIS;
+            LOG.warn(
+                    "Dropped the record at {}. A source task that has been replaced sent it late, and its successor sends"
+                            + " the changes to {} itself. The metric Overtaken counts such records.",
+                    receipt,
+                    stamp.origin());
+        }
+    }
+
     /** The task's other partitions may hold rows from before a truncate, read already or not yet. */
     private void echo(Clearance truncate, SinkRecord record, List<Work> work) {
-        for (Progress other : partitions.ofTopic(record.originalTopic())) {
-            int partition = other.partition().partition();
-            if (partition != record.originalKafkaPartition()) {
+        for (PartitionProgress other : partitions.all()) {
+            int partition = other.partition.partition();
+            if (other.partition.topic().equals(record.originalTopic())
+                    && partition != record.originalKafkaPartition()) {
                 other.truncate(truncate.origin(), truncate.truncatedAt());
                 if (other.lastOffset() >= 0) {
-                    Receipt last = new Receipt(other.partition(), other.lastOffset());
+                    Receipt last = new Receipt(other.partition, other.lastOffset());
                     router.route(truncate.echoOn(partition), record.topic(), last, work::add);
                 }
             }
         }
+    }
+
+    private static long timestamp(SinkRecord record) {
+        return Objects.requireNonNullElse(record.timestamp(), 0L);
     }
 }

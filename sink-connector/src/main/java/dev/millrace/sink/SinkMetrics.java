@@ -46,6 +46,26 @@ record SinkMetrics(Tally tally) implements SinkMetricsMXBean {
     }
 
     @Override
+    public long getPausedPartitions() {
+        return tally.pausedPartitions.get();
+    }
+
+    @Override
+    public long getRejectedRows() {
+        return tally.rejectedRows.get();
+    }
+
+    @Override
+    public long getHeldSweeps() {
+        return tally.heldSweeps.get();
+    }
+
+    @Override
+    public long getContestedTables() {
+        return tally.contestedTables.get();
+    }
+
+    @Override
     public long getBulks() {
         return tally.bulks.sum();
     }

@@ -18,6 +18,14 @@ public interface SinkMetricsMXBean {
 
     long getIndicesLost();
 
+    long getPausedPartitions();
+
+    long getRejectedRows();
+
+    long getHeldSweeps();
+
+    long getContestedTables();
+
     long getBulks();
 
     long getBulkMillis();

@@ -6,6 +6,7 @@ import static org.apache.kafka.common.config.ConfigDef.Range.between;
 import static org.apache.kafka.common.config.ConfigDef.Type.INT;
 import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.Problems;
 import dev.millrace.sink.flow.Limits;
@@ -19,7 +20,8 @@ import org.apache.kafka.common.config.ConfigDef;
 /**
  * All of the sink's settings, parsed.
  *
- * @param tolerant whether Connect's {@code errors.tolerance} lets a rejected record be passed over
+ * @param tolerance whether Connect's {@code errors.tolerance} lets a rejected record be passed over
+ * @param stopsAtLoss whether the task stops when Kafka has deleted records that it needed
  */
 record SinkSettings(
         Problems problems,
@@ -27,7 +29,10 @@ record SinkSettings(
         Targets targets,
         Reading reading,
         Limits limits,
-        boolean tolerant) {
+        ErrorTolerance tolerance,
+        boolean stopsAtLoss) {
+    static final String ON_LOST_RECORDS = "behavior.on.lost.records";
+
     /** The connector tells each task its number under this name. */
     static final String TASK = "task.id";
 
@@ -72,7 +77,14 @@ record SinkSettings(
                         LOW,
                         "How long a bulk may wait to fill while another is under way. An idle task sends at once.")
                 .define(BACKOFF, INT, 100, atLeast(1), LOW, "The wait before a first retry. It then doubles.")
-                .define(MAX_BACKOFF, INT, 10_000, atLeast(1), LOW, "The longest wait between retries.");
+                .define(MAX_BACKOFF, INT, 10_000, atLeast(1), LOW, "The longest wait between retries.")
+                .define(
+                        ON_LOST_RECORDS,
+                        ConfigDef.Type.STRING,
+                        "fail",
+                        ConfigDef.CaseInsensitiveValidString.in("fail", "warn"),
+                        LOW,
+                        "What to do when retention or compaction has deleted records that the sink needed, and no pass follows. `warn` goes on without them, and also on a runtime that hides its consumer.");
     }
 
     static SinkSettings parse(Map<String, String> given) {
@@ -95,7 +107,8 @@ record SinkSettings(
                         settings.value(LINGER, Integer.class),
                         settings.value(BACKOFF, Integer.class),
                         settings.value(MAX_BACKOFF, Integer.class)),
-                text(given, "errors.tolerance").equalsIgnoreCase("all"));
+                ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
+                !settings.value(ON_LOST_RECORDS, String.class).equalsIgnoreCase("warn"));
     }
 
     private static String text(Map<String, String> given, String name) {

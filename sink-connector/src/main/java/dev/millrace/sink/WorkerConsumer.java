@@ -1,29 +1,144 @@
 package dev.millrace.sink;
 
 import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The consumer that feeds the task. Connect's API tells a task neither its committed offsets nor where a log begins,
- * and gives it no address or credentials for a client of its own.
+ * The consumer that feeds the task. Connect's API tells a task neither its committed offsets nor where a log begins, so
+ * the sink finds the worker's consumer by reflection. Each call gives up after a few seconds, and then returns nothing.
  */
 final class WorkerConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerConsumer.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private WorkerConsumer() {}
+    private final Consumer<?, ?> consumer;
 
-    static @Nullable Consumer<?, ?> of(SinkTaskContext context) {
+    WorkerConsumer(Consumer<?, ?> consumer) {
+        this.consumer = consumer;
+    }
+
+    /** Null if the runtime hides it and the settings allow that. */
+    static @Nullable WorkerConsumer of(SinkTaskContext context, boolean isRequired) {
         try {
-            Field field = context.getClass().getDeclaredField("consumer");
-            field.setAccessible(true);
-            return (Consumer<?, ?>) field.get(context);
+            return new WorkerConsumer((Consumer<?, ?>) field(context, "consumer"));
         } catch (ReflectiveOperationException e) {
-            LOG.warn("This runtime hides its consumer, so the sink cannot notice when retention overtakes it.", e);
+            String problem = "This runtime hides its consumer. So the sink cannot notice records that Kafka deleted"
+                    + " before it read them, nor that a frozen task was replaced, and a sweep cannot wait for other"
+                    + " tasks.";
+            if (isRequired) {
+                throw new ConnectException(
+                        problem + " To run it all the same, set " + SinkSettings.ON_LOST_RECORDS + " to warn.", e);
+            }
+            LOG.warn(problem);
             return null;
+        }
+    }
+
+    static Object field(Object holder, String name) throws ReflectiveOperationException {
+        Field field = holder.getClass().getDeclaredField(name);
+        field.setAccessible(true);
+        return field.get(holder);
+    }
+
+    /** Where a partition that was just assigned starts. It waits as long as the worker would. */
+    Map<TopicPartition, OffsetAndMetadata> starts(Collection<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetAndMetadata> starts =
+                new HashMap<>(undisturbed(() -> consumer.committed(Set.copyOf(partitions))));
+        starts.values().removeIf(Objects::isNull);
+        List<TopicPartition> fresh = partitions.stream()
+                .filter(partition -> !starts.containsKey(partition))
+                .toList();
+        if (!fresh.isEmpty()) {
+            undisturbed(() -> consumer.beginningOffsets(fresh)).forEach((partition, beginning) -> {
+                long position = undisturbed(() -> consumer.position(partition));
+                // A sink needs its topics from offset 0, unless auto.offset.reset tells it to pass over what is there.
+                starts.put(partition, new OffsetAndMetadata(position > beginning ? position : 0));
+            });
+        }
+        return starts;
+    }
+
+    /** Any of the group's partitions may be asked for. Those without a commit are left out. */
+    Map<TopicPartition, OffsetAndMetadata> committed(Set<TopicPartition> partitions) {
+        return ask(partitions, () -> consumer.committed(partitions, PATIENCE));
+    }
+
+    Map<TopicPartition, Long> beginnings(Set<TopicPartition> partitions) {
+        return ask(partitions, () -> consumer.beginningOffsets(partitions, PATIENCE));
+    }
+
+    Map<TopicPartition, Long> ends(Set<TopicPartition> partitions) {
+        return ask(partitions, () -> consumer.endOffsets(partitions, PATIENCE));
+    }
+
+    /** Negative while the consumer is looking for its place, or if the partition is no longer its own. */
+    long position(TopicPartition partition) {
+        try {
+            return undisturbed(() -> consumer.position(partition, Duration.ZERO));
+        } catch (TimeoutException | IllegalStateException e) {
+            return -1;
+        }
+    }
+
+    /** Those that are read to their end. The consumer's own lag will not do, since asking for a beginning spoils it. */
+    Set<TopicPartition> atEnd(Set<TopicPartition> partitions) {
+        Map<TopicPartition, Long> ends = ends(partitions);
+        ends.entrySet().removeIf(end -> position(end.getKey()) < end.getValue());
+        return ends.keySet();
+    }
+
+    /** The broker takes a commit only from a current member of the group. */
+    boolean tryCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        try {
+            return undisturbed(() -> {
+                consumer.commitSync(offsets, PATIENCE);
+                return true;
+            });
+        } catch (KafkaException e) {
+            LOG.debug("Kafka did not take the commit", e);
+            return false;
+        }
+    }
+
+    private <T> Map<TopicPartition, T> ask(Set<TopicPartition> partitions, Supplier<Map<TopicPartition, T>> call) {
+        try {
+            Map<TopicPartition, T> answers = new HashMap<>(partitions.isEmpty() ? Map.of() : undisturbed(call));
+            answers.values().removeIf(Objects::isNull);
+            return answers;
+        } catch (TimeoutException e) {
+            LOG.warn("Kafka did not answer a question about {}. The sink will ask again.", partitions);
+            return Map.of();
+        }
+    }
+
+    /** The worker wakes its consumer to pause or stop the task. That must reach the worker's own next call. */
+    private <T> T undisturbed(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (WakeupException e) {
+            try {
+                return undisturbed(call);
+            } finally {
+                consumer.wakeup();
+            }
         }
     }
 }

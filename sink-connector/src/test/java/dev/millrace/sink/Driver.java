@@ -65,6 +65,7 @@ final class Driver implements AutoCloseable {
                 log.put(partition, new ArrayList<>());
                 context.consumer.assign(log.keySet());
                 context.consumer.updateBeginningOffsets(Map.of(partition, 0L));
+                context.consumer.updateEndOffsets(Map.of(partition, 0L));
                 log.forEach((each, held) -> context.consumer.seek(each, held.size()));
                 task.open(Set.of(partition));
             }
@@ -100,6 +101,22 @@ final class Driver implements AutoCloseable {
     void awaitRetries(int more) {
         long enough = metric("Retried") + more;
         until("writes are retried", () -> metric("Retried") >= enough);
+    }
+
+    /** Delivers the records, and returns the problem that the task reports while it goes on. */
+    String problem(SinkRecord... records) {
+        put(records).until("a problem is reported", () -> {
+            commit();
+            return !problems().isEmpty();
+        });
+        return problems().get(0);
+    }
+
+    List<String> problems() {
+        return committed.values().stream()
+                .map(offset -> CommitMetadata.of(offset).problem())
+                .filter(problem -> !problem.isEmpty())
+                .toList();
     }
 
     /** Delivers the records, and returns the message that the task stops with. */
@@ -193,7 +210,7 @@ final class Driver implements AutoCloseable {
                 record.valueSchema(),
                 record.value(),
                 partition.size(),
-                null,
+                record.timestamp(),
                 record.timestampType(),
                 record.headers(),
                 record.originalTopic(),

@@ -80,6 +80,6 @@ final class FakeContext implements SinkTaskContext {
 
     @Override
     public void requestCommit() {
-        throw new UnsupportedOperationException();
+        // The tests commit all the time anyway.
     }
 }

@@ -200,13 +200,14 @@ class FaultsIT {
     }
 
     @Test
-    void stopsAtARejectedDocumentOnceItsNeighboursAreWritten() {
+    void keepsARejectedDocumentUncommittedWhileItsNeighboursAreWritten() {
         Table table = new Table("rejected", "a", Kind.STRING);
         try (Driver sink = new Driver(search, "batch.size", "1", "max.in.flight.requests", "1")) {
             sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
-            assertThat(sink.failure(oneBadRow(table)))
+            assertThat(sink.problem(oneBadRow(table)))
                     .contains("topic " + table.topic(), "offset 1", "id 2", "field [a]")
                     .doesNotContain("private");
+            sink.until("the others are written", () -> sink.metric("Written") == 2);
             sink.expectNow(table.topic(), "{'1': {'id': 1, 'a': '1'}, '3': {'id': 3, 'a': '3'}}");
             sink.commit();
             assertThat(sink.committed.values()).noneMatch(offset -> offset.offset() > 1);

@@ -77,7 +77,7 @@ class ForeignRecordsIT {
                     .settle();
             byHeader.put(versioned(record("header", 1, null), 4), versioned(record("header", 2, "{}"), 4));
             byHeader.expect("header", "{'1': {}}");
-            assertThat(byHeader.failure(record("header", 3, "{}"))).contains("version, v, is missing");
+            assertThat(byHeader.problem(record("header", 3, "{}"))).contains("version, v, is missing");
         }
     }
 
@@ -157,7 +157,7 @@ class ForeignRecordsIT {
                     {'op': 'c', 'after': '{\\'_id\\': 1, \\'a\\': 2}', 'source': {'name': 'm', 'db': 'd', 'collection': 'c'}}
                     """));
             sink.expect("mongo", "{'1': {'a': 2}}");
-            assertThat(sink.failure(record(
+            assertThat(sink.problem(record(
                             "toast", 1, "{'op': 'u', 'after': {'a': '__debezium_unavailable_value'}, 'source': {}}")))
                     .contains("REPLICA IDENTITY");
         }

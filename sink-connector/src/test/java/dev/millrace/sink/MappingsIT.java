@@ -177,16 +177,16 @@ class MappingsIT {
 
     @Test
     void stopsAtAMappingThatCannotWork() {
-        assertThat(failure("clash", "{'a': {'type': 'boolean'}}", "")).contains("maps a as boolean", "fits none");
-        assertThat(failure("hidden", "{'_origin': {'enabled': false}}", "")).contains("keeps _origin from");
-        assertThat(failure("unknown", "{}", "{'a': 'nonsense'}")).contains("extend the mapping", "nonsense");
+        assertThat(problem("clash", "{'a': {'type': 'boolean'}}", "")).contains("maps a as boolean", "fits none");
+        assertThat(problem("hidden", "{'_origin': {'enabled': false}}", "")).contains("keeps _origin from");
+        assertThat(problem("unknown", "{}", "{'a': 'nonsense'}")).contains("extend the mapping", "nonsense");
     }
 
-    private String failure(String name, String properties, String overrides) {
+    private String problem(String name, String properties, String overrides) {
         Table table = new Table(name, "a", Kind.DATE);
         try (Driver sink = new Driver(search, "errors.tolerance", "all", "mapping.overrides", Table.json(overrides))) {
             sink.http("PUT", "/" + table.topic(), "{'mappings': {'properties': " + properties + "}}");
-            return sink.failure(table.read("{'id': 1, 'a': '2024-05-06'}"));
+            return sink.problem(table.read("{'id': 1, 'a': '2024-05-06'}"));
         }
     }
 }

@@ -47,7 +47,7 @@ class ModulesIT {
     @Test
     void stopsWhereTheJoinFieldIsNotMapped() {
         try (Driver sink = new Driver(search, "join.field", "kin")) {
-            assertThat(sink.failure(new Table("orphan").read("{'id': 1}"))).contains("Map kin as a join field");
+            assertThat(sink.problem(new Table("orphan").read("{'id': 1}"))).contains("Map kin as a join field");
         }
     }
 
@@ -75,7 +75,7 @@ class ModulesIT {
     @Test
     void aMissingPipelineMakesNoDeadLetters() {
         try (Driver sink = new Driver(search, "pipeline", "absent", "errors.tolerance", "all")) {
-            assertThat(sink.failure(new Table("unpiped").read("{'id': 1}"))).contains("[absent] does not exist");
+            assertThat(sink.problem(new Table("unpiped").read("{'id': 1}"))).contains("[absent] does not exist");
         }
     }
 

@@ -19,7 +19,7 @@ class RoutesIT {
         try (Driver one = new Driver(search, "index", "accident");
                 Driver other = new Driver(search, "index", "accident", "errors.tolerance", "all")) {
             one.put(first.read("{'id': 1, 'a': 1}")).settle();
-            assertThat(other.failure(second.delete(1))).contains(first.topic(), second.topic(), "${table}:${key}");
+            assertThat(other.problem(second.delete(1))).contains(first.topic(), second.topic(), "${table}:${key}");
             one.expect("accident", "{'1': {'id': 1, 'a': 1}}");
         }
     }
@@ -198,7 +198,7 @@ class RoutesIT {
     void namesAFieldThatATemplateLacks() {
         Table table = new Table("typo", "owner", Kind.INT32);
         try (Driver sink = new Driver(search, "routing", "${row.onwer}")) {
-            assertThat(sink.failure(table.read("{'id': 1, 'owner': 1}"))).contains("no field onwer", "offset 0");
+            assertThat(sink.problem(table.read("{'id': 1, 'owner': 1}"))).contains("no field onwer", "offset 0");
         }
     }
 }

@@ -94,9 +94,13 @@ class SecurityIT {
     }
 
     @Test
-    void stopsWithoutDeadLettersWhenItIsNotLetIn() {
+    void stopsOrPausesWithoutDeadLettersWhenItIsNotLetIn() {
         assertThat(failure("connection.password", "hunter2")).contains("401").doesNotContain("hunter2");
-        assertThat(failure("index", "forbidden")).contains("403", "forbidden").doesNotContain(Search.PASSWORD);
+        try (Driver sink = driver(LOGIN, "index", "forbidden", "errors.tolerance", "all")) {
+            assertThat(sink.problem(new Table("refused").read("{'id': 1}")))
+                    .contains("403", "forbidden", "paused")
+                    .doesNotContain(Search.PASSWORD);
+        }
         assertThat(failure(TRUST, "")).contains("not trusted", TRUST);
     }
 

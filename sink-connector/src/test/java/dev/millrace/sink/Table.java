@@ -10,9 +10,12 @@ import dev.millrace.core.RowType;
 import dev.millrace.core.SourceBlock;
 import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaAndValue;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -21,13 +24,16 @@ import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Makes the records that the source would send for a table keyed by {@code id}. Rows are JSON with ' for ". */
 final class Table {
-    private static final AtomicLong SEQ = new AtomicLong(1_800_000_000_000_000_000L);
+    private static final AtomicLong SEQ = new AtomicLong(1_750_000_000_000_000_000L);
     private static final RowType KEY =
             new RowType(SchemaBuilder.struct().field("id", Schema.INT32_SCHEMA).build());
 
     final Origin origin;
     int partition;
     long run = 1;
+    String connector = "source";
+    /** The timestamp of the next record. */
+    long millis = System.currentTimeMillis();
 
     private final MillraceConverter converter = new MillraceConverter();
     private final RowType type;
@@ -49,7 +55,7 @@ final class Table {
     }
 
     static long nextSeq() {
-        return SEQ.incrementAndGet();
+        return SEQ.addAndGet(Stamp.SEQ_STEP);
     }
 
     static String json(String text) {
@@ -92,6 +98,21 @@ final class Table {
         return record;
     }
 
+    /** The marker of a pass that began at {@code below}. {@code ranges} has a first and an end offset for each partition. */
+    SinkRecord marker(SweepCause.Kind kind, long below, long doubtBelow, long... ranges) {
+        SinkRecord record = marker(below, Math.max(1, ranges.length / 2));
+        new SweepCause(
+                        kind,
+                        "a test",
+                        connector,
+                        doubtBelow,
+                        IntStream.range(0, ranges.length / 2)
+                                .mapToObj(i -> new SweepCause.OffsetRange(ranges[2 * i], ranges[2 * i + 1]))
+                                .toList())
+                .addTo(record.headers());
+        return record;
+    }
+
     private Struct row(String row) {
         return type.fromJson(json(row).getBytes(StandardCharsets.UTF_8));
     }
@@ -104,6 +125,15 @@ final class Table {
         byte[] message = converter.fromConnectData(
                 topic(), headers, envelope.schema(), envelope.of(op, before, after, source, now));
         SchemaAndValue value = converter.toConnectData(topic(), headers, message);
-        return new SinkRecord(topic(), partition, KEY.schema(), KEY.fromValues(id), value.schema(), value.value(), 0);
+        return new SinkRecord(
+                topic(),
+                partition,
+                KEY.schema(),
+                KEY.fromValues(id),
+                value.schema(),
+                value.value(),
+                0,
+                millis++,
+                TimestampType.CREATE_TIME);
     }
 }

@@ -11,10 +11,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
@@ -42,6 +44,24 @@ public final class Topics implements AutoCloseable {
     public void delete(String topic) {
         attempt("delete " + topic, admin.deleteTopics(List.of(topic)).all()::get);
         WAIT.until(topic + " is gone", () -> !exists(topic));
+    }
+
+    public void growTo(String topic, int partitions) {
+        attempt(
+                "add partitions to " + topic,
+                admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
+                        .all()::get);
+    }
+
+    /** What a consumer group has stored beside its offsets. */
+    public List<String> commitMetadata(String group) {
+        return attempt(
+                        "read the commits of " + group,
+                        admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()::get)
+                .values()
+                .stream()
+                .map(OffsetAndMetadata::metadata)
+                .toList();
     }
 
     public long endOffset(String topic, int partition) {

@@ -11,7 +11,7 @@ record Builder(Definition definition) {
     private static final String PHASE = "millrace.reindex.phase";
     private static final String BLUEPRINT = "millrace.reindex.blueprint";
     private static final String OLD = "millrace.reindex.old";
-    /** A rejected row must stop the build, and the copy needs a consumer group of its own. */
+    /** The build must not pass over a rejected row, and the copy needs a consumer group of its own. */
     private static final String NOT_COPIED = "errors\\.(tolerance|deadletterqueue\\..*)"
             + "|consumer\\.override\\.(group\\.id|group\\.instance\\.id|auto\\.offset\\.reset)";
 

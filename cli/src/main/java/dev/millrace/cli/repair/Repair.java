@@ -102,7 +102,7 @@ final class Repair {
         List<Copy> bulk = new ArrayList<>();
         for (Iterator<Difference> left = documents.iterator(); left.hasNext(); ) {
             Difference document = left.next();
-            bulk.add(new Copy(document.address(), document.version(), null, null));
+            bulk.add(new Copy(document.address(), document.version(), 0, null, null));
             if (bulk.size() == DELETES_PER_BULK || !left.hasNext()) {
                 verification.index().remove(bulk);
                 bulk.clear();

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -73,10 +74,14 @@ record Board(Connect connect, Optional<Topics> topics, String name) {
                 load = load == null ? source.tables() : load;
             }
         } else if (connector.role() == Role.SINK && topics.isEmpty()) {
-            notes.add("Give --bootstrap-server to see its lag and dead letters.");
+            notes.add("Give --bootstrap-server to see its lag, dead letters, paused tables and held sweeps.");
         } else if (connector.role() == Role.SINK) {
             lag = attempt(() -> lag(connector, topics.orElseThrow()), notes);
             deadLetters = lag == null ? null : attempt(() -> deadLetters(connector, topics.orElseThrow()), notes);
+            troubles = lag == null
+                    ? troubles
+                    : Objects.requireNonNullElse(
+                            attempt(() -> problems(connector, topics.orElseThrow()), notes), troubles);
         }
         State state = connect.state(connector.name());
         return new Row(
@@ -103,6 +108,11 @@ record Board(Connect connect, Optional<Topics> topics, String name) {
     private Row.Lag lag(Definition sink, Topics kafka) {
         return new Row.Lag(
                 kafka.count(Subscription.of(sink)::includes, SinkOffsets.read(connect, sink.name())), Row.Unit.RECORDS);
+    }
+
+    private static List<String> problems(Definition sink, Topics kafka) {
+        String group = sink.text("consumer.override.group.id");
+        return kafka.sinkProblems(group.isEmpty() ? "connect-" + sink.name() : group, Subscription.of(sink)::includes);
     }
 
     private static @Nullable Long deadLetters(Definition sink, Topics kafka) {

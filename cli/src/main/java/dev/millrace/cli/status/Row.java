@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * One connector's status. A null is what could not be found out, or does not apply.
  *
  * @param notes why not
- * @param troubledTables the cause and the remedy for each table that a source leaves out
+ * @param troubledTables the cause and the remedy for each table that a source leaves out, or that a sink cannot
+ *     bring up to date
  */
 record Row(
         String connector,

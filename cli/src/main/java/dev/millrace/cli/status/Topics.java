@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.millrace.cli.console.Failure;
 import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.sink.CommitMetadata;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -55,6 +56,18 @@ final class Topics implements AutoCloseable {
         return offsets(partitions, OffsetSpec.latest()).entrySet().stream()
                 .mapToLong(end -> Math.max(0, end.getValue() - starts.getOrDefault(end.getKey(), 0L)))
                 .sum();
+    }
+
+    /** What the group's tasks have noted beside their commits for the wanted topics, each text once. */
+    List<String> sinkProblems(String group, Predicate<String> wanted) {
+        return get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
+                .filter(commit ->
+                        commit.getValue() != null && wanted.test(commit.getKey().topic()))
+                .map(commit -> CommitMetadata.of(commit.getValue()).problem())
+                .filter(problem -> !problem.isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {

@@ -12,6 +12,7 @@ import dev.millrace.testbed.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -56,10 +57,20 @@ class StatusIT {
                     .isGreaterThan(40_000);
 
             source.resume();
+            JsonNode waiting =
+                    await(shop, status -> !status.at(SINK + "troubledTables").isEmpty());
+            assertThat(waiting.at(SINK + "troubledTables/0").asText()).contains("stock", "Correct the row");
+            assertThat(waiting.at(SINK + "lag/amount").asInt()).isPositive();
+            status(shop).expect(1);
+
+            Map<String, String> broken = new HashMap<>(shop.sink);
+            broken.put("value.converter", "org.apache.kafka.connect.json.JsonConverter");
+            sink.start(broken);
             JsonNode failed =
                     await(shop, status -> status.at(SINK + "state").asText().equals("FAILED"));
-            assertThat(failed.at(SINK + "error").asText()).contains("stock").doesNotContain("\tat ");
-            assertThat(failed.at(SINK + "lag/amount").asInt()).isPositive();
+            assertThat(failed.at(SINK + "error").asText())
+                    .contains("JsonConverter")
+                    .doesNotContain("\tat ");
 
             shop.sink.putAll(Map.of(
                     "errors.tolerance", "all",

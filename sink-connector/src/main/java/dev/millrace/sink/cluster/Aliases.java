@@ -42,7 +42,7 @@ record Aliases(Requests requests, Indices indices, Lookups lookups) {
             Write write = Objects.requireNonNull(action.write());
             found.getOrDefault(action.address(), List.of()).stream()
                     .skip(write.document() == null ? 0 : 1)
-                    .filter(copy -> copy.belongsTo(write) && !write.version().isOlderThan(copy.version()))
+                    .filter(copy -> copy.belongsTo(write) && !write.version().isOlderThan(copy))
                     .forEach(copy -> removals.add(copy.removal()));
         }
         return removals;

@@ -90,6 +90,11 @@ public final class Cluster implements Store {
     }
 
     @Override
+    public long count(Destination destination, List<Purge.Span> spans) {
+        return lookups.count(destination, spans);
+    }
+
+    @Override
     public void scan(Purge purge, Consumer<List<Copy>> pages) {
         lookups.scan(purge, pages);
     }

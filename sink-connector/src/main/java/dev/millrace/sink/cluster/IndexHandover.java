@@ -4,6 +4,7 @@ import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.elasticsearch.Reply;
+import dev.millrace.sink.flow.Outcome;
 import dev.millrace.sink.flow.Outcome.Verdict;
 import dev.millrace.sink.flow.Setback;
 import dev.millrace.sink.mapping.OriginField;
@@ -51,12 +52,14 @@ final class IndexHandover {
             return;
         }
         if (emptySince != null || now - begunAt < PATIENCE_NANOS) {
-            throw new Setback(
-                    Verdict.RETRY, "Index " + index + " may be passing from " + owner + " to " + successor + ".");
+            throw new Setback(new Outcome(
+                            Verdict.RETRY,
+                            "Index " + index + " may be passing from " + owner + " to " + successor + ".")
+                    .ofOneIndex(true));
         }
-        throw new Setback(
-                Verdict.STOP,
-                "Index " + index + " cannot be written. " + OriginField.describeClash(owner, successor)
+        throw Indices.unfit(
+                index,
+                OriginField.describeClash(owner, successor)
                         + " If the table was renamed, its rows follow once the old name's documents are deleted.");
     }
 

@@ -7,6 +7,7 @@ import dev.millrace.elasticsearch.GcDeletes;
 import dev.millrace.elasticsearch.Reply;
 import dev.millrace.sink.flow.Action;
 import dev.millrace.sink.flow.Document;
+import dev.millrace.sink.flow.Outcome;
 import dev.millrace.sink.flow.Outcome.Verdict;
 import dev.millrace.sink.flow.Setback;
 import dev.millrace.sink.flow.Tally;
@@ -266,10 +267,9 @@ final class Indices {
                 return description;
             }
         }
-        throw new Setback(
-                Verdict.STOP,
-                name + " is a data stream, or an alias without a write index. Write to an index, or to an alias"
-                        + " that has one.");
+        throw unfit(
+                name,
+                "It is a data stream, or an alias without a write index. Write to an index, or to an alias that has one.");
     }
 
     private void identify(String name, Index index, String concrete, String uuid) {
@@ -300,7 +300,7 @@ final class Indices {
         }
         Extension extension = new Extension(mapping, shape, need.owner(), hasUnsigned);
         if (!extension.errors().isEmpty()) {
-            throw unfit(need, String.join(" ", extension.errors()));
+            throw unfit(need.name(), String.join(" ", extension.errors()));
         }
         extension.warnings().stream()
                 .filter(index.warnings::add)
@@ -309,7 +309,8 @@ final class Indices {
         if (request == null) {
             if (need.joinField() != null
                     && !mapping.path("properties").path(need.joinField()).has("relations")) {
-                throw unfit(need, "Map " + need.joinField() + " as a join field, there or in mapping.overrides.");
+                throw unfit(
+                        need.name(), "Map " + need.joinField() + " as a join field, there or in mapping.overrides.");
             }
             return null;
         }
@@ -334,7 +335,7 @@ final class Indices {
                 .collect(Collectors.toSet());
     }
 
-    private static Setback unfit(Need need, String why) {
-        return new Setback(Verdict.STOP, "Index " + need.name() + " cannot be written. " + why);
+    static Setback unfit(String name, String why) {
+        return new Setback(new Outcome(Verdict.STOP, "Index " + name + " cannot be written. " + why).ofOneIndex(true));
     }
 }

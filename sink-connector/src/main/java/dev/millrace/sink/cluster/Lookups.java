@@ -64,12 +64,23 @@ record Lookups(Requests requests) {
         return found;
     }
 
+    long count(Destination destination, List<Purge.Span> spans) {
+        String indices = destination.indices();
+        Reply reply = requests.send(
+                "POST", path(indices, "_count"), Map.of(), Map.of("query", ours(destination, anyOf(spans))));
+        if (reply.meansNoIndex()) {
+            return 0;
+        }
+        return requireWhole(Requests.expect(reply, "count", "count the documents of " + indices), indices)
+                .path("count")
+                .asLong();
+    }
+
     void scan(Purge purge, Consumer<List<Copy>> pages) {
         Destination destination = purge.destination();
         if (refresh(destination.indices())) {
-            Object anySpan =
-                    bool("should", purge.spans().stream().map(Lookups::query).toList());
-            search(destination.indices(), ours(destination, anySpan), pages);
+
+            search(destination.indices(), ours(destination, anyOf(purge.spans())), pages);
         }
     }
 
@@ -108,6 +119,7 @@ record Lookups(Requests requests) {
                 new Address(
                         index, hit.path("_id").asText(), hit.path("_routing").textValue()),
                 hit.path("_version").asLong(),
+                origin.path(OriginField.SEQ).asLong(),
                 origin.path(OriginField.TABLE).textValue(),
                 origin.path(OriginField.ROW).textValue());
     }
@@ -121,13 +133,17 @@ record Lookups(Requests requests) {
         return bool("filter", all);
     }
 
+    private static Object anyOf(List<Purge.Span> spans) {
+        return bool("should", spans.stream().map(Lookups::query).toList());
+    }
+
     private static Object query(Purge.Span span) {
         Map<String, Integer> partitions = Map.of("gte", span.firstPartition(), "lte", span.lastPartition());
         return bool(
                 "filter",
                 List.of(
                         Map.of("range", part(OriginField.PARTITION, partitions)),
-                        Map.of("range", part(OriginField.SEQ, Map.of("lt", span.below())))));
+                        Map.of("range", part(OriginField.SEQ, Map.of("gte", span.from(), "lt", span.below())))));
     }
 
     private static Object bool(String occurrence, List<?> queries) {

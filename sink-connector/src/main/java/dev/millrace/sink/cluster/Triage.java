@@ -27,6 +27,8 @@ final class Triage {
             + "|immense term in field=\"[^\"]*\""
             + "|Limit of [a-z ]+ \\[\\d+]");
 
+    private static final Pattern HELD_VERSION = Pattern.compile("(?s).*current version \\[(\\d{1,19})]");
+
     private Triage() {}
 
     static Outcome ofItem(Action action, JsonNode item) {
@@ -35,14 +37,15 @@ final class Triage {
         if (error.isMissingNode() && status / 100 == 2) {
             return Outcome.DONE;
         } else if (status == 409 && action.version().rule() != Version.Rule.ANY) {
-            return Outcome.STALE;
+            Matcher held = HELD_VERSION.matcher(error.path("reason").asText());
+            return Outcome.conflict(held.lookingAt() ? Long.parseLong(held.group(1)) : 0);
         } else if (status == 404 && action.document() == null) {
             return Outcome.DONE; // The document is gone, perhaps with its index.
         }
         String where = "Index " + action.address().index() + " answered " + status + " "
                 + error.path("type").asText() + " for id " + action.address().id();
         if (MISCONFIGURED.matcher(error.path("reason").asText()).lookingAt()) {
-            return new Outcome(Verdict.STOP, where + ": " + error.path("reason").asText() + ".");
+            return new Outcome(Verdict.STOP, where + ": " + error.path("reason").asText() + ".").ofOneIndex(true);
         }
         // An ingest processor that refuses a document may do so with any status.
         boolean processor = status != 429
@@ -51,7 +54,7 @@ final class Triage {
         if (processor || ((status == 400 || status == 413) && !Reply.isPaused(error))) {
             return new Outcome(Verdict.REJECT, where + culprit(error) + ".");
         }
-        return new Outcome(verdict(status, error), where + explanation(status, error));
+        return outcome(status, error, where + explanation(status, error));
     }
 
     static Outcome ofTooLarge(Action action) {
@@ -64,10 +67,11 @@ final class Triage {
     /** A request that holds no documents, so that the server's reason can be shown. */
     static Setback ofRequest(String doing, Reply reply) {
         String reason = reply.error().path("reason").asText();
-        return new Setback(
-                verdict(reply.status(), reply.error()),
+        return new Setback(outcome(
+                reply.status(),
+                reply.error(),
                 "The cluster answered " + reply + " when asked to " + doing + (reason.isEmpty() ? "" : ": " + reason)
-                        + remedy(reply.status(), reply.error()));
+                        + remedy(reply.status(), reply.error())));
     }
 
     static Setback ofBulk(Reply reply) {
@@ -79,15 +83,27 @@ final class Triage {
 
     static Setback ofLookup(JsonNode error) {
         int status = Reply.statusOfLookup(error.path("type").asText());
-        return new Setback(
-                verdict(status, error),
-                "A document could not be read: " + error.path("reason").asText() + remedy(status, error));
+        return new Setback(outcome(
+                status,
+                error,
+                "A document could not be read: " + error.path("reason").asText() + remedy(status, error)));
     }
 
     static Setback ofSilence(IOException failure) {
         return Tls.isDistrust(failure)
                 ? new Setback(Verdict.STOP, ConnectionCheck.distrust(failure))
                 : new Setback(Verdict.RETRY, "The cluster does not answer (" + failure + ").");
+    }
+
+    /** For a request or an item that concerns one index. Overload and wrong credentials concern all of them. */
+    private static Outcome outcome(int status, JsonNode error, String reason) {
+        boolean isOfOneIndex = status == 400
+                || status == 403
+                || Reply.isPaused(error)
+                || error.path("type")
+                        .asText()
+                        .matches("unavailable_shards_exception|no_shard_available_action_exception");
+        return new Outcome(verdict(status, error), reason).ofOneIndex(isOfOneIndex);
     }
 
     private static Verdict verdict(int status, JsonNode error) {

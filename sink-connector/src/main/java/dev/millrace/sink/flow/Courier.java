@@ -9,17 +9,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Carries out one job against the store. Any job can be repeated from its start. For any number of threads. */
 public final class Courier {
     private final Store store;
     private final Whereabouts whereabouts;
+    private final ConflictResolver conflicts;
     private final Tally tally;
 
     /** {@code memory} is how many addresses of movable rows to remember between two refreshes. */
     public Courier(Store store, Tally tally, int memory) {
         this.store = store;
         this.tally = tally;
+        this.conflicts = new ConflictResolver(store);
         this.whereabouts = new Whereabouts(store, memory);
     }
 
@@ -41,12 +44,7 @@ public final class Courier {
     }
 
     private Outcome sweep(Purge purge, Job job) {
-        store.scan(purge, page -> {
-            List<Outcome> outcomes =
-                    store.apply(page.stream().map(Copy::removal).toList(), job::isOwned);
-            tally.swept.add(Collections.frequency(outcomes, Outcome.DONE));
-            Setback.throwUnlessSettled(outcomes);
-        });
+        new Sweeper(store, tally, purge, job::isOwned).run();
         return Outcome.DONE;
     }
 
@@ -57,21 +55,31 @@ public final class Courier {
                 : store.get(suspects.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
 
         List<Outcome> outcomes = new ArrayList<>(Collections.nCopies(writes.size(), Outcome.DONE));
-        List<Action> actions = new ArrayList<>(writes.size());
-        int[] ends = new int[writes.size()];
+        Actions first = new Actions();
+        Actions afterwards = new Actions();
         for (int i = 0; i < writes.size(); i++) {
-            if (!plan(writes.get(i), suspects.getOrDefault(i, Set.of()), found, actions)) {
+            Write write = writes.get(i);
+            // An old copy goes only once the new document is in, since the index may reject that.
+            Actions removals = write.document() == null ? first : afterwards;
+            boolean isCurrent = true;
+            for (Copy copy : copiesOf(write, suspects.getOrDefault(i, Set.of()), found)) {
+                if (write.version().beats(copy)) {
+                    removals.add(i, copy.removal());
+                }
+                isCurrent &= !write.version().isOlderThan(copy);
+            }
+            for (Action barrier : write.barriers()) {
+                removals.add(i, barrier);
+            }
+            if (!isCurrent) {
                 outcomes.set(i, Outcome.STALE);
+            } else if (write.address() != null && !write.looksFirst()) {
+                first.add(i, new Action(write.address(), write.version(), write));
             }
-            ends[i] = actions.size();
         }
-
-        List<Outcome> results = actions.isEmpty() ? List.of() : store.apply(actions, job::isOwned);
-        int next = 0;
+        first.send(job, outcomes);
+        afterwards.send(job, outcomes);
         for (int i = 0; i < writes.size(); i++) {
-            for (; next < ends[i]; next++) {
-                outcomes.set(i, outcomes.get(i).orWorse(results.get(next)));
-            }
             if (outcomes.get(i).isSettled()) {
                 remember(writes.get(i), outcomes.get(i));
             }
@@ -79,29 +87,17 @@ public final class Courier {
         return outcomes;
     }
 
-    /** Adds the write's actions, removals first. False if the row has a later copy, which makes the write stale. */
-    private static boolean plan(Write write, Set<Address> suspects, Map<Address, Copy> found, List<Action> actions) {
-        boolean current = true;
-        for (Address suspect : suspects) {
-            Copy copy = found.get(suspect);
-            // Two routings may lead to one shard, and so to the very document that is being written.
-            if (copy == null
-                    || !copy.belongsTo(write)
-                    || (write.document() != null && copy.address().equals(write.address()))) {
-                continue;
-            }
-            if (write.version().beats(copy.version())) {
-                actions.add(copy.removal());
-            }
-            current &= !write.version().isOlderThan(copy.version());
+    /** The row's documents at other addresses than the one that is being written. */
+    private static List<Copy> copiesOf(Write write, Set<Address> suspects, Map<Address, Copy> found) {
+        if (suspects.isEmpty()) {
+            return List.of();
         }
-        if (write.skipped() != null) {
-            actions.addAll(write.barriers());
-        }
-        if (current && write.address() != null && !write.looksFirst()) {
-            actions.add(new Action(write.address(), write.version(), write));
-        }
-        return current;
+        return suspects.stream()
+                .map(found::get)
+                .filter(copy -> copy != null && copy.belongsTo(write))
+                // Two routings may lead to one shard, and so to the very document that is being written.
+                .filter(copy -> write.document() == null || !copy.address().equals(write.address()))
+                .toList();
     }
 
     /** By position in the batch, the addresses where a write may have a copy to remove. */
@@ -142,6 +138,35 @@ public final class Courier {
     private void remember(Write write, Outcome outcome) {
         if (write.row() != null && write.address() != null && write.document() != null) {
             whereabouts.note(write.destination(), write.row(), write.address(), outcome.verdict() == Verdict.DONE);
+        }
+    }
+
+    /** The actions of one bulk, each with the position of its write in the batch. */
+    private final class Actions {
+        private final List<Action> actions = new ArrayList<>();
+        private final List<Integer> positions = new ArrayList<>();
+
+        void add(int position, Action action) {
+            actions.add(action);
+            positions.add(position);
+        }
+
+        /** Leaves out the actions of writes that have failed already, and makes the others' outcomes worse as need be. */
+        void send(Job job, List<Outcome> outcomes) {
+            int[] due = IntStream.range(0, actions.size())
+                    .filter(i -> outcomes.get(positions.get(i)).isSettled())
+                    .toArray();
+            List<Outcome> results =
+                    conflicts.apply(IntStream.of(due).mapToObj(actions::get).toList(), job::isOwned);
+            for (int i = 0; i < due.length; i++) {
+                int position = positions.get(due[i]);
+                // A removal that finds its copy replaced has nothing left to do, and does not make the write stale.
+                if (!results.get(i).isSettled()
+                        || actions.get(due[i]).version().isSeq()
+                        || actions.get(due[i]).document() != null) {
+                    outcomes.set(position, outcomes.get(position).orWorse(results.get(i)));
+                }
+            }
         }
     }
 }

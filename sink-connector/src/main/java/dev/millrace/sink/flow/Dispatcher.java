@@ -3,6 +3,7 @@ package dev.millrace.sink.flow;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -18,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs a schedule's jobs on threads of its own, so that nothing waits for the task's next call. */
-public final class Dispatcher implements AutoCloseable {
+public final class Dispatcher implements WorkQueue, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
     private static final int ADDRESSES_REMEMBERED = 20_000;
     private static final int WARNING_INTERVAL_MILLIS = 10_000;
@@ -34,9 +35,9 @@ public final class Dispatcher implements AutoCloseable {
     private volatile @Nullable Throwable failure;
     private volatile long quietUntil;
 
-    public Dispatcher(String name, Limits limits, Store store, Tally tally) {
+    public Dispatcher(String name, Limits limits, boolean keepsRejected, Store store, Tally tally) {
         this.tally = tally;
-        schedule = new Schedule(limits, tally, new Random());
+        schedule = new Schedule(limits, keepsRejected, tally, new Random());
         courier = new Courier(store, tally, ADDRESSES_REMEMBERED);
         threads = Executors.newCachedThreadPool(work -> new Thread(work, "millrace-sink-" + name));
         for (int i = 0; i < limits.inFlight(); i++) {
@@ -44,9 +45,10 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
-    public void submit(List<Work> work) {
+    @Override
+    public void submit(List<? extends Work> work) {
         locked(() -> {
-            work.forEach(schedule::add);
+            schedule.submit(work);
             tally.bufferedBytes.set(schedule.bytes());
             workCame.signal();
             return true;
@@ -58,9 +60,9 @@ public final class Dispatcher implements AutoCloseable {
         return await(schedule::hasRoom, patience);
     }
 
-    /** Waits until all that was submitted is written or rejected. */
+    /** Waits until all that was submitted is written or rejected, or waits for an index in trouble. */
     public void drain(Duration patience) {
-        await(() -> schedule.bytes() == 0, patience);
+        await(() -> schedule.flowingBytes() == 0, patience);
     }
 
     public void takeOver() {
@@ -75,14 +77,27 @@ public final class Dispatcher implements AutoCloseable {
         });
     }
 
+    @Override
     public List<Rejection> takeRejections() {
         return locked(schedule::takeRejections);
     }
 
+    @Override
     public long firstUnfinished(TopicPartition partition) {
         return locked(() -> schedule.firstUnfinished(partition));
     }
 
+    @Override
+    public long firstUnanswered(TopicPartition partition) {
+        return locked(() -> schedule.firstUnanswered(partition));
+    }
+
+    @Override
+    public Map<TopicPartition, PartitionTrouble> troubles() {
+        return locked(schedule::troubles);
+    }
+
+    @Override
     public boolean isIdle() {
         return locked(schedule::isIdle);
     }

@@ -25,6 +25,11 @@ public final class Job {
         return entries.stream().mapToLong(entry -> entry.work.bytes()).sum();
     }
 
+    /** Whether it waits for an index that cannot be written. */
+    boolean isBlocked() {
+        return entries.get(0).lane.blocked.containsKey(entries.get(0));
+    }
+
     List<Work> work() {
         return entries.stream().map(entry -> entry.work).toList();
     }

@@ -2,12 +2,25 @@ package dev.millrace.sink.flow;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** One Kafka partition's unfinished work. A purge runs alone: after all before it, and before all after it. */
 final class Lane {
+    final TopicPartition partition;
+
     /** A purge that waits for its turn, and all that came after a purge. */
     final Deque<Work> backlog = new ArrayDeque<>();
+
+    final RejectedWrites rejected = new RejectedWrites();
+
+    /** Entries whose index cannot be written at present, each with the reason. */
+    final Map<Entry, String> blocked = new LinkedHashMap<>();
+
+    /** Of the started entries and the backlog. */
+    long bytes;
 
     boolean purging;
     volatile boolean revoked;
@@ -15,6 +28,10 @@ final class Lane {
     private @Nullable Entry oldest;
 
     private @Nullable Entry newest;
+
+    Lane(TopicPartition partition) {
+        this.partition = partition;
+    }
 
     boolean canStart(Work work) {
         return work instanceof Purge ? oldest == null : !purging;

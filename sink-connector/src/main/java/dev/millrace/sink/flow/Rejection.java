@@ -1,7 +1,14 @@
 package dev.millrace.sink.flow;
 
-/** A record that will never be written, and why. */
-public record Rejection(Receipt receipt, String reason) {
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record that cannot be written, and why.
+ *
+ * @param rowHash names the row's document, or is null where the record could not even be read that far
+ */
+public record Rejection(
+        Receipt receipt, String reason, @Nullable Integer rowHash) {
     public String message() {
         return "The record at " + receipt + " cannot be written. " + reason;
     }

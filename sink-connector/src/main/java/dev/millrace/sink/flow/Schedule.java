@@ -6,12 +6,15 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  * Decides what is sent when. Writes to one subject go out in order through any retries, and those that wait together
  * collapse into one. It has no thread and no clock: callers hold a lock, and pass the time in milliseconds.
  */
-public final class Schedule {
+public final class Schedule implements WorkQueue {
+    /** Work that waits for one index does not count against the buffer, until all work fills this many buffers. */
+    private static final int BUFFERS_WITH_TROUBLE = 4;
+
     private final Limits limits;
     private final Stride stride;
     private final Tally tally;
@@ -31,22 +37,34 @@ public final class Schedule {
     private final Queue<Job> parked = new PriorityQueue<>(Comparator.comparingLong(job -> job.due));
     private final Set<Job> flying = new HashSet<>();
     private final List<Rejected> rejected = new ArrayList<>();
+    /** Lanes with blocked entries or rejected writes. */
+    private final Set<Lane> troubled = new HashSet<>();
+
+    private final boolean keepsRejected;
+    private long retryRejectedAt = Long.MAX_VALUE;
     private long bytes;
     private long flyingBytes;
     private long lastSent;
 
     private record Rejected(Entry entry, String reason) {}
 
-    public Schedule(Limits limits, Tally tally, RandomGenerator random) {
+    /** With {@code keepsRejected}, a rejected write holds back its commit and is tried again. Otherwise it is given up. */
+    public Schedule(Limits limits, boolean keepsRejected, Tally tally, RandomGenerator random) {
+        this.keepsRejected = keepsRejected;
         this.limits = limits;
         this.tally = tally;
         this.random = random;
         stride = new Stride(limits);
     }
 
-    public void add(Work work) {
-        Lane lane = lanes.computeIfAbsent(work.receipt().partition(), unused -> new Lane());
-        bytes += work.bytes();
+    @Override
+    public void submit(List<? extends Work> work) {
+        work.forEach(this::add);
+    }
+
+    void add(Work work) {
+        Lane lane = lanes.computeIfAbsent(work.receipt().partition(), Lane::new);
+        count(lane, work.bytes());
         if (lane.backlog.isEmpty() && lane.canStart(work)) {
             start(lane, work);
         } else {
@@ -56,7 +74,10 @@ public final class Schedule {
 
     /** The next job to run, if its time has come. */
     public @Nullable Job take(long now) {
-        while (nextDue() <= now) {
+        if (retryRejectedAt <= now) {
+            retryRejected(now);
+        }
+        while (nextJobDue() <= now) {
             Job job = !parked.isEmpty() && parked.element().due <= now ? parked.remove() : batch(now);
             List<Entry> wanted = new ArrayList<>(job.entries.size());
             for (Entry entry : job.entries) {
@@ -79,6 +100,10 @@ public final class Schedule {
 
     /** When {@link #take} will have something, unless more happens first. Only a busy sink lingers. */
     public long nextDue() {
+        return Math.min(retryRejectedAt, nextJobDue());
+    }
+
+    private long nextJobDue() {
         if (flying.size() >= stride.inFlight()) {
             return Long.MAX_VALUE;
         }
@@ -86,7 +111,7 @@ public final class Schedule {
         if (ready.isEmpty()) {
             return retry;
         }
-        boolean full = ready.size() >= stride.batchSize() || bytes - flyingBytes >= limits.batchBytes();
+        boolean full = ready.size() >= stride.batchSize() || flowingBytes() - flyingBytes >= limits.batchBytes();
         return full || flying.isEmpty() ? Long.MIN_VALUE : Math.min(retry, lastSent + limits.lingerMillis());
     }
 
@@ -94,43 +119,53 @@ public final class Schedule {
     public void finish(Job job, List<Outcome> outcomes, long now) {
         flying.remove(job);
         List<Entry> again = new ArrayList<>();
+        Map<Destination, List<Entry>> blocked = new LinkedHashMap<>();
         String fatal = null;
         for (int i = 0; i < outcomes.size(); i++) {
             Entry entry = job.entries.get(i);
             Outcome outcome = outcomes.get(i);
             flyingBytes -= entry.work.bytes();
-            switch (outcome.verdict()) {
-                case DONE -> tally.written.add(entry.work instanceof Write ? 1 : 0);
-                case STALE -> tally.stale.increment();
-                case REJECT -> rejected.add(new Rejected(entry, outcome.reason()));
-                case RETRY -> again.add(entry);
-                case STOP -> fatal = outcome.reason() + " It stopped at " + entry.work.receipt() + ".";
-            }
-            if (outcome.isSettled() || outcome.verdict() == Outcome.Verdict.REJECT) {
-                retire(entry);
+            if (outcome.isSettled()) {
+                settle(entry, outcome);
+            } else if (outcome.verdict() == Outcome.Verdict.REJECT) {
+                reject(entry, outcome.reason(), now);
+            } else if (outcome.isOfOneIndex()) {
+                entry.lane.blocked.put(entry, outcome.reason());
+                troubled.add(entry.lane);
+                // A failed look-up fails its whole job, so each table tries again on its own.
+                blocked.computeIfAbsent(entry.work.destination(), unused -> new ArrayList<>())
+                        .add(entry);
+            } else if (outcome.verdict() == Outcome.Verdict.RETRY) {
+                again.add(entry);
+            } else {
+                fatal = outcome.reason() + " It stopped at " + entry.work.receipt() + ".";
             }
         }
-        if (!again.isEmpty()) {
-            tally.retried.add(again.size());
-            park(new Job(again, job.failures + 1, now + limits.backoff(job.failures + 1, random)));
-        }
+        park(again, job.failures + 1, now);
+        blocked.values().forEach(entries -> park(entries, job.failures + 1, now));
         if (fatal != null) {
             throw new ConnectException(fatal);
         }
     }
 
-    /** Hands over the rejections, whose offsets are no longer held back. */
+    @Override
     public List<Rejection> takeRejections() {
         List<Rejection> taken = rejected.stream()
                 .filter(one -> !one.entry.lane.revoked)
-                .map(one -> new Rejection(one.entry.work.receipt(), one.reason))
+                .map(one -> new Rejection(one.entry.work.receipt(), one.reason, ((Write) one.entry.work).rowHash()))
                 .toList();
         rejected.clear();
         return taken;
     }
 
-    /** The lowest offset that must not be committed yet, or the highest long. */
+    @Override
     public long firstUnfinished(TopicPartition partition) {
+        Lane lane = lanes.get(partition);
+        return lane == null ? Long.MAX_VALUE : Math.min(firstUnanswered(partition), lane.rejected.firstOffset());
+    }
+
+    @Override
+    public long firstUnanswered(TopicPartition partition) {
         Lane lane = lanes.get(partition);
         return rejected.stream()
                 .filter(one -> one.entry.lane == lane)
@@ -138,12 +173,24 @@ public final class Schedule {
                 .reduce(lane == null ? Long.MAX_VALUE : lane.firstUnfinished(), Math::min);
     }
 
+    @Override
+    public Map<TopicPartition, PartitionTrouble> troubles() {
+        troubled.removeIf(lane -> lane.revoked || (lane.blocked.isEmpty() && lane.rejected.size() == 0));
+        Map<TopicPartition, PartitionTrouble> troubles = new HashMap<>();
+        for (Lane lane : troubled) {
+            boolean isPaused = !lane.blocked.isEmpty() || lane.rejected.bytes() > limits.bufferBytes() / 2;
+            String reason = lane.blocked.values().stream().findFirst().orElseGet(lane.rejected::firstMessage);
+            troubles.put(lane.partition, new PartitionTrouble(reason, isPaused, lane.rejected.size()));
+        }
+        return troubles;
+    }
+
     /** Gives up the partition's work, which its next owner will read again. */
     public void revoke(TopicPartition partition) {
         Lane lane = lanes.remove(partition);
         if (lane != null) {
             lane.revoked = true;
-            lane.backlog.forEach(work -> bytes -= work.bytes());
+            lane.backlog.forEach(work -> count(lane, -work.bytes()));
             lane.backlog.clear();
         }
     }
@@ -156,19 +203,34 @@ public final class Schedule {
         return bytes;
     }
 
-    /** One full batch that waits keeps the requests busy. More would only live long enough to burden the collector. */
-    public boolean hasRoom() {
-        return bytes < limits.bufferBytes() && ready.size() < stride.batchSize();
+    /** The bytes of the work that is not waiting for an index in trouble. */
+    long flowingBytes() {
+        long flowing = bytes;
+        for (Lane lane : troubled) {
+            flowing -= lane.blocked.isEmpty() ? 0 : lane.bytes;
+        }
+        return flowing;
     }
 
+    /** One full batch that waits keeps the requests busy. More would only live long enough to burden the collector. */
+    public boolean hasRoom() {
+        long all = bytes
+                + troubled.stream().mapToLong(lane -> lane.rejected.bytes()).sum();
+        return flowingBytes() < limits.bufferBytes()
+                && all / BUFFERS_WITH_TROUBLE < limits.bufferBytes()
+                && ready.size() < stride.batchSize();
+    }
+
+    @Override
     public boolean isIdle() {
-        return bytes == 0 && rejected.isEmpty();
+        return bytes == 0 && rejected.isEmpty() && troubles().isEmpty();
     }
 
     private void start(Lane lane, Work work) {
         Entry entry = new Entry(lane, work);
         if (work instanceof Write write) {
             stride.note(write.receipt().urgency());
+            lane.rejected.remove(write);
             Entry last = lastBySubject.putIfAbsent(write.subject(), entry);
             if (last == null) {
                 ready.add(entry);
@@ -183,15 +245,77 @@ public final class Schedule {
             }
         } else {
             lane.purging = true;
+            lane.rejected.removeCoveredBy((Purge) work);
             parked.add(new Job(List.of(entry), 0, Long.MIN_VALUE));
         }
         lane.add(entry);
     }
 
+    private void settle(Entry entry, Outcome outcome) {
+        if (outcome.verdict() == Outcome.Verdict.STALE) {
+            tally.stale.increment();
+        } else if (entry.work instanceof Write) {
+            tally.written.increment();
+        }
+        if (entry.work instanceof Write write) {
+            entry.lane.rejected.remove(write);
+        }
+        retire(entry);
+    }
+
+    private void reject(Entry entry, String reason, long now) {
+        Write write = (Write) entry.work;
+        boolean isNews = true;
+        if (keepsRejected && !isReplaced(entry)) {
+            isNews = entry.lane.rejected.add(write, reason);
+            troubled.add(entry.lane);
+            retryRejectedAt = Math.min(retryRejectedAt, now + limits.maxBackoffMillis());
+        }
+        if (isNews) {
+            rejected.add(new Rejected(entry, reason));
+        }
+        retire(entry);
+    }
+
+    /** Whether a later write of the same row waits behind this one. */
+    private static boolean isReplaced(Entry entry) {
+        return Stream.iterate(entry.next, Objects::nonNull, later -> later.next)
+                .anyMatch(later -> later.lane == entry.lane
+                        && later.work
+                                .destination()
+                                .table()
+                                .equals(entry.work.destination().table()));
+    }
+
+    /** Someone may have mended the mapping since. Nothing is sent past a sweep that waits for its turn. */
+    private void retryRejected(long now) {
+        retryRejectedAt = troubles().isEmpty() ? Long.MAX_VALUE : now + limits.maxBackoffMillis();
+        for (Lane lane : troubled) {
+            for (Write write : lane.purging || !lane.backlog.isEmpty() ? List.<Write>of() : lane.rejected.writes()) {
+                Entry entry = new Entry(lane, write);
+                if (lastBySubject.putIfAbsent(write.subject(), entry) == null) {
+                    count(lane, write.bytes());
+                    lane.add(entry);
+                    ready.add(entry);
+                }
+            }
+        }
+    }
+
+    private void count(Lane lane, long moreBytes) {
+        lane.bytes += moreBytes;
+        bytes += moreBytes;
+    }
+
     /** Writes that trickle in during an outage join a job that waits, so the number of requests does not grow. */
-    private void park(Job job) {
+    private void park(List<Entry> entries, int failures, long now) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        tally.retried.add(entries.size());
+        Job job = new Job(entries, failures, now + limits.backoff(failures, random));
         for (Job waiting : parked) {
-            if (waiting.hasRoomFor(job, limits)) {
+            if (!job.isBlocked() && !waiting.isBlocked() && waiting.hasRoomFor(job, limits)) {
                 waiting.entries.addAll(job.entries);
                 return;
             }
@@ -201,7 +325,7 @@ public final class Schedule {
 
     private void collapse(Entry entry, Write later) {
         Write both = ((Write) entry.work).then(later);
-        bytes += both.bytes() - entry.work.bytes() - later.bytes();
+        count(entry.lane, both.bytes() - entry.work.bytes() - later.bytes());
         entry.work = both;
         tally.collapsed.increment();
     }
@@ -223,7 +347,10 @@ public final class Schedule {
     private void retire(Entry entry) {
         Lane lane = entry.lane;
         lane.remove(entry);
-        bytes -= entry.work.bytes();
+        if (!lane.blocked.isEmpty()) {
+            lane.blocked.remove(entry);
+        }
+        count(lane, -entry.work.bytes());
         if (entry.next != null) {
             ready.add(entry.next);
         } else if (entry.work instanceof Write write) {

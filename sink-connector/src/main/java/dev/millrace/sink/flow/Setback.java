@@ -7,22 +7,27 @@ import java.util.List;
 public final class Setback extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    private final Verdict verdict;
+    private final transient Outcome outcome;
 
     public Setback(Verdict verdict, String reason) {
-        super(reason);
-        this.verdict = verdict;
+        this(new Outcome(verdict, reason));
+    }
+
+    public Setback(Outcome outcome) {
+        super(outcome.reason());
+        this.outcome = outcome;
     }
 
     /** For removals that no single record asked for, and that therefore cannot be dead letters. */
     public static void throwUnlessSettled(List<Outcome> outcomes) {
         Outcome worst = outcomes.stream().reduce(Outcome.DONE, Outcome::orWorse);
         if (!worst.isSettled()) {
-            throw new Setback(worst.verdict() == Verdict.RETRY ? Verdict.RETRY : Verdict.STOP, worst.reason());
+            Verdict verdict = worst.verdict() == Verdict.RETRY ? Verdict.RETRY : Verdict.STOP;
+            throw new Setback(new Outcome(verdict, worst.reason()).ofOneIndex(worst.isOfOneIndex()));
         }
     }
 
     public Outcome outcome() {
-        return new Outcome(verdict, String.valueOf(getMessage()));
+        return outcome;
     }
 }

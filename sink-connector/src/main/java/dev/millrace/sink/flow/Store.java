@@ -23,6 +23,9 @@ public interface Store {
     /** The copies of these rows as of the last refresh. */
     List<Copy> find(Destination destination, Collection<String> rows);
 
+    /** How many of the destination's documents lie in any of the spans, as of the last refresh. */
+    long count(Destination destination, List<Purge.Span> spans);
+
     /** Hands over, a page at a time, all acknowledged documents that the purge covers. */
     void scan(Purge purge, Consumer<List<Copy>> pages);
 }

@@ -15,6 +15,10 @@ public final class Tally {
     public final LongAdder indicesLost = new LongAdder();
     public final LongAdder bulks = new LongAdder();
     public final LongAdder bulkNanos = new LongAdder();
+    public final AtomicLong pausedPartitions = new AtomicLong();
+    public final AtomicLong rejectedRows = new AtomicLong();
+    public final AtomicLong heldSweeps = new AtomicLong();
+    public final AtomicLong contestedTables = new AtomicLong();
     public final AtomicLong delayMillis = new AtomicLong();
     public final AtomicLong bufferedBytes = new AtomicLong();
 }

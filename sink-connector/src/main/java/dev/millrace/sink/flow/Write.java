@@ -1,8 +1,11 @@
 package dev.millrace.sink.flow;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,6 +57,19 @@ public record Write(
                 + (long) OVERHEAD * skippedCount();
     }
 
+    /** Names the row in a few bytes, by which a sweep knows the document of a row whose write was rejected. */
+    int rowHash() {
+        return rowHash(
+                destination.table(),
+                row != null ? row : Objects.requireNonNull(address).id());
+    }
+
+    static int rowHash(String table, String row) {
+        CRC32 hash = new CRC32();
+        hash.update((table + " " + row).getBytes(UTF_8));
+        return (int) hash.getValue();
+    }
+
     /** Writes with the same subject go out one after another. */
     Object subject() {
         return row != null ? new Mover(destination, row) : Objects.requireNonNull(address);
@@ -85,6 +101,9 @@ public record Write(
      * in a request that is still under way.
      */
     List<Action> barriers() {
+        if (skipped == null) {
+            return List.of();
+        }
         List<Action> barriers = new ArrayList<>();
         for (Skipped one = skipped; one != null; one = one.earlier) {
             Version same = new Version(Version.Rule.NOT_HIGHER, one.version);

@@ -19,4 +19,10 @@ public record Change(
         long seq,
         Version version,
         boolean plain)
-        implements Event {}
+        implements Event {
+
+    /** The same change, to be written whatever the seq of the document that is there. */
+    public Change overriding() {
+        return new Change(origin, key, before, after, seq, new Version(Version.Rule.OVERRIDE, seq), plain);
+    }
+}

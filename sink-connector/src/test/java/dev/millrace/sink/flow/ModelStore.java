@@ -82,6 +82,11 @@ final class ModelStore implements Store {
     }
 
     @Override
+    public long count(Destination destination, List<Purge.Span> spans) {
+        throw new AssertionError("Only a pass's sweep counts documents");
+    }
+
+    @Override
     public void scan(Purge purge, Consumer<List<Copy>> pages) {
         mayFail();
         refresh("");
@@ -97,8 +102,9 @@ final class ModelStore implements Store {
         Long held = documents.containsKey(slot)
                 ? (Long) documents.get(slot).version().number()
                 : deleted.get(slot);
-        if (held != null && !action.version().beats(held)) {
-            return Outcome.STALE;
+        if (held != null
+                && action.version().number() < held + (action.version().rule() == Version.Rule.LOWER ? 1 : 0)) {
+            return Outcome.conflict(held);
         }
         if (action.document() == null) {
             documents.remove(slot);
@@ -122,6 +128,10 @@ final class ModelStore implements Store {
 
     private static Copy copy(Write write) {
         return new Copy(
-                write.address(), write.version().number(), write.destination().table(), write.row());
+                write.address(),
+                write.version().number(),
+                write.document().seq(),
+                write.destination().table(),
+                write.row());
     }
 }

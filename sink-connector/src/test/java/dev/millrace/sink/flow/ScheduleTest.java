@@ -16,7 +16,7 @@ class ScheduleTest {
     private static final Limits LIMITS = new Limits(3, 1 << 20, 2, 1 << 20, 20, 100, 1000);
     private static final Outcome RETRY = new Outcome(Verdict.RETRY, "");
 
-    private final Schedule schedule = new Schedule(LIMITS, new Tally(), new Random(1));
+    private final Schedule schedule = new Schedule(LIMITS, false, new Tally(), new Random(1));
     private long offset;
 
     @Test

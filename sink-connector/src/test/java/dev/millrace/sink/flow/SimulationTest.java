@@ -159,7 +159,7 @@ class SimulationTest {
 
         private void restart() {
             Tally tally = new Tally();
-            schedule = new Schedule(new Limits(1 + random.nextInt(6), 2500, 3, 10_000, 5, 2, 20), tally, random);
+            schedule = new Schedule(new Limits(1 + random.nextInt(6), 2500, 3, 10_000, 5, 2, 20), false, tally, random);
             courier = new Courier(store, tally, random.nextInt(2 * KEYS));
             taken.clear();
             read = committed.clone();

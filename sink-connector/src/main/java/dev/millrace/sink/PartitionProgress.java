@@ -1,0 +1,193 @@
+package dev.millrace.sink;
+
+import dev.millrace.core.Envelope;
+import dev.millrace.core.Op;
+import dev.millrace.core.Origin;
+import dev.millrace.core.Stamp;
+import dev.millrace.sink.flow.Rejection;
+import dev.millrace.sink.read.Change;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/** What the task knows of one partition. It outlives the task as {@link CommitMetadata}. */
+final class PartitionProgress {
+    /** They must fit into the metadata. Past this many, a sweep cannot spare each, and is held. */
+    static final int MAX_REJECTED_ROWS = 64;
+
+    private static final int MAX_UNREADABLE_ROWS = 10_000;
+
+    final TopicPartition partition;
+    final OffsetGaps gaps;
+
+    private final Map<String, TableHistory> tables = new HashMap<>();
+    private final Map<Origin, TableHistory> byOrigin = new HashMap<>();
+    private final Map<Integer, Long> rejectedRows = new LinkedHashMap<>();
+    /** Records that cannot be read and that no dead-letter queue takes. They hold back the commit. */
+    private final Map<TableKey, Rejection> unreadable = new LinkedHashMap<>();
+
+    private final Map<Origin, Long> truncatedAt = new HashMap<>();
+    private long lastOffset = -1;
+    private boolean isNew;
+    private @Nullable Object deletedKey;
+    private @Nullable Stamp deleteStamp;
+
+    private record TableKey(
+            @Nullable Origin origin, @Nullable Object key) {
+        /** Stands for all rows that no later record can be matched with. */
+        static final TableKey UNKNOWN = new TableKey(null, null);
+
+        static TableKey of(SinkRecord record, Stamp stamp) {
+            return new TableKey(
+                    stamp.origin(), record.key() instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : record.key());
+        }
+    }
+
+    PartitionProgress(TopicPartition partition, OffsetAndMetadata start) {
+        this.partition = partition;
+        CommitMetadata saved = CommitMetadata.of(start);
+        gaps = new OffsetGaps(saved);
+        isNew = saved.accounted() == 0;
+        saved.rejectedRows().forEach(rejectedRows::put);
+        saved.tables().forEach((name, table) -> tables.put(name, new TableHistory(name, table, start.offset())));
+    }
+
+    /** Returns whether the offset has gone back, as it does when a topic is created anew. */
+    boolean arrive(long offset, long millis) {
+        boolean wentBack = offset <= lastOffset;
+        if (wentBack) {
+            tables.values().forEach(table -> table.rewind(offset));
+            rejectedRows.values().removeIf(rejectedAt -> rejectedAt >= offset);
+            unreadable.values().removeIf(rejection -> rejection.receipt().offset() >= offset);
+        }
+        lastOffset = offset;
+        gaps.arrive(offset, millis);
+        return wentBack;
+    }
+
+    /** Negative before the first record. */
+    long lastOffset() {
+        return lastOffset;
+    }
+
+    /** True once, if no task of this sink has read the partition before. */
+    boolean takeIsNew() {
+        boolean was = isNew;
+        isNew = false;
+        return was;
+    }
+
+    TableHistory table(Origin origin) {
+        return byOrigin.computeIfAbsent(origin, unused -> tables.computeIfAbsent(origin.toString(), TableHistory::new));
+    }
+
+    Collection<TableHistory> tables() {
+        return tables.values();
+    }
+
+    /** The row exists, so a sweep must leave its document although the pass has not renewed it. */
+    void noteRejection(Rejection rejection) {
+        long offset = rejection.receipt().offset();
+        Integer rowHash = rejection.rowHash();
+        if (rowHash == null) {
+            gaps.miss(offset + 1);
+            return;
+        }
+        rejectedRows.remove(rowHash);
+        rejectedRows.put(rowHash, offset);
+        if (rejectedRows.size() > MAX_REJECTED_ROWS) {
+            Iterator<Long> oldest = rejectedRows.values().iterator();
+            gaps.miss(oldest.next() + 1);
+            oldest.remove();
+        }
+    }
+
+    /** Only among our own records does a later one with the same key surely replace it. */
+    void keepUnreadable(SinkRecord record, @Nullable Stamp stamp, Rejection rejection) {
+        boolean canBeReplaced = stamp != null && unreadable.size() < MAX_UNREADABLE_ROWS;
+        unreadable.putIfAbsent(
+                stamp != null && canBeReplaced ? TableKey.of(record, stamp) : TableKey.UNKNOWN, rejection);
+    }
+
+    void replaceUnreadable(SinkRecord record, Stamp stamp) {
+        if (!unreadable.isEmpty()) {
+            unreadable.remove(TableKey.of(record, stamp));
+        }
+    }
+
+    /** From this offset on, the partition holds all of the table's rows, so its earlier records are not needed. */
+    void noteWholeFrom(Origin origin, long offset) {
+        table(origin).noteWholeFrom(offset);
+        unreadable
+                .entrySet()
+                .removeIf(row -> origin.equals(row.getKey().origin)
+                        && row.getValue().receipt().offset() < offset);
+    }
+
+    Collection<Rejection> unreadable() {
+        return unreadable.values();
+    }
+
+    /** Another partition has carried a truncate of the table. */
+    void truncate(Origin origin, long seq) {
+        truncatedAt.merge(origin, seq, Math::max);
+    }
+
+    boolean wasTruncated(Change change) {
+        return change.seq() > 0 && change.seq() < truncatedAt.getOrDefault(change.origin(), 0L);
+    }
+
+    /** Whether this is the tombstone that follows a delete, and so says nothing new. To be asked of every record. */
+    boolean repeatsDelete(SinkRecord record, @Nullable Stamp stamp) {
+        Object value = record.value();
+        boolean repeats = value == null
+                && deletedKey != null
+                && Objects.equals(stamp, deleteStamp)
+                && Objects.deepEquals(deletedKey, record.key());
+        boolean deletes = Op.DELETE.code().equals(Envelope.field(value, Envelope.OP)) && Envelope.is(value);
+        deletedKey = deletes ? record.key() : null;
+        deleteStamp = stamp;
+        return repeats;
+    }
+
+    /** What a sweep must know of the partition now. */
+    CommitMetadata state(long firstUnanswered) {
+        return metadata(gaps.accounted(), firstUnanswered, "", Map.of());
+    }
+
+    /** Connect commits no further than its last record, so the metadata says how far the log held nothing after it. */
+    OffsetAndMetadata commit(long consumed, long firstUnfinished, long firstUnanswered, String problem) {
+        long offset = unreadable.values().stream()
+                .mapToLong(rejection -> rejection.receipt().offset())
+                .reduce(Math.min(consumed, firstUnfinished), Math::min);
+        Map<String, CommitMetadata.Table> saved = new LinkedHashMap<>();
+        // Tables with a problem come first, since not all may fit.
+        tables.entrySet().stream()
+                .sorted(Comparator.comparing(table -> table.getValue().problem().isEmpty()))
+                .forEach(table -> table.getValue().saveAt(offset).ifPresent(state -> saved.put(table.getKey(), state)));
+        long accounted = offset == consumed ? gaps.accounted() : offset;
+        return new OffsetAndMetadata(
+                offset, metadata(accounted, firstUnanswered, problem, saved).text());
+    }
+
+    private CommitMetadata metadata(
+            long accounted, long firstUnanswered, String problem, Map<String, CommitMetadata.Table> saved) {
+        return new CommitMetadata(
+                accounted,
+                Math.min(gaps.accounted(), firstUnanswered),
+                gaps.missedUpTo(),
+                gaps.readUpToMillis(),
+                rejectedRows,
+                problem,
+                saved);
+    }
+}

@@ -1,0 +1,166 @@
+package dev.millrace.sink;
+
+import dev.millrace.core.Stamp;
+import dev.millrace.core.SweepCause;
+import dev.millrace.sink.flow.Purge;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sweeps that have yet to end. Each holds back its partition's commit, while later records go on being written.
+ * Tasks learn of each other's partitions from the metadata of the group's commits.
+ */
+final class PendingSweeps {
+    /** How often the task asks Kafka about other tasks' partitions, and at most asks the worker for a commit. */
+    private static final long KAFKA_INTERVAL_MILLIS = 500;
+    /** Compaction has not got to a marker that is younger than this. */
+    private static final long FRESH_MILLIS = 60_000;
+
+    private final AssignedPartitions partitions;
+    private final TopicCompaction compaction;
+    private final LongSupplier millis;
+    private final Map<PartitionProgress, List<PendingSweep>> byPartition = new LinkedHashMap<>();
+    private final Set<PendingSweep> old = new HashSet<>();
+    /** For a partition whose pass other tasks wait for, the offset up to which a commit must say that it is answered. */
+    private final Map<PartitionProgress, Long> toPublish = new HashMap<>();
+
+    private long nextQuestionAt;
+    private long nextCommitAt;
+
+    PendingSweeps(AssignedPartitions partitions, TopicCompaction compaction, LongSupplier millis) {
+        this.partitions = partitions;
+        this.compaction = compaction;
+        this.millis = millis;
+    }
+
+    /** Takes a marker, with its table's purges. Returns the work that keeps its place among the records. */
+    List<Purge> add(SinkRecord marker, Stamp stamp, List<Purge> purges) {
+        PartitionProgress progress = partitions.of(marker);
+        long offset = marker.originalKafkaOffset();
+        SweepCause cause = SweepCause.of(marker);
+        if (cause.kind() != SweepCause.Kind.INCOMPLETE_PASS) {
+            progress.noteWholeFrom(
+                    stamp.origin(),
+                    PendingSweep.ownRange(cause, progress.partition, offset).first());
+        }
+        if (purges.isEmpty()) {
+            return purges;
+        }
+        PendingSweep sweep = new PendingSweep(progress, offset, stamp, cause, purges, millis.getAsLong());
+        byPartition.computeIfAbsent(progress, unused -> new ArrayList<>()).add(sweep);
+        if (sweep.isEmptied()) {
+            return sweep.start(partition -> null);
+        } else if (partitions.consumer().isEmpty()) {
+            sweep.partitions().removeIf(partition -> !partitions.contains(partition));
+        } else if (marker.timestamp() != null && millis.getAsLong() - marker.timestamp() > FRESH_MILLIS) {
+            old.add(sweep);
+        }
+        if (!sweep.partitions().stream().allMatch(partitions::contains)) {
+            toPublish.put(progress, sweep.ownEnd());
+        }
+        return List.of();
+    }
+
+    /** The work of the sweeps that need wait no longer. */
+    List<Purge> advance(ToLongFunction<TopicPartition> firstUnanswered) {
+        byPartition.values().forEach(sweeps -> sweeps.removeIf(PendingSweep::tryEnd));
+        byPartition.values().removeIf(List::isEmpty);
+        List<PendingSweep> waiting = waiting().toList();
+        Map<TopicPartition, CommitMetadata> others = waiting.isEmpty() ? Map.of() : askKafka(waiting);
+        Function<TopicPartition, @Nullable CommitMetadata> states = partition -> partitions.contains(partition)
+                ? partitions.of(partition).state(firstUnanswered.applyAsLong(partition))
+                : others.get(partition);
+        return waiting.stream()
+                .filter(sweep -> !old.contains(sweep))
+                .flatMap(sweep -> sweep.start(states).stream())
+                .toList();
+    }
+
+    /** A commit inspects the gaps that a sweep waits behind, and tells other tasks how far this one has got. */
+    boolean takeCommitWish() {
+        if (isEmpty() || millis.getAsLong() < nextCommitAt) {
+            return false;
+        }
+        nextCommitAt = millis.getAsLong() + KAFKA_INTERVAL_MILLIS;
+        return !toPublish.isEmpty()
+                || waiting()
+                        .flatMap(sweep -> sweep.partitions().stream())
+                        .anyMatch(partition -> partitions.contains(partition)
+                                && partitions.of(partition).gaps.lastEnd() > 0);
+    }
+
+    /** The worker is about to commit this for the partition. */
+    void committing(PartitionProgress progress, OffsetAndMetadata commit) {
+        toPublish.computeIfPresent(
+                progress, (unused, end) -> CommitMetadata.of(commit).answered() >= end ? null : end);
+    }
+
+    /** The offset of the partition's first marker whose sweep has not ended, or the highest long. */
+    long firstOffset(PartitionProgress progress) {
+        return byPartition.getOrDefault(progress, List.of()).stream()
+                .mapToLong(sweep -> sweep.offset)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    /** Gives up the partition's sweeps. Whoever reads their markers again takes them up. */
+    void forget(PartitionProgress progress) {
+        Objects.requireNonNullElse(byPartition.remove(progress), List.<PendingSweep>of())
+                .forEach(old::remove);
+        toPublish.remove(progress);
+    }
+
+    boolean isEmpty() {
+        return byPartition.isEmpty() && toPublish.isEmpty();
+    }
+
+    private Stream<PendingSweep> waiting() {
+        return byPartition.values().stream().flatMap(List::stream).filter(sweep -> !sweep.isStarted());
+    }
+
+    /** What other tasks have committed for the partitions that the sweeps wait for. Empty between two questions. */
+    private Map<TopicPartition, CommitMetadata> askKafka(List<PendingSweep> waiting) {
+        WorkerConsumer consumer = partitions.consumer().orElse(null);
+        if (consumer == null || millis.getAsLong() < nextQuestionAt) {
+            return Map.of();
+        }
+        nextQuestionAt = millis.getAsLong() + KAFKA_INTERVAL_MILLIS;
+        try {
+            old.removeIf(sweep -> allowForCompaction(sweep, consumer));
+        } catch (TimeoutException e) {
+            return Map.of();
+        }
+        Set<TopicPartition> others = waiting.stream()
+                .flatMap(sweep -> sweep.partitions().stream())
+                .filter(partition -> !partitions.contains(partition))
+                .collect(Collectors.toSet());
+        return consumer.committed(others).entrySet().stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, commit -> CommitMetadata.of(commit.getValue())));
+    }
+
+    /** False if Kafka did not answer. */
+    private boolean allowForCompaction(PendingSweep sweep, WorkerConsumer consumer) {
+        if (compaction.tombstoneMillis(sweep.progress.partition.topic()).isEmpty()) {
+            return true;
+        }
+        Map<TopicPartition, Long> ends = consumer.ends(sweep.partitions());
+        sweep.extendTo(ends);
+        return !ends.isEmpty();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.millrace.sink;
+
+import dev.millrace.sink.flow.PartitionTrouble;
+import dev.millrace.sink.flow.Tally;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Shows what keeps the index from being right, while the task goes on: in the log, in metrics and in its commits. */
+final class ProblemReporter {
+    private static final Logger LOG = LoggerFactory.getLogger(ProblemReporter.class);
+    private static final long REMINDER_MILLIS = 300_000;
+    private static final String REJECTION_REMEDY = " It is kept, and the other rows go on. Correct the row or the"
+            + " mapping, or set errors.tolerance=all with a dead-letter queue.";
+
+    private final AssignedPartitions partitions;
+    private final Tally tally;
+    private final Map<TopicPartition, Long> loggedAt = new HashMap<>();
+    private Map<TopicPartition, String> problems = Map.of();
+
+    ProblemReporter(AssignedPartitions partitions, Tally tally) {
+        this.partitions = partitions;
+        this.tally = tally;
+    }
+
+    /** Returns whether the set of partitions with a problem has changed. */
+    boolean update(Map<TopicPartition, PartitionTrouble> troubles, long nowMillis) {
+        Map<TopicPartition, String> now = new HashMap<>();
+        long rejected = troubles.values().stream()
+                .mapToLong(PartitionTrouble::rejectedRows)
+                .sum();
+        long held = 0;
+        long contested = 0;
+        for (PartitionProgress progress : partitions.all()) {
+            rejected += progress.unreadable().size();
+            for (TableHistory table : progress.tables()) {
+                held += table.isHeld() ? 1 : 0;
+                contested += table.isContested() || table.holdsRowsOfOtherSource() ? 1 : 0;
+            }
+            String problem = problemOf(progress, troubles.get(progress.partition));
+            if (!problem.isEmpty()) {
+                now.put(progress.partition, problem);
+            }
+        }
+        tally.pausedPartitions.set(
+                troubles.values().stream().filter(PartitionTrouble::isPaused).count());
+        tally.rejectedRows.set(rejected);
+        tally.heldSweeps.set(held);
+        tally.contestedTables.set(contested);
+        log(now, nowMillis);
+        boolean changed = !now.keySet().equals(problems.keySet());
+        problems = now;
+        return changed;
+    }
+
+    /** Empty if there is none. */
+    String of(TopicPartition partition) {
+        return problems.getOrDefault(partition, "");
+    }
+
+    private void log(Map<TopicPartition, String> now, long nowMillis) {
+        for (TopicPartition partition : problems.keySet()) {
+            if (!now.containsKey(partition) && loggedAt.remove(partition) != null && partitions.contains(partition)) {
+                LOG.info("{} has no problem any more", partition);
+            }
+        }
+        now.forEach((partition, problem) -> {
+            Long logged = loggedAt.get(partition);
+            if (logged == null || nowMillis - logged >= REMINDER_MILLIS) {
+                loggedAt.put(partition, nowMillis);
+                LOG.error("{}: {}", partition, problem);
+            }
+        });
+    }
+
+    private static String problemOf(PartitionProgress progress, @Nullable PartitionTrouble trouble) {
+        if (trouble != null) {
+            return trouble.reason()
+                    + (trouble.rejectedRows() > 0 ? REJECTION_REMEDY : "")
+                    + (trouble.isPaused()
+                            ? " The partition is paused, loses nothing, and goes on by itself once the index takes its rows."
+                            : "");
+        } else if (!progress.unreadable().isEmpty()) {
+            return progress.unreadable().iterator().next().message() + REJECTION_REMEDY;
+        }
+        return progress.tables().stream()
+                .map(TableHistory::problem)
+                .filter(problem -> !problem.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+}

@@ -1,0 +1,195 @@
+package dev.millrace.sink;
+
+import dev.millrace.core.Stamp;
+import dev.millrace.core.SweepCause;
+import dev.millrace.sink.flow.Purge;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which runs of which source have written one table through one partition, and how its last sweep ended.
+ *
+ * <p>Normally each run is higher than the one before. A record of a lower run that was made before the higher run's
+ * latest comes from a task that was replaced, and must be dropped: the index soon forgets the version of a delete, and
+ * the row would come back. If it was made later, the lower run is alive. That happens with two connectors of one
+ * prefix, a task that runs twice, or a clock that was set back. Its records are then written in the order of arrival,
+ * and the table counts as contested until one run has sent a whole pass undisturbed.
+ */
+final class TableHistory {
+    private static final long CLOCK_SKEW_MILLIS = 60_000;
+    private static final long FAR_AHEAD_MILLIS = 3_600_000;
+
+    enum Arrival {
+        IN_ORDER,
+        LATE,
+        FROM_LOWER_RUN
+    }
+
+    enum Hold {
+        NONE,
+        HELD,
+        /** The documents that stayed may belong to another source. */
+        HELD_FOR_OTHER_SOURCE
+    }
+
+    private static final class Run {
+        final long number;
+        long lastSeq;
+        long lastMillis;
+
+        Run(long number, long lastSeq, long lastMillis) {
+            this.number = number;
+            this.lastSeq = lastSeq;
+            this.lastMillis = lastMillis;
+        }
+    }
+
+    private final String name;
+    /** By the offset from which each was the highest, since a replay must drop only what the first read did. */
+    private final NavigableMap<Long, Run> highestRuns = new TreeMap<>();
+    /** A hash of the name of the connector whose pass was swept last, or 0. */
+    private int connector;
+
+    private Hold hold = Hold.NONE;
+    private boolean contested;
+    private long latestRun;
+    private long latestOffset = -1;
+    /** The offset of the last record that is not of {@link #latestRun}. */
+    private long otherRunOffset = -1;
+    /** From this offset on, the partition holds all of the table's rows that go through it. */
+    private long wholeFrom = -1;
+
+    TableHistory(String name) {
+        this.name = name;
+    }
+
+    TableHistory(String name, CommitMetadata.Table saved, long offset) {
+        this(name);
+        highestRuns.put(-1L, new Run(saved.run(), saved.lastSeq(), saved.lastMillis()));
+        connector = saved.connector();
+        hold = saved.hold();
+        contested = saved.contested();
+        latestOffset = offset - 1;
+    }
+
+    /** {@code millis} is the record's timestamp, and {@code nowMillis} the sink's clock. */
+    Arrival arrive(Stamp stamp, long offset, long millis, long nowMillis) {
+        if (stamp.run() != latestRun) {
+            latestRun = stamp.run();
+            otherRunOffset = latestOffset;
+        }
+        latestOffset = offset;
+        Run highest = highestAt(offset);
+        if (highest == null || stamp.run() > highest.number) {
+            highestRuns.put(offset, new Run(stamp.run(), stamp.seq(), millis));
+        } else if (stamp.run() == highest.number) {
+            highest.lastSeq = Math.max(highest.lastSeq, stamp.seq());
+            highest.lastMillis = Math.max(highest.lastMillis, millis);
+        } else if (millis <= highest.lastMillis && highest.lastMillis <= nowMillis + CLOCK_SKEW_MILLIS) {
+            return Arrival.LATE;
+        } else {
+            contested = true;
+            return Arrival.FROM_LOWER_RUN;
+        }
+        return Arrival.IN_ORDER;
+    }
+
+    /** The partition is read again from this offset, or its topic was created anew. */
+    void rewind(long offset) {
+        highestRuns.tailMap(offset, true).clear();
+        latestOffset = offset - 1;
+        otherRunOffset = Math.min(otherRunOffset, latestOffset);
+        wholeFrom = -1;
+    }
+
+    void noteWholeFrom(long offset) {
+        wholeFrom = Math.max(wholeFrom, offset);
+    }
+
+    boolean isWholeFrom(long offset) {
+        return wholeFrom >= offset;
+    }
+
+    /** Whether documents that this pass has not renewed may be those of another source that has their rows. */
+    boolean mayHaveOtherSource(SweepCause cause, long firstOffset) {
+        boolean isOtherConnector = connector != 0
+                && !cause.connector().isEmpty()
+                && connector != cause.connector().hashCode();
+        return (contested && otherRunOffset >= firstOffset)
+                || (cause.kind() != SweepCause.Kind.REQUESTED_PASS && (isOtherConnector || holdsRowsOfOtherSource()));
+    }
+
+    boolean holdsRowsOfOtherSource() {
+        return hold == Hold.HELD_FOR_OTHER_SOURCE;
+    }
+
+    /**
+     * For a marker of a lower run, the documents that higher runs have left in the marker's span. Their seqs are above
+     * the marker's bound although they are older. It is empty for any other marker.
+     */
+    Optional<Purge.Span> leftByHigherRuns(Stamp marker, long offset, Purge.Span span, long nowMillis) {
+        Run highest = highestAt(offset);
+        // Only the highest run is remembered. Those before it are covered where no sound run can count so high yet.
+        long from = highest == null ? 0 : Math.min(highest.number, (nowMillis + FAR_AHEAD_MILLIS) * 1_000_000);
+        return highest == null || from <= marker.seq()
+                ? Optional.empty()
+                : Optional.of(new Purge.Span(span.firstPartition(), span.lastPartition(), from, highest.lastSeq + 1));
+    }
+
+    /** A sweep has left only what its own source sent from {@code firstOffset} on. */
+    void swept(Stamp marker, long offset, SweepCause cause, long firstOffset) {
+        hold = Hold.NONE;
+        connector = cause.connector().hashCode();
+        if (contested && otherRunOffset < firstOffset) {
+            contested = false;
+            highestRuns.tailMap(offset, true).clear();
+            highestRuns.put(offset, new Run(marker.run(), marker.seq(), 0));
+        }
+    }
+
+    void held(Hold why) {
+        hold = why;
+    }
+
+    boolean isHeld() {
+        return hold != Hold.NONE;
+    }
+
+    boolean isContested() {
+        return contested;
+    }
+
+    /** Empty if there is none. */
+    String problem() {
+        if (contested || holdsRowsOfOtherSource()) {
+            return "Two sources, or two runs of one that are out of order, have written " + name + ", so its documents"
+                    + " may be wrong. If two connectors have one topic.prefix, delete one or give it another prefix."
+                    + " Then name the table in the source's reread.tables.";
+        }
+        return isHeld()
+                ? "A sweep of " + name
+                        + " is held, so documents of deleted rows may remain. The sink's log has the cause."
+                        + " Mend that, and name the table in the source's reread.tables."
+                : "";
+    }
+
+    /** What holds for a reader who starts at this offset. What only an earlier start would need is forgotten. */
+    Optional<CommitMetadata.Table> saveAt(long offset) {
+        Map.Entry<Long, Run> latest = highestRuns.lowerEntry(offset);
+        if (latest == null) {
+            return Optional.empty();
+        }
+        highestRuns.headMap(latest.getKey()).clear();
+        Run run = latest.getValue();
+        return Optional.of(
+                new CommitMetadata.Table(run.number, run.lastSeq, run.lastMillis, connector, hold, contested));
+    }
+
+    private @Nullable Run highestAt(long offset) {
+        Map.Entry<Long, Run> entry = highestRuns.floorEntry(offset);
+        return entry == null ? null : entry.getValue();
+    }
+}

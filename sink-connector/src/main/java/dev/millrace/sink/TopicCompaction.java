@@ -1,0 +1,9 @@
+package dev.millrace.sink;
+
+import java.util.OptionalLong;
+
+/** Tells whether a topic is compacted. It may throw Kafka's {@code TimeoutException}. */
+interface TopicCompaction {
+    /** How long the topic keeps a tombstone at least, or empty if it is not compacted. */
+    OptionalLong tombstoneMillis(String topic);
+}

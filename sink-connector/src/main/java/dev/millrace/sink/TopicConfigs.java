@@ -1,0 +1,105 @@
+package dev.millrace.sink;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Asks the broker for topics' settings, with the address and the credentials of the worker's consumer. Few sinks ever
+ * need to, so the client is made on first use.
+ */
+final class TopicConfigs implements TopicCompaction, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicConfigs.class);
+    private static final long TRUST_MILLIS = 600_000;
+    private static final String OVERRIDE = "consumer.override.";
+    private static final int TIMEOUT_MILLIS = 5_000;
+    private static final Pattern CONNECTION_SETTINGS =
+            Pattern.compile("bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*");
+
+    private final SinkTaskContext context;
+    private final Map<String, OptionalLong> known = new HashMap<>();
+    private long knownUntil;
+    private @Nullable Admin admin;
+
+    TopicConfigs(SinkTaskContext context) {
+        this.context = context;
+    }
+
+    @Override
+    public OptionalLong tombstoneMillis(String topic) {
+        if (System.currentTimeMillis() > knownUntil) {
+            known.clear();
+            knownUntil = System.currentTimeMillis() + TRUST_MILLIS;
+        }
+        return known.computeIfAbsent(topic, this::describe);
+    }
+
+    @Override
+    public void close() {
+        if (admin != null) {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    private OptionalLong describe(String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        try {
+            Config config = Objects.requireNonNull(
+                    admin().describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
+                            .all()
+                            .get()
+                            .get(resource));
+            return config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value().contains(TopicConfig.CLEANUP_POLICY_COMPACT)
+                    ? OptionalLong.of(Long.parseLong(
+                            config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()))
+                    : OptionalLong.empty();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException | ReflectiveOperationException e) {
+            if (e.getCause() instanceof RetriableException) {
+                throw new TimeoutException(e.getCause());
+            }
+            LOG.warn(
+                    "The sink cannot read the settings of {} ({}), so it takes the topic as not compacted. If it is, allow"
+                            + " the sink DescribeConfigs, or deletes that compaction removes unread go unnoticed.",
+                    topic,
+                    e.toString());
+            return OptionalLong.empty();
+        }
+    }
+
+    private Admin admin() throws ReflectiveOperationException {
+        if (admin == null) {
+            AbstractConfig worker =
+                    (AbstractConfig) WorkerConsumer.field(WorkerConsumer.field(context, "sinkTask"), "workerConfig");
+            Map<String, Object> settings = new HashMap<>(worker.originals());
+            settings.putAll(worker.originalsWithPrefix("consumer."));
+            context.configs().forEach((name, value) -> {
+                if (name.startsWith(OVERRIDE)) {
+                    settings.put(name.substring(OVERRIDE.length()), value);
+                }
+            });
+            settings.keySet().removeIf(CONNECTION_SETTINGS.asMatchPredicate().negate());
+            admin = Admin.create(settings);
+        }
+        return admin;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.sink.flow;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One partition's writes that the index has rejected, where no dead-letter queue takes them. They hold back the
+ * partition's commit and are tried again, until one succeeds or a later record makes it needless.
+ */
+final class RejectedWrites {
+    private final Map<Object, Rejected> byRow = new LinkedHashMap<>();
+    private long bytes;
+
+    private record Rejected(Write write, String reason) {}
+
+    /** Returns false if this very write is there already. */
+    boolean add(Write write, String reason) {
+        Rejected before = byRow.put(rowOf(write), new Rejected(write, reason));
+        bytes += write.bytes() - (before == null ? 0 : before.write.bytes());
+        return before == null;
+    }
+
+    /** The row has a later write, or its rejected one has now succeeded. */
+    void remove(Write write) {
+        Rejected removed = byRow.isEmpty() ? null : byRow.remove(rowOf(write));
+        bytes -= removed == null ? 0 : removed.write.bytes();
+    }
+
+    /** A sweep shows that rows from before it are gone, unless they have a later write. */
+    void removeCoveredBy(Purge purge) {
+        writes().stream().filter(purge::covers).forEach(this::remove);
+    }
+
+    List<Write> writes() {
+        return byRow.values().stream().map(Rejected::write).toList();
+    }
+
+    int size() {
+        return byRow.size();
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    long firstOffset() {
+        return byRow.values().stream()
+                .mapToLong(one -> one.write.receipt().offset())
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    /** Empty if there is none. */
+    String firstMessage() {
+        return byRow.values().stream()
+                .findFirst()
+                .map(one -> new Rejection(one.write.receipt(), one.reason, null).message())
+                .orElse("");
+    }
+
+    /** Tables that share an index may share an id, and one's write does not replace the other's. */
+    private static Object rowOf(Write write) {
+        return List.of(write.destination().table(), write.subject());
+    }
+}
