@@ -30,7 +30,7 @@ class ArrowsTest {
                 .layer("core")
                 .definedBy("dev.millrace.core..")
                 .layer("emit")
-                .definedBy("dev.millrace.emit..", "dev.millrace.trouble..")
+                .definedBy("dev.millrace.emit..")
                 .layer("pull")
                 .definedBy("dev.millrace.pull..")
                 .layer("client")

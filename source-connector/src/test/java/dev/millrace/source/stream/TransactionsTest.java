@@ -11,7 +11,7 @@ import dev.millrace.source.change.LogItem.StaleKeys;
 import dev.millrace.source.change.LogItem.StaleTable;
 import dev.millrace.source.change.Reason;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.simulation.ModelTables;
+import dev.millrace.source.table.ModelTables;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,13 @@
 package dev.millrace.source.simulation;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.core.ErrorTolerance;
+import dev.millrace.core.Stamp;
 import dev.millrace.emit.EmitSettings;
 import dev.millrace.emit.Emitter;
 import dev.millrace.emit.Terms;
+import dev.millrace.source.binlog.LogPoint;
 import dev.millrace.source.change.Inbox;
 import dev.millrace.source.change.Message;
 import dev.millrace.source.change.Read;
@@ -17,15 +22,22 @@ import dev.millrace.source.offset.SavedTable;
 import dev.millrace.source.offset.SavedTables;
 import dev.millrace.source.server.TableId;
 import dev.millrace.source.stream.ModelStream;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
+import org.apache.kafka.connect.source.SourceRecord;
 
-/** One seeded schedule: the source's real classes between a model database and a model index, with a step of one at a time. */
+/**
+ * One seeded schedule: the real classes of source and sink between a model database and a model index, with a step of
+ * one at a time. No live row's document may ever be swept, and at rest the index must equal the tables.
+ */
 final class Simulation {
-    private static final int STEPS = 250;
+    private static final int STEPS = 500;
     private static final int STEPS_WHILE_HIDDEN = 30;
     private static final int STEPS_TO_SETTLE = 20_000;
 
@@ -33,7 +45,15 @@ final class Simulation {
     private final Flaw flaw;
     private final ModelDatabase database;
     private final ModelKafka kafka;
-    private final ModelIndex index = new ModelIndex();
+    private final ModelIndex index;
+    private final ModelSink sink;
+    /** Whether the connectors run with errors.tolerance=all, and so pass over the rows that fail. */
+    private final boolean isTolerant;
+    /** Whether transforms and Kafka fail on rows too, and not only the index. */
+    private final boolean failsEverywhere;
+    /** For each seq, how many entries of the log the source had seen take effect, in the stream and in its reads. */
+    private final NavigableMap<Long, Integer> seenEntries = new TreeMap<>();
+
     private final boolean exactBarrier;
     /** Some schedules crash at almost any step, and others run long enough to finish things. */
     private final int crashOdds;
@@ -43,11 +63,19 @@ final class Simulation {
     private boolean quiet;
     private boolean mayMissDrops;
 
+    private String wronglySwept;
+    private RereadRequest request = RereadRequest.NONE;
+
     Simulation(long seed, Flaw flaw) {
         this.flaw = flaw;
         random = new Random(seed);
         database = new ModelDatabase(random);
-        kafka = new ModelKafka(random);
+        kafka = new ModelKafka(random, flaw);
+        index = new ModelIndex(random, this::checkSwept);
+        index.isPicky = random.nextBoolean();
+        isTolerant = index.isPicky && random.nextBoolean();
+        failsEverywhere = isTolerant && random.nextBoolean();
+        sink = new ModelSink(kafka, index, isTolerant, flaw, random, () -> millis);
         exactBarrier = random.nextBoolean();
         crashOdds = 1 << random.nextInt(5);
     }
@@ -60,13 +88,17 @@ final class Simulation {
         }
         quiet = true;
         database.grantAll();
-        for (int step = 0; !isCaughtUp(); step++) {
-            if (step == STEPS_TO_SETTLE) {
-                return Optional.of("it never settles");
-            }
-            step();
+        index.isPicky = false;
+        boolean settles = settle();
+        if (settles && (isTolerant || sink.reportsProblem())) {
+            // An operator mends what was reported, as the manual says.
+            request = RereadRequest.of(".*", "", "1");
+            restartSource();
+            settles = settle() && !sink.reportsProblem();
         }
-        kafka.consumeAll(index);
+        if (wronglySwept != null || !settles) {
+            return Optional.of(wronglySwept != null ? wronglySwept : "it never settles");
+        }
         Optional<String> wrong = ModelDatabase.TABLES.stream()
                 .filter(table -> database.latest(table).exists() || !mayMissDrops)
                 .filter(table ->
@@ -74,6 +106,33 @@ final class Simulation {
                 .map(table -> table + " is " + database.latest(table).rows() + ", and its index " + index.rows(table))
                 .findFirst();
         return wrong.isPresent() ? wrong : sweptWhileHidden();
+    }
+
+    private boolean settle() throws Exception {
+        for (int step = 0; step < STEPS_TO_SETTLE; step++) {
+            if (isCaughtUp() && sink.isCaughtUp()) {
+                return true;
+            }
+            step();
+        }
+        return false;
+    }
+
+    private void catchSinkUp() {
+        for (int step = 0; !sink.isCaughtUp(); step++) {
+            assertThat(step).as("the sink's steps to the end").isLessThan(STEPS_TO_SETTLE);
+            millis += 100;
+            sink.step(false);
+        }
+    }
+
+    /** A replay may send an old TRUNCATE again, and a read may come before a commit. A live row was there for both. */
+    private void checkSwept(ModelIndex.Stored document) {
+        int since = Collections.min(seenEntries.tailMap(document.seq()).values());
+        if (database.hasExistedSince(since, document.table(), document.key())) {
+            wronglySwept =
+                    document.table() + " has always had row " + document.key() + ", and its index lost it to a sweep";
+        }
     }
 
     /** With no writes any more, a table that is hidden must keep every document whose row is there. */
@@ -85,7 +144,7 @@ final class Simulation {
         for (int step = 0; step < STEPS_WHILE_HIDDEN; step++) {
             step();
         }
-        kafka.consumeAll(index);
+        catchSinkUp();
         return before.equals(index.rows(table)) || !database.latest(table).exists()
                 ? Optional.empty()
                 : Optional.of(table + " is only hidden, and its index " + index.rows(table));
@@ -102,16 +161,16 @@ final class Simulation {
 
     private void step() throws Exception {
         millis += random.nextInt(100);
-        switch (random.nextInt(13)) {
+        switch (random.nextInt(14)) {
             case 0, 1 -> write();
             case 2 -> database.commitOne();
             case 3, 4 -> task.stream.read(1 + random.nextInt(3), task.notes.takeSuspects());
             case 5 -> task.select();
             case 6 -> task.answer();
             case 7 -> task.poll(1 + random.nextInt(4));
-            case 8 -> kafka.deliverSome();
-            case 9 -> kafka.storeOffset(flaw);
-            case 10 -> kafka.consumeSome(index);
+            case 8 -> kafka.deliverSome(failsEverywhere && !quiet);
+            case 9 -> kafka.storeOffset();
+            case 10, 12 -> sink.step(failsEverywhere && !quiet);
             case 11 -> task.stream.lookAtCatalog(false);
             default -> misfortune();
         }
@@ -130,9 +189,15 @@ final class Simulation {
         if (quiet || random.nextInt(crashOdds) != 0) {
             return;
         }
-        int dice = random.nextInt(14);
+        int dice = random.nextInt(20);
         if (dice >= 12) {
-            database.revokeOrGrant();
+            switch (dice) {
+                case 12, 13 -> database.revokeOrGrant();
+                case 14, 15 -> sink.restart();
+                case 16 -> index.raiseVersions();
+                case 17, 18 -> kafka.addPartition();
+                default -> index.forgetDeletes();
+            }
             return;
         }
         if (dice == 0) {
@@ -142,13 +207,17 @@ final class Simulation {
             task.stream.connect();
             return;
         }
-        kafka.loseProducer();
         if (dice == 2) {
             kafka.resetOffset();
-        } else if (dice == 3) {
-            kafka.consumeAll(index);
+        } else if (sink.isCaughtUp() && random.nextBoolean()) {
             kafka.recreateTopics();
+            sink.restartWithoutCommits();
         }
+        restartSource();
+    }
+
+    private void restartSource() throws Exception {
+        kafka.loseProducer();
         millis++;
         task = new Task();
     }
@@ -178,6 +247,7 @@ final class Simulation {
         final Emitter emitter;
         final Sequencer sequencer;
         final ModelStream stream;
+        int entriesBefore;
         Read asked;
         Message.Answer selected;
 
@@ -186,10 +256,17 @@ final class Simulation {
             long keyBytes = random.nextBoolean() ? 200 : 1 << 20;
             emitter = new Emitter(
                     Terms.MYSQL,
-                    new EmitSettings("p", random.nextBoolean(), flaw != Flaw.NO_SWEEPS, 200, 1 << 20, 1 << 20));
+                    new EmitSettings(
+                            "p",
+                            random.nextBoolean(),
+                            flaw != Flaw.NO_SWEEPS,
+                            200,
+                            1 << 20,
+                            1 << 20,
+                            new ErrorTolerance("source", 0, failsEverywhere)));
             sequencer = new Sequencer(
                     emitter,
-                    new RereadSettings(true, 2 + random.nextInt(7), 0, 500, keyBytes, RereadRequest.NONE),
+                    new RereadSettings(true, 2 + random.nextInt(7), 0, 500, keyBytes, request),
                     // The stored seq goes by the real clock, which does not move as the model's does.
                     stored == null ? null : new Checkpoint(stored.position(), stored.tables(), "", 0, 0),
                     read -> asked = read,
@@ -206,6 +283,7 @@ final class Simulation {
 
         void select() {
             if (asked != null) {
+                seenEntries.merge(emitter.nextSeq(), database.committedEntries(), Math::min);
                 selected = new ModelReader(database, notes, random, exactBarrier, flaw).answer(asked);
                 asked = null;
             }
@@ -225,7 +303,19 @@ final class Simulation {
             }
             sequencer.advance();
             emitter.take(messages == Integer.MAX_VALUE ? messages : 1 + random.nextInt(20))
-                    .forEach(kafka::send);
+                    .forEach(this::send);
+        }
+
+        private void send(SourceRecord record) {
+            Stamp stamp = Stamp.of(record);
+            if (stamp != null) {
+                seenEntries.merge(stamp.seq(), entriesBefore, Math::min);
+            }
+            // A record's own offset may lie past later events of its batch, so it counts only for the next record.
+            if (record.sourceOffset().get("pos") instanceof Long position) {
+                entriesBefore = ModelDatabase.entries(new LogPoint("log", position));
+            }
+            kafka.send(record);
         }
     }
 }

@@ -9,7 +9,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SimulationTest {
-    private static final long SCHEDULES = Long.getLong("millrace.schedules", 5_000);
+    private static final long SCHEDULES = Long.getLong("millrace.schedules", 1_500);
 
     @Test
     void theIndexConvergesInEverySchedule() {

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Tables of numbers and their log. Like MySQL, it logs a transaction some time before a SELECT can see it. */
 public final class ModelDatabase {
@@ -23,12 +24,16 @@ public final class ModelDatabase {
     private final List<Entry> log = new ArrayList<>();
     private final List<Map<TableId, Content>> states = new ArrayList<>();
     private final Set<TableId> hidden = new HashSet<>();
+    /** The rows with keys below this are never deleted, so that a sweep has live rows to get wrong. */
+    private final int lastingKeys;
+
     private int visible;
     private int purged;
     private int lastValue;
 
     ModelDatabase(Random random) {
         this.random = random;
+        lastingKeys = random.nextBoolean() ? KEYS / 2 : 0;
         Map<TableId, Content> first = new HashMap<>();
         TABLES.forEach(table -> first.put(table, new Content(1, randomRows())));
         states.add(first);
@@ -67,6 +72,10 @@ public final class ModelDatabase {
         return visible >= entries(point);
     }
 
+    int committedEntries() {
+        return visible;
+    }
+
     void commitOne() {
         visible = Math.min(end(), visible + 1);
     }
@@ -101,6 +110,12 @@ public final class ModelDatabase {
         return states.stream().anyMatch(state -> !state.get(table).exists());
     }
 
+    /** Whether the row has been there ever since the log had this many entries. */
+    boolean hasExistedSince(int entries, TableId table, int key) {
+        return states.subList(entries, states.size()).stream()
+                .allMatch(state -> state.get(table).rows.containsKey(key));
+    }
+
     void purge() {
         purged = end();
     }
@@ -116,10 +131,10 @@ public final class ModelDatabase {
         } else if (dice < 89) {
             visible = end();
             append(new Entry(Kind.STATEMENT, table, content.layout, 0, null, null), content.with(randomRows()));
-        } else if (dice < 93) {
+        } else if (dice < 93 && lastingKeys == 0) {
             append(new Entry(Kind.TRUNCATE, table, content.layout, 0, null, null), content.with(new TreeMap<>()));
             visible = end();
-        } else if (dice < 98) {
+        } else if (dice < 98 || lastingKeys > 0) {
             define(table, new Content(randomLayout(), randomRows()));
         } else {
             define(table, new Content(DROPPED, new TreeMap<>()));
@@ -133,7 +148,7 @@ public final class ModelDatabase {
         if (!Objects.equals(before, committed(table).rows.get(key))) {
             visible = end(); // It waits for the row's lock.
         }
-        Integer after = before != null && random.nextInt(3) == 0 ? null : ++lastValue;
+        Integer after = before != null && key >= lastingKeys && random.nextInt(3) == 0 ? null : ++lastValue;
         NavigableMap<Integer, Integer> rows = new TreeMap<>(content.rows);
         rows.compute(key, (unused, old) -> after);
         append(new Entry(kind, table, content.layout, key, before, after), content.with(rows));
@@ -158,7 +173,8 @@ public final class ModelDatabase {
 
     private NavigableMap<Integer, Integer> randomRows() {
         NavigableMap<Integer, Integer> rows = new TreeMap<>();
-        random.ints(KEYS, 0, KEYS).forEach(key -> rows.put(key, ++lastValue));
+        IntStream.concat(IntStream.range(0, lastingKeys), random.ints(KEYS, 0, KEYS))
+                .forEach(key -> rows.put(key, ++lastValue));
         return rows;
     }
 

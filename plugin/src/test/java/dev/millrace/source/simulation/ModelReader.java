@@ -6,6 +6,7 @@ import dev.millrace.source.change.Message.Answer;
 import dev.millrace.source.change.Read;
 import dev.millrace.source.change.ReaderNotes;
 import dev.millrace.source.server.TableId;
+import dev.millrace.source.table.ModelTables;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -1,12 +1,9 @@
-package dev.millrace.source.simulation;
+package dev.millrace.source.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.emit.Key;
 import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.Image;
-import dev.millrace.source.table.NumberTables;
-import dev.millrace.source.table.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,7 +27,7 @@ public final class ModelTables {
         return new Image(key(id), (KEY_START + id + ",\"v\":" + value + "}").getBytes(UTF_8));
     }
 
-    static int number(Key key) {
+    public static int number(Key key) {
         String json = key.toString();
         return Integer.parseInt(json, KEY_START.length(), json.length() - 1, 10);
     }

@@ -1,0 +1,131 @@
+package dev.millrace.sink;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.millrace.sink.flow.Courier;
+import dev.millrace.sink.flow.Job;
+import dev.millrace.sink.flow.Schedule;
+import dev.millrace.sink.flow.Store;
+import dev.millrace.sink.flow.Tally;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetResetStrategy;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.sink.SinkTaskContext;
+
+/** One task of the sink's real classes, with the worker and the consumer around it, and a step at a time in place of threads. */
+public final class ModelSinkTask {
+    private final Map<TopicPartition, List<SinkRecord>> logs;
+    private final Map<TopicPartition, OffsetAndMetadata> group;
+    private final Map<TopicPartition, Long> positions = new LinkedHashMap<>();
+    private final Random random;
+    private final LongSupplier millis;
+    private final Schedule schedule;
+    private final Courier courier;
+    private final SinkCore core;
+    private final List<Job> taken = new ArrayList<>();
+
+    /** {@code group} holds the commits of all tasks. */
+    public ModelSinkTask(
+            Map<TopicPartition, List<SinkRecord>> logs,
+            Map<TopicPartition, OffsetAndMetadata> group,
+            Store store,
+            boolean isTolerant,
+            Random random,
+            LongSupplier millis) {
+        this.logs = logs;
+        this.group = group;
+        this.random = random;
+        this.millis = millis;
+        SinkSettings settings = SinkSettings.parse(Map.of(
+                "errors.tolerance", isTolerant ? "all" : "none",
+                "batch.size", "3",
+                "retry.backoff.max.ms", "500"));
+        Tally tally = new Tally();
+        schedule = new Schedule(settings.limits(), !isTolerant, tally, random);
+        courier = new Courier(store, tally, 0);
+        TopicCompaction none = topic -> OptionalLong.empty();
+        AssignedPartitions partitions =
+                new AssignedPartitions(new WorkerConsumer(new ModelConsumer()), none, settings, millis);
+        // It has no dead-letter queue, and the simulation decides when to commit.
+        SinkTaskContext context = (SinkTaskContext) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {SinkTaskContext.class},
+                (proxy, method, arguments) -> null);
+        core = new SinkCore(settings, context, partitions, none, store, schedule, tally, millis);
+    }
+
+    public void assign(TopicPartition partition) {
+        if (positions.putIfAbsent(
+                        partition,
+                        group.containsKey(partition) ? group.get(partition).offset() : 0)
+                == null) {
+            core.partitions.open(Set.of(partition));
+        }
+    }
+
+    /** Reads on in one partition. The worker passes over the records that a transform {@code fails} on. */
+    public void read(TopicPartition partition, int most, Predicate<SinkRecord> fails) {
+        List<SinkRecord> log = logs.get(partition);
+        int from = positions.get(partition).intValue();
+        int to = Math.min(log.size(), from + most);
+        positions.put(partition, (long) to);
+        core.put(log.subList(from, to).stream().filter(fails.negate()).toList());
+    }
+
+    /** Starts the jobs that are due, and runs some of those that have started, in any order. */
+    public void write() {
+        for (Job job; (job = schedule.take(millis.getAsLong())) != null; ) {
+            taken.add(job);
+        }
+        for (int count = random.nextInt(taken.size() + 1); count > 0; count--) {
+            Job job = taken.remove(random.nextInt(taken.size()));
+            schedule.finish(job, courier.run(job), millis.getAsLong());
+        }
+    }
+
+    public void commit() {
+        core.put(List.of());
+        group.putAll(core.committable(positions.entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, one -> new OffsetAndMetadata(one.getValue())))));
+    }
+
+    private final class ModelConsumer extends MockConsumer<byte[], byte[]> {
+        ModelConsumer() {
+            super(OffsetResetStrategy.EARLIEST);
+        }
+
+        @Override
+        public Map<TopicPartition, OffsetAndMetadata> committed(Set<TopicPartition> partitions) {
+            return partitions.stream().filter(group::containsKey).collect(toMap(one -> one, group::get));
+        }
+
+        @Override
+        public Map<TopicPartition, Long> beginningOffsets(Collection<TopicPartition> partitions) {
+            return partitions.stream().collect(toMap(one -> one, one -> 0L));
+        }
+
+        @Override
+        public Map<TopicPartition, Long> endOffsets(Collection<TopicPartition> partitions) {
+            return partitions.stream()
+                    .collect(toMap(one -> one, one -> (long) logs.get(one).size()));
+        }
+
+        @Override
+        public long position(TopicPartition partition) {
+            return positions.get(partition);
+        }
+    }
+}
