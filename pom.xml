@@ -18,21 +18,19 @@
   </licenses>
 
   <modules>
-    <module>core</module>
-    <module>testbed</module>
-    <module>source-core</module>
-    <module>source-connector</module>
+    <module>common/core</module>
+    <module>dev/testbed</module>
+    <module>common/elasticsearch-client</module>
     <module>transforms</module>
-    <module>elasticsearch-client</module>
+    <module>source-connector</module>
     <module>sink-connector</module>
-    <module>elasticsearch-source</module>
-    <module>plugin</module>
+    <module>dev/plugin</module>
     <module>cli</module>
-    <module>acceptance</module>
-    <module>chaos</module>
-    <module>demo</module>
-    <module>bench</module>
-    <module>transforms-bench</module>
+    <module>dev/acceptance</module>
+    <module>dev/chaos</module>
+    <module>dev/demo</module>
+    <module>dev/bench</module>
+    <module>dev/transforms-bench</module>
   </modules>
 
   <properties>
@@ -62,11 +60,6 @@
       </dependency>
       <dependency>
         <groupId>dev.millrace</groupId>
-        <artifactId>millrace-source-core</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.millrace</groupId>
         <artifactId>millrace-source-connector</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -78,11 +71,6 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-elasticsearch-client</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.millrace</groupId>
-        <artifactId>millrace-elasticsearch-source</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -361,7 +349,7 @@
               </dependency>
             </dependencies>
             <configuration>
-              <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <configLocation>${maven.multiModuleProjectDirectory}/dev/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
                 <sourceDirectory>${project.build.testSourceDirectory}</sourceDirectory>

@@ -29,10 +29,6 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-elasticsearch-source</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.millrace</groupId>
       <artifactId>millrace-transforms</artifactId>
     </dependency>
     <dependency>

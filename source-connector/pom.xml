@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-source-core</artifactId>
+      <artifactId>millrace-elasticsearch-client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
@@ -49,6 +49,11 @@
     <dependency>
       <groupId>org.mariadb.jdbc</groupId>
       <artifactId>mariadb-java-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.cronutils</groupId>
+      <artifactId>cron-utils</artifactId>
+      <version>9.2.1</version>
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>

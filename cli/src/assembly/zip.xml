@@ -19,7 +19,7 @@
       <outputDirectory>licenses</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>../plugin/src/assembly/licenses</directory>
+      <directory>../dev/plugin/src/assembly/licenses</directory>
       <outputDirectory>licenses</outputDirectory>
     </fileSet>
     <fileSet>

@@ -1,8 +1,8 @@
 package dev.millrace.source;
 
 import dev.millrace.core.Version;
-import dev.millrace.emit.EmitSettings;
-import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.binlog.offset.Offsets;
+import dev.millrace.source.emit.EmitSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.millrace.source;
 
-import dev.millrace.emit.EmitSettings;
-import dev.millrace.emit.EmittingTask;
-import dev.millrace.source.offset.Checkpoint;
-import dev.millrace.source.offset.Offsets;
-import dev.millrace.source.server.Problem;
+import dev.millrace.source.binlog.offset.Checkpoint;
+import dev.millrace.source.binlog.offset.Offsets;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.EmittingTask;
+import dev.millrace.source.mysql.connection.Problem;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;

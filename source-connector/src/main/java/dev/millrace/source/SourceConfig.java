@@ -5,11 +5,11 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
-import dev.millrace.emit.EmitSettings;
-import dev.millrace.source.join.Definitions;
-import dev.millrace.source.merge.RereadRequest;
-import dev.millrace.source.server.Endpoint;
-import dev.millrace.source.table.Shaping;
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.document.Definitions;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.mysql.table.Shaping;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;

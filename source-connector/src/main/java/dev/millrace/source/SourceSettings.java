@@ -1,12 +1,12 @@
 package dev.millrace.source;
 
-import dev.millrace.emit.EmitSettings;
-import dev.millrace.source.join.Definitions;
-import dev.millrace.source.merge.RereadRequest;
-import dev.millrace.source.merge.RereadSettings;
-import dev.millrace.source.server.Endpoint;
-import dev.millrace.source.stream.StreamSettings;
-import dev.millrace.source.table.Shaping;
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.binlog.merge.RereadSettings;
+import dev.millrace.source.binlog.stream.StreamSettings;
+import dev.millrace.source.document.Definitions;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.mysql.table.Shaping;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.millrace.source;
 
 import dev.millrace.core.Patterns;
-import dev.millrace.source.server.Problem;
-import dev.millrace.source.server.TableId;
+import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.millrace.source;
 
-import dev.millrace.emit.EmitSettings;
-import dev.millrace.source.server.Problem;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.mysql.connection.Problem;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

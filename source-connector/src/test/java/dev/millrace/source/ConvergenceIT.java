@@ -20,7 +20,7 @@ class ConvergenceIT {
     private static final int ROUNDS = 12;
 
     @ParameterizedTest
-    @MethodSource("dev.millrace.source.server.TestServers#kinds")
+    @MethodSource("dev.millrace.source.mysql.connection.TestServers#kinds")
     void theRecordsAddUpToTheTables(Database.Kind kind) {
         String[] flags = Stream.of(System.getProperty("millrace.flags", "").split("\\s+"))
                 .filter(flag -> !flag.isEmpty())

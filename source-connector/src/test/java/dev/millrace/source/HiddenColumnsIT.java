@@ -2,7 +2,7 @@ package dev.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

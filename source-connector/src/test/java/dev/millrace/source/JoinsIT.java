@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.Json;
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.RandomShop;
 import java.io.IOException;

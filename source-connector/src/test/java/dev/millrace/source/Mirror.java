@@ -1,12 +1,12 @@
 package dev.millrace.source;
 
-import dev.millrace.source.metrics.SourceMetricsMXBean;
+import dev.millrace.source.binlog.metrics.SourceMetricsMXBean;
+import dev.millrace.source.emit.TroubledTablesMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
 import dev.millrace.testbed.Wait;
-import dev.millrace.trouble.TroubledTablesMXBean;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.source.server.Problem;
-import dev.millrace.source.server.ServerChecks;
-import dev.millrace.source.server.TableId;
-import dev.millrace.source.server.TestServers;
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TestServers;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import dev.millrace.testbed.Documents;

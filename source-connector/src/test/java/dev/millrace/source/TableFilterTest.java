@@ -3,7 +3,7 @@ package dev.millrace.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.Patterns;
-import dev.millrace.source.server.TableId;
+import dev.millrace.source.mysql.connection.TableId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -2,7 +2,7 @@ package dev.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import java.sql.Connection;
 import java.sql.SQLException;

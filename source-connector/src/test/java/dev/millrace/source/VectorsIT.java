@@ -3,10 +3,10 @@ package dev.millrace.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.source.inspect.TableRows;
+import dev.millrace.source.api.TableRows;
+import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
 import dev.millrace.source.poll.PolledRows;
-import dev.millrace.source.server.TestServers;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import dev.millrace.testbed.Documents;

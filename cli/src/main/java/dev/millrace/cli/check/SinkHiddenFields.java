@@ -2,7 +2,7 @@ package dev.millrace.cli.check;
 
 import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.core.UnmatchedName;
-import dev.millrace.emit.Feed;
+import dev.millrace.source.emit.Feed;
 import dev.millrace.transforms.HidingTransforms;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
 import java.util.ArrayList;

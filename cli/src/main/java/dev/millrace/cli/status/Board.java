@@ -9,7 +9,7 @@ import dev.millrace.cli.pipeline.State;
 import dev.millrace.cli.pipeline.Subscription;
 import dev.millrace.cli.survey.SinkOffsets;
 import dev.millrace.cli.survey.SourceOffsets;
-import dev.millrace.source.server.Endpoint;
+import dev.millrace.source.mysql.connection.Endpoint;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -16,7 +16,7 @@ import dev.millrace.sink.cluster.Inspection;
 import dev.millrace.sink.flow.Address;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.flow.Write;
-import dev.millrace.source.table.Chunk;
+import dev.millrace.source.mysql.table.Chunk;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,7 +6,7 @@ import dev.millrace.cli.verify.index.Ingest;
 import dev.millrace.sink.flow.Address;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.flow.Write;
-import dev.millrace.source.table.Image;
+import dev.millrace.source.mysql.table.Image;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,8 +3,8 @@ package dev.millrace.cli.repair;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.Patterns;
-import dev.millrace.source.merge.RereadRequest;
-import dev.millrace.source.server.TableId;
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.mysql.connection.TableId;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,9 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.pull.Place;
-import dev.millrace.pull.TrackedRows;
-import dev.millrace.source.server.Server;
-import dev.millrace.source.server.Sql;
+import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.poll.engine.Place;
+import dev.millrace.source.poll.engine.TrackedRows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;

@@ -1,16 +1,16 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.pull.RedefinedException;
-import dev.millrace.pull.UnavailableException;
-import dev.millrace.source.server.Endpoint;
-import dev.millrace.source.server.Outages;
-import dev.millrace.source.server.Server;
-import dev.millrace.source.server.Sql;
-import dev.millrace.source.server.TableProbe;
-import dev.millrace.source.table.Catalog;
-import dev.millrace.source.table.LayoutChangedException;
-import dev.millrace.source.table.RowReader;
-import dev.millrace.source.table.Shaping;
+import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.mysql.connection.Outages;
+import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.table.Catalog;
+import dev.millrace.source.mysql.table.LayoutChangedException;
+import dev.millrace.source.mysql.table.RowReader;
+import dev.millrace.source.mysql.table.Shaping;
+import dev.millrace.source.poll.engine.RedefinedException;
+import dev.millrace.source.poll.engine.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.apache.kafka.connect.errors.ConnectException;

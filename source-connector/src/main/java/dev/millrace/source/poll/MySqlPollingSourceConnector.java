@@ -1,8 +1,8 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.pull.Plan;
-import dev.millrace.pull.PullConnector;
 import dev.millrace.source.Validation;
+import dev.millrace.source.poll.engine.Plan;
+import dev.millrace.source.poll.engine.PullConnector;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;

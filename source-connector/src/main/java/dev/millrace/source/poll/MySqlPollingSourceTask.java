@@ -1,7 +1,7 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.pull.Plan;
-import dev.millrace.pull.PullTask;
+import dev.millrace.source.poll.engine.Plan;
+import dev.millrace.source.poll.engine.PullTask;
 import java.util.Map;
 
 /** Polls its share of the tables. */

@@ -1,16 +1,16 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.pull.PullSettings;
-import dev.millrace.pull.UnavailableException;
 import dev.millrace.source.TableFilter;
+import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.mysql.connection.Outages;
+import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.HiddenColumnChecks;
+import dev.millrace.source.mysql.table.Table;
 import dev.millrace.source.poll.Link.Session;
-import dev.millrace.source.server.Endpoint;
-import dev.millrace.source.server.Outages;
-import dev.millrace.source.server.Problem;
-import dev.millrace.source.server.ServerChecks;
-import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.HiddenColumnChecks;
-import dev.millrace.source.table.Table;
+import dev.millrace.source.poll.engine.PullSettings;
+import dev.millrace.source.poll.engine.UnavailableException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.source.TableFilter;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Fingerprint;
+import dev.millrace.source.mysql.table.QueryLayout;
+import dev.millrace.source.mysql.table.Table;
+import dev.millrace.source.mysql.table.TrackedTable;
+import dev.millrace.source.mysql.table.TrackedTable.Choice;
 import dev.millrace.source.poll.Link.Session;
-import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.Fingerprint;
-import dev.millrace.source.table.QueryLayout;
-import dev.millrace.source.table.Table;
-import dev.millrace.source.table.TrackedTable;
-import dev.millrace.source.table.TrackedTable.Choice;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;

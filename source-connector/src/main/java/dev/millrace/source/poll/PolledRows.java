@@ -1,10 +1,10 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.source.SourceRows;
-import dev.millrace.source.inspect.Reading;
-import dev.millrace.source.inspect.TableRows;
-import dev.millrace.source.server.TableId;
-import dev.millrace.source.table.RowReader;
+import dev.millrace.source.api.Reading;
+import dev.millrace.source.api.TableRows;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.RowReader;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;

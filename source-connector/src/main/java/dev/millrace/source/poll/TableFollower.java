@@ -1,13 +1,13 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.emit.Feed;
-import dev.millrace.pull.Follower;
-import dev.millrace.pull.Lookback;
-import dev.millrace.pull.Offset;
-import dev.millrace.pull.Place;
-import dev.millrace.pull.Window;
-import dev.millrace.source.offset.Offsets;
-import dev.millrace.source.table.Chunk;
+import dev.millrace.source.binlog.offset.Offsets;
+import dev.millrace.source.emit.Feed;
+import dev.millrace.source.mysql.table.Chunk;
+import dev.millrace.source.poll.engine.Follower;
+import dev.millrace.source.poll.engine.Lookback;
+import dev.millrace.source.poll.engine.Offset;
+import dev.millrace.source.poll.engine.Place;
+import dev.millrace.source.poll.engine.Window;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.server.Problem;
+import dev.millrace.source.mysql.connection.Problem;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /** A setting does not fit the others, or the server. Validation reports it, and it stops a task. */

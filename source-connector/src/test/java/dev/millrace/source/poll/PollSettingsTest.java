@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.SettingsReference;
-import dev.millrace.source.server.TableId;
+import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.testbed.SourceRun;
 import java.nio.file.Path;
 import java.util.Map;

@@ -2,7 +2,7 @@ package dev.millrace.source.poll;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
 import org.junit.jupiter.api.Test;
 
 /** Neither a slip in the settings nor a migration makes the polling source publish a column that should be hidden. */

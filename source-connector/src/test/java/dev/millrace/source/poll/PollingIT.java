@@ -3,9 +3,9 @@ package dev.millrace.source.poll;
 import static dev.millrace.source.poll.Shop.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.pull.PullMetricsMXBean;
-import dev.millrace.source.server.TableId;
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
+import dev.millrace.source.poll.engine.PullMetricsMXBean;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import java.sql.Connection;

@@ -1,11 +1,11 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.pull.PullMetricsMXBean;
+import dev.millrace.source.emit.TroubledTablesMXBean;
+import dev.millrace.source.poll.engine.PullMetricsMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
-import dev.millrace.trouble.TroubledTablesMXBean;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.SourceRows;
-import dev.millrace.source.server.WithEachDatabase;
+import dev.millrace.source.mysql.connection.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -9,7 +9,7 @@ import dev.millrace.cli.migrate.model.Node;
 import dev.millrace.cli.migrate.model.Options;
 import dev.millrace.cli.migrate.model.TextFiles;
 import dev.millrace.core.Json;
-import dev.millrace.source.statement.NamedQuery;
+import dev.millrace.source.mysql.sql.NamedQuery;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -12,7 +12,7 @@ import dev.millrace.cli.migrate.model.Report;
 import dev.millrace.cli.migrate.model.Request;
 import dev.millrace.cli.migrate.model.TextFiles;
 import dev.millrace.source.MySqlSourceConnector;
-import dev.millrace.source.offset.Offsets;
+import dev.millrace.source.binlog.offset.Offsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,7 +4,7 @@ import dev.millrace.cli.pipeline.Connect;
 import dev.millrace.cli.verify.expect.Source;
 import dev.millrace.cli.verify.index.Index;
 import dev.millrace.sink.flow.Destination;
-import dev.millrace.source.server.TableId;
+import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -4,7 +4,7 @@ import dev.millrace.cli.pipeline.Definition;
 import dev.millrace.cli.pipeline.Role;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.source.SourceRows;
-import dev.millrace.source.binlog.Position;
+import dev.millrace.source.binlog.protocol.Position;
 import dev.millrace.source.poll.PolledRows;
 import java.util.List;
 import java.util.Map;

@@ -1,0 +1,118 @@
+package dev.millrace.plugin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.core.MetricsBean;
+import dev.millrace.sink.SinkMetricsMXBean;
+import dev.millrace.source.binlog.metrics.SourceMetricsMXBean;
+import dev.millrace.source.poll.engine.PullMetricsMXBean;
+import dev.millrace.testbed.Project;
+import io.prometheus.jmx.JmxCollector;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.CounterSnapshot;
+import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import javax.management.MalformedObjectNameException;
+import org.apache.kafka.common.metrics.Gauge;
+import org.apache.kafka.common.metrics.JmxReporter;
+import org.apache.kafka.common.metrics.KafkaMetricsContext;
+import org.apache.kafka.common.metrics.Metrics;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The real exporter runs the example's rules on MBeans whose every value is 2,000. */
+class MonitoringTest {
+    private static final Path FOLDER = Project.root().resolve("examples/monitoring");
+    private static final Map<String, Class<?>> BEANS = Map.of(
+            "mysql-source", SourceMetricsMXBean.class,
+            "mysql-polling-source", PullMetricsMXBean.class,
+            "elasticsearch-source", PullMetricsMXBean.class,
+            "sink", SinkMetricsMXBean.class);
+    private static final Map<String, MetricSnapshot> EXPORTED = new TreeMap<>();
+
+    @BeforeAll
+    static void scrape() throws IOException, MalformedObjectNameException {
+        List<MetricsBean> beans = BEANS.entrySet().stream()
+                .map(bean -> new MetricsBean(bean.getKey(), "my shop", 0, filled(bean.getValue())))
+                .toList();
+        try (Metrics worker = new Metrics()) {
+            JmxReporter reporter = new JmxReporter();
+            reporter.contextChange(new KafkaMetricsContext("kafka.connect"));
+            worker.addReporter(reporter);
+            worker.addMetric(
+                    worker.metricName("status", "connector-task-metrics", "", "connector", "shop", "task", "0"),
+                    (Gauge<String>) (config, now) -> "failed");
+
+            PrometheusRegistry registry = new PrometheusRegistry();
+            new JmxCollector(FOLDER.resolve("jmx-exporter.yaml").toFile()).register(registry);
+            registry.scrape()
+                    .forEach(metric -> EXPORTED.put(
+                            metric.getMetadata().getPrometheusName()
+                                    + (metric instanceof CounterSnapshot ? "_total" : ""),
+                            metric));
+        } finally {
+            beans.forEach(MetricsBean::close);
+        }
+    }
+
+    @Test
+    void everyAttributeBecomesAMetricOfItsOwn() {
+        int attributes = BEANS.values().stream()
+                .mapToInt(bean -> bean.getMethods().length)
+                .sum();
+        assertThat(EXPORTED.keySet())
+                .filteredOn(name -> name.startsWith("millrace_"))
+                .hasSize(attributes)
+                .noneMatch(name -> name.contains("milli_") || name.contains("millis"));
+    }
+
+    @Test
+    void timesAreInSecondsAndLabelsAreBare() {
+        GaugeSnapshot.GaugeDataPointSnapshot point = ((GaugeSnapshot)
+                        EXPORTED.get("millrace_mysql_polling_source_seconds_since_last_poll"))
+                .getDataPoints()
+                .get(0);
+
+        assertThat(point.getValue()).isEqualTo(2);
+        assertThat(List.of("connector", "task", "table"))
+                .map(point.getLabels()::get)
+                .containsExactly("my shop", "0", "shop.orders");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"prometheus-rules.yaml", "grafana-dashboard.json"})
+    void usesOnlyMetricsThatAreExported(String file) throws IOException {
+        assertThat(Pattern.compile("(millrace|kafka)_\\w+")
+                        .matcher(Files.readString(FOLDER.resolve(file)))
+                        .results()
+                        .map(MatchResult::group))
+                .isNotEmpty()
+                .isSubsetOf(EXPORTED.keySet());
+    }
+
+    private static boolean holdsText(Method attribute) {
+        return ((ParameterizedType) attribute.getGenericReturnType()).getActualTypeArguments()[1] == String.class;
+    }
+
+    private static Object filled(Class<?> bean) {
+        return Proxy.newProxyInstance(
+                bean.getClassLoader(),
+                new Class<?>[] {bean},
+                (proxy, method, arguments) -> method.getReturnType() == Map.class
+                        ? Map.of("shop.orders", holdsText(method) ? "hidden: The user may not read it." : 2000L)
+                        : (Object) 2000L);
+    }
+}

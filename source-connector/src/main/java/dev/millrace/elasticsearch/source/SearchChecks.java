@@ -1,0 +1,157 @@
+package dev.millrace.elasticsearch.source;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.Patterns;
+import dev.millrace.elasticsearch.Connection;
+import dev.millrace.elasticsearch.ConnectionCheck;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.source.poll.engine.PullSettings;
+import dev.millrace.source.poll.engine.RedefinedException;
+import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.transforms.HidingTransforms;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.PatternSyntaxException;
+import org.apache.kafka.common.config.Config;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tries the settings on the live cluster, with the requests that a task would make. */
+final class SearchChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(SearchChecks.class);
+    /** Someone is waiting, and a pattern may match thousands. */
+    private static final int MAX_INDICES_TRIED = 20;
+
+    private static final int PAGE_BYTES = 1 << 20;
+
+    private final Cluster cluster;
+    private final Selection selection;
+    private final Catalog catalog;
+    private final Problems problems;
+    private final Map<String, RefusedException> untrackable = new TreeMap<>();
+    /** May name an index that is missing, to release it. */
+    private final Patterns reread;
+
+    private boolean anyTracked;
+
+    private SearchChecks(Cluster cluster, Selection selection, Problems problems, Patterns reread) {
+        this.reread = reread;
+        this.cluster = cluster;
+        this.selection = selection;
+        this.problems = problems;
+        catalog = new Catalog(cluster, selection);
+    }
+
+    static Config of(Map<String, String> given) {
+        Problems problems = new Problems(SearchSettings.definition(), given);
+        Optional<Connection> connection = Connection.parse(problems);
+        int known = problems.count();
+        Selection selection = Selection.parse(problems);
+        boolean wellFormed = problems.count() == known;
+        connection.ifPresent(to -> {
+            try (Cluster cluster = new Cluster(ConnectionCheck.impatientClient(to))) {
+                if (ConnectionCheck.passes(cluster.client(), to, problems) && wellFormed) {
+                    SearchChecks checks = new SearchChecks(cluster, selection, problems, rereadIn(given));
+                    checks.note(checks::checkIndices);
+                    checks.note(() -> checks.checkHiddenFields(HidingTransforms.of(given)));
+                }
+            }
+        });
+        return problems.toConfig();
+    }
+
+    private static Patterns rereadIn(Map<String, String> given) {
+        try {
+            return Patterns.of(Objects.requireNonNullElse(given.get(PullSettings.REREAD_TABLES), ""));
+        } catch (PatternSyntaxException e) {
+            return Patterns.of(""); // The setting's own validator reports it.
+        }
+    }
+
+    private void checkIndices() {
+        for (String name : selection.indices()) {
+            if (!name.startsWith("-")
+                    && !name.contains("*")
+                    && !reread.matches(name)
+                    && catalog.list(name).isEmpty()) {
+                problems.add(
+                        Selection.INDICES,
+                        "There is no open index or alias " + name + " that the user may read. Check its spelling and"
+                                + " the user's role, or write a pattern to wait for it.");
+            }
+        }
+        List<String> tried = catalog.list(selection.expression()).stream()
+                .limit(MAX_INDICES_TRIED)
+                .toList();
+        int known = problems.count();
+        anyTracked = selection.goesBySeqNo() || tried.isEmpty();
+        tried.forEach(name -> note(() -> checkIndex(name)));
+        // A task leaves out an index that only a pattern has met, so settings that ran can be posted again.
+        untrackable.forEach((name, refusal) -> {
+            if (!anyTracked || selection.indices().contains(name)) {
+                problems.add(refusal.setting(), String.valueOf(refusal.getMessage()));
+            }
+        });
+        if (!anyTracked && problems.count() == known) {
+            problems.add(
+                    Selection.TRACKING_FIELD,
+                    "No selected index has a field " + selection.trackingField() + ". Check its spelling, or leave"
+                            + " this empty to go by _seq_no.");
+        }
+    }
+
+    private void checkHiddenFields(HidingTransforms transforms) {
+        List<String> excludes =
+                problems.value(Selection.ALLOW_MISSING, Boolean.class) ? List.of() : selection.excludes();
+        if (!excludes.isEmpty() || transforms.hidesAny()) {
+            new HiddenFieldChecks(cluster, selection, excludes, transforms)
+                    .unmatchedIn(catalog.list(selection.expression()))
+                    .forEach(name -> problems.add(name.setting(), name.message()));
+        }
+    }
+
+    private void checkIndex(String name) {
+        Searches searches = new Searches(cluster, catalog.describe(name), selection, PAGE_BYTES);
+        searches.page(0, List.of(), List.of("_doc"), MissingNode.getInstance(), 1);
+        if (selection.goesBySeqNo()) {
+            Checkpoints.of(cluster, searches.index()).refresh();
+            trySort(
+                    searches,
+                    Selection.SEQ_NO,
+                    Selection.TRACKING_FIELD,
+                    "Set this to a date, and " + Selection.TIEBREAKER + " to a unique field.");
+        } else {
+            try {
+                anyTracked |= TrackingField.of(catalog, name, selection).isMapped();
+            } catch (RefusedException e) {
+                untrackable.put(name, e);
+                return;
+            }
+            trySort(searches, selection.tiebreaker(), Selection.TIEBREAKER, "Name a unique keyword or number.");
+        }
+    }
+
+    private void trySort(Searches searches, String field, String setting, String remedy) {
+        try {
+            searches.sortValues(0, List.of(), List.of(field), 0);
+        } catch (RefusedException e) {
+            problems.add(
+                    setting,
+                    searches.index().name() + " cannot be sorted by " + field + ". " + remedy + " " + e.getMessage());
+        }
+    }
+
+    private void note(Runnable check) {
+        try {
+            check.run();
+        } catch (RefusedException e) {
+            problems.add(e.setting(), String.valueOf(e.getMessage()));
+        } catch (UnavailableException | RedefinedException e) {
+            anyTracked = true;
+            LOG.warn("A check of the settings had no answer, and a task will wait for one: {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.millrace.source.api;
+
+import dev.millrace.core.Op;
+import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
+import dev.millrace.source.emit.Change;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.Emitter;
+import dev.millrace.source.emit.Feed;
+import dev.millrace.source.emit.Key;
+import dev.millrace.source.emit.Terms;
+import dev.millrace.source.emit.Track;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Chunk;
+import dev.millrace.source.mysql.table.Image;
+import dev.millrace.source.mysql.table.Lookup;
+import dev.millrace.source.mysql.table.Relation;
+import dev.millrace.source.mysql.table.Table;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table, a joined document or a statement, and the records that its source would make of its rows. Each read is one
+ * short transaction, and throws {@link dev.millrace.pull.RedefinedException} if the layout has changed.
+ */
+public final class TableRows {
+    private static final Track NO_OFFSET = new Track(Map.of(), Map.of());
+
+    private final Relation relation;
+    private final BiFunction<@Nullable String, Integer, Chunk> pages;
+    private final Function<List<Key>, Lookup> lookups;
+    private final LongSupplier estimate;
+
+    TableRows(
+            Relation relation,
+            BiFunction<@Nullable String, Integer, Chunk> pages,
+            Function<List<Key>, Lookup> lookups,
+            LongSupplier estimate) {
+        this.relation = relation;
+        this.pages = pages;
+        this.lookups = lookups;
+        this.estimate = estimate;
+    }
+
+    public TableId id() {
+        return relation.id();
+    }
+
+    public Feed feed() {
+        return relation.feed();
+    }
+
+    /** Why it cannot be read, and the remedy; null if it can. */
+    public @Nullable String problem() {
+        return relation instanceof Table table ? table.problem() : null;
+    }
+
+    /** The server's guess, or 0. */
+    public long estimatedRows() {
+        return estimate.getAsLong();
+    }
+
+    public Chunk next(@Nullable String after, int maxRows) {
+        return pages.apply(after, maxRows);
+    }
+
+    public Lookup byKeys(List<Key> keys) {
+        return lookups.apply(keys);
+    }
+
+    /** One record for each row, in their order. */
+    public List<SourceRecord> records(List<Image> rows, Op op, Moment moment) {
+        List<Change> changes = rows.stream()
+                .map(row -> new Change(op, Objects.requireNonNull(row.key()), null, row.json()))
+                .toList();
+        Emitter emitter = emitter(moment.millis());
+        emitter.changes(NO_OFFSET, feed(), moment, changes, receipt -> {});
+        return emitter.takeAll();
+    }
+
+    /** A sweep marker, which shows where the rows go even if there are none. */
+    public SourceRecord marker() {
+        Emitter emitter = emitter(System.currentTimeMillis());
+        emitter.markers(NO_OFFSET, feed(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
+        return emitter.takeAll().get(0);
+    }
+
+    private Emitter emitter(long millis) {
+        Emitter emitter = new Emitter(
+                Terms.MYSQL, new EmitSettings(feed().origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
+        emitter.beginRun(millis * 1_000_000);
+        return emitter;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.source.binlog.merge;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.Patterns;
+import dev.millrace.source.emit.Key;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Relation;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The re-reads that a user asks for in the settings. They happen once for each digest.
+ *
+ * @param keys a list of keys under each table's name
+ * @param digest "" if nothing is asked for
+ */
+public record RereadRequest(Patterns tables, JsonNode keys, String digest) {
+    public static final RereadRequest NONE = of("", "", "");
+
+    /** Throws an IllegalArgumentException with the right form if the keys are malformed. */
+    public static RereadRequest of(String tableList, String keyText, String id) {
+        Patterns tables = Patterns.of(tableList);
+        JsonNode keys = parse(keyText.isBlank() ? "{}" : keyText);
+        String whole = tables.each() + "\n" + keys + "\n" + id;
+        boolean empty = tables.isEmpty() && keys.isEmpty();
+        return new RereadRequest(
+                tables,
+                keys,
+                empty ? "" : UUID.nameUUIDFromBytes(whole.getBytes(UTF_8)).toString());
+    }
+
+    public static boolean names(String written, TableId table) {
+        return written.strip().equalsIgnoreCase(table.toString());
+    }
+
+    public List<Key> keysOf(Relation table) {
+        return keys.propertyStream()
+                .filter(list -> names(list.getKey(), table.id()))
+                .flatMap(list -> list.getValue().valueStream())
+                .map(table::parseKey)
+                .toList();
+    }
+
+    private static JsonNode parse(String text) {
+        String wanted = "Give a list of keys under each table's name, as in"
+                + " {\"shop.orders\": [7, 8], \"shop.lines\": [{\"order_id\": 7, \"line\": 1}]}.";
+        try {
+            JsonNode keys = Json.MAPPER
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .with(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY)
+                    .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                    .readTree(text);
+            if (!keys.isObject() || !keys.valueStream().allMatch(JsonNode::isArray)) {
+                throw new IllegalArgumentException(wanted);
+            }
+            return keys;
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException("It is not JSON, or names a table twice. " + wanted, e);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.millrace.source.binlog.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.source.mysql.connection.Wire;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.sql.SQLException;
+
+/** Asks a server for its binlog, by GTIDs where the position has them. */
+final class DumpRequest {
+    /** A reader with this id evicts no other, and is told when it reaches the end of the log. */
+    static final long NO_REPLICA = 0;
+
+    private static final byte COM_BINLOG_DUMP = 0x12;
+    private static final byte COM_BINLOG_DUMP_GTID = 0x1e;
+    private static final int FIRST_EVENT = 4;
+    private static final long MAX_OFFSET = 0xFFFF_FFFFL;
+
+    private DumpRequest() {}
+
+    /** Returns the point up to which the reader must skip by itself, since the command's offset has 32 bits. */
+    static LogPoint send(Wire wire, Position from, long replicaId) throws IOException, SQLException {
+        // With NONE, the one event that comes before a file's format description has no checksum.
+        wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE',"
+                + " @master_heartbeat_period = 1000000000, @source_heartbeat_period = 1000000000,"
+                + " @mariadb_slave_capability = 4, net_write_timeout = 600");
+        LogPoint point = from.point();
+        if (from.gtids() instanceof MySqlGtids gtids) {
+            byte[] set = gtids.encode();
+            wire.send(command(COM_BINLOG_DUMP_GTID, 23 + set.length)
+                    .putShort(flags(replicaId))
+                    .putInt((int) replicaId)
+                    .putInt(0)
+                    .putLong(FIRST_EVENT)
+                    .putInt(set.length)
+                    .put(set)
+                    .array());
+        } else if (from.gtids() instanceof MariaDbGtids gtids && !gtids.isEmpty()) {
+            wire.execute("SET @slave_connect_state = '" + gtids + "'");
+            sendByOffset(wire, "", FIRST_EVENT, replicaId);
+        } else if (point.offset() <= MAX_OFFSET) {
+            sendByOffset(wire, point.file(), point.offset(), replicaId);
+        } else {
+            sendByOffset(wire, point.file(), FIRST_EVENT, replicaId);
+            return point;
+        }
+        return LogPoint.NONE;
+    }
+
+    private static void sendByOffset(Wire wire, String file, long offset, long replicaId) throws IOException {
+        byte[] name = file.getBytes(UTF_8);
+        wire.send(command(COM_BINLOG_DUMP, 11 + name.length)
+                .putInt((int) offset)
+                .putShort(flags(replicaId))
+                .putInt((int) replicaId)
+                .put(name)
+                .array());
+    }
+
+    private static ByteBuffer command(byte code, int size) {
+        return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN).put(code);
+    }
+
+    private static short flags(long replicaId) {
+        return (short) (replicaId == NO_REPLICA ? 1 : 0);
+    }
+}

@@ -1,0 +1,30 @@
+package dev.millrace.source.binlog.protocol;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** An immutable set of transactions. Its text is in the server's own syntax. */
+public sealed interface Gtids permits MySqlGtids, MariaDbGtids {
+
+    /**
+     * Reads a set as its server writes it, with any whitespace.
+     *
+     * @throws IllegalArgumentException if the text is no such set
+     */
+    static Gtids parse(String text, boolean mariaDb) {
+        String bare = text.replaceAll("\\s", "");
+        return mariaDb ? MariaDbGtids.parse(bare) : MySqlGtids.parse(bare);
+    }
+
+    /** For a text from either kind of server. */
+    static Gtids parse(String text) {
+        return parse(text, !text.isBlank() && !text.contains(":"));
+    }
+
+    Gtids with(Gtid gtid);
+
+    /** Whether this server has applied them all. */
+    boolean areOn(Connection server) throws SQLException;
+
+    boolean isEmpty();
+}

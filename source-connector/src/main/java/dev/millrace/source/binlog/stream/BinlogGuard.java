@@ -1,0 +1,67 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.binlog.protocol.LogPoint;
+import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.UnfitServerException;
+import dev.millrace.source.mysql.table.Catalog;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Stops the task when the server keeps changes out of its binlog, and says when to make up for them afterwards. */
+final class BinlogGuard {
+    private static final Logger LOG = LoggerFactory.getLogger(BinlogGuard.class);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
+    private static final String CANNOT_FOLLOW = "Cannot go on reading the binlog.";
+
+    private final Upstream upstream;
+    private long checkedAt = System.nanoTime();
+    /** The pass waits until the stream is here, since older events would overwrite the rows that it has read. */
+    private @Nullable LogPoint passDueAt;
+
+    /** {@code owesPass} says that an earlier task stopped because changes were kept out of the binlog. */
+    BinlogGuard(Upstream upstream, boolean owesPass) throws SQLException {
+        this.upstream = upstream;
+        passDueAt = owesPass ? LogPoint.of(upstream.logEnd()) : null;
+    }
+
+    /** For each new connection, before anything is read. A filtered replica may lack some {@code known} tables. */
+    static void checkServer(StreamSettings settings, Upstream upstream, Collection<TableId> known) throws SQLException {
+        Set<TableId> tables = new TreeSet<>(known);
+        tables.addAll(new Catalog(settings.shaping(), upstream.server()).tables(upstream.sql()));
+        tables.removeIf(table -> !settings.follows(table));
+        UnfitServerException.throwIfAny(CANNOT_FOLLOW, ServerChecks.binlog(upstream.sql(), upstream.server(), tables));
+        ServerChecks.binlogFilterWarning(upstream.sql(), upstream.server()).ifPresent(LOG::warn);
+    }
+
+    /** Replication can be set up or filtered while we stay connected, so this looks again every few seconds. */
+    void recheckIfDue(Supplier<Set<TableId>> tables) throws SQLException {
+        if (System.nanoTime() - checkedAt >= CHECK_INTERVAL.toNanos()) {
+            List<Problem> problems = ServerChecks.replication(upstream.sql(), upstream.server(), tables.get());
+            UnfitServerException.throwIfAny(CANNOT_FOLLOW, problems);
+            checkedAt = System.nanoTime();
+        }
+    }
+
+    boolean owesPass() {
+        return passDueAt != null;
+    }
+
+    /** True once, when the stream has got to where the owed pass can begin. */
+    boolean takePass(LogPoint reached) {
+        if (passDueAt == null || passDueAt.isAfter(reached)) {
+            return false;
+        }
+        passDueAt = null;
+        return true;
+    }
+}

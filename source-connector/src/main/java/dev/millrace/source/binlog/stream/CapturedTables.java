@@ -1,0 +1,11 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.document.Joins;
+import dev.millrace.source.mysql.connection.TableId;
+
+/** Which tables are followed, how their names are spelled, their layouts, and the documents that they are part of. */
+record CapturedTables(StreamSettings settings, Names names, Layouts layouts, Joins joins) {
+    boolean captures(TableId table) {
+        return settings.follows(table);
+    }
+}

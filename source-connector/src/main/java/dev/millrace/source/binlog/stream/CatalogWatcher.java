@@ -1,0 +1,140 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.binlog.cascade.Cascades;
+import dev.millrace.source.binlog.protocol.LogPoint;
+import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.table.Catalog;
+import dev.millrace.source.mysql.table.WriteActivity;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Looks at the catalog every few seconds for what the log does not tell: tables that come, go or are created again,
+ * grants, and the end of a lock. While all is well, a look costs one query and one more for each thousand tables.
+ */
+final class CatalogWatcher {
+    private static final long SHORTEST_REST_MILLIS = 5_000;
+    private static final long LONGEST_REST_MILLIS = 20_000;
+    private static final long CONFIRMATION_MILLIS = 2_000;
+    private static final int REST_PER_LOOK = 50;
+
+    private final Upstream upstream;
+    private final Catalog catalog;
+    private final CapturedTables tables;
+    private final Cascades cascades;
+    private final RestoreDetector restores;
+    private long nextLookAt = steadyMillis() + SHORTEST_REST_MILLIS;
+    private @Nullable Sample sample;
+
+    CatalogWatcher(
+            Upstream upstream, Catalog catalog, CapturedTables tables, Cascades cascades, RestoreDetector restores) {
+        this.upstream = upstream;
+        this.catalog = catalog;
+        this.tables = tables;
+        this.cascades = cascades;
+        this.restores = restores;
+    }
+
+    static long steadyMillis() {
+        return System.nanoTime() / 1_000_000;
+    }
+
+    void open(List<TableId> captured, boolean continuous) throws SQLException {
+        restores.open(catalog.creationTimes(upstream.sql(), captured), continuous);
+        restores.beginWatching(catalog.writeActivity(upstream.sql(), restores.watched()));
+    }
+
+    /** A logged statement that ended at {@code endSeconds} may have given these tables new creation times. */
+    void afterStatement(List<TableId> named, Collection<TableId> removed, long endSeconds) throws SQLException {
+        List<TableId> captured = named.stream().filter(tables::captures).toList();
+        if (!captured.isEmpty()) {
+            Map<TableId, Long> created = catalog.creationTimes(upstream.sql(), captured);
+            for (TableId table : captured) {
+                restores.afterStatement(table, created.get(table), removed.contains(table) ? 0 : endSeconds);
+            }
+        }
+    }
+
+    void afterLoggedChange(TableId table) {
+        restores.afterLoggedChange(table);
+    }
+
+    /** Call it often, between transactions. A sample waits for the stream, since the log may yet explain it. */
+    void lookIfDue(LogPoint here) throws IOException, SQLException {
+        if (sample == null && steadyMillis() >= nextLookAt) {
+            sample = takeSample();
+        }
+        Sample taken = sample;
+        if (taken != null && !taken.logEnd.isAfter(here)) {
+            sample = null;
+            compare(taken, here);
+            if (restores.hasSuspects()) {
+                nextLookAt = Math.min(nextLookAt, steadyMillis() + CONFIRMATION_MILLIS);
+            }
+        }
+    }
+
+    private @Nullable Sample takeSample() throws SQLException {
+        if (tables.layouts().isAnyDenied() || tables.joins().isAnyLeftOut()) {
+            upstream.renewGrants();
+        }
+        long start = steadyMillis();
+        try {
+            List<TableId> captured =
+                    tables.names().list().stream().filter(tables::captures).toList();
+            return new Sample(
+                    catalog.creationTimes(upstream.sql(), captured),
+                    catalog.writeActivity(upstream.sql(), restores.watched()),
+                    LogPoint.of(upstream.logEnd()));
+        } catch (SQLException e) {
+            if (!TableProbe.isLockTimeout(e)) {
+                throw e;
+            }
+            return null; // On MariaDB and MySQL 5.7 the catalog itself can wait for DDL.
+        } finally {
+            long rest = (steadyMillis() - start) * REST_PER_LOOK;
+            nextLookAt = steadyMillis() + Math.max(SHORTEST_REST_MILLIS, Math.min(LONGEST_REST_MILLIS, rest));
+        }
+    }
+
+    private void compare(Sample taken, LogPoint here) throws IOException, SQLException {
+        Layouts layouts = tables.layouts();
+        Set<TableId> changed = new TreeSet<>(restores.compare(taken.created, taken.activity, layouts::isKnown));
+        for (TableId table : layouts.known()) {
+            boolean listed = taken.created.containsKey(table);
+            TableAccess last = layouts.accessWhenLeftOut(table);
+            if (last == null ? !listed && layouts.of(table) != null : mayHaveChanged(table, last, listed)) {
+                changed.add(table);
+            }
+        }
+        for (TableId table : cascades.tablesWithUnreadKeys()) {
+            if (TableProbe.access(upstream.sql(), table) == TableAccess.READABLE) {
+                changed.add(table);
+            }
+        }
+        if (!changed.isEmpty()) {
+            layouts.recheck(changed.stream().filter(tables::captures).toList(), here);
+            cascades.afterUnloggedChange(List.copyOf(changed), here);
+        }
+        tables.joins().retryTroubled();
+    }
+
+    private boolean mayHaveChanged(TableId table, TableAccess last, boolean listed) throws SQLException {
+        return switch (last) {
+            case NO_SUCH_TABLE -> listed;
+            case READABLE -> !listed; // It is unusable, and a new definition shows in its creation time.
+            case DENIED, LOCKED, UNCLEAR -> TableProbe.access(upstream.sql(), table) != last;
+        };
+    }
+
+    /** {@code logEnd} was read after the catalog. */
+    private record Sample(Map<TableId, Long> created, Map<TableId, WriteActivity> activity, LogPoint logEnd) {}
+}

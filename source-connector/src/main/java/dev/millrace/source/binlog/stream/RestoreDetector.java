@@ -1,0 +1,212 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.binlog.change.LogItem;
+import dev.millrace.source.binlog.change.Reason;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.WriteActivity;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds tables that were created without a logged statement, as a dump with {@code sql_log_bin = 0} does, and asks for
+ * passes until their rows have arrived.
+ *
+ * <p>The sign is a creation time that the log does not explain. ALTER and OPTIMIZE change that time too, so it is
+ * recorded anew after each logged statement.
+ */
+final class RestoreDetector {
+    /** Stored in place of a creation time while a table needs watching, so that a restart finds it again. */
+    private static final long UNEXPLAINED = -1;
+
+    /** How long a restored table is watched after the last sign of a write that was not logged. */
+    static final long WATCH_MILLIS = 600_000;
+
+    private static final long SECOND_DOUBTFUL_PASS_MILLIS = 20_000;
+
+    private final Map<TableId, Long> creationTimes;
+    private final Consumer<LogItem> out;
+    private final LongSupplier millis;
+    private final Map<TableId, Restore> restores = new HashMap<>();
+    /** The unexplained times of the last sample. Some servers change a table a moment before they log why. */
+    private Map<TableId, Long> suspected = new HashMap<>();
+
+    RestoreDetector(Map<TableId, Long> creationTimes, Consumer<LogItem> out, LongSupplier millis) {
+        this.creationTimes = creationTimes;
+        this.out = out;
+        this.millis = millis;
+    }
+
+    /**
+     * Records the times of tables that are new to us, and of all tables on another server. A new table that is younger
+     * than every known one may be in the middle of its restore, so it is watched.
+     */
+    void open(Map<TableId, Long> created, boolean continuous) {
+        long youngest = creationTimes.isEmpty() ? Long.MAX_VALUE : Collections.max(creationTimes.values());
+        created.forEach((table, time) -> {
+            Long stored = creationTimes.get(table);
+            if (stored == null && time > youngest) {
+                restores.put(table, new Restore(time, null));
+            }
+            if (stored == null || (!continuous && stored != UNEXPLAINED)) {
+                store(table, time);
+            }
+        });
+    }
+
+    /**
+     * A logged statement has named this table.
+     *
+     * @param created the table's creation time now, or null if there is no such table
+     * @param endSeconds when the statement ended by the server's clock, or 0 if it removed the table
+     */
+    void afterStatement(TableId table, @Nullable Long created, long endSeconds) {
+        suspected.remove(table);
+        Restore restore = restores.remove(table);
+        if (created == null) {
+            store(table, null);
+        } else if (created > endSeconds + 1) {
+            store(table, UNEXPLAINED); // Unless a later statement in the log explains it.
+        } else if (restore != null && restore.certain) {
+            restore.created = created;
+            restores.put(table, restore);
+        } else {
+            store(table, created);
+        }
+    }
+
+    /** The log has shown a change to this table's rows. It is called for every statement, so it must stay cheap. */
+    void afterLoggedChange(TableId table) {
+        Restore restore = restores.isEmpty() ? null : restores.get(table);
+        if (restore != null) {
+            restore.samplesWithLoggedChanges = 2; // The catalog may show the change only in the sample after the next.
+        }
+    }
+
+    /** The tables whose activity the next sample needs. */
+    Set<TableId> watched() {
+        Set<TableId> tables = new HashSet<>(restores.keySet());
+        tables.addAll(suspected.keySet());
+        return tables;
+    }
+
+    boolean hasSuspects() {
+        return !suspected.isEmpty();
+    }
+
+    /** Gives the tables that {@link #open} began to watch the activity that their first pass will show. */
+    void beginWatching(Map<TableId, WriteActivity> activity) {
+        restores.forEach((table, restore) -> restore.activity = activity.get(table));
+    }
+
+    /**
+     * Takes a sample of the catalog, once the stream has passed all that was logged before it.
+     *
+     * @param isKnown matches tables whose time must be kept though they are not listed, because they may come back
+     * @return the tables that were created without a logged statement
+     */
+    List<TableId> compare(
+            Map<TableId, Long> created, Map<TableId, WriteActivity> activity, Predicate<TableId> isKnown) {
+        List<TableId> recreated = new ArrayList<>();
+        Map<TableId, Long> unexplained = new HashMap<>();
+        created.forEach((table, time) -> {
+            Restore restore = restores.get(table);
+            WriteActivity now = activity.get(table);
+            if (restore != null && restore.created == time) {
+                if (now != null) {
+                    follow(table, restore, now);
+                }
+            } else if (!time.equals(creationTimes.get(table))) {
+                if (time.equals(suspected.get(table))) {
+                    Restore found = new Restore(time, now);
+                    restores.put(table, found);
+                    readUnloggedRows(table, found);
+                    recreated.add(table);
+                } else {
+                    unexplained.put(table, time);
+                }
+            }
+        });
+        suspected = unexplained;
+        restores.keySet().retainAll(created.keySet());
+        for (TableId table : List.copyOf(creationTimes.keySet())) {
+            if (!created.containsKey(table) && !isKnown.test(table)) {
+                store(table, null);
+            }
+        }
+        return recreated;
+    }
+
+    /** Beside logged writes, unlogged ones cannot be told apart. A table in use again gets three more passes at most. */
+    private void follow(TableId table, Restore restore, WriteActivity now) {
+        WriteActivity before = restore.activity;
+        boolean written = before == null || before.mayPrecedeCommitIn(now);
+        boolean logged = restore.samplesWithLoggedChanges > 0;
+        restore.samplesWithLoggedChanges = Math.max(0, restore.samplesWithLoggedChanges - 1);
+        restore.activity = now;
+        if (written && !logged) {
+            readUnloggedRows(table, restore);
+            return;
+        }
+        long time = millis.getAsLong();
+        if (!logged && before != null && before.estimatedRows() != now.estimatedRows()) {
+            restore.endsAt = time + WATCH_MILLIS;
+        }
+        restore.owesPass |= written && restore.certain;
+        if (restore.owesPass && time >= Math.min(restore.doubtfulPassAt, restore.endsAt)) {
+            out.accept(new LogItem.StaleTable(table, Reason.UNLOGGED_RESTORE));
+            restore.owesPass = false;
+            restore.doubtfulPassAt =
+                    restore.doubtfulPassAt == Long.MIN_VALUE ? time + SECOND_DOUBTFUL_PASS_MILLIS : Long.MAX_VALUE;
+        }
+        if (time >= restore.endsAt) {
+            restores.remove(table);
+            store(table, restore.created);
+        }
+    }
+
+    private void readUnloggedRows(TableId table, Restore restore) {
+        restore.certain = true;
+        restore.owesPass = false;
+        restore.doubtfulPassAt = Long.MIN_VALUE;
+        restore.endsAt = millis.getAsLong() + WATCH_MILLIS;
+        store(table, UNEXPLAINED);
+        out.accept(new LogItem.StaleTable(table, Reason.UNLOGGED_RESTORE));
+    }
+
+    private void store(TableId table, @Nullable Long time) {
+        Long old = time == null ? creationTimes.remove(table) : creationTimes.put(table, time);
+        if (time == null ? old != null : !time.equals(old)) {
+            out.accept(new LogItem.CreationTime(table, time));
+        }
+    }
+
+    /** A table whose rows may still be arriving outside the log. */
+    private final class Restore {
+        long created;
+
+        @Nullable
+        WriteActivity activity;
+
+        /** False for a table that may only have joined the include list. */
+        boolean certain;
+
+        boolean owesPass;
+        int samplesWithLoggedChanges;
+        long doubtfulPassAt = Long.MIN_VALUE;
+        long endsAt = millis.getAsLong() + WATCH_MILLIS;
+
+        Restore(long created, @Nullable WriteActivity activity) {
+            this.created = created;
+            this.activity = activity;
+        }
+    }
+}

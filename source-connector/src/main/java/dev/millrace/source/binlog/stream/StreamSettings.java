@@ -1,0 +1,40 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.document.Definition;
+import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Shaping;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to read the binlog.
+ *
+ * @param replicaId null for a new random one on each connection
+ * @param stopsAtGaps whether to fail where changes would get no record of their own
+ * @param rereadsAfterFailover whether to doubt that another server has all that an earlier run sent
+ */
+public record StreamSettings(
+        Endpoint endpoint,
+        Shaping shaping,
+        Predicate<TableId> captures,
+        List<Definition> documents,
+        @Nullable Long replicaId,
+        Duration readTimeout,
+        boolean stopsAtGaps,
+        boolean rereadsAfterFailover) {
+
+    /** Whether the table's events matter, for its own records or for a document. */
+    public boolean follows(TableId table) {
+        return captures.test(table) || documents.stream().anyMatch(document -> document.involves(table));
+    }
+
+    /** Whether this table or document has a topic. */
+    public boolean emits(TableId id) {
+        return Definition.isDocument(id)
+                ? documents.stream().anyMatch(document -> document.id().equals(id))
+                : captures.test(id);
+    }
+}

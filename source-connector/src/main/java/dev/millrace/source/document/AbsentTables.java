@@ -1,0 +1,77 @@
+package dev.millrace.source.document;
+
+import dev.millrace.source.binlog.change.LogItem;
+import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Absence;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * Tells whether documents may be made without a table that they name. The offset does not list a table that only
+ * documents use, so after a restart the stream says nothing of one that is hidden or missing.
+ */
+final class AbsentTables {
+    /** A definition may spell a table's name in any letter case. */
+    private static final Comparator<TableId> ANY_CASE =
+            Comparator.comparing(TableId::toString, String.CASE_INSENSITIVE_ORDER);
+
+    private final Map<TableId, TableTrouble> troubled = new TreeMap<>(ANY_CASE);
+    private final Set<TableId> unconfirmed = new TreeSet<>(ANY_CASE);
+    private final Set<TableId> dropped = new TreeSet<>(ANY_CASE);
+
+    void awaitConfirmation(TableId table) {
+        unconfirmed.add(table);
+    }
+
+    void confirm(TableId table) {
+        unconfirmed.remove(table);
+    }
+
+    void follow(TableId table, LogItem item) {
+        if (item instanceof LogItem.Troubled left) {
+            troubled.put(table, left.trouble());
+        } else if (item instanceof LogItem.Defined) {
+            troubled.remove(table);
+            dropped.remove(table);
+            confirm(table);
+        } else if (item instanceof LogItem.Dropped) {
+            troubled.remove(table);
+            dropped.add(table);
+        }
+    }
+
+    /**
+     * Empty if each absent table of the document is gone. A missing table comes first, because the offset must keep
+     * that kind of trouble.
+     *
+     * @param knownAbsent whether the documents were already made without those tables
+     */
+    Optional<TableTrouble> troubleOf(Member root, boolean knownAbsent, Absence absence) throws SQLException {
+        List<TableTrouble> found = new ArrayList<>();
+        for (Member member : root.withDescendants().toList()) {
+            TableId table = member.part().table();
+            if (member.table() != null) {
+                continue;
+            }
+            TableTrouble known = troubled.get(table);
+            if (known != null) {
+                found.add(known);
+            } else if (knownAbsent || dropped.contains(table)) {
+                confirm(table);
+            } else {
+                absence.probe(table)
+                        .unlessGone(false, !unconfirmed.contains(table))
+                        .ifPresent(found::add);
+            }
+        }
+        return found.stream().min(Comparator.comparing(trouble -> trouble.kind() != TableTrouble.Kind.MISSING));
+    }
+}

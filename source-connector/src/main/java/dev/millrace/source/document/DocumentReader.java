@@ -1,0 +1,151 @@
+package dev.millrace.source.document;
+
+import dev.millrace.source.emit.Key;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Chain;
+import dev.millrace.source.mysql.table.Chunk;
+import dev.millrace.source.mysql.table.Image;
+import dev.millrace.source.mysql.table.LayoutChangedException;
+import dev.millrace.source.mysql.table.Lookup;
+import dev.millrace.source.mysql.table.RowReader;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads documents in batches: the roots, and then one query for each embedded table. Call it inside a transaction. */
+public final class DocumentReader {
+    /** Past this, a pass costs less than their keys would. */
+    private static final int MAX_ROOTS = 150_000;
+
+    private static final int FIRST_BATCH = 256;
+    /** A batch aims at the bytes that it is asked for, and is given up only well beyond them. */
+    private static final int LEEWAY = 3;
+
+    private final RowReader rows;
+    private final Map<TableId, Integer> batchSizes = new HashMap<>();
+
+    public DocumentReader(RowReader rows) {
+        this.rows = rows;
+    }
+
+    public Chunk next(Document document, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
+            throws SQLException, LayoutChangedException {
+        while (true) {
+            Chunk roots = rows.next(document.root, after, upTo, Math.min(maxRows, batchSize(document)), maxBytes);
+            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+                    .orElse(null);
+            if (built != null) {
+                return new Chunk(built, roots.cursor(), roots.last());
+            }
+        }
+    }
+
+    public Lookup byKeys(Document document, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
+        while (true) {
+            Lookup roots =
+                    rows.byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
+            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+                    .orElse(null);
+            if (built != null) {
+                return new Lookup(built, roots.keysDone());
+            }
+        }
+    }
+
+    /** These keys, with each lead among them replaced by the roots that it leads to. Empty if those are too many. */
+    public Optional<List<Key>> roots(Document document, List<Key> keysAndLeads)
+            throws SQLException, LayoutChangedException {
+        Set<Key> roots = new LinkedHashSet<>(keysAndLeads);
+        if (!roots.removeIf(Watch::isLead)) {
+            return Optional.of(keysAndLeads);
+        }
+        return rows.checked(document.tables, () -> {
+            for (Watch watch : document.watches) {
+                Chain upwards = watch.upwards();
+                boolean complete = upwards == null
+                        || rows.along(upwards, watch.valuesAmong(keysAndLeads), (root, unused) -> {
+                            roots.add(root);
+                            return roots.size() <= MAX_ROOTS;
+                        });
+                if (!complete) {
+                    return Optional.empty();
+                }
+            }
+            return Optional.of(List.copyOf(roots));
+        });
+    }
+
+    private int batchSize(Document document) {
+        return batchSizes.getOrDefault(document.id(), FIRST_BATCH);
+    }
+
+    /** Empty if they take too much memory, in which case the next batch is smaller. */
+    private Optional<List<Image>> build(Document document, List<Image> candidates, long maxBytes) throws SQLException {
+        List<Image> roots = meetingTheCondition(document, candidates);
+        List<Key> keys = keysOf(roots);
+        Assembly assembly = new Assembly();
+        for (Embedding embedding :
+                document.embeds.stream().flatMap(Embedding::withDescendants).toList()) {
+            for (Chain query : embedding.queries) {
+                boolean complete = rows.along(query, keys, (owner, row) -> {
+                    assembly.add(embedding, owner, row);
+                    return keys.size() == 1
+                            ? assembly.jsonBytes() <= document.definition.maxBytes
+                            : assembly.heapBytes() <= LEEWAY * maxBytes;
+                });
+                if (!complete) {
+                    requireSize(document, keys.get(0), keys.size() == 1 ? assembly.jsonBytes() : 0);
+                    batchSizes.put(document.id(), Math.max(1, candidates.size() / 4));
+                    return Optional.empty();
+                }
+            }
+        }
+        if (!candidates.isEmpty()) {
+            long fitting = maxBytes * candidates.size() / Math.max(1, assembly.heapBytes());
+            batchSizes.put(document.id(), (int) Math.max(
+                    1, Math.min(fitting, Math.min(1 << 20, 4L * batchSize(document)))));
+        }
+        List<Image> built = roots.stream()
+                .map(root -> assembly.document(root, document.embeds))
+                .toList();
+        built.forEach(one -> requireSize(document, one.key(), Objects.requireNonNull(one.json()).length));
+        return Optional.of(built);
+    }
+
+    private List<Image> meetingTheCondition(Document document, List<Image> roots) throws SQLException {
+        if (document.rootFilter == null) {
+            return roots;
+        }
+        Set<Key> met = new HashSet<>();
+        rows.along(document.rootFilter, keysOf(roots), (key, unused) -> {
+            met.add(key);
+            return true;
+        });
+        return roots.stream().filter(root -> met.contains(root.key())).toList();
+    }
+
+    private static List<Key> keysOf(List<Image> rows) {
+        return rows.stream().map(row -> Objects.requireNonNull(row.key())).toList();
+    }
+
+    private static void requireSize(Document document, @Nullable Key root, long bytes) {
+        if (bytes > document.definition.maxBytes) {
+            throw new ConnectException(
+                    "The document %s of the row %s in %s is over %d bytes. Embed fewer rows or columns, with where or columns, or raise %s."
+                            .formatted(
+                                    document.id(),
+                                    root,
+                                    document.root.id(),
+                                    document.definition.maxBytes,
+                                    Definitions.MAX_BYTES));
+        }
+    }
+}

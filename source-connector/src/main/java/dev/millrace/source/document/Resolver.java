@@ -1,0 +1,220 @@
+package dev.millrace.source.document;
+
+import dev.millrace.source.mysql.connection.Outages;
+import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.sql.Condition;
+import dev.millrace.source.mysql.table.Chain.Match;
+import dev.millrace.source.mysql.table.Chain.Sort;
+import dev.millrace.source.mysql.table.Projection;
+import dev.millrace.source.mysql.table.Table;
+import dev.millrace.source.mysql.table.TableIndexes;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a definition against the tables, and finds all that is wrong with it. */
+public final class Resolver {
+    private final Connection connection;
+    private final Collection<Table> tables;
+    private final Map<TableId, TableIndexes> indexes = new HashMap<>();
+    private final List<Problem> faults = new ArrayList<>();
+    private final List<Problem> missing = new ArrayList<>();
+    private final List<Problem> unindexed = new ArrayList<>();
+    private final Member root;
+
+    Resolver(Connection connection, Collection<Table> tables, Definition definition) throws SQLException {
+        this.connection = connection;
+        this.tables = tables;
+        root = resolve(definition.root, null);
+    }
+
+    /** For settings that are new. A running task puts up with a table or an index that goes. */
+    public static List<Problem> problems(
+            Connection connection, Collection<Table> tables, Definition definition, boolean allowUnindexed)
+            throws SQLException {
+        Resolver resolver = new Resolver(connection, tables, definition);
+        List<Problem> problems = new ArrayList<>(resolver.missing);
+        problems.addAll(resolver.faults);
+        problems.addAll(allowUnindexed ? List.of() : resolver.unindexed);
+        for (Member member : resolver.root.withDescendants().toList()) {
+            resolver.tryCondition(member, problems);
+        }
+        return problems;
+    }
+
+    /** Of use only if there are no faults. */
+    Member root() {
+        return root;
+    }
+
+    List<Problem> faults() {
+        return faults;
+    }
+
+    List<Problem> unindexed() {
+        return unindexed;
+    }
+
+    private Member resolve(Part part, @Nullable Table parent) throws SQLException {
+        Table table = find(part);
+        List<Member> embeds = new ArrayList<>();
+        for (Part embed : part.embeds()) {
+            embeds.add(resolve(embed, table));
+        }
+        if (table == null) {
+            // Rows that point at their parent's key are usually many, and rows that a parent points at are one.
+            boolean unique = parent != null && !indexesOf(parent).isUnique(part.parentJoinColumns());
+            return new Member(part, null, unique, embeds);
+        }
+        Member member = new Member(part, table, indexesOf(table).isUnique(part.ownJoinColumns()), embeds);
+        checkColumns(member, table);
+        if (parent != null) {
+            checkJoin(part, parent, table);
+        }
+        return member;
+    }
+
+    private @Nullable Table find(Part part) {
+        List<Table> alike =
+                tables.stream().filter(table -> part.mayMean(table.id())).toList();
+        List<Table> found = alike.size() > 1
+                ? alike.stream()
+                        .filter(table -> table.id().equals(part.table()))
+                        .toList()
+                : alike;
+        if (found.isEmpty()) {
+            missing.add(new Problem(
+                    part.tableSetting(),
+                    "There is no table " + part.table()
+                            + ". Check its spelling and letter case, and that the user has SELECT on it."));
+            return null;
+        }
+        String problem = found.get(0).problem();
+        if (problem != null) {
+            fault(part.tableSetting(), problem);
+            return null;
+        }
+        return found.get(0);
+    }
+
+    private void checkColumns(Member member, Table table) {
+        Part part = member.part();
+        for (String column : part.columns()) {
+            if (exists(table, column, part.columnsSetting()) && !new Projection(table).includes(column)) {
+                fault(
+                        part.columnsSetting(),
+                        "column.include.list or column.exclude.list leaves out " + table.id() + '.' + column + '.');
+            }
+        }
+        for (Sort sort : part.order()) {
+            exists(table, sort.column(), part.setting() + ".order");
+        }
+        for (Part embed : part.embeds()) {
+            if (member.shownColumns().stream().anyMatch(embed.field()::equalsIgnoreCase)) {
+                fault(
+                        embed.tableSetting(),
+                        table.id() + " has a column " + embed.field() + " too. Give the embedded"
+                                + " table another name, or list the other columns in " + part.columnsSetting() + '.');
+            }
+        }
+    }
+
+    private void checkJoin(Part part, Table parent, Table table) throws SQLException {
+        String setting = part.setting() + ".on";
+        int before = faults.size();
+        for (Match match : part.on()) {
+            boolean parentHasIt = isJoinable(parent, match.earlier(), setting);
+            if (isJoinable(table, match.own(), setting) && parentHasIt) {
+                String theirs = new Projection(parent).sortOf(match.earlier());
+                String ours = new Projection(table).sortOf(match.own());
+                if (!theirs.equals(ours)) {
+                    fault(
+                            setting,
+                            "%s.%s is %s, but %s.%s is %s. Alter one to match the other."
+                                    .formatted(parent.id(), match.earlier(), theirs, table.id(), match.own(), ours));
+                }
+            }
+        }
+        if (faults.size() == before) {
+            // Documents are read downwards, and a change finds its documents upwards.
+            checkIndex(table, part.ownJoinColumns(), setting);
+            checkIndex(parent, part.parentJoinColumns(), setting);
+        }
+    }
+
+    private boolean isJoinable(Table table, String column, String setting) {
+        Projection columns = new Projection(table);
+        if (!exists(table, column, setting)) {
+            return false;
+        } else if (!columns.canJoinOn(column)) {
+            fault(
+                    setting,
+                    table.id() + "." + column + " is " + columns.sortOf(column) + ", which cannot be joined on.");
+            return false;
+        }
+        return true;
+    }
+
+    private void checkIndex(Table table, List<String> columns, String setting) throws SQLException {
+        if (!indexesOf(table).serves(columns)) {
+            unindexed.add(new Problem(
+                    setting,
+                    "%s has no index that begins with %s, so each change would scan it. Run CREATE INDEX %s ON %s (%s), or set %s to true."
+                            .formatted(
+                                    table.id(),
+                                    String.join(", ", columns),
+                                    TableId.quote("by_" + columns.get(0)),
+                                    table.id().quoted(),
+                                    columns.stream().map(TableId::quote).collect(Collectors.joining(", ")),
+                                    Definitions.ALLOW_UNINDEXED)));
+        }
+    }
+
+    private void tryCondition(Member member, List<Problem> problems) throws SQLException {
+        Condition where = member.part().where();
+        try {
+            if (member.table() != null && !where.equals(Condition.ALWAYS)) {
+                Sql.run(
+                        connection,
+                        "SELECT 1 FROM " + member.existing().id().quoted() + " WHERE " + where.sql() + " LIMIT 0");
+            }
+        } catch (SQLException e) {
+            if (Outages.isTransient(e)) {
+                throw e;
+            }
+            problems.add(new Problem(member.part().setting() + ".where", "The server refuses it: " + e.getMessage()));
+        }
+    }
+
+    private boolean exists(Table table, String column, String setting) {
+        boolean exists = new Projection(table).has(column);
+        if (!exists) {
+            fault(
+                    setting,
+                    table.id() + " has no column " + column + ". It has " + String.join(", ", table.columnNames())
+                            + '.');
+        }
+        return exists;
+    }
+
+    private TableIndexes indexesOf(Table table) throws SQLException {
+        TableIndexes known = indexes.get(table.id());
+        if (known == null) {
+            known = TableIndexes.of(connection, table.id());
+            indexes.put(table.id(), known);
+        }
+        return known;
+    }
+
+    private void fault(String setting, String message) {
+        faults.add(new Problem(setting, message));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.source.emit.TableTrouble.Kind;
+import java.util.Optional;
+
+/** What a server answers when it is asked for a table or an index by name. */
+public enum TableAccess {
+    READABLE,
+    LOCKED,
+    /** A server gives this answer whether or not the table exists. */
+    DENIED,
+    NO_SUCH_TABLE,
+    /** Any other answer, such as that for a damaged table or a closed index. */
+    UNCLEAR;
+
+    /**
+     * Decides for every source whether a table that it cannot find is gone. A table is gone only if the log said so,
+     * or if the server that we were following says that there is no such table.
+     *
+     * @param droppedInLog whether the last logged statement about the table removed it
+     * @param followed false if the table has not been seen since the position was lost or the server changed
+     * @param grantRemedy a sentence that says how to let the user read the table
+     * @return empty if the table is gone and its documents may be swept, and otherwise why they must stay
+     */
+    public Optional<TableTrouble> unlessGone(String table, boolean droppedInLog, boolean followed, String grantRemedy) {
+        if (droppedInLog || (this == NO_SUCH_TABLE && followed)) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                switch (this) {
+                    case LOCKED -> TableTrouble.locked(table);
+                    case NO_SUCH_TABLE ->
+                        new TableTrouble(
+                                Kind.MISSING,
+                                table + " is missing since the position was lost or the server changed, so its"
+                                        + " documents are kept. Check the server's address. If it is gone for good,"
+                                        + " name it in reread.tables, with a new reread.id, to delete them.");
+                    case DENIED ->
+                        new TableTrouble(
+                                followed ? Kind.HIDDEN : Kind.MISSING,
+                                "The user may not read " + table + ", so its documents are kept as they are. "
+                                        + grantRemedy);
+                    case READABLE, UNCLEAR ->
+                        new TableTrouble(
+                                followed ? Kind.HIDDEN : Kind.MISSING,
+                                "The server does not open " + table + ", so its documents are kept as they are."
+                                        + " Query it by hand to see why; it may be closed or damaged.");
+                });
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.source.mysql.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** MariaDB's UUID, INET4 and INET6, which it logs as a BINARY(n) and which are written as it prints them. */
+enum AddressType implements KeyType {
+    UUID(16),
+    INET4(4),
+    INET6(16);
+
+    private static final Pattern FORM = Pattern.compile("[0-9a-f.:-]{2,45}");
+    private static final int GROUPS = 8;
+
+    private final int bytes;
+
+    AddressType(int bytes) {
+        this.bytes = bytes;
+    }
+
+    @Override
+    public SchemaBuilder schema() {
+        return Kind.KEYWORD.builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == Storage.CHAR && storage.size() == bytes;
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        byte[] value = BinaryType.padded(storage, data, at, length);
+        out.json()
+                .writeString(
+                        switch (this) {
+                            case UUID ->
+                                new java.util.UUID(Bytes.bigEndian(value, 0, 8), Bytes.bigEndian(value, 8, 8))
+                                        .toString();
+                            case INET4 -> dotted(value, 0);
+                            case INET6 -> inet6(value);
+                        });
+    }
+
+    private static String dotted(byte[] value, int at) {
+        return IntStream.range(at, at + 4)
+                .mapToObj(i -> Integer.toString(value[i] & 0xFF))
+                .collect(joining("."));
+    }
+
+    /** The first of the longest runs of zero groups is left out, even if it is a single group. */
+    private static String inet6(byte[] value) {
+        List<String> groups = new ArrayList<>();
+        int gapEnd = 0;
+        int gap = 0;
+        int run = 0;
+        for (int i = 0; i < GROUPS; i++) {
+            long group = Bytes.bigEndian(value, 2 * i, 2);
+            groups.add(Long.toHexString(group));
+            run = group == 0 ? run + 1 : 0;
+            if (run > gap) {
+                gap = run;
+                gapEnd = i + 1;
+            }
+        }
+        if (gap == 0) {
+            return String.join(":", groups);
+        }
+        if (gap == gapEnd && (gap == 6 || (gap == 5 && groups.get(5).equals("ffff")))) {
+            return (gap == 6 ? "::" : "::ffff:") + dotted(value, 12);
+        }
+        return String.join(":", groups.subList(0, gapEnd - gap)) + "::"
+                + String.join(":", groups.subList(gapEnd, GROUPS));
+    }
+
+    @Override
+    public String select(String column) {
+        return "CAST(" + column + " AS CHAR)";
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        out.json().writeString(value, 0, value.length);
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        return Bytes.matching(FORM, rendered.asText().toLowerCase(Locale.ROOT));
+    }
+
+    @Override
+    public String literal(byte[] value) {
+        return "'" + new String(value, US_ASCII) + "'";
+    }
+
+    @Override
+    public Object parameter(byte[] value) {
+        return new String(value, US_ASCII);
+    }
+}

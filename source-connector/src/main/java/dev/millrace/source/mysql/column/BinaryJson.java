@@ -1,0 +1,127 @@
+package dev.millrace.source.mysql.column;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** Writes one value in MySQL's binary JSON format as the server would print it, less the spaces. */
+final class BinaryJson {
+    private static final int SMALL_OBJECT = 0;
+    private static final int LARGE_OBJECT = 1;
+    private static final int SMALL_ARRAY = 2;
+    private static final int LARGE_ARRAY = 3;
+    private static final int LITERAL = 4;
+    private static final int INT16 = 5;
+    private static final int UINT16 = 6;
+    private static final int INT32 = 7;
+    private static final int UINT32 = 8;
+    private static final int INT64 = 9;
+    private static final int UINT64 = 10;
+    private static final int DOUBLE = 11;
+    private static final int STRING = 12;
+    private static final int OPAQUE = 15;
+    /** The server stops at 100. */
+    private static final int MAX_DEPTH = 200;
+
+    private final ByteBuffer in;
+    private final boolean marksDoubles;
+    private final Output out;
+    private final JsonWriter json;
+    /** Each byte belongs to one value. Damaged offsets could otherwise make a few bytes stand for terabytes. */
+    private long unclaimed;
+
+    BinaryJson(ByteBuffer in, boolean marksDoubles, Output out) {
+        this.in = in;
+        this.marksDoubles = marksDoubles;
+        this.out = out;
+        json = out.json();
+        unclaimed = in.limit();
+    }
+
+    void write() throws IOException {
+        value(in.get(0), 1, 0);
+    }
+
+    private void value(int type, int at, int depth) throws IOException {
+        switch (type) {
+            case SMALL_OBJECT, SMALL_ARRAY -> container(type == SMALL_OBJECT, 2, at, depth + 1);
+            case LARGE_OBJECT, LARGE_ARRAY -> container(type == LARGE_OBJECT, 4, at, depth + 1);
+            case LITERAL -> literal(in.get(at));
+            case INT16 -> json.writeNumber(in.getShort(at));
+            case UINT16 -> json.writeNumber(Short.toUnsignedInt(in.getShort(at)));
+            case INT32 -> json.writeNumber(in.getInt(at));
+            case UINT32 -> json.writeNumber(Integer.toUnsignedLong(in.getInt(at)));
+            case INT64 -> json.writeNumber(in.getLong(at));
+            case UINT64 -> out.unsigned(in.getLong(at));
+            case DOUBLE -> json.writeNumber(JsonScalars.print(in.getDouble(at), marksDoubles));
+            case STRING -> {
+                int length = length(at);
+                Utf8.MB4.write(in.array(), claim(in.position(), length), length, out);
+            }
+            case OPAQUE -> {
+                int length = length(at + 1);
+                JsonScalars.writeOpaque(in.get(at) & 0xFF, in.array(), claim(in.position(), length), length, out);
+            }
+            default -> throw new IllegalArgumentException("a JSON value has an unknown type");
+        }
+    }
+
+    /** A count and a size, an entry for each key, an entry for each value, and what the entries point at. */
+    private void container(boolean object, int word, int start, int depth) throws IOException {
+        Bytes.require(depth <= MAX_DEPTH, "a JSON value is nested too deeply");
+        int count = word(start, word);
+        int keyEntry = object ? word + 2 : 0;
+        int keys = start + 2 * word;
+        claim(keys, (long) count * (keyEntry + 1 + word));
+        int values = keys + count * keyEntry;
+        json.open(object ? '{' : '[');
+        for (int i = 0; i < count; i++) {
+            if (object) {
+                int length = word(keys + i * keyEntry + word, 2);
+                int key = claim(start + word(keys + i * keyEntry, word), length);
+                Utf8.MB4.write(in.array(), key, length, out);
+                json.endName();
+            }
+            int entry = values + i * (1 + word);
+            int type = in.get(entry);
+            boolean inline = type >= LITERAL && type <= (word == 2 ? UINT16 : UINT32);
+            value(type, inline ? entry + 1 : start + word(entry + 1, word), depth);
+        }
+        json.close(object ? '}' : ']');
+    }
+
+    private void literal(int which) throws IOException {
+        Bytes.require(which >= 0 && which <= 2, "a JSON literal is unknown");
+        if (which == 0) {
+            json.writeNull();
+        } else {
+            json.writeBoolean(which == 1);
+        }
+    }
+
+    private int word(int at, int width) {
+        int value = width == 2 ? Short.toUnsignedInt(in.getShort(at)) : in.getInt(at);
+        Bytes.require(value >= 0, "a JSON offset is out of range");
+        return value;
+    }
+
+    /** Reads a length of seven bits to a byte, and leaves the position after it. */
+    private int length(int at) {
+        in.position(at);
+        int length = 0;
+        for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+            byte next = in.get();
+            length |= (next & 0x7F) << shift;
+            if (next >= 0) {
+                return length;
+            }
+        }
+        throw new IllegalArgumentException("a JSON length does not end");
+    }
+
+    /** Where these bytes of the value lie in the array. */
+    private int claim(int at, long length) {
+        unclaimed -= length;
+        Bytes.require(at >= 0 && length >= 0 && at + length <= in.limit() && unclaimed >= 0, "a JSON value overruns");
+        return in.arrayOffset() + at;
+    }
+}

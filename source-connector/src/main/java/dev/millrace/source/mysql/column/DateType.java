@@ -1,0 +1,171 @@
+package dev.millrace.source.mysql.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.Month;
+import java.time.Year;
+import java.time.ZoneId;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * DATE, DATETIME and TIMESTAMP. A zero or impossible date is null, except in a key, where it must stay distinct.
+ *
+ * @param zone whose offset follows the time, if any
+ */
+record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType {
+    private static final Pattern FORM = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
+    private static final Pattern OFFSET = Pattern.compile("(Z|[+-]\\d\\d:\\d\\d(:\\d\\d)?)$");
+    /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
+    private static final int[] OLD_DATETIME_WIDTHS = {8, 6, 6, 7, 7, 7, 8};
+
+    private static final int SECONDS_PER_DAY = 86_400;
+    private static final int TIME_AT = "2024-05-06 ".length();
+    private static final int POINT_AT = "2024-05-06 07:08:09".length();
+
+    @Override
+    public SchemaBuilder schema() {
+        return kind.builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return switch (storage.code()) {
+            case Storage.DATE -> kind == Kind.DATE;
+            case Storage.DATETIME -> kind == Kind.DATETIME && storage.size() == digits;
+            case Storage.TIMESTAMP -> kind == Kind.TIMESTAMP && storage.size() == digits;
+            case Storage.OLD_DATETIME -> kind == Kind.DATETIME;
+            case Storage.OLD_TIMESTAMP -> kind == Kind.TIMESTAMP;
+            default -> false;
+        };
+    }
+
+    @Override
+    public int width(Storage storage) {
+        return switch (storage.code()) {
+            case Storage.OLD_DATETIME -> OLD_DATETIME_WIDTHS[digits];
+            case Storage.OLD_TIMESTAMP -> 4 + (digits + 1) / 2;
+            default -> storage.width();
+        };
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        switch (storage.code()) {
+            case Storage.DATE -> {
+                int date = (int) Bytes.littleEndian(data, at, length);
+                write(date >> 9, date >> 5 & 15, date & 31, 0, 0, out);
+            }
+            case Storage.DATETIME -> {
+                long packed = Bytes.bigEndian(data, at, 5) ^ 1L << 39;
+                int seconds = Clock.packedSeconds(packed & 0x1FFFF);
+                writePacked((int) (packed >> 17), seconds, Clock.storedMicros(data, at + 5, length - 5), out);
+            }
+            case Storage.TIMESTAMP ->
+                writeInstant(Bytes.bigEndian(data, at, 4), Clock.storedMicros(data, at + 4, length - 4), out);
+            case Storage.OLD_TIMESTAMP -> {
+                long second = digits == 0 ? Bytes.littleEndian(data, at, 4) : Bytes.bigEndian(data, at, 4);
+                writeInstant(second, (int) Bytes.bigEndian(data, at + 4, length - 4) * Clock.unit(digits), out);
+            }
+            default -> writeOldDatetime(data, at, length, out);
+        }
+    }
+
+    private void writeOldDatetime(byte[] data, int at, int length, Output out) throws IOException {
+        if (digits == 0) {
+            long number = Bytes.littleEndian(data, at, length);
+            int date = (int) (number / 1_000_000);
+            write(date / 10_000, date / 100 % 100, date % 100, Clock.decimalSeconds(number % 1_000_000), 0, out);
+        } else {
+            long micros = Bytes.bigEndian(data, at, length) * Clock.unit(digits);
+            long seconds = micros / Clock.MICROS_PER_SECOND;
+            int fraction = (int) (micros % Clock.MICROS_PER_SECOND);
+            writePacked((int) (seconds / SECONDS_PER_DAY), (int) (seconds % SECONDS_PER_DAY), fraction, out);
+        }
+    }
+
+    /** A packed date counts years of 13 months of 32 days. */
+    private void writePacked(int date, int seconds, int micros, Output out) throws IOException {
+        write((date >> 5) / 13, (date >> 5) % 13, date & 31, seconds, micros, out);
+    }
+
+    private void writeInstant(long epochSecond, int micros, Output out) throws IOException {
+        if (epochSecond == 0 && micros == 0) {
+            write(0, 0, 0, 0, 0, out);
+        } else {
+            LocalDate date = LocalDate.ofEpochDay(epochSecond / SECONDS_PER_DAY);
+            int seconds = (int) (epochSecond % SECONDS_PER_DAY);
+            write(date.getYear(), date.getMonthValue(), date.getDayOfMonth(), seconds, micros, out);
+        }
+    }
+
+    /** The session is in UTC. */
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        write(
+                (int) Bytes.parseUnsigned(value, 0, 4),
+                (int) Bytes.parseUnsigned(value, 5, 2),
+                (int) Bytes.parseUnsigned(value, 8, 2),
+                value.length > TIME_AT ? Clock.printedSeconds(value, TIME_AT, 2) : 0,
+                Clock.printedMicros(value, POINT_AT),
+                out);
+    }
+
+    private void write(int year, int month, int day, int seconds, int micros, Output out) throws IOException {
+        Bytes.require(month <= 12 && seconds < SECONDS_PER_DAY, "a date is out of range");
+        boolean real =
+                month > 0 && day > 0 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
+        if (!real && !inKey) {
+            out.json().writeNull();
+            return;
+        }
+        out.digits(year, 4).append('-').digits(month, 2).append('-').digits(day, 2);
+        if (kind != Kind.DATE) {
+            Clock.append(seconds, micros, digits, out.append('T'));
+        }
+        if (kind == Kind.TIMESTAMP) {
+            out.append('Z');
+        } else if (zone != null && real) {
+            // For a time that the clocks skipped or repeated, this is the offset before the change.
+            LocalDateTime time = LocalDate.of(year, month, day).atStartOfDay().plusSeconds(seconds);
+            zone.getRules().getOffset(time).getId().chars().forEach(character -> out.append((char) character));
+        }
+        out.endString();
+    }
+
+    @Override
+    public KeyType asKey() {
+        return new DateType(kind, digits, zone, true);
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        return Bytes.matching(
+                FORM, OFFSET.matcher(rendered.asText()).replaceFirst("").replace('T', ' '));
+    }
+
+    @Override
+    public String literal(byte[] value) {
+        return "'" + new String(value, US_ASCII) + "'";
+    }
+
+    @Override
+    public Object parameter(byte[] value) {
+        return new String(value, US_ASCII);
+    }
+
+    /** In the format of MariaDB 5.3, a comparison with the zero date takes all of 1970's first second for zero. */
+    @Override
+    public String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
+        return after && kind == Kind.TIMESTAMP && digits > 0 && value[0] == '0'
+                ? column + " >= " + sql.apply(value) + " AND YEAR(" + column + ") > 0"
+                : KeyType.super.beyond(column, value, after, sql);
+    }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.source.mysql.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * FLOAT and DOUBLE. Negative zero is written as zero, which it equals in SQL and as a key.
+ *
+ * @param rounded whether it is declared with (M,D)
+ */
+record FloatType(boolean single, boolean rounded) implements KeyType {
+    @Override
+    public SchemaBuilder schema() {
+        return (single ? Kind.FLOAT32 : Kind.FLOAT64).builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == (single ? Storage.FLOAT : Storage.DOUBLE);
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        long bits = Bytes.littleEndian(data, at, length);
+        write(single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits), out);
+    }
+
+    /** The server prints a FLOAT with six digits and a DOUBLE(M,D) with D, but a product in full. */
+    @Override
+    public String select(String column) {
+        return column + " * 1e0";
+    }
+
+    /** A cast to text would round to 22 characters. */
+    @Override
+    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
+        return Bytes.ofString(row, index);
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        write(NumberInput.parseDouble(new String(value, US_ASCII), true), out);
+    }
+
+    private void write(double value, Output out) throws IOException {
+        if (single) {
+            out.json().writeNumber((float) value + 0.0f);
+        } else {
+            out.json().writeNumber(value + 0.0);
+        }
+    }
+
+    /** A FLOAT(12,3) can hold 1e9, but the server's range optimizer takes that for impossible. */
+    @Override
+    public String operand(String column) {
+        return rounded ? select(column) : column;
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        double value = single ? Float.parseFloat(rendered.asText()) : Double.parseDouble(rendered.asText());
+        Bytes.require(Double.isFinite(value), "a number is out of range");
+        String text = Double.toString(value);
+        return (text.contains("E") ? text : text + "E0").getBytes(US_ASCII); // Without an exponent it is a DECIMAL.
+    }
+
+    /** The driver leaves out the exponent, which makes it a DECIMAL. */
+    @Override
+    public @Nullable Object parameter(byte[] value) {
+        return null;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.source.mysql.column;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.millrace.core.Json;
+import dev.millrace.core.Kind;
+import dev.millrace.core.Wkb;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/**
+ * The spatial types, stored as an SRID and then well-known binary. Whatever order its reference system has in text,
+ * the server stores the longitude first.
+ *
+ * @param geoPoint whether the column holds only points on Earth
+ */
+record GeometryType(boolean geoPoint) implements ColumnType {
+    static final Set<String> NAMES = Set.of(
+            "geometry",
+            "point",
+            "linestring",
+            "polygon",
+            "multipoint",
+            "multilinestring",
+            "multipolygon",
+            "geometrycollection",
+            "geomcollection");
+
+    @Override
+    public SchemaBuilder schema() {
+        return (geoPoint ? Kind.GEO_POINT : Kind.GEOMETRY).builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == Storage.GEOMETRY;
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        write(Bytes.view(data, at, length), out.json());
+    }
+
+    @Override
+    public String select(String column) {
+        return column;
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        write(Bytes.view(value, 0, value.length), out.json());
+    }
+
+    private void write(ByteBuffer in, JsonWriter json) throws IOException {
+        if (!in.hasRemaining()) {
+            json.writeNull(); // What a NOT NULL column holds if it was never given a value.
+            return;
+        }
+        in.position(Integer.BYTES);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator shape = Json.FACTORY.createGenerator(bytes)) {
+            if (geoPoint) {
+                Wkb.writeLatLon(in, shape);
+            } else {
+                Wkb.writeGeoJson(in, shape);
+            }
+        }
+        json.writeRaw(bytes.toByteArray());
+    }
+}

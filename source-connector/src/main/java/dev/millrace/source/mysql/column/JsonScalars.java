@@ -1,0 +1,72 @@
+package dev.millrace.source.mysql.column;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.Base64;
+
+/** The values in MySQL's JSON that the server prints in a way of its own. */
+final class JsonScalars {
+    /** The server turns to an exponent when the point would stand further than this from the first digit. */
+    private static final int MAX_PLAIN_PLACES = 15;
+
+    private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
+    private static final TimeType TIME = new TimeType(Clock.MAX_DIGITS);
+
+    private JsonScalars() {}
+
+    static String print(double value, boolean marksDoubles) {
+        Bytes.require(Double.isFinite(value), "a JSON number is not finite");
+        String text = NumberOutput.toString(value, true);
+        if (text.indexOf('E') < 0) {
+            return marksDoubles || !text.endsWith(".0") ? text : text.substring(0, text.length() - 2);
+        }
+        BigDecimal number = new BigDecimal(text);
+        BigDecimal oneDigit = number.round(new MathContext(1)); // Java prints two at least: 4.9E-324.
+        number = (oneDigit.doubleValue() == value ? oneDigit : number).stripTrailingZeros();
+        int point = number.precision() - number.scale();
+        if (point > -MAX_PLAIN_PLACES && (point <= MAX_PLAIN_PLACES || number.scale() > 0)) {
+            return number.toPlainString() + (marksDoubles && number.scale() <= 0 ? ".0" : "");
+        }
+        return number.scaleByPowerOfTen(1 - point).toPlainString() + "e" + (point - 1);
+    }
+
+    /** A value of an SQL type that JSON lacks. */
+    static void writeOpaque(int code, byte[] data, int at, int length, Output out) throws IOException {
+        switch (code) {
+            case Storage.DECIMAL -> {
+                Bytes.require(length > 2, "a JSON decimal is cut short");
+                int precision = data[at] & 0xFF;
+                int scale = data[at + 1] & 0xFF;
+                Bytes.require(DecimalType.width(precision, scale) <= length - 2, "a JSON decimal is cut short");
+                new DecimalType(precision, scale).write(data, at + 2, out);
+            }
+            case Storage.DATE, Storage.OLD_TIME, Storage.OLD_DATETIME, Storage.OLD_TIMESTAMP -> {
+                Bytes.require(length == Long.BYTES, "a JSON time has the wrong length");
+                writeTemporal(code, Bytes.littleEndian(data, at, length), out);
+            }
+            default ->
+                out.json()
+                        .writeString("base64:type" + code + ":"
+                                + BASE64.encodeToString(Arrays.copyOfRange(data, at, at + length)));
+        }
+    }
+
+    private static void writeTemporal(int code, long packed, Output out) throws IOException {
+        long whole = Math.abs(packed) >> 24;
+        int micros = (int) (Math.abs(packed) & 0xFFFFFF);
+        if (code == Storage.OLD_TIME) {
+            TIME.write(packed < 0, Clock.packedSeconds(whole), micros, out);
+            return;
+        }
+        int months = (int) (whole >> 22);
+        out.digits(months / 13, 4).append('-').digits(months % 13, 2);
+        out.append('-').digits((int) (whole >> 17 & 31), 2);
+        if (code != Storage.DATE) {
+            Clock.append(Clock.packedSeconds(whole & 0x1FFFF), micros, Clock.MAX_DIGITS, out.append(' '));
+        }
+        out.endString();
+    }
+}

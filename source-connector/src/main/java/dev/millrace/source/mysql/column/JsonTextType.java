@@ -1,0 +1,87 @@
+package dev.millrace.source.mysql.column;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import dev.millrace.core.Json;
+import dev.millrace.core.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/**
+ * MariaDB's JSON, which is text with a check. Of an object's repeated names the last counts, as in MySQL, since
+ * Elasticsearch refuses repeats. Text that is not JSON, because the check is lax or was off, becomes a string.
+ */
+record JsonTextType(TextType text) implements ColumnType {
+    @Override
+    public SchemaBuilder schema() {
+        return Kind.JSON.builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return text.fits(storage);
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        if (storage.isCompressed()) {
+            byte[] value = text.form().inflate(data, at, length);
+            write(text.encoding().text(value, 0, value.length), out);
+        } else {
+            write(text.encoding().text(data, at, length), out);
+        }
+    }
+
+    @Override
+    public String select(String column) {
+        return column;
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        write(Utf8.MB4.text(value, 0, value.length), out);
+    }
+
+    private static void write(String value, Output out) throws IOException {
+        try {
+            out.json().writeRaw(compact(value));
+        } catch (JsonProcessingException repeatsOrInvalid) {
+            try {
+                out.json().writeRaw(compact(withoutRepeats(value)));
+            } catch (JsonProcessingException | NumberFormatException invalid) {
+                out.json().writeString(value);
+            }
+        }
+    }
+
+    private static byte[] compact(String value) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(value.length());
+        try (JsonParser in = Json.FACTORY.createParser(value);
+                JsonGenerator copy = Json.FACTORY.createGenerator(bytes)) {
+            in.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION).nextToken();
+            Json.copy(in, copy);
+            if (in.nextToken() != null) {
+                throw new JsonParseException(in, "more than one value");
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    private static String withoutRepeats(String value) throws IOException {
+        return Json.MAPPER
+                .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                .readTree(value)
+                .toString();
+    }
+
+    @Override
+    public KeyType asKey() {
+        return text.asKey();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.source.mysql.column;
+
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MySQL's JSON.
+ *
+ * @param marksDoubles whether the server prints a whole double as {@code 1.0}; 5.7 prints {@code 1}
+ */
+record JsonType(boolean marksDoubles) implements ColumnType {
+    @Override
+    public SchemaBuilder schema() {
+        return Kind.JSON.builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.isJson();
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        if (length == 0) {
+            out.json().writeNull(); // What a NOT NULL column holds if it was never given a value.
+        } else {
+            new BinaryJson(Bytes.view(data, at, length), marksDoubles, out).write();
+        }
+    }
+
+    @Override
+    public String select(String column) {
+        return column;
+    }
+
+    /** The driver gives JSON only as a string, and a cast would make NULL of one over max_allowed_packet. */
+    @Override
+    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
+        return Bytes.ofString(row, index);
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        out.json().writePrinted(value);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.millrace.source.mysql.column;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+record TimeType(int digits) implements KeyType {
+    private static final Pattern FORM = Pattern.compile("-?\\d{2,3}:[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
+    /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
+    private static final int[] OLD_WIDTHS = {3, 4, 4, 5, 5, 5, 6};
+
+    private static final long OLD_ZERO_MICROS = 839L * 3600 * Clock.MICROS_PER_SECOND;
+
+    @Override
+    public SchemaBuilder schema() {
+        return Kind.KEYWORD.builder();
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == Storage.OLD_TIME || (storage.code() == Storage.TIME && storage.size() == digits);
+    }
+
+    @Override
+    public int width(Storage storage) {
+        return storage.code() == Storage.OLD_TIME ? OLD_WIDTHS[digits] : storage.width();
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        if (storage.code() == Storage.TIME) {
+            long value = Bytes.bigEndian(data, at, length) - (1L << (8 * length - 1));
+            int fractionBytes = length - 3;
+            long whole = Math.abs(value) >> (8 * fractionBytes);
+            int fraction = (int) (Math.abs(value) - (whole << (8 * fractionBytes)));
+            write(value < 0, Clock.packedSeconds(whole), fraction * Clock.unit(2 * fractionBytes), out);
+        } else if (digits == 0) {
+            long value = Bytes.signed(Bytes.littleEndian(data, at, length), length);
+            write(value < 0, Clock.decimalSeconds(Math.abs(value)), 0, out);
+        } else {
+            long value = Bytes.bigEndian(data, at, length) * Clock.unit(digits) - OLD_ZERO_MICROS;
+            long micros = Math.abs(value);
+            write(value < 0, (int) (micros / Clock.MICROS_PER_SECOND), (int) (micros % Clock.MICROS_PER_SECOND), out);
+        }
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        int start = value[0] == '-' ? 1 : 0;
+        int hourDigits = value[start + 2] == ':' ? 2 : 3;
+        int point = start + hourDigits + ":MM:SS".length();
+        write(start == 1, Clock.printedSeconds(value, start, hourDigits), Clock.printedMicros(value, point), out);
+    }
+
+    void write(boolean negative, int seconds, int micros, Output out) throws IOException {
+        if (negative) {
+            out.append('-');
+        }
+        Clock.append(seconds, micros, digits, out);
+        out.endString();
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        return Bytes.matching(FORM, rendered.asText());
+    }
+
+    @Override
+    public String literal(byte[] value) {
+        return "TIME'" + new String(value, US_ASCII) + "'";
+    }
+
+    /** The driver would send it as text, without its type. */
+    @Override
+    public @Nullable Object parameter(byte[] value) {
+        return null;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.millrace.source.mysql.column;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Kind;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** @param twoDigits whether it is MariaDB's YEAR(2), which stores whole years but prints and compares two digits */
+record YearType(boolean twoDigits) implements KeyType {
+    private static final Pattern FORM = Pattern.compile("\\d{1,4}");
+
+    @Override
+    public SchemaBuilder schema() {
+        return Kind.INT16.builder().name("dev.millrace.Year");
+    }
+
+    @Override
+    public boolean fits(Storage storage) {
+        return storage.code() == Storage.YEAR;
+    }
+
+    @Override
+    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+        out.json().writeNumber(data[at] == 0 ? 0 : 1900 + (data[at] & 0xFF));
+    }
+
+    @Override
+    public String select(String column) {
+        return KeyType.super.select(twoDigits ? "YEAR(" + column + ")" : column);
+    }
+
+    @Override
+    public void writeSelected(byte[] value, Output out) throws IOException {
+        out.number(value);
+    }
+
+    @Override
+    public @Nullable KeyType asKey() {
+        return twoDigits ? null : this;
+    }
+
+    @Override
+    public byte[] parse(JsonNode rendered) {
+        return Bytes.matching(FORM, rendered.asText());
+    }
+}

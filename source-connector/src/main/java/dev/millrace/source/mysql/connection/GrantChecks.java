@@ -1,0 +1,104 @@
+package dev.millrace.source.mysql.connection;
+
+import dev.millrace.source.emit.TableAccess;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tests privileges by using them, so that it does not matter by which role or name they were granted. */
+final class GrantChecks {
+    private static final Set<Integer> DENIED = Set.of(1044, 1045, 1142, 1143, 1227);
+    private static final int CANNOT_DUMP = 1236;
+    private static final Pattern GRANTS_SELECT = Pattern.compile("GRANT (SELECT|ALL PRIVILEGES)\\b");
+
+    private GrantChecks() {}
+
+    static List<Problem> missing(Endpoint endpoint, Connection connection, Server server)
+            throws IOException, SQLException {
+        List<Problem> problems = new ArrayList<>();
+        String account = account(connection);
+        // With no table to try, ask: the list includes what active roles give, and SELECT always leads its line.
+        if (Row.all(connection, "SHOW GRANTS").stream()
+                .noneMatch(row -> GRANTS_SELECT.matcher(row.first()).lookingAt())) {
+            problems.add(lacks(account, "read any table", "SELECT ON *.*"));
+        }
+        if (!mayDump(endpoint)) {
+            problems.add(lacks(account, "read the binlog", "REPLICATION SLAVE ON *.*"));
+        }
+        try {
+            LogEnd.status(connection, server);
+        } catch (SQLException e) {
+            requireDenied(e);
+            String privilege = server.mariaDb() && server.version() >= 100502 ? "BINLOG MONITOR" : "REPLICATION CLIENT";
+            String ability = "see the binlog's position" + (server.mariaDb() ? " (REPLICATION CLIENT)" : "");
+            problems.add(lacks(account, ability, privilege + " ON *.*"));
+        }
+        return problems;
+    }
+
+    static List<Problem> unreadable(Connection connection, Collection<TableId> tables) throws SQLException {
+        List<Problem> problems = new ArrayList<>();
+        for (TableId table : tables) {
+            if (TableProbe.access(connection, table) == TableAccess.DENIED) {
+                problems.add(lacks(account(connection), "read all of " + table, "SELECT ON " + table.quoted()));
+            }
+        }
+        return problems;
+    }
+
+    static List<Problem> hiddenChannels(Connection connection, ReplicationChannels channels) throws SQLException {
+        String ability = "see whether the filters of the server's named replication connections drop captured rows";
+        return channels.someAreHidden()
+                ? List.of(lacks(account(connection), ability, "SLAVE MONITOR ON *.*"))
+                : List.of();
+    }
+
+    /** Throws the failure on, unless it is for want of a privilege. */
+    static void requireDenied(SQLException failure) throws SQLException {
+        if (!DENIED.contains(failure.getErrorCode())) {
+            throw failure;
+        }
+    }
+
+    private static boolean mayDump(Endpoint endpoint) throws IOException, SQLException {
+        try (Wire wire = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
+            wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE'");
+            wire.send(ByteBuffer.allocate(11)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put((byte) 0x12) // COM_BINLOG_DUMP
+                    .putInt(4) // from the first file's start
+                    .putShort((short) 1) // without waiting for more
+                    .putInt(0) // as no replica, so that none is evicted
+                    .array());
+            try {
+                wire.read();
+                return true;
+            } catch (SQLException e) {
+                if (e.getErrorCode() == CANNOT_DUMP) {
+                    return true; // The privilege is checked first.
+                }
+                requireDenied(e);
+                return false;
+            }
+        }
+    }
+
+    private static String account(Connection connection) throws SQLException {
+        String account = Row.value(connection, "SELECT CURRENT_USER()");
+        int at = account.lastIndexOf('@');
+        return TableId.quote(account.substring(0, at)) + '@' + TableId.quote(account.substring(at + 1));
+    }
+
+    private static Problem lacks(String account, String ability, String grant) {
+        return new Problem(
+                Endpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + account + ";");
+    }
+}

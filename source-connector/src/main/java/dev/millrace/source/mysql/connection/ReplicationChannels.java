@@ -1,0 +1,93 @@
+package dev.millrace.source.mysql.connection;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The channels through which a server applies other servers' changes.
+ *
+ * @param filters one for each channel that the user can see
+ * @param someAreHidden whether there are further channels, whose filters the user may not see
+ */
+record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidden) {
+
+    static ReplicationChannels of(Connection connection, Server server) throws SQLException {
+        String status = server.mariaDb()
+                ? "SHOW ALL SLAVES STATUS"
+                : LogChecks.hasReplicaNames(server) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+        try {
+            return new ReplicationChannels(
+                    Row.all(connection, status).stream()
+                            .map(row -> new ReplicationFilter(server, row))
+                            .toList(),
+                    false);
+        } catch (SQLException e) {
+            GrantChecks.requireDenied(e);
+            return server.mariaDb() ? ofVariables(connection, server) : new ReplicationChannels(List.of(), false);
+        }
+    }
+
+    /**
+     * MariaDB wants a fourth grant for its replica status. It tells anyone how many channels are running and how the
+     * default one is filtered, but not what the others are called.
+     */
+    private static ReplicationChannels ofVariables(Connection connection, Server server) throws SQLException {
+        Row status = Row.global(connection, "STATUS", "Slaves_running", "Slave_running", "Slave_heartbeat_period");
+        int running = Integer.parseInt("0" + status.get("Slaves_running"));
+        if (running == 0) {
+            return new ReplicationChannels(List.of(), false);
+        }
+        // Slave_running is off while the primary is away, but a channel that is set up keeps its heartbeat period.
+        if (!status.isOn("Slave_running")
+                && status.get("Slave_heartbeat_period").matches("[0.]*")) {
+            return new ReplicationChannels(List.of(), true);
+        }
+        Row options = Row.global(
+                connection,
+                "VARIABLES",
+                ReplicationFilter.DO_DB,
+                ReplicationFilter.IGNORE_DB,
+                ReplicationFilter.DO_TABLE,
+                ReplicationFilter.IGNORE_TABLE,
+                ReplicationFilter.WILD_DO_TABLE,
+                ReplicationFilter.WILD_IGNORE_TABLE,
+                ReplicationFilter.REWRITE_DB);
+        return new ReplicationChannels(List.of(new ReplicationFilter(server, options)), running > 1);
+    }
+
+    boolean exist() {
+        return !filters.isEmpty() || someAreHidden;
+    }
+
+    /** One problem for each option of a channel that drops changes to some of these tables. */
+    List<Problem> problems(Collection<TableId> tables) {
+        Map<String, List<TableId>> droppedBy = new LinkedHashMap<>();
+        for (TableId table : tables) {
+            // A replica of several sources often takes each database from one of them, and filters it from the rest.
+            if (filters.stream().noneMatch(filter -> filter.asksFor(table))) {
+                filters.forEach(filter -> filter.optionThatDrops(table)
+                        .ifPresent(option -> droppedBy
+                                .computeIfAbsent(describe(option, filter), unused -> new ArrayList<>())
+                                .add(table)));
+            }
+        }
+        List<Problem> problems = new ArrayList<>();
+        droppedBy.forEach((option, dropped) -> problems.add(Problem.hidingChanges(
+                LogChecks.TABLES,
+                "The server is a replica whose " + option + " drops changes to " + dropped.get(0)
+                        + (dropped.size() > 1 ? " and " + (dropped.size() - 1) + " more" : "")
+                        + ". Change that filter and copy the missed rows from its source, connect to the server that"
+                        + " takes the writes, or leave those tables out. If it is a replica no more, run RESET REPLICA"
+                        + " ALL.")));
+        return problems;
+    }
+
+    private static String describe(String option, ReplicationFilter filter) {
+        return option.replace('_', '-') + (filter.channel().isEmpty() ? "" : " on channel '" + filter.channel() + "'");
+    }
+}

@@ -1,0 +1,51 @@
+package dev.millrace.source.mysql.sql;
+
+import dev.millrace.source.mysql.connection.TableId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Reads from a logged statement which tables it removes, or rebuilds without changing them. */
+public final class TableLifecycle {
+    private TableLifecycle() {}
+
+    /** The names that no table has after a DROP TABLE or a RENAME TABLE. Empty for any other statement. */
+    public static Set<TableId> removedBy(String statement, String defaultDb, long sqlMode) {
+        try {
+            Cursor sql = new Cursor(statement, defaultDb, sqlMode);
+            if (sql.accept("DROP")) {
+                return sql.atAny("TABLE", "TABLES") ? tablesOf(Definitions.drop(sql)) : Set.of();
+            }
+            return sql.accept("RENAME") && sql.acceptAny("TABLE", "TABLES") ? renamedAway(sql) : Set.of();
+        } catch (Unreadable e) {
+            return Set.of();
+        }
+    }
+
+    /** The tables of an OPTIMIZE TABLE, which gives them a new creation time. Empty for any other statement. */
+    public static List<TableId> optimizedBy(String statement, String defaultDb, long sqlMode) {
+        try {
+            Cursor sql = new Cursor(statement, defaultDb, sqlMode);
+            // OPTIMIZE and REPAIR list their tables in the same way.
+            return sql.accept("OPTIMIZE") ? List.copyOf(tablesOf(Definitions.repair(sql))) : List.of();
+        } catch (Unreadable e) {
+            return List.of();
+        }
+    }
+
+    private static Set<TableId> renamedAway(Cursor sql) {
+        Set<TableId> removed = new HashSet<>();
+        sql.accept("IF", "EXISTS");
+        do {
+            removed.add(sql.table());
+            sql.skipLockWait();
+            sql.expect("TO");
+            removed.remove(sql.table());
+        } while (sql.accept(","));
+        return removed;
+    }
+
+    private static Set<TableId> tablesOf(Statement statement) {
+        return statement instanceof Statement.Ddl ddl ? Set.copyOf(ddl.tables()) : Set.of();
+    }
+}

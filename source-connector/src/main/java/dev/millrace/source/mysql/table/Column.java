@@ -1,0 +1,52 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.core.Kind;
+import dev.millrace.source.mysql.column.ColumnType;
+import dev.millrace.source.mysql.column.Declaration;
+import dev.millrace.source.mysql.column.Rendering;
+import dev.millrace.source.mysql.connection.TableId;
+import java.util.Locale;
+
+/**
+ * A column that the catalog lists.
+ *
+ * @param position its place in a row image, from 0
+ * @param field its name in a record
+ * @param included whether the settings let it into records
+ */
+record Column(
+        int position,
+        Declaration declaration,
+        String collation,
+        boolean nullable,
+        ColumnType type,
+        String field,
+        boolean included) {
+
+    /** Names of columns ignore letter case on every server. */
+    static String fold(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    String name() {
+        return declaration.name();
+    }
+
+    String quoted() {
+        return TableId.quote(name());
+    }
+
+    /** All that decides how its values are stored, sorted and rendered. */
+    String signature(Rendering rendering) {
+        Kind kind = Kind.of(type.schema());
+        return String.join(
+                "\0",
+                name(),
+                declaration.columnType(),
+                collation,
+                String.valueOf(nullable),
+                included ? field : "",
+                included ? kind.name() : "",
+                included && kind == Kind.DATETIME ? String.valueOf(rendering.datetimeZone()) : "");
+    }
+}

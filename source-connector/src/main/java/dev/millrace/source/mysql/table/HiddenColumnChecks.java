@@ -1,0 +1,170 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.core.NearestName;
+import dev.millrace.core.UnmatchedName;
+import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.transforms.HidingTransforms.RowSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Finds the patterns of {@code column.exclude.list}, and the fields of the source's transforms, that hide nothing. */
+public final class HiddenColumnChecks {
+    private static final Pattern WORD = Pattern.compile("(?<!\\\\)[\\p{L}\\p{N}_]+");
+    private static final Pattern ENDS_IN_CHOICE = Pattern.compile("\\((?:\\?:)?(\\w+(?:\\|\\w+)+)\\)\\$?$");
+
+    private final Connection connection;
+    private final Shaping shaping;
+    private final List<Table> tables = new ArrayList<>();
+    private final List<TableColumn> columns = new ArrayList<>();
+    private final List<RowSchema> rows = new ArrayList<>();
+    private boolean rowsAreComplete = true;
+
+    public HiddenColumnChecks(Connection connection, Shaping shaping) {
+        this.connection = connection;
+        this.shaping = shaping;
+    }
+
+    /** Adds tables that the source reads. {@code hasTopic} is false for those that only joined documents use. */
+    public void addTables(Collection<Table> read, Predicate<TableId> hasTopic) {
+        for (Table table : read) {
+            add(table, false);
+            if (hasTopic.test(table.id())) {
+                rows.add(new RowSchema(table.id().toString(), table.layout().rowSchema()));
+            }
+        }
+    }
+
+    public void addStatement(Table result) {
+        add(result, true);
+        rows.add(new RowSchema(result.id().toString(), result.layout().rowSchema()));
+    }
+
+    public void addDocument(Relation document) {
+        rows.add(new RowSchema(
+                document.feed().origin(), document.feed().rowType().schema()));
+    }
+
+    /** A statement or a document cannot be described, so a transform's field may be one of its own. */
+    public void addUnknown() {
+        rowsAreComplete = false;
+    }
+
+    /** Returns what is wrong with settings that are new. */
+    public List<Problem> problems() throws SQLException {
+        return unmatched().stream()
+                .map(name -> new Problem(name.setting(), name.message()))
+                .toList();
+    }
+
+    /** Shows the guard of a task that is starting the tables as they are. */
+    public void informGuard() throws SQLException {
+        shaping.guard().survey(tables, unmatched());
+    }
+
+    private List<UnmatchedName> unmatched() throws SQLException {
+        HiddenColumnSettings settings = shaping.hiddenColumns();
+        List<UnmatchedName> unmatched = new ArrayList<>();
+        if (!settings.mayBeMissing()) {
+            for (Pattern pattern : settings.excluded().each()) {
+                if (columns.stream().anyMatch(column -> column.matches(pattern))) {
+                    checkChoices(pattern, unmatched);
+                } else if (rowsAreComplete) {
+                    checkUnmatched(pattern, unmatched);
+                }
+            }
+        }
+        if (rowsAreComplete) {
+            unmatched.addAll(settings.transforms().unmatched(rows));
+        }
+        return unmatched;
+    }
+
+    private void add(Table table, boolean ofStatement) {
+        tables.add(table);
+        table.layout()
+                .columns()
+                .forEach(column ->
+                        columns.add(new TableColumn(table.id(), column.name(), column.included(), ofStatement)));
+    }
+
+    /** In {@code (token|pasword)} one choice matches, which must not cover up the slip in the other. */
+    private void checkChoices(Pattern pattern, List<UnmatchedName> unmatched) {
+        Matcher choices = ENDS_IN_CHOICE.matcher(pattern.pattern());
+        for (String word : choices.find() ? choices.group(1).split("\\|", -1) : new String[0]) {
+            List<TableColumn> beside = columnsBeside(pattern, word);
+            Set<String> leaking = tablesShowing(beside, column -> NearestName.isTypo(word, column.name()));
+            if (!leaking.isEmpty() && beside.stream().noneMatch(column -> word.equalsIgnoreCase(column.name()))) {
+                unmatched.add(describe(word, word, beside, leaking));
+            }
+        }
+    }
+
+    private void checkUnmatched(Pattern pattern, List<UnmatchedName> unmatched) throws SQLException {
+        String word = WORD.matcher(pattern.pattern())
+                .results()
+                .map(MatchResult::group)
+                .reduce("", (first, second) -> second);
+        Predicate<TableColumn> isNamesake = column -> word.equalsIgnoreCase(column.name());
+        if (existsElsewhere(pattern)) {
+            // A statement goes by its own name, so a pattern over the table that it selects from does not reach it.
+            List<TableColumn> selected =
+                    columns.stream().filter(TableColumn::ofStatement).toList();
+            Set<String> leaking = tablesShowing(selected, isNamesake);
+            if (!leaking.isEmpty()) {
+                unmatched.add(describe(pattern.pattern(), word, selected, leaking));
+            }
+            return;
+        }
+        List<TableColumn> beside = columnsBeside(pattern, word);
+        unmatched.add(
+                beside.isEmpty()
+                        ? describe(pattern.pattern(), word, columns, tablesShowing(columns, isNamesake))
+                        : describe(
+                                pattern.pattern(),
+                                word,
+                                beside,
+                                tablesShowing(beside, column -> NearestName.isTypo(word, column.name()))));
+    }
+
+    /** Returns the columns of the tables in which the pattern would match a column of this name. */
+    private List<TableColumn> columnsBeside(Pattern pattern, String name) {
+        return columns.stream()
+                .filter(column -> pattern.matcher(column.table() + "." + name).matches())
+                .toList();
+    }
+
+    /** Connectors often share one list, so a column of a table that is not captured is no slip. */
+    private boolean existsElsewhere(Pattern pattern) throws SQLException {
+        return Catalog.hasColumn(connection, pattern.asMatchPredicate());
+    }
+
+    private static Set<String> tablesShowing(List<TableColumn> columns, Predicate<TableColumn> wanted) {
+        return columns.stream()
+                .filter(column -> column.included() && wanted.test(column))
+                .map(column -> column.table().toString())
+                .collect(Collectors.toSet());
+    }
+
+    private static UnmatchedName describe(String typed, String word, List<TableColumn> near, Set<String> leaking) {
+        String nearest = NearestName.among(word, near, TableColumn::name)
+                .map(column -> column.table() + "." + column.name())
+                .orElse(null);
+        return new UnmatchedName(Shaping.EXCLUDE, typed, nearest, HiddenColumnSettings.ALLOW_MISSING, leaking);
+    }
+
+    private record TableColumn(TableId table, String name, boolean included, boolean ofStatement) {
+        boolean matches(Pattern pattern) {
+            return pattern.matcher(table + "." + name).matches();
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.core.Patterns;
+import dev.millrace.transforms.HidingTransforms;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+
+/**
+ * The settings that keep columns out of Kafka, be it in the source itself or in its transforms.
+ *
+ * @param mayBeMissing whether a pattern of {@code excluded} may match nothing
+ * @param reviewed the columns that are known not to be a hidden one under another name
+ */
+record HiddenColumnSettings(Patterns excluded, boolean mayBeMissing, Patterns reviewed, HidingTransforms transforms) {
+    static final String ALLOW_MISSING = "column.exclude.allow.missing";
+    static final String REVIEWED = "column.reviewed.list";
+
+    static void define(ConfigDef settings) {
+        settings.define(
+                        ALLOW_MISSING,
+                        ConfigDef.Type.BOOLEAN,
+                        false,
+                        Importance.LOW,
+                        "Whether to accept a pattern in `column.exclude.list` that matches no column yet.")
+                .define(
+                        REVIEWED,
+                        ConfigDef.Type.STRING,
+                        "",
+                        Patterns.VALIDATOR,
+                        Importance.LOW,
+                        "Patterns over `db.table.column`. These columns may be sent although they could be a hidden"
+                                + " column under a new name.");
+    }
+
+    static HiddenColumnSettings from(AbstractConfig config) {
+        return new HiddenColumnSettings(
+                Patterns.of(Objects.toString(config.getString(Shaping.EXCLUDE), "")),
+                config.getBoolean(ALLOW_MISSING),
+                Patterns.of(Objects.toString(config.getString(REVIEWED), "")),
+                HidingTransforms.of(config.originals()));
+    }
+
+    boolean hideAny() {
+        return !excluded.isEmpty() || transforms.hidesAny();
+    }
+}

@@ -1,0 +1,24 @@
+package dev.millrace.source.mysql.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.source.emit.Feed;
+import dev.millrace.source.emit.Key;
+import dev.millrace.source.mysql.connection.TableId;
+import org.apache.kafka.connect.errors.DataException;
+
+/** Keyed rows that can be read again and sent: a table, or documents joined from several. Immutable. */
+public interface Relation {
+    TableId id();
+
+    /** Never 0. Relations with equal fingerprints have the same events, cursors, keys and documents. */
+    long fingerprint();
+
+    Feed feed();
+
+    /**
+     * Takes a key as an object of its fields, as an array of their values, or as the value of its only field.
+     *
+     * @throws DataException if no row could have it
+     */
+    Key parseKey(JsonNode given);
+}

@@ -1,0 +1,183 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.source.emit.Key;
+import dev.millrace.source.mysql.column.Output;
+import dev.millrace.source.mysql.connection.Outages;
+import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.TableId;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Selects rows, without locks, as the same JSON that their binlog images give. A read may take several queries, so
+ * call it inside a transaction: that also keeps DDL from coming between the rows and the check of their layout. For
+ * one thread.
+ */
+public final class RowReader {
+    /** A layout may go and come back between a refusal and its check, as when a dump is restored. */
+    private static final int ATTEMPTS = 3;
+
+    private static final int TABLE_DEFINITION_CHANGED = 1412;
+    private static final Pattern NEXT_ID = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
+
+    private final Connection connection;
+    private final Catalog catalog;
+    private final Output out = new Output();
+    /** For each table, a hash of a definition and of the layout that it was found to have. */
+    private final Map<TableId, Long> confirmed = new HashMap<>();
+    /** The same for tables of any name. */
+    private final Set<Long> explained = new HashSet<>();
+    /** Rows tend to weigh what those before them did, so a later page takes one query. */
+    private final Map<Table, Integer> rowsInLastPage = new WeakHashMap<>();
+
+    public RowReader(Connection connection, Catalog catalog) {
+        this.connection = connection;
+        this.catalog = catalog;
+    }
+
+    /**
+     * The rows after one cursor and up to another, if given. There is at least one unless none is left, and the row
+     * that reaches {@code maxBytes} is the last.
+     */
+    public Chunk next(Table table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
+            throws SQLException, LayoutChangedException {
+        int likelyRows = after == null ? 1 : rowsInLastPage.getOrDefault(table, 1);
+        Chunk chunk = checked(
+                List.of(table),
+                () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes, likelyRows));
+        if (!chunk.last()) {
+            rowsInLastPage.put(table, chunk.rows().size());
+        }
+        return chunk;
+    }
+
+    /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */
+    public Lookup byKeys(Table table, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
+        return checked(List.of(table), () -> reader(table).byKeys(keys, maxBytes));
+    }
+
+    /** The keys under {@code wanted} of up to {@code limit} rows whose key under {@code by} is among the values. */
+    public List<Key> keysWhere(Table wanted, Table by, Collection<Key> values, int limit) throws SQLException {
+        Selection selection = new Selection(out);
+        Supplier<byte[]> key = selection.add(wanted.key());
+        List<Key> found = new ArrayList<>();
+        List<Key> left = List.copyOf(values);
+        while (!left.isEmpty() && found.size() < limit) {
+            List<Key> batch = RowsetReader.batch(left, RowsetReader.KEYS_PER_QUERY);
+            String sql = reader(by).select(selection, batch) + " LIMIT " + (limit - found.size());
+            selection.forEach(connection, sql, row -> found.add(new Key(key.get())));
+            left = left.subList(batch.size(), left.size());
+        }
+        return found;
+    }
+
+    /** Hands on the owner's key and the last table's image for each result, and says whether all were wanted. */
+    public boolean along(Chain chain, List<Key> from, BiPredicate<Key, Image> wantsMore) throws SQLException {
+        Selection selection = new Selection(out);
+        int last = chain.steps().size() - 1;
+        Supplier<byte[]> owner =
+                selection.add(chain.steps().get(chain.owner()).table().key(), Chain.alias(chain.owner()));
+        Supplier<Image> image = selection.addImage(chain.steps().get(last).table(), Chain.alias(last));
+        boolean[] wanted = {true};
+        for (List<Key> left = from; !left.isEmpty() && wanted[0]; ) {
+            List<Key> batch = RowsetReader.batch(left, RowsetReader.KEYS_PER_QUERY);
+            selection.forEach(connection, chain.sql(selection.list(), batch), row -> {
+                wanted[0] = wantsMore.test(new Key(owner.get()), image.get());
+                return wanted[0];
+            });
+            left = left.subList(batch.size(), left.size());
+        }
+        return wanted[0];
+    }
+
+    private RowsetReader reader(Table table) {
+        return new RowsetReader(connection, table, Rowset.of(table.id()), out);
+    }
+
+    /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */
+    public <T> T checked(List<Table> tables, Read<T> read) throws SQLException, LayoutChangedException {
+        return checked(tables, read, ATTEMPTS);
+    }
+
+    private <T> T checked(List<Table> tables, Read<T> read, int attempts) throws SQLException, LayoutChangedException {
+        TableId first = tables.get(0).id();
+        try {
+            T result = read.run();
+            for (Table table : tables) {
+                requireSameDefinition(table);
+            }
+            return result;
+        } catch (SQLException e) {
+            if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
+                throw new LayoutChangedException(first); // Rebuilt since the transaction began.
+            }
+            if (!Outages.isTransient(e)) {
+                requireSameLayouts(tables);
+                if (attempts > 1) {
+                    return checked(tables, read, attempts - 1);
+                }
+            }
+            throw e;
+        } catch (DataException e) {
+            requireSameLayouts(tables);
+            throw new DataException("A row of " + first + " cannot be read. " + e.getMessage(), e);
+        }
+    }
+
+    /** In a new transaction, since MySQL's catalog answers from the old one's snapshot while queries meet today's tables. */
+    private void requireSameLayouts(List<Table> tables) throws SQLException, LayoutChangedException {
+        Sql.run(connection, "COMMIT AND CHAIN");
+        for (Table table : tables) {
+            requireSameLayout(table);
+        }
+    }
+
+    /**
+     * One cheap statement spares the catalog's queries as long as its answer stays the same, and for all but the first
+     * of tables that are alike, as shards and tenants are.
+     */
+    private void requireSameDefinition(Table table) throws SQLException, LayoutChangedException {
+        String named = String.valueOf(
+                Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted()));
+        String name = "CREATE TABLE " + TableId.quote(table.id().table());
+        String definition = NEXT_ID.matcher(named.startsWith(name) ? named.substring(name.length()) : named)
+                .replaceAll("$1");
+        Long both = Fingerprint.of(table.fingerprint() + definition);
+        if (!both.equals(confirmed.get(table.id()))) {
+            if (!explained.contains(hash(definition, table))) {
+                explained.add(hash(definition, requireSameLayout(table)));
+            }
+            confirmed.put(table.id(), both);
+        }
+    }
+
+    private static long hash(String definition, Table table) {
+        return Fingerprint.of(table.layout().signature(table.shaping().rendering()) + '\0' + definition);
+    }
+
+    /** Returns the table as it is now. */
+    private Table requireSameLayout(Table table) throws SQLException, LayoutChangedException {
+        Table now = catalog.describe(connection, List.of(table.id())).get(table.id());
+        if (now == null || now.fingerprint() != table.fingerprint()) {
+            throw new LayoutChangedException(table.id());
+        }
+        return now;
+    }
+
+    public interface Read<T> {
+        T run() throws SQLException;
+    }
+}

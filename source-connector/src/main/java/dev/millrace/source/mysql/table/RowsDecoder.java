@@ -1,0 +1,130 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.source.emit.Key;
+import dev.millrace.source.mysql.column.Bytes;
+import dev.millrace.source.mysql.column.Output;
+import dev.millrace.source.mysql.column.Storage;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the rows events that follow one table map into images. For one thread. */
+public final class RowsDecoder {
+    private static final int INSERT_V1 = 23;
+    private static final int UPDATE_V1 = 24;
+    private static final int DELETE_V1 = 25;
+    private static final int INSERT = 30;
+    private static final int UPDATE = 31;
+    private static final int DELETE = 32;
+    private static final int PARTIAL_UPDATE = 39;
+    private static final int TABLE_NUMBER_AND_FLAGS = 8;
+
+    private final Table table;
+    private final int rowEnd;
+    private final int[] allColumns;
+    private final int[] jsonColumns;
+    private final StoredRow before;
+    private final StoredRow after;
+
+    RowsDecoder(Table table, List<Storage> storages) {
+        this.table = table;
+        rowEnd = table.layout().rowEnd();
+        allColumns = IntStream.range(0, storages.size()).toArray();
+        jsonColumns =
+                IntStream.of(allColumns).filter(i -> storages.get(i).isJson()).toArray();
+        before = new StoredRow(table.layout(), storages);
+        after = new StoredRow(table.layout(), storages);
+    }
+
+    /**
+     * Hands on each changed row. An insert has no image before, and a delete none after.
+     *
+     * @throws DataException if the event is damaged, perhaps after some rows were handed on
+     */
+    public void decode(RowsEvent event, Output out, BiConsumer<@Nullable Image, @Nullable Image> beforeAndAfter) {
+        ByteBuffer in = Bytes.view(event.data(), event.offset(), event.length());
+        try {
+            decode(event.type(), in, out, beforeAndAfter);
+        } catch (IllegalArgumentException | DataException e) {
+            throw damaged(in, e.getMessage());
+        } catch (BufferUnderflowException e) {
+            throw damaged(in, "it is cut short");
+        }
+    }
+
+    private void decode(int type, ByteBuffer in, Output out, BiConsumer<@Nullable Image, @Nullable Image> changes) {
+        boolean hasBefore = type != INSERT && type != INSERT_V1;
+        boolean hasAfter = type != DELETE && type != DELETE_V1;
+        Bytes.require(
+                !hasBefore || !hasAfter || type == UPDATE || type == UPDATE_V1 || type == PARTIAL_UPDATE,
+                "it is no rows event");
+        Packets.take(in, TABLE_NUMBER_AND_FLAGS);
+        if (type >= INSERT) {
+            Packets.take(in, Short.toUnsignedInt(in.getShort()) - Short.BYTES);
+        }
+        Bytes.require(Packets.number(in) == allColumns.length, "it has other columns than its table map");
+        int[] beforeColumns = hasBefore ? columns(in) : allColumns;
+        int[] afterColumns = hasAfter ? columns(in) : allColumns;
+        // A minimal image of an insert that names no column takes no bytes at all.
+        boolean emptyRow = !hasBefore && afterColumns.length == 0;
+        while (in.hasRemaining() || emptyRow) {
+            int start = in.position();
+            if (hasBefore) {
+                before.read(in, beforeColumns);
+            }
+            if (hasAfter) {
+                readAfter(in, afterColumns, type == PARTIAL_UPDATE, hasBefore);
+            }
+            Bytes.require(in.position() > start || !in.hasRemaining(), "its rows have no columns");
+            Image old = hasBefore ? image(before, out) : null;
+            Image now = hasAfter ? image(after, out) : null;
+            if (old != null || now != null) {
+                changes.accept(old, now);
+            }
+            emptyRow = false;
+        }
+    }
+
+    private int[] columns(ByteBuffer in) {
+        BitSet present = Packets.bits(in, allColumns.length);
+        return present.cardinality() == allColumns.length
+                ? allColumns
+                : present.stream().toArray();
+    }
+
+    private void readAfter(ByteBuffer in, int[] columns, boolean mayHoldEdits, boolean isUpdate) {
+        BitSet edited = mayHoldEdits && (Packets.number(in) & 1) != 0 ? Packets.bits(in, jsonColumns.length) : null;
+        after.read(in, columns);
+        if (edited != null) {
+            edited.stream().forEach(json -> after.forget(jsonColumns[json]));
+        }
+        if (isUpdate && columns.length < allColumns.length) {
+            for (int i = 0; i < table.key().size(); i++) {
+                after.inherit(before, table.key().column(i).position());
+            }
+            if (rowEnd >= 0) {
+                after.inherit(before, rowEnd);
+            }
+        }
+    }
+
+    /** Null for a row of a system-versioned table's history, which a SELECT does not show either. */
+    private @Nullable Image image(StoredRow stored, Output out) {
+        if (rowEnd >= 0 && stored.hasEnded(rowEnd)) {
+            return null;
+        }
+        Fields row = table.row();
+        byte[] key = table.key().renderStored(stored, out);
+        return new Image(key == null ? null : new Key(key), row == null ? null : row.renderStored(stored, out));
+    }
+
+    private DataException damaged(ByteBuffer in, @Nullable String why) {
+        return new DataException("A rows event of " + table.id() + " cannot be read near byte " + in.position()
+                + " of its body: " + why);
+    }
+}

@@ -1,0 +1,108 @@
+package dev.millrace.source.mysql.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.source.mysql.column.Output;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table by its key, or in the order of one column and then its key. Call it inside a transaction. */
+public final class TrackedTable {
+    private final Table table;
+    private final Column column;
+    private final Index order;
+    private final Output out = new Output();
+
+    private TrackedTable(Table table, Column column, boolean indexed) {
+        this.table = table;
+        this.column = column;
+        Index paging = table.paging();
+        List<Index.Part> parts = orderOf(table, column).stream()
+                .map(part -> new Index.Part(part, false))
+                .toList();
+        // An InnoDB index ends in the primary key.
+        boolean walkable =
+                indexed && paging.isPrimary() && paging.parts().stream().noneMatch(Index.Part::descending);
+        order = new Index("", parts, walkable && paging.sorted());
+    }
+
+    /** The first of these columns that the table has, and its bare type. */
+    public static Optional<Choice> firstOf(Table table, List<String> names) {
+        return names.stream()
+                .flatMap(name -> table.layout().column(name).stream())
+                .findFirst()
+                .map(column -> new Choice(column.name(), column.declaration().dataType()));
+    }
+
+    /** The column may be one that the settings keep out of records. */
+    public static TrackedTable of(Table table, Choice choice, boolean indexed) {
+        return new TrackedTable(table, table.layout().column(choice.column()).orElseThrow(), indexed);
+    }
+
+    /** An index that goes on with other columns than the key's leaves the server to sort the table for each poll. */
+    public static boolean isIndexed(Connection connection, Table table, Choice choice) throws SQLException {
+        Column column = table.layout().column(choice.column()).orElseThrow();
+        return TableIndexes.of(connection, table.id()).ordersBy(orderOf(table, column));
+    }
+
+    private static List<Column> orderOf(Table table, Column column) {
+        return Stream.concat(Stream.of(column), table.paging().columns().stream())
+                .distinct()
+                .toList();
+    }
+
+    public Table table() {
+        return table;
+    }
+
+    /** The zone in which its DATETIME values are meant, if the settings say. */
+    public @Nullable ZoneId datetimeZone() {
+        return table.shaping().rendering().datetimeZone();
+    }
+
+    public Chunk byKey(Connection connection, Rowset from, @Nullable String after, int maxRows, long maxBytes)
+            throws SQLException {
+        return new Pager(connection, table, table.paging(), from, out).page(after, null, maxRows, maxBytes);
+    }
+
+    /** Its cursors are JSON objects that begin with the column. */
+    public Chunk byColumn(Connection connection, Rowset from, @Nullable String after, int maxRows, long maxBytes)
+            throws SQLException {
+        return new Pager(connection, table, order, from, out).page(after, null, maxRows, maxBytes);
+    }
+
+    /** The cursor of the row that has this many after it in the column's order. */
+    public @Nullable String fromEnd(Connection connection, Rowset from, int skip) throws SQLException {
+        Index backwards = new Index(
+                "",
+                order.columns().stream().map(part -> new Index.Part(part, true)).toList(),
+                order.sorted());
+        Selection selection = new Selection(out);
+        Supplier<byte[]> place = selection.add(Fields.ofKey(order.columns()));
+        String sql = "SELECT " + selection.list() + " FROM " + from.sql() + " ORDER BY " + backwards.order()
+                + " LIMIT 1 OFFSET " + skip;
+        @Nullable String[] found = {null};
+        selection.forEach(connection, from, sql, row -> {
+            found[0] = new String(place.get(), UTF_8);
+            return true;
+        });
+        return found[0];
+    }
+
+    /** The cursor before all rows with this value, since no key sorts before NULL. */
+    public String cursorBefore(String value) {
+        ObjectNode cursor = Json.MAPPER.createObjectNode();
+        order.columns().forEach(part -> cursor.putNull(part.field()));
+        return cursor.put(column.field(), value).toString();
+    }
+
+    public record Choice(String column, String dataType) {}
+}

@@ -1,0 +1,6 @@
+package dev.millrace.source.poll.engine;
+
+/** A table or an index is no longer the one that its follower was made for. */
+public final class RedefinedException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+}

@@ -1,0 +1,37 @@
+package dev.millrace.source.poll.engine;
+
+import dev.millrace.source.emit.Change;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in the order of a tracking value and a key. Its {@code toString} names them in the log. */
+public interface TrackedRows {
+    /** The row that has this many after it; null if there are too few. Rows before {@code hint} need not count. */
+    @Nullable
+    Place fromEnd(int skip, @Nullable Place hint);
+
+    /** Null is the start. */
+    Page after(@Nullable Place place, int maxRows);
+
+    /** Empty if the values are numbers. */
+    Optional<Times> times();
+
+    /** What the server adds to the look-back: the coarseness of its values, and its delay in showing a row. */
+    long tickMillis();
+
+    /** {@code end} is the place of the last row, or the one that was asked for if there is none. */
+    record Page(List<Change> rows, @Nullable Place end, boolean last) {}
+
+    /** Tracking values that come from a clock. */
+    interface Times {
+        /** The lowest value that the server's clock has shown since that long ago, or is going to show. */
+        long lowestSince(long millisAgo);
+
+        /** By how much the writers' clock may be behind the server's, for want of a zone. */
+        long zoneDoubtMillis();
+
+        /** The place before all rows of this time or later. */
+        Place before(long millis);
+    }
+}

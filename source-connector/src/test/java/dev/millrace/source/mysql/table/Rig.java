@@ -1,0 +1,201 @@
+package dev.millrace.source.mysql.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.source.binlog.protocol.Dump;
+import dev.millrace.source.binlog.protocol.Event;
+import dev.millrace.source.binlog.protocol.LogPoint;
+import dev.millrace.source.binlog.protocol.Position;
+import dev.millrace.source.mysql.column.Output;
+import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.mysql.connection.LogEnd;
+import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TestServers;
+import dev.millrace.testbed.Database;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.jspecify.annotations.Nullable;
+
+/** A real server, written to as root and read with the connector's three grants. */
+final class Rig implements AutoCloseable {
+    static final String DB = "d";
+    static final long PLENTY = 1 << 30;
+
+    final Database database;
+    final Connection connection;
+    final Server server;
+    private final Endpoint endpoint;
+    private final Map<List<String>, Catalog> catalogs = new HashMap<>();
+
+    Rig(Database.Kind kind) throws SQLException {
+        database = Database.start(
+                kind,
+                "--default-time-zone=+08:00",
+                "--max-allowed-packet=64M",
+                "--sync-binlog=0",
+                "--innodb-flush-log-at-trx-commit=0",
+                "--character-set-server=utf8mb4");
+        database.run("CREATE DATABASE " + DB);
+        endpoint = TestServers.endpoint(database);
+        connection = endpoint.connect();
+        server = Server.of(connection);
+    }
+
+    /** Takes pairs of setting and value. */
+    static Shaping shaping(String... settings) {
+        Map<String, String> given = new HashMap<>();
+        for (int i = 0; i < settings.length; i += 2) {
+            given.put(settings[i], settings[i + 1]);
+        }
+        ConfigDef definition = new ConfigDef();
+        Shaping.define(definition);
+        return Shaping.from(new AbstractConfig(definition, given, false), "p");
+    }
+
+    static String text(byte @Nullable [] json) {
+        return json == null ? null : new String(json, UTF_8);
+    }
+
+    static List<String> rows(List<Image> images) {
+        return images.stream().map(image -> text(image.json())).toList();
+    }
+
+    /** Each image's key and row, to be compared byte for byte. */
+    static List<String> whole(List<Image> images) {
+        return images.stream().map(Rig::whole).toList();
+    }
+
+    static String whole(@Nullable Image image) {
+        return image == null ? "-" : image.key() + " " + text(image.json());
+    }
+
+    boolean isMySql(int atLeast) {
+        return !server.mariaDb() && server.version() >= atLeast;
+    }
+
+    /** Runs a script in a lax session, and gives the rows of its last statement. */
+    List<List<String>> run(String script) {
+        return database.query("USE " + DB + "; SET sql_mode = 'ALLOW_INVALID_DATES', time_zone = '+00:00'; " + script);
+    }
+
+    /** The sum of the reading session's counters that match a pattern. */
+    long status(String like) throws SQLException {
+        return CatalogRow.all(connection, "SHOW SESSION STATUS LIKE '" + like + "'", List.of()).stream()
+                .mapToLong(counter -> counter.number("Value"))
+                .sum();
+    }
+
+    Catalog catalog(String... settings) {
+        return catalogs.computeIfAbsent(List.of(settings), unused -> new Catalog(shaping(settings), server));
+    }
+
+    Table table(String name, String... settings) throws SQLException {
+        TableId id = new TableId(DB, name);
+        return catalog(settings).describe(connection, List.of(id)).get(id);
+    }
+
+    RowReader reader(String... settings) {
+        return new RowReader(connection, catalog(settings));
+    }
+
+    List<Image> read(Table table, int pageRows, String... settings) throws Exception {
+        assertThat(table.problem()).isNull();
+        RowReader reader = reader(settings);
+        List<Image> rows = new ArrayList<>();
+        Chunk chunk = new Chunk(List.of(), null, false);
+        for (int pages = 0; !chunk.last(); pages++) {
+            assertThat(pages).as("pages").isLessThan(10_000);
+            chunk = reader.next(table, chunk.cursor(), null, pageRows, PLENTY);
+            rows.addAll(chunk.rows());
+        }
+        return rows;
+    }
+
+    /** The rows events that a script causes. */
+    List<Logged> events(String script) throws Exception {
+        Position start = Position.at(LogPoint.of(LogEnd.of(connection, server)));
+        run(script);
+        List<Logged> events = new ArrayList<>();
+        byte[] map = null;
+        try (Dump dump = Dump.toTheEnd(endpoint.openWire(Duration.ofMinutes(2)), start)) {
+            for (Event event = dump.next(); event != null; event = dump.next()) {
+                switch (event.type()) {
+                    case TABLE_MAP ->
+                        map = Arrays.copyOfRange(event.data(), event.offset(), event.offset() + event.length());
+                    case INSERT_ROWS, UPDATE_ROWS, DELETE_ROWS ->
+                        events.add(new Logged(
+                                map, new RowsEvent(event.code(), event.data(), event.offset(), event.length())));
+                    default -> {}
+                }
+            }
+        }
+        return events;
+    }
+
+    List<Pair> changes(Table table, String script) throws Exception {
+        List<Pair> changes = new ArrayList<>();
+        Output out = new Output();
+        for (Logged event : events(script)) {
+            table.decoder(event.map())
+                    .orElseThrow(() -> new AssertionError(event.map().storages() + " does not fit " + table.layout()))
+                    .decode(event.rows(), out, (before, after) -> changes.add(new Pair(before, after)));
+        }
+        return changes;
+    }
+
+    /** Fills an empty table, checks that the binlog and a read give the same bytes, and gives the rows as read. */
+    List<Image> bothWays(String name, String inserts, String... settings) throws Exception {
+        Table table = table(name, settings);
+        assertThat(table.problem()).isNull();
+        List<Image> logged = changes(table, inserts).stream().map(Pair::after).toList();
+        List<Image> read = read(table, 1000, settings);
+        assertSame(logged, read);
+        return read;
+    }
+
+    /** In any order. Reports where the first two texts differ, since they can be long. */
+    static void assertSame(List<Image> actual, List<Image> expected) {
+        assertThat(actual.size()).as("rows").isEqualTo(expected.size());
+        Iterator<String> others = whole(expected).stream().sorted().iterator();
+        whole(actual).stream().sorted().forEach(one -> {
+            String other = others.next();
+            int from = Math.max(0, Arrays.mismatch(one.toCharArray(), other.toCharArray()) - 80);
+            assertThat(excerpt(one, from)).isEqualTo(excerpt(other, from));
+        });
+    }
+
+    private static String excerpt(String text, int from) {
+        return text.substring(from, Math.min(text.length(), from + 200));
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (database) {
+            connection.close();
+        }
+    }
+
+    record Logged(byte[] mapBody, RowsEvent rows) {
+        TableMap map() {
+            return TableMap.parse(mapBody, 0, mapBody.length);
+        }
+    }
+
+    record Pair(Image before, Image after) {
+        @Override
+        public String toString() {
+            return whole(before) + " > " + whole(after);
+        }
+    }
+}
