@@ -3,8 +3,8 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.cli.check.CheckCommand;
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.deploy.ApplyCommand;
 import dev.millrace.cli.migrate.ImportCommand;
 import dev.millrace.cli.reindex.ReindexCommand;
@@ -12,7 +12,7 @@ import dev.millrace.cli.repair.RepairCommand;
 import dev.millrace.cli.run.RunCommand;
 import dev.millrace.cli.status.StatusCommand;
 import dev.millrace.cli.verify.VerifyCommand;
-import dev.millrace.core.Version;
+import dev.millrace.core.MillraceVersion;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -62,14 +62,14 @@ public final class Millrace {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((misuse, given) -> report(misuse, err))
                 .setExecutionExceptionHandler((failure, where, parsed) -> report(failure, err));
-        command.getCommandSpec().version("millrace " + Version.CURRENT);
+        command.getCommandSpec().version("millrace " + MillraceVersion.CURRENT);
         if (Boolean.getBoolean("millrace.checkout")) {
             command.getCommandSpec().usageMessage().footerHeading(CHECKOUT_HELP);
         }
         try {
             if (arguments.length == 0) {
                 command.usage(err);
-                return Exit.ERROR;
+                return ExitStatus.ERROR;
             }
             return command.execute(arguments);
         } catch (Error fatal) { // The JVM would exit with 1, which means a finding.
@@ -84,14 +84,14 @@ public final class Millrace {
         String name = misuse.getCommandLine().getCommandSpec().qualifiedName();
         err.println("millrace: " + misuse.getMessage() + ". See " + name + " --help.");
         UnmatchedArgumentException.printSuggestions(misuse, err);
-        return Exit.ERROR;
+        return ExitStatus.ERROR;
     }
 
     private static int report(Throwable failure, PrintWriter err) {
-        err.println("millrace: " + Failure.describe(failure));
+        err.println("millrace: " + CommandException.describe(failure));
         if (System.getenv("MILLRACE_DEBUG") != null) {
             failure.printStackTrace(err);
         }
-        return Exit.ERROR;
+        return ExitStatus.ERROR;
     }
 }

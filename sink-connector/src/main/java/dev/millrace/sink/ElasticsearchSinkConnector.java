@@ -1,6 +1,6 @@
 package dev.millrace.sink;
 
-import dev.millrace.core.Version;
+import dev.millrace.core.MillraceVersion;
 import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.SearchClient;
 import java.util.HashMap;
@@ -18,7 +18,7 @@ public final class ElasticsearchSinkConnector extends SinkConnector {
 
     @Override
     public String version() {
-        return Version.CURRENT;
+        return MillraceVersion.CURRENT;
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.millrace.sink;
 
-import dev.millrace.core.Version;
+import dev.millrace.core.MillraceVersion;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Objects;
@@ -10,20 +10,20 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's handle on a {@link Sink}. */
+/** Connect's handle on a {@link StartedSinkTask}. */
 public final class ElasticsearchSinkTask extends SinkTask {
-    private @Nullable Sink sink;
+    private @Nullable StartedSinkTask sink;
 
     @Override
     public String version() {
-        return Version.CURRENT;
+        return MillraceVersion.CURRENT;
     }
 
     @Override
     public void start(Map<String, String> given) {
         SinkSettings settings = SinkSettings.parse(given);
         settings.problems().throwIfAny();
-        sink = new Sink(settings, context);
+        sink = new StartedSinkTask(settings, context);
     }
 
     @Override

@@ -3,9 +3,9 @@ package dev.millrace.sink;
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
-import dev.millrace.core.Stamp;
-import dev.millrace.sink.flow.Rejection;
-import dev.millrace.sink.read.Change;
+import dev.millrace.core.SeqStamp;
+import dev.millrace.sink.flow.RejectedRecord;
+import dev.millrace.sink.read.ChangeEvent;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Comparator;
@@ -33,20 +33,20 @@ final class PartitionProgress {
     private final Map<Origin, TableHistory> byOrigin = new HashMap<>();
     private final Map<Integer, Long> rejectedRows = new LinkedHashMap<>();
     /** Records that cannot be read and that no dead-letter queue takes. They hold back the commit. */
-    private final Map<TableKey, Rejection> unreadable = new LinkedHashMap<>();
+    private final Map<TableKey, RejectedRecord> unreadable = new LinkedHashMap<>();
 
     private final Map<Origin, Long> truncatedAt = new HashMap<>();
     private long lastOffset = -1;
     private boolean isNew;
     private @Nullable Object deletedKey;
-    private @Nullable Stamp deleteStamp;
+    private @Nullable SeqStamp deleteStamp;
 
     private record TableKey(
             @Nullable Origin origin, @Nullable Object key) {
         /** Stands for all rows that no later record can be matched with. */
         static final TableKey UNKNOWN = new TableKey(null, null);
 
-        static TableKey of(SinkRecord record, Stamp stamp) {
+        static TableKey of(SinkRecord record, SeqStamp stamp) {
             return new TableKey(
                     stamp.origin(), record.key() instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : record.key());
         }
@@ -95,7 +95,7 @@ final class PartitionProgress {
     }
 
     /** The row exists, so a sweep must leave its document although the pass has not renewed it. */
-    void noteRejection(Rejection rejection) {
+    void noteRejection(RejectedRecord rejection) {
         long offset = rejection.receipt().offset();
         Integer rowHash = rejection.rowHash();
         if (rowHash == null) {
@@ -112,13 +112,13 @@ final class PartitionProgress {
     }
 
     /** Only among our own records does a later one with the same key surely replace it. */
-    void keepUnreadable(SinkRecord record, @Nullable Stamp stamp, Rejection rejection) {
+    void keepUnreadable(SinkRecord record, @Nullable SeqStamp stamp, RejectedRecord rejection) {
         boolean canBeReplaced = stamp != null && unreadable.size() < MAX_UNREADABLE_ROWS;
         unreadable.putIfAbsent(
                 stamp != null && canBeReplaced ? TableKey.of(record, stamp) : TableKey.UNKNOWN, rejection);
     }
 
-    void replaceUnreadable(SinkRecord record, Stamp stamp) {
+    void replaceUnreadable(SinkRecord record, SeqStamp stamp) {
         if (!unreadable.isEmpty()) {
             unreadable.remove(TableKey.of(record, stamp));
         }
@@ -133,7 +133,7 @@ final class PartitionProgress {
                         && row.getValue().receipt().offset() < offset);
     }
 
-    Collection<Rejection> unreadable() {
+    Collection<RejectedRecord> unreadable() {
         return unreadable.values();
     }
 
@@ -142,12 +142,12 @@ final class PartitionProgress {
         truncatedAt.merge(origin, seq, Math::max);
     }
 
-    boolean wasTruncated(Change change) {
+    boolean wasTruncated(ChangeEvent change) {
         return change.seq() > 0 && change.seq() < truncatedAt.getOrDefault(change.origin(), 0L);
     }
 
     /** Whether this is the tombstone that follows a delete, and so says nothing new. To be asked of every record. */
-    boolean repeatsDelete(SinkRecord record, @Nullable Stamp stamp) {
+    boolean repeatsDelete(SinkRecord record, @Nullable SeqStamp stamp) {
         Object value = record.value();
         boolean repeats = value == null
                 && deletedKey != null

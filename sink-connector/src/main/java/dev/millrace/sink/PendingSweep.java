@@ -1,9 +1,9 @@
 package dev.millrace.sink;
 
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SweepCause;
 import dev.millrace.core.SweepCause.OffsetRange;
-import dev.millrace.sink.flow.Purge;
+import dev.millrace.sink.flow.IndexSweep;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,12 +27,12 @@ final class PendingSweep {
     final PartitionProgress progress;
     final long offset;
 
-    private final Stamp stamp;
+    private final SeqStamp stamp;
     private final SweepCause cause;
     private final TableHistory history;
-    private final List<Purge> purges;
-    private final List<Purge.Span> spans = new ArrayList<>();
-    private final List<Purge.Span> doubted = new ArrayList<>();
+    private final List<IndexSweep> purges;
+    private final List<IndexSweep.Span> spans = new ArrayList<>();
+    private final List<IndexSweep.Span> doubted = new ArrayList<>();
     private final Map<TopicPartition, OffsetRange> ranges = new HashMap<>();
     private final OffsetRange own;
     private boolean isStarted;
@@ -42,9 +42,9 @@ final class PendingSweep {
     PendingSweep(
             PartitionProgress progress,
             long offset,
-            Stamp stamp,
+            SeqStamp stamp,
             SweepCause cause,
-            List<Purge> purges,
+            List<IndexSweep> purges,
             long nowMillis) {
         this.progress = progress;
         this.offset = offset;
@@ -63,21 +63,22 @@ final class PendingSweep {
             ranges.put(progress.partition, own);
         }
         if (cause.doubtBelow() > 0) {
-            doubted.add(new Purge.Span(0, Integer.MAX_VALUE, cause.doubtBelow()));
+            doubted.add(new IndexSweep.Span(0, Integer.MAX_VALUE, cause.doubtBelow()));
         }
         // Where another source is known to have rows of its own, a TRUNCATE takes only what this run wrote.
         boolean sparesOtherSource = isEmptied() && history.holdsRowsOfOtherSource();
-        for (Purge.Span span : purges.get(0).spans()) {
+        for (IndexSweep.Span span : purges.get(0).spans()) {
             spans.add(
                     sparesOtherSource
-                            ? new Purge.Span(span.firstPartition(), span.lastPartition(), stamp.run(), span.below())
+                            ? new IndexSweep.Span(
+                                    span.firstPartition(), span.lastPartition(), stamp.run(), span.below())
                             : span);
             history.leftByHigherRuns(stamp, offset, span, nowMillis)
                     .filter(unused -> !sparesOtherSource)
                     .ifPresent(left -> {
                         spans.add(left);
                         if (cause.doubtBelow() > 0) {
-                            doubted.add(new Purge.Span(0, Integer.MAX_VALUE, left.from(), Long.MAX_VALUE));
+                            doubted.add(new IndexSweep.Span(0, Integer.MAX_VALUE, left.from(), Long.MAX_VALUE));
                         }
                     });
         }
@@ -118,7 +119,7 @@ final class PendingSweep {
     }
 
     /** The sweep's work, or nothing while it must wait. {@code states} gives null for a partition not heard of yet. */
-    List<Purge> start(Function<TopicPartition, @Nullable CommitMetadata> states) {
+    List<IndexSweep> start(Function<TopicPartition, @Nullable CommitMetadata> states) {
         Set<Integer> spared = new HashSet<>();
         String hold = "";
         for (Map.Entry<TopicPartition, OffsetRange> entry : ranges.entrySet()) {
@@ -149,7 +150,7 @@ final class PendingSweep {
                             + " its topic was created anew." + REMEDY;
         }
         isStarted = true;
-        Purge.Terms terms = new Purge.Terms(cause.reason(), hold, doubted, spared);
+        IndexSweep.Terms terms = new IndexSweep.Terms(cause.reason(), hold, doubted, spared);
         return purges.stream().map(purge -> purge.with(spans, terms)).toList();
     }
 

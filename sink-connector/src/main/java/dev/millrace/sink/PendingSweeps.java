@@ -1,8 +1,8 @@
 package dev.millrace.sink;
 
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SweepCause;
-import dev.millrace.sink.flow.Purge;
+import dev.millrace.sink.flow.IndexSweep;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,7 +50,7 @@ final class PendingSweeps {
     }
 
     /** Takes a marker, with its table's purges. Returns the work that keeps its place among the records. */
-    List<Purge> add(SinkRecord marker, Stamp stamp, List<Purge> purges) {
+    List<IndexSweep> add(SinkRecord marker, SeqStamp stamp, List<IndexSweep> purges) {
         PartitionProgress progress = partitions.of(marker);
         long offset = marker.originalKafkaOffset();
         SweepCause cause = SweepCause.of(marker);
@@ -78,7 +78,7 @@ final class PendingSweeps {
     }
 
     /** The work of the sweeps that need wait no longer. */
-    List<Purge> advance(ToLongFunction<TopicPartition> firstUnanswered) {
+    List<IndexSweep> advance(ToLongFunction<TopicPartition> firstUnanswered) {
         byPartition.values().forEach(sweeps -> sweeps.removeIf(PendingSweep::tryEnd));
         byPartition.values().removeIf(List::isEmpty);
         List<PendingSweep> waiting = waiting().toList();

@@ -1,7 +1,7 @@
 package dev.millrace.sink;
 
 import dev.millrace.sink.flow.PartitionTrouble;
-import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.SinkCounters;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
@@ -17,11 +17,11 @@ final class ProblemReporter {
             + " mapping, or set errors.tolerance=all with a dead-letter queue.";
 
     private final AssignedPartitions partitions;
-    private final Tally tally;
+    private final SinkCounters tally;
     private final Map<TopicPartition, Long> loggedAt = new HashMap<>();
     private Map<TopicPartition, String> problems = Map.of();
 
-    ProblemReporter(AssignedPartitions partitions, Tally tally) {
+    ProblemReporter(AssignedPartitions partitions, SinkCounters tally) {
         this.partitions = partitions;
         this.tally = tally;
     }

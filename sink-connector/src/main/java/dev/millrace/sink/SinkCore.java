@@ -1,12 +1,12 @@
 package dev.millrace.sink;
 
-import dev.millrace.sink.flow.Purge;
-import dev.millrace.sink.flow.Rejection;
-import dev.millrace.sink.flow.Setback;
-import dev.millrace.sink.flow.Store;
-import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.DocumentStore;
+import dev.millrace.sink.flow.IndexSweep;
+import dev.millrace.sink.flow.RejectedRecord;
+import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.flow.SinkCounters;
 import dev.millrace.sink.flow.WorkQueue;
-import dev.millrace.sink.flow.Write;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -39,10 +39,10 @@ final class SinkCore {
     private final boolean isTolerant;
     private final @Nullable ErrantRecordReporter deadLetters;
     private final WorkQueue queue;
-    private final Tally tally;
+    private final SinkCounters tally;
     private final LongSupplier millis;
     private final PendingSweeps sweeps;
-    private final Intake intake;
+    private final RecordProcessor intake;
     private final ProblemReporter problems;
     private long nextChoresAt;
 
@@ -51,9 +51,9 @@ final class SinkCore {
             SinkTaskContext context,
             AssignedPartitions partitions,
             TopicCompaction compaction,
-            Store store,
+            DocumentStore store,
             WorkQueue queue,
-            Tally tally,
+            SinkCounters tally,
             LongSupplier millis) {
         this.context = context;
         this.partitions = partitions;
@@ -63,13 +63,14 @@ final class SinkCore {
         isTolerant = settings.tolerance().isTolerant();
         deadLetters = isTolerant ? context.errantRecordReporter() : null;
         sweeps = new PendingSweeps(partitions, compaction, millis);
-        intake = new Intake(settings, partitions, sweeps, write -> hasNoDocuments(write, compaction, store), tally);
+        intake = new RecordProcessor(
+                settings, partitions, sweeps, write -> hasNoDocuments(write, compaction, store), tally);
         problems = new ProblemReporter(partitions, tally);
     }
 
     void put(Collection<SinkRecord> records) {
         long now = millis.getAsLong();
-        List<Rejection> rejections = new ArrayList<>();
+        List<RejectedRecord> rejections = new ArrayList<>();
         queue.submit(intake.take(records, deadLetters != null, now, rejections));
         rejections.addAll(queue.takeRejections());
         rejections.forEach(this::reject);
@@ -115,7 +116,7 @@ final class SinkCore {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The worker awaits every report before it commits.
-    private void reject(Rejection rejection) {
+    private void reject(RejectedRecord rejection) {
         partitions.of(rejection.receipt().partition()).noteRejection(rejection);
         if (!isTolerant) {
             return; // It is kept, and reported for as long as it is.
@@ -130,13 +131,14 @@ final class SinkCore {
     }
 
     /** Only on a compacted topic does the answer matter. In doubt, there are documents. */
-    private static boolean hasNoDocuments(Write write, TopicCompaction compaction, Store store) {
+    private static boolean hasNoDocuments(RowWrite write, TopicCompaction compaction, DocumentStore store) {
         TopicPartition partition = write.receipt().partition();
-        List<Purge.Span> itsOwn = List.of(new Purge.Span(partition.partition(), partition.partition(), Long.MAX_VALUE));
+        List<IndexSweep.Span> itsOwn =
+                List.of(new IndexSweep.Span(partition.partition(), partition.partition(), Long.MAX_VALUE));
         try {
             return compaction.tombstoneMillis(partition.topic()).isEmpty()
                     || store.count(write.destination(), itsOwn) == 0;
-        } catch (Setback | TimeoutException e) {
+        } catch (RequestFailedException | TimeoutException e) {
             return false;
         }
     }

@@ -1,10 +1,10 @@
 package dev.millrace.sink;
 
-import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.SinkCounters;
 import java.util.concurrent.TimeUnit;
 
 /** Shows a tally over JMX. */
-record SinkMetrics(Tally tally) implements SinkMetricsMXBean {
+record SinkMetrics(SinkCounters tally) implements SinkMetricsMXBean {
     @Override
     public long getWritten() {
         return tally.written.sum();

@@ -7,11 +7,11 @@ import static org.apache.kafka.common.config.ConfigDef.Type.INT;
 import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 
 import dev.millrace.core.ErrorTolerance;
-import dev.millrace.elasticsearch.Connection;
 import dev.millrace.elasticsearch.Problems;
-import dev.millrace.sink.flow.Limits;
-import dev.millrace.sink.read.Reading;
-import dev.millrace.sink.route.Targets;
+import dev.millrace.elasticsearch.SearchConnection;
+import dev.millrace.sink.flow.BulkSettings;
+import dev.millrace.sink.read.ForeignRecordSettings;
+import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -25,10 +25,10 @@ import org.apache.kafka.common.config.ConfigDef;
  */
 record SinkSettings(
         Problems problems,
-        Optional<Connection> connection,
-        Targets targets,
-        Reading reading,
-        Limits limits,
+        Optional<SearchConnection> connection,
+        TargetSettings targets,
+        ForeignRecordSettings reading,
+        BulkSettings limits,
         ErrorTolerance tolerance,
         boolean stopsAtLoss) {
     static final String ON_LOST_RECORDS = "behavior.on.lost.records";
@@ -52,7 +52,7 @@ record SinkSettings(
             "data.stream.type", "A data stream takes no updates. Use a date-named index.");
 
     static ConfigDef definition() {
-        return Reading.define(Targets.define(Connection.define(new ConfigDef())))
+        return ForeignRecordSettings.define(TargetSettings.define(SearchConnection.define(new ConfigDef())))
                 .define(BATCH_SIZE, INT, 1000, between(1, 50_000), LOW, "The most documents in one bulk request.")
                 .define(
                         BATCH_BYTES,
@@ -88,7 +88,7 @@ record SinkSettings(
     }
 
     static SinkSettings parse(Map<String, String> given) {
-        Problems settings = new Problems(Targets.defineNamed(definition(), given), given);
+        Problems settings = new Problems(TargetSettings.defineNamed(definition(), given), given);
         UNSUPPORTED.forEach((name, remedy) -> {
             if (!text(given, name).matches("(?i)|insert|none")) {
                 settings.add(name, "This sink has no such setting. " + remedy);
@@ -96,10 +96,10 @@ record SinkSettings(
         });
         return new SinkSettings(
                 settings,
-                Connection.parse(settings),
-                new Targets(settings, given),
-                Reading.parse(settings),
-                new Limits(
+                SearchConnection.parse(settings),
+                new TargetSettings(settings, given),
+                ForeignRecordSettings.parse(settings),
+                new BulkSettings(
                         settings.value(BATCH_SIZE, Integer.class),
                         settings.value(BATCH_BYTES, Integer.class),
                         settings.value(IN_FLIGHT, Integer.class),

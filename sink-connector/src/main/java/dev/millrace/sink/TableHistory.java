@@ -1,8 +1,8 @@
 package dev.millrace.sink;
 
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SweepCause;
-import dev.millrace.sink.flow.Purge;
+import dev.millrace.sink.flow.IndexSweep;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -76,7 +76,7 @@ final class TableHistory {
     }
 
     /** {@code millis} is the record's timestamp, and {@code nowMillis} the sink's clock. */
-    Arrival arrive(Stamp stamp, long offset, long millis, long nowMillis) {
+    Arrival arrive(SeqStamp stamp, long offset, long millis, long nowMillis) {
         if (stamp.run() != latestRun) {
             latestRun = stamp.run();
             otherRunOffset = latestOffset;
@@ -130,17 +130,18 @@ final class TableHistory {
      * For a marker of a lower run, the documents that higher runs have left in the marker's span. Their seqs are above
      * the marker's bound although they are older. It is empty for any other marker.
      */
-    Optional<Purge.Span> leftByHigherRuns(Stamp marker, long offset, Purge.Span span, long nowMillis) {
+    Optional<IndexSweep.Span> leftByHigherRuns(SeqStamp marker, long offset, IndexSweep.Span span, long nowMillis) {
         Run highest = highestAt(offset);
         // Only the highest run is remembered. Those before it are covered where no sound run can count so high yet.
         long from = highest == null ? 0 : Math.min(highest.number, (nowMillis + FAR_AHEAD_MILLIS) * 1_000_000);
         return highest == null || from <= marker.seq()
                 ? Optional.empty()
-                : Optional.of(new Purge.Span(span.firstPartition(), span.lastPartition(), from, highest.lastSeq + 1));
+                : Optional.of(
+                        new IndexSweep.Span(span.firstPartition(), span.lastPartition(), from, highest.lastSeq + 1));
     }
 
     /** A sweep has left only what its own source sent from {@code firstOffset} on. */
-    void swept(Stamp marker, long offset, SweepCause cause, long firstOffset) {
+    void swept(SeqStamp marker, long offset, SweepCause cause, long firstOffset) {
         hold = Hold.NONE;
         connector = cause.connector().hashCode();
         if (contested && otherRunOffset < firstOffset) {

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.Origin;
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.sink.TableHistory.Arrival;
-import dev.millrace.sink.flow.Receipt;
-import dev.millrace.sink.flow.Rejection;
+import dev.millrace.sink.flow.RecordRef;
+import dev.millrace.sink.flow.RejectedRecord;
 import java.time.Duration;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -181,10 +181,10 @@ class AssignedPartitionsTest {
     void theMetadataFitsABrokersLimitWhateverItHolds() {
         for (int i = 0; i < 1000; i++) {
             Origin origin = new Origin("main", "shop", "t" + i);
-            progress().table(origin).arrive(new Stamp(origin, Long.MAX_VALUE, Long.MAX_VALUE), i, now, now);
+            progress().table(origin).arrive(new SeqStamp(origin, Long.MAX_VALUE, Long.MAX_VALUE), i, now, now);
             progress()
-                    .noteRejection(
-                            new Rejection(new Receipt(PARTITION, Long.MAX_VALUE - 1), "", Integer.MIN_VALUE + i));
+                    .noteRejection(new RejectedRecord(
+                            new RecordRef(PARTITION, Long.MAX_VALUE - 1), "", Integer.MIN_VALUE + i));
         }
         OffsetAndMetadata commit = progress().commit(1000, Long.MAX_VALUE, Long.MAX_VALUE, "\"".repeat(5000));
         assertThat(commit.metadata()).hasSizeBetween(3000, 4096);
@@ -201,7 +201,7 @@ class AssignedPartitionsTest {
     }
 
     private Arrival arrive(long run, long offset, long millis) {
-        return progress().table(ORIGIN).arrive(new Stamp(ORIGIN, run, run), offset, millis, now);
+        return progress().table(ORIGIN).arrive(new SeqStamp(ORIGIN, run, run), offset, millis, now);
     }
 
     private OffsetAndMetadata commit(long consumed) {

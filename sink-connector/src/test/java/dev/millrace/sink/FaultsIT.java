@@ -2,7 +2,7 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Search;
 import java.io.IOException;
@@ -30,7 +30,7 @@ class FaultsIT {
 
     @Test
     void sendsNothingThatARebalanceTookAwayWhileItsIndexWasLookedUp() {
-        Table table = new Table("revoked", "a", Kind.INT32);
+        Table table = new Table("revoked", "a", ValueKind.INT32);
         try (Proxy proxy = Proxy.to(search.port());
                 Driver sink = new Driver(search, URL, url(proxy))) {
             proxy.stall();
@@ -110,7 +110,7 @@ class FaultsIT {
 
     @Test
     void repeatsABulkWhoseReplyWasCut() {
-        Table table = new Table("cut", "a", Kind.INT32);
+        Table table = new Table("cut", "a", ValueKind.INT32);
         try (Proxy proxy = Proxy.to(search.port());
                 Driver sink = new Driver(search, URL, url(proxy))) {
             sink.put(table.read("{'id': 1, 'a': 0}")).settle();
@@ -168,7 +168,7 @@ class FaultsIT {
 
     @Test
     void splitsABulkThatIsTooLargeDownToTheDocumentAtFault() throws IOException {
-        Table table = new Table("large", "a", Kind.STRING);
+        Table table = new Table("large", "a", ValueKind.STRING);
         try (Gateway gateway = new Gateway(search);
                 Driver sink = new Driver(search, URL, gateway.url(), TOLERANCE, "all")) {
             gateway.maxBytes = 1000;
@@ -185,7 +185,7 @@ class FaultsIT {
 
     @Test
     void sendsARejectedDocumentToTheDeadLetterQueue() {
-        Table table = new Table("dead", "a", Kind.STRING);
+        Table table = new Table("dead", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, TOLERANCE, " ALL ")) {
             sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
             sink.put(oneBadRow(table)).expect(table.topic(), "{'1': {'id': 1, 'a': '1'}, '3': {'id': 3, 'a': '3'}}");
@@ -201,7 +201,7 @@ class FaultsIT {
 
     @Test
     void keepsARejectedDocumentUncommittedWhileItsNeighboursAreWritten() {
-        Table table = new Table("rejected", "a", Kind.STRING);
+        Table table = new Table("rejected", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, "batch.size", "1", "max.in.flight.requests", "1")) {
             sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
             assertThat(sink.problem(oneBadRow(table)))
@@ -259,7 +259,7 @@ class FaultsIT {
 
     @Test
     void aDeletedIndexComesBackWithItsMapping() {
-        Table table = new Table("deleted", "at", Kind.GEO_POINT, "a", Kind.KEYWORD);
+        Table table = new Table("deleted", "at", ValueKind.GEO_POINT, "a", ValueKind.KEYWORD);
         try (Driver sink = new Driver(search, TOLERANCE, "all")) {
             sink.put(table.read("{'id': 1}")).settle();
             Object mapping = sink.mapping(table.topic());
@@ -273,7 +273,7 @@ class FaultsIT {
 
     /** Changes one id several times during the fault, so that a lost order would show. */
     private static void survives(Driver sink, String name, Runnable fault, Runnable recovery) {
-        Table table = new Table(name, "a", Kind.INT32);
+        Table table = new Table(name, "a", ValueKind.INT32);
         sink.put(table.read("{'id': 1, 'a': 0}"), table.read("{'id': 2, 'a': 0}"))
                 .settle();
         fault.run();

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.Origin;
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.testbed.Search;
 import java.math.BigDecimal;
 import java.util.Date;
@@ -135,7 +135,7 @@ class ForeignRecordsIT {
 
             SinkRecord ours = canal("INSERT", "[{'id': '6', 'n': '6'}]", "null");
             ours = ours.newRecord(ours.topic(), 0, null, Map.of("id", 6), null, ours.value(), null);
-            new Stamp(new Origin("main", "shop", "stamped"), 1, 1).addTo(ours.headers());
+            new SeqStamp(new Origin("main", "shop", "stamped"), 1, 1).addTo(ours.headers());
             sink.put(ours).expect("canal-stamped", "{'6': {'id': 6, 'n': 6}}");
         }
     }

@@ -6,7 +6,7 @@ import static dev.millrace.core.SweepCause.Kind.REQUESTED_PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -26,7 +26,7 @@ class LiveRowsIT {
     @ParameterizedTest
     @ValueSource(strings = {"all", "none"})
     void aSweepSparesARejectedRowEvenAfterARebalanceAndStillTakesADeletedOne(String tolerance) {
-        Table table = new Table("spared_" + tolerance, "a", Kind.STRING);
+        Table table = new Table("spared_" + tolerance, "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, "errors.tolerance", tolerance)) {
             sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
             sink.put(table.read("{'id': 1, 'a': '1'}"), table.read("{'id': 2, 'a': '2'}"))
@@ -42,7 +42,7 @@ class LiveRowsIT {
 
     @Test
     void aSweepIsHeldWhenTooManyRowsWereRejectedToSpareEach() {
-        Table table = new Table("all_rejected", "a", Kind.STRING);
+        Table table = new Table("all_rejected", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, "errors.tolerance", "all")) {
             sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
             sink.put(rows(table, 0, 200, "1")).settle();
@@ -57,7 +57,7 @@ class LiveRowsIT {
 
     @Test
     void aRejectedRowKeepsItsCopyInTheIndexThatItWasToLeave() {
-        Table table = new Table("moving", "a", Kind.STRING, "b", Kind.STRING);
+        Table table = new Table("moving", "a", ValueKind.STRING, "b", ValueKind.STRING);
         try (Driver sink = new Driver(search, "errors.tolerance", "all", "index", "moving-${row.b}")) {
             sink.http("PUT", "/moving-new", TAKES_NUMBERS);
             sink.put(table.read("{'id': 1, 'a': 'x', 'b': 'old'}")).settle();
@@ -94,7 +94,7 @@ class LiveRowsIT {
 
     @Test
     void afterALostPositionASweepOfMostDocumentsIsHeldUntilAPassIsRequested() {
-        Table table = new Table("strange", "a", Kind.STRING);
+        Table table = new Table("strange", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search)) {
             sink.put(rows(table, 0, 201, "")).settle();
             long lost = Table.nextSeq();
@@ -124,7 +124,7 @@ class LiveRowsIT {
     @ParameterizedTest
     @CsvSource({"100, 0", "202, 101"})
     void afterALostPositionASweepOfAHundredDocumentsOrOfHalfGoesAhead(int before, int after) {
-        Table table = new Table("lost_" + before, "a", Kind.STRING);
+        Table table = new Table("lost_" + before, "a", ValueKind.STRING);
         try (Driver sink = new Driver(search)) {
             sink.put(rows(table, 0, before, "")).settle();
             long lost = Table.nextSeq();
@@ -137,7 +137,7 @@ class LiveRowsIT {
 
     @Test
     void changesArriveWhateverAnotherProgramDoesToTheVersion() {
-        Table table = new Table("popular", "a", Kind.INT32);
+        Table table = new Table("popular", "a", ValueKind.INT32);
         try (Driver sink = new Driver(search)) {
             sink.put(table.read("{'id': 1, 'a': 0}"), table.read("{'id': 2, 'a': 0}"))
                     .settle();
@@ -165,7 +165,7 @@ class LiveRowsIT {
 
     @Test
     void aSourceWhoseClockWasOnceAheadTakesOverAfterAnOffsetReset() {
-        Table table = new Table("clock", "a", Kind.INT32);
+        Table table = new Table("clock", "a", ValueKind.INT32);
         table.run = Table.nextSeq();
         SinkRecord[] reload = {table.read("{'id': 1, 'a': 1}"), table.marker(PASS, table.run, table.run, 2, 3)};
         long soundRun = table.run;
@@ -185,8 +185,8 @@ class LiveRowsIT {
 
     @Test
     void twoSourcesOfOnePrefixAreReportedAndKeepEachOthersRowsUntilOneIsToldToReread() {
-        Table first = new Table("twins", "a", Kind.INT32);
-        Table second = new Table("twins", "a", Kind.INT32);
+        Table first = new Table("twins", "a", ValueKind.INT32);
+        Table second = new Table("twins", "a", ValueKind.INT32);
         second.connector = "twin";
         first.run = Table.nextSeq();
         try (Driver sink = new Driver(search)) {
@@ -209,7 +209,7 @@ class LiveRowsIT {
 
     @Test
     void aRejectedRowIsReplacedByItsCorrection() {
-        Table table = new Table("corrected", "a", Kind.STRING);
+        Table table = new Table("corrected", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search)) {
             sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
             assertThat(sink.problem(table.read("{'id': 1, 'a': 'x'}"))).contains("id 1", "Correct the row");
@@ -221,7 +221,7 @@ class LiveRowsIT {
 
     @Test
     void aRowThatCannotBeAddressedIsReplacedByItsCorrection() {
-        Table table = new Table("no_id", "a", Kind.STRING);
+        Table table = new Table("no_id", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, "id", "${row.a}")) {
             assertThat(sink.problem(table.read("{'id': 1}"))).contains("is null or missing");
             assertThat(sink.commit()).isFalse();
@@ -232,7 +232,7 @@ class LiveRowsIT {
     @ParameterizedTest
     @ValueSource(strings = {"closed", "strict"})
     void aTableWhoseIndexCannotTakeItsRowsPausesAloneAndLosesNothing(String trouble) {
-        Table stuck = new Table("stuck_" + trouble, "a", Kind.STRING);
+        Table stuck = new Table("stuck_" + trouble, "a", ValueKind.STRING);
         Table other = new Table("beside_" + trouble);
         String index = "/" + stuck.topic();
         try (Driver sink = new Driver(search, "max.buffered.bytes", "20000")) {

@@ -3,7 +3,7 @@ package dev.millrace.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,37 +22,37 @@ class MappingsIT {
         Table table = new Table(
                 "kinds",
                 "b",
-                Kind.BOOLEAN,
+                ValueKind.BOOLEAN,
                 "i",
-                Kind.INT64,
+                ValueKind.INT64,
                 "u",
-                Kind.UINT64,
+                ValueKind.UINT64,
                 "n",
-                Kind.DECIMAL,
+                ValueKind.DECIMAL,
                 "f",
-                Kind.FLOAT32,
+                ValueKind.FLOAT32,
                 "s",
-                Kind.STRING,
+                ValueKind.STRING,
                 "t",
-                Kind.TEXT,
+                ValueKind.TEXT,
                 "k",
-                Kind.KEYWORD,
+                ValueKind.KEYWORD,
                 "x",
-                Kind.BYTES,
+                ValueKind.BYTES,
                 "d",
-                Kind.DATE,
+                ValueKind.DATE,
                 "dt",
-                Kind.DATETIME,
+                ValueKind.DATETIME,
                 "ts",
-                Kind.TIMESTAMP,
+                ValueKind.TIMESTAMP,
                 "j",
-                Kind.JSON,
+                ValueKind.JSON,
                 "g",
-                Kind.GEOMETRY,
+                ValueKind.GEOMETRY,
                 "p",
-                Kind.GEO_POINT,
+                ValueKind.GEO_POINT,
                 "v",
-                Kind.VECTOR,
+                ValueKind.VECTOR,
                 "y",
                 SchemaBuilder.int16().name("dev.millrace.Year").optional().build());
         String wide = "語".repeat(12_000);
@@ -86,8 +86,8 @@ class MappingsIT {
 
     @Test
     void followsColumnsThatAppearOrChangeTheirType() {
-        Table before = new Table("altered", "a", Kind.INT8, "b", Kind.INT32);
-        Table after = new Table("altered", "a", Kind.INT64, "b", Kind.STRING, "c", Kind.KEYWORD);
+        Table before = new Table("altered", "a", ValueKind.INT8, "b", ValueKind.INT32);
+        Table after = new Table("altered", "a", ValueKind.INT64, "b", ValueKind.STRING, "c", ValueKind.KEYWORD);
         String row = "{'id': 1, 'a': 9000000000, 'b': 'text', 'c': '2024-01-01'}";
         try (Driver sink = new Driver(search)) {
             sink.put(before.read("{'id': 1, 'a': 1, 'b': 1}")).settle();
@@ -101,16 +101,16 @@ class MappingsIT {
     @Test
     void theUsersTemplatesWin() {
         Schema item = SchemaBuilder.struct()
-                .field("price", Kind.DECIMAL.builder().build())
+                .field("price", ValueKind.DECIMAL.builder().build())
                 .build();
         Table table = new Table(
                 "templated",
                 "a",
-                Kind.STRING,
+                ValueKind.STRING,
                 "tag_1",
-                Kind.STRING,
+                ValueKind.STRING,
                 "j",
-                Kind.JSON,
+                ValueKind.JSON,
                 "items",
                 SchemaBuilder.array(item).optional().build());
         try (Driver sink = new Driver(search)) {
@@ -149,7 +149,7 @@ class MappingsIT {
 
     @Test
     void anOverrideMakesJsonSearchable() {
-        Table table = new Table("overridden", "j", Kind.JSON, "a", Kind.STRING);
+        Table table = new Table("overridden", "j", ValueKind.JSON, "a", ValueKind.STRING);
         String overrides = "{'j': 'object', 'a': {'type': 'keyword'}, 'elsewhere': 'long'}";
         try (Driver sink = new Driver(search, "mapping.overrides", Table.json(overrides))) {
             String row = "{'id': 1, 'j': {'size': 7}, 'a': 'X Y'}";
@@ -168,7 +168,7 @@ class MappingsIT {
                 "wide",
                 IntStream.range(0, 1000)
                         .boxed()
-                        .flatMap(column -> Stream.of("c" + column, Kind.STRING))
+                        .flatMap(column -> Stream.of("c" + column, ValueKind.STRING))
                         .toArray());
         try (Driver sink = new Driver(search)) {
             sink.put(table.read("{'id': 1, 'c999': 'x'}")).expect(table.topic(), "{'1': {'id': 1, 'c999': 'x'}}");
@@ -183,7 +183,7 @@ class MappingsIT {
     }
 
     private String problem(String name, String properties, String overrides) {
-        Table table = new Table(name, "a", Kind.DATE);
+        Table table = new Table(name, "a", ValueKind.DATE);
         try (Driver sink = new Driver(search, "errors.tolerance", "all", "mapping.overrides", Table.json(overrides))) {
             sink.http("PUT", "/" + table.topic(), "{'mappings': {'properties': " + properties + "}}");
             return sink.problem(table.read("{'id': 1, 'a': '2024-05-06'}"));

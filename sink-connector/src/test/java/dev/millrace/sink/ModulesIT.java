@@ -2,7 +2,7 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import org.junit.jupiter.api.Test;
 
@@ -12,8 +12,8 @@ class ModulesIT {
 
     @Test
     void childrenFollowTheirParents() {
-        Table posts = new Table("post", "title", Kind.KEYWORD);
-        Table comments = new Table("comment", "post_id", Kind.INT32);
+        Table posts = new Table("post", "title", ValueKind.KEYWORD);
+        Table comments = new Table("comment", "post_id", ValueKind.INT32);
         try (Driver sink = new Driver(
                 search,
                 "index",
@@ -53,7 +53,7 @@ class ModulesIT {
 
     @Test
     void aPipelineShapesDocumentsAndItsRefusalsAreDeadLetters() {
-        Table table = new Table("piped", "a", Kind.STRING);
+        Table table = new Table("piped", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, "pipeline", "shout", "errors.tolerance", "all")) {
             sink.http("PUT", "/_ingest/pipeline/shout", """
                     {'processors': [{'fail': {'if': 'ctx.id == 2', 'message': '{{a}}'}}, {'drop': {'if': 'ctx.id == 3'}},
@@ -81,7 +81,7 @@ class ModulesIT {
 
     @Test
     void anOverrideMakesAGeometrySearchable() {
-        Table table = new Table("shapes", "g", Kind.GEOMETRY);
+        Table table = new Table("shapes", "g", ValueKind.GEOMETRY);
         try (Driver sink = new Driver(search, "mapping.overrides", "{\"g\": \"geo_shape\"}")) {
             String row = "{'id': 1, 'g': {'type': 'LineString', 'coordinates': [[0, 0], [2, 2]]}}";
             sink.put(table.read(row)).expect(table.topic(), "{'1': " + row + "}");

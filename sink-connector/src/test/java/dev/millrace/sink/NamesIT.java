@@ -2,7 +2,7 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
@@ -19,7 +19,7 @@ class NamesIT {
     @ParameterizedTest
     @EnumSource(Search.Kind.class)
     void escapesOnlyTheColumnNamesThatTheServerRefuses(Search.Kind kind) {
-        Schema text = Kind.STRING.builder().optional().build();
+        Schema text = ValueKind.STRING.builder().optional().build();
         Schema line =
                 SchemaBuilder.struct().field("No.", text).field("_id", text).build();
         Stream<Object> columns = Stream.of("No.", ".a", "a..b", "a. .b", "p", "p.1", "p%2E1", "q.1", "_id", "_type")
@@ -46,8 +46,8 @@ class NamesIT {
 
     @Test
     void aColumnKeepsItsFieldWhenItsNeighboursChange() {
-        Table before = new Table("neighbours", "a", Kind.INT32, "a.1", Kind.INT32, "b.1", Kind.INT32);
-        Table after = new Table("neighbours", "a.1", Kind.INT32, "b.1", Kind.INT32, "b", Kind.INT32);
+        Table before = new Table("neighbours", "a", ValueKind.INT32, "a.1", ValueKind.INT32, "b.1", ValueKind.INT32);
+        Table after = new Table("neighbours", "a.1", ValueKind.INT32, "b.1", ValueKind.INT32, "b", ValueKind.INT32);
         try (Driver sink = new Driver(search)) {
             sink.put(before.read("{'id': 1, 'a': 1, 'a.1': 2, 'b.1': 3}")).settle();
             sink.put(after.read("{'id': 1, 'a.1': 2, 'b.1': 3, 'b': 4}"))
@@ -57,7 +57,7 @@ class NamesIT {
 
     @Test
     void anOverrideByNameTakesLongAndMalformedValues() {
-        Table table = new Table("by_name", "j", Kind.JSON, "k", Kind.TEXT, "g", Kind.GEOMETRY);
+        Table table = new Table("by_name", "j", ValueKind.JSON, "k", ValueKind.TEXT, "g", ValueKind.GEOMETRY);
         String overrides = "{'j': 'flattened', 'k': ' Keyword', 'g': 'geo_point'}";
         String wide = "語".repeat(14_000);
         String deep = "{'a': ".repeat(99) + 1 + "}".repeat(99);

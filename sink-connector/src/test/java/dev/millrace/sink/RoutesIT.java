@@ -2,7 +2,7 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import java.io.IOException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -14,8 +14,8 @@ class RoutesIT {
 
     @Test
     void aSecondTableIsRefusedUnlessTheIdIsExplicit() {
-        Table first = new Table("first", "a", Kind.INT32);
-        Table second = new Table("second", "a", Kind.INT32);
+        Table first = new Table("first", "a", ValueKind.INT32);
+        Table second = new Table("second", "a", ValueKind.INT32);
         try (Driver one = new Driver(search, "index", "accident");
                 Driver other = new Driver(search, "index", "accident", "errors.tolerance", "all")) {
             one.put(first.read("{'id': 1, 'a': 1}")).settle();
@@ -26,8 +26,8 @@ class RoutesIT {
 
     @Test
     void aRowThatMovesBetweenShardsSurvivesItsOldTablesDelete() {
-        Table from = new Table("shard_0", "a", Kind.INT32);
-        Table to = new Table("shard_1", "a", Kind.INT32);
+        Table from = new Table("shard_0", "a", ValueKind.INT32);
+        Table to = new Table("shard_1", "a", ValueKind.INT32);
         try (Driver sink = new Driver(search, "index", "shards", "id", "${key}")) {
             sink.put(from.read("{'id': 1, 'a': 0}"), from.read("{'id': 2, 'a': 0}"))
                     .settle();
@@ -78,7 +78,7 @@ class RoutesIT {
 
     @Test
     void aChangedRoutingLeavesNoSecondCopyEvenWithoutABeforeImage() {
-        Table table = new Table("routed", "owner", Kind.INT32);
+        Table table = new Table("routed", "owner", ValueKind.INT32);
         try (Driver sink = new Driver(search, "routing", "${row.owner}")) {
             sink.http("PUT", "/" + table.topic(), "{'settings': {'number_of_shards': 4, 'refresh_interval': -1}}");
             for (int owner = 0; owner < 12; owner++) {
@@ -97,7 +97,7 @@ class RoutesIT {
 
     @Test
     void anOldCopyGoesEvenIfItsRemovalIsRefusedAtFirst() throws IOException {
-        Table table = new Table("reluctant", "code", Kind.STRING);
+        Table table = new Table("reluctant", "code", ValueKind.STRING);
         try (Gateway gateway = new Gateway(search);
                 Driver sink = new Driver(search, "connection.url", gateway.url(), "id", "${row.code}")) {
             sink.http("PUT", "/" + table.topic(), "{'settings': {'refresh_interval': -1}}");
@@ -111,7 +111,7 @@ class RoutesIT {
 
     @Test
     void rowsMayTradeTheirIds() {
-        Table table = new Table("traded", "code", Kind.STRING);
+        Table table = new Table("traded", "code", ValueKind.STRING);
         try (Driver sink = new Driver(search, "id", "${row.code}")) {
             sink.put(table.read("{'id': 1, 'code': 'a'}"), table.read("{'id': 2, 'code': 'b'}"))
                     .settle();
@@ -125,7 +125,7 @@ class RoutesIT {
 
     @Test
     void aRowMovesBetweenDateNamedIndicesAndIsSweptFromThem() {
-        Table table = new Table("dated", "at", Kind.DATETIME);
+        Table table = new Table("dated", "at", ValueKind.DATETIME);
         try (Driver sink = new Driver(search, "index", "dated-${row.at|yyyy.MM}");
                 Driver copy = new Driver(search, "index", "dated-copy")) {
             copy.put(table.read("{'id': 1}")).settle();
@@ -141,7 +141,7 @@ class RoutesIT {
 
     @Test
     void aRowsTextStaysDataInIndexIdAndRouting() {
-        Table table = new Table("text", "a", Kind.STRING);
+        Table table = new Table("text", "a", ValueKind.STRING);
         String text = "*,x/../_all?\\'}}\\n{\\'delete\\': %2F é";
         try (Driver sink = new Driver(search, "index", "text-${row.a}", "id", "${row.a}", "routing", "${row.a}")) {
             String row = "{'id': 1, 'a': '" + text + "'}";
@@ -152,7 +152,7 @@ class RoutesIT {
 
     @Test
     void followsAnAliasToItsNewIndex() {
-        Table table = new Table("aliased", "a", Kind.KEYWORD);
+        Table table = new Table("aliased", "a", ValueKind.KEYWORD);
         try (Driver sink = new Driver(search, "index", "current")) {
             sink.http("PUT", "/v1", "{'aliases': {'current': {}}}");
             sink.put(table.read("{'id': 1, 'a': 'x'}")).settle();
@@ -170,7 +170,7 @@ class RoutesIT {
     @Test
     void removesOldCopiesBehindAnAliasThatRolledOver() {
         for (String id : new String[] {"", "${key}"}) {
-            Table table = new Table("rolled", "a", Kind.INT32);
+            Table table = new Table("rolled", "a", ValueKind.INT32);
             String alias = "rolled" + id.length();
             try (Driver sink = new Driver(search, "index", alias, "id", id)) {
                 sink.http("PUT", "/" + alias + "-000001", "{'aliases': {'" + alias + "': {'is_write_index': true}}}");
@@ -185,7 +185,7 @@ class RoutesIT {
 
     @Test
     void takesOverDocumentsThatAnotherProgramWrote() {
-        Table table = new Table("taken", "a", Kind.STRING);
+        Table table = new Table("taken", "a", ValueKind.STRING);
         try (Driver sink = new Driver(search, "index", "taken", "id", "${row.id}")) {
             sink.http("PUT", "/taken/_doc/1?version_type=external&version=987654321", "{'id': 1, 'a': 'old'}");
             sink.http("PUT", "/taken/_doc/2", "{'id': 2, 'a': 'old'}");
@@ -196,7 +196,7 @@ class RoutesIT {
 
     @Test
     void namesAFieldThatATemplateLacks() {
-        Table table = new Table("typo", "owner", Kind.INT32);
+        Table table = new Table("typo", "owner", ValueKind.INT32);
         try (Driver sink = new Driver(search, "routing", "${row.onwer}")) {
             assertThat(sink.problem(table.read("{'id': 1, 'owner': 1}"))).contains("no field onwer", "offset 0");
         }

@@ -2,7 +2,7 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
@@ -45,7 +45,7 @@ class SecurityIT {
 
     @Test
     void theManualsRoleSufficesForEverything() {
-        Table table = new Table("basic", "a", Kind.INT32);
+        Table table = new Table("basic", "a", ValueKind.INT32);
         try (Driver sink = driver(LOGIN, "index", "${topic}-${row.a}", "connection.compression", "true")) {
             sink.put(
                     table.delete(1),

@@ -3,7 +3,7 @@ package dev.millrace.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.HeaderNames;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
 import java.util.stream.IntStream;
@@ -100,7 +100,7 @@ class SweepsIT {
 
     @Test
     void writesAnIdOnceForABatchAndIgnoresAReplay() {
-        Table table = new Table("replay", "a", Kind.INT32);
+        Table table = new Table("replay", "a", ValueKind.INT32);
         SinkRecord first = table.read("{'id': 1, 'a': 1}");
         SinkRecord delete = table.delete(2);
         try (Driver sink = new Driver(search)) {

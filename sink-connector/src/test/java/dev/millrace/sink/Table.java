@@ -2,15 +2,15 @@ package dev.millrace.sink;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.JsonBuffer;
-import dev.millrace.core.Kind;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.RowType;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SourceBlock;
-import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
+import dev.millrace.core.ValueKind;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
@@ -39,14 +39,14 @@ final class Table {
     private final RowType type;
     private final Envelope envelope;
 
-    /** {@code columns} alternate between a name and a {@link Kind} or a schema. */
+    /** {@code columns} alternate between a name and a {@link ValueKind} or a schema. */
     Table(String name, Object... columns) {
         origin = new Origin("main", "shop", name);
         SchemaBuilder row = Envelope.row(topic()).field("id", Schema.INT32_SCHEMA);
         for (int i = 0; i < columns.length; i += 2) {
             row.field(
                     (String) columns[i],
-                    columns[i + 1] instanceof Kind kind
+                    columns[i + 1] instanceof ValueKind kind
                             ? kind.builder().optional().build()
                             : (Schema) columns[i + 1]);
         }
@@ -55,7 +55,7 @@ final class Table {
     }
 
     static long nextSeq() {
-        return SEQ.addAndGet(Stamp.SEQ_STEP);
+        return SEQ.addAndGet(SeqStamp.SEQ_STEP);
     }
 
     static String json(String text) {
@@ -88,7 +88,7 @@ final class Table {
     /** The tombstone of a delete. */
     SinkRecord tombstone(SinkRecord delete) {
         SinkRecord record = new SinkRecord(topic(), partition, KEY.schema(), delete.key(), null, null, 0);
-        Stamp.of(delete).addTo(record.headers());
+        SeqStamp.of(delete).addTo(record.headers());
         return record;
     }
 

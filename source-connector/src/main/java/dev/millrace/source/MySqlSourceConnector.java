@@ -1,7 +1,7 @@
 package dev.millrace.source;
 
-import dev.millrace.core.Version;
-import dev.millrace.source.binlog.offset.Offsets;
+import dev.millrace.core.MillraceVersion;
+import dev.millrace.source.binlog.offset.BinlogOffsets;
 import dev.millrace.source.emit.EmitSettings;
 import java.util.HashMap;
 import java.util.List;
@@ -19,17 +19,18 @@ public final class MySqlSourceConnector extends SourceConnector {
 
     @Override
     public String version() {
-        return Version.CURRENT;
+        return MillraceVersion.CURRENT;
     }
 
     @Override
     public ConfigDef config() {
-        return SourceConfig.definition();
+        return BinlogSourceConfig.definition();
     }
 
     @Override
     public Config validate(Map<String, String> given) {
-        return Validation.of(config(), given, wellFormed -> Preflight.ofNewSettings(SourceSettings.of(wellFormed)));
+        return SourceValidation.of(
+                config(), given, wellFormed -> BinlogPreflight.ofNewSettings(BinlogSourceSettings.of(wellFormed)));
     }
 
     @Override
@@ -60,10 +61,10 @@ public final class MySqlSourceConnector extends SourceConnector {
         String prefix = given.getOrDefault(EmitSettings.TOPIC_PREFIX, "").strip();
         offsets.forEach((partition, offset) -> {
             if (offset != null) {
-                if (!Offsets.partition(prefix).equals(partition)) {
+                if (!BinlogOffsets.partition(prefix).equals(partition)) {
                     throw new ConnectException("The partition must be {\"server\": \"" + prefix + "\"}.");
                 }
-                Offsets.parse(offset);
+                BinlogOffsets.parse(offset);
             }
         });
         return true;

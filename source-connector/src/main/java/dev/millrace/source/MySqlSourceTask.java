@@ -1,10 +1,10 @@
 package dev.millrace.source;
 
-import dev.millrace.source.binlog.offset.Checkpoint;
-import dev.millrace.source.binlog.offset.Offsets;
+import dev.millrace.source.binlog.offset.BinlogCheckpoint;
+import dev.millrace.source.binlog.offset.BinlogOffsets;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.EmittingTask;
-import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.ServerProblem;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A task whose runs are {@link Capture}s. */
+/** A task whose runs are {@link BinlogRun}s. */
 public final class MySqlSourceTask extends EmittingTask {
     private static final Logger LOG = LoggerFactory.getLogger(MySqlSourceTask.class);
     private static final long FINISHED_POLL_MILLIS = 500;
 
     @Override
     protected Run begin(Map<String, String> given, OffsetStorageReader offsets) {
-        SourceSettings settings = SourceSettings.of(given);
-        Checkpoint stored = stored(settings, offsets);
+        BinlogSourceSettings settings = BinlogSourceSettings.of(given);
+        BinlogCheckpoint stored = stored(settings, offsets);
         boolean loadsOnly = settings.snapshotMode() == SnapshotMode.INITIAL_ONLY;
         if (loadsOnly
                 && stored != null
@@ -30,31 +30,32 @@ public final class MySqlSourceTask extends EmittingTask {
             LOG.info("All tables are loaded already, and snapshot.mode is initial_only");
             return new Load(settings.emit(), null);
         }
-        List<Problem> problems = Preflight.ofStart(settings, stored != null);
+        List<ServerProblem> problems = BinlogPreflight.ofStart(settings, stored != null);
         if (!problems.isEmpty()) {
-            throw new ConnectException(Problem.report(problems));
+            throw new ConnectException(ServerProblem.report(problems));
         }
-        Capture capture = new Capture(given.getOrDefault("name", settings.emit().topicPrefix()), settings, stored);
+        BinlogRun capture =
+                new BinlogRun(given.getOrDefault("name", settings.emit().topicPrefix()), settings, stored);
         return loadsOnly ? new Load(settings.emit(), capture) : capture;
     }
 
     /** A table or a document that has left the list is forgotten, so it loads again if it returns. */
-    private static @Nullable Checkpoint stored(SourceSettings settings, OffsetStorageReader offsets) {
+    private static @Nullable BinlogCheckpoint stored(BinlogSourceSettings settings, OffsetStorageReader offsets) {
         Map<String, Object> offset =
-                offsets.offset(Offsets.partition(settings.emit().topicPrefix()));
+                offsets.offset(BinlogOffsets.partition(settings.emit().topicPrefix()));
         if (offset == null) {
             return null;
         }
-        Checkpoint checkpoint = Offsets.parse(offset);
+        BinlogCheckpoint checkpoint = BinlogOffsets.parse(offset);
         return checkpoint.with(checkpoint.tables().only(settings.stream()::emits));
     }
 
     /** A capture that ends once all tables are loaded. */
     private static final class Load implements Run {
         private final EmitSettings settings;
-        private @Nullable Capture capture;
+        private @Nullable BinlogRun capture;
 
-        Load(EmitSettings settings, @Nullable Capture capture) {
+        Load(EmitSettings settings, @Nullable BinlogRun capture) {
             this.settings = settings;
             this.capture = capture;
         }

@@ -1,7 +1,7 @@
 package dev.millrace.source;
 
-import dev.millrace.core.Patterns;
-import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.core.PatternList;
+import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Locale;
@@ -17,10 +17,14 @@ import org.apache.kafka.common.config.ConfigDef;
 
 /** Which tables are captured. A wildcard reaches neither the server's own databases nor a migration's shadow tables. */
 public record TableFilter(
-        Patterns databases, Patterns notDatabases, Patterns tables, Patterns notTables, boolean allByDefault)
+        PatternList databases,
+        PatternList notDatabases,
+        PatternList tables,
+        PatternList notTables,
+        boolean allByDefault)
         implements Predicate<TableId> {
     public static final String TABLES = "table.include.list";
-    public static final Problem NOTHING_LEFT = new Problem(
+    public static final ServerProblem NOTHING_LEFT = new ServerProblem(
             TABLES, "The include and exclude lists leave no table to capture. Name one that the user has SELECT on.");
 
     private static final String NOT_TABLES = "table.exclude.list";
@@ -45,11 +49,12 @@ public record TableFilter(
     }
 
     static void definePatterns(ConfigDef settings, String name, String meaning) {
-        settings.define(name, ConfigDef.Type.STRING, "", Patterns.VALIDATOR, ConfigDef.Importance.MEDIUM, meaning);
+        settings.define(name, ConfigDef.Type.STRING, "", PatternList.VALIDATOR, ConfigDef.Importance.MEDIUM, meaning);
     }
 
     public static TableFilter from(AbstractConfig config, boolean allByDefault) {
-        Function<String, Patterns> list = name -> Patterns.of(Objects.requireNonNullElse(config.getString(name), ""));
+        Function<String, PatternList> list =
+                name -> PatternList.of(Objects.requireNonNullElse(config.getString(name), ""));
         return new TableFilter(
                 list.apply(DATABASES),
                 list.apply(NOT_DATABASES),
@@ -70,7 +75,7 @@ public record TableFilter(
      * The tables that {@code reread.tables} spells out in full and that do not exist. That is how a held table is
      * released, and validation cannot see in the offset which are held.
      */
-    public static List<TableId> absentAmong(Patterns reread, List<TableId> existing) {
+    public static List<TableId> absentAmong(PatternList reread, List<TableId> existing) {
         return reread.each().stream()
                 .filter(pattern -> existing.stream().map(TableId::toString).noneMatch(pattern.asMatchPredicate()))
                 .map(pattern -> FULL_NAME.matcher(pattern.pattern().replaceAll("\\\\[QE]|\\\\(?=\\W)|^\\^|\\$$", "")))
@@ -80,20 +85,20 @@ public record TableFilter(
     }
 
     /** A problem for each including pattern that finds nothing among these tables. */
-    public List<Problem> unmatched(List<TableId> existing) {
+    public List<ServerProblem> unmatched(List<TableId> existing) {
         return Stream.concat(
                         unmatched(DATABASES, databases, existing, TableId::db, "database with tables").stream(),
                         unmatched(TABLES, tables, existing, TableId::toString, "table").stream())
                 .toList();
     }
 
-    public static List<Problem> unmatched(
-            String setting, Patterns patterns, List<TableId> tables, Function<TableId, String> name, String what) {
+    public static List<ServerProblem> unmatched(
+            String setting, PatternList patterns, List<TableId> tables, Function<TableId, String> name, String what) {
         String hint = " Check its spelling, and that the user has SELECT on it."
                 + (setting.equals(DATABASES) ? "" : " A pattern must match the whole of db.table, as in shop\\..*");
         return patterns.each().stream()
                 .filter(pattern -> tables.stream().map(name).noneMatch(pattern.asMatchPredicate()))
-                .map(pattern -> new Problem(setting, "'" + pattern + "' matches no " + what + "." + hint))
+                .map(pattern -> new ServerProblem(setting, "'" + pattern + "' matches no " + what + "." + hint))
                 .toList();
     }
 

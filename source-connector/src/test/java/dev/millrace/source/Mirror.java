@@ -1,6 +1,6 @@
 package dev.millrace.source;
 
-import dev.millrace.source.binlog.metrics.SourceMetricsMXBean;
+import dev.millrace.source.binlog.metrics.BinlogMetricsMXBean;
 import dev.millrace.source.emit.TroubledTablesMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
@@ -100,7 +100,7 @@ final class Mirror implements AutoCloseable {
     }
 
     Map<String, Long> records() {
-        return source.metrics("mysql-source", 0, SourceMetricsMXBean.class).getRecordsByTable();
+        return source.metrics("mysql-source", 0, BinlogMetricsMXBean.class).getRecordsByTable();
     }
 
     Map<String, String> problems() {
@@ -113,7 +113,7 @@ final class Mirror implements AutoCloseable {
     }
 
     long passes() {
-        return source.metrics("mysql-source", 0, SourceMetricsMXBean.class).getPassesByReason().values().stream()
+        return source.metrics("mysql-source", 0, BinlogMetricsMXBean.class).getPassesByReason().values().stream()
                 .mapToLong(count -> count)
                 .sum();
     }

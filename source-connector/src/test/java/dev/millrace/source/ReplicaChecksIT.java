@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.millrace.source.mysql.connection.Problem;
 import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.source.mysql.connection.WithEachDatabase;
@@ -79,7 +79,7 @@ class ReplicaChecksIT extends WithEachDatabase {
             boolean dropped = replica.database()
                     .query("SELECT 1 FROM " + mirror.name() + ".t_1 WHERE id = " + id)
                     .isEmpty();
-            List<Problem> problems = problemsOn(replica.database());
+            List<ServerProblem> problems = problemsOn(replica.database());
             setFilters("");
 
             assertThat(problems).as(filter).hasSize(dropped ? 1 : 0);
@@ -190,7 +190,7 @@ class ReplicaChecksIT extends WithEachDatabase {
         mirror.expect("t_1", () -> Documents.inTable(database, mirror.name(), "t_1"));
     }
 
-    private List<Problem> problemsOn(Database server) throws SQLException {
+    private List<ServerProblem> problemsOn(Database server) throws SQLException {
         try (Connection connection = TestServers.endpoint(server).connect()) {
             return ServerChecks.unlogged(connection, List.of(new TableId(mirror.name(), "t_1")));
         }

@@ -2,7 +2,7 @@ package dev.millrace.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Patterns;
+import dev.millrace.core.PatternList;
 import dev.millrace.source.mysql.connection.TableId;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +47,10 @@ class TableFilterTest {
 
     private static TableFilter filter(String databases, String notDatabases, String tables, String notTables) {
         return new TableFilter(
-                Patterns.of(databases), Patterns.of(notDatabases), Patterns.of(tables), Patterns.of(notTables), true);
+                PatternList.of(databases),
+                PatternList.of(notDatabases),
+                PatternList.of(tables),
+                PatternList.of(notTables),
+                true);
     }
 }

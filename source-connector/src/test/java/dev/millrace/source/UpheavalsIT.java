@@ -34,7 +34,7 @@ class UpheavalsIT extends WithEachDatabase {
     @Test
     void aRunWithoutALoadCanBeBegunAgainFromItsFirstOffset() throws InterruptedException {
         mirror.settings.put("snapshot.mode", "no_data");
-        try (Capture stalled = new Capture(mirror.name(), SourceSettings.of(mirror.settings), null)) {
+        try (BinlogRun stalled = new BinlogRun(mirror.name(), BinlogSourceSettings.of(mirror.settings), null)) {
             while (stalled.firstOffsets().isEmpty()) {
                 stalled.poll(1);
             }

@@ -3,7 +3,7 @@ package dev.millrace.transforms;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.core.Envelope;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -41,7 +41,7 @@ final class CanalColumns {
 
     /** Without a schema nothing says what a column is, and all count as text. */
     CanalColumns(Map<?, ?> row) {
-        Function<Object, String> text = Values.textOf(null);
+        Function<Object, String> text = FieldValues.textOf(null);
         row.keySet().forEach(name -> add(String.valueOf(name), typeOf(Schema.STRING_SCHEMA), text));
     }
 
@@ -73,11 +73,11 @@ final class CanalColumns {
     }
 
     private static Function<Object, String> printer(Schema schema, ZoneId zone) {
-        Function<Object, String> text = Values.textOf(schema);
+        Function<Object, String> text = FieldValues.textOf(schema);
         if (isSet(schema)) {
             return value -> ((List<?>) value).stream().map(String::valueOf).collect(Collectors.joining(","));
         }
-        return switch (Kind.of(schema)) {
+        return switch (ValueKind.of(schema)) {
             case BOOLEAN -> value -> Boolean.TRUE.equals(value) ? "1" : "0";
             case BYTES -> text.andThen(base64 -> new String(Base64.getDecoder().decode(base64), ISO_8859_1));
             case JSON -> String.class::cast;
@@ -100,11 +100,11 @@ final class CanalColumns {
     }
 
     private static boolean isSet(Schema schema) {
-        return schema.type() == Schema.Type.ARRAY && Kind.of(schema.valueSchema()) == Kind.KEYWORD;
+        return schema.type() == Schema.Type.ARRAY && ValueKind.of(schema.valueSchema()) == ValueKind.KEYWORD;
     }
 
     private static SqlType typeOf(Schema schema) {
-        return switch (Kind.of(schema)) {
+        return switch (ValueKind.of(schema)) {
             case BOOLEAN -> new SqlType("bit(1)", Types.BIT);
             case INT8 -> new SqlType("tinyint", Types.TINYINT);
             case INT16 -> new SqlType("smallint", Types.SMALLINT);

@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.primitives.UnsignedLong;
 import dev.cel.common.values.NullValue;
-import dev.millrace.core.Kind;
 import dev.millrace.core.Row;
+import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
@@ -24,7 +24,7 @@ final class CelValues {
         if (value == null) {
             return NullValue.NULL_VALUE;
         } else if (value instanceof String text) {
-            return schema == null ? text : ofText(Kind.of(schema), text);
+            return schema == null ? text : ofText(ValueKind.of(schema), text);
         } else if (value instanceof Number number) {
             return ofNumber(number);
         } else if (value instanceof Struct struct) {
@@ -36,10 +36,10 @@ final class CelValues {
         } else if (value instanceof List<?> list) {
             return Lists.transform(list, item -> of(schema == null ? null : schema.valueSchema(), item));
         }
-        return value instanceof Boolean ? value : Values.textOf(schema).apply(value);
+        return value instanceof Boolean ? value : FieldValues.textOf(schema).apply(value);
     }
 
-    private static Object ofText(Kind kind, String text) {
+    private static Object ofText(ValueKind kind, String text) {
         return switch (kind) {
             case UINT64, DECIMAL, JSON, GEOMETRY -> of(null, JsonText.read(text));
             default -> text;

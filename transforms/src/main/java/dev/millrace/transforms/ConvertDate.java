@@ -1,6 +1,6 @@
 package dev.millrace.transforms;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +14,11 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
     private static final String LOCALE = "locale";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.fields("The fields to convert, separated by commas.")
                 .text(
                         FROM,
-                        Settings.REQUIRED,
+                        TransformSettings.REQUIRED,
                         list -> new DateFormats(list, ZoneOffset.UTC, Locale.ENGLISH),
                         "The formats to try in turn, separated by commas: `epoch_second`, `epoch_milli`, `epoch_micro`,"
                                 + " `iso8601` or a `java.time` pattern.")
@@ -29,13 +29,13 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
                         ConvertDate::locale,
                         "The language of month and day names, such as `de` or `pt-BR`.")
                 .text(
-                        Settings.TARGET,
+                        TransformSettings.TARGET,
                         "",
                         FieldPath::parseAll,
                         "A field to write the instant to, beside the original. Empty converts in place.")
-                .together(Settings.TARGET, values -> {
-                    if (values.get(Settings.FIELDS) instanceof String fields
-                            && values.get(Settings.TARGET) instanceof String target
+                .together(TransformSettings.TARGET, values -> {
+                    if (values.get(TransformSettings.FIELDS) instanceof String fields
+                            && values.get(TransformSettings.TARGET) instanceof String target
                             && !target.isEmpty()) {
                         List<FieldPath> paths = FieldPath.parseAll(fields);
                         if (paths.size() != 1) {
@@ -48,25 +48,25 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
+    void describe(AbstractConfig config, FieldRule row) {
         DateFormats formats = new DateFormats(
                 config.getString(FROM),
-                Settings.zone(config.getString(Settings.TIMEZONE)),
+                TransformSettings.zone(config.getString(TransformSettings.TIMEZONE)),
                 locale(config.getString(LOCALE)));
-        Conversion.Planner toInstant = input -> Conversion.of(
+        FieldConversion.Planner toInstant = input -> FieldConversion.of(
                 input,
-                Kind.TIMESTAMP.builder(),
+                ValueKind.TIMESTAMP.builder(),
                 (value, onInvalid) ->
-                        Values.isBlank(value) ? null : formats.read(value).toString());
-        String target = config.getString(Settings.TARGET);
-        for (FieldPath field : Settings.fields(config)) {
-            Conversion.Planner planner = toInstant.guarding(field).throughArrays();
+                        FieldValues.isBlank(value) ? null : formats.read(value).toString());
+        String target = config.getString(TransformSettings.TARGET);
+        for (FieldPath field : TransformSettings.fields(config)) {
+            FieldConversion.Planner planner = toInstant.guarding(field).throughArrays();
             if (target.isEmpty()) {
                 row.convert(field, planner);
             } else {
                 String name = field.nameBeside(FieldPath.parse(target));
                 row.at(field.parent()).edit(layout -> {
-                    Layout.Slot slot = layout.find(field.name());
+                    FieldList.Slot slot = layout.find(field.name());
                     if (slot != null) {
                         layout.put(slot.through(Objects.requireNonNull(planner.plan(slot.schema())))
                                 .named(name));

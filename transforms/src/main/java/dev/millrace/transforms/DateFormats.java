@@ -58,7 +58,7 @@ final class DateFormats {
     DateFormats(String list, ZoneId zone, Locale locale) {
         this.list = list;
         this.zone = zone;
-        formats = Settings.requireSome(Settings.items(list, '\'')).stream()
+        formats = TransformSettings.requireSome(TransformSettings.items(list, '\'')).stream()
                 .map(name -> format(name, locale))
                 .toList();
     }
@@ -113,7 +113,7 @@ final class DateFormats {
                 return Instant.ofEpochSecond(count / perSecond, count % perSecond * (NANOS_PER_SECOND / perSecond));
             }
             BigDecimal seconds =
-                    Values.number(value).divide(BigDecimal.valueOf(perSecond), NANO_DIGITS, RoundingMode.FLOOR);
+                    FieldValues.number(value).divide(BigDecimal.valueOf(perSecond), NANO_DIGITS, RoundingMode.FLOOR);
             BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
             return Instant.ofEpochSecond(
                     whole.longValueExact(),

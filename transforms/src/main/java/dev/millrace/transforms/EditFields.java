@@ -1,9 +1,9 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
-import dev.millrace.core.Form;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Json;
+import dev.millrace.core.JsonCodec;
 import dev.millrace.core.SchemaCache;
 import java.io.IOException;
 import java.util.Map;
@@ -23,38 +23,38 @@ public final class EditFields<R extends ConnectRecord<R>> extends RowTransform<R
     private static final String KEY = "key";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.text(
                         STEPS,
-                        Settings.REQUIRED,
-                        Steps::parse,
+                        TransformSettings.REQUIRED,
+                        EditStepParser::parse,
                         "A JSON list of steps, in either kind of quotes, such as `[['rename', 'lat', '[place][lat]']]`.")
                 .text(
                         KEY,
                         "",
-                        text -> Phrase.parse(text).compile(),
+                        text -> LogstashTemplate.parse(text).compile(),
                         "Text over the edited row that becomes the key, such as `book-%{id}`. Only for the polling"
                                 + " source's records, which have no deletes.");
     }
 
     @Override
     Action<R> action(AbstractConfig config) {
-        Consumer<Draft> steps = Steps.parse(config.getString(STEPS));
-        Phrase key = Phrase.parse(config.getString(KEY));
-        Function<Draft, String> keyText = key.compile();
-        SchemaCache<Form> forms = new SchemaCache<>(Form::of);
+        Consumer<LogstashEvent> steps = EditStepParser.parse(config.getString(STEPS));
+        LogstashTemplate key = LogstashTemplate.parse(config.getString(KEY));
+        Function<LogstashEvent, String> keyText = key.compile();
+        SchemaCache<JsonCodec> forms = new SchemaCache<>(JsonCodec::of);
         return record -> {
             boolean isChange = Envelope.is(record.value());
             if (!isChange && HeaderNames.isSignal(record)) {
                 return record;
             }
-            Form form = record.value() instanceof Struct struct ? forms.get(struct.schema()) : Form.of(null);
-            Map<String, @Nullable Object> copy = Draft.asObject(read(Values.json(form, record.value())));
+            JsonCodec form = record.value() instanceof Struct struct ? forms.get(struct.schema()) : JsonCodec.of(null);
+            Map<String, @Nullable Object> copy = LogstashEvent.asObject(read(FieldValues.json(form, record.value())));
             if (isChange) {
                 editOldImage(copy, steps);
             }
             Object image = isChange ? copy.get(Envelope.AFTER) : copy;
-            Draft row = image == null ? null : new Draft(Draft.asObject(image));
+            LogstashEvent row = image == null ? null : new LogstashEvent(LogstashEvent.asObject(image));
             if (row != null) {
                 steps.accept(row);
             }
@@ -67,23 +67,23 @@ public final class EditFields<R extends ConnectRecord<R>> extends RowTransform<R
     }
 
     /** The change that corrects or deletes a bad row must get through. */
-    private static void editOldImage(Map<String, @Nullable Object> change, Consumer<Draft> steps) {
+    private static void editOldImage(Map<String, @Nullable Object> change, Consumer<LogstashEvent> steps) {
         try {
             if (change.get(Envelope.BEFORE) instanceof Map<?, ?> before) {
-                steps.accept(new Draft(Draft.asObject(before)));
+                steps.accept(new LogstashEvent(LogstashEvent.asObject(before)));
             }
         } catch (InvalidRowException e) {
             change.put(Envelope.BEFORE, null);
         }
     }
 
-    private static Draft requireValues(@Nullable Draft row, Phrase key) {
+    private static LogstashEvent requireValues(@Nullable LogstashEvent row, LogstashTemplate key) {
         if (row == null) {
             throw new InvalidRowException(
                     "is deleted, so it gives no key. Leave out " + KEY + ", and set the sink's id");
         }
-        for (Phrase.Part part : key.parts()) {
-            if (part instanceof Phrase.Value value && row.get(value.field()) == null) {
+        for (LogstashTemplate.Part part : key.parts()) {
+            if (part instanceof LogstashTemplate.Value value && row.get(value.field()) == null) {
                 throw new InvalidRowException("has no value in " + value.field() + ", which " + KEY + " needs");
             }
         }

@@ -12,7 +12,7 @@ record FieldPath(List<String> names) {
 
     static FieldPath parse(String text) {
         List<String> names = new ArrayList<>();
-        for (String part : Settings.split(text, '.', QUOTE)) {
+        for (String part : TransformSettings.split(text, '.', QUOTE)) {
             boolean quoted = part.length() > 1 && part.charAt(0) == QUOTE && part.endsWith("`");
             String name = quoted ? part.substring(1, part.length() - 1).replace("``", "`") : part;
             if (name.isEmpty() || (!quoted && name.chars().anyMatch(c -> "`,:\r\n".indexOf(c) >= 0))) {
@@ -27,7 +27,7 @@ record FieldPath(List<String> names) {
     /** A list separated by commas. A field that is listed twice counts once. */
     static List<FieldPath> parseAll(String list) {
         Map<List<String>, FieldPath> distinct = new LinkedHashMap<>();
-        for (String item : Settings.items(list, QUOTE)) {
+        for (String item : TransformSettings.items(list, QUOTE)) {
             FieldPath path = parse(item);
             distinct.putIfAbsent(path.inLowerCase(), path);
         }

@@ -5,9 +5,9 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A transform that is only a {@link Rule}, for a plain row or for both images of a change. */
+/** A transform that is only a {@link FieldRule}, for a plain row or for both images of a change. */
 abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R> {
-    abstract void describe(AbstractConfig config, Rule row);
+    abstract void describe(AbstractConfig config, FieldRule row);
 
     HiddenFieldSettings hiding(AbstractConfig config) {
         return HiddenFieldSettings.NONE;
@@ -15,18 +15,18 @@ abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R
 
     @Override
     Action<R> action(AbstractConfig config) {
-        Rule row = new Rule();
+        FieldRule row = new FieldRule();
         describe(config, row);
-        Walker rows = new Walker(row);
-        Rule change = new Rule();
+        RulePlanner rows = new RulePlanner(row);
+        FieldRule change = new FieldRule();
         change.edit(layout -> {
             layout.convert(Envelope.BEFORE, schema -> neverFailing(rows.plan(schema)));
             layout.convert(Envelope.AFTER, rows);
         });
-        Walker changes = new Walker(change);
+        RulePlanner changes = new RulePlanner(change);
         OnInvalid onInvalid = OnInvalid.of(config);
-        HiddenFieldWatch watch =
-                new HiddenFieldWatch(hiding(config), new Tables(config.getString(Tables.SETTING)).isOneTable());
+        HiddenFieldWatch watch = new HiddenFieldWatch(
+                hiding(config), new TransformScope(config.getString(TransformScope.SETTING)).isOneTable());
         return record -> {
             watch.check(record);
             Object shaped = (Envelope.is(record.value()) ? changes : rows).apply(record.value(), onInvalid);
@@ -35,10 +35,10 @@ abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R
     }
 
     /** The change that corrects or deletes a bad row has that row as its old image, and must get through. */
-    private static @Nullable Conversion neverFailing(@Nullable Conversion image) {
+    private static @Nullable FieldConversion neverFailing(@Nullable FieldConversion image) {
         return image == null
                 ? null
-                : new Conversion(image.schema(), (value, unused) -> {
+                : new FieldConversion(image.schema(), (value, unused) -> {
                     try {
                         return image.apply(value, OnInvalid.NULL);
                     } catch (InvalidRowException e) {

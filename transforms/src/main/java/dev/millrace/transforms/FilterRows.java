@@ -23,17 +23,17 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
     private static final String CONDITION = "condition";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.text(
                 CONDITION,
-                Settings.REQUIRED,
-                Condition::new,
+                TransformSettings.REQUIRED,
+                CelCondition::new,
                 "A CEL expression over `row`, such as `row.deleted_at == null`.");
     }
 
     @Override
     Action<R> action(AbstractConfig config) {
-        Condition condition = new Condition(config.getString(CONDITION));
+        CelCondition condition = new CelCondition(config.getString(CONDITION));
         SchemaCache<RowType> types = new SchemaCache<>(RowType::new);
         return record -> {
             if (HeaderNames.isSignal(record)) {
@@ -47,7 +47,7 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
         };
     }
 
-    private @Nullable R filterChange(R record, Condition condition, SchemaCache<RowType> types) {
+    private @Nullable R filterChange(R record, CelCondition condition, SchemaCache<RowType> types) {
         Object before = Envelope.field(record.value(), Envelope.BEFORE);
         Object after = Envelope.field(record.value(), Envelope.AFTER);
         Map<String, @Nullable Object> edits = new HashMap<>();
@@ -68,7 +68,7 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
     }
 
     /** The change that corrects or deletes a bad row must get through. */
-    private static boolean matched(Object before, Condition condition) {
+    private static boolean matched(Object before, CelCondition condition) {
         try {
             return condition.matches(before);
         } catch (InvalidRowException e) {

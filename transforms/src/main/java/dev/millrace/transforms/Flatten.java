@@ -8,7 +8,7 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 /** Turns a change into its plain row, and a delete into a tombstone. */
 public final class Flatten<R extends ConnectRecord<R>> extends RowTransform<R> {
     @Override
-    void define(Settings settings) {}
+    void define(TransformSettings settings) {}
 
     @Override
     Action<R> action(AbstractConfig config) {

@@ -13,7 +13,7 @@ record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBe
     static final String ALLOW_MISSING = "allow.missing";
     static final HiddenFieldSettings NONE = new HiddenFieldSettings("", List.of(), true);
 
-    static void define(Settings settings) {
+    static void define(TransformSettings settings) {
         settings.flag(ALLOW_MISSING, "Whether to accept a field to hide that no table has, or that a table loses.");
     }
 

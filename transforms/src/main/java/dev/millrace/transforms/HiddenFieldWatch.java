@@ -49,7 +49,7 @@ final class HiddenFieldWatch {
         Verdict verdict = verdicts.get(schema);
         if (!verdict.isAccepted) {
             Schema row = Envelope.is(schema) ? schema.field(Envelope.AFTER).schema() : schema;
-            judge(Tables.nameOf(record), FieldSnapshot.of(row, this::leadsToHidden));
+            judge(TransformScope.nameOf(record), FieldSnapshot.of(row, this::leadsToHidden));
             verdict.isAccepted = true;
         }
     }

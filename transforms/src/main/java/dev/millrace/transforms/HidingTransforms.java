@@ -1,10 +1,10 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.FieldSnapshot;
-import dev.millrace.core.Kind;
 import dev.millrace.core.NearestName;
 import dev.millrace.core.Origin;
 import dev.millrace.core.UnmatchedName;
+import dev.millrace.core.ValueKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -108,7 +108,7 @@ public final class HidingTransforms {
     /** Nobody knows what a JSON column or a map holds, so every path into one counts. */
     private static boolean mayHave(Schema schema, List<String> path) {
         Schema items = FieldSnapshot.itemsOf(schema);
-        if (path.isEmpty() || Kind.of(items) == Kind.JSON || items.type() == Schema.Type.MAP) {
+        if (path.isEmpty() || ValueKind.of(items) == ValueKind.JSON || items.type() == Schema.Type.MAP) {
             return true;
         }
         return items.type() == Schema.Type.STRUCT

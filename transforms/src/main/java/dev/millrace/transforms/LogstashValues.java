@@ -1,6 +1,6 @@
 package dev.millrace.transforms;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.time.Instant;
 import java.util.Locale;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -18,29 +18,30 @@ public final class LogstashValues<R extends ConnectRecord<R>> extends FieldTrans
     }
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.timezone("The zone in which `DATETIME` and `DATE` columns are meant.")
                 .choice(NAMES, Names.LOWERCASE, "What becomes of the columns' names: `lowercase` or `unchanged`.");
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
-        DateFormats iso = new DateFormats("iso8601", Settings.zone(config.getString(Settings.TIMEZONE)), Locale.ROOT);
+    void describe(AbstractConfig config, FieldRule row) {
+        DateFormats iso = new DateFormats(
+                "iso8601", TransformSettings.zone(config.getString(TransformSettings.TIMEZONE)), Locale.ROOT);
         row.edit(layout -> layout.convertEach(name -> column -> column == null ? null : plan(column, iso)));
-        if (Settings.choose(Names.class, config.getString(NAMES)) == Names.LOWERCASE) {
+        if (TransformSettings.choose(Names.class, config.getString(NAMES)) == Names.LOWERCASE) {
             row.edit(layout -> layout.renameEach(name -> name.toLowerCase(Locale.ROOT)));
         }
     }
 
-    private static @Nullable Conversion plan(Schema column, DateFormats iso) {
-        return switch (Kind.of(column)) {
+    private static @Nullable FieldConversion plan(Schema column, DateFormats iso) {
+        return switch (ValueKind.of(column)) {
             case DATE, DATETIME, TIMESTAMP ->
-                Conversion.of(column, Kind.TIMESTAMP.builder(), (value, onInvalid) -> {
+                FieldConversion.of(column, ValueKind.TIMESTAMP.builder(), (value, onInvalid) -> {
                     Instant instant = iso.find(value);
-                    return instant == null ? null : Times.inUtcExactly(instant);
+                    return instant == null ? null : TimeFormats.inUtcExactly(instant);
                 });
-            case JSON -> Conversion.of(column, Kind.TEXT.builder(), (text, onInvalid) -> text);
-            default -> PlainText.plan(column);
+            case JSON -> FieldConversion.of(column, ValueKind.TEXT.builder(), (text, onInvalid) -> text);
+            default -> MySqlText.plan(column);
         };
     }
 }

@@ -2,7 +2,7 @@ package dev.millrace.transforms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.function.Function;
@@ -21,7 +21,7 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
     private static final String ALGORITHM = "HmacSHA256";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.fields("The fields to mask, separated by commas.")
                 .text(REPLACEMENT, DEFAULT_REPLACEMENT, any -> {}, "The text that takes each value's place.")
                 .secret(HASH_KEY, "With this secret, each value becomes its HMAC-SHA256 in hex instead.")
@@ -35,29 +35,29 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
 
     @Override
     HiddenFieldSettings hiding(AbstractConfig config) {
-        return HiddenFieldSettings.from(config, Settings.FIELDS);
+        return HiddenFieldSettings.from(config, TransformSettings.FIELDS);
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
+    void describe(AbstractConfig config, FieldRule row) {
         Password key = config.getPassword(HASH_KEY);
-        Conversion.Planner planner = key == null ? constant(config.getString(REPLACEMENT)) : hash(key);
-        Settings.fields(config).forEach(field -> row.convert(field, planner.throughArrays()));
+        FieldConversion.Planner planner = key == null ? constant(config.getString(REPLACEMENT)) : hash(key);
+        TransformSettings.fields(config).forEach(field -> row.convert(field, planner.throughArrays()));
     }
 
-    private static Conversion.Planner constant(String replacement) {
-        return input -> Conversion.of(input, Kind.KEYWORD.builder(), (value, onInvalid) -> replacement);
+    private static FieldConversion.Planner constant(String replacement) {
+        return input -> FieldConversion.of(input, ValueKind.KEYWORD.builder(), (value, onInvalid) -> replacement);
     }
 
-    private static Conversion.Planner hash(Password key) {
+    private static FieldConversion.Planner hash(Password key) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(new SecretKeySpec(key.value().getBytes(UTF_8), ALGORITHM));
             return input -> {
-                Function<Object, String> text = Values.textOf(input);
-                return Conversion.of(
+                Function<Object, String> text = FieldValues.textOf(input);
+                return FieldConversion.of(
                         input,
-                        Kind.KEYWORD.builder(),
+                        ValueKind.KEYWORD.builder(),
                         (value, onInvalid) -> HexFormat.of()
                                 .formatHex(mac.doFinal(text.apply(value).getBytes(UTF_8))));
             };

@@ -9,12 +9,14 @@ enum OnInvalid {
 
     static final String SETTING = "on.invalid.value";
 
-    static void define(Settings settings) {
+    static void define(TransformSettings settings) {
         settings.choice(SETTING, FAIL, "For a value that cannot be converted: `fail` the record, or write `null`.");
     }
 
     static OnInvalid of(AbstractConfig config) {
-        return config.values().get(SETTING) instanceof String text ? Settings.choose(OnInvalid.class, text) : FAIL;
+        return config.values().get(SETTING) instanceof String text
+                ? TransformSettings.choose(OnInvalid.class, text)
+                : FAIL;
     }
 
     /** Returns if the value is to be null. */

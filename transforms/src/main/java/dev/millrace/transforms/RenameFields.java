@@ -12,23 +12,23 @@ public final class RenameFields<R extends ConnectRecord<R>> extends FieldTransfo
     private static final String RENAMES = "renames";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.text(
                 RENAMES,
-                Settings.REQUIRED,
-                list -> parse(list, new Rule()),
+                TransformSettings.REQUIRED,
+                list -> parse(list, new FieldRule()),
                 "Pairs of `old:new`, separated by commas. A nested field stays in its object.");
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
+    void describe(AbstractConfig config, FieldRule row) {
         parse(config.getString(RENAMES), row);
     }
 
-    private static void parse(String list, Rule row) {
-        Map<Rule, Map<String, String>> byObject = new HashMap<>();
-        for (String item : Settings.requireSome(Settings.items(list, '`'))) {
-            List<String> pair = Settings.split(item, ':', '`');
+    private static void parse(String list, FieldRule row) {
+        Map<FieldRule, Map<String, String>> byObject = new HashMap<>();
+        for (String item : TransformSettings.requireSome(TransformSettings.items(list, '`'))) {
+            List<String> pair = TransformSettings.split(item, ':', '`');
             if (pair.size() != 2) {
                 throw new IllegalArgumentException("'" + item + "' is not of the form old:new.");
             }

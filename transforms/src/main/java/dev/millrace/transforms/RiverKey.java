@@ -1,8 +1,8 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.HeaderNames;
-import dev.millrace.core.Kind;
 import dev.millrace.core.Row;
+import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -25,13 +25,13 @@ public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> 
     private ZoneId zone = ZoneId.of("UTC");
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.timezone("The zone of the river's process, in which a `TIMESTAMP` stands in an id.");
     }
 
     @Override
     Action<R> action(AbstractConfig config) {
-        zone = Settings.zone(config.getString(Settings.TIMEZONE));
+        zone = TransformSettings.zone(config.getString(TransformSettings.TIMEZONE));
         return this::withRiverKey;
     }
 
@@ -57,9 +57,9 @@ public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> 
     }
 
     private String text(Object value, Schema column) {
-        String text = Objects.requireNonNullElse(PlainText.of(column), Values.textOf(column))
+        String text = Objects.requireNonNullElse(MySqlText.of(column), FieldValues.textOf(column))
                 .apply(value);
-        return switch (Kind.of(column)) {
+        return switch (ValueKind.of(column)) {
             case BOOLEAN -> (Boolean) value ? "1" : "0";
             case DECIMAL, FLOAT32, FLOAT64 ->
                 new BigDecimal(text).stripTrailingZeros().toPlainString();

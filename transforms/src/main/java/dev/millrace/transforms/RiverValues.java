@@ -1,6 +1,6 @@
 package dev.millrace.transforms;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -17,15 +17,15 @@ public final class RiverValues<R extends ConnectRecord<R>> extends FieldTransfor
     private static final String DATES = "dates";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.timezone("The zone of the river's process.")
                 .text(LISTS, "", FieldPath::parseAll, "The columns with the modifier `list`, separated by commas.")
                 .text(DATES, "", FieldPath::parseAll, "The columns with the modifier `date`, separated by commas.");
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
-        ZoneId zone = Settings.zone(config.getString(Settings.TIMEZONE));
+    void describe(AbstractConfig config, FieldRule row) {
+        ZoneId zone = TransformSettings.zone(config.getString(TransformSettings.TIMEZONE));
         DateFormats iso = new DateFormats("iso8601", zone, Locale.ROOT);
         DateFormats seconds = new DateFormats("epoch_second", zone, Locale.ROOT);
         for (FieldPath field : FieldPath.parseAll(config.getString(DATES))) {
@@ -36,30 +36,32 @@ public final class RiverValues<R extends ConnectRecord<R>> extends FieldTransfor
     }
 
     private static boolean isInteger(Schema column) {
-        return List.of(Kind.INT8, Kind.INT16, Kind.INT32, Kind.INT64).contains(Kind.of(column));
+        return List.of(ValueKind.INT8, ValueKind.INT16, ValueKind.INT32, ValueKind.INT64)
+                .contains(ValueKind.of(column));
     }
 
-    private static @Nullable Conversion plan(Schema column, DateFormats iso, ZoneId zone) {
-        return switch (Kind.of(column)) {
+    private static @Nullable FieldConversion plan(Schema column, DateFormats iso, ZoneId zone) {
+        return switch (ValueKind.of(column)) {
             case DATETIME, TIMESTAMP -> toTime(column, iso, zone);
-            case BOOLEAN -> Conversion.of(column, Kind.INT32.builder(), (bit, onInvalid) -> (Boolean) bit ? 1 : 0);
-            default -> PlainText.plan(column);
+            case BOOLEAN ->
+                FieldConversion.of(column, ValueKind.INT32.builder(), (bit, onInvalid) -> (Boolean) bit ? 1 : 0);
+            default -> MySqlText.plan(column);
         };
     }
 
-    private static Conversion toTime(Schema column, DateFormats format, ZoneId zone) {
-        return Conversion.of(column, Kind.DATETIME.builder(), (value, onInvalid) -> {
+    private static FieldConversion toTime(Schema column, DateFormats format, ZoneId zone) {
+        return FieldConversion.of(column, ValueKind.DATETIME.builder(), (value, onInvalid) -> {
             Instant instant = format.find(value);
-            return instant == null ? null : Times.inZone(instant, zone);
+            return instant == null ? null : TimeFormats.inZone(instant, zone);
         });
     }
 
-    private static @Nullable Conversion toList(@Nullable Schema column) {
-        return !Values.mayBeText(column)
+    private static @Nullable FieldConversion toList(@Nullable Schema column) {
+        return !FieldValues.mayBeText(column)
                 ? null
-                : Conversion.of(
+                : FieldConversion.of(
                         column,
-                        SchemaBuilder.array(Kind.STRING.builder().build()),
+                        SchemaBuilder.array(ValueKind.STRING.builder().build()),
                         (value, onInvalid) -> value instanceof String text ? List.of(text.split(",", -1)) : value);
     }
 }

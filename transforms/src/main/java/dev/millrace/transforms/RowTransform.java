@@ -1,8 +1,8 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.HeaderNames;
-import dev.millrace.core.Stamp;
-import dev.millrace.core.Version;
+import dev.millrace.core.MillraceVersion;
+import dev.millrace.core.SeqStamp;
 import java.util.Map;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
@@ -23,18 +23,18 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
         R apply(R record);
     }
 
-    private Tables tables = new Tables("");
+    private TransformScope tables = new TransformScope("");
     private Action<R> action = record -> {
         throw new IllegalStateException("The transform is not configured.");
     };
 
-    abstract void define(Settings settings);
+    abstract void define(TransformSettings settings);
 
     abstract Action<R> action(AbstractConfig config);
 
     @Override
     public String version() {
-        return Version.CURRENT;
+        return MillraceVersion.CURRENT;
     }
 
     @Override
@@ -45,7 +45,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
     @Override
     public void configure(Map<String, ?> given) {
         AbstractConfig config = parse(given);
-        tables = new Tables(config.getString(Tables.SETTING));
+        tables = new TransformScope(config.getString(TransformScope.SETTING));
         action = action(config);
     }
 
@@ -65,7 +65,8 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
                 return record;
             }
             throw new DataException("%s: the row of %s with key %s %s."
-                    .formatted(getClass().getSimpleName(), Tables.nameOf(record), keyOf(record), e.getMessage()));
+                    .formatted(
+                            getClass().getSimpleName(), TransformScope.nameOf(record), keyOf(record), e.getMessage()));
         }
     }
 
@@ -98,7 +99,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
     /** For a value that has lost its source block: the record's place in the order moves to the headers. */
     R withValueAndStamp(R record, @Nullable Object value) {
         Headers headers = record.headers();
-        Stamp stamp = Stamp.of(record);
+        SeqStamp stamp = SeqStamp.of(record);
         if (stamp != null && headers.lastWithName(HeaderNames.SEQ) == null) {
             headers = headers.duplicate();
             stamp.addTo(headers);
@@ -119,17 +120,17 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
                 headers);
     }
 
-    private Settings settings() {
-        Settings settings = new Settings();
+    private TransformSettings settings() {
+        TransformSettings settings = new TransformSettings();
         define(settings);
         return settings.text(
-                Tables.SETTING,
+                TransformScope.SETTING,
                 "",
-                Tables::new,
+                TransformScope::new,
                 "Regular expressions over `db.table`, separated by commas. Empty means every table.");
     }
 
     private static String keyOf(ConnectRecord<?> record) {
-        return record.key() == null ? "null" : Values.textOf(null).apply(record.key());
+        return record.key() == null ? "null" : FieldValues.textOf(null).apply(record.key());
     }
 }

@@ -14,7 +14,7 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
     private static final String EXCLUDE = "exclude";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.text(INCLUDE, "", FieldPath::parseAll, "The fields to keep, separated by commas. Empty keeps all.")
                 .text(EXCLUDE, "", FieldPath::parseAll, "The fields to drop, even where `include` covers them.")
                 .together(EXCLUDE, values -> {
@@ -33,7 +33,7 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
+    void describe(AbstractConfig config, FieldRule row) {
         List<FieldPath> included = FieldPath.parseAll(config.getString(INCLUDE));
         if (!included.isEmpty()) {
             keepOnly(included, row);
@@ -43,7 +43,7 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
         }
     }
 
-    private static void keepOnly(List<FieldPath> paths, Rule object) {
+    private static void keepOnly(List<FieldPath> paths, FieldRule object) {
         Map<String, List<FieldPath>> below = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (FieldPath path : paths) {
             List<String> names = path.names();

@@ -1,6 +1,6 @@
 package dev.millrace.transforms;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,13 +14,13 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     private static final String ITEMS = "items";
 
     private enum Items {
-        STRING(Kind.STRING),
-        INTEGER(Kind.INT64),
-        DECIMAL(Kind.DECIMAL);
+        STRING(ValueKind.STRING),
+        INTEGER(ValueKind.INT64),
+        DECIMAL(ValueKind.DECIMAL);
 
-        private final Kind kind;
+        private final ValueKind kind;
 
-        Items(Kind kind) {
+        Items(ValueKind kind) {
             this.kind = kind;
         }
 
@@ -30,7 +30,7 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
                     case STRING -> item;
                     case INTEGER -> Long.valueOf(item);
                     case DECIMAL -> {
-                        BigDecimal number = Values.number(item);
+                        BigDecimal number = FieldValues.number(item);
                         if (Double.isInfinite(number.doubleValue())) {
                             throw new NumberFormatException();
                         }
@@ -45,7 +45,7 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     }
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.fields("The text fields to split, separated by commas.")
                 .text(SEPARATOR, ",", any -> {}, "The text between items, taken literally. Empty means a space.")
                 .choice(ITEMS, Items.STRING, "What the items are: `string`, `integer` or `decimal`.");
@@ -53,17 +53,17 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
+    void describe(AbstractConfig config, FieldRule row) {
         String separator = separator(config);
-        Items items = Settings.choose(Items.class, config.getString(ITEMS));
-        Conversion.Planner planner = input -> !Values.mayBeText(input)
+        Items items = TransformSettings.choose(Items.class, config.getString(ITEMS));
+        FieldConversion.Planner planner = input -> !FieldValues.mayBeText(input)
                 ? null
-                : Conversion.of(
+                : FieldConversion.of(
                         input,
                         SchemaBuilder.array(items.kind.builder().build()),
                         (value, onInvalid) ->
                                 value instanceof String text ? split(text, separator, items, input != null) : value);
-        Settings.fields(config).forEach(field -> row.convert(field, planner.guarding(field)));
+        TransformSettings.fields(config).forEach(field -> row.convert(field, planner.guarding(field)));
     }
 
     /** Connect trims a setting, which would lose a separator such as a tab. */

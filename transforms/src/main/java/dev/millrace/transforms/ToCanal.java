@@ -47,13 +47,13 @@ public final class ToCanal<R extends ConnectRecord<R>> extends RowTransform<R> {
     private static final String QUERY = "QUERY";
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.timezone("The zone that `TIMESTAMP` columns are written in. Canal uses that of its JVM.");
     }
 
     @Override
     Action<R> action(AbstractConfig config) {
-        ZoneId zone = Settings.zone(config.getString(Settings.TIMEZONE));
+        ZoneId zone = TransformSettings.zone(config.getString(TransformSettings.TIMEZONE));
         SchemaCache<CanalColumns> bySchema = new SchemaCache<>(schema -> new CanalColumns(schema, zone));
         Function<Object, CanalColumns> columns =
                 row -> row instanceof Struct struct ? bySchema.get(struct.schema()) : new CanalColumns((Map<?, ?>) row);

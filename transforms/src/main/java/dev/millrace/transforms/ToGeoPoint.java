@@ -1,8 +1,8 @@
 package dev.millrace.transforms;
 
-import dev.millrace.core.Kind;
 import dev.millrace.core.RowType;
-import dev.millrace.transforms.Layout.Slot;
+import dev.millrace.core.ValueKind;
+import dev.millrace.transforms.FieldList.Slot;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -17,25 +17,29 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
     private static final String LATITUDE = "latitude";
     private static final String LONGITUDE = "longitude";
     private static final RowType POINT =
-            new RowType(Kind.GEO_POINT.builder().optional().build());
+            new RowType(ValueKind.GEO_POINT.builder().optional().build());
 
     @Override
-    void define(Settings settings) {
+    void define(TransformSettings settings) {
         settings.text(
                         LATITUDE,
-                        Settings.REQUIRED,
+                        TransformSettings.REQUIRED,
                         FieldPath::parse,
                         "The field with degrees north, as a number or as text.")
                 .text(
                         LONGITUDE,
-                        Settings.REQUIRED,
+                        TransformSettings.REQUIRED,
                         FieldPath::parse,
                         "The field with degrees east, in the same object.")
-                .text(Settings.TARGET, "location", FieldPath::parse, "The field to write the point to, beside the two.")
-                .together(Settings.TARGET, values -> {
+                .text(
+                        TransformSettings.TARGET,
+                        "location",
+                        FieldPath::parse,
+                        "The field to write the point to, beside the two.")
+                .together(TransformSettings.TARGET, values -> {
                     if (values.get(LATITUDE) instanceof String north
                             && values.get(LONGITUDE) instanceof String east
-                            && values.get(Settings.TARGET) instanceof String target) {
+                            && values.get(TransformSettings.TARGET) instanceof String target) {
                         FieldPath latitude = FieldPath.parse(north);
                         latitude.nameBeside(FieldPath.parse(target));
                         if (latitude.nameBeside(FieldPath.parse(east)).equalsIgnoreCase(latitude.name())) {
@@ -47,10 +51,11 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
     }
 
     @Override
-    void describe(AbstractConfig config, Rule row) {
+    void describe(AbstractConfig config, FieldRule row) {
         FieldPath latitude = FieldPath.parse(config.getString(LATITUDE));
         FieldPath longitude = FieldPath.parse(config.getString(LONGITUDE));
-        String target = FieldPath.parse(config.getString(Settings.TARGET)).name();
+        String target =
+                FieldPath.parse(config.getString(TransformSettings.TARGET)).name();
         row.at(latitude.parent()).edit(layout -> {
             Slot north = degrees(layout, latitude, 90);
             Slot east = degrees(layout, longitude, 180);
@@ -69,17 +74,18 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
         });
     }
 
-    private static @Nullable Slot degrees(Layout layout, FieldPath field, int limit) {
-        Conversion.Planner planner = input -> Conversion.of(input, SchemaBuilder.float64(), (value, onInvalid) -> {
-            if (Values.isBlank(value)) {
-                return null;
-            }
-            double degrees = Values.number(value).doubleValue();
-            if (Math.abs(degrees) > limit) {
-                throw new InvalidRowException("is not between -" + limit + " and " + limit);
-            }
-            return degrees;
-        });
+    private static @Nullable Slot degrees(FieldList layout, FieldPath field, int limit) {
+        FieldConversion.Planner planner =
+                input -> FieldConversion.of(input, SchemaBuilder.float64(), (value, onInvalid) -> {
+                    if (FieldValues.isBlank(value)) {
+                        return null;
+                    }
+                    double degrees = FieldValues.number(value).doubleValue();
+                    if (Math.abs(degrees) > limit) {
+                        throw new InvalidRowException("is not between -" + limit + " and " + limit);
+                    }
+                    return degrees;
+                });
         Slot slot = layout.find(field.name());
         return slot == null
                 ? null

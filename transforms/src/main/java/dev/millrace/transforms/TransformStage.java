@@ -20,7 +20,11 @@ import org.jspecify.annotations.Nullable;
  * @param opaqueSettings the values of its settings if its effect is unknown, and otherwise empty
  */
 record TransformStage(
-        String prefix, Tables tables, @Nullable Rule rule, HiddenFieldSettings hiding, String opaqueSettings) {
+        String prefix,
+        TransformScope tables,
+        @Nullable FieldRule rule,
+        HiddenFieldSettings hiding,
+        String opaqueSettings) {
     private static final Set<String> KEEP_FIELDS = Set.of("FilterRows", "Flatten", "RiverKey", "RegexRouter");
 
     static TransformStage of(String prefix, Map<String, ?> connector) {
@@ -35,9 +39,9 @@ record TransformStage(
         try {
             if (transform != null) {
                 AbstractConfig config = transform.parse(settings);
-                Rule rule = new Rule();
+                FieldRule rule = new FieldRule();
                 transform.describe(config, rule);
-                Tables tables = new Tables(config.getString(Tables.SETTING));
+                TransformScope tables = new TransformScope(config.getString(TransformScope.SETTING));
                 // Only a record can tell whether a predicate holds.
                 boolean always = text(settings, "predicate").isEmpty();
                 return new TransformStage(
@@ -71,14 +75,14 @@ record TransformStage(
             return row;
         }
         try {
-            return Walker.schemaAfter(rule, row);
+            return RulePlanner.schemaAfter(rule, row);
         } catch (InvalidRowException e) {
             return row; // The transform will refuse such rows, so it publishes nothing.
         }
     }
 
     private static TransformStage opaque(String prefix, String settings) {
-        return new TransformStage(prefix, new Tables(""), null, HiddenFieldSettings.NONE, settings);
+        return new TransformStage(prefix, new TransformScope(""), null, HiddenFieldSettings.NONE, settings);
     }
 
     private static @Nullable FieldTransform<SinkRecord> fieldTransform(String type) {

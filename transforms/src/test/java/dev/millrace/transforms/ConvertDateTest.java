@@ -2,7 +2,7 @@ package dev.millrace.transforms;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -67,7 +67,7 @@ class ConvertDateTest {
         assertThat(List.of(
                         seconds.column(SchemaBuilder.int16(), (short) 60),
                         seconds.column(SchemaBuilder.float64(), 60.0),
-                        seconds.column(Kind.UINT64.builder(), "60"),
+                        seconds.column(ValueKind.UINT64.builder(), "60"),
                         seconds.column(Decimal.builder(1), new BigDecimal("60.0")),
                         seconds.column(Timestamp.builder(), new Date(60_000))))
                 .containsOnly("1970-01-01T00:01:00Z");
@@ -120,7 +120,7 @@ class ConvertDateTest {
                             micros.column(SchemaBuilder.int64(), count),
                             micros.column(SchemaBuilder.string(), Long.toString(count)),
                             others.column(
-                                    Kind.DECIMAL.builder(),
+                                    ValueKind.DECIMAL.builder(),
                                     BigDecimal.valueOf(count, 6).toPlainString()),
                             others.column(SchemaBuilder.string(), offset)))
                     .containsOnly(instant.toString());

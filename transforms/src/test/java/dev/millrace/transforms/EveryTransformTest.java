@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Op;
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.Sweep;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +71,7 @@ class EveryTransformTest {
         assertThat(out.topic()).isEqualTo(TOPIC);
         assertThat(out.kafkaPartition()).isEqualTo(2);
         assertThat(out.sourceOffset()).isEqualTo(in.sourceOffset());
-        assertThat(Stamp.of(sent(out))).isEqualTo(STAMP);
+        assertThat(SeqStamp.of(sent(out))).isEqualTo(STAMP);
     }
 
     @Test
@@ -92,7 +92,7 @@ class EveryTransformTest {
         for (String columns : List.of("{'a': '1', 'b': 2}", "{}", "{'a': 1, 'z': 2}")) {
             SourceRecord out = sent(chain("").apply(marker(struct(columns).schema())));
             assertThat(Sweep.of(out)).isEqualTo(new Sweep(6, 3));
-            assertThat(Stamp.of(out)).isEqualTo(STAMP);
+            assertThat(SeqStamp.of(out)).isEqualTo(STAMP);
             assertThat(out.key()).isSameAs(KEY);
         }
     }

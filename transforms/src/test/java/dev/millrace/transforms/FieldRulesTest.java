@@ -7,7 +7,7 @@ import static dev.millrace.transforms.Records.untyped;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
@@ -72,7 +72,7 @@ class FieldRulesTest {
 
     @Test
     void splitsAtWhiteSpaceThatConnectWouldTrim() {
-        assertThat(Chain.of("SplitList", "fields=v", "separator=\n").column(Kind.TEXT.builder(), "a b\r\nc\n"))
+        assertThat(Chain.of("SplitList", "fields=v", "separator=\n").column(ValueKind.TEXT.builder(), "a b\r\nc\n"))
                 .isEqualTo(List.of("a b", "c"));
     }
 
@@ -114,6 +114,6 @@ class FieldRulesTest {
                 .isNotEqualTo(ofText.apply("13"));
         assertThat(hash.column(SchemaBuilder.bytes(), new byte[] {1, 2})).isEqualTo(ofText.apply("AQI="));
         assertThat(hash.column(Decimal.builder(2), new BigDecimal("1.50"))).isEqualTo(ofText.apply("1.50"));
-        assertThat(hash.column(Kind.JSON.builder(), "{\"a\": 1}")).isEqualTo(ofText.apply("{\"a\":1}"));
+        assertThat(hash.column(ValueKind.JSON.builder(), "{\"a\": 1}")).isEqualTo(ofText.apply("{\"a\":1}"));
     }
 }

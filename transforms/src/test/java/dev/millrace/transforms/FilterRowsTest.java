@@ -12,9 +12,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.Envelope;
-import dev.millrace.core.Kind;
 import dev.millrace.core.Op;
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
+import dev.millrace.core.ValueKind;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -76,17 +76,17 @@ class FilterRowsTest {
     @Test
     void readsEachKindAsTheDocumentShowsIt() {
         assertThat(where("row.v > 9223372036854775807 && row.v == 18446744073709551615u")
-                        .column(Kind.UINT64.builder(), "18446744073709551615"))
+                        .column(ValueKind.UINT64.builder(), "18446744073709551615"))
                 .isNotNull();
-        assertThat(where("row.v % 2 == 1").column(Kind.UINT64.builder(), "9007199254740993"))
+        assertThat(where("row.v % 2 == 1").column(ValueKind.UINT64.builder(), "9007199254740993"))
                 .isNotNull();
-        assertThat(where("row.v / 2.0 == 1.5").column(Kind.DECIMAL.builder(), "3.00"))
+        assertThat(where("row.v / 2.0 == 1.5").column(ValueKind.DECIMAL.builder(), "3.00"))
                 .isNotNull();
         assertThat(where("row.v == 0.1").column(SchemaBuilder.float32(), 0.1f)).isNotNull();
         assertThat(where("row.v == 1").column(SchemaBuilder.int8(), (byte) 1)).isNotNull();
         assertThat(where("row.v == 'AQI='").column(SchemaBuilder.bytes(), new byte[] {1, 2}))
                 .isNotNull();
-        assertThat(where("row.v.a[0] == null").column(Kind.JSON.builder(), "{\"a\": [null]}"))
+        assertThat(where("row.v.a[0] == null").column(ValueKind.JSON.builder(), "{\"a\": [null]}"))
                 .isNotNull();
     }
 
@@ -131,7 +131,7 @@ class FilterRowsTest {
             assertThat(part(out, "op")).isEqualTo(newOp);
             assertThat(Envelope.field(part(out, "before"), "live")).isEqualTo(newBefore);
             assertThat(Envelope.field(part(out, "after"), "live")).isEqualTo(newAfter);
-            assertThat(Stamp.of(out)).isEqualTo(Records.STAMP);
+            assertThat(SeqStamp.of(out)).isEqualTo(Records.STAMP);
         }
     }
 

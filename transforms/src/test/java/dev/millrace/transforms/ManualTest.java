@@ -8,8 +8,8 @@ import static dev.millrace.transforms.Records.untyped;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.Envelope;
+import dev.millrace.core.MillraceVersion;
 import dev.millrace.core.SettingsReference;
-import dev.millrace.core.Version;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -61,7 +61,7 @@ class ManualTest {
         assertThat(discovered()).hasSize(14).hasSameElementsAs(shown);
         assertThat(discovered())
                 .allSatisfy(name ->
-                        assertThat(((Versioned) Chain.create(name)).version()).isEqualTo(Version.CURRENT));
+                        assertThat(((Versioned) Chain.create(name)).version()).isEqualTo(MillraceVersion.CURRENT));
     }
 
     @Test

@@ -12,9 +12,9 @@ import static dev.millrace.transforms.Records.untyped;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
 import dev.millrace.core.Op;
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
+import dev.millrace.core.ValueKind;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -34,14 +34,14 @@ class OtherFormatsTest {
         SourceRecord out = flatten.apply(change(Op.DELETE, ROW, null));
         assertThat(out.value()).isNull();
         assertThat(out.valueSchema()).isNull();
-        assertThat(Stamp.of(out)).isEqualTo(STAMP);
+        assertThat(SeqStamp.of(out)).isEqualTo(STAMP);
     }
 
     @Test
     void flattensAChangeWithoutASchema() {
         SourceRecord out = flatten.apply(record(document(change(Op.CREATE, null, ROW))));
         assertThat(out.value()).isEqualTo(document(record(ROW)));
-        assertThat(Stamp.of(out)).isEqualTo(STAMP);
+        assertThat(SeqStamp.of(out)).isEqualTo(STAMP);
     }
 
     @Test
@@ -92,16 +92,16 @@ class OtherFormatsTest {
     @Test
     void canalsValuesAreTextAsMysqlPrintsIt() {
         assertColumn(SchemaBuilder.bool(), true, "1", "bit(1)");
-        assertColumn(Kind.UINT64.builder(), "18446744073709551615", "18446744073709551615", "bigint unsigned");
-        assertColumn(Kind.DECIMAL.builder(), "1.50", "1.50", "decimal");
+        assertColumn(ValueKind.UINT64.builder(), "18446744073709551615", "18446744073709551615", "bigint unsigned");
+        assertColumn(ValueKind.DECIMAL.builder(), "1.50", "1.50", "decimal");
         assertColumn(SchemaBuilder.float32(), 0.1f, "0.1", "float");
         assertColumn(SchemaBuilder.bytes(), new byte[] {'a', -1}, "aÿ", "blob");
-        assertColumn(Kind.DATETIME.builder(), "2024-05-06T07:08:00.120", "2024-05-06 07:08:00.120", "datetime");
-        assertColumn(Kind.DATETIME.builder(), "2024-05-06T07:08:00+02:00", "2024-05-06 07:08:00", "datetime");
-        assertColumn(Kind.TIMESTAMP.builder(), "2024-05-06T17:08:09.10Z", "2024-05-07 01:08:09.10", "timestamp");
-        assertColumn(Kind.JSON.builder(), "\"a\"", "\"a\"", "json");
-        assertColumn(SchemaBuilder.array(Kind.KEYWORD.builder().build()), List.of("a", "b"), "a,b", "varchar");
-        assertColumn(Kind.VECTOR.builder(), List.of(1.5f), "[1.5]", "json");
+        assertColumn(ValueKind.DATETIME.builder(), "2024-05-06T07:08:00.120", "2024-05-06 07:08:00.120", "datetime");
+        assertColumn(ValueKind.DATETIME.builder(), "2024-05-06T07:08:00+02:00", "2024-05-06 07:08:00", "datetime");
+        assertColumn(ValueKind.TIMESTAMP.builder(), "2024-05-06T17:08:09.10Z", "2024-05-07 01:08:09.10", "timestamp");
+        assertColumn(ValueKind.JSON.builder(), "\"a\"", "\"a\"", "json");
+        assertColumn(SchemaBuilder.array(ValueKind.KEYWORD.builder().build()), List.of("a", "b"), "a,b", "varchar");
+        assertColumn(ValueKind.VECTOR.builder(), List.of(1.5f), "[1.5]", "json");
     }
 
     private void assertColumn(SchemaBuilder schema, Object value, String text, String type) {

@@ -3,7 +3,7 @@ package dev.millrace.transforms;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.util.List;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
@@ -27,7 +27,7 @@ class OtherToolsTest {
             DATE,      2024-05-06,                  2024-05-05T16:00:00.000Z,    2024-05-06,                2024-05-06
             STRING,    a:b\\c,                      a:b\\c,                      a:b\\c,                    a:b\\c
             """)
-    void writeEachKindTheirWay(Kind kind, String value, String ofLogstash, String ofRiver, String id) {
+    void writeEachKindTheirWay(ValueKind kind, String value, String ofLogstash, String ofRiver, String id) {
         assertThat(logstash.column(kind.builder(), value)).isEqualTo(ofLogstash);
         assertThat(river.column(kind.builder(), value)).isEqualTo(ofRiver);
         assertThat(idOf(kind.builder(), value)).isEqualTo(id);
@@ -39,9 +39,9 @@ class OtherToolsTest {
             assertThat(tool.column(set(), List.of("a", "b"))).isEqualTo("a,b");
             assertThat(tool.column(SchemaBuilder.bytes(), "é".getBytes(UTF_8))).isEqualTo("é");
         }
-        assertThat(logstash.column(Kind.JSON.builder(), "[1]")).isEqualTo("[1]");
+        assertThat(logstash.column(ValueKind.JSON.builder(), "[1]")).isEqualTo("[1]");
         assertThat(river.column(SchemaBuilder.bool(), true)).isEqualTo(1);
-        assertThat(idOf(Kind.DECIMAL.builder(), "100.50")).isEqualTo("100.5");
+        assertThat(idOf(ValueKind.DECIMAL.builder(), "100.50")).isEqualTo("100.5");
     }
 
     @Test
@@ -63,7 +63,7 @@ class OtherToolsTest {
     }
 
     private static SchemaBuilder set() {
-        return SchemaBuilder.array(Kind.KEYWORD.builder().build());
+        return SchemaBuilder.array(ValueKind.KEYWORD.builder().build());
     }
 
     /** Of a tombstone, which must name the same document as its row. */

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
-import dev.millrace.core.Kind;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.Row;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SourceBlock;
-import dev.millrace.core.Stamp;
 import dev.millrace.core.Sweep;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -31,7 +31,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 final class Records {
     static final String TOPIC = "db1.shop.orders";
     static final Origin ORIGIN = new Origin("db1", "shop", "orders");
-    static final Stamp STAMP = new Stamp(ORIGIN, 5, 7);
+    static final SeqStamp STAMP = new SeqStamp(ORIGIN, 5, 7);
     static final Struct KEY = struct("{'id': 1}");
 
     private Records() {}
@@ -122,7 +122,7 @@ final class Records {
         } else if (value instanceof List<?> list) {
             schema = SchemaBuilder.array(schemaOf(list.isEmpty() ? null : list.get(0)));
         } else if (value instanceof BigDecimal) {
-            schema = Kind.DECIMAL.builder();
+            schema = ValueKind.DECIMAL.builder();
         } else {
             schema =
                     SchemaBuilder.type(value == null ? Schema.Type.STRING : ConnectSchema.schemaType(value.getClass()));

@@ -1,12 +1,12 @@
 package dev.millrace.cli.check;
 
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorFiles;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ public final class CheckCommand implements Callable<Integer> {
     private ConnectOptions worker = new ConnectOptions();
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--plugin-path", paramLabel = "FOLDER", description = "Holds other people's Connect plugins.")
     private List<Path> pluginPath = new ArrayList<>();
@@ -40,29 +40,29 @@ public final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Optional<Connect> connect = worker.open();
+        Optional<ConnectClient> connect = worker.open();
         try {
-            List<Definition> connectors = connectors(connect);
-            List<Finding> findings = new Checker(connectors, pluginPath, connect).run();
-            List<String> names = connectors.stream().map(Definition::name).toList();
+            List<ConnectorSpec> connectors = connectors(connect);
+            List<Finding> findings = new PipelineChecker(connectors, pluginPath, connect).run();
+            List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
             output.result(Map.of("checked", names, "findings", findings), out -> {
                 findings.forEach(out::println);
                 if (findings.isEmpty()) {
                     out.println("Found nothing wrong with " + String.join(", ", names) + ".");
                 }
             });
-            return findings.isEmpty() ? Exit.GOOD : Exit.FINDING;
+            return findings.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
         } finally {
-            connect.ifPresent(Connect::close);
+            connect.ifPresent(ConnectClient::close);
         }
     }
 
-    private List<Definition> connectors(Optional<Connect> connect) {
+    private List<ConnectorSpec> connectors(Optional<ConnectClient> connect) {
         if (connect.isEmpty() && arguments.isEmpty()) {
-            throw new Failure("Give connector files, or --connect URL SINK.");
+            throw new CommandException("Give connector files, or --connect URL SINK.");
         }
         // Also with files, so that a worker that is down is an error and not a finding.
-        List<Definition> deployed = connect.map(Connect::connectors).orElse(List.of());
+        List<ConnectorSpec> deployed = connect.map(ConnectClient::connectors).orElse(List.of());
         if (connect.isEmpty() || arguments.size() > 1 || arguments.stream().anyMatch(Files::exists)) {
             return ConnectorFiles.read(arguments);
         }

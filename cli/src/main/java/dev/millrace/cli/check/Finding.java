@@ -1,7 +1,7 @@
 package dev.millrace.cli.check;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import java.util.Locale;
 
 /**
@@ -23,11 +23,11 @@ record Finding(Severity severity, String connector, String setting, String messa
         }
     }
 
-    static Finding error(Definition connector, String setting, String message) {
+    static Finding error(ConnectorSpec connector, String setting, String message) {
         return new Finding(Severity.ERROR, connector.name(), setting, message);
     }
 
-    static Finding warning(Definition connector, String setting, String message) {
+    static Finding warning(ConnectorSpec connector, String setting, String message) {
         return new Finding(Severity.WARNING, connector.name(), setting, message);
     }
 

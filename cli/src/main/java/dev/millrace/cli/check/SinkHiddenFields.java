@@ -1,8 +1,8 @@
 package dev.millrace.cli.check;
 
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.core.UnmatchedName;
-import dev.millrace.source.emit.Feed;
+import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.transforms.HidingTransforms;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
 import java.util.ArrayList;
@@ -11,17 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that a sink's transforms should hide, and that none of its sources sends. */
 final class SinkHiddenFields {
-    private final Definition sink;
+    private final ConnectorSpec sink;
 
     /** It is null until a source has been added. */
     private @Nullable List<UnmatchedName> unmatched;
 
-    SinkHiddenFields(Definition sink) {
+    SinkHiddenFields(ConnectorSpec sink) {
         this.sink = sink;
     }
 
     /** Adds those of a source's tables that reach the sink. */
-    void add(Definition source, List<Feed> tables) {
+    void add(ConnectorSpec source, List<TopicSchema> tables) {
         List<UnmatchedName> here = HidingTransforms.of(sink.resolved())
                 .after(HidingTransforms.of(source.resolved()))
                 .unmatched(tables.stream()

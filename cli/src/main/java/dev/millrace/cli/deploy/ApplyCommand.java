@@ -1,11 +1,11 @@
 package dev.millrace.cli.deploy;
 
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorFiles;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Waiting;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +27,7 @@ public final class ApplyCommand implements Callable<Integer> {
     private ConnectOptions worker = new ConnectOptions();
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--dry-run", description = "Validate, and show what would change.")
     private boolean dryRun;
@@ -37,19 +37,19 @@ public final class ApplyCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        List<Definition> wanted = ConnectorFiles.read(files);
-        try (Connect connect = worker.require()) {
+        List<ConnectorSpec> wanted = ConnectorFiles.read(files);
+        try (ConnectClient connect = worker.require()) {
             Deployment deployment = new Deployment(connect, wanted, output);
-            List<Step> steps = deployment.steps();
+            List<DeploymentStep> steps = deployment.steps();
             if (!dryRun) {
                 deployment.carryOut();
-                if (steps.stream().anyMatch(step -> step.action() == Step.Action.UPDATE)) {
+                if (steps.stream().anyMatch(step -> step.action() == DeploymentStep.Action.UPDATE)) {
                     Waiting.pause(HANDOVER);
                 }
                 deployment.awaitRunning();
             }
             output.result(Map.of("applied", !dryRun, "steps", steps), out -> steps.forEach(out::println));
         }
-        return Exit.GOOD;
+        return ExitStatus.GOOD;
     }
 }

@@ -3,13 +3,13 @@ package dev.millrace.cli.deploy;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.deploy.Step.Action;
-import dev.millrace.cli.pipeline.Connect;
-import dev.millrace.cli.pipeline.Definition;
-import dev.millrace.cli.pipeline.Role;
-import dev.millrace.cli.pipeline.State;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.deploy.DeploymentStep.Action;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,17 +28,18 @@ public final class Deployment {
     /** Repairs leave these behind, and they have done their work. */
     private static final Set<String> REQUESTS = Set.of("reread.tables", "reread.keys", "reread.id");
 
-    private final Connect connect;
-    private final Output output;
-    private final Map<Definition, Step> steps = new LinkedHashMap<>();
+    private final ConnectClient connect;
+    private final CommandOutput output;
+    private final Map<ConnectorSpec, DeploymentStep> steps = new LinkedHashMap<>();
 
     /** Has the worker validate all that would change, and changes nothing yet. */
-    public Deployment(Connect connect, List<Definition> wanted, Output output) {
+    public Deployment(ConnectClient connect, List<ConnectorSpec> wanted, CommandOutput output) {
         this.connect = connect;
         this.output = output;
-        Map<String, Definition> present = connect.connectors().stream().collect(toMap(Definition::name, one -> one));
+        Map<String, ConnectorSpec> present =
+                connect.connectors().stream().collect(toMap(ConnectorSpec::name, one -> one));
         wanted.stream()
-                .sorted(Comparator.comparing(one -> one.role() == Role.SINK))
+                .sorted(Comparator.comparing(one -> one.role() == ConnectorKind.SINK))
                 .forEach(one -> steps.put(one, plan(one, present.get(one.name()))));
         List<String> refusals = new ArrayList<>();
         steps.forEach((connector, step) -> {
@@ -48,11 +49,11 @@ public final class Deployment {
         });
         if (!refusals.isEmpty()) {
             refusals.forEach(output::note);
-            throw new Failure("The worker refuses these settings, so no connector was changed.");
+            throw new CommandException("The worker refuses these settings, so no connector was changed.");
         }
     }
 
-    public List<Step> steps() {
+    public List<DeploymentStep> steps() {
         return List.copyOf(steps.values());
     }
 
@@ -64,34 +65,35 @@ public final class Deployment {
             if (!connector.initialOffsets().isEmpty()) {
                 position(connector, step.action() == Action.CREATE);
             }
-            if (connector.role() == Role.SINK && step.settings().stream().anyMatch(Deployment::movesDocuments)) {
+            if (connector.role() == ConnectorKind.SINK
+                    && step.settings().stream().anyMatch(Deployment::movesDocuments)) {
                 output.note(connector + " does not move the documents that it has written. Run millrace verify.");
             }
         });
     }
 
     /** Returns once Connect has forgotten the connector's state. Its offsets stay. */
-    public static void remove(Connect connect, String name) {
+    public static void remove(ConnectClient connect, String name) {
         connect.delete(name);
-        if (!Waiting.upTo(PATIENCE, () -> connect.state(name).equals(State.UNKNOWN))) {
-            throw new Failure(name + " does not stop. See the worker's log.");
+        if (!Waiting.upTo(PATIENCE, () -> connect.state(name).equals(ConnectorState.UNKNOWN))) {
+            throw new CommandException(name + " does not stop. See the worker's log.");
         }
     }
 
     /** Waits until every connector runs, or is held by someone. Throws if one fails. */
     public void awaitRunning() {
-        for (Definition connector : steps.keySet()) {
+        for (ConnectorSpec connector : steps.keySet()) {
             boolean started = Waiting.upTo(PATIENCE, () -> {
-                State state = connect.healthyState(connector.name());
+                ConnectorState state = connect.healthyState(connector.name());
                 return state.isRunning() || state.isHeld();
             });
             if (!started) {
-                throw new Failure(connector + " has not started in two minutes. See the worker's log.");
+                throw new CommandException(connector + " has not started in two minutes. See the worker's log.");
             }
         }
     }
 
-    private void put(Definition connector) {
+    private void put(ConnectorSpec connector) {
         if (!connector.initialOffsets().isEmpty()
                 && connect.connector(connector.name()).isEmpty()) {
             connect.createStopped(connector);
@@ -105,7 +107,7 @@ public final class Deployment {
     }
 
     /** Offsets that are there always win, also those of an earlier connector with this name. */
-    private void position(Definition connector, boolean isNew) {
+    private void position(ConnectorSpec connector, boolean isNew) {
         String name = connector.name();
         if (isNew || (connect.state(name).isStopped() && connect.offsets(name).isEmpty())) {
             connect.stop(name);
@@ -117,16 +119,16 @@ public final class Deployment {
         }
     }
 
-    private Step plan(Definition wanted, @Nullable Definition present) {
+    private DeploymentStep plan(ConnectorSpec wanted, @Nullable ConnectorSpec present) {
         if (present == null) {
-            return new Step(wanted.name(), Action.CREATE, List.of());
+            return new DeploymentStep(wanted.name(), Action.CREATE, List.of());
         }
         List<String> changed = changes(present.settings(), wanted.settings());
         if (!changed.isEmpty()) {
-            return new Step(wanted.name(), Action.UPDATE, changed);
+            return new DeploymentStep(wanted.name(), Action.UPDATE, changed);
         }
         boolean failed = connect.state(wanted.name()).error().isPresent();
-        return new Step(wanted.name(), failed ? Action.RESTART : Action.KEEP, List.of());
+        return new DeploymentStep(wanted.name(), failed ? Action.RESTART : Action.KEEP, List.of());
     }
 
     static List<String> changes(Map<String, String> present, Map<String, String> wanted) {
@@ -138,7 +140,7 @@ public final class Deployment {
                 .toList();
     }
 
-    private List<String> refusals(Definition connector) {
+    private List<String> refusals(ConnectorSpec connector) {
         List<String> refusals = new ArrayList<>();
         for (JsonNode setting : connect.validate(connector)) {
             String name = setting.at("/value/name").asText();

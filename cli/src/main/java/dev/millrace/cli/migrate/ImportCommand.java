@@ -1,14 +1,14 @@
 package dev.millrace.cli.migrate;
 
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Output;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.migrate.logstash.LogstashImport;
-import dev.millrace.cli.migrate.model.Connector;
-import dev.millrace.cli.migrate.model.Report;
-import dev.millrace.cli.migrate.model.Report.Note;
-import dev.millrace.cli.migrate.model.Report.Sort;
-import dev.millrace.cli.migrate.model.Request;
-import dev.millrace.cli.migrate.model.Spot;
+import dev.millrace.cli.migrate.model.ConnectorDraft;
+import dev.millrace.cli.migrate.model.FilePosition;
+import dev.millrace.cli.migrate.model.ImportReport;
+import dev.millrace.cli.migrate.model.ImportReport.Note;
+import dev.millrace.cli.migrate.model.ImportReport.Sort;
+import dev.millrace.cli.migrate.model.ImportRequest;
 import dev.millrace.cli.migrate.river.RiverImport;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -40,7 +40,7 @@ public final class ImportCommand implements Callable<Integer> {
     public record Remark(String sort, String file, int line, String setting, String text) {}
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Parameters(paramLabel = "FILE", description = "A river.toml, a Logstash file or folder, or a pipelines.yml.")
     private Path file = Path.of("");
@@ -68,30 +68,30 @@ public final class ImportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        String stem = name == null ? null : Connector.legalName(name);
-        Request request = new Request(file, stem, zone, resume, escapes, System.getenv());
-        Report report = new Report();
-        List<Connector> connectors =
+        String stem = name == null ? null : ConnectorDraft.legalName(name);
+        ImportRequest request = new ImportRequest(file, stem, zone, resume, escapes, System.getenv());
+        ImportReport report = new ImportReport();
+        List<ConnectorDraft> connectors =
                 switch (format == null ? formatByName() : format) {
                     case RIVER -> new RiverImport(request, report).connectors();
                     case LOGSTASH -> new LogstashImport(request, report).ofPipeline();
                     case PIPELINES -> new LogstashImport(request, report).ofPipelinesFile();
                 };
-        for (Connector connector : connectors) {
-            Spot spot = new Spot(file.toString(), 1, 1);
+        for (ConnectorDraft connector : connectors) {
+            FilePosition spot = new FilePosition(file.toString(), 1, 1);
             String remedy =
                     connector.name() + " would refuse it, and millrace check says why. Correct it in that file.";
             connector.refusedSettings().forEach(setting -> report.add(Sort.NOT_CARRIED, spot, setting, remedy));
         }
         List<Note> notes = report.finish();
-        List<Path> files = OutFolder.write(folder, connectors, force);
+        List<Path> files = ConnectorFileWriter.write(folder, connectors, force);
         output.result(
                 new Result(
                         files.stream().map(Path::toString).toList(),
                         notes.stream().map(ImportCommand::remark).toList()),
                 out -> print(files, notes, out));
         boolean whole = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
-        return whole ? Exit.GOOD : Exit.FINDING;
+        return whole ? ExitStatus.GOOD : ExitStatus.FINDING;
     }
 
     private Format formatByName() {

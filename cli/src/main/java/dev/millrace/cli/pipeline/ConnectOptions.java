@@ -1,9 +1,9 @@
 package dev.millrace.cli.pipeline;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.elasticsearch.Connection;
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.elasticsearch.Problems;
-import dev.millrace.elasticsearch.Tls;
+import dev.millrace.elasticsearch.SearchConnection;
+import dev.millrace.elasticsearch.SearchTls;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,17 +52,17 @@ public final class ConnectOptions {
     private List<Path> trusted = new ArrayList<>();
 
     /** Empty without {@code --connect}. */
-    public Optional<Connect> open() {
+    public Optional<ConnectClient> open() {
         if (url.isBlank()) {
             return Optional.empty();
         }
         Map<String, String> settings = new HashMap<>();
-        settings.put(Connection.URL, url.contains("://") ? url : "http://" + url.strip());
+        settings.put(SearchConnection.URL, url.contains("://") ? url : "http://" + url.strip());
         if (!user.isBlank()) {
             settings.put(USER_SETTING, user);
             settings.put(PASSWORD_SETTING, System.getenv().getOrDefault(PASSWORD, ""));
         }
-        Map.of(Tls.TRUSTSTORE, truststore, KEYSTORE_SETTING, keystore).forEach((setting, file) -> {
+        Map.of(SearchTls.TRUSTSTORE, truststore, KEYSTORE_SETTING, keystore).forEach((setting, file) -> {
             settings.put(setting, file);
             if (!file.matches("(?i).*\\.(pem|crt|cer)")) {
                 settings.put(
@@ -71,36 +71,37 @@ public final class ConnectOptions {
         });
         String byDefault = System.getenv().getOrDefault(TRUST, "").strip();
         List<Path> files = trusted.isEmpty() && !byDefault.isEmpty() ? List.of(Path.of(byDefault)) : trusted;
-        return Optional.of(new Connect(connection(settings), new TrustedFiles(ConnectorFiles.read(files))));
+        return Optional.of(new ConnectClient(connection(settings), new TrustedFiles(ConnectorFiles.read(files))));
     }
 
-    public Connect require() {
-        return open().orElseThrow(() -> new Failure("Give a worker's address, as in --connect http://localhost:8083."));
+    public ConnectClient require() {
+        return open().orElseThrow(
+                        () -> new CommandException("Give a worker's address, as in --connect http://localhost:8083."));
     }
 
-    static Connect open(Map<String, String> settings) {
-        return new Connect(connection(settings), TrustedFiles.NONE);
+    static ConnectClient open(Map<String, String> settings) {
+        return new ConnectClient(connection(settings), TrustedFiles.NONE);
     }
 
-    static Connection connectionTo(RunAccess run) {
+    static SearchConnection connectionTo(RunAccess run) {
         String identity = run.identity().toString();
-        return connection(
-                Map.of(Connection.URL, run.connectUrl(), Tls.TRUSTSTORE, identity, KEYSTORE_SETTING, identity));
+        return connection(Map.of(
+                SearchConnection.URL, run.connectUrl(), SearchTls.TRUSTSTORE, identity, KEYSTORE_SETTING, identity));
     }
 
     /** The sink's client speaks JSON over HTTP to anything, so its settings serve here under the options' names. */
-    private static Connection connection(Map<String, String> settings) {
-        Problems problems = new Problems(Connection.define(new ConfigDef()), settings);
-        Optional<Connection> connection = Connection.parse(problems);
+    private static SearchConnection connection(Map<String, String> settings) {
+        Problems problems = new Problems(SearchConnection.define(new ConfigDef()), settings);
+        Optional<SearchConnection> connection = SearchConnection.parse(problems);
         try {
             problems.throwIfAny();
         } catch (ConfigException e) {
-            throw new Failure(
-                    Failure.describe(e)
-                            .replace(Connection.URL, "--connect")
+            throw new CommandException(
+                    CommandException.describe(e)
+                            .replace(SearchConnection.URL, "--connect")
                             .replace(USER_SETTING, "--connect-user")
                             .replace(PASSWORD_SETTING, PASSWORD)
-                            .replace(Tls.TRUSTSTORE, "--connect-truststore")
+                            .replace(SearchTls.TRUSTSTORE, "--connect-truststore")
                             .replace(KEYSTORE_SETTING, "--connect-keystore")
                             .replace("The worker cannot", "Cannot")
                             .replace(" Put the file on every worker.", ""),

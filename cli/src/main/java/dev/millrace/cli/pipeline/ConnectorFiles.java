@@ -1,7 +1,7 @@
 package dev.millrace.cli.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,15 +19,16 @@ public final class ConnectorFiles {
     private ConnectorFiles() {}
 
     /** A folder stands for its {@code *.json} files. */
-    public static List<Definition> read(List<Path> paths) {
-        List<Definition> definitions = new ArrayList<>();
+    public static List<ConnectorSpec> read(List<Path> paths) {
+        List<ConnectorSpec> definitions = new ArrayList<>();
         Map<String, Path> origins = new HashMap<>();
         for (Path file :
                 paths.stream().flatMap(ConnectorFiles::expand).distinct().toList()) {
-            Definition definition = read(file);
+            ConnectorSpec definition = read(file);
             Path other = origins.put(definition.name(), file);
             if (other != null) {
-                throw new Failure(other + " and " + file + " both define " + definition + ". Rename one connector.");
+                throw new CommandException(
+                        other + " and " + file + " both define " + definition + ". Rename one connector.");
             }
             definitions.add(definition);
         }
@@ -35,34 +36,36 @@ public final class ConnectorFiles {
     }
 
     /** A connector without a name takes its file's. */
-    public static Definition read(Path file) {
+    public static ConnectorSpec read(Path file) {
         JsonNode content = JsonFile.read(file);
         boolean wrapped = content.path("config").isObject();
         Map<String, String> settings = settings(wrapped ? content.path("config") : content);
         settings.remove(OFFSETS);
-        if (settings.getOrDefault(Definition.CLASS, "").isBlank()) {
-            throw new Failure(file + " has no " + Definition.CLASS + ", so it is not a connector's file.");
+        if (settings.getOrDefault(ConnectorSpec.CLASS, "").isBlank()) {
+            throw new CommandException(file + " has no " + ConnectorSpec.CLASS + ", so it is not a connector's file.");
         }
         String inner = settings.getOrDefault("name", "").strip();
         String name = content.hasNonNull("name") ? content.path("name").asText().strip() : inner;
         if (name.isEmpty() && (content.has("name") || settings.containsKey("name"))) {
-            throw new Failure(file + " has an empty name. Fill it in, or remove it to use the file's.");
+            throw new CommandException(file + " has an empty name. Fill it in, or remove it to use the file's.");
         } else if (!inner.isEmpty() && !inner.equals(name)) {
-            throw new Failure(file + " names its connector both " + name + " and " + inner + ". Keep one name.");
+            throw new CommandException(
+                    file + " names its connector both " + name + " and " + inner + ". Keep one name.");
         }
         if (wrapped) {
             content.fieldNames().forEachRemaining(field -> {
                 // Connect's own answer for a connector has these too.
                 if (!List.of("name", "config", OFFSETS, "tasks", "type").contains(field)) {
-                    throw new Failure(file + " has " + field + " beside config. Move it into config, or remove it.");
+                    throw new CommandException(
+                            file + " has " + field + " beside config. Move it into config, or remove it.");
                 }
             });
         }
         String fileName = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.json$", "");
-        return new Definition(name.isEmpty() ? fileName : name, settings, offsets(file, content.path(OFFSETS)));
+        return new ConnectorSpec(name.isEmpty() ? fileName : name, settings, offsets(file, content.path(OFFSETS)));
     }
 
-    private static List<Connect.Offset> offsets(Path file, JsonNode list) {
+    private static List<ConnectClient.Offset> offsets(Path file, JsonNode list) {
         if (list.isMissingNode()) {
             return List.of();
         }
@@ -70,10 +73,11 @@ public final class ConnectorFiles {
                 || !list.valueStream()
                         .allMatch(one -> one.path("partition").isObject()
                                 && one.path("offset").isObject())) {
-            throw new Failure(file + ": " + OFFSETS + " must be a list of objects with a partition and an offset.");
+            throw new CommandException(
+                    file + ": " + OFFSETS + " must be a list of objects with a partition and an offset.");
         }
         return list.valueStream()
-                .map(one -> new Connect.Offset(fields(one.path("partition")), fields(one.path("offset"))))
+                .map(one -> new ConnectClient.Offset(fields(one.path("partition")), fields(one.path("offset"))))
                 .toList();
     }
 
@@ -104,11 +108,11 @@ public final class ConnectorFiles {
                     .sorted()
                     .toList();
             if (files.isEmpty()) {
-                throw new Failure(path + " has no *.json file.");
+                throw new CommandException(path + " has no *.json file.");
             }
             return files.stream();
         } catch (IOException e) {
-            throw new Failure("Cannot list " + path + ": " + Failure.describe(e), e);
+            throw new CommandException("Cannot list " + path + ": " + CommandException.describe(e), e);
         }
     }
 }

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;
@@ -34,21 +34,21 @@ public final class JsonFile {
         try (InputStream stream = Files.newInputStream(file)) {
             byte[] bytes = stream.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
-                throw new Failure(file + " is over 4 MB, which is too large for settings.");
+                throw new CommandException(file + " is over 4 MB, which is too large for settings.");
             }
             JsonNode content = JSON.readTree(bytes);
             if (content instanceof ObjectNode object) {
                 return object;
             }
-            throw new Failure(file + ":1:1: Expected a JSON object, in { and }.");
+            throw new CommandException(file + ":1:1: Expected a JSON object, in { and }.");
         } catch (JsonProcessingException broken) {
             JsonLocation at = broken.getLocation();
             String place = at == null ? "" : ":" + at.getLineNr() + ":" + at.getColumnNr();
-            throw new Failure(file + place + ": " + fault(broken));
+            throw new CommandException(file + place + ": " + fault(broken));
         } catch (FileSystemException e) {
-            throw new Failure(Failure.describe(e), e);
+            throw new CommandException(CommandException.describe(e), e);
         } catch (IOException e) {
-            throw new Failure("Cannot read " + file + ": " + Failure.describe(e), e);
+            throw new CommandException("Cannot read " + file + ": " + CommandException.describe(e), e);
         }
     }
 

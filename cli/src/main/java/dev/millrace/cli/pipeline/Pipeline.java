@@ -1,6 +1,6 @@
 package dev.millrace.cli.pipeline;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.util.List;
 import java.util.Optional;
 
@@ -9,27 +9,29 @@ import java.util.Optional;
  *
  * @param connect where they run; empty if they were read from files
  */
-public record Pipeline(Definition sink, List<Definition> sources, Optional<Connect> connect) implements AutoCloseable {
+public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional<ConnectClient> connect)
+        implements AutoCloseable {
     /** The pipeline that ends in this sink of a running cluster. */
-    public static Pipeline find(Connect connect, String sink) {
+    public static Pipeline find(ConnectClient connect, String sink) {
         return among(connect.connectors(), sink, Optional.of(connect));
     }
 
     /** The name may be empty if there is only one sink. */
-    public static Pipeline among(List<Definition> connectors, String name, Optional<Connect> connect) {
-        List<Definition> sinks =
-                connectors.stream().filter(one -> one.role() == Role.SINK).toList();
-        List<Definition> named = sinks.stream()
+    public static Pipeline among(List<ConnectorSpec> connectors, String name, Optional<ConnectClient> connect) {
+        List<ConnectorSpec> sinks = connectors.stream()
+                .filter(one -> one.role() == ConnectorKind.SINK)
+                .toList();
+        List<ConnectorSpec> named = sinks.stream()
                 .filter(sink -> sink.name().equals(name.isEmpty() ? sink.owner() : name))
                 .toList();
         if (named.size() != 1) {
             String where = connect.map(worker -> "at " + worker.url()).orElse("in these files");
-            throw new Failure(
+            throw new CommandException(
                     sinks.isEmpty()
                             ? "There is no Millrace sink " + where + "."
                             : "Name one of the sinks " + where + (connect.isEmpty() ? " with --sink: " : ": ") + sinks);
         }
-        Subscription subscription = Subscription.of(named.get(0));
+        TopicSubscription subscription = TopicSubscription.of(named.get(0));
         return new Pipeline(
                 named.get(0),
                 connectors.stream()
@@ -39,11 +41,12 @@ public record Pipeline(Definition sink, List<Definition> sources, Optional<Conne
     }
 
     public boolean reads(String topic) {
-        return Subscription.of(sink).includes(topic);
+        return TopicSubscription.of(sink).includes(topic);
     }
 
     /** A transform may rename topics, which only a worker that has seen them can rule out. */
-    private static boolean feeds(Definition source, Subscription subscription, Optional<Connect> connect) {
+    private static boolean feeds(
+            ConnectorSpec source, TopicSubscription subscription, Optional<ConnectClient> connect) {
         return subscription.reaches(source)
                 || (!source.list("transforms").isEmpty()
                         && connect.map(worker ->
@@ -53,6 +56,6 @@ public record Pipeline(Definition sink, List<Definition> sources, Optional<Conne
 
     @Override
     public void close() {
-        connect.ifPresent(Connect::close);
+        connect.ifPresent(ConnectClient::close);
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.cli.pipeline;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,17 +24,17 @@ public final class PipelineOptions {
 
     /** The caller closes it. */
     public Pipeline open() {
-        Optional<Connect> connect = worker.open();
+        Optional<ConnectClient> connect = worker.open();
         if (connect.isEmpty()) {
             if (arguments.isEmpty()) {
-                throw new Failure("Name a pipeline: --connect URL SINK, or its connector files.");
+                throw new CommandException("Name a pipeline: --connect URL SINK, or its connector files.");
             }
             return Pipeline.among(
                     ConnectorFiles.read(arguments.stream().map(Path::of).toList()), sink.strip(), connect);
         }
         try {
             if (arguments.size() > 1) {
-                throw new Failure("With --connect, give one sink's name and no files.");
+                throw new CommandException("With --connect, give one sink's name and no files.");
             }
             return Pipeline.find(connect.get(), (arguments.isEmpty() ? sink : arguments.get(0)).strip());
         } catch (RuntimeException e) {

@@ -1,6 +1,6 @@
 package dev.millrace.cli.pipeline;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -35,14 +35,15 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
         try {
             Path folder = Path.of(named).toRealPath();
             if (!isOwn(folder) || !Files.getPosixFilePermissions(folder).equals(OWNER_ONLY)) {
-                throw new Failure(notOurs);
+                throw new CommandException(notOurs);
             }
             try (Reader text = Files.newBufferedReader(folder.resolve(ADDRESSES))) {
                 addresses.load(text);
             }
             if (!String.valueOf(port).equals(addresses.getProperty("port"))) {
-                throw new Failure("The server on port " + port + " claims to be a run of yours that has another port."
-                        + " Give the address that millrace run printed.");
+                throw new CommandException(
+                        "The server on port " + port + " claims to be a run of yours that has another port."
+                                + " Give the address that millrace run printed.");
             }
             return new RunAccess(
                     folder,
@@ -51,7 +52,7 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
                     addresses.getProperty("kafka", ""),
                     addresses.getProperty("controller", ""));
         } catch (IOException | InvalidPathException e) {
-            throw new Failure(notOurs, e);
+            throw new CommandException(notOurs, e);
         }
     }
 

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * <p>All the settings are compared, and not only the host. Whoever can edit a connector could also turn off its check of
  * the server's certificate, or move a secret into a topic's name or a document's id.
  */
-record TrustedFiles(List<Definition> files) {
+record TrustedFiles(List<ConnectorSpec> files) {
     static final TrustedFiles NONE = new TrustedFiles(List.of());
 
     /** Settings that only a worker acts on. The commands neither log in with them nor pass them to a plugin. */
@@ -30,13 +30,13 @@ record TrustedFiles(List<Definition> files) {
 
     /** Whether acting on this setting would use a secret of this machine. */
     static boolean usesLocalSecret(String setting, String value) {
-        return Placeholders.occurIn(value)
+        return SecretPlaceholders.occurIn(value)
                 || (!value.isBlank() && READS_THIS_MACHINE.matcher(setting).matches());
     }
 
     /** Why the connector is not trusted, with the remedy. Empty if it is trusted. */
-    Optional<String> distrustOf(Definition deployed) {
-        Optional<Definition> file = files.stream()
+    Optional<String> distrustOf(ConnectorSpec deployed) {
+        Optional<ConnectorSpec> file = files.stream()
                 .filter(one -> one.name().equals(deployed.owner()))
                 .findFirst();
         if (file.isEmpty()) {
@@ -54,7 +54,7 @@ record TrustedFiles(List<Definition> files) {
                         + ". Apply the file, or bring it up to date if those changes are right.");
     }
 
-    private static boolean agree(String setting, Definition deployed, Definition file) {
+    private static boolean agree(String setting, ConnectorSpec deployed, ConnectorSpec file) {
         String value = deployed.settings().get(setting);
         boolean mayDiffer =
                 isWorkersOwn(setting) || COMMANDS_OWN.matcher(setting).matches();

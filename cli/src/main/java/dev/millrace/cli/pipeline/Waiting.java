@@ -1,10 +1,10 @@
 package dev.millrace.cli.pipeline;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** Waits for what happens elsewhere. An interrupt ends the wait with a {@link Failure}. */
+/** Waits for what happens elsewhere. An interrupt ends the wait with a {@link CommandException}. */
 public final class Waiting {
     private static final Duration STEP = Duration.ofMillis(100);
 
@@ -32,7 +32,7 @@ public final class Waiting {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure("Interrupted.", e);
+            throw new CommandException("Interrupted.", e);
         }
     }
 }

@@ -1,19 +1,19 @@
 package dev.millrace.cli.reindex;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.pipeline.Definition;
-import dev.millrace.cli.verify.Criteria;
-import dev.millrace.cli.verify.Throttle;
-import dev.millrace.cli.verify.expect.Source;
-import dev.millrace.cli.verify.expect.Subject;
-import dev.millrace.cli.verify.index.Hit;
-import dev.millrace.cli.verify.index.Index;
-import dev.millrace.cli.verify.index.Ingest;
-import dev.millrace.cli.verify.index.Scroll;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.verify.VerifyOptions;
+import dev.millrace.cli.verify.VerifyThrottle;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.PipelineTable;
+import dev.millrace.cli.verify.index.DocumentScroll;
+import dev.millrace.cli.verify.index.IndexReader;
+import dev.millrace.cli.verify.index.IndexedDocument;
+import dev.millrace.cli.verify.index.IngestSimulator;
 import dev.millrace.sink.SinkPreview;
-import dev.millrace.sink.flow.Write;
+import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.mapping.OriginField;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -44,15 +44,15 @@ final class ForeignFields {
     private ForeignFields() {}
 
     /** The top-level fields that are foreign, or have a foreign field inside. It reads the whole index. */
-    static SortedSet<String> in(Contents contents, Criteria criteria, Output output) {
+    static SortedSet<String> in(IndexTables contents, VerifyOptions criteria, CommandOutput output) {
         ForeignFields fields = new ForeignFields();
         SinkPreview sink = new SinkPreview(contents.sink().resolved());
-        try (Index index = new Index(sink.connection(), criteria.outages(output))) {
+        try (IndexReader index = new IndexReader(sink.connection(), criteria.outages(output))) {
             if (index.refresh(contents.index())) {
                 fields.readDocuments(index, contents, criteria.newThrottle());
             }
             if (!fields.names().isEmpty()) {
-                fields.readRows(new Ingest(index), contents, sink);
+                fields.readRows(new IngestSimulator(index), contents, sink);
             }
         }
         return fields.names();
@@ -65,33 +65,33 @@ final class ForeignFields {
         return names;
     }
 
-    private void readDocuments(Index index, Contents contents, Throttle throttle) {
+    private void readDocuments(IndexReader index, IndexTables contents, VerifyThrottle throttle) {
         Object query = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), contents.origins()));
         int pageSize = throttle.batch(PAGE);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            try (Scroll scroll = new Scroll(index, contents.index(), query, true, pageSize)) {
+            try (DocumentScroll scroll = new DocumentScroll(index, contents.index(), query, true, pageSize)) {
                 scroll.forEachPage(page -> {
-                    for (Hit hit : page) {
+                    for (IndexedDocument hit : page) {
                         JsonNode source = hit.source();
                         addPaths(source, List.of(), hit.isUnedited(source) ? ours : inEditedDocuments);
                     }
                     throttle.pay(page.size());
                 });
                 return;
-            } catch (Scroll.PageTooLargeException | Scroll.BrokenException e) {
+            } catch (DocumentScroll.PageTooLargeException | DocumentScroll.BrokenException e) {
                 pageSize = Math.max(1, pageSize / 4);
             }
         }
-        throw new Failure("Cannot read all of " + contents.index() + ". Try again when the cluster is well.");
+        throw new CommandException("Cannot read all of " + contents.index() + ". Try again when the cluster is well.");
     }
 
     /** Where every document has been edited, only the rows can show which fields are the pipeline's. */
-    private void readRows(Ingest ingest, Contents contents, SinkPreview sink) {
-        for (Definition definition : contents.sources()) {
-            try (Source source = new Source(definition, contents.sink(), contents.setup())) {
-                for (Subject table : source.subjects(sink)) {
+    private void readRows(IngestSimulator ingest, IndexTables contents, SinkPreview sink) {
+        for (ConnectorSpec definition : contents.sources()) {
+            try (PipelineSource source = new PipelineSource(definition, contents.sink(), contents.setup())) {
+                for (PipelineTable table : source.subjects(sink)) {
                     if (contents.tables(definition).contains(table.rows().id())) {
-                        List<Write> writes = new ArrayList<>();
+                        List<RowWrite> writes = new ArrayList<>();
                         table.render(table.rows().next(null, SAMPLE_ROWS).rows())
                                 .forEach(row -> writes.addAll(row.documents()));
                         writes.removeIf(write -> !write.destination().indices().equals(contents.index()));

@@ -1,13 +1,13 @@
 package dev.millrace.cli.reindex;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.console.Progress;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ConsoleProgress;
 import dev.millrace.cli.deploy.Deployment;
-import dev.millrace.cli.pipeline.Connect;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
-import dev.millrace.cli.pipeline.State;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.survey.SinkOffsets;
 import java.time.Duration;
@@ -19,23 +19,24 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The steps that build the successor of one index, up to its verification. */
-record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served served, Output output) {
+record Reindex(
+        Pipeline pipeline, ConnectClient connect, IndexTables contents, ServedIndex served, CommandOutput output) {
     private static final DateTimeFormatter SUFFIX =
             DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Duration LOOK = Duration.ofMillis(500);
     private static final int QUIET_LOOKS = 6;
 
     /** Creates the new index, and the builder as a stopped connector. */
-    Builder create(Blueprint blueprint) {
+    RebuildSink create(IndexChanges blueprint) {
         requireRunning(pipeline.sink());
         contents.sources().forEach(this::requireRunning);
         String successor = served.name() + "-" + SUFFIX.format(Instant.now());
-        Builder builder =
-                Builder.of(pipeline.sink(), served.name(), served.current().getKey(), successor, blueprint.digest());
+        RebuildSink builder = RebuildSink.of(
+                pipeline.sink(), served.name(), served.current().getKey(), successor, blueprint.digest());
         served.createSuccessor(successor, blueprint);
         try {
             connect.createStopped(builder.definition());
-        } catch (Failure e) {
+        } catch (CommandException e) {
             served.delete(successor);
             throw e;
         }
@@ -43,22 +44,23 @@ record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served ser
     }
 
     /** The builder starts where the sink is, so it gets each later change, and each row from the re-read. */
-    Builder begin(Builder created) {
+    RebuildSink begin(RebuildSink created) {
         connect.stop(created.name());
         SinkOffsets.write(
                 connect,
                 created.name(),
                 SinkOffsets.read(connect, pipeline.sink().name()));
         contents.reread(connect);
-        Builder filling = created.in(Builder.Phase.FILLING);
+        RebuildSink filling = created.in(RebuildSink.Phase.FILLING);
         connect.put(filling.definition());
         return filling;
     }
 
     /** Sets going what an earlier run has left stopped or failed. */
-    void proceed(Builder builder) {
+    void proceed(RebuildSink builder) {
         if (!served.exists(builder.successor())) {
-            throw new Failure(builder.successor() + " has been deleted, so this reindex can only be rolled back.");
+            throw new CommandException(
+                    builder.successor() + " has been deleted, so this reindex can only be rolled back.");
         }
         if (connect.state(builder.name()).error().isPresent()) {
             Deployment.remove(connect, builder.name());
@@ -68,12 +70,12 @@ record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served ser
     }
 
     /** Waits until the new index looks full. This only spares the verification a long list of missing documents. */
-    void awaitFilled(Builder builder) {
+    void awaitFilled(RebuildSink builder) {
         long expected = served.count(builder.old());
-        try (Progress progress = output.progress("fill", "documents", expected)) {
+        try (ConsoleProgress progress = output.progress("fill", "documents", expected)) {
             long most = -1;
             for (int quiet = 0; quiet < QUIET_LOOKS; ) {
-                State state = connect.healthyState(builder.name());
+                ConnectorState state = connect.healthyState(builder.name());
                 contents.sources().forEach(source -> connect.healthyState(source.name()));
                 long filled = served.count(builder.successor());
                 progress.moveTo(Math.min(filled, expected));
@@ -88,8 +90,8 @@ record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served ser
     }
 
     /** The pipeline that ends in the new index. */
-    Pipeline into(Builder builder) {
-        List<Definition> sources = contents.sources().stream()
+    Pipeline into(RebuildSink builder) {
+        List<ConnectorSpec> sources = contents.sources().stream()
                 .map(asked -> connect.connector(asked.name()).orElse(asked))
                 .toList();
         return new Pipeline(builder.definition(), sources, Optional.of(connect));
@@ -98,16 +100,16 @@ record Reindex(Pipeline pipeline, Connect connect, Contents contents, Served ser
     void requireNoOthers() {
         long others = served.countOthers(contents.origins());
         if (others > 0) {
-            throw new Failure(
+            throw new CommandException(
                     served.name() + " holds " + others + " documents that did not come from " + contents.origins()
                             + ", and the new index would lack them. Give --drop-others to go on without them.");
         }
     }
 
-    private void requireRunning(Definition connector) {
-        State state = connect.healthyState(connector.name());
+    private void requireRunning(ConnectorSpec connector) {
+        ConnectorState state = connect.healthyState(connector.name());
         if (state.isHeld()) {
-            throw new Failure(connector + " is " + state.summary() + ". Resume it first.");
+            throw new CommandException(connector + " is " + state.summary() + ". Resume it first.");
         }
     }
 }

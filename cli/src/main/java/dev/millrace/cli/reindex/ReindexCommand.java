@@ -1,20 +1,20 @@
 package dev.millrace.cli.reindex;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.JsonFile;
 import dev.millrace.cli.pipeline.Pipeline;
-import dev.millrace.cli.pipeline.Role;
-import dev.millrace.cli.survey.Indices;
-import dev.millrace.cli.verify.Criteria;
-import dev.millrace.cli.verify.Report;
+import dev.millrace.cli.survey.IndexAdmin;
 import dev.millrace.cli.verify.Verification;
 import dev.millrace.cli.verify.VerifyCommand;
+import dev.millrace.cli.verify.VerifyOptions;
+import dev.millrace.cli.verify.VerifyReport;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,10 +39,10 @@ public final class ReindexCommand implements Callable<Integer> {
     private ConnectOptions worker = new ConnectOptions();
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Mixin
-    private Criteria criteria = new Criteria();
+    private VerifyOptions criteria = new VerifyOptions();
 
     @Option(names = "--index", paramLabel = "NAME", description = "The index or alias, if the sink writes several.")
     private String index = "";
@@ -75,20 +75,21 @@ public final class ReindexCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (!criteria.coversAllTables()) {
-            throw new Failure("A reindex verifies every table of its index. Leave out --table, and give --index.");
+            throw new CommandException(
+                    "A reindex verifies every table of its index. Leave out --table, and give --index.");
         }
-        Blueprint blueprint = new Blueprint(
+        IndexChanges blueprint = new IndexChanges(
                 definition == null ? JsonNodeFactory.instance.objectNode() : JsonFile.read(definition), fresh);
-        try (Connect connect = worker.require()) {
+        try (ConnectClient connect = worker.require()) {
             Pipeline pipeline = Pipeline.find(connect, sink.strip());
-            Optional<Builder> earlier = earlier(connect, pipeline.sink());
-            try (Indices indices = new Indices(pipeline.sink(), criteria.outages(output))) {
+            Optional<RebuildSink> earlier = earlier(connect, pipeline.sink());
+            try (IndexAdmin indices = new IndexAdmin(pipeline.sink(), criteria.outages(output))) {
                 if (earlier.isPresent()) {
-                    Handover handover = new Handover(
+                    IndexSwap handover = new IndexSwap(
                             connect,
                             pipeline.sink().name(),
                             earlier.get(),
-                            new Served(indices, earlier.get().served()));
+                            new ServedIndex(indices, earlier.get().served()));
                     if (handover.served().isServedBy(earlier.get().successor())) {
                         return finishSwapped(handover);
                     }
@@ -102,28 +103,28 @@ public final class ReindexCommand implements Callable<Integer> {
                     }
                     requireSameJob(earlier.get(), pipeline.sink(), blueprint);
                 } else if (abort) {
-                    throw new Failure(pipeline.sink() + " has no unfinished reindex.");
+                    throw new CommandException(pipeline.sink() + " has no unfinished reindex.");
                 }
-                Contents contents =
-                        Contents.of(pipeline, earlier.map(Builder::served).orElse(index()), criteria.worker());
+                IndexTables contents = IndexTables.of(
+                        pipeline, earlier.map(RebuildSink::served).orElse(index()), criteria.worker());
                 Reindex reindex =
-                        new Reindex(pipeline, connect, contents, new Served(indices, contents.index()), output);
+                        new Reindex(pipeline, connect, contents, new ServedIndex(indices, contents.index()), output);
                 guardOthers(reindex);
                 return build(reindex, earlier.orElseGet(() -> reindex.create(blueprint)));
             }
         }
     }
 
-    private int build(Reindex reindex, Builder builder) {
+    private int build(Reindex reindex, RebuildSink builder) {
         output.note("Building " + builder.successor() + " for " + builder.served() + ".");
         try {
-            Builder filling = builder.phase() == Builder.Phase.CREATED
+            RebuildSink filling = builder.phase() == RebuildSink.Phase.CREATED
                     ? Uninterrupted.get(() -> reindex.begin(builder))
                     : builder;
             reindex.proceed(filling);
             reindex.awaitFilled(filling);
             int status = verify(reindex.into(filling), builder);
-            if (status != Exit.GOOD) {
+            if (status != ExitStatus.GOOD) {
                 output.note("Nothing was swapped. " + WAYS_ON);
                 return status;
             } else if (noSwap) {
@@ -131,16 +132,16 @@ public final class ReindexCommand implements Callable<Integer> {
             }
             guardOthers(reindex);
             return swap(
-                    new Handover(reindex.connect(), reindex.pipeline().sink().name(), filling, reindex.served()));
-        } catch (Failure e) {
-            throw new Failure(e.getMessage() + " " + WAYS_ON, e);
+                    new IndexSwap(reindex.connect(), reindex.pipeline().sink().name(), filling, reindex.served()));
+        } catch (CommandException e) {
+            throw new CommandException(e.getMessage() + " " + WAYS_ON, e);
         }
     }
 
-    private int verify(Pipeline pipeline, Builder builder) {
+    private int verify(Pipeline pipeline, RebuildSink builder) {
         try (Verification verification = new Verification(pipeline, criteria, output);
-                Report report = VerifyCommand.run(verification, output)) {
-            if (report.status() != Exit.GOOD) {
+                VerifyReport report = VerifyCommand.run(verification, output)) {
+            if (report.status() != ExitStatus.GOOD) {
                 output.result(
                         Map.of("outcome", "unverified", "new", builder.successor(), "verification", report.json(SHOWN)),
                         out -> report.print(out, SHOWN));
@@ -149,27 +150,28 @@ public final class ReindexCommand implements Callable<Integer> {
         }
     }
 
-    private int finishSwapped(Handover handover) {
+    private int finishSwapped(IndexSwap handover) {
         if (abort) {
-            throw new Failure(handover.builder().successor() + " serves already. Run this without --abort to finish.");
+            throw new CommandException(
+                    handover.builder().successor() + " serves already. Run this without --abort to finish.");
         }
         return swap(handover);
     }
 
-    private int swap(Handover handover) {
+    private int swap(IndexSwap handover) {
         Uninterrupted.run(handover::complete);
-        Builder builder = handover.builder();
+        RebuildSink builder = handover.builder();
         String old = builder.old().equals(builder.served())
                 ? "The old index had that name, and is deleted."
                 : builder.old() + " is hidden and no longer written. Delete it when you like.";
         return report("swapped", builder, builder.served() + " is now an alias of " + builder.successor() + ". " + old);
     }
 
-    private int report(String outcome, Builder builder, String text) {
+    private int report(String outcome, RebuildSink builder, String text) {
         output.result(
                 Map.of("outcome", outcome, "index", builder.served(), "old", builder.old(), "new", builder.successor()),
                 out -> out.println(text));
-        return Exit.GOOD;
+        return ExitStatus.GOOD;
     }
 
     /** This must come before the sources send the rows again, since those replace the old index's documents too. */
@@ -182,7 +184,7 @@ public final class ReindexCommand implements Callable<Integer> {
             Set<String> foreign = ForeignFields.in(reindex.contents(), criteria, output);
             dropped.forEach(foreign::remove);
             if (!foreign.isEmpty()) {
-                throw new Failure("Another program has edited documents of "
+                throw new CommandException("Another program has edited documents of "
                         + reindex.served().name() + ", which have data in "
                         + foreign + " that the pipeline does not write. A reindex would destroy it, in the old index"
                         + " too. To go on without it, add --drop-field " + String.join(",", foreign) + ".");
@@ -194,32 +196,33 @@ public final class ReindexCommand implements Callable<Integer> {
         return index.strip().toLowerCase(Locale.ROOT);
     }
 
-    private void requireSameJob(Builder earlier, Definition sinkNow, Blueprint blueprint) {
+    private void requireSameJob(RebuildSink earlier, ConnectorSpec sinkNow, IndexChanges blueprint) {
         boolean same = earlier.isCopyOf(sinkNow)
                 && (index().isEmpty() || index().equals(earlier.served()))
                 && (blueprint.digest().isEmpty() || blueprint.digest().equals(earlier.blueprint()));
         if (!same) {
-            throw new Failure(
+            throw new CommandException(
                     "A reindex of " + earlier.served() + " began with other options, or with other settings of "
                             + sinkNow + ". End it with --abort first.");
         }
     }
 
-    private static Optional<Builder> earlier(Connect connect, Definition sink) {
-        Optional<Definition> found = connect.connector(Builder.nameFor(sink.name()));
+    private static Optional<RebuildSink> earlier(ConnectClient connect, ConnectorSpec sink) {
+        Optional<ConnectorSpec> found = connect.connector(RebuildSink.nameFor(sink.name()));
         if (found.isPresent() && !found.get().owner().equals(sink.name())) {
-            throw new Failure(
+            throw new CommandException(
                     "A reindex needs the connector name " + found.get() + ", which is taken. Rename that one.");
         }
-        return found.map(Builder::new);
+        return found.map(RebuildSink::new);
     }
 
     /** Resumes what a killed run may have left stopped. */
-    private static void release(Pipeline pipeline, Connect connect, Builder earlier) {
-        Stream<Definition> reloaded = pipeline.sources().stream()
-                .filter(source -> source.role() == Role.POLLING_SOURCE && earlier.phase() == Builder.Phase.CREATED);
+    private static void release(Pipeline pipeline, ConnectClient connect, RebuildSink earlier) {
+        Stream<ConnectorSpec> reloaded = pipeline.sources().stream()
+                .filter(source ->
+                        source.role() == ConnectorKind.POLLING_SOURCE && earlier.phase() == RebuildSink.Phase.CREATED);
         Stream.concat(Stream.of(pipeline.sink()), reloaded)
-                .map(Definition::name)
+                .map(ConnectorSpec::name)
                 .filter(name -> connect.state(name).isStopped())
                 .forEach(connect::resume);
     }

@@ -1,16 +1,16 @@
 package dev.millrace.cli.repair;
 
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.verify.Report;
-import dev.millrace.cli.verify.Summary;
 import dev.millrace.cli.verify.Verification;
+import dev.millrace.cli.verify.VerifyReport;
+import dev.millrace.cli.verify.VerifySummary;
 import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.Kind;
-import dev.millrace.cli.verify.expect.Source;
-import dev.millrace.cli.verify.expect.Subject;
-import dev.millrace.cli.verify.index.Traits;
-import dev.millrace.sink.flow.Copy;
+import dev.millrace.cli.verify.compare.DifferenceKind;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.PipelineTable;
+import dev.millrace.cli.verify.index.IndexSettings;
+import dev.millrace.sink.flow.StoredDocument;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,17 +28,17 @@ final class Repair {
     private static final int DELETES_PER_BULK = 1000;
 
     private final Verification verification;
-    private final Report report;
+    private final VerifyReport report;
     private final boolean deletesForeign;
-    private final Map<Source, Reread> rereads = new LinkedHashMap<>();
+    private final Map<PipelineSource, RereadPlan> rereads = new LinkedHashMap<>();
 
-    Repair(Verification verification, Report report, boolean deletesForeign) {
+    Repair(Verification verification, VerifyReport report, boolean deletesForeign) {
         this.verification = verification;
         this.report = report;
         this.deletesForeign = deletesForeign;
         rows().forEach(row -> {
-            Subject subject = verification.subject(row.table());
-            rereads.computeIfAbsent(subject.source(), Reread::new)
+            PipelineTable subject = verification.subject(row.table());
+            rereads.computeIfAbsent(subject.source(), RereadPlan::new)
                     .add(subject.rows().id(), row.key());
         });
     }
@@ -54,7 +54,7 @@ final class Repair {
         return steps;
     }
 
-    void carryOut(Connect connect, Duration patience) {
+    void carryOut(ConnectClient connect, Duration patience) {
         delete(doomed());
         rereads.values().forEach(reread -> reread.ask(connect, patience));
     }
@@ -67,10 +67,10 @@ final class Repair {
      */
     boolean outlastVersions(Duration patience, Consumer<String> tell) {
         long clock = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-        Duration memory = rows().filter(row -> row.kind() == Kind.MISSING || row.version() > clock)
+        Duration memory = rows().filter(row -> row.kind() == DifferenceKind.MISSING || row.version() > clock)
                 .map(row -> row.address().index())
                 .distinct()
-                .map(name -> Traits.of(verification.index(), name).deletesRemembered())
+                .map(name -> IndexSettings.of(verification.index(), name).deletesRemembered())
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         if (memory == null || memory.compareTo(patience) > 0) {
@@ -84,25 +84,26 @@ final class Repair {
     }
 
     private Stream<Difference> rows() {
-        return report.stream().filter(one -> one.kind() == Kind.MISSING || one.kind() == Kind.STALE);
+        return report.stream()
+                .filter(one -> one.kind() == DifferenceKind.MISSING || one.kind() == DifferenceKind.STALE);
     }
 
     /** A rejected row has no address, so any stray of its table may be its last good document. */
     private Stream<Difference> doomed() {
         return report.stream().filter(one -> {
-            Summary.Table table = report.summary().tables().get(one.table());
-            return (one.kind() == Kind.STRAY || (one.kind() == Kind.FOREIGN && deletesForeign))
+            VerifySummary.Table table = report.summary().tables().get(one.table());
+            return (one.kind() == DifferenceKind.STRAY || (one.kind() == DifferenceKind.FOREIGN && deletesForeign))
                     && table != null
-                    && table.differences().getOrDefault(Kind.REJECTED, 0L) == 0;
+                    && table.differences().getOrDefault(DifferenceKind.REJECTED, 0L) == 0;
         });
     }
 
     /** Each goes only at the version that was seen, so a change that has come since stays. */
     private void delete(Stream<Difference> documents) {
-        List<Copy> bulk = new ArrayList<>();
+        List<StoredDocument> bulk = new ArrayList<>();
         for (Iterator<Difference> left = documents.iterator(); left.hasNext(); ) {
             Difference document = left.next();
-            bulk.add(new Copy(document.address(), document.version(), 0, null, null));
+            bulk.add(new StoredDocument(document.address(), document.version(), 0, null, null));
             if (bulk.size() == DELETES_PER_BULK || !left.hasNext()) {
                 verification.index().remove(bulk);
                 bulk.clear();

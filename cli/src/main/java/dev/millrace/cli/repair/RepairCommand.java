@@ -1,16 +1,16 @@
 package dev.millrace.cli.repair;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.PipelineOptions;
-import dev.millrace.cli.verify.Criteria;
-import dev.millrace.cli.verify.Listing;
-import dev.millrace.cli.verify.Report;
+import dev.millrace.cli.verify.LimitOption;
 import dev.millrace.cli.verify.Verification;
 import dev.millrace.cli.verify.VerifyCommand;
-import dev.millrace.cli.verify.compare.Kind;
+import dev.millrace.cli.verify.VerifyOptions;
+import dev.millrace.cli.verify.VerifyReport;
+import dev.millrace.cli.verify.compare.DifferenceKind;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -25,13 +25,13 @@ public final class RepairCommand implements Callable<Integer> {
     private PipelineOptions where = new PipelineOptions();
 
     @Mixin
-    private Criteria criteria = new Criteria();
+    private VerifyOptions criteria = new VerifyOptions();
 
     @Mixin
-    private Listing listing = new Listing();
+    private LimitOption listing = new LimitOption();
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--dry-run", description = "Show what would be done, and change nothing.")
     private boolean dryRun;
@@ -42,25 +42,25 @@ public final class RepairCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         if (deletesForeign && criteria.allowsForeign()) {
-            throw new Failure("Give either --allow-foreign or --delete-foreign.");
+            throw new CommandException("Give either --allow-foreign or --delete-foreign.");
         }
         try (Pipeline pipeline = where.open()) {
             if (pipeline.connect().isEmpty() && !dryRun) {
-                throw new Failure("A repair works through the running connectors. Give --connect URL SINK.");
+                throw new CommandException("A repair works through the running connectors. Give --connect URL SINK.");
             }
             try (Verification verification = new Verification(pipeline, criteria, output);
-                    Report found = VerifyCommand.run(verification, output)) {
+                    VerifyReport found = VerifyCommand.run(verification, output)) {
                 Repair repair = new Repair(verification, found, deletesForeign);
                 List<String> steps = repair.steps();
                 if (dryRun || steps.isEmpty()) {
                     return print(found, steps, found);
                 } else if (found.summary().doubt() != null) {
-                    throw new Failure("Nothing was changed, since the pipeline has not caught up. "
+                    throw new CommandException("Nothing was changed, since the pipeline has not caught up. "
                             + found.summary().doubt());
                 }
-                Connect connect = pipeline.connect().orElseThrow();
+                ConnectClient connect = pipeline.connect().orElseThrow();
                 repair.carryOut(connect, criteria.patience());
-                try (Report left = insist(verification, connect, verification.recheck(found))) {
+                try (VerifyReport left = insist(verification, connect, verification.recheck(found))) {
                     return print(found, steps, left);
                 }
             }
@@ -68,7 +68,7 @@ public final class RepairCommand implements Callable<Integer> {
     }
 
     /** Takes over the report, and returns the final one. */
-    private Report insist(Verification verification, Connect connect, Report left) {
+    private VerifyReport insist(Verification verification, ConnectClient connect, VerifyReport left) {
         Repair again = new Repair(verification, left, deletesForeign);
         if (left.summary().doubt() != null || !again.outlastVersions(criteria.patience(), output::note)) {
             return left;
@@ -79,7 +79,7 @@ public final class RepairCommand implements Callable<Integer> {
         }
     }
 
-    private int print(Report found, List<String> steps, Report left) {
+    private int print(VerifyReport found, List<String> steps, VerifyReport left) {
         long limit = listing.limit();
         output.result(
                 Map.of("found", found.json(limit), "steps", steps, "applied", !dryRun, "left", left.json(limit)),
@@ -87,20 +87,21 @@ public final class RepairCommand implements Callable<Integer> {
         return left.status();
     }
 
-    private void print(PrintWriter out, Report found, List<String> steps, Report left) {
+    private void print(PrintWriter out, VerifyReport found, List<String> steps, VerifyReport left) {
         found.print(out, listing.limit());
         steps.forEach(step -> out.println((dryRun ? "Would " : "Did ") + step + "."));
         if (!dryRun && !steps.isEmpty()) {
             out.println("After the repair:");
             left.print(out, listing.limit());
         }
-        if (left.summary().count(Kind.FOREIGN) > 0 && !deletesForeign) {
+        if (left.summary().count(DifferenceKind.FOREIGN) > 0 && !deletesForeign) {
             out.println("Foreign documents stay unless you give --delete-foreign.");
         }
-        if (left.summary().count(Kind.REJECTED) > 0) {
+        if (left.summary().count(DifferenceKind.REJECTED) > 0) {
             out.println("Mend the rejected rows or the pipeline. Until then, nothing of their tables is deleted.");
         }
-        if (!dryRun && left.summary().count(Kind.MISSING) + left.summary().count(Kind.STALE) > 0) {
+        if (!dryRun
+                && left.summary().count(DifferenceKind.MISSING) + left.summary().count(DifferenceKind.STALE) > 0) {
             out.println("Rows that were sent again and still differ may be refused by the index, or share an id."
                     + " See the sink's dead letters and log.");
         }

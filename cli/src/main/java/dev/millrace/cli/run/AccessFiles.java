@@ -2,7 +2,7 @@ package dev.millrace.cli.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -73,7 +73,7 @@ final class AccessFiles {
         keytool.getOutputStream().close();
         String printed = new String(keytool.getInputStream().readAllBytes(), UTF_8);
         if (keytool.waitFor() != 0) {
-            throw new Failure("Cannot make the run's key with " + command.get(0) + ": " + printed);
+            throw new CommandException("Cannot make the run's key with " + command.get(0) + ": " + printed);
         }
     }
 

@@ -3,9 +3,9 @@ package dev.millrace.cli.run;
 import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.pipeline.Placeholders;
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.cli.pipeline.SecretPlaceholders;
 import dev.millrace.cli.pipeline.Waiting;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,7 +41,7 @@ final class EmbeddedWorker implements AutoCloseable {
                 entry("scheduled.rebalance.max.delay.ms", "0"),
                 entry("consumer.session.timeout.ms", "10000"),
                 entry("consumer.metadata.max.age.ms", "2000"),
-                entry("config.providers", String.join(",", Placeholders.PROVIDERS.keySet()))));
+                entry("config.providers", String.join(",", SecretPlaceholders.PROVIDERS.keySet()))));
         for (String store : List.of("keystore", "truststore")) {
             settings.put(REST_TLS + store + ".type", "PKCS12");
             settings.put(
@@ -51,7 +51,7 @@ final class EmbeddedWorker implements AutoCloseable {
         for (String client : List.of("", "producer.", "consumer.", "admin.")) {
             access.kafkaClientSettings().forEach((name, value) -> settings.put(client + name, value));
         }
-        Placeholders.PROVIDERS.forEach((name, provider) -> settings.put(
+        SecretPlaceholders.PROVIDERS.forEach((name, provider) -> settings.put(
                 "config.providers." + name + ".class", provider.getClass().getName()));
         for (String store : List.of("config", "offset", "status")) {
             settings.put(store + ".storage.topic", "connect-" + store);
@@ -66,7 +66,7 @@ final class EmbeddedWorker implements AutoCloseable {
         // Until the worker has read its topics, its REST API answers that there are no connectors.
         if (!Waiting.upTo(STARTUP, worker.herder()::isReady)) {
             worker.stop();
-            throw new Failure("The worker has not started in five minutes. See the log.");
+            throw new CommandException("The worker has not started in five minutes. See the log.");
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.millrace.cli.run;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
 import dev.millrace.core.Json;
 import java.io.IOException;
@@ -22,7 +22,7 @@ final class PublicPort implements AutoCloseable {
         try {
             server = HttpServer.create(new InetSocketAddress(Loopback.HOST, port), 0);
         } catch (IOException | IllegalArgumentException e) {
-            throw new Failure(
+            throw new CommandException(
                     "Cannot listen on port " + port + " (" + e.getMessage() + "). Give another --port, or 0 for any.",
                     e);
         }

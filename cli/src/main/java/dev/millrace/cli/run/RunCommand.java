@@ -5,16 +5,16 @@ import static org.apache.kafka.common.utils.internals.Exit.setExitProcedure;
 import static org.apache.kafka.common.utils.internals.Exit.setHaltProcedure;
 import static org.apache.kafka.common.utils.internals.Exit.setShutdownHookAdder;
 
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.deploy.Deployment;
-import dev.millrace.cli.deploy.Step;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.deploy.DeploymentStep;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorFiles;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.RunAccess;
-import dev.millrace.cli.pipeline.State;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -36,7 +36,7 @@ public final class RunCommand implements Callable<Integer> {
     private static final Duration WATCH = Duration.ofSeconds(1);
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--state", paramLabel = "FOLDER", description = "Keeps topics and offsets (${DEFAULT-VALUE}).")
     private Path state = Path.of("millrace-state");
@@ -53,9 +53,9 @@ public final class RunCommand implements Callable<Integer> {
     @Override
     @SuppressWarnings("try") // The broker and the worker serve by being open.
     public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
-        List<Definition> wanted =
+        List<ConnectorSpec> wanted =
                 ConnectorFiles.read(files).stream().map(RunCommand::onOneBroker).toList();
-        wanted.forEach(Definition::resolved); // A missing secret shows before the servers start.
+        wanted.forEach(ConnectorSpec::resolved); // A missing secret shows before the servers start.
         try (StateFolder folder = new StateFolder(state);
                 PublicPort publicPort = new PublicPort(port)) {
             RunAccess access = new RunAccess(
@@ -68,24 +68,24 @@ public final class RunCommand implements Callable<Integer> {
             publicPort.pointTo(access.folder());
             folder.startLog();
             takeOverKafkasExits(folder.log());
-            Shutdown shutdown = new Shutdown();
+            ShutdownSignal shutdown = new ShutdownSignal();
             output.note("Starting. The log is " + folder.log());
             try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics(), access);
                     EmbeddedWorker worker = new EmbeddedWorker(access, pluginPath);
-                    Connect connect = Connect.at(publicPort.url())) {
+                    ConnectClient connect = ConnectClient.at(publicPort.url())) {
                 serve(connect, access.kafka(), wanted, shutdown);
             } catch (Exception e) {
                 LoggerFactory.getLogger(RunCommand.class).error("The run has failed.", e);
-                output.note("millrace: " + Failure.describe(e));
-                return shutdown.finish(Exit.ERROR);
+                output.note("millrace: " + CommandException.describe(e));
+                return shutdown.finish(ExitStatus.ERROR);
             }
             output.note("Stopped.");
-            return shutdown.finish(Exit.GOOD);
+            return shutdown.finish(ExitStatus.GOOD);
         }
     }
 
     /** Files that are written for a cluster ask for replicas, which one broker cannot have. */
-    private static Definition onOneBroker(Definition connector) {
+    private static ConnectorSpec onOneBroker(ConnectorSpec connector) {
         Map<String, String> single = connector.settings().keySet().stream()
                 .filter(name -> name.matches("topic\\.creation\\..*\\.(replication\\.factor|min\\.insync\\.replicas)"))
                 .filter(name -> !connector.text(name).equals("-1")) // The broker's default.
@@ -95,16 +95,16 @@ public final class RunCommand implements Callable<Integer> {
                 : connector.with(single);
     }
 
-    private void serve(Connect connect, String kafka, List<Definition> wanted, Shutdown shutdown)
+    private void serve(ConnectClient connect, String kafka, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
             throws InterruptedException {
         try {
-            List<Step> steps = deploy(connect, wanted);
+            List<DeploymentStep> steps = deploy(connect, wanted);
             output.result(Map.of("connect", connect.url(), "kafka", kafka, "steps", steps), out -> {
                 steps.forEach(out::println);
                 out.println("Connect is at " + connect.url() + " and Kafka at " + kafka + ". Ctrl-C stops.");
             });
             watch(connect, wanted, shutdown);
-        } catch (Failure e) {
+        } catch (CommandException e) {
             // The REST server has a shutdown hook of its own, so a signal fails the request that is under way.
             if (!shutdown.isRequested(WATCH)) {
                 throw e;
@@ -113,14 +113,14 @@ public final class RunCommand implements Callable<Integer> {
         output.note("Stopping.");
     }
 
-    private List<Step> deploy(Connect connect, List<Definition> wanted) {
-        List<String> names = wanted.stream().map(Definition::name).toList();
+    private List<DeploymentStep> deploy(ConnectClient connect, List<ConnectorSpec> wanted) {
+        List<String> names = wanted.stream().map(ConnectorSpec::name).toList();
         Deployment deployment = new Deployment(connect, wanted, output);
-        List<Step> steps = new ArrayList<>();
-        for (Definition present : connect.connectors()) {
+        List<DeploymentStep> steps = new ArrayList<>();
+        for (ConnectorSpec present : connect.connectors()) {
             if (!names.contains(present.owner())) {
                 Deployment.remove(connect, present.name());
-                steps.add(new Step(present.name(), Step.Action.REMOVE, List.of()));
+                steps.add(new DeploymentStep(present.name(), DeploymentStep.Action.REMOVE, List.of()));
             }
         }
         deployment.carryOut();
@@ -129,11 +129,12 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     /** Tells of each change of state until a stop is asked for. A failure ends the run, for a supervisor to see. */
-    private void watch(Connect connect, List<Definition> wanted, Shutdown shutdown) throws InterruptedException {
+    private void watch(ConnectClient connect, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
+            throws InterruptedException {
         Map<String, String> shown = new HashMap<>();
         while (!shutdown.isRequested(WATCH)) {
-            for (Definition connector : wanted) {
-                State now = connect.healthyState(connector.name());
+            for (ConnectorSpec connector : wanted) {
+                ConnectorState now = connect.healthyState(connector.name());
                 if ((now.isRunning() || now.isHeld())
                         && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
                     output.note(connector + " is " + now.summary());
@@ -146,7 +147,7 @@ public final class RunCommand implements Callable<Integer> {
     private void takeOverKafkasExits(Path log) {
         Procedure fatal = (status, message) -> {
             output.note("millrace: The broker or the worker cannot go on. See " + log);
-            Runtime.getRuntime().halt(Exit.ERROR);
+            Runtime.getRuntime().halt(ExitStatus.ERROR);
         };
         setExitProcedure(fatal);
         setHaltProcedure(fatal);

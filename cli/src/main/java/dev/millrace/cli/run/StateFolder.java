@@ -3,7 +3,7 @@ package dev.millrace.cli.run;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -26,10 +26,10 @@ final class StateFolder implements AutoCloseable {
     StateFolder(Path given) throws IOException {
         path = given.toAbsolutePath().normalize();
         if (path.toString().contains(",")) {
-            throw new Failure("Kafka cannot use " + path + ", which has a comma. Give another --state.");
+            throw new CommandException("Kafka cannot use " + path + ", which has a comma. Give another --state.");
         }
         if (Files.exists(path) && !Files.isDirectory(path)) {
-            throw new Failure(path + " is not a folder. Give another --state.");
+            throw new CommandException(path + " is not a folder. Give another --state.");
         }
         // The topics and the log hold rows, and any passwords that the connector files spell out.
         makePrivate(path);
@@ -38,7 +38,7 @@ final class StateFolder implements AutoCloseable {
         lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);
         if (lock.tryLock() == null) {
             lock.close();
-            throw new Failure("Another millrace run uses " + path + ". Stop it, or give another --state.");
+            throw new CommandException("Another millrace run uses " + path + ". Stop it, or give another --state.");
         }
     }
 
@@ -70,10 +70,11 @@ final class StateFolder implements AutoCloseable {
     private static void makePrivate(Path folder) throws IOException {
         Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(RunAccess.OWNER_ONLY));
         if (((int) Files.getAttribute(folder, "unix:mode") & STICKY) != 0) {
-            throw new Failure(folder + " is shared by all users. Give a folder inside it as --state.");
+            throw new CommandException(folder + " is shared by all users. Give a folder inside it as --state.");
         } else if (!RunAccess.isOwn(folder)) {
-            throw new Failure(folder + " belongs to " + Files.getOwner(folder).getName() + ", who could read the rows."
-                    + " Make it yours with chown, or give another --state.");
+            throw new CommandException(
+                    folder + " belongs to " + Files.getOwner(folder).getName() + ", who could read the rows."
+                            + " Make it yours with chown, or give another --state.");
         }
         Files.setPosixFilePermissions(folder, RunAccess.OWNER_ONLY);
     }

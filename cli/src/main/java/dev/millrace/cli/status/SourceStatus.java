@@ -1,21 +1,21 @@
 package dev.millrace.cli.status;
 
-import dev.millrace.cli.pipeline.Definition;
-import dev.millrace.cli.pipeline.Role;
-import dev.millrace.cli.survey.Indices;
-import dev.millrace.cli.survey.Placements;
-import dev.millrace.cli.survey.SourceOffsets;
-import dev.millrace.cli.verify.expect.Source;
-import dev.millrace.cli.verify.expect.Subject;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.survey.IndexAdmin;
+import dev.millrace.cli.survey.PlacementFinder;
+import dev.millrace.cli.survey.SourceProgress;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.PipelineTable;
 import dev.millrace.cli.verify.expect.WorkerSetup;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.mapping.OriginField;
 import dev.millrace.source.SourceRows;
 import dev.millrace.source.api.TableRows;
-import dev.millrace.source.binlog.offset.Pass;
-import dev.millrace.source.binlog.offset.SavedTable;
-import dev.millrace.source.binlog.protocol.LogPoint;
-import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.binlog.offset.PassProgress;
+import dev.millrace.source.binlog.offset.StoredTableState;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.poll.PolledRows;
 import java.sql.Connection;
@@ -30,14 +30,15 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
 /** How far a source is, from its committed offsets, its database and the indices of the sinks that it feeds. */
-record SourceStatus(Definition source, SourceOffsets offsets, List<Definition> sinks) {
+record SourceStatus(ConnectorSpec source, SourceProgress offsets, List<ConnectorSpec> sinks) {
     /** The binlog after the offset. Null if the server no longer has that file, or the source does not read one. */
-    Row.@Nullable Lag lag() throws SQLException {
+    ConnectorStatus.@Nullable Lag lag() throws SQLException {
         if (offsets.checkpoint().isEmpty()) {
             return null;
         }
-        LogPoint at = offsets.checkpoint().get().position().point();
-        Endpoint server = Endpoint.from(new AbstractConfig(Endpoint.define(new ConfigDef()), source.resolved(), false));
+        BinlogPoint at = offsets.checkpoint().get().position().point();
+        MySqlEndpoint server =
+                MySqlEndpoint.from(new AbstractConfig(MySqlEndpoint.define(new ConfigDef()), source.resolved(), false));
         try (Connection connection = server.connect();
                 Statement statement = connection.createStatement();
                 ResultSet files = statement.executeQuery("SHOW BINARY LOGS")) {
@@ -47,49 +48,49 @@ record SourceStatus(Definition source, SourceOffsets offsets, List<Definition> s
                 reached |= files.getString(1).equals(at.file());
                 bytes += reached ? files.getLong(2) : 0;
             }
-            return reached && bytes >= 0 ? new Row.Lag(bytes, Row.Unit.BYTES) : null;
+            return reached && bytes >= 0 ? new ConnectorStatus.Lag(bytes, ConnectorStatus.Unit.BYTES) : null;
         }
     }
 
     /** From the offsets alone. */
-    Row.@Nullable Load tables() {
+    ConnectorStatus.@Nullable Load tables() {
         return offsets.tables() == 0
                 ? null
-                : new Row.Load(offsets.tables(), offsets.pending().size(), 0, 0);
+                : new ConnectorStatus.Load(offsets.tables(), offsets.pending().size(), 0, 0);
     }
 
     /** With the rows of the tables that are being read. */
-    Row.@Nullable Load load() {
+    ConnectorStatus.@Nullable Load load() {
         List<String> pending = offsets.pending();
-        if (pending.isEmpty() || source.role() == Role.SEARCH_SOURCE) {
+        if (pending.isEmpty() || source.role() == ConnectorKind.SEARCH_SOURCE) {
             return tables();
         }
         Map<String, Long> indexed = indexed();
         long done = offsets.polledRows()
                 + indexed.values().stream().mapToLong(Long::longValue).sum();
-        try (SourceRows rows = source.role() == Role.POLLING_SOURCE
+        try (SourceRows rows = source.role() == ConnectorKind.POLLING_SOURCE
                 ? PolledRows.of(source.resolved())
                 : SourceRows.ofBinlog(source.resolved())) {
             long expected = rows.relations().stream()
                     .filter(table -> pending.contains(table.id().toString()))
                     .mapToLong(TableRows::estimatedRows)
                     .sum();
-            return new Row.Load(offsets.tables(), pending.size(), done, Math.max(done, expected));
+            return new ConnectorStatus.Load(offsets.tables(), pending.size(), done, Math.max(done, expected));
         }
     }
 
     /** A binlog source's offset has no count of rows, but each document says when it was read. By table. */
     private Map<String, Long> indexed() {
         Map<String, Long> counts = new HashMap<>();
-        Map<TableId, SavedTable> saved = offsets.checkpoint()
+        Map<TableId, StoredTableState> saved = offsets.checkpoint()
                 .map(checkpoint -> checkpoint.tables().byId())
                 .orElse(Map.of());
-        for (Definition sink : saved.isEmpty() ? List.<Definition>of() : sinks) {
-            Placements placements = new Placements(sink);
-            try (Source reader = new Source(source, sink, new WorkerSetup(null, List.of()));
-                    Indices indices = new Indices(sink)) {
-                for (Subject table : placements.tables(reader)) {
-                    Pass pass = saved.getOrDefault(table.rows().id(), SavedTable.NEW)
+        for (ConnectorSpec sink : saved.isEmpty() ? List.<ConnectorSpec>of() : sinks) {
+            PlacementFinder placements = new PlacementFinder(sink);
+            try (PipelineSource reader = new PipelineSource(source, sink, new WorkerSetup(null, List.of()));
+                    IndexAdmin indices = new IndexAdmin(sink)) {
+                for (PipelineTable table : placements.tables(reader)) {
+                    PassProgress pass = saved.getOrDefault(table.rows().id(), StoredTableState.NEW)
                             .pass();
                     if (pass != null && pass.cursor() != null) {
                         placements
@@ -103,7 +104,7 @@ record SourceStatus(Definition source, SourceOffsets offsets, List<Definition> s
         return counts;
     }
 
-    private static long countSince(long seq, Destination place, Indices indices) {
+    private static long countSince(long seq, Destination place, IndexAdmin indices) {
         List<?> conditions = List.of(
                 Map.of("term", Map.of(OriginField.path(OriginField.TABLE), place.table())),
                 Map.of("range", Map.of(OriginField.path(OriginField.SEQ), Map.of("gte", seq))));

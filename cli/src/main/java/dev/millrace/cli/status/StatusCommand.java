@@ -1,9 +1,9 @@
 package dev.millrace.cli.status;
 
-import dev.millrace.cli.console.Exit;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.Waiting;
 import java.io.IOException;
@@ -28,7 +28,7 @@ public final class StatusCommand implements Callable<Integer> {
     private ConnectOptions worker = new ConnectOptions();
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--watch", description = "Show it again every two seconds, until interrupted.")
     private boolean watch;
@@ -47,28 +47,29 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Connect connect = worker.require();
-                Topics topics = kafka.isBlank() ? null : new Topics(kafka.strip(), kafkaSettings, connect.ownRun())) {
-            Board board = new Board(connect, Optional.ofNullable(topics), name.strip());
-            List<Row> rows = show(board.rows());
+        try (ConnectClient connect = worker.require();
+                KafkaStatus topics =
+                        kafka.isBlank() ? null : new KafkaStatus(kafka.strip(), kafkaSettings, connect.ownRun())) {
+            StatusCollector board = new StatusCollector(connect, Optional.ofNullable(topics), name.strip());
+            List<ConnectorStatus> rows = show(board.rows());
             while (watch) {
                 Waiting.pause(INTERVAL);
                 try {
                     show(board.rows());
-                } catch (Failure outage) {
-                    output.note(Failure.describe(outage));
+                } catch (CommandException outage) {
+                    output.note(CommandException.describe(outage));
                 }
             }
-            return rows.stream().anyMatch(Row::needsAttention) ? Exit.FINDING : Exit.GOOD;
+            return rows.stream().anyMatch(ConnectorStatus::needsAttention) ? ExitStatus.FINDING : ExitStatus.GOOD;
         }
     }
 
-    private List<Row> show(List<Row> rows) {
+    private List<ConnectorStatus> show(List<ConnectorStatus> rows) {
         output.result(Map.of("connectors", rows), out -> {
             if (watch) {
                 out.print(output.isTerminal() ? CLEAR_SCREEN : System.lineSeparator());
             }
-            Table.print(rows, out);
+            StatusTable.print(rows, out);
         });
         return rows;
     }

@@ -1,6 +1,6 @@
 package dev.millrace.cli.survey;
 
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ public final class SinkOffsets {
 
     private SinkOffsets() {}
 
-    public static Map<TopicPartition, Long> read(Connect connect, String sink) {
+    public static Map<TopicPartition, Long> read(ConnectClient connect, String sink) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
         connect.offsets(sink)
                 .forEach(entry -> offsets.put(
@@ -27,9 +27,10 @@ public final class SinkOffsets {
     }
 
     /** For a stopped sink. A null sends it back to the partition's beginning. */
-    public static void write(Connect connect, String sink, Map<TopicPartition, ? extends @Nullable Long> offsets) {
-        List<Connect.Offset> entries = offsets.entrySet().stream()
-                .map(entry -> new Connect.Offset(
+    public static void write(
+            ConnectClient connect, String sink, Map<TopicPartition, ? extends @Nullable Long> offsets) {
+        List<ConnectClient.Offset> entries = offsets.entrySet().stream()
+                .map(entry -> new ConnectClient.Offset(
                         Map.of(
                                 TOPIC,
                                 entry.getKey().topic(),

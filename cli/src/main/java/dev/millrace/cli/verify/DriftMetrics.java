@@ -1,6 +1,6 @@
 package dev.millrace.cli.verify;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import io.prometheus.metrics.exporter.httpserver.HTTPServer;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -26,7 +26,7 @@ final class DriftMetrics implements AutoCloseable {
     DriftMetrics(String address) {
         Matcher parts = ADDRESS.matcher(address.strip());
         if (!parts.matches() || Integer.parseInt(parts.group(2)) > MAX_PORT) {
-            throw new Failure("--metrics takes a port, or a host and a port, as in 9464 or 0.0.0.0:9464.");
+            throw new CommandException("--metrics takes a port, or a host and a port, as in 9464 or 0.0.0.0:9464.");
         }
         host = parts.group(1) == null ? "127.0.0.1" : parts.group(1);
         PrometheusRegistry registry = new PrometheusRegistry();
@@ -38,8 +38,9 @@ final class DriftMetrics implements AutoCloseable {
                     .registry(registry)
                     .buildAndStart();
         } catch (IOException e) {
-            throw new Failure(
-                    "Cannot listen on " + address + " (" + Failure.describe(e) + "). Give another port with --metrics.",
+            throw new CommandException(
+                    "Cannot listen on " + address + " (" + CommandException.describe(e)
+                            + "). Give another port with --metrics.",
                     e);
         }
     }
@@ -48,7 +49,7 @@ final class DriftMetrics implements AutoCloseable {
         return "http://" + host + ":" + server.getPort() + "/metrics";
     }
 
-    void publish(Summary summary) {
+    void publish(VerifySummary summary) {
         GaugeSnapshot.Builder drift =
                 gauge("millrace_verify_differences", "Differences between a table and its index.");
         GaugeSnapshot.Builder rows = gauge("millrace_verify_rows", "Rows compared.");

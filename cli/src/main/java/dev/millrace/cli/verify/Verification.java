@@ -1,23 +1,23 @@
 package dev.millrace.cli.verify;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.console.Progress;
-import dev.millrace.cli.pipeline.Connect;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ConsoleProgress;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
-import dev.millrace.cli.pipeline.Role;
-import dev.millrace.cli.pipeline.State;
-import dev.millrace.cli.verify.catchup.CatchUp;
-import dev.millrace.cli.verify.catchup.Leg;
+import dev.millrace.cli.verify.catchup.PipelineWatch;
+import dev.millrace.cli.verify.catchup.SourceCatchUp;
 import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.Kind;
-import dev.millrace.cli.verify.compare.Recheck;
-import dev.millrace.cli.verify.expect.Source;
-import dev.millrace.cli.verify.expect.Subject;
+import dev.millrace.cli.verify.compare.DifferenceKind;
+import dev.millrace.cli.verify.compare.SuspectRecheck;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.PipelineTable;
 import dev.millrace.cli.verify.expect.WorkerSetup;
-import dev.millrace.cli.verify.index.Index;
-import dev.millrace.cli.verify.index.Scroll;
+import dev.millrace.cli.verify.index.DocumentScroll;
+import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.cli.verify.spool.Spool;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.source.poll.engine.RedefinedException;
@@ -39,29 +39,29 @@ public final class Verification implements AutoCloseable {
     private static final int ATTEMPTS = 8;
 
     private final Pipeline pipeline;
-    private final Criteria criteria;
-    private final Output output;
+    private final VerifyOptions criteria;
+    private final CommandOutput output;
     private final SinkPreview sink;
-    private final Index index;
-    private final List<Source> sources = new ArrayList<>();
-    private final Map<String, Subject> subjects = new HashMap<>();
-    private final Workbench bench;
-    private final Survey survey;
+    private final IndexReader index;
+    private final List<PipelineSource> sources = new ArrayList<>();
+    private final Map<String, PipelineTable> subjects = new HashMap<>();
+    private final VerifyContext bench;
+    private final ScanPlanner survey;
     private Map<String, Long> rowsByTable = Map.of();
 
-    public Verification(Pipeline pipeline, Criteria criteria, Output output) {
+    public Verification(Pipeline pipeline, VerifyOptions criteria, CommandOutput output) {
         this.pipeline = pipeline;
         this.criteria = criteria;
         this.output = output;
         sink = new SinkPreview(pipeline.sink().resolved());
-        index = new Index(sink.connection(), criteria.outages(output));
+        index = new IndexReader(sink.connection(), criteria.outages(output));
         try {
-            bench = new Workbench(criteria, index);
-            survey = new Survey(bench.ingest());
+            bench = new VerifyContext(criteria, index);
+            survey = new ScanPlanner(bench.ingest());
             WorkerSetup worker = criteria.worker();
-            for (Definition source : pipeline.sources()) {
-                if (source.role() != Role.SEARCH_SOURCE) {
-                    sources.add(new Source(source, pipeline.sink(), worker));
+            for (ConnectorSpec source : pipeline.sources()) {
+                if (source.role() != ConnectorKind.SEARCH_SOURCE) {
+                    sources.add(new PipelineSource(source, pipeline.sink(), worker));
                 }
             }
         } catch (RuntimeException e) {
@@ -71,7 +71,7 @@ public final class Verification implements AutoCloseable {
     }
 
     /** The caller closes the report. */
-    public Report run(Progress progress) {
+    public VerifyReport run(ConsoleProgress progress) {
         String trouble = "The tables keep being altered. Try again when the migration has ended.";
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             progress.moveTo(0);
@@ -80,64 +80,65 @@ public final class Verification implements AutoCloseable {
                 if (scan(progress, rows, documents)) {
                     return recheck(rows, documents);
                 }
-            } catch (Scroll.PageTooLargeException e) {
+            } catch (DocumentScroll.PageTooLargeException e) {
                 survey.shrinkPages();
-            } catch (Scroll.BrokenException e) {
+            } catch (DocumentScroll.BrokenException e) {
                 output.note("Beginning anew. " + e.getMessage());
                 trouble = e.getMessage() + " Try again when the cluster is well.";
             } catch (RedefinedException e) {
                 subjects.clear(); // The next attempt describes the tables anew.
             }
         }
-        throw new Failure(trouble);
+        throw new CommandException(trouble);
     }
 
     /** Looks again at a report's differences alone, and waits for the pipeline while some remain. */
-    public Report recheck(Report earlier) {
+    public VerifyReport recheck(VerifyReport earlier) {
         try {
             return recheck(
                     () -> earlier.stream().filter(one -> one.kind().hasRow()).iterator(),
                     () -> earlier.stream().filter(one -> !one.kind().hasRow()).iterator());
         } catch (RedefinedException e) {
-            return run(Progress.silent());
+            return run(ConsoleProgress.silent());
         }
     }
 
     /** One of a report's tables. */
-    public Subject subject(String table) {
+    public PipelineTable subject(String table) {
         return Objects.requireNonNull(subjects.get(table), table);
     }
 
-    public Index index() {
+    public IndexReader index() {
         return index;
     }
 
     @Override
     public void close() {
-        sources.forEach(Source::close);
+        sources.forEach(PipelineSource::close);
         index.close();
     }
 
-    private boolean scan(Progress progress, Spool<Difference> rows, Spool<Difference> documents) {
-        List<Subject> chosen = criteria.choose(sources.stream()
+    private boolean scan(ConsoleProgress progress, Spool<Difference> rows, Spool<Difference> documents) {
+        List<PipelineTable> chosen = criteria.choose(sources.stream()
                 .flatMap(source -> source.subjects(sink).stream())
                 .toList());
         if (chosen.isEmpty()) {
-            throw new Failure("No table of a Millrace MySQL source reaches " + pipeline.sink()
+            throw new CommandException("No table of a Millrace MySQL source reaches " + pipeline.sink()
                     + ", so there is nothing to compare. Check the sink's topics, and that its source is on the same"
                     + " cluster or among the files.");
         }
-        for (Subject subject : chosen) {
-            Subject twin = subjects.put(subject.name(), subject);
+        for (PipelineTable subject : chosen) {
+            PipelineTable twin = subjects.put(subject.name(), subject);
             if (twin != null && !twin.source().equals(subject.source())) {
-                throw new Failure(twin.source().definition() + " and "
+                throw new CommandException(twin.source().definition() + " and "
                         + subject.source().definition() + " both send " + subject.name()
                         + ". Give each source its own topic.prefix.");
             }
         }
-        List<Survey.Plan> plans = survey.plan(chosen, criteria.coversAllTables());
-        progress.expect(plans.stream().mapToLong(Survey.Plan::estimatedRows).sum());
-        try (Scan scan = new Scan(bench, survey, progress)) {
+        List<ScanPlanner.Plan> plans = survey.plan(chosen, criteria.coversAllTables());
+        progress.expect(
+                plans.stream().mapToLong(ScanPlanner.Plan::estimatedRows).sum());
+        try (HashScan scan = new HashScan(bench, survey, progress)) {
             plans.forEach(scan::read);
             rowsByTable = scan.rowsByTable();
             if (scan.isComplete()) {
@@ -147,38 +148,39 @@ public final class Verification implements AutoCloseable {
         }
     }
 
-    private Report recheck(Iterable<Difference> rows, Iterable<Difference> documents) {
-        Inspector inspector = new Inspector(bench, subjects);
+    private VerifyReport recheck(Iterable<Difference> rows, Iterable<Difference> documents) {
+        SuspectInspector inspector = new SuspectInspector(bench, subjects);
         Spool<Difference> found = new Spool<>(bench.codec());
-        try (Recheck recheck = new Recheck(inspector, this::watch, bench.codec())) {
+        try (SuspectRecheck recheck = new SuspectRecheck(inspector, this::watch, bench.codec())) {
             String doubt = recheck.run(rows, documents, found::add);
-            return new Report(new Summary(tables(found), doubt, idle(), refusals(), notes(inspector)), found);
+            return new VerifyReport(
+                    new VerifySummary(tables(found), doubt, idle(), refusals(), notes(inspector)), found);
         } catch (RuntimeException e) {
             found.close();
             throw e;
         }
     }
 
-    private Recheck.Watch watch(Set<String> tables) {
-        List<Leg> legs = new ArrayList<>();
+    private SuspectRecheck.Watch watch(Set<String> tables) {
+        List<SourceCatchUp> legs = new ArrayList<>();
         tables.stream()
                 .map(this::subject)
-                .collect(Collectors.groupingBy(Subject::source))
-                .forEach((source, own) -> legs.add(new Leg(
+                .collect(Collectors.groupingBy(PipelineTable::source))
+                .forEach((source, own) -> legs.add(new SourceCatchUp(
                         source,
                         own.stream().map(subject -> subject.rows().id()).toList(),
                         own.stream()
                                 .flatMap(subject -> survey.destinationsOf(subject.name()).stream())
                                 .collect(Collectors.toSet()))));
-        return new CatchUp(pipeline, index, legs, criteria.patience(), criteria.settle(), sink.longestBackoff());
+        return new PipelineWatch(pipeline, index, legs, criteria.patience(), criteria.settle(), sink.longestBackoff());
     }
 
-    private Map<String, Summary.Table> tables(Iterable<Difference> found) {
-        Map<String, Summary.Table> tables = new TreeMap<>();
+    private Map<String, VerifySummary.Table> tables(Iterable<Difference> found) {
+        Map<String, VerifySummary.Table> tables = new TreeMap<>();
         rowsByTable.forEach((table, rows) -> {
-            Map<Kind, Long> counts = new EnumMap<>(Kind.class);
-            Stream.of(Kind.values()).forEach(kind -> counts.put(kind, 0L));
-            tables.put(table, new Summary.Table(rows, counts));
+            Map<DifferenceKind, Long> counts = new EnumMap<>(DifferenceKind.class);
+            Stream.of(DifferenceKind.values()).forEach(kind -> counts.put(kind, 0L));
+            tables.put(table, new VerifySummary.Table(rows, counts));
         });
         found.forEach(one ->
                 Objects.requireNonNull(tables.get(one.table())).differences().merge(one.kind(), 1L, Long::sum));
@@ -190,9 +192,9 @@ public final class Verification implements AutoCloseable {
         pipeline.connect()
                 .ifPresent(connect -> Stream.concat(Stream.of(pipeline.sink()), pipeline.sources().stream())
                         .forEach(connector -> {
-                            State state = connect.state(connector.name());
+                            ConnectorState state = connect.state(connector.name());
                             if (!state.isRunning()) {
-                                idle.add(CatchUp.describe(connector.name(), state));
+                                idle.add(PipelineWatch.describe(connector.name(), state));
                             }
                         }));
         return idle;
@@ -201,23 +203,23 @@ public final class Verification implements AutoCloseable {
     private Map<String, String> refusals() {
         Map<String, String> refusals = new LinkedHashMap<>(survey.refusals());
         pipeline.sources().stream()
-                .filter(source -> source.role() == Role.SEARCH_SOURCE && criteria.coversAllTables())
+                .filter(source -> source.role() == ConnectorKind.SEARCH_SOURCE && criteria.coversAllTables())
                 .forEach(source ->
                         refusals.put(source.name(), "It does not read MySQL. Name the other tables with --table."));
         return refusals;
     }
 
-    private List<String> notes(Inspector inspector) {
+    private List<String> notes(SuspectInspector inspector) {
         List<String> notes = new ArrayList<>();
         inspector
                 .unsteadyFields()
                 .forEach((table, fields) -> notes.add(
                         "In " + table + ", " + fields + " were not compared, since the row does not decide them."));
-        if (sources.stream().anyMatch(Source::polls)) {
+        if (sources.stream().anyMatch(PipelineSource::polls)) {
             notes.add("A polling source finds deletes, and changes that leave the tracking column alone, only in its"
                     + " next pass.");
         }
-        Connect connect = pipeline.connect().orElse(null);
+        ConnectClient connect = pipeline.connect().orElse(null);
         if (connect == null) {
             notes.add("Without --connect, the pipeline's state and lag are unknown.");
         } else if (criteria.coversAllTables()) {

@@ -1,8 +1,8 @@
 package dev.millrace.cli.verify;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.console.Output;
-import dev.millrace.cli.console.Progress;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.console.ConsoleProgress;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.PipelineOptions;
 import dev.millrace.cli.pipeline.Waiting;
@@ -20,18 +20,18 @@ public final class VerifyCommand implements Callable<Integer> {
     private PipelineOptions where = new PipelineOptions();
 
     @Mixin
-    private Criteria criteria = new Criteria();
+    private VerifyOptions criteria = new VerifyOptions();
 
     @Mixin
-    private Listing listing = new Listing();
+    private LimitOption listing = new LimitOption();
 
     @Mixin
-    private Output output = new Output();
+    private CommandOutput output = new CommandOutput();
 
     @Option(
             names = "--every",
             paramLabel = "TIME",
-            converter = Durations.class,
+            converter = DurationConverter.class,
             description = "Keep running, with this rest between two runs, and publish the drift.")
     private @Nullable Duration rest;
 
@@ -46,7 +46,7 @@ public final class VerifyCommand implements Callable<Integer> {
         if (rest != null) {
             return keepVerifying(rest);
         } else if (metricsAddress != null) {
-            throw new Failure("--metrics needs --every, as in --every 15m.");
+            throw new CommandException("--metrics needs --every, as in --every 15m.");
         }
         return verify(summary -> {});
     }
@@ -62,17 +62,17 @@ public final class VerifyCommand implements Callable<Integer> {
                     verify(metrics::publish);
                 } catch (RuntimeException e) {
                     metrics.publishFailure();
-                    output.note("millrace: " + Failure.describe(e));
+                    output.note("millrace: " + CommandException.describe(e));
                 }
             }
         }
     }
 
     /** The settings are read anew each time. */
-    private int verify(Consumer<Summary> observer) {
+    private int verify(Consumer<VerifySummary> observer) {
         try (Pipeline pipeline = where.open();
                 Verification verification = new Verification(pipeline, criteria, output);
-                Report report = run(verification, output)) {
+                VerifyReport report = run(verification, output)) {
             output.result(report.json(listing.limit()), out -> report.print(out, listing.limit()));
             observer.accept(report.summary());
             return report.status();
@@ -80,8 +80,8 @@ public final class VerifyCommand implements Callable<Integer> {
     }
 
     /** With a progress bar, which is gone before anything is printed. */
-    public static Report run(Verification verification, Output output) {
-        try (Progress progress = output.progress("verify", "rows", -1)) {
+    public static VerifyReport run(Verification verification, CommandOutput output) {
+        try (ConsoleProgress progress = output.progress("verify", "rows", -1)) {
             return verification.run(progress);
         }
     }

@@ -2,7 +2,7 @@ package dev.millrace.cli.migrate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Patterns;
+import dev.millrace.core.PatternList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ class RiverImportTest {
             shop  | t\\\\d           | shop.t1              | shop.td
             """)
     void tablesAreThoseOfTheRiver(String schema, String table, String taken, String left) {
-        Patterns list = Patterns.of(river("[[source]]\nschema = '%s'\ntables = ['%s']".formatted(schema, table))
+        PatternList list = PatternList.of(river("[[source]]\nschema = '%s'\ntables = ['%s']".formatted(schema, table))
                 .settings("river-source")
                 .get("table.include.list"));
         assertThat(list.matches(taken)).as("%s", list).isTrue();
@@ -48,9 +48,9 @@ class RiverImportTest {
                 .containsEntry("targets.all-1.index", "all")
                 .containsEntry("targets.all-1.pipeline", "p")
                 .containsEntry("transforms.all-1-filter.include", "`a.b`, `c```");
-        assertThat(Patterns.of(sink.get("targets.all-2.tables")).matches("s.t1"))
+        assertThat(PatternList.of(sink.get("targets.all-2.tables")).matches("s.t1"))
                 .isFalse();
-        assertThat(Patterns.of(sink.get("targets.all-2.tables")).matches("s.t12"))
+        assertThat(PatternList.of(sink.get("targets.all-2.tables")).matches("s.t12"))
                 .isTrue();
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,9 +53,9 @@ class ConnectorFilesTest {
     @ParameterizedTest
     @MethodSource("asPeopleSaveThem")
     void readsEachFormAlike(byte[] content) throws IOException {
-        Definition read = ConnectorFiles.read(Files.write(folder.resolve("shop.json"), content));
+        ConnectorSpec read = ConnectorFiles.read(Files.write(folder.resolve("shop.json"), content));
 
-        assertThat(read.role()).isEqualTo(Role.BINLOG_SOURCE);
+        assertThat(read.role()).isEqualTo(ConnectorKind.BINLOG_SOURCE);
         assertThat(read.settings())
                 .isEqualTo(Map.of(
                         "name", "shop",
@@ -81,7 +81,7 @@ class ConnectorFilesTest {
         Path file = Files.writeString(folder.resolve("shop.json"), CLEAN.replace(from, to));
 
         assertThatThrownBy(() -> ConnectorFiles.read(file))
-                .isInstanceOf(Failure.class)
+                .isInstanceOf(CommandException.class)
                 .hasMessageStartingWith(file.toString())
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter");
@@ -99,7 +99,7 @@ class ConnectorFilesTest {
             }
             try {
                 ConnectorFiles.read(Files.write(folder.resolve("shop.json"), content));
-            } catch (Failure refusal) {
+            } catch (CommandException refusal) {
                 assertThat(refusal).hasMessageContaining("shop.json").hasMessageNotContaining("unter");
                 refused++;
             }
@@ -109,7 +109,7 @@ class ConnectorFilesTest {
 
     @Test
     void keepsObjectsAndOffsets() throws IOException {
-        Definition read = ConnectorFiles.read(Files.writeString(folder.resolve("a.json"), """
+        ConnectorSpec read = ConnectorFiles.read(Files.writeString(folder.resolve("a.json"), """
                 {"config": {"connector.class": "x", "mapping.overrides": {"a": "keyword"}},
                  "initial_offsets": [{"partition": {"server": "main"}, "offset": {"pos": 4}}]}"""));
 
@@ -132,7 +132,7 @@ class ConnectorFilesTest {
     void fillsInSecretsAndLeavesTemplates() throws IOException {
         Path secrets = Files.writeString(folder.resolve("secrets.properties"), "password=a$1\\\\b\r\n");
         String template = "${table}:${row.at|HH:mm}";
-        Definition connector = new Definition(
+        ConnectorSpec connector = new ConnectorSpec(
                 "shop", Map.of("a", "${file:" + secrets + ":password}", "b", "<${env:PATH}>", "id", template));
 
         assertThat(connector.resolved())

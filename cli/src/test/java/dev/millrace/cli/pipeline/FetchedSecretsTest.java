@@ -156,7 +156,7 @@ class FetchedSecretsTest {
             }
         } else if (path.equals("/connectors/sink-reindex/config")) {
             // An unfinished reindex makes that command ask the search cluster at once.
-            answer.putAll(Map.of(Definition.OWNER, "sink", "rebuild.index", "old", "rebuild.into", "new"));
+            answer.putAll(Map.of(ConnectorSpec.OWNER, "sink", "rebuild.index", "old", "rebuild.into", "new"));
         }
         byte[] body = Json.write(answer).getBytes(UTF_8);
         exchange.sendResponseHeaders(claimedRun.isEmpty() ? 200 : 401, body.length);

@@ -170,6 +170,6 @@ class ReindexIT {
     }
 
     private static Connector builder(Shop shop) {
-        return shop.stack.worker().connector(Builder.nameFor(shop.sinkName()));
+        return shop.stack.worker().connector(RebuildSink.nameFor(shop.sinkName()));
     }
 }

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.Cli;
 import dev.millrace.cli.Running;
 import dev.millrace.cli.Shop;
-import dev.millrace.cli.pipeline.Connect;
+import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
@@ -142,7 +142,7 @@ class RunIT {
                 .json()
                 .at("/connectors/1");
         assertThat(sink.path("lag").isObject()).as(sink.toString()).isTrue();
-        try (Connect connect = Connect.at(url)) {
+        try (ConnectClient connect = ConnectClient.at(url)) {
             assertThat(connect.connector("ran-sink").orElseThrow().text("connection.url"))
                     .startsWith("http");
         }

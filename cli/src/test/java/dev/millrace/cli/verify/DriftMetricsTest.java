@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.cli.verify.compare.Kind;
+import dev.millrace.cli.verify.compare.DifferenceKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -20,8 +20,8 @@ class DriftMetricsTest {
             assertThat(metrics.url()).startsWith("http://127.0.0.1:");
             assertThat(scrape(metrics.url())).doesNotContain("millrace_verify");
 
-            Summary.Table table = new Summary.Table(9, Map.of(Kind.STALE, 2L));
-            metrics.publish(new Summary(Map.of("a.\"b", table), null, List.of("stopped"), Map.of(), List.of()));
+            VerifySummary.Table table = new VerifySummary.Table(9, Map.of(DifferenceKind.STALE, 2L));
+            metrics.publish(new VerifySummary(Map.of("a.\"b", table), null, List.of("stopped"), Map.of(), List.of()));
             String drift = "millrace_verify_differences{kind=\"stale\",table=\"a.\\\"b\"} 2";
             assertThat(scrape(metrics.url()))
                     .contains(drift, "\nmillrace_verify_caught_up 0", "\nmillrace_verify_failed 0");

@@ -89,7 +89,7 @@ public final class Envelope {
             out.writeStartObject();
             out.writeNullField(BEFORE);
             out.writeFieldName(AFTER);
-            UntypedForm.INSTANCE.write(after == null ? null : new JsonMap(after), buffer);
+            UntypedCodec.INSTANCE.write(after == null ? null : new JsonMap(after), buffer);
             out.writeFieldName(SOURCE);
             source.type().write(source, buffer);
             out.writeStringField(OP, op.code());

@@ -115,7 +115,7 @@ public record FieldSnapshot(List<Entry> fields) {
         if (items.type() == Schema.Type.STRUCT) {
             items.fields().forEach(field -> {
                 String path = prefix + field.name();
-                fields.add(new Entry(path, Kind.of(field.schema()).name(), isHidden.test(path)));
+                fields.add(new Entry(path, ValueKind.of(field.schema()).name(), isHidden.test(path)));
                 addFields(field.schema(), path + '.', isHidden, fields);
             });
         }

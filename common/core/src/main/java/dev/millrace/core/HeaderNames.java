@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class HeaderNames {
     public static final String KEY_TYPES = "millrace.key.types";
     public static final String VALUE_TYPES = "millrace.value.types";
-    /** With {@link #ORIGIN}, the {@link Stamp} of a record that has no {@code source} block. */
+    /** With {@link #ORIGIN}, the {@link SeqStamp} of a record that has no {@code source} block. */
     public static final String SEQ = "millrace.seq";
 
     public static final String ORIGIN = "millrace.origin";

@@ -28,7 +28,7 @@ public final class MillraceConverter implements Converter, Versioned {
 
     @Override
     public String version() {
-        return Version.CURRENT;
+        return MillraceVersion.CURRENT;
     }
 
     @Override
@@ -52,7 +52,7 @@ public final class MillraceConverter implements Converter, Versioned {
         if (value == null) {
             return null;
         }
-        Form form = UntypedForm.INSTANCE;
+        JsonCodec form = UntypedCodec.INSTANCE;
         if (schema != null) {
             Plan plan = bySchema.get(schema);
             headers.add(headerName, plan.header);
@@ -81,7 +81,7 @@ public final class MillraceConverter implements Converter, Versioned {
         }
         Header types = headers.lastHeader(headerName);
         if (types == null || types.value() == null) {
-            return new SchemaAndValue(null, read(UntypedForm.INSTANCE, topic, value));
+            return new SchemaAndValue(null, read(UntypedCodec.INSTANCE, topic, value));
         }
         Plan plan = planFor(types.value());
         // Read now, so that a damaged message meets Connect's error policy.
@@ -92,7 +92,7 @@ public final class MillraceConverter implements Converter, Versioned {
                         : read(plan.form, topic, value));
     }
 
-    private static @Nullable Object read(Form form, String topic, byte[] message) {
+    private static @Nullable Object read(JsonCodec form, String topic, byte[] message) {
         JsonCursor in = new JsonCursor(message);
         if (message.length == 0) {
             throw new DataException("A message in " + topic + " is empty, which is not JSON.");
@@ -120,12 +120,12 @@ public final class MillraceConverter implements Converter, Versioned {
     private static final class Plan {
         final Schema schema;
         final byte[] header;
-        final Form form;
+        final JsonCodec form;
 
         Plan(Schema schema, byte[] header) {
             this.schema = schema;
             this.header = header;
-            this.form = Form.of(schema);
+            this.form = JsonCodec.of(schema);
         }
     }
 }

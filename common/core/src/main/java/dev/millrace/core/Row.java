@@ -171,7 +171,7 @@ public final class Row extends Struct {
 
     @Override
     public byte @Nullable [] getBytes(String name) {
-        return get(name) instanceof ByteBuffer buffer ? Buffers.toArray(buffer) : typed(name, byte[].class);
+        return get(name) instanceof ByteBuffer buffer ? ByteBuffers.toArray(buffer) : typed(name, byte[].class);
     }
 
     @Override

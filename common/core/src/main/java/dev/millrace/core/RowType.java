@@ -14,14 +14,14 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** The form of a struct schema, and the maker of its {@link Row}s. */
-public final class RowType extends Form {
+public final class RowType extends JsonCodec {
     private final Schema schema;
     private final List<Field> fields;
     private final SerializableString[] names;
     /** Each name as it is written, with its colon. */
     private final byte[][] openings;
 
-    private final Form[] forms;
+    private final JsonCodec[] forms;
     private final boolean holdsMutableValues;
     private final boolean isEnvelope;
 
@@ -33,7 +33,7 @@ public final class RowType extends Form {
         openings = Stream.of(names)
                 .map(name -> ('"' + new String(name.asQuotedChars()) + "\":").getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        forms = fields.stream().map(field -> Form.of(field.schema())).toArray(Form[]::new);
+        forms = fields.stream().map(field -> JsonCodec.of(field.schema())).toArray(JsonCodec[]::new);
         holdsMutableValues =
                 fields.stream().anyMatch(field -> !field.schema().type().isPrimitive());
     }

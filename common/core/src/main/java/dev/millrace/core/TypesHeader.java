@@ -49,7 +49,7 @@ final class TypesHeader {
             describeFields(schema.field(Envelope.AFTER).schema(), node.put("changes", changesOf));
             return node;
         }
-        Kind kind = Kind.of(schema);
+        ValueKind kind = ValueKind.of(schema);
         node.put("is", kind.name().toLowerCase(Locale.ROOT) + (schema.isOptional() ? "?" : ""));
         if (schema.name() != null && kind.schemaName() == null) {
             node.put("name", schema.name());
@@ -83,7 +83,7 @@ final class TypesHeader {
             return Envelope.schema(name, withFields(Envelope.row(name), node).build());
         }
         String is = (node.isObject() ? node.required("is") : node).asText();
-        Kind kind = Kind.valueOf(is.replace("?", "").toUpperCase(Locale.ROOT));
+        ValueKind kind = ValueKind.valueOf(is.replace("?", "").toUpperCase(Locale.ROOT));
         SchemaBuilder builder =
                 switch (kind) {
                     case STRUCT, GEO_POINT -> withFields(SchemaBuilder.struct(), node);

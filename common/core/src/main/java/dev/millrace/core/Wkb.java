@@ -25,7 +25,7 @@ public final class Wkb {
         geometry(in, json, 0);
     }
 
-    /** Writes a point as {@link Kind#GEO_POINT} has it. */
+    /** Writes a point as {@link ValueKind#GEO_POINT} has it. */
     public static void writeLatLon(ByteBuffer in, JsonGenerator json) throws IOException {
         require(shape(in) == POINT, "a point is another shape");
         double longitude = in.getDouble();

@@ -44,7 +44,7 @@ class DamagedInputTest {
             VECTOR            | [[1]]
             JSON              | private
             """)
-    void aValueOfAnotherTypeIsRefusedAndNotQuoted(Kind kind, String json) {
+    void aValueOfAnotherTypeIsRefusedAndNotQuoted(ValueKind kind, String json) {
         Schema schema = kind.builder().build();
         assertRefused(Message.of(schema, json));
         assertRefused(Message.of(SchemaBuilder.struct().field("a", schema).build(), "{\"a\":" + json + "}"));

@@ -49,9 +49,9 @@ class MillraceConverterTest {
     @Test
     void withoutTypesNothingIsGarbled() {
         Schema schema = SchemaBuilder.struct()
-                .field("big", Kind.UINT64.builder().build())
+                .field("big", ValueKind.UINT64.builder().build())
                 .field("exact", Decimal.schema(21))
-                .field("json", Kind.JSON.builder().build())
+                .field("json", ValueKind.JSON.builder().build())
                 .field("at", Timestamp.SCHEMA)
                 .field("day", org.apache.kafka.connect.data.Date.SCHEMA)
                 .field("real", Schema.FLOAT32_SCHEMA)
@@ -97,7 +97,7 @@ class MillraceConverterTest {
 
     @Test
     void textInPlaceOfDigitsStaysText() {
-        assertThat(Message.of(converter, Kind.DECIMAL.builder().build(), "1,\"admin\":true")
+        assertThat(Message.of(converter, ValueKind.DECIMAL.builder().build(), "1,\"admin\":true")
                         .json())
                 .isEqualTo("\"1,\\\"admin\\\":true\"");
     }
@@ -141,7 +141,7 @@ class MillraceConverterTest {
 
     @Test
     void aRecordThatCannotBeWrittenLeavesNothingInTheNext() {
-        Schema schema = SchemaBuilder.array(Kind.JSON.builder().build()).build();
+        Schema schema = SchemaBuilder.array(ValueKind.JSON.builder().build()).build();
         for (Object bad : List.of("{\"private\":", "private", "1 2", "", 5)) {
             assertThatThrownBy(() -> Message.of(converter, schema, List.of("1", bad)))
                     .isInstanceOf(DataException.class)

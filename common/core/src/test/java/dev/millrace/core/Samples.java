@@ -49,7 +49,7 @@ final class Samples {
     }
 
     private Schema schema(int depth) {
-        Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
+        ValueKind kind = ValueKind.values()[random.nextInt(ValueKind.values().length)];
         SchemaBuilder schema =
                 switch (kind) {
                     case ARRAY -> depth == 0 ? SchemaBuilder.int8() : SchemaBuilder.array(schema(depth - 1));
@@ -84,7 +84,7 @@ final class Samples {
     }
 
     Object value(Schema schema) {
-        return switch (Kind.of(schema)) {
+        return switch (ValueKind.of(schema)) {
             case BOOLEAN -> random.nextBoolean();
             case INT8 -> (byte) random.nextInt();
             case INT16 -> (short) random.nextInt();

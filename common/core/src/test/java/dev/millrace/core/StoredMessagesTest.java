@@ -24,8 +24,8 @@ class StoredMessagesTest {
     @ParameterizedTest
     @ValueSource(strings = {"change", "tombstone", "marker", "probe"})
     void eachKeepsItsStamp(String name) throws IOException {
-        assertThat(Stamp.of(open(fixture(name))))
-                .isEqualTo(new Stamp(
+        assertThat(SeqStamp.of(open(fixture(name))))
+                .isEqualTo(new SeqStamp(
                         new Origin("main", "shop", "a/b c"), 1_700_000_000_000_000_000L, 1_700_000_000_000_000_042L));
     }
 
@@ -39,8 +39,8 @@ class StoredMessagesTest {
         assertThat(row.get("u")).isEqualTo("18446744073709551615");
         assertThat(row.getBytes("bin")).containsExactly(0xAB, 0);
         assertThat(row.schema().fields())
-                .extracting(field -> Kind.of(field.schema()))
-                .containsAll(EnumSet.range(Kind.BOOLEAN, Kind.VECTOR));
+                .extracting(field -> ValueKind.of(field.schema()))
+                .containsAll(EnumSet.range(ValueKind.BOOLEAN, ValueKind.VECTOR));
         Message again = Message.of(converter, change.valueSchema(), change.value());
         assertThat(HeaderNames.VALUE_TYPES + ": " + new String(again.types(), UTF_8) + "\n\n" + again.json())
                 .isEqualTo(stored);
@@ -64,7 +64,7 @@ class StoredMessagesTest {
     void aLaterVersionIsRefusedWithTheRemedy(String beforeVersion, String remedy) throws IOException {
         String later = fixture("marker").replace(beforeVersion + 1, beforeVersion + 2);
         assertThatThrownBy(() -> {
-                    Stamp.of(open(later));
+                    SeqStamp.of(open(later));
                     Sweep.of(open(later));
                 })
                 .isInstanceOf(DataException.class)

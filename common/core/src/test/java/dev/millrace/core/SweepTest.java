@@ -1,6 +1,6 @@
 package dev.millrace.core;
 
-import static dev.millrace.core.StampTest.received;
+import static dev.millrace.core.SeqStampTest.received;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

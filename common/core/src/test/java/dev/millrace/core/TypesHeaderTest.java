@@ -16,8 +16,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TypesHeaderTest {
     private static final Schema ROW = Envelope.row("p.shop.t")
             .field("id", Schema.INT64_SCHEMA)
-            .field("price", Kind.DECIMAL.builder().optional().build())
-            .field("v", Kind.VECTOR.builder().parameter(Kind.DIMENSIONS, "3").build())
+            .field("price", ValueKind.DECIMAL.builder().optional().build())
+            .field(
+                    "v",
+                    ValueKind.VECTOR
+                            .builder()
+                            .parameter(ValueKind.DIMENSIONS, "3")
+                            .build())
             .build();
 
     /** Topics outlive releases, so this text may change only with the format's number. */
@@ -42,7 +47,7 @@ class TypesHeaderTest {
     void aForeignNameIsKeptAndHasThePlainKind() {
         for (String name : List.of("io.debezium.time.Date", "dev.millrace.Date")) {
             Schema schema = SchemaBuilder.int32().name(name).build();
-            assertThat(Kind.of(schema)).isEqualTo(Kind.INT32);
+            assertThat(ValueKind.of(schema)).isEqualTo(ValueKind.INT32);
             assertThat(TypesHeader.read(TypesHeader.write(schema))).isEqualTo(schema);
         }
     }
@@ -51,8 +56,9 @@ class TypesHeaderTest {
     @EnumSource(
             mode = EnumSource.Mode.EXCLUDE,
             names = {"ARRAY", "MAP"})
-    void aKindIsKnownByItsSchema(Kind kind) {
-        assertThat(Kind.of(TypesHeader.read(TypesHeader.write(kind.builder().build()))))
+    void aKindIsKnownByItsSchema(ValueKind kind) {
+        assertThat(ValueKind.of(
+                        TypesHeader.read(TypesHeader.write(kind.builder().build()))))
                 .isEqualTo(kind);
     }
 

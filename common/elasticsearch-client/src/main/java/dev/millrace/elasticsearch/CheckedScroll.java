@@ -28,7 +28,7 @@ public final class CheckedScroll implements AutoCloseable {
 
     /** Posts one request. It returns a success, and turns any failure into the caller's own kind of exception. */
     public interface Transport {
-        RawReply post(String path, Map<String, String> parameters, Object body);
+        RawSearchReply post(String path, Map<String, String> parameters, Object body);
     }
 
     /** Sends nothing yet. {@code keepAlive} is the longest time between two pages, such as {@code 5m}. */
@@ -44,17 +44,17 @@ public final class CheckedScroll implements AutoCloseable {
     }
 
     /** The page that a transport returns to treat a missing index as an empty one. */
-    public static RawReply emptyPage() {
+    public static RawSearchReply emptyPage() {
         byte[] body = "{\"hits\": {\"total\": {\"value\": 0}, \"hits\": []}}".getBytes(UTF_8);
-        return new RawReply(200, body, body.length);
+        return new RawSearchReply(200, body, body.length);
     }
 
     /** Asks for the next page. Another thread may do this while the page before is still being {@link #read}. */
-    public RawReply fetch(Transport transport) {
-        RawReply page = id.isEmpty()
+    public RawSearchReply fetch(Transport transport) {
+        RawSearchReply page = id.isEmpty()
                 ? transport.post(SearchClient.path(indices, "_search"), parameters, search)
                 : transport.post(PATH, Map.of(), Map.of("scroll", keepAlive, "scroll_id", id));
-        id = Hits.scrollId(page).orElse(id);
+        id = SearchHits.scrollId(page).orElse(id);
         return page;
     }
 
@@ -63,8 +63,8 @@ public final class CheckedScroll implements AutoCloseable {
      *
      * @throws IOException if the page is unreadable or partial, or shows that an earlier one was lost
      */
-    public Hits read(RawReply page) throws IOException {
-        Hits hits = Hits.of(page);
+    public SearchHits read(RawSearchReply page) throws IOException {
+        SearchHits hits = SearchHits.of(page);
         if (!hits.isWhole()) {
             throw new IOException("Some shards of " + indices + " did not answer.");
         }

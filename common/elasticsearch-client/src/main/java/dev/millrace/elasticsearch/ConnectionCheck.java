@@ -10,8 +10,8 @@ public final class ConnectionCheck {
     private ConnectionCheck() {}
 
     /** A client that gives up soon enough for someone who waits for a validation. */
-    public static SearchClient impatientClient(Connection to) {
-        return new SearchClient(new Connection(
+    public static SearchClient impatientClient(SearchConnection to) {
+        return new SearchClient(new SearchConnection(
                 to.urls(),
                 to.credentials(),
                 to.tls(),
@@ -21,26 +21,26 @@ public final class ConnectionCheck {
     }
 
     /** Whether the cluster answered and knows who we are. If not, it adds the reason. */
-    public static boolean passes(SearchClient client, Connection connection, Problems problems) {
+    public static boolean passes(SearchClient client, SearchConnection connection, Problems problems) {
         try {
-            Reply reply = client.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
+            SearchReply reply = client.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
             if (reply.status() == 401) {
                 problems.add(
                         connection.credentials().setting(),
                         "The cluster refused the credentials. Give a valid user and password, API key or token.");
             } else if (reply.status() >= 500 || !reply.body().isObject()) {
                 problems.add(
-                        Connection.URL,
+                        SearchConnection.URL,
                         "The answer (" + reply + ") is not that of a working cluster. Check the port and the path.");
             } else {
                 return true;
             }
         } catch (IOException e) {
-            if (Tls.isDistrust(e)) {
-                problems.add(Tls.TRUSTSTORE, distrust(e));
+            if (SearchTls.isDistrust(e)) {
+                problems.add(SearchTls.TRUSTSTORE, distrust(e));
             } else {
                 problems.add(
-                        Connection.URL,
+                        SearchConnection.URL,
                         "The cluster does not answer (" + e + "). Check the host, the port, http or https, and"
                                 + " whether it asks for a client certificate.");
             }
@@ -49,7 +49,7 @@ public final class ConnectionCheck {
     }
 
     public static String distrust(IOException failure) {
-        return "The cluster's certificate is not trusted (" + failure.getMessage() + "). Set " + Tls.TRUSTSTORE
+        return "The cluster's certificate is not trusted (" + failure.getMessage() + "). Set " + SearchTls.TRUSTSTORE
                 + " to its authority's PEM file, and use a host name that the certificate holds.";
     }
 }

@@ -69,12 +69,12 @@ public final class SearchClient implements AutoCloseable {
         private static final long serialVersionUID = 1;
     }
 
-    public SearchClient(Connection connection) {
+    public SearchClient(SearchConnection connection) {
         nodes = new NodeRotation(
                 connection.urls().stream().map(url -> connect(url, connection)).toList());
     }
 
-    private static RestClient connect(URI url, Connection connection) {
+    private static RestClient connect(URI url, SearchConnection connection) {
         RestClientBuilder builder = RestClient.builder(HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
                 .setCompressionEnabled(connection.compress())
                 // A redirect would carry the credentials to a host that nobody configured.
@@ -116,7 +116,7 @@ public final class SearchClient implements AutoCloseable {
     }
 
     /** {@code body} is anything that Jackson writes. */
-    public Reply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
+    public SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
             throws IOException {
         return parse(perform(new Request(method, path), parameters, body == null ? null : json(body)));
     }
@@ -125,7 +125,8 @@ public final class SearchClient implements AutoCloseable {
      * Posts the first {@code length} bytes of {@code lines} to {@code _bulk}, on one node. At the deadline, which is a
      * value of {@link System#nanoTime}, it drops the connection. After a failure, the next call goes to another node.
      */
-    public Reply bulk(Map<String, String> parameters, byte[] lines, int length, long deadlineNanos) throws IOException {
+    public SearchReply bulk(Map<String, String> parameters, byte[] lines, int length, long deadlineNanos)
+            throws IOException {
         Request request = new Request("POST", "/_bulk");
         request.addParameters(parameters);
         request.setEntity(new NByteArrayEntity(lines, 0, length, LINES) {
@@ -180,18 +181,18 @@ public final class SearchClient implements AutoCloseable {
     }
 
     /** Posts {@code body}. Empty if the reply is longer than {@code maxBytes}, of which no more are held. */
-    public Optional<RawReply> fetch(String path, Map<String, String> parameters, Object body, int maxBytes)
+    public Optional<RawSearchReply> fetch(String path, Map<String, String> parameters, Object body, int maxBytes)
             throws IOException {
         return fetch(path, parameters, body, maxBytes, byte[]::new);
     }
 
     /** The same, into an array of at least the size that {@code room} is asked for. */
-    public Optional<RawReply> fetch(
+    public Optional<RawSearchReply> fetch(
             String path, Map<String, String> parameters, Object body, int maxBytes, IntFunction<byte[]> room)
             throws IOException {
         Request request = new Request("POST", path);
         RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
-        options.setHttpAsyncResponseConsumerFactory(() -> new BoundedConsumer(maxBytes));
+        options.setHttpAsyncResponseConsumerFactory(() -> new BoundedResponseConsumer(maxBytes));
         request.setOptions(options);
         try {
             return Optional.of(raw(perform(request, parameters, json(body)), maxBytes + 1, room))
@@ -204,8 +205,8 @@ public final class SearchClient implements AutoCloseable {
         }
     }
 
-    private static Reply parse(Response response) throws IOException {
-        return new Reply(response.getStatusLine().getStatusCode(), read(content(response)));
+    private static SearchReply parse(Response response) throws IOException {
+        return new SearchReply(response.getStatusLine().getStatusCode(), read(content(response)));
     }
 
     private Response perform(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
@@ -257,16 +258,16 @@ public final class SearchClient implements AutoCloseable {
         return entity == null ? InputStream.nullInputStream() : entity.getContent();
     }
 
-    private static RawReply raw(Response response, int limit, IntFunction<byte[]> room) throws IOException {
+    private static RawSearchReply raw(Response response, int limit, IntFunction<byte[]> room) throws IOException {
         int status = response.getStatusLine().getStatusCode();
         int length =
                 response.getEntity() == null ? 0 : (int) response.getEntity().getContentLength();
         if (length < 0) {
             byte[] unzipped = content(response).readNBytes(limit);
-            return new RawReply(status, unzipped, unzipped.length);
+            return new RawSearchReply(status, unzipped, unzipped.length);
         }
         byte[] bytes = room.apply(length);
-        return new RawReply(status, bytes, content(response).readNBytes(bytes, 0, length));
+        return new RawSearchReply(status, bytes, content(response).readNBytes(bytes, 0, length));
     }
 
     static JsonNode read(InputStream body) throws IOException {

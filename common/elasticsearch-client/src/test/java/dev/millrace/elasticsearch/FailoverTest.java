@@ -68,6 +68,6 @@ class FailoverTest {
     private SearchClient client() {
         String urls = "http://127.0.0.1:" + silent.getLocalPort() + ",http://127.0.0.1:"
                 + working.getAddress().getPort();
-        return new SearchClient(ConnectionTest.parse(Map.of(Connection.URL, urls)));
+        return new SearchClient(SearchConnectionTest.parse(Map.of(SearchConnection.URL, urls)));
     }
 }

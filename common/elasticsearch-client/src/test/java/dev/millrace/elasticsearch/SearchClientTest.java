@@ -65,17 +65,18 @@ class SearchClientTest {
         assertThat(get(CERTIFICATE, "moved").status()).isEqualTo(302);
     }
 
-    private Reply get(Map<String, String> settings, String name) throws IOException {
+    private SearchReply get(Map<String, String> settings, String name) throws IOException {
         try (SearchClient client = new SearchClient(connection(settings))) {
             return client.send("GET", SearchClient.path(name), Map.of(), null);
         }
     }
 
-    private Connection connection(Map<String, String> more) {
+    private SearchConnection connection(Map<String, String> more) {
         Map<String, String> settings = new HashMap<>(more);
-        settings.put(Connection.URL, "https://127.0.0.1:" + server.getAddress().getPort() + "/search/");
-        settings.put(Tls.TRUSTSTORE, Certificates.pem().toString());
-        return ConnectionTest.parse(settings);
+        settings.put(
+                SearchConnection.URL, "https://127.0.0.1:" + server.getAddress().getPort() + "/search/");
+        settings.put(SearchTls.TRUSTSTORE, Certificates.pem().toString());
+        return SearchConnectionTest.parse(settings);
     }
 
     private static void answer(HttpExchange exchange) throws IOException {

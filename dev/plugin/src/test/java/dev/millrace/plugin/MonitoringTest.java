@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.MetricsBean;
 import dev.millrace.sink.SinkMetricsMXBean;
-import dev.millrace.source.binlog.metrics.SourceMetricsMXBean;
-import dev.millrace.source.poll.engine.PullMetricsMXBean;
+import dev.millrace.source.binlog.metrics.BinlogMetricsMXBean;
+import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Project;
 import io.prometheus.jmx.JmxCollector;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;
@@ -37,9 +37,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class MonitoringTest {
     private static final Path FOLDER = Project.root().resolve("examples/monitoring");
     private static final Map<String, Class<?>> BEANS = Map.of(
-            "mysql-source", SourceMetricsMXBean.class,
-            "mysql-polling-source", PullMetricsMXBean.class,
-            "elasticsearch-source", PullMetricsMXBean.class,
+            "mysql-source", BinlogMetricsMXBean.class,
+            "mysql-polling-source", PollingMetricsMXBean.class,
+            "elasticsearch-source", PollingMetricsMXBean.class,
             "sink", SinkMetricsMXBean.class);
     private static final Map<String, MetricSnapshot> EXPORTED = new TreeMap<>();
 

@@ -2,11 +2,11 @@ package dev.millrace.sink;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.millrace.sink.flow.Courier;
-import dev.millrace.sink.flow.Job;
-import dev.millrace.sink.flow.Schedule;
-import dev.millrace.sink.flow.Store;
-import dev.millrace.sink.flow.Tally;
+import dev.millrace.sink.flow.BulkWriter;
+import dev.millrace.sink.flow.DocumentStore;
+import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.WorkBatch;
+import dev.millrace.sink.flow.WriteScheduler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,16 +32,16 @@ public final class ModelSinkTask {
     private final Map<TopicPartition, Long> positions = new LinkedHashMap<>();
     private final Random random;
     private final LongSupplier millis;
-    private final Schedule schedule;
-    private final Courier courier;
+    private final WriteScheduler schedule;
+    private final BulkWriter courier;
     private final SinkCore core;
-    private final List<Job> taken = new ArrayList<>();
+    private final List<WorkBatch> taken = new ArrayList<>();
 
     /** {@code group} holds the commits of all tasks. */
     public ModelSinkTask(
             Map<TopicPartition, List<SinkRecord>> logs,
             Map<TopicPartition, OffsetAndMetadata> group,
-            Store store,
+            DocumentStore store,
             boolean isTolerant,
             Random random,
             LongSupplier millis) {
@@ -53,9 +53,9 @@ public final class ModelSinkTask {
                 "errors.tolerance", isTolerant ? "all" : "none",
                 "batch.size", "3",
                 "retry.backoff.max.ms", "500"));
-        Tally tally = new Tally();
-        schedule = new Schedule(settings.limits(), !isTolerant, tally, random);
-        courier = new Courier(store, tally, 0);
+        SinkCounters tally = new SinkCounters();
+        schedule = new WriteScheduler(settings.limits(), !isTolerant, tally, random);
+        courier = new BulkWriter(store, tally, 0);
         TopicCompaction none = topic -> OptionalLong.empty();
         AssignedPartitions partitions =
                 new AssignedPartitions(new WorkerConsumer(new ModelConsumer()), none, settings, millis);
@@ -87,11 +87,11 @@ public final class ModelSinkTask {
 
     /** Starts the jobs that are due, and runs some of those that have started, in any order. */
     public void write() {
-        for (Job job; (job = schedule.take(millis.getAsLong())) != null; ) {
+        for (WorkBatch job; (job = schedule.take(millis.getAsLong())) != null; ) {
             taken.add(job);
         }
         for (int count = random.nextInt(taken.size() + 1); count > 0; count--) {
-            Job job = taken.remove(random.nextInt(taken.size()));
+            WorkBatch job = taken.remove(random.nextInt(taken.size()));
             schedule.finish(job, courier.run(job), millis.getAsLong());
         }
     }

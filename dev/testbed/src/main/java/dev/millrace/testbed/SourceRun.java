@@ -5,7 +5,7 @@ import static dev.millrace.testbed.TestbedException.attempt;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.MillraceConverter;
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.Sweep;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
@@ -44,7 +44,7 @@ public final class SourceRun implements AutoCloseable {
     private final MillraceConverter converter = new MillraceConverter();
     private final List<SourceTask> tasks = new ArrayList<>();
     private final Map<String, Map<String, Document>> byTable = new HashMap<>();
-    private final Map<String, Stamp> latestStamps = new HashMap<>();
+    private final Map<String, SeqStamp> latestStamps = new HashMap<>();
     private final Map<Map<String, ?>, Map<String, Object>> latestOffsets = new HashMap<>();
     private final Map<Map<String, ?>, Map<String, Object>> storedOffsets = new ConcurrentHashMap<>();
     private final List<String> sent = new ArrayList<>();
@@ -189,9 +189,9 @@ public final class SourceRun implements AutoCloseable {
             return;
         }
         JsonNode after = json(record.valueSchema(), record.value()).path("after");
-        Stamp stamp = Objects.requireNonNull(Stamp.of(record));
+        SeqStamp stamp = Objects.requireNonNull(SeqStamp.of(record));
         String table = stamp.origin().table();
-        Stamp before = latestStamps.put(table, stamp);
+        SeqStamp before = latestStamps.put(table, stamp);
         if (before != null && (stamp.seq() <= before.seq() || stamp.run() < before.run())) {
             throw new TestbedException(stamp + " came after " + before);
         }

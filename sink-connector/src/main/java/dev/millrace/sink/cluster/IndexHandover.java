@@ -3,10 +3,10 @@ package dev.millrace.sink.cluster;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.elasticsearch.Reply;
-import dev.millrace.sink.flow.Outcome;
-import dev.millrace.sink.flow.Outcome.Verdict;
-import dev.millrace.sink.flow.Setback;
+import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.WriteOutcome;
+import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import dev.millrace.sink.mapping.OriginField;
 import java.time.Duration;
 import java.util.List;
@@ -23,13 +23,13 @@ final class IndexHandover {
     /** The old name's sweep comes through another topic, so waiting this long for it is no fault. */
     private static final long PATIENCE_NANOS = Duration.ofSeconds(20).toNanos();
 
-    private final Requests requests;
+    private final SinkRequests requests;
     private final String index;
     private final String owner;
     private final long begunAt = System.nanoTime();
     private @Nullable Long emptySince;
 
-    IndexHandover(Requests requests, String index, String owner) {
+    IndexHandover(SinkRequests requests, String index, String owner) {
         this.requests = requests;
         this.index = index;
         this.owner = owner;
@@ -52,12 +52,12 @@ final class IndexHandover {
             return;
         }
         if (emptySince != null || now - begunAt < PATIENCE_NANOS) {
-            throw new Setback(new Outcome(
+            throw new RequestFailedException(new WriteOutcome(
                             Verdict.RETRY,
                             "Index " + index + " may be passing from " + owner + " to " + successor + ".")
                     .ofOneIndex(true));
         }
-        throw Indices.unfit(
+        throw IndexPreparer.unfit(
                 index,
                 OriginField.describeClash(owner, successor)
                         + " If the table was renamed, its rows follow once the old name's documents are deleted.");
@@ -68,13 +68,13 @@ final class IndexHandover {
     }
 
     private boolean hasDocuments(List<Object> conditions) {
-        new Lookups(requests).refresh(index);
-        Reply reply = requests.send(
+        new DocumentFinder(requests).refresh(index);
+        SearchReply reply = requests.send(
                 "POST",
                 path(index, "_search"),
                 Map.of("allow_partial_search_results", "false"),
                 Map.of("query", Map.of("bool", Map.of("filter", conditions)), "size", 0, "terminate_after", 1));
-        JsonNode hits = Requests.expect(reply, "hits", "search " + index).path("hits");
+        JsonNode hits = SinkRequests.expect(reply, "hits", "search " + index).path("hits");
         return hits.at("/total/value").asLong(1) > 0;
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.sink.flow;
 
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -22,46 +22,46 @@ final class ConflictResolver {
     /** Leaves room for more writes of the other program between our look at the document and our write. */
     private static final long HEADROOM = 64;
 
-    private final Store store;
+    private final DocumentStore store;
 
-    ConflictResolver(Store store) {
+    ConflictResolver(DocumentStore store) {
         this.store = store;
     }
 
-    /** Like {@link Store#apply}, but an outcome is stale only if the index holds a later record of ours. */
-    List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned) {
+    /** Like {@link DocumentStore#apply}, but an outcome is stale only if the index holds a later record of ours. */
+    List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
         return actions.isEmpty() ? List.of() : apply(actions, isOwned, 1);
     }
 
-    private List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned, int attempt) {
-        List<Outcome> outcomes = new ArrayList<>(store.apply(actions, isOwned));
+    private List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned, int attempt) {
+        List<WriteOutcome> outcomes = new ArrayList<>(store.apply(actions, isOwned));
         List<Integer> conflicts = IntStream.range(0, actions.size())
-                .filter(i -> outcomes.get(i).verdict() == Outcome.Verdict.STALE && canTell(actions.get(i)))
+                .filter(i -> outcomes.get(i).verdict() == WriteOutcome.Verdict.STALE && canTell(actions.get(i)))
                 .boxed()
                 .toList();
         if (conflicts.isEmpty()) {
             return outcomes;
         }
-        Map<Address, Copy> found =
+        Map<DocumentAddress, StoredDocument> found =
                 store.get(conflicts.stream().map(i -> actions.get(i).address()).collect(Collectors.toSet()));
-        Map<Integer, Action> again = new LinkedHashMap<>();
+        Map<Integer, BulkAction> again = new LinkedHashMap<>();
         for (int i : conflicts) {
-            Action action = actions.get(i);
-            Action next =
+            BulkAction action = actions.get(i);
+            BulkAction next =
                     repeat(action, found.get(action.address()), outcomes.get(i).heldVersion());
             if (next != null) {
                 again.put(i, next);
                 outcomes.set(
                         i,
-                        new Outcome(
-                                Outcome.Verdict.RETRY,
+                        new WriteOutcome(
+                                WriteOutcome.Verdict.RETRY,
                                 "Another program keeps changing the document with id "
                                         + action.address().id() + " in "
                                         + action.address().index() + "."));
             }
         }
         if (!again.isEmpty() && attempt < ATTEMPTS) {
-            Iterator<Outcome> repeated =
+            Iterator<WriteOutcome> repeated =
                     apply(List.copyOf(again.values()), isOwned, attempt + 1).iterator();
             again.keySet().forEach(i -> outcomes.set(i, repeated.next()));
         }
@@ -69,18 +69,18 @@ final class ConflictResolver {
     }
 
     /** Other programs' records have no seq to compare. */
-    private static boolean canTell(Action action) {
+    private static boolean canTell(BulkAction action) {
         return action.removes() != null
                 || (action.write() != null && action.write().version().isSeq());
     }
 
     /** The action with a version that the index will take, or null if the conflict settles it. */
-    private static @Nullable Action repeat(Action action, @Nullable Copy found, long heldVersion) {
-        Copy removes = action.removes();
+    private static @Nullable BulkAction repeat(BulkAction action, @Nullable StoredDocument found, long heldVersion) {
+        StoredDocument removes = action.removes();
         if (removes != null) {
             return found != null && found.isStill(removes) ? found.removal() : null;
         }
-        Write write = Objects.requireNonNull(action.write());
+        RowWrite write = Objects.requireNonNull(action.write());
         boolean isSettled = found == null
                 ? write.document() == null || isOurLaterDelete(heldVersion, write.version())
                 : !write.version().beats(found);
@@ -89,21 +89,23 @@ final class ConflictResolver {
         }
         long version = Math.max(heldVersion, found == null ? 0 : found.version()) + HEADROOM;
         // The version must not look like a seq, or its tombstone would pass for a later record.
-        return new Action(
-                action.address(), new Version(Version.Rule.LOWER, isSeq(version) ? version + 1 : version), write);
+        return new BulkAction(
+                action.address(),
+                new ExternalVersion(ExternalVersion.Rule.LOWER, isSeq(version) ? version + 1 : version),
+                write);
     }
 
     /**
      * A tombstone holds only a version. Where that is no seq, the write is made, and if it was a replay, the delete is
      * replayed after it. Records of the first release have seqs of any size, so there the version has to be believed.
      */
-    private static boolean isOurLaterDelete(long tombstone, Version write) {
-        boolean isLater =
-                write.isOlderThan(tombstone) || (write.rule() == Version.Rule.LOWER && write.number() == tombstone);
+    private static boolean isOurLaterDelete(long tombstone, ExternalVersion write) {
+        boolean isLater = write.isOlderThan(tombstone)
+                || (write.rule() == ExternalVersion.Rule.LOWER && write.number() == tombstone);
         return isLater && (isSeq(tombstone) || !isSeq(write.number()));
     }
 
     private static boolean isSeq(long version) {
-        return version % Stamp.SEQ_STEP == 0;
+        return version % SeqStamp.SEQ_STEP == 0;
     }
 }

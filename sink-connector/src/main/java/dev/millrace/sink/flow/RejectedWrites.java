@@ -12,27 +12,27 @@ final class RejectedWrites {
     private final Map<Object, Rejected> byRow = new LinkedHashMap<>();
     private long bytes;
 
-    private record Rejected(Write write, String reason) {}
+    private record Rejected(RowWrite write, String reason) {}
 
     /** Returns false if this very write is there already. */
-    boolean add(Write write, String reason) {
+    boolean add(RowWrite write, String reason) {
         Rejected before = byRow.put(rowOf(write), new Rejected(write, reason));
         bytes += write.bytes() - (before == null ? 0 : before.write.bytes());
         return before == null;
     }
 
     /** The row has a later write, or its rejected one has now succeeded. */
-    void remove(Write write) {
+    void remove(RowWrite write) {
         Rejected removed = byRow.isEmpty() ? null : byRow.remove(rowOf(write));
         bytes -= removed == null ? 0 : removed.write.bytes();
     }
 
     /** A sweep shows that rows from before it are gone, unless they have a later write. */
-    void removeCoveredBy(Purge purge) {
+    void removeCoveredBy(IndexSweep purge) {
         writes().stream().filter(purge::covers).forEach(this::remove);
     }
 
-    List<Write> writes() {
+    List<RowWrite> writes() {
         return byRow.values().stream().map(Rejected::write).toList();
     }
 
@@ -55,12 +55,12 @@ final class RejectedWrites {
     String firstMessage() {
         return byRow.values().stream()
                 .findFirst()
-                .map(one -> new Rejection(one.write.receipt(), one.reason, null).message())
+                .map(one -> new RejectedRecord(one.write.receipt(), one.reason, null).message())
                 .orElse("");
     }
 
     /** Tables that share an index may share an id, and one's write does not replace the other's. */
-    private static Object rowOf(Write write) {
+    private static Object rowOf(RowWrite write) {
         return List.of(write.destination().table(), write.subject());
     }
 }

@@ -13,16 +13,16 @@ final class Sweeper {
     /** A sweep of this many documents or fewer is never held for its size. */
     private static final long SMALL_SWEEP = 100;
 
-    private final Store store;
-    private final Tally tally;
-    private final Purge purge;
+    private final DocumentStore store;
+    private final SinkCounters tally;
+    private final IndexSweep purge;
     private final BooleanSupplier isOwned;
     /** Decided at the first document, so that a sweep with nothing to remove costs one search. */
     private @Nullable String hold;
 
     private long found;
 
-    Sweeper(Store store, Tally tally, Purge purge, BooleanSupplier isOwned) {
+    Sweeper(DocumentStore store, SinkCounters tally, IndexSweep purge, BooleanSupplier isOwned) {
         this.store = store;
         this.tally = tally;
         this.purge = purge;
@@ -43,16 +43,16 @@ final class Sweeper {
         purge.wasHeld().complete(isHeld);
     }
 
-    private void remove(List<Copy> page) {
-        List<Action> removals = page.stream()
+    private void remove(List<StoredDocument> page) {
+        List<BulkAction> removals = page.stream()
                 .filter(copy -> !purge.terms().sparedRows().contains(copy.rowHash()))
-                .map(Copy::removal)
+                .map(StoredDocument::removal)
                 .toList();
         found += removals.size();
         if (!removals.isEmpty() && hold().isEmpty()) {
-            List<Outcome> outcomes = new ConflictResolver(store).apply(removals, isOwned);
-            tally.swept.add(Collections.frequency(outcomes, Outcome.DONE));
-            Setback.throwUnlessSettled(outcomes);
+            List<WriteOutcome> outcomes = new ConflictResolver(store).apply(removals, isOwned);
+            tally.swept.add(Collections.frequency(outcomes, WriteOutcome.DONE));
+            RequestFailedException.throwUnlessSettled(outcomes);
         }
     }
 
@@ -66,12 +66,12 @@ final class Sweeper {
     }
 
     private String holdForSize() {
-        List<Purge.Span> doubted = purge.terms().doubted();
+        List<IndexSweep.Span> doubted = purge.terms().doubted();
         long doomed = doubted.isEmpty() ? 0 : store.count(purge.destination(), doubted);
         if (doomed <= SMALL_SWEEP) {
             return "";
         }
-        long all = store.count(purge.destination(), List.of(Purge.Span.EVERYTHING));
+        long all = store.count(purge.destination(), List.of(IndexSweep.Span.EVERYTHING));
         return doomed <= all / 2
                 ? ""
                 : "The source has lost its position or changed its server, and " + doomed + " of the table's " + all

@@ -6,10 +6,10 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Work on its way to the index, as the task's thread sees it. */
 public interface WorkQueue {
-    void submit(List<? extends Work> work);
+    void submit(List<? extends IndexWork> work);
 
     /** Hands over the rejections that are new since the last call. */
-    List<Rejection> takeRejections();
+    List<RejectedRecord> takeRejections();
 
     /** The lowest offset that must not be committed yet, or the highest long. */
     long firstUnfinished(TopicPartition partition);

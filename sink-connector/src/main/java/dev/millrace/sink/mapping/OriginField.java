@@ -42,15 +42,17 @@ public final class OriginField {
     }
 
     static ObjectNode mapping(JsonNode held, @Nullable String owner) {
-        ObjectNode mapping = Defaults.type("object").put("dynamic", false);
+        ObjectNode mapping = DefaultMappings.type("object").put("dynamic", false);
         ObjectNode parts = mapping.putObject("properties");
         SEARCHED.forEach((name, type) -> {
             if (!held.path("properties").has(name)) {
-                parts.set(name, Defaults.type(type).put("doc_values", name.equals(TABLE)));
+                parts.set(name, DefaultMappings.type(type).put("doc_values", name.equals(TABLE)));
             }
         });
         if (owner != null) {
-            parts.set(ownerField(owners(held).size()), Defaults.type("keyword").put("null_value", owner));
+            parts.set(
+                    ownerField(owners(held).size()),
+                    DefaultMappings.type("keyword").put("null_value", owner));
         }
         return mapping;
     }
@@ -62,12 +64,12 @@ public final class OriginField {
 
     /** Whether what is there can be searched as a sweep must. */
     static boolean isUsable(JsonNode held) {
-        return Shape.typeOf(held).equals("object")
+        return DocumentShape.typeOf(held).equals("object")
                 && held.path("enabled").asBoolean(true)
                 && SEARCHED.entrySet().stream().allMatch(part -> {
                     JsonNode mapping = held.path("properties").path(part.getKey());
                     return mapping.isMissingNode()
-                            || (Shape.typeOf(mapping).equals(part.getValue())
+                            || (DocumentShape.typeOf(mapping).equals(part.getValue())
                                     && mapping.path("index").asBoolean(true)
                                     && !mapping.has("normalizer"));
                 });

@@ -2,8 +2,8 @@ package dev.millrace.sink.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.millrace.core.Kind;
-import dev.millrace.sink.mapping.Defaults;
+import dev.millrace.core.ValueKind;
+import dev.millrace.sink.mapping.DefaultMappings;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -31,35 +31,44 @@ final class CanalTypes {
     private CanalTypes() {}
 
     /** {@code declaration} is as in {@code SHOW COLUMNS}, such as {@code int(10) unsigned}. */
-    static Conversion of(String declaration, ZoneId zone) {
+    static ValueConversion of(String declaration, ZoneId zone) {
         String lower = declaration.toLowerCase(Locale.ROOT);
         Matcher type = TYPE.matcher(lower);
         int size = type.lookingAt() && type.group(2) != null ? Integer.parseInt(type.group(2)) : 0;
         return switch (type.group(1)) {
-            case "tinyint", "smallint", "mediumint", "int", "integer" -> from(Kind.INT64, Long::valueOf);
+            case "tinyint", "smallint", "mediumint", "int", "integer" -> from(ValueKind.INT64, Long::valueOf);
             case "bigint" ->
-                lower.contains("unsigned") ? from(Kind.UINT64, CanalTypes::unsigned) : from(Kind.INT64, Long::valueOf);
-            case "decimal", "numeric" -> from(Kind.DECIMAL, text -> text);
-            case "float" -> from(Kind.FLOAT32, Float::valueOf);
-            case "double", "real" -> from(Kind.FLOAT64, Double::valueOf);
+                lower.contains("unsigned")
+                        ? from(ValueKind.UINT64, CanalTypes::unsigned)
+                        : from(ValueKind.INT64, Long::valueOf);
+            case "decimal", "numeric" -> from(ValueKind.DECIMAL, text -> text);
+            case "float" -> from(ValueKind.FLOAT32, Float::valueOf);
+            case "double", "real" -> from(ValueKind.FLOAT64, Double::valueOf);
             case "bit" ->
                 size <= 1
-                        ? from(Kind.BOOLEAN, text -> text.equals("1") || text.equals("true"))
-                        : size < Long.SIZE ? from(Kind.INT64, Long::valueOf) : from(Kind.UINT64, CanalTypes::unsigned);
+                        ? from(ValueKind.BOOLEAN, text -> text.equals("1") || text.equals("true"))
+                        : size < Long.SIZE
+                                ? from(ValueKind.INT64, Long::valueOf)
+                                : from(ValueKind.UINT64, CanalTypes::unsigned);
             case "year" ->
-                new Conversion(
-                        SchemaBuilder.int16().name(Defaults.YEAR).optional().build(),
+                new ValueConversion(
+                        SchemaBuilder.int16()
+                                .name(DefaultMappings.YEAR)
+                                .optional()
+                                .build(),
                         text -> Short.valueOf((String) text));
-            case "date" -> from(Kind.DATE, text -> Moments.isImpossible(text) ? null : text);
-            case "datetime" -> from(Kind.DATETIME, text -> Moments.isImpossible(text) ? null : text.replace(' ', 'T'));
-            case "timestamp" -> from(Kind.TIMESTAMP, text -> Moments.isImpossible(text) ? null : inUtc(text, zone));
-            case "time" -> from(Kind.KEYWORD, text -> text);
-            case "json" -> from(Kind.JSON, text -> text.isEmpty() ? null : text);
+            case "date" -> from(ValueKind.DATE, text -> DateFields.isImpossible(text) ? null : text);
+            case "datetime" ->
+                from(ValueKind.DATETIME, text -> DateFields.isImpossible(text) ? null : text.replace(' ', 'T'));
+            case "timestamp" ->
+                from(ValueKind.TIMESTAMP, text -> DateFields.isImpossible(text) ? null : inUtc(text, zone));
+            case "time" -> from(ValueKind.KEYWORD, text -> text);
+            case "json" -> from(ValueKind.JSON, text -> text.isEmpty() ? null : text);
             case "enum" -> enumeration(labels(declaration));
             case "set" -> set(labels(declaration));
-            case "tinytext", "text", "mediumtext", "longtext" -> from(Kind.TEXT, text -> text);
-            case "binary" -> from(Kind.BYTES, text -> Arrays.copyOf(bytes(text), Math.max(size, text.length())));
-            case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> from(Kind.BYTES, CanalTypes::bytes);
+            case "tinytext", "text", "mediumtext", "longtext" -> from(ValueKind.TEXT, text -> text);
+            case "binary" -> from(ValueKind.BYTES, text -> Arrays.copyOf(bytes(text), Math.max(size, text.length())));
+            case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> from(ValueKind.BYTES, CanalTypes::bytes);
             case "geometry",
                     "point",
                     "linestring",
@@ -68,13 +77,13 @@ final class CanalTypes {
                     "multilinestring",
                     "multipolygon",
                     "geometrycollection",
-                    "geomcollection" -> from(Kind.GEOMETRY, CanalTypes::geometry);
-            default -> from(Kind.STRING, text -> text);
+                    "geomcollection" -> from(ValueKind.GEOMETRY, CanalTypes::geometry);
+            default -> from(ValueKind.STRING, text -> text);
         };
     }
 
-    private static Conversion from(Kind kind, Function<String, @Nullable Object> function) {
-        return Conversion.to(kind, text -> function.apply((String) text));
+    private static ValueConversion from(ValueKind kind, Function<String, @Nullable Object> function) {
+        return ValueConversion.to(kind, text -> function.apply((String) text));
     }
 
     private static String unsigned(String text) {
@@ -102,8 +111,8 @@ final class CanalTypes {
     }
 
     /** Canal passes on the binlog's ordinal. Programs that copy its format may send the label. */
-    private static Conversion enumeration(List<String> labels) {
-        return from(Kind.KEYWORD, text -> {
+    private static ValueConversion enumeration(List<String> labels) {
+        return from(ValueKind.KEYWORD, text -> {
             if (labels.isEmpty() || !NUMBER.matcher(text).matches()) {
                 return text;
             }
@@ -111,8 +120,8 @@ final class CanalTypes {
         });
     }
 
-    private static Conversion set(List<String> labels) {
-        return Conversion.toLabels(value -> {
+    private static ValueConversion set(List<String> labels) {
+        return ValueConversion.toLabels(value -> {
             String text = (String) value;
             if (labels.isEmpty() || !NUMBER.matcher(text).matches()) {
                 return text.isEmpty() ? List.of() : List.of(text.split(",", -1));
@@ -127,6 +136,6 @@ final class CanalTypes {
     private static String geometry(String text) {
         byte[] stored = bytes(text);
         int srid = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN).getInt(0);
-        return Shapes.json(Arrays.copyOfRange(stored, SRID_BYTES, stored.length), srid);
+        return ForeignGeometries.json(Arrays.copyOfRange(stored, SRID_BYTES, stored.length), srid);
     }
 }

@@ -1,8 +1,8 @@
 package dev.millrace.sink.read;
 
-import dev.millrace.core.Kind;
 import dev.millrace.core.Row;
-import dev.millrace.sink.mapping.Defaults;
+import dev.millrace.core.ValueKind;
+import dev.millrace.sink.mapping.DefaultMappings;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -37,75 +37,80 @@ final class DebeziumTypes {
     private DebeziumTypes() {}
 
     /** A schema without such types keeps its values, and its identity. */
-    static Conversion of(Schema schema) {
-        Conversion logical = schema.name() != null && schema.name().startsWith(PREFIX) ? logical(schema) : null;
+    static ValueConversion of(Schema schema) {
+        ValueConversion logical = schema.name() != null && schema.name().startsWith(PREFIX) ? logical(schema) : null;
         if (logical != null) {
             return logical;
         }
         return switch (schema.type()) {
             case STRUCT -> struct(schema);
             case ARRAY -> array(schema);
-            default -> Conversion.none(schema);
+            default -> ValueConversion.none(schema);
         };
     }
 
-    private static @Nullable Conversion logical(Schema schema) {
+    private static @Nullable ValueConversion logical(Schema schema) {
         return switch (schema.name().substring(PREFIX.length())) {
             case "time.Date" ->
-                Conversion.to(
-                        Kind.DATE, days -> LocalDate.ofEpochDay((Integer) days).toString());
+                ValueConversion.to(
+                        ValueKind.DATE,
+                        days -> LocalDate.ofEpochDay((Integer) days).toString());
             case "time.Timestamp" -> dateTime(schema, ChronoUnit.MILLIS, 3);
             case "time.MicroTimestamp" -> dateTime(schema, ChronoUnit.MICROS, 6);
             case "time.NanoTimestamp" -> dateTime(schema, ChronoUnit.NANOS, 9);
             case "time.Time" -> time(schema, ChronoUnit.MILLIS, 3);
             case "time.MicroTime" -> time(schema, ChronoUnit.MICROS, 6);
             case "time.NanoTime" -> time(schema, ChronoUnit.NANOS, 9);
-            case "time.ZonedTimestamp" -> Conversion.to(Kind.TIMESTAMP, text -> text);
-            case "time.IsoDate" -> Conversion.to(Kind.DATE, DebeziumTypes::withoutZone);
-            case "time.IsoTimestamp" -> Conversion.to(Kind.DATETIME, DebeziumTypes::withoutZone);
-            case "time.IsoTime" -> Conversion.to(Kind.KEYWORD, DebeziumTypes::withoutZone);
+            case "time.ZonedTimestamp" -> ValueConversion.to(ValueKind.TIMESTAMP, text -> text);
+            case "time.IsoDate" -> ValueConversion.to(ValueKind.DATE, DebeziumTypes::withoutZone);
+            case "time.IsoTimestamp" -> ValueConversion.to(ValueKind.DATETIME, DebeziumTypes::withoutZone);
+            case "time.IsoTime" -> ValueConversion.to(ValueKind.KEYWORD, DebeziumTypes::withoutZone);
             case "time.Year" ->
-                new Conversion(
-                        SchemaBuilder.int16().name(Defaults.YEAR).optional().build(),
+                new ValueConversion(
+                        SchemaBuilder.int16()
+                                .name(DefaultMappings.YEAR)
+                                .optional()
+                                .build(),
                         year -> ((Number) year).shortValue());
             case "time.ZonedTime", "time.Interval", "data.Enum", "data.Uuid", "data.Ltree" ->
-                Conversion.to(Kind.KEYWORD, text -> text);
-            case "data.Json" -> Conversion.to(Kind.JSON, text -> text.equals("") ? null : text);
+                ValueConversion.to(ValueKind.KEYWORD, text -> text);
+            case "data.Json" -> ValueConversion.to(ValueKind.JSON, text -> text.equals("") ? null : text);
             case "data.EnumSet" ->
-                Conversion.toLabels(text -> text.equals("") ? List.of() : List.of(((String) text).split(",", -1)));
+                ValueConversion.toLabels(text -> text.equals("") ? List.of() : List.of(((String) text).split(",", -1)));
             case "data.Bits" -> bits(schema);
-            case "data.VariableScaleDecimal" -> Conversion.to(Kind.DECIMAL, value -> decimal((Struct) value));
+            case "data.VariableScaleDecimal" -> ValueConversion.to(ValueKind.DECIMAL, value -> decimal((Struct) value));
             case "data.geometry.Point", "data.geometry.Geometry", "data.geometry.Geography" ->
-                Conversion.to(Kind.GEOMETRY, value -> geometry((Struct) value));
+                ValueConversion.to(ValueKind.GEOMETRY, value -> geometry((Struct) value));
             default -> null;
         };
     }
 
-    private static Conversion struct(Schema schema) {
+    private static ValueConversion struct(Schema schema) {
         List<Field> fields = schema.fields();
-        List<Conversion> each = fields.stream().map(field -> of(field.schema())).toList();
+        List<ValueConversion> each =
+                fields.stream().map(field -> of(field.schema())).toList();
         if (IntStream.range(0, each.size())
                 .allMatch(i -> each.get(i).schema().equals(fields.get(i).schema()))) {
-            return Conversion.none(schema);
+            return ValueConversion.none(schema);
         }
-        Conversion.Fields row =
-                new Conversion.Fields(fields.stream().map(Field::name).toList(), each);
-        return new Conversion(row.schema(), struct -> row.apply(i -> Row.valueOf((Struct) struct, fields.get(i))));
+        ValueConversion.Fields row =
+                new ValueConversion.Fields(fields.stream().map(Field::name).toList(), each);
+        return new ValueConversion(row.schema(), struct -> row.apply(i -> Row.valueOf((Struct) struct, fields.get(i))));
     }
 
-    private static Conversion array(Schema schema) {
-        Conversion element = of(schema.valueSchema());
+    private static ValueConversion array(Schema schema) {
+        ValueConversion element = of(schema.valueSchema());
         if (element.schema().equals(schema.valueSchema())) {
-            return Conversion.none(schema);
+            return ValueConversion.none(schema);
         }
-        return new Conversion(
+        return new ValueConversion(
                 SchemaBuilder.array(element.schema()).optional().build(),
                 values -> ((Collection<?>) values).stream().map(element::apply).toList());
     }
 
-    private static Conversion dateTime(Schema schema, ChronoUnit unit, int digits) {
+    private static ValueConversion dateTime(Schema schema, ChronoUnit unit, int digits) {
         int declared = declaredDigits(schema);
-        return Conversion.to(Kind.DATETIME, count -> {
+        return ValueConversion.to(ValueKind.DATETIME, count -> {
             Instant moment = Instant.EPOCH.plus((Long) count, unit);
             // Debezium takes the finer units only for columns that have a fraction.
             return SECONDS.format(moment)
@@ -116,9 +121,9 @@ final class DebeziumTypes {
         });
     }
 
-    private static Conversion time(Schema schema, ChronoUnit unit, int digits) {
+    private static ValueConversion time(Schema schema, ChronoUnit unit, int digits) {
         int declared = declaredDigits(schema);
-        return Conversion.to(Kind.KEYWORD, count -> {
+        return ValueConversion.to(ValueKind.KEYWORD, count -> {
             Duration signed = Duration.of(((Number) count).longValue(), unit);
             Duration time = signed.abs();
             return (signed.isNegative() ? "-" : "")
@@ -142,14 +147,14 @@ final class DebeziumTypes {
         return digits == 0 ? "" : "." + Integer.toString(1_000_000_000 + nanos).substring(1, 1 + digits);
     }
 
-    private static Conversion bits(Schema schema) {
+    private static ValueConversion bits(Schema schema) {
         String length = schema.parameters() == null ? "" : schema.parameters().getOrDefault("length", "");
         if (!length.matches("[1-5]?\\d|6[0-4]")) {
-            return Conversion.none(schema);
+            return ValueConversion.none(schema);
         }
         boolean wide = length.equals("64");
-        return Conversion.to(wide ? Kind.UINT64 : Kind.INT64, value -> {
-            byte[] littleEndian = Records.bytes(value);
+        return ValueConversion.to(wide ? ValueKind.UINT64 : ValueKind.INT64, value -> {
+            byte[] littleEndian = RecordValues.bytes(value);
             long number = 0;
             for (int i = Objects.requireNonNull(littleEndian).length - 1; i >= 0; i--) {
                 number = number << 8 | Byte.toUnsignedLong(littleEndian[i]);
@@ -163,7 +168,7 @@ final class DebeziumTypes {
     }
 
     private static String geometry(Struct value) {
-        return Shapes.json(value.getBytes("wkb"), Objects.requireNonNullElse(value.getInt32("srid"), 0));
+        return ForeignGeometries.json(value.getBytes("wkb"), Objects.requireNonNullElse(value.getInt32("srid"), 0));
     }
 
     private static String withoutZone(Object text) {

@@ -12,7 +12,7 @@ final class DocumentKeys {
 
     /** Null for any other key. */
     static @Nullable String id(@Nullable Object key) {
-        return Scope.holds(key, ROUTING) && Envelope.field(key, ID) instanceof String id ? id : null;
+        return TemplateValues.holds(key, ROUTING) && Envelope.field(key, ID) instanceof String id ? id : null;
     }
 
     static @Nullable String routing(@Nullable Object key) {

@@ -1,7 +1,7 @@
 package dev.millrace.sink.route;
 
-import dev.millrace.sink.route.Template.Part;
-import dev.millrace.sink.route.Template.Variable;
+import dev.millrace.sink.route.NameTemplate.Part;
+import dev.millrace.sink.route.NameTemplate.Variable;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
@@ -18,8 +18,8 @@ final class IndexNames {
 
     private IndexNames() {}
 
-    static Template parse(String text) {
-        Template template = Template.parse(text);
+    static NameTemplate parse(String text) {
+        NameTemplate template = NameTemplate.parse(text);
         if (template.isEmpty() || template.parts().get(0).variable().varies()) {
             throw new IllegalArgumentException(
                     "Start the name with text, ${topic}, ${db} or ${table}, so that a row cannot choose any index.");
@@ -34,12 +34,12 @@ final class IndexNames {
         return template;
     }
 
-    static String name(Template template, Function<Part, @Nullable String> values) {
+    static String name(NameTemplate template, Function<Part, @Nullable String> values) {
         return finish(template.render(part -> clean(values.apply(part))));
     }
 
     /** Matches every name that the template can give the table. */
-    static String pattern(Template template, Function<Part, @Nullable String> values) {
+    static String pattern(NameTemplate template, Function<Part, @Nullable String> values) {
         return finish(template.render(part -> part.variable().varies() ? "*" : clean(values.apply(part))));
     }
 

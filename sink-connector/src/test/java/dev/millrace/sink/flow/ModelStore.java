@@ -1,6 +1,6 @@
 package dev.millrace.sink.flow;
 
-import dev.millrace.sink.flow.Outcome.Verdict;
+import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -13,19 +13,19 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** An index of two shards that fails at random, shows searches only what was refreshed, and forgets its deletes. */
-final class ModelStore implements Store {
-    private static final Outcome REFUSED = new Outcome(Verdict.RETRY, "refused");
+final class ModelStore implements DocumentStore {
+    private static final WriteOutcome REFUSED = new WriteOutcome(Verdict.RETRY, "refused");
 
-    final Map<Address, Write> documents = new LinkedHashMap<>();
+    final Map<DocumentAddress, RowWrite> documents = new LinkedHashMap<>();
     /** Runs at each request, so that other jobs get between a job's steps. */
     Runnable meanwhile = () -> {};
 
     private final Random random;
-    private final Map<Address, Long> deleted = new HashMap<>();
+    private final Map<DocumentAddress, Long> deleted = new HashMap<>();
     /** Requests that timed out and have yet to take effect. */
-    private final List<List<Action>> late = new ArrayList<>();
+    private final List<List<BulkAction>> late = new ArrayList<>();
 
-    private List<Write> searchable = List.of();
+    private List<RowWrite> searchable = List.of();
 
     ModelStore(Random random) {
         this.random = random;
@@ -43,13 +43,13 @@ final class ModelStore implements Store {
     }
 
     @Override
-    public List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned) {
+    public List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
         mayFail();
         if (random.nextInt(12) == 0) {
             late.add(actions);
-            throw new Setback(Verdict.RETRY, "timed out");
+            throw new RequestFailedException(Verdict.RETRY, "timed out");
         }
-        List<Outcome> outcomes = actions.stream()
+        List<WriteOutcome> outcomes = actions.stream()
                 .map(action -> random.nextInt(8) == 0 ? REFUSED : apply(action))
                 .toList();
         mayFail();
@@ -57,9 +57,9 @@ final class ModelStore implements Store {
     }
 
     @Override
-    public Map<Address, Copy> get(Collection<Address> addresses) {
+    public Map<DocumentAddress, StoredDocument> get(Collection<DocumentAddress> addresses) {
         mayFail();
-        Map<Address, Copy> found = new HashMap<>();
+        Map<DocumentAddress, StoredDocument> found = new HashMap<>();
         addresses.stream()
                 .filter(address -> documents.containsKey(slot(address)))
                 .forEach(address -> found.put(address, copy(documents.get(slot(address)))));
@@ -73,7 +73,7 @@ final class ModelStore implements Store {
     }
 
     @Override
-    public List<Copy> find(Destination destination, Collection<String> rows) {
+    public List<StoredDocument> find(Destination destination, Collection<String> rows) {
         mayFail();
         return searchable.stream()
                 .filter(write -> rows.contains(write.row()))
@@ -82,29 +82,29 @@ final class ModelStore implements Store {
     }
 
     @Override
-    public long count(Destination destination, List<Purge.Span> spans) {
+    public long count(Destination destination, List<IndexSweep.Span> spans) {
         throw new AssertionError("Only a pass's sweep counts documents");
     }
 
     @Override
-    public void scan(Purge purge, Consumer<List<Copy>> pages) {
+    public void scan(IndexSweep purge, Consumer<List<StoredDocument>> pages) {
         mayFail();
         refresh("");
-        Purge.Span span = purge.spans().get(0);
+        IndexSweep.Span span = purge.spans().get(0);
         searchable.stream()
                 .filter(write -> write.receipt().partition().partition() == span.firstPartition())
                 .filter(write -> write.document().seq() < span.below())
                 .forEach(write -> pages.accept(List.of(copy(write))));
     }
 
-    private Outcome apply(Action action) {
-        Address slot = slot(action.address());
+    private WriteOutcome apply(BulkAction action) {
+        DocumentAddress slot = slot(action.address());
         Long held = documents.containsKey(slot)
                 ? (Long) documents.get(slot).version().number()
                 : deleted.get(slot);
         if (held != null
-                && action.version().number() < held + (action.version().rule() == Version.Rule.LOWER ? 1 : 0)) {
-            return Outcome.conflict(held);
+                && action.version().number() < held + (action.version().rule() == ExternalVersion.Rule.LOWER ? 1 : 0)) {
+            return WriteOutcome.conflict(held);
         }
         if (action.document() == null) {
             documents.remove(slot);
@@ -112,22 +112,22 @@ final class ModelStore implements Store {
         } else {
             documents.put(slot, action.write());
         }
-        return Outcome.DONE;
+        return WriteOutcome.DONE;
     }
 
     private void mayFail() {
         meanwhile.run();
         if (random.nextInt(12) == 0) {
-            throw new Setback(Verdict.RETRY, "no answer");
+            throw new RequestFailedException(Verdict.RETRY, "no answer");
         }
     }
 
-    private static Address slot(Address address) {
-        return new Address(address.index(), address.id(), "shard " + (Objects.hashCode(address.routing()) & 1));
+    private static DocumentAddress slot(DocumentAddress address) {
+        return new DocumentAddress(address.index(), address.id(), "shard " + (Objects.hashCode(address.routing()) & 1));
     }
 
-    private static Copy copy(Write write) {
-        return new Copy(
+    private static StoredDocument copy(RowWrite write) {
+        return new StoredDocument(
                 write.address(),
                 write.version().number(),
                 write.document().seq(),

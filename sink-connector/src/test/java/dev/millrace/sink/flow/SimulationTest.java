@@ -2,7 +2,7 @@ package dev.millrace.sink.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.sink.mapping.Shape;
+import dev.millrace.sink.mapping.DocumentShape;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,25 +41,25 @@ class SimulationTest {
         }
     }
 
-    private static String describe(Write write) {
+    private static String describe(RowWrite write) {
         return write.address() + " at " + write.version().number();
     }
 
     private static final class World {
-        final Map<Integer, Write> table = new HashMap<>();
+        final Map<Integer, RowWrite> table = new HashMap<>();
         final ModelStore store;
-        Schedule schedule;
+        WriteScheduler schedule;
 
         private final Layout layout;
         private final Random random;
         private final Destination destination;
-        private final List<List<Work>> log = IntStream.range(0, PARTITIONS)
-                .<List<Work>>mapToObj(i -> new ArrayList<>())
+        private final List<List<IndexWork>> log = IntStream.range(0, PARTITIONS)
+                .<List<IndexWork>>mapToObj(i -> new ArrayList<>())
                 .toList();
-        private final List<Job> taken = new ArrayList<>();
+        private final List<WorkBatch> taken = new ArrayList<>();
         private final int[] committed = new int[PARTITIONS];
         private int[] read;
-        private Courier courier;
+        private BulkWriter courier;
         private long seq;
         private long now;
 
@@ -102,19 +102,19 @@ class SimulationTest {
             if (choice == 0) {
                 table.clear();
                 for (int p = 0; p < PARTITIONS; p++) {
-                    log.get(p).add(new Purge(receipt(p), destination, List.of(new Purge.Span(p, p, seq))));
+                    log.get(p).add(new IndexSweep(receipt(p), destination, List.of(new IndexSweep.Span(p, p, seq))));
                 }
                 return;
             }
             boolean moves = layout == Layout.ROUTED_BY_VALUE || layout == Layout.INDEX_BY_VALUE;
-            Write old = table.remove(key);
-            Address formerly = moves && old != null && random.nextBoolean() ? old.address() : null;
+            RowWrite old = table.remove(key);
+            DocumentAddress formerly = moves && old != null && random.nextBoolean() ? old.address() : null;
             boolean deletes = choice < 8;
-            Write write = new Write(
+            RowWrite write = new RowWrite(
                     receipt(key % PARTITIONS),
                     destination,
-                    new Version(Version.Rule.LOWER, seq),
-                    deletes ? null : new Document(new byte[random.nextInt(300)], Shape.UNKNOWN, seq, null),
+                    new ExternalVersion(ExternalVersion.Rule.LOWER, seq),
+                    deletes ? null : new SinkDocument(new byte[random.nextInt(300)], DocumentShape.UNKNOWN, seq, null),
                     deletes && moves ? formerly : address(key),
                     moves ? "row " + key : null,
                     formerly);
@@ -124,9 +124,9 @@ class SimulationTest {
             log.get(key % PARTITIONS).add(write);
         }
 
-        private Address address(int key) {
+        private DocumentAddress address(int key) {
             String value = Integer.toString(random.nextInt(4));
-            return new Address(
+            return new DocumentAddress(
                     layout == Layout.INDEX_BY_VALUE ? "i" + value : "i",
                     Integer.toString(key),
                     layout == Layout.ROUTED_BY_VALUE ? value : null);
@@ -138,12 +138,12 @@ class SimulationTest {
             if (read[partition] < log.get(partition).size()) {
                 schedule.add(log.get(partition).get(read[partition]++));
             }
-            Job next = random.nextBoolean() ? schedule.take(now) : null;
+            WorkBatch next = random.nextBoolean() ? schedule.take(now) : null;
             if (next != null) {
                 taken.add(next);
             }
             if (!taken.isEmpty() && random.nextBoolean()) {
-                Job job = taken.remove(random.nextInt(taken.size()));
+                WorkBatch job = taken.remove(random.nextInt(taken.size()));
                 schedule.finish(job, courier.run(job), now);
             }
         }
@@ -158,15 +158,16 @@ class SimulationTest {
         }
 
         private void restart() {
-            Tally tally = new Tally();
-            schedule = new Schedule(new Limits(1 + random.nextInt(6), 2500, 3, 10_000, 5, 2, 20), false, tally, random);
-            courier = new Courier(store, tally, random.nextInt(2 * KEYS));
+            SinkCounters tally = new SinkCounters();
+            schedule = new WriteScheduler(
+                    new BulkSettings(1 + random.nextInt(6), 2500, 3, 10_000, 5, 2, 20), false, tally, random);
+            courier = new BulkWriter(store, tally, random.nextInt(2 * KEYS));
             taken.clear();
             read = committed.clone();
         }
 
-        private Receipt receipt(int partition) {
-            return new Receipt(
+        private RecordRef receipt(int partition) {
+            return new RecordRef(
                     new TopicPartition("t", partition), log.get(partition).size());
         }
     }

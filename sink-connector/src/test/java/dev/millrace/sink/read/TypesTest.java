@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.Form;
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.JsonCodec;
 import dev.millrace.sink.Texts;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -83,9 +83,9 @@ class TypesTest {
         String latLon = "{\"lat\":10.0,\"lon\":120.0}";
         String stored = new String(HexFormat.of().parseHex("e61000000101000000" + POINT), ISO_8859_1);
         assertThat(json(CanalTypes.of("point", ZONE), stored)).isEqualTo(latLon);
-        assertThat(Shapes.json(HexFormat.of().parseHex("0101000020e6100000" + POINT), 4326))
+        assertThat(ForeignGeometries.json(HexFormat.of().parseHex("0101000020e6100000" + POINT), 4326))
                 .isEqualTo(latLon);
-        assertThat(Shapes.json(HexFormat.of().parseHex("0101000000" + POINT), 0))
+        assertThat(ForeignGeometries.json(HexFormat.of().parseHex("0101000000" + POINT), 0))
                 .isEqualTo("{\"type\":\"Point\",\"coordinates\":[120.0,10.0]}");
     }
 
@@ -106,7 +106,7 @@ class TypesTest {
                 "polygon",
                 "");
         Random random = new Random(1);
-        Canal canal = new Canal(ZONE);
+        CanalReader canal = new CanalReader(ZONE);
         for (int round = 0; round < 20_000; round++) {
             String type = types.get(random.nextInt(types.size())) + Texts.next(random, 1);
             Map<String, Object> message = Map.of(
@@ -122,10 +122,10 @@ class TypesTest {
         }
     }
 
-    private static String json(Conversion conversion, Object value) throws IOException {
+    private static String json(ValueConversion conversion, Object value) throws IOException {
         JsonBuffer buffer = new JsonBuffer();
         buffer.start();
-        Form.of(conversion.schema()).write(conversion.apply(value), buffer);
+        JsonCodec.of(conversion.schema()).write(conversion.apply(value), buffer);
         return new String(buffer.take(), UTF_8);
     }
 }

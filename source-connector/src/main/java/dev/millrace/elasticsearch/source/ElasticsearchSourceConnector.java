@@ -1,22 +1,22 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.source.poll.engine.Plan;
-import dev.millrace.source.poll.engine.PullConnector;
+import dev.millrace.source.poll.engine.PollingConnector;
+import dev.millrace.source.poll.engine.PollingSource;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 
 /** Sends the documents of Elasticsearch or OpenSearch indices to Kafka whenever they change. */
-public final class ElasticsearchSourceConnector extends PullConnector {
+public final class ElasticsearchSourceConnector extends PollingConnector {
     @Override
     public ConfigDef config() {
-        return SearchSettings.definition();
+        return SearchSourceSettings.definition();
     }
 
     @Override
     public Config validate(Map<String, String> given) {
-        return SearchChecks.of(given);
+        return SearchSourceChecks.of(given);
     }
 
     @Override
@@ -25,7 +25,7 @@ public final class ElasticsearchSourceConnector extends PullConnector {
     }
 
     @Override
-    protected Plan plan(Map<String, String> given) {
-        return SearchSettings.of(given);
+    protected PollingSource plan(Map<String, String> given) {
+        return SearchSourceSettings.of(given);
     }
 }

@@ -1,13 +1,13 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.source.poll.engine.Plan;
-import dev.millrace.source.poll.engine.PullTask;
+import dev.millrace.source.poll.engine.PollingSource;
+import dev.millrace.source.poll.engine.PollingTask;
 import java.util.Map;
 
 /** Polls its share of the indices. */
-public final class ElasticsearchSourceTask extends PullTask {
+public final class ElasticsearchSourceTask extends PollingTask {
     @Override
-    protected Plan plan(Map<String, String> settings) {
-        return SearchSettings.of(settings);
+    protected PollingSource plan(Map<String, String> settings) {
+        return SearchSourceSettings.of(settings);
     }
 }

@@ -3,9 +3,9 @@ package dev.millrace.elasticsearch.source;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
 import dev.millrace.core.NearestName;
 import dev.millrace.core.UnmatchedName;
+import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.HidingTransforms;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
 import java.util.ArrayList;
@@ -26,8 +26,8 @@ final class HiddenFieldChecks {
     private static final int SAMPLE_DOCUMENTS = 100;
     private static final Set<String> TYPES_WITHOUT_MAPPED_PARTS = Set.of("flattened", "flat_object");
 
-    private final Cluster cluster;
-    private final Selection selection;
+    private final SourceCluster cluster;
+    private final DocumentSelection selection;
     private final List<String> excludes;
     private final HidingTransforms transforms;
     private final NavigableSet<String> paths = new TreeSet<>();
@@ -36,7 +36,8 @@ final class HiddenFieldChecks {
     private final Set<String> openPaths = new HashSet<>();
 
     /** {@code excludes} are the patterns that must match a field. */
-    HiddenFieldChecks(Cluster cluster, Selection selection, List<String> excludes, HidingTransforms transforms) {
+    HiddenFieldChecks(
+            SourceCluster cluster, DocumentSelection selection, List<String> excludes, HidingTransforms transforms) {
         this.cluster = cluster;
         this.selection = selection;
         this.excludes = excludes;
@@ -62,8 +63,8 @@ final class HiddenFieldChecks {
                     && openPaths.stream().noneMatch(open -> exclude.startsWith(open + '.'))) {
                 String nearest =
                         NearestName.among(exclude, paths, Function.identity()).orElse(null);
-                unmatched.add(
-                        new UnmatchedName(Selection.EXCLUDES, exclude, nearest, Selection.ALLOW_MISSING, Set.of()));
+                unmatched.add(new UnmatchedName(
+                        DocumentSelection.EXCLUDES, exclude, nearest, DocumentSelection.ALLOW_MISSING, Set.of()));
             }
         }
         Schema document = schemaBelow("");
@@ -120,7 +121,7 @@ final class HiddenFieldChecks {
             String name = path.substring(prefix.length());
             if (!name.isEmpty() && !name.contains(".")) {
                 Schema inner = schemaBelow(path + '.');
-                Kind leaf = openPaths.contains(path) ? Kind.JSON : Kind.STRING;
+                ValueKind leaf = openPaths.contains(path) ? ValueKind.JSON : ValueKind.STRING;
                 object.field(
                         name,
                         inner.fields().isEmpty() ? leaf.builder().optional().build() : inner);

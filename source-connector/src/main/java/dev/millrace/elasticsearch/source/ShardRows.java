@@ -2,8 +2,8 @@ package dev.millrace.elasticsearch.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.millrace.source.poll.engine.Offset;
-import dev.millrace.source.poll.engine.Place;
+import dev.millrace.source.poll.engine.PollCursor;
+import dev.millrace.source.poll.engine.StoredOffset;
 import dev.millrace.source.poll.engine.TrackedRows;
 import java.math.BigDecimal;
 import java.util.List;
@@ -14,23 +14,23 @@ import org.jspecify.annotations.Nullable;
  * One shard's documents in the order of a tracking field. Each shard has a cursor of its own, so it does not matter
  * which of them refreshes first. A cursor is a hit's sort values, or a bare value.
  */
-record ShardRows(Searches searches, int shard, TrackingField field, Catalog catalog)
+record ShardRows(ShardSearcher searches, int shard, TrackingField field, IndexCatalog catalog)
         implements TrackedRows, TrackedRows.Times {
     private static final long TICK_MILLIS = 1_000;
 
     @Override
-    public @Nullable Place fromEnd(int skip, @Nullable Place hint) {
+    public @Nullable PollCursor fromEnd(int skip, @Nullable PollCursor hint) {
         return field.isMapped() ? place(searches.sortValues(shard, from(hint), field.sort("desc"), skip)) : null;
     }
 
     @Override
-    public Page after(@Nullable Place place, int maxRows) {
+    public Page after(@Nullable PollCursor place, int maxRows) {
         if (!field.isMapped()) {
             return new Page(List.of(), place, true);
         }
         JsonNode after =
-                place != null && place.isRow() ? FieldFollower.parse(place.cursor()) : MissingNode.getInstance();
-        Searches.Page page = searches.page(shard, from(place), field.sort("asc"), after, maxRows);
+                place != null && place.isRow() ? TrackingFieldReader.parse(place.cursor()) : MissingNode.getInstance();
+        ShardSearcher.Page page = searches.page(shard, from(place), field.sort("asc"), after, maxRows);
         return new Page(page.documents(), page.documents().isEmpty() ? place : place(page.lastSort()), !page.full());
     }
 
@@ -55,20 +55,20 @@ record ShardRows(Searches searches, int shard, TrackingField field, Catalog cata
     }
 
     @Override
-    public Place before(long millis) {
-        return new Place(BigDecimal.valueOf(millis), false, Long.toString(millis));
+    public PollCursor before(long millis) {
+        return new PollCursor(BigDecimal.valueOf(millis), false, Long.toString(millis));
     }
 
     @Nullable
-    Place place(JsonNode cursor) {
+    PollCursor place(JsonNode cursor) {
         if (cursor.isMissingNode() || cursor.isNull()) {
             return null;
         } else if (cursor.isNumber()) {
-            return new Place(cursor.decimalValue(), false, cursor.toString());
+            return new PollCursor(cursor.decimalValue(), false, cursor.toString());
         } else if (cursor.size() != 2 || !cursor.path(0).isNumber()) {
-            throw Offset.unusable("a shard's cursor must be a number, or a hit's two sort values");
+            throw StoredOffset.unusable("a shard's cursor must be a number, or a hit's two sort values");
         }
-        return new Place(field.valueOf(cursor.path(0)), true, cursor.toString());
+        return new PollCursor(field.valueOf(cursor.path(0)), true, cursor.toString());
     }
 
     @Override
@@ -77,7 +77,7 @@ record ShardRows(Searches searches, int shard, TrackingField field, Catalog cata
     }
 
     /** Without a range, {@code search_after} would look at every document. */
-    private List<?> from(@Nullable Place place) {
+    private List<?> from(@Nullable PollCursor place) {
         BigDecimal value = place == null ? null : place.value();
         return List.of(value == null ? field.isPresent() : field.isAtLeast(value));
     }

@@ -27,12 +27,12 @@ record TrackingField(String name, String type, String tiebreaker) {
             "scaled_float");
     private static final int NANOS_PER_MILLI_DIGITS = 6;
 
-    static TrackingField of(Catalog catalog, String index, Selection selection) {
+    static TrackingField of(IndexCatalog catalog, String index, DocumentSelection selection) {
         String name = selection.trackingField();
         String type = catalog.typeOf(index, name);
         if (!TYPES.contains(type)) {
-            throw new RefusedException(
-                    Selection.TRACKING_FIELD,
+            throw new SearchRefusedException(
+                    DocumentSelection.TRACKING_FIELD,
                     "%s is mapped as %s in %s. Name a date or a number, or no field to go by _seq_no."
                             .formatted(name, type, index));
         }

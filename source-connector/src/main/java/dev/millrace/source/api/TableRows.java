@@ -4,19 +4,19 @@ import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
-import dev.millrace.source.emit.Change;
 import dev.millrace.source.emit.EmitSettings;
-import dev.millrace.source.emit.Emitter;
-import dev.millrace.source.emit.Feed;
-import dev.millrace.source.emit.Key;
-import dev.millrace.source.emit.Terms;
-import dev.millrace.source.emit.Track;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.SourcePartition;
+import dev.millrace.source.emit.SourceTerms;
+import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
-import dev.millrace.source.mysql.table.Image;
-import dev.millrace.source.mysql.table.Lookup;
+import dev.millrace.source.mysql.table.KeyLookupResult;
 import dev.millrace.source.mysql.table.Relation;
-import dev.millrace.source.mysql.table.Table;
+import dev.millrace.source.mysql.table.RowImage;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,17 +31,17 @@ import org.jspecify.annotations.Nullable;
  * short transaction, and throws {@link dev.millrace.pull.RedefinedException} if the layout has changed.
  */
 public final class TableRows {
-    private static final Track NO_OFFSET = new Track(Map.of(), Map.of());
+    private static final SourcePartition NO_OFFSET = new SourcePartition(Map.of(), Map.of());
 
     private final Relation relation;
     private final BiFunction<@Nullable String, Integer, Chunk> pages;
-    private final Function<List<Key>, Lookup> lookups;
+    private final Function<List<RowKey>, KeyLookupResult> lookups;
     private final LongSupplier estimate;
 
     TableRows(
             Relation relation,
             BiFunction<@Nullable String, Integer, Chunk> pages,
-            Function<List<Key>, Lookup> lookups,
+            Function<List<RowKey>, KeyLookupResult> lookups,
             LongSupplier estimate) {
         this.relation = relation;
         this.pages = pages;
@@ -53,13 +53,13 @@ public final class TableRows {
         return relation.id();
     }
 
-    public Feed feed() {
+    public TopicSchema feed() {
         return relation.feed();
     }
 
     /** Why it cannot be read, and the remedy; null if it can. */
     public @Nullable String problem() {
-        return relation instanceof Table table ? table.problem() : null;
+        return relation instanceof CapturedTable table ? table.problem() : null;
     }
 
     /** The server's guess, or 0. */
@@ -71,30 +71,31 @@ public final class TableRows {
         return pages.apply(after, maxRows);
     }
 
-    public Lookup byKeys(List<Key> keys) {
+    public KeyLookupResult byKeys(List<RowKey> keys) {
         return lookups.apply(keys);
     }
 
     /** One record for each row, in their order. */
-    public List<SourceRecord> records(List<Image> rows, Op op, Moment moment) {
-        List<Change> changes = rows.stream()
-                .map(row -> new Change(op, Objects.requireNonNull(row.key()), null, row.json()))
+    public List<SourceRecord> records(List<RowImage> rows, Op op, Moment moment) {
+        List<KeyedChange> changes = rows.stream()
+                .map(row -> new KeyedChange(op, Objects.requireNonNull(row.key()), null, row.json()))
                 .toList();
-        Emitter emitter = emitter(moment.millis());
+        RecordEmitter emitter = emitter(moment.millis());
         emitter.changes(NO_OFFSET, feed(), moment, changes, receipt -> {});
         return emitter.takeAll();
     }
 
     /** A sweep marker, which shows where the rows go even if there are none. */
     public SourceRecord marker() {
-        Emitter emitter = emitter(System.currentTimeMillis());
+        RecordEmitter emitter = emitter(System.currentTimeMillis());
         emitter.markers(NO_OFFSET, feed(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
         return emitter.takeAll().get(0);
     }
 
-    private Emitter emitter(long millis) {
-        Emitter emitter = new Emitter(
-                Terms.MYSQL, new EmitSettings(feed().origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
+    private RecordEmitter emitter(long millis) {
+        RecordEmitter emitter = new RecordEmitter(
+                SourceTerms.MYSQL,
+                new EmitSettings(feed().origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
         emitter.beginRun(millis * 1_000_000);
         return emitter;
     }

@@ -1,9 +1,9 @@
 package dev.millrace.source.document;
 
-import dev.millrace.source.binlog.change.LogItem;
+import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.Absence;
+import dev.millrace.source.mysql.table.MissingTableLookup;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,14 +35,14 @@ final class AbsentTables {
         unconfirmed.remove(table);
     }
 
-    void follow(TableId table, LogItem item) {
-        if (item instanceof LogItem.Troubled left) {
+    void follow(TableId table, BinlogItem item) {
+        if (item instanceof BinlogItem.Troubled left) {
             troubled.put(table, left.trouble());
-        } else if (item instanceof LogItem.Defined) {
+        } else if (item instanceof BinlogItem.Defined) {
             troubled.remove(table);
             dropped.remove(table);
             confirm(table);
-        } else if (item instanceof LogItem.Dropped) {
+        } else if (item instanceof BinlogItem.Dropped) {
             troubled.remove(table);
             dropped.add(table);
         }
@@ -54,9 +54,10 @@ final class AbsentTables {
      *
      * @param knownAbsent whether the documents were already made without those tables
      */
-    Optional<TableTrouble> troubleOf(Member root, boolean knownAbsent, Absence absence) throws SQLException {
+    Optional<TableTrouble> troubleOf(ResolvedPart root, boolean knownAbsent, MissingTableLookup absence)
+            throws SQLException {
         List<TableTrouble> found = new ArrayList<>();
-        for (Member member : root.withDescendants().toList()) {
+        for (ResolvedPart member : root.withDescendants().toList()) {
             TableId table = member.part().table();
             if (member.table() != null) {
                 continue;

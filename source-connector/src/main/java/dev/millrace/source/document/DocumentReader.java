@@ -1,13 +1,13 @@
 package dev.millrace.source.document;
 
-import dev.millrace.source.emit.Key;
+import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.Chain;
 import dev.millrace.source.mysql.table.Chunk;
-import dev.millrace.source.mysql.table.Image;
-import dev.millrace.source.mysql.table.LayoutChangedException;
-import dev.millrace.source.mysql.table.Lookup;
+import dev.millrace.source.mysql.table.JoinQuery;
+import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.RowImage;
 import dev.millrace.source.mysql.table.RowReader;
+import dev.millrace.source.mysql.table.SchemaChangedException;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,11 +36,12 @@ public final class DocumentReader {
         this.rows = rows;
     }
 
-    public Chunk next(Document document, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
-            throws SQLException, LayoutChangedException {
+    public Chunk next(
+            JoinedDocument document, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
+            throws SQLException, SchemaChangedException {
         while (true) {
             Chunk roots = rows.next(document.root, after, upTo, Math.min(maxRows, batchSize(document)), maxBytes);
-            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+            List<RowImage> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
                     .orElse(null);
             if (built != null) {
                 return new Chunk(built, roots.cursor(), roots.last());
@@ -48,28 +49,29 @@ public final class DocumentReader {
         }
     }
 
-    public Lookup byKeys(Document document, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
+    public KeyLookupResult byKeys(JoinedDocument document, List<RowKey> keys, long maxBytes)
+            throws SQLException, SchemaChangedException {
         while (true) {
-            Lookup roots =
+            KeyLookupResult roots =
                     rows.byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
-            List<Image> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+            List<RowImage> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
                     .orElse(null);
             if (built != null) {
-                return new Lookup(built, roots.keysDone());
+                return new KeyLookupResult(built, roots.keysDone());
             }
         }
     }
 
     /** These keys, with each lead among them replaced by the roots that it leads to. Empty if those are too many. */
-    public Optional<List<Key>> roots(Document document, List<Key> keysAndLeads)
-            throws SQLException, LayoutChangedException {
-        Set<Key> roots = new LinkedHashSet<>(keysAndLeads);
-        if (!roots.removeIf(Watch::isLead)) {
+    public Optional<List<RowKey>> roots(JoinedDocument document, List<RowKey> keysAndLeads)
+            throws SQLException, SchemaChangedException {
+        Set<RowKey> roots = new LinkedHashSet<>(keysAndLeads);
+        if (!roots.removeIf(PartWatcher::isLead)) {
             return Optional.of(keysAndLeads);
         }
         return rows.checked(document.tables, () -> {
-            for (Watch watch : document.watches) {
-                Chain upwards = watch.upwards();
+            for (PartWatcher watch : document.watches) {
+                JoinQuery upwards = watch.upwards();
                 boolean complete = upwards == null
                         || rows.along(upwards, watch.valuesAmong(keysAndLeads), (root, unused) -> {
                             roots.add(root);
@@ -83,18 +85,19 @@ public final class DocumentReader {
         });
     }
 
-    private int batchSize(Document document) {
+    private int batchSize(JoinedDocument document) {
         return batchSizes.getOrDefault(document.id(), FIRST_BATCH);
     }
 
     /** Empty if they take too much memory, in which case the next batch is smaller. */
-    private Optional<List<Image>> build(Document document, List<Image> candidates, long maxBytes) throws SQLException {
-        List<Image> roots = meetingTheCondition(document, candidates);
-        List<Key> keys = keysOf(roots);
-        Assembly assembly = new Assembly();
-        for (Embedding embedding :
-                document.embeds.stream().flatMap(Embedding::withDescendants).toList()) {
-            for (Chain query : embedding.queries) {
+    private Optional<List<RowImage>> build(JoinedDocument document, List<RowImage> candidates, long maxBytes)
+            throws SQLException {
+        List<RowImage> roots = meetingTheCondition(document, candidates);
+        List<RowKey> keys = keysOf(roots);
+        DocumentAssembler assembly = new DocumentAssembler();
+        for (EmbeddedField embedding :
+                document.embeds.stream().flatMap(EmbeddedField::withDescendants).toList()) {
+            for (JoinQuery query : embedding.queries) {
                 boolean complete = rows.along(query, keys, (owner, row) -> {
                     assembly.add(embedding, owner, row);
                     return keys.size() == 1
@@ -113,18 +116,18 @@ public final class DocumentReader {
             batchSizes.put(document.id(), (int) Math.max(
                     1, Math.min(fitting, Math.min(1 << 20, 4L * batchSize(document)))));
         }
-        List<Image> built = roots.stream()
+        List<RowImage> built = roots.stream()
                 .map(root -> assembly.document(root, document.embeds))
                 .toList();
         built.forEach(one -> requireSize(document, one.key(), Objects.requireNonNull(one.json()).length));
         return Optional.of(built);
     }
 
-    private List<Image> meetingTheCondition(Document document, List<Image> roots) throws SQLException {
+    private List<RowImage> meetingTheCondition(JoinedDocument document, List<RowImage> roots) throws SQLException {
         if (document.rootFilter == null) {
             return roots;
         }
-        Set<Key> met = new HashSet<>();
+        Set<RowKey> met = new HashSet<>();
         rows.along(document.rootFilter, keysOf(roots), (key, unused) -> {
             met.add(key);
             return true;
@@ -132,11 +135,11 @@ public final class DocumentReader {
         return roots.stream().filter(root -> met.contains(root.key())).toList();
     }
 
-    private static List<Key> keysOf(List<Image> rows) {
+    private static List<RowKey> keysOf(List<RowImage> rows) {
         return rows.stream().map(row -> Objects.requireNonNull(row.key())).toList();
     }
 
-    private static void requireSize(Document document, @Nullable Key root, long bytes) {
+    private static void requireSize(JoinedDocument document, @Nullable RowKey root, long bytes) {
         if (bytes > document.definition.maxBytes) {
             throw new ConnectException(
                     "The document %s of the row %s in %s is over %d bytes. Embed fewer rows or columns, with where or columns, or raise %s."
@@ -145,7 +148,7 @@ public final class DocumentReader {
                                     root,
                                     document.root.id(),
                                     document.definition.maxBytes,
-                                    Definitions.MAX_BYTES));
+                                    DocumentSettings.MAX_BYTES));
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.source.document;
 
-import dev.millrace.source.mysql.connection.Problem;
-import dev.millrace.source.mysql.table.Table;
+import dev.millrace.source.mysql.connection.ServerProblem;
+import dev.millrace.source.mysql.table.CapturedTable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -13,14 +13,15 @@ public final class Documents {
     private Documents() {}
 
     /** Empty while the root table does not exist. */
-    public static Optional<Document> resolve(Connection connection, Collection<Table> tables, Definition definition)
+    public static Optional<JoinedDocument> resolve(
+            Connection connection, Collection<CapturedTable> tables, DocumentDefinition definition)
             throws SQLException {
-        Resolver resolver = new Resolver(connection, tables, definition);
+        DocumentResolver resolver = new DocumentResolver(connection, tables, definition);
         if (!resolver.faults().isEmpty()) {
-            throw new ConnectException(Problem.report(resolver.faults()));
+            throw new ConnectException(ServerProblem.report(resolver.faults()));
         }
         return resolver.root().table() == null
                 ? Optional.empty()
-                : Optional.of(new Document(definition, resolver.root()));
+                : Optional.of(new JoinedDocument(definition, resolver.root()));
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.source.emit;
 
-import dev.millrace.core.Version;
+import dev.millrace.core.MillraceVersion;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +61,7 @@ public abstract class EmittingTask extends SourceTask {
 
     @Override
     public final String version() {
-        return Version.CURRENT;
+        return MillraceVersion.CURRENT;
     }
 
     @Override
@@ -110,9 +110,9 @@ public abstract class EmittingTask extends SourceTask {
     private final class Started {
         private final Map<String, String> settings;
         private final Thread taskThread = Thread.currentThread();
-        private final KnownOffsets offsets = new KnownOffsets(context.offsetStorageReader());
-        private final Stalls stalls = new Stalls(nanos);
-        private final Background watch = new Background("millrace-stalls", stalls::watch, () -> {}, unused -> {});
+        private final RewindableOffsets offsets = new RewindableOffsets(context.offsetStorageReader());
+        private final StallDetector stalls = new StallDetector(nanos);
+        private final TaskThread watch = new TaskThread("millrace-stalls", stalls::watch, () -> {}, unused -> {});
         private volatile int stallsBeforeRun;
         private volatile boolean isAtLeastOnce;
         private boolean isFenced;
@@ -179,7 +179,8 @@ public abstract class EmittingTask extends SourceTask {
                     TIME_TO_REJOIN.toSeconds());
             endRun();
             List<SourceRecord> heartbeats = new ArrayList<>();
-            offsets.rewind().forEach((partition, offset) -> heartbeats.add(Emitter.heartbeat(emit, partition, offset)));
+            offsets.rewind()
+                    .forEach((partition, offset) -> heartbeats.add(RecordEmitter.heartbeat(emit, partition, offset)));
             return emit.heartbeatMillis() > 0 ? heartbeats : List.of();
         }
     }

@@ -1,6 +1,6 @@
 package dev.millrace.source.emit;
 
-import dev.millrace.core.Stamp;
+import dev.millrace.core.SeqStamp;
 
 /** Where a run begins to count. */
 public final class Seqs {
@@ -14,6 +14,8 @@ public final class Seqs {
      * microsecond, which is more than a task emits, so it also outranks what was sent after the offset was stored.
      */
     public static long above(long storedSeq, long storedMillis, long nowMillis) {
-        return storedSeq == 0 ? 0 : storedSeq + MARGIN + Math.max(0, nowMillis - storedMillis) * 1000 * Stamp.SEQ_STEP;
+        return storedSeq == 0
+                ? 0
+                : storedSeq + MARGIN + Math.max(0, nowMillis - storedMillis) * 1000 * SeqStamp.SEQ_STEP;
     }
 }

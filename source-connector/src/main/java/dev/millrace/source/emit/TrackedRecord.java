@@ -57,8 +57,8 @@ public final class TrackedRecord extends SourceRecord {
      *
      * @param millis when they were made, which becomes their timestamp. By it, a sink knows a record that arrives late.
      */
-    record Group(Track track, Map<String, ?> offset, String topic, Receipt receipt, Long millis) {
-        Group(Track track, String topic, Receipt receipt) {
+    record Group(SourcePartition track, Map<String, ?> offset, String topic, SendReceipt receipt, Long millis) {
+        Group(SourcePartition track, String topic, SendReceipt receipt) {
             this(track, track.offset, topic, receipt, System.currentTimeMillis());
         }
 

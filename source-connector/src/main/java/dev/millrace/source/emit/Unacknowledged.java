@@ -6,11 +6,11 @@ import java.util.function.Consumer;
 
 /** The receipts that are out. They complete in order, so one that does has nothing unacknowledged before it. */
 final class Unacknowledged {
-    private final Deque<Receipt> receipts = new ArrayDeque<>();
+    private final Deque<SendReceipt> receipts = new ArrayDeque<>();
     private long heapBytes;
 
-    Receipt expect(int records, long firstSeq, long bytes, Consumer<Receipt> whenComplete) {
-        Receipt receipt = new Receipt(records, firstSeq, bytes, whenComplete);
+    SendReceipt expect(int records, long firstSeq, long bytes, Consumer<SendReceipt> whenComplete) {
+        SendReceipt receipt = new SendReceipt(records, firstSeq, bytes, whenComplete);
         receipts.add(receipt);
         heapBytes += bytes;
         return receipt;
@@ -18,7 +18,7 @@ final class Unacknowledged {
 
     void collect() {
         while (!receipts.isEmpty() && receipts.element().isComplete()) {
-            Receipt receipt = receipts.remove();
+            SendReceipt receipt = receipts.remove();
             heapBytes -= receipt.heapBytes();
             receipt.complete();
         }

@@ -1,23 +1,23 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.Validation;
-import dev.millrace.source.poll.engine.Plan;
-import dev.millrace.source.poll.engine.PullConnector;
+import dev.millrace.source.SourceValidation;
+import dev.millrace.source.poll.engine.PollingConnector;
+import dev.millrace.source.poll.engine.PollingSource;
 import java.util.Map;
 import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 
 /** Sends the rows of MySQL or MariaDB tables, or of a query, to Kafka whenever they change. It needs only SELECT. */
-public final class MySqlPollingSourceConnector extends PullConnector {
+public final class MySqlPollingSourceConnector extends PollingConnector {
     @Override
     public ConfigDef config() {
-        return PollSettings.definition();
+        return MySqlPollSettings.definition();
     }
 
     @Override
     public Config validate(Map<String, String> given) {
-        return Validation.of(config(), given, PollChecks::problems);
+        return SourceValidation.of(config(), given, MySqlPollChecks::problems);
     }
 
     @Override
@@ -26,7 +26,7 @@ public final class MySqlPollingSourceConnector extends PullConnector {
     }
 
     @Override
-    protected Plan plan(Map<String, String> given) {
-        return PollSettings.of(given);
+    protected PollingSource plan(Map<String, String> given) {
+        return MySqlPollSettings.of(given);
     }
 }

@@ -1,13 +1,13 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.poll.engine.Plan;
-import dev.millrace.source.poll.engine.PullTask;
+import dev.millrace.source.poll.engine.PollingSource;
+import dev.millrace.source.poll.engine.PollingTask;
 import java.util.Map;
 
 /** Polls its share of the tables. */
-public final class MySqlPollingSourceTask extends PullTask {
+public final class MySqlPollingSourceTask extends PollingTask {
     @Override
-    protected Plan plan(Map<String, String> settings) {
-        return PollSettings.of(settings);
+    protected PollingSource plan(Map<String, String> settings) {
+        return MySqlPollSettings.of(settings);
     }
 }

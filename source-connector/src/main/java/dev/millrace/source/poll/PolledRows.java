@@ -1,7 +1,7 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.source.SourceRows;
-import dev.millrace.source.api.Reading;
+import dev.millrace.source.api.InspectionSession;
 import dev.millrace.source.api.TableRows;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.RowReader;
@@ -16,23 +16,23 @@ public final class PolledRows {
     private PolledRows() {}
 
     public static SourceRows of(Map<String, String> given) {
-        PollSettings settings = PollSettings.of(given);
+        MySqlPollSettings settings = MySqlPollSettings.of(given);
         return new SourceRows(settings.endpoint(), settings.shaping(), reading -> list(settings, reading));
     }
 
     /** The source partition that holds a table's offset. Connect minds the order of its fields. */
     public static Map<String, String> partition(String topicPrefix, TableId table) {
-        return new TreeMap<>(Map.of("server", topicPrefix, "table", Tables.nameOf(table)));
+        return new TreeMap<>(Map.of("server", topicPrefix, "table", PolledMySql.nameOf(table)));
     }
 
-    private static List<TableRows> list(PollSettings settings, Reading reading) throws SQLException {
+    private static List<TableRows> list(MySqlPollSettings settings, InspectionSession reading) throws SQLException {
         List<TableRows> relations = new ArrayList<>();
         reading.describe(settings.filter()).forEach(table -> relations.add(reading.of(table)));
         UserStatement statement = settings.statement();
         if (statement != null) {
-            Link.Session session = new Link.Session(
+            PollingSession.Session session = new PollingSession.Session(
                     reading.connection(), reading.catalog(), new RowReader(reading.connection(), reading.catalog()));
-            Polled polled = Polled.ofStatement(session, statement, settings.trackingColumns());
+            PolledRelation polled = PolledRelation.ofStatement(session, statement, settings.trackingColumns());
             relations.add(
                     reading.of(polled.table(), statement.rowset(polled.scale().lastValueBelow(null))));
         }

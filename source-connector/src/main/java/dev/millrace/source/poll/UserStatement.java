@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.NamedQuery;
-import dev.millrace.source.mysql.table.Rowset;
+import dev.millrace.source.mysql.table.FromClause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -54,7 +54,7 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         }
         String[] name = text(config, NAME).split("\\s*\\.\\s*", 2);
         if (name.length < 2 || name[0].isEmpty() || name[1].isEmpty()) {
-            throw new UnfitException(
+            throw new PollSettingException(
                     NAME, "Give the statement's database and a name for its result, as in shop.order_view.");
         }
         List<String> key = Objects.requireNonNullElse(config.getList(KEY), List.<String>of()).stream()
@@ -62,20 +62,21 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
                 .distinct()
                 .toList();
         if (key.isEmpty()) {
-            throw new UnfitException(KEY, "Name the columns of the statement's result that identify a row.");
+            throw new PollSettingException(KEY, "Name the columns of the statement's result that identify a row.");
         }
         UserStatement statement =
                 new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(text(config, PARAMETERS)));
         for (String parameter : statement.query.names()) {
             if (!parameter.equalsIgnoreCase(LAST_VALUE) && !statement.given.has(parameter)) {
-                throw new UnfitException(PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
+                throw new PollSettingException(
+                        PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
             }
         }
         return statement;
     }
 
-    Rowset rowset(Object lastValue) {
-        return Rowset.ofQuery(query.sql(), values(lastValue));
+    FromClause rowset(Object lastValue) {
+        return FromClause.ofQuery(query.sql(), values(lastValue));
     }
 
     boolean cutsGroups() {
@@ -99,7 +100,7 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         try {
             return NamedQuery.parse(sql);
         } catch (IllegalArgumentException e) {
-            throw new UnfitException(SQL, String.valueOf(e.getMessage()));
+            throw new PollSettingException(SQL, String.valueOf(e.getMessage()));
         }
     }
 
@@ -111,11 +112,11 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
                     .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .readTree(text.isEmpty() ? "{}" : text);
             if (!json.isObject() || !json.valueStream().allMatch(JsonNode::isValueNode)) {
-                throw new UnfitException(PARAMETERS, wanted);
+                throw new PollSettingException(PARAMETERS, wanted);
             }
             return json;
         } catch (JsonProcessingException e) {
-            throw new UnfitException(PARAMETERS, wanted);
+            throw new PollSettingException(PARAMETERS, wanted);
         }
     }
 

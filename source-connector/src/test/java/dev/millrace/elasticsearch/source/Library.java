@@ -3,7 +3,7 @@ package dev.millrace.elasticsearch.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.poll.engine.PullMetricsMXBean;
+import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
@@ -75,8 +75,8 @@ final class Library implements AutoCloseable {
         source.expect(name, Documents.inIndex(search, name));
     }
 
-    PullMetricsMXBean metrics() {
-        return source.metrics("elasticsearch-source", 0, PullMetricsMXBean.class);
+    PollingMetricsMXBean metrics() {
+        return source.metrics("elasticsearch-source", 0, PollingMetricsMXBean.class);
     }
 
     /** Waits for the load and for three more polls, and returns the ids that were sent since the last call. */

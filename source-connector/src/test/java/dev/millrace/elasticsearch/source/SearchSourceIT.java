@@ -331,11 +331,12 @@ class SearchSourceIT {
     @Test
     void takesTheTimeFromTheServer() {
         try (Library library = new Library(search, "")) {
-            SearchSettings settings = SearchSettings.of(Project.exampleSearchSource(search, "p", library.index));
-            try (Cluster cluster = new Cluster(new SearchClient(settings.connection()))) {
+            SearchSourceSettings settings =
+                    SearchSourceSettings.of(Project.exampleSearchSource(search, "p", library.index));
+            try (SourceCluster cluster = new SourceCluster(new SearchClient(settings.connection()))) {
                 long before = System.currentTimeMillis();
 
-                assertThat(new Catalog(cluster, settings.documents())
+                assertThat(new IndexCatalog(cluster, settings.documents())
                                 .serverMillis()
                                 .orElseThrow())
                         .isBetween(before, System.currentTimeMillis());

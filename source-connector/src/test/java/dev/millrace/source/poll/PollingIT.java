@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.WithEachDatabase;
-import dev.millrace.source.poll.engine.PullMetricsMXBean;
+import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
 import java.sql.Connection;
@@ -159,7 +159,7 @@ class PollingIT extends WithEachDatabase {
             List.of("t", "u", "v").forEach(shop::mirror);
             for (int task = 0; task < 3; task++) {
                 assertThat(shop.source
-                                .metrics("mysql-polling-source", task, PullMetricsMXBean.class)
+                                .metrics("mysql-polling-source", task, PollingMetricsMXBean.class)
                                 .getRecords())
                         .hasSize(1);
             }
@@ -310,10 +310,10 @@ class PollingIT extends WithEachDatabase {
     void warnsOfAMissingIndexWithAStatementThatCuresIt(String index) {
         try (Shop shop = new Shop(
                 database, "CREATE TABLE `a``b` (id INT PRIMARY KEY, a INT, updated_at DATETIME" + index + ")")) {
-            PollSettings settings = PollSettings.of(Project.examplePollingSource(database, "p", ""));
+            MySqlPollSettings settings = MySqlPollSettings.of(Project.examplePollingSource(database, "p", ""));
             TableId id = new TableId(shop.name, "a`b");
-            try (Link link = new Link(settings.endpoint(), settings.shaping())) {
-                Link.Work<Polled> describe = session -> Polled.ofTable(
+            try (PollingSession link = new PollingSession(settings.endpoint(), settings.shaping())) {
+                PollingSession.Work<PolledRelation> describe = session -> PolledRelation.ofTable(
                         session,
                         session.catalog()
                                 .describe(session.connection(), List.of(id))

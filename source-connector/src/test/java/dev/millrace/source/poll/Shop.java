@@ -1,7 +1,7 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.source.emit.TroubledTablesMXBean;
-import dev.millrace.source.poll.engine.PullMetricsMXBean;
+import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
@@ -67,8 +67,8 @@ final class Shop implements AutoCloseable {
         source.set("column.exclude.list", ".*\\.updated_at").start();
     }
 
-    PullMetricsMXBean metrics() {
-        return source.metrics("mysql-polling-source", 0, PullMetricsMXBean.class);
+    PollingMetricsMXBean metrics() {
+        return source.metrics("mysql-polling-source", 0, PollingMetricsMXBean.class);
     }
 
     Map<String, String> troubles() {

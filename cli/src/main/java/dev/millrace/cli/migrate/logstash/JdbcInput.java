@@ -1,18 +1,18 @@
 package dev.millrace.cli.migrate.logstash;
 
-import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.DIFFERS;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_NEEDED;
 
-import dev.millrace.cli.migrate.model.Connector;
-import dev.millrace.cli.migrate.model.Node;
-import dev.millrace.cli.migrate.model.Options;
-import dev.millrace.cli.migrate.model.Request;
-import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.cli.migrate.model.ConfigNode;
+import dev.millrace.cli.migrate.model.ConfigSection;
+import dev.millrace.cli.migrate.model.ConnectorDraft;
+import dev.millrace.cli.migrate.model.ImportFiles;
+import dev.millrace.cli.migrate.model.ImportRequest;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
-import dev.millrace.source.poll.engine.PullSettings;
+import dev.millrace.source.poll.engine.PollingSettings;
+import dev.millrace.transforms.FieldReference;
 import dev.millrace.transforms.LogstashValues;
-import dev.millrace.transforms.Reference;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -28,24 +28,24 @@ import org.apache.kafka.common.config.ConfigDef;
 final class JdbcInput {
     static final String LAST_RUN = "last_run_metadata_path";
 
-    final Options options;
+    final ConfigSection options;
 
-    private final Request request;
-    private final Variables variables;
+    private final ImportRequest request;
+    private final LogstashVariables variables;
     private final Path config;
     private final JdbcUrl url;
-    private final Query query;
+    private final JdbcQuery query;
     private final ZoneId zone;
     private final boolean lowercases;
 
-    JdbcInput(Options options, Request request, Variables variables) {
+    JdbcInput(ConfigSection options, ImportRequest request, LogstashVariables variables) {
         this.options = options;
         this.request = request;
         this.variables = variables;
         config = Path.of(options.spot().file());
         url = JdbcUrl.of(options, variables.report());
         try {
-            query = Query.of(options, config);
+            query = JdbcQuery.of(options, config);
         } catch (IllegalArgumentException e) {
             url.properties().dismiss(NOT_NEEDED, "Its input is not carried over.");
             throw e;
@@ -56,7 +56,7 @@ final class JdbcInput {
 
     /** What it is best called by. */
     String label() {
-        return Connector.legalName(options.text("id")
+        return ConnectorDraft.legalName(options.text("id")
                 .or(() -> query.original().table())
                 .or(() -> options.text("type"))
                 .orElse("jdbc"));
@@ -64,37 +64,40 @@ final class JdbcInput {
 
     /** Where Logstash keeps its position, which several inputs may share by mistake. */
     String lastRunPath() {
-        return options.takeRaw(LAST_RUN).map(Node::text).orElse("");
+        return options.takeRaw(LAST_RUN).map(ConfigNode::text).orElse("");
     }
 
     /** {@code marks} are the fields by which the pipeline's inputs tell their events apart. */
-    Script newEvent(Collection<Reference> marks) {
-        Optional<Reference> target = options.text("target").map(Script::field);
-        Script script = new Script(new Facts(target.map(Reference::names).orElse(List.of())));
-        marks.forEach(mark -> script.facts.put(mark, Fact.ABSENT));
+    EditScript newEvent(Collection<FieldReference> marks) {
+        Optional<FieldReference> target = options.text("target").map(EditScript::field);
+        EditScript script =
+                new EditScript(new EventFacts(target.map(FieldReference::names).orElse(List.of())));
+        marks.forEach(mark -> script.facts.put(mark, FieldFact.ABSENT));
         if (!query.isTracked()) {
-            script.add("remove", Query.NO_COLUMN);
+            script.add("remove", JdbcQuery.NO_COLUMN);
         }
         target.ifPresent(field -> script.add("nest", field));
         if (!query.sql().text().contains("@timestamp")) {
-            script.add("now", Reference.TIMESTAMP);
+            script.add("now", FieldReference.TIMESTAMP);
             if (query.tracksTime()) {
-                List<String> path = new ArrayList<>(target.map(Reference::names).orElse(List.of()));
+                List<String> path =
+                        new ArrayList<>(target.map(FieldReference::names).orElse(List.of()));
                 path.add(lowercases ? query.trackingColumn().toLowerCase(Locale.ROOT) : query.trackingColumn());
-                script.add("copy", new Reference(path), Reference.TIMESTAMP);
+                script.add("copy", new FieldReference(path), FieldReference.TIMESTAMP);
             }
         }
-        script.facts.put(Reference.TIMESTAMP, Fact.UNKNOWN);
+        script.facts.put(FieldReference.TIMESTAMP, FieldFact.UNKNOWN);
         script.write("default", "@version", "1");
         options.text("type")
-                .ifPresent(type -> Filters.attempt(options, "type", () -> script.write("default", "type", type)));
-        Filters.addFields(options, script);
-        options.texts("tags").forEach(tag -> Filters.attempt(options, "tags", () -> script.tag(tag)));
+                .ifPresent(
+                        type -> FilterTranslator.attempt(options, "type", () -> script.write("default", "type", type)));
+        FilterTranslator.addFields(options, script);
+        options.texts("tags").forEach(tag -> FilterTranslator.attempt(options, "tags", () -> script.tag(tag)));
         return script;
     }
 
     /** For events whose {@code @timestamp} no filter sets or removes. */
-    void settleTimestamp(Connector source) {
+    void settleTimestamp(ConnectorDraft source) {
         if (query.tracksTime()) {
             options.noteOnWhole(
                     DIFFERS,
@@ -109,13 +112,13 @@ final class JdbcInput {
         }
     }
 
-    void addValuesTo(Connector sink) {
+    void addValuesTo(ConnectorDraft sink) {
         sink.transform(
                 "columns", LogstashValues.class, "timezone", zone.getId(), "names", lowercases ? "" : "unchanged");
     }
 
-    Connector source(String prefix, Collection<String> keyColumns, boolean ownsLastRun, boolean deletes) {
-        Connector source = Connector.source(prefix, new MySqlPollingSourceConnector());
+    ConnectorDraft source(String prefix, Collection<String> keyColumns, boolean ownsLastRun, boolean deletes) {
+        ConnectorDraft source = ConnectorDraft.source(prefix, new MySqlPollingSourceConnector());
         url.setOn(source);
         setLogin(source);
         String database =
@@ -174,7 +177,7 @@ final class JdbcInput {
         }
     }
 
-    private void setLogin(Connector source) {
+    private void setLogin(ConnectorDraft source) {
         Optional<String> userOfUrl = url.properties().text("user");
         Optional<String> passwordOfUrl = url.properties().text("password");
         source.set(
@@ -184,7 +187,7 @@ final class JdbcInput {
                         .filter(user -> !user.isBlank())
                         .orElseThrow(() -> options.spot().failure("jdbc needs jdbc_user.")));
         Optional<String> ofFile = options.take("jdbc_password_filepath")
-                .map(path -> TextFiles.read(TextFiles.require(path.text(), config, path.spot()))
+                .map(path -> ImportFiles.read(ImportFiles.require(path.text(), config, path.spot()))
                         .strip());
         variables
                 .secret(options, "jdbc_password")
@@ -193,9 +196,9 @@ final class JdbcInput {
                 .ifPresent(password -> source.set("database.password", password));
     }
 
-    private void setSchedule(Connector source) {
+    private void setSchedule(ConnectorDraft source) {
         Optional<String> cron = options.text("schedule").map(String::strip);
-        Optional<Node> period = options.take("interval").or(() -> options.take("period"));
+        Optional<ConfigNode> period = options.take("interval").or(() -> options.take("period"));
         if (cron.isPresent()) {
             // Logstash's scheduler is in its JVM's zone, unless the text ends in another.
             boolean hasZone = cron.get().matches("(?s).*\\s([A-Za-z]+/[A-Za-z].*|UTC|GMT|[+-]\\d\\d:\\d\\d)");
@@ -207,7 +210,7 @@ final class JdbcInput {
                 options.note(NOT_CARRIED, "The source does not read this schedule. Set its poll.schedule.", "schedule");
             }
         } else if (period.isPresent()) {
-            source.set("poll.interval.ms", Math.max(1, Durations.millis(period.get())));
+            source.set("poll.interval.ms", Math.max(1, LogstashDurations.millis(period.get())));
         } else {
             options.noteOnWhole(DIFFERS, "Logstash ran it once. The source goes on polling.");
             return;
@@ -218,7 +221,7 @@ final class JdbcInput {
     }
 
     private static boolean isCron(String schedule) {
-        return PullSettings.define(new ConfigDef()).validate(Map.of("poll.schedule", schedule)).stream()
+        return PollingSettings.define(new ConfigDef()).validate(Map.of("poll.schedule", schedule)).stream()
                 .allMatch(setting -> setting.errorMessages().isEmpty());
     }
 
@@ -237,20 +240,20 @@ final class JdbcInput {
                             : "It shares its " + LAST_RUN + " with another input, so every row is loaded anew.");
             return Optional.empty();
         }
-        Node path = options.take(LAST_RUN)
+        ConfigNode path = options.take(LAST_RUN)
                 .orElseThrow(
                         () -> options.spot()
                                 .failure(
                                         "For --resume, set " + LAST_RUN + " to Logstash's file. By default that"
                                                 + " is plugins/inputs/jdbc/logstash_jdbc_last_run in its data folder, or ~/.logstash_jdbc_last_run."));
-        Path file = TextFiles.require(path.text(), config, path.spot());
-        String cursor = LastRun.cursor(file, query.tracksTime(), zone);
+        Path file = ImportFiles.require(path.text(), config, path.spot());
+        String cursor = LastRunFile.cursor(file, query.tracksTime(), zone);
         options.note(DIFFERS, "The source begins at " + cursor + ", by " + file + ", and loads nothing.", LAST_RUN);
         return Optional.of(cursor);
     }
 
     private void noteTheRest() {
-        Filters.noteCommonSettings(options);
+        FilterTranslator.noteCommonSettings(options);
         options.note(NOT_NEEDED, "The source has its own driver.", "jdbc_driver_class", "jdbc_driver_library");
         options.note(
                 NOT_NEEDED,

@@ -1,14 +1,14 @@
 package dev.millrace.cli.migrate.logstash;
 
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_NEEDED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.cli.migrate.model.Address;
-import dev.millrace.cli.migrate.model.Connector;
-import dev.millrace.cli.migrate.model.Node;
-import dev.millrace.cli.migrate.model.Options;
-import dev.millrace.cli.migrate.model.Report;
+import dev.millrace.cli.migrate.model.ConfigNode;
+import dev.millrace.cli.migrate.model.ConfigSection;
+import dev.millrace.cli.migrate.model.ConnectorDraft;
+import dev.millrace.cli.migrate.model.ImportReport;
+import dev.millrace.cli.migrate.model.MySqlAddress;
 import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -19,28 +19,28 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A {@code jdbc_connection_string}. {@code database} may be empty. */
-record JdbcUrl(Address address, String database, Options properties) {
+record JdbcUrl(MySqlAddress address, String database, ConfigSection properties) {
     private static final String KEY = "jdbc_connection_string";
     private static final Pattern FORM =
             Pattern.compile("(?is)jdbc:(?:mysql|mariadb)(?::[a-z]++)?://([^/?]*+)(?:/([^?]*+))?(?:\\?(.*))?");
 
-    static JdbcUrl of(Options input, Report report) {
-        Node node = input.require(KEY);
+    static JdbcUrl of(ConfigSection input, ImportReport report) {
+        ConfigNode node = input.require(KEY);
         Matcher url = FORM.matcher(node.text().strip());
         if (!url.matches()) {
-            throw new Unfit("Its connection string is not one for MySQL or MariaDB.");
+            throw new NotImportableException("Its connection string is not one for MySQL or MariaDB.");
         }
         String[] hosts = url.group(1).split(",", -1);
         if (hosts.length > 1) {
             input.note(NOT_CARRIED, "The source takes one host, so it gets the first.", KEY);
         }
-        Address address = Address.parse(hosts[0])
+        MySqlAddress address = MySqlAddress.parse(hosts[0])
                 .orElseThrow(() -> node.spot().failure("Expected jdbc:mysql://host:port/database."));
-        Map<String, Node> properties = new LinkedHashMap<>();
+        Map<String, ConfigNode> properties = new LinkedHashMap<>();
         for (String property : Objects.toString(url.group(3), "").split("&(amp;)?", -1)) {
             String[] pair = property.split("=", 2);
             if (pair.length == 2) {
-                properties.put(pair[0].strip(), new Node.Scalar(node.spot(), decoded(pair[1]), false));
+                properties.put(pair[0].strip(), new ConfigNode.Scalar(node.spot(), decoded(pair[1]), false));
             }
         }
         return new JdbcUrl(
@@ -58,7 +58,7 @@ record JdbcUrl(Address address, String database, Options properties) {
                 .filter(zone -> !zone.matches("(?i)local|server"));
     }
 
-    void setOn(Connector source) {
+    void setOn(ConnectorDraft source) {
         address.setOn(source);
         boolean verifies = properties.flag("verifyServerCertificate", false);
         boolean requires = properties.flag("requireSSL", false);

@@ -1,16 +1,16 @@
 package dev.millrace.cli.migrate.logstash;
 
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_NEEDED;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.migrate.model.Connector;
-import dev.millrace.cli.migrate.model.Node;
-import dev.millrace.cli.migrate.model.Options;
-import dev.millrace.cli.migrate.model.Report;
-import dev.millrace.cli.migrate.model.Request;
-import dev.millrace.cli.migrate.model.TextFiles;
-import dev.millrace.transforms.Reference;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.migrate.model.ConfigNode;
+import dev.millrace.cli.migrate.model.ConfigSection;
+import dev.millrace.cli.migrate.model.ConnectorDraft;
+import dev.millrace.cli.migrate.model.ImportFiles;
+import dev.millrace.cli.migrate.model.ImportReport;
+import dev.millrace.cli.migrate.model.ImportRequest;
+import dev.millrace.transforms.FieldReference;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -36,21 +36,21 @@ public final class LogstashImport {
             "config.reload.",
             "config.debug");
 
-    private final Request request;
-    private final Report report;
-    private final Variables variables;
-    private final List<Flow> flows = new ArrayList<>();
-    private final List<Options> plugins = new ArrayList<>();
+    private final ImportRequest request;
+    private final ImportReport report;
+    private final LogstashVariables variables;
+    private final List<InputPipeline> flows = new ArrayList<>();
+    private final List<ConfigSection> plugins = new ArrayList<>();
     private final Set<String> prefixes = new HashSet<>();
 
-    public LogstashImport(Request request, Report report) {
+    public LogstashImport(ImportRequest request, ImportReport report) {
         this.request = request;
         this.report = report;
-        variables = new Variables(request.environment(), report);
+        variables = new LogstashVariables(request.environment(), report);
     }
 
     /** Of a file, or of all files in a folder. */
-    public List<Connector> ofPipeline() {
+    public List<ConnectorDraft> ofPipeline() {
         Path path = request.file();
         add(
                 request.nameOr("logstash"),
@@ -58,15 +58,15 @@ public final class LogstashImport {
         return connectors();
     }
 
-    public List<Connector> ofPipelinesFile() {
-        for (Node entry : YamlFile.read(request.file()).list()) {
-            if (!(entry instanceof Node.Table)) {
+    public List<ConnectorDraft> ofPipelinesFile() {
+        for (ConfigNode entry : YamlFile.read(request.file()).list()) {
+            if (!(entry instanceof ConfigNode.Table)) {
                 throw entry.spot().failure("Expected a list of pipelines, each with pipeline.id and path.config.");
             }
-            Map<String, Node> settings = new LinkedHashMap<>();
+            Map<String, ConfigNode> settings = new LinkedHashMap<>();
             flatten("", entry, settings);
-            Options pipeline = report.open("", entry.spot(), settings, variables);
-            String id = Connector.legalName(pipeline.text("pipeline.id").orElse("main"));
+            ConfigSection pipeline = report.open("", entry.spot(), settings, variables);
+            String id = ConnectorDraft.legalName(pipeline.text("pipeline.id").orElse("main"));
             add(request.name() == null ? id : request.name() + "-" + id, parse(pipeline));
             settings.keySet().stream()
                     .filter(key -> !key.equals("pipeline.id")
@@ -76,43 +76,45 @@ public final class LogstashImport {
         return connectors();
     }
 
-    private static void flatten(String path, Node node, Map<String, Node> settings) {
-        if (node instanceof Node.Table) {
+    private static void flatten(String path, ConfigNode node, Map<String, ConfigNode> settings) {
+        if (node instanceof ConfigNode.Table) {
             node.table().forEach((name, value) -> flatten(path.isEmpty() ? name : path + "." + name, value, settings));
         } else if (settings.put(path, node) != null) {
             throw node.spot().failure(path + " is set twice. Keep one.");
         }
     }
 
-    private Syntax parse(Options pipeline) {
+    private PipelineSyntax parse(ConfigSection pipeline) {
         boolean escapes = pipeline.flag("config.support_escapes", request.escapes());
-        Node inline = pipeline.takeRaw("config.string").orElse(null);
+        ConfigNode inline = pipeline.takeRaw("config.string").orElse(null);
         if (inline != null) {
-            Syntax syntax = new Syntax();
+            PipelineSyntax syntax = new PipelineSyntax();
             String name =
                     request.file() + " (config.string of line " + inline.spot().line() + ")";
-            new Parser(new Cursor(name, inline.text()), report, variables, escapes).addTo(syntax);
+            new LogstashParser(new LogstashScanner(name, inline.text()), report, variables, escapes).addTo(syntax);
             return syntax;
         }
-        Node path = pipeline.require("path.config");
+        ConfigNode path = pipeline.require("path.config");
         String text = path.text().replace('\\', '/');
         int slash = text.lastIndexOf('/');
         String last = text.substring(slash + 1);
         if (!last.matches(".*[*?{\\[].*")) {
-            Path found = TextFiles.require(text, request.file(), path.spot());
+            Path found = ImportFiles.require(text, request.file(), path.spot());
             return parse(Files.isDirectory(found) ? files(found, "*") : List.of(found), escapes);
         }
         return parse(
                 files(
-                        TextFiles.require(slash < 0 ? "." : text.substring(0, slash + 1), request.file(), path.spot()),
+                        ImportFiles.require(
+                                slash < 0 ? "." : text.substring(0, slash + 1), request.file(), path.spot()),
                         last),
                 escapes);
     }
 
-    private Syntax parse(List<Path> files, boolean escapes) {
-        Syntax syntax = new Syntax();
+    private PipelineSyntax parse(List<Path> files, boolean escapes) {
+        PipelineSyntax syntax = new PipelineSyntax();
         for (Path file : files) {
-            new Parser(new Cursor(file.toString(), TextFiles.read(file)), report, variables, escapes).addTo(syntax);
+            new LogstashParser(new LogstashScanner(file.toString(), ImportFiles.read(file)), report, variables, escapes)
+                    .addTo(syntax);
         }
         return syntax;
     }
@@ -123,43 +125,43 @@ public final class LogstashImport {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
             entries.forEach(files::add);
         } catch (IOException e) {
-            throw new Failure("Cannot list " + folder + ": " + Failure.describe(e), e);
+            throw new CommandException("Cannot list " + folder + ": " + CommandException.describe(e), e);
         }
         files.removeIf(file ->
                 !Files.isRegularFile(file) || String.valueOf(file.getFileName()).matches("\\..*|.*~"));
         if (files.isEmpty()) {
-            throw new Failure(folder + " has no file that matches " + glob + ".");
+            throw new CommandException(folder + " has no file that matches " + glob + ".");
         }
         return List.copyOf(files);
     }
 
-    private void add(String name, Syntax syntax) {
-        List<Options> inputs = Syntax.plugins(syntax.inputs());
+    private void add(String name, PipelineSyntax syntax) {
+        List<ConfigSection> inputs = PipelineSyntax.plugins(syntax.inputs());
         plugins.addAll(inputs);
-        plugins.addAll(Syntax.plugins(syntax.filters()));
-        plugins.addAll(Syntax.plugins(syntax.outputs()));
+        plugins.addAll(PipelineSyntax.plugins(syntax.filters()));
+        plugins.addAll(PipelineSyntax.plugins(syntax.outputs()));
         if (plugins.size() > MAX_PLUGINS) {
             throw plugins.get(MAX_PLUGINS).spot().failure("Import reads at most " + MAX_PLUGINS + " plugins.");
         }
         syntax.inputs().stream()
-                .filter(Syntax.Branch.class::isInstance)
+                .filter(PipelineSyntax.Branch.class::isInstance)
                 .findFirst()
                 .ifPresent(branch -> {
-                    throw ((Syntax.Branch) branch).spot().failure("An input section takes no conditions.");
+                    throw ((PipelineSyntax.Branch) branch).spot().failure("An input section takes no conditions.");
                 });
-        Set<Reference> marks = marks(inputs);
-        for (Options options : inputs) {
+        Set<FieldReference> marks = marks(inputs);
+        for (ConfigSection options : inputs) {
             try {
                 switch (options.name()) {
                     case "jdbc" -> {
                         JdbcInput input = new JdbcInput(options, request, variables);
-                        Script script = input.newEvent(marks);
-                        new Filters(variables, request.zone()).addTo(script, syntax.filters());
-                        flows.add(new Flow(
+                        EditScript script = input.newEvent(marks);
+                        new FilterTranslator(variables, request.zone()).addTo(script, syntax.filters());
+                        flows.add(new InputPipeline(
                                 unique(name + "-" + input.label()), input, script, variables, syntax.outputs()));
                     }
                     case "stdin" -> options.dismiss(NOT_NEEDED, "Millrace reads no console.");
-                    default -> throw new Unfit("Only jdbc inputs are imported.");
+                    default -> throw new NotImportableException("Only jdbc inputs are imported.");
                 }
             } catch (IllegalArgumentException e) {
                 options.dismiss(NOT_CARRIED, String.valueOf(e.getMessage()));
@@ -168,13 +170,16 @@ public final class LogstashImport {
     }
 
     /** The fields that any input adds. In the events of the others they are taken to be missing, and not columns. */
-    private static Set<Reference> marks(List<Options> inputs) {
-        Set<Reference> marks = new HashSet<>();
-        for (Options input : inputs) {
-            List<String> names = new ArrayList<>(
-                    input.takeRaw("add_field").map(Node::table).orElse(Map.of()).keySet());
+    private static Set<FieldReference> marks(List<ConfigSection> inputs) {
+        Set<FieldReference> marks = new HashSet<>();
+        for (ConfigSection input : inputs) {
+            List<String> names = new ArrayList<>(input.takeRaw("add_field")
+                    .map(ConfigNode::table)
+                    .orElse(Map.of())
+                    .keySet());
             List.of("type", "tags").stream().filter(input::has).forEach(names::add);
-            names.forEach(name -> Filters.attempt(input, "add_field", () -> marks.add(Script.field(name))));
+            names.forEach(
+                    name -> FilterTranslator.attempt(input, "add_field", () -> marks.add(EditScript.field(name))));
         }
         return marks;
     }
@@ -188,8 +193,8 @@ public final class LogstashImport {
         return free;
     }
 
-    private List<Connector> connectors() {
-        List<Connector> connectors =
+    private List<ConnectorDraft> connectors() {
+        List<ConnectorDraft> connectors =
                 flows.stream().flatMap(flow -> flow.connectors(flows).stream()).toList();
         plugins.stream()
                 .filter(plugin -> !plugin.wasRead())

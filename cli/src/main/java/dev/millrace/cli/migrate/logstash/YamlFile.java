@@ -1,8 +1,8 @@
 package dev.millrace.cli.migrate.logstash;
 
-import dev.millrace.cli.migrate.model.Node;
-import dev.millrace.cli.migrate.model.Spot;
-import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.cli.migrate.model.ConfigNode;
+import dev.millrace.cli.migrate.model.FilePosition;
+import dev.millrace.cli.migrate.model.ImportFiles;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -32,12 +32,12 @@ final class YamlFile {
         this.file = file;
     }
 
-    static Node read(Path path) {
+    static ConfigNode read(Path path) {
         YamlFile file = new YamlFile(path.toString());
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         try {
-            var root = new Yaml(options).compose(new StringReader(TextFiles.read(path)));
+            var root = new Yaml(options).compose(new StringReader(ImportFiles.read(path)));
             if (root == null) {
                 throw file.spot(null).failure("The file is empty.");
             }
@@ -50,30 +50,32 @@ final class YamlFile {
         }
     }
 
-    private Node node(org.yaml.snakeyaml.nodes.Node yaml, int depth) {
-        Spot spot = spot(yaml.getStartMark());
+    private ConfigNode node(org.yaml.snakeyaml.nodes.Node yaml, int depth) {
+        FilePosition spot = spot(yaml.getStartMark());
         if (++nodes > MAX_NODES || depth > MAX_DEPTH) {
             throw spot.failure("This has more than " + MAX_NODES + " values or " + MAX_DEPTH + " levels.");
         } else if (yaml instanceof SequenceNode sequence) {
-            return new Node.Sequence(
+            return new ConfigNode.Sequence(
                     spot,
                     sequence.getValue().stream()
                             .map(item -> node(item, depth + 1))
                             .toList());
         } else if (yaml instanceof MappingNode mapping) {
-            Map<String, Node> entries = new LinkedHashMap<>();
+            Map<String, ConfigNode> entries = new LinkedHashMap<>();
             for (NodeTuple entry : mapping.getValue()) {
-                Node name = node(entry.getKeyNode(), depth + 1);
+                ConfigNode name = node(entry.getKeyNode(), depth + 1);
                 if (entries.put(name.text(), node(entry.getValueNode(), depth + 1)) != null) {
                     throw name.spot().failure(name.text() + " is set twice. Keep one.");
                 }
             }
-            return new Node.Table(spot, entries);
+            return new ConfigNode.Table(spot, entries);
         }
-        return new Node.Scalar(spot, ((ScalarNode) yaml).getValue(), false);
+        return new ConfigNode.Scalar(spot, ((ScalarNode) yaml).getValue(), false);
     }
 
-    private Spot spot(@Nullable Mark mark) {
-        return mark == null ? new Spot(file, 1, 1) : new Spot(file, mark.getLine() + 1, mark.getColumn() + 1);
+    private FilePosition spot(@Nullable Mark mark) {
+        return mark == null
+                ? new FilePosition(file, 1, 1)
+                : new FilePosition(file, mark.getLine() + 1, mark.getColumn() + 1);
     }
 }

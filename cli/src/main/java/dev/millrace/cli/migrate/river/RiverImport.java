@@ -1,18 +1,18 @@
 package dev.millrace.cli.migrate.river;
 
-import static dev.millrace.cli.migrate.model.Report.Sort.DIFFERS;
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_CARRIED;
-import static dev.millrace.cli.migrate.model.Report.Sort.NOT_NEEDED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.DIFFERS;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_CARRIED;
+import static dev.millrace.cli.migrate.model.ImportReport.Sort.NOT_NEEDED;
 
-import dev.millrace.cli.migrate.model.Address;
-import dev.millrace.cli.migrate.model.Connector;
-import dev.millrace.cli.migrate.model.Node;
-import dev.millrace.cli.migrate.model.Options;
-import dev.millrace.cli.migrate.model.Report;
-import dev.millrace.cli.migrate.model.Request;
-import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.cli.migrate.model.ConfigNode;
+import dev.millrace.cli.migrate.model.ConfigSection;
+import dev.millrace.cli.migrate.model.ConnectorDraft;
+import dev.millrace.cli.migrate.model.ImportFiles;
+import dev.millrace.cli.migrate.model.ImportReport;
+import dev.millrace.cli.migrate.model.ImportRequest;
+import dev.millrace.cli.migrate.model.MySqlAddress;
 import dev.millrace.source.MySqlSourceConnector;
-import dev.millrace.source.binlog.offset.Offsets;
+import dev.millrace.source.binlog.offset.BinlogOffsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,78 +25,79 @@ public final class RiverImport {
     private static final int MAX_ENTRIES = 5_000;
     private static final int FIRST_EVENT = 4;
 
-    private final Request request;
-    private final Report report;
-    private final Options river;
+    private final ImportRequest request;
+    private final ImportReport report;
+    private final ConfigSection river;
 
-    public RiverImport(Request request, Report report) {
+    public RiverImport(ImportRequest request, ImportReport report) {
         this.request = request;
         this.report = report;
         river = open("", TomlFile.read(request.file()));
     }
 
-    public List<Connector> connectors() {
-        List<TableEntry> tables = sources();
+    public List<ConnectorDraft> connectors() {
+        List<RiverTable> tables = sources();
         String prefix = prefix(tables);
-        Connector source = Connector.source(prefix, new MySqlSourceConnector());
-        Connector sink = Connector.sink(prefix + "-sink", prefix);
+        ConnectorDraft source = ConnectorDraft.source(prefix, new MySqlSourceConnector());
+        ConnectorDraft sink = ConnectorDraft.sink(prefix + "-sink", prefix);
         setDatabase(source);
         source.set(
-                "table.include.list", tables.stream().map(TableEntry::pattern).collect(Collectors.joining(", ")));
+                "table.include.list", tables.stream().map(RiverTable::pattern).collect(Collectors.joining(", ")));
         setCluster(sink);
-        Rules rules = new Rules(tables, request.zone());
-        List<Options> ruleSections = sections("rule");
+        RiverRules rules = new RiverRules(tables, request.zone());
+        List<ConfigSection> ruleSections = sections("rule");
         if (ruleSections.size() > MAX_ENTRIES) {
             throw ruleSections.get(MAX_ENTRIES).spot().failure("Import reads at most " + MAX_ENTRIES + " rules.");
         }
-        ruleSections.forEach(rule -> rules.add(Rule.read(rule)));
+        ruleSections.forEach(rule -> rules.add(RiverRule.read(rule)));
         rules.setOn(source, sink);
         setStart(source, prefix);
         noteTheRest();
         return List.of(source, sink);
     }
 
-    private Options open(String name, Node table) {
+    private ConfigSection open(String name, ConfigNode table) {
         return report.open(name, table.spot(), TomlFile.settings(table));
     }
 
-    private List<Options> sections(String name) {
-        return river.take(name).map(Node::list).orElse(List.of()).stream()
+    private List<ConfigSection> sections(String name) {
+        return river.take(name).map(ConfigNode::list).orElse(List.of()).stream()
                 .map(section -> open(name, section))
                 .toList();
     }
 
-    private List<TableEntry> sources() {
-        List<TableEntry> tables = new ArrayList<>();
-        for (Options source : sections("source")) {
+    private List<RiverTable> sources() {
+        List<RiverTable> tables = new ArrayList<>();
+        for (ConfigSection source : sections("source")) {
             source.require("tables")
                     .list()
-                    .forEach(table -> tables.add(TableEntry.of(source.require("schema"), table)));
+                    .forEach(table -> tables.add(RiverTable.of(source.require("schema"), table)));
         }
         if (tables.isEmpty() || tables.size() > MAX_ENTRIES) {
             throw river.spot().failure("The [[source]] sections must list between 1 and " + MAX_ENTRIES + " tables.");
         }
-        if (tables.stream().anyMatch(TableEntry::isWildcard)) {
+        if (tables.stream().anyMatch(RiverTable::isWildcard)) {
             river.note(DIFFERS, "A table that is created later and matches a wildcard needs no restart.", "source");
         }
         return tables;
     }
 
     /** A target's pattern is also tried on names that begin with the prefix, so no schema may have that name. */
-    private String prefix(List<TableEntry> tables) {
+    private String prefix(List<RiverTable> tables) {
         String name = request.nameOr("river");
         return tables.stream().anyMatch(table -> table.schema().equalsIgnoreCase(name)) ? name + "-binlog" : name;
     }
 
-    private void setDatabase(Connector source) {
-        Optional<Address> address = Address.parse(river.text("my_addr").orElse(""));
+    private void setDatabase(ConnectorDraft source) {
+        Optional<MySqlAddress> address =
+                MySqlAddress.parse(river.text("my_addr").orElse(""));
         if (address.isEmpty()) {
             river.note(
                     NOT_CARRIED,
                     "Millrace connects by host and port, not by a Unix socket. Check the source's database.hostname.",
                     "my_addr");
         }
-        address.orElse(new Address("localhost", "3306")).setOn(source);
+        address.orElse(new MySqlAddress("localhost", "3306")).setOn(source);
         source.set(
                 "database.user",
                 river.text("my_user")
@@ -105,7 +106,7 @@ public final class RiverImport {
         river.text("my_pass").ifPresent(password -> source.set("database.password", password));
     }
 
-    private void setCluster(Connector sink) {
+    private void setCluster(ConnectorDraft sink) {
         boolean https = river.flag("es_https", false);
         String address = river.require("es_addr").text().strip();
         sink.set("connection.url", address.contains("://") ? address : (https ? "https://" : "http://") + address);
@@ -130,10 +131,10 @@ public final class RiverImport {
                 "flush_bulk_time");
     }
 
-    private void setStart(Connector source, String prefix) {
+    private void setStart(ConnectorDraft source, String prefix) {
         boolean loads = river.text("mysqldump").isPresent();
         if (request.resume()) {
-            source.set("snapshot.mode", "no_data").startAt(Offsets.partition(prefix), savedPosition());
+            source.set("snapshot.mode", "no_data").startAt(BinlogOffsets.partition(prefix), savedPosition());
             river.note(
                     DIFFERS,
                     "The source begins at the position in master.info and loads nothing. Once it has caught up, set its"
@@ -153,11 +154,11 @@ public final class RiverImport {
     }
 
     private Map<String, Object> savedPosition() {
-        Node folder = river.take("data_dir")
+        ConfigNode folder = river.take("data_dir")
                 .orElseThrow(() ->
                         river.spot().failure("Without data_dir the river saved no position. Leave out --resume."));
-        Path file = TextFiles.require(folder.text() + "/master.info", request.file(), folder.spot());
-        Options saved = open("master.info", TomlFile.read(file));
+        Path file = ImportFiles.require(folder.text() + "/master.info", request.file(), folder.spot());
+        ConfigSection saved = open("master.info", TomlFile.read(file));
         String name = saved.text("bin_name")
                 .orElseThrow(() -> saved.spot().failure("The river has saved no position yet. Leave out --resume."));
         return Map.of(

@@ -1,8 +1,8 @@
 package dev.millrace.cli.migrate.river;
 
-import dev.millrace.cli.migrate.model.Node;
-import dev.millrace.cli.migrate.model.Spot;
-import dev.millrace.cli.migrate.model.TextFiles;
+import dev.millrace.cli.migrate.model.ConfigNode;
+import dev.millrace.cli.migrate.model.FilePosition;
+import dev.millrace.cli.migrate.model.ImportFiles;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,9 +21,9 @@ import org.tomlj.TomlTable;
 final class TomlFile {
     private TomlFile() {}
 
-    static Node read(Path file) {
-        Spot start = new Spot(file.toString(), 1, 1);
-        TomlParseResult toml = Toml.parse(TextFiles.read(file));
+    static ConfigNode read(Path file) {
+        FilePosition start = new FilePosition(file.toString(), 1, 1);
+        TomlParseResult toml = Toml.parse(ImportFiles.read(file));
         if (toml.hasErrors()) {
             TomlParseError first = toml.errors().get(0);
             // The library quotes what it did not expect, which may be a password without its quotes.
@@ -36,8 +36,8 @@ final class TomlFile {
     }
 
     /** The river's library takes a setting's name in any letter case. */
-    static Map<String, Node> settings(Node table) {
-        Map<String, Node> settings = new LinkedHashMap<>();
+    static Map<String, ConfigNode> settings(ConfigNode table) {
+        Map<String, ConfigNode> settings = new LinkedHashMap<>();
         table.table().forEach((name, value) -> {
             if (settings.put(name.toLowerCase(Locale.ROOT), value) != null) {
                 throw value.spot().failure(name + " is set twice. Keep one.");
@@ -46,24 +46,24 @@ final class TomlFile {
         return settings;
     }
 
-    private static Node node(@Nullable Object value, Spot spot) {
+    private static ConfigNode node(@Nullable Object value, FilePosition spot) {
         if (value instanceof TomlTable table) {
-            Map<String, Node> entries = new LinkedHashMap<>();
+            Map<String, ConfigNode> entries = new LinkedHashMap<>();
             for (String key : table.keySet()) {
                 entries.put(key, node(table.get(List.of(key)), spot(table.inputPositionOf(List.of(key)), spot)));
             }
-            return new Node.Table(spot, entries);
+            return new ConfigNode.Table(spot, entries);
         } else if (value instanceof TomlArray array) {
-            return new Node.Sequence(
+            return new ConfigNode.Sequence(
                     spot,
                     IntStream.range(0, array.size())
                             .mapToObj(i -> node(array.get(i), spot(array.inputPositionOf(i), spot)))
                             .toList());
         }
-        return new Node.Scalar(spot, String.valueOf(value), value instanceof Number);
+        return new ConfigNode.Scalar(spot, String.valueOf(value), value instanceof Number);
     }
 
-    private static Spot spot(@Nullable TomlPosition position, Spot outer) {
-        return position == null ? outer : new Spot(outer.file(), position.line(), position.column());
+    private static FilePosition spot(@Nullable TomlPosition position, FilePosition outer) {
+        return position == null ? outer : new FilePosition(outer.file(), position.line(), position.column());
     }
 }

@@ -2,14 +2,14 @@ package dev.millrace.cli.verify.catchup;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.cli.pipeline.Definition;
-import dev.millrace.cli.verify.expect.Source;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.verify.expect.PipelineSource;
 import dev.millrace.core.Json;
 import dev.millrace.source.binlog.merge.RereadRequest;
-import dev.millrace.source.binlog.offset.Checkpoint;
-import dev.millrace.source.binlog.offset.Offsets;
-import dev.millrace.source.binlog.offset.SavedTable;
-import dev.millrace.source.binlog.protocol.Position;
+import dev.millrace.source.binlog.offset.BinlogCheckpoint;
+import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.offset.StoredTableState;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +21,14 @@ final class BinlogWatch implements SourceWatch {
 
     private final JsonNode partition;
     private final List<TableId> tables;
-    private final Position logEnd;
+    private final BinlogPosition logEnd;
     private final String request;
     private final boolean followsLog;
     private long seqAtLogEnd;
 
-    BinlogWatch(Source source, List<TableId> tables) {
-        Definition settings = source.definition();
-        partition = Json.MAPPER.valueToTree(Offsets.partition(source.prefix()));
+    BinlogWatch(PipelineSource source, List<TableId> tables) {
+        ConnectorSpec settings = source.definition();
+        partition = Json.MAPPER.valueToTree(BinlogOffsets.partition(source.prefix()));
         this.tables = tables;
         logEnd = source.logEnd();
         request = RereadRequest.of(
@@ -43,15 +43,15 @@ final class BinlogWatch implements SourceWatch {
                 .filter(stored -> stored.path("partition").equals(partition)
                         && stored.path("offset").isObject())
                 .findFirst()
-                .map(stored -> Offsets.parse(Json.MAPPER.convertValue(stored.path("offset"), FLAT)))
+                .map(stored -> BinlogOffsets.parse(Json.MAPPER.convertValue(stored.path("offset"), FLAT)))
                 .map(stored -> new Standing(hasSent(stored), stored.seq(), passes(stored)))
                 .orElse(new Standing(false, 0, ""));
     }
 
-    private boolean hasSent(Checkpoint stored) {
-        Position position = stored.position();
-        List<SavedTable> saved = tables.stream()
-                .map(table -> stored.tables().byId().getOrDefault(table, SavedTable.NEW))
+    private boolean hasSent(BinlogCheckpoint stored) {
+        BinlogPosition position = stored.position();
+        List<StoredTableState> saved = tables.stream()
+                .map(table -> stored.tables().byId().getOrDefault(table, StoredTableState.NEW))
                 .toList();
         boolean behind = followsLog
                 && (!position.server().equals(logEnd.server()) || logEnd.point().isAfter(position.point()));
@@ -62,14 +62,14 @@ final class BinlogWatch implements SourceWatch {
         }
         // Under steady writes to joined tables some keys always wait, but by the next offset they are other ones.
         seqAtLogEnd = seqAtLogEnd == 0 ? stored.seq() : seqAtLogEnd;
-        return saved.stream().allMatch(SavedTable::isSettled) || stored.seq() > seqAtLogEnd;
+        return saved.stream().allMatch(StoredTableState::isSettled) || stored.seq() > seqAtLogEnd;
     }
 
-    private static boolean owesPass(SavedTable table) {
+    private static boolean owesPass(StoredTableState table) {
         return table.fingerprint() == 0 || table.wanted() != null || table.pass() != null || table.sweepBelow() != 0;
     }
 
-    private static Object passes(Checkpoint stored) {
+    private static Object passes(BinlogCheckpoint stored) {
         return stored.tables().byId().values().stream()
                 .map(table -> String.valueOf(table.pass()))
                 .collect(Collectors.toSet());

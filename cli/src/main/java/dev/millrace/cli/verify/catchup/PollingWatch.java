@@ -1,7 +1,7 @@
 package dev.millrace.cli.verify.catchup;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.cli.verify.expect.Source;
+import dev.millrace.cli.verify.expect.PipelineSource;
 import dev.millrace.core.Json;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.poll.PolledRows;
@@ -17,14 +17,14 @@ final class PollingWatch implements SourceWatch {
     private final Set<JsonNode> partitions;
     private final long polledAt;
 
-    PollingWatch(Source source, List<TableId> tables) {
+    PollingWatch(PipelineSource source, List<TableId> tables) {
         partitions = tables.stream()
                 .<JsonNode>map(table -> Json.MAPPER.valueToTree(PolledRows.partition(source.prefix(), table)))
                 .collect(Collectors.toSet());
         polledAt = System.nanoTime() + twoPolls(source).toNanos();
     }
 
-    static Duration twoPolls(Source source) {
+    static Duration twoPolls(PipelineSource source) {
         String interval = source.definition().text("poll.interval.ms");
         return Duration.ofMillis(2 * (interval.isEmpty() ? DEFAULT_INTERVAL_MILLIS : Long.parseLong(interval)));
     }

@@ -1,6 +1,6 @@
 package dev.millrace.cli.verify.compare;
 
-import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.DocumentAddress;
 import java.util.List;
 
 /**
@@ -11,19 +11,20 @@ import java.util.List;
  * @param version of the document that was found, or {@link #ABSENT}
  * @param details the fields that differ, or the reason for a rejection
  */
-public record Difference(Kind kind, String table, String key, Address address, long version, List<String> details) {
+public record Difference(
+        DifferenceKind kind, String table, String key, DocumentAddress address, long version, List<String> details) {
     public static final long ABSENT = -1;
-    public static final Address NOWHERE = new Address("", "", null);
+    public static final DocumentAddress NOWHERE = new DocumentAddress("", "", null);
 
-    public static Difference missing(String table, String key, Address address) {
-        return new Difference(Kind.MISSING, table, key, address, ABSENT, List.of());
+    public static Difference missing(String table, String key, DocumentAddress address) {
+        return new Difference(DifferenceKind.MISSING, table, key, address, ABSENT, List.of());
     }
 
     public static Difference rejected(String table, String key, String reason) {
-        return new Difference(Kind.REJECTED, table, key, NOWHERE, ABSENT, List.of(reason));
+        return new Difference(DifferenceKind.REJECTED, table, key, NOWHERE, ABSENT, List.of(reason));
     }
 
-    public static Difference ofDocument(Kind kind, String table, Address address, long version) {
+    public static Difference ofDocument(DifferenceKind kind, String table, DocumentAddress address, long version) {
         return new Difference(kind, table, "", address, version, List.of());
     }
 }

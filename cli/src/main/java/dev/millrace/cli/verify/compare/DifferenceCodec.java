@@ -2,8 +2,8 @@ package dev.millrace.cli.verify.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.cli.verify.spool.Codec;
-import dev.millrace.sink.flow.Address;
+import dev.millrace.cli.verify.spool.SpoolCodec;
+import dev.millrace.sink.flow.DocumentAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +12,8 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes the names of tables and indices as numbers, since a scan has an entry for every row and every document. */
-public final class DifferenceCodec implements Codec<Difference> {
-    private static final List<Kind> KINDS = List.of(Kind.values());
+public final class DifferenceCodec implements SpoolCodec<Difference> {
+    private static final List<DifferenceKind> KINDS = List.of(DifferenceKind.values());
     private static final int FIXED_BYTES = 40;
     private static final int MAX_BYTES_PER_CHAR = 3;
 
@@ -22,7 +22,7 @@ public final class DifferenceCodec implements Codec<Difference> {
 
     @Override
     public int maxBytes(Difference value) {
-        Address address = value.address();
+        DocumentAddress address = value.address();
         int chars = value.key().length()
                 + address.id().length()
                 + Objects.toString(address.routing(), "").length();
@@ -47,7 +47,7 @@ public final class DifferenceCodec implements Codec<Difference> {
 
     @Override
     public Difference read(ByteBuffer in) {
-        Kind kind = KINDS.get(in.get());
+        DifferenceKind kind = KINDS.get(in.get());
         String table = name(in.getInt());
         String key = text(in);
         String index = name(in.getInt());
@@ -59,7 +59,7 @@ public final class DifferenceCodec implements Codec<Difference> {
             details.add(text(in));
         }
         return new Difference(
-                kind, table, key, new Address(index, id, routing.isEmpty() ? null : routing), version, details);
+                kind, table, key, new DocumentAddress(index, id, routing.isEmpty() ? null : routing), version, details);
     }
 
     private int number(String name) {

@@ -1,6 +1,6 @@
 package dev.millrace.cli.verify.compare;
 
-import dev.millrace.cli.verify.spool.Codec;
+import dev.millrace.cli.verify.spool.SpoolCodec;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,7 @@ record Suspect(Difference difference, int row, boolean rowChanged, boolean rewri
 
     /** Null if it is cleared: the two agree, or both are changing, as those of a hot row do. */
     @Nullable
-    Suspect after(Sighting sighting) {
+    Suspect after(Observation sighting) {
         Difference now = sighting.difference();
         if (now == null) {
             return null;
@@ -43,8 +43,8 @@ record Suspect(Difference difference, int row, boolean rowChanged, boolean rewri
         return new Suspect(difference, row, false, false, strikes + (rewritten ? 1 : STRIKES_FOR_STANDING_STILL));
     }
 
-    static Codec<Suspect> codec(Codec<Difference> differences) {
-        return new Codec<>() {
+    static SpoolCodec<Suspect> codec(SpoolCodec<Difference> differences) {
+        return new SpoolCodec<>() {
             @Override
             public int maxBytes(Suspect value) {
                 return differences.maxBytes(value.difference) + 2 * Integer.BYTES + 2;

@@ -1,7 +1,7 @@
 package dev.millrace.cli.verify.expect;
 
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.pipeline.Definition;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,11 +29,12 @@ public final class WorkerSetup {
         try {
             settings = properties == null ? Map.of() : Utils.propsToStringMap(Utils.loadProps(properties.toString()));
         } catch (IOException e) {
-            throw new Failure("Cannot read " + properties + ": " + Failure.describe(e), e);
+            throw new CommandException("Cannot read " + properties + ": " + CommandException.describe(e), e);
         }
         for (Path folder : pluginPath) {
             if (!Files.isDirectory(folder)) {
-                throw new Failure(folder + " is not a folder. Give --plugin-path as the worker's plugin.path is.");
+                throw new CommandException(
+                        folder + " is not a folder. Give --plugin-path as the worker's plugin.path is.");
             }
             this.pluginPath.add(folder.toString());
         }
@@ -50,7 +51,7 @@ public final class WorkerSetup {
      * @param name a class's, or one of the short ones that Connect accepts
      * @param namedBy the connector whose settings name the plugin, or null if the worker's file does
      */
-    <T> T create(String name, Class<T> kind, @Nullable Definition namedBy) {
+    <T> T create(String name, Class<T> kind, @Nullable ConnectorSpec namedBy) {
         try {
             Class<? extends T> type = load(name).asSubclass(kind);
             if (namedBy != null && !BUILT_IN.matcher(type.getName()).matches()) {
@@ -58,12 +59,13 @@ public final class WorkerSetup {
             }
             return Utils.newInstance(type);
         } catch (ClassNotFoundException | LinkageError e) {
-            throw new Failure(
+            throw new CommandException(
                     "Cannot load " + name + ", which the pipeline uses. Give the folder that holds its plugin with"
                             + " --plugin-path.",
                     e);
         } catch (ClassCastException e) {
-            throw new Failure(name + " is not a " + kind.getSimpleName() + ". Correct the connector's settings.", e);
+            throw new CommandException(
+                    name + " is not a " + kind.getSimpleName() + ". Correct the connector's settings.", e);
         }
     }
 

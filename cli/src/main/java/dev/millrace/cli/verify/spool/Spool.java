@@ -4,7 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.millrace.cli.console.Failure;
+import dev.millrace.cli.console.CommandException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -28,13 +28,13 @@ public final class Spool<T> implements Iterable<T>, AutoCloseable {
     private static final int BLOCK_BYTES = 32 << 10;
     private static final int HEAD_BYTES = Long.BYTES + Integer.BYTES;
 
-    private final Codec<T> codec;
+    private final SpoolCodec<T> codec;
     private final List<Integer> blockSizes = new ArrayList<>();
     private ByteBuffer block = ByteBuffer.allocate(0);
     private @Nullable FileChannel file;
     private long size;
 
-    public Spool(Codec<T> codec) {
+    public Spool(SpoolCodec<T> codec) {
         this.codec = codec;
     }
 
@@ -108,9 +108,9 @@ public final class Spool<T> implements Iterable<T>, AutoCloseable {
         }
     }
 
-    private static Failure failure(IOException cause) {
-        return new Failure(
-                "Cannot use a temporary file (" + Failure.describe(cause)
+    private static CommandException failure(IOException cause) {
+        return new CommandException(
+                "Cannot use a temporary file (" + CommandException.describe(cause)
                         + "). Give a folder with room, as in JAVA_OPTS=-Djava.io.tmpdir=/var/tmp.",
                 cause);
     }

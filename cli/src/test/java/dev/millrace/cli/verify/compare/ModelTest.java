@@ -2,8 +2,8 @@ package dev.millrace.cli.verify.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.cli.verify.spool.Ledger;
-import dev.millrace.sink.flow.Address;
+import dev.millrace.cli.verify.spool.HashMatcher;
+import dev.millrace.sink.flow.DocumentAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -48,7 +48,7 @@ class ModelTest {
 
     private record Change(int id, @Nullable Integer value, long seq) {}
 
-    private static final class World implements Recheck.Witness {
+    private static final class World implements SuspectRecheck.Witness {
         /** The rows below get no writes, so differences are planted there. */
         static final int COLD = 30;
 
@@ -88,13 +88,13 @@ class ModelTest {
 
         Set<String> verify() {
             DifferenceCodec codec = new DifferenceCodec();
-            Hashes hashes = new Hashes();
+            DocumentHasher hashes = new DocumentHasher();
             List<Difference> rows = new ArrayList<>();
             List<Difference> documents = new ArrayList<>();
-            try (Ledger<Difference> ledger = new Ledger<>(codec)) {
+            try (HashMatcher<Difference> ledger = new HashMatcher<>(codec)) {
                 index.forEach((id, held) -> ledger.addRight(
                         hash(hashes, id, held.value()),
-                        Difference.ofDocument(Kind.STRAY, "t", address(id), held.number())));
+                        Difference.ofDocument(DifferenceKind.STRAY, "t", address(id), held.number())));
                 for (int id = 0; id < ROWS; id++) {
                     tick();
                     if (table.containsKey(id)) {
@@ -104,7 +104,7 @@ class ModelTest {
                 ledger.settle((left, right) -> left != right, rows::add, documents::add);
             }
             Set<String> found = new TreeSet<>();
-            try (Recheck recheck = new Recheck(this, tables -> watch(), codec)) {
+            try (SuspectRecheck recheck = new SuspectRecheck(this, tables -> watch(), codec)) {
                 doubt = recheck.run(
                         rows,
                         documents,
@@ -116,7 +116,7 @@ class ModelTest {
         }
 
         @Override
-        public List<Sighting> look(List<Difference> suspects) {
+        public List<Observation> look(List<Difference> suspects) {
             Map<Integer, Integer> rows = new HashMap<>(table);
             for (int ticks = random.nextInt(6); ticks > 0; ticks--) {
                 tick();
@@ -129,27 +129,31 @@ class ModelTest {
             underWay.add(new Change(id, value, seq++));
         }
 
-        private Sighting look(Difference suspect, Map<Integer, Integer> rows) {
-            Address at = suspect.address();
+        private Observation look(Difference suspect, Map<Integer, Integer> rows) {
+            DocumentAddress at = suspect.address();
             Integer row = rows.get(Integer.valueOf(at.id()));
             Version held = index.get(Integer.valueOf(at.id()));
             if (!suspect.kind().hasRow()) {
                 return held == null
-                        ? Sighting.GONE
-                        : new Sighting(
-                                Difference.ofDocument(Kind.STRAY, "t", at, held.number()), 0, held.byPipeline(), null);
+                        ? Observation.GONE
+                        : new Observation(
+                                Difference.ofDocument(DifferenceKind.STRAY, "t", at, held.number()),
+                                0,
+                                held.byPipeline(),
+                                null);
             } else if (row == null) {
-                return Sighting.GONE;
+                return Observation.GONE;
             } else if (held == null) {
-                return new Sighting(Difference.missing("t", suspect.key(), at), row, true, null);
+                return new Observation(Difference.missing("t", suspect.key(), at), row, true, null);
             }
-            Difference stale = new Difference(Kind.STALE, "t", suspect.key(), at, held.number(), List.of("a"));
-            return new Sighting(row.equals(held.value()) ? null : stale, row, held.byPipeline(), at);
+            Difference stale =
+                    new Difference(DifferenceKind.STALE, "t", suspect.key(), at, held.number(), List.of("a"));
+            return new Observation(row.equals(held.value()) ? null : stale, row, held.byPipeline(), at);
         }
 
-        private Recheck.Watch watch() {
+        private SuspectRecheck.Watch watch() {
             long mark = seq;
-            return new Recheck.Watch() {
+            return new SuspectRecheck.Watch() {
                 @Override
                 public boolean hasCaughtUp() {
                     return !waits || underWay.isEmpty() || underWay.element().seq() >= mark;
@@ -204,12 +208,12 @@ class ModelTest {
             }
         }
 
-        private static long hash(Hashes hashes, int id, @Nullable Integer value) {
-            return hashes.of(new Address("t", "" + id, "" + value));
+        private static long hash(DocumentHasher hashes, int id, @Nullable Integer value) {
+            return hashes.of(new DocumentAddress("t", "" + id, "" + value));
         }
 
-        private static Address address(int id) {
-            return new Address("t", "" + id, null);
+        private static DocumentAddress address(int id) {
+            return new DocumentAddress("t", "" + id, null);
         }
     }
 }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.cli.SharedStack;
-import dev.millrace.cli.console.Failure;
-import dev.millrace.cli.pipeline.Definition;
-import dev.millrace.cli.pipeline.Outages;
-import dev.millrace.cli.survey.Indices;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.SearchRetrier;
+import dev.millrace.cli.survey.IndexAdmin;
 import dev.millrace.sink.SinkPreview;
-import dev.millrace.sink.flow.Address;
+import dev.millrace.sink.flow.DocumentAddress;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
 import dev.millrace.testbed.Wait;
@@ -29,10 +29,10 @@ class AbsentShardsIT {
     private static final String LIMIT = "index.routing.allocation.total_shards_per_node";
 
     private final Search search = SharedStack.get().search();
-    private final Definition sink = new Definition("absent-sink", Project.exampleSink(search, "none"));
+    private final ConnectorSpec sink = new ConnectorSpec("absent-sink", Project.exampleSink(search, "none"));
     private final String name = "absent-" + UUID.randomUUID();
     private final List<String> told = new ArrayList<>();
-    private final Outages outages = new Outages(Duration.ofMinutes(1), this::startTheShard);
+    private final SearchRetrier outages = new SearchRetrier(Duration.ofMinutes(1), this::startTheShard);
 
     @BeforeEach
     void createIndex() {
@@ -55,7 +55,7 @@ class AbsentShardsIT {
 
     @Test
     void aMultiGetWaits() {
-        try (Index index = index(outages)) {
+        try (IndexReader index = index(outages)) {
             index.get(addresses(), false, (hit, place) -> told.add("found"));
             assertThat(told).singleElement().asString().contains("no_shard_available_action_exception");
             assertThat(index.hadOutageWithin(Duration.ofMinutes(1))).isTrue();
@@ -64,8 +64,8 @@ class AbsentShardsIT {
 
     @Test
     void aSearchWaits() {
-        try (Index index = index(outages)) {
-            Traits.of(index, name);
+        try (IndexReader index = index(outages)) {
+            IndexSettings.of(index, name);
             assertThat(index.search(name, Map.of("query", ALL))
                             .at("/_shards/successful")
                             .asInt())
@@ -76,16 +76,16 @@ class AbsentShardsIT {
 
     @Test
     void aScrollWaits() {
-        try (Index index = index(outages)) {
-            Traits.of(index, name);
-            new Scroll(index, name, ALL, true, 10).close();
+        try (IndexReader index = index(outages)) {
+            IndexSettings.of(index, name);
+            new DocumentScroll(index, name, ALL, true, 10).close();
             assertThat(told).singleElement().asString().contains("503");
         }
     }
 
     @Test
     void aCountOfSomeShardsIsNotTakenForAll() {
-        try (Indices indices = new Indices(sink, outages)) {
+        try (IndexAdmin indices = new IndexAdmin(sink, outages)) {
             indices.describe(name);
             assertThat(indices.count(name, ALL)).isZero();
             assertThat(told).singleElement().asString().contains("Some shards did not answer");
@@ -94,21 +94,21 @@ class AbsentShardsIT {
 
     @Test
     void theWaitEnds() {
-        try (Index index = index(new Outages(Duration.ofMillis(200), told::add))) {
+        try (IndexReader index = index(new SearchRetrier(Duration.ofMillis(200), told::add))) {
             assertThatThrownBy(() -> index.get(addresses(), false, (hit, place) -> {}))
-                    .isInstanceOf(Failure.class)
+                    .isInstanceOf(CommandException.class)
                     .hasMessageContainingAll(name, "no_shard_available_action_exception", "raise --wait");
         }
     }
 
-    private Index index(Outages patience) {
-        return new Index(new SinkPreview(sink.resolved()).connection(), patience);
+    private IndexReader index(SearchRetrier patience) {
+        return new IndexReader(new SinkPreview(sink.resolved()).connection(), patience);
     }
 
     /** Enough to reach both shards. */
-    private List<Address> addresses() {
+    private List<DocumentAddress> addresses() {
         return IntStream.range(0, 20)
-                .mapToObj(id -> new Address(name, "" + id, null))
+                .mapToObj(id -> new DocumentAddress(name, "" + id, null))
                 .toList();
     }
 

@@ -1,6 +1,6 @@
 package dev.millrace.source.simulation;
 
-import dev.millrace.source.binlog.protocol.LogPoint;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,11 +39,11 @@ public final class ModelDatabase {
         states.add(first);
     }
 
-    public static LogPoint point(int entries) {
-        return new LogPoint("log", entries + 4L);
+    public static BinlogPoint point(int entries) {
+        return new BinlogPoint("log", entries + 4L);
     }
 
-    public static int entries(LogPoint point) {
+    public static int entries(BinlogPoint point) {
         return (int) point.offset() - 4;
     }
 
@@ -68,7 +68,7 @@ public final class ModelDatabase {
         return states.get(visible).get(table);
     }
 
-    boolean hasCommitted(LogPoint point) {
+    boolean hasCommitted(BinlogPoint point) {
         return visible >= entries(point);
     }
 

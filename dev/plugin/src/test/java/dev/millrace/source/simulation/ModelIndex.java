@@ -2,15 +2,15 @@ package dev.millrace.source.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.sink.flow.Action;
-import dev.millrace.sink.flow.Address;
-import dev.millrace.sink.flow.Copy;
+import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.Outcome;
-import dev.millrace.sink.flow.Purge;
-import dev.millrace.sink.flow.Setback;
-import dev.millrace.sink.flow.Store;
-import dev.millrace.sink.flow.Version;
+import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.flow.DocumentStore;
+import dev.millrace.sink.flow.ExternalVersion;
+import dev.millrace.sink.flow.IndexSweep;
+import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.testbed.Json;
 import java.util.Collection;
@@ -28,8 +28,9 @@ import java.util.stream.Collectors;
  * The search cluster. It rejects some values, lets another program raise versions, and tells of each document that a
  * sweep removes.
  */
-public final class ModelIndex implements Store {
-    private static final Outcome REJECTED = new Outcome(Outcome.Verdict.REJECT, "The value does not fit.");
+public final class ModelIndex implements DocumentStore {
+    private static final WriteOutcome REJECTED =
+            new WriteOutcome(WriteOutcome.Verdict.REJECT, "The value does not fit.");
 
     /** A document: the row's value, and the record that it came from. */
     record Stored(TableId table, int key, int value, long seq, int partition, long version) {}
@@ -39,8 +40,8 @@ public final class ModelIndex implements Store {
 
     private final Random random;
     private final Consumer<Stored> whenSwept;
-    private final Map<Address, Stored> documents = new LinkedHashMap<>();
-    private final Map<Address, Long> tombstones = new HashMap<>();
+    private final Map<DocumentAddress, Stored> documents = new LinkedHashMap<>();
+    private final Map<DocumentAddress, Long> tombstones = new HashMap<>();
 
     ModelIndex(Random random, Consumer<Stored> whenSwept) {
         this.random = random;
@@ -69,15 +70,15 @@ public final class ModelIndex implements Store {
     }
 
     @Override
-    public List<Outcome> apply(List<Action> actions, BooleanSupplier isOwned) {
+    public List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
         if (random.nextInt(20) == 0) {
-            throw new Setback(Outcome.Verdict.RETRY, "No answer.");
+            throw new RequestFailedException(WriteOutcome.Verdict.RETRY, "No answer.");
         }
         return actions.stream().map(this::apply).toList();
     }
 
     @Override
-    public Map<Address, Copy> get(Collection<Address> addresses) {
+    public Map<DocumentAddress, StoredDocument> get(Collection<DocumentAddress> addresses) {
         return addresses.stream().filter(documents::containsKey).collect(Collectors.toMap(one -> one, this::copy));
     }
 
@@ -85,18 +86,18 @@ public final class ModelIndex implements Store {
     public void refresh(String indices) {}
 
     @Override
-    public List<Copy> find(Destination destination, Collection<String> rows) {
+    public List<StoredDocument> find(Destination destination, Collection<String> rows) {
         throw new AssertionError("No row of the model changes its address");
     }
 
     @Override
-    public long count(Destination destination, List<Purge.Span> spans) {
+    public long count(Destination destination, List<IndexSweep.Span> spans) {
         return matching(destination, spans).size();
     }
 
     @Override
-    public void scan(Purge purge, Consumer<List<Copy>> pages) {
-        for (Copy copy : matching(purge.destination(), purge.spans())) {
+    public void scan(IndexSweep purge, Consumer<List<StoredDocument>> pages) {
+        for (StoredDocument copy : matching(purge.destination(), purge.spans())) {
             Stored stored = documents.get(copy.address());
             pages.accept(List.of(copy));
             if (!documents.containsKey(copy.address())) {
@@ -105,7 +106,7 @@ public final class ModelIndex implements Store {
         }
     }
 
-    private List<Copy> matching(Destination destination, List<Purge.Span> spans) {
+    private List<StoredDocument> matching(Destination destination, List<IndexSweep.Span> spans) {
         return documents.entrySet().stream()
                 .filter(one -> one.getKey().index().equals(destination.indices()))
                 .filter(one -> spans.stream().anyMatch(span -> contains(span, one.getValue())))
@@ -113,15 +114,15 @@ public final class ModelIndex implements Store {
                 .toList();
     }
 
-    private static boolean contains(Purge.Span span, Stored document) {
+    private static boolean contains(IndexSweep.Span span, Stored document) {
         return document.partition >= span.firstPartition()
                 && document.partition <= span.lastPartition()
                 && document.seq >= span.from()
                 && document.seq < span.below();
     }
 
-    private Outcome apply(Action action) {
-        Address address = action.address();
+    private WriteOutcome apply(BulkAction action) {
+        DocumentAddress address = action.address();
         int value = action.document() == null
                 ? 0
                 : Json.parse(new String(action.document().json(), UTF_8))
@@ -133,8 +134,8 @@ public final class ModelIndex implements Store {
         long version = action.version().number();
         long held =
                 documents.containsKey(address) ? documents.get(address).version : tombstones.getOrDefault(address, -1L);
-        if (version < held || (version == held && action.version().rule() == Version.Rule.LOWER)) {
-            return Outcome.conflict(held);
+        if (version < held || (version == held && action.version().rule() == ExternalVersion.Rule.LOWER)) {
+            return WriteOutcome.conflict(held);
         } else if (action.document() == null) {
             documents.remove(address);
             tombstones.put(address, version);
@@ -150,11 +151,11 @@ public final class ModelIndex implements Store {
                             action.write().receipt().partition().partition(),
                             version));
         }
-        return Outcome.DONE;
+        return WriteOutcome.DONE;
     }
 
-    private Copy copy(Address address) {
+    private StoredDocument copy(DocumentAddress address) {
         Stored stored = documents.get(address);
-        return new Copy(address, stored.version, stored.seq, address.index(), null);
+        return new StoredDocument(address, stored.version, stored.seq, address.index(), null);
     }
 }

@@ -3,24 +3,24 @@ package dev.millrace.source.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.ErrorTolerance;
-import dev.millrace.core.Stamp;
-import dev.millrace.source.binlog.change.Inbox;
-import dev.millrace.source.binlog.change.Message;
-import dev.millrace.source.binlog.change.Read;
-import dev.millrace.source.binlog.change.ReaderNotes;
+import dev.millrace.core.SeqStamp;
+import dev.millrace.source.binlog.change.ReadRequest;
+import dev.millrace.source.binlog.change.ReaderFindings;
+import dev.millrace.source.binlog.change.TaskInbox;
+import dev.millrace.source.binlog.change.TaskMessage;
+import dev.millrace.source.binlog.merge.ChangeSequencer;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.merge.RereadSettings;
-import dev.millrace.source.binlog.merge.Sequencer;
-import dev.millrace.source.binlog.metrics.SourceMetrics;
-import dev.millrace.source.binlog.offset.Checkpoint;
-import dev.millrace.source.binlog.offset.Offsets;
-import dev.millrace.source.binlog.offset.SavedTable;
-import dev.millrace.source.binlog.offset.SavedTables;
-import dev.millrace.source.binlog.protocol.LogPoint;
+import dev.millrace.source.binlog.metrics.BinlogMetrics;
+import dev.millrace.source.binlog.offset.BinlogCheckpoint;
+import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.offset.StoredTableState;
+import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.stream.ModelStream;
 import dev.millrace.source.emit.EmitSettings;
-import dev.millrace.source.emit.Emitter;
-import dev.millrace.source.emit.Terms;
+import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.Collections;
 import java.util.HashMap;
@@ -222,8 +222,8 @@ final class Simulation {
         task = new Task();
     }
 
-    private Checkpoint stored() {
-        Checkpoint stored = kafka.storedOffset() == null ? null : Offsets.parse(kafka.storedOffset());
+    private BinlogCheckpoint stored() {
+        BinlogCheckpoint stored = kafka.storedOffset() == null ? null : BinlogOffsets.parse(kafka.storedOffset());
         // A table's documents outlive a DROP that neither the offset nor the log can tell of.
         mayMissDrops |= task != null
                 && (stored == null
@@ -233,29 +233,30 @@ final class Simulation {
         if (stored == null || flaw != Flaw.OFFSET_WITHOUT_ITS_WORK) {
             return stored;
         }
-        Map<TableId, SavedTable> bare = new HashMap<>();
+        Map<TableId, StoredTableState> bare = new HashMap<>();
         stored.tables()
                 .fingerprints()
-                .forEach((id, layout) -> bare.put(id, new SavedTable(layout, 0, null, null, 0, "", List.of(), null)));
-        return stored.with(new SavedTables(bare));
+                .forEach((id, layout) ->
+                        bare.put(id, new StoredTableState(layout, 0, null, null, 0, "", List.of(), null)));
+        return stored.with(new StoredTableStates(bare));
     }
 
     /** One run of the source task. */
     private final class Task {
-        final Inbox inbox = new Inbox(Integer.MAX_VALUE);
-        final ReaderNotes notes = new ReaderNotes();
-        final Emitter emitter;
-        final Sequencer sequencer;
+        final TaskInbox inbox = new TaskInbox(Integer.MAX_VALUE);
+        final ReaderFindings notes = new ReaderFindings();
+        final RecordEmitter emitter;
+        final ChangeSequencer sequencer;
         final ModelStream stream;
         int entriesBefore;
-        Read asked;
-        Message.Answer selected;
+        ReadRequest asked;
+        TaskMessage.Answer selected;
 
         Task() throws Exception {
-            Checkpoint stored = stored();
+            BinlogCheckpoint stored = stored();
             long keyBytes = random.nextBoolean() ? 200 : 1 << 20;
-            emitter = new Emitter(
-                    Terms.MYSQL,
+            emitter = new RecordEmitter(
+                    SourceTerms.MYSQL,
                     new EmitSettings(
                             "p",
                             random.nextBoolean(),
@@ -264,20 +265,20 @@ final class Simulation {
                             1 << 20,
                             1 << 20,
                             new ErrorTolerance("source", 0, failsEverywhere)));
-            sequencer = new Sequencer(
+            sequencer = new ChangeSequencer(
                     emitter,
                     new RereadSettings(true, 2 + random.nextInt(7), 0, 500, keyBytes, request),
                     // The stored seq goes by the real clock, which does not move as the model's does.
-                    stored == null ? null : new Checkpoint(stored.position(), stored.tables(), "", 0, 0),
+                    stored == null ? null : new BinlogCheckpoint(stored.position(), stored.tables(), "", 0, 0),
                     read -> asked = read,
-                    new SourceMetrics(() -> 0),
+                    new BinlogMetrics(() -> 0),
                     () -> millis);
             stream = new ModelStream(database, inbox, stored, flaw == Flaw.HIDDEN_COUNTS_AS_GONE, () -> {
                 if (random.nextInt(4) == 0) {
                     write();
                 }
             });
-            inbox.post(new Message.Connected(1 + millis * 256_000_000));
+            inbox.post(new TaskMessage.Connected(1 + millis * 256_000_000));
             stream.connect();
         }
 
@@ -297,7 +298,7 @@ final class Simulation {
         }
 
         void poll(int messages) throws InterruptedException {
-            Message message;
+            TaskMessage message;
             for (int taken = 0; taken < messages && (message = inbox.take(0)) != null; taken++) {
                 sequencer.accept(message);
             }
@@ -307,13 +308,13 @@ final class Simulation {
         }
 
         private void send(SourceRecord record) {
-            Stamp stamp = Stamp.of(record);
+            SeqStamp stamp = SeqStamp.of(record);
             if (stamp != null) {
                 seenEntries.merge(stamp.seq(), entriesBefore, Math::min);
             }
             // A record's own offset may lie past later events of its batch, so it counts only for the next record.
             if (record.sourceOffset().get("pos") instanceof Long position) {
-                entriesBefore = ModelDatabase.entries(new LogPoint("log", position));
+                entriesBefore = ModelDatabase.entries(new BinlogPoint("log", position));
             }
             kafka.send(record);
         }

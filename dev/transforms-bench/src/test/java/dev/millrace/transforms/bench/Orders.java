@@ -1,7 +1,7 @@
 package dev.millrace.transforms.bench;
 
-import dev.millrace.core.Kind;
 import dev.millrace.core.RowType;
+import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -17,16 +17,16 @@ final class Orders {
     private static final Schema SCHEMA = SchemaBuilder.struct()
             .field("id", Schema.INT64_SCHEMA)
             .field("customer_id", Schema.INT32_SCHEMA)
-            .field("status", Kind.KEYWORD.builder().build())
-            .field("total", Kind.DECIMAL.builder().build())
+            .field("status", ValueKind.KEYWORD.builder().build())
+            .field("total", ValueKind.DECIMAL.builder().build())
             .field("qty", Schema.INT16_SCHEMA)
             .field("email", Schema.STRING_SCHEMA)
             .field("city", Schema.OPTIONAL_STRING_SCHEMA)
             .field("tags", Schema.OPTIONAL_STRING_SCHEMA)
-            .field("note", Kind.TEXT.builder().optional().build())
-            .field("attrs", Kind.JSON.builder().optional().build())
+            .field("note", ValueKind.TEXT.builder().optional().build())
+            .field("attrs", ValueKind.JSON.builder().optional().build())
             .field("created_ms", Schema.INT64_SCHEMA)
-            .field("updated_at", Kind.TIMESTAMP.builder().build())
+            .field("updated_at", ValueKind.TIMESTAMP.builder().build())
             .build();
 
     static final RowType TYPE = new RowType(SCHEMA);

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
-import dev.millrace.core.Patterns;
-import dev.millrace.source.emit.Key;
+import dev.millrace.core.PatternList;
+import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Relation;
 import java.util.List;
@@ -19,12 +19,12 @@ import java.util.UUID;
  * @param keys a list of keys under each table's name
  * @param digest "" if nothing is asked for
  */
-public record RereadRequest(Patterns tables, JsonNode keys, String digest) {
+public record RereadRequest(PatternList tables, JsonNode keys, String digest) {
     public static final RereadRequest NONE = of("", "", "");
 
     /** Throws an IllegalArgumentException with the right form if the keys are malformed. */
     public static RereadRequest of(String tableList, String keyText, String id) {
-        Patterns tables = Patterns.of(tableList);
+        PatternList tables = PatternList.of(tableList);
         JsonNode keys = parse(keyText.isBlank() ? "{}" : keyText);
         String whole = tables.each() + "\n" + keys + "\n" + id;
         boolean empty = tables.isEmpty() && keys.isEmpty();
@@ -38,7 +38,7 @@ public record RereadRequest(Patterns tables, JsonNode keys, String digest) {
         return written.strip().equalsIgnoreCase(table.toString());
     }
 
-    public List<Key> keysOf(Relation table) {
+    public List<RowKey> keysOf(Relation table) {
         return keys.propertyStream()
                 .filter(list -> names(list.getKey(), table.id()))
                 .flatMap(list -> list.getValue().valueStream())

@@ -2,7 +2,7 @@ package dev.millrace.source.binlog.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.source.mysql.connection.Wire;
+import dev.millrace.source.mysql.connection.PacketChannel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,12 +21,12 @@ final class DumpRequest {
     private DumpRequest() {}
 
     /** Returns the point up to which the reader must skip by itself, since the command's offset has 32 bits. */
-    static LogPoint send(Wire wire, Position from, long replicaId) throws IOException, SQLException {
+    static BinlogPoint send(PacketChannel wire, BinlogPosition from, long replicaId) throws IOException, SQLException {
         // With NONE, the one event that comes before a file's format description has no checksum.
         wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE',"
                 + " @master_heartbeat_period = 1000000000, @source_heartbeat_period = 1000000000,"
                 + " @mariadb_slave_capability = 4, net_write_timeout = 600");
-        LogPoint point = from.point();
+        BinlogPoint point = from.point();
         if (from.gtids() instanceof MySqlGtids gtids) {
             byte[] set = gtids.encode();
             wire.send(command(COM_BINLOG_DUMP_GTID, 23 + set.length)
@@ -46,10 +46,10 @@ final class DumpRequest {
             sendByOffset(wire, point.file(), FIRST_EVENT, replicaId);
             return point;
         }
-        return LogPoint.NONE;
+        return BinlogPoint.NONE;
     }
 
-    private static void sendByOffset(Wire wire, String file, long offset, long replicaId) throws IOException {
+    private static void sendByOffset(PacketChannel wire, String file, long offset, long replicaId) throws IOException {
         byte[] name = file.getBytes(UTF_8);
         wire.send(command(COM_BINLOG_DUMP, 11 + name.length)
                 .putInt((int) offset)

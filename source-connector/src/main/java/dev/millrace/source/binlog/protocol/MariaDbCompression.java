@@ -15,11 +15,11 @@ final class MariaDbCompression {
 
     private MariaDbCompression() {}
 
-    static Event inflate(Event event) {
+    static BinlogEvent inflate(BinlogEvent event) {
         int code = PLAIN[event.code() - QUERY];
-        Fields in = event.fields();
+        ByteReader in = event.fields();
         if (event.code() == QUERY) {
-            in.skip(event.length() - Query.of(event).text().remaining());
+            in.skip(event.length() - QueryEvent.of(event).text().remaining());
         } else {
             in.skip(8); // The table's number, and flags.
             in.skip(event.code() >= FIRST_ROWS_V2 ? in.unsigned(2) - 2 : 0);
@@ -31,16 +31,16 @@ final class MariaDbCompression {
         for (int digits = in.octet() & 0x07; digits > 0; digits--) {
             size = size << 8 | in.octet();
         }
-        if (size > Math.min(Header.MAX_SIZE - kept, MAX_RATIO * in.remaining())) {
-            throw Header.wrongSize();
+        if (size > Math.min(EventHeader.MAX_SIZE - kept, MAX_RATIO * in.remaining())) {
+            throw EventHeader.wrongSize();
         }
         int length = kept + (int) size;
         // The spare byte shows whether there is more than was stated.
         ByteBuffer plain = ByteBuffer.allocate(length + 1).put(event.data(), event.offset(), kept);
         if (!inflate(in.rest(), plain) || plain.position() != length) {
-            throw Header.wrongSize();
+            throw EventHeader.wrongSize();
         }
-        return new Event(code, event.seconds(), event.serverId(), event.flags(), plain.array(), 0, length);
+        return new BinlogEvent(code, event.seconds(), event.serverId(), event.flags(), plain.array(), 0, length);
     }
 
     private static boolean inflate(ByteBuffer deflated, ByteBuffer plain) {

@@ -1,6 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.Jdbc;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -63,7 +63,7 @@ record MariaDbGtids(Map<String, Gtid> lastByDomain) implements Gtids {
     @Override
     public boolean areOn(Connection server) throws SQLException {
         // The state has the last transaction of each server id in each domain.
-        List<Gtid> state = list(Objects.requireNonNullElse(Sql.text(server, "SELECT @@global.gtid_binlog_state"), ""));
+        List<Gtid> state = list(Objects.requireNonNullElse(Jdbc.text(server, "SELECT @@global.gtid_binlog_state"), ""));
         return lastByDomain.values().stream()
                 .allMatch(mine -> state.stream()
                         .anyMatch(last -> last.source().equals(mine.source())

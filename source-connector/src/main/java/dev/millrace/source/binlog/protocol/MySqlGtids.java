@@ -2,7 +2,7 @@ package dev.millrace.source.binlog.protocol;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.Jdbc;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.Connection;
@@ -53,7 +53,7 @@ record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
     }
 
     /** Reads the form that a file's first events and the dump command use. */
-    static Gtids decode(Fields in) {
+    static Gtids decode(ByteReader in) {
         long header = in.unsigned(8);
         long format = header >>> 56;
         if (format > 1) {
@@ -120,7 +120,7 @@ record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
 
     @Override
     public boolean areOn(Connection server) throws SQLException {
-        return "1".equals(Sql.text(server, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", toString()));
+        return "1".equals(Jdbc.text(server, "SELECT GTID_SUBSET(?, @@global.gtid_executed)", toString()));
     }
 
     @Override

@@ -15,7 +15,7 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
     private static final int LOGICAL_CLOCK_BYTES = 17;
     private static final int COMMIT_TIME_BYTES = 7;
 
-    public static TransactionStart of(Event event) {
+    public static TransactionStart of(BinlogEvent event) {
         return switch (event.type()) {
             case MARIADB_GTID -> mariaDb(event);
             case TAGGED_GTID -> tagged(event);
@@ -24,12 +24,12 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
     }
 
     /** The transactions in all earlier files, from a {@link EventType#PREVIOUS_GTIDS} event. */
-    public static Gtids previousGtids(Event event) {
+    public static Gtids previousGtids(BinlogEvent event) {
         return MySqlGtids.decode(event.fields());
     }
 
-    private static TransactionStart mariaDb(Event event) {
-        Fields in = event.fields();
+    private static TransactionStart mariaDb(BinlogEvent event) {
+        ByteReader in = event.fields();
         long number = in.unsigned(8);
         String source = in.unsigned(4) + "-" + event.serverId();
         int flags = in.octet();
@@ -40,8 +40,8 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
                 (flags & MARIADB_PREPARED_XA) != 0);
     }
 
-    private static TransactionStart mySql(Event event) {
-        Fields in = event.fields().skip(1);
+    private static TransactionStart mySql(BinlogEvent event) {
+        ByteReader in = event.fields().skip(1);
         byte[] uuid = in.bytes(16);
         long number = in.unsigned(8);
         Gtid gtid = event.type() == EventType.GTID ? MySqlGtids.gtid(uuid, new byte[0], number) : null;
@@ -53,8 +53,8 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
     }
 
     /** Numbered fields: flags, UUID, number, tag, the logical clock's two, the commit time, and more. */
-    private static TransactionStart tagged(Event event) {
-        Fields in = event.fields();
+    private static TransactionStart tagged(BinlogEvent event) {
+        ByteReader in = event.fields();
         for (int i = 0; i < 3; i++) { // A version, a size, and the number of the last field that matters.
             in.varint();
         }
@@ -71,7 +71,7 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
     }
 
     /** The integer that the next field starts with. */
-    private static long field(Fields in, int number) {
+    private static long field(ByteReader in, int number) {
         if (in.varint() != number) {
             throw new IllegalArgumentException("its tagged GTID lacks field " + number);
         }

@@ -1,23 +1,23 @@
 package dev.millrace.source.binlog.reread;
 
-import dev.millrace.source.binlog.change.Inbox;
-import dev.millrace.source.binlog.change.Message;
-import dev.millrace.source.binlog.change.Message.Answer;
-import dev.millrace.source.binlog.change.Read;
-import dev.millrace.source.binlog.change.ReaderNotes;
-import dev.millrace.source.document.Document;
+import dev.millrace.source.binlog.change.ReadRequest;
+import dev.millrace.source.binlog.change.ReaderFindings;
+import dev.millrace.source.binlog.change.TaskInbox;
+import dev.millrace.source.binlog.change.TaskMessage;
+import dev.millrace.source.binlog.change.TaskMessage.Answer;
+import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.Backoff;
 import dev.millrace.source.emit.TableAccess;
-import dev.millrace.source.mysql.connection.Endpoint;
-import dev.millrace.source.mysql.connection.LogEnd;
-import dev.millrace.source.mysql.connection.Outages;
-import dev.millrace.source.mysql.connection.Server;
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.BinlogEnd;
+import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.connection.MySqlErrors;
+import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
-import dev.millrace.source.mysql.table.Catalog;
-import dev.millrace.source.mysql.table.LayoutChangedException;
-import dev.millrace.source.mysql.table.Shaping;
+import dev.millrace.source.mysql.table.ColumnSettings;
+import dev.millrace.source.mysql.table.SchemaChangedException;
+import dev.millrace.source.mysql.table.TableCatalog;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -36,33 +36,33 @@ public final class Rereader {
     private static final Logger LOG = LoggerFactory.getLogger(Rereader.class);
     private static final long IDLE_SECONDS = 60;
 
-    private final BlockingQueue<Read> reads = new LinkedBlockingQueue<>();
+    private final BlockingQueue<ReadRequest> reads = new LinkedBlockingQueue<>();
     private final Backoff backoff = new Backoff();
     /** Tables whose last read met a lock. A probe finds out sooner than a read whether they still are locked. */
     private final Set<TableId> locked = new HashSet<>();
 
-    private final Endpoint endpoint;
-    private final Shaping shaping;
-    private final Inbox inbox;
-    private final ReaderNotes notes;
+    private final MySqlEndpoint endpoint;
+    private final ColumnSettings shaping;
+    private final TaskInbox inbox;
+    private final ReaderFindings notes;
     private volatile @Nullable Session session;
     private long connectedAt;
 
-    public Rereader(Endpoint endpoint, Shaping shaping, Inbox inbox, ReaderNotes notes) {
+    public Rereader(MySqlEndpoint endpoint, ColumnSettings shaping, TaskInbox inbox, ReaderFindings notes) {
         this.endpoint = endpoint;
         this.shaping = shaping;
         this.inbox = inbox;
         this.notes = notes;
     }
 
-    public void submit(Read read) {
+    public void submit(ReadRequest read) {
         reads.add(read);
     }
 
     public void run() throws InterruptedException {
         try {
             while (true) {
-                Read read = reads.poll(IDLE_SECONDS, TimeUnit.SECONDS);
+                ReadRequest read = reads.poll(IDLE_SECONDS, TimeUnit.SECONDS);
                 if (read == null) {
                     disconnect();
                 } else {
@@ -78,53 +78,53 @@ public final class Rereader {
     public void abort() {
         Session current = session;
         if (current != null) {
-            Sql.abort(current.connection);
+            Jdbc.abort(current.connection);
         }
     }
 
-    private Answer answer(Read read) throws InterruptedException {
+    private Answer answer(ReadRequest read) throws InterruptedException {
         try {
             Session current = connected();
             if (!current.server.identity().equals(read.barrier().server().identity())) {
                 throw new OtherServerException(endpoint);
             }
             if (!read.barrier().await(current.connection)) {
-                return new Message.TryLater();
+                return new TaskMessage.TryLater();
             }
             if (isStillLocked(current.connection, read)) {
-                return new Message.Locked();
+                return new TaskMessage.Locked();
             }
             Answer rows = current.select.rows(read);
             if (current.server.gtids()) {
-                notes.sawUpTo(LogEnd.of(current.connection, current.server).gtids());
+                notes.sawUpTo(BinlogEnd.of(current.connection, current.server).gtids());
             }
             backoff.reset();
             return rows;
-        } catch (LayoutChangedException e) {
+        } catch (SchemaChangedException e) {
             notes.suspect(e.table());
             renewGrants();
-            return new Message.TryLater();
+            return new TaskMessage.TryLater();
         } catch (SQLException e) {
             if (TableProbe.isLockTimeout(e)) {
                 locked.addAll(tablesOf(read));
-                return new Message.Locked();
+                return new TaskMessage.Locked();
             } else if (TableProbe.answerIn(e).isPresent()) {
                 tablesOf(read).forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
                 LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
                 renewGrants();
-                return new Message.TryLater();
+                return new TaskMessage.TryLater();
             }
-            if (!(e instanceof OtherServerException) && !Outages.isTransient(e)) {
+            if (!(e instanceof OtherServerException) && !MySqlErrors.isTransient(e)) {
                 throw new ConnectException("Cannot read " + read.table().id() + ": " + e.getMessage(), e);
             }
             LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
             disconnect();
             backoff.pause();
-            return new Message.TryLater();
+            return new TaskMessage.TryLater();
         }
     }
 
-    private boolean isStillLocked(Connection connection, Read read) throws SQLException {
+    private boolean isStillLocked(Connection connection, ReadRequest read) throws SQLException {
         for (TableId table : tablesOf(read)) {
             if (locked.contains(table) && TableProbe.access(connection, table) == TableAccess.LOCKED) {
                 return true;
@@ -134,8 +134,8 @@ public final class Rereader {
         return false;
     }
 
-    private static List<TableId> tablesOf(Read read) {
-        return read.table() instanceof Document document
+    private static List<TableId> tablesOf(ReadRequest read) {
+        return read.table() instanceof JoinedDocument document
                 ? document.tableIds()
                 : List.of(read.table().id());
     }
@@ -146,10 +146,11 @@ public final class Rereader {
             Connection connection = endpoint.connect();
             try {
                 TableProbe.limitLockWaits(connection);
-                Server server = Server.of(connection);
-                current = new Session(connection, server, new Select(connection, new Catalog(shaping, server)));
+                ServerInfo server = ServerInfo.of(connection);
+                current =
+                        new Session(connection, server, new RereadQuery(connection, new TableCatalog(shaping, server)));
             } catch (SQLException e) {
-                Sql.discard(connection);
+                Jdbc.discard(connection);
                 throw e;
             }
             session = current;
@@ -168,15 +169,15 @@ public final class Rereader {
     private void disconnect() {
         Session current = session;
         session = null;
-        Sql.discard(current == null ? null : current.connection);
+        Jdbc.discard(current == null ? null : current.connection);
     }
 
-    private record Session(Connection connection, Server server, Select select) {}
+    private record Session(Connection connection, ServerInfo server, RereadQuery select) {}
 
     private static final class OtherServerException extends SQLException {
         private static final long serialVersionUID = 1;
 
-        OtherServerException(Endpoint endpoint) {
+        OtherServerException(MySqlEndpoint endpoint) {
             super(endpoint + " led to another server than the one whose binlog is being read.");
         }
     }

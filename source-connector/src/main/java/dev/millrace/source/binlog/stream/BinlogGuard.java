@@ -1,11 +1,11 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.protocol.LogPoint;
-import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.mysql.connection.ServerCheckException;
 import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.connection.UnfitServerException;
-import dev.millrace.source.mysql.table.Catalog;
+import dev.millrace.source.mysql.table.TableCatalog;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -23,31 +23,32 @@ final class BinlogGuard {
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
     private static final String CANNOT_FOLLOW = "Cannot go on reading the binlog.";
 
-    private final Upstream upstream;
+    private final BinlogConnections upstream;
     private long checkedAt = System.nanoTime();
     /** The pass waits until the stream is here, since older events would overwrite the rows that it has read. */
-    private @Nullable LogPoint passDueAt;
+    private @Nullable BinlogPoint passDueAt;
 
     /** {@code owesPass} says that an earlier task stopped because changes were kept out of the binlog. */
-    BinlogGuard(Upstream upstream, boolean owesPass) throws SQLException {
+    BinlogGuard(BinlogConnections upstream, boolean owesPass) throws SQLException {
         this.upstream = upstream;
-        passDueAt = owesPass ? LogPoint.of(upstream.logEnd()) : null;
+        passDueAt = owesPass ? BinlogPoint.of(upstream.logEnd()) : null;
     }
 
     /** For each new connection, before anything is read. A filtered replica may lack some {@code known} tables. */
-    static void checkServer(StreamSettings settings, Upstream upstream, Collection<TableId> known) throws SQLException {
+    static void checkServer(StreamSettings settings, BinlogConnections upstream, Collection<TableId> known)
+            throws SQLException {
         Set<TableId> tables = new TreeSet<>(known);
-        tables.addAll(new Catalog(settings.shaping(), upstream.server()).tables(upstream.sql()));
+        tables.addAll(new TableCatalog(settings.shaping(), upstream.server()).tables(upstream.sql()));
         tables.removeIf(table -> !settings.follows(table));
-        UnfitServerException.throwIfAny(CANNOT_FOLLOW, ServerChecks.binlog(upstream.sql(), upstream.server(), tables));
+        ServerCheckException.throwIfAny(CANNOT_FOLLOW, ServerChecks.binlog(upstream.sql(), upstream.server(), tables));
         ServerChecks.binlogFilterWarning(upstream.sql(), upstream.server()).ifPresent(LOG::warn);
     }
 
     /** Replication can be set up or filtered while we stay connected, so this looks again every few seconds. */
     void recheckIfDue(Supplier<Set<TableId>> tables) throws SQLException {
         if (System.nanoTime() - checkedAt >= CHECK_INTERVAL.toNanos()) {
-            List<Problem> problems = ServerChecks.replication(upstream.sql(), upstream.server(), tables.get());
-            UnfitServerException.throwIfAny(CANNOT_FOLLOW, problems);
+            List<ServerProblem> problems = ServerChecks.replication(upstream.sql(), upstream.server(), tables.get());
+            ServerCheckException.throwIfAny(CANNOT_FOLLOW, problems);
             checkedAt = System.nanoTime();
         }
     }
@@ -57,7 +58,7 @@ final class BinlogGuard {
     }
 
     /** True once, when the stream has got to where the owed pass can begin. */
-    boolean takePass(LogPoint reached) {
+    boolean takePass(BinlogPoint reached) {
         if (passDueAt == null || passDueAt.isAfter(reached)) {
             return false;
         }

@@ -1,11 +1,11 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.cascade.Cascades;
-import dev.millrace.source.binlog.protocol.LogPoint;
+import dev.millrace.source.binlog.cascade.CascadeTracker;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
-import dev.millrace.source.mysql.table.Catalog;
+import dev.millrace.source.mysql.table.TableCatalog;
 import dev.millrace.source.mysql.table.WriteActivity;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -26,16 +26,20 @@ final class CatalogWatcher {
     private static final long CONFIRMATION_MILLIS = 2_000;
     private static final int REST_PER_LOOK = 50;
 
-    private final Upstream upstream;
-    private final Catalog catalog;
+    private final BinlogConnections upstream;
+    private final TableCatalog catalog;
     private final CapturedTables tables;
-    private final Cascades cascades;
+    private final CascadeTracker cascades;
     private final RestoreDetector restores;
     private long nextLookAt = steadyMillis() + SHORTEST_REST_MILLIS;
     private @Nullable Sample sample;
 
     CatalogWatcher(
-            Upstream upstream, Catalog catalog, CapturedTables tables, Cascades cascades, RestoreDetector restores) {
+            BinlogConnections upstream,
+            TableCatalog catalog,
+            CapturedTables tables,
+            CascadeTracker cascades,
+            RestoreDetector restores) {
         this.upstream = upstream;
         this.catalog = catalog;
         this.tables = tables;
@@ -68,7 +72,7 @@ final class CatalogWatcher {
     }
 
     /** Call it often, between transactions. A sample waits for the stream, since the log may yet explain it. */
-    void lookIfDue(LogPoint here) throws IOException, SQLException {
+    void lookIfDue(BinlogPoint here) throws IOException, SQLException {
         if (sample == null && steadyMillis() >= nextLookAt) {
             sample = takeSample();
         }
@@ -93,7 +97,7 @@ final class CatalogWatcher {
             return new Sample(
                     catalog.creationTimes(upstream.sql(), captured),
                     catalog.writeActivity(upstream.sql(), restores.watched()),
-                    LogPoint.of(upstream.logEnd()));
+                    BinlogPoint.of(upstream.logEnd()));
         } catch (SQLException e) {
             if (!TableProbe.isLockTimeout(e)) {
                 throw e;
@@ -105,8 +109,8 @@ final class CatalogWatcher {
         }
     }
 
-    private void compare(Sample taken, LogPoint here) throws IOException, SQLException {
-        Layouts layouts = tables.layouts();
+    private void compare(Sample taken, BinlogPoint here) throws IOException, SQLException {
+        SchemaTracker layouts = tables.layouts();
         Set<TableId> changed = new TreeSet<>(restores.compare(taken.created, taken.activity, layouts::isKnown));
         for (TableId table : layouts.known()) {
             boolean listed = taken.created.containsKey(table);
@@ -136,5 +140,5 @@ final class CatalogWatcher {
     }
 
     /** {@code logEnd} was read after the catalog. */
-    private record Sample(Map<TableId, Long> created, Map<TableId, WriteActivity> activity, LogPoint logEnd) {}
+    private record Sample(Map<TableId, Long> created, Map<TableId, WriteActivity> activity, BinlogPoint logEnd) {}
 }

@@ -1,7 +1,7 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.offset.SavedTables;
-import dev.millrace.source.document.Definition;
+import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,17 +25,18 @@ public final class KnownTables {
 
     /** {@code stored} has the fingerprints of tables and documents. */
     public KnownTables(Map<TableId, Long> stored) {
-        stored.forEach((id, value) -> (Definition.isDocument(id) ? documentFingerprints : fingerprints).put(id, value));
+        stored.forEach((id, value) ->
+                (DocumentDefinition.isDocument(id) ? documentFingerprints : fingerprints).put(id, value));
     }
 
     /** {@code released} matches the tables that a new re-read request names, whose absence is then believed. */
-    public static KnownTables of(SavedTables stored, Predicate<TableId> released) {
+    public static KnownTables of(StoredTableStates stored, Predicate<TableId> released) {
         KnownTables known = new KnownTables(stored.fingerprints());
         known.released = released;
         known.creationTimes.putAll(stored.creationTimes());
         stored.byId().forEach((id, table) -> {
             if (table.isHeld()) {
-                (Definition.isDocument(id) ? known.heldDocuments : known.unconfirmed).add(id);
+                (DocumentDefinition.isDocument(id) ? known.heldDocuments : known.unconfirmed).add(id);
             }
         });
         return known;

@@ -1,7 +1,7 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.change.LogItem;
-import dev.millrace.source.binlog.change.Reason;
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.WriteActivity;
 import java.util.ArrayList;
@@ -33,13 +33,13 @@ final class RestoreDetector {
     private static final long SECOND_DOUBTFUL_PASS_MILLIS = 20_000;
 
     private final Map<TableId, Long> creationTimes;
-    private final Consumer<LogItem> out;
+    private final Consumer<BinlogItem> out;
     private final LongSupplier millis;
     private final Map<TableId, Restore> restores = new HashMap<>();
     /** The unexplained times of the last sample. Some servers change a table a moment before they log why. */
     private Map<TableId, Long> suspected = new HashMap<>();
 
-    RestoreDetector(Map<TableId, Long> creationTimes, Consumer<LogItem> out, LongSupplier millis) {
+    RestoreDetector(Map<TableId, Long> creationTimes, Consumer<BinlogItem> out, LongSupplier millis) {
         this.creationTimes = creationTimes;
         this.out = out;
         this.millis = millis;
@@ -162,7 +162,7 @@ final class RestoreDetector {
         }
         restore.owesPass |= written && restore.certain;
         if (restore.owesPass && time >= Math.min(restore.doubtfulPassAt, restore.endsAt)) {
-            out.accept(new LogItem.StaleTable(table, Reason.UNLOGGED_RESTORE));
+            out.accept(new BinlogItem.StaleTable(table, RereadReason.UNLOGGED_RESTORE));
             restore.owesPass = false;
             restore.doubtfulPassAt =
                     restore.doubtfulPassAt == Long.MIN_VALUE ? time + SECOND_DOUBTFUL_PASS_MILLIS : Long.MAX_VALUE;
@@ -179,13 +179,13 @@ final class RestoreDetector {
         restore.doubtfulPassAt = Long.MIN_VALUE;
         restore.endsAt = millis.getAsLong() + WATCH_MILLIS;
         store(table, UNEXPLAINED);
-        out.accept(new LogItem.StaleTable(table, Reason.UNLOGGED_RESTORE));
+        out.accept(new BinlogItem.StaleTable(table, RereadReason.UNLOGGED_RESTORE));
     }
 
     private void store(TableId table, @Nullable Long time) {
         Long old = time == null ? creationTimes.remove(table) : creationTimes.put(table, time);
         if (time == null ? old != null : !time.equals(old)) {
-            out.accept(new LogItem.CreationTime(table, time));
+            out.accept(new BinlogItem.CreationTime(table, time));
         }
     }
 

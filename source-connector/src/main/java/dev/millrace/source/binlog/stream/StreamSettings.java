@@ -1,9 +1,9 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.document.Definition;
-import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.document.DocumentDefinition;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.Shaping;
+import dev.millrace.source.mysql.table.ColumnSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param rereadsAfterFailover whether to doubt that another server has all that an earlier run sent
  */
 public record StreamSettings(
-        Endpoint endpoint,
-        Shaping shaping,
+        MySqlEndpoint endpoint,
+        ColumnSettings shaping,
         Predicate<TableId> captures,
-        List<Definition> documents,
+        List<DocumentDefinition> documents,
         @Nullable Long replicaId,
         Duration readTimeout,
         boolean stopsAtGaps,
@@ -33,7 +33,7 @@ public record StreamSettings(
 
     /** Whether this table or document has a topic. */
     public boolean emits(TableId id) {
-        return Definition.isDocument(id)
+        return DocumentDefinition.isDocument(id)
                 ? documents.stream().anyMatch(document -> document.id().equals(id))
                 : captures.test(id);
     }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,22 +30,22 @@ enum AddressType implements KeyType {
 
     @Override
     public SchemaBuilder schema() {
-        return Kind.KEYWORD.builder();
+        return ValueKind.KEYWORD.builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.CHAR && storage.size() == bytes;
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.CHAR && storage.size() == bytes;
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         byte[] value = BinaryType.padded(storage, data, at, length);
         out.json()
                 .writeString(
                         switch (this) {
                             case UUID ->
-                                new java.util.UUID(Bytes.bigEndian(value, 0, 8), Bytes.bigEndian(value, 8, 8))
+                                new java.util.UUID(ValueBytes.bigEndian(value, 0, 8), ValueBytes.bigEndian(value, 8, 8))
                                         .toString();
                             case INET4 -> dotted(value, 0);
                             case INET6 -> inet6(value);
@@ -65,7 +65,7 @@ enum AddressType implements KeyType {
         int gap = 0;
         int run = 0;
         for (int i = 0; i < GROUPS; i++) {
-            long group = Bytes.bigEndian(value, 2 * i, 2);
+            long group = ValueBytes.bigEndian(value, 2 * i, 2);
             groups.add(Long.toHexString(group));
             run = group == 0 ? run + 1 : 0;
             if (run > gap) {
@@ -89,13 +89,13 @@ enum AddressType implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         out.json().writeString(value, 0, value.length);
     }
 
     @Override
     public byte[] parse(JsonNode rendered) {
-        return Bytes.matching(FORM, rendered.asText().toLowerCase(Locale.ROOT));
+        return ValueBytes.matching(FORM, rendered.asText().toLowerCase(Locale.ROOT));
     }
 
     @Override

@@ -24,12 +24,12 @@ final class BinaryJson {
 
     private final ByteBuffer in;
     private final boolean marksDoubles;
-    private final Output out;
+    private final ValueWriter out;
     private final JsonWriter json;
     /** Each byte belongs to one value. Damaged offsets could otherwise make a few bytes stand for terabytes. */
     private long unclaimed;
 
-    BinaryJson(ByteBuffer in, boolean marksDoubles, Output out) {
+    BinaryJson(ByteBuffer in, boolean marksDoubles, ValueWriter out) {
         this.in = in;
         this.marksDoubles = marksDoubles;
         this.out = out;
@@ -55,7 +55,7 @@ final class BinaryJson {
             case DOUBLE -> json.writeNumber(JsonScalars.print(in.getDouble(at), marksDoubles));
             case STRING -> {
                 int length = length(at);
-                Utf8.MB4.write(in.array(), claim(in.position(), length), length, out);
+                Utf8Charset.MB4.write(in.array(), claim(in.position(), length), length, out);
             }
             case OPAQUE -> {
                 int length = length(at + 1);
@@ -67,7 +67,7 @@ final class BinaryJson {
 
     /** A count and a size, an entry for each key, an entry for each value, and what the entries point at. */
     private void container(boolean object, int word, int start, int depth) throws IOException {
-        Bytes.require(depth <= MAX_DEPTH, "a JSON value is nested too deeply");
+        ValueBytes.require(depth <= MAX_DEPTH, "a JSON value is nested too deeply");
         int count = word(start, word);
         int keyEntry = object ? word + 2 : 0;
         int keys = start + 2 * word;
@@ -78,7 +78,7 @@ final class BinaryJson {
             if (object) {
                 int length = word(keys + i * keyEntry + word, 2);
                 int key = claim(start + word(keys + i * keyEntry, word), length);
-                Utf8.MB4.write(in.array(), key, length, out);
+                Utf8Charset.MB4.write(in.array(), key, length, out);
                 json.endName();
             }
             int entry = values + i * (1 + word);
@@ -90,7 +90,7 @@ final class BinaryJson {
     }
 
     private void literal(int which) throws IOException {
-        Bytes.require(which >= 0 && which <= 2, "a JSON literal is unknown");
+        ValueBytes.require(which >= 0 && which <= 2, "a JSON literal is unknown");
         if (which == 0) {
             json.writeNull();
         } else {
@@ -100,7 +100,7 @@ final class BinaryJson {
 
     private int word(int at, int width) {
         int value = width == 2 ? Short.toUnsignedInt(in.getShort(at)) : in.getInt(at);
-        Bytes.require(value >= 0, "a JSON offset is out of range");
+        ValueBytes.require(value >= 0, "a JSON offset is out of range");
         return value;
     }
 
@@ -121,7 +121,8 @@ final class BinaryJson {
     /** Where these bytes of the value lie in the array. */
     private int claim(int at, long length) {
         unclaimed -= length;
-        Bytes.require(at >= 0 && length >= 0 && at + length <= in.limit() && unclaimed >= 0, "a JSON value overruns");
+        ValueBytes.require(
+                at >= 0 && length >= 0 && at + length <= in.limit() && unclaimed >= 0, "a JSON value overruns");
         return in.arrayOffset() + at;
     }
 }

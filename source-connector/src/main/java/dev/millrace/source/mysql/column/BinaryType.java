@@ -1,27 +1,27 @@
 package dev.millrace.source.mysql.column;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.util.Base64;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
-record BinaryType(StringForm form) implements KeyType {
+record BinaryType(StringStorage form) implements KeyType {
     @Override
     public SchemaBuilder schema() {
-        return Kind.BYTES.builder();
+        return ValueKind.BYTES.builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
+    public boolean fits(BinlogType storage) {
         return form.fits(storage);
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         if (storage.isCompressed()) {
             writeSelected(form.inflate(data, at, length), out);
-        } else if (storage.code() == Storage.CHAR && length != storage.size()) {
+        } else if (storage.code() == BinlogType.CHAR && length != storage.size()) {
             writeSelected(padded(storage, data, at, length), out);
         } else {
             out.json().writeBinary(data, at, length);
@@ -29,8 +29,8 @@ record BinaryType(StringForm form) implements KeyType {
     }
 
     /** The binlog drops the zeros at the end of a BINARY(n). */
-    static byte[] padded(Storage storage, byte[] data, int at, int length) {
-        Bytes.require(length <= storage.size(), "a value is too long for its column");
+    static byte[] padded(BinlogType storage, byte[] data, int at, int length) {
+        ValueBytes.require(length <= storage.size(), "a value is too long for its column");
         byte[] value = new byte[storage.size()];
         System.arraycopy(data, at, value, 0, length);
         return value;
@@ -42,7 +42,7 @@ record BinaryType(StringForm form) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         out.json().writeBinary(value, 0, value.length);
     }
 
@@ -53,7 +53,7 @@ record BinaryType(StringForm form) implements KeyType {
 
     @Override
     public String literal(byte[] value) {
-        return Bytes.hexLiteral(value);
+        return ValueBytes.hexLiteral(value);
     }
 
     @Override

@@ -3,25 +3,25 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
 record BitType(int bits) implements KeyType {
     @Override
     public SchemaBuilder schema() {
-        return (bits == 1 ? Kind.BOOLEAN : bits < Long.SIZE ? Kind.INT64 : Kind.UINT64).builder();
+        return (bits == 1 ? ValueKind.BOOLEAN : bits < Long.SIZE ? ValueKind.INT64 : ValueKind.UINT64).builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.BIT && storage.size() == bits;
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.BIT && storage.size() == bits;
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         // MyISAM keeps the odd bits apart, and may log others beside them.
-        write(Bytes.bigEndian(data, at, length) & -1L >>> (Long.SIZE - bits), out);
+        write(ValueBytes.bigEndian(data, at, length) & -1L >>> (Long.SIZE - bits), out);
     }
 
     @Override
@@ -30,11 +30,11 @@ record BitType(int bits) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
-        write(Bytes.parseUnsigned(value), out);
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+        write(ValueBytes.parseUnsigned(value), out);
     }
 
-    private void write(long value, Output out) throws IOException {
+    private void write(long value, ValueWriter out) throws IOException {
         if (bits == 1) {
             out.json().writeBoolean(value != 0);
         } else {
@@ -45,7 +45,7 @@ record BitType(int bits) implements KeyType {
     @Override
     public byte[] parse(JsonNode rendered) {
         long value = rendered.isBoolean() ? rendered.asLong() : Long.parseUnsignedLong(rendered.asText());
-        Bytes.require(Long.SIZE - Long.numberOfLeadingZeros(value) <= bits, "a number is out of range");
+        ValueBytes.require(Long.SIZE - Long.numberOfLeadingZeros(value) <= bits, "a number is out of range");
         return Long.toUnsignedString(value).getBytes(US_ASCII);
     }
 }

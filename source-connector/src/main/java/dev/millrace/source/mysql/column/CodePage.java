@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A charset other than Unicode's own, with the server's tables for it. Java's differ from them in hundreds of places,
  * and it lacks some of the charsets.
  */
-final class CodePage implements Encoding {
+final class CodePage implements MySqlCharset {
     /** Each row, in hex: a code, its character as utf32, and the code that this converts back to. */
     private static final String QUERY = """
             SELECT code, HEX(CONVERT(CONVERT(UNHEX(code) USING %1$s) USING utf32)),
@@ -74,8 +74,8 @@ final class CodePage implements Encoding {
         if (utf32 == null || utf32.length() != 8) {
             return;
         }
-        int number = (int) Bytes.bigEndian(code, 0, code.length);
-        int character = Encoding.scalarOrReplacement(HexFormat.fromHexDigits(utf32));
+        int number = (int) ValueBytes.bigEndian(code, 0, code.length);
+        int character = MySqlCharset.scalarOrReplacement(HexFormat.fromHexDigits(utf32));
         if (code.length <= 2) {
             shortCodes[number] = character;
         } else {
@@ -102,7 +102,7 @@ final class CodePage implements Encoding {
 
     @Override
     public int decode(byte[] data, int at, int width) {
-        int number = (int) Bytes.bigEndian(data, at, width);
+        int number = (int) ValueBytes.bigEndian(data, at, width);
         if (width <= 2) {
             return shortCodes[number];
         }

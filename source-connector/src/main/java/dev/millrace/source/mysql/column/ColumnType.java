@@ -11,15 +11,15 @@ public interface ColumnType {
     SchemaBuilder schema();
 
     /** Whether a table map may describe a column of this type in this way. */
-    boolean fits(Storage storage);
+    boolean fits(BinlogType storage);
 
     /** The bytes of each stored value, for a storage that has no length prefix. */
-    default int width(Storage storage) {
+    default int width(BinlogType storage) {
         return storage.width();
     }
 
     /** Writes a value of a row image, given without its length prefix. */
-    void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException;
+    void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException;
 
     /** The SQL expression whose result {@link #writeSelected} takes. */
     default String select(String column) {
@@ -30,7 +30,7 @@ public interface ColumnType {
         return row.getBytes(index);
     }
 
-    void writeSelected(byte[] value, Output out) throws IOException;
+    void writeSelected(byte[] value, ValueWriter out) throws IOException;
 
     /** This type as part of a key; null if it cannot be one. */
     default @Nullable KeyType asKey() {

@@ -1,7 +1,7 @@
 package dev.millrace.source.mysql.column;
 
-import dev.millrace.core.Kind;
-import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -17,45 +17,47 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class ColumnTypes {
     private static final int MYSQL_8 = 80_000;
 
-    private final Rendering rendering;
-    private final Server server;
-    private final Map<String, Encoding> codePages = new ConcurrentHashMap<>();
+    private final RenderOptions rendering;
+    private final ServerInfo server;
+    private final Map<String, MySqlCharset> codePages = new ConcurrentHashMap<>();
 
-    public ColumnTypes(Rendering rendering, Server server) {
+    public ColumnTypes(RenderOptions rendering, ServerInfo server) {
         this.rendering = rendering;
         this.server = server;
     }
 
     /** Asks the server only about a charset that is new to it, and about labels that are in doubt. */
-    public ColumnType of(Connection connection, TableId table, Declaration column) throws SQLException {
+    public ColumnType of(Connection connection, TableId table, ColumnDeclaration column) throws SQLException {
         boolean unsigned = column.isUnsigned();
         return switch (column.dataType()) {
             case "tinyint" -> {
                 boolean flag =
                         rendering.tinyIntOneIsBoolean() && column.columnType().equals("tinyint(1)");
-                yield new IntegerType(Storage.TINY, unsigned, flag ? Kind.BOOLEAN : Kind.INT16);
+                yield new IntegerType(BinlogType.TINY, unsigned, flag ? ValueKind.BOOLEAN : ValueKind.INT16);
             }
-            case "smallint" -> new IntegerType(Storage.SHORT, unsigned, unsigned ? Kind.INT32 : Kind.INT16);
-            case "mediumint" -> new IntegerType(Storage.INT24, unsigned, Kind.INT32);
-            case "int" -> new IntegerType(Storage.LONG, unsigned, unsigned ? Kind.INT64 : Kind.INT32);
-            case "bigint" -> new IntegerType(Storage.LONGLONG, unsigned, unsigned ? Kind.UINT64 : Kind.INT64);
+            case "smallint" ->
+                new IntegerType(BinlogType.SHORT, unsigned, unsigned ? ValueKind.INT32 : ValueKind.INT16);
+            case "mediumint" -> new IntegerType(BinlogType.INT24, unsigned, ValueKind.INT32);
+            case "int" -> new IntegerType(BinlogType.LONG, unsigned, unsigned ? ValueKind.INT64 : ValueKind.INT32);
+            case "bigint" ->
+                new IntegerType(BinlogType.LONGLONG, unsigned, unsigned ? ValueKind.UINT64 : ValueKind.INT64);
             case "year" -> new YearType(column.columnType().equals("year(2)"));
             case "bit" -> new BitType(column.precision());
             case "decimal" -> new DecimalType(column.precision(), column.scale());
             case "float", "double" ->
                 new FloatType(
                         column.dataType().equals("float"), column.columnType().contains("("));
-            case "date" -> new DateType(Kind.DATE, 0, null, false);
-            case "datetime" -> new DateType(Kind.DATETIME, column.scale(), rendering.datetimeZone(), false);
-            case "timestamp" -> new DateType(Kind.TIMESTAMP, column.scale(), null, false);
+            case "date" -> new DateType(ValueKind.DATE, 0, null, false);
+            case "datetime" -> new DateType(ValueKind.DATETIME, column.scale(), rendering.datetimeZone(), false);
+            case "timestamp" -> new DateType(ValueKind.TIMESTAMP, column.scale(), null, false);
             case "time" -> new TimeType(column.scale());
             case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> {
-                TextType text = new TextType(StringForm.of(column), encoding(connection, column.charset()));
+                TextType text = new TextType(StringStorage.of(column), encoding(connection, column.charset()));
                 yield column.checkedJson() ? new JsonTextType(text) : text;
             }
             case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
-                new BinaryType(StringForm.of(column));
-            case "enum", "set" -> new LabelType(column.dataType().equals("set"), labels(connection, table, column));
+                new BinaryType(StringStorage.of(column));
+            case "enum", "set" -> new EnumSetType(column.dataType().equals("set"), labels(connection, table, column));
             case "json" -> new JsonType(server.version() >= MYSQL_8);
             case "vector" -> new VectorType((int) column.octets() / Float.BYTES);
             case "uuid" -> AddressType.UUID;
@@ -71,11 +73,11 @@ public final class ColumnTypes {
 
     /** An ENUM or a SET that is selected as text: through a derived table, MySQL 5.7 gives 0 for its number. */
     public static ColumnType labelsAsText(boolean set) {
-        return new LabelType(set, new Labels(List.of(), Set.of(0)));
+        return new EnumSetType(set, new EnumLabels(List.of(), Set.of(0)));
     }
 
-    private Labels labels(Connection connection, TableId table, Declaration column) throws SQLException {
-        Labels listed = Labels.of(column);
+    private EnumLabels labels(Connection connection, TableId table, ColumnDeclaration column) throws SQLException {
+        EnumLabels listed = EnumLabels.of(column);
         try {
             return listed.areCertain() || server.version() < MYSQL_8
                     ? listed
@@ -85,15 +87,15 @@ public final class ColumnTypes {
         }
     }
 
-    private Encoding encoding(Connection connection, String charset) throws SQLException {
+    private MySqlCharset encoding(Connection connection, String charset) throws SQLException {
         return switch (charset) {
-            case "utf8mb4" -> Utf8.MB4;
-            case "utf8", "utf8mb3" -> new Utf8("utf8mb3", Character.MAX_VALUE);
-            case "ucs2", "utf16" -> new WideEncoding(charset, 2, StandardCharsets.UTF_16BE);
-            case "utf16le" -> new WideEncoding(charset, 2, StandardCharsets.UTF_16LE);
-            case "utf32" -> new WideEncoding(charset, 4, Charset.forName("UTF-32BE"));
+            case "utf8mb4" -> Utf8Charset.MB4;
+            case "utf8", "utf8mb3" -> new Utf8Charset("utf8mb3", Character.MAX_VALUE);
+            case "ucs2", "utf16" -> new WideCharset(charset, 2, StandardCharsets.UTF_16BE);
+            case "utf16le" -> new WideCharset(charset, 2, StandardCharsets.UTF_16LE);
+            case "utf32" -> new WideCharset(charset, 4, Charset.forName("UTF-32BE"));
             default -> {
-                Encoding page = codePages.get(charset);
+                MySqlCharset page = codePages.get(charset);
                 if (page == null) {
                     page = CodePage.learn(connection, charset);
                     codePages.put(charset, page);

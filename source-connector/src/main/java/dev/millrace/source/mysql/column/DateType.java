@@ -3,7 +3,7 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone whose offset follows the time, if any
  */
-record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType {
+record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType {
     private static final Pattern FORM = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
     private static final Pattern OFFSET = Pattern.compile("(Z|[+-]\\d\\d:\\d\\d(:\\d\\d)?)$");
     /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
@@ -36,67 +36,68 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
     }
 
     @Override
-    public boolean fits(Storage storage) {
+    public boolean fits(BinlogType storage) {
         return switch (storage.code()) {
-            case Storage.DATE -> kind == Kind.DATE;
-            case Storage.DATETIME -> kind == Kind.DATETIME && storage.size() == digits;
-            case Storage.TIMESTAMP -> kind == Kind.TIMESTAMP && storage.size() == digits;
-            case Storage.OLD_DATETIME -> kind == Kind.DATETIME;
-            case Storage.OLD_TIMESTAMP -> kind == Kind.TIMESTAMP;
+            case BinlogType.DATE -> kind == ValueKind.DATE;
+            case BinlogType.DATETIME -> kind == ValueKind.DATETIME && storage.size() == digits;
+            case BinlogType.TIMESTAMP -> kind == ValueKind.TIMESTAMP && storage.size() == digits;
+            case BinlogType.OLD_DATETIME -> kind == ValueKind.DATETIME;
+            case BinlogType.OLD_TIMESTAMP -> kind == ValueKind.TIMESTAMP;
             default -> false;
         };
     }
 
     @Override
-    public int width(Storage storage) {
+    public int width(BinlogType storage) {
         return switch (storage.code()) {
-            case Storage.OLD_DATETIME -> OLD_DATETIME_WIDTHS[digits];
-            case Storage.OLD_TIMESTAMP -> 4 + (digits + 1) / 2;
+            case BinlogType.OLD_DATETIME -> OLD_DATETIME_WIDTHS[digits];
+            case BinlogType.OLD_TIMESTAMP -> 4 + (digits + 1) / 2;
             default -> storage.width();
         };
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         switch (storage.code()) {
-            case Storage.DATE -> {
-                int date = (int) Bytes.littleEndian(data, at, length);
+            case BinlogType.DATE -> {
+                int date = (int) ValueBytes.littleEndian(data, at, length);
                 write(date >> 9, date >> 5 & 15, date & 31, 0, 0, out);
             }
-            case Storage.DATETIME -> {
-                long packed = Bytes.bigEndian(data, at, 5) ^ 1L << 39;
-                int seconds = Clock.packedSeconds(packed & 0x1FFFF);
-                writePacked((int) (packed >> 17), seconds, Clock.storedMicros(data, at + 5, length - 5), out);
+            case BinlogType.DATETIME -> {
+                long packed = ValueBytes.bigEndian(data, at, 5) ^ 1L << 39;
+                int seconds = TimeOfDay.packedSeconds(packed & 0x1FFFF);
+                writePacked((int) (packed >> 17), seconds, TimeOfDay.storedMicros(data, at + 5, length - 5), out);
             }
-            case Storage.TIMESTAMP ->
-                writeInstant(Bytes.bigEndian(data, at, 4), Clock.storedMicros(data, at + 4, length - 4), out);
-            case Storage.OLD_TIMESTAMP -> {
-                long second = digits == 0 ? Bytes.littleEndian(data, at, 4) : Bytes.bigEndian(data, at, 4);
-                writeInstant(second, (int) Bytes.bigEndian(data, at + 4, length - 4) * Clock.unit(digits), out);
+            case BinlogType.TIMESTAMP ->
+                writeInstant(ValueBytes.bigEndian(data, at, 4), TimeOfDay.storedMicros(data, at + 4, length - 4), out);
+            case BinlogType.OLD_TIMESTAMP -> {
+                long second = digits == 0 ? ValueBytes.littleEndian(data, at, 4) : ValueBytes.bigEndian(data, at, 4);
+                writeInstant(
+                        second, (int) ValueBytes.bigEndian(data, at + 4, length - 4) * TimeOfDay.unit(digits), out);
             }
             default -> writeOldDatetime(data, at, length, out);
         }
     }
 
-    private void writeOldDatetime(byte[] data, int at, int length, Output out) throws IOException {
+    private void writeOldDatetime(byte[] data, int at, int length, ValueWriter out) throws IOException {
         if (digits == 0) {
-            long number = Bytes.littleEndian(data, at, length);
+            long number = ValueBytes.littleEndian(data, at, length);
             int date = (int) (number / 1_000_000);
-            write(date / 10_000, date / 100 % 100, date % 100, Clock.decimalSeconds(number % 1_000_000), 0, out);
+            write(date / 10_000, date / 100 % 100, date % 100, TimeOfDay.decimalSeconds(number % 1_000_000), 0, out);
         } else {
-            long micros = Bytes.bigEndian(data, at, length) * Clock.unit(digits);
-            long seconds = micros / Clock.MICROS_PER_SECOND;
-            int fraction = (int) (micros % Clock.MICROS_PER_SECOND);
+            long micros = ValueBytes.bigEndian(data, at, length) * TimeOfDay.unit(digits);
+            long seconds = micros / TimeOfDay.MICROS_PER_SECOND;
+            int fraction = (int) (micros % TimeOfDay.MICROS_PER_SECOND);
             writePacked((int) (seconds / SECONDS_PER_DAY), (int) (seconds % SECONDS_PER_DAY), fraction, out);
         }
     }
 
     /** A packed date counts years of 13 months of 32 days. */
-    private void writePacked(int date, int seconds, int micros, Output out) throws IOException {
+    private void writePacked(int date, int seconds, int micros, ValueWriter out) throws IOException {
         write((date >> 5) / 13, (date >> 5) % 13, date & 31, seconds, micros, out);
     }
 
-    private void writeInstant(long epochSecond, int micros, Output out) throws IOException {
+    private void writeInstant(long epochSecond, int micros, ValueWriter out) throws IOException {
         if (epochSecond == 0 && micros == 0) {
             write(0, 0, 0, 0, 0, out);
         } else {
@@ -108,18 +109,18 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
 
     /** The session is in UTC. */
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         write(
-                (int) Bytes.parseUnsigned(value, 0, 4),
-                (int) Bytes.parseUnsigned(value, 5, 2),
-                (int) Bytes.parseUnsigned(value, 8, 2),
-                value.length > TIME_AT ? Clock.printedSeconds(value, TIME_AT, 2) : 0,
-                Clock.printedMicros(value, POINT_AT),
+                (int) ValueBytes.parseUnsigned(value, 0, 4),
+                (int) ValueBytes.parseUnsigned(value, 5, 2),
+                (int) ValueBytes.parseUnsigned(value, 8, 2),
+                value.length > TIME_AT ? TimeOfDay.printedSeconds(value, TIME_AT, 2) : 0,
+                TimeOfDay.printedMicros(value, POINT_AT),
                 out);
     }
 
-    private void write(int year, int month, int day, int seconds, int micros, Output out) throws IOException {
-        Bytes.require(month <= 12 && seconds < SECONDS_PER_DAY, "a date is out of range");
+    private void write(int year, int month, int day, int seconds, int micros, ValueWriter out) throws IOException {
+        ValueBytes.require(month <= 12 && seconds < SECONDS_PER_DAY, "a date is out of range");
         boolean real =
                 month > 0 && day > 0 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
         if (!real && !inKey) {
@@ -127,10 +128,10 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
             return;
         }
         out.digits(year, 4).append('-').digits(month, 2).append('-').digits(day, 2);
-        if (kind != Kind.DATE) {
-            Clock.append(seconds, micros, digits, out.append('T'));
+        if (kind != ValueKind.DATE) {
+            TimeOfDay.append(seconds, micros, digits, out.append('T'));
         }
-        if (kind == Kind.TIMESTAMP) {
+        if (kind == ValueKind.TIMESTAMP) {
             out.append('Z');
         } else if (zone != null && real) {
             // For a time that the clocks skipped or repeated, this is the offset before the change.
@@ -147,7 +148,7 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
 
     @Override
     public byte[] parse(JsonNode rendered) {
-        return Bytes.matching(
+        return ValueBytes.matching(
                 FORM, OFFSET.matcher(rendered.asText()).replaceFirst("").replace('T', ' '));
     }
 
@@ -164,7 +165,7 @@ record DateType(Kind kind, int digits, @Nullable ZoneId zone, boolean inKey) imp
     /** In the format of MariaDB 5.3, a comparison with the zero date takes all of 1970's first second for zero. */
     @Override
     public String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
-        return after && kind == Kind.TIMESTAMP && digits > 0 && value[0] == '0'
+        return after && kind == ValueKind.TIMESTAMP && digits > 0 && value[0] == '0'
                 ? column + " >= " + sql.apply(value) + " AND YEAR(" + column + ") > 0"
                 : KeyType.super.beyond(column, value, after, sql);
     }

@@ -3,7 +3,7 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -15,7 +15,8 @@ record DecimalType(int precision, int scale) implements KeyType {
     private static final int[] GROUP_BYTES = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4};
 
     static int width(int precision, int scale) {
-        Bytes.require(precision > 0 && scale <= precision && precision <= MAX_DIGITS, "a DECIMAL has no such size");
+        ValueBytes.require(
+                precision > 0 && scale <= precision && precision <= MAX_DIGITS, "a DECIMAL has no such size");
         return bytesOf(precision - scale) + bytesOf(scale);
     }
 
@@ -25,20 +26,20 @@ record DecimalType(int precision, int scale) implements KeyType {
 
     @Override
     public SchemaBuilder schema() {
-        return Kind.DECIMAL.builder();
+        return ValueKind.DECIMAL.builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.DECIMAL && storage.size() == precision && storage.scale() == scale;
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.DECIMAL && storage.size() == precision && storage.scale() == scale;
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         write(data, at, out);
     }
 
-    void write(byte[] data, int start, Output out) throws IOException {
+    void write(byte[] data, int start, ValueWriter out) throws IOException {
         if (data[start] >= 0) {
             out.append('-');
         }
@@ -58,9 +59,9 @@ record DecimalType(int precision, int scale) implements KeyType {
         out.endNumber();
     }
 
-    private static int group(byte[] data, int start, int at, int digits, Output out) {
+    private static int group(byte[] data, int start, int at, int digits, ValueWriter out) {
         int bytes = GROUP_BYTES[digits];
-        long bits = Bytes.bigEndian(data, at, bytes);
+        long bits = ValueBytes.bigEndian(data, at, bytes);
         long flipped = at == start ? 1L << (8 * bytes - 1) : 0;
         long inverted = data[start] >= 0 ? (1L << (8 * bytes)) - 1 : 0;
         out.digits((int) (bits ^ flipped ^ inverted), digits);
@@ -68,14 +69,14 @@ record DecimalType(int precision, int scale) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         out.number(value);
     }
 
     @Override
     public byte[] parse(JsonNode rendered) {
         BigDecimal value = new BigDecimal(rendered.asText()).stripTrailingZeros();
-        Bytes.require(
+        ValueBytes.require(
                 value.scale() <= scale && (long) value.precision() - value.scale() <= precision,
                 "a number is out of range");
         return value.setScale(scale).toPlainString().getBytes(US_ASCII);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,17 +19,17 @@ import org.jspecify.annotations.Nullable;
 record FloatType(boolean single, boolean rounded) implements KeyType {
     @Override
     public SchemaBuilder schema() {
-        return (single ? Kind.FLOAT32 : Kind.FLOAT64).builder();
+        return (single ? ValueKind.FLOAT32 : ValueKind.FLOAT64).builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == (single ? Storage.FLOAT : Storage.DOUBLE);
+    public boolean fits(BinlogType storage) {
+        return storage.code() == (single ? BinlogType.FLOAT : BinlogType.DOUBLE);
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
-        long bits = Bytes.littleEndian(data, at, length);
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+        long bits = ValueBytes.littleEndian(data, at, length);
         write(single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits), out);
     }
 
@@ -42,15 +42,15 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
     /** A cast to text would round to 22 characters. */
     @Override
     public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        return Bytes.ofString(row, index);
+        return ValueBytes.ofString(row, index);
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         write(NumberInput.parseDouble(new String(value, US_ASCII), true), out);
     }
 
-    private void write(double value, Output out) throws IOException {
+    private void write(double value, ValueWriter out) throws IOException {
         if (single) {
             out.json().writeNumber((float) value + 0.0f);
         } else {
@@ -67,7 +67,7 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
     @Override
     public byte[] parse(JsonNode rendered) {
         double value = single ? Float.parseFloat(rendered.asText()) : Double.parseDouble(rendered.asText());
-        Bytes.require(Double.isFinite(value), "a number is out of range");
+        ValueBytes.require(Double.isFinite(value), "a number is out of range");
         String text = Double.toString(value);
         return (text.contains("E") ? text : text + "E0").getBytes(US_ASCII); // Without an exponent it is a DECIMAL.
     }

@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.column;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.core.Json;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import dev.millrace.core.Wkb;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -30,17 +30,17 @@ record GeometryType(boolean geoPoint) implements ColumnType {
 
     @Override
     public SchemaBuilder schema() {
-        return (geoPoint ? Kind.GEO_POINT : Kind.GEOMETRY).builder();
+        return (geoPoint ? ValueKind.GEO_POINT : ValueKind.GEOMETRY).builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.GEOMETRY;
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.GEOMETRY;
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
-        write(Bytes.view(data, at, length), out.json());
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+        write(ValueBytes.view(data, at, length), out.json());
     }
 
     @Override
@@ -49,8 +49,8 @@ record GeometryType(boolean geoPoint) implements ColumnType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
-        write(Bytes.view(value, 0, value.length), out.json());
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+        write(ValueBytes.view(value, 0, value.length), out.json());
     }
 
     private void write(ByteBuffer in, JsonWriter json) throws IOException {

@@ -13,12 +13,12 @@ final class JsonScalars {
     private static final int MAX_PLAIN_PLACES = 15;
 
     private static final Base64.Encoder BASE64 = Base64.getMimeEncoder(76, new byte[] {'\n'});
-    private static final TimeType TIME = new TimeType(Clock.MAX_DIGITS);
+    private static final TimeType TIME = new TimeType(TimeOfDay.MAX_DIGITS);
 
     private JsonScalars() {}
 
     static String print(double value, boolean marksDoubles) {
-        Bytes.require(Double.isFinite(value), "a JSON number is not finite");
+        ValueBytes.require(Double.isFinite(value), "a JSON number is not finite");
         String text = NumberOutput.toString(value, true);
         if (text.indexOf('E') < 0) {
             return marksDoubles || !text.endsWith(".0") ? text : text.substring(0, text.length() - 2);
@@ -34,18 +34,18 @@ final class JsonScalars {
     }
 
     /** A value of an SQL type that JSON lacks. */
-    static void writeOpaque(int code, byte[] data, int at, int length, Output out) throws IOException {
+    static void writeOpaque(int code, byte[] data, int at, int length, ValueWriter out) throws IOException {
         switch (code) {
-            case Storage.DECIMAL -> {
-                Bytes.require(length > 2, "a JSON decimal is cut short");
+            case BinlogType.DECIMAL -> {
+                ValueBytes.require(length > 2, "a JSON decimal is cut short");
                 int precision = data[at] & 0xFF;
                 int scale = data[at + 1] & 0xFF;
-                Bytes.require(DecimalType.width(precision, scale) <= length - 2, "a JSON decimal is cut short");
+                ValueBytes.require(DecimalType.width(precision, scale) <= length - 2, "a JSON decimal is cut short");
                 new DecimalType(precision, scale).write(data, at + 2, out);
             }
-            case Storage.DATE, Storage.OLD_TIME, Storage.OLD_DATETIME, Storage.OLD_TIMESTAMP -> {
-                Bytes.require(length == Long.BYTES, "a JSON time has the wrong length");
-                writeTemporal(code, Bytes.littleEndian(data, at, length), out);
+            case BinlogType.DATE, BinlogType.OLD_TIME, BinlogType.OLD_DATETIME, BinlogType.OLD_TIMESTAMP -> {
+                ValueBytes.require(length == Long.BYTES, "a JSON time has the wrong length");
+                writeTemporal(code, ValueBytes.littleEndian(data, at, length), out);
             }
             default ->
                 out.json()
@@ -54,18 +54,18 @@ final class JsonScalars {
         }
     }
 
-    private static void writeTemporal(int code, long packed, Output out) throws IOException {
+    private static void writeTemporal(int code, long packed, ValueWriter out) throws IOException {
         long whole = Math.abs(packed) >> 24;
         int micros = (int) (Math.abs(packed) & 0xFFFFFF);
-        if (code == Storage.OLD_TIME) {
-            TIME.write(packed < 0, Clock.packedSeconds(whole), micros, out);
+        if (code == BinlogType.OLD_TIME) {
+            TIME.write(packed < 0, TimeOfDay.packedSeconds(whole), micros, out);
             return;
         }
         int months = (int) (whole >> 22);
         out.digits(months / 13, 4).append('-').digits(months % 13, 2);
         out.append('-').digits((int) (whole >> 17 & 31), 2);
-        if (code != Storage.DATE) {
-            Clock.append(Clock.packedSeconds(whole & 0x1FFFF), micros, Clock.MAX_DIGITS, out.append(' '));
+        if (code != BinlogType.DATE) {
+            TimeOfDay.append(TimeOfDay.packedSeconds(whole & 0x1FFFF), micros, TimeOfDay.MAX_DIGITS, out.append(' '));
         }
         out.endString();
     }

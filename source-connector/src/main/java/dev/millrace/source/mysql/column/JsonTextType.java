@@ -7,7 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import dev.millrace.core.Json;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -19,16 +19,16 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 record JsonTextType(TextType text) implements ColumnType {
     @Override
     public SchemaBuilder schema() {
-        return Kind.JSON.builder();
+        return ValueKind.JSON.builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
+    public boolean fits(BinlogType storage) {
         return text.fits(storage);
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         if (storage.isCompressed()) {
             byte[] value = text.form().inflate(data, at, length);
             write(text.encoding().text(value, 0, value.length), out);
@@ -43,11 +43,11 @@ record JsonTextType(TextType text) implements ColumnType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
-        write(Utf8.MB4.text(value, 0, value.length), out);
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+        write(Utf8Charset.MB4.text(value, 0, value.length), out);
     }
 
-    private static void write(String value, Output out) throws IOException {
+    private static void write(String value, ValueWriter out) throws IOException {
         try {
             out.json().writeRaw(compact(value));
         } catch (JsonProcessingException repeatsOrInvalid) {

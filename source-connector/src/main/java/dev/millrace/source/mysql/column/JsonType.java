@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -15,20 +15,20 @@ import org.jspecify.annotations.Nullable;
 record JsonType(boolean marksDoubles) implements ColumnType {
     @Override
     public SchemaBuilder schema() {
-        return Kind.JSON.builder();
+        return ValueKind.JSON.builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
+    public boolean fits(BinlogType storage) {
         return storage.isJson();
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         if (length == 0) {
             out.json().writeNull(); // What a NOT NULL column holds if it was never given a value.
         } else {
-            new BinaryJson(Bytes.view(data, at, length), marksDoubles, out).write();
+            new BinaryJson(ValueBytes.view(data, at, length), marksDoubles, out).write();
         }
     }
 
@@ -40,11 +40,11 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     /** The driver gives JSON only as a string, and a cast would make NULL of one over max_allowed_packet. */
     @Override
     public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        return Bytes.ofString(row, index);
+        return ValueBytes.ofString(row, index);
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         out.json().writePrinted(value);
     }
 }

@@ -127,7 +127,7 @@ public final class JsonWriter {
         put('"');
     }
 
-    void writeString(Encoding encoding, byte[] data, int start, int length) {
+    void writeString(MySqlCharset encoding, byte[] data, int start, int length) {
         open('"');
         int end = start + length;
         for (int at = start; at < end; ) {

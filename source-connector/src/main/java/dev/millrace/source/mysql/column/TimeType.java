@@ -3,7 +3,7 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -14,60 +14,68 @@ record TimeType(int digits) implements KeyType {
     /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
     private static final int[] OLD_WIDTHS = {3, 4, 4, 5, 5, 5, 6};
 
-    private static final long OLD_ZERO_MICROS = 839L * 3600 * Clock.MICROS_PER_SECOND;
+    private static final long OLD_ZERO_MICROS = 839L * 3600 * TimeOfDay.MICROS_PER_SECOND;
 
     @Override
     public SchemaBuilder schema() {
-        return Kind.KEYWORD.builder();
+        return ValueKind.KEYWORD.builder();
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.OLD_TIME || (storage.code() == Storage.TIME && storage.size() == digits);
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.OLD_TIME || (storage.code() == BinlogType.TIME && storage.size() == digits);
     }
 
     @Override
-    public int width(Storage storage) {
-        return storage.code() == Storage.OLD_TIME ? OLD_WIDTHS[digits] : storage.width();
+    public int width(BinlogType storage) {
+        return storage.code() == BinlogType.OLD_TIME ? OLD_WIDTHS[digits] : storage.width();
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
-        if (storage.code() == Storage.TIME) {
-            long value = Bytes.bigEndian(data, at, length) - (1L << (8 * length - 1));
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+        if (storage.code() == BinlogType.TIME) {
+            long value = ValueBytes.bigEndian(data, at, length) - (1L << (8 * length - 1));
             int fractionBytes = length - 3;
             long whole = Math.abs(value) >> (8 * fractionBytes);
             int fraction = (int) (Math.abs(value) - (whole << (8 * fractionBytes)));
-            write(value < 0, Clock.packedSeconds(whole), fraction * Clock.unit(2 * fractionBytes), out);
+            write(value < 0, TimeOfDay.packedSeconds(whole), fraction * TimeOfDay.unit(2 * fractionBytes), out);
         } else if (digits == 0) {
-            long value = Bytes.signed(Bytes.littleEndian(data, at, length), length);
-            write(value < 0, Clock.decimalSeconds(Math.abs(value)), 0, out);
+            long value = ValueBytes.signed(ValueBytes.littleEndian(data, at, length), length);
+            write(value < 0, TimeOfDay.decimalSeconds(Math.abs(value)), 0, out);
         } else {
-            long value = Bytes.bigEndian(data, at, length) * Clock.unit(digits) - OLD_ZERO_MICROS;
+            long value = ValueBytes.bigEndian(data, at, length) * TimeOfDay.unit(digits) - OLD_ZERO_MICROS;
             long micros = Math.abs(value);
-            write(value < 0, (int) (micros / Clock.MICROS_PER_SECOND), (int) (micros % Clock.MICROS_PER_SECOND), out);
+            write(
+                    value < 0,
+                    (int) (micros / TimeOfDay.MICROS_PER_SECOND),
+                    (int) (micros % TimeOfDay.MICROS_PER_SECOND),
+                    out);
         }
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         int start = value[0] == '-' ? 1 : 0;
         int hourDigits = value[start + 2] == ':' ? 2 : 3;
         int point = start + hourDigits + ":MM:SS".length();
-        write(start == 1, Clock.printedSeconds(value, start, hourDigits), Clock.printedMicros(value, point), out);
+        write(
+                start == 1,
+                TimeOfDay.printedSeconds(value, start, hourDigits),
+                TimeOfDay.printedMicros(value, point),
+                out);
     }
 
-    void write(boolean negative, int seconds, int micros, Output out) throws IOException {
+    void write(boolean negative, int seconds, int micros, ValueWriter out) throws IOException {
         if (negative) {
             out.append('-');
         }
-        Clock.append(seconds, micros, digits, out);
+        TimeOfDay.append(seconds, micros, digits, out);
         out.endString();
     }
 
     @Override
     public byte[] parse(JsonNode rendered) {
-        return Bytes.matching(FORM, rendered.asText());
+        return ValueBytes.matching(FORM, rendered.asText());
     }
 
     @Override

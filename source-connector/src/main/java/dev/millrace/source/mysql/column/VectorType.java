@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -9,23 +9,23 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 record VectorType(int dimensions) implements ColumnType {
     @Override
     public SchemaBuilder schema() {
-        return Kind.VECTOR.builder().parameter(Kind.DIMENSIONS, Integer.toString(dimensions));
+        return ValueKind.VECTOR.builder().parameter(ValueKind.DIMENSIONS, Integer.toString(dimensions));
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.VECTOR
-                || (storage.code() == Storage.VARCHAR && storage.size() == dimensions * Float.BYTES);
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.VECTOR
+                || (storage.code() == BinlogType.VARCHAR && storage.size() == dimensions * Float.BYTES);
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
-        write(Bytes.view(data, at, length), out.json());
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+        write(ValueBytes.view(data, at, length), out.json());
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
-        write(Bytes.view(value, 0, value.length), out.json());
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+        write(ValueBytes.view(value, 0, value.length), out.json());
     }
 
     private static void write(ByteBuffer in, JsonWriter json) {

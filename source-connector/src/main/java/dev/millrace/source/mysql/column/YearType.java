@@ -1,7 +1,7 @@
 package dev.millrace.source.mysql.column;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -13,16 +13,16 @@ record YearType(boolean twoDigits) implements KeyType {
 
     @Override
     public SchemaBuilder schema() {
-        return Kind.INT16.builder().name("dev.millrace.Year");
+        return ValueKind.INT16.builder().name("dev.millrace.Year");
     }
 
     @Override
-    public boolean fits(Storage storage) {
-        return storage.code() == Storage.YEAR;
+    public boolean fits(BinlogType storage) {
+        return storage.code() == BinlogType.YEAR;
     }
 
     @Override
-    public void writeStored(Storage storage, byte[] data, int at, int length, Output out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         out.json().writeNumber(data[at] == 0 ? 0 : 1900 + (data[at] & 0xFF));
     }
 
@@ -32,7 +32,7 @@ record YearType(boolean twoDigits) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, Output out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         out.number(value);
     }
 
@@ -43,6 +43,6 @@ record YearType(boolean twoDigits) implements KeyType {
 
     @Override
     public byte[] parse(JsonNode rendered) {
-        return Bytes.matching(FORM, rendered.asText());
+        return ValueBytes.matching(FORM, rendered.asText());
     }
 }

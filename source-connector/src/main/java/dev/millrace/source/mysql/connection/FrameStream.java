@@ -31,7 +31,7 @@ final class FrameStream extends InputStream {
     }
 
     private boolean hasMore() throws IOException {
-        if (position == frame.length && Wire.isContinued(frame)) {
+        if (position == frame.length && PacketChannel.isContinued(frame)) {
             frame = rest.next();
             position = 0;
         }

@@ -21,12 +21,12 @@ final class GrantChecks {
 
     private GrantChecks() {}
 
-    static List<Problem> missing(Endpoint endpoint, Connection connection, Server server)
+    static List<ServerProblem> missing(MySqlEndpoint endpoint, Connection connection, ServerInfo server)
             throws IOException, SQLException {
-        List<Problem> problems = new ArrayList<>();
+        List<ServerProblem> problems = new ArrayList<>();
         String account = account(connection);
         // With no table to try, ask: the list includes what active roles give, and SELECT always leads its line.
-        if (Row.all(connection, "SHOW GRANTS").stream()
+        if (ResultRow.all(connection, "SHOW GRANTS").stream()
                 .noneMatch(row -> GRANTS_SELECT.matcher(row.first()).lookingAt())) {
             problems.add(lacks(account, "read any table", "SELECT ON *.*"));
         }
@@ -34,7 +34,7 @@ final class GrantChecks {
             problems.add(lacks(account, "read the binlog", "REPLICATION SLAVE ON *.*"));
         }
         try {
-            LogEnd.status(connection, server);
+            BinlogEnd.status(connection, server);
         } catch (SQLException e) {
             requireDenied(e);
             String privilege = server.mariaDb() && server.version() >= 100502 ? "BINLOG MONITOR" : "REPLICATION CLIENT";
@@ -44,8 +44,8 @@ final class GrantChecks {
         return problems;
     }
 
-    static List<Problem> unreadable(Connection connection, Collection<TableId> tables) throws SQLException {
-        List<Problem> problems = new ArrayList<>();
+    static List<ServerProblem> unreadable(Connection connection, Collection<TableId> tables) throws SQLException {
+        List<ServerProblem> problems = new ArrayList<>();
         for (TableId table : tables) {
             if (TableProbe.access(connection, table) == TableAccess.DENIED) {
                 problems.add(lacks(account(connection), "read all of " + table, "SELECT ON " + table.quoted()));
@@ -54,7 +54,7 @@ final class GrantChecks {
         return problems;
     }
 
-    static List<Problem> hiddenChannels(Connection connection, ReplicationChannels channels) throws SQLException {
+    static List<ServerProblem> hiddenChannels(Connection connection, ReplicationChannels channels) throws SQLException {
         String ability = "see whether the filters of the server's named replication connections drop captured rows";
         return channels.someAreHidden()
                 ? List.of(lacks(account(connection), ability, "SLAVE MONITOR ON *.*"))
@@ -68,8 +68,8 @@ final class GrantChecks {
         }
     }
 
-    private static boolean mayDump(Endpoint endpoint) throws IOException, SQLException {
-        try (Wire wire = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
+    private static boolean mayDump(MySqlEndpoint endpoint) throws IOException, SQLException {
+        try (PacketChannel wire = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
             wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE'");
             wire.send(ByteBuffer.allocate(11)
                     .order(ByteOrder.LITTLE_ENDIAN)
@@ -92,13 +92,13 @@ final class GrantChecks {
     }
 
     private static String account(Connection connection) throws SQLException {
-        String account = Row.value(connection, "SELECT CURRENT_USER()");
+        String account = ResultRow.value(connection, "SELECT CURRENT_USER()");
         int at = account.lastIndexOf('@');
         return TableId.quote(account.substring(0, at)) + '@' + TableId.quote(account.substring(at + 1));
     }
 
-    private static Problem lacks(String account, String ability, String grant) {
-        return new Problem(
-                Endpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + account + ";");
+    private static ServerProblem lacks(String account, String ability, String grant) {
+        return new ServerProblem(
+                MySqlEndpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + account + ";");
     }
 }

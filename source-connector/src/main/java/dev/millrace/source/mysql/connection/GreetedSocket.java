@@ -19,24 +19,24 @@ final class GreetedSocket extends Socket {
     private @Nullable InputStream input;
 
     /** Waits for the greeting and leaves it unread. */
-    boolean offersTls() throws IOException, SettingException {
+    boolean offersTls() throws IOException, LoginSettingException {
         InputStream stream = super.getInputStream();
         DataInputStream data = new DataInputStream(stream);
-        byte[] header = new byte[Wire.HEADER];
+        byte[] header = new byte[PacketChannel.HEADER];
         data.readFully(header);
-        int length = Wire.payloadLength(header, 0);
+        int length = PacketChannel.payloadLength(header, 0);
         if (length == 0 || length > MAX_GREETING || header[3] != 0) {
             throw notMySql();
         }
         byte[] greeting = new byte[length];
         data.readFully(greeting);
         // A PushbackInputStream would fill the driver's buffer from the socket, and so wait for a server that waits.
-        byte[] packet = ByteBuffer.allocate(Wire.HEADER + length)
+        byte[] packet = ByteBuffer.allocate(PacketChannel.HEADER + length)
                 .put(header)
                 .put(greeting)
                 .array();
         input = new SequenceInputStream(new ByteArrayInputStream(packet), stream);
-        if (greeting[0] == Wire.ERROR) {
+        if (greeting[0] == PacketChannel.ERROR) {
             return true; // A refusal, such as "too many connections": the driver reports it and goes no further.
         }
         if (greeting[0] != PROTOCOL_VERSION) {
@@ -50,8 +50,8 @@ final class GreetedSocket extends Socket {
         return input == null ? super.getInputStream() : input;
     }
 
-    private static SettingException notMySql() {
-        return new SettingException(
-                Endpoint.PORT, "What answers is not MySQL's classic protocol, whose usual port is 3306.", null);
+    private static LoginSettingException notMySql() {
+        return new LoginSettingException(
+                MySqlEndpoint.PORT, "What answers is not MySQL's classic protocol, whose usual port is 3306.", null);
     }
 }

@@ -18,116 +18,120 @@ final class LoginChecks {
     private LoginChecks() {}
 
     /** Checks both stores, where a login would stop at the first bad one. */
-    static List<Problem> stores(Endpoint endpoint) {
-        List<Problem> problems = new ArrayList<>();
+    static List<ServerProblem> stores(MySqlEndpoint endpoint) {
+        List<ServerProblem> problems = new ArrayList<>();
         try {
             endpoint.tls().trustManagers();
-        } catch (SettingException e) {
+        } catch (LoginSettingException e) {
             problems.add(explain(endpoint, e));
         }
         try {
             endpoint.tls().keyManagers();
-        } catch (SettingException e) {
+        } catch (LoginSettingException e) {
             problems.add(explain(endpoint, e));
         }
         return problems;
     }
 
-    static Problem explain(Endpoint endpoint, Exception failure) {
-        Problem cause = diagnose(endpoint, failure);
-        return new Problem(cause.setting(), PREFIX + endpoint + ". " + cause.message(), Outages.isTransient(failure));
+    static ServerProblem explain(MySqlEndpoint endpoint, Exception failure) {
+        ServerProblem cause = diagnose(endpoint, failure);
+        return new ServerProblem(
+                cause.setting(), PREFIX + endpoint + ". " + cause.message(), MySqlErrors.isTransient(failure));
     }
 
-    static boolean preventsLogin(Problem problem) {
+    static boolean preventsLogin(ServerProblem problem) {
         return problem.message().startsWith(PREFIX);
     }
 
-    private static Problem diagnose(Endpoint endpoint, Exception failure) {
-        if (failure instanceof SettingException known) {
-            return new Problem(known.setting(), String.valueOf(known.getMessage()));
+    private static ServerProblem diagnose(MySqlEndpoint endpoint, Exception failure) {
+        if (failure instanceof LoginSettingException known) {
+            return new ServerProblem(known.setting(), String.valueOf(known.getMessage()));
         }
-        List<Throwable> chain = Outages.chain(failure);
+        List<Throwable> chain = MySqlErrors.chain(failure);
         Throwable root = chain.get(chain.size() - 1);
         String said = root.getMessage() == null ? "The connection was closed. " : root.getMessage() + ". ";
         if (has(chain, CertPathBuilderException.class) || has(chain, CertPathValidatorException.class)) {
-            return new Problem(
-                    Endpoint.TRUSTSTORE,
+            return new ServerProblem(
+                    MySqlEndpoint.TRUSTSTORE,
                     "The server's certificate is not trusted: " + said + "Put the authority that signed it in "
-                            + Endpoint.TRUSTSTORE + ", and renew it if it has expired.");
+                            + MySqlEndpoint.TRUSTSTORE + ", and renew it if it has expired.");
         }
         if (has(chain, CertificateException.class)) {
-            return new Problem(
-                    Endpoint.HOSTNAME,
+            return new ServerProblem(
+                    MySqlEndpoint.HOSTNAME,
                     "The server's certificate is not for this host: " + said + "Use a name that it lists, or "
-                            + Endpoint.SSL_MODE + "=verify_ca.");
+                            + MySqlEndpoint.SSL_MODE + "=verify_ca.");
         }
         if (endpoint.tls().hasKey() && wasCutOff(failure, root)) {
             // Under TLS 1.3 the verdict on a client comes after its handshake, often only as a closed connection.
-            return new Problem(
-                    Endpoint.KEYSTORE,
+            return new ServerProblem(
+                    MySqlEndpoint.KEYSTORE,
                     "The server ended the connection: " + said
                             + "Check that it offers TLS 1.2 or later, and that its ssl_ca has signed the certificate in "
-                            + Endpoint.KEYSTORE + ", which must not have expired.");
+                            + MySqlEndpoint.KEYSTORE + ", which must not have expired.");
         }
         if (has(chain, SSLException.class)) {
-            return new Problem(
-                    Endpoint.SSL_MODE,
+            return new ServerProblem(
+                    MySqlEndpoint.SSL_MODE,
                     "The TLS handshake failed: " + said
                             + "The server must offer TLS 1.2 or later. On a network that you trust, "
-                            + Endpoint.SSL_MODE + "=disabled does without.");
+                            + MySqlEndpoint.SSL_MODE + "=disabled does without.");
         }
         if (root instanceof UnknownHostException) {
-            return new Problem(Endpoint.HOSTNAME, "This worker cannot resolve that name. Check its spelling.");
+            return new ServerProblem(
+                    MySqlEndpoint.HOSTNAME, "This worker cannot resolve that name. Check its spelling.");
         }
         if (root instanceof SQLException refusal) {
             return refused(refusal, said);
         }
-        return new Problem(
-                Endpoint.HOSTNAME,
-                said + "Check " + Endpoint.HOSTNAME + " and " + Endpoint.PORT
+        return new ServerProblem(
+                MySqlEndpoint.HOSTNAME,
+                said + "Check " + MySqlEndpoint.HOSTNAME + " and " + MySqlEndpoint.PORT
                         + ", and that the server is up and can be reached from this worker.");
     }
 
     /** Whether the link broke after the server's greeting. */
     private static boolean wasCutOff(Exception failure, Throwable root) {
-        return !(failure instanceof Login.NoGreeting)
+        return !(failure instanceof MySqlLogin.NoGreeting)
                 && root instanceof IOException
                 && !(root instanceof SocketTimeoutException);
     }
 
-    private static Problem refused(SQLException refusal, String said) {
+    private static ServerProblem refused(SQLException refusal, String said) {
         if (said.contains("if SSL is not enabled")) {
-            return new Problem(
-                    Endpoint.SSL_MODE,
+            return new ServerProblem(
+                    MySqlEndpoint.SSL_MODE,
                     "The account's authentication plugin would send the password in"
                             + " clear. Turn TLS on, here and on the server, or give the account another plugin.");
         }
         return switch (refusal.getErrorCode()) {
             case 1045, 1698 ->
-                new Problem(
-                        Endpoint.PASSWORD,
-                        said + "Check " + Endpoint.USER + " and " + Endpoint.PASSWORD
+                new ServerProblem(
+                        MySqlEndpoint.PASSWORD,
+                        said + "Check " + MySqlEndpoint.USER + " and " + MySqlEndpoint.PASSWORD
                                 + ". Under REQUIRE SSL or require_secure_transport the login also needs TLS, and"
                                 + " under REQUIRE X509 it needs "
-                                + Endpoint.KEYSTORE + ".");
+                                + MySqlEndpoint.KEYSTORE + ".");
             case 1820, 1862 ->
-                new Problem(Endpoint.PASSWORD, "The password has expired. Set a new one with ALTER USER.");
+                new ServerProblem(MySqlEndpoint.PASSWORD, "The password has expired. Set a new one with ALTER USER.");
             case 3159 ->
-                new Problem(
-                        Endpoint.SSL_MODE,
-                        "The server accepts only TLS. Set " + Endpoint.SSL_MODE + " to required or stricter.");
-            case 1129 -> new Problem(Endpoint.HOSTNAME, said + "Flush the server's host cache.");
-            case 1130 -> new Problem(Endpoint.USER, said + "Create the user for this worker's address, or for '%'.");
-            case 3118, 3955, 4151 -> new Problem(Endpoint.USER, said + "Run ALTER USER with ACCOUNT UNLOCK.");
+                new ServerProblem(
+                        MySqlEndpoint.SSL_MODE,
+                        "The server accepts only TLS. Set " + MySqlEndpoint.SSL_MODE + " to required or stricter.");
+            case 1129 -> new ServerProblem(MySqlEndpoint.HOSTNAME, said + "Flush the server's host cache.");
+            case 1130 ->
+                new ServerProblem(MySqlEndpoint.USER, said + "Create the user for this worker's address, or for '%'.");
+            case 3118, 3955, 4151 ->
+                new ServerProblem(MySqlEndpoint.USER, said + "Run ALTER USER with ACCOUNT UNLOCK.");
             case 1251, 1524 ->
-                new Problem(
-                        Endpoint.USER,
+                new ServerProblem(
+                        MySqlEndpoint.USER,
                         said + "Give the account caching_sha2_password on MySQL, or"
                                 + " mysql_native_password or ed25519 on MariaDB.");
             default ->
-                new Problem(
-                        Endpoint.HOSTNAME,
-                        said + (Outages.isTransient(refusal) ? "Try again." : "See the server's error log."));
+                new ServerProblem(
+                        MySqlEndpoint.HOSTNAME,
+                        said + (MySqlErrors.isTransient(refusal) ? "Try again." : "See the server's error log."));
         };
     }
 

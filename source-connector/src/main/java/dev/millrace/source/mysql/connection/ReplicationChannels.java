@@ -16,13 +16,13 @@ import java.util.Map;
  */
 record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidden) {
 
-    static ReplicationChannels of(Connection connection, Server server) throws SQLException {
+    static ReplicationChannels of(Connection connection, ServerInfo server) throws SQLException {
         String status = server.mariaDb()
                 ? "SHOW ALL SLAVES STATUS"
-                : LogChecks.hasReplicaNames(server) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
+                : BinlogChecks.hasReplicaNames(server) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
         try {
             return new ReplicationChannels(
-                    Row.all(connection, status).stream()
+                    ResultRow.all(connection, status).stream()
                             .map(row -> new ReplicationFilter(server, row))
                             .toList(),
                     false);
@@ -36,8 +36,9 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
      * MariaDB wants a fourth grant for its replica status. It tells anyone how many channels are running and how the
      * default one is filtered, but not what the others are called.
      */
-    private static ReplicationChannels ofVariables(Connection connection, Server server) throws SQLException {
-        Row status = Row.global(connection, "STATUS", "Slaves_running", "Slave_running", "Slave_heartbeat_period");
+    private static ReplicationChannels ofVariables(Connection connection, ServerInfo server) throws SQLException {
+        ResultRow status =
+                ResultRow.global(connection, "STATUS", "Slaves_running", "Slave_running", "Slave_heartbeat_period");
         int running = Integer.parseInt("0" + status.get("Slaves_running"));
         if (running == 0) {
             return new ReplicationChannels(List.of(), false);
@@ -47,7 +48,7 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
                 && status.get("Slave_heartbeat_period").matches("[0.]*")) {
             return new ReplicationChannels(List.of(), true);
         }
-        Row options = Row.global(
+        ResultRow options = ResultRow.global(
                 connection,
                 "VARIABLES",
                 ReplicationFilter.DO_DB,
@@ -65,7 +66,7 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
     }
 
     /** One problem for each option of a channel that drops changes to some of these tables. */
-    List<Problem> problems(Collection<TableId> tables) {
+    List<ServerProblem> problems(Collection<TableId> tables) {
         Map<String, List<TableId>> droppedBy = new LinkedHashMap<>();
         for (TableId table : tables) {
             // A replica of several sources often takes each database from one of them, and filters it from the rest.
@@ -76,9 +77,9 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
                                 .add(table)));
             }
         }
-        List<Problem> problems = new ArrayList<>();
-        droppedBy.forEach((option, dropped) -> problems.add(Problem.hidingChanges(
-                LogChecks.TABLES,
+        List<ServerProblem> problems = new ArrayList<>();
+        droppedBy.forEach((option, dropped) -> problems.add(ServerProblem.hidingChanges(
+                BinlogChecks.TABLES,
                 "The server is a replica whose " + option + " drops changes to " + dropped.get(0)
                         + (dropped.size() > 1 ? " and " + (dropped.size() - 1) + " more" : "")
                         + ". Change that filter and copy the missed rows from its source, connect to the server that"

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  *
  * @param options the channel's row of SHOW REPLICA STATUS, or MariaDB's variables, which have the same names
  */
-record ReplicationFilter(Server server, Row options) {
+record ReplicationFilter(ServerInfo server, ResultRow options) {
     static final String DO_DB = "replicate_do_db";
     static final String IGNORE_DB = "replicate_ignore_db";
     static final String DO_TABLE = "replicate_do_table";
@@ -78,7 +78,7 @@ record ReplicationFilter(Server server, Row options) {
     }
 
     private boolean listsDatabase(String option, TableId table) {
-        return LogChecks.lists(server, options.get(option), table.db());
+        return BinlogChecks.lists(server, options.get(option), table.db());
     }
 
     private boolean listsTable(String option, TableId table) {

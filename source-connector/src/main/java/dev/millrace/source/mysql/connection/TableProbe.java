@@ -26,7 +26,7 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
     /** Asks the catalog too, since a view answers to a dropped table's name, and a damaged table may be denied. */
     public static TableProbe of(Connection connection, TableId table) throws SQLException {
         TableAccess access = access(connection, table);
-        String type = Sql.text(connection, TYPE, table.db(), table.table());
+        String type = Jdbc.text(connection, TYPE, table.db(), table.table());
         if ("VIEW".equals(type) || "SEQUENCE".equals(type)) {
             return new TableProbe(table, TableAccess.NO_SUCH_TABLE, false);
         }
@@ -37,11 +37,11 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
     /** Fails only for an outage. */
     public static TableAccess access(Connection connection, TableId table) throws SQLException {
         try {
-            Sql.run(connection, QUERY.formatted(table.quoted()));
+            Jdbc.run(connection, QUERY.formatted(table.quoted()));
             return TableAccess.READABLE;
         } catch (SQLException e) {
             Optional<TableAccess> answer = answerIn(e);
-            if (answer.isEmpty() && Outages.isTransient(e)) {
+            if (answer.isEmpty() && MySqlErrors.isTransient(e)) {
                 throw e;
             }
             return answer.orElse(TableAccess.UNCLEAR);
@@ -65,7 +65,7 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
 
     /** For a connection that serves many tables in turn, so that one that is locked must not keep it waiting. */
     public static void limitLockWaits(Connection connection) throws SQLException {
-        Sql.run(connection, "SET lock_wait_timeout = 1");
+        Jdbc.run(connection, "SET lock_wait_timeout = 1");
     }
 
     public static String grantRemedy(TableId table) {

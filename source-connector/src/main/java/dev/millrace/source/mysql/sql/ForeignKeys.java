@@ -34,7 +34,7 @@ public final class ForeignKeys {
                 ResultSet result = show.executeQuery("SHOW CREATE TABLE " + child.quoted())) {
             result.next();
             return parse(child, result.getString(2));
-        } catch (Unreadable e) {
+        } catch (UnexpectedSqlException e) {
             throw new SQLException("Cannot read the foreign keys in SHOW CREATE TABLE " + child.quoted(), e);
         }
     }
@@ -87,7 +87,7 @@ public final class ForeignKeys {
     }
 
     static List<ForeignKey> parse(TableId child, String createTable) {
-        Cursor sql = new Cursor(createTable, child.db(), 0);
+        TokenCursor sql = new TokenCursor(createTable, child.db(), 0);
         List<ForeignKey> keys = new ArrayList<>();
         while (!sql.atEnd()) {
             if (sql.accept("FOREIGN", "KEY")) {
@@ -99,14 +99,14 @@ public final class ForeignKeys {
         return keys;
     }
 
-    private static ForeignKey foreignKey(TableId child, Cursor sql) {
+    private static ForeignKey foreignKey(TableId child, TokenCursor sql) {
         List<String> columns = names(sql);
         sql.expect("REFERENCES");
         TableId parent = sql.table();
         List<String> parentColumns = names(sql);
         Action onDelete = Action.NONE;
         Action onUpdate = Action.NONE;
-        while (!Elements.atEnd(sql)) {
+        while (!TableElementParser.atEnd(sql)) {
             if (sql.accept("ON", "DELETE")) {
                 onDelete = action(sql);
             } else if (sql.accept("ON", "UPDATE")) {
@@ -118,7 +118,7 @@ public final class ForeignKeys {
         return new ForeignKey(child, columns, parent, parentColumns, onDelete, onUpdate);
     }
 
-    private static List<String> names(Cursor sql) {
+    private static List<String> names(TokenCursor sql) {
         List<String> names = new ArrayList<>();
         sql.expect("(");
         do {
@@ -128,7 +128,7 @@ public final class ForeignKeys {
         return names;
     }
 
-    private static Action action(Cursor sql) {
+    private static Action action(TokenCursor sql) {
         if (sql.accept("CASCADE")) {
             return Action.CASCADE;
         }

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.sql;
 
-import dev.millrace.source.mysql.sql.Token.Kind;
+import dev.millrace.source.mysql.sql.SqlToken.Kind;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -19,21 +19,21 @@ public record NamedQuery(String sql, List<String> names) {
     public static NamedQuery parse(String text) {
         try {
             return read(text);
-        } catch (Unreadable e) {
+        } catch (UnexpectedSqlException e) {
             throw new IllegalArgumentException("A quote or a comment is not closed.", e);
         }
     }
 
     private static NamedQuery read(String text) {
-        Tokenizer tokens = new Tokenizer(text, 0);
-        Token token = tokens.next();
+        SqlTokenizer tokens = new SqlTokenizer(text, 0);
+        SqlToken token = tokens.next();
         require(token.key().equals("SELECT") || token.key().equals("WITH"), "It must begin with SELECT or WITH.");
         StringBuilder sql = new StringBuilder();
         List<String> names = new ArrayList<>();
         int copied = 0;
         int depth = 0;
         while (token.kind() != Kind.END) {
-            Token next = tokens.next();
+            SqlToken next = tokens.next();
             depth += token.key().equals("(") ? 1 : token.key().equals(")") ? -1 : 0;
             require(depth >= 0, "Its parentheses do not match.");
             require(!token.key().equals("?"), "Write a parameter as :name.");
@@ -50,17 +50,17 @@ public record NamedQuery(String sql, List<String> names) {
         }
         require(depth == 0, "Its parentheses do not match.");
         String rest = text.substring(token.start()).replaceFirst("^[;\\s]+", "");
-        require(new Tokenizer(rest, 0).next().start() == rest.length(), "Give only one statement.");
+        require(new SqlTokenizer(rest, 0).next().start() == rest.length(), "Give only one statement.");
         return new NamedQuery(sql.append(text, copied, token.start()).toString().strip(), List.copyOf(names));
     }
 
     /** The columns that stand in a comparison with the session's clock, as in {@code updated_at < NOW()}. */
     public List<String> comparedWithClock() {
-        Tokenizer tokens = new Tokenizer(sql, 0);
+        SqlTokenizer tokens = new SqlTokenizer(sql, 0);
         List<String> columns = new ArrayList<>();
         String operand = "";
         boolean compares = false;
-        for (Token token = tokens.next(); token.kind() != Kind.END; token = tokens.next()) {
+        for (SqlToken token = tokens.next(); token.kind() != Kind.END; token = tokens.next()) {
             if (token.kind() == Kind.SYMBOL) {
                 compares |= "<=>".contains(token.key());
                 continue;
@@ -78,11 +78,11 @@ public record NamedQuery(String sql, List<String> names) {
 
     /** Whether the rows that a condition on this parameter leaves out could be missing from a group or a window. */
     public boolean cutsGroupsBy(String parameter) {
-        Tokenizer tokens = new Tokenizer(sql, 0);
+        SqlTokenizer tokens = new SqlTokenizer(sql, 0);
         Iterator<String> marks = names.iterator();
         boolean filters = false;
         boolean groups = false;
-        for (Token token = tokens.next(); token.kind() != Kind.END; token = tokens.next()) {
+        for (SqlToken token = tokens.next(); token.kind() != Kind.END; token = tokens.next()) {
             filters |= token.key().equals("?") && marks.next().equalsIgnoreCase(parameter);
             groups |= token.key().equals("OVER") || (filters && token.key().equals("GROUP"));
         }

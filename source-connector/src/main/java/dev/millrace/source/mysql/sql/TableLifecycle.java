@@ -12,12 +12,12 @@ public final class TableLifecycle {
     /** The names that no table has after a DROP TABLE or a RENAME TABLE. Empty for any other statement. */
     public static Set<TableId> removedBy(String statement, String defaultDb, long sqlMode) {
         try {
-            Cursor sql = new Cursor(statement, defaultDb, sqlMode);
+            TokenCursor sql = new TokenCursor(statement, defaultDb, sqlMode);
             if (sql.accept("DROP")) {
-                return sql.atAny("TABLE", "TABLES") ? tablesOf(Definitions.drop(sql)) : Set.of();
+                return sql.atAny("TABLE", "TABLES") ? tablesOf(DdlParser.drop(sql)) : Set.of();
             }
             return sql.accept("RENAME") && sql.acceptAny("TABLE", "TABLES") ? renamedAway(sql) : Set.of();
-        } catch (Unreadable e) {
+        } catch (UnexpectedSqlException e) {
             return Set.of();
         }
     }
@@ -25,15 +25,15 @@ public final class TableLifecycle {
     /** The tables of an OPTIMIZE TABLE, which gives them a new creation time. Empty for any other statement. */
     public static List<TableId> optimizedBy(String statement, String defaultDb, long sqlMode) {
         try {
-            Cursor sql = new Cursor(statement, defaultDb, sqlMode);
+            TokenCursor sql = new TokenCursor(statement, defaultDb, sqlMode);
             // OPTIMIZE and REPAIR list their tables in the same way.
-            return sql.accept("OPTIMIZE") ? List.copyOf(tablesOf(Definitions.repair(sql))) : List.of();
-        } catch (Unreadable e) {
+            return sql.accept("OPTIMIZE") ? List.copyOf(tablesOf(DdlParser.repair(sql))) : List.of();
+        } catch (UnexpectedSqlException e) {
             return List.of();
         }
     }
 
-    private static Set<TableId> renamedAway(Cursor sql) {
+    private static Set<TableId> renamedAway(TokenCursor sql) {
         Set<TableId> removed = new HashSet<>();
         sql.accept("IF", "EXISTS");
         do {
@@ -45,7 +45,7 @@ public final class TableLifecycle {
         return removed;
     }
 
-    private static Set<TableId> tablesOf(Statement statement) {
-        return statement instanceof Statement.Ddl ddl ? Set.copyOf(ddl.tables()) : Set.of();
+    private static Set<TableId> tablesOf(LoggedStatement statement) {
+        return statement instanceof LoggedStatement.Ddl ddl ? Set.copyOf(ddl.tables()) : Set.of();
     }
 }

@@ -1,9 +1,9 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.core.Kind;
+import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnType;
-import dev.millrace.source.mysql.column.Declaration;
-import dev.millrace.source.mysql.column.Rendering;
+import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.Locale;
 
@@ -16,7 +16,7 @@ import java.util.Locale;
  */
 record Column(
         int position,
-        Declaration declaration,
+        ColumnDeclaration declaration,
         String collation,
         boolean nullable,
         ColumnType type,
@@ -37,8 +37,8 @@ record Column(
     }
 
     /** All that decides how its values are stored, sorted and rendered. */
-    String signature(Rendering rendering) {
-        Kind kind = Kind.of(type.schema());
+    String signature(RenderOptions rendering) {
+        ValueKind kind = ValueKind.of(type.schema());
         return String.join(
                 "\0",
                 name(),
@@ -47,6 +47,6 @@ record Column(
                 String.valueOf(nullable),
                 included ? field : "",
                 included ? kind.name() : "",
-                included && kind == Kind.DATETIME ? String.valueOf(rendering.datetimeZone()) : "");
+                included && kind == ValueKind.DATETIME ? String.valueOf(rendering.datetimeZone()) : "");
     }
 }

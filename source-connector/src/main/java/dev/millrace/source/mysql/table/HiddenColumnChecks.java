@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import dev.millrace.core.NearestName;
 import dev.millrace.core.UnmatchedName;
-import dev.millrace.source.mysql.connection.Problem;
+import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
 import java.sql.Connection;
@@ -23,20 +23,20 @@ public final class HiddenColumnChecks {
     private static final Pattern ENDS_IN_CHOICE = Pattern.compile("\\((?:\\?:)?(\\w+(?:\\|\\w+)+)\\)\\$?$");
 
     private final Connection connection;
-    private final Shaping shaping;
-    private final List<Table> tables = new ArrayList<>();
+    private final ColumnSettings shaping;
+    private final List<CapturedTable> tables = new ArrayList<>();
     private final List<TableColumn> columns = new ArrayList<>();
     private final List<RowSchema> rows = new ArrayList<>();
     private boolean rowsAreComplete = true;
 
-    public HiddenColumnChecks(Connection connection, Shaping shaping) {
+    public HiddenColumnChecks(Connection connection, ColumnSettings shaping) {
         this.connection = connection;
         this.shaping = shaping;
     }
 
     /** Adds tables that the source reads. {@code hasTopic} is false for those that only joined documents use. */
-    public void addTables(Collection<Table> read, Predicate<TableId> hasTopic) {
-        for (Table table : read) {
+    public void addTables(Collection<CapturedTable> read, Predicate<TableId> hasTopic) {
+        for (CapturedTable table : read) {
             add(table, false);
             if (hasTopic.test(table.id())) {
                 rows.add(new RowSchema(table.id().toString(), table.layout().rowSchema()));
@@ -44,7 +44,7 @@ public final class HiddenColumnChecks {
         }
     }
 
-    public void addStatement(Table result) {
+    public void addStatement(CapturedTable result) {
         add(result, true);
         rows.add(new RowSchema(result.id().toString(), result.layout().rowSchema()));
     }
@@ -60,9 +60,9 @@ public final class HiddenColumnChecks {
     }
 
     /** Returns what is wrong with settings that are new. */
-    public List<Problem> problems() throws SQLException {
+    public List<ServerProblem> problems() throws SQLException {
         return unmatched().stream()
-                .map(name -> new Problem(name.setting(), name.message()))
+                .map(name -> new ServerProblem(name.setting(), name.message()))
                 .toList();
     }
 
@@ -89,7 +89,7 @@ public final class HiddenColumnChecks {
         return unmatched;
     }
 
-    private void add(Table table, boolean ofStatement) {
+    private void add(CapturedTable table, boolean ofStatement) {
         tables.add(table);
         table.layout()
                 .columns()
@@ -145,7 +145,7 @@ public final class HiddenColumnChecks {
 
     /** Connectors often share one list, so a column of a table that is not captured is no slip. */
     private boolean existsElsewhere(Pattern pattern) throws SQLException {
-        return Catalog.hasColumn(connection, pattern.asMatchPredicate());
+        return TableCatalog.hasColumn(connection, pattern.asMatchPredicate());
     }
 
     private static Set<String> tablesShowing(List<TableColumn> columns, Predicate<TableColumn> wanted) {
@@ -159,7 +159,7 @@ public final class HiddenColumnChecks {
         String nearest = NearestName.among(word, near, TableColumn::name)
                 .map(column -> column.table() + "." + column.name())
                 .orElse(null);
-        return new UnmatchedName(Shaping.EXCLUDE, typed, nearest, HiddenColumnSettings.ALLOW_MISSING, leaking);
+        return new UnmatchedName(ColumnSettings.EXCLUDE, typed, nearest, HiddenColumnSettings.ALLOW_MISSING, leaking);
     }
 
     private record TableColumn(TableId table, String name, boolean included, boolean ofStatement) {

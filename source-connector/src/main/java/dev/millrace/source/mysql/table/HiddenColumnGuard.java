@@ -49,7 +49,7 @@ public final class HiddenColumnGuard {
      * Notes the tables that exist as the task starts. Its settings may never have been held against them, as after an
      * upgrade, so a table that has not been accepted before is stopped if it shows what a misspelt name should hide.
      */
-    synchronized void survey(Collection<Table> tables, List<UnmatchedName> unmatched) {
+    synchronized void survey(Collection<CapturedTable> tables, List<UnmatchedName> unmatched) {
         tables.forEach(table -> atStart.put(table.id().toString(), snapshotOf(table.layout())));
         isNew = table -> !atStart.containsKey(table);
         for (UnmatchedName name : unmatched) {
@@ -114,7 +114,7 @@ public final class HiddenColumnGuard {
     }
 
     /** Returns why the table must not be sent, or null. */
-    synchronized @Nullable String review(Layout layout) {
+    synchronized @Nullable String review(TableSchema layout) {
         if (layout.columns().isEmpty() || !isSent.test(layout.id())) {
             return null;
         }
@@ -165,7 +165,7 @@ public final class HiddenColumnGuard {
 
     private static String exposure(String table, String column, String hidden) {
         return "%s is not sent, because its column %s may be the hidden %s under a new name. If it is, hide it too, in %s or in the transform. If it is not, add %s.%s to %s."
-                .formatted(table, column, hidden, Shaping.EXCLUDE, table, column, HiddenColumnSettings.REVIEWED);
+                .formatted(table, column, hidden, ColumnSettings.EXCLUDE, table, column, HiddenColumnSettings.REVIEWED);
     }
 
     private void accept(String table, FieldSnapshot now) {
@@ -187,7 +187,7 @@ public final class HiddenColumnGuard {
     }
 
     /** A column that {@code column.include.list} leaves out is safe under any name, so it is not listed. */
-    private FieldSnapshot snapshotOf(Layout layout) {
+    private FieldSnapshot snapshotOf(TableSchema layout) {
         String table = layout.id().toString();
         Set<String> byTransforms = settings.transforms().hiddenFields(table, layout.rowSchema());
         return new FieldSnapshot(layout.columns().stream()

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.core.Patterns;
+import dev.millrace.core.PatternList;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.Objects;
 import org.apache.kafka.common.config.AbstractConfig;
@@ -13,7 +13,8 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
  * @param mayBeMissing whether a pattern of {@code excluded} may match nothing
  * @param reviewed the columns that are known not to be a hidden one under another name
  */
-record HiddenColumnSettings(Patterns excluded, boolean mayBeMissing, Patterns reviewed, HidingTransforms transforms) {
+record HiddenColumnSettings(
+        PatternList excluded, boolean mayBeMissing, PatternList reviewed, HidingTransforms transforms) {
     static final String ALLOW_MISSING = "column.exclude.allow.missing";
     static final String REVIEWED = "column.reviewed.list";
 
@@ -28,7 +29,7 @@ record HiddenColumnSettings(Patterns excluded, boolean mayBeMissing, Patterns re
                         REVIEWED,
                         ConfigDef.Type.STRING,
                         "",
-                        Patterns.VALIDATOR,
+                        PatternList.VALIDATOR,
                         Importance.LOW,
                         "Patterns over `db.table.column`. These columns may be sent although they could be a hidden"
                                 + " column under a new name.");
@@ -36,9 +37,9 @@ record HiddenColumnSettings(Patterns excluded, boolean mayBeMissing, Patterns re
 
     static HiddenColumnSettings from(AbstractConfig config) {
         return new HiddenColumnSettings(
-                Patterns.of(Objects.toString(config.getString(Shaping.EXCLUDE), "")),
+                PatternList.of(Objects.toString(config.getString(ColumnSettings.EXCLUDE), "")),
                 config.getBoolean(ALLOW_MISSING),
-                Patterns.of(Objects.toString(config.getString(REVIEWED), "")),
+                PatternList.of(Objects.toString(config.getString(REVIEWED), "")),
                 HidingTransforms.of(config.originals()));
     }
 

@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.source.mysql.column.Bytes;
+import dev.millrace.source.mysql.column.ValueBytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
@@ -24,12 +24,12 @@ final class Packets {
 
     static long fixed(ByteBuffer in, int bytes) {
         ByteBuffer number = take(in, bytes);
-        return Bytes.littleEndian(number.array(), number.arrayOffset(), bytes);
+        return ValueBytes.littleEndian(number.array(), number.arrayOffset(), bytes);
     }
 
     /** Moves past the next bytes, and gives a view of them. */
     static ByteBuffer take(ByteBuffer in, long length) {
-        Bytes.require(length >= 0 && length <= in.remaining(), "it is cut short");
+        ValueBytes.require(length >= 0 && length <= in.remaining(), "it is cut short");
         ByteBuffer part = in.slice(in.position(), (int) length).order(ByteOrder.LITTLE_ENDIAN);
         in.position(in.position() + (int) length);
         return part;

@@ -1,8 +1,8 @@
 package dev.millrace.source.mysql.table;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.emit.Feed;
-import dev.millrace.source.emit.Key;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.connection.TableId;
 import org.apache.kafka.connect.errors.DataException;
 
@@ -13,12 +13,12 @@ public interface Relation {
     /** Never 0. Relations with equal fingerprints have the same events, cursors, keys and documents. */
     long fingerprint();
 
-    Feed feed();
+    TopicSchema feed();
 
     /**
      * Takes a key as an object of its fields, as an array of their values, or as the value of its only field.
      *
      * @throws DataException if no row could have it
      */
-    Key parseKey(JsonNode given);
+    RowKey parseKey(JsonNode given);
 }

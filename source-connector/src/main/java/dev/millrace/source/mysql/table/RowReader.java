@@ -1,9 +1,9 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.source.emit.Key;
-import dev.millrace.source.mysql.column.Output;
-import dev.millrace.source.mysql.connection.Outages;
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.column.ValueWriter;
+import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.MySqlErrors;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,16 +34,16 @@ public final class RowReader {
     private static final Pattern NEXT_ID = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
 
     private final Connection connection;
-    private final Catalog catalog;
-    private final Output out = new Output();
+    private final TableCatalog catalog;
+    private final ValueWriter out = new ValueWriter();
     /** For each table, a hash of a definition and of the layout that it was found to have. */
     private final Map<TableId, Long> confirmed = new HashMap<>();
     /** The same for tables of any name. */
     private final Set<Long> explained = new HashSet<>();
     /** Rows tend to weigh what those before them did, so a later page takes one query. */
-    private final Map<Table, Integer> rowsInLastPage = new WeakHashMap<>();
+    private final Map<CapturedTable, Integer> rowsInLastPage = new WeakHashMap<>();
 
-    public RowReader(Connection connection, Catalog catalog) {
+    public RowReader(Connection connection, TableCatalog catalog) {
         this.connection = connection;
         this.catalog = catalog;
     }
@@ -52,12 +52,12 @@ public final class RowReader {
      * The rows after one cursor and up to another, if given. There is at least one unless none is left, and the row
      * that reaches {@code maxBytes} is the last.
      */
-    public Chunk next(Table table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
-            throws SQLException, LayoutChangedException {
+    public Chunk next(CapturedTable table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
+            throws SQLException, SchemaChangedException {
         int likelyRows = after == null ? 1 : rowsInLastPage.getOrDefault(table, 1);
         Chunk chunk = checked(
                 List.of(table),
-                () -> new Pager(connection, table, out).page(after, upTo, maxRows, maxBytes, likelyRows));
+                () -> new KeysetPager(connection, table, out).page(after, upTo, maxRows, maxBytes, likelyRows));
         if (!chunk.last()) {
             rowsInLastPage.put(table, chunk.rows().size());
         }
@@ -65,37 +65,40 @@ public final class RowReader {
     }
 
     /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */
-    public Lookup byKeys(Table table, List<Key> keys, long maxBytes) throws SQLException, LayoutChangedException {
+    public KeyLookupResult byKeys(CapturedTable table, List<RowKey> keys, long maxBytes)
+            throws SQLException, SchemaChangedException {
         return checked(List.of(table), () -> reader(table).byKeys(keys, maxBytes));
     }
 
     /** The keys under {@code wanted} of up to {@code limit} rows whose key under {@code by} is among the values. */
-    public List<Key> keysWhere(Table wanted, Table by, Collection<Key> values, int limit) throws SQLException {
-        Selection selection = new Selection(out);
+    public List<RowKey> keysWhere(CapturedTable wanted, CapturedTable by, Collection<RowKey> values, int limit)
+            throws SQLException {
+        SelectList selection = new SelectList(out);
         Supplier<byte[]> key = selection.add(wanted.key());
-        List<Key> found = new ArrayList<>();
-        List<Key> left = List.copyOf(values);
+        List<RowKey> found = new ArrayList<>();
+        List<RowKey> left = List.copyOf(values);
         while (!left.isEmpty() && found.size() < limit) {
-            List<Key> batch = RowsetReader.batch(left, RowsetReader.KEYS_PER_QUERY);
+            List<RowKey> batch = KeyedReader.batch(left, KeyedReader.KEYS_PER_QUERY);
             String sql = reader(by).select(selection, batch) + " LIMIT " + (limit - found.size());
-            selection.forEach(connection, sql, row -> found.add(new Key(key.get())));
+            selection.forEach(connection, sql, row -> found.add(new RowKey(key.get())));
             left = left.subList(batch.size(), left.size());
         }
         return found;
     }
 
     /** Hands on the owner's key and the last table's image for each result, and says whether all were wanted. */
-    public boolean along(Chain chain, List<Key> from, BiPredicate<Key, Image> wantsMore) throws SQLException {
-        Selection selection = new Selection(out);
+    public boolean along(JoinQuery chain, List<RowKey> from, BiPredicate<RowKey, RowImage> wantsMore)
+            throws SQLException {
+        SelectList selection = new SelectList(out);
         int last = chain.steps().size() - 1;
         Supplier<byte[]> owner =
-                selection.add(chain.steps().get(chain.owner()).table().key(), Chain.alias(chain.owner()));
-        Supplier<Image> image = selection.addImage(chain.steps().get(last).table(), Chain.alias(last));
+                selection.add(chain.steps().get(chain.owner()).table().key(), JoinQuery.alias(chain.owner()));
+        Supplier<RowImage> image = selection.addImage(chain.steps().get(last).table(), JoinQuery.alias(last));
         boolean[] wanted = {true};
-        for (List<Key> left = from; !left.isEmpty() && wanted[0]; ) {
-            List<Key> batch = RowsetReader.batch(left, RowsetReader.KEYS_PER_QUERY);
+        for (List<RowKey> left = from; !left.isEmpty() && wanted[0]; ) {
+            List<RowKey> batch = KeyedReader.batch(left, KeyedReader.KEYS_PER_QUERY);
             selection.forEach(connection, chain.sql(selection.list(), batch), row -> {
-                wanted[0] = wantsMore.test(new Key(owner.get()), image.get());
+                wanted[0] = wantsMore.test(new RowKey(owner.get()), image.get());
                 return wanted[0];
             });
             left = left.subList(batch.size(), left.size());
@@ -103,28 +106,29 @@ public final class RowReader {
         return wanted[0];
     }
 
-    private RowsetReader reader(Table table) {
-        return new RowsetReader(connection, table, Rowset.of(table.id()), out);
+    private KeyedReader reader(CapturedTable table) {
+        return new KeyedReader(connection, table, FromClause.of(table.id()), out);
     }
 
     /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */
-    public <T> T checked(List<Table> tables, Read<T> read) throws SQLException, LayoutChangedException {
+    public <T> T checked(List<CapturedTable> tables, Read<T> read) throws SQLException, SchemaChangedException {
         return checked(tables, read, ATTEMPTS);
     }
 
-    private <T> T checked(List<Table> tables, Read<T> read, int attempts) throws SQLException, LayoutChangedException {
+    private <T> T checked(List<CapturedTable> tables, Read<T> read, int attempts)
+            throws SQLException, SchemaChangedException {
         TableId first = tables.get(0).id();
         try {
             T result = read.run();
-            for (Table table : tables) {
+            for (CapturedTable table : tables) {
                 requireSameDefinition(table);
             }
             return result;
         } catch (SQLException e) {
             if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
-                throw new LayoutChangedException(first); // Rebuilt since the transaction began.
+                throw new SchemaChangedException(first); // Rebuilt since the transaction began.
             }
-            if (!Outages.isTransient(e)) {
+            if (!MySqlErrors.isTransient(e)) {
                 requireSameLayouts(tables);
                 if (attempts > 1) {
                     return checked(tables, read, attempts - 1);
@@ -138,9 +142,9 @@ public final class RowReader {
     }
 
     /** In a new transaction, since MySQL's catalog answers from the old one's snapshot while queries meet today's tables. */
-    private void requireSameLayouts(List<Table> tables) throws SQLException, LayoutChangedException {
-        Sql.run(connection, "COMMIT AND CHAIN");
-        for (Table table : tables) {
+    private void requireSameLayouts(List<CapturedTable> tables) throws SQLException, SchemaChangedException {
+        Jdbc.run(connection, "COMMIT AND CHAIN");
+        for (CapturedTable table : tables) {
             requireSameLayout(table);
         }
     }
@@ -149,9 +153,9 @@ public final class RowReader {
      * One cheap statement spares the catalog's queries as long as its answer stays the same, and for all but the first
      * of tables that are alike, as shards and tenants are.
      */
-    private void requireSameDefinition(Table table) throws SQLException, LayoutChangedException {
+    private void requireSameDefinition(CapturedTable table) throws SQLException, SchemaChangedException {
         String named = String.valueOf(
-                Sql.text(connection, "SHOW CREATE TABLE " + table.id().quoted()));
+                Jdbc.text(connection, "SHOW CREATE TABLE " + table.id().quoted()));
         String name = "CREATE TABLE " + TableId.quote(table.id().table());
         String definition = NEXT_ID.matcher(named.startsWith(name) ? named.substring(name.length()) : named)
                 .replaceAll("$1");
@@ -164,15 +168,15 @@ public final class RowReader {
         }
     }
 
-    private static long hash(String definition, Table table) {
+    private static long hash(String definition, CapturedTable table) {
         return Fingerprint.of(table.layout().signature(table.shaping().rendering()) + '\0' + definition);
     }
 
     /** Returns the table as it is now. */
-    private Table requireSameLayout(Table table) throws SQLException, LayoutChangedException {
-        Table now = catalog.describe(connection, List.of(table.id())).get(table.id());
+    private CapturedTable requireSameLayout(CapturedTable table) throws SQLException, SchemaChangedException {
+        CapturedTable now = catalog.describe(connection, List.of(table.id())).get(table.id());
         if (now == null || now.fingerprint() != table.fingerprint()) {
-            throw new LayoutChangedException(table.id());
+            throw new SchemaChangedException(table.id());
         }
         return now;
     }

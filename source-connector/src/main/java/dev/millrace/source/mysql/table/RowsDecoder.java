@@ -1,9 +1,9 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.source.emit.Key;
-import dev.millrace.source.mysql.column.Bytes;
-import dev.millrace.source.mysql.column.Output;
-import dev.millrace.source.mysql.column.Storage;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.column.BinlogType;
+import dev.millrace.source.mysql.column.ValueBytes;
+import dev.millrace.source.mysql.column.ValueWriter;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
@@ -24,21 +24,21 @@ public final class RowsDecoder {
     private static final int PARTIAL_UPDATE = 39;
     private static final int TABLE_NUMBER_AND_FLAGS = 8;
 
-    private final Table table;
+    private final CapturedTable table;
     private final int rowEnd;
     private final int[] allColumns;
     private final int[] jsonColumns;
-    private final StoredRow before;
-    private final StoredRow after;
+    private final BinlogRow before;
+    private final BinlogRow after;
 
-    RowsDecoder(Table table, List<Storage> storages) {
+    RowsDecoder(CapturedTable table, List<BinlogType> storages) {
         this.table = table;
         rowEnd = table.layout().rowEnd();
         allColumns = IntStream.range(0, storages.size()).toArray();
         jsonColumns =
                 IntStream.of(allColumns).filter(i -> storages.get(i).isJson()).toArray();
-        before = new StoredRow(table.layout(), storages);
-        after = new StoredRow(table.layout(), storages);
+        before = new BinlogRow(table.layout(), storages);
+        after = new BinlogRow(table.layout(), storages);
     }
 
     /**
@@ -46,8 +46,9 @@ public final class RowsDecoder {
      *
      * @throws DataException if the event is damaged, perhaps after some rows were handed on
      */
-    public void decode(RowsEvent event, Output out, BiConsumer<@Nullable Image, @Nullable Image> beforeAndAfter) {
-        ByteBuffer in = Bytes.view(event.data(), event.offset(), event.length());
+    public void decode(
+            RowsEvent event, ValueWriter out, BiConsumer<@Nullable RowImage, @Nullable RowImage> beforeAndAfter) {
+        ByteBuffer in = ValueBytes.view(event.data(), event.offset(), event.length());
         try {
             decode(event.type(), in, out, beforeAndAfter);
         } catch (IllegalArgumentException | DataException e) {
@@ -57,17 +58,18 @@ public final class RowsDecoder {
         }
     }
 
-    private void decode(int type, ByteBuffer in, Output out, BiConsumer<@Nullable Image, @Nullable Image> changes) {
+    private void decode(
+            int type, ByteBuffer in, ValueWriter out, BiConsumer<@Nullable RowImage, @Nullable RowImage> changes) {
         boolean hasBefore = type != INSERT && type != INSERT_V1;
         boolean hasAfter = type != DELETE && type != DELETE_V1;
-        Bytes.require(
+        ValueBytes.require(
                 !hasBefore || !hasAfter || type == UPDATE || type == UPDATE_V1 || type == PARTIAL_UPDATE,
                 "it is no rows event");
         Packets.take(in, TABLE_NUMBER_AND_FLAGS);
         if (type >= INSERT) {
             Packets.take(in, Short.toUnsignedInt(in.getShort()) - Short.BYTES);
         }
-        Bytes.require(Packets.number(in) == allColumns.length, "it has other columns than its table map");
+        ValueBytes.require(Packets.number(in) == allColumns.length, "it has other columns than its table map");
         int[] beforeColumns = hasBefore ? columns(in) : allColumns;
         int[] afterColumns = hasAfter ? columns(in) : allColumns;
         // A minimal image of an insert that names no column takes no bytes at all.
@@ -80,9 +82,9 @@ public final class RowsDecoder {
             if (hasAfter) {
                 readAfter(in, afterColumns, type == PARTIAL_UPDATE, hasBefore);
             }
-            Bytes.require(in.position() > start || !in.hasRemaining(), "its rows have no columns");
-            Image old = hasBefore ? image(before, out) : null;
-            Image now = hasAfter ? image(after, out) : null;
+            ValueBytes.require(in.position() > start || !in.hasRemaining(), "its rows have no columns");
+            RowImage old = hasBefore ? image(before, out) : null;
+            RowImage now = hasAfter ? image(after, out) : null;
             if (old != null || now != null) {
                 changes.accept(old, now);
             }
@@ -114,13 +116,13 @@ public final class RowsDecoder {
     }
 
     /** Null for a row of a system-versioned table's history, which a SELECT does not show either. */
-    private @Nullable Image image(StoredRow stored, Output out) {
+    private @Nullable RowImage image(BinlogRow stored, ValueWriter out) {
         if (rowEnd >= 0 && stored.hasEnded(rowEnd)) {
             return null;
         }
-        Fields row = table.row();
+        RowRenderer row = table.row();
         byte[] key = table.key().renderStored(stored, out);
-        return new Image(key == null ? null : new Key(key), row == null ? null : row.renderStored(stored, out));
+        return new RowImage(key == null ? null : new RowKey(key), row == null ? null : row.renderStored(stored, out));
     }
 
     private DataException damaged(ByteBuffer in, @Nullable String why) {

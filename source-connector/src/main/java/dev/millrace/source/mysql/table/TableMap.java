@@ -1,7 +1,7 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.source.mysql.column.Bytes;
-import dev.millrace.source.mysql.column.Storage;
+import dev.millrace.source.mysql.column.BinlogType;
+import dev.millrace.source.mysql.column.ValueBytes;
 import dev.millrace.source.mysql.connection.TableId;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -19,7 +19,7 @@ public final class TableMap {
     private final TableId table;
     private final int columnCount;
     /** Ends early at a type that we do not know, which matters only if the table is captured. */
-    private final List<Storage> storages = new ArrayList<>();
+    private final List<BinlogType> storages = new ArrayList<>();
 
     private final List<String> names = new ArrayList<>();
     private final List<Boolean> unsigned = new ArrayList<>();
@@ -32,7 +32,7 @@ public final class TableMap {
         ByteBuffer metadata = Packets.take(in, Packets.number(in));
         columnCount = codes.remaining();
         while (codes.hasRemaining()) {
-            Storage storage = Storage.read(Byte.toUnsignedInt(codes.get()), metadata);
+            BinlogType storage = BinlogType.read(Byte.toUnsignedInt(codes.get()), metadata);
             if (storage == null) {
                 break;
             }
@@ -46,7 +46,7 @@ public final class TableMap {
 
     /** Reads an event's body, and throws a {@link DataException} if it is damaged. */
     public static TableMap parse(byte[] data, int offset, int length) {
-        ByteBuffer in = Bytes.view(data, offset, length);
+        ByteBuffer in = ValueBytes.view(data, offset, length);
         try {
             return new TableMap(in);
         } catch (IllegalArgumentException | BufferUnderflowException e) {
@@ -82,12 +82,12 @@ public final class TableMap {
         return table;
     }
 
-    List<Storage> storages() {
+    List<BinlogType> storages() {
         return storages;
     }
 
     /** Whether nothing that the map says contradicts the layout. */
-    boolean fits(Layout layout) {
+    boolean fits(TableSchema layout) {
         if (storages.size() != columnCount || columnCount != layout.columns().size() + layout.hidden()) {
             return false;
         }
@@ -101,10 +101,10 @@ public final class TableMap {
         return signsFit(layout);
     }
 
-    private boolean signsFit(Layout layout) {
+    private boolean signsFit(TableSchema layout) {
         Iterator<Boolean> signs = unsigned.iterator();
         for (Column column : layout.columns()) {
-            Storage storage = storages.get(column.position());
+            BinlogType storage = storages.get(column.position());
             if (!signs.hasNext() || storage.mayHaveSign()) {
                 break;
             }

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.source.emit.Topics;
+import dev.millrace.source.emit.TopicNaming;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.regex.Pattern;
 
@@ -12,7 +12,7 @@ final class TopicNames {
 
     static String of(String prefix, TableId table) {
         String legal = legal(table.db()) + '.' + legal(table.table());
-        return Topics.of(prefix, table.toString(), legal, (int) Fingerprint.of(table.quoted()));
+        return TopicNaming.of(prefix, table.toString(), legal, (int) Fingerprint.of(table.quoted()));
     }
 
     private static String legal(String name) {

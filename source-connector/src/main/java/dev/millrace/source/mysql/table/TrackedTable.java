@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
-import dev.millrace.source.mysql.column.Output;
+import dev.millrace.source.mysql.column.ValueWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -16,26 +16,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table by its key, or in the order of one column and then its key. Call it inside a transaction. */
 public final class TrackedTable {
-    private final Table table;
+    private final CapturedTable table;
     private final Column column;
-    private final Index order;
-    private final Output out = new Output();
+    private final TableIndex order;
+    private final ValueWriter out = new ValueWriter();
 
-    private TrackedTable(Table table, Column column, boolean indexed) {
+    private TrackedTable(CapturedTable table, Column column, boolean indexed) {
         this.table = table;
         this.column = column;
-        Index paging = table.paging();
-        List<Index.Part> parts = orderOf(table, column).stream()
-                .map(part -> new Index.Part(part, false))
+        TableIndex paging = table.paging();
+        List<TableIndex.Part> parts = orderOf(table, column).stream()
+                .map(part -> new TableIndex.Part(part, false))
                 .toList();
         // An InnoDB index ends in the primary key.
         boolean walkable =
-                indexed && paging.isPrimary() && paging.parts().stream().noneMatch(Index.Part::descending);
-        order = new Index("", parts, walkable && paging.sorted());
+                indexed && paging.isPrimary() && paging.parts().stream().noneMatch(TableIndex.Part::descending);
+        order = new TableIndex("", parts, walkable && paging.sorted());
     }
 
     /** The first of these columns that the table has, and its bare type. */
-    public static Optional<Choice> firstOf(Table table, List<String> names) {
+    public static Optional<Choice> firstOf(CapturedTable table, List<String> names) {
         return names.stream()
                 .flatMap(name -> table.layout().column(name).stream())
                 .findFirst()
@@ -43,23 +43,23 @@ public final class TrackedTable {
     }
 
     /** The column may be one that the settings keep out of records. */
-    public static TrackedTable of(Table table, Choice choice, boolean indexed) {
+    public static TrackedTable of(CapturedTable table, Choice choice, boolean indexed) {
         return new TrackedTable(table, table.layout().column(choice.column()).orElseThrow(), indexed);
     }
 
     /** An index that goes on with other columns than the key's leaves the server to sort the table for each poll. */
-    public static boolean isIndexed(Connection connection, Table table, Choice choice) throws SQLException {
+    public static boolean isIndexed(Connection connection, CapturedTable table, Choice choice) throws SQLException {
         Column column = table.layout().column(choice.column()).orElseThrow();
         return TableIndexes.of(connection, table.id()).ordersBy(orderOf(table, column));
     }
 
-    private static List<Column> orderOf(Table table, Column column) {
+    private static List<Column> orderOf(CapturedTable table, Column column) {
         return Stream.concat(Stream.of(column), table.paging().columns().stream())
                 .distinct()
                 .toList();
     }
 
-    public Table table() {
+    public CapturedTable table() {
         return table;
     }
 
@@ -68,25 +68,27 @@ public final class TrackedTable {
         return table.shaping().rendering().datetimeZone();
     }
 
-    public Chunk byKey(Connection connection, Rowset from, @Nullable String after, int maxRows, long maxBytes)
+    public Chunk byKey(Connection connection, FromClause from, @Nullable String after, int maxRows, long maxBytes)
             throws SQLException {
-        return new Pager(connection, table, table.paging(), from, out).page(after, null, maxRows, maxBytes);
+        return new KeysetPager(connection, table, table.paging(), from, out).page(after, null, maxRows, maxBytes);
     }
 
     /** Its cursors are JSON objects that begin with the column. */
-    public Chunk byColumn(Connection connection, Rowset from, @Nullable String after, int maxRows, long maxBytes)
+    public Chunk byColumn(Connection connection, FromClause from, @Nullable String after, int maxRows, long maxBytes)
             throws SQLException {
-        return new Pager(connection, table, order, from, out).page(after, null, maxRows, maxBytes);
+        return new KeysetPager(connection, table, order, from, out).page(after, null, maxRows, maxBytes);
     }
 
     /** The cursor of the row that has this many after it in the column's order. */
-    public @Nullable String fromEnd(Connection connection, Rowset from, int skip) throws SQLException {
-        Index backwards = new Index(
+    public @Nullable String fromEnd(Connection connection, FromClause from, int skip) throws SQLException {
+        TableIndex backwards = new TableIndex(
                 "",
-                order.columns().stream().map(part -> new Index.Part(part, true)).toList(),
+                order.columns().stream()
+                        .map(part -> new TableIndex.Part(part, true))
+                        .toList(),
                 order.sorted());
-        Selection selection = new Selection(out);
-        Supplier<byte[]> place = selection.add(Fields.ofKey(order.columns()));
+        SelectList selection = new SelectList(out);
+        Supplier<byte[]> place = selection.add(RowRenderer.ofKey(order.columns()));
         String sql = "SELECT " + selection.list() + " FROM " + from.sql() + " ORDER BY " + backwards.order()
                 + " LIMIT 1 OFFSET " + skip;
         @Nullable String[] found = {null};

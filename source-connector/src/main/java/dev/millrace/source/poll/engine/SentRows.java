@@ -1,6 +1,6 @@
 package dev.millrace.source.poll.engine;
 
-import dev.millrace.source.emit.Change;
+import dev.millrace.source.emit.KeyedChange;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.zip.CRC32;
@@ -31,7 +31,7 @@ final class SentRows {
     }
 
     /** Whether the row must be sent, which the caller then does. A key that is new is kept only if asked. */
-    boolean isNews(Change row, boolean keep) {
+    boolean isNews(KeyedChange row, boolean keep) {
         high.reset();
         low.reset();
         long key = hashOn(row.key().json());

@@ -1,6 +1,6 @@
 package dev.millrace.source.poll.engine;
 
-import dev.millrace.source.emit.Change;
+import dev.millrace.source.emit.KeyedChange;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 public interface TrackedRows {
     /** The row that has this many after it; null if there are too few. Rows before {@code hint} need not count. */
     @Nullable
-    Place fromEnd(int skip, @Nullable Place hint);
+    PollCursor fromEnd(int skip, @Nullable PollCursor hint);
 
     /** Null is the start. */
-    Page after(@Nullable Place place, int maxRows);
+    Page after(@Nullable PollCursor place, int maxRows);
 
     /** Empty if the values are numbers. */
     Optional<Times> times();
@@ -21,7 +21,7 @@ public interface TrackedRows {
     long tickMillis();
 
     /** {@code end} is the place of the last row, or the one that was asked for if there is none. */
-    record Page(List<Change> rows, @Nullable Place end, boolean last) {}
+    record Page(List<KeyedChange> rows, @Nullable PollCursor end, boolean last) {}
 
     /** Tracking values that come from a clock. */
     interface Times {
@@ -32,6 +32,6 @@ public interface TrackedRows {
         long zoneDoubtMillis();
 
         /** The place before all rows of this time or later. */
-        Place before(long millis);
+        PollCursor before(long millis);
     }
 }

@@ -3,23 +3,23 @@ package dev.millrace.source.binlog.cascade;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.binlog.change.Inbox;
-import dev.millrace.source.binlog.change.LogItem;
-import dev.millrace.source.binlog.change.Message;
-import dev.millrace.source.binlog.change.ReaderNotes;
-import dev.millrace.source.binlog.offset.Checkpoint;
-import dev.millrace.source.binlog.offset.Offsets;
-import dev.millrace.source.binlog.offset.SavedTables;
-import dev.millrace.source.binlog.protocol.Position;
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.ReaderFindings;
+import dev.millrace.source.binlog.change.TaskInbox;
+import dev.millrace.source.binlog.change.TaskMessage;
+import dev.millrace.source.binlog.offset.BinlogCheckpoint;
+import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
+import dev.millrace.source.binlog.stream.BinlogReader;
 import dev.millrace.source.binlog.stream.KnownTables;
-import dev.millrace.source.binlog.stream.LogFollower;
 import dev.millrace.source.binlog.stream.StreamSettings;
-import dev.millrace.source.emit.Change;
-import dev.millrace.source.emit.Key;
-import dev.millrace.source.mysql.connection.Endpoint;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TestServers;
-import dev.millrace.source.mysql.table.Shaping;
+import dev.millrace.source.mysql.table.ColumnSettings;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -34,43 +34,44 @@ import org.apache.kafka.common.config.ConfigDef;
 final class Follower implements AutoCloseable {
     static final String FENCE = "INSERT INTO d.fence VALUES (NULL)";
 
-    private final Endpoint endpoint;
+    private final MySqlEndpoint endpoint;
     private final String captured;
-    private final Inbox inbox = new Inbox(1 << 28);
-    private final Deque<LogItem> items = new ArrayDeque<>();
+    private final TaskInbox inbox = new TaskInbox(1 << 28);
+    private final Deque<BinlogItem> items = new ArrayDeque<>();
     private final Map<TableId, Long> fingerprints;
-    private final LogFollower follower;
+    private final BinlogReader follower;
     private final Thread thread = new Thread(this::run);
-    private Position position;
+    private BinlogPosition position;
 
-    Follower(Endpoint endpoint, String captured) throws InterruptedException {
+    Follower(MySqlEndpoint endpoint, String captured) throws InterruptedException {
         this(endpoint, captured, null, new HashMap<>());
     }
 
-    private Follower(Endpoint endpoint, String captured, Position from, Map<TableId, Long> fingerprints)
+    private Follower(MySqlEndpoint endpoint, String captured, BinlogPosition from, Map<TableId, Long> fingerprints)
             throws InterruptedException {
         this.endpoint = endpoint;
         this.captured = captured;
         this.fingerprints = fingerprints;
         ConfigDef definitions = new ConfigDef();
-        Shaping.define(definitions);
+        ColumnSettings.define(definitions);
         StreamSettings settings = new StreamSettings(
                 endpoint,
-                Shaping.from(new AbstractConfig(definitions, Map.of(), false), "p"),
+                ColumnSettings.from(new AbstractConfig(definitions, Map.of(), false), "p"),
                 table -> table.toString().matches("d\\.(fence|" + captured + ")"),
                 List.of(),
                 null,
                 TestServers.PATIENCE,
                 false,
                 true);
-        follower = new LogFollower(settings, inbox, new ReaderNotes(), from, new KnownTables(fingerprints));
+        follower = new BinlogReader(settings, inbox, new ReaderFindings(), from, new KnownTables(fingerprints));
         thread.start();
         receive();
     }
 
     /** After {@link #close}: another that goes on from here, by way of a stored offset. */
     Follower resume() throws InterruptedException {
-        Checkpoint stored = Offsets.parse(Offsets.of(new Checkpoint(position, SavedTables.NONE, "", 0, 0)));
+        BinlogCheckpoint stored =
+                BinlogOffsets.parse(BinlogOffsets.of(new BinlogCheckpoint(position, StoredTableStates.NONE, "", 0, 0)));
         return new Follower(endpoint, captured, stored.position(), fingerprints);
     }
 
@@ -80,20 +81,20 @@ final class Follower implements AutoCloseable {
             while (items.isEmpty()) {
                 receive();
             }
-            LogItem item = items.remove();
-            if (item instanceof LogItem.Changes changes) {
+            BinlogItem item = items.remove();
+            if (item instanceof BinlogItem.Changes changes) {
                 TableId table = changes.table().id();
                 if (table.table().equals("fence")) {
                     return told;
                 }
-                changes.changes().stream().map(Change::key).forEach(key -> told.logged.add(name(table, key)));
-            } else if (item instanceof LogItem.StaleKeys stale) {
+                changes.changes().stream().map(KeyedChange::key).forEach(key -> told.logged.add(name(table, key)));
+            } else if (item instanceof BinlogItem.StaleKeys stale) {
                 stale.keys().forEach(key -> told.reread.add(name(stale.about(), key)));
-            } else if (item instanceof LogItem.StaleTable stale) {
+            } else if (item instanceof BinlogItem.StaleTable stale) {
                 told.passes.add(stale.about().table());
-            } else if (item instanceof LogItem.Defined defined) {
+            } else if (item instanceof BinlogItem.Defined defined) {
                 fingerprints.put(defined.table().id(), defined.table().fingerprint());
-            } else if (item instanceof LogItem.AllStale) {
+            } else if (item instanceof BinlogItem.AllStale) {
                 told.passes.add("*");
             }
         }
@@ -107,14 +108,14 @@ final class Follower implements AutoCloseable {
     }
 
     private void receive() throws InterruptedException {
-        Message message;
+        TaskMessage message;
         do {
             message = inbox.take(TestServers.PATIENCE.toMillis());
-        } while (message instanceof Message.Connected);
-        if (message instanceof Message.Failed failed) {
+        } while (message instanceof TaskMessage.Connected);
+        if (message instanceof TaskMessage.Failed failed) {
             throw failed.cause();
         }
-        Message.LogBatch batch = (Message.LogBatch) message;
+        TaskMessage.LogBatch batch = (TaskMessage.LogBatch) message;
         items.addAll(batch.items());
         position = batch.place().position();
     }
@@ -123,14 +124,16 @@ final class Follower implements AutoCloseable {
         try {
             follower.run();
         } catch (RuntimeException e) {
-            inbox.post(new Message.Failed(e));
+            inbox.post(new TaskMessage.Failed(e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private static String name(TableId table, Key key) {
-        return Cells.of(key).values().stream().map(JsonNode::asText).collect(joining(",", table.table() + ":", ""));
+    private static String name(TableId table, RowKey key) {
+        return ColumnValues.of(key).values().stream()
+                .map(JsonNode::asText)
+                .collect(joining(",", table.table() + ":", ""));
     }
 
     /** Rows are named like {@code table:1,a}. */

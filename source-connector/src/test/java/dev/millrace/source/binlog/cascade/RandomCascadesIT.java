@@ -3,7 +3,7 @@ package dev.millrace.source.binlog.cascade;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.source.binlog.cascade.Follower.Told;
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.testbed.Database;
 import java.sql.Connection;
@@ -91,7 +91,7 @@ record RandomCascadesIT(Database database) {
     private static final Pattern PLACEHOLDER = Pattern.compile("[#@]");
 
     static Stream<Database> servers() {
-        return TestServers.kinds().map(CascadesIT::hidingCascades);
+        return TestServers.kinds().map(CascadeTrackerIT::hidingCascades);
     }
 
     @ParameterizedTest
@@ -101,7 +101,7 @@ record RandomCascadesIT(Database database) {
         for (int seed = 0; seed < Integer.getInteger("millrace.seeds", 4); seed++) {
             database.run(SCHEMA);
             try (Connection writer = database.connect()) {
-                Sql.run(writer, "USE d", "SET binlog_row_image = " + rowImage);
+                Jdbc.run(writer, "USE d", "SET binlog_row_image = " + rowImage);
                 foundByKey += play(writer, new Random(seed), rowImage.equals("FULL"));
             }
         }
@@ -123,7 +123,7 @@ record RandomCascadesIT(Database database) {
                     Set<String> before = rows(writer);
                     String sql = attempt(writer, random.nextInt(4) == 0 ? CHANGES : INSERTS, random);
                     played.add(new Played(sql, differing(before, rows(writer))));
-                    Sql.run(writer, Follower.FENCE);
+                    Jdbc.run(writer, Follower.FENCE);
                 }
                 writer.commit();
                 for (Played statement : played) {
@@ -149,7 +149,7 @@ record RandomCascadesIT(Database database) {
                         ? Integer.toString(1 + random.nextInt(7))
                         : "'" + CODES.get(random.nextInt(CODES.size())) + "'");
         try {
-            Sql.run(writer, sql);
+            Jdbc.run(writer, sql);
             return sql;
         } catch (SQLIntegrityConstraintViolationException refused) {
             return sql + ", refused";

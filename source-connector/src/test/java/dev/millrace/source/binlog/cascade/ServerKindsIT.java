@@ -1,6 +1,6 @@
 package dev.millrace.source.binlog.cascade;
 
-import static dev.millrace.source.binlog.cascade.CascadesIT.assertReread;
+import static dev.millrace.source.binlog.cascade.CascadeTrackerIT.assertReread;
 import static dev.millrace.source.binlog.cascade.Follower.FENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -18,9 +18,9 @@ import org.junit.jupiter.api.Test;
 class ServerKindsIT {
     @Test
     void mySql9LogsItsOwnCascadesButNotThoseOfAnOlderSource() throws Exception {
-        try (Database source = CascadesIT.hidingCascades(Kind.MYSQL);
+        try (Database source = CascadeTrackerIT.hidingCascades(Kind.MYSQL);
                 Database replica = Database.start(Kind.MYSQL, "--server-id=2")) {
-            source.run(CascadesIT.SCHEMA);
+            source.run(CascadeTrackerIT.SCHEMA);
             replica.run("""
                     CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'sync',
                       SOURCE_PASSWORD = 'sync', GET_SOURCE_PUBLIC_KEY = 1, SOURCE_AUTO_POSITION = 1;
@@ -47,7 +47,7 @@ class ServerKindsIT {
     @Test
     void withoutGtidsACommitThatStallsAcrossTheStartIsNotMissed() throws Exception {
         try (Database database = Database.start(Kind.MYSQL, "--gtid-mode=OFF", "--innodb-native-foreign-keys=ON")) {
-            database.run(CascadesIT.SCHEMA);
+            database.run(CascadeTrackerIT.SCHEMA);
             new Follower(TestServers.endpoint(database), "t").close(); // The next start is quicker than the stall.
             String logs = "SHOW BINARY LOGS";
             List<List<String>> before = database.query("SET GLOBAL binlog_group_commit_sync_delay = 1000000;" + logs);
@@ -70,8 +70,8 @@ class ServerKindsIT {
     @Test
     void aSystemVersionedParentCascadesOnMariaDb() throws Exception {
         try (Database database = Database.start(Kind.MARIADB)) {
-            database.run(
-                    CascadesIT.SCHEMA.replace("PRIMARY KEY, v INT)", "PRIMARY KEY, v INT) WITH SYSTEM VERSIONING"));
+            database.run(CascadeTrackerIT.SCHEMA.replace(
+                    "PRIMARY KEY, v INT)", "PRIMARY KEY, v INT) WITH SYSTEM VERSIONING"));
             try (Follower follower = new Follower(TestServers.endpoint(database), "t")) {
                 database.run("UPDATE up.top SET v = 1; DELETE FROM up.top WHERE id = 2; " + FENCE);
                 assertThat(database.query("SELECT * FROM d.t WHERE mid = 20")).isEmpty();

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.sun.management.ThreadMXBean;
-import dev.millrace.source.mysql.connection.Outages;
+import dev.millrace.source.mysql.connection.MySqlErrors;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -88,9 +88,9 @@ class DamageTest {
                 packet -> Arrays.copyOf(packet, packet.length + 1));
         for (UnaryOperator<byte[]> damage : damages) {
             log.packets.set(2, damage.apply(sound));
-            try (Dump dump = log.follow(log)) {
+            try (BinlogDump dump = log.follow(log)) {
                 assertThatIllegalArgumentException()
-                        .isThrownBy(() -> DumpTest.next(dump, ROWS))
+                        .isThrownBy(() -> BinlogDumpTest.next(dump, ROWS))
                         .withMessageStartingWith("the event at log.7:1000 is damaged: it");
             }
         }
@@ -104,14 +104,14 @@ class DamageTest {
         Script log = new Script().file("log.7", 1_000, true).add(PAYLOAD, body);
         Script arriving = new Script().file("log.7", 1_000, true).add(PAYLOAD, body);
         arriving.packets.set(2, flipped(log.packets.get(2), (7 << 20) / 2));
-        try (Dump dump = arriving.follow(log)) {
+        try (BinlogDump dump = arriving.follow(log)) {
             for (byte[] row : rows.subList(0, 3)) {
-                assertThat(Script.body(DumpTest.next(dump, ROWS))).isEqualTo(row);
+                assertThat(Script.body(BinlogDumpTest.next(dump, ROWS))).isEqualTo(row);
             }
-            assertThatIOException().isThrownBy(dump::next).matches(Outages::isTransient);
+            assertThatIOException().isThrownBy(dump::next).matches(MySqlErrors::isTransient);
         }
-        try (Dump dump = log.follow(log)) {
-            DumpTest.next(dump, XID);
+        try (BinlogDump dump = log.follow(log)) {
+            BinlogDumpTest.next(dump, XID);
             assertThat(dump.end()).isEqualTo(log.end());
         }
     }
@@ -132,11 +132,11 @@ class DamageTest {
     }
 
     private static void readAll(Script log) throws IOException, SQLException {
-        try (Dump dump = log.dump()) {
-            for (Event event = dump.next(); event != null; event = dump.next()) {
+        try (BinlogDump dump = log.dump()) {
+            for (BinlogEvent event = dump.next(); event != null; event = dump.next()) {
                 switch (event.type()) {
-                    case QUERY -> Query.of(event);
-                    case XA_PREPARE -> Query.xid(event);
+                    case QUERY -> QueryEvent.of(event);
+                    case XA_PREPARE -> QueryEvent.xid(event);
                     case GTID, TAGGED_GTID, MARIADB_GTID -> TransactionStart.of(event);
                     case PREVIOUS_GTIDS -> TransactionStart.previousGtids(event);
                     case INSERT_ROWS, UPDATE_ROWS -> event.checkedForeignKeys();

@@ -43,7 +43,7 @@ class GtidsTest {
             assertThat(members(set)).isEqualTo(new TreeSet<>(added));
             assertThat(set.isEmpty()).isEqualTo(added.isEmpty());
             assertThat(Gtids.parse(set.toString())).isEqualTo(set);
-            assertThat(MySqlGtids.decode(new Fields(((MySqlGtids) set).encode())))
+            assertThat(MySqlGtids.decode(new ByteReader(((MySqlGtids) set).encode())))
                     .isEqualTo(set);
             Collections.shuffle(added, random);
             assertThat(Gtids.parse(String.join(" ,\r\n", added).toUpperCase(Locale.ROOT)))
@@ -110,11 +110,11 @@ class GtidsTest {
     @Test
     void filesAreOrderedBeyondSixDigits() {
         assertThat(List.of(
-                        LogPoint.NONE,
-                        new LogPoint("binlog.000009", 4),
-                        new LogPoint("binlog.000009", 5L << 30),
-                        new LogPoint("binlog.999999", 4),
-                        new LogPoint("binlog.1000000", 4)))
+                        BinlogPoint.NONE,
+                        new BinlogPoint("binlog.000009", 4),
+                        new BinlogPoint("binlog.000009", 5L << 30),
+                        new BinlogPoint("binlog.999999", 4),
+                        new BinlogPoint("binlog.1000000", 4)))
                 .isSorted();
     }
 

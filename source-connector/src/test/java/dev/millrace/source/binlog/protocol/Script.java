@@ -3,8 +3,8 @@ package dev.millrace.source.binlog.protocol;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.luben.zstd.Zstd;
+import dev.millrace.source.mysql.connection.PacketChannel;
 import dev.millrace.source.mysql.connection.TestServers;
-import dev.millrace.source.mysql.connection.Wire;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -63,8 +63,8 @@ final class Script {
         return this;
     }
 
-    LogPoint end() {
-        return new LogPoint(file, end);
+    BinlogPoint end() {
+        return new BinlogPoint(file, end);
     }
 
     /** The body of a compressed transaction of these rows events and a commit. */
@@ -77,20 +77,20 @@ final class Script {
         return littleEndian(fields.length + zstd.length).put(fields).put(zstd).array();
     }
 
-    Dump dump() throws IOException, SQLException {
-        return dump(new LogPoint(file, 4));
+    BinlogDump dump() throws IOException, SQLException {
+        return dump(new BinlogPoint(file, 4));
     }
 
-    Dump dump(LogPoint from) throws IOException, SQLException {
-        return Dump.toTheEnd(wire(), Position.at(from));
+    BinlogDump dump(BinlogPoint from) throws IOException, SQLException {
+        return BinlogDump.toTheEnd(wire(), BinlogPosition.at(from));
     }
 
     /** A second connection gets the packets of {@code copy}. */
-    Dump follow(Script copy) throws IOException, SQLException {
-        return Dump.following(wire(), Position.at(new LogPoint(file, 4)), 1, copy::wire);
+    BinlogDump follow(Script copy) throws IOException, SQLException {
+        return BinlogDump.following(wire(), BinlogPosition.at(new BinlogPoint(file, 4)), 1, copy::wire);
     }
 
-    private Wire wire() {
+    private PacketChannel wire() {
         ByteArrayOutputStream frames = new ByteArrayOutputStream();
         frame(frames, new byte[7], 1); // The answer to SET.
         int sequence = 1;
@@ -101,16 +101,16 @@ final class Script {
         return TestServers.replaying(new ByteArrayInputStream(frames.toByteArray()));
     }
 
-    static byte[] body(Event event) {
+    static byte[] body(BinlogEvent event) {
         return Arrays.copyOfRange(event.data(), event.offset(), event.offset() + event.length());
     }
 
     private int size(byte[] body) {
-        return Header.LENGTH + body.length + (checksums ? 4 : 0);
+        return EventHeader.LENGTH + body.length + (checksums ? 4 : 0);
     }
 
     private static byte[] event(int code, byte[] body, long end, int flags, boolean checksum) {
-        ByteBuffer event = littleEndian(Header.LENGTH + body.length + (checksum ? 4 : 0));
+        ByteBuffer event = littleEndian(EventHeader.LENGTH + body.length + (checksum ? 4 : 0));
         event.putInt(1_700_000_000).put((byte) code).putInt(1).putInt(event.capacity());
         event.putInt((int) end).putShort((short) flags).put(body);
         if (checksum) {

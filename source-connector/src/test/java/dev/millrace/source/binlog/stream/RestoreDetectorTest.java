@@ -2,7 +2,7 @@ package dev.millrace.source.binlog.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.binlog.change.LogItem;
+import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.WriteActivity;
 import java.util.HashMap;
@@ -89,7 +89,8 @@ class RestoreDetectorTest {
     }
 
     private RestoreDetector newDetector() {
-        return new RestoreDetector(stored, item -> passes += item instanceof LogItem.StaleTable ? 1 : 0, () -> millis);
+        return new RestoreDetector(
+                stored, item -> passes += item instanceof BinlogItem.StaleTable ? 1 : 0, () -> millis);
     }
 
     private void sample(long created) {

@@ -22,7 +22,7 @@ class HostileValuesTest {
                     .put((byte) 2)
                     .putShort((short) 10);
         }
-        assertRefused(JSON, Storage.JSON, value, "a JSON value overruns");
+        assertRefused(JSON, BinlogType.JSON, value, "a JSON value overruns");
     }
 
     @Test
@@ -32,7 +32,7 @@ class HostileValuesTest {
                 .putShort((short) 1)
                 .putShort((short) 7)
                 .put((byte) 2);
-        assertRefused(JSON, Storage.JSON, value, "a JSON value is nested too deeply");
+        assertRefused(JSON, BinlogType.JSON, value, "a JSON value is nested too deeply");
     }
 
     @Test
@@ -41,32 +41,32 @@ class HostileValuesTest {
         while (value.remaining() > 9) {
             value.put((byte) 1).putInt(7).putInt(1);
         }
-        assertRefused(new GeometryType(false), Storage.GEOMETRY, value, "a geometry is nested too deeply");
+        assertRefused(new GeometryType(false), BinlogType.GEOMETRY, value, "a geometry is nested too deeply");
     }
 
     @Test
     void aCompressedValueThatClaimsGigabytes() {
-        ColumnType blob = new BinaryType(new StringForm(Storage.COMPRESSED_BLOB, 0xFFFF_FFFFL));
+        ColumnType blob = new BinaryType(new StringStorage(BinlogType.COMPRESSED_BLOB, 0xFFFF_FFFFL));
         assertRefused(
                 blob,
-                Storage.COMPRESSED_BLOB,
+                BinlogType.COMPRESSED_BLOB,
                 buffer(9).put((byte) 0x8C).putInt(-1),
                 "a compressed value is too long for its column");
         assertRefused(
                 blob,
-                Storage.COMPRESSED_BLOB,
+                BinlogType.COMPRESSED_BLOB,
                 buffer(9).put((byte) 0x8C).putInt(0x3F),
                 "a compressed value does not inflate");
     }
 
     private static ByteBuffer buffer(int size) {
-        return Bytes.view(new byte[size], 0, size);
+        return ValueBytes.view(new byte[size], 0, size);
     }
 
     private static void assertRefused(ColumnType type, int code, ByteBuffer value, String why) {
-        Output out = new Output();
+        ValueWriter out = new ValueWriter();
         out.start();
-        assertThatThrownBy(() -> type.writeStored(new Storage(code, 4, 0), value.array(), 0, value.capacity(), out))
+        assertThatThrownBy(() -> type.writeStored(new BinlogType(code, 4, 0), value.array(), 0, value.capacity(), out))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessage(why);
     }

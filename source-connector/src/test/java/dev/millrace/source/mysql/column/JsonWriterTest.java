@@ -72,7 +72,7 @@ class JsonWriterTest {
                 jackson.writeUTF8String(text, 0, text.length);
             }
             case 1 -> {
-                ours.writeString(Utf8.MB4, text, 0, text.length);
+                ours.writeString(Utf8Charset.MB4, text, 0, text.length);
                 jackson.writeUTF8String(text, 0, text.length);
             }
             case 2 -> {
@@ -124,7 +124,7 @@ class JsonWriterTest {
         StringBuilder text = new StringBuilder();
         IntStream.range(0, random.nextInt(8)).forEach(unused -> {
             int character = random.nextInt(CODE_POINT_LIMITS[random.nextInt(CODE_POINT_LIMITS.length)]);
-            text.append("a".repeat(random.nextInt(12))).appendCodePoint(Encoding.scalarOrReplacement(character));
+            text.append("a".repeat(random.nextInt(12))).appendCodePoint(MySqlCharset.scalarOrReplacement(character));
         });
         return text.toString();
     }

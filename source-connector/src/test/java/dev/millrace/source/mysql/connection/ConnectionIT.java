@@ -47,18 +47,19 @@ record ConnectionIT(Database database) {
         database.run(limits.formatted(1, 0));
         try (Connection connection = endpoint().connect()) {
             boolean mariaDb = database.kind().isMariaDb();
-            assertThat(Row.value(
+            assertThat(ResultRow.value(
                             connection,
                             "SELECT CONCAT_WS(' ', @@time_zone, @@sql_mode, @@autocommit + 0,"
                                     + " @@character_set_results, HEX('😀'), @@sql_big_selects + 0)"))
                     .isEqualTo("+00:00 ALLOW_INVALID_DATES 1 utf8mb4 F09F9880 1");
-            assertThat(Row.value(
+            assertThat(ResultRow.value(
                             connection,
                             mariaDb ? "SELECT @@max_statement_time = 0" : "SELECT @@max_execution_time = 0"))
                     .isEqualTo("1");
-            assertThat(Row.value(connection, mariaDb ? "SELECT @@tx_isolation" : "SELECT @@transaction_isolation"))
+            assertThat(ResultRow.value(
+                            connection, mariaDb ? "SELECT @@tx_isolation" : "SELECT @@transaction_isolation"))
                     .isEqualTo("REPEATABLE-READ");
-            assertThat(Row.all(connection, "SELECT 1 UNION SELECT 2")).hasSize(2);
+            assertThat(ResultRow.all(connection, "SELECT 1 UNION SELECT 2")).hasSize(2);
         } finally {
             database.run(limits.formatted("DEFAULT", 1));
         }
@@ -67,8 +68,8 @@ record ConnectionIT(Database database) {
     @Test
     void sendsNoLocalFile() throws SQLException {
         database.run("CREATE DATABASE files; CREATE TABLE files.t (a TEXT)");
-        try (Connection root =
-                        endpoint(Endpoint.USER, "root", Endpoint.PASSWORD, "").connect();
+        try (Connection root = endpoint(MySqlEndpoint.USER, "root", MySqlEndpoint.PASSWORD, "")
+                        .connect();
                 Statement statement = root.createStatement()) {
             assertThatThrownBy(() -> statement.execute("LOAD DATA LOCAL INFILE 'pom.xml' INTO TABLE files.t"))
                     .isInstanceOf(SQLException.class);
@@ -79,7 +80,7 @@ record ConnectionIT(Database database) {
     @Test
     void describesTheServer() throws SQLException {
         try (Connection connection = endpoint().connect()) {
-            Server server = Server.of(connection);
+            ServerInfo server = ServerInfo.of(connection);
             Kind kind = database.kind();
             int version = server.version();
             assertThat(database.value("SELECT VERSION()"))
@@ -93,18 +94,18 @@ record ConnectionIT(Database database) {
             try (Statement statement = connection.createStatement()) {
                 statement.execute("SET timestamp = 1700000000.25");
             }
-            assertThat(Server.clockNanos(connection)).isEqualTo(1_700_000_000_250_000_000L);
+            assertThat(ServerInfo.clockNanos(connection)).isEqualTo(1_700_000_000_250_000_000L);
         }
     }
 
     @Test
     void dumpsTheLogFromItsEnd() throws IOException, SQLException {
         try (Connection connection = endpoint().connect();
-                Wire wire = endpoint().openWire(PATIENCE)) {
-            Server server = Server.of(connection);
-            LogEnd before = LogEnd.of(connection, server);
+                PacketChannel wire = endpoint().openWire(PATIENCE)) {
+            ServerInfo server = ServerInfo.of(connection);
+            BinlogEnd before = BinlogEnd.of(connection, server);
             database.run("CREATE DATABASE dumped");
-            LogEnd after = LogEnd.of(connection, server);
+            BinlogEnd after = BinlogEnd.of(connection, server);
             assertThat(after.position()).isGreaterThan(before.position());
             assertThat(after.gtids().equals(before.gtids())).isEqualTo(!server.gtids());
 
@@ -132,7 +133,7 @@ record ConnectionIT(Database database) {
     @Test
     void joinsAPacketOfSeveralFrames() throws IOException, SQLException {
         int length = 40 << 20;
-        try (Wire wire = endpoint().openWire(PATIENCE)) {
+        try (PacketChannel wire = endpoint().openWire(PATIENCE)) {
             byte[] row = TestServers.firstRow(wire, "SELECT CONCAT(REPEAT('a', " + (length - 1) + "), 'z')");
             assertThat(row.length).isEqualTo(9 + length);
             assertThat(row[row.length - 1]).isEqualTo((byte) 'z');
@@ -141,12 +142,12 @@ record ConnectionIT(Database database) {
 
     @Test
     void theServersErrorKeepsItsCodeAndStopsTheTask() throws IOException, SQLException {
-        try (Wire wire = endpoint().openWire(PATIENCE)) {
+        try (PacketChannel wire = endpoint().openWire(PATIENCE)) {
             assertThatThrownBy(() -> wire.execute("SET nonesuch = 1")).isInstanceOfSatisfying(SQLException.class, e -> {
                 assertThat(e.getErrorCode()).isEqualTo(1193);
                 assertThat(e.getSQLState()).isEqualTo("HY000");
                 assertThat(e.getMessage()).startsWith("Unknown ");
-                assertThat(Outages.isTransient(e)).isFalse();
+                assertThat(MySqlErrors.isTransient(e)).isFalse();
             });
             wire.execute("DO 1");
         }
@@ -154,66 +155,69 @@ record ConnectionIT(Database database) {
 
     @Test
     void silenceIsAnOutage() throws IOException, SQLException {
-        try (Wire wire = endpoint().openWire(Duration.ofMillis(50));
-                Connection connection = endpoint(Endpoint.QUERY_TIMEOUT, "2000").connect()) {
+        try (PacketChannel wire = endpoint().openWire(Duration.ofMillis(50));
+                Connection connection =
+                        endpoint(MySqlEndpoint.QUERY_TIMEOUT, "2000").connect()) {
             assertThatThrownBy(wire::read)
                     .isInstanceOf(SocketTimeoutException.class)
-                    .matches(Outages::isTransient);
-            assertThatThrownBy(() -> Row.value(connection, "SELECT SLEEP(60)")).matches(Outages::isTransient);
+                    .matches(MySqlErrors::isTransient);
+            assertThatThrownBy(() -> ResultRow.value(connection, "SELECT SLEEP(60)"))
+                    .matches(MySqlErrors::isTransient);
         }
     }
 
     @Test
     void anotherThreadCanEndARead() throws Exception {
         for (String mode : List.of("disabled", "preferred")) {
-            Wire wire = endpoint(Endpoint.SSL_MODE, mode).openWire(Duration.ofDays(1));
+            PacketChannel wire = endpoint(MySqlEndpoint.SSL_MODE, mode).openWire(Duration.ofDays(1));
             FutureTask<byte[]> read = new FutureTask<>(wire::read);
             new Thread(read).start();
             database.run("DO SLEEP(0.1)");
             wire.close();
-            assertThatThrownBy(read::get).matches(Outages::isTransient);
+            assertThatThrownBy(read::get).matches(MySqlErrors::isTransient);
         }
     }
 
     @Test
     void anotherThreadCanEndAQuery() throws Exception {
         for (String mode : List.of("disabled", "preferred")) {
-            Connection connection = endpoint(Endpoint.SSL_MODE, mode).connect();
-            String id = Row.value(connection, "SELECT CONNECTION_ID()");
-            FutureTask<String> query = new FutureTask<>(() -> Row.value(connection, "SELECT SLEEP(100)"));
+            Connection connection = endpoint(MySqlEndpoint.SSL_MODE, mode).connect();
+            String id = ResultRow.value(connection, "SELECT CONNECTION_ID()");
+            FutureTask<String> query = new FutureTask<>(() -> ResultRow.value(connection, "SELECT SLEEP(100)"));
             new Thread(query).start();
             String running = "SELECT 1 FROM information_schema.PROCESSLIST WHERE INFO IS NOT NULL AND ID = " + id;
             Wait.upTo(PATIENCE)
                     .until("the query runs", () -> !database.query(running).isEmpty());
-            Sql.abort(connection);
-            assertThatThrownBy(query::get).matches(Outages::isTransient);
+            Jdbc.abort(connection);
+            assertThatThrownBy(query::get).matches(MySqlErrors::isTransient);
         }
     }
 
     @Test
     void aKilledSessionIsAnOutage() throws SQLException {
         try (Connection connection = endpoint().connect()) {
-            database.run("KILL " + Row.value(connection, "SELECT CONNECTION_ID()"));
-            assertThatThrownBy(() -> Row.value(connection, "SELECT SLEEP(60)")).matches(Outages::isTransient);
-            assertThatThrownBy(() -> Row.value(connection, "SELECT 1")).matches(Outages::isTransient);
-            assertThatThrownBy(() -> Server.of(connection)).matches(Outages::isTransient);
+            database.run("KILL " + ResultRow.value(connection, "SELECT CONNECTION_ID()"));
+            assertThatThrownBy(() -> ResultRow.value(connection, "SELECT SLEEP(60)"))
+                    .matches(MySqlErrors::isTransient);
+            assertThatThrownBy(() -> ResultRow.value(connection, "SELECT 1")).matches(MySqlErrors::isTransient);
+            assertThatThrownBy(() -> ServerInfo.of(connection)).matches(MySqlErrors::isTransient);
         }
     }
 
     @Test
     void aCrashIsAnOutage() throws IOException, SQLException {
         try (Connection connection = endpoint().connect();
-                Wire wire = endpoint().openWire(PATIENCE)) {
+                PacketChannel wire = endpoint().openWire(PATIENCE)) {
             database.kill();
-            assertThatThrownBy(wire::read).matches(Outages::isTransient);
-            assertThatThrownBy(() -> Server.clockNanos(connection)).matches(Outages::isTransient);
-            Refusals.assertOutage(endpoint(), Endpoint.HOSTNAME, "that the server is up");
+            assertThatThrownBy(wire::read).matches(MySqlErrors::isTransient);
+            assertThatThrownBy(() -> ServerInfo.clockNanos(connection)).matches(MySqlErrors::isTransient);
+            Refusals.assertOutage(endpoint(), MySqlEndpoint.HOSTNAME, "that the server is up");
         } finally {
             database.restart();
         }
     }
 
-    private Endpoint endpoint(String... settings) {
+    private MySqlEndpoint endpoint(String... settings) {
         return TestServers.endpoint(database, settings);
     }
 }

@@ -10,20 +10,20 @@ final class Refusals {
     private Refusals() {}
 
     /** Both connections fail in a way that stops a task, and validation blames this setting. */
-    static void assertRefused(Endpoint endpoint, String setting, String remedy) {
+    static void assertRefused(MySqlEndpoint endpoint, String setting, String remedy) {
         assertFails(endpoint, false, setting, remedy);
     }
 
     /** The same, in a way that is retried. */
-    static void assertOutage(Endpoint endpoint, String setting, String remedy) {
+    static void assertOutage(MySqlEndpoint endpoint, String setting, String remedy) {
         assertFails(endpoint, true, setting, remedy);
     }
 
-    private static void assertFails(Endpoint endpoint, boolean retried, String setting, String remedy) {
-        assertThatThrownBy(endpoint::connect).matches(e -> Outages.isTransient(e) == retried);
+    private static void assertFails(MySqlEndpoint endpoint, boolean retried, String setting, String remedy) {
+        assertThatThrownBy(endpoint::connect).matches(e -> MySqlErrors.isTransient(e) == retried);
         assertThatThrownBy(() -> endpoint.openWire(TestServers.PATIENCE))
-                .matches(e -> Outages.isTransient(e) == retried);
-        List<Problem> problems = ServerChecks.problems(endpoint);
+                .matches(e -> MySqlErrors.isTransient(e) == retried);
+        List<ServerProblem> problems = ServerChecks.problems(endpoint);
         assertThat(problems).singleElement().satisfies(problem -> {
             assertThat(problem.message()).contains(remedy);
             assertThat(problem.setting()).as(problem.message()).isEqualTo(setting);

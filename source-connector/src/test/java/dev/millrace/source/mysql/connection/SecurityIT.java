@@ -1,11 +1,11 @@
 package dev.millrace.source.mysql.connection;
 
-import static dev.millrace.source.mysql.connection.Endpoint.HOSTNAME;
-import static dev.millrace.source.mysql.connection.Endpoint.KEYSTORE;
-import static dev.millrace.source.mysql.connection.Endpoint.PASSWORD;
-import static dev.millrace.source.mysql.connection.Endpoint.SSL_MODE;
-import static dev.millrace.source.mysql.connection.Endpoint.TRUSTSTORE;
-import static dev.millrace.source.mysql.connection.Endpoint.USER;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.HOSTNAME;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.KEYSTORE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.PASSWORD;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.SSL_MODE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.TRUSTSTORE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.USER;
 import static dev.millrace.source.mysql.connection.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -126,11 +126,11 @@ record SecurityIT(Database database) {
         }
     }
 
-    private Endpoint endpoint(String... settings) {
+    private MySqlEndpoint endpoint(String... settings) {
         return TestServers.endpoint(database, settings);
     }
 
-    private Endpoint verifying(String mode, String store, String host) {
+    private MySqlEndpoint verifying(String mode, String store, String host) {
         return endpoint(
                 SSL_MODE,
                 mode,
@@ -142,24 +142,27 @@ record SecurityIT(Database database) {
                 Certificates.PASSWORD);
     }
 
-    private Endpoint certified(String store) {
+    private MySqlEndpoint certified(String store) {
         return endpoint(USER, "certified", KEYSTORE, files.path(store), KEYSTORE + ".password", Certificates.PASSWORD);
     }
 
-    private static void assertConnects(Endpoint endpoint, boolean encrypted) throws IOException, SQLException {
+    private static void assertConnects(MySqlEndpoint endpoint, boolean encrypted) throws IOException, SQLException {
         assertSql(endpoint, encrypted);
         assertWire(endpoint, encrypted);
     }
 
-    private static void assertSql(Endpoint endpoint, boolean encrypted) throws SQLException {
+    private static void assertSql(MySqlEndpoint endpoint, boolean encrypted) throws SQLException {
         try (Connection connection = endpoint.connect()) {
-            assertThat(Row.all(connection, TLS_VERSION).get(0).get("Value").contains("TLSv1."))
+            assertThat(ResultRow.all(connection, TLS_VERSION)
+                            .get(0)
+                            .get("Value")
+                            .contains("TLSv1."))
                     .isEqualTo(encrypted);
         }
     }
 
-    private static void assertWire(Endpoint endpoint, boolean encrypted) throws IOException, SQLException {
-        try (Wire wire = endpoint.openWire(TestServers.PATIENCE)) {
+    private static void assertWire(MySqlEndpoint endpoint, boolean encrypted) throws IOException, SQLException {
+        try (PacketChannel wire = endpoint.openWire(TestServers.PATIENCE)) {
             String row = new String(TestServers.firstRow(wire, TLS_VERSION), UTF_8);
             assertThat(row).contains("Ssl_version");
             assertThat(row.contains("TLSv1.")).isEqualTo(encrypted);

@@ -1,9 +1,9 @@
 package dev.millrace.source.mysql.connection;
 
-import static dev.millrace.source.mysql.connection.Endpoint.HOSTNAME;
-import static dev.millrace.source.mysql.connection.Endpoint.PASSWORD;
-import static dev.millrace.source.mysql.connection.Endpoint.SSL_MODE;
-import static dev.millrace.source.mysql.connection.Endpoint.USER;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.HOSTNAME;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.PASSWORD;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.SSL_MODE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.USER;
 import static dev.millrace.source.mysql.connection.Refusals.assertOutage;
 import static dev.millrace.source.mysql.connection.Refusals.assertRefused;
 import static dev.millrace.source.mysql.connection.TestServers.endpoint;
@@ -52,7 +52,7 @@ record ServerChecksIT(Database database) {
     @Test
     void tooManyConnectionsIsAnOutage() throws SQLException {
         TestServers.createUser(database, "limited", "IDENTIFIED BY 'sync' WITH MAX_USER_CONNECTIONS 1");
-        Endpoint limited = endpoint(database, USER, "limited");
+        MySqlEndpoint limited = endpoint(database, USER, "limited");
         try (Connection only = limited.connect()) {
             assertOutage(limited, HOSTNAME, "Try again");
         }
@@ -61,9 +61,9 @@ record ServerChecksIT(Database database) {
     @Test
     void eachMissingGrantComesWithAStatementThatMendsIt() {
         database.run("CREATE USER `o'b@re` IDENTIFIED BY 'sync'");
-        Endpoint bare = endpoint(database, USER, "o'b@re");
+        MySqlEndpoint bare = endpoint(database, USER, "o'b@re");
         for (int missing = 3; missing > 0; missing--) {
-            List<Problem> problems = ServerChecks.problems(bare);
+            List<ServerProblem> problems = ServerChecks.problems(bare);
             assertThat(problems)
                     .hasSize(missing)
                     .allMatch(problem -> problem.setting().equals(USER));
@@ -94,7 +94,7 @@ record ServerChecksIT(Database database) {
                 """);
         List<TableId> staff = List.of(new TableId("hr", "staff"));
         try (Connection connection = endpoint(database, USER, "clerk").connect()) {
-            List<Problem> problems = ServerChecks.unreadable(connection, staff);
+            List<ServerProblem> problems = ServerChecks.unreadable(connection, staff);
             assertThat(problems).hasSize(1);
             runRemedy(problems.get(0));
             assertThat(ServerChecks.unreadable(connection, staff)).isEmpty();
@@ -137,19 +137,19 @@ record ServerChecksIT(Database database) {
                             message -> assertThat(message).contains("log_bin"),
                             message -> assertThat(message).contains("binlog_format is MIXED"),
                             message -> assertThat(message).contains("GRANT REPLICATION SLAVE"));
-            assertThatThrownBy(() -> LogEnd.of(connection, Server.of(connection)))
+            assertThatThrownBy(() -> BinlogEnd.of(connection, ServerInfo.of(connection)))
                     .hasMessageContaining("log_bin");
             assertRefused(endpoint(unfit, SSL_MODE, "required"), SSL_MODE, "does not offer TLS");
         }
     }
 
-    private void runRemedy(Problem problem) {
+    private void runRemedy(ServerProblem problem) {
         database.run(problem.message().substring(problem.message().indexOf("GRANT ")));
     }
 
     private static List<String> messages(Database server) {
         return ServerChecks.problems(endpoint(server)).stream()
-                .map(Problem::message)
+                .map(ServerProblem::message)
                 .toList();
     }
 

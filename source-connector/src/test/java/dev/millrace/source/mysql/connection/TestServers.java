@@ -30,24 +30,24 @@ public final class TestServers {
     }
 
     /** Logs in with the three grants, unless the pairs of setting and value say otherwise. */
-    public static Endpoint endpoint(Database database, String... settings) {
+    public static MySqlEndpoint endpoint(Database database, String... settings) {
         return endpoint(database.port(), settings);
     }
 
-    static Endpoint endpoint(int loopbackPort, String... settings) {
+    static MySqlEndpoint endpoint(int loopbackPort, String... settings) {
         Map<String, String> all = new HashMap<>(Map.of(
-                Endpoint.HOSTNAME,
+                MySqlEndpoint.HOSTNAME,
                 "127.0.0.1",
-                Endpoint.PORT,
+                MySqlEndpoint.PORT,
                 Integer.toString(loopbackPort),
-                Endpoint.USER,
+                MySqlEndpoint.USER,
                 Database.USER,
-                Endpoint.PASSWORD,
+                MySqlEndpoint.PASSWORD,
                 Database.PASSWORD));
         for (int i = 0; i < settings.length; i += 2) {
             all.put(settings[i], settings[i + 1]);
         }
-        return Endpoint.from(new AbstractConfig(Endpoint.define(new ConfigDef()), all, false));
+        return MySqlEndpoint.from(new AbstractConfig(MySqlEndpoint.define(new ConfigDef()), all, false));
     }
 
     /** Rewrites replication statements for the servers that no longer know MASTER and SLAVE. */
@@ -72,8 +72,8 @@ public final class TestServers {
     }
 
     /** A connection on which these bytes arrive, whatever is sent. */
-    public static Wire replaying(InputStream frames) {
-        return new Wire(frames, OutputStream.nullOutputStream(), frames);
+    public static PacketChannel replaying(InputStream frames) {
+        return new PacketChannel(frames, OutputStream.nullOutputStream(), frames);
     }
 
     /** Creates an account with the three grants; {@code clauses} follow its name in CREATE USER. */
@@ -83,7 +83,7 @@ public final class TestServers {
     }
 
     /** The packet that holds the first row of a query. */
-    static byte[] firstRow(Wire wire, String query) throws IOException, SQLException {
+    static byte[] firstRow(PacketChannel wire, String query) throws IOException, SQLException {
         wire.send(("\3" + query).getBytes(UTF_8));
         for (int columns = wire.read()[0]; columns > 0; columns--) {
             wire.read();

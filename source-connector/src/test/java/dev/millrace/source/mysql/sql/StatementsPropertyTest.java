@@ -40,7 +40,7 @@ class StatementsPropertyTest {
                 StringBuilder sql = new StringBuilder(pick(GAPS));
                 example.tokens()
                         .forEach(token -> sql.append(respell(token, mode)).append(pick(GAPS)));
-                assertThat(Statements.read(sql.toString(), "d", mode))
+                assertThat(StatementParser.read(sql.toString(), "d", mode))
                         .as("%s in mode %d", sql, mode)
                         .hasToString(example.expected());
             }
@@ -51,8 +51,8 @@ class StatementsPropertyTest {
     void anyQuotedNameComesBackAsItWas() {
         for (int round = 0; round < 5_000; round++) {
             TableId table = new TableId(debris(), debris());
-            assertThat(Statements.read("TRUNCATE " + table.quoted(), "", mode()))
-                    .isEqualTo(new Statement.Truncate(table));
+            assertThat(StatementParser.read("TRUNCATE " + table.quoted(), "", mode()))
+                    .isEqualTo(new LoggedStatement.Truncate(table));
         }
     }
 
@@ -62,7 +62,7 @@ class StatementsPropertyTest {
         List<String> harmful = clauses("[d.t], effect=ANY");
         for (int round = 0; round < 5_000; round++) {
             String sql = "ALTER TABLE t " + pick(harmless) + ", " + pick(harmful) + ", " + pick(harmless);
-            assertThat(Statements.read(sql, "d", 0).toString()).as(sql).contains("effect=ANY");
+            assertThat(StatementParser.read(sql, "d", 0).toString()).as(sql).contains("effect=ANY");
         }
     }
 
@@ -80,7 +80,7 @@ class StatementsPropertyTest {
                 }
             }
             String sql = String.join(" ", tokens);
-            assertThatCode(() -> Statements.read(sql, "d", mode())).as(sql).doesNotThrowAnyException();
+            assertThatCode(() -> StatementParser.read(sql, "d", mode())).as(sql).doesNotThrowAnyException();
         }
     }
 
@@ -98,7 +98,7 @@ class StatementsPropertyTest {
     private String respell(String token, long mode) {
         String spelled = token;
         if (token.matches("`[a-z_]+`") && random.nextBoolean()) {
-            spelled = token.replace("`", (mode & Tokenizer.ANSI_QUOTES) != 0 ? "\"" : "");
+            spelled = token.replace("`", (mode & SqlTokenizer.ANSI_QUOTES) != 0 ? "\"" : "");
         } else if (token.matches("\\w+") && random.nextBoolean()) {
             spelled = token.toLowerCase(Locale.ROOT);
         }
@@ -110,7 +110,7 @@ class StatementsPropertyTest {
     }
 
     private long mode() {
-        return random.nextLong() & (Tokenizer.ANSI_QUOTES | Tokenizer.NO_BACKSLASH_ESCAPES);
+        return random.nextLong() & (SqlTokenizer.ANSI_QUOTES | SqlTokenizer.NO_BACKSLASH_ESCAPES);
     }
 
     private <T> T pick(List<T> choices) {

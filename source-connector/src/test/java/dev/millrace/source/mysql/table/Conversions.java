@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Envelope;
-import dev.millrace.core.Form;
 import dev.millrace.core.JsonBuffer;
-import dev.millrace.core.Kind;
+import dev.millrace.core.JsonCodec;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.RowType;
+import dev.millrace.core.ValueKind;
 import io.apicurio.registry.utils.converter.avro.AvroData;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,8 +43,8 @@ final class Conversions {
         return converter;
     }
 
-    static void assertAllAgree(Table table, List<Image> images) throws IOException {
-        for (Image image : images) {
+    static void assertAllAgree(CapturedTable table, List<RowImage> images) throws IOException {
+        for (RowImage image : images) {
             assertAllAgree(table.feed().keyType(), image.key().json());
             assertAllAgree(table.feed().rowType(), image.json());
         }
@@ -63,8 +63,8 @@ final class Conversions {
         JsonNode untyped = RandomColumn.json(document(through(WITHOUT_SCHEMAS, row)));
         RandomColumn.json(document).forEachEntry((name, value) -> {
             JsonNode arrived = untyped.get(name);
-            boolean asText = Set.of(Kind.UINT64, Kind.DECIMAL, Kind.JSON, Kind.GEOMETRY)
-                    .contains(Kind.of(type.schema().field(name).schema()));
+            boolean asText = Set.of(ValueKind.UINT64, ValueKind.DECIMAL, ValueKind.JSON, ValueKind.GEOMETRY)
+                    .contains(ValueKind.of(type.schema().field(name).schema()));
             JsonNode read = asText && !arrived.isNull() ? RandomColumn.json(arrived.asText()) : arrived;
             if (value.isFloatingPointNumber()
                     && type.schema().field(name).schema().type() == Schema.Type.FLOAT32) {
@@ -102,7 +102,7 @@ final class Conversions {
     private static String document(SchemaAndValue data) throws IOException {
         JsonBuffer buffer = new JsonBuffer();
         buffer.start();
-        Form.of(data.schema()).write(data.value(), buffer);
+        JsonCodec.of(data.schema()).write(data.value(), buffer);
         return Rig.text(buffer.take());
     }
 }

@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.mysql.column.Output;
+import dev.millrace.source.mysql.column.ValueWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +20,7 @@ class DamagedEventsIT extends OnEachServer {
     private static final int TABLES = 30;
     private static final int TRIALS = 1500;
 
-    private final Output out = new Output();
+    private final ValueWriter out = new ValueWriter();
 
     @Test
     void damageNeverGivesMoreThanAClearError() throws Exception {
@@ -28,7 +28,7 @@ class DamagedEventsIT extends OnEachServer {
         for (int seed = 0; seed < TABLES; seed++) {
             RandomTable source = new RandomTable(rig, seed);
             source.create();
-            Table table = rig.table("t");
+            CapturedTable table = rig.table("t");
             List<Rig.Logged> events = rig.events(source.insert(3) + "; UPDATE t SET version = 2");
             Random random = new Random(seed);
             for (int trial = 0; trial < TRIALS; trial++) {
@@ -36,7 +36,7 @@ class DamagedEventsIT extends OnEachServer {
                 boolean inMap = trial % 5 == 0;
                 byte[] map = inMap ? damaged(event.mapBody(), random) : event.mapBody();
                 byte[] rows = inMap ? body(event) : damaged(body(event), random);
-                List<Image> images = new ArrayList<>();
+                List<RowImage> images = new ArrayList<>();
                 if (!decode(table, map, event.rows().type(), rows, images)) {
                     refused++;
                 }
@@ -51,15 +51,15 @@ class DamagedEventsIT extends OnEachServer {
         for (int seed = 0; seed < TABLES; seed++) {
             RandomTable source = new RandomTable(rig, seed);
             source.create();
-            Table table = rig.table("t");
+            CapturedTable table = rig.table("t");
             Rig.Logged event = rig.events(source.insert(3)).get(0);
             byte[] body = body(event);
-            List<Image> all = new ArrayList<>();
+            List<RowImage> all = new ArrayList<>();
             assertThat(decode(table, event.mapBody(), event.rows().type(), body, all))
                     .isTrue();
             int accepted = 0;
             for (int length = 0; length < body.length; length += 1 + length / 500) {
-                List<Image> some = new ArrayList<>();
+                List<RowImage> some = new ArrayList<>();
                 accepted +=
                         decode(table, event.mapBody(), event.rows().type(), Arrays.copyOf(body, length), some) ? 1 : 0;
                 assertThat(Rig.whole(some)).isEqualTo(Rig.whole(all.subList(0, some.size())));
@@ -68,7 +68,7 @@ class DamagedEventsIT extends OnEachServer {
         }
     }
 
-    private boolean decode(Table table, byte[] map, int type, byte[] rows, List<Image> images) {
+    private boolean decode(CapturedTable table, byte[] map, int type, byte[] rows, List<RowImage> images) {
         try {
             Optional<RowsDecoder> decoder = table.decoder(TableMap.parse(map, 0, map.length));
             decoder.ifPresent(fitting -> fitting.decode(
@@ -85,7 +85,7 @@ class DamagedEventsIT extends OnEachServer {
         }
     }
 
-    private static void assertWellFormed(Table table, Image image) {
+    private static void assertWellFormed(CapturedTable table, RowImage image) {
         if (image.key() != null) {
             assertThat(RandomColumn.json(image.key().toString()))
                     .hasSize(table.keyColumns().size());

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.testbed.Database;
 import java.util.ArrayList;
@@ -28,12 +28,12 @@ class LayoutsIT extends OnEachServer {
         rig.run(
                 "CREATE TABLE t (id INT PRIMARY KEY, a INT, v INT AS (a + 1) VIRTUAL, s INT AS (a + 2) STORED, b TEXT, j JSON"
                         + hidden + ", FULLTEXT (b)); ALTER TABLE t ADD z INT");
-        List<Image> rows = rig.bothWays("t", "INSERT INTO t (id, a, b, j, z) VALUES (1, 2, 'x', '[1]', 8)");
+        List<RowImage> rows = rig.bothWays("t", "INSERT INTO t (id, a, b, j, z) VALUES (1, 2, 'x', '[1]', 8)");
         assertThat(Rig.rows(rows))
                 .containsExactly("{\"id\":1,\"a\":2,\"v\":3,\"s\":4,\"b\":\"x\",\"j\":[1],\"i\":7,\"z\":8}");
         Rig.Pair update = rig.changes(rig.table("t"), "UPDATE t SET z = 9").get(0);
         // MariaDB 11.8 leaves generated columns out of an update, so that the row is read again.
-        Image partial = new Image(rows.get(0).key(), null);
+        RowImage partial = new RowImage(rows.get(0).key(), null);
         Rig.Pair expected = kind == Database.Kind.MARIADB
                 ? new Rig.Pair(partial, partial)
                 : new Rig.Pair(rows.get(0), rig.read(rig.table("t"), 10).get(0));
@@ -50,7 +50,7 @@ class LayoutsIT extends OnEachServer {
                     .containsExactly("{\"id\":1,\"y\":1999}", "{\"id\":2,\"y\":2024}");
         } else if (rig.isMySql(80_030)) {
             rig.run("SET sql_generate_invisible_primary_key = ON; CREATE TABLE t (a INT)");
-            Sql.run(rig.connection, "SET show_gipk_in_create_table_and_information_schema = OFF");
+            Jdbc.run(rig.connection, "SET show_gipk_in_create_table_and_information_schema = OFF");
             assertThat(Rig.whole(rig.bothWays("t", "INSERT INTO t VALUES (5)")))
                     .containsExactly("{\"my_row_id\":1} {\"my_row_id\":1,\"a\":5}");
         }
@@ -65,11 +65,11 @@ class LayoutsIT extends OnEachServer {
     private void systemVersioned(String period) throws Exception {
         rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (id INT PRIMARY KEY, b BLOB, UNIQUE (b)" + period
                 + ") WITH SYSTEM VERSIONING;" + " SET system_versioning_alter_history = KEEP; ALTER TABLE t ADD n INT");
-        Table table = rig.table("t");
+        CapturedTable table = rig.table("t");
         assertThat(table.keyColumns()).containsExactly("id");
-        List<Image> inserted = rig.bothWays("t", "INSERT INTO t (id, n) VALUES (1, 1)");
+        List<RowImage> inserted = rig.bothWays("t", "INSERT INTO t (id, n) VALUES (1, 1)");
         List<Rig.Pair> updates = rig.changes(table, "UPDATE t SET n = 2");
-        List<Image> updated = rig.read(table, 10);
+        List<RowImage> updated = rig.read(table, 10);
         assertThat(updates)
                 .map(Rig.Pair::toString)
                 .containsExactly(new Rig.Pair(inserted.get(0), updated.get(0)).toString());
@@ -88,7 +88,7 @@ class LayoutsIT extends OnEachServer {
     @Test
     void partialImagesHaveKeysButNoRows() throws Exception {
         rig.run("CREATE TABLE t (id INT PRIMARY KEY DEFAULT 9, n INT, b BLOB, k JSON, j JSON)");
-        Table table = rig.table("t");
+        CapturedTable table = rig.table("t");
         assertThat(rig.changes(table, """
                 SET binlog_row_image = MINIMAL; INSERT INTO t (id) VALUES (1); UPDATE t SET n = 2; UPDATE t SET id = 2;
                 SET binlog_row_image = NOBLOB; UPDATE t SET n = 3;
@@ -121,15 +121,18 @@ class LayoutsIT extends OnEachServer {
         rig.run("""
                 CREATE TABLE u (a INT, b INT NOT NULL, c INT NOT NULL, UNIQUE (a), UNIQUE z (c, b));
                 CREATE TABLE none (a INT, j POINT, UNIQUE (a)); CREATE VIEW v AS SELECT 1""");
-        Table unique = rig.table("u");
+        CapturedTable unique = rig.table("u");
         assertThat(unique.keyColumns()).containsExactly("c", "b");
         rig.run("ALTER TABLE u ADD UNIQUE (b)");
         assertThat(rig.table("u").fingerprint()).isEqualTo(unique.fingerprint());
-        assertThat(rig.table("u", Shaping.KEY_COLUMNS, "x.y:z; D\\.u : B , a ;").keyColumns())
+        assertThat(rig.table("u", ColumnSettings.KEY_COLUMNS, "x.y:z; D\\.u : B , a ;")
+                        .keyColumns())
                 .containsExactly("b", "a");
-        assertThat(rig.table("none").problem()).contains("d.none has no primary key", Shaping.KEY_COLUMNS);
-        assertThat(rig.table("none", Shaping.KEY_COLUMNS, "d.none:b").problem()).contains("d.none has no column b");
-        assertThat(rig.table("none", Shaping.KEY_COLUMNS, "d.none:j").problem()).contains("cannot be in a key");
+        assertThat(rig.table("none").problem()).contains("d.none has no primary key", ColumnSettings.KEY_COLUMNS);
+        assertThat(rig.table("none", ColumnSettings.KEY_COLUMNS, "d.none:b").problem())
+                .contains("d.none has no column b");
+        assertThat(rig.table("none", ColumnSettings.KEY_COLUMNS, "d.none:j").problem())
+                .contains("cannot be in a key");
         assertThat(rig.table("v")).isNull();
         assertThat(rig.catalog().tables(rig.connection))
                 .containsExactly(new TableId("d", "none"), new TableId("d", "u"));
@@ -138,13 +141,19 @@ class LayoutsIT extends OnEachServer {
     @Test
     void anExcludedColumnIsInNoRowSchemaOrCursor() throws Exception {
         rig.run("CREATE TABLE t (secret INT PRIMARY KEY, id INT, other TEXT)");
-        assertThat(rig.table("t", Shaping.EXCLUDE, "d.t.secret").problem()).contains("secret is in the key of d.t");
+        assertThat(rig.table("t", ColumnSettings.EXCLUDE, "d.t.secret").problem())
+                .contains("secret is in the key of d.t");
         String[] settings = {
-            Shaping.INCLUDE, "d.t.(id|secret)", Shaping.EXCLUDE, " D.T.SECRET\r\n", Shaping.KEY_COLUMNS, "d.t:id"
+            ColumnSettings.INCLUDE,
+            "d.t.(id|secret)",
+            ColumnSettings.EXCLUDE,
+            " D.T.SECRET\r\n",
+            ColumnSettings.KEY_COLUMNS,
+            "d.t:id"
         };
         assertThat(Rig.whole(rig.bothWays("t", "INSERT INTO t VALUES (777, 1, 'x')", settings)))
                 .containsExactly("{\"id\":1} {\"id\":1}");
-        Table table = rig.table("t", settings);
+        CapturedTable table = rig.table("t", settings);
         assertThat(table.feed().rowType().schema().fields()).map(Field::name).containsExactly("id");
         assertThat(rig.reader(settings).next(table, null, null, 1, 1).cursor()).isEqualTo("{\"id\":1}");
     }
@@ -156,13 +165,13 @@ class LayoutsIT extends OnEachServer {
         assertThatThrownBy(() -> Conversions.avroSchema(
                         rig.table("1 表").feed().envelope().schema()))
                 .hasMessageContaining("Illegal");
-        Table table = rig.table("1 表", Shaping.FIELD_NAMES, "AVRO");
+        CapturedTable table = rig.table("1 表", ColumnSettings.FIELD_NAMES, "AVRO");
         assertThat(table.feed().rowType().schema().fields()).map(Field::name).containsExactly("_2_go", "a_b");
         assertThat(Conversions.avroSchema(table.feed().envelope().schema()).getName())
                 .isEqualTo("Envelope");
         org.apache.avro.Schema rows =
                 Conversions.avroSchema(table.feed().keyType().schema());
-        for (Table marked : List.of(table, rig.catalog().remainsOf(table.id()))) {
+        for (CapturedTable marked : List.of(table, rig.catalog().remainsOf(table.id()))) {
             marked.feed().markerKey("token").validate();
             org.apache.avro.Schema markers =
                     Conversions.avroSchema(marked.feed().markerKey("token").schema());
@@ -171,7 +180,8 @@ class LayoutsIT extends OnEachServer {
                             SchemaCompatibility.checkReaderWriterCompatibility(markers, rows)))
                     .allMatch(check -> check.getType() == SchemaCompatibilityType.COMPATIBLE);
         }
-        assertThat(rig.table("twins", Shaping.FIELD_NAMES, "avro").problem()).contains("a-b and a_b", "avro_unicode");
+        assertThat(rig.table("twins", ColumnSettings.FIELD_NAMES, "avro").problem())
+                .contains("a-b and a_b", "avro_unicode");
     }
 
     @Test
@@ -180,7 +190,8 @@ class LayoutsIT extends OnEachServer {
                 "CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a'), `c c` VARCHAR(4) CHARSET latin1, at DATETIME, f BOOLEAN)");
         List<Long> all = new ArrayList<>(List.of(rig.table("t").fingerprint()));
         rig.run("ALTER TABLE t COMMENT 'x', ADD INDEX (e), ALTER f SET DEFAULT 1");
-        assertThat(rig.table("t", Shaping.EXCLUDE, "d.other.e").fingerprint()).isEqualTo(all.get(0));
+        assertThat(rig.table("t", ColumnSettings.EXCLUDE, "d.other.e").fingerprint())
+                .isEqualTo(all.get(0));
         for (String setting : List.of(
                 "column.exclude.list=d.t.e",
                 "message.key.columns=d.t:e",
@@ -206,7 +217,7 @@ class LayoutsIT extends OnEachServer {
     @Test
     void addedNullColumnsAreToldFromOtherChanges() throws Exception {
         rig.run("CREATE TABLE t (a INT, id INT PRIMARY KEY)");
-        Table older = rig.table("t");
+        CapturedTable older = rig.table("t");
         rig.run("ALTER TABLE t ADD b INT FIRST, ADD c TEXT");
         assertThat(rig.table("t").isWithNullColumns(older, List.of("B", "c"))).isTrue();
         assertThat(rig.table("t").isWithNullColumns(older, List.of("b"))).isFalse();
@@ -246,7 +257,7 @@ class LayoutsIT extends OnEachServer {
         List<TableId> ids = new ArrayList<>(rig.catalog().tables(rig.connection));
         IntStream.range(0, 1958).forEach(i -> ids.add(new TableId("gone" + i % 50, "t" + i)));
         long before = rig.status("Questions");
-        Map<TableId, Table> tables = rig.catalog().describe(rig.connection, ids);
+        Map<TableId, CapturedTable> tables = rig.catalog().describe(rig.connection, ids);
         assertThat(rig.status("Questions") - before).isLessThanOrEqualTo(10);
         assertThat(tables).hasSize(42);
         assertThat(tables.get(new TableId("d", "T0")).columnNames()).containsExactly("a");

@@ -1,8 +1,8 @@
 package dev.millrace.source.mysql.table;
 
+import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnTypes;
-import dev.millrace.source.mysql.column.Declaration;
-import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,22 +16,24 @@ public final class NumberTables {
     private NumberTables() {}
 
     /** The first column is the primary key. */
-    public static Table of(TableId id, String... names) {
+    public static CapturedTable of(TableId id, String... names) {
         ConfigDef settings = new ConfigDef();
-        Shaping.define(settings);
-        Shaping shaping = Shaping.from(new AbstractConfig(settings, Map.of(), false), "p");
-        ColumnTypes types = new ColumnTypes(shaping.rendering(), new Server(false, 80400, "", false, false, true));
+        ColumnSettings.define(settings);
+        ColumnSettings shaping = ColumnSettings.from(new AbstractConfig(settings, Map.of(), false), "p");
+        ColumnTypes types = new ColumnTypes(shaping.rendering(), new ServerInfo(false, 80400, "", false, false, true));
         List<Column> columns = new ArrayList<>();
         try {
             for (String name : names) {
-                Declaration declaration = new Declaration(name, "int", "int", "binary", 0, 10, 0, "", false);
+                ColumnDeclaration declaration =
+                        new ColumnDeclaration(name, "int", "int", "binary", 0, 10, 0, "", false);
                 columns.add(new Column(
                         columns.size(), declaration, "", false, types.of(null, id, declaration), name, true));
             }
         } catch (SQLException e) {
             throw new AssertionError(e);
         }
-        Index primary = new Index(Index.PRIMARY, List.of(new Index.Part(columns.get(0), false)), true);
-        return new Table(new Layout(id, columns, List.of(primary), 0, -1), shaping);
+        TableIndex primary =
+                new TableIndex(TableIndex.PRIMARY, List.of(new TableIndex.Part(columns.get(0), false)), true);
+        return new CapturedTable(new TableSchema(id, columns, List.of(primary), 0, -1), shaping);
     }
 }

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.table;
 
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.testbed.Database;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
@@ -31,7 +31,7 @@ abstract class OnEachServer {
 
     @AfterEach
     void empty() throws SQLException {
-        Sql.run(rig.connection, "COMMIT");
+        Jdbc.run(rig.connection, "COMMIT");
         rig.run("DROP DATABASE %1$s; CREATE DATABASE %1$s".formatted(Rig.DB));
     }
 }

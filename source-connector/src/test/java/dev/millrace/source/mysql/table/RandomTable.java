@@ -92,7 +92,7 @@ final class RandomTable {
     }
 
     /** The rows must be in the order of the key. */
-    void assertServerAgrees(Table table, List<Image> rows) {
+    void assertServerAgrees(CapturedTable table, List<RowImage> rows) {
         List<List<String>> said = rig.run(IntStream.range(0, columns.size())
                 .mapToObj(i -> columns.get(i).oracle().formatted(names.get(i)))
                 .collect(joining(

@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.emit.Key;
+import dev.millrace.source.emit.RowKey;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -12,7 +12,7 @@ class RandomTablesIT extends OnEachServer {
     private static final long FIRST_SEED = Long.getLong("millrace.seed", 1);
     private static final int TABLES = Integer.getInteger("millrace.tables", 60);
     private static final int ROWS = 20;
-    private static final String[] AVRO_NAMES = {Shaping.FIELD_NAMES, "avro_unicode"};
+    private static final String[] AVRO_NAMES = {ColumnSettings.FIELD_NAMES, "avro_unicode"};
 
     @Test
     void readsAndEventsGiveWhatTheServerSays() {
@@ -30,14 +30,14 @@ class RandomTablesIT extends OnEachServer {
 
     private void check(RandomTable random) throws Exception {
         random.create();
-        List<Image> rows = rig.bothWays("t", random.insert(ROWS), AVRO_NAMES);
-        Table table = rig.table("t", AVRO_NAMES);
+        List<RowImage> rows = rig.bothWays("t", random.insert(ROWS), AVRO_NAMES);
+        CapturedTable table = rig.table("t", AVRO_NAMES);
         random.assertServerAgrees(table, rows);
 
-        List<Key> keys = rows.stream().map(Image::key).toList();
+        List<RowKey> keys = rows.stream().map(RowImage::key).toList();
         assertThat(rig.read(table, 3, AVRO_NAMES))
                 .as("in small pages")
-                .map(Image::key)
+                .map(RowImage::key)
                 .isEqualTo(keys);
         assertThat(keys).doesNotHaveDuplicates();
         assertThat(keys.stream().map(key -> table.parseKey(RandomColumn.json(key.toString()))))
@@ -55,7 +55,7 @@ class RandomTablesIT extends OnEachServer {
         Conversions.assertAllAgree(table, rows);
 
         List<Rig.Pair> updates = rig.changes(table, "UPDATE t SET version = 2");
-        List<Image> updated = rig.read(table, ROWS, AVRO_NAMES);
+        List<RowImage> updated = rig.read(table, ROWS, AVRO_NAMES);
         Rig.assertSame(updates.stream().map(Rig.Pair::before).toList(), rows);
         Rig.assertSame(updates.stream().map(Rig.Pair::after).toList(), updated);
         Rig.assertSame(

@@ -3,14 +3,14 @@ package dev.millrace.source.mysql.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.binlog.protocol.Dump;
-import dev.millrace.source.binlog.protocol.Event;
-import dev.millrace.source.binlog.protocol.LogPoint;
-import dev.millrace.source.binlog.protocol.Position;
-import dev.millrace.source.mysql.column.Output;
-import dev.millrace.source.mysql.connection.Endpoint;
-import dev.millrace.source.mysql.connection.LogEnd;
-import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.source.binlog.protocol.BinlogDump;
+import dev.millrace.source.binlog.protocol.BinlogEvent;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
+import dev.millrace.source.mysql.column.ValueWriter;
+import dev.millrace.source.mysql.connection.BinlogEnd;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.testbed.Database;
@@ -34,9 +34,9 @@ final class Rig implements AutoCloseable {
 
     final Database database;
     final Connection connection;
-    final Server server;
-    private final Endpoint endpoint;
-    private final Map<List<String>, Catalog> catalogs = new HashMap<>();
+    final ServerInfo server;
+    private final MySqlEndpoint endpoint;
+    private final Map<List<String>, TableCatalog> catalogs = new HashMap<>();
 
     Rig(Database.Kind kind) throws SQLException {
         database = Database.start(
@@ -49,34 +49,34 @@ final class Rig implements AutoCloseable {
         database.run("CREATE DATABASE " + DB);
         endpoint = TestServers.endpoint(database);
         connection = endpoint.connect();
-        server = Server.of(connection);
+        server = ServerInfo.of(connection);
     }
 
     /** Takes pairs of setting and value. */
-    static Shaping shaping(String... settings) {
+    static ColumnSettings shaping(String... settings) {
         Map<String, String> given = new HashMap<>();
         for (int i = 0; i < settings.length; i += 2) {
             given.put(settings[i], settings[i + 1]);
         }
         ConfigDef definition = new ConfigDef();
-        Shaping.define(definition);
-        return Shaping.from(new AbstractConfig(definition, given, false), "p");
+        ColumnSettings.define(definition);
+        return ColumnSettings.from(new AbstractConfig(definition, given, false), "p");
     }
 
     static String text(byte @Nullable [] json) {
         return json == null ? null : new String(json, UTF_8);
     }
 
-    static List<String> rows(List<Image> images) {
+    static List<String> rows(List<RowImage> images) {
         return images.stream().map(image -> text(image.json())).toList();
     }
 
     /** Each image's key and row, to be compared byte for byte. */
-    static List<String> whole(List<Image> images) {
+    static List<String> whole(List<RowImage> images) {
         return images.stream().map(Rig::whole).toList();
     }
 
-    static String whole(@Nullable Image image) {
+    static String whole(@Nullable RowImage image) {
         return image == null ? "-" : image.key() + " " + text(image.json());
     }
 
@@ -96,11 +96,11 @@ final class Rig implements AutoCloseable {
                 .sum();
     }
 
-    Catalog catalog(String... settings) {
-        return catalogs.computeIfAbsent(List.of(settings), unused -> new Catalog(shaping(settings), server));
+    TableCatalog catalog(String... settings) {
+        return catalogs.computeIfAbsent(List.of(settings), unused -> new TableCatalog(shaping(settings), server));
     }
 
-    Table table(String name, String... settings) throws SQLException {
+    CapturedTable table(String name, String... settings) throws SQLException {
         TableId id = new TableId(DB, name);
         return catalog(settings).describe(connection, List.of(id)).get(id);
     }
@@ -109,10 +109,10 @@ final class Rig implements AutoCloseable {
         return new RowReader(connection, catalog(settings));
     }
 
-    List<Image> read(Table table, int pageRows, String... settings) throws Exception {
+    List<RowImage> read(CapturedTable table, int pageRows, String... settings) throws Exception {
         assertThat(table.problem()).isNull();
         RowReader reader = reader(settings);
-        List<Image> rows = new ArrayList<>();
+        List<RowImage> rows = new ArrayList<>();
         Chunk chunk = new Chunk(List.of(), null, false);
         for (int pages = 0; !chunk.last(); pages++) {
             assertThat(pages).as("pages").isLessThan(10_000);
@@ -124,12 +124,12 @@ final class Rig implements AutoCloseable {
 
     /** The rows events that a script causes. */
     List<Logged> events(String script) throws Exception {
-        Position start = Position.at(LogPoint.of(LogEnd.of(connection, server)));
+        BinlogPosition start = BinlogPosition.at(BinlogPoint.of(BinlogEnd.of(connection, server)));
         run(script);
         List<Logged> events = new ArrayList<>();
         byte[] map = null;
-        try (Dump dump = Dump.toTheEnd(endpoint.openWire(Duration.ofMinutes(2)), start)) {
-            for (Event event = dump.next(); event != null; event = dump.next()) {
+        try (BinlogDump dump = BinlogDump.toTheEnd(endpoint.openWire(Duration.ofMinutes(2)), start)) {
+            for (BinlogEvent event = dump.next(); event != null; event = dump.next()) {
                 switch (event.type()) {
                     case TABLE_MAP ->
                         map = Arrays.copyOfRange(event.data(), event.offset(), event.offset() + event.length());
@@ -143,9 +143,9 @@ final class Rig implements AutoCloseable {
         return events;
     }
 
-    List<Pair> changes(Table table, String script) throws Exception {
+    List<Pair> changes(CapturedTable table, String script) throws Exception {
         List<Pair> changes = new ArrayList<>();
-        Output out = new Output();
+        ValueWriter out = new ValueWriter();
         for (Logged event : events(script)) {
             table.decoder(event.map())
                     .orElseThrow(() -> new AssertionError(event.map().storages() + " does not fit " + table.layout()))
@@ -155,17 +155,18 @@ final class Rig implements AutoCloseable {
     }
 
     /** Fills an empty table, checks that the binlog and a read give the same bytes, and gives the rows as read. */
-    List<Image> bothWays(String name, String inserts, String... settings) throws Exception {
-        Table table = table(name, settings);
+    List<RowImage> bothWays(String name, String inserts, String... settings) throws Exception {
+        CapturedTable table = table(name, settings);
         assertThat(table.problem()).isNull();
-        List<Image> logged = changes(table, inserts).stream().map(Pair::after).toList();
-        List<Image> read = read(table, 1000, settings);
+        List<RowImage> logged =
+                changes(table, inserts).stream().map(Pair::after).toList();
+        List<RowImage> read = read(table, 1000, settings);
         assertSame(logged, read);
         return read;
     }
 
     /** In any order. Reports where the first two texts differ, since they can be long. */
-    static void assertSame(List<Image> actual, List<Image> expected) {
+    static void assertSame(List<RowImage> actual, List<RowImage> expected) {
         assertThat(actual.size()).as("rows").isEqualTo(expected.size());
         Iterator<String> others = whole(expected).stream().sorted().iterator();
         whole(actual).stream().sorted().forEach(one -> {
@@ -192,7 +193,7 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    record Pair(Image before, Image after) {
+    record Pair(RowImage before, RowImage after) {
         @Override
         public String toString() {
             return whole(before) + " > " + whole(after);

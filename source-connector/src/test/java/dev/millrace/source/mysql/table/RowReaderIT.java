@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.source.emit.Key;
-import dev.millrace.source.mysql.connection.Sql;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.connection.Jdbc;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,12 +36,12 @@ class RowReaderIT extends OnEachServer {
                 rig.run(
                         "DROP TABLE IF EXISTS t; CREATE TABLE t (a %s NOT NULL, b INT NOT NULL, c INT, %s); INSERT INTO t SELECT %s, i, i FROM n; ANALYZE TABLE t"
                                 .formatted(first.getKey(), key, first.getValue()));
-                Table table = rig.table("t");
+                CapturedTable table = rig.table("t");
                 RowReader reader = rig.reader();
                 Chunk half = reader.next(table, null, null, 1500, Rig.PLENTY);
                 long before = rig.status("Handler_read%");
                 Chunk page = reader.next(table, half.cursor(), null, 20, Rig.PLENTY);
-                reader.byKeys(table, page.rows().stream().map(Image::key).toList(), Rig.PLENTY);
+                reader.byKeys(table, page.rows().stream().map(RowImage::key).toList(), Rig.PLENTY);
                 assertThat(rig.status("Handler_read%") - before)
                         .as("%s, %s", first.getKey(), key)
                         .isLessThan(200);
@@ -57,11 +57,11 @@ class RowReaderIT extends OnEachServer {
                 CREATE TABLE prefixed (c TEXT CHARSET latin1, PRIMARY KEY (c(2000)));
                 INSERT INTO prefixed SELECT CONCAT(REPEAT('x', 1500), i * 7919 % 3000) FROM n WHERE i < 50;
                 CREATE TABLE loose (a INT, b VARCHAR(9)); INSERT INTO loose SELECT NULLIF(i DIV 5, 0), NULLIF(i % 5, 2) FROM n WHERE i < 50""");
-        String[] settings = {Shaping.KEY_COLUMNS, "d.loose:a,b"};
+        String[] settings = {ColumnSettings.KEY_COLUMNS, "d.loose:a,b"};
         for (String name : List.of("prefixed", "loose")) {
-            Table table = rig.table(name, settings);
-            List<Image> rows = rig.read(table, 3, settings);
-            List<Key> keys = rows.stream().map(Image::key).toList();
+            CapturedTable table = rig.table(name, settings);
+            List<RowImage> rows = rig.read(table, 3, settings);
+            List<RowKey> keys = rows.stream().map(RowImage::key).toList();
             assertThat(keys).hasSize(50).doesNotHaveDuplicates();
             Rig.assertSame(rig.reader(settings).byKeys(table, keys, Rig.PLENTY).rows(), rows);
         }
@@ -79,7 +79,7 @@ class RowReaderIT extends OnEachServer {
                     CREATE TABLE t (a TIMESTAMP(3) NOT NULL DEFAULT 0, b INT, PRIMARY KEY (%s));
                     INSERT IGNORE INTO t SELECT a, b FROM times, (SELECT 1 b UNION SELECT 2) two
                     """.formatted(key));
-            Table table = rig.table("t");
+            CapturedTable table = rig.table("t");
             assertThat(Rig.whole(rig.read(table, 1))).as(key).isEqualTo(Rig.whole(rig.read(table, 100)));
         }
         rig.run("/*M! SET GLOBAL mysql56_temporal_format = ON */");
@@ -90,11 +90,11 @@ class RowReaderIT extends OnEachServer {
         rig.run(NUMBERS
                 + "CREATE TABLE t (id INT PRIMARY KEY, c MEDIUMTEXT); INSERT INTO t SELECT i, REPEAT('x', IF(i < 40, 1, 100000)) FROM n WHERE i < 140;"
                 + "CREATE TABLE loose AS SELECT * FROM t");
-        String[] settings = {Shaping.KEY_COLUMNS, "d.loose:id"};
+        String[] settings = {ColumnSettings.KEY_COLUMNS, "d.loose:id"};
         for (String name : List.of("t", "loose")) {
-            Table table = rig.table(name, settings);
+            CapturedTable table = rig.table(name, settings);
             RowReader reader = rig.reader(settings);
-            List<Key> keys = new ArrayList<>();
+            List<RowKey> keys = new ArrayList<>();
             long before = rig.status("Bytes_sent");
             for (Chunk chunk = new Chunk(List.of(), null, false); !chunk.last(); ) {
                 chunk = reader.next(table, chunk.cursor(), null, 10_000, 450_000);
@@ -104,10 +104,10 @@ class RowReaderIT extends OnEachServer {
             assertThat(keys).hasSize(140).doesNotHaveDuplicates();
             assertThat(rig.status("Bytes_sent") - before).isLessThan(25_000_000);
 
-            for (List<Key> left = keys; !left.isEmpty(); ) {
-                Lookup found = reader.byKeys(table, left, 450_000);
+            for (List<RowKey> left = keys; !left.isEmpty(); ) {
+                KeyLookupResult found = reader.byKeys(table, left, 450_000);
                 assertThat(bytes(found.rows())).isLessThan(560_000);
-                assertThat(found.rows()).map(Image::key).isNotEmpty().isEqualTo(left.subList(0, found.keysDone()));
+                assertThat(found.rows()).map(RowImage::key).isNotEmpty().isEqualTo(left.subList(0, found.keysDone()));
                 left = left.subList(found.keysDone(), left.size());
             }
         }
@@ -118,7 +118,7 @@ class RowReaderIT extends OnEachServer {
         rig.run(
                 NUMBERS
                         + "CREATE TABLE t (id INT PRIMARY KEY, c TEXT); INSERT INTO t SELECT i, REPEAT('x', 1000) FROM n WHERE i < 140");
-        Table table = rig.table("t");
+        CapturedTable table = rig.table("t");
         RowReader reader = rig.reader();
         Chunk first = reader.next(table, null, null, 10_000, 50_000);
 
@@ -133,11 +133,11 @@ class RowReaderIT extends OnEachServer {
     void keysAreTextAndMatchAsTheirCollationDoes() throws Exception {
         rig.run(
                 "CREATE TABLE t (c VARCHAR(30) COLLATE utf8mb4_general_ci PRIMARY KEY); INSERT INTO t VALUES ('ABC'), ('other')");
-        Table table = rig.table("t");
-        List<Key> keys = Stream.of("abc", "' OR ''='", "\\", "?")
+        CapturedTable table = rig.table("t");
+        List<RowKey> keys = Stream.of("abc", "' OR ''='", "\\", "?")
                 .map(text -> table.parseKey(RandomColumn.string(text)))
                 .toList();
-        Lookup found = rig.reader().byKeys(table, keys, Rig.PLENTY);
+        KeyLookupResult found = rig.reader().byKeys(table, keys, Rig.PLENTY);
         assertThat(found.keysDone()).isEqualTo(4);
         assertThat(Rig.rows(found.rows())).containsExactly("{\"c\":\"ABC\"}");
     }
@@ -145,7 +145,7 @@ class RowReaderIT extends OnEachServer {
     @Test
     void aKeyIsTakenInAnyFormButOnlyIfARowCouldHaveIt() throws Exception {
         rig.run("CREATE TABLE t (n INT, p DECIMAL(5,2), at DATETIME(3), PRIMARY KEY (n, p, at))");
-        Table table = rig.table("t");
+        CapturedTable table = rig.table("t");
         for (String given : List.of(
                 "[\"007\", 1.5, \"2024-05-06 07:08:09\"]",
                 "{\"at\": \"2024-05-06T07:08:09.0\", \"p\": \"1.500\", \"n\": 7}")) {
@@ -171,13 +171,13 @@ class RowReaderIT extends OnEachServer {
         rig.run(
                 NUMBERS
                         + "CREATE TABLE child (id INT PRIMARY KEY, parent INT, INDEX (parent)); INSERT INTO child SELECT i, i DIV 2 FROM n");
-        String[] settings = {Shaping.EXCLUDE, "d.child.parent"};
-        List<Key> parents = rig.read(rig.table("n"), 3000).stream()
-                .map(Image::key)
+        String[] settings = {ColumnSettings.EXCLUDE, "d.child.parent"};
+        List<RowKey> parents = rig.read(rig.table("n"), 3000).stream()
+                .map(RowImage::key)
                 .limit(1200)
                 .toList();
-        Table child = rig.table("child", settings);
-        Table byParent = child.keyedBy(List.of("PARENT"));
+        CapturedTable child = rig.table("child", settings);
+        CapturedTable byParent = child.keyedBy(List.of("PARENT"));
         assertThat(rig.reader(settings).keysWhere(child, byParent, parents, 5000))
                 .hasSize(2400)
                 .doesNotHaveDuplicates();
@@ -199,20 +199,20 @@ class RowReaderIT extends OnEachServer {
                 "DROP TABLE t")) {
             rig.run(
                     "DROP TABLE IF EXISTS t; CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, n DATE, e ENUM('a', 'b'))");
-            Table table = rig.table("t");
+            CapturedTable table = rig.table("t");
             RowReader reader = rig.reader();
             assertThat(reader.next(table, null, null, 10, 100)).isEqualTo(new Chunk(List.of(), null, true));
             rig.run("INSERT INTO t (e) VALUES ('a'); ALTER TABLE t ADD INDEX (e)");
-            List<Key> keys = List.of(
+            List<RowKey> keys = List.of(
                     reader.next(table, null, null, 10, 100).rows().get(0).key());
             rig.run(change);
             assertThatThrownBy(() -> reader.next(table, null, null, 10, 100))
                     .as(change)
-                    .isInstanceOf(LayoutChangedException.class);
+                    .isInstanceOf(SchemaChangedException.class);
             assertThatThrownBy(() -> reader.byKeys(table, keys, 100))
                     .as(change)
-                    .isInstanceOf(LayoutChangedException.class);
-            Sql.run(rig.connection, "COMMIT");
+                    .isInstanceOf(SchemaChangedException.class);
+            Jdbc.run(rig.connection, "COMMIT");
         }
     }
 
@@ -222,8 +222,8 @@ class RowReaderIT extends OnEachServer {
                 CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a', 'b'));
                 CREATE TABLE twin LIKE t;
                 CREATE TABLE other (id INT PRIMARY KEY, e ENUM('b', 'a'))""");
-        Table twin = rig.table("twin");
-        Table converted = rig.table("other");
+        CapturedTable twin = rig.table("twin");
+        CapturedTable converted = rig.table("other");
         RowReader reader = rig.reader();
         reader.next(rig.table("t"), null, null, 10, 100);
 
@@ -233,7 +233,7 @@ class RowReaderIT extends OnEachServer {
 
         rig.run("ALTER TABLE other MODIFY e ENUM('a', 'b')");
         assertThatThrownBy(() -> reader.next(converted, null, null, 10, 100))
-                .isInstanceOf(LayoutChangedException.class);
+                .isInstanceOf(SchemaChangedException.class);
     }
 
     @Test
@@ -245,13 +245,13 @@ class RowReaderIT extends OnEachServer {
                 "RENAME TABLE t TO away",
                 "DROP TABLE t")) {
             rig.run("DROP TABLE IF EXISTS t; CREATE TABLE t (id INT PRIMARY KEY, n INT); INSERT INTO t VALUES (1, 1)");
-            Table table = rig.table("t");
-            Sql.run(rig.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+            CapturedTable table = rig.table("t");
+            Jdbc.run(rig.connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
             rig.run(change);
             assertThatThrownBy(() -> rig.reader().next(table, null, null, 10, 100))
                     .as(change)
-                    .isInstanceOf(LayoutChangedException.class);
-            Sql.run(rig.connection, "COMMIT");
+                    .isInstanceOf(SchemaChangedException.class);
+            Jdbc.run(rig.connection, "COMMIT");
         }
     }
 
@@ -259,12 +259,12 @@ class RowReaderIT extends OnEachServer {
     void aTableThatIsRestoredDuringAReadIsReadAgain() throws Exception {
         String create = "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (7)";
         rig.run(create);
-        Table table = rig.table("t");
+        CapturedTable table = rig.table("t");
         rig.run("DROP TABLE t");
 
         String id = rig.reader().checked(List.of(table), () -> {
             try {
-                return Sql.text(rig.connection, "SELECT id FROM " + table.id().quoted());
+                return Jdbc.text(rig.connection, "SELECT id FROM " + table.id().quoted());
             } catch (SQLException missing) {
                 rig.run(create);
                 throw missing;
@@ -274,7 +274,7 @@ class RowReaderIT extends OnEachServer {
         assertThat(id).isEqualTo("7");
     }
 
-    private static int bytes(List<Image> rows) {
+    private static int bytes(List<RowImage> rows) {
         return rows.stream().mapToInt(row -> row.json().length).sum();
     }
 }

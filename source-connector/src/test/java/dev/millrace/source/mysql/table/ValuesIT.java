@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.emit.Key;
+import dev.millrace.source.emit.RowKey;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -38,7 +38,7 @@ class ValuesIT extends OnEachServer {
                         "(SELECT x'8130' x UNION SELECT x'8139' UNION SELECT"
                                 + " x'8235' UNION SELECT x'8431' UNION SELECT x'9030' UNION SELECT x'E332') x, bytes a, bytes z");
             }
-            List<Image> rows = rig.bothWays("t", script);
+            List<RowImage> rows = rig.bothWays("t", script);
             assertThat(rows.stream().map(image -> field(image, "c").asText()))
                     .as(charset)
                     .isNotEmpty()
@@ -46,15 +46,16 @@ class ValuesIT extends OnEachServer {
                             .map(hex -> RandomColumn.unhex(hex.get(0)))
                             .toList());
 
-            String[] keyedByText = {Shaping.KEY_COLUMNS, "d.t:c"};
-            Table byText = rig.table("t", keyedByText);
-            List<Key> keys =
-                    rig.read(byText, 1000, keyedByText).stream().map(Image::key).toList();
+            String[] keyedByText = {ColumnSettings.KEY_COLUMNS, "d.t:c"};
+            CapturedTable byText = rig.table("t", keyedByText);
+            List<RowKey> keys = rig.read(byText, 1000, keyedByText).stream()
+                    .map(RowImage::key)
+                    .toList();
             assertThat(rig.reader().keysWhere(rig.table("t"), byText, keys, 10_000).stream()
                             .distinct())
                     .as(charset)
                     .containsExactlyInAnyOrderElementsOf(
-                            rows.stream().map(Image::key).toList());
+                            rows.stream().map(RowImage::key).toList());
         }
     }
 
@@ -71,13 +72,13 @@ class ValuesIT extends OnEachServer {
     void keysThatReadAlikeInADocumentDiffer() throws Exception {
         rig.run(
                 "CREATE TABLE t (d DATE, c VARCHAR(2) CHARSET cp932 COLLATE cp932_bin, e ENUM('', 'a'), PRIMARY KEY (d, c, e))");
-        List<Image> rows = rig.bothWays("t", """
+        List<RowImage> rows = rig.bothWays("t", """
                 INSERT INTO t VALUES ('0000-00-00', x'81E6', 0), ('2024-02-31', x'81E6', 0), ('2024-02-31', x'879A', 0),
                     ('2024-02-31', x'879A', 1)""");
         assertThat(Rig.rows(rows)).hasSize(4).containsOnly("{\"d\":null,\"c\":\"∵\",\"e\":\"\"}");
         assertThat(rows.get(0).key()).hasToString("{\"d\":\"0000-00-00\",\"c\":\"∵\",\"e\":\"\"}");
-        assertThat(rows.stream().map(Image::key)).doesNotHaveDuplicates();
-        for (Image row : rows) {
+        assertThat(rows.stream().map(RowImage::key)).doesNotHaveDuplicates();
+        for (RowImage row : rows) {
             Rig.assertSame(
                     rig.reader().byKeys(rig.table("t"), List.of(row.key()), 1).rows(), List.of(row));
         }
@@ -93,7 +94,7 @@ class ValuesIT extends OnEachServer {
     @Test
     void labelsThatTheCatalogGarblesAreRightOrReadAgain() throws Exception {
         rig.run("CREATE TABLE t (id INT PRIMARY KEY, e ENUM('😀', 'why?', 'plain'), s SET('a', '🙂')) CHARSET utf8mb4");
-        Table table = rig.table("t");
+        CapturedTable table = rig.table("t");
         List<Rig.Pair> logged = rig.changes(table, "INSERT INTO t VALUES (1, 1, 1), (2, 2, 3), (3, 3, 1)");
         List<String> expected = List.of(
                 "{\"id\":1,\"e\":\"😀\",\"s\":[\"a\"]}",
@@ -109,7 +110,7 @@ class ValuesIT extends OnEachServer {
         int depth = rig.server.mariaDb() ? 31 : 100;
         rig.run("CREATE TABLE t (id INT PRIMARY KEY, j JSON)");
         String deep = "[".repeat(depth) + "]".repeat(depth);
-        List<Image> rows = rig.bothWays("t", """
+        List<RowImage> rows = rig.bothWays("t", """
                 INSERT INTO t VALUES (1, '%s');
                 INSERT INTO t VALUES (2, JSON_OBJECT(REPEAT('k', 65535), REPEAT('é', 11000000)));
                 INSERT INTO t VALUES (3, CONCAT('[', REPEAT('4294967295,-1,true,{"a":1.5},', 4000), '0]'))""".formatted(deep));
@@ -124,7 +125,7 @@ class ValuesIT extends OnEachServer {
     void jsonNumbersHaveTheSameTextBothWays() throws Exception {
         RandomValues any = new RandomValues(new Random(1));
         rig.run("CREATE TABLE t (id INT PRIMARY KEY, j JSON)");
-        List<Image> rows = rig.bothWays(
+        List<RowImage> rows = rig.bothWays(
                 "t",
                 "INSERT INTO t VALUES (1, JSON_ARRAY(19.90, " + any.some(5000, 5000, () -> any.floating(false)) + "))");
         assertThat(Rig.text(rows.get(0).json())).startsWith("{\"id\":1,\"j\":[19.90,");
@@ -148,8 +149,8 @@ class ValuesIT extends OnEachServer {
     void aColumnAddedWithoutADefaultHoldsNull() throws Exception {
         rig.run("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1); SET sql_mode = '';"
                 + (rig.server.mariaDb() ? "ALTER TABLE t ADD j POINT NOT NULL" : "ALTER TABLE t ADD j JSON NOT NULL"));
-        Table table = rig.table("t");
-        List<Image> rows = rig.read(table, 10);
+        CapturedTable table = rig.table("t");
+        List<RowImage> rows = rig.read(table, 10);
         assertThat(Rig.rows(rows)).containsExactly("{\"id\":1,\"j\":null}");
         Conversions.assertAllAgree(table, rows);
         Rig.assertSame(List.of(rig.changes(table, "DELETE FROM t").get(0).before()), rows);
@@ -158,8 +159,8 @@ class ValuesIT extends OnEachServer {
     @Test
     void aZoneAddsItsOffsetAndKeepsTheWallClock() throws Exception {
         rig.run("CREATE TABLE t (at DATETIME(1) PRIMARY KEY)");
-        String[] zone = {Shaping.DATETIME_ZONE, " america/new_york "};
-        List<Image> rows = rig.bothWays("t", """
+        String[] zone = {ColumnSettings.DATETIME_ZONE, " america/new_york "};
+        List<RowImage> rows = rig.bothWays("t", """
                 INSERT INTO t VALUES ('1800-01-01'), ('2024-03-10 02:30:00'), ('2024-03-10 03:30:00'),
                     ('2024-11-03 01:30:00.5')""", zone);
         assertThat(rows.stream().map(row -> field(row, "at").asText()))
@@ -174,12 +175,12 @@ class ValuesIT extends OnEachServer {
     @Test
     void tinyIntOneCanBeABoolean() throws Exception {
         rig.run("CREATE TABLE t (id BOOLEAN PRIMARY KEY, n TINYINT)");
-        assertThat(Rig.whole(
-                        rig.bothWays("t", "INSERT INTO t VALUES (-2, 1), (0, 0)", Shaping.TINYINT_AS_BOOLEAN, "TRUE")))
+        assertThat(Rig.whole(rig.bothWays(
+                        "t", "INSERT INTO t VALUES (-2, 1), (0, 0)", ColumnSettings.TINYINT_AS_BOOLEAN, "TRUE")))
                 .containsExactly("{\"id\":-2} {\"id\":true,\"n\":1}", "{\"id\":0} {\"id\":false,\"n\":0}");
     }
 
-    private static JsonNode field(Image row, String name) {
+    private static JsonNode field(RowImage row, String name) {
         return RandomColumn.json(Rig.text(row.json())).get(name);
     }
 }

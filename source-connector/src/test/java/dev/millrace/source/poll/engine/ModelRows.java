@@ -3,8 +3,8 @@ package dev.millrace.source.poll.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.core.Op;
-import dev.millrace.source.emit.Change;
-import dev.millrace.source.emit.Key;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RowKey;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,7 +31,7 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
     }
 
     @Override
-    public Place fromEnd(int skip, Place hint) {
+    public PollCursor fromEnd(int skip, PollCursor hint) {
         return above(hint).stream()
                 .sorted(ORDER.reversed())
                 .skip(skip)
@@ -41,7 +41,7 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
     }
 
     @Override
-    public Page after(Place place, int maxRows) {
+    public Page after(PollCursor place, int maxRows) {
         List<Row> rows = above(place).stream().sorted(ORDER).limit(maxRows).toList();
         rowsRead += rows.size();
         return new Page(
@@ -71,11 +71,11 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
     }
 
     @Override
-    public Place before(long millis) {
-        return new Place(BigDecimal.valueOf(millis - Math.floorMod(millis, 1_000)), false, "-1");
+    public PollCursor before(long millis) {
+        return new PollCursor(BigDecimal.valueOf(millis - Math.floorMod(millis, 1_000)), false, "-1");
     }
 
-    private List<Row> above(Place place) {
+    private List<Row> above(PollCursor place) {
         Row mark = place == null
                 ? null
                 : new Row(Integer.parseInt(place.cursor()), place.value().longValue(), 0);
@@ -85,14 +85,14 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
     }
 
     record Row(int id, long stamp, int value) {
-        Place place() {
-            return new Place(BigDecimal.valueOf(stamp), true, Integer.toString(id));
+        PollCursor place() {
+            return new PollCursor(BigDecimal.valueOf(stamp), true, Integer.toString(id));
         }
 
-        Change change() {
-            return new Change(
+        KeyedChange change() {
+            return new KeyedChange(
                     Op.READ,
-                    new Key(Integer.toString(id).getBytes(UTF_8)),
+                    new RowKey(Integer.toString(id).getBytes(UTF_8)),
                     null,
                     Integer.toString(value).getBytes(UTF_8));
         }

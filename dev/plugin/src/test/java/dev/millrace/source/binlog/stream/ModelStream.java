@@ -4,23 +4,23 @@ import static dev.millrace.source.simulation.ModelDatabase.point;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.SourceBlock.Moment;
-import dev.millrace.source.binlog.change.Barrier;
-import dev.millrace.source.binlog.change.Inbox;
-import dev.millrace.source.binlog.change.LogItem;
-import dev.millrace.source.binlog.change.Reason;
-import dev.millrace.source.binlog.offset.Checkpoint;
-import dev.millrace.source.binlog.offset.SavedTables;
-import dev.millrace.source.binlog.protocol.LogPoint;
-import dev.millrace.source.binlog.protocol.Position;
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.CommitBarrier;
+import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.binlog.change.TaskInbox;
+import dev.millrace.source.binlog.offset.BinlogCheckpoint;
+import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.TableAccess;
-import dev.millrace.source.mysql.connection.Server;
+import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
-import dev.millrace.source.mysql.sql.Effect;
-import dev.millrace.source.mysql.sql.Statement.Ddl;
-import dev.millrace.source.mysql.table.Image;
+import dev.millrace.source.mysql.sql.DdlEffect;
+import dev.millrace.source.mysql.sql.LoggedStatement.Ddl;
+import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.ModelTables;
-import dev.millrace.source.mysql.table.Table;
+import dev.millrace.source.mysql.table.RowImage;
 import dev.millrace.source.simulation.ModelDatabase;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -29,39 +29,43 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the simulation's log through the real {@link Layouts}, {@link RowChanges} and {@link Outbox}. */
-public final class ModelStream implements Survey {
-    private static final Server SERVER = new Server(false, 80400, "model", true, false, true);
+/** Reads the simulation's log through the real {@link SchemaTracker}, {@link RowChangeCollector} and {@link BinlogBatcher}. */
+public final class ModelStream implements SchemaLookup {
+    private static final ServerInfo SERVER = new ServerInfo(false, 80400, "model", true, false, true);
 
     private final ModelDatabase database;
     private final Runnable meanwhile;
-    private final Outbox outbox;
+    private final BinlogBatcher outbox;
     private final KnownTables known;
     private final boolean hidesLikeADrop;
-    private Layouts layouts;
+    private SchemaTracker layouts;
     private int done;
     private int skimmed;
 
     /** {@code meanwhile} runs between any two questions to the server. */
     public ModelStream(
-            ModelDatabase database, Inbox inbox, Checkpoint stored, boolean hidesLikeADrop, Runnable meanwhile) {
+            ModelDatabase database,
+            TaskInbox inbox,
+            BinlogCheckpoint stored,
+            boolean hidesLikeADrop,
+            Runnable meanwhile) {
         this.hidesLikeADrop = hidesLikeADrop;
         this.database = database;
         this.meanwhile = meanwhile;
-        outbox = new Outbox(inbox, stored == null ? null : stored.position(), false);
-        known = KnownTables.of(stored == null ? SavedTables.NONE : stored.tables(), table -> false);
+        outbox = new BinlogBatcher(inbox, stored == null ? null : stored.position(), false);
+        known = KnownTables.of(stored == null ? StoredTableStates.NONE : stored.tables(), table -> false);
     }
 
     public void connect() throws IOException, SQLException, InterruptedException {
-        Position stored = outbox.position();
+        BinlogPosition stored = outbox.position();
         boolean resumes = stored != null && !database.isPurged(ModelDatabase.entries(stored.point()));
         done = resumes ? ModelDatabase.entries(stored.point()) : database.end();
         skimmed = 0;
         if (stored != null && !resumes) {
-            outbox.add(new LogItem.AllStale(Reason.POSITION_LOST));
+            outbox.add(new BinlogItem.AllStale(RereadReason.POSITION_LOST));
         }
         known.beginConnection(resumes);
-        layouts = new Layouts(this, this::add, known);
+        layouts = new SchemaTracker(this, this::add, known);
         meanwhile.run();
         List<TableId> existing =
                 ModelDatabase.TABLES.stream().filter(this::isListed).toList();
@@ -83,8 +87,8 @@ public final class ModelStream implements Survey {
                         .toList());
     }
 
-    private void add(LogItem item) {
-        if (item instanceof LogItem.Dropped dropped && !hidesLikeADrop) {
+    private void add(BinlogItem item) {
+        if (item instanceof BinlogItem.Dropped dropped && !hidesLikeADrop) {
             assertThat(database.wasEverDropped(dropped.about()))
                     .as("only a table that was dropped counts as gone")
                     .isTrue();
@@ -112,22 +116,24 @@ public final class ModelStream implements Survey {
 
     private void send() throws InterruptedException {
         outbox.settle(
-                new Position(SERVER.identity(), point(done), 1, null, 0), new Barrier(SERVER, null, point(done)), 0);
+                new BinlogPosition(SERVER.identity(), point(done), 1, null, 0),
+                new CommitBarrier(SERVER, null, point(done)),
+                0);
         outbox.send();
     }
 
     private void accept(ModelDatabase.Entry entry) throws IOException, SQLException {
         switch (entry.kind()) {
             case ROW, PARTIAL_ROW -> row(entry);
-            case STATEMENT -> outbox.add(new LogItem.AllStale(Reason.STATEMENT));
+            case STATEMENT -> outbox.add(new BinlogItem.AllStale(RereadReason.STATEMENT));
             case DDL ->
                 layouts.afterDdl(
-                        new Ddl(List.of(entry.table()), Effect.ANY),
+                        new Ddl(List.of(entry.table()), DdlEffect.ANY),
                         database.drops(done) ? List.of(entry.table()) : List.of(),
                         point(done + 1));
             case TRUNCATE -> {
                 if (layouts.of(entry.table()) != null) {
-                    outbox.add(new LogItem.Truncated(entry.table()));
+                    outbox.add(new BinlogItem.Truncated(entry.table()));
                 } else {
                     layouts.afterTruncate(entry.table());
                 }
@@ -139,36 +145,36 @@ public final class ModelStream implements Survey {
         if (!layouts.isKnown(entry.table())) {
             layouts.recheck(List.of(entry.table()), point(done));
         }
-        Table table = layouts.of(entry.table());
+        CapturedTable table = layouts.of(entry.table());
         if (table != null) {
             assertThat(table)
                     .as("the layout that the row was written in")
                     .isSameAs(ModelTables.of(entry.table(), entry.layout()));
-            RowChanges changes = new RowChanges();
+            RowChangeCollector changes = new RowChangeCollector();
             changes.accept(image(entry, entry.before()), image(entry, entry.after()));
             changes.sendTo(outbox::add, table, Moment.outsideTheLog(0));
         } else if (layouts.isKnown(entry.table())) {
-            outbox.add(new LogItem.StaleTable(entry.table(), Reason.LAYOUT_IN_DOUBT));
+            outbox.add(new BinlogItem.StaleTable(entry.table(), RereadReason.LAYOUT_IN_DOUBT));
         }
     }
 
-    private static Image image(ModelDatabase.Entry entry, Integer value) {
+    private static RowImage image(ModelDatabase.Entry entry, Integer value) {
         if (value == null) {
             return null;
         }
         return entry.kind() == ModelDatabase.Kind.ROW
                 ? ModelTables.image(entry.key(), value)
-                : new Image(ModelTables.key(entry.key()), null);
+                : new RowImage(ModelTables.key(entry.key()), null);
     }
 
     @Override
-    public Map<TableId, TableStatus> inspect(Collection<TableId> tables) {
+    public Map<TableId, InspectedTable> inspect(Collection<TableId> tables) {
         meanwhile.run();
-        Map<TableId, TableStatus> found = new HashMap<>();
+        Map<TableId, InspectedTable> found = new HashMap<>();
         for (TableId id : tables) {
             found.put(
                     id,
-                    new TableStatus(
+                    new InspectedTable(
                             probe(id),
                             isListed(id)
                                     ? ModelTables.of(id, database.latest(id).layout())
@@ -178,21 +184,21 @@ public final class ModelStream implements Survey {
     }
 
     @Override
-    public LogPoint lookAhead() {
+    public BinlogPoint lookAhead() {
         meanwhile.run();
         skimmed = database.end();
         return point(skimmed);
     }
 
     @Override
-    public LogPoint lastDdl(TableId table) {
+    public BinlogPoint lastDdl(TableId table) {
         for (int i = skimmed - 1; i >= done; i--) {
             if (database.entry(i).kind() == ModelDatabase.Kind.DDL
                     && database.entry(i).table().equals(table)) {
                 return point(i + 1);
             }
         }
-        return LogPoint.NONE;
+        return BinlogPoint.NONE;
     }
 
     @Override
@@ -203,7 +209,7 @@ public final class ModelStream implements Survey {
     }
 
     @Override
-    public Table remainsOf(TableId dropped) {
+    public CapturedTable remainsOf(TableId dropped) {
         return ModelTables.of(dropped, 1);
     }
 }

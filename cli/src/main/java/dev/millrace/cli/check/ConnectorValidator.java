@@ -1,0 +1,155 @@
+package dev.millrace.cli.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.sink.route.TargetSettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.connect.connector.Connector;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.runtime.ConnectorConfig;
+import org.apache.kafka.connect.runtime.SinkConnectorConfig;
+import org.apache.kafka.connect.runtime.SourceConnectorConfig;
+import org.apache.kafka.connect.runtime.isolation.LoaderSwap;
+import org.apache.kafka.connect.runtime.isolation.Plugins;
+import org.apache.kafka.connect.sink.SinkConnector;
+import org.jspecify.annotations.Nullable;
+
+/** Has a connector and Connect validate its settings: on a worker if there is one, and otherwise here. */
+@SuppressWarnings("try") // A LoaderSwap works by being open.
+final class ConnectorValidator {
+    private static final Map<String, ConfigDef> CLIENTS = Map.of(
+            "producer.override.", ProducerConfig.configDef(),
+            "consumer.override.", ConsumerConfig.configDef(),
+            "admin.override.", AdminClientConfig.configDef());
+
+    private final Optional<ConnectClient> worker;
+    private final List<Path> pluginPath;
+    private @Nullable Plugins plugins;
+
+    ConnectorValidator(Optional<ConnectClient> worker, List<Path> pluginPath) {
+        this.worker = worker;
+        this.pluginPath = pluginPath;
+    }
+
+    List<Finding> check(ConnectorSpec connector) {
+        List<Finding> findings = new ArrayList<>();
+        Set<String> known = new HashSet<>();
+        // A worker gives up on all the settings when it cannot parse one of these.
+        Map<String, String> rest = new HashMap<>(connector.settings());
+        CLIENTS.forEach((prefix, client) -> overrides(prefix, client, connector.settings()).stream()
+                .filter(value -> !value.errorMessages().isEmpty())
+                .forEach(value -> {
+                    findings.add(Finding.error(
+                            connector, value.name(), value.errorMessages().get(0)));
+                    rest.remove(value.name());
+                }));
+        try {
+            if (worker.isPresent()) {
+                for (JsonNode setting : worker.get().validate(new ConnectorSpec(connector.name(), rest))) {
+                    String name = setting.at("/value/name").asText();
+                    known.add(name);
+                    List<String> messages = setting.at("/value/errors")
+                            .valueStream()
+                            .map(JsonNode::asText)
+                            .toList();
+                    findings.addAll(errors(connector, name, messages));
+                }
+            } else {
+                for (ConfigValue setting : validateHere(connector)) {
+                    known.add(setting.name());
+                    findings.addAll(errors(connector, setting.name(), setting.errorMessages()));
+                }
+            }
+        } catch (CommandException | KafkaException e) {
+            return List.of(Finding.error(connector, "", CommandException.describe(e)));
+        }
+        // Other people's connectors may read settings that they do not declare.
+        if (connector.role() != ConnectorKind.OTHER) {
+            CLIENTS.forEach((prefix, client) -> client.names().forEach(name -> known.add(prefix + name)));
+            known.addAll(TargetSettings.defineNamed(new ConfigDef(), connector.settings())
+                    .names());
+            findings.addAll(UnknownSettings.check(connector, known));
+        }
+        return findings;
+    }
+
+    /** Kafka takes a value that it cannot parse for null, and then complains of that too. */
+    private static List<Finding> errors(ConnectorSpec connector, String setting, List<String> messages) {
+        return messages.stream()
+                .filter(message -> message.equals(messages.get(0)) || !message.startsWith("Invalid value null "))
+                .map(message -> Finding.error(connector, setting, message))
+                .toList();
+    }
+
+    private Collection<ConfigValue> validateHere(ConnectorSpec definition) {
+        Map<String, String> settings = definition.resolved();
+        Connector connector = instantiate(definition.text(ConnectorSpec.CLASS));
+        try (LoaderSwap unused = plugins().withClassLoader(connector.getClass().getClassLoader())) {
+            List<ConfigValue> values =
+                    new ArrayList<>(connector.validate(settings).configValues());
+            values.addAll(validateAsConnectDoes(connector instanceof SinkConnector, settings));
+            return values;
+        }
+    }
+
+    private Plugins plugins() {
+        if (plugins == null) {
+            String folders = pluginPath.stream().map(Path::toString).collect(Collectors.joining(","));
+            plugins = new Plugins(
+                    folders.isEmpty() ? Map.of("plugin.discovery", "service_load") : Map.of("plugin.path", folders));
+        }
+        return plugins;
+    }
+
+    private Connector instantiate(String type) {
+        try {
+            return plugins().newConnector(type);
+        } catch (ConnectException e) {
+            throw new CommandException(
+                    "There is no connector class " + type + ". Check its spelling, or give --plugin-path.", e);
+        }
+    }
+
+    private Collection<ConfigValue> validateAsConnectDoes(boolean isSink, Map<String, String> settings) {
+        try (LoaderSwap unused = plugins().withClassLoader(plugins().delegatingLoader())) {
+            ConfigDef base = isSink ? SinkConnectorConfig.configDef() : SourceConnectorConfig.configDef();
+            Map<String, ConfigValue> values =
+                    ConnectorConfig.enrich(plugins(), base, settings, false).validateAll(settings);
+            if (isSink) {
+                SinkConnectorConfig.validate(settings, values);
+            }
+            return values.values();
+        }
+    }
+
+    private static List<ConfigValue> overrides(String prefix, ConfigDef client, Map<String, String> settings) {
+        Map<String, String> given = new HashMap<>();
+        settings.forEach((name, value) -> {
+            if (name.startsWith(prefix) && !value.contains("${")) {
+                given.put(name.substring(prefix.length()), value);
+            }
+        });
+        return client.validate(given).stream()
+                .filter(value -> given.containsKey(value.name()))
+                .map(value -> new ConfigValue(prefix + value.name(), null, List.of(), value.errorMessages()))
+                .toList();
+    }
+}

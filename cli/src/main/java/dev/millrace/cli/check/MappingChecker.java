@@ -1,0 +1,95 @@
+package dev.millrace.cli.check;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.survey.IndexAdmin;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.mapping.DocumentShape;
+import dev.millrace.sink.mapping.MappingUpdate;
+import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.route.TablePlacement;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Extends copies of the indices' mappings as one sink would, table by table, so that tables clash with each other too. */
+final class MappingChecker implements AutoCloseable {
+    private final ConnectorSpec sink;
+    private final IndexAdmin indices;
+    private final Map<String, List<ObjectNode>> byName = new HashMap<>();
+    private final Map<String, String> firstTables = new HashMap<>();
+    private final Set<String> pipelines = new HashSet<>();
+
+    MappingChecker(ConnectorSpec sink) {
+        this.sink = sink;
+        indices = new IndexAdmin(sink);
+    }
+
+    List<Finding> add(TablePlacement placement) {
+        Destination place = placement.destination();
+        String where = place.table() + " goes to the index " + place.indices() + ". ";
+        List<Finding> findings = new ArrayList<>();
+        // An index lets a name that differs only in letter case take it over, but both of these tables exist.
+        String first = place.shared()
+                ? place.table()
+                : firstTables.merge(place.indices(), place.table(), (old, unused) -> old);
+        if (!first.equals(place.table()) && first.equalsIgnoreCase(place.table())) {
+            findings.add(Finding.error(sink, "", where + OriginField.describeClash(first, place.table())));
+        }
+        for (ObjectNode mapping : byName.computeIfAbsent(place.indices(), this::held)) {
+            DocumentShape shape = placement.shape().in(mapping, Set.of());
+            MappingUpdate extension = new MappingUpdate(mapping, shape, place.shared() ? null : place.table(), true);
+            extension.errors().forEach(error -> findings.add(Finding.error(sink, "", where + error)));
+            extension.warnings().forEach(warning -> findings.add(Finding.warning(sink, "", where + warning)));
+            JsonNode missing = extension.request();
+            if (missing != null) {
+                extend(mapping, missing);
+            }
+        }
+        String pipeline = place.pipeline();
+        if (pipeline != null
+                && pipelines.add(pipeline)
+                && indices.send("GET", Map.of(), null, "_ingest", "pipeline", pipeline)
+                                .status()
+                        == 404) {
+            findings.add(Finding.error(sink, "pipeline", "There is no ingest pipeline " + pipeline + ". Create it."));
+        }
+        return findings;
+    }
+
+    /** Those of the indices that exist, or else the one that templates would give, if the user may see them. */
+    private List<ObjectNode> held(String name) {
+        JsonNode found = indices.describe(name);
+        List<JsonNode> descriptions = found.isEmpty()
+                ? List.of(indices.send(
+                                "POST", Map.of(), null, "_index_template", "_simulate_index", name.replace('*', '0'))
+                        .body()
+                        .path("template"))
+                : found.valueStream().toList();
+        return descriptions.stream()
+                .map(index -> index.path("mappings") instanceof ObjectNode mapping
+                        ? mapping
+                        : JsonNodeFactory.instance.objectNode())
+                .toList();
+    }
+
+    private static void extend(ObjectNode mapping, JsonNode addition) {
+        addition.forEachEntry((name, value) -> {
+            if (mapping.get(name) instanceof ObjectNode inner) {
+                extend(inner, value);
+            } else {
+                mapping.set(name, value.deepCopy());
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        indices.close();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.millrace.cli.check;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.survey.PlacementFinder;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.PipelineStepException;
+import dev.millrace.cli.verify.expect.PipelineTable;
+import dev.millrace.cli.verify.expect.WorkerSetup;
+import dev.millrace.sink.route.TablePlacement;
+import dev.millrace.source.emit.TopicSchema;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.common.KafkaException;
+
+/** Checks each connector, and then each sink with the tables that would reach it. It changes nothing anywhere. */
+final class PipelineChecker {
+    private final List<ConnectorSpec> connectors;
+    private final WorkerSetup setup;
+    private final ConnectorValidator validator;
+    private final Set<Finding> findings = new LinkedHashSet<>();
+
+    PipelineChecker(List<ConnectorSpec> connectors, List<Path> pluginPath, Optional<ConnectClient> worker) {
+        this.connectors = connectors;
+        setup = new WorkerSetup(null, pluginPath);
+        validator = new ConnectorValidator(worker, pluginPath);
+    }
+
+    /** Errors first. */
+    List<Finding> run() {
+        List<ConnectorSpec> valid = new ArrayList<>();
+        for (ConnectorSpec connector : connectors) {
+            List<Finding> found = validator.check(connector);
+            findings.addAll(found);
+            attempt(connector, "", () -> findings.addAll(SettingsAdvice.on(connector)));
+            if (found.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+                valid.add(connector);
+                findings.addAll(SettingsAdvice.onServer(connector));
+            }
+        }
+        checkPrefixes(valid);
+        for (ConnectorSpec sink : valid) {
+            if (sink.role() == ConnectorKind.SINK) {
+                attempt(sink, "", () -> follow(Pipeline.among(valid, sink.name(), Optional.empty()), valid));
+            }
+        }
+        return findings.stream().sorted(Comparator.comparing(Finding::severity)).toList();
+    }
+
+    private void checkPrefixes(List<ConnectorSpec> valid) {
+        Map<String, ConnectorSpec> byPrefix = new HashMap<>();
+        for (ConnectorSpec source : valid) {
+            ConnectorSpec other = source.role().isSource() ? byPrefix.put(source.text("topic.prefix"), source) : null;
+            if (other != null) {
+                findings.add(Finding.warning(
+                        source,
+                        "topic.prefix",
+                        other + " has it too, so each could sweep the other's documents. Give each its own."));
+            }
+        }
+    }
+
+    private void follow(Pipeline pipeline, List<ConnectorSpec> valid) {
+        ConnectorSpec sink = pipeline.sink();
+        boolean fed = false;
+        SinkHiddenFields hidden = new SinkHiddenFields(sink);
+        try (MappingChecker mappings = new MappingChecker(sink)) {
+            for (ConnectorSpec source : pipeline.sources()) {
+                if (source.role() == ConnectorKind.SEARCH_SOURCE || follow(source, sink, mappings, hidden)) {
+                    fed = true;
+                    findings.addAll(SettingsAdvice.between(source, sink));
+                }
+            }
+        }
+        boolean allSourcesSeen = valid.size() == connectors.size()
+                && valid.stream().noneMatch(one -> one.role() == ConnectorKind.OTHER)
+                && valid.stream().anyMatch(one -> one.role().isSource());
+        findings.addAll(hidden.findings(allSourcesSeen
+                && pipeline.sources().stream().noneMatch(one -> one.role() == ConnectorKind.SEARCH_SOURCE)));
+        if (!fed && allSourcesSeen) {
+            findings.add(Finding.warning(
+                    sink,
+                    sink.text("topics").isEmpty() ? "topics.regex" : "topics",
+                    "It matches no topic of these sources. Their topics are <topic.prefix>.<db>.<table>."));
+        }
+    }
+
+    /** Whether the sink reads any of the source's tables. */
+    private boolean follow(ConnectorSpec source, ConnectorSpec sink, MappingChecker mappings, SinkHiddenFields hidden) {
+        List<TopicSchema> read = new ArrayList<>();
+        PlacementFinder placements = new PlacementFinder(sink);
+        try (PipelineSource reader = new PipelineSource(source, sink, setup)) {
+            for (PipelineTable table : placements.tables(reader)) {
+                Set<TablePlacement> places = new LinkedHashSet<>();
+                boolean passes =
+                        attempt(sink, table.rows().id() + ": ", () -> places.addAll(placements.sampled(table)));
+                places.forEach(place -> findings.addAll(mappings.add(place)));
+                if (!passes || !places.isEmpty()) {
+                    read.add(table.rows().feed());
+                }
+            }
+        }
+        if (!read.isEmpty()) {
+            hidden.add(source, read);
+        }
+        return !read.isEmpty();
+    }
+
+    private boolean attempt(ConnectorSpec connector, String context, Runnable check) {
+        try {
+            check.run();
+            return true;
+        } catch (CommandException | KafkaException | PipelineStepException e) {
+            findings.add(Finding.error(connector, "", context + CommandException.describe(e)));
+            return false;
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.millrace.cli.check;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.core.MillraceConverter;
+import dev.millrace.source.SourceRows;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.apache.kafka.common.KafkaException;
+
+/** Settings that are valid, and yet slow or unsafe. */
+final class SettingsAdvice {
+    private static final List<String> CONVERTERS = List.of("key.converter", "value.converter");
+    private static final String BATCH = "producer.override.batch.size";
+    private static final String COMPRESSION = "producer.override.compression.type";
+    private static final String IN_FLIGHT = "producer.override.max.in.flight.requests.per.connection";
+    private static final String ISOLATION = "consumer.override.isolation.level";
+    private static final String METADATA_AGE = "consumer.override.metadata.max.age.ms";
+    private static final String TOLERANCE = "errors.tolerance";
+    private static final int SMALL_BATCH = 65_536;
+
+    private final ConnectorSpec connector;
+    private final List<Finding> findings = new ArrayList<>();
+
+    private SettingsAdvice(ConnectorSpec connector) {
+        this.connector = connector;
+    }
+
+    static List<Finding> on(ConnectorSpec connector) {
+        SettingsAdvice advice = new SettingsAdvice(connector);
+        if (connector.role().isSource()) {
+            advice.onSource();
+        } else if (connector.role() == ConnectorKind.SINK) {
+            advice.onSink();
+        }
+        return advice.findings;
+    }
+
+    /** For a connector whose settings are valid: what is unsafe about its server. */
+    static List<Finding> onServer(ConnectorSpec connector) {
+        if (connector.role() != ConnectorKind.BINLOG_SOURCE) {
+            return List.of();
+        }
+        try (SourceRows source = SourceRows.ofBinlog(connector.resolved())) {
+            return source.binlogFilterWarning().map(text -> Finding.warning(connector, "", text)).stream()
+                    .toList();
+        } catch (CommandException | KafkaException e) {
+            // A worker has validated the settings, and may reach a server that this machine cannot. Its task logs the
+            // warning.
+            return List.of();
+        }
+    }
+
+    /** For a sink that reads this source. */
+    static List<Finding> between(ConnectorSpec source, ConnectorSpec sink) {
+        List<Finding> findings = new ArrayList<>();
+        for (String setting : CONVERTERS) {
+            if (!simpleName(source.text(setting)).equals(simpleName(sink.text(setting)))) {
+                findings.add(Finding.warning(
+                        sink, setting, source + " writes with another converter. Give both the same one."));
+            }
+        }
+        if (source.text("sweep.enabled").equalsIgnoreCase("false")) {
+            findings.add(Finding.warning(
+                    source, "sweep.enabled", sink + " would keep the documents of truncated rows. Remove this."));
+        }
+        return findings;
+    }
+
+    private void onSource() {
+        warnIf(
+                NumberUtils.toInt(connector.text(BATCH)) < SMALL_BATCH,
+                BATCH,
+                "Connect sends one batch at a time, so small ones are slow. Set it to 262144.");
+        warnIf(
+                connector.text(COMPRESSION).matches("|none|gzip"),
+                COMPRESSION,
+                "Rows reach Kafka faster with lz4. Set it to that.");
+        warnIf(
+                NumberUtils.toInt(connector.text(IN_FLIGHT)) > 1,
+                IN_FLIGHT,
+                "Batches could overtake each other, or be retried for good. Remove this.");
+        warnIf(
+                connector.text("value.converter").matches("|.*\\bJson(Converter)?"),
+                "value.converter",
+                "JsonConverter, which most workers default to, repeats the schema in each record or leaves out the"
+                        + " types. Set " + MillraceConverter.class.getName() + " here and on the sink.");
+        warnIf(
+                connector.text(TOLERANCE).equalsIgnoreCase("all"),
+                TOLERANCE,
+                "A source has no dead-letter topic, so rows that fail would be lost. Remove this.");
+    }
+
+    private void onSink() {
+        warnIf(
+                !connector.text(ISOLATION).equalsIgnoreCase("read_committed"),
+                ISOLATION,
+                "Behind an exactly-once source it would index aborted records. Set it to read_committed.");
+        warnIf(
+                !connector.text("topics.regex").isEmpty()
+                        && connector.text(METADATA_AGE).isEmpty(),
+                METADATA_AGE,
+                "A new table's topic would go unnoticed for up to five minutes. Set it to 2000.");
+        warnIf(
+                connector.text(TOLERANCE).equalsIgnoreCase("all")
+                        && connector.text("errors.deadletterqueue.topic.name").isEmpty(),
+                TOLERANCE,
+                "Rejected rows would be kept nowhere. Set errors.deadletterqueue.topic.name.");
+    }
+
+    private void warnIf(boolean applies, String setting, String message) {
+        if (applies) {
+            findings.add(Finding.warning(connector, setting, message));
+        }
+    }
+
+    private static String simpleName(String type) {
+        return type.replaceAll("^.*\\.|Converter$", "");
+    }
+}

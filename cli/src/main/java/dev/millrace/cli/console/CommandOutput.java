@@ -1,0 +1,62 @@
+package dev.millrace.cli.console;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** A mixin for what a command prints: results on standard output, and all else on standard error. */
+public final class CommandOutput {
+    @Spec(Spec.Target.MIXEE)
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--json", description = "Print each result as one line of JSON.")
+    private boolean json;
+
+    public boolean isJson() {
+        return json;
+    }
+
+    /** Whether a person is watching, so that lines may be redrawn. The launcher finds out. */
+    public boolean isTerminal() {
+        return !json && Boolean.getBoolean("millrace.terminal");
+    }
+
+    /** Prints {@code value}, which is anything that Jackson writes, under {@code --json}, and otherwise the text. */
+    public void result(Object value, Consumer<PrintWriter> text) {
+        PrintWriter out = commandLine().getOut();
+        if (json) {
+            try {
+                out.println(new ObjectMapper().writeValueAsString(value));
+            } catch (JsonProcessingException e) {
+                throw new UncheckedIOException(e);
+            }
+        } else {
+            text.accept(out);
+        }
+        out.flush();
+    }
+
+    /** Tells what is going on. */
+    public void note(String line) {
+        PrintWriter err = commandLine().getErr();
+        err.println(line);
+        err.flush();
+    }
+
+    /** A bar for {@code total} units, such as "rows", or for an unknown number if that is negative. */
+    public ConsoleProgress progress(String task, String unit, long total) {
+        return isTerminal() ? ConsoleProgress.shown(task, unit, total) : ConsoleProgress.silent();
+    }
+
+    private CommandLine commandLine() {
+        return Objects.requireNonNull(command).commandLine();
+    }
+}

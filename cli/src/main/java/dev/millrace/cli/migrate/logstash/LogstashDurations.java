@@ -1,0 +1,32 @@
+package dev.millrace.cli.migrate.logstash;
+
+import dev.millrace.cli.migrate.model.ConfigNode;
+import java.math.BigDecimal;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Times such as {@code 200ms} and {@code 1h30m}, as the scheduler of Logstash writes them. */
+final class LogstashDurations {
+    private static final Pattern PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h|d|w|$)");
+    private static final Map<String, Long> MILLIS = Map.of(
+            "ms", 1L, "", 1_000L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
+
+    private LogstashDurations() {}
+
+    static long millis(ConfigNode node) {
+        String text = node.text().strip();
+        Matcher part = PART.matcher(text);
+        BigDecimal sum = BigDecimal.ZERO;
+        int at = 0;
+        do {
+            if (!part.region(at, text.length()).lookingAt()) {
+                throw node.spot().failure("Expected a time such as 200ms or 1m30s.");
+            }
+            long unit = MILLIS.getOrDefault(part.group(2), 0L);
+            sum = sum.add(new BigDecimal(part.group(1)).multiply(BigDecimal.valueOf(unit)));
+            at = part.end();
+        } while (at < text.length());
+        return sum.longValue();
+    }
+}

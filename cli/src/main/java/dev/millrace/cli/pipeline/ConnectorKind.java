@@ -1,0 +1,38 @@
+package dev.millrace.cli.pipeline;
+
+import dev.millrace.elasticsearch.source.ElasticsearchSourceConnector;
+import dev.millrace.sink.ElasticsearchSinkConnector;
+import dev.millrace.source.MySqlSourceConnector;
+import dev.millrace.source.poll.MySqlPollingSourceConnector;
+import java.util.Arrays;
+import org.apache.kafka.connect.connector.Connector;
+
+/** Which of our connectors a definition is for. */
+public enum ConnectorKind {
+    BINLOG_SOURCE(MySqlSourceConnector.class),
+    POLLING_SOURCE(MySqlPollingSourceConnector.class),
+    SEARCH_SOURCE(ElasticsearchSourceConnector.class),
+    SINK(ElasticsearchSinkConnector.class),
+    /** Somebody else's connector. */
+    OTHER(Connector.class);
+
+    private final Class<? extends Connector> type;
+
+    ConnectorKind(Class<? extends Connector> type) {
+        this.type = type;
+    }
+
+    /** Connect also takes a class's simple name, with or without "Connector". */
+    static ConnectorKind of(String name) {
+        return Arrays.stream(values())
+                .filter(role -> name.equals(role.type.getName())
+                        || name.equals(role.type.getSimpleName())
+                        || (name + "Connector").equals(role.type.getSimpleName()))
+                .findFirst()
+                .orElse(OTHER);
+    }
+
+    public boolean isSource() {
+        return this != SINK && this != OTHER;
+    }
+}

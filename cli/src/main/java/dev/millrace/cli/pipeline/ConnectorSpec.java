@@ -1,0 +1,109 @@
+package dev.millrace.cli.pipeline;
+
+import dev.millrace.cli.console.CommandException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A connector's name and settings.
+ *
+ * @param settings as written, so with placeholders for secrets; {@code name} is among them
+ * @param initialOffsets where it starts if it has no offsets yet
+ * @param distrust why settings that were fetched from Connect may not use this machine's secrets, with the remedy
+ */
+public record ConnectorSpec(
+        String name,
+        Map<String, String> settings,
+        List<ConnectClient.Offset> initialOffsets,
+        Optional<String> distrust) {
+    public static final String CLASS = "connector.class";
+    /** Marks a connector that a command runs for a while, with the name of the one that it works for. */
+    public static final String OWNER = "millrace.owner";
+
+    public ConnectorSpec {
+        Map<String, String> named = new LinkedHashMap<>(settings);
+        named.put("name", name);
+        settings = Collections.unmodifiableMap(named);
+    }
+
+    /** For the operator's own settings, which are trusted. */
+    public ConnectorSpec(String name, Map<String, String> settings, List<ConnectClient.Offset> initialOffsets) {
+        this(name, settings, initialOffsets, Optional.empty());
+    }
+
+    /** For the operator's own settings, which are trusted. */
+    public ConnectorSpec(String name, Map<String, String> settings) {
+        this(name, settings, List.of());
+    }
+
+    public ConnectorKind role() {
+        return ConnectorKind.of(className());
+    }
+
+    /** The connector's class as it is written, since Connect's REST API takes no placeholder for it. */
+    public String className() {
+        return settings.getOrDefault(CLASS, "").strip();
+    }
+
+    /** Its own name, unless it works for another connector. */
+    public String owner() {
+        return settings.getOrDefault(OWNER, name);
+    }
+
+    /** The settings as a task gets them. They hold secrets, so they are neither printed nor sent to Connect. */
+    public Map<String, String> resolved() {
+        if (distrust.isEmpty()) {
+            return SecretPlaceholders.resolve(name, settings);
+        }
+        settings.keySet().stream()
+                .filter(setting -> !TrustedFiles.isWorkersOwn(setting))
+                .forEach(this::guard);
+        return new LinkedHashMap<>(settings);
+    }
+
+    /** One setting, resolved and stripped; empty if it is not set. */
+    public String text(String setting) {
+        guard(setting);
+        return SecretPlaceholders.resolve(name, Map.of(setting, settings.getOrDefault(setting, "")))
+                .getOrDefault(setting, "")
+                .strip();
+    }
+
+    /** The items of a setting that separates them by commas. */
+    public List<String> list(String setting) {
+        return Arrays.stream(text(setting).split(","))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    public ConnectorSpec with(Map<String, String> changes) {
+        Map<String, String> changed = new LinkedHashMap<>(settings);
+        changed.putAll(changes);
+        return new ConnectorSpec(name, changed, initialOffsets, distrust);
+    }
+
+    /** Throws unless the settings are trusted. {@code need} says what they ask of this machine. */
+    public void requireTrust(String need) {
+        if (distrust.isPresent()) {
+            throw new CommandException(
+                    name + ": " + need + ", and others may have edited this connector. " + distrust.get());
+        }
+    }
+
+    private void guard(String setting) {
+        if (TrustedFiles.usesLocalSecret(setting, settings.getOrDefault(setting, ""))) {
+            requireTrust(setting + " would use a secret of this machine");
+        }
+    }
+
+    /** Leaves out the settings, which may hold secrets. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

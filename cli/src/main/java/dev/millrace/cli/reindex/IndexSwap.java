@@ -1,0 +1,70 @@
+package dev.millrace.cli.reindex;
+
+import dev.millrace.cli.deploy.Deployment;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.survey.SinkOffsets;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ends a reindex. Each step may be repeated.
+ *
+ * <p>The two connectors never write the new index together, as the one that lagged could bring back what the other had
+ * deleted. The sink stops before the swap and the builder after it, and the sink then goes on from whichever was behind.
+ */
+record IndexSwap(ConnectClient connect, String sink, RebuildSink builder, ServedIndex served) {
+    void complete() {
+        if (builder.phase() != RebuildSink.Phase.HANDED_OVER) {
+            swap();
+            connect.stop(builder.name());
+            SinkOffsets.write(
+                    connect, sink, rewind(SinkOffsets.read(connect, sink), SinkOffsets.read(connect, builder.name())));
+            connect.put(builder.in(RebuildSink.Phase.HANDED_OVER).definition());
+        }
+        // Kafka allows this only once the builder's last consumer has gone.
+        connect.call("DELETE", null, builder.name(), "offsets");
+        connect.resume(sink);
+        served.hide(builder.successor(), false);
+        Deployment.remove(connect, builder.name());
+    }
+
+    /** For a reindex that has not swapped. */
+    void rollBack() {
+        connect.stop(builder.name());
+        connect.call("DELETE", null, builder.name(), "offsets");
+        served.delete(builder.successor());
+        if (!builder.old().equals(served.name()) && served.isServedBy(builder.old())) {
+            served.hide(builder.old(), false);
+        }
+        Deployment.remove(connect, builder.name());
+    }
+
+    /** The offsets that the sink must go back to, for records that it has written to the old index only. */
+    static Map<TopicPartition, @Nullable Long> rewind(
+            Map<TopicPartition, Long> sink, Map<TopicPartition, Long> builder) {
+        Map<TopicPartition, @Nullable Long> back = new HashMap<>();
+        sink.forEach((partition, offset) -> {
+            Long reached = builder.get(partition);
+            if (reached == null || reached < offset) {
+                back.put(partition, reached);
+            }
+        });
+        return back;
+    }
+
+    private void swap() {
+        try {
+            connect.stop(sink);
+            if (!served.isServedBy(builder.successor())) {
+                connect.healthyState(builder.name());
+                served.swapTo(builder.successor());
+            }
+        } catch (RuntimeException e) {
+            // Whether or not the swap went through, a later run stops the sink again and takes it back far enough.
+            connect.resume(sink);
+            throw e;
+        }
+    }
+}

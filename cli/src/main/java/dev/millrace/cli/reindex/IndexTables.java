@@ -1,0 +1,112 @@
+package dev.millrace.cli.reindex;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.repair.RereadPlan;
+import dev.millrace.cli.survey.PlacementFinder;
+import dev.millrace.cli.survey.SourceProgress;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.WorkerSetup;
+import dev.millrace.sink.route.TablePlacement;
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.mysql.connection.TableId;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The tables that fill one index, and how to have their sources send them again. */
+record IndexTables(String index, List<Member> members, ConnectorSpec sink, WorkerSetup setup) {
+    private static final Duration RESTART = Duration.ofMinutes(2);
+
+    record Member(ConnectorSpec source, TableId table, TablePlacement placement) {}
+
+    /** The name may be empty if the sink writes only one index. */
+    static IndexTables of(Pipeline pipeline, String index, WorkerSetup setup) {
+        Map<String, List<Member>> byIndex = new TreeMap<>();
+        for (ConnectorSpec source : pipeline.sources()) {
+            if (source.role() != ConnectorKind.SEARCH_SOURCE) {
+                members(source, pipeline.sink(), setup)
+                        .forEach(member -> byIndex.computeIfAbsent(
+                                        member.placement().destination().indices(), unused -> new ArrayList<>())
+                                .add(member));
+            }
+        }
+        String name = index.isEmpty() && byIndex.size() == 1
+                ? byIndex.keySet().iterator().next()
+                : index;
+        List<Member> members = byIndex.get(name);
+        if (members == null) {
+            throw new CommandException(
+                    byIndex.isEmpty()
+                            ? "No MySQL source of this cluster feeds " + pipeline.sink()
+                                    + ", so there is nothing to read."
+                            : "Name one of the indices of " + pipeline.sink() + " with --index: " + byIndex.keySet());
+        } else if (members.stream()
+                .anyMatch(one -> one.placement().destination().via() != null)) {
+            throw new CommandException(
+                    name + " is a family of indices that rows choose from, and a reindex replaces one.");
+        } else if (members.stream().anyMatch(one -> one.placement().keepsDeleted())) {
+            throw new CommandException(
+                    name + " keeps deleted rows, which MySQL no longer has. Copy it within the cluster.");
+        }
+        return new IndexTables(name, members, pipeline.sink(), setup);
+    }
+
+    List<ConnectorSpec> sources() {
+        return members.stream().map(Member::source).distinct().toList();
+    }
+
+    /** The tables as their documents name them. */
+    List<String> origins() {
+        return members.stream()
+                .map(member -> member.placement().destination().table())
+                .toList();
+    }
+
+    void reread(ConnectClient connect) {
+        for (ConnectorSpec definition : sources()) {
+            try (PipelineSource source = new PipelineSource(definition, sink, setup)) {
+                RereadPlan request = new RereadPlan(source);
+                tables(definition).forEach(request::addAll);
+                request.ask(connect, RESTART);
+            }
+        }
+    }
+
+    /** Whether the sources' offsets show no such read still to come. */
+    boolean areRead(ConnectClient connect) {
+        return sources().stream().allMatch(source -> {
+            SourceProgress offsets = SourceProgress.of(connect, source);
+            ConnectorSpec now = connect.connector(source.name()).orElse(source);
+            String asked = RereadRequest.of(now.text("reread.tables"), now.text("reread.keys"), now.text("reread.id"))
+                    .digest();
+            return offsets.tables() > 0
+                    && offsets.checkpoint().stream()
+                            .allMatch(stored -> stored.request().equals(asked))
+                    && tables(source).stream().map(TableId::toString).noneMatch(offsets.pending()::contains);
+        });
+    }
+
+    List<TableId> tables(ConnectorSpec source) {
+        return members.stream()
+                .filter(member -> member.source().equals(source))
+                .map(Member::table)
+                .distinct()
+                .toList();
+    }
+
+    private static List<Member> members(ConnectorSpec definition, ConnectorSpec sink, WorkerSetup setup) {
+        PlacementFinder placements = new PlacementFinder(sink);
+        try (PipelineSource source = new PipelineSource(definition, sink, setup)) {
+            return placements.tables(source).stream()
+                    .flatMap(table -> placements.of(table).stream()
+                            .map(place -> new Member(definition, table.rows().id(), place)))
+                    .toList();
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.millrace.cli.reindex;
+
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.sink.route.RebuildSettings;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The copy of a sink that fills the new index. Its settings are all the state that a reindex has. */
+record RebuildSink(ConnectorSpec definition) {
+    private static final String PHASE = "millrace.reindex.phase";
+    private static final String BLUEPRINT = "millrace.reindex.blueprint";
+    private static final String OLD = "millrace.reindex.old";
+    /** The build must not pass over a rejected row, and the copy needs a consumer group of its own. */
+    private static final String NOT_COPIED = "errors\\.(tolerance|deadletterqueue\\..*)"
+            + "|consumer\\.override\\.(group\\.id|group\\.instance\\.id|auto\\.offset\\.reset)";
+
+    enum Phase {
+        /** It is stopped, and the sources may not have been asked for the rows. */
+        CREATED,
+        FILLING,
+        /** The sink has the new index, and needs nothing more of this connector. */
+        HANDED_OVER
+    }
+
+    static String nameFor(String sink) {
+        return sink + "-reindex";
+    }
+
+    static RebuildSink of(ConnectorSpec sink, String served, String old, String successor, String blueprint) {
+        Map<String, String> settings = new LinkedHashMap<>(sink.settings());
+        settings.keySet().removeIf(name -> name.matches(NOT_COPIED));
+        settings.putAll(Map.of(
+                ConnectorSpec.OWNER,
+                sink.name(),
+                RebuildSettings.INDEX,
+                served,
+                RebuildSettings.INTO,
+                successor,
+                OLD,
+                old,
+                BLUEPRINT,
+                blueprint,
+                PHASE,
+                Phase.CREATED.name()));
+        return new RebuildSink(new ConnectorSpec(nameFor(sink.name()), settings, List.of(), sink.distrust()));
+    }
+
+    String name() {
+        return definition.name();
+    }
+
+    String served() {
+        return definition.text(RebuildSettings.INDEX);
+    }
+
+    String old() {
+        return definition.text(OLD);
+    }
+
+    String successor() {
+        return definition.text(RebuildSettings.INTO);
+    }
+
+    String blueprint() {
+        return definition.text(BLUEPRINT);
+    }
+
+    Phase phase() {
+        return Phase.valueOf(definition.text(PHASE));
+    }
+
+    RebuildSink in(Phase phase) {
+        return new RebuildSink(definition.with(Map.of(PHASE, phase.name())));
+    }
+
+    /** False if the sink's settings have changed since. */
+    boolean isCopyOf(ConnectorSpec sink) {
+        RebuildSink fresh = of(sink, served(), old(), successor(), blueprint());
+        return definition.settings().equals(fresh.in(phase()).definition().settings());
+    }
+}

@@ -1,0 +1,91 @@
+package dev.millrace.cli.reindex;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.survey.IndexAdmin;
+import dev.millrace.sink.mapping.OriginField;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** The name that searches use, which is an index's own or an alias of one, and the indices behind it. */
+record ServedIndex(IndexAdmin indices, String name) {
+    private static final Map<String, ?> ALL = Map.of("match_all", Map.of());
+
+    /** The index behind the name, with its description. */
+    Map.Entry<String, JsonNode> current() {
+        JsonNode found = indices.describe(name);
+        if (found.size() != 1) {
+            throw new CommandException(
+                    name + " stands for " + found.size() + " open indices, and a reindex replaces one.");
+        }
+        return found.properties().iterator().next();
+    }
+
+    boolean isServedBy(String index) {
+        return indices.describe(name).has(index);
+    }
+
+    boolean exists(String index) {
+        return indices.describe(index).has(index);
+    }
+
+    long count(String index) {
+        return indices.count(index, ALL);
+    }
+
+    /** How many documents none of these tables wrote. */
+    long countOthers(Collection<String> tables) {
+        String old = current().getKey();
+        indices.refresh(old);
+        Object ours = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), tables));
+        return indices.count(old, Map.of("bool", Map.of("must_not", ours)));
+    }
+
+    void createSuccessor(String successor, IndexChanges blueprint) {
+        indices.call("PUT", blueprint.successorOf(current().getValue()), successor);
+        // A template may have given it aliases, through which searches would find it half filled.
+        if (!indices.describe(successor).path(successor).path("aliases").isEmpty()) {
+            indices.call("DELETE", null, successor, "_alias", "_all");
+        }
+    }
+
+    /** Moves the name and the old index's other aliases in one step. An index that has the name itself is deleted. */
+    void swapTo(String successor) {
+        Map.Entry<String, JsonNode> old = current();
+        boolean concrete = old.getKey().equals(name);
+        List<Map<String, ?>> actions = new ArrayList<>();
+        old.getValue().path("aliases").forEachEntry((alias, terms) -> {
+            actions.add(Map.of("add", aliasOf(successor, alias).setAll((ObjectNode) terms)));
+            if (!concrete) {
+                actions.add(Map.of("remove", aliasOf(old.getKey(), alias)));
+            }
+        });
+        if (concrete) {
+            actions.add(Map.of("add", aliasOf(successor, name)));
+            actions.add(Map.of("remove_index", Map.of("index", name)));
+        } else {
+            // Or a search by a pattern would find each document twice after the swap.
+            hide(old.getKey(), true);
+        }
+        indices.refresh(successor);
+        indices.call("POST", Map.of("actions", actions), "_aliases");
+    }
+
+    void hide(String index, boolean hidden) {
+        indices.call("PUT", Map.of(IndexChanges.HIDDEN, hidden), index, "_settings");
+    }
+
+    void delete(String index) {
+        if (exists(index)) {
+            indices.call("DELETE", null, index);
+        }
+    }
+
+    private static ObjectNode aliasOf(String index, String alias) {
+        return JsonNodeFactory.instance.objectNode().put("index", index).put("alias", alias);
+    }
+}

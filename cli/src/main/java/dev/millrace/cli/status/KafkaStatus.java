@@ -1,0 +1,95 @@
+package dev.millrace.cli.status;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.sink.CommitMetadata;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the records that Kafka holds. */
+final class KafkaStatus implements AutoCloseable {
+    private final String servers;
+    private final Admin admin;
+
+    KafkaStatus(String servers, @Nullable Path settingsFile, Optional<RunAccess> run) throws IOException {
+        this.servers = servers;
+        Properties settings = settingsFile == null ? new Properties() : Utils.loadProps(settingsFile.toString());
+        run.filter(own -> own.isBroker(servers)).ifPresent(own -> settings.putAll(own.kafkaClientSettings()));
+        settings.put(AdminClientConfig.BOOTSTRAP_SERVERS_CONFIG, servers);
+        settings.putIfAbsent(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, "10000");
+        settings.putIfAbsent(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, "10000");
+        try {
+            admin = Admin.create(settings);
+        } catch (KafkaException e) {
+            throw new CommandException(
+                    "Check --bootstrap-server: " + CommandException.describe(e.getCause() == null ? e : e.getCause()),
+                    e);
+        }
+    }
+
+    /** How many offsets the wanted topics have from these positions on. A partition without one counts whole. */
+    long count(Predicate<String> wanted, Map<TopicPartition, Long> positions) {
+        List<String> names =
+                get(admin.listTopics().names()).stream().filter(wanted).toList();
+        List<TopicPartition> partitions = get(admin.describeTopics(names).allTopicNames()).values().stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(one -> new TopicPartition(topic.name(), one.partition())))
+                .toList();
+        Map<TopicPartition, Long> starts = offsets(partitions, OffsetSpec.earliest());
+        positions.forEach((partition, position) -> starts.merge(partition, position, Math::max));
+        return offsets(partitions, OffsetSpec.latest()).entrySet().stream()
+                .mapToLong(end -> Math.max(0, end.getValue() - starts.getOrDefault(end.getKey(), 0L)))
+                .sum();
+    }
+
+    /** What the group's tasks have noted beside their commits for the wanted topics, each text once. */
+    List<String> sinkProblems(String group, Predicate<String> wanted) {
+        return get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
+                .filter(commit ->
+                        commit.getValue() != null && wanted.test(commit.getKey().topic()))
+                .map(commit -> CommitMetadata.of(commit.getValue()).problem())
+                .filter(problem -> !problem.isEmpty())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private Map<TopicPartition, Long> offsets(List<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> request = partitions.stream().collect(toMap(one -> one, one -> which));
+        return get(admin.listOffsets(request).all()).entrySet().stream()
+                .collect(toMap(Map.Entry::getKey, found -> found.getValue().offset()));
+    }
+
+    private <T> T get(KafkaFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw new CommandException("Cannot ask Kafka at " + servers + ": " + CommandException.describe(e), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CommandException("Interrupted.", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.cli.survey;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.verify.expect.PipelineTable;
+import dev.millrace.cli.verify.expect.RecordPath;
+import dev.millrace.cli.verify.expect.RenderedRow;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.route.EventRouter;
+import dev.millrace.sink.route.TablePlacement;
+import dev.millrace.sink.route.TargetSettings;
+import dev.millrace.source.emit.TopicSchema;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.connect.sink.SinkRecord;
+
+/** Says where one sink puts its sources' tables. */
+public final class PlacementFinder {
+    private static final int SAMPLE_ROWS = 20;
+
+    private final SinkPreview preview;
+    private final EventRouter router;
+
+    public PlacementFinder(ConnectorSpec sink) {
+        Map<String, String> settings = sink.resolved();
+        preview = new SinkPreview(settings);
+        ConfigDef definition = TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), settings);
+        router = new EventRouter(new TargetSettings(new Problems(definition, settings), settings));
+    }
+
+    /** Those that may reach the sink. */
+    public List<PipelineTable> tables(PipelineSource source) {
+        return source.subjects(preview);
+    }
+
+    /** Without reading a row. The shapes are known only where the records reach the sink as they were made. */
+    public List<TablePlacement> of(PipelineTable table) {
+        RecordPath transit = table.source().transit();
+        TopicSchema feed = table.rows().feed();
+        SinkRecord marker = transit.carry(table.rows().marker());
+        return marker == null
+                ? List.of()
+                : router.placements(
+                        marker.topic(),
+                        feed.origin(),
+                        transit.isPlain() ? feed.rowType().schema() : null);
+    }
+
+    /** As {@link #of}, and with the shapes that the first rows have. Throws if one of those would be rejected. */
+    public Set<TablePlacement> sampled(PipelineTable table) {
+        Set<TablePlacement> placements = new LinkedHashSet<>(of(table));
+        for (RenderedRow row : table.render(table.rows().next(null, SAMPLE_ROWS).rows())) {
+            if (row.rejection() != null) {
+                throw new CommandException("The row " + row.key() + " would be rejected by " + row.rejection());
+            }
+            for (RowWrite write : row.documents()) {
+                placements.add(new TablePlacement(
+                        write.destination(),
+                        Objects.requireNonNull(write.document()).shape(),
+                        false));
+            }
+        }
+        return placements;
+    }
+}

@@ -1,0 +1,224 @@
+package dev.millrace.cli.verify;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.ConsoleProgress;
+import dev.millrace.cli.verify.compare.Difference;
+import dev.millrace.cli.verify.compare.DifferenceKind;
+import dev.millrace.cli.verify.compare.DocumentHasher;
+import dev.millrace.cli.verify.expect.PipelineTable;
+import dev.millrace.cli.verify.expect.RenderedRow;
+import dev.millrace.cli.verify.index.DocumentScroll;
+import dev.millrace.cli.verify.index.IndexReader;
+import dev.millrace.cli.verify.index.IndexedDocument;
+import dev.millrace.cli.verify.index.OriginQueries;
+import dev.millrace.cli.verify.spool.HashMatcher;
+import dev.millrace.sink.cluster.IndexInspection;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.source.mysql.table.Chunk;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+
+/**
+ * Reads the tables and their documents side by side, each in its own cheapest order, and enters a hash of each in a
+ * ledger. Those that find no partner are the suspects.
+ */
+final class HashScan implements AutoCloseable {
+    private static final int CHUNK_ROWS = 4096;
+    private static final int ROWS_WORTH_TWO_SCROLLS = 50_000;
+
+    /** Stands for a document that may be there without a row. */
+    private static final Difference HARMLESS = Difference.ofDocument(DifferenceKind.STRAY, "", Difference.NOWHERE, 0);
+
+    private final VerifyContext bench;
+    private final ScanPlanner survey;
+    private final ConsoleProgress progress;
+    private final IndexReader index;
+    private final DocumentHasher hashes = new DocumentHasher();
+    private final HashMatcher<Difference> ledger;
+    private final ExecutorService readers = Executors.newCachedThreadPool();
+    private final Set<Destination> scrolled = new HashSet<>();
+    private final ForeignDocumentFinder outsiders;
+    private final Map<String, Long> rowsByTable = new HashMap<>();
+    private boolean complete = true;
+    private volatile boolean abandoned;
+
+    HashScan(VerifyContext bench, ScanPlanner survey, ConsoleProgress progress) {
+        this.bench = bench;
+        this.survey = survey;
+        this.progress = progress;
+        index = bench.index();
+        ledger = new HashMatcher<>(bench.codec());
+        outsiders = new ForeignDocumentFinder(bench, survey);
+    }
+
+    /**
+     * The documents are those of a moment before the first row is read. A document of a later moment could be that of a
+     * row which was inserted behind the reader, and would be taken for a stray.
+     */
+    void read(ScanPlanner.Plan plan) {
+        List<DocumentScroll> scrolls = new ArrayList<>();
+        List<Future<?>> reads = new ArrayList<>();
+        try {
+            for (Destination destination : plan.destinations()) {
+                if (scrolled.add(destination) && index.refresh(destination.indices())) {
+                    String table =
+                            survey.forbidsStrays(destination) ? plan.subject().name() : "";
+                    for (Object query : shares(destination, plan.estimatedRows())) {
+                        int pageSize = bench.documentPace().batch(plan.pageSize());
+                        DocumentScroll scroll = new DocumentScroll(index, destination.indices(), query, true, pageSize);
+                        scrolls.add(scroll);
+                        reads.add(readers.submit(() -> scroll.forEachPage(page -> enter(table, destination, page))));
+                    }
+                }
+            }
+            readRows(plan, reads);
+            reads.forEach(HashScan::await);
+        } catch (RuntimeException e) {
+            abandoned = true;
+            throw e;
+        } finally {
+            scrolls.forEach(DocumentScroll::close);
+        }
+    }
+
+    /** False if a row went where the survey had not seen any go, so that those documents were not read. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    Map<String, Long> rowsByTable() {
+        return rowsByTable;
+    }
+
+    void suspects(Consumer<Difference> rows, Consumer<Difference> documents) {
+        ledger.settle((expected, found) -> expected != found, rows, document -> {
+            if (!document.table().isEmpty()) {
+                documents.accept(document);
+            }
+        });
+        outsiders.find(rowsByTable.keySet(), documents);
+    }
+
+    @Override
+    public void close() {
+        readers.shutdownNow();
+        ledger.close();
+    }
+
+    /**
+     * One scroll keeps one thread of the server busy. Its own slices would take every other document, and it reads
+     * neighbours several times faster. A write raises a document's number, so with the lower half opened first none
+     * falls between the two.
+     */
+    private List<Object> shares(Destination destination, long rows) {
+        Object all = OriginQueries.of(destination);
+        if (rows < ROWS_WORTH_TWO_SCROLLS) {
+            return List.of(all);
+        }
+        long middle = index.search(destination.indices(), OriginQueries.overSeqNo("avg", all))
+                .at("/aggregations/it/value")
+                .asLong();
+        return List.of(
+                OriginQueries.all(all, OriginQueries.range(OriginQueries.SEQ_NO, "lt", middle)),
+                OriginQueries.all(all, OriginQueries.range(OriginQueries.SEQ_NO, "gte", middle)));
+    }
+
+    private void enter(String table, Destination destination, List<IndexedDocument> page) {
+        if (abandoned) {
+            throw new CancellationException();
+        }
+        for (IndexedDocument hit : page) {
+            DocumentAddress at = hit.address();
+            DocumentAddress asWritten =
+                    destination.via() == null ? new DocumentAddress(destination.indices(), at.id(), at.routing()) : at;
+            ledger.addRight(
+                    hashes.of(destination.table(), asWritten, hit.json(), hit.contentLength()),
+                    table.isEmpty() ? HARMLESS : Difference.ofDocument(DifferenceKind.STRAY, table, at, hit.version()));
+        }
+        bench.documentPace().pay(page.size());
+    }
+
+    private void readRows(ScanPlanner.Plan plan, List<Future<?>> reads) {
+        PipelineTable subject = plan.subject();
+        String table = subject.name();
+        Map<Destination, Lane> lanes = new HashMap<>();
+        plan.destinations().forEach(destination -> lanes.put(destination, lane(table, destination)));
+        long count = 0;
+        for (Chunk chunk = new Chunk(List.of(), null, false); !chunk.last(); ) {
+            chunk = subject.rows().next(chunk.cursor(), bench.rowPace().batch(CHUNK_ROWS));
+            for (RenderedRow row : subject.render(chunk.rows())) {
+                enter(subject, table, row, lanes);
+            }
+            count += chunk.rows().size();
+            progress.advance(chunk.rows().size());
+            bench.rowPace().pay(chunk.rows().size());
+            reads.stream().filter(Future::isDone).forEach(HashScan::await);
+        }
+        rowsByTable.put(table, count);
+    }
+
+    private void enter(PipelineTable subject, String table, RenderedRow row, Map<Destination, Lane> lanes) {
+        if (row.rejection() != null) {
+            ledger.addLeft(
+                    hashes.of(new DocumentAddress(table, row.key(), null)),
+                    Difference.rejected(table, row.key(), row.rejection()));
+        }
+        for (RowWrite write : row.documents()) {
+            Lane lane = lanes.get(write.destination());
+            if (lane == null) {
+                survey.learn(subject, row);
+                complete = false;
+                lane = lane(table, write.destination());
+                lanes.put(write.destination(), lane);
+            }
+            DocumentAddress address = Objects.requireNonNull(write.address());
+            if (lane.indices().add(address.index())) {
+                outsiders.note(address.index(), table, write.destination());
+            }
+            byte[] json = IndexInspection.content(write);
+            long hash = hashes.of(write.destination().table(), address, json, json.length - 1);
+            ledger.addLeft(lane.ingested() ? ~hash : hash, Difference.missing(table, row.key(), address));
+        }
+    }
+
+    private Lane lane(String table, Destination destination) {
+        if (destination.via() == null) {
+            outsiders.note(destination.indices(), table, destination);
+        }
+        List<String> pipelines = bench.ingest().traits(destination.indices()).pipelines(destination.pipeline());
+        return new Lane(new HashSet<>(), !pipelines.isEmpty());
+    }
+
+    private static void await(Future<?> read) {
+        try {
+            read.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause
+                    ? cause
+                    : new CommandException(CommandException.describe(e), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CommandException("Interrupted.", e);
+        }
+    }
+
+    /**
+     * One table's way to one destination.
+     *
+     * @param ingested whether the cluster changes documents, so that equal bytes prove nothing
+     */
+    private record Lane(Set<String> indices, boolean ingested) {}
+}

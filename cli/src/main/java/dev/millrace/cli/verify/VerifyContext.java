@@ -1,0 +1,27 @@
+package dev.millrace.cli.verify;
+
+import dev.millrace.cli.verify.compare.Difference;
+import dev.millrace.cli.verify.compare.DifferenceCodec;
+import dev.millrace.cli.verify.index.IndexReader;
+import dev.millrace.cli.verify.index.IngestSimulator;
+import dev.millrace.cli.verify.spool.SpoolCodec;
+
+/** What the steps of one verification share. */
+record VerifyContext(
+        VerifyOptions criteria,
+        IndexReader index,
+        IngestSimulator ingest,
+        SpoolCodec<Difference> codec,
+        VerifyThrottle rowPace,
+        VerifyThrottle documentPace) {
+
+    VerifyContext(VerifyOptions criteria, IndexReader index) {
+        this(
+                criteria,
+                index,
+                new IngestSimulator(index),
+                new DifferenceCodec(),
+                criteria.newThrottle(),
+                criteria.newThrottle());
+    }
+}

@@ -1,0 +1,118 @@
+package dev.millrace.cli.verify;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.pipeline.SearchRetrier;
+import dev.millrace.cli.verify.expect.PipelineTable;
+import dev.millrace.cli.verify.expect.WorkerSetup;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A mixin for what a verification covers, and how it goes about it. */
+public final class VerifyOptions {
+    public static final VerifyOptions DEFAULTS = new VerifyOptions();
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Only this table or joined document: table, db.table or prefix.db.table.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(names = "--rate", paramLabel = "N", description = "Read at most N rows, and N documents, a second.")
+    private int rate;
+
+    @Option(
+            names = "--ignore-field",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Leave this field out of the comparison. Dots lead into objects.")
+    private List<String> ignored = new ArrayList<>();
+
+    @Option(names = "--allow-foreign", description = "Other programs' documents are no finding.")
+    private boolean allowsForeign;
+
+    @Option(
+            names = "--wait",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "How long the pipeline may show no progress, or the search cluster be unwell. Default: 2m.")
+    private Duration patience = Duration.ofMinutes(2);
+
+    @Option(
+            names = "--settle",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "After this much quiet, an idle sink counts as having caught up. Default: 3s.")
+    private Duration settle = Duration.ofSeconds(3);
+
+    @Option(
+            names = "--plugin-path",
+            paramLabel = "FOLDER",
+            split = ",",
+            description = "Where other people's transforms and converters are, as in the worker's plugin.path.")
+    private List<Path> pluginPath = new ArrayList<>();
+
+    @Option(
+            names = "--worker-config",
+            paramLabel = "FILE",
+            description = "The worker's properties, for its default converters and its plugin.path.")
+    private @Nullable Path workerConfig;
+
+    public Duration patience() {
+        return patience;
+    }
+
+    public SearchRetrier outages(CommandOutput output) {
+        return new SearchRetrier(patience, output::note);
+    }
+
+    Duration settle() {
+        return settle;
+    }
+
+    public boolean allowsForeign() {
+        return allowsForeign;
+    }
+
+    List<String> ignoredFields() {
+        return ignored.stream().map(String::strip).toList();
+    }
+
+    public boolean coversAllTables() {
+        return tables.isEmpty();
+    }
+
+    public VerifyThrottle newThrottle() {
+        if (rate < 0) {
+            throw new CommandException("--rate is negative. Give rows a second, or 0 for no limit.");
+        }
+        return new VerifyThrottle(rate);
+    }
+
+    public WorkerSetup worker() {
+        return new WorkerSetup(workerConfig, pluginPath);
+    }
+
+    List<PipelineTable> choose(List<PipelineTable> all) {
+        for (String table : tables) {
+            if (all.stream().noneMatch(subject -> names(table, subject))) {
+                throw new CommandException("The pipeline has no table " + table.strip() + ". Its tables include "
+                        + all.stream().limit(10).map(one -> one.rows().id()).toList() + ".");
+            }
+        }
+        return all.stream()
+                .filter(subject -> tables.isEmpty() || tables.stream().anyMatch(table -> names(table, subject)))
+                .toList();
+    }
+
+    private static boolean names(String written, PipelineTable subject) {
+        return Stream.of(subject.rows().id().table(), subject.rows().id().toString(), subject.name())
+                .anyMatch(written.strip()::equalsIgnoreCase);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.millrace.cli.verify.catchup;
+
+import static dev.millrace.cli.pipeline.Waiting.since;
+
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorState;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.verify.compare.SuspectRecheck;
+import dev.millrace.cli.verify.index.IndexReader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Waits for a pipeline without writing to it. The sources' offsets say when they have sent everything. The sink has
+ * written that once later records have come through every partition, or else once nothing arrives any more.
+ */
+public final class PipelineWatch implements SuspectRecheck.Watch {
+    private static final long MIN_STEP_MILLIS = 50;
+    private static final long MAX_STEP_MILLIS = 2000;
+    private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(500);
+
+    /** Bulks that are under way together may end in any order. */
+    private static final Duration LAST_BULKS = Duration.ofMillis(300);
+
+    private static final int WARY_FACTOR = 4;
+
+    private final Pipeline pipeline;
+    private final IndexReader index;
+    private final List<SourceCatchUp> legs;
+    private final Duration patience;
+    private final Duration settle;
+    private final Duration longestBackoff;
+    private final long began = System.nanoTime();
+    private long progressAt = began;
+    private long quietFrom = progressAt;
+    private long searchedAt = progressAt - BETWEEN_SEARCHES.toNanos();
+    private boolean overtaken;
+    private @Nullable String doubt;
+
+    public PipelineWatch(
+            Pipeline pipeline,
+            IndexReader index,
+            List<SourceCatchUp> legs,
+            Duration patience,
+            Duration settle,
+            Duration longestBackoff) {
+        this.pipeline = pipeline;
+        this.index = index;
+        this.legs = legs;
+        this.patience = patience;
+        this.settle = settle;
+        this.longestBackoff = longestBackoff;
+    }
+
+    /** What is wrong with a connector that does not run. */
+    public static String describe(String name, ConnectorState state) {
+        return name + " is " + state.summary()
+                + state.error().map(reason -> ": " + reason).orElse(".");
+    }
+
+    @Override
+    public boolean hasCaughtUp() {
+        ConnectClient connect = pipeline.connect().orElse(null);
+        if (connect == null) {
+            return isQuietFor(blindWait());
+        }
+        String waitingFor = obstacle(connect);
+        if (waitingFor == null) {
+            return hasDrained();
+        }
+        quietFrom = System.nanoTime();
+        if (doubt == null && since(progressAt).compareTo(patience) > 0) {
+            doubt = waitingFor + " See millrace status, or raise --wait.";
+        }
+        return false;
+    }
+
+    @Override
+    public @Nullable String doubt() {
+        return doubt;
+    }
+
+    @Override
+    public void noteProgress() {
+        progressAt = System.nanoTime();
+        quietFrom = progressAt;
+    }
+
+    /** Longer as time goes on, since the worker logs each request for offsets at length. */
+    @Override
+    public void pause() {
+        Waiting.pause(Duration.ofMillis(
+                Math.min(MAX_STEP_MILLIS, MIN_STEP_MILLIS + since(began).toMillis() / 20)));
+    }
+
+    /** Null once all connectors run and the sources have sent everything. */
+    private @Nullable String obstacle(ConnectClient connect) {
+        List<String> names = new ArrayList<>(List.of(pipeline.sink().name()));
+        legs.forEach(leg -> names.add(leg.source().definition().name()));
+        for (String name : names) {
+            ConnectorState state = connect.state(name);
+            if (!state.isRunning()) {
+                if (state.isHeld() || state.error().isPresent()) {
+                    doubt = describe(name, state);
+                }
+                return describe(name, state);
+            }
+        }
+        String behind = null;
+        for (SourceCatchUp leg : legs) {
+            boolean hadSent = leg.hasSent();
+            if (leg.follow(connect) || leg.hasSent() != hadSent) {
+                noteProgress();
+            }
+            if (!leg.hasSent()) {
+                behind = leg.source().definition() + " has not caught up in " + patience.toSeconds() + " s.";
+            }
+        }
+        return behind;
+    }
+
+    private boolean hasDrained() {
+        if (overtaken) {
+            return isQuietFor(LAST_BULKS);
+        } else if (since(searchedAt).compareTo(BETWEEN_SEARCHES) < 0) {
+            return false;
+        }
+        overtaken = legs.stream().allMatch(leg -> leg.isOvertaken(index));
+        if (overtaken || legs.stream().filter(leg -> leg.isArriving(index)).count() > 0) {
+            noteProgress();
+        }
+        searchedAt = System.nanoTime();
+        boolean wary = legs.stream().anyMatch(SourceCatchUp::distrustsQuiet);
+        return !overtaken && isQuietFor(settle.multipliedBy(wary ? WARY_FACTOR : 1));
+    }
+
+    /** Without a worker to ask, only time can tell. */
+    private Duration blindWait() {
+        return legs.stream()
+                .filter(leg -> leg.source().polls())
+                .map(leg -> PollingWatch.twoPolls(leg.source()))
+                .reduce(settle.multipliedBy(WARY_FACTOR), Duration::plus);
+    }
+
+    /** After an outage, a quiet sink may only be waiting for its next try. */
+    private boolean isQuietFor(Duration time) {
+        return since(quietFrom).compareTo(time) >= 0 && !index.hadOutageWithin(longestBackoff.plus(time));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.cli.verify.compare;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Compares documents by value: fields in any order, and numbers in any notation but with every digit. */
+public final class DocumentDiff {
+    private DocumentDiff() {}
+
+    /**
+     * The top-level fields that differ; deeper names can be data. An absent field equals null, since a new nullable
+     * column is not written to old documents. Inside a JSON value that holds only if {@code embedsRows}.
+     */
+    public static List<String> differing(JsonNode one, JsonNode other, boolean embedsRows) {
+        List<String> differing = new ArrayList<>();
+        for (String name : names(one, other)) {
+            if (!equal(one.path(name), other.path(name), embedsRows)) {
+                differing.add(name);
+            }
+        }
+        return differing;
+    }
+
+    /** Takes a field out, by its name or by a path with dots, which leads through arrays too. */
+    public static void remove(JsonNode document, String path) {
+        if (document instanceof ObjectNode object) {
+            object.remove(path);
+            for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+                remove(object.path(path.substring(0, dot)), path.substring(dot + 1));
+            }
+        } else {
+            document.forEach(element -> remove(element, path));
+        }
+    }
+
+    private static boolean equal(JsonNode one, JsonNode other, boolean embedsRows) {
+        if (one.isNumber() && other.isNumber()) {
+            return one.decimalValue().compareTo(other.decimalValue()) == 0;
+        } else if (one.isObject() && other.isObject()) {
+            Set<String> names = names(one, other);
+            return (embedsRows || (names.size() == one.size() && names.size() == other.size()))
+                    && names.stream().allMatch(name -> equal(one.path(name), other.path(name), embedsRows));
+        } else if (one.isArray() && other.isArray()) {
+            boolean equal = one.size() == other.size();
+            for (int i = 0; equal && i < one.size(); i++) {
+                equal = equal(one.get(i), other.get(i), embedsRows);
+            }
+            return equal;
+        }
+        return one.equals(other) || (isNothing(one) && isNothing(other));
+    }
+
+    private static boolean isNothing(JsonNode value) {
+        return value.isNull() || value.isMissingNode();
+    }
+
+    private static Set<String> names(JsonNode one, JsonNode other) {
+        Set<String> names = new LinkedHashSet<>();
+        one.fieldNames().forEachRemaining(names::add);
+        other.fieldNames().forEachRemaining(names::add);
+        return names;
+    }
+}

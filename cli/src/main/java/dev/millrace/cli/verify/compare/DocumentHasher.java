@@ -1,0 +1,30 @@
+package dev.millrace.cli.verify.compare;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.sink.flow.DocumentAddress;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import net.jpountz.xxhash.XXHash64;
+import net.jpountz.xxhash.XXHashFactory;
+
+/** Hashes under a seed of their own, so that a collision does not come back in the next run. For any thread. */
+public final class DocumentHasher {
+    private static final XXHash64 HASH = XXHashFactory.fastestJavaInstance().hash64();
+
+    private final long seed = ThreadLocalRandom.current().nextLong();
+
+    public long of(DocumentAddress address) {
+        return of(address.id(), of(address.index(), of(Objects.toString(address.routing(), ""), seed)));
+    }
+
+    /** Of a table's document at an address. {@code length} reaches to the end of its last field of content. */
+    public long of(String table, DocumentAddress address, byte[] json, int length) {
+        return HASH.hash(json, 0, length, of(table, of(address)));
+    }
+
+    private static long of(String text, long seed) {
+        byte[] bytes = text.getBytes(UTF_8);
+        return HASH.hash(bytes, 0, bytes.length, seed);
+    }
+}

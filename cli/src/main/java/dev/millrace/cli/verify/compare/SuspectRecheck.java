@@ -1,0 +1,164 @@
+package dev.millrace.cli.verify.compare;
+
+import dev.millrace.cli.verify.spool.HashMatcher;
+import dev.millrace.cli.verify.spool.Spool;
+import dev.millrace.cli.verify.spool.SpoolCodec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells differences from changes that are on their way. A difference is proven when it was seen, the pipeline has since
+ * delivered all that was committed by then, and neither the row nor the document has changed. It has no thread, socket
+ * or clock of its own.
+ */
+public final class SuspectRecheck implements AutoCloseable {
+    private static final int BATCH = 1000;
+
+    /** So many are cheap enough to look at again and again while the pipeline catches up. */
+    private static final int FEW = 1000;
+
+    /** A row that comes and goes shows no version, so only chance can clear it. */
+    private static final int MIN_LOOKS = 8;
+
+    private final Witness witness;
+    private final Function<Set<String>, Watch> watches;
+    private final SpoolCodec<Difference> differences;
+    private final SpoolCodec<Suspect> suspects;
+    private Spool<Suspect> pending;
+
+    /** Reads rows and documents as they are now, each row before its document. */
+    public interface Witness {
+        /** One sighting for each suspect, in their order. */
+        List<Observation> look(List<Difference> suspects);
+    }
+
+    /** Follows the pipeline, from the moment at which it is made. */
+    public interface Watch {
+        /** Whether all that was committed before that moment is in the index. */
+        boolean hasCaughtUp();
+
+        /** Why there is no use in waiting; null while there is. */
+        @Nullable
+        String doubt();
+
+        /** Changes are still arriving. */
+        void noteProgress();
+
+        void pause();
+    }
+
+    /** {@code watches} is given the tables that matter. */
+    public SuspectRecheck(Witness witness, Function<Set<String>, Watch> watches, SpoolCodec<Difference> differences) {
+        this.witness = witness;
+        this.watches = watches;
+        this.differences = differences;
+        suspects = Suspect.codec(differences);
+        pending = new Spool<>(suspects);
+    }
+
+    /** Returns null if what went to {@code found} is proven, and otherwise why it may not be. */
+    public @Nullable String run(Iterable<Difference> rows, Iterable<Difference> documents, Consumer<Difference> found) {
+        admit(rows, documents);
+        while (pending.size() > 0) {
+            String doubt = awaitPipeline();
+            try (Spool<Suspect> judged = takePending()) {
+                for (Suspect suspect : judged) {
+                    if (doubt != null || suspect.isProven()) {
+                        found.accept(suspect.difference());
+                    } else {
+                        pending.add(suspect.nextRound());
+                    }
+                }
+            }
+            if (doubt != null) {
+                return doubt;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() {
+        pending.close();
+    }
+
+    /** A document that stands for a suspect row is that row's affair, and is no stray. */
+    private void admit(Iterable<Difference> rows, Iterable<Difference> documents) {
+        DocumentHasher hashes = new DocumentHasher();
+        try (HashMatcher<Difference> claims = new HashMatcher<>(differences)) {
+            look(rows, Function.identity(), (row, sighting) -> {
+                if (sighting.found() != null) {
+                    claims.addLeft(hashes.of(sighting.found()), row);
+                }
+                if (sighting.difference() != null) {
+                    pending.add(Suspect.of(sighting.difference(), sighting.row()));
+                }
+            });
+            documents.forEach(document -> claims.addRight(hashes.of(document.address()), document));
+            claims.settle((claimed, unused) -> claimed == 0, row -> {}, stray -> pending.add(Suspect.of(stray, 0)));
+        }
+    }
+
+    /** Ends with a look that began after the pipeline had caught up, unless there is a doubt or no suspect. */
+    private @Nullable String awaitPipeline() {
+        Set<String> tables = new HashSet<>();
+        pending.forEach(suspect -> tables.add(suspect.difference().table()));
+        Watch watch = watches.apply(tables);
+        for (int looks = 1; ; looks++) {
+            boolean caughtUp = watch.hasCaughtUp();
+            String doubt = watch.doubt();
+            long before = pending.size();
+            if (before <= FEW || caughtUp || doubt != null) {
+                lookAgain();
+            }
+            if (pending.size() == 0) {
+                return null;
+            } else if (doubt != null) {
+                return doubt;
+            } else if (caughtUp && (before > FEW || (pending.size() == before && looks >= MIN_LOOKS))) {
+                return null;
+            } else if (pending.size() < before) {
+                watch.noteProgress();
+            }
+            watch.pause();
+        }
+    }
+
+    private void lookAgain() {
+        try (Spool<Suspect> before = takePending()) {
+            look(before, Suspect::difference, (suspect, sighting) -> {
+                Suspect still = suspect.after(sighting);
+                if (still != null) {
+                    pending.add(still);
+                }
+            });
+        }
+    }
+
+    private Spool<Suspect> takePending() {
+        Spool<Suspect> taken = pending;
+        pending = new Spool<>(suspects);
+        return taken;
+    }
+
+    private <T> void look(Iterable<T> all, Function<T, Difference> differenceOf, BiConsumer<T, Observation> seen) {
+        for (Iterator<T> left = all.iterator(); left.hasNext(); ) {
+            List<T> batch = new ArrayList<>();
+            while (left.hasNext() && batch.size() < BATCH) {
+                batch.add(left.next());
+            }
+            List<Observation> sightings =
+                    witness.look(batch.stream().map(differenceOf).toList());
+            for (int i = 0; i < batch.size(); i++) {
+                seen.accept(batch.get(i), sightings.get(i));
+            }
+        }
+    }
+}

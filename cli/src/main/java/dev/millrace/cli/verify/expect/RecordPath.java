@@ -1,0 +1,121 @@
+package dev.millrace.cli.verify.expect;
+
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.TopicSubscription;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.header.Headers;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+
+/** What Connect does to a record between a source's task and a sink's. For one thread. */
+public final class RecordPath implements AutoCloseable {
+    private final TransformChain<SourceRecord> leaving;
+    private final TransformChain<SinkRecord> arriving;
+    private final ConnectorConverters writers;
+    private final ConnectorConverters readers;
+    private final TopicSubscription subscription;
+    private final Map<String, Boolean> subscribed = new HashMap<>();
+
+    /** Where and when Kafka is taken to have stored a record. */
+    public record Place(int partition, long offset, long millis) {}
+
+    public RecordPath(ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker) {
+        leaving = new TransformChain<>(source, worker);
+        arriving = new TransformChain<>(sink, worker);
+        writers = ConnectorConverters.of(source, worker);
+        readers = ConnectorConverters.of(sink, worker);
+        subscription = TopicSubscription.of(sink);
+    }
+
+    /** Whether the sink gets each record just as the source made it. */
+    public boolean isPlain() {
+        return leaving.isEmpty() && arriving.isEmpty() && writers.areOurs() && readers.areOurs();
+    }
+
+    /** False if no record that the source makes for this topic can reach the sink. */
+    public boolean mayCarry(String topic) {
+        return !leaving.isEmpty() || subscription.includes(topic);
+    }
+
+    /** The topics that records have gone to so far. */
+    public Set<String> topics() {
+        return subscribed.keySet();
+    }
+
+    public @Nullable SinkRecord carry(SourceRecord record) {
+        return carry(record, new Place(0, 0, System.currentTimeMillis()));
+    }
+
+    /** Null if the record does not reach the sink's task. It throws {@link PipelineStepException} if a step fails. */
+    public @Nullable SinkRecord carry(SourceRecord record, Place place) {
+        SourceRecord sent = leaving.apply(record);
+        if (sent == null || !subscribed.computeIfAbsent(sent.topic(), subscription::includes)) {
+            return null;
+        }
+        if (isPlain()) {
+            return received(
+                    sent,
+                    new SchemaAndValue(sent.keySchema(), sent.key()),
+                    new SchemaAndValue(sent.valueSchema(), sent.value()),
+                    sent.headers(),
+                    place);
+        }
+        return arriving.apply(converted(sent, place));
+    }
+
+    @Override
+    public void close() {
+        leaving.close();
+        arriving.close();
+        writers.close();
+        readers.close();
+    }
+
+    private SinkRecord converted(SourceRecord sent, Place place) {
+        String topic = sent.topic();
+        try {
+            RecordHeaders wire = new RecordHeaders();
+            for (Header header : sent.headers()) {
+                wire.add(
+                        header.key(),
+                        writers.header().fromConnectHeader(topic, header.key(), header.schema(), header.value()));
+            }
+            byte[] key = writers.key().fromConnectData(topic, wire, sent.keySchema(), sent.key());
+            byte[] value = writers.value().fromConnectData(topic, wire, sent.valueSchema(), sent.value());
+            Headers headers = new ConnectHeaders();
+            wire.forEach(header ->
+                    headers.add(header.key(), readers.header().toConnectHeader(topic, header.key(), header.value())));
+            return received(
+                    sent,
+                    readers.key().toConnectData(topic, wire, key),
+                    readers.value().toConnectData(topic, wire, value),
+                    headers,
+                    place);
+        } catch (RuntimeException e) {
+            throw new PipelineStepException("a converter", false, e);
+        }
+    }
+
+    private static SinkRecord received(
+            SourceRecord sent, SchemaAndValue key, SchemaAndValue value, Headers headers, Place place) {
+        return new SinkRecord(
+                sent.topic(),
+                place.partition(),
+                key.schema(),
+                key.value(),
+                value.schema(),
+                value.value(),
+                place.offset(),
+                sent.timestamp() == null ? Long.valueOf(place.millis()) : sent.timestamp(),
+                TimestampType.CREATE_TIME,
+                headers);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.millrace.cli.verify.expect;
+
+import dev.millrace.sink.flow.RowWrite;
+import java.util.List;
+import org.apache.kafka.connect.sink.SinkRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the pipeline makes of one row.
+ *
+ * @param record as the sink's task would get it; null if it would not
+ * @param rejection why the pipeline would fail on the row, if it would
+ */
+public record RenderedRow(
+        String key,
+        @Nullable SinkRecord record,
+        List<RowWrite> documents,
+        @Nullable String rejection) {}

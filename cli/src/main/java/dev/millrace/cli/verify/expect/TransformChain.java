@@ -1,0 +1,100 @@
+package dev.millrace.cli.verify.expect;
+
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.runtime.isolation.Plugins;
+import org.apache.kafka.connect.transforms.Transformation;
+import org.apache.kafka.connect.transforms.predicates.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A connector's transforms, each behind its predicate. */
+final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable {
+    private final List<Stage<R>> stages = new ArrayList<>();
+
+    private record Stage<R extends ConnectRecord<R>>(
+            String name,
+            Transformation<R> transform,
+            @Nullable Predicate<R> predicate,
+            boolean negate) {}
+
+    @SuppressWarnings("unchecked") // As in Connect, a transform takes either kind of record.
+    TransformChain(ConnectorSpec connector, WorkerSetup worker) {
+        for (String name : connector.list("transforms").stream().distinct().toList()) {
+            String prefix = "transforms." + name + ".";
+            Transformation<R> transform =
+                    worker.create(connector.text(prefix + "type"), Transformation.class, connector);
+            Map<String, String> settings = under(connector, prefix);
+            settings.keySet().removeAll(List.of("predicate", "negate"));
+            inOwnLoader(transform, () -> transform.configure(settings));
+            String guard = connector.text(prefix + "predicate");
+            stages.add(new Stage<>(
+                    name,
+                    transform,
+                    guard.isEmpty() ? null : predicate(connector, "predicates." + guard + ".", worker),
+                    Boolean.parseBoolean(connector.text(prefix + "negate"))));
+        }
+    }
+
+    /** Plugins may look for their resources through the thread's class loader. */
+    static void inOwnLoader(Object plugin, Runnable step) {
+        ClassLoader before = Plugins.compareAndSwapLoaders(plugin.getClass().getClassLoader());
+        try {
+            step.run();
+        } finally {
+            Plugins.compareAndSwapLoaders(before);
+        }
+    }
+
+    boolean isEmpty() {
+        return stages.isEmpty();
+    }
+
+    /** Null if the record is dropped. */
+    @Nullable
+    R apply(R record) {
+        R current = record;
+        for (int i = 0; i < stages.size() && current != null; i++) {
+            current = apply(stages.get(i), current);
+        }
+        return current;
+    }
+
+    @Override
+    public void close() {
+        for (Stage<R> stage : stages) {
+            Utils.closeQuietly(stage.transform(), stage.name());
+            Utils.closeQuietly(stage.predicate(), stage.name());
+        }
+    }
+
+    private @Nullable R apply(Stage<R> stage, R record) {
+        ClassLoader before =
+                Plugins.compareAndSwapLoaders(stage.transform().getClass().getClassLoader());
+        try {
+            Predicate<R> predicate = stage.predicate();
+            return predicate == null || predicate.test(record) != stage.negate()
+                    ? stage.transform().apply(record)
+                    : record;
+        } catch (RuntimeException e) {
+            boolean ours = stage.transform().getClass().getName().startsWith("dev.millrace.");
+            throw new PipelineStepException("the transform " + stage.name(), ours, e);
+        } finally {
+            Plugins.compareAndSwapLoaders(before);
+        }
+    }
+
+    @SuppressWarnings("unchecked") // So does a predicate.
+    private Predicate<R> predicate(ConnectorSpec connector, String prefix, WorkerSetup worker) {
+        Predicate<R> predicate = worker.create(connector.text(prefix + "type"), Predicate.class, connector);
+        inOwnLoader(predicate, () -> predicate.configure(under(connector, prefix)));
+        return predicate;
+    }
+
+    private static Map<String, String> under(ConnectorSpec connector, String prefix) {
+        return Utils.entriesWithPrefix(connector.resolved(), prefix);
+    }
+}

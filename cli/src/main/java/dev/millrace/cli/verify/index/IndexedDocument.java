@@ -1,0 +1,53 @@
+package dev.millrace.cli.verify.index;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.JsonCursor;
+import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.mapping.OriginField;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+
+/** A document as it was found. Its source stays unparsed until someone asks. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+public record IndexedDocument(DocumentAddress address, long version, byte[] json) {
+    private static final byte[] ORIGIN = (",\"" + OriginField.NAME + "\":").getBytes(UTF_8);
+
+    public ObjectNode source() {
+        try {
+            return (ObjectNode) Json.MAPPER.readTree(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException("The document " + address.id() + " cannot be read.", e);
+        }
+    }
+
+    /** Where the origin begins if it is the last field, as the sink writes it; otherwise the document's length. */
+    public int contentLength() {
+        for (int at = json.length - ORIGIN.length; at > 0; at--) {
+            if (json[at + 2] == '_' && Arrays.equals(json, at, at + ORIGIN.length, ORIGIN, 0, ORIGIN.length)) {
+                return isLastValue(at + ORIGIN.length) ? at : json.length;
+            }
+        }
+        return json.length;
+    }
+
+    /** Whether a sink made this version. An edit raises the version, and leaves the origin as it was or drops it. */
+    public boolean isUnedited(JsonNode source) {
+        JsonNode seq = source.path(OriginField.NAME).path(OriginField.SEQ);
+        return seq.isIntegralNumber() && (seq.longValue() == version || seq.longValue() == 0);
+    }
+
+    private boolean isLastValue(int from) {
+        try {
+            JsonCursor rest = new JsonCursor(json, from, json.length - from);
+            rest.skip();
+            return !rest.another('}') && rest.peek() == 0;
+        } catch (IOException notAField) {
+            return false;
+        }
+    }
+}

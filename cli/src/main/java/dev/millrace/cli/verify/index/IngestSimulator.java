@@ -1,0 +1,119 @@
+package dev.millrace.cli.verify.index;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.core.Json;
+import dev.millrace.sink.cluster.IndexInspection;
+import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.flow.RowWrite;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the cluster would store for a write. It simulates the ingest pipelines itself. For one thread. */
+public final class IngestSimulator {
+    private final IndexReader index;
+    private final Map<String, IndexSettings> traits = new HashMap<>();
+
+    /** With neither a source nor a rejection, a processor drops the document. */
+    public record Stored(
+            @Nullable ObjectNode source, @Nullable String rejection) {}
+
+    public IngestSimulator(IndexReader index) {
+        this.index = index;
+    }
+
+    public IndexSettings traits(String names) {
+        return traits.computeIfAbsent(names, unused -> IndexSettings.of(index, names));
+    }
+
+    public List<String> pipelines(RowWrite write) {
+        return traits(address(write).index()).pipelines(write.destination().pipeline());
+    }
+
+    /** In the order of the writes. */
+    public List<Stored> stored(List<RowWrite> writes) {
+        List<Stored> stored = new ArrayList<>();
+        Map<List<String>, List<Integer>> byPipelines = new HashMap<>();
+        for (RowWrite write : writes) {
+            byPipelines
+                    .computeIfAbsent(pipelines(write), unused -> new ArrayList<>())
+                    .add(stored.size());
+            stored.add(new Stored(parse(IndexInspection.content(write)), null));
+        }
+        byPipelines.forEach((pipelines, places) -> {
+            for (String pipeline : pipelines) {
+                List<Integer> alive = places.stream()
+                        .filter(place -> stored.get(place).source() != null)
+                        .toList();
+                JsonNode results = simulate(
+                        pipeline,
+                        alive.stream()
+                                .map(place -> document(address(writes.get(place)), stored.get(place)))
+                                .toList());
+                for (int i = 0; i < alive.size(); i++) {
+                    stored.set(alive.get(i), result(pipeline, results.path(i)));
+                }
+            }
+        });
+        return stored;
+    }
+
+    private JsonNode simulate(String pipeline, List<ObjectNode> documents) {
+        if (documents.isEmpty()) {
+            return Json.MAPPER.createArrayNode();
+        }
+        JsonNode results = index.ask(
+                        "POST", path("_ingest", "pipeline", pipeline, "_simulate"), Map.of(), Map.of("docs", documents))
+                .path("docs");
+        if (results.size() != documents.size()) {
+            throw new CommandException("The simulation of the ingest pipeline " + pipeline + " lacks some documents.");
+        }
+        return results;
+    }
+
+    /** An error's reason may quote a value. */
+    private static Stored result(String pipeline, JsonNode result) {
+        if (result.has("error")) {
+            return new Stored(
+                    null,
+                    "the ingest pipeline " + pipeline + ": "
+                            + result.at("/error/type").asText());
+        }
+        return new Stored(result.at("/doc/_source") instanceof ObjectNode source ? source : null, null);
+    }
+
+    private static ObjectNode document(DocumentAddress address, Stored stored) {
+        ObjectNode document =
+                Json.MAPPER.createObjectNode().put("_index", address.index()).put("_id", address.id());
+        if (address.routing() != null) {
+            document.put("_routing", address.routing());
+        }
+        return document.set("_source", stored.source());
+    }
+
+    /** A processor sees 10.0 and 10 as values of different types, so numbers keep their notation. */
+    private static ObjectNode parse(byte[] json) {
+        try {
+            return (ObjectNode) Json.MAPPER
+                    .reader()
+                    .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+                    .readTree(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException("A document is nested too deeply to be compared.", e);
+        }
+    }
+
+    private static DocumentAddress address(RowWrite write) {
+        return Objects.requireNonNull(write.address());
+    }
+}

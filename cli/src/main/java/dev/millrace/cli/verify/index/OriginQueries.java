@@ -1,0 +1,52 @@
+package dev.millrace.cli.verify.index;
+
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.mapping.OriginField;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/** Queries by where documents came from. */
+public final class OriginQueries {
+    /** Numbers the writes of each shard. */
+    public static final String SEQ_NO = "_seq_no";
+
+    private OriginQueries() {}
+
+    /** The documents that the sink has written for one table by one way. */
+    public static Object of(Destination destination) {
+        String via = destination.via();
+        return all(
+                originIn(OriginField.TABLE, List.of(destination.table())),
+                via == null ? not(hasOrigin(OriginField.VIA)) : originIn(OriginField.VIA, List.of(via)));
+    }
+
+    public static Object originIn(String part, Collection<?> values) {
+        return values.size() == 1
+                ? Map.of(
+                        "term", Map.of(OriginField.path(part), values.iterator().next()))
+                : Map.of("terms", Map.of(OriginField.path(part), values));
+    }
+
+    public static Object hasOrigin(String part) {
+        return Map.of("exists", Map.of("field", OriginField.path(part)));
+    }
+
+    /** {@code relation} is such as {@code lt}. */
+    public static Object range(String field, String relation, long bound) {
+        return Map.of("range", Map.of(field, Map.of(relation, bound)));
+    }
+
+    public static Object all(Object... queries) {
+        return Map.of("bool", Map.of("filter", List.of(queries)));
+    }
+
+    public static Object not(Object query) {
+        return Map.of("bool", Map.of("must_not", query));
+    }
+
+    /** A search for one figure over the matches' {@link #SEQ_NO}, which comes back at /aggregations/it/value. */
+    public static Object overSeqNo(String aggregation, Object query) {
+        return Map.of("size", 0, "query", query, "aggs", Map.of("it", Map.of(aggregation, Map.of("field", SEQ_NO))));
+    }
+}

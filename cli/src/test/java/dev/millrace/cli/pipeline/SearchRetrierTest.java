@@ -1,0 +1,58 @@
+package dev.millrace.cli.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.cli.console.CommandException;
+import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.WriteOutcome.Verdict;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+
+class SearchRetrierTest {
+    private static final Duration HOUR = Duration.ofHours(1);
+
+    private final List<String> told = new ArrayList<>();
+    private final SearchRetrier outages = new SearchRetrier(HOUR, told::add);
+
+    @Test
+    void asksAgainAndSaysSoOnce() {
+        outages.outlast(failing());
+        assertThat(outages.anyWithin(HOUR)).isFalse();
+        assertThat(outages.outlast(failing(SearchRetrier.passing("Busy."), SearchRetrier.partialAnswer())))
+                .isEqualTo("answer");
+        assertThat(told).containsExactly("Waiting for the search cluster. Busy.");
+        assertThat(outages.anyWithin(HOUR)).isTrue();
+        assertThat(outages.anyWithin(Duration.ZERO)).isFalse();
+    }
+
+    @Test
+    void doesNotWaitForAClusterThatHasNeverAnswered() {
+        assertThatThrownBy(() -> outages.outlast(failing(SearchRetrier.passing("Refused."))))
+                .isInstanceOf(CommandException.class)
+                .hasMessage("Refused.");
+    }
+
+    @Test
+    void doesNotWaitForWhatWillNotPass() {
+        outages.outlast(failing());
+        assertThatThrownBy(() -> outages.outlast(failing(new RequestFailedException(Verdict.STOP, "Forbidden."))))
+                .isInstanceOf(CommandException.class)
+                .hasMessage("Forbidden.");
+    }
+
+    private static Supplier<String> failing(RequestFailedException... setbacks) {
+        Queue<RequestFailedException> left = new ArrayDeque<>(List.of(setbacks));
+        return () -> {
+            if (!left.isEmpty()) {
+                throw left.remove();
+            }
+            return "answer";
+        };
+    }
+}

@@ -1,0 +1,52 @@
+package dev.millrace.core;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+
+/**
+ * A setting that lists regular expressions, separated by commas. Each must match a whole name, in any letter case.
+ * Spaces around an item do not count.
+ */
+public record PatternList(List<Pattern> each) {
+    public static final ConfigDef.Validator VALIDATOR =
+            ConfigDef.LambdaValidator.with(PatternList::validate, () -> "regular expressions, separated by commas");
+
+    /** A comma that is not escaped, and is not that of a count such as {1,3}. */
+    private static final Pattern SEPARATOR = Pattern.compile("(?<!(?<!\\\\)\\\\),(?!\\d*})");
+
+    public static PatternList of(String list) {
+        List<Pattern> patterns = new ArrayList<>();
+        for (String item : SEPARATOR.split(list, -1)) {
+            if (!item.isBlank()) {
+                patterns.add(Pattern.compile(item.strip(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE));
+            }
+        }
+        return new PatternList(List.copyOf(patterns));
+    }
+
+    public boolean matches(String name) {
+        return each.stream().anyMatch(pattern -> pattern.matcher(name).matches());
+    }
+
+    public boolean isEmpty() {
+        return each.isEmpty();
+    }
+
+    private static void validate(String setting, Object value) {
+        try {
+            if (value instanceof String list) {
+                of(list);
+            }
+        } catch (PatternSyntaxException e) {
+            throw new ConfigException(
+                    setting,
+                    value,
+                    "'%s' is not a regular expression (%s). Write .* for any text, as in shop\\..*"
+                            .formatted(e.getPattern(), e.getDescription()));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.millrace.elasticsearch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
+
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.types.Password;
+
+/**
+ * Who we say we are.
+ *
+ * @param setting the one to blame when the server refuses
+ * @param header the value of {@code Authorization}, or empty
+ */
+public record SearchCredentials(String setting, Password header) {
+    static final String USERNAME = "connection.username";
+    static final String PASSWORD = "connection.password";
+    private static final String API_KEY = "connection.api.key";
+    private static final String TOKEN = "connection.bearer.token";
+
+    static void define(ConfigDef settings) {
+        settings.define(USERNAME, STRING, "", MEDIUM, "The user, for basic authentication.")
+                .define(PASSWORD, ConfigDef.Type.PASSWORD, "", MEDIUM, "That user's password.")
+                .define(API_KEY, ConfigDef.Type.PASSWORD, "", MEDIUM, "An API key, encoded or as `id:key`.")
+                .define(TOKEN, ConfigDef.Type.PASSWORD, "", MEDIUM, "A bearer token, such as a service account's.");
+    }
+
+    static SearchCredentials parse(Problems settings) {
+        List<SearchCredentials> given = new ArrayList<>();
+        String user = settings.text(USERNAME);
+        String password = settings.value(PASSWORD, Password.class).value();
+        if (user.isEmpty() != password.isEmpty()) {
+            settings.add(user.isEmpty() ? USERNAME : PASSWORD, "Set both " + USERNAME + " and " + PASSWORD + ".");
+        } else if (!user.isEmpty()) {
+            given.add(new SearchCredentials(PASSWORD, new Password("Basic " + base64(user + ":" + password))));
+        }
+        String key = token(settings, API_KEY);
+        if (!key.isEmpty()) {
+            given.add(
+                    new SearchCredentials(API_KEY, new Password("ApiKey " + (key.contains(":") ? base64(key) : key))));
+        }
+        String token = token(settings, TOKEN);
+        if (!token.isEmpty()) {
+            given.add(new SearchCredentials(TOKEN, new Password("Bearer " + token)));
+        }
+        if (given.size() > 1) {
+            given.forEach(one -> settings.add(one.setting, "Set only one of a password, an API key and a token."));
+        }
+        return given.isEmpty() ? new SearchCredentials(USERNAME, new Password("")) : given.get(0);
+    }
+
+    private static String token(Problems settings, String name) {
+        String token = settings.value(name, Password.class).value();
+        if (!token.matches("\\p{Graph}*")) {
+            settings.add(name, "Give the value alone, on one line and with no blanks.");
+        }
+        return token;
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+}

@@ -1,0 +1,185 @@
+package dev.millrace.elasticsearch;
+
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.JsonCursor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The reply to a search or a multi-get. Each {@code _source} is cut out of its bytes, and never parsed into values. */
+public final class SearchHits {
+    private static final String SCROLL_ID = "_scroll_id";
+
+    private final List<Hit> hits = new ArrayList<>();
+    private String scrollId = "";
+    private byte[] lastSort = {};
+    private long total = -1;
+    private int shards;
+    private boolean listed;
+    private boolean cutShort;
+
+    /**
+     * A document, or its place in a multi-get.
+     *
+     * @param version -1 unless it was asked for and the document exists
+     * @param error the type of a multi-get's failure for this document
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+    public record Hit(
+            String index,
+            String id,
+            @Nullable String routing,
+            long version,
+            byte @Nullable [] source,
+            @Nullable String error) {
+        /** The document's id, routing, version and parsed source, under the names that a reply gives them. */
+        public JsonNode toTree() {
+            ObjectNode tree = Json.MAPPER.createObjectNode();
+            tree.put("_id", id).put("_routing", routing).put("_version", version);
+            try {
+                return source == null ? tree : tree.set("_source", Json.MAPPER.readTree(source));
+            } catch (IOException e) {
+                throw new IllegalStateException("It was parsed once.", e);
+            }
+        }
+    }
+
+    private SearchHits(byte[] reply, int length) throws IOException {
+        JsonCursor in = new JsonCursor(reply, 0, length);
+        readObject(in);
+        in.require(listed);
+    }
+
+    /** An exception has no cause, since Jackson's message would quote a document. */
+    public static SearchHits of(RawSearchReply reply) throws IOException {
+        try {
+            return read(reply);
+        } catch (IOException quoting) {
+            throw new IOException("The reply is not a list of documents.");
+        }
+    }
+
+    /** It comes first in a reply, so the next page can be asked for before this one is read. */
+    static Optional<String> scrollId(RawSearchReply reply) {
+        JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
+        try {
+            return in.enter('{', '}') && in.name().equals(SCROLL_ID) ? Optional.of(in.string()) : Optional.empty();
+        } catch (IOException reportedWhenThePageIsRead) {
+            return Optional.empty();
+        }
+    }
+
+    public List<Hit> all() {
+        return hits;
+    }
+
+    /** Whether each shard that was asked gave all that it has for the request. */
+    public boolean isWhole() {
+        return !cutShort;
+    }
+
+    /** How many were searched. */
+    public int shards() {
+        return shards;
+    }
+
+    /** How many hits all pages of a scroll have together; -1 if they were not counted. */
+    long total() {
+        return total;
+    }
+
+    /** A missing node if there are no hits. */
+    public JsonNode lastSort() {
+        try {
+            return Json.MAPPER.readTree(lastSort);
+        } catch (IOException e) {
+            throw new IllegalStateException("It was parsed once.", e);
+        }
+    }
+
+    /** The server takes comments in a document, and gives them back. */
+    private static SearchHits read(RawSearchReply reply) throws IOException {
+        try {
+            return new SearchHits(reply.body(), reply.length());
+        } catch (JsonParseException e) {
+            try (JsonParser in = Json.FACTORY.createParser(reply.body(), 0, reply.length())) {
+                JsonBuffer plain = new JsonBuffer();
+                in.enable(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature()).nextToken();
+                Json.copy(in, plain.start());
+                byte[] json = plain.take();
+                return new SearchHits(json, json.length);
+            }
+        }
+    }
+
+    private void readObject(JsonCursor in) throws IOException {
+        for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+            switch (in.name()) {
+                case SCROLL_ID -> scrollId = in.string();
+                case "timed_out" -> cutShort |= tree(in).asBoolean();
+                // Elasticsearch 7 says so of a scroll's full page. A scroll's hits are counted instead.
+                case "terminated_early" -> cutShort |= tree(in).asBoolean() && scrollId.isEmpty();
+                case "_shards" -> readShards(tree(in));
+                case "total" -> total = tree(in).path("value").asLong(-1);
+                case "hits", "docs" -> readList(in);
+                default -> in.skip();
+            }
+        }
+    }
+
+    private void readShards(JsonNode counts) {
+        shards = counts.path("total").asInt();
+        cutShort |= counts.path("successful").asInt() < shards
+                || counts.path("failed").asInt() > 0;
+    }
+
+    private void readList(JsonCursor in) throws IOException {
+        if (in.peek() == '{') {
+            readObject(in);
+            return;
+        }
+        for (boolean more = in.enter('[', ']'); more; more = in.another(']')) {
+            hits.add(readHit(in));
+        }
+        listed = true;
+    }
+
+    private Hit readHit(JsonCursor in) throws IOException {
+        String index = "";
+        String id = null;
+        String routing = null;
+        long version = -1;
+        byte[] source = null;
+        String error = null;
+        for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+            switch (in.name()) {
+                case "_index" -> index = in.string();
+                case "_id" -> id = in.string();
+                case "_routing" -> routing = in.string();
+                case "_version" -> version = in.integer();
+                case "_source" -> {
+                    in.require(in.peek() == '{');
+                    source = in.cut();
+                }
+                case "sort" -> lastSort = in.cut();
+                case "error" -> error = tree(in).path("type").asText();
+                default -> in.skip();
+            }
+        }
+        in.require(id != null);
+        return new Hit(index, Objects.requireNonNull(id), routing, version, source, error);
+    }
+
+    private static JsonNode tree(JsonCursor in) throws IOException {
+        return in.decode(Json.MAPPER::readTree);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.millrace.sink.flow;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One item of a bulk request: an index if it has a document, and otherwise a delete.
+ *
+ * @param write null for the removal of a copy that was found
+ * @param removes that copy
+ */
+public record BulkAction(
+        DocumentAddress address,
+        ExternalVersion version,
+        @Nullable RowWrite write,
+        @Nullable StoredDocument removes) {
+    public BulkAction(DocumentAddress address, ExternalVersion version, RowWrite write) {
+        this(address, version, write, null);
+    }
+
+    public @Nullable SinkDocument document() {
+        return write == null ? null : write.document();
+    }
+}

@@ -1,0 +1,7 @@
+package dev.millrace.sink.flow;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where a document lives. */
+public record DocumentAddress(
+        String index, String id, @Nullable String routing) {}

@@ -1,0 +1,63 @@
+package dev.millrace.sink.flow;
+
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A sweep: the destination's documents that lie in any of the spans are gone.
+ *
+ * @param wasHeld completes when the sweep has ended, with whether it was held back
+ */
+public record IndexSweep(
+        RecordRef receipt, Destination destination, List<Span> spans, Terms terms, CompletableFuture<Boolean> wasHeld)
+        implements IndexWork {
+
+    /** The documents with a seq from {@code from} and under {@code below} that came through these partitions. */
+    public record Span(int firstPartition, int lastPartition, long from, long below) {
+        public static final Span EVERYTHING = new Span(0, Integer.MAX_VALUE, Long.MAX_VALUE);
+
+        public Span(int firstPartition, int lastPartition, long below) {
+            this(firstPartition, lastPartition, Long.MIN_VALUE, below);
+        }
+
+        boolean containsSeq(long seq) {
+            return seq >= from && seq < below;
+        }
+    }
+
+    /**
+     * What keeps a sweep from deleting the documents of rows that exist.
+     *
+     * @param reason why the source asks for the sweep, for the log
+     * @param hold why it must delete nothing at all, with the remedy; empty if it may go ahead
+     * @param doubted documents that may have come from another server. If they are most of the table's, all stay.
+     * @param sparedRows the hashes of rows that exist, but whose writes were rejected
+     */
+    public record Terms(String reason, String hold, List<Span> doubted, Set<Integer> sparedRows) {
+        public static Terms unconditional(String reason) {
+            return new Terms(reason, "", List.of(), Set.of());
+        }
+    }
+
+    public IndexSweep(RecordRef receipt, Destination destination, List<Span> spans) {
+        this(receipt, destination, spans, Terms.unconditional("it was truncated"), new CompletableFuture<>());
+    }
+
+    public IndexSweep with(List<Span> otherSpans, Terms otherTerms) {
+        return new IndexSweep(receipt, destination, otherSpans, otherTerms, wasHeld);
+    }
+
+    /** Whether it would remove what this earlier write of its partition leaves. */
+    boolean covers(RowWrite write) {
+        SinkDocument document = write.document();
+        return document != null
+                && write.destination().table().equals(destination.table())
+                && spans.stream().anyMatch(span -> span.containsSeq(document.seq()));
+    }
+
+    @Override
+    public long bytes() {
+        return 400;
+    }
+}

@@ -1,0 +1,153 @@
+package dev.millrace.sink.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.ValueKind;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The fields that documents of one schema need in an index. Made once for each schema, and compared by identity. */
+public final class DocumentShape {
+    public static final DocumentShape UNKNOWN = new DocumentShape();
+
+    /** The names that no server takes for a column. An index names its further ones itself. */
+    private static final Set<String> RESERVED = Set.of(
+            OriginField.NAME,
+            "_id",
+            "_index",
+            "_source",
+            "_routing",
+            "_version",
+            "_seq_no",
+            "_field_names",
+            "_ignored");
+
+    final Map<String, DocumentShape> fields = new LinkedHashMap<>();
+    /** Null for an object, whose fields say the rest. */
+    @Nullable
+    ObjectNode mapping;
+
+    ValueFamily family = ValueFamily.OBJECT;
+    /** The settings name this mapping, so it goes in even where the index takes no new fields. */
+    boolean chosen;
+
+    private FieldNameEscaper names = new FieldNameEscaper();
+    private boolean namesDependOnIndex;
+    private BiFunction<JsonNode, Set<String>, DocumentShape> rebuild = (held, metadataFields) -> this;
+
+    private DocumentShape() {}
+
+    /** Without a schema, only the overrides are known. With one, those for fields that it lacks are left out. */
+    public static DocumentShape of(@Nullable Schema row, MappingOverrides overrides, String joinField) {
+        return of(row, overrides, joinField, MissingNode.getInstance(), Set.of());
+    }
+
+    /** The names of the columns in the index that this shape is for, or else in a new index. */
+    public FieldNameEscaper names() {
+        return names;
+    }
+
+    /** False if every index takes the columns' names as they are. */
+    public boolean namesDependOnIndex() {
+        return namesDependOnIndex;
+    }
+
+    /** The same columns, under the names that they have in an index with this mapping and these fields of its own. */
+    public DocumentShape in(JsonNode held, Set<String> metadataFields) {
+        return namesDependOnIndex ? rebuild.apply(held, metadataFields) : this;
+    }
+
+    private static DocumentShape of(
+            @Nullable Schema row,
+            MappingOverrides overrides,
+            String joinField,
+            JsonNode held,
+            Set<String> metadataFields) {
+        DocumentShape root = new DocumentShape();
+        if (row != null && row.type() == Schema.Type.STRUCT) {
+            Set<String> reserved = new HashSet<>(RESERVED);
+            reserved.addAll(metadataFields);
+            root.names = new FieldNameEscaper(row, held, reserved);
+            root.addColumns("", "", row, root.names, held, overrides);
+            root.rebuild = (mapping, metadata) -> of(row, overrides, joinField, mapping, metadata);
+        }
+        overrides.byPath().forEach((path, mapping) -> {
+            if (row == null || row.type() != Schema.Type.STRUCT || path.equals(joinField)) {
+                root.at(path).choose(mapping.deepCopy(), ValueFamily.ANY);
+            }
+        });
+        return root;
+    }
+
+    /** Overrides may name a column as the table does ({@code columnPrefix}) or as the index does ({@code prefix}). */
+    private void addColumns(
+            String columnPrefix,
+            String prefix,
+            Schema row,
+            FieldNameEscaper stored,
+            JsonNode held,
+            MappingOverrides overrides) {
+        for (Field field : row.fields()) {
+            String name = stored.of(field.name());
+            String column = columnPrefix + field.name();
+            String path = prefix + name;
+            namesDependOnIndex |= column.startsWith("_") || field.name().contains(".") || !name.equals(field.name());
+            Schema schema = FieldNameEscaper.elementOf(field.schema());
+            ValueKind kind = ValueKind.of(schema);
+            ObjectNode override =
+                    overrides.byPath().getOrDefault(column, overrides.byPath().get(path));
+            if (override != null && !(kind == ValueKind.STRUCT && ValueFamily.isContainer(override))) {
+                at(path).choose(withDimensions(override.deepCopy(), schema), ValueFamily.of(kind));
+            } else if (kind == ValueKind.STRUCT) {
+                if (override != null) {
+                    at(path).choose(override.deepCopy(), ValueFamily.OBJECT);
+                }
+                JsonNode heldInside = FieldNameEscaper.mappingAt(held, name);
+                FieldNameEscaper inner = new FieldNameEscaper(schema, heldInside, Set.of());
+                addColumns(column + ".", path + ".", schema, inner, heldInside, overrides);
+                stored.embed(field.name(), inner);
+            } else if (kind != ValueKind.MAP) {
+                DocumentShape leaf = at(path);
+                leaf.mapping = DefaultMappings.mappingOf(schema);
+                leaf.family = ValueFamily.of(kind);
+            }
+        }
+    }
+
+    private void choose(ObjectNode override, ValueFamily values) {
+        mapping = override;
+        family = values;
+        chosen = true;
+    }
+
+    /** A dot in a name makes an object, as it does in the index. */
+    private DocumentShape at(String path) {
+        DocumentShape shape = this;
+        for (String name : path.split("\\.", -1)) {
+            shape = shape.fields.computeIfAbsent(name, unused -> new DocumentShape());
+        }
+        return shape;
+    }
+
+    private static ObjectNode withDimensions(ObjectNode mapping, Schema schema) {
+        String length = schema.parameters() == null ? null : schema.parameters().get(ValueKind.DIMENSIONS);
+        String parameter = Map.of("dense_vector", "dims", "knn_vector", "dimension")
+                .get(mapping.path("type").asText());
+        if (length != null && parameter != null) {
+            mapping.putIfAbsent(parameter, Json.MAPPER.getNodeFactory().numberNode(Integer.parseInt(length)));
+        }
+        return mapping;
+    }
+
+    static String typeOf(JsonNode mapping) {
+        return mapping.path("type").asText("object");
+    }
+}

@@ -1,8 +1,0 @@
-package dev.millrace.sink.read;
-
-import dev.millrace.core.Origin;
-
-/** What a record says about a table, whichever program wrote it. */
-public sealed interface Event permits Change, Clearance {
-    Origin origin();
-}

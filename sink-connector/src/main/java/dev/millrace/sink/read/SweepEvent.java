@@ -1,0 +1,36 @@
+package dev.millrace.sink.read;
+
+import dev.millrace.core.Origin;
+import dev.millrace.core.Sweep;
+import dev.millrace.sink.flow.IndexSweep.Span;
+import java.util.List;
+
+/**
+ * Some of a table's documents are gone.
+ *
+ * @param truncatedAt for another program's truncate, the seq that rows on other partitions are held against; else 0
+ */
+public record SweepEvent(Origin origin, List<Span> spans, long truncatedAt) implements TableEvent {
+    public static SweepEvent ofMarker(Origin origin, Sweep sweep, int partition) {
+        Span own = new Span(partition, partition, sweep.below());
+        return new SweepEvent(
+                origin,
+                sweep.covers(partition, sweep.partitions())
+                        ? List.of(own, new Span(sweep.partitions(), Integer.MAX_VALUE, sweep.below()))
+                        : List.of(own),
+                0);
+    }
+
+    /** Other programs send a truncate down one partition. On the others, only its time says what came before it. */
+    static SweepEvent ofTruncate(Origin origin, long nanos, int partition) {
+        return new SweepEvent(
+                origin,
+                List.of(new Span(partition, partition, Long.MAX_VALUE), new Span(0, Integer.MAX_VALUE, nanos)),
+                nanos);
+    }
+
+    /** What a truncate means for a partition that did not carry it. */
+    public SweepEvent echoOn(int partition) {
+        return new SweepEvent(origin, List.of(new Span(partition, partition, truncatedAt)), 0);
+    }
+}

@@ -1,0 +1,8 @@
+package dev.millrace.sink.read;
+
+import dev.millrace.core.Origin;
+
+/** What a record says about a table, whichever program wrote it. */
+public sealed interface TableEvent permits ChangeEvent, SweepEvent {
+    Origin origin();
+}

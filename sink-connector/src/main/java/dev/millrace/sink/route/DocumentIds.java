@@ -1,0 +1,96 @@
+package dev.millrace.sink.route;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.core.Json;
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.JsonCodec;
+import dev.millrace.core.Row;
+import dev.millrace.sink.read.RecordValues;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** Keys and values as text. Two different keys never get the same id. */
+public final class DocumentIds {
+    private static final int MAX_BYTES = 512;
+    private static final String DIGEST_MARK = "sha256-";
+    private static final Pattern DIGEST = Pattern.compile(DIGEST_MARK + "[0-9a-f]{64}");
+    /** No text is encoded as this byte. */
+    private static final String NULL_KEY = digest(new byte[] {(byte) 0xff});
+
+    private DocumentIds() {}
+
+    public static String ofKey(Object key) {
+        String original = DocumentKeys.id(key);
+        if (original != null) {
+            return original;
+        }
+        List<@Nullable String> parts = new ArrayList<>(2);
+        if (key instanceof Struct struct) {
+            for (Field field : struct.schema().fields()) {
+                parts.add(text(Row.valueOf(struct, field), field.schema()));
+            }
+        } else if (key instanceof Map<?, ?> map) {
+            map.values().forEach(value -> parts.add(text(value, null)));
+        } else {
+            parts.add(text(key, null));
+        }
+        if (parts.size() == 1) {
+            String only = parts.get(0);
+            if (only == null) {
+                return NULL_KEY;
+            }
+            return only.startsWith(DIGEST_MARK) && DIGEST.matcher(only).matches() ? digest(only.getBytes(UTF_8)) : only;
+        }
+        StringJoiner id = new StringJoiner(":");
+        parts.forEach(
+                part -> id.add(part == null ? "\\N" : part.replace("\\", "\\\\").replace(":", "\\:")));
+        return id.toString();
+    }
+
+    /** The id itself, or its digest where the server would refuse it. */
+    static String legal(String id) {
+        boolean tooLong = id.length() > MAX_BYTES / 3 && id.getBytes(UTF_8).length > MAX_BYTES;
+        return id.isEmpty() || tooLong ? digest(id.getBytes(UTF_8)) : id;
+    }
+
+    /** A value as it stands in the document, but binary in hex. */
+    static @Nullable String text(@Nullable Object value, @Nullable Schema schema) {
+        if (value == null) {
+            return null;
+        } else if (value instanceof String || value instanceof Long || value instanceof Integer) {
+            return value.toString();
+        } else if (value instanceof byte[] || value instanceof ByteBuffer) {
+            return HexFormat.of().formatHex(RecordValues.bytes(value));
+        }
+        try {
+            byte[] json = JsonCodec.of(schema).toJson(value, new JsonBuffer());
+            return json[0] == '"' ? Json.MAPPER.readValue(json, String.class) : new String(json, UTF_8);
+        } catch (IOException e) {
+            throw new DataException("A value of the key or of a template is not valid JSON.");
+        }
+    }
+
+    private static String digest(byte[] bytes) {
+        try {
+            return DIGEST_MARK
+                    + HexFormat.of()
+                            .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

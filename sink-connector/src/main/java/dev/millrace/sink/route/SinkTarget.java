@@ -1,0 +1,27 @@
+package dev.millrace.sink.route;
+
+import dev.millrace.core.PatternList;
+import dev.millrace.sink.mapping.MappingOverrides;
+
+/**
+ * Where the documents of some tables go.
+ *
+ * @param explicitId whether the settings gave the id, and so allow several tables in one index
+ */
+record SinkTarget(
+        PatternList tables,
+        NameTemplate index,
+        NameTemplate id,
+        boolean explicitId,
+        NameTemplate routing,
+        String pipeline,
+        Join join,
+        MappingOverrides overrides,
+        boolean keepsDeleted) {
+    /** An empty {@code field} means none. */
+    record Join(String field, NameTemplate name, NameTemplate parent) {}
+
+    SinkTarget withIndex(NameTemplate other) {
+        return new SinkTarget(tables, other, id, explicitId, routing, pipeline, join, overrides, keepsDeleted);
+    }
+}

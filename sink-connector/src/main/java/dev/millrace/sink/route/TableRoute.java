@@ -1,0 +1,160 @@
+package dev.millrace.sink.route;
+
+import dev.millrace.core.SchemaCache;
+import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.flow.ExternalVersion;
+import dev.millrace.sink.flow.IndexWork;
+import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.flow.SinkDocument;
+import dev.millrace.sink.mapping.DocumentShape;
+import dev.millrace.sink.read.ChangeEvent;
+import dev.millrace.sink.route.NameTemplate.Part;
+import dev.millrace.sink.route.NameTemplate.Variable;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** One table's way through one target. */
+final class TableRoute {
+    private final SinkTarget target;
+    private final Destination destination;
+    private final List<String> addressFields;
+    private final boolean idIsPerRecord;
+    private final DocumentShape untyped;
+    private final @Nullable SchemaCache<DocumentShape> shapes;
+
+    TableRoute(SinkTarget target, TemplateValues table, boolean ignoresSchemas) {
+        this.target = target;
+        destination = new Destination(
+                Stream.of(
+                                table.origin().name(),
+                                table.origin().db(),
+                                table.origin().table())
+                        .filter(part -> !part.isEmpty())
+                        .collect(Collectors.joining(".")),
+                IndexNames.pattern(target.index(), table),
+                target.index().varies() ? target.index().text() : null,
+                target.explicitId(),
+                target.pipeline().isEmpty() ? null : target.pipeline());
+        addressFields = Stream.of(target.index(), target.id(), target.routing())
+                .flatMap(template -> template.parts().stream())
+                .filter(part -> part.variable() == Variable.ROW)
+                .map(Part::text)
+                .toList();
+        idIsPerRecord = target.id().uses(Variable.OFFSET);
+        String joinField = target.join().field();
+        untyped = DocumentShape.of(null, target.overrides(), joinField);
+        shapes = ignoresSchemas ? null : new SchemaCache<>(row -> DocumentShape.of(row, target.overrides(), joinField));
+    }
+
+    Destination destination() {
+        return destination;
+    }
+
+    boolean keepsDeleted() {
+        return target.keepsDeleted();
+    }
+
+    TablePlacement placement(@Nullable Schema row) {
+        return new TablePlacement(
+                destination, shapes == null || row == null ? untyped : shapes.get(row), keepsDeleted());
+    }
+
+    /** {@code json} is null for a delete. */
+    void write(ChangeEvent change, TemplateValues now, byte @Nullable [] json, Consumer<IndexWork> work) {
+        SinkDocument document =
+                json == null ? null : new SinkDocument(json, shape(change.after()), change.seq(), join(now));
+        if (idIsPerRecord && document == null) {
+            return; // No earlier document has its id.
+        }
+        if (idIsPerRecord || !dependsOnValues(now)) {
+            work.accept(write(change, now, document, require(address(now)), null, null));
+            return;
+        }
+        DocumentAddress formerly = change.before() == null ? null : address(now.withRow(change.before()));
+        DocumentAddress address = document == null ? formerly : require(address(now));
+        if (change.key() != null && (!change.plain() || target.id().uses(Variable.KEY))) {
+            work.accept(write(
+                    change, now, document, address, DocumentIds.legal(DocumentIds.ofKey(change.key())), formerly));
+            return;
+        }
+        // No key names the row, so its id does, and a new id is a new row.
+        if (formerly != null && !formerly.id().equals(require(address).id())) {
+            work.accept(write(change, now, null, formerly, rowAt(formerly), null));
+            formerly = null;
+        }
+        work.accept(write(change, now, document, address, rowAt(require(address)), formerly));
+    }
+
+    private RowWrite write(
+            ChangeEvent change,
+            TemplateValues scope,
+            @Nullable SinkDocument document,
+            @Nullable DocumentAddress address,
+            @Nullable String row,
+            @Nullable DocumentAddress formerly) {
+        boolean bareTombstone =
+                change.plain() && document == null && change.version().equals(ExternalVersion.NONE);
+        return new RowWrite(
+                scope.receipt(),
+                bareTombstone ? destination.cautious() : destination,
+                change.version(),
+                document,
+                address,
+                row,
+                formerly);
+    }
+
+    private @Nullable String rowAt(DocumentAddress address) {
+        return target.index().uses(Variable.ROW) || target.routing().uses(Variable.ROW) ? address.id() : null;
+    }
+
+    private DocumentAddress require(@Nullable DocumentAddress address) {
+        if (address == null) {
+            throw new DataException("A field of the id " + target.id().text() + " is null or missing.");
+        }
+        return address;
+    }
+
+    private boolean dependsOnValues(TemplateValues scope) {
+        return !addressFields.isEmpty() && !addressFields.stream().allMatch(scope::keyHolds);
+    }
+
+    private @Nullable DocumentAddress address(TemplateValues scope) {
+        String id = target.id().render(scope);
+        return id == null
+                ? null
+                : new DocumentAddress(
+                        destination.via() == null ? destination.indices() : IndexNames.name(target.index(), scope),
+                        DocumentIds.legal(id),
+                        target.routing().isEmpty()
+                                ? DocumentKeys.routing(scope.key())
+                                : optional(target.routing(), scope));
+    }
+
+    private DocumentShape shape(@Nullable Object row) {
+        return shapes != null && row instanceof Struct struct ? shapes.get(struct.schema()) : untyped;
+    }
+
+    /** A child without a parent stays out of the relation, which would reject it. */
+    private SinkDocument.@Nullable Join join(TemplateValues scope) {
+        SinkTarget.Join join = target.join();
+        String parent = optional(join.parent(), scope);
+        if (join.field().isEmpty() || (parent == null && !join.parent().isEmpty())) {
+            return null;
+        }
+        return new SinkDocument.Join(join.field(), Objects.toString(join.name().render(scope)), parent);
+    }
+
+    private static @Nullable String optional(NameTemplate template, TemplateValues scope) {
+        String text = template.render(scope);
+        return text == null || text.isEmpty() ? null : DocumentIds.legal(text);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.millrace.sink.route;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
+import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
+
+import dev.millrace.core.Origin;
+import dev.millrace.core.PatternList;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.sink.mapping.MappingOverrides;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** The settings that say where documents go: the connector's own, and those of named targets, which inherit them. */
+public final class TargetSettings {
+    private static final String TARGETS = "targets";
+    private static final String TABLES = "tables";
+    private static final String INDEX = "index";
+    private static final String ID = "id";
+    private static final String ROUTING = "routing";
+    private static final String PIPELINE = "pipeline";
+    private static final String JOIN_FIELD = "join.field";
+    private static final String JOIN_NAME = "join.name";
+    private static final String JOIN_PARENT = "join.parent";
+    private static final String OVERRIDES = "mapping.overrides";
+    private static final String KEEP = "keep.deleted";
+    private static final String KEY_IGNORE = "key.ignore";
+    private static final String SCHEMA_IGNORE = "schema.ignore";
+    private static final String TOPIC = "${topic}";
+
+    private final SinkTarget fallback;
+    private final List<SinkTarget> named;
+    private final RebuildSettings rebuild;
+    private final boolean ignoresSchemas;
+
+    /** The problems must come from a definition that went through {@link #defineNamed}. */
+    public TargetSettings(Problems settings, Map<String, String> given) {
+        fallback = new Reader(settings, given, "").read();
+        named = names(given).stream()
+                .map(name -> new Reader(settings, given, prefix(name)).read())
+                .toList();
+        rebuild = new RebuildSettings(settings);
+        ignoresSchemas = settings.value(SCHEMA_IGNORE, Boolean.class);
+        Map<String, ConfigDef.ConfigKey> known =
+                defineNamed(new ConfigDef(), given).configKeys();
+        given.keySet().stream()
+                .filter(name -> name.startsWith(TARGETS + ".") && !known.containsKey(name))
+                .forEach(name -> settings.add(
+                        name, "No target has this setting. Check its spelling, and list the target in targets."));
+    }
+
+    public static ConfigDef define(ConfigDef settings) {
+        defineTarget(settings, "")
+                .define(
+                        TARGETS,
+                        STRING,
+                        "",
+                        MEDIUM,
+                        "Names of further destinations, separated by commas. Each needs `targets.<name>.tables`, a"
+                                + " list of patterns, and may set any of the settings from `index` to `keep.deleted`"
+                                + " under the same prefix.")
+                .define(KEY_IGNORE, BOOLEAN, false, LOW, "Makes `${topic}+${partition}+${offset}` the default id.")
+                .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.");
+        return RebuildSettings.define(settings);
+    }
+
+    /** Adds the settings of the targets that these settings name. */
+    public static ConfigDef defineNamed(ConfigDef settings, Map<String, String> given) {
+        for (String name : names(given)) {
+            defineTarget(settings, prefix(name))
+                    .define(prefix(name) + TABLES, STRING, "", PatternList.VALIDATOR, HIGH, "Its tables.");
+        }
+        return settings;
+    }
+
+    /** Every target that lists the table, or else the connector's own. */
+    List<SinkTarget> of(Origin origin, String topic) {
+        List<String> names = List.of(origin.db() + "." + origin.table(), origin.toString(), topic);
+        List<SinkTarget> matching = named.stream()
+                .filter(target -> names.stream().anyMatch(target.tables()::matches))
+                .toList();
+        return matching.isEmpty() ? List.of(fallback) : matching;
+    }
+
+    RebuildSettings rebuild() {
+        return rebuild;
+    }
+
+    boolean ignoresSchemas() {
+        return ignoresSchemas;
+    }
+
+    private static ConfigDef defineTarget(ConfigDef settings, String prefix) {
+        return settings.define(prefix + INDEX, STRING, TOPIC, HIGH, "A template for the index or alias.")
+                .define(
+                        prefix + ID,
+                        STRING,
+                        "",
+                        HIGH,
+                        "A template for the id. Without it the id is `${key}`, and an index takes one table only.")
+                .define(prefix + ROUTING, STRING, "", MEDIUM, "A template for the routing value.")
+                .define(prefix + PIPELINE, STRING, "", LOW, "The ingest pipeline that documents go through.")
+                .define(prefix + JOIN_FIELD, STRING, "", LOW, "The index's `join` field.")
+                .define(prefix + JOIN_NAME, STRING, "${table}", LOW, "A template for the name in the relation.")
+                .define(
+                        prefix + JOIN_PARENT,
+                        STRING,
+                        "",
+                        LOW,
+                        "For children, a template for the parent's id. It is also their default routing.")
+                .define(
+                        prefix + OVERRIDES,
+                        STRING,
+                        "",
+                        MEDIUM,
+                        "A JSON object that gives fields a type or a whole mapping: `{\"area\": \"geo_shape\"}`.")
+                .define(prefix + KEEP, BOOLEAN, false, MEDIUM, "Keeps documents through deletes and sweeps.");
+    }
+
+    private static List<String> names(Map<String, String> given) {
+        String list = given.get(TARGETS);
+        return Arrays.stream((list == null ? "" : list).split("[,\\s]+"))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private static String prefix(String name) {
+        return TARGETS + "." + name + ".";
+    }
+
+    private record Reader(Problems settings, Map<String, String> given, String prefix) {
+        SinkTarget read() {
+            PatternList tables = PatternList.of(prefix.isEmpty() ? "" : settings.text(prefix + TABLES));
+            if (!prefix.isEmpty() && tables.isEmpty()) {
+                settings.add(prefix + TABLES, "List the target's tables, as patterns over db.table.");
+            }
+            NameTemplate id = parse(ID, NameTemplate::parse, "");
+            if (!id.isEmpty() && !id.varies()) {
+                settings.add(name(ID), "All rows of a table would share one id. Add ${key} or a ${row.field}.");
+            }
+            boolean ignoresKey = settings.value(KEY_IGNORE, Boolean.class);
+            SinkTarget.Join join = new SinkTarget.Join(
+                    settings.text(name(JOIN_FIELD)),
+                    parse(JOIN_NAME, NameTemplate::parse, ""),
+                    parse(JOIN_PARENT, NameTemplate::parse, ""));
+            if (join.field().isEmpty() && !join.parent().isEmpty()) {
+                settings.add(name(JOIN_FIELD), "Name the index's join field, since " + JOIN_PARENT + " is set.");
+            }
+            NameTemplate routing = parse(ROUTING, NameTemplate::parse, "");
+            return new SinkTarget(
+                    tables,
+                    parse(INDEX, IndexNames::parse, TOPIC),
+                    id.isEmpty() ? NameTemplate.parse(ignoresKey ? "${topic}+${partition}+${offset}" : "${key}") : id,
+                    !id.isEmpty() || ignoresKey,
+                    routing.isEmpty() ? join.parent() : routing,
+                    settings.text(name(PIPELINE)),
+                    join,
+                    parse(OVERRIDES, MappingOverrides::parse, ""),
+                    settings.value(name(KEEP), Boolean.class));
+        }
+
+        private String name(String setting) {
+            return given.containsKey(prefix + setting) ? prefix + setting : setting;
+        }
+
+        private <T> T parse(String setting, Function<String, T> parser, String ifEmpty) {
+            String text = settings.text(name(setting));
+            try {
+                return parser.apply(text.isEmpty() ? ifEmpty : text);
+            } catch (IllegalArgumentException e) {
+                settings.add(name(setting), String.valueOf(e.getMessage()));
+                return parser.apply(ifEmpty);
+            }
+        }
+    }
+}

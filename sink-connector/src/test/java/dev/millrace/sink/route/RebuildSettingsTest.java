@@ -1,0 +1,45 @@
+package dev.millrace.sink.route;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.core.Origin;
+import dev.millrace.elasticsearch.Problems;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.ConfigDef;
+import org.junit.jupiter.api.Test;
+
+class RebuildSettingsTest {
+    private final Map<String, String> given = new HashMap<>(Map.of(
+            "index", "${table}",
+            "targets", "own, all",
+            "targets.own.tables", "shop\\.orders",
+            "targets.all.tables", "shop\\.orders",
+            "targets.all.index", "everything"));
+
+    @Test
+    void writesOnlyWhatBelongsInTheIndex() {
+        assertThat(indices("orders")).containsExactly("orders", "everything");
+        given.putAll(Map.of(RebuildSettings.INDEX, "orders", RebuildSettings.INTO, "orders-2"));
+        assertThat(indices("orders")).containsExactly("orders-2");
+        assertThat(indices("customers")).isEmpty();
+    }
+
+    @Test
+    void needsBothNames() {
+        given.put(RebuildSettings.INDEX, "orders");
+        assertThatThrownBy(() -> indices("orders")).hasMessageStartingWith("rebuild.into: Set both");
+    }
+
+    private List<String> indices(String table) {
+        Problems problems =
+                new Problems(TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), given), given);
+        EventRouter router = new EventRouter(new TargetSettings(problems, given));
+        problems.throwIfAny();
+        return router.placements("main.shop." + table, new Origin("main", "shop", table), null).stream()
+                .map(placement -> placement.destination().indices())
+                .toList();
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.elasticsearch.source;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.Op;
+import dev.millrace.elasticsearch.RawSearchReply;
+import dev.millrace.elasticsearch.SearchHits;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.poll.engine.UnavailableException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A search's whole reply, as changes.
+ *
+ * @param documents each one's {@code after} is null where the reply has no source
+ */
+record FoundDocuments(List<KeyedChange> documents, JsonNode lastSort, int bytes) {
+    static final String ID = "_id";
+    static final String ROUTING = "_routing";
+
+    /** @throws UnavailableException unless it has all that the shard has for the request */
+    static FoundDocuments in(RawSearchReply reply, String index) {
+        try {
+            return in(SearchHits.of(reply), reply.length(), index);
+        } catch (IOException e) {
+            throw new UnavailableException("The reply from " + index + " is not that of a search.");
+        }
+    }
+
+    static FoundDocuments in(SearchHits hits, int bytes, String index) throws IOException {
+        if (!hits.isWhole() || hits.shards() == 0) {
+            throw new UnavailableException("A search of " + index + " timed out, or gave only a part of its hits.");
+        }
+        JsonBuffer buffer = new JsonBuffer();
+        List<KeyedChange> documents = new ArrayList<>(hits.all().size());
+        for (SearchHits.Hit hit : hits.all()) {
+            documents.add(new KeyedChange(Op.READ, key(hit, buffer), null, hit.source()));
+        }
+        return new FoundDocuments(documents, hits.lastSort(), bytes);
+    }
+
+    private static RowKey key(SearchHits.Hit hit, JsonBuffer buffer) throws IOException {
+        JsonGenerator out = buffer.start();
+        out.writeStartObject();
+        out.writeStringField(ID, hit.id());
+        out.writeStringField(ROUTING, hit.routing());
+        out.writeEndObject();
+        return new RowKey(buffer.take());
+    }
+}

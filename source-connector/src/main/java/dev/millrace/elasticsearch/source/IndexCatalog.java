@@ -1,0 +1,135 @@
+package dev.millrace.elasticsearch.source;
+
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.poll.engine.UnavailableException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
+/** What the cluster says of the selected indices. It works without any cluster privilege. */
+final class IndexCatalog {
+    private static final int UNAUTHORIZED = 401;
+    private static final int FORBIDDEN = 403;
+    private static final long CLOCK_HOLDS_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    private final SourceCluster cluster;
+    private final DocumentSelection selection;
+    private Map<String, JsonNode> filters = Map.of();
+    private boolean identityRefused;
+    private long clockMillis;
+    private long clockReadAt;
+
+    IndexCatalog(SourceCluster cluster, DocumentSelection selection) {
+        this.cluster = cluster;
+        this.selection = selection;
+    }
+
+    /** The open indices that the expression leads to. Unlike other listings, this one applies the filters of aliases. */
+    Set<String> list(String expression) {
+        Map<String, JsonNode> found = new TreeMap<>();
+        Map<String, String> parameters = Map.of("ignore_unavailable", "true", "filter_path", "error,indices");
+        cluster.ask("list " + expression, "GET", path(expression, "_search_shards"), parameters, null)
+                .path("indices")
+                .forEachEntry((name, index) -> found.put(name, index.path("filter")));
+        found.keySet().removeIf(name -> !selection.mayReach(name));
+        filters = found;
+        return found.keySet();
+    }
+
+    /** As of the last {@link #list}. */
+    JsonNode filterOf(String index) {
+        return filters.getOrDefault(index, MissingNode.getInstance());
+    }
+
+    PolledIndex describe(String name) {
+        JsonNode settings = cluster.ask(
+                        "describe " + name,
+                        "GET",
+                        path(name, "_settings") + "/" + PolledIndex.SETTINGS,
+                        Map.of("flat_settings", "true"),
+                        null)
+                .path(name)
+                .path("settings");
+        if (!settings.has("index.uuid")) {
+            throw new UnavailableException(name + " is no longer an index.");
+        }
+        return PolledIndex.of(name, settings, filterOf(name));
+    }
+
+    /** "" if it is not mapped. */
+    String typeOf(String index, String field) {
+        return cluster.ask("describe " + index, "GET", path(index, "_field_caps"), Map.of("fields", field), null)
+                .path("fields")
+                .path(field)
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse("");
+    }
+
+    /** A listing also leaves out an index that is closed, or that the user may no longer read. */
+    TableAccess accessTo(String name) {
+        SearchReply reply =
+                cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", Map.of("match_none", Map.of())));
+        if (reply.meansNoIndex()) {
+            return TableAccess.NO_SUCH_TABLE;
+        } else if (reply.ok()) {
+            return list(selection.expression()).contains(name) ? TableAccess.READABLE : TableAccess.NO_SUCH_TABLE;
+        } else if (reply.status() == UNAUTHORIZED) {
+            throw SourceCluster.failure("count " + name, reply, DocumentSelection.INDICES);
+        }
+        return reply.status() == FORBIDDEN ? TableAccess.DENIED : TableAccess.UNCLEAR;
+    }
+
+    /** The cluster's UUID, or "" for a user without the cluster privilege {@code monitor}, who is asked only once. */
+    String clusterIdentity() {
+        if (identityRefused) {
+            return "";
+        }
+        SearchReply reply = cluster.send("GET", "/", Map.of("filter_path", "error,cluster_uuid"), null);
+        if (!reply.ok()
+                && SourceCluster.failure("name itself", reply, DocumentSelection.INDICES)
+                        instanceof UnavailableException outage) {
+            throw outage;
+        }
+        identityRefused = reply.status() == FORBIDDEN;
+        String uuid = reply.body().path("cluster_uuid").asText();
+        if (uuid.equals("_na_")) {
+            throw new UnavailableException("The cluster has not formed yet.");
+        }
+        return uuid;
+    }
+
+    /** The server's clock, or the worker's while there is no shard to ask. */
+    long nowMillis() {
+        if (clockMillis == 0 || System.nanoTime() - clockReadAt > CLOCK_HOLDS_NANOS) {
+            clockMillis = serverMillis().orElseGet(System::currentTimeMillis);
+            clockReadAt = System.nanoTime();
+        }
+        return clockMillis + TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - clockReadAt);
+    }
+
+    /** The bound of a date range is the one place where a user who may only search sees the server's time. */
+    Optional<Long> serverMillis() {
+        Map<String, ?> range = Map.of("field", "millrace_no_such_field", "ranges", List.of(Map.of("to", "now")));
+        Map<String, ?> body = Map.of(
+                "size",
+                0,
+                "query",
+                Map.of("match_none", Map.of()),
+                "aggs",
+                Map.of("clock", Map.of("date_range", range)));
+        Map<String, String> parameters = Map.of("ignore_unavailable", "true", "request_cache", "false");
+        JsonNode now = cluster.ask("tell the time", "POST", path(selection.expression(), "_search"), parameters, body)
+                .at("/aggregations/clock/buckets/0/to");
+        return now.isNumber() ? Optional.of(now.asLong()) : Optional.empty();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.millrace.elasticsearch.source;
+
+import dev.millrace.core.Origin;
+import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.emit.TopicNaming;
+import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.poll.engine.Lookback;
+import dev.millrace.source.poll.engine.PageReader;
+import dev.millrace.source.poll.engine.PolledServer;
+import dev.millrace.source.poll.engine.PollingSettings;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.connect.data.Schema;
+
+/** The indices of one cluster that the settings select. */
+final class PolledCluster implements PolledServer {
+    private final SourceCluster cluster;
+    private final DocumentSelection selection;
+    private final PollingSettings settings;
+    private final IndexCatalog catalog;
+    private final Lookback lookback;
+    private final ReadAhead ahead = new ReadAhead();
+    private String clusterIdentity = "";
+
+    PolledCluster(SourceCluster cluster, DocumentSelection selection, PollingSettings settings) {
+        this.cluster = cluster;
+        this.selection = selection;
+        this.settings = settings;
+        catalog = new IndexCatalog(cluster, selection);
+        lookback = settings.newLookback();
+    }
+
+    @Override
+    public Set<String> names() {
+        clusterIdentity = catalog.clusterIdentity();
+        return catalog.list(selection.expression());
+    }
+
+    @Override
+    public long clockNanos() {
+        return catalog.nowMillis() * 1_000_000;
+    }
+
+    @Override
+    public PageReader follow(String name) {
+        ShardSearcher searches = new ShardSearcher(cluster, catalog.describe(name), selection, settings.pageBytes());
+        clusterIdentity = catalog.clusterIdentity();
+        return selection.goesBySeqNo()
+                ? new SeqNoReader(
+                        feed(name), searches, catalog, () -> ShardCheckpoints.of(cluster, searches.index()), ahead)
+                : new TrackingFieldReader(feed(name), searches, catalog, selection, lookback);
+    }
+
+    @Override
+    public String serverIdentity() {
+        return clusterIdentity;
+    }
+
+    /** Each request may reach another cluster, so its identity is asked for after the answer that counts. */
+    @Override
+    public TableAccess accessTo(String name) {
+        TableAccess access = catalog.accessTo(name);
+        clusterIdentity = catalog.clusterIdentity();
+        return access;
+    }
+
+    @Override
+    public String grantRemedy(String name) {
+        return SourceCluster.GRANT_REMEDY;
+    }
+
+    @Override
+    public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
+        if (!(failure instanceof SearchRefusedException refusal)) {
+            return Optional.empty();
+        } else if (refusal.isDenied()) {
+            return TableAccess.DENIED.unlessGone(name, false, true, grantRemedy(name));
+        }
+        return refusal.setting().equals(DocumentSelection.TRACKING_FIELD)
+                ? Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, String.valueOf(refusal.getMessage())))
+                : Optional.empty();
+    }
+
+    @Override
+    public TopicSchema remainsOf(String name) {
+        return feed(name);
+    }
+
+    /** An interrupt ends the client's wait. */
+    @Override
+    public void abort() {}
+
+    @Override
+    public void close() {
+        ahead.close();
+        cluster.close();
+    }
+
+    private TopicSchema feed(String index) {
+        String prefix = settings.topicPrefix();
+        return new TopicSchema(
+                new Origin(prefix, "", index),
+                TopicNaming.of(prefix, index, index.replaceAll("[^\\w.-]", "_"), index.hashCode()),
+                key -> key.field(FoundDocuments.ID, Schema.OPTIONAL_STRING_SCHEMA)
+                        .field(FoundDocuments.ROUTING, Schema.OPTIONAL_STRING_SCHEMA));
+    }
+}

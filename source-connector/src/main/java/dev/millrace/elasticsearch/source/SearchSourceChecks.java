@@ -1,0 +1,158 @@
+package dev.millrace.elasticsearch.source;
+
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.PatternList;
+import dev.millrace.elasticsearch.ConnectionCheck;
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.elasticsearch.SearchConnection;
+import dev.millrace.source.poll.engine.PollingSettings;
+import dev.millrace.source.poll.engine.RedefinedException;
+import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.transforms.HidingTransforms;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.PatternSyntaxException;
+import org.apache.kafka.common.config.Config;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tries the settings on the live cluster, with the requests that a task would make. */
+final class SearchSourceChecks {
+    private static final Logger LOG = LoggerFactory.getLogger(SearchSourceChecks.class);
+    /** Someone is waiting, and a pattern may match thousands. */
+    private static final int MAX_INDICES_TRIED = 20;
+
+    private static final int PAGE_BYTES = 1 << 20;
+
+    private final SourceCluster cluster;
+    private final DocumentSelection selection;
+    private final IndexCatalog catalog;
+    private final Problems problems;
+    private final Map<String, SearchRefusedException> untrackable = new TreeMap<>();
+    /** May name an index that is missing, to release it. */
+    private final PatternList reread;
+
+    private boolean anyTracked;
+
+    private SearchSourceChecks(
+            SourceCluster cluster, DocumentSelection selection, Problems problems, PatternList reread) {
+        this.reread = reread;
+        this.cluster = cluster;
+        this.selection = selection;
+        this.problems = problems;
+        catalog = new IndexCatalog(cluster, selection);
+    }
+
+    static Config of(Map<String, String> given) {
+        Problems problems = new Problems(SearchSourceSettings.definition(), given);
+        Optional<SearchConnection> connection = SearchConnection.parse(problems);
+        int known = problems.count();
+        DocumentSelection selection = DocumentSelection.parse(problems);
+        boolean wellFormed = problems.count() == known;
+        connection.ifPresent(to -> {
+            try (SourceCluster cluster = new SourceCluster(ConnectionCheck.impatientClient(to))) {
+                if (ConnectionCheck.passes(cluster.client(), to, problems) && wellFormed) {
+                    SearchSourceChecks checks = new SearchSourceChecks(cluster, selection, problems, rereadIn(given));
+                    checks.note(checks::checkIndices);
+                    checks.note(() -> checks.checkHiddenFields(HidingTransforms.of(given)));
+                }
+            }
+        });
+        return problems.toConfig();
+    }
+
+    private static PatternList rereadIn(Map<String, String> given) {
+        try {
+            return PatternList.of(Objects.requireNonNullElse(given.get(PollingSettings.REREAD_TABLES), ""));
+        } catch (PatternSyntaxException e) {
+            return PatternList.of(""); // The setting's own validator reports it.
+        }
+    }
+
+    private void checkIndices() {
+        for (String name : selection.indices()) {
+            if (!name.startsWith("-")
+                    && !name.contains("*")
+                    && !reread.matches(name)
+                    && catalog.list(name).isEmpty()) {
+                problems.add(
+                        DocumentSelection.INDICES,
+                        "There is no open index or alias " + name + " that the user may read. Check its spelling and"
+                                + " the user's role, or write a pattern to wait for it.");
+            }
+        }
+        List<String> tried = catalog.list(selection.expression()).stream()
+                .limit(MAX_INDICES_TRIED)
+                .toList();
+        int known = problems.count();
+        anyTracked = selection.goesBySeqNo() || tried.isEmpty();
+        tried.forEach(name -> note(() -> checkIndex(name)));
+        // A task leaves out an index that only a pattern has met, so settings that ran can be posted again.
+        untrackable.forEach((name, refusal) -> {
+            if (!anyTracked || selection.indices().contains(name)) {
+                problems.add(refusal.setting(), String.valueOf(refusal.getMessage()));
+            }
+        });
+        if (!anyTracked && problems.count() == known) {
+            problems.add(
+                    DocumentSelection.TRACKING_FIELD,
+                    "No selected index has a field " + selection.trackingField() + ". Check its spelling, or leave"
+                            + " this empty to go by _seq_no.");
+        }
+    }
+
+    private void checkHiddenFields(HidingTransforms transforms) {
+        List<String> excludes =
+                problems.value(DocumentSelection.ALLOW_MISSING, Boolean.class) ? List.of() : selection.excludes();
+        if (!excludes.isEmpty() || transforms.hidesAny()) {
+            new HiddenFieldChecks(cluster, selection, excludes, transforms)
+                    .unmatchedIn(catalog.list(selection.expression()))
+                    .forEach(name -> problems.add(name.setting(), name.message()));
+        }
+    }
+
+    private void checkIndex(String name) {
+        ShardSearcher searches = new ShardSearcher(cluster, catalog.describe(name), selection, PAGE_BYTES);
+        searches.page(0, List.of(), List.of("_doc"), MissingNode.getInstance(), 1);
+        if (selection.goesBySeqNo()) {
+            ShardCheckpoints.of(cluster, searches.index()).refresh();
+            trySort(
+                    searches,
+                    DocumentSelection.SEQ_NO,
+                    DocumentSelection.TRACKING_FIELD,
+                    "Set this to a date, and " + DocumentSelection.TIEBREAKER + " to a unique field.");
+        } else {
+            try {
+                anyTracked |= TrackingField.of(catalog, name, selection).isMapped();
+            } catch (SearchRefusedException e) {
+                untrackable.put(name, e);
+                return;
+            }
+            trySort(searches, selection.tiebreaker(), DocumentSelection.TIEBREAKER, "Name a unique keyword or number.");
+        }
+    }
+
+    private void trySort(ShardSearcher searches, String field, String setting, String remedy) {
+        try {
+            searches.sortValues(0, List.of(), List.of(field), 0);
+        } catch (SearchRefusedException e) {
+            problems.add(
+                    setting,
+                    searches.index().name() + " cannot be sorted by " + field + ". " + remedy + " " + e.getMessage());
+        }
+    }
+
+    private void note(Runnable check) {
+        try {
+            check.run();
+        } catch (SearchRefusedException e) {
+            problems.add(e.setting(), String.valueOf(e.getMessage()));
+        } catch (UnavailableException | RedefinedException e) {
+            anyTracked = true;
+            LOG.warn("A check of the settings had no answer, and a task will wait for one: {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.elasticsearch.source;
+
+import dev.millrace.elasticsearch.Problems;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.elasticsearch.SearchConnection;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.SourceTerms;
+import dev.millrace.source.poll.engine.PolledServer;
+import dev.millrace.source.poll.engine.PollingSettings;
+import dev.millrace.source.poll.engine.PollingSource;
+import dev.millrace.source.poll.engine.PollingSourceKind;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+
+/** The Elasticsearch source's settings, parsed once. */
+record SearchSourceSettings(SearchConnection connection, DocumentSelection documents, PollingSettings pull)
+        implements PollingSource {
+    static ConfigDef definition() {
+        ConfigDef settings = EmitSettings.definePrefix(SearchConnection.define(new ConfigDef()), "<prefix>.<index>");
+        return PollingSettings.define(DocumentSelection.define(settings));
+    }
+
+    static SearchSourceSettings of(Map<String, String> given) {
+        Problems problems = new Problems(definition(), given);
+        Optional<SearchConnection> connection = SearchConnection.parse(problems);
+        DocumentSelection documents = DocumentSelection.parse(problems);
+        problems.throwIfAny();
+        return new SearchSourceSettings(
+                connection.orElseThrow(),
+                documents,
+                new PollingSettings(new AbstractConfig(definition(), given, false), given));
+    }
+
+    @Override
+    public PollingSourceKind flavor() {
+        SourceTerms terms = new SourceTerms(
+                "elasticsearch",
+                "leave a field out with field.exclude.list",
+                "leave the index out of the setting indices");
+        return new PollingSourceKind(terms, "elasticsearch-source", "index");
+    }
+
+    @Override
+    public String selection() {
+        return documents.expression();
+    }
+
+    @Override
+    public PolledServer connect() {
+        return new PolledCluster(new SourceCluster(new SearchClient(connection)), documents, pull);
+    }
+}

@@ -1,0 +1,194 @@
+package dev.millrace.elasticsearch.source;
+
+import dev.millrace.elasticsearch.source.SeqNoScan.Stride;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.poll.engine.PageReader;
+import dev.millrace.source.poll.engine.RedefinedException;
+import dev.millrace.source.poll.engine.StoredOffset;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows an index by the number that each shard gives each write. Writes finish out of order, so a poll reads the
+ * global checkpoint, refreshes, and searches only up to there. A pass reads again what lies behind the polls.
+ */
+final class SeqNoReader implements PageReader {
+    private static final String PASS_END = "pass_end";
+    private static final String GAPS = "gaps";
+
+    private final TopicSchema feed;
+    private final ShardSearcher searches;
+    private final IndexCatalog catalog;
+    private final Supplier<ShardCheckpoints> checkpoints;
+    private final ReadAhead ahead;
+    private final List<String> histories;
+    private final SeqNoScan polls;
+    private final SeqNoScan pass;
+    /** The shards where this poll may have missed a document, because a later write has replaced it. */
+    private final BitSet overtaken = new BitSet();
+    /** Whether a document that was sent may have been deleted since the last pass began. */
+    private boolean gaps;
+    /** What was deleted before the first poll has never been sent. */
+    private boolean isFirstPoll;
+    /** The writes that polls must have got to before a pass ends: they may have moved documents out of its way. */
+    private @Nullable ShardCheckpoints awaited;
+
+    SeqNoReader(
+            TopicSchema feed,
+            ShardSearcher searches,
+            IndexCatalog catalog,
+            Supplier<ShardCheckpoints> checkpoints,
+            ReadAhead ahead) {
+        this.ahead = ahead;
+        this.feed = feed;
+        this.searches = searches;
+        this.catalog = catalog;
+        this.checkpoints = checkpoints;
+        histories = checkpoints.get().histories();
+        polls = new SeqNoScan(searches);
+        pass = new SeqNoScan(searches);
+    }
+
+    @Override
+    public TopicSchema feed() {
+        return feed;
+    }
+
+    @Override
+    public String identity() {
+        return searches.identity(histories);
+    }
+
+    @Override
+    public void beginLoad() {
+        isFirstPoll = true;
+    }
+
+    @Override
+    public void resume(StoredOffset stored) {
+        SeqNoScan.read(stored.text(CURSOR), polls.reached);
+        SeqNoScan.read(stored.text(PASS_CURSOR), pass.reached);
+        SeqNoScan.read(stored.text(PASS_END), pass.ends);
+        gaps = stored.flag(GAPS);
+    }
+
+    @Override
+    public Map<String, Object> cursors() {
+        return Map.of(
+                CURSOR,
+                SeqNoScan.text(polls.reached),
+                PASS_CURSOR,
+                pass.isDone() ? "" : SeqNoScan.text(pass.reached),
+                PASS_END,
+                pass.isDone() ? "" : SeqNoScan.text(pass.ends),
+                GAPS,
+                gaps);
+    }
+
+    @Override
+    public void beginPoll() {
+        ShardCheckpoints now = current();
+        if (shards().anyMatch(shard -> now.shards().get(shard).durable() != polls.reached[shard])) {
+            now.refresh();
+        }
+        shards().forEach(shard -> {
+            if (now.shards().get(shard).highest() < polls.reached[shard]) {
+                polls.reached[shard] = SeqNoScan.START; // The cursor is not of this shard's history.
+                gaps = true;
+            }
+            polls.ends[shard] = now.shards().get(shard).durable();
+        });
+    }
+
+    @Override
+    public Step poll(int maxRows) {
+        List<KeyedChange> documents = List.of();
+        if (!polls.isDone()) {
+            Stride stride = polls.next(maxRows, ahead);
+            documents = stride.documents();
+            if (stride.hasGaps()) {
+                gaps |= !isFirstPoll;
+                overtaken.set(stride.shard());
+            }
+        } else if (!overtaken.isEmpty()) {
+            documents = beyondCheckpoint(overtaken.nextSetBit(0), maxRows);
+        }
+        isFirstPoll &= !polls.isDone();
+        return new Step(documents, documents.size(), isPollDone());
+    }
+
+    @Override
+    public void beginPass() {
+        Arrays.fill(pass.reached, SeqNoScan.START);
+        Arrays.setAll(pass.ends, shard -> polls.reached[shard]);
+        gaps = false;
+    }
+
+    @Override
+    public Step pass(int maxRows) {
+        if (!pass.isDone()) {
+            List<KeyedChange> documents = pass.next(maxRows).documents();
+            return new Step(documents, documents.size(), false);
+        }
+        ShardCheckpoints wanted = awaited == null ? current() : awaited;
+        awaited = wanted;
+        boolean caughtUp = shards().allMatch(shard ->
+                polls.reached[shard] >= wanted.shards().get(shard).highest());
+        if (caughtUp && overtaken.isEmpty()) {
+            awaited = null;
+            return new Step(List.of(), 0, true);
+        }
+        if (isPollDone()) {
+            beginPoll();
+            awaited = shards().anyMatch(shard -> polls.ends[shard] > polls.reached[shard]) ? wanted : null;
+        }
+        Step step = poll(maxRows);
+        return new Step(step.changes(), step.read(), false);
+    }
+
+    /** A query can lose a document without any write, as time goes by. */
+    @Override
+    public Doubt doubt() {
+        return gaps ? Doubt.LIKELY : searches.isFiltered() ? Doubt.POSSIBLE : Doubt.NONE;
+    }
+
+    @Override
+    public void close() {
+        polls.endScroll();
+    }
+
+    /** A document that is written all the time is always past the checkpoint. This sends it, and moves no cursor. */
+    private List<KeyedChange> beyondCheckpoint(int shard, int maxRows) {
+        long durable = current().shards().get(shard).durable();
+        List<KeyedChange> documents = durable > polls.reached[shard]
+                ? polls.between(new SeqNoScan.Range(shard, polls.reached[shard], durable), maxRows)
+                        .documents()
+                : List.of();
+        overtaken.clear(shard);
+        return documents;
+    }
+
+    private boolean isPollDone() {
+        return polls.isDone() && overtaken.isEmpty();
+    }
+
+    private ShardCheckpoints current() {
+        ShardCheckpoints now = checkpoints.get();
+        PolledIndex index = searches.index();
+        if (!now.histories().equals(histories)
+                || !catalog.filterOf(index.name()).equals(index.filter())) {
+            throw new RedefinedException();
+        }
+        return now;
+    }
+
+    private IntStream shards() {
+        return IntStream.range(0, histories.size());
+    }
+}

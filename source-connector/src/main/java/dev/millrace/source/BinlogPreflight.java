@@ -1,0 +1,173 @@
+package dev.millrace.source;
+
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.document.DocumentDefinition;
+import dev.millrace.source.document.DocumentResolver;
+import dev.millrace.source.document.Documents;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.connection.MySqlErrors;
+import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.ServerInfo;
+import dev.millrace.source.mysql.connection.ServerProblem;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.HiddenColumnChecks;
+import dev.millrace.source.mysql.table.TableCatalog;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Looks at the live server for everything that would keep these settings from working. */
+final class BinlogPreflight {
+    private final BinlogSourceSettings settings;
+    private final MySqlEndpoint endpoint;
+    private final List<ServerProblem> problems = new ArrayList<>();
+
+    private BinlogPreflight(BinlogSourceSettings settings) {
+        this.settings = settings;
+        endpoint = settings.stream().endpoint();
+        problems.addAll(settings.documents().problems());
+    }
+
+    static List<ServerProblem> ofNewSettings(BinlogSourceSettings settings) {
+        return new BinlogPreflight(settings).check(true);
+    }
+
+    /** For settings that were validated, so an outage is waited out. Once they have run, tables may come and go. */
+    static List<ServerProblem> ofStart(BinlogSourceSettings settings, boolean hasRun) {
+        List<ServerProblem> problems = new BinlogPreflight(settings)
+                .check(!hasRun).stream().filter(problem -> !problem.isOutage()).toList();
+        // The stream stops for these too, and unlike a refused start it can store that a pass is owed.
+        return hasRun && problems.stream().allMatch(ServerProblem::hidesChanges) ? List.of() : problems;
+    }
+
+    private List<ServerProblem> check(boolean isNew) {
+        problems.addAll(ServerChecks.problems(endpoint));
+        if (ServerChecks.reachable(problems)) {
+            try (Connection connection = endpoint.connect()) {
+                checkTables(connection, isNew);
+            } catch (SQLException e) {
+                problems.add(new ServerProblem(
+                        MySqlEndpoint.HOSTNAME,
+                        "Cannot list the tables of " + endpoint + ": " + e.getMessage(),
+                        MySqlErrors.isTransient(e)));
+            }
+        }
+        return problems;
+    }
+
+    private void checkTables(Connection connection, boolean isNew) throws SQLException {
+        TableCatalog catalog = new TableCatalog(settings.stream().shaping(), ServerInfo.of(connection));
+        List<TableId> existing = catalog.tables(connection);
+        List<TableId> captured =
+                existing.stream().filter(settings.stream()::follows).toList();
+        problems.addAll(ServerChecks.unlogged(connection, captured));
+        if (isNew) {
+            List<TableId> released = TableFilter.absentAmong(
+                            settings.rereads().request().tables(), existing)
+                    .stream()
+                    .filter(settings.stream()::follows)
+                    .toList();
+            problems.addAll(ServerChecks.unreadable(connection, captured));
+            problems.addAll(settings.filter()
+                    .unmatched(
+                            Stream.concat(existing.stream(), released.stream()).toList()));
+            if (problems.isEmpty()
+                    && captured.isEmpty()
+                    && released.isEmpty()
+                    && settings.stream().documents().isEmpty()) {
+                problems.add(TableFilter.NOTHING_LEFT);
+            }
+            Collection<CapturedTable> tables =
+                    catalog.describe(connection, captured).values();
+            checkDocuments(connection, tables, released);
+            boolean anyUsable = tables.stream().anyMatch(table -> table.problem() == null);
+            for (CapturedTable table : tables) {
+                if (table.problem() != null
+                        && settings.filter().test(table.id())
+                        && (settings.filter().insistsOn(table.id(), anyUsable)
+                                || !settings.stream()
+                                        .shaping()
+                                        .keyColumns(table.id())
+                                        .isEmpty())) {
+                    problems.add(new ServerProblem(TableFilter.TABLES, table.problem()));
+                }
+            }
+            checkRequest(
+                    settings.rereads().request(),
+                    tables.stream()
+                            .filter(table -> settings.filter().test(table.id()))
+                            .toList(),
+                    released);
+        }
+        if (settings.stream().shaping().guard().isNeeded()
+                && settings.documents().problems().isEmpty()) {
+            checkHiddenColumns(
+                    connection, catalog.describe(connection, captured).values(), isNew);
+        }
+    }
+
+    private void checkHiddenColumns(Connection connection, Collection<CapturedTable> tables, boolean isNew)
+            throws SQLException {
+        HiddenColumnChecks checks =
+                new HiddenColumnChecks(connection, settings.stream().shaping());
+        checks.addTables(tables, settings.filter());
+        for (DocumentDefinition definition : settings.documents().all()) {
+            try {
+                Documents.resolve(connection, tables, definition)
+                        .ifPresentOrElse(checks::addDocument, checks::addUnknown);
+            } catch (ConnectException e) {
+                checks.addUnknown(); // The document's own fault is reported on its settings.
+            }
+        }
+        List<ServerProblem> unmatched = isNew ? checks.problems() : List.of();
+        problems.addAll(unmatched);
+        if (unmatched.isEmpty()) {
+            checks.informGuard();
+        }
+    }
+
+    private void checkDocuments(Connection connection, Collection<CapturedTable> tables, List<TableId> released)
+            throws SQLException {
+        if (settings.documents().problems().isEmpty()) {
+            for (DocumentDefinition definition : settings.documents().all()) {
+                if (released.stream().noneMatch(definition::involves)) {
+                    problems.addAll(
+                            DocumentResolver.problems(connection, tables, definition, settings.allowsUnindexedJoins()));
+                }
+            }
+        }
+    }
+
+    private void checkRequest(RereadRequest request, List<CapturedTable> tables, List<TableId> released) {
+        List<TableId> captured = Stream.concat(
+                        tables.stream().map(CapturedTable::id),
+                        settings.documents().all().stream().map(DocumentDefinition::id))
+                .toList();
+        problems.addAll(TableFilter.unmatched(
+                BinlogSourceConfig.REREAD_TABLES,
+                request.tables(),
+                Stream.concat(captured.stream(), released.stream()).toList(),
+                TableId::toString,
+                "captured table"));
+        request.keys().fieldNames().forEachRemaining(name -> {
+            if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {
+                problems.add(new ServerProblem(
+                        BinlogSourceConfig.REREAD_KEYS, name + " is not a captured table. Write it as db.table."));
+            }
+        });
+        for (CapturedTable table : tables) {
+            try {
+                if (table.problem() == null) {
+                    request.keysOf(table);
+                }
+            } catch (IllegalArgumentException | ConnectException e) {
+                problems.add(new ServerProblem(BinlogSourceConfig.REREAD_KEYS, String.valueOf(e.getMessage())));
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.millrace.source;
+
+import dev.millrace.core.MetricsBean;
+import dev.millrace.source.binlog.change.ReaderFindings;
+import dev.millrace.source.binlog.change.TaskInbox;
+import dev.millrace.source.binlog.change.TaskMessage;
+import dev.millrace.source.binlog.merge.ChangeSequencer;
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.binlog.metrics.BinlogMetrics;
+import dev.millrace.source.binlog.offset.BinlogCheckpoint;
+import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.binlog.reread.Rereader;
+import dev.millrace.source.binlog.stream.BinlogReader;
+import dev.millrace.source.binlog.stream.KnownTables;
+import dev.millrace.source.binlog.stream.StreamSettings;
+import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.SourceRun;
+import dev.millrace.source.emit.SourceTerms;
+import dev.millrace.source.emit.TaskThread;
+import dev.millrace.source.mysql.table.HiddenColumnGuard;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One run: one thread follows the log, one reads tables, and the task's own thread merges what they find. */
+final class BinlogRun extends SourceRun {
+    private static final Logger LOG = LoggerFactory.getLogger(BinlogRun.class);
+
+    private final TaskInbox inbox;
+    private final ChangeSequencer sequencer;
+    private final MetricsBean bean;
+    private final List<TaskThread> threads;
+    private @Nullable RuntimeException failure;
+
+    BinlogRun(String connector, BinlogSourceSettings settings, @Nullable BinlogCheckpoint stored) {
+        super(new RecordEmitter(SourceTerms.MYSQL, settings.emit()), settings.batchRecords());
+        inbox = new TaskInbox(settings.inboxBytes());
+        StreamSettings stream = settings.stream();
+        HiddenColumnGuard guard = stream.shaping().guard();
+        guard.start(
+                id -> stream.emits(id) || stream.documents().stream().anyMatch(one -> one.showsAllColumnsOf(id)),
+                stored == null ? "" : stored.hiddenColumns());
+        ReaderFindings notes = new ReaderFindings();
+        RereadRequest request = settings.rereads().request();
+        boolean isNewRequest = stored != null && !stored.request().equals(request.digest());
+        BinlogReader follower = new BinlogReader(
+                stream,
+                inbox,
+                notes,
+                stored == null ? null : stored.position(),
+                KnownTables.of(
+                        stored == null ? StoredTableStates.NONE : stored.tables(),
+                        table -> isNewRequest && request.tables().matches(table.toString())));
+        Rereader rereader = new Rereader(stream.endpoint(), stream.shaping(), inbox, notes);
+        BinlogMetrics metrics = new BinlogMetrics(follower::contactMillis);
+        sequencer = new ChangeSequencer(
+                emitter, settings.rereads(), stored, rereader::submit, metrics, () -> System.nanoTime() / 1_000_000);
+        sequencer.storeHiddenColumns(guard::stored);
+        bean = new MetricsBean("mysql-source", connector, 0, metrics);
+        threads = List.of(
+                new TaskThread("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),
+                new TaskThread("millrace-reread-" + connector, rereader::run, rereader::abort, inbox::fail));
+    }
+
+    @Override
+    protected boolean admit(long waitMillis) throws InterruptedException {
+        TaskMessage message = inbox.take(waitMillis);
+        if (message instanceof TaskMessage.Failed failed) {
+            failure = failed.cause();
+            sequencer.finish(); // The last checkpoint may say what the next task has to make up for.
+        } else if (message != null) {
+            sequencer.accept(message);
+        }
+        return message != null && failure == null;
+    }
+
+    @Override
+    protected void advance() {
+        sequencer.advance();
+    }
+
+    @Override
+    protected boolean isIdle() {
+        return sequencer.isIdle();
+    }
+
+    @Override
+    protected @Nullable RuntimeException failure() {
+        return failure;
+    }
+
+    /** The first checkpoint is taken before any change is read. */
+    @Override
+    public Map<Map<String, ?>, Map<String, ?>> firstOffsets() {
+        return emitter.firstOffsets();
+    }
+
+    boolean isSettled() {
+        return sequencer.isSettled();
+    }
+
+    List<SourceRecord> finish() {
+        sequencer.finish();
+        return emitter.takeAll();
+    }
+
+    @Override
+    public void close() {
+        threads.forEach(TaskThread::close);
+        bean.close();
+        emitter.rowsPerhapsTooLarge().forEach(LOG::warn);
+    }
+}

@@ -1,0 +1,72 @@
+package dev.millrace.source;
+
+import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.binlog.merge.RereadSettings;
+import dev.millrace.source.binlog.stream.StreamSettings;
+import dev.millrace.source.document.DocumentSettings;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.table.ColumnSettings;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+
+/** The connector's settings, parsed once and sorted by who needs them. */
+record BinlogSourceSettings(
+        TableFilter filter,
+        DocumentSettings documents,
+        boolean allowsUnindexedJoins,
+        SnapshotMode snapshotMode,
+        StreamSettings stream,
+        RereadSettings rereads,
+        EmitSettings emit,
+        int inboxBytes,
+        int batchRecords) {
+    private static final long MAX_KEY_BYTES = 16 << 20;
+
+    static BinlogSourceSettings of(Map<String, String> given) {
+        AbstractConfig config = new AbstractConfig(BinlogSourceConfig.definition(), given, false);
+        String prefix = config.getString(EmitSettings.TOPIC_PREFIX);
+        DocumentSettings documents = new DocumentSettings(
+                config.getList(DocumentSettings.NAMES),
+                config.getInt(DocumentSettings.MAX_BYTES),
+                Duration.ofMillis(config.getInt(DocumentSettings.COLUMN_WAIT)),
+                given);
+        TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
+        SnapshotMode mode = SnapshotMode.valueOf(
+                text(config, BinlogSourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));
+        return new BinlogSourceSettings(
+                filter,
+                documents,
+                config.getBoolean(DocumentSettings.ALLOW_UNINDEXED),
+                mode,
+                new StreamSettings(
+                        MySqlEndpoint.from(config),
+                        ColumnSettings.from(config, prefix),
+                        filter,
+                        documents.all(),
+                        config.getLong(BinlogSourceConfig.REPLICA_ID),
+                        Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
+                        text(config, BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
+                        config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER)),
+                new RereadSettings(
+                        mode != SnapshotMode.NO_DATA,
+                        config.getInt(BinlogSourceConfig.CHUNK_ROWS),
+                        config.getInt(BinlogSourceConfig.ROWS_PER_SECOND),
+                        config.getLong(BinlogSourceConfig.REREAD_REST),
+                        MAX_KEY_BYTES,
+                        RereadRequest.of(
+                                text(config, BinlogSourceConfig.REREAD_TABLES),
+                                text(config, BinlogSourceConfig.REREAD_KEYS),
+                                text(config, BinlogSourceConfig.REREAD_ID))),
+                EmitSettings.from(config, given),
+                EmitSettings.inboxBytes(config),
+                config.getInt(BinlogSourceConfig.BATCH_RECORDS));
+    }
+
+    private static String text(AbstractConfig config, String name) {
+        return Objects.requireNonNullElse(config.getString(name), "");
+    }
+}

@@ -1,0 +1,167 @@
+package dev.millrace.source.binlog.cascade;
+
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.document.PartWatcher;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.sql.ForeignKey.Action;
+import dev.millrace.source.mysql.table.CapturedTable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays one event's cascade through again, table by table, and names the captured rows that it meets. It may meet
+ * more than the server did, which costs only their reading.
+ */
+final class CascadeResolver {
+    private static final int MAX_ROWS = 100_000;
+    private static final long MAX_BYTES = 8 << 20;
+
+    private final CascadeContext host;
+    private final CascadeSnapshots past;
+    private final Consumer<BinlogItem> out;
+    private final Deque<Step> steps = new ArrayDeque<>();
+    private final Set<Visit> visited = new HashSet<>();
+    private final Set<TableNode> givenUp = new HashSet<>();
+    private int rowsLeft = MAX_ROWS;
+    private long bytesLeft = MAX_BYTES;
+
+    CascadeResolver(CascadeContext host, CascadeSnapshots past, Consumer<BinlogItem> out) {
+        this.host = host;
+        this.past = past;
+        this.out = out;
+    }
+
+    void from(TableNode parent, List<CascadeRowChange> changes) {
+        plan(parent, changes);
+        while (!steps.isEmpty()) {
+            Step step = steps.remove();
+            if (givenUp.contains(step.link.child) || !take(step)) {
+                giveUp(step.link, step.values != null && !step.values.hasNull());
+            }
+        }
+    }
+
+    /**
+     * The last resort: a pass for each captured table from the link's child down.
+     *
+     * @param rewrites whether rows may have been given new parents, which are now not remembered
+     */
+    void giveUp(ForeignKeyEdge link, boolean rewrites) {
+        if (rewrites) {
+            past.forget();
+        }
+        for (TableNode table : ForeignKeyGraph.withDescendants(link.child)) {
+            if (givenUp.add(table) && host.isCaptured(table.id)) {
+                out.accept(new BinlogItem.StaleTable(table.id, RereadReason.CASCADE));
+            }
+        }
+    }
+
+    private void plan(TableNode parent, List<CascadeRowChange> changes) {
+        for (ForeignKeyEdge link : parent.toChildren) {
+            List<ColumnValues> deleted = new ArrayList<>();
+            List<ColumnValues> nulled = new ArrayList<>();
+            Set<Step> rewrites = new LinkedHashSet<>();
+            for (CascadeRowChange change : changes) {
+                ColumnValues old = referenced(link, change.before());
+                ColumnValues now = referenced(link, change.after());
+                Action action = now == null ? link.key.onDelete() : link.key.onUpdate();
+                if (old == null || old.hasNull() || old.equals(now) || action == Action.NONE) {
+                    continue;
+                }
+                if (!old.isComplete()) {
+                    giveUp(link, now != null);
+                } else if (now != null && action == Action.CASCADE) {
+                    rewrites.add(new Step(link, List.of(old), now));
+                } else if (visited.add(new Visit(link, action, old))) {
+                    (action == Action.CASCADE ? deleted : nulled).add(old);
+                }
+            }
+            steps.addAll(rewrites);
+            if (!deleted.isEmpty()) {
+                steps.add(new Step(link, deleted, null));
+            }
+            if (!nulled.isEmpty()) {
+                steps.add(new Step(link, nulled, ColumnValues.nulls(link.inChild.size())));
+            }
+        }
+    }
+
+    /** False if the children cannot be told. */
+    private boolean take(Step step) {
+        TableNode table = step.link.child;
+        Set<RowKey> children =
+                past.children(step.link, step.parents, rowsLeft, bytesLeft).orElse(null);
+        if (children == null) {
+            return false;
+        }
+        List<CascadeRowChange> changes = new ArrayList<>();
+        for (RowKey row : children) {
+            RowKey after = step.values == null
+                    ? null
+                    : ColumnValues.of(row).with(step.link.inChild, step.values).pack();
+            if (after != null) {
+                past.remember(table, after);
+            }
+            changes.add(new CascadeRowChange(row, after));
+            rowsLeft--;
+            bytesLeft -= row.json().length;
+        }
+        // Without a certain layout, a pass is to come anyway.
+        CapturedTable captured = host.layout(table.id);
+        if (captured != null && !changes.isEmpty() && !report(table, captured, changes)) {
+            return false;
+        }
+        plan(table, changes);
+        return true;
+    }
+
+    private boolean report(TableNode table, CapturedTable captured, List<CascadeRowChange> changes) {
+        try {
+            out.accept(new BinlogItem.StaleKeys(table.id, keys(table, captured, changes), RereadReason.CASCADE));
+            for (PartWatcher watch : host.joins().watches(table.id)) {
+                out.accept(watch.stale(keys(table, watch.view(), changes), RereadReason.CASCADE));
+            }
+            return true;
+        } catch (DataException e) {
+            return false; // A part of a key is unknown, or its type has been changed since.
+        }
+    }
+
+    private static Set<RowKey> keys(TableNode table, CapturedTable view, List<CascadeRowChange> changes) {
+        List<Integer> positions = table.positions(view.keyColumns());
+        if (positions.contains(-1)) {
+            throw new DataException("The key of " + table.id + " is not followed.");
+        }
+        Set<RowKey> keys = new HashSet<>();
+        for (CascadeRowChange change : changes) {
+            for (RowKey row : new RowKey[] {change.before(), change.after()}) {
+                if (row != null) {
+                    keys.add(ColumnValues.of(row).pick(positions).asKeyOf(view));
+                }
+            }
+        }
+        return keys;
+    }
+
+    private static @Nullable ColumnValues referenced(ForeignKeyEdge link, @Nullable RowKey parent) {
+        return parent == null ? null : ColumnValues.of(parent).pick(link.inParent);
+    }
+
+    /** The children of these parents get {@code values} for their foreign key, or are deleted if that is null. */
+    private record Step(
+            ForeignKeyEdge link,
+            List<ColumnValues> parents,
+            @Nullable ColumnValues values) {}
+
+    private record Visit(ForeignKeyEdge link, Action action, ColumnValues parent) {}
+}

@@ -1,0 +1,147 @@
+package dev.millrace.source.binlog.cascade;
+
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.table.CapturedTable;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Which children a parent had just before the transaction in hand. They are gone from the table by the time that
+ * the log tells of it, so two short snapshots take turns, and the rows written since are remembered beside them.
+ */
+final class CascadeSnapshots implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CascadeSnapshots.class);
+    private static final long TURN_NANOS = Duration.ofSeconds(2).toNanos();
+    private static final long MAX_AGE_NANOS = Duration.ofSeconds(15).toNanos();
+    private static final long RETRY_NANOS = Duration.ofSeconds(10).toNanos();
+    private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(200).toNanos();
+    private static final int LOOKS = 10;
+    private static final int FIRST_LIMIT = 1_000;
+
+    private final CascadeContext host;
+    private final RecentChildRows recent = new RecentChildRows(System.nanoTime());
+    private long notBefore = System.nanoTime();
+    /** What the stream had passed by then is visible. Null while a row that is not remembered may be committing. */
+    private @Nullable Long visibleUpTo;
+
+    private ReadView older;
+    private ReadView newer;
+
+    CascadeSnapshots(CascadeContext host) {
+        this.host = host;
+        older = new ReadView(host);
+        newer = new ReadView(host);
+    }
+
+    void remember(TableNode table, RowKey row) {
+        recent.add(table, row, System.nanoTime());
+    }
+
+    /** Call it often. A snapshot is let go once the stream has reached the next, or has taken too long to. */
+    void keepUp() throws InterruptedException {
+        long now = System.nanoTime();
+        if (newer.precedes(host.transactionStart()) || now - older.takenAt() > MAX_AGE_NANOS) {
+            older.release();
+        }
+        if (older.isOpen() || now - notBefore < 0 || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
+            return;
+        }
+        ReadView next = older;
+        boolean wasConnected = next.isConnected();
+        try {
+            if (isAllVisible()) {
+                visibleUpTo = now;
+            }
+            if (visibleUpTo == null) {
+                notBefore = System.nanoTime() + LOOK_AGAIN_NANOS;
+            } else {
+                next.take(visibleUpTo);
+                older = newer;
+                newer = next;
+            }
+        } catch (SQLException e) {
+            // A connection that sat idle has been ended by the server, which is no reason to wait.
+            if (!wasConnected) {
+                LOG.warn("A cascade will cost a pass until a read view can be had: {}", e.getMessage());
+                notBefore = now + RETRY_NANOS;
+            }
+            next.close();
+        }
+    }
+
+    /**
+     * Whether every transaction that the stream has passed has committed. Without a barrier, that is known only at a
+     * moment when none at all is between the binlog and the engine, which the server counts.
+     */
+    private boolean isAllVisible() throws SQLException, InterruptedException {
+        if (host.barrier().isExact()) {
+            return host.barrier().await(host.sql());
+        }
+        for (int look = 0; look < LOOKS; look++) {
+            if ("0".equals(Jdbc.text(host.sql(), "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'"))
+                    && "".equals(Jdbc.text(host.sql(), "SELECT @@global.gtid_owned"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The rows that pointed at these parents, and perhaps more. Empty if they are unknown, or too many. */
+    Optional<Set<RowKey>> children(ForeignKeyEdge link, Collection<ColumnValues> parents, int maxRows, long maxBytes) {
+        Set<RowKey> found = recent.find(link, parents, System.nanoTime());
+        BinlogPoint transaction = host.transactionStart();
+        ReadView snapshot = newer.precedes(transaction) ? newer : older;
+        CapturedTable wanted = link.child.keyedBy(link.child.columns).orElse(null);
+        CapturedTable by = link.child.keyedBy(link.key.columns()).orElse(null);
+        if (wanted == null
+                || by == null
+                || found.size() > maxRows
+                || !snapshot.precedes(transaction)
+                || !recent.reachesBackTo(snapshot.showsUpTo())) {
+            return Optional.empty();
+        }
+        List<RowKey> values = parents.stream().map(ColumnValues::pack).toList();
+        try {
+            int limit = FIRST_LIMIT;
+            List<RowKey> shown = snapshot.keysWhere(wanted, by, values, limit);
+            if (shown.size() == limit) { // Now that their width is known, ask for as many as there is room for.
+                long width = shown.stream().mapToLong(row -> row.json().length).sum() / limit;
+                limit = (int) Math.max(1, Math.min(maxRows, maxBytes / width) + 1);
+                shown = snapshot.keysWhere(wanted, by, values, limit);
+            }
+            found.addAll(shown);
+            return shown.size() < limit && found.size() <= maxRows && maxBytes > 0
+                    ? Optional.of(found)
+                    : Optional.empty();
+        } catch (SQLException | DataException e) {
+            snapshot.close(); // It was ended, or DDL has overtaken it.
+            return Optional.empty();
+        }
+    }
+
+    /** Rows changed in a way that was not remembered, so the snapshots in hand no longer add up to the truth. */
+    void forget() {
+        older.release();
+        newer.release();
+        visibleUpTo = null;
+        if (!host.barrier().isExact()) {
+            notBefore = System.nanoTime() + TURN_NANOS; // MySQL 5.7 stops counting an XA COMMIT before it shows.
+        }
+    }
+
+    @Override
+    public void close() {
+        older.close();
+        newer.close();
+    }
+}

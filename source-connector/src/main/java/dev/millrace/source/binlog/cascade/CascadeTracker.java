@@ -1,0 +1,196 @@
+package dev.millrace.source.binlog.cascade;
+
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.binlog.protocol.BinlogEvent;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.binlog.protocol.EventType;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.column.ValueWriter;
+import dev.millrace.source.mysql.connection.ServerInfo;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.sql.DdlEffect;
+import dev.millrace.source.mysql.table.TableMap;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+
+/** Asks for a re-read of the rows that foreign keys change, where the server leaves those changes out of the log. */
+public final class CascadeTracker implements AutoCloseable {
+    private final CascadeContext host;
+    private final Consumer<BinlogItem> out;
+    private final ServerInfo server;
+    private final ForeignKeyGraph graph;
+    private final CascadeSnapshots past;
+    private final ValueWriter output = new ValueWriter();
+    private final Map<TableNode, CascadeRowChange.Reader> readers = new HashMap<>();
+    private boolean active;
+    /** Where the log ended when foreign keys were last read. */
+    private BinlogPoint keysReadAt = BinlogPoint.NONE;
+    /** Whether a change from before that point has been judged by them. */
+    private boolean judgedByLaterKeys;
+
+    public CascadeTracker(CascadeContext host, Consumer<BinlogItem> out) {
+        this.host = host;
+        this.out = out;
+        server = host.barrier().server();
+        graph = new ForeignKeyGraph(host);
+        past = new CascadeSnapshots(host);
+    }
+
+    /** {@code owesCheck} is what {@link #owesCheck} said at the position that the stream goes on from. */
+    public void open(boolean owesCheck) throws SQLException, InterruptedException {
+        judgedByLaterKeys = owesCheck;
+        if (owesCheck || !server.logsCascades()) {
+            activate();
+            keepUp();
+        }
+    }
+
+    /** Whether DDL that the stream has yet to reach may show that an earlier cascade was missed. */
+    public boolean owesCheck() {
+        return judgedByLaterKeys && keysReadAt.isAfter(host.transactionStart());
+    }
+
+    /** The tables whose changes can cascade into a captured one, and those that they reach. */
+    public Set<TableId> tables() {
+        return graph.tables();
+    }
+
+    /** Call it often, in and between transactions. */
+    public void keepUp() throws InterruptedException {
+        if (graph.isEmpty()) {
+            past.close();
+        } else {
+            past.keepUp();
+        }
+    }
+
+    /** Rows changed that no rows event showed at this point of the log. */
+    public void loseTrack() {
+        past.forget();
+    }
+
+    public void afterDdl(List<TableId> named, DdlEffect effect, boolean aboutConstraints, BinlogPoint end)
+            throws SQLException {
+        List<TableId> altered = named.stream()
+                .filter(table -> host.isCaptured(table) || graph.node(table) != null)
+                .toList();
+        if (!active || altered.isEmpty()) {
+            return;
+        }
+        judgedByLaterKeys &= !end.isAfter(keysReadAt);
+        if (judgedByLaterKeys && (effect == DdlEffect.ANY || aboutConstraints)) {
+            makeUpForWrongKeys(altered, effect);
+        }
+        if (graph.reload(altered)) {
+            readers.clear();
+            past.forget();
+        }
+        keysReadAt = host.logEnd();
+    }
+
+    /** Tables whose foreign keys should be read again once they are no longer locked or hidden. */
+    public List<TableId> tablesWithUnreadKeys() {
+        return List.copyOf(graph.unreadKeys);
+    }
+
+    /** The catalog shows these tables anew. A cascade may have passed through one whose keys were unknown. */
+    public void afterUnloggedChange(List<TableId> tables, BinlogPoint here) throws SQLException {
+        List<TableId> unknown =
+                tables.stream().filter(table -> !hasParents(table)).toList();
+        afterDdl(tables, DdlEffect.NONE, false, here);
+        makeUpForWrongKeys(unknown.stream().filter(this::hasParents).toList(), DdlEffect.ANY);
+    }
+
+    private boolean hasParents(TableId table) {
+        TableNode node = graph.node(table);
+        return node != null && !node.toParents.isEmpty();
+    }
+
+    /** For every rows event, of any table. */
+    public void onRows(TableId table, TableMap map, BinlogEvent event) throws SQLException {
+        boolean logged = !server.mariaDb() && event.logsItsCascades();
+        if (!active) {
+            if (logged) {
+                return;
+            }
+            activate(); // This server logs its own cascades, but not those of an older one that it replicates.
+        }
+        boolean cascades = !logged && event.type() != EventType.INSERT_ROWS && event.checkedForeignKeys();
+        judgedByLaterKeys = judgedByLaterKeys || (cascades && keysReadAt.isAfter(host.transactionStart()));
+        TableNode node = graph.node(table);
+        if (node != null) {
+            boolean asChild = !node.toParents.isEmpty() && event.type() != EventType.DELETE_ROWS;
+            follow(node, map, event, asChild, cascades && !node.toChildren.isEmpty());
+        }
+    }
+
+    @Override
+    public void close() {
+        past.close();
+    }
+
+    private void activate() throws SQLException {
+        graph.load();
+        keysReadAt = host.logEnd();
+        active = true;
+    }
+
+    /** The keys were read after this DDL, so a cascade before it may have been missed. */
+    private void makeUpForWrongKeys(List<TableId> altered, DdlEffect effect) {
+        Set<TableId> stale = new TreeSet<>(altered);
+        for (TableId table : altered) {
+            TableNode node = graph.node(table);
+            if (node != null) {
+                ForeignKeyGraph.withDescendants(node).forEach(below -> stale.add(below.id));
+            }
+        }
+        if (effect == DdlEffect.ANY) {
+            altered.forEach(stale::remove); // These get a pass for the DDL itself.
+        }
+        stale.stream()
+                .filter(host::isCaptured)
+                .forEach(table -> out.accept(new BinlogItem.StaleTable(table, RereadReason.CASCADE)));
+    }
+
+    private void follow(TableNode node, TableMap map, BinlogEvent event, boolean asChild, boolean asParent) {
+        if (!asChild && !asParent) {
+            return;
+        }
+        List<CascadeRowChange> changes = reader(node, map).read(event);
+        if (changes == null) {
+            if (asChild) {
+                past.forget();
+            }
+            if (asParent) {
+                CascadeResolver descent = new CascadeResolver(host, past, out);
+                node.toChildren.forEach(link -> descent.giveUp(link, event.type() == EventType.UPDATE_ROWS));
+            }
+            return;
+        }
+        for (CascadeRowChange change : changes) {
+            RowKey after = change.after();
+            if (asChild && after != null) {
+                past.remember(node, after);
+            }
+        }
+        if (asParent && !changes.isEmpty()) {
+            new CascadeResolver(host, past, out).from(node, changes);
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // The stream parses a map anew only when its bytes change.
+    private CascadeRowChange.Reader reader(TableNode node, TableMap map) {
+        CascadeRowChange.Reader reader = readers.get(node);
+        if (reader == null || reader.map != map) {
+            reader = new CascadeRowChange.Reader(node, map, output);
+            readers.put(node, reader);
+        }
+        return reader;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.millrace.source.binlog.cascade;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.mysql.connection.ServerCheckException;
+import dev.millrace.source.mysql.connection.ServerChecks;
+import dev.millrace.source.mysql.connection.ServerProblem;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.sql.ForeignKey;
+import dev.millrace.source.mysql.sql.ForeignKey.Action;
+import dev.millrace.source.mysql.sql.ForeignKeys;
+import dev.millrace.source.mysql.table.CapturedTable;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The foreign keys through which a change can reach a captured table, from any table and at any depth. */
+final class ForeignKeyGraph {
+
+    private final CascadeContext host;
+    private final Map<TableId, List<ForeignKey>> keysOf = new HashMap<>();
+    private final Map<TableId, CapturedTable> layouts = new HashMap<>();
+    private final Map<TableId, TableNode> nodes = new HashMap<>();
+    /** Tables whose foreign keys could not be read, because they were locked or hidden. */
+    final Set<TableId> unreadKeys = new HashSet<>();
+
+    ForeignKeyGraph(CascadeContext host) {
+        this.host = host;
+    }
+
+    /** The table and all that a change to it can reach. */
+    static Set<TableNode> withDescendants(TableNode table) {
+        Set<TableNode> reached = new HashSet<>(Set.of(table));
+        for (Deque<TableNode> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
+            for (ForeignKeyEdge link : next.remove().toChildren) {
+                if (reached.add(link.child)) {
+                    next.add(link.child);
+                }
+            }
+        }
+        return reached;
+    }
+
+    void load() throws SQLException {
+        Set<TableId> captured = host.captured();
+        captured.forEach(table -> keysOf.put(table, List.of()));
+        keysOf.keySet().removeAll(ForeignKeys.withAny(host.sql(), captured));
+        build(reachingKeys());
+    }
+
+    /**
+     * Their children are read again too, since a key follows its parent's renamed columns and name.
+     *
+     * @return whether the nodes are new ones
+     */
+    boolean reload(Collection<TableId> altered) throws SQLException {
+        for (TableId table : altered) {
+            keysOf.remove(table);
+            layouts.remove(table);
+            TableNode node = nodes.get(table);
+            if (node != null) {
+                node.toChildren.forEach(link -> keysOf.remove(link.child.id));
+            }
+        }
+        List<ForeignKey> keys = reachingKeys();
+        boolean affected = altered.stream().anyMatch(nodes::containsKey)
+                || keys.stream().anyMatch(key -> altered.contains(key.child()) || !nodes.containsKey(key.child()));
+        if (affected) {
+            build(keys);
+        }
+        return affected;
+    }
+
+    Set<TableId> tables() {
+        return Set.copyOf(nodes.keySet());
+    }
+
+    boolean isEmpty() {
+        return nodes.isEmpty();
+    }
+
+    @Nullable
+    TableNode node(TableId table) {
+        return nodes.get(table);
+    }
+
+    private List<ForeignKey> reachingKeys() throws SQLException {
+        List<ForeignKey> keys = new ArrayList<>();
+        Set<TableId> reached = new HashSet<>(host.captured());
+        for (Deque<TableId> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
+            for (ForeignKey key : keysOf(next.remove())) {
+                keys.add(key);
+                TableId parent = host.spell(key.parent());
+                if (reached.add(parent)) {
+                    next.add(parent);
+                }
+            }
+        }
+        // DDL for tables outside the graph is not followed, so nothing about them may be kept.
+        keysOf.keySet().retainAll(reached);
+        unreadKeys.retainAll(reached);
+        return keys;
+    }
+
+    private void build(List<ForeignKey> keys) throws SQLException {
+        Map<TableId, List<String>> columns = new HashMap<>();
+        for (ForeignKey key : keys) {
+            columns.computeIfAbsent(key.child(), unused -> new ArrayList<>()).addAll(key.columns());
+            columns.computeIfAbsent(host.spell(key.parent()), unused -> new ArrayList<>())
+                    .addAll(key.parentColumns());
+        }
+        layouts.keySet().retainAll(columns.keySet());
+        List<TableId> unread = columns.keySet().stream()
+                .filter(table -> !layouts.containsKey(table))
+                .toList();
+        if (!unread.isEmpty()) {
+            refuse(ServerChecks.unlogged(host.sql(), unread));
+            layouts.putAll(host.describe(unread));
+        }
+        nodes.clear();
+        columns.forEach((id, followed) -> {
+            CapturedTable layout = layouts.get(id);
+            if (layout != null && host.isCaptured(id)) {
+                followed.addAll(layout.keyColumns());
+                followed.addAll(host.joins().joinColumns(id));
+            }
+            nodes.put(id, new TableNode(id, layout, followed));
+        });
+        for (ForeignKey key : keys) {
+            ForeignKeyEdge.join(
+                    key, requireNonNull(nodes.get(host.spell(key.parent()))), requireNonNull(nodes.get(key.child())));
+        }
+    }
+
+    private List<ForeignKey> keysOf(TableId child) throws SQLException {
+        List<ForeignKey> keys = keysOf.get(child);
+        if (keys == null) {
+            unreadKeys.remove(child);
+            try {
+                keys = ForeignKeys.of(host.sql(), child).stream()
+                        .filter(key -> key.onDelete() != Action.NONE || key.onUpdate() != Action.NONE)
+                        .toList();
+            } catch (SQLException e) {
+                TableAccess access = TableProbe.answerIn(e).orElse(null);
+                if (access == null || (access == TableAccess.DENIED && !host.isCaptured(child))) {
+                    refuse(ServerChecks.unreadable(host.sql(), List.of(child)));
+                    throw e;
+                }
+                if (access != TableAccess.NO_SUCH_TABLE) {
+                    unreadKeys.add(child);
+                }
+                keys = access == TableAccess.LOCKED ? ForeignKeys.assumingCascades(host.sql(), child) : List.of();
+            }
+            keysOf.put(child, keys);
+        }
+        return keys;
+    }
+
+    private static void refuse(List<ServerProblem> problems) {
+        ServerCheckException.throwIfAny("Cannot follow a foreign key that cascades into a captured table.", problems);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.millrace.source.binlog.change;
+
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.table.Relation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One bounded step of a re-read. Each gets one {@link TaskMessage.Answer}. */
+public sealed interface ReadRequest {
+    Relation table();
+
+    CommitBarrier barrier();
+
+    record OfChunk(
+            Relation table, CommitBarrier barrier, @Nullable String after, int maxRows) implements ReadRequest {}
+
+    record OfKeys(Relation table, CommitBarrier barrier, List<RowKey> keys) implements ReadRequest {
+        public static final int MOST = 1000;
+    }
+}

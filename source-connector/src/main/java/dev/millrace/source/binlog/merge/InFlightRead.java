@@ -1,0 +1,80 @@
+package dev.millrace.source.binlog.merge;
+
+import dev.millrace.core.Op;
+import dev.millrace.source.binlog.change.ReadRequest;
+import dev.millrace.source.binlog.change.TaskMessage.Keys;
+import dev.millrace.source.binlog.change.TaskMessage.Rows;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.table.RowImage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** The read that is out, and the keys that the stream has emitted since: for those, its rows may be too old. */
+final class InFlightRead {
+    private static final int MAX_OVERTAKEN = 100_000;
+
+    final TableState backlog;
+    final ReadRequest read;
+    /** Whether its keys have gone out once, and need only go again when they have settled. */
+    final boolean recheck;
+
+    private final Set<RowKey> overtaken = new HashSet<>();
+    private boolean discarded;
+
+    InFlightRead(TableState backlog, ReadRequest read, boolean recheck) {
+        this.backlog = backlog;
+        this.read = read;
+        this.recheck = recheck;
+    }
+
+    void overtake(List<KeyedChange> changes) {
+        if (overtaken.size() > MAX_OVERTAKEN) {
+            discard();
+        } else if (!discarded) {
+            changes.forEach(change -> overtaken.add(change.key()));
+        }
+    }
+
+    void discard() {
+        discarded = true;
+        overtaken.clear();
+    }
+
+    boolean isDiscarded() {
+        return discarded;
+    }
+
+    /** What to emit: a delete for each key that was asked for and has no row, and the rows. */
+    List<KeyedChange> changes(Rows answer) {
+        Set<RowKey> withheld = overtaken;
+        if (recheck) {
+            withheld = new HashSet<>(overtaken);
+            withheld.addAll(answer.unsettled());
+        }
+        List<KeyedChange> changes = new ArrayList<>(answer.rows().size());
+        if (answer.extent() instanceof Keys keys) {
+            Set<RowKey> passed = new HashSet<>(withheld);
+            answer.rows().forEach(row -> passed.add(row.key()));
+            keys.done().stream()
+                    .filter(passed::add)
+                    .forEach(key -> changes.add(new KeyedChange(Op.DELETE, key, null, null)));
+        }
+        for (RowImage row : answer.rows()) {
+            RowKey key = Objects.requireNonNull(row.key());
+            if (withheld.isEmpty() || !withheld.contains(key)) {
+                changes.add(new KeyedChange(Op.READ, key, null, row.json()));
+            }
+        }
+        return changes;
+    }
+
+    List<RowKey> unsettled(Rows answer) {
+        return answer.unsettled().stream()
+                .filter(key -> !overtaken.contains(key))
+                .toList();
+    }
+}

@@ -1,0 +1,149 @@
+package dev.millrace.source.binlog.offset;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.ZippedJson;
+import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.mysql.connection.TableId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** All tables of an offset, as one text, since Connect stores only flat values. Many offsets share one of these. */
+public final class StoredTableStates {
+    public static final StoredTableStates NONE = new StoredTableStates(Map.of());
+
+    private final Map<TableId, StoredTableState> byId;
+    private final Map<TableId, Long> creationTimes;
+    private volatile @Nullable String text;
+
+    public StoredTableStates(Map<TableId, StoredTableState> byId) {
+        this(byId, Map.of());
+    }
+
+    public StoredTableStates(Map<TableId, StoredTableState> byId, Map<TableId, Long> creationTimes) {
+        this.creationTimes = Collections.unmodifiableMap(new HashMap<>(creationTimes));
+        // Map.copyOf probes linearly, and the hashes of numbered tables lie side by side.
+        this.byId = Collections.unmodifiableMap(new HashMap<>(byId));
+    }
+
+    public Map<TableId, StoredTableState> byId() {
+        return byId;
+    }
+
+    /** These cover the tables that only documents use, too. */
+    public Map<TableId, Long> creationTimes() {
+        return creationTimes;
+    }
+
+    public StoredTableStates only(Predicate<TableId> captured) {
+        Map<TableId, StoredTableState> kept = new HashMap<>(byId);
+        kept.keySet().removeIf(captured.negate());
+        return new StoredTableStates(kept, creationTimes);
+    }
+
+    public Map<TableId, Long> fingerprints() {
+        return byId.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, table -> table.getValue().fingerprint()));
+    }
+
+    public long unsettled() {
+        return byId.values().stream().filter(table -> !table.isSettled()).count();
+    }
+
+    /** Base64 of gzipped JSON: databases, their tables, and for each the fields that are set. */
+    String text() {
+        String known = text;
+        if (known == null) {
+            ObjectNode databases = Json.MAPPER.createObjectNode();
+            new TreeMap<>(byId)
+                    .forEach((id, table) ->
+                            write(table, databases.withObjectProperty(id.db()).putObject(id.table())));
+            new TreeMap<>(creationTimes)
+                    .forEach((id, seconds) -> databases
+                            .withObjectProperty(id.db())
+                            .withObjectProperty(id.table())
+                            .put("created", seconds));
+            known = ZippedJson.write(databases);
+            text = known;
+        }
+        return known;
+    }
+
+    static StoredTableStates parse(String text) {
+        Map<TableId, StoredTableState> byId = new HashMap<>();
+        Map<TableId, Long> creationTimes = new HashMap<>();
+        try {
+            ZippedJson.read(text)
+                    .forEachEntry((db, tables) -> tables.forEachEntry((name, table) -> {
+                        if (table.has("created")) {
+                            creationTimes.put(
+                                    new TableId(db, name), table.path("created").longValue());
+                        }
+                        if (table.has("layout")) {
+                            byId.put(new TableId(db, name), read(table));
+                        }
+                    }));
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("its tables are damaged; leave them out to load every table again", e);
+        }
+        return new StoredTableStates(byId, creationTimes);
+    }
+
+    private static void write(StoredTableState table, ObjectNode json) {
+        json.put("layout", table.fingerprint()).put("partitions", table.partitions());
+        if (table.wanted() != null) {
+            json.put("wanted", table.wanted().name());
+        }
+        PassProgress pass = table.pass();
+        if (pass != null) {
+            json.putObject("pass")
+                    .put("below", pass.below())
+                    .put("layout", pass.fingerprint())
+                    .put("cursor", pass.cursor());
+        }
+        if (table.sweepBelow() != 0) {
+            json.put("sweep", table.sweepBelow());
+        }
+        if (!table.sweepState().isEmpty()) {
+            json.put("sweeps", table.sweepState());
+        }
+        if (table.trouble() != null) {
+            json.put("trouble", table.trouble().toString());
+        }
+        table.keys().forEach(key -> json.withArrayProperty("keys").add(key.toString()));
+    }
+
+    private static StoredTableState read(JsonNode json) {
+        JsonNode pass = json.path("pass");
+        List<RowKey> keys = json.path("keys")
+                .valueStream()
+                .map(key -> new RowKey(key.asText().getBytes(UTF_8)))
+                .toList();
+        return new StoredTableState(
+                json.path("layout").longValue(),
+                json.path("partitions").intValue(),
+                json.has("wanted") ? RereadReason.valueOf(json.path("wanted").asText()) : null,
+                pass.isObject()
+                        ? new PassProgress(
+                                pass.path("below").longValue(),
+                                pass.path("layout").longValue(),
+                                pass.path("cursor").textValue())
+                        : null,
+                json.path("sweep").longValue(),
+                json.path("sweeps").asText(),
+                keys,
+                TableTrouble.parse(json.path("trouble").asText()).orElse(null));
+    }
+}

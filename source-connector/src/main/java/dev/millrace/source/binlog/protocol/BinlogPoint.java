@@ -1,0 +1,34 @@
+package dev.millrace.source.binlog.protocol;
+
+import dev.millrace.source.mysql.connection.BinlogEnd;
+import java.util.Comparator;
+
+/** A place in one server's binlog. */
+public record BinlogPoint(String file, long offset) implements Comparable<BinlogPoint> {
+    /** Before every real point: where a reader stands who knows only GTIDs. */
+    public static final BinlogPoint NONE = new BinlogPoint("", 0);
+
+    // The number that ends a file's name outgrows its six digits.
+    private static final Comparator<BinlogPoint> ORDER = Comparator.<BinlogPoint>comparingInt(
+                    point -> point.file.length())
+            .thenComparing(BinlogPoint::file)
+            .thenComparingLong(BinlogPoint::offset);
+
+    public static BinlogPoint of(BinlogEnd end) {
+        return new BinlogPoint(end.file(), end.position());
+    }
+
+    public boolean isAfter(BinlogPoint other) {
+        return compareTo(other) > 0;
+    }
+
+    @Override
+    public int compareTo(BinlogPoint other) {
+        return ORDER.compare(this, other);
+    }
+
+    @Override
+    public String toString() {
+        return file + ":" + offset;
+    }
+}

@@ -1,0 +1,16 @@
+package dev.millrace.source.binlog.protocol;
+
+/**
+ * What the binlog before a position has left for the stream to do further on. It is stored with the position, so it
+ * outlives connections and tasks.
+ *
+ * @param cascadeCheck whether changes were judged by foreign keys that DDL further on may have altered since
+ * @param pass whether the server has kept changes out of its binlog, so that all tables must be read again
+ */
+public record PendingWork(boolean cascadeCheck, boolean pass) {
+    public static final PendingWork NONE = new PendingWork(false, false);
+
+    public PendingWork withPass() {
+        return new PendingWork(cascadeCheck, true);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.source.binlog.protocol;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.SocketException;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.zip.CRC32;
+
+/**
+ * The body of an event too large to hold, whose checksum comes only after its rows. So a copy is read and verified
+ * first, and each block is handed out once it is seen to equal the copy's.
+ */
+final class VerifiedCopyStream extends InputStream {
+    private static final int BLOCK = 256 << 10;
+
+    private final InputStream body;
+    private final Queue<Long> sums = new ArrayDeque<>();
+    private InputStream block = nullInputStream();
+
+    /** {@code copy} is read to its end here. */
+    VerifiedCopyStream(InputStream body, InputStream copy) throws IOException {
+        this.body = body;
+        for (byte[] bytes = copy.readNBytes(BLOCK); bytes.length > 0; bytes = copy.readNBytes(BLOCK)) {
+            sums.add(sum(bytes));
+        }
+    }
+
+    @Override
+    public int read() throws IOException {
+        return atHand().read();
+    }
+
+    @Override
+    public int read(byte[] target, int offset, int length) throws IOException {
+        return atHand().read(target, offset, length);
+    }
+
+    private InputStream atHand() throws IOException {
+        if (block.available() == 0) {
+            byte[] bytes = body.readNBytes(BLOCK);
+            if (!Objects.equals(sums.poll(), bytes.length == 0 ? null : sum(bytes))) {
+                // The log's own bytes are sound, so another connection will do.
+                throw new SocketException("A compressed transaction arrived differently on two connections");
+            }
+            block = new ByteArrayInputStream(bytes);
+        }
+        return block;
+    }
+
+    private static long sum(byte[] bytes) {
+        CRC32 crc = new CRC32();
+        crc.update(bytes);
+        return crc.getValue();
+    }
+}

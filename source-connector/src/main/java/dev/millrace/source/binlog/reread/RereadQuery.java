@@ -1,0 +1,148 @@
+package dev.millrace.source.binlog.reread;
+
+import dev.millrace.source.binlog.change.ReadRequest;
+import dev.millrace.source.binlog.change.TaskMessage.Answer;
+import dev.millrace.source.binlog.change.TaskMessage.Keys;
+import dev.millrace.source.binlog.change.TaskMessage.Rows;
+import dev.millrace.source.binlog.change.TaskMessage.TooManyKeys;
+import dev.millrace.source.binlog.change.TaskMessage.UpTo;
+import dev.millrace.source.document.DocumentReader;
+import dev.millrace.source.document.JoinedDocument;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.Chunk;
+import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.Relation;
+import dev.millrace.source.mysql.table.RowImage;
+import dev.millrace.source.mysql.table.RowReader;
+import dev.millrace.source.mysql.table.SchemaChangedException;
+import dev.millrace.source.mysql.table.TableCatalog;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Selects the rows of one read, without locks.
+ *
+ * <p>Where the barrier proves nothing, it looks at the rows uncommitted first. A transaction that is in the log but
+ * not yet committed holds its rows, so that look shows its values; a row that then reads the same committed has no
+ * such change outstanding.
+ */
+final class RereadQuery {
+    private static final long MAX_BYTES = 4 << 20;
+
+    private final Connection connection;
+    private final RowReader reader;
+    private final DocumentReader documents;
+
+    RereadQuery(Connection connection, TableCatalog catalog) {
+        this.connection = connection;
+        this.reader = new RowReader(connection, catalog);
+        this.documents = new DocumentReader(reader);
+    }
+
+    Answer rows(ReadRequest read) throws SQLException, SchemaChangedException {
+        return read instanceof ReadRequest.OfChunk chunk ? chunk(chunk) : keys((ReadRequest.OfKeys) read);
+    }
+
+    private Rows chunk(ReadRequest.OfChunk read) throws SQLException, SchemaChangedException {
+        Chunk dirty = read.barrier().isExact() ? null : uncommitted(() -> next(read, null));
+        boolean bounded = dirty != null && !dirty.last();
+        String upTo = dirty != null && bounded ? dirty.cursor() : null;
+        Chunk clean = committed(() -> next(read, upTo));
+        return new Rows(
+                clean.rows(),
+                dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
+                new UpTo(
+                        bounded && clean.last() ? upTo : clean.cursor(),
+                        clean.last() && !bounded,
+                        read.after() == null && !clean.last()
+                                ? estimate(
+                                        read.table() instanceof JoinedDocument document
+                                                ? document.rootId()
+                                                : read.table().id())
+                                : -1));
+    }
+
+    private Chunk next(ReadRequest.OfChunk read, @Nullable String upTo) throws SQLException, SchemaChangedException {
+        return read.table() instanceof JoinedDocument document
+                ? documents.next(document, read.after(), upTo, read.maxRows(), MAX_BYTES)
+                : reader.next((CapturedTable) read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
+    }
+
+    private Answer keys(ReadRequest.OfKeys read) throws SQLException, SchemaChangedException {
+        List<RowKey> wanted = read.table() instanceof JoinedDocument document
+                ? committed(() -> documents.roots(document, read.keys())).orElse(null)
+                : read.keys();
+        if (wanted == null) {
+            return new TooManyKeys();
+        }
+        List<RowKey> first = wanted.subList(0, Math.min(wanted.size(), ReadRequest.OfKeys.MOST));
+        // MariaDB's snapshot position passes an XA COMMIT a moment before its rows show.
+        boolean exact = read.barrier().isExact() && !read.barrier().server().mariaDb();
+        KeyLookupResult dirty = exact ? null : uncommitted(() -> byKeys(read.table(), first));
+        KeyLookupResult clean =
+                committed(() -> byKeys(read.table(), dirty == null ? first : first.subList(0, dirty.keysDone())));
+        return new Rows(
+                clean.rows(),
+                dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
+                Keys.first(clean.keysDone(), wanted));
+    }
+
+    private KeyLookupResult byKeys(Relation table, List<RowKey> keys) throws SQLException, SchemaChangedException {
+        return table instanceof JoinedDocument document
+                ? documents.byKeys(document, keys, MAX_BYTES)
+                : reader.byKeys((CapturedTable) table, keys, MAX_BYTES);
+    }
+
+    private static List<RowKey> differing(List<RowImage> dirty, List<RowImage> clean) {
+        Map<RowKey, RowImage> unmatched = new HashMap<>();
+        dirty.forEach(row -> unmatched.put(Objects.requireNonNull(row.key()), row));
+        List<RowKey> keys = new ArrayList<>();
+        for (RowImage row : clean) {
+            RowImage seen = unmatched.remove(row.key());
+            if (seen == null || !Arrays.equals(seen.json(), row.json())) {
+                keys.add(Objects.requireNonNull(row.key()));
+            }
+        }
+        keys.addAll(unmatched.keySet());
+        return keys;
+    }
+
+    private long estimate(TableId table) throws SQLException {
+        String rows = Jdbc.text(
+                connection,
+                "SELECT TABLE_ROWS FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
+                table.db(),
+                table.table());
+        return rows == null ? -1 : Long.parseLong(rows);
+    }
+
+    private <T> T uncommitted(Step<T> step) throws SQLException, SchemaChangedException {
+        Jdbc.run(connection, "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
+        return committed(step);
+    }
+
+    private <T> T committed(Step<T> step) throws SQLException, SchemaChangedException {
+        Jdbc.run(connection, "START TRANSACTION READ ONLY");
+        try {
+            return step.run();
+        } finally {
+            if (!connection.isClosed()) {
+                Jdbc.run(connection, "COMMIT");
+            }
+        }
+    }
+
+    private interface Step<T> {
+        T run() throws SQLException, SchemaChangedException;
+    }
+}

@@ -1,0 +1,142 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.binlog.cascade.CascadeTracker;
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.binlog.protocol.BinlogEvent;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.mysql.column.ValueWriter;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.RowsDecoder;
+import dev.millrace.source.mysql.table.RowsEvent;
+import dev.millrace.source.mysql.table.TableMap;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the rows events of captured tables. Those of other tables cost a map lookup. */
+final class RowsEventHandler {
+    private static final int MAX_MAPS = 20_000;
+
+    private final Map<Long, Mapped> byNumber = new HashMap<>();
+    private final ValueWriter out = new ValueWriter();
+    private final CapturedTables tables;
+    private final CascadeTracker cascades;
+    private final TransactionBuffer transactions;
+    private final PositionTracker progress;
+    private final CatalogWatcher watcher;
+
+    RowsEventHandler(
+            CapturedTables tables,
+            CascadeTracker cascades,
+            TransactionBuffer transactions,
+            PositionTracker progress,
+            CatalogWatcher watcher) {
+        this.watcher = watcher;
+        this.tables = tables;
+        this.cascades = cascades;
+        this.transactions = transactions;
+        this.progress = progress;
+    }
+
+    /** Between transactions. The server numbers a table anew each time that it opens it. */
+    void trim() {
+        if (byNumber.size() > MAX_MAPS) {
+            byNumber.clear();
+        }
+    }
+
+    void map(BinlogEvent event, BinlogPoint start) throws IOException, SQLException {
+        SchemaTracker layouts = tables.layouts();
+        Mapped mapped = byNumber.get(event.tableNumber());
+        if (mapped == null || !mapped.bytes.equals(event.body())) {
+            TableMap map = TableMap.parse(event.data(), event.offset(), event.length());
+            TableId id = tables.names().of(map.table());
+            mapped = new Mapped(
+                    event.body(),
+                    map,
+                    id,
+                    tables.captures(id),
+                    tables.settings().emits(id));
+            byNumber.put(event.tableNumber(), mapped);
+            if (mapped.captured && !layouts.isKnown(id)) {
+                layouts.recheck(tables.names().ofNew(List.of(map.table())), start);
+            }
+        }
+        watcher.afterLoggedChange(mapped.id);
+        CapturedTable table = mapped.captured ? layouts.of(mapped.id) : null;
+        if (!mapped.follow(table)) {
+            layouts.contradict(mapped.id, start);
+        }
+    }
+
+    void rows(BinlogEvent event) throws SQLException {
+        Mapped mapped = byNumber.get(event.tableNumber());
+        boolean repeated = progress.isRepeated();
+        if (mapped == null) {
+            if (event.tableNumber() % (1 << 24) == (1 << 24) - 1) {
+                return; // The server's empty event that only ends a statement.
+            }
+            throw new IllegalArgumentException("no table map came before it");
+        }
+        if (repeated) {
+            transactions.sentEarlier(mapped.id);
+            return;
+        }
+        RowsEvent rows = new RowsEvent(event.code(), event.data(), event.offset(), event.length());
+        if (mapped.table != null && mapped.decoder != null) {
+            if (mapped.emitted) {
+                RowChangeCollector changes = new RowChangeCollector();
+                mapped.decoder.decode(rows, out, changes);
+                changes.sendTo(transactions::add, mapped.table, progress.moment());
+            }
+            tables.joins().onRows(mapped.id, mapped.map, rows, transactions::add);
+        } else if (mapped.captured && tables.layouts().isKnown(mapped.id)) {
+            boolean leftOut = tables.layouts().accessWhenLeftOut(mapped.id) != null;
+            transactions.add(new BinlogItem.StaleTable(
+                    mapped.id, leftOut ? RereadReason.LEFT_OUT : RereadReason.LAYOUT_IN_DOUBT));
+        }
+        cascades.onRows(mapped.id, mapped.map, event);
+        if (!transactions.isHolding()) {
+            progress.rowsWentOut();
+        }
+    }
+
+    private static final class Mapped {
+        final ByteBuffer bytes;
+        final TableMap map;
+        final TableId id;
+        final boolean captured;
+        /** False for a table that is followed only for a joined document. */
+        final boolean emitted;
+
+        @Nullable
+        CapturedTable table;
+
+        @Nullable
+        RowsDecoder decoder;
+
+        Mapped(ByteBuffer bytes, TableMap map, TableId id, boolean captured, boolean emitted) {
+            this.bytes = bytes;
+            this.map = map;
+            this.id = id;
+            this.captured = captured;
+            this.emitted = emitted;
+        }
+
+        /** False if the map contradicts the layout. */
+        @SuppressWarnings("ReferenceEquality") // A new layout is a new object, and comparing more costs each event.
+        boolean follow(@Nullable CapturedTable layout) {
+            if (layout != table) {
+                table = layout;
+                decoder = layout == null ? null : layout.decoder(map).orElse(null);
+            }
+            return layout == null || decoder != null;
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.millrace.source.binlog.stream;
+
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.MissingTableLookup;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Map;
+
+/** What {@link SchemaTracker} needs to learn from the server. */
+interface SchemaLookup extends MissingTableLookup {
+    /** Each of these tables as it is now, with every DDL that the stream has passed. */
+    Map<TableId, InspectedTable> inspect(Collection<TableId> tables) throws SQLException;
+
+    /** Looks for DDL from the stream's position to the log's present end, and returns that end. */
+    BinlogPoint lookAhead() throws IOException, SQLException;
+
+    /** The end of the last DDL found so far that may change this table's layout. */
+    BinlogPoint lastDdl(TableId table);
+}

@@ -1,0 +1,293 @@
+package dev.millrace.source.binlog.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.source.binlog.change.BinlogItem;
+import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.sql.DdlEffect;
+import dev.millrace.source.mysql.sql.LoggedStatement.Ddl;
+import dev.millrace.source.mysql.table.CapturedTable;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The layout of each captured table where the stream stands. It comes from the catalog, and counts as certain only
+ * if no DDL for the table lies between here and the log's end. Until then the table is in doubt: its events are
+ * passed over, and a pass follows. The same goes for a table that is left out because it cannot be read.
+ */
+final class SchemaTracker {
+    /** The fingerprint of a table in doubt. */
+    static final long UNKNOWN = 0;
+
+    private final SchemaLookup survey;
+    private final Consumer<BinlogItem> out;
+    private final Map<TableId, Long> fingerprints;
+    private final Map<TableId, Certain> certain = new HashMap<>();
+    private final Map<TableId, BinlogPoint> doubtedUntil = new HashMap<>();
+    private final Set<TableId> unconfirmed;
+    /** The tables that cannot be read for now, each with the server's last answer. */
+    private final Map<TableId, TableAccess> leftOut = new HashMap<>();
+    /** Tables that the last logged statement about them removed. */
+    private final Set<TableId> removedInLog = new HashSet<>();
+    /** Tables that were dropped or truncated while in doubt. If no pass can follow, their documents go anyway. */
+    private final Set<TableId> emptiedInLog = new HashSet<>();
+
+    /** It keeps {@code known} up to date for the next connection. */
+    SchemaTracker(SchemaLookup survey, Consumer<BinlogItem> out, KnownTables known) {
+        this.survey = survey;
+        this.out = out;
+        fingerprints = known.fingerprints;
+        unconfirmed = known.unconfirmed;
+    }
+
+    boolean isAnyDenied() {
+        return leftOut.containsValue(TableAccess.DENIED);
+    }
+
+    /** Null unless the table is left out. */
+    @Nullable
+    TableAccess accessWhenLeftOut(TableId table) {
+        return leftOut.get(table);
+    }
+
+    /** Null unless the layout is certain. */
+    @Nullable
+    CapturedTable of(TableId table) {
+        Certain layout = certain.get(table);
+        return layout == null ? null : layout.table;
+    }
+
+    boolean isKnown(TableId table) {
+        return fingerprints.containsKey(table);
+    }
+
+    Set<TableId> known() {
+        return new TreeSet<>(fingerprints.keySet());
+    }
+
+    /** {@code takenHere} says that the fingerprints belong to this very position, so an equal one is proof. */
+    void open(Collection<TableId> existing, BinlogPoint here, boolean takenHere) throws IOException, SQLException {
+        Set<TableId> unproven = known();
+        unproven.addAll(existing);
+        Map<TableId, InspectedTable> fresh = survey.inspect(unproven);
+        for (InspectedTable status : fresh.values()) {
+            CapturedTable table = status.table();
+            if (takenHere && table != null && isUnchanged(table)) {
+                define(table, null, BinlogPoint.NONE);
+                unproven.remove(table.id());
+            }
+        }
+        settle(unproven, fresh, here, (old, table) -> {
+            if (isUnchanged(table)) {
+                return null;
+            }
+            return isKnown(table.id()) ? RereadReason.DEFINITION_CHANGED : RereadReason.FIRST_LOAD;
+        });
+    }
+
+    /** {@code removed} has those of the statement's tables that it drops or renames away. */
+    void afterDdl(Ddl ddl, Collection<TableId> removed, BinlogPoint here) throws IOException, SQLException {
+        for (TableId id : ddl.tables()) {
+            unconfirmed.remove(id);
+            removedInLog.remove(id);
+            if (removed.contains(id) && isKnown(id)) {
+                removedInLog.add(id);
+                emptiedInLog.add(id);
+            }
+        }
+        if (ddl.effect() == DdlEffect.NONE) {
+            recheck(ddl.tables(), here); // An index that came or went may be the table's key.
+            return;
+        }
+        review(ddl.tables(), here, (old, table) -> {
+            boolean harmless = ddl.effect() == DdlEffect.ADDS_NULL_COLUMNS
+                    && old != null
+                    && table.isWithNullColumns(old, ddl.addedColumns());
+            return harmless ? null : RereadReason.DEFINITION_CHANGED;
+        });
+    }
+
+    /** For a logged TRUNCATE of a table whose layout is not certain. */
+    void afterTruncate(TableId id) {
+        if (leftOut.containsKey(id)) {
+            out.accept(new BinlogItem.Truncated(id));
+        } else if (isKnown(id)) {
+            emptiedInLog.add(id);
+        }
+    }
+
+    /** Looks for a change that the log did not announce. A certain layout stands if DDL ahead can explain it. */
+    void recheck(Collection<TableId> tables, BinlogPoint here) throws IOException, SQLException {
+        Map<TableId, InspectedTable> fresh = survey.inspect(tables);
+        List<TableId> changed = new ArrayList<>(tables);
+        changed.removeIf(id -> {
+            CapturedTable table = requireNonNull(fresh.get(id)).table();
+            return table != null && certain.containsKey(id) && isUnchanged(table);
+        });
+        if (!changed.isEmpty()) {
+            survey.lookAhead();
+            changed.removeIf(id -> certain.containsKey(id) && survey.lastDdl(id).isAfter(here));
+            settle(changed, fresh, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
+        }
+    }
+
+    /** An event that begins at {@code start} does not fit the certain layout: DDL was kept out of the log. */
+    void contradict(TableId id, BinlogPoint start) throws IOException, SQLException {
+        Certain old = certain.get(id);
+        CapturedTable now = requireNonNull(survey.inspect(List.of(id)).get(id)).table();
+        if (old != null && now != null && isUnchanged(now) && old.wasReadBefore(start)) {
+            throw new ConnectException("The binlog's columns for " + id + " at " + start + " are not those in the"
+                    + " catalog. Grant SELECT on the whole table, or leave it out with table.exclude.list.");
+        }
+        doubt(id, survey.lookAhead());
+    }
+
+    /** Between transactions: ends the doubts that the stream has got past. */
+    void reach(BinlogPoint here) throws IOException, SQLException {
+        if (doubtedUntil.isEmpty()) {
+            return;
+        }
+        List<TableId> due = new ArrayList<>(doubtedUntil.keySet());
+        due.removeIf(id -> doubtedUntil.getOrDefault(id, here).isAfter(here));
+
+        review(due, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
+    }
+
+    private void review(List<TableId> tables, BinlogPoint here, Verdict verdict) throws IOException, SQLException {
+        List<TableId> worthAsking = new ArrayList<>(tables);
+        worthAsking.removeIf(id -> isKnown(id) && doubtIfAlteredAhead(id, here));
+        if (!worthAsking.isEmpty()) {
+            settle(worthAsking, survey.inspect(worthAsking), here, verdict);
+        }
+    }
+
+    private void settle(
+            Collection<TableId> tables, Map<TableId, InspectedTable> fresh, BinlogPoint here, Verdict verdict)
+            throws IOException, SQLException {
+        BinlogPoint end = tables.isEmpty() ? here : survey.lookAhead();
+        for (TableId id : tables) {
+            InspectedTable status = requireNonNull(fresh.get(id));
+            TableProbe probe = status.probe();
+            // The log also names tables that a wildcard matches and that the user was never meant to see.
+            boolean neverSeen = !isKnown(id) && !probe.listed();
+            if ((neverSeen && probe.access() == TableAccess.DENIED) || doubtIfAlteredAhead(id, here)) {
+                continue;
+            }
+            CapturedTable table = status.table();
+            if (table != null) {
+                settle(table, probe, verdict, end);
+            } else if (!neverSeen) {
+                probe.unlessGone(removedInLog.contains(id), !unconfirmed.contains(id))
+                        .ifPresentOrElse(trouble -> leaveOut(probe, trouble), () -> drop(id));
+            }
+        }
+    }
+
+    private void settle(CapturedTable table, TableProbe probe, Verdict verdict, BinlogPoint readAt) {
+        String problem = table.problem();
+        if (problem != null) {
+            leaveOut(probe, new TableTrouble(TableTrouble.Kind.UNUSABLE, problem));
+            return;
+        }
+        RereadReason reason =
+                leftOut.containsKey(table.id()) ? RereadReason.LEFT_OUT : verdict.on(of(table.id()), table);
+        if (reason != null && probe.access() == TableAccess.LOCKED) {
+            leaveOut(probe, TableTrouble.locked(table.id().toString()));
+        } else {
+            define(table, reason, readAt);
+        }
+    }
+
+    private boolean doubtIfAlteredAhead(TableId id, BinlogPoint here) {
+        boolean altered = survey.lastDdl(id).isAfter(here);
+        if (altered) {
+            doubt(id, survey.lastDdl(id));
+        }
+        return altered;
+    }
+
+    private boolean isUnchanged(CapturedTable table) {
+        return table.problem() == null && table.fingerprint() == fingerprints.getOrDefault(table.id(), UNKNOWN);
+    }
+
+    private void define(CapturedTable table, @Nullable RereadReason reason, BinlogPoint readAt) {
+        forget(table.id());
+        confirm(table.id());
+        certain.put(table.id(), new Certain(table, readAt));
+        fingerprints.put(table.id(), table.fingerprint());
+        out.accept(new BinlogItem.Defined(table, reason));
+    }
+
+    private void doubt(TableId id, BinlogPoint until) {
+        forget(id);
+        fingerprints.put(id, UNKNOWN);
+        doubtedUntil.put(id, until);
+        out.accept(new BinlogItem.InDoubt(id));
+    }
+
+    private void leaveOut(TableProbe probe, TableTrouble trouble) {
+        TableId id = probe.table();
+        forget(id);
+        fingerprints.put(id, UNKNOWN);
+        // A table that answers but was not described is between two states, so it must be looked at again.
+        boolean unexplained = probe.access() == TableAccess.READABLE && trouble.kind() != TableTrouble.Kind.UNUSABLE;
+        leftOut.put(id, unexplained ? TableAccess.UNCLEAR : probe.access());
+        out.accept(new BinlogItem.Troubled(id, trouble, survey.remainsOf(id).feed()));
+        if (emptiedInLog.contains(id)) {
+            out.accept(new BinlogItem.Truncated(id));
+        }
+        if (trouble.kind() != TableTrouble.Kind.MISSING) {
+            confirm(id);
+        }
+    }
+
+    private void drop(TableId id) {
+        forget(id);
+        confirm(id);
+        if (fingerprints.remove(id) != null) {
+            out.accept(new BinlogItem.Dropped(id, survey.remainsOf(id).feed()));
+        }
+    }
+
+    /** What became of the table is settled, so nothing from before needs remembering. */
+    private void confirm(TableId id) {
+        unconfirmed.remove(id);
+        removedInLog.remove(id);
+        emptiedInLog.remove(id);
+    }
+
+    private void forget(TableId id) {
+        certain.remove(id);
+        doubtedUntil.remove(id);
+        leftOut.remove(id);
+    }
+
+    /** Why the rows of a table that now has this layout need reading, if they do. */
+    private interface Verdict {
+        @Nullable
+        RereadReason on(@Nullable CapturedTable old, CapturedTable now);
+    }
+
+    /** {@code readAt} is the log's end when the catalog was read, or NONE if that was not asked. */
+    private record Certain(CapturedTable table, BinlogPoint readAt) {
+        boolean wasReadBefore(BinlogPoint point) {
+            return !readAt.equals(BinlogPoint.NONE) && !readAt.isAfter(point);
+        }
+    }
+}

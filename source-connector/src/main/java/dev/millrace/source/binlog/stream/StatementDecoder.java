@@ -1,0 +1,56 @@
+package dev.millrace.source.binlog.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.core.ByteBuffers;
+import dev.millrace.source.binlog.protocol.QueryEvent;
+import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.TableId;
+import java.nio.ByteBuffer;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/** A statement is logged in its client's charset, and the names in it only match once it is decoded. */
+final class StatementDecoder {
+    /** Far more than any DDL, and well within any server's packet limit. */
+    private static final int MAX_CONVERTED = 512 << 10;
+
+    private static final char REPLACEMENT = 0xFFFD;
+
+    private final BinlogConnections upstream;
+    private final Map<Integer, String> charsets = new HashMap<>();
+
+    StatementDecoder(BinlogConnections upstream) {
+        this.upstream = upstream;
+    }
+
+    String of(QueryEvent query) throws SQLException {
+        ByteBuffer bytes = query.text();
+        String utf8 = UTF_8.decode(bytes.duplicate()).toString();
+        if (utf8.length() == bytes.remaining() && utf8.indexOf(REPLACEMENT) < 0) {
+            return utf8;
+        }
+        String charset = charset(query.collation());
+        if (charset.startsWith("utf8") || charset.equals("binary")) {
+            return utf8;
+        }
+        String converted = Jdbc.text(
+                upstream.sql(),
+                "SELECT CONVERT(CONVERT(? USING " + TableId.quote(charset) + ") USING utf8mb4)",
+                (Object) ByteBuffers.toArray(bytes.slice().limit(Math.min(bytes.remaining(), MAX_CONVERTED))));
+        return Objects.requireNonNullElse(converted, utf8);
+    }
+
+    private String charset(int collation) throws SQLException {
+        String charset = charsets.get(collation);
+        if (charset == null) {
+            String sql = "SELECT CHARACTER_SET_NAME FROM information_schema.COLLATIONS WHERE ID = ?";
+            // MariaDB leaves its newer Unicode collations out of this list.
+            charset = Objects.requireNonNullElse(Jdbc.text(upstream.sql(), sql, collation), "utf8mb4");
+            charsets.put(collation, charset);
+        }
+        return charset;
+    }
+}

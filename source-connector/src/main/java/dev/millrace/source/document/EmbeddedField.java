@@ -1,0 +1,123 @@
+package dev.millrace.source.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.millrace.source.document.DocumentPart.Role;
+import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.JoinQuery;
+import dev.millrace.source.mysql.table.JoinQuery.Sort;
+import dev.millrace.source.mysql.table.JoinQuery.Step;
+import dev.millrace.source.mysql.table.JoinTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** One embedded field of a document: its schema, the queries for its rows, and how those are written. */
+final class EmbeddedField {
+    final boolean isArray;
+    /** {@code "field":} */
+    final byte[] label;
+    /** Where a row's JSON has the value that stands for it, or 0 if the whole object does. */
+    final int valueAt;
+    /** From root keys to its rows, each with the key of the row above. The first gives their order, the last their JSON. */
+    final List<JoinQuery> queries = new ArrayList<>();
+
+    final List<EmbeddedField> embeds;
+    private final ResolvedPart shown;
+    private final String field;
+
+    /** {@code above} leads from the root to the member that holds this field. */
+    private EmbeddedField(List<ResolvedPart> above, ResolvedPart member, String field) {
+        this.field = field;
+        shown = member.shown();
+        isArray = member.isArray();
+        label = label(field);
+        List<ResolvedPart> path = new ArrayList<>(above);
+        path.addAll(member.part().role() == Role.LINK ? List.of(member, shown) : List.of(member));
+        embeds = under(path);
+        boolean allExist = path.stream().allMatch(step -> step.table() != null);
+        valueAt = allExist && shown.part().role() == Role.VALUES
+                ? 1 + label(fields().get(0).name()).length
+                : 0;
+        if (allExist) {
+            boolean sortsApart = isArray && new JoinTable(shown.existing()).isTooLongToSort(shown.shownColumns());
+            if (sortsApart) {
+                queries.add(query(
+                        path,
+                        above.size() - 1,
+                        shown.existing().keyedBy(shown.existing().keyColumns()),
+                        true));
+            }
+            queries.add(query(path, above.size() - 1, shown.view(), isArray && !sortsApart));
+        }
+    }
+
+    /** The fields of the path's last member. */
+    static List<EmbeddedField> under(List<ResolvedPart> path) {
+        CapturedTable root = path.get(0).existing();
+        return path.get(path.size() - 1).embeds().stream()
+                .map(member -> new EmbeddedField(
+                        path,
+                        member,
+                        new JoinTable(root).fieldName(member.part().field())))
+                .toList();
+    }
+
+    static SchemaBuilder addFields(SchemaBuilder struct, List<Field> columns, List<EmbeddedField> embeds) {
+        columns.forEach(column -> struct.field(column.name(), column.schema()));
+        for (int i = 0; i < embeds.size(); i++) {
+            // Avro wants a name of its own for each kind of object.
+            struct.field(embeds.get(i).field, embeds.get(i).schema(struct.name() + '_' + i));
+        }
+        return struct;
+    }
+
+    Stream<EmbeddedField> withDescendants() {
+        return Stream.concat(Stream.of(this), embeds.stream().flatMap(EmbeddedField::withDescendants));
+    }
+
+    private Schema schema(String name) {
+        SchemaBuilder item;
+        if (shown.part().role() == Role.ROWS) {
+            item = addFields(SchemaBuilder.struct().name(name), fields(), embeds);
+        } else if (shown.table() == null) {
+            item = SchemaBuilder.string();
+        } else {
+            item = new JoinTable(shown.existing()).schemaOf(shown.shownColumns().get(0));
+        }
+        Schema optional = item.optional().build();
+        return isArray ? SchemaBuilder.array(optional).build() : optional;
+    }
+
+    private List<Field> fields() {
+        return shown.table() == null
+                ? List.of()
+                : shown.view().feed().rowType().schema().fields();
+    }
+
+    private static JoinQuery query(List<ResolvedPart> path, int owner, CapturedTable last, boolean sorted) {
+        List<Step> steps = new ArrayList<>();
+        for (ResolvedPart member : path) {
+            boolean isLast = steps.size() == path.size() - 1;
+            List<Sort> order = new ArrayList<>(
+                    sorted && steps.size() > owner ? member.part().order() : List.of());
+            if (sorted && isLast) {
+                last.keyColumns().forEach(column -> order.add(new Sort(column, false)));
+            }
+            steps.add(new Step(
+                    isLast ? last : member.existing(),
+                    member.part().where(),
+                    member.part().on(),
+                    order));
+        }
+        return new JoinQuery(path.get(0).existing(), steps, owner);
+    }
+
+    private static byte[] label(String field) {
+        return ('"' + new String(new SerializedString(field).asQuotedChars()) + "\":").getBytes(UTF_8);
+    }
+}

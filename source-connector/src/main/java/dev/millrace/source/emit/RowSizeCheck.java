@@ -1,0 +1,54 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.core.Origin;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/** Names the row that is too large for Kafka, which Connect's own error does not. */
+final class RowSizeCheck {
+    /** A little under the smallest default among the producer's and the broker's limits. */
+    private static final long SAFE_BYTES = 1_000_000;
+
+    private static final String REMEDY = "Raise producer.override.max.request.size and producer.override.buffer.memory"
+            + " on the source, and max.message.bytes on the topic (for new topics,"
+            + " topic.creation.default.max.message.bytes), or ";
+
+    private final long maxBytes;
+    private final String remedy;
+    private final Deque<Suspect> suspects = new ArrayDeque<>();
+
+    RowSizeCheck(long maxBytes, SourceTerms terms) {
+        this.maxBytes = maxBytes;
+        remedy = REMEDY + terms.leavingOutField() + ".";
+    }
+
+    void check(Origin origin, KeyedChange change, SendReceipt receipt) {
+        if (change.size() <= Math.min(SAFE_BYTES, maxBytes)) {
+            return;
+        }
+        String row =
+                "The change to %s with key %s takes %d bytes".formatted(nameOf(origin), change.key(), change.size());
+        if (change.size() > maxBytes) {
+            throw new ConnectException(row + ", and the producer takes " + maxBytes + ". " + remedy);
+        }
+        suspects.removeIf(suspect -> suspect.receipt.isComplete());
+        suspects.add(new Suspect(row, receipt));
+    }
+
+    /** For the limits that a task cannot see: the topic's, and any limit once transforms have changed the row. */
+    List<String> unacknowledged() {
+        return suspects.stream()
+                .filter(suspect -> !suspect.receipt.isComplete())
+                .map(suspect -> suspect.row + ", and Kafka may have refused it as too large. " + remedy)
+                .toList();
+    }
+
+    /** An index lies in no database. */
+    private static String nameOf(Origin origin) {
+        return origin.db().isEmpty() ? origin.table() : origin.db() + "." + origin.table();
+    }
+
+    private record Suspect(String row, SendReceipt receipt) {}
+}

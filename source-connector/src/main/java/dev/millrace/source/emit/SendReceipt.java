@@ -1,0 +1,78 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.core.SweepCause;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** What became of a group of records. The producer's thread fills it in, and the task's thread reads it. */
+public final class SendReceipt {
+    private final long heapBytes;
+    private final long firstSeq;
+    private final Consumer<SendReceipt> whenComplete;
+    private final Map<TopicPartition, long[]> firstAndLastOffsets = new HashMap<>();
+    private int outstanding;
+    private int partitions;
+    private boolean dropped;
+
+    SendReceipt(int records, long firstSeq, long heapBytes, Consumer<SendReceipt> whenComplete) {
+        this.outstanding = records;
+        this.firstSeq = firstSeq;
+        this.heapBytes = heapBytes;
+        this.whenComplete = whenComplete;
+    }
+
+    /** Connect gives no metadata for a record that a transform or its error policy has dropped. */
+    synchronized void note(@Nullable RecordMetadata written) {
+        outstanding--;
+        if (written == null) {
+            dropped = true;
+        } else {
+            partitions = Math.max(partitions, written.partition() + 1);
+            long offset = Math.max(0, written.offset());
+            firstAndLastOffsets
+                    .computeIfAbsent(
+                            new TopicPartition(written.topic(), written.partition()), unused -> new long[] {offset, 0})[
+                    1] = offset;
+        }
+    }
+
+    synchronized boolean isComplete() {
+        return outstanding <= 0;
+    }
+
+    /** One more than the highest partition that a record went to. */
+    synchronized int partitions() {
+        return partitions;
+    }
+
+    /** Where the records went. */
+    synchronized Map<TopicPartition, SweepCause.OffsetRange> offsets() {
+        Map<TopicPartition, SweepCause.OffsetRange> ranges =
+                new TreeMap<>(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition));
+        firstAndLastOffsets.forEach(
+                (partition, offsets) -> ranges.put(partition, new SweepCause.OffsetRange(offsets[0], offsets[1] + 1)));
+        return ranges;
+    }
+
+    long firstSeq() {
+        return firstSeq;
+    }
+
+    synchronized boolean anyDropped() {
+        return dropped;
+    }
+
+    long heapBytes() {
+        return heapBytes;
+    }
+
+    void complete() {
+        whenComplete.accept(this);
+    }
+}

@@ -1,0 +1,207 @@
+package dev.millrace.source.emit;
+
+import dev.millrace.core.HeaderNames;
+import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.kafka.connect.errors.ConnectException;
+
+/**
+ * Sends a marker down every partition of a table's topic.
+ *
+ * <p>Connect tells a task where a record went, but not how many partitions there are. What was stored may be too
+ * few, after a crash, or too many, after the topic was created again, and a record for a partition that does not
+ * exist blocks the producer for good. So probes go first.
+ */
+public final class SweepSender<T extends SweptTable> {
+    private static final int PROBES_PER_PARTITION = 8;
+    /** Before believing that a partition which was in use is gone. */
+    private static final int PROBES_PER_MISSED_PARTITION = 64;
+    /** Bounds the records in flight when thousands of tables are swept at once. */
+    private static final int MAX_RUNNING = 64;
+
+    private final RecordEmitter emitter;
+    private final boolean enabled;
+    private final Function<T, SourcePartition> tracks;
+    private final Consumer<T> whenChanged;
+    private final Consumer<T> whenRepartitioned;
+    private final Set<T> waiting = new LinkedHashSet<>();
+    private final Set<T> running = new HashSet<>();
+
+    /**
+     * @param whenChanged hears of a table whose figures must be saved again
+     * @param whenRepartitioned hears of a table whose topic has gained partitions
+     */
+    public SweepSender(
+            RecordEmitter emitter,
+            boolean enabled,
+            Function<T, SourcePartition> tracks,
+            Consumer<T> whenChanged,
+            Consumer<T> whenRepartitioned) {
+        this.whenRepartitioned = whenRepartitioned;
+        this.emitter = emitter;
+        this.enabled = enabled;
+        this.tracks = tracks;
+        this.whenChanged = whenChanged;
+    }
+
+    /** Takes up the sweeps that the table's offset still owes. */
+    public void resume(T table) {
+        if (!enabled) {
+            table.owed.clear();
+        }
+        whenChanged.accept(table);
+        if (!table.owed.isEmpty()) {
+            waiting.add(table);
+        }
+    }
+
+    /** The source cannot be sure that it reads the same server as before, so the sink must be wary of large sweeps. */
+    public void doubt(T table) {
+        table.doubtBelow = emitter.nextSeq();
+        whenChanged.accept(table);
+    }
+
+    /** Call it before the first chunk is selected. {@code below} is the next seq. */
+    public void beginPass(T table, long below, boolean isRequested, String reason) {
+        SweepCause.Kind kind = isRequested ? SweepCause.Kind.REQUESTED_PASS : SweepCause.Kind.PASS;
+        table.running = new QueuedSweep(below, kind, reason, emitter.settings().tolerance());
+        whenChanged.accept(table);
+    }
+
+    /** The pass that began at this seq has emitted its last chunk. */
+    public void endPass(T table, long below) {
+        QueuedSweep sweep = table.running != null && table.running.below == below
+                ? table.running
+                : QueuedSweep.resumed(below, emitter.settings().tolerance());
+        table.running = null;
+        // A sink may hold a pass's sweep back, so that cannot stand in for the sweep of a TRUNCATE.
+        table.owed.removeIf(QueuedSweep::followsPass);
+        if (below > 0) {
+            table.owed.add(sweep);
+        }
+        resume(table);
+    }
+
+    /** The table was truncated or dropped, so all of its documents so far are gone. */
+    public void emptied(T table, String reason) {
+        table.running = null;
+        table.owed.clear();
+        table.owed.add(new QueuedSweep(
+                emitter.nextSeq(),
+                SweepCause.Kind.EMPTIED,
+                reason,
+                emitter.settings().tolerance()));
+        resume(table);
+    }
+
+    /** Learns where a table's records went. */
+    public void note(T table, SendReceipt receipt) {
+        boolean changed = table.running != null && table.running.note(receipt);
+        for (QueuedSweep sweep : table.owed) {
+            changed |= sweep.note(receipt);
+        }
+        if (receipt.partitions() > table.partitions) {
+            setPartitions(table, receipt.partitions());
+        } else if (changed) {
+            whenChanged.accept(table);
+        }
+    }
+
+    public void advance() {
+        for (T table : List.copyOf(waiting)) {
+            if (running.size() < MAX_RUNNING && table.isAddressable() && running.add(table)) {
+                waiting.remove(table);
+                new Round(table).next();
+            }
+        }
+    }
+
+    public boolean isIdle() {
+        return waiting.isEmpty() && running.isEmpty();
+    }
+
+    private void setPartitions(T table, int partitions) {
+        boolean hasGrown = table.isProbed && partitions > table.partitions;
+        table.partitions = partitions;
+        whenChanged.accept(table);
+        if (hasGrown) {
+            table.isProbed = false;
+            whenRepartitioned.accept(table);
+        }
+    }
+
+    private final class Round {
+        private final T table;
+        private final QueuedSweep sweep;
+        private int probes;
+        private int seen = 1;
+        private boolean probedDirectly;
+
+        Round(T table) {
+            this.table = table;
+            sweep = table.owed.get(0);
+        }
+
+        void next() {
+            int enough = probes > 0 && seen < table.partitions
+                    ? PROBES_PER_MISSED_PARTITION * table.partitions
+                    : PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1);
+            if (probes < enough) {
+                int upTo = Math.min(enough, probes + PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1));
+                emitter.probes(tracks.apply(table), table.feed(), probes, upTo, this::probed);
+                probes = upTo;
+                return;
+            }
+            // The markers say where the pass ends in each partition, so those that no probe has hit get one directly.
+            List<Integer> missed = IntStream.range(0, seen)
+                    .filter(partition -> !sweep.knowsEndOf(partition))
+                    .boxed()
+                    .toList();
+            if (!missed.isEmpty() && !probedDirectly) {
+                probedDirectly = true;
+                emitter.probes(tracks.apply(table), table.feed(), missed, this::probed);
+                return;
+            }
+            setPartitions(table, seen);
+            table.isProbed = true;
+            emitter.markers(
+                    tracks.apply(table),
+                    table.feed(),
+                    new Sweep(sweep.below, seen),
+                    sweep.cause(seen, table.doubtBelow),
+                    this::marked);
+        }
+
+        private void probed(SendReceipt receipt) {
+            requireDelivered(receipt);
+            seen = Math.max(seen, receipt.partitions());
+            sweep.note(receipt);
+            next();
+        }
+
+        private void marked(SendReceipt receipt) {
+            requireDelivered(receipt);
+            running.remove(table);
+            waiting.remove(table);
+            table.owed.remove(sweep);
+            resume(table);
+        }
+
+        private void requireDelivered(SendReceipt receipt) {
+            if (receipt.anyDropped()) {
+                throw new ConnectException("A transform or errors.tolerance dropped a sweep marker for " + table
+                        + ", so documents whose rows are gone would stay. Let records with the header "
+                        + HeaderNames.SEQ
+                        + " pass (Connect's HasHeaderKey predicate finds them), or " + emitter.terms.leavingOutTable()
+                        + ". If no Millrace sink reads the topic, set sweep.enabled to false.");
+            }
+        }
+    }
+}

@@ -1,0 +1,185 @@
+package dev.millrace.source.mysql.connection;
+
+import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Objects;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Range;
+import org.apache.kafka.common.config.ConfigDef.Validator;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.types.Password;
+
+/** Where the server is and how to log in to it. Immutable; each call opens a new connection. */
+public final class MySqlEndpoint {
+    public static final String HOSTNAME = "database.hostname";
+    public static final String PORT = "database.port";
+    public static final String USER = "database.user";
+    public static final String PASSWORD = "database.password";
+    public static final String SSL_MODE = "database.ssl.mode";
+    public static final String TRUSTSTORE = "database.ssl.truststore";
+    public static final String KEYSTORE = "database.ssl.keystore";
+    public static final String CONNECT_TIMEOUT = "connect.timeout.ms";
+    public static final String QUERY_TIMEOUT = "database.query.timeout.ms";
+
+    private final String host;
+    private final int port;
+    private final String user;
+    private final Password password;
+    private final MySqlTls tls;
+    private final int connectTimeoutMs;
+    private final int queryTimeoutMs;
+
+    private MySqlEndpoint(AbstractConfig config) {
+        host = text(config, HOSTNAME);
+        port = config.getInt(PORT);
+        user = text(config, USER);
+        password = secret(config, PASSWORD);
+        tls = MySqlTls.from(config);
+        connectTimeoutMs = config.getInt(CONNECT_TIMEOUT);
+        queryTimeoutMs = config.getInt(QUERY_TIMEOUT);
+    }
+
+    /** Adds the connection's settings to a connector's. */
+    public static ConfigDef define(ConfigDef settings) {
+        Validator host = matching(
+                "[\\p{L}\\p{N}._-]+|\\[?\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*(%[\\w.-]+)?]?",
+                "one host name or IP address, without scheme, port or options");
+        Validator user = matching("\\P{Cntrl}+", "a user name");
+        return settings.define(
+                        HOSTNAME,
+                        ConfigDef.Type.STRING,
+                        NO_DEFAULT_VALUE,
+                        host,
+                        Importance.HIGH,
+                        "The server's host name or IP address.")
+                .define(PORT, ConfigDef.Type.INT, 3306, Range.between(1, 65535), Importance.HIGH, "The server's port.")
+                .define(
+                        USER,
+                        ConfigDef.Type.STRING,
+                        NO_DEFAULT_VALUE,
+                        user,
+                        Importance.HIGH,
+                        "A user with SELECT and, for the binlog, REPLICATION SLAVE and REPLICATION CLIENT.")
+                .define(PASSWORD, ConfigDef.Type.PASSWORD, null, Importance.HIGH, "The user's password.")
+                .define(
+                        SSL_MODE,
+                        ConfigDef.Type.STRING,
+                        SslMode.PREFERRED.toString(),
+                        CaseInsensitiveValidString.in(SslMode.names()),
+                        Importance.MEDIUM,
+                        "`disabled`; `preferred` encrypts if the server can; `required` always encrypts; `verify_ca` also"
+                                + " checks the server's certificate; `verify_identity` also checks its host name.")
+                .define(
+                        TRUSTSTORE,
+                        ConfigDef.Type.STRING,
+                        null,
+                        Importance.MEDIUM,
+                        "A PEM, PKCS12 or JKS file of the authorities that `verify_ca` and `verify_identity` trust."
+                                + " By default, the JVM's.")
+                .define(
+                        MySqlKeystore.passwordOf(TRUSTSTORE),
+                        ConfigDef.Type.PASSWORD,
+                        null,
+                        Importance.MEDIUM,
+                        "The truststore's password.")
+                .define(
+                        KEYSTORE,
+                        ConfigDef.Type.STRING,
+                        null,
+                        Importance.MEDIUM,
+                        "A PKCS12 or JKS file with a client certificate and its key.")
+                .define(
+                        MySqlKeystore.passwordOf(KEYSTORE),
+                        ConfigDef.Type.PASSWORD,
+                        null,
+                        Importance.MEDIUM,
+                        "The password of the keystore and its key.")
+                .define(
+                        CONNECT_TIMEOUT,
+                        ConfigDef.Type.INT,
+                        30_000,
+                        Range.atLeast(1),
+                        Importance.LOW,
+                        "How long to wait for each step of connecting and logging in.")
+                .define(
+                        QUERY_TIMEOUT,
+                        ConfigDef.Type.INT,
+                        120_000,
+                        Range.atLeast(1),
+                        Importance.LOW,
+                        "How long the server may stay silent in a query before the connection counts as lost.");
+    }
+
+    public static MySqlEndpoint from(AbstractConfig config) {
+        return new MySqlEndpoint(config);
+    }
+
+    /** Opens an SQL connection: UTC, utf8mb4, REPEATABLE READ, autocommit, no row or time limit. */
+    public Connection connect() throws SQLException {
+        return new MySqlLogin(this).connect();
+    }
+
+    /** Opens a raw connection with the same session, on which a read fails after that much silence. */
+    public PacketChannel openWire(Duration readTimeout) throws IOException, SQLException {
+        return new MySqlLogin(this).openWire((int) Math.min(Integer.MAX_VALUE, Math.max(1, readTimeout.toMillis())));
+    }
+
+    String host() {
+        return host;
+    }
+
+    int port() {
+        return port;
+    }
+
+    String user() {
+        return user;
+    }
+
+    Password password() {
+        return password;
+    }
+
+    MySqlTls tls() {
+        return tls;
+    }
+
+    int connectTimeoutMs() {
+        return connectTimeoutMs;
+    }
+
+    int queryTimeoutMs() {
+        return queryTimeoutMs;
+    }
+
+    @Override
+    public String toString() {
+        return host + ':' + port;
+    }
+
+    static String text(AbstractConfig config, String setting) {
+        return Objects.requireNonNullElse(config.getString(setting), "");
+    }
+
+    static Password secret(AbstractConfig config, String setting) {
+        return Objects.requireNonNullElse(config.getPassword(setting), new Password(""));
+    }
+
+    /** Does not repeat the value, since a pasted URL may hold a password. */
+    private static Validator matching(String pattern, String wanted) {
+        return ConfigDef.LambdaValidator.with(
+                (setting, value) -> {
+                    if (!(value instanceof String text && text.matches(pattern))) {
+                        throw new ConfigException(setting + " must be " + wanted + ".");
+                    }
+                },
+                () -> wanted);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.millrace.source.mysql.sql;
+
+import dev.millrace.source.mysql.sql.LoggedStatement.Other;
+import dev.millrace.source.mysql.sql.LoggedStatement.Write;
+import java.util.HexFormat;
+import java.util.List;
+
+/** Reads just enough of a logged statement to tell which tables it touches, and how badly. */
+public final class StatementParser {
+    static final LoggedStatement HARMLESS = new Other();
+    static final LoggedStatement UNKNOWN = new Write(List.of());
+
+    private StatementParser() {}
+
+    /**
+     * Never fails: what it does not understand is a {@link Write} without targets.
+     *
+     * @param defaultDb the session's database, or ""
+     * @param sqlMode the session's {@code sql_mode}, as the bits in the query event
+     */
+    public static LoggedStatement read(String sql, String defaultDb, long sqlMode) {
+        try {
+            return read(new TokenCursor(sql, defaultDb, sqlMode));
+        } catch (UnexpectedSqlException e) {
+            return UNKNOWN;
+        }
+    }
+
+    /** An XA transaction's id as {@code gtridhex,bqualhex,formatId}, in lower case. */
+    public static String xid(byte[] gtrid, byte[] bqual, long formatId) {
+        return HexFormat.of().formatHex(gtrid) + ',' + HexFormat.of().formatHex(bqual) + ',' + formatId;
+    }
+
+    private static LoggedStatement read(TokenCursor sql) {
+        while (sql.accept("SET", "STATEMENT")) {
+            sql.skipPast("FOR");
+        }
+        if (sql.atEnd()) {
+            return HARMLESS;
+        }
+        return switch (sql.take()) {
+            case "BEGIN" -> TransactionParser.begin(sql);
+            case "START" -> sql.at("TRANSACTION") ? new LoggedStatement.Begin() : UNKNOWN;
+            case "COMMIT" -> new LoggedStatement.Commit();
+            case "ROLLBACK" -> TransactionParser.rollback(sql);
+            case "SAVEPOINT" -> TransactionParser.savepoint(sql);
+            case "XA" -> TransactionParser.xa(sql);
+            case "CREATE" -> DdlParser.create(sql);
+            case "ALTER" -> DdlParser.alter(sql);
+            case "DROP" -> DdlParser.drop(sql);
+            case "RENAME" -> DdlParser.rename(sql);
+            case "REPAIR" -> DdlParser.repair(sql);
+            case "TRUNCATE" -> DdlParser.truncate(sql);
+            case "INSERT", "REPLACE" -> DmlParser.insert(sql);
+            case "UPDATE" -> DmlParser.update(sql);
+            case "DELETE" -> DmlParser.delete(sql);
+            case "LOAD" -> DmlParser.load(sql);
+            // MariaDB's ANALYZE UPDATE runs the update, and SET @a = f() runs the function.
+            case "ANALYZE" -> harmlessIf(sql.atAny("TABLE", "TABLES", "LOCAL", "NO_WRITE_TO_BINLOG"));
+            case "SET" -> harmlessIf(sql.atAny("PASSWORD", "ROLE") || sql.at("DEFAULT", "ROLE"));
+            case "FLUSH", "OPTIMIZE", "GRANT", "REVOKE", "RELEASE", "INSTALL", "UNINSTALL" -> HARMLESS;
+            default -> UNKNOWN;
+        };
+    }
+
+    static LoggedStatement harmlessIf(boolean certain) {
+        return certain ? HARMLESS : UNKNOWN;
+    }
+}

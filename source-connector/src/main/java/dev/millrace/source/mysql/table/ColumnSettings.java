@@ -1,0 +1,185 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.core.Origin;
+import dev.millrace.core.PatternList;
+import dev.millrace.source.mysql.column.RenderOptions;
+import dev.millrace.source.mysql.connection.TableId;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
+import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The settings that decide what a row's record looks like. Only its guard changes. */
+public final class ColumnSettings {
+    static final String INCLUDE = "column.include.list";
+    static final String EXCLUDE = "column.exclude.list";
+    static final String KEY_COLUMNS = "message.key.columns";
+    static final String DATETIME_ZONE = "datetime.timezone";
+    static final String TINYINT_AS_BOOLEAN = "tinyint1.as.boolean";
+    static final String FIELD_NAMES = "field.name.adjustment.mode";
+
+    private final String topicPrefix;
+    private final PatternList included;
+    private final HiddenColumnSettings hiddenColumns;
+    private final HiddenColumnGuard guard;
+    private final List<KeyRule> keyRules;
+    private final RenderOptions rendering;
+    private final FieldNameMode fieldNames;
+
+    private ColumnSettings(AbstractConfig config, String topicPrefix) {
+        this.topicPrefix = topicPrefix;
+        included = PatternList.of(text(config.getString(INCLUDE)));
+        hiddenColumns = HiddenColumnSettings.from(config);
+        guard = new HiddenColumnGuard(hiddenColumns);
+        keyRules = KeyRule.parseAll(text(config.getString(KEY_COLUMNS)));
+        rendering =
+                new RenderOptions(zone(text(config.getString(DATETIME_ZONE))), config.getBoolean(TINYINT_AS_BOOLEAN));
+        fieldNames = FieldNameMode.valueOf(config.getString(FIELD_NAMES).toUpperCase(Locale.ROOT));
+    }
+
+    /** Adds these settings to a connector's. */
+    public static void define(ConfigDef settings) {
+        settings.define(
+                        INCLUDE,
+                        ConfigDef.Type.STRING,
+                        "",
+                        PatternList.VALIDATOR,
+                        Importance.MEDIUM,
+                        "Patterns over `db.table.column`. If set, only these columns are sent, in every table.")
+                .define(
+                        EXCLUDE,
+                        ConfigDef.Type.STRING,
+                        "",
+                        PatternList.VALIDATOR,
+                        Importance.MEDIUM,
+                        "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.");
+        HiddenColumnSettings.define(settings);
+        settings.define(
+                        KEY_COLUMNS,
+                        ConfigDef.Type.STRING,
+                        "",
+                        LambdaValidator.with((name, value) -> KeyRule.parseAll(text(value)), () -> "table:columns;..."),
+                        Importance.MEDIUM,
+                        "Keys to use in place of the tables' own, as in `shop.orders:region,number;shop.log_.*:id`."
+                                + " The columns must identify a row.")
+                .define(
+                        DATETIME_ZONE,
+                        ConfigDef.Type.STRING,
+                        "",
+                        LambdaValidator.with((name, value) -> zone(text(value)), () -> "a time zone"),
+                        Importance.LOW,
+                        "The zone in which DATETIME values are meant, such as `Europe/Berlin` or `+08:00`. Its offset"
+                                + " is added to each. By default they have none.")
+                .define(
+                        TINYINT_AS_BOOLEAN,
+                        ConfigDef.Type.BOOLEAN,
+                        false,
+                        Importance.LOW,
+                        "Whether a signed TINYINT(1), which is what BOOLEAN declares, is `true` or `false`.")
+                .define(
+                        FIELD_NAMES,
+                        ConfigDef.Type.STRING,
+                        "none",
+                        CaseInsensitiveValidString.in("none", "avro", "avro_unicode"),
+                        Importance.LOW,
+                        "What becomes of a character in a column's name that Avro forbids: `none` keeps it, `avro`"
+                                + " writes `_`, and `avro_unicode` writes `_u00e9`, for an underscore too.");
+    }
+
+    public static ColumnSettings from(AbstractConfig config, String topicPrefix) {
+        return new ColumnSettings(config, topicPrefix);
+    }
+
+    public HiddenColumnGuard guard() {
+        return guard;
+    }
+
+    HiddenColumnSettings hiddenColumns() {
+        return hiddenColumns;
+    }
+
+    boolean includes(TableId table, String column) {
+        String name = table + "." + column;
+        return (included.isEmpty() || included.matches(name))
+                && !hiddenColumns.excluded().matches(name);
+    }
+
+    /** Empty unless the user has chosen a key for this table. */
+    public List<String> keyColumns(TableId table) {
+        return keyRules.stream()
+                .filter(rule -> rule.tables().matches(table.toString()))
+                .findFirst()
+                .map(KeyRule::columns)
+                .orElse(List.of());
+    }
+
+    Origin origin(TableId table) {
+        return new Origin(topicPrefix, table.db(), table.table());
+    }
+
+    String topic(TableId table) {
+        return TopicNames.of(topicPrefix, table);
+    }
+
+    String fieldName(String column) {
+        return fieldNames.adjust(column);
+    }
+
+    RenderOptions rendering() {
+        return rendering;
+    }
+
+    private static String text(@Nullable Object value) {
+        return Objects.toString(value, "").strip();
+    }
+
+    private static @Nullable ZoneId zone(String name) {
+        if (name.isEmpty()) {
+            return null;
+        }
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findAny()
+                    .orElse(name.toUpperCase(Locale.ROOT)));
+        } catch (DateTimeException e) {
+            throw new ConfigException(DATETIME_ZONE, name, "Name a zone, such as Europe/Berlin, UTC or +08:00.");
+        }
+    }
+
+    private record KeyRule(PatternList tables, List<String> columns) {
+        static List<KeyRule> parseAll(String rules) {
+            return Stream.of(rules.split(";", -1))
+                    .filter(rule -> !rule.isBlank())
+                    .map(KeyRule::parse)
+                    .toList();
+        }
+
+        private static KeyRule parse(String rule) {
+            int colon = rule.lastIndexOf(':');
+            String tables = rule.substring(0, Math.max(colon, 0));
+            List<String> columns = Stream.of(rule.substring(colon + 1).split(",", -1))
+                    .map(String::strip)
+                    .filter(column -> !column.isEmpty())
+                    .toList();
+            long distinct = columns.stream().map(Column::fold).distinct().count();
+            if (tables.isBlank() || columns.isEmpty() || distinct < columns.size()) {
+                throw new ConfigException(
+                        KEY_COLUMNS,
+                        rule.strip(),
+                        "Write a table, a colon and each column once, as in shop.orders:region,number.");
+            }
+            PatternList.VALIDATOR.ensureValid(KEY_COLUMNS, tables);
+            return new KeyRule(PatternList.of(tables), columns);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.core.Origin;
+import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.mysql.column.ColumnDeclaration;
+import dev.millrace.source.mysql.column.UnknownType;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.SchemaBuilder;
+
+/** What a join needs to know of a table's columns, and the views of it that a join reads. */
+public record JoinTable(CapturedTable table) {
+    /** A sorted row must fit the server's sort buffer, 256 KB by default. */
+    private static final long SORTABLE_OCTETS = 16_384;
+
+    public boolean has(String column) {
+        return table.layout().column(column).isPresent();
+    }
+
+    /** Whether the settings let it into records. */
+    public boolean includes(String column) {
+        return table.layout().column(column).filter(Column::included).isPresent();
+    }
+
+    public List<String> includedColumns() {
+        return table.layout().included().stream().map(Column::name).toList();
+    }
+
+    public SchemaBuilder schemaOf(String column) {
+        return column(column).type().schema();
+    }
+
+    /** Any name, as the settings adjust those of columns. */
+    public String fieldName(String name) {
+        return table.shaping().fieldName(name);
+    }
+
+    public HiddenColumnGuard guard() {
+        return table.shaping().guard();
+    }
+
+    public boolean canJoinOn(String column) {
+        return column(column).type().asKey() != null;
+    }
+
+    /** Columns of one sort compare exactly, and through their indexes. */
+    public String sortOf(String name) {
+        Column column = column(name);
+        ColumnDeclaration declared = column.declaration();
+        return switch (declared.dataType()) {
+            case "tinyint", "smallint", "mediumint", "int", "bigint" -> "an integer";
+            case "char", "varchar", "tinytext", "text", "mediumtext", "longtext" -> "text in " + column.collation();
+            case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> "varbinary";
+            case "decimal" -> "a decimal of scale " + declared.scale();
+            default -> declared.columnType();
+        };
+    }
+
+    /** With only these columns in its rows. */
+    public CapturedTable showing(Collection<String> columns) {
+        return table.view(table.keyColumns(), columns(columns));
+    }
+
+    /** Keyed by some columns, and with rows that differ when any of the others do. Those are never sent. */
+    public CapturedTable watching(List<String> key, Collection<String> others) {
+        List<Column> watched = columns(others);
+        return watched.stream().anyMatch(column -> column.type() instanceof UnknownType)
+                ? table.keyedBy(key)
+                : table.view(key, watched);
+    }
+
+    public boolean isTooLongToSort(Collection<String> columns) {
+        return columns(columns).stream()
+                .map(Column::declaration)
+                .anyMatch(column -> column.octets() > SORTABLE_OCTETS || (column.octets() == 0 && column.mayBeLong()));
+    }
+
+    /** The records of documents that have this table's key. */
+    public TopicSchema feedOf(String name, UnaryOperator<SchemaBuilder> rowFields) {
+        Origin own = table.feed().origin();
+        return new TopicSchema(
+                new Origin(own.name(), own.db(), name), own.name() + '.' + name, table.key()::addTo, rowFields);
+    }
+
+    private Column column(String name) {
+        return Objects.requireNonNull(table.layout().column(name).orElse(null), name);
+    }
+
+    /** In the table's order, and without names that it does not have. */
+    private List<Column> columns(Collection<String> names) {
+        Set<String> folded = names.stream().map(Column::fold).collect(Collectors.toSet());
+        return table.layout().columns().stream()
+                .filter(column -> folded.contains(Column.fold(column.name())))
+                .toList();
+    }
+}

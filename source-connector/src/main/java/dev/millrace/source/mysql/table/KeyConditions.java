@@ -1,0 +1,112 @@
+package dev.millrace.source.mysql.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.millrace.core.Json;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.connection.TableId;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.apache.kafka.connect.errors.DataException;
+import org.jspecify.annotations.Nullable;
+
+/** SQL conditions on the columns of a key, in forms that every server answers from an index. */
+final class KeyConditions {
+    private final TableId table;
+    private final RowRenderer key;
+    private final @Nullable List<Object> parameters;
+
+    /** With values as literals, for lists of keys. */
+    KeyConditions(TableId table, RowRenderer key) {
+        this(table, key, null);
+    }
+
+    /** With question marks, whose values it adds to {@code parameters}. */
+    KeyConditions(TableId table, RowRenderer key, @Nullable List<Object> parameters) {
+        this.table = table;
+        this.key = key;
+        this.parameters = parameters;
+    }
+
+    /** The rows with one of these keys. Values count by their order, so the keys may be another table's. */
+    String anyOf(List<RowKey> keys) {
+        List<byte[] @Nullable []> rows =
+                keys.stream().map(given -> values(given.json())).toList();
+        if (key.size() == 1 && rows.stream().allMatch(values -> values[0] != null)) {
+            return rows.stream()
+                    .map(values -> sql(0, Objects.requireNonNull(values[0])))
+                    .collect(joining(",", operand(0) + " IN (", ")"));
+        }
+        return rows.stream().map(values -> equalUpTo(key.size(), values)).collect(joining(" OR "));
+    }
+
+    /** The rows that the index has after one cursor and no later than another. */
+    String between(TableIndex index, @Nullable String after, @Nullable String upTo) {
+        StringJoiner all = new StringJoiner(" AND ").setEmptyValue("TRUE");
+        if (after != null) {
+            all.add("(" + beyond(index, values(after.getBytes(UTF_8)), true) + ")");
+        }
+        if (upTo != null) {
+            byte[] @Nullable [] last = values(upTo.getBytes(UTF_8));
+            all.add("(" + beyond(index, last, false) + " OR " + equalUpTo(key.size(), last) + ")");
+        }
+        return all.toString();
+    }
+
+    /** {@code a > 1 OR a = 1 AND b > 2}, since the server scans the whole index for {@code (a, b) > (1, 2)}. */
+    private String beyond(TableIndex index, byte[] @Nullable [] values, boolean later) {
+        StringJoiner any = new StringJoiner(" OR ");
+        for (int i = 0; i < values.length; i++) {
+            String equal = i == 0 ? "" : equalUpTo(i, values) + " AND ";
+            any.add(equal + beyond(i, values[i], later != index.parts().get(i).descending()));
+        }
+        return any.toString();
+    }
+
+    /** NULL sorts first. */
+    private String beyond(int index, byte @Nullable [] value, boolean greater) {
+        Column column = key.column(index);
+        if (value == null) {
+            return greater ? column.quoted() + " IS NOT NULL" : "FALSE";
+        }
+        String condition = key.keyType(index).beyond(column.quoted(), value, greater, same -> sql(index, same));
+        return greater || !column.nullable() ? condition : "(" + condition + " OR " + column.quoted() + " IS NULL)";
+    }
+
+    private String equalUpTo(int count, byte[] @Nullable [] values) {
+        StringJoiner all = new StringJoiner(" AND ");
+        for (int i = 0; i < count; i++) {
+            byte[] value = values[i];
+            all.add(operand(i) + (value == null ? " <=> NULL" : " = " + sql(i, value)));
+        }
+        return all.toString();
+    }
+
+    /** To be called in the order in which the results stand in the statement. */
+    private String sql(int index, byte[] value) {
+        Object parameter = parameters == null ? null : key.keyType(index).parameter(value);
+        if (parameters == null || parameter == null) {
+            return key.keyType(index).literal(value);
+        }
+        parameters.add(parameter);
+        return "?";
+    }
+
+    private String operand(int index) {
+        return key.keyType(index).operand(key.column(index).quoted());
+    }
+
+    private byte[] @Nullable [] values(byte[] json) {
+        ArrayNode inOrder = Json.MAPPER.createArrayNode();
+        try {
+            Json.MAPPER.readTree(json).forEach(inOrder::add);
+        } catch (IOException e) {
+            throw new DataException("A key or cursor of " + table + " is not JSON.");
+        }
+        return key.parse(inOrder, table);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
+import java.sql.SQLException;
+
+/** What can be said of a table that the catalog does not list. */
+public interface MissingTableLookup {
+    TableProbe probe(TableId table) throws SQLException;
+
+    CapturedTable remainsOf(TableId dropped);
+}

@@ -1,0 +1,185 @@
+package dev.millrace.source.mysql.table;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.millrace.source.mysql.column.ColumnDeclaration;
+import dev.millrace.source.mysql.column.ColumnType;
+import dev.millrace.source.mysql.column.ColumnTypes;
+import dev.millrace.source.mysql.connection.DriverVectorSupport;
+import dev.millrace.source.mysql.connection.TableId;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a query's result as a table, so that it is decoded as one. */
+public final class QueryDescriber {
+    /** Of these, a result's own description is exact. It cannot tell an ENUM from a CHAR, or MariaDB's JSON from text. */
+    private static final Set<String> PLAIN = Set.of(
+            "tinyint",
+            "smallint",
+            "mediumint",
+            "int",
+            "bigint",
+            "decimal",
+            "float",
+            "double",
+            "year",
+            "bit",
+            "date",
+            "datetime",
+            "timestamp",
+            "time");
+
+    private static final int MAX_FRACTION_DIGITS = 6;
+
+    private final Connection connection;
+    private final TableCatalog catalog;
+    private final TableId id;
+
+    /** {@code id} is the name that the result goes by. */
+    public QueryDescriber(Connection connection, TableCatalog catalog, TableId id) {
+        this.connection = connection;
+        this.catalog = catalog;
+        this.id = id;
+    }
+
+    /** The query has no LIMIT of its own. The table has no key if the result lacks one of these columns. */
+    public CapturedTable describe(String query, List<@Nullable Object> parameters, List<String> key)
+            throws SQLException {
+        FromClause rows = FromClause.ofQuery(query, parameters);
+        // As a derived table first, which nothing but a query can be.
+        List<Result> results = results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
+        List<Result> origins = results(rows, query + "\nLIMIT 0");
+        List<String> collations = collations(rows, results);
+        Map<TableId, CapturedTable> tables = catalog.describe(
+                connection,
+                origins.stream()
+                        .map(Result::table)
+                        .filter(table -> !table.db().isEmpty())
+                        .toList());
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < results.size(); i++) {
+            Result origin = origins.get(i);
+            Optional<Column> stored = Optional.ofNullable(tables.get(origin.table()))
+                    .flatMap(table -> table.layout().column(origin.column()));
+            boolean inKey = key.stream().anyMatch(results.get(i).label()::equalsIgnoreCase);
+            // As a key, a label would be compared by its number. Its text serves as well.
+            columns.add(column(
+                    i, results.get(i), collations.get(i), stored.filter(column -> !inKey || !hasLabels(column))));
+        }
+        TableSchema keyless = new TableSchema(id, columns, List.of(), 0, -1);
+        List<Column> keyColumns =
+                key.stream().flatMap(name -> keyless.column(name).stream()).toList();
+        List<TableIndex> uniques =
+                keyColumns.size() == key.size() ? List.of(TableIndex.unsorted(keyColumns)) : List.of();
+        return new CapturedTable(new TableSchema(id, columns, uniques, 0, -1), catalog.shaping());
+    }
+
+    /** A column that comes straight from a table has the type that the catalog gives it. */
+    private Column column(int position, Result result, String collation, Optional<Column> stored) throws SQLException {
+        String name = result.label();
+        ColumnDeclaration own = result.declaration(collation);
+        Column same = stored.filter(column -> {
+                    String type = column.declaration().dataType();
+                    return type.equals(own.dataType()) || (!PLAIN.contains(type) && !PLAIN.contains(own.dataType()));
+                })
+                .orElse(null);
+        ColumnSettings shaping = catalog.shaping();
+        return new Column(
+                position,
+                same == null ? own : renamed(same.declaration(), name),
+                collation,
+                true,
+                same == null ? catalog.types().of(connection, id, own) : typeOf(same),
+                shaping.fieldName(name),
+                shaping.includes(id, name));
+    }
+
+    private static ColumnType typeOf(Column stored) {
+        return hasLabels(stored)
+                ? ColumnTypes.labelsAsText(stored.declaration().dataType().equals("set"))
+                : stored.type();
+    }
+
+    private static boolean hasLabels(Column column) {
+        return Set.of("enum", "set").contains(column.declaration().dataType());
+    }
+
+    private static ColumnDeclaration renamed(ColumnDeclaration of, String name) {
+        return new ColumnDeclaration(
+                name,
+                of.dataType(),
+                of.columnType(),
+                of.charset(),
+                of.octets(),
+                of.precision(),
+                of.scale(),
+                of.srid(),
+                of.checkedJson());
+    }
+
+    private List<Result> results(FromClause rows, String sql) throws SQLException {
+        try (PreparedStatement query = rows.prepare(connection, sql);
+                ResultSet empty = query.executeQuery()) {
+            ResultSetMetaData about = empty.getMetaData();
+            List<Result> results = new ArrayList<>();
+            for (int i = 1; i <= about.getColumnCount(); i++) {
+                results.add(new Result(
+                        about.getColumnLabel(i),
+                        new TableId(
+                                Objects.toString(about.getCatalogName(i), ""),
+                                Objects.toString(about.getTableName(i), "")),
+                        about.getColumnName(i),
+                        DriverVectorSupport.typeName(about, i).toLowerCase(Locale.ROOT),
+                        about.getPrecision(i),
+                        about.getScale(i)));
+            }
+            return results;
+        }
+    }
+
+    /** A result's description gives the session's charset, and keys are compared in the column's. */
+    private List<String> collations(FromClause rows, List<Result> results) throws SQLException {
+        String list = results.stream()
+                .map(result -> "COLLATION(none." + TableId.quote(result.label()) + ")")
+                .collect(joining(", "));
+        String sql = "SELECT " + list + " FROM (SELECT 1) one LEFT JOIN (SELECT * FROM " + rows.sql()
+                + " LIMIT 0) none ON FALSE";
+        try (PreparedStatement query = rows.prepare(connection, sql);
+                ResultSet row = query.executeQuery()) {
+            row.next();
+            List<String> collations = new ArrayList<>();
+            for (int i = 1; i <= results.size(); i++) {
+                collations.add(row.getString(i));
+            }
+            return collations;
+        }
+    }
+
+    private record Result(String label, TableId table, String column, String typeName, int precision, int scale) {
+        ColumnDeclaration declaration(String collation) {
+            String columnType = typeName.replace("integer", "int").replace("null", "varbinary");
+            String dataType = columnType.replace(" unsigned", "");
+            return new ColumnDeclaration(
+                    label,
+                    dataType,
+                    columnType,
+                    collation.replaceFirst("_.*", ""),
+                    PLAIN.contains(dataType) ? 0 : precision <= 0 ? Integer.MAX_VALUE : precision,
+                    precision,
+                    dataType.equals("decimal") ? scale : Math.min(scale, MAX_FRACTION_DIGITS),
+                    "",
+                    false);
+        }
+    }
+}

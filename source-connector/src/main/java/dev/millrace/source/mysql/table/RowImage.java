@@ -1,0 +1,13 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.source.emit.RowKey;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row at one moment.
+ *
+ * @param key null where the binlog left out a key column
+ * @param json null where the binlog left out a column, or gave only the edits to a JSON value
+ */
+@SuppressWarnings("ArrayRecordComponent") // Passed on, never compared.
+public record RowImage(@Nullable RowKey key, byte @Nullable [] json) {}

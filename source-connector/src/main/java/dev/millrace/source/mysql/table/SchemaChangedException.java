@@ -1,0 +1,19 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.source.mysql.connection.TableId;
+
+/** The table is gone, or no longer has the layout by which it was to be read. */
+public final class SchemaChangedException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    private final transient TableId table;
+
+    SchemaChangedException(TableId table) {
+        super("The definition of " + table + " has changed.");
+        this.table = table;
+    }
+
+    public TableId table() {
+        return table;
+    }
+}

@@ -1,0 +1,110 @@
+package dev.millrace.source.mysql.table;
+
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.column.ColumnType;
+import dev.millrace.source.mysql.column.ValueWriter;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The list of a SELECT, and the JSON objects that each of its rows gives. For one thread. */
+final class SelectList {
+    private final Map<String, Integer> places = new LinkedHashMap<>();
+    private final List<ColumnType> types = new ArrayList<>();
+    private final ValueWriter out;
+    private byte[] @Nullable [] values = {};
+
+    SelectList(ValueWriter out) {
+        this.out = out;
+    }
+
+    /** Selects what these fields need, and gives the means to render them from the row that was fetched last. */
+    Supplier<byte[]> add(RowRenderer fields) {
+        return add(fields, "");
+    }
+
+    /** {@code qualifier} is empty, or a table's alias and a dot. */
+    Supplier<byte[]> add(RowRenderer fields, String qualifier) {
+        int[] sources = new int[fields.size()];
+        for (int i = 0; i < sources.length; i++) {
+            ColumnType type = fields.type(i);
+            sources[i] = places.computeIfAbsent(
+                    type.select(qualifier + fields.column(i).quoted()), unused -> {
+                        types.add(type);
+                        return types.size() - 1;
+                    });
+        }
+        values = new byte[types.size()][];
+        byte[] @Nullable [] own = new byte[sources.length][];
+        return () -> {
+            for (int i = 0; i < own.length; i++) {
+                own[i] = values[sources[i]];
+            }
+            return fields.renderSelected(own, out);
+        };
+    }
+
+    /** As {@link #add}, for a table's key and row. */
+    Supplier<RowImage> addImage(CapturedTable table) {
+        return addImage(table, "");
+    }
+
+    Supplier<RowImage> addImage(CapturedTable table, String qualifier) {
+        Supplier<byte[]> key = add(table.key(), qualifier);
+        RowRenderer fields = table.row();
+        Supplier<byte[]> row = fields == null ? null : add(fields, qualifier);
+        return () -> new RowImage(new RowKey(key.get()), row == null ? null : row.get());
+    }
+
+    String list() {
+        return String.join(", ", places.keySet());
+    }
+
+    /** Runs a query that begins with {@link #list}. One row is in memory at a time; the others are discarded. */
+    void forEach(Connection connection, String sql, Visitor visitor) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.setFetchSize(1);
+            visit(statement.executeQuery(sql), visitor);
+        }
+        TruncatedValues.requireNone(connection);
+    }
+
+    /** The same for a query that reads from this rowset. */
+    void forEach(Connection connection, FromClause from, String sql, Visitor visitor) throws SQLException {
+        if (from.parameters().isEmpty()) {
+            forEach(connection, sql, visitor);
+            return;
+        }
+        try (PreparedStatement statement = from.prepare(connection, sql)) {
+            statement.setFetchSize(1);
+            visit(statement.executeQuery(), visitor);
+        }
+        TruncatedValues.requireNone(connection);
+    }
+
+    private void visit(ResultSet result, Visitor visitor) throws SQLException {
+        try (result) {
+            while (result.next()) {
+                for (int i = 0; i < values.length; i++) {
+                    values[i] = types.get(i).fetch(result, i + 1);
+                }
+                if (!visitor.wantsMore(result)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    interface Visitor {
+        boolean wantsMore(ResultSet row) throws SQLException;
+    }
+}

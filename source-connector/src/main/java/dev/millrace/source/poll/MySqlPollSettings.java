@@ -1,0 +1,93 @@
+package dev.millrace.source.poll;
+
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
+
+import dev.millrace.source.TableFilter;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.SourceTerms;
+import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.table.ColumnSettings;
+import dev.millrace.source.poll.engine.PolledServer;
+import dev.millrace.source.poll.engine.PollingSettings;
+import dev.millrace.source.poll.engine.PollingSource;
+import dev.millrace.source.poll.engine.PollingSourceKind;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+
+/** The polling source's settings, parsed once. */
+record MySqlPollSettings(
+        MySqlEndpoint endpoint,
+        ColumnSettings shaping,
+        TableFilter filter,
+        List<String> trackingColumns,
+        @Nullable UserStatement statement,
+        PollingSettings pull)
+        implements PollingSource {
+    static final String TRACKING_COLUMN = "tracking.column";
+
+    static ConfigDef definition() {
+        ConfigDef settings = EmitSettings.definePrefix(MySqlEndpoint.define(new ConfigDef()), "<prefix>.<db>.<table>");
+        TableFilter.define(settings, "a statement is given");
+        settings.define(
+                TRACKING_COLUMN,
+                ConfigDef.Type.LIST,
+                NO_DEFAULT_VALUE,
+                LambdaValidator.with(MySqlPollSettings::requireColumn, () -> "columns"),
+                HIGH,
+                "A column that rises when a row changes: a TIMESTAMP, DATETIME, DATE, integer or DECIMAL. Of several,"
+                        + " each table takes the first that it has.");
+        UserStatement.define(settings);
+        ColumnSettings.define(settings);
+        return PollingSettings.define(settings);
+    }
+
+    static MySqlPollSettings of(Map<String, String> given) {
+        AbstractConfig config = new AbstractConfig(definition(), given, false);
+        PollingSettings pull = new PollingSettings(config, given);
+        UserStatement statement = UserStatement.from(config);
+        return new MySqlPollSettings(
+                MySqlEndpoint.from(config),
+                ColumnSettings.from(config, pull.topicPrefix()),
+                TableFilter.from(config, statement == null),
+                config.getList(TRACKING_COLUMN),
+                statement,
+                pull);
+    }
+
+    @Override
+    public PollingSourceKind flavor() {
+        return new PollingSourceKind(SourceTerms.MYSQL, "mysql-polling-source", "table");
+    }
+
+    @Override
+    public String selection() {
+        return List.of(
+                        filter.databases().each(),
+                        filter.notDatabases().each(),
+                        filter.tables().each(),
+                        filter.notTables().each())
+                + (statement == null ? "" : " " + statement.id());
+    }
+
+    @Override
+    public boolean selects(String name) {
+        return filter.test(PolledMySql.idOf(name));
+    }
+
+    @Override
+    public PolledServer connect() {
+        return new PolledMySql(this);
+    }
+
+    private static void requireColumn(String setting, Object value) {
+        if (!(value instanceof List<?> names) || names.stream().allMatch(""::equals)) {
+            throw new ConfigException(setting, value, "Name a column, such as updated_at.");
+        }
+    }
+}

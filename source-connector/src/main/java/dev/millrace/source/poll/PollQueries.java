@@ -1,0 +1,168 @@
+package dev.millrace.source.poll;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
+import dev.millrace.core.Op;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.Chunk;
+import dev.millrace.source.mysql.table.FromClause;
+import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.KeyedReader;
+import dev.millrace.source.mysql.table.RowImage;
+import dev.millrace.source.mysql.table.TrackedTable;
+import dev.millrace.source.poll.engine.PollCursor;
+import dev.millrace.source.poll.engine.RedefinedException;
+import dev.millrace.source.poll.engine.StoredOffset;
+import dev.millrace.source.poll.engine.TrackedRows;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of one table or statement. */
+final class PollQueries implements TrackedRows {
+    private final PollingSession link;
+    private final PolledRelation polled;
+    private final TrackedTable tracked;
+    private final TableId id;
+    private final int pageBytes;
+    private final boolean cutsGroups;
+
+    PollQueries(PollingSession link, PolledRelation polled, int pageBytes) {
+        this.link = link;
+        this.polled = polled;
+        this.pageBytes = pageBytes;
+        tracked = polled.tracked();
+        id = polled.table().id();
+        cutsGroups = polled.statement() != null && polled.statement().cutsGroups();
+    }
+
+    @Override
+    public @Nullable PollCursor fromEnd(int skip, @Nullable PollCursor hint) {
+        return select(hint, (connection, from) -> Optional.ofNullable(tracked.fromEnd(connection, from, skip)))
+                .map(this::place)
+                .orElse(null);
+    }
+
+    @Override
+    public Page after(@Nullable PollCursor place, int maxRows) {
+        String after = place == null ? null : place.cursor();
+        Chunk chunk =
+                select(place, (connection, from) -> tracked.byColumn(connection, from, after, maxRows, pageBytes));
+        List<RowImage> rows = chunk.rows();
+        if (cutsGroups && place != null) {
+            KeyLookupResult whole = select(null, (connection, from) -> withWholeGroups(chunk, connection, from));
+            if (whole.keysDone() < rows.size()) {
+                return after(place, whole.keysDone());
+            }
+            rows = whole.rows();
+        }
+        String end = chunk.cursor();
+        return new Page(changes(rows), end == null ? null : place(end), chunk.last());
+    }
+
+    Chunk byKey(@Nullable String after, int maxRows) {
+        return select(null, (connection, from) -> tracked.byKey(connection, from, after, maxRows, pageBytes));
+    }
+
+    /** A table's layout is checked with each read. A statement's takes several queries, so it is checked on request. */
+    void requireSameStatement() {
+        UserStatement statement = polled.statement();
+        if (statement != null
+                && link.read(
+                                "describe " + id,
+                                session -> PolledRelation.describe(session, statement)
+                                        .fingerprint())
+                        != polled.table().fingerprint()) {
+            throw new RedefinedException();
+        }
+    }
+
+    List<KeyedChange> changes(List<RowImage> rows) {
+        if (polled.statement() != null) {
+            requireDistinctKeys(rows);
+        }
+        return rows.stream()
+                .map(row -> new KeyedChange(Op.READ, Objects.requireNonNull(row.key()), null, row.json()))
+                .toList();
+    }
+
+    @Override
+    public Optional<Times> times() {
+        return polled.scale() == TrackingType.NUMBER
+                ? Optional.empty()
+                : Optional.of(new TrackingClock(link, polled.scale(), tracked.datetimeZone(), this::place));
+    }
+
+    @Override
+    public long tickMillis() {
+        return polled.scale().tickMillis();
+    }
+
+    /** Of a cursor, or of a bare tracking value. */
+    PollCursor place(String text) {
+        try {
+            String cursor = text.startsWith("{") ? text : tracked.cursorBefore(text);
+            JsonNode parts = Json.MAPPER.readTree(cursor);
+            JsonNode value = parts.valueStream().findFirst().orElseThrow(IllegalArgumentException::new);
+            boolean isRow = parts.size() == 1 || parts.valueStream().skip(1).anyMatch(key -> !key.isNull());
+            return new PollCursor(value.isNull() ? null : polled.scale().read(value.asText()), isRow, cursor);
+        } catch (JsonProcessingException | IllegalArgumentException e) {
+            throw StoredOffset.unusable("the cursor of " + id + " must be a value of its tracking column, such as "
+                    + (polled.scale() == TrackingType.NUMBER ? "1000" : "2024-05-06 07:08:09"));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return id.toString();
+    }
+
+    /** {@code lowest} gives a statement its {@code :sql_last_value}. */
+    private <T> T select(@Nullable PollCursor lowest, Query<T> query) {
+        UserStatement statement = polled.statement();
+        return link.read("read " + id, session -> {
+            Connection connection = session.connection();
+            if (statement == null) {
+                return session.reader()
+                        .checked(List.of(polled.table()), () -> query.run(connection, FromClause.of(id)));
+            }
+            connection.setCatalog(id.db());
+            return query.run(
+                    connection,
+                    statement.rowset(polled.scale().lastValueBelow(lowest == null ? null : lowest.value())));
+        });
+    }
+
+    /** The chunk says which groups have changed, but was summed up over their changed rows only. */
+    private KeyLookupResult withWholeGroups(Chunk chunk, Connection connection, FromClause from) throws SQLException {
+        requireDistinctKeys(chunk.rows());
+        List<RowKey> keys = chunk.rows().stream()
+                .map(row -> Objects.requireNonNull(row.key()))
+                .toList();
+        return new KeyedReader(connection, polled.table(), from).byKeys(keys, pageBytes);
+    }
+
+    private void requireDistinctKeys(List<RowImage> rows) {
+        Set<@Nullable RowKey> keys = new HashSet<>();
+        for (RowImage row : rows) {
+            if (!keys.add(row.key())) {
+                throw new PollSettingException(
+                        UserStatement.KEY,
+                        "The statement gives several rows with the key " + row.key() + ". Add the columns that tell"
+                                + " them apart, or group them into one.");
+            }
+        }
+    }
+
+    private interface Query<T> {
+        T run(Connection connection, FromClause from) throws SQLException;
+    }
+}

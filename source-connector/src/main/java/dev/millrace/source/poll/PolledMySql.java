@@ -1,0 +1,173 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.mysql.connection.ServerInfo;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.HiddenColumnGuard;
+import dev.millrace.source.poll.engine.Lookback;
+import dev.millrace.source.poll.engine.PageReader;
+import dev.millrace.source.poll.engine.PolledServer;
+import dev.millrace.source.poll.engine.StoredOffset;
+import dev.millrace.source.poll.engine.UnavailableException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The tables of one server that the settings select, and their statement. */
+final class PolledMySql implements PolledServer {
+    private static final Logger LOG = LoggerFactory.getLogger(PolledMySql.class);
+
+    private static final Pattern NAME = Pattern.compile("((?:[^.\\\\]|\\\\.)+)\\.(.+)", Pattern.DOTALL);
+
+    private final MySqlPollSettings settings;
+    private final PollingSession link;
+    private final Lookback lookback;
+    private boolean isGuarded;
+
+    PolledMySql(MySqlPollSettings settings) {
+        this.settings = settings;
+        link = new PollingSession(settings.endpoint(), settings.shaping());
+        lookback = settings.pull().newLookback();
+    }
+
+    @Override
+    public Set<String> names() {
+        Set<String> names = new TreeSet<>();
+        link.ask("list the tables", session -> session.catalog().tables(session.connection())).stream()
+                .filter(settings.filter())
+                .forEach(table -> names.add(nameOf(table)));
+        UserStatement statement = settings.statement();
+        if (statement != null && !names.add(nameOf(statement.id()))) {
+            throw nameTaken(statement);
+        }
+        return names;
+    }
+
+    static PollSettingException nameTaken(UserStatement statement) {
+        return new PollSettingException(
+                UserStatement.NAME, "The table " + statement.id() + " is polled too. Choose another name.");
+    }
+
+    @Override
+    public long clockNanos() {
+        return link.ask("read the server's clock", session -> ServerInfo.clockNanos(session.connection()));
+    }
+
+    @Override
+    public void restore(StoredOffset stored) {
+        HiddenColumnGuard guard = settings.shaping().guard();
+        guard.restore(stored.text(BinlogOffsets.HIDDEN_COLUMNS));
+        if (guard.isNeeded() && !isGuarded) {
+            isGuarded = link.read("describe the tables", session -> MySqlPollChecks.startGuard(session, settings));
+        }
+    }
+
+    @Override
+    public PageReader follow(String name) {
+        TableId id = idOf(name);
+        UserStatement statement = settings.statement();
+        PolledRelation polled = statement != null && statement.id().equals(id)
+                ? link.read(
+                        "describe " + id,
+                        session -> PolledRelation.ofStatement(session, statement, settings.trackingColumns()))
+                : link.ask("describe " + id, session -> describe(session, id));
+        polled.warning().ifPresent(LOG::warn);
+        return new MySqlTableReader(
+                polled,
+                new PollQueries(link, polled, settings.pull().pageBytes()),
+                lookback,
+                settings.shaping().guard().stored(id));
+    }
+
+    private PolledRelation describe(PollingSession.Session session, TableId id) throws SQLException {
+        CapturedTable table =
+                session.catalog().describe(session.connection(), List.of(id)).get(id);
+        if (table == null) {
+            throw new UnavailableException("It has just gone.");
+        }
+        return PolledRelation.ofTable(session, table, settings.trackingColumns());
+    }
+
+    @Override
+    public String serverIdentity() {
+        return link.serverIdentity();
+    }
+
+    @Override
+    public TableAccess accessTo(String name) {
+        TableAccess access = link.ask(
+                "look for " + name,
+                session -> TableProbe.of(session.connection(), idOf(name)).access());
+        if (access == TableAccess.DENIED) {
+            link.renewGrants();
+        }
+        return access;
+    }
+
+    @Override
+    public String grantRemedy(String name) {
+        return TableProbe.grantRemedy(idOf(name));
+    }
+
+    /** A statement was written by hand, so what is wrong with it stops the task, unless that is a lock or a leak. */
+    @Override
+    public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
+        Optional<TableAccess> answer =
+                failure.getCause() instanceof SQLException cause ? TableProbe.answerIn(cause) : Optional.empty();
+        UserStatement statement = settings.statement();
+        if (statement != null
+                && statement.id().equals(idOf(name))
+                && !settings.shaping().guard().hasStopped(statement.id())) {
+            return answer.filter(access -> access == TableAccess.LOCKED)
+                    .map(access -> TableTrouble.locked("a table of " + name));
+        }
+        if (failure instanceof PollSettingException unfit) {
+            return Optional.of(
+                    new TableTrouble(TableTrouble.Kind.UNUSABLE, unfit.problem().message()));
+        }
+        // Whether a table is gone is decided only after the next listing.
+        return answer.map(access -> access == TableAccess.NO_SUCH_TABLE ? TableAccess.UNCLEAR : access)
+                .flatMap(access -> access.unlessGone(name, false, true, grantRemedy(name)));
+    }
+
+    @Override
+    public TopicSchema remainsOf(String name) {
+        return link.ask(
+                "describe " + name,
+                session -> session.catalog().remainsOf(idOf(name)).feed());
+    }
+
+    @Override
+    public void abort() {
+        link.abort();
+    }
+
+    @Override
+    public void close() {
+        link.close();
+    }
+
+    /** {@code db.table}, with any dot in the database's name escaped. */
+    static String nameOf(TableId table) {
+        return table.db().replaceAll("[.\\\\]", "\\\\$0") + '.' + table.table();
+    }
+
+    static TableId idOf(String name) {
+        Matcher parts = NAME.matcher(name);
+        if (!parts.matches()) {
+            throw StoredOffset.unusable(name + " is not of the form db.table");
+        }
+        return new TableId(parts.group(1).replaceAll("(?s)\\\\(.)", "$1"), parts.group(2));
+    }
+}

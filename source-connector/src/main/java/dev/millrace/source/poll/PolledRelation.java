@@ -1,0 +1,113 @@
+package dev.millrace.source.poll;
+
+import dev.millrace.source.TableFilter;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.Fingerprint;
+import dev.millrace.source.mysql.table.QueryDescriber;
+import dev.millrace.source.mysql.table.TrackedTable;
+import dev.millrace.source.mysql.table.TrackedTable.Choice;
+import dev.millrace.source.poll.PollingSession.Session;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table or a statement as it is defined now, found fit to be polled.
+ *
+ * @param warning what makes its polls slow, and the remedy
+ */
+record PolledRelation(
+        TrackedTable tracked,
+        TrackingType scale,
+        @Nullable UserStatement statement,
+        String identity,
+        Optional<String> warning) {
+    static PolledRelation ofTable(Session session, CapturedTable table, List<String> trackingColumns)
+            throws SQLException {
+        TableId id = table.id();
+        Choice choice =
+                choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
+        boolean indexed = TrackedTable.isIndexed(session.connection(), table, choice);
+        String warning =
+                "%s has no ascending index on %s alone, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
+                        .formatted(id, choice.column(), id.quoted(), TableId.quote(choice.column()));
+        return of(table, choice, indexed, null, indexed ? Optional.empty() : Optional.of(warning));
+    }
+
+    static PolledRelation ofStatement(Session session, UserStatement statement, List<String> trackingColumns)
+            throws SQLException {
+        CapturedTable table = describe(session, statement);
+        for (String column : statement.keyColumns()) {
+            if (table.columnNames().stream().noneMatch(column::equalsIgnoreCase)) {
+                throw new PollSettingException(UserStatement.KEY, "The statement gives no column " + column + ".");
+            }
+        }
+        PolledRelation polled =
+                of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement, Optional.empty());
+        for (String column : statement.query().comparedWithClock()) {
+            if (polled.isWallTime(column)
+                    && !TrackingClock.isUtc(session.connection(), polled.tracked.datetimeZone())) {
+                throw new PollSettingException(
+                        UserStatement.SQL,
+                        "It compares " + column
+                                + " with the session's clock, which is in UTC while that column is not, so rows would be missed. Leave the condition out, as looking back catches late rows, or compare with CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone).");
+            }
+        }
+        return polled;
+    }
+
+    /** A column that the statement does not give is taken to be like its tracking column. */
+    private boolean isWallTime(String column) {
+        return TrackedTable.firstOf(table(), List.of(column))
+                .map(found -> TrackingType.of(found.dataType()))
+                .orElse(Optional.of(scale))
+                .filter(kind -> kind == TrackingType.DATETIME || kind == TrackingType.DATE)
+                .isPresent();
+    }
+
+    static CapturedTable describe(Session session, UserStatement statement) throws SQLException {
+        session.connection().setCatalog(statement.id().db());
+        return new QueryDescriber(session.connection(), session.catalog(), statement.id())
+                .describe(statement.query().sql(), statement.values(0), statement.keyColumns());
+    }
+
+    CapturedTable table() {
+        return tracked.table();
+    }
+
+    private static PolledRelation of(
+            CapturedTable table,
+            Choice choice,
+            boolean indexed,
+            @Nullable UserStatement statement,
+            Optional<String> warning) {
+        TrackingType scale = TrackingType.of(choice.dataType())
+                .orElseThrow(() -> new PollSettingException(
+                        MySqlPollSettings.TRACKING_COLUMN,
+                        "%s.%s is a %s. Name a TIMESTAMP, DATETIME, DATE, integer or DECIMAL."
+                                .formatted(table.id(), choice.column(), choice.dataType())));
+        String definition = table.fingerprint() + " " + choice.column()
+                + (statement == null ? "" : " " + statement.query().sql() + statement.values(0));
+        return new PolledRelation(
+                TrackedTable.of(table, choice, indexed),
+                scale,
+                statement,
+                Long.toHexString(Fingerprint.of(definition)),
+                warning);
+    }
+
+    private static Choice choose(
+            CapturedTable table, List<String> trackingColumns, String chosenBy, String otherRemedy) {
+        String problem = table.problem();
+        if (problem != null) {
+            throw new PollSettingException(chosenBy, problem);
+        }
+        return TrackedTable.firstOf(table, trackingColumns)
+                .orElseThrow(() -> new PollSettingException(
+                        MySqlPollSettings.TRACKING_COLUMN,
+                        "%s has no column %s. Add one of its columns to this list%s."
+                                .formatted(table.id(), String.join(" or ", trackingColumns), otherRemedy)));
+    }
+}

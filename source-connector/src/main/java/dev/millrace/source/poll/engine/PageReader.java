@@ -1,0 +1,54 @@
+package dev.millrace.source.poll.engine;
+
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.TopicSchema;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads one table or index, a page at a time: <em>polls</em> for what changed, and <em>passes</em> over all of it.
+ * Their pages may alternate. It throws {@link RedefinedException} once its identity no longer holds.
+ */
+public interface PageReader extends AutoCloseable {
+    /** The key in an offset of where polls go on. */
+    String CURSOR = "cursor";
+    /** The key in an offset of where a pass goes on. */
+    String PASS_CURSOR = "pass_cursor";
+
+    TopicSchema feed();
+
+    /** Differs when cursors, or the rows that were sent, no longer count. */
+    String identity();
+
+    /** Places the cursors for a first load, which is a pass. */
+    void beginLoad();
+
+    /** Takes up from what {@link #cursors} gave. */
+    void resume(StoredOffset stored);
+
+    Map<String, Object> cursors();
+
+    void beginPoll();
+
+    Step poll(int maxRows);
+
+    /** From here to its last step, every row that stays must be sent again, by it or by a poll. */
+    void beginPass();
+
+    Step pass(int maxRows);
+
+    Doubt doubt();
+
+    @Override
+    void close();
+
+    /** {@code read} counts the rows that the server sent, unchanged ones included. */
+    record Step(List<KeyedChange> changes, int read, boolean last) {}
+
+    /** Whether the polls since the last pass began have missed something, such as a delete. */
+    enum Doubt {
+        NONE,
+        POSSIBLE,
+        LIKELY
+    }
+}

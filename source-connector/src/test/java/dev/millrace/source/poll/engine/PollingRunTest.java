@@ -1,0 +1,135 @@
+package dev.millrace.source.poll.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.core.Op;
+import dev.millrace.core.Origin;
+import dev.millrace.core.SeqStamp;
+import dev.millrace.core.Sweep;
+import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.SourceTerms;
+import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.emit.TrackedRecord;
+import dev.millrace.source.poll.engine.PageReader.Doubt;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.junit.jupiter.api.Test;
+
+/** The parts of a {@link PollingRun} that need no thread. */
+class PollingRunTest {
+    private static final EmitSettings SETTINGS = new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20);
+    private static final TopicSchema FEED = new TopicSchema(new Origin("p", "", "a"), "p.a", key -> key);
+
+    private final RecordEmitter emitter = new RecordEmitter(SourceTerms.MYSQL, SETTINGS);
+    private final PageEmitter relay = new PageEmitter(emitter, new PollPartitions("p", "index"), new PollingMetrics());
+
+    @Test
+    void outranksWhatAnotherTaskSentThoughTheServersClockIsBehind() {
+        relay.accept(new PollMessage.Clock(1_024));
+        open("a", Map.of());
+        relay.accept(rows("a", 1, false));
+        open("b", Map.of("seq", 5_000_000_000L, "ts_ms", System.currentTimeMillis()));
+        relay.accept(rows("b", 1, false));
+
+        List<SourceRecord> records = drain(0);
+
+        assertThat(SeqStamp.of(records.get(0)).seq()).isEqualTo(1_024);
+        assertThat(SeqStamp.of(records.get(1)).run()).isGreaterThan(5_000_000_000L);
+    }
+
+    @Test
+    void onlyThePagesLastRecordMovesItsOwnTablesOffset() {
+        relay.accept(new PollMessage.Clock(1_024));
+        open("a", Map.of("cursor", "stored"));
+        open("b", Map.of());
+        relay.accept(rows("a", 2, false));
+        relay.accept(rows("b", 0, false));
+
+        assertThat(drain(0))
+                .map(record -> record.sourcePartition().get("index") + " "
+                        + record.sourceOffset().get("cursor"))
+                .containsExactly("a stored", "a a2", "a a2", "b b0");
+    }
+
+    @Test
+    void aPassThatOutlivesItsTaskSweepsBelowItsOwnBeginning() {
+        relay.accept(new PollMessage.Clock(1_024));
+        open("a", Map.of("pass_below", 77));
+        relay.accept(rows("a", 1, true));
+
+        assertThat(sweeps()).containsExactly(new Sweep(77, 1));
+    }
+
+    @Test
+    void aSweepThatWasOwedGoesOutAfterARestart() {
+        relay.accept(new PollMessage.Clock(1_024));
+        open("a", Map.of("sweep_below", "78"));
+        relay.accept(rows("a", 0, false));
+
+        assertThat(sweeps()).containsExactly(new Sweep(78, 1));
+    }
+
+    @Test
+    void aPassComesEarlyAsFarAsTheTableIsSmall() {
+        PassSchedule passes =
+                new PassSchedule(new StoredOffset(Map.of("pass_rows", 6_000, "pass_ended_ms", 1)), 3_600_000);
+
+        assertThat(passes.isDue(Doubt.LIKELY, 59_000)).isFalse();
+        assertThat(passes.isDue(Doubt.LIKELY, 61_000)).isTrue();
+        assertThat(passes.isDue(Doubt.POSSIBLE, 61_000)).isFalse();
+        assertThat(passes.isDue(Doubt.POSSIBLE, 3_600_001)).isTrue();
+        assertThat(passes.isDue(Doubt.NONE, Long.MAX_VALUE)).isFalse();
+    }
+
+    @Test
+    void eachNameFallsToOneTaskAndKnownOnesEvenly() {
+        List<String> known = List.of("f", "${file:x}", "b", "c", "a", "e");
+        List<Map<String, String>> settings = IntStream.range(0, 3)
+                .mapToObj(task -> TaskShare.taskSettings(Map.of(), task, 3, known))
+                .toList();
+        List<TaskShare> shares = settings.stream().map(TaskShare::of).toList();
+
+        assertThat(settings.toString()).doesNotContain("${");
+        assertThat(shares)
+                .allSatisfy(
+                        share -> assertThat(known).filteredOn(share::includes).hasSize(2));
+        assertThat(shares).filteredOn(share -> share.includes("new")).hasSize(1);
+    }
+
+    private void open(String name, Map<String, ?> offset) {
+        relay.accept(new PollMessage.Stored(name, StoredOffset.checked(offset)));
+    }
+
+    private static PollMessage rows(String name, int count, boolean endsPass) {
+        byte[] empty = {'{', '}'};
+        List<KeyedChange> changes =
+                Collections.nCopies(count, new KeyedChange(Op.READ, new RowKey(empty), null, empty));
+        return new PollMessage.Rows(name, FEED, changes, Map.of("cursor", name + count), false, endsPass);
+    }
+
+    private List<Sweep> sweeps() {
+        List<SourceRecord> all = new ArrayList<>();
+        for (int turn = 0; turn < 5; turn++) {
+            for (SourceRecord record : drain(turn)) {
+                ((TrackedRecord) record).acknowledge(new RecordMetadata(new TopicPartition("t", 0), 0, 0, 0, 0, 0));
+                all.add(record);
+            }
+        }
+        return all.stream().map(Sweep::of).filter(Objects::nonNull).toList();
+    }
+
+    private List<SourceRecord> drain(long millis) {
+        relay.advance(millis);
+        return emitter.takeAll();
+    }
+}

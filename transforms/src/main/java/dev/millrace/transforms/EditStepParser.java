@@ -1,0 +1,255 @@
+package dev.millrace.transforms;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the steps of {@link EditFields}. An instance hands out one step's arguments in turn. */
+final class EditStepParser {
+    private final JsonNode step;
+    private int next = 1;
+
+    private EditStepParser(JsonNode step) {
+        this.step = step;
+    }
+
+    static Consumer<LogstashEvent> parse(String json) {
+        try {
+            return all(Json.MAPPER
+                    .reader()
+                    .with(JsonReadFeature.ALLOW_SINGLE_QUOTES)
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(json));
+        } catch (JsonProcessingException e) {
+            JsonLocation where = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
+            throw new IllegalArgumentException(
+                    "It is not JSON at line %d, column %d.".formatted(where.getLineNr(), where.getColumnNr()), e);
+        }
+    }
+
+    private static Consumer<LogstashEvent> all(JsonNode list) {
+        if (!list.isArray() || !list.valueStream().allMatch(step -> step.path(0).isTextual())) {
+            throw new IllegalArgumentException("Give a list of steps, each a list, as in [['remove', 'note']].");
+        }
+        List<Consumer<LogstashEvent>> steps =
+                list.valueStream().map(step -> new EditStepParser(step).whole()).toList();
+        return row -> steps.forEach(step -> step.accept(row));
+    }
+
+    private Consumer<LogstashEvent> whole() {
+        Consumer<LogstashEvent> action = action(step.get(0).textValue());
+        if (next < step.size()) {
+            throw new IllegalArgumentException("The step " + step.get(0) + " has too many arguments.");
+        }
+        return action;
+    }
+
+    private Consumer<LogstashEvent> action(String name) {
+        return switch (name) {
+            case "if" -> branch(new CelCondition(text()), block(), block());
+            case "rename" -> rename(field(), field());
+            case "copy" -> copy(field(), field());
+            case "remove" -> remove(field());
+            case "nest" -> nest(field());
+            case "merge" -> merge(field(), field());
+            case "set" -> set(field(), phrase(), (row, field) -> true);
+            case "update" -> set(field(), phrase(), LogstashEvent::has);
+            case "default" -> set(field(), phrase(), (row, field) -> !row.has(field));
+            case "coerce" -> set(field(), phrase(), (row, field) -> row.has(field) && row.get(field) == null);
+            case "now" -> set(field(), row -> TimeFormats.inUtc(Instant.now()), (row, field) -> true);
+            case "add" -> add(field(), phrase());
+            case "tag" -> tag(phrase());
+            case "untag" -> untag(phrase());
+            case "convert" -> change(field(), LogstashMutations.converter(text()));
+            case "uppercase", "lowercase", "capitalize", "strip" -> change(field(), LogstashMutations.ofText(name));
+            case "split" -> change(field(), LogstashMutations.splitter(text()));
+            case "join" -> change(field(), LogstashMutations.joiner(text()));
+            case "gsub" -> substitute(field(), new RegexReplacement(text(), text()));
+            case "date" -> date(field(), field(), formats(), block(), block());
+            case "json" -> json(field(), text(), block(), block());
+            default -> throw new IllegalArgumentException("There is no step '" + name + "'. See docs/transforms.md.");
+        };
+    }
+
+    private String text() {
+        JsonNode argument = step.path(next++);
+        if (!argument.isTextual()) {
+            throw new IllegalArgumentException(
+                    "The step %s needs text as its argument %d.".formatted(step.get(0), next - 1));
+        }
+        return argument.textValue();
+    }
+
+    private FieldReference field() {
+        return FieldReference.parse(text());
+    }
+
+    private Function<LogstashEvent, String> phrase() {
+        return LogstashTemplate.parse(text()).compile();
+    }
+
+    private DateFormats formats() {
+        return new DateFormats(text(), TransformSettings.zone(text()), ConvertDate.locale(text()));
+    }
+
+    private Consumer<LogstashEvent> block() {
+        return next < step.size() ? all(step.get(next++)) : row -> {};
+    }
+
+    private static Consumer<LogstashEvent> branch(
+            CelCondition condition, Consumer<LogstashEvent> then, Consumer<LogstashEvent> otherwise) {
+        return row -> (condition.matches(row.fields()) ? then : otherwise).accept(row);
+    }
+
+    private static Consumer<LogstashEvent> rename(FieldReference from, FieldReference to) {
+        return row -> {
+            if (row.has(from)) {
+                Object value = row.get(from);
+                row.remove(from);
+                row.set(to, value);
+            }
+        };
+    }
+
+    private static Consumer<LogstashEvent> copy(FieldReference from, FieldReference to) {
+        return row -> {
+            if (row.get(from) != null) {
+                row.set(to, LogstashEvent.deepCopy(row.get(from)));
+            }
+        };
+    }
+
+    private static Consumer<LogstashEvent> remove(FieldReference field) {
+        return row -> row.remove(field);
+    }
+
+    private static Consumer<LogstashEvent> nest(FieldReference target) {
+        return row -> {
+            Object whole = new LinkedHashMap<>(row.fields());
+            row.fields().clear();
+            row.set(target, whole);
+        };
+    }
+
+    private static Consumer<LogstashEvent> merge(FieldReference into, FieldReference from) {
+        return row -> {
+            Object kept = row.get(into);
+            Object added = LogstashEvent.deepCopy(row.get(from));
+            if (kept instanceof Map<?, ?> object && added instanceof Map<?, ?> members) {
+                LogstashEvent.asObject(object).putAll(LogstashEvent.asObject(members));
+            } else if (!(kept instanceof Map<?, ?> || added instanceof Map<?, ?>)) {
+                append(row, into, LogstashEvent.asList(added));
+            }
+        };
+    }
+
+    private static Consumer<LogstashEvent> set(
+            FieldReference field,
+            Function<LogstashEvent, String> value,
+            BiPredicate<LogstashEvent, FieldReference> when) {
+        return row -> {
+            if (when.test(row, field)) {
+                row.set(field, value.apply(row));
+            }
+        };
+    }
+
+    private static Consumer<LogstashEvent> add(FieldReference field, Function<LogstashEvent, String> value) {
+        return row -> {
+            if (row.has(field)) {
+                append(row, field, List.of(value.apply(row)));
+            } else {
+                row.set(field, value.apply(row));
+            }
+        };
+    }
+
+    private static Consumer<LogstashEvent> tag(Function<LogstashEvent, String> tag) {
+        return row -> append(row, FieldReference.TAGS, List.of(tag.apply(row)));
+    }
+
+    private static Consumer<LogstashEvent> untag(Function<LogstashEvent, String> tag) {
+        return row -> row.change(FieldReference.TAGS, tags -> {
+            List<@Nullable Object> left = LogstashEvent.asList(tags);
+            return left.removeIf(tag.apply(row)::equals) ? left : tags;
+        });
+    }
+
+    private static Consumer<LogstashEvent> change(FieldReference field, UnaryOperator<Object> change) {
+        return row -> row.change(field, change);
+    }
+
+    private static Consumer<LogstashEvent> substitute(FieldReference field, RegexReplacement substitution) {
+        return row -> row.change(field, LogstashMutations.eachText(text -> substitution.apply(text, row)));
+    }
+
+    private static Consumer<LogstashEvent> date(
+            FieldReference from,
+            FieldReference to,
+            DateFormats formats,
+            Consumer<LogstashEvent> then,
+            Consumer<LogstashEvent> otherwise) {
+        return reading(from, then, otherwise, (row, value) -> {
+            Instant instant = formats.find(value);
+            if (instant != null) {
+                row.set(to, TimeFormats.inUtc(instant));
+            }
+            return instant != null;
+        });
+    }
+
+    /** Without a target, the members of the object join the row's own. */
+    private static Consumer<LogstashEvent> json(
+            FieldReference from, String target, Consumer<LogstashEvent> then, Consumer<LogstashEvent> otherwise) {
+        FieldReference to = target.isEmpty() ? null : FieldReference.parse(target);
+        return reading(from, then, otherwise, (row, value) -> {
+            Object parsed;
+            try {
+                parsed = FieldValues.isBlank(value)
+                        ? null
+                        : JsonText.read(FieldValues.textOf(null).apply(value));
+            } catch (InvalidRowException e) {
+                return false;
+            }
+            if (to != null) {
+                row.set(to, parsed);
+            } else if (parsed instanceof Map<?, ?> members) {
+                row.fields().putAll(LogstashEvent.asObject(members));
+            }
+            return to != null || parsed instanceof Map<?, ?>;
+        });
+    }
+
+    /** A field that is null or missing is neither a success nor a failure. */
+    private static Consumer<LogstashEvent> reading(
+            FieldReference from,
+            Consumer<LogstashEvent> then,
+            Consumer<LogstashEvent> otherwise,
+            BiPredicate<LogstashEvent, Object> attempt) {
+        return row -> {
+            Object value = row.get(from);
+            if (value != null) {
+                (attempt.test(row, value) ? then : otherwise).accept(row);
+            }
+        };
+    }
+
+    private static void append(LogstashEvent row, FieldReference field, List<?> items) {
+        List<@Nullable Object> all = LogstashEvent.asList(row.get(field));
+        all.addAll(items);
+        row.set(field, all);
+    }
+}

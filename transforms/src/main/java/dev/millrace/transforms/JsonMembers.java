@@ -1,0 +1,67 @@
+package dev.millrace.transforms;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import dev.millrace.core.JsonCodec;
+import dev.millrace.core.JsonCursor;
+import java.io.IOException;
+import org.apache.kafka.connect.data.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Where the values stand in a row's JSON. */
+final class JsonMembers {
+    private final byte[][] labels;
+    private final byte[] json;
+    /** Where each label starts, and last where the closing brace is. */
+    private final int[] bounds;
+
+    private JsonMembers(byte[][] labels, byte[] json, int[] bounds) {
+        this.labels = labels;
+        this.json = json;
+        this.bounds = bounds;
+    }
+
+    /** What stands before each value: the opening brace or a comma, the name and a colon. */
+    static byte[][] labelsOf(Schema row) {
+        return row.fields().stream()
+                .map(field -> (field.index() == 0 ? "{\"" : ",\"")
+                        + new String(new SerializedString(field.name()).asQuotedChars()) + "\":")
+                .map(label -> label.getBytes(UTF_8))
+                .toArray(byte[][]::new);
+    }
+
+    /** Null unless the object has exactly these labels, in order, as Millrace writes them. */
+    static @Nullable JsonMembers find(byte[][] labels, byte[] json) {
+        int[] bounds = new int[labels.length + 1];
+        JsonCursor in = new JsonCursor(json);
+        try {
+            for (int i = 0; i < labels.length; i++) {
+                if (!in.take(labels[i]) || in.position() != bounds[i] + labels[i].length) {
+                    return null;
+                }
+                in.skip();
+                bounds[i + 1] = in.position();
+            }
+        } catch (IOException e) {
+            return null; // Reading the row names the field.
+        }
+        return bounds[labels.length] == json.length - 1 ? new JsonMembers(labels, json, bounds) : null;
+    }
+
+    /** So many members from this one on, less the first one's label. */
+    void copy(int index, int count, ByteArrayBuilder out) {
+        int start = bounds[index] + labels[index].length;
+        out.write(json, start, bounds[index + count] - start);
+    }
+
+    @Nullable
+    Object read(int index, JsonCodec form) throws IOException {
+        int start = bounds[index] + labels[index].length;
+        JsonCursor in = new JsonCursor(json, start, bounds[index + 1] - start);
+        Object value = form.read(in);
+        in.requireEnd();
+        return value;
+    }
+}

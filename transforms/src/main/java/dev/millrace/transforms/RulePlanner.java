@@ -1,0 +1,134 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Envelope;
+import dev.millrace.core.Row;
+import dev.millrace.core.RowType;
+import dev.millrace.core.SchemaCache;
+import dev.millrace.core.ValueKind;
+import dev.millrace.transforms.FieldList.Slot;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.apache.kafka.connect.data.Field;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.apache.kafka.connect.data.Struct;
+import org.jspecify.annotations.Nullable;
+
+/** Applies a rule to structs, maps and JSON objects, by a plan that it keeps for their shape. For one thread. */
+final class RulePlanner implements FieldConversion.Planner {
+    private static final FieldConversion UNCHANGED = new FieldConversion(null, (value, onInvalid) -> value);
+
+    private final FieldRule rule;
+    private final SchemaCache<FieldConversion> bySchema =
+            new SchemaCache<>(schema -> Objects.requireNonNullElse(planStruct(schema), UNCHANGED));
+    private Object[] lastKeys = {};
+    private Slot[] lastSlots = {};
+
+    RulePlanner(FieldRule rule) {
+        this.rule = rule;
+    }
+
+    /** Returns a struct itself if the rule does not concern it. */
+    @Nullable
+    Object apply(Object value, OnInvalid onInvalid) {
+        if (value instanceof Struct struct) {
+            return bySchema.get(struct.schema()).apply(struct, onInvalid);
+        }
+        return value instanceof Map<?, ?> map ? applyToMap(map, onInvalid) : value;
+    }
+
+    @Override
+    public @Nullable FieldConversion plan(@Nullable Schema input) {
+        if (input == null) {
+            return new FieldConversion(null, this::apply);
+        } else if (input.type() == Schema.Type.STRUCT) {
+            return planStruct(input);
+        }
+        // The values of a Connect map share one type, which a rule may break, so it goes on as JSON.
+        return ValueKind.of(input) == ValueKind.JSON || input.type() == Schema.Type.MAP ? planJson(input) : null;
+    }
+
+    private FieldConversion planJson(Schema input) {
+        Function<Object, String> json =
+                ValueKind.of(input) == ValueKind.JSON ? String.class::cast : FieldValues.textOf(input);
+        FieldConversion untyped = Objects.requireNonNull(throughArrays().plan(null));
+        return FieldConversion.of(
+                input,
+                ValueKind.JSON.builder(),
+                (value, onInvalid) -> JsonText.write(untyped.apply(JsonText.read(json.apply(value)), onInvalid)));
+    }
+
+    /** Returns the schema that the rule gives to structs of this one. */
+    static Schema schemaAfter(FieldRule rule, Schema input) {
+        FieldList layout = edited(rule, input);
+        return layout.isEdited() ? schemaLike(input, layout.slots()) : input;
+    }
+
+    private static FieldList edited(FieldRule rule, Schema input) {
+        FieldList layout = new FieldList();
+        input.fields().forEach(field -> layout.add(field.name(), field.schema()));
+        rule.applyTo(layout);
+        return layout;
+    }
+
+    private @Nullable FieldConversion planStruct(Schema input) {
+        FieldList layout = edited(rule, input);
+        if (!layout.isEdited()) {
+            return null;
+        }
+        Field[] fields = input.fields().toArray(Field[]::new);
+        Slot[] slots = layout.slots();
+        RowType output = new RowType(schemaLike(input, slots));
+        // An envelope holds its images as values, and each of them stands on JSON of its own.
+        JsonSplicer splice = Envelope.is(input) ? null : new JsonSplicer(input, slots, output);
+        return new FieldConversion(output.schema(), (value, onInvalid) -> {
+            Row spliced = splice != null && value instanceof Row row ? splice.apply(row, onInvalid) : null;
+            if (spliced != null) {
+                return spliced;
+            }
+            @Nullable Object[] originals = new Object[fields.length];
+            for (int i = 0; i < fields.length; i++) {
+                originals[i] = Row.valueOf((Struct) value, fields[i]);
+            }
+            @Nullable Object[] results = new Object[slots.length];
+            for (int i = 0; i < slots.length; i++) {
+                results[i] = slots[i].getter().get(originals, onInvalid);
+            }
+            return output.fromValues(results);
+        });
+    }
+
+    private Map<String, @Nullable Object> applyToMap(Map<?, ?> map, OnInvalid onInvalid) {
+        Object[] keys = map.keySet().toArray();
+        if (!Arrays.equals(keys, lastKeys)) {
+            FieldList layout = new FieldList();
+            Arrays.stream(keys).forEach(key -> layout.add(String.valueOf(key), null));
+            rule.applyTo(layout);
+            lastSlots = layout.slots();
+            lastKeys = keys;
+        }
+        Object[] originals = map.values().toArray();
+        Map<String, @Nullable Object> result = new LinkedHashMap<>(2 * lastSlots.length);
+        for (Slot slot : lastSlots) {
+            result.put(slot.name(), slot.getter().get(originals, onInvalid));
+        }
+        return result;
+    }
+
+    private static Schema schemaLike(Schema input, Slot[] slots) {
+        // A point whose fields were edited must not be mapped as a point.
+        String name = ValueKind.of(input) == ValueKind.STRUCT ? input.name() : null;
+        SchemaBuilder struct =
+                SchemaBuilder.struct().name(name).version(input.version()).doc(input.doc());
+        if (input.parameters() != null) {
+            struct.parameters(input.parameters());
+        }
+        for (Slot slot : slots) {
+            struct.field(slot.name(), slot.schema());
+        }
+        return (input.isOptional() ? struct.optional() : struct).build();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.millrace.transforms;
+
+import dev.millrace.core.Envelope;
+import dev.millrace.core.PatternList;
+import dev.millrace.core.SeqStamp;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.kafka.connect.connector.ConnectRecord;
+
+/** The tables that a transform is limited to. For one thread. */
+final class TransformScope {
+    static final String SETTING = "tables";
+
+    private static final int MAX_REMEMBERED = 16_384;
+
+    private final PatternList patterns;
+    private final Map<String, Boolean> answers = new HashMap<>();
+
+    TransformScope(String list) {
+        PatternList.VALIDATOR.ensureValid(SETTING, list);
+        patterns = PatternList.of(list);
+        for (Pattern pattern : patterns.each()) {
+            if (!pattern.pattern().contains(".")) {
+                throw new IllegalArgumentException(
+                        "'" + pattern + "' can never match db.table. For any database write .*\\." + pattern);
+            }
+        }
+    }
+
+    /** Whether the setting spells out exactly one table. */
+    boolean isOneTable() {
+        return patterns.each().size() == 1 && patterns.each().get(0).pattern().matches("[\\w-]+\\\\?\\.[\\w-]+");
+    }
+
+    boolean include(String table) {
+        return patterns.isEmpty() || patterns.matches(table);
+    }
+
+    boolean include(ConnectRecord<?> record) {
+        if (patterns.isEmpty()) {
+            return true;
+        } else if (answers.size() >= MAX_REMEMBERED) {
+            answers.clear();
+        }
+        return answers.computeIfAbsent(nameOf(record), patterns::matches);
+    }
+
+    /** {@code db.table}, from the source block, or else the headers, or else the end of the topic. */
+    static String nameOf(ConnectRecord<?> record) {
+        Object source = Envelope.is(record.value()) ? Envelope.field(record.value(), Envelope.SOURCE) : null;
+        if (Envelope.field(source, "db") instanceof String db
+                && Envelope.field(source, "table") instanceof String table) {
+            return db + "." + table;
+        }
+        SeqStamp stamp = SeqStamp.of(record);
+        if (stamp != null) {
+            return stamp.origin().db() + "." + stamp.origin().table();
+        }
+        String topic = Objects.requireNonNullElse(record.topic(), "");
+        return topic.substring(topic.lastIndexOf('.', topic.lastIndexOf('.') - 1) + 1);
+    }
+}
