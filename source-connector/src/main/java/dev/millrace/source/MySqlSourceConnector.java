@@ -1,7 +1,7 @@
 package dev.millrace.source;
 
 import dev.millrace.core.MillraceVersion;
-import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.merge.BinlogOffsets;
 import dev.millrace.source.emit.EmitSettings;
 import java.util.HashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.millrace.source;
 
-import dev.millrace.source.binlog.offset.BinlogCheckpoint;
-import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.merge.BinlogCheckpoint;
+import dev.millrace.source.binlog.merge.BinlogOffsets;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.EmittingTask;
 import dev.millrace.source.mysql.connection.ServerProblem;

@@ -1,6 +1,6 @@
 package dev.millrace.source;
 
-import dev.millrace.source.binlog.metrics.BinlogMetricsMXBean;
+import dev.millrace.source.binlog.merge.BinlogMetricsMXBean;
 import dev.millrace.source.emit.TroubledTablesMXBean;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.MetricsBean;
 import dev.millrace.sink.SinkMetricsMXBean;
-import dev.millrace.source.binlog.metrics.BinlogMetricsMXBean;
+import dev.millrace.source.binlog.merge.BinlogMetricsMXBean;
 import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Project;
 import io.prometheus.jmx.JmxCollector;

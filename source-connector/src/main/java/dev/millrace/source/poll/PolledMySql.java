@@ -1,6 +1,6 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.merge.BinlogOffsets;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.emit.TopicSchema;

@@ -12,7 +12,7 @@ import dev.millrace.cli.migrate.model.ImportReport;
 import dev.millrace.cli.migrate.model.ImportRequest;
 import dev.millrace.cli.migrate.model.MySqlAddress;
 import dev.millrace.source.MySqlSourceConnector;
-import dev.millrace.source.binlog.offset.BinlogOffsets;
+import dev.millrace.source.binlog.merge.BinlogOffsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,5 @@
 package dev.millrace.source.binlog.merge;
 
-import dev.millrace.source.binlog.offset.BinlogCheckpoint;
-import dev.millrace.source.binlog.offset.BinlogOffsets;
-import dev.millrace.source.binlog.offset.StoredTableStates;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.SourcePartition;

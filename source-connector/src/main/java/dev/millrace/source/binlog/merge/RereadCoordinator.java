@@ -5,8 +5,6 @@ import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
-import dev.millrace.source.binlog.metrics.BinlogMetrics;
-import dev.millrace.source.binlog.offset.PassProgress;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SweepSender;

@@ -3,8 +3,6 @@ package dev.millrace.source.binlog.merge;
 import dev.millrace.source.binlog.change.CommitBarrier;
 import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
-import dev.millrace.source.binlog.metrics.BinlogMetrics;
-import dev.millrace.source.binlog.offset.PassProgress;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SweepSender;
 import java.util.Comparator;

@@ -2,8 +2,6 @@ package dev.millrace.source.binlog.merge;
 
 import dev.millrace.core.ErrorTolerance;
 import dev.millrace.source.binlog.change.RereadReason;
-import dev.millrace.source.binlog.offset.PassProgress;
-import dev.millrace.source.binlog.offset.StoredTableState;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SweptTable;
 import dev.millrace.source.emit.TableTrouble;

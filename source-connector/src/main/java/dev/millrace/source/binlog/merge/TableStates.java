@@ -1,8 +1,6 @@
 package dev.millrace.source.binlog.merge;
 
 import dev.millrace.core.ErrorTolerance;
-import dev.millrace.source.binlog.offset.StoredTableState;
-import dev.millrace.source.binlog.offset.StoredTableStates;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.Collection;
 import java.util.HashMap;

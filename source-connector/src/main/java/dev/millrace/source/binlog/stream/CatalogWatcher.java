@@ -1,6 +1,5 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.cascade.CascadeTracker;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.TableId;

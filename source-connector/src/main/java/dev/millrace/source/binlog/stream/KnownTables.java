@@ -1,6 +1,6 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.binlog.merge.StoredTableStates;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.HashMap;

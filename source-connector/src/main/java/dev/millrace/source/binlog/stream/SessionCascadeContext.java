@@ -1,6 +1,5 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.cascade.CascadeContext;
 import dev.millrace.source.binlog.change.CommitBarrier;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.document.DocumentTracker;

@@ -1,6 +1,5 @@
 package dev.millrace.source.binlog.stream;
 
-import dev.millrace.source.binlog.cascade.CascadeTracker;
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.protocol.BinlogEvent;

@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.offset;
+package dev.millrace.source.binlog.merge;
 
 import org.jspecify.annotations.Nullable;
 

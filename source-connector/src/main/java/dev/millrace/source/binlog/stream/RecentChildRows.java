@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import dev.millrace.source.emit.RowKey;
 import java.util.ArrayDeque;

@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

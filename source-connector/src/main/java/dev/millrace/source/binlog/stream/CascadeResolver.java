@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.RereadReason;

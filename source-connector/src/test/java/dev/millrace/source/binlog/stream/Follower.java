@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import static java.util.stream.Collectors.joining;
 
@@ -7,13 +7,10 @@ import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.ReaderFindings;
 import dev.millrace.source.binlog.change.TaskInbox;
 import dev.millrace.source.binlog.change.TaskMessage;
-import dev.millrace.source.binlog.offset.BinlogCheckpoint;
-import dev.millrace.source.binlog.offset.BinlogOffsets;
-import dev.millrace.source.binlog.offset.StoredTableStates;
+import dev.millrace.source.binlog.merge.BinlogCheckpoint;
+import dev.millrace.source.binlog.merge.BinlogOffsets;
+import dev.millrace.source.binlog.merge.StoredTableStates;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
-import dev.millrace.source.binlog.stream.BinlogReader;
-import dev.millrace.source.binlog.stream.KnownTables;
-import dev.millrace.source.binlog.stream.StreamSettings;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;

@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.offset;
+package dev.millrace.source.binlog.merge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,8 +1,8 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.source.binlog.cascade.Follower.Told;
+import dev.millrace.source.binlog.stream.Follower.Told;
 import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.testbed.Database;

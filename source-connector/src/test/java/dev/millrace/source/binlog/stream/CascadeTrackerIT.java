@@ -1,10 +1,10 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
-import static dev.millrace.source.binlog.cascade.Follower.FENCE;
+import static dev.millrace.source.binlog.stream.Follower.FENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.source.binlog.cascade.Follower.Told;
+import dev.millrace.source.binlog.stream.Follower.Told;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.testbed.Database;

@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.binlog.protocol.BinlogEvent;

@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.metrics;
+package dev.millrace.source.binlog.merge;
 
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.source.binlog.change.RereadReason;

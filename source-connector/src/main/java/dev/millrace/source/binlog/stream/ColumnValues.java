@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.cascade;
+package dev.millrace.source.binlog.stream;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;

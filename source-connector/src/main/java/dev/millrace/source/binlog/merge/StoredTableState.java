@@ -1,4 +1,4 @@
-package dev.millrace.source.binlog.offset;
+package dev.millrace.source.binlog.merge;
 
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.emit.RowKey;
