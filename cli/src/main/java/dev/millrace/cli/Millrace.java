@@ -2,10 +2,10 @@ package dev.millrace.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.cli.apply.ApplyCommand;
 import dev.millrace.cli.check.CheckCommand;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
-import dev.millrace.cli.deploy.ApplyCommand;
 import dev.millrace.cli.migrate.ImportCommand;
 import dev.millrace.cli.reindex.ReindexCommand;
 import dev.millrace.cli.repair.RepairCommand;

@@ -1,8 +1,8 @@
 package dev.millrace.cli.reindex;
 
-import dev.millrace.cli.deploy.Deployment;
+import dev.millrace.cli.apply.Deployment;
 import dev.millrace.cli.pipeline.ConnectClient;
-import dev.millrace.cli.survey.SinkOffsets;
+import dev.millrace.cli.pipeline.SinkOffsets;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;

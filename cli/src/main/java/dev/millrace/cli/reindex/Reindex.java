@@ -1,15 +1,15 @@
 package dev.millrace.cli.reindex;
 
+import dev.millrace.cli.apply.Deployment;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ConsoleProgress;
-import dev.millrace.cli.deploy.Deployment;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.SinkOffsets;
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.survey.SinkOffsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

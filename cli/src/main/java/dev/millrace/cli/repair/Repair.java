@@ -2,13 +2,13 @@ package dev.millrace.cli.repair;
 
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.preview.PipelineSource;
+import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.verify.Verification;
 import dev.millrace.cli.verify.VerifyReport;
 import dev.millrace.cli.verify.VerifySummary;
 import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceKind;
-import dev.millrace.cli.verify.expect.PipelineSource;
-import dev.millrace.cli.verify.expect.PipelineTable;
 import dev.millrace.cli.verify.index.IndexSettings;
 import dev.millrace.sink.flow.StoredDocument;
 import java.time.Duration;

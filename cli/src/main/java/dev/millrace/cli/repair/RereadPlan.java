@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.poll.PolledRows;
 import java.time.Duration;

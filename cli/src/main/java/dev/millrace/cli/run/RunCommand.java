@@ -5,11 +5,11 @@ import static org.apache.kafka.common.utils.internals.Exit.setExitProcedure;
 import static org.apache.kafka.common.utils.internals.Exit.setHaltProcedure;
 import static org.apache.kafka.common.utils.internals.Exit.setShutdownHookAdder;
 
+import dev.millrace.cli.apply.Deployment;
+import dev.millrace.cli.apply.DeploymentStep;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
-import dev.millrace.cli.deploy.Deployment;
-import dev.millrace.cli.deploy.DeploymentStep;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;

@@ -2,12 +2,12 @@ package dev.millrace.cli.status;
 
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.preview.PipelineSource;
+import dev.millrace.cli.preview.PipelineTable;
+import dev.millrace.cli.preview.PlacementFinder;
+import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.survey.IndexAdmin;
-import dev.millrace.cli.survey.PlacementFinder;
 import dev.millrace.cli.survey.SourceProgress;
-import dev.millrace.cli.verify.expect.PipelineSource;
-import dev.millrace.cli.verify.expect.PipelineTable;
-import dev.millrace.cli.verify.expect.WorkerSetup;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.mapping.OriginField;
 import dev.millrace.source.SourceRows;

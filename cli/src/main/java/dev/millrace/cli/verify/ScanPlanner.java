@@ -1,7 +1,7 @@
 package dev.millrace.cli.verify;
 
-import dev.millrace.cli.verify.expect.PipelineTable;
-import dev.millrace.cli.verify.expect.RenderedRow;
+import dev.millrace.cli.preview.PipelineTable;
+import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.verify.index.IngestSimulator;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.flow.DocumentAddress;

@@ -3,13 +3,13 @@ package dev.millrace.cli.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.preview.PipelineTable;
+import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceKind;
 import dev.millrace.cli.verify.compare.DocumentDiff;
 import dev.millrace.cli.verify.compare.Observation;
 import dev.millrace.cli.verify.compare.SuspectRecheck;
-import dev.millrace.cli.verify.expect.PipelineTable;
-import dev.millrace.cli.verify.expect.RenderedRow;
 import dev.millrace.cli.verify.index.IndexedDocument;
 import dev.millrace.cli.verify.index.IngestSimulator.Stored;
 import dev.millrace.sink.flow.DocumentAddress;

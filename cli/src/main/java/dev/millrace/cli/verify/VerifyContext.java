@@ -2,9 +2,9 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceCodec;
+import dev.millrace.cli.verify.compare.SpoolCodec;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.cli.verify.index.IngestSimulator;
-import dev.millrace.cli.verify.spool.SpoolCodec;
 
 /** What the steps of one verification share. */
 record VerifyContext(

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.annotation.JsonRawValue;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceKind;
-import dev.millrace.cli.verify.spool.Spool;
+import dev.millrace.cli.verify.compare.Spool;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

@@ -2,7 +2,6 @@ package dev.millrace.cli.verify.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.cli.verify.spool.SpoolCodec;
 import dev.millrace.sink.flow.DocumentAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

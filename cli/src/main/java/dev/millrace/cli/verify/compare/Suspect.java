@@ -1,6 +1,5 @@
 package dev.millrace.cli.verify.compare;
 
-import dev.millrace.cli.verify.spool.SpoolCodec;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

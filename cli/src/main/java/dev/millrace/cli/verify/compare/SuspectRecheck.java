@@ -1,8 +1,5 @@
 package dev.millrace.cli.verify.compare;
 
-import dev.millrace.cli.verify.spool.HashMatcher;
-import dev.millrace.cli.verify.spool.Spool;
-import dev.millrace.cli.verify.spool.SpoolCodec;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;

@@ -2,7 +2,6 @@ package dev.millrace.cli.verify.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.cli.verify.spool.HashMatcher;
 import dev.millrace.sink.flow.DocumentAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,11 +1,11 @@
-package dev.millrace.cli.deploy;
+package dev.millrace.cli.apply;
 
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.cli.apply.DeploymentStep.Action;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.deploy.DeploymentStep.Action;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;

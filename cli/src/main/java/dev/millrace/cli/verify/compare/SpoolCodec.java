@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.spool;
+package dev.millrace.cli.verify.compare;
 
 import java.nio.ByteBuffer;
 

@@ -1,4 +1,4 @@
-package dev.millrace.cli.deploy;
+package dev.millrace.cli.apply;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;

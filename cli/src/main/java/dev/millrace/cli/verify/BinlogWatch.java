@@ -1,9 +1,9 @@
-package dev.millrace.cli.verify.catchup;
+package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.core.Json;
 import dev.millrace.source.binlog.merge.BinlogCheckpoint;
 import dev.millrace.source.binlog.merge.BinlogOffsets;

@@ -1,4 +1,4 @@
-package dev.millrace.cli.deploy;
+package dev.millrace.cli.apply;
 
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;

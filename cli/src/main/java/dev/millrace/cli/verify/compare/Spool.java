@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.spool;
+package dev.millrace.cli.verify.compare;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;

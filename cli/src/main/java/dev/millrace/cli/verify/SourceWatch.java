@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.catchup;
+package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 

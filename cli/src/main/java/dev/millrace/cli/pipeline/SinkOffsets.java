@@ -1,6 +1,5 @@
-package dev.millrace.cli.survey;
+package dev.millrace.cli.pipeline;
 
-import dev.millrace.cli.pipeline.ConnectClient;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
-package dev.millrace.cli.verify.catchup;
+package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.core.Json;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.poll.PolledRows;

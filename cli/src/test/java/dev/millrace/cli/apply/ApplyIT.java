@@ -1,4 +1,4 @@
-package dev.millrace.cli.deploy;
+package dev.millrace.cli.apply;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,11 +1,7 @@
-package dev.millrace.cli.survey;
+package dev.millrace.cli.preview;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.verify.expect.PipelineSource;
-import dev.millrace.cli.verify.expect.PipelineTable;
-import dev.millrace.cli.verify.expect.RecordPath;
-import dev.millrace.cli.verify.expect.RenderedRow;
 import dev.millrace.elasticsearch.Problems;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.sink.flow.RowWrite;

@@ -1,10 +1,7 @@
-package dev.millrace.cli.verify.spool;
+package dev.millrace.cli.verify.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.DifferenceCodec;
-import dev.millrace.cli.verify.compare.DifferenceKind;
 import dev.millrace.sink.flow.DocumentAddress;
 import java.util.ArrayList;
 import java.util.Collections;

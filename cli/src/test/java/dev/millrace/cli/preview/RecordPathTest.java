@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.expect;
+package dev.millrace.cli.preview;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.expect;
+package dev.millrace.cli.preview;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;

@@ -1,7 +1,7 @@
-package dev.millrace.cli.verify.catchup;
+package dev.millrace.cli.verify;
 
 import dev.millrace.cli.pipeline.ConnectClient;
-import dev.millrace.cli.verify.expect.PipelineSource;
+import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.source.mysql.connection.TableId;
