@@ -7,7 +7,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.INT;
 import static org.apache.kafka.common.config.ConfigDef.Type.LONG;
 
 import dev.millrace.core.ErrorTolerance;
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.sink.flow.BulkSettings;
 import dev.millrace.sink.read.ForeignRecordSettings;
@@ -24,7 +24,7 @@ import org.apache.kafka.common.config.ConfigDef;
  * @param stopsAtLoss whether the task stops when Kafka has deleted records that it needed
  */
 record SinkSettings(
-        Problems problems,
+        ParsedSettings problems,
         Optional<SearchConnection> connection,
         TargetSettings targets,
         ForeignRecordSettings reading,
@@ -88,7 +88,7 @@ record SinkSettings(
     }
 
     static SinkSettings parse(Map<String, String> given) {
-        Problems settings = new Problems(TargetSettings.defineNamed(definition(), given), given);
+        ParsedSettings settings = new ParsedSettings(TargetSettings.defineNamed(definition(), given), given);
         UNSUPPORTED.forEach((name, remedy) -> {
             if (!text(given, name).matches("(?i)|insert|none")) {
                 settings.add(name, "This sink has no such setting. " + remedy);
@@ -100,15 +100,15 @@ record SinkSettings(
                 new TargetSettings(settings, given),
                 ForeignRecordSettings.parse(settings),
                 new BulkSettings(
-                        settings.value(BATCH_SIZE, Integer.class),
-                        settings.value(BATCH_BYTES, Integer.class),
-                        settings.value(IN_FLIGHT, Integer.class),
-                        settings.value(BUFFER_BYTES, Long.class),
-                        settings.value(LINGER, Integer.class),
-                        settings.value(BACKOFF, Integer.class),
-                        settings.value(MAX_BACKOFF, Integer.class)),
+                        settings.getInt(BATCH_SIZE),
+                        settings.getInt(BATCH_BYTES),
+                        settings.getInt(IN_FLIGHT),
+                        settings.getLong(BUFFER_BYTES),
+                        settings.getInt(LINGER),
+                        settings.getInt(BACKOFF),
+                        settings.getInt(MAX_BACKOFF)),
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
-                !settings.value(ON_LOST_RECORDS, String.class).equalsIgnoreCase("warn"));
+                !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"));
     }
 
     private static String text(Map<String, String> given, String name) {

@@ -5,6 +5,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
+import dev.millrace.core.SettingParsers;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.document.DocumentSettings;
 import dev.millrace.source.emit.EmitSettings;
@@ -14,7 +15,6 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
 import org.apache.kafka.common.config.ConfigDef.Validator;
-import org.apache.kafka.common.config.ConfigException;
 
 /** The names, defaults and meanings of the source's settings. */
 final class BinlogSourceConfig {
@@ -31,15 +31,7 @@ final class BinlogSourceConfig {
     static final String READ_TIMEOUT = "binlog.read.timeout.ms";
     static final String BATCH_RECORDS = "max.batch.size";
 
-    private static final Validator KEYS = LambdaValidator.with(
-            (setting, value) -> {
-                try {
-                    RereadRequest.of("", value instanceof String text ? text : "", "");
-                } catch (IllegalArgumentException e) {
-                    throw new ConfigException(setting + " cannot be read. " + e.getMessage());
-                }
-            },
-            () -> "a JSON object");
+    private static final Validator KEYS = SettingParsers.validator(keys -> RereadRequest.of("", keys, ""));
 
     private static final Validator NO_ID_OR_LEGAL = LambdaValidator.with(
             (setting, value) -> {

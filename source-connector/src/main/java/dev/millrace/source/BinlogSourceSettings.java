@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.merge.RereadSettings;
 import dev.millrace.source.binlog.stream.StreamSettings;
@@ -8,10 +9,7 @@ import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import org.apache.kafka.common.config.AbstractConfig;
 
 /** The connector's settings, parsed once and sorted by who needs them. */
 record BinlogSourceSettings(
@@ -27,7 +25,7 @@ record BinlogSourceSettings(
     private static final long MAX_KEY_BYTES = 16 << 20;
 
     static BinlogSourceSettings of(Map<String, String> given) {
-        AbstractConfig config = new AbstractConfig(BinlogSourceConfig.definition(), given, false);
+        ParsedSettings config = new ParsedSettings(BinlogSourceConfig.definition(), given).throwIfAny();
         String prefix = config.getString(EmitSettings.TOPIC_PREFIX);
         DocumentSettings documents = new DocumentSettings(
                 config.getList(DocumentSettings.NAMES),
@@ -35,8 +33,7 @@ record BinlogSourceSettings(
                 Duration.ofMillis(config.getInt(DocumentSettings.COLUMN_WAIT)),
                 given);
         TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
-        SnapshotMode mode = SnapshotMode.valueOf(
-                text(config, BinlogSourceConfig.SNAPSHOT_MODE).toUpperCase(Locale.ROOT));
+        SnapshotMode mode = config.choice(BinlogSourceConfig.SNAPSHOT_MODE, SnapshotMode.class);
         return new BinlogSourceSettings(
                 filter,
                 documents,
@@ -49,7 +46,7 @@ record BinlogSourceSettings(
                         documents.all(),
                         config.getLong(BinlogSourceConfig.REPLICA_ID),
                         Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
-                        text(config, BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
+                        config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
                         config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER)),
                 new RereadSettings(
                         mode != SnapshotMode.NO_DATA,
@@ -58,15 +55,11 @@ record BinlogSourceSettings(
                         config.getLong(BinlogSourceConfig.REREAD_REST),
                         MAX_KEY_BYTES,
                         RereadRequest.of(
-                                text(config, BinlogSourceConfig.REREAD_TABLES),
-                                text(config, BinlogSourceConfig.REREAD_KEYS),
-                                text(config, BinlogSourceConfig.REREAD_ID))),
+                                config.text(BinlogSourceConfig.REREAD_TABLES),
+                                config.text(BinlogSourceConfig.REREAD_KEYS),
+                                config.text(BinlogSourceConfig.REREAD_ID))),
                 EmitSettings.from(config, given),
                 EmitSettings.inboxBytes(config),
                 config.getInt(BinlogSourceConfig.BATCH_RECORDS));
-    }
-
-    private static String text(AbstractConfig config, String name) {
-        return Objects.requireNonNullElse(config.getString(name), "");
     }
 }

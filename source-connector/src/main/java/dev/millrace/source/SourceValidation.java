@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import java.util.HashMap;
@@ -18,21 +19,17 @@ public final class SourceValidation {
             ConfigDef definition,
             Map<String, String> given,
             Function<Map<String, String>, List<ServerProblem>> liveChecks) {
-        Map<String, ConfigValue> values = definition.validateAll(given);
-        Map<String, String> wellFormed = new HashMap<>(given);
-        wellFormed.keySet().removeIf(name -> values.containsKey(name) && isFaulty(values.get(name)));
-        wellFormed.putIfAbsent(EmitSettings.TOPIC_PREFIX, "unset");
-        // A malformed setting counts as unset here, so that the server's problems come in the same report.
-        if (values.values().stream().noneMatch(value -> isFaulty(value) && preventsLiveChecks(value.name()))) {
-            for (ServerProblem problem : liveChecks.apply(wellFormed)) {
-                values.computeIfAbsent(problem.setting(), ConfigValue::new).addErrorMessage(problem.message());
-            }
+        ParsedSettings settings = new ParsedSettings(definition, given);
+        List<String> malformed =
+                settings.faulty().stream().map(ConfigValue::name).toList();
+        if (malformed.stream().noneMatch(SourceValidation::preventsLiveChecks)) {
+            // A malformed setting counts as unset here, so that the server's problems come in the same report.
+            Map<String, String> wellFormed = new HashMap<>(given);
+            malformed.forEach(wellFormed::remove);
+            wellFormed.putIfAbsent(EmitSettings.TOPIC_PREFIX, "unset");
+            liveChecks.apply(wellFormed).forEach(problem -> settings.add(problem.setting(), problem.message()));
         }
-        return new Config(List.copyOf(values.values()));
-    }
-
-    private static boolean isFaulty(ConfigValue value) {
-        return !value.errorMessages().isEmpty();
+        return settings.toConfig();
     }
 
     /** Without these, the checks would be of another server or of other tables than the user means. */

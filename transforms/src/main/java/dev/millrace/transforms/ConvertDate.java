@@ -1,11 +1,12 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.core.ValueKind;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Turns epochs and formatted text into ISO 8601 instants, which the sink maps as dates. */
@@ -48,10 +49,10 @@ public final class ConvertDate<R extends ConnectRecord<R>> extends FieldTransfor
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         DateFormats formats = new DateFormats(
                 config.getString(FROM),
-                TransformSettings.zone(config.getString(TransformSettings.TIMEZONE)),
+                config.parse(TransformSettings.TIMEZONE, SettingParsers::zone),
                 locale(config.getString(LOCALE)));
         FieldConversion.Planner toInstant = input -> FieldConversion.of(
                 input,

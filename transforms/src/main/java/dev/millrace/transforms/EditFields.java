@@ -4,12 +4,12 @@ import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonCodec;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SchemaCache;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public final class EditFields<R extends ConnectRecord<R>> extends RowTransform<R
     }
 
     @Override
-    Action<R> action(AbstractConfig config) {
+    Action<R> action(ParsedSettings config) {
         Consumer<LogstashEvent> steps = EditStepParser.parse(config.getString(STEPS));
         LogstashTemplate key = LogstashTemplate.parse(config.getString(KEY));
         Function<LogstashEvent, String> keyText = key.compile();

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
+import dev.millrace.core.SettingParsers;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,7 +103,7 @@ final class EditStepParser {
     }
 
     private DateFormats formats() {
-        return new DateFormats(text(), TransformSettings.zone(text()), ConvertDate.locale(text()));
+        return new DateFormats(text(), SettingParsers.zone(text()), ConvertDate.locale(text()));
     }
 
     private Consumer<LogstashEvent> block() {

@@ -1,20 +1,20 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
-import org.apache.kafka.common.config.AbstractConfig;
+import dev.millrace.core.ParsedSettings;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.jspecify.annotations.Nullable;
 
 /** A transform that is only a {@link FieldRule}, for a plain row or for both images of a change. */
 abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R> {
-    abstract void describe(AbstractConfig config, FieldRule row);
+    abstract void describe(ParsedSettings config, FieldRule row);
 
-    HiddenFieldSettings hiding(AbstractConfig config) {
+    HiddenFieldSettings hiding(ParsedSettings config) {
         return HiddenFieldSettings.NONE;
     }
 
     @Override
-    Action<R> action(AbstractConfig config) {
+    Action<R> action(ParsedSettings config) {
         FieldRule row = new FieldRule();
         describe(config, row);
         RulePlanner rows = new RulePlanner(row);

@@ -3,13 +3,13 @@ package dev.millrace.transforms;
 import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Op;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.core.SchemaCache;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
     }
 
     @Override
-    Action<R> action(AbstractConfig config) {
+    Action<R> action(ParsedSettings config) {
         CelCondition condition = new CelCondition(config.getString(CONDITION));
         SchemaCache<RowType> types = new SchemaCache<>(RowType::new);
         return record -> {

@@ -2,7 +2,7 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
-import org.apache.kafka.common.config.AbstractConfig;
+import dev.millrace.core.ParsedSettings;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Turns a change into its plain row, and a delete into a tombstone. */
@@ -11,7 +11,7 @@ public final class Flatten<R extends ConnectRecord<R>> extends RowTransform<R> {
     void define(TransformSettings settings) {}
 
     @Override
-    Action<R> action(AbstractConfig config) {
+    Action<R> action(ParsedSettings config) {
         return record -> {
             if (!Envelope.is(record.value())) {
                 return record;

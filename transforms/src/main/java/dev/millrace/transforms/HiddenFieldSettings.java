@@ -1,7 +1,7 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import java.util.List;
-import org.apache.kafka.common.config.AbstractConfig;
 
 /**
  * The fields that a transform masks or drops.
@@ -17,7 +17,7 @@ record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBe
         settings.flag(ALLOW_MISSING, "Whether to accept a field to hide that no table has, or that a table loses.");
     }
 
-    static HiddenFieldSettings from(AbstractConfig config, String setting) {
+    static HiddenFieldSettings from(ParsedSettings config, String setting) {
         return new HiddenFieldSettings(
                 setting, FieldPath.parseAll(config.getString(setting)), config.getBoolean(ALLOW_MISSING));
     }

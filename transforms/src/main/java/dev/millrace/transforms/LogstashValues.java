@@ -1,9 +1,10 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.core.ValueKind;
 import java.time.Instant;
 import java.util.Locale;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,11 @@ public final class LogstashValues<R extends ConnectRecord<R>> extends FieldTrans
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
-        DateFormats iso = new DateFormats(
-                "iso8601", TransformSettings.zone(config.getString(TransformSettings.TIMEZONE)), Locale.ROOT);
+    void describe(ParsedSettings config, FieldRule row) {
+        DateFormats iso =
+                new DateFormats("iso8601", config.parse(TransformSettings.TIMEZONE, SettingParsers::zone), Locale.ROOT);
         row.edit(layout -> layout.convertEach(name -> column -> column == null ? null : plan(column, iso)));
-        if (TransformSettings.choose(Names.class, config.getString(NAMES)) == Names.LOWERCASE) {
+        if (config.choice(NAMES, Names.class) == Names.LOWERCASE) {
             row.edit(layout -> layout.renameEach(name -> name.toLowerCase(Locale.ROOT)));
         }
     }

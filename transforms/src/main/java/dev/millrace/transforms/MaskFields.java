@@ -2,13 +2,13 @@ package dev.millrace.transforms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.function.Function;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -34,12 +34,12 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
     }
 
     @Override
-    HiddenFieldSettings hiding(AbstractConfig config) {
+    HiddenFieldSettings hiding(ParsedSettings config) {
         return HiddenFieldSettings.from(config, TransformSettings.FIELDS);
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         Password key = config.getPassword(HASH_KEY);
         FieldConversion.Planner planner = key == null ? constant(config.getString(REPLACEMENT)) : hash(key);
         TransformSettings.fields(config).forEach(field -> row.convert(field, planner.throughArrays()));

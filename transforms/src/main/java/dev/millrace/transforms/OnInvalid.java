@@ -1,6 +1,6 @@
 package dev.millrace.transforms;
 
-import org.apache.kafka.common.config.AbstractConfig;
+import dev.millrace.core.ParsedSettings;
 
 /** What becomes of a value that cannot be converted. */
 enum OnInvalid {
@@ -13,10 +13,8 @@ enum OnInvalid {
         settings.choice(SETTING, FAIL, "For a value that cannot be converted: `fail` the record, or write `null`.");
     }
 
-    static OnInvalid of(AbstractConfig config) {
-        return config.values().get(SETTING) instanceof String text
-                ? TransformSettings.choose(OnInvalid.class, text)
-                : FAIL;
+    static OnInvalid of(ParsedSettings config) {
+        return config.defines(SETTING) ? config.choice(SETTING, OnInvalid.class) : FAIL;
     }
 
     /** Returns if the value is to be null. */

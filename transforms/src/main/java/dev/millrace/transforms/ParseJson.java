@@ -1,7 +1,7 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Turns text that holds JSON into the JSON itself. */
@@ -12,7 +12,7 @@ public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         FieldConversion.Planner planner = input -> !FieldValues.mayBeText(input)
                 ? null
                 : FieldConversion.of(input, ValueKind.JSON.builder(), (value, onInvalid) -> {

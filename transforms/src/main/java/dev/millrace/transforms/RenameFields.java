@@ -1,10 +1,10 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Gives fields new names. */
@@ -21,7 +21,7 @@ public final class RenameFields<R extends ConnectRecord<R>> extends FieldTransfo
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         parse(config.getString(RENAMES), row);
     }
 

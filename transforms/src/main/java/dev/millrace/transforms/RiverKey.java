@@ -1,7 +1,9 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.HeaderNames;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.Row;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -10,7 +12,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -30,8 +31,8 @@ public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> 
     }
 
     @Override
-    Action<R> action(AbstractConfig config) {
-        zone = TransformSettings.zone(config.getString(TransformSettings.TIMEZONE));
+    Action<R> action(ParsedSettings config) {
+        zone = config.parse(TransformSettings.TIMEZONE, SettingParsers::zone);
         return this::withRiverKey;
     }
 

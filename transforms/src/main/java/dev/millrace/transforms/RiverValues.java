@@ -1,11 +1,12 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.core.ValueKind;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -24,8 +25,8 @@ public final class RiverValues<R extends ConnectRecord<R>> extends FieldTransfor
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
-        ZoneId zone = TransformSettings.zone(config.getString(TransformSettings.TIMEZONE));
+    void describe(ParsedSettings config, FieldRule row) {
+        ZoneId zone = config.parse(TransformSettings.TIMEZONE, SettingParsers::zone);
         DateFormats iso = new DateFormats("iso8601", zone, Locale.ROOT);
         DateFormats seconds = new DateFormats("epoch_second", zone, Locale.ROOT);
         for (FieldPath field : FieldPath.parseAll(config.getString(DATES))) {

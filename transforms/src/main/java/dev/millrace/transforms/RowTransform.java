@@ -2,9 +2,9 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.MillraceVersion;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SeqStamp;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -30,7 +30,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     abstract void define(TransformSettings settings);
 
-    abstract Action<R> action(AbstractConfig config);
+    abstract Action<R> action(ParsedSettings config);
 
     @Override
     public String version() {
@@ -44,7 +44,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public void configure(Map<String, ?> given) {
-        AbstractConfig config = parse(given);
+        ParsedSettings config = parse(given);
         tables = new TransformScope(config.getString(TransformScope.SETTING));
         action = action(config);
     }
@@ -73,7 +73,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
     @Override
     public void close() {}
 
-    AbstractConfig parse(Map<String, ?> given) {
+    ParsedSettings parse(Map<String, ?> given) {
         return settings().parse(given);
     }
 

@@ -1,11 +1,11 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Keeps or drops fields. */
@@ -28,12 +28,12 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
     }
 
     @Override
-    HiddenFieldSettings hiding(AbstractConfig config) {
+    HiddenFieldSettings hiding(ParsedSettings config) {
         return HiddenFieldSettings.from(config, EXCLUDE);
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         List<FieldPath> included = FieldPath.parseAll(config.getString(INCLUDE));
         if (!included.isEmpty()) {
             keepOnly(included, row);

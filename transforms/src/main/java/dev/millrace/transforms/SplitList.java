@@ -1,10 +1,10 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
@@ -53,9 +53,9 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         String separator = separator(config);
-        Items items = TransformSettings.choose(Items.class, config.getString(ITEMS));
+        Items items = config.choice(ITEMS, Items.class);
         FieldConversion.Planner planner = input -> !FieldValues.mayBeText(input)
                 ? null
                 : FieldConversion.of(
@@ -67,7 +67,7 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     }
 
     /** Connect trims a setting, which would lose a separator such as a tab. */
-    private static String separator(AbstractConfig config) {
+    private static String separator(ParsedSettings config) {
         String trimmed = config.getString(SEPARATOR);
         if (!trimmed.isEmpty()) {
             return trimmed;

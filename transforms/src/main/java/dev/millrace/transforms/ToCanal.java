@@ -1,16 +1,17 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.core.SettingParsers;
 import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -52,8 +53,8 @@ public final class ToCanal<R extends ConnectRecord<R>> extends RowTransform<R> {
     }
 
     @Override
-    Action<R> action(AbstractConfig config) {
-        ZoneId zone = TransformSettings.zone(config.getString(TransformSettings.TIMEZONE));
+    Action<R> action(ParsedSettings config) {
+        ZoneId zone = config.parse(TransformSettings.TIMEZONE, SettingParsers::zone);
         SchemaCache<CanalColumns> bySchema = new SchemaCache<>(schema -> new CanalColumns(schema, zone));
         Function<Object, CanalColumns> columns =
                 row -> row instanceof Struct struct ? bySchema.get(struct.schema()) : new CanalColumns((Map<?, ?>) row);

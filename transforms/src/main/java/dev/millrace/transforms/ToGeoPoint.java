@@ -1,5 +1,6 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.RowType;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.FieldList.Slot;
@@ -7,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +51,7 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
     }
 
     @Override
-    void describe(AbstractConfig config, FieldRule row) {
+    void describe(ParsedSettings config, FieldRule row) {
         FieldPath latitude = FieldPath.parse(config.getString(LATITUDE));
         FieldPath longitude = FieldPath.parse(config.getString(LONGITUDE));
         String target =

@@ -1,10 +1,9 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.BoundedCache;
 import dev.millrace.core.Envelope;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SeqStamp;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -13,13 +12,11 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 final class TransformScope {
     static final String SETTING = "tables";
 
-    private static final int MAX_REMEMBERED = 16_384;
-
     private final PatternList patterns;
-    private final Map<String, Boolean> answers = new HashMap<>();
+    private final BoundedCache<String, Boolean> answers = new BoundedCache<>(16_384);
 
     TransformScope(String list) {
-        PatternList.VALIDATOR.ensureValid(SETTING, list);
+
         patterns = PatternList.of(list);
         for (Pattern pattern : patterns.each()) {
             if (!pattern.pattern().contains(".")) {
@@ -39,12 +36,7 @@ final class TransformScope {
     }
 
     boolean include(ConnectRecord<?> record) {
-        if (patterns.isEmpty()) {
-            return true;
-        } else if (answers.size() >= MAX_REMEMBERED) {
-            answers.clear();
-        }
-        return answers.computeIfAbsent(nameOf(record), patterns::matches);
+        return patterns.isEmpty() || answers.get(nameOf(record), patterns::matches);
     }
 
     /** {@code db.table}, from the source block, or else the headers, or else the end of the topic. */

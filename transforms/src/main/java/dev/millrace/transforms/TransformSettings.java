@@ -1,7 +1,7 @@
 package dev.millrace.transforms;
 
-import java.time.DateTimeException;
-import java.time.ZoneId;
+import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigException;
@@ -58,7 +57,8 @@ final class TransformSettings {
     }
 
     <E extends Enum<E>> TransformSettings choice(String name, E fallback, String meaning) {
-        return text(name, spelling(fallback), text -> choose(fallback.getDeclaringClass(), text), meaning);
+        return text(
+                name, spelling(fallback), text -> SettingParsers.choice(fallback.getDeclaringClass(), text), meaning);
     }
 
     TransformSettings fields(String meaning) {
@@ -66,7 +66,7 @@ final class TransformSettings {
     }
 
     TransformSettings timezone(String meaning) {
-        return text(TIMEZONE, "UTC", TransformSettings::zone, meaning);
+        return text(TIMEZONE, "UTC", SettingParsers::zone, meaning);
     }
 
     /**
@@ -106,39 +106,14 @@ final class TransformSettings {
         return definition;
     }
 
-    AbstractConfig parse(Map<String, ?> given) {
-        AbstractConfig config = new AbstractConfig(definition, given, false);
-        for (ConfigDef.ConfigKey key : definition.configKeys().values()) {
-            if (key.recommender != null) {
-                key.recommender.validValues(key.name, new HashMap<>(config.values()));
-            }
-        }
-        return config;
+    ParsedSettings parse(Map<String, ?> given) {
+        Map<String, String> texts = new HashMap<>();
+        given.forEach((name, value) -> texts.put(name, Objects.toString(value, null)));
+        return new ParsedSettings(definition, texts).throwIfAny();
     }
 
-    static List<FieldPath> fields(AbstractConfig config) {
+    static List<FieldPath> fields(ParsedSettings config) {
         return FieldPath.parseAll(config.getString(FIELDS));
-    }
-
-    static <E extends Enum<E>> E choose(Class<E> choices, String text) {
-        List<E> all = List.of(choices.getEnumConstants());
-        return all.stream()
-                .filter(choice -> choice.name().equalsIgnoreCase(text))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("Choose one of "
-                        + all.stream().map(TransformSettings::spelling).toList() + "."));
-    }
-
-    static ZoneId zone(String text) {
-        String id = ZoneId.getAvailableZoneIds().stream()
-                .filter(text::equalsIgnoreCase)
-                .findFirst()
-                .orElse(text.toUpperCase(Locale.ROOT));
-        try {
-            return ZoneId.of(id).normalized();
-        } catch (DateTimeException e) {
-            throw new IllegalArgumentException("Name a zone such as Asia/Shanghai, or an offset such as +08:00.", e);
-        }
     }
 
     static <T> List<T> requireSome(List<T> items) {

@@ -1,11 +1,11 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.ParsedSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
@@ -38,7 +38,7 @@ record TransformStage(
         }
         try {
             if (transform != null) {
-                AbstractConfig config = transform.parse(settings);
+                ParsedSettings config = transform.parse(settings);
                 FieldRule rule = new FieldRule();
                 transform.describe(config, rule);
                 TransformScope tables = new TransformScope(config.getString(TransformScope.SETTING));

@@ -1,7 +1,7 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.elasticsearch.SearchTls;
 import java.nio.file.Path;
@@ -91,7 +91,7 @@ public final class ConnectOptions {
 
     /** The sink's client speaks JSON over HTTP to anything, so its settings serve here under the options' names. */
     private static SearchConnection connection(Map<String, String> settings) {
-        Problems problems = new Problems(SearchConnection.define(new ConfigDef()), settings);
+        ParsedSettings problems = new ParsedSettings(SearchConnection.define(new ConfigDef()), settings);
         Optional<SearchConnection> connection = SearchConnection.parse(problems);
         try {
             problems.throwIfAny();

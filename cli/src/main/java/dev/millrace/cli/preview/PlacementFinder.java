@@ -2,7 +2,7 @@ package dev.millrace.cli.preview;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.route.EventRouter;
@@ -28,7 +28,7 @@ public final class PlacementFinder {
         Map<String, String> settings = sink.resolved();
         preview = new SinkPreview(settings);
         ConfigDef definition = TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), settings);
-        router = new EventRouter(new TargetSettings(new Problems(definition, settings), settings));
+        router = new EventRouter(new TargetSettings(new ParsedSettings(definition, settings), settings));
     }
 
     /** Those that may reach the sink. */

@@ -8,6 +8,7 @@ import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.survey.IndexAdmin;
 import dev.millrace.cli.survey.SourceProgress;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.sink.flow.Destination;
 import dev.millrace.sink.mapping.OriginField;
 import dev.millrace.source.SourceRows;
@@ -25,7 +26,6 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +37,8 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets, List<Connector
             return null;
         }
         BinlogPoint at = offsets.checkpoint().get().position().point();
-        MySqlEndpoint server =
-                MySqlEndpoint.from(new AbstractConfig(MySqlEndpoint.define(new ConfigDef()), source.resolved(), false));
+        MySqlEndpoint server = MySqlEndpoint.from(
+                new ParsedSettings(MySqlEndpoint.define(new ConfigDef()), source.resolved()).throwIfAny());
         try (Connection connection = server.connect();
                 Statement statement = connection.createStatement();
                 ResultSet files = statement.executeQuery("SHOW BINARY LOGS")) {

@@ -3,7 +3,6 @@ package dev.millrace.core;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.header.Header;
@@ -18,11 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Plain JSON that any consumer reads, with the types in a header. A message without the header has no schema. */
 public final class MillraceConverter implements Converter, Versioned {
-    private static final int MAX_HEADERS_KEPT = 8192;
 
     private final JsonBuffer buffer = new JsonBuffer();
     private final SchemaCache<Plan> bySchema = new SchemaCache<>(schema -> new Plan(schema, TypesHeader.write(schema)));
-    private final Map<ByteBuffer, Plan> byHeader = new HashMap<>();
+    private final BoundedCache<ByteBuffer, Plan> byHeader = new BoundedCache<>(8192);
     private @Nullable Plan lastRead;
     private String headerName = HeaderNames.VALUE_TYPES;
 
@@ -108,11 +106,8 @@ public final class MillraceConverter implements Converter, Versioned {
 
     private Plan planFor(byte[] header) {
         if (lastRead == null || !Arrays.equals(lastRead.header, header)) {
-            if (byHeader.size() >= MAX_HEADERS_KEPT) {
-                byHeader.clear();
-            }
-            lastRead = byHeader.computeIfAbsent(
-                    ByteBuffer.wrap(header), unused -> new Plan(TypesHeader.read(header), header));
+
+            lastRead = byHeader.get(ByteBuffer.wrap(header), unused -> new Plan(TypesHeader.read(header), header));
         }
         return lastRead;
     }

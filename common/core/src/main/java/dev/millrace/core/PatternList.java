@@ -5,15 +5,13 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigException;
 
 /**
  * A setting that lists regular expressions, separated by commas. Each must match a whole name, in any letter case.
  * Spaces around an item do not count.
  */
 public record PatternList(List<Pattern> each) {
-    public static final ConfigDef.Validator VALIDATOR =
-            ConfigDef.LambdaValidator.with(PatternList::validate, () -> "regular expressions, separated by commas");
+    public static final ConfigDef.Validator VALIDATOR = SettingParsers.validator(PatternList::of);
 
     /** A comma that is not escaped, and is not that of a count such as {1,3}. */
     private static final Pattern SEPARATOR = Pattern.compile("(?<!(?<!\\\\)\\\\),(?!\\d*})");
@@ -22,7 +20,7 @@ public record PatternList(List<Pattern> each) {
         List<Pattern> patterns = new ArrayList<>();
         for (String item : SEPARATOR.split(list, -1)) {
             if (!item.isBlank()) {
-                patterns.add(Pattern.compile(item.strip(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE));
+                patterns.add(compile(item.strip()));
             }
         }
         return new PatternList(List.copyOf(patterns));
@@ -36,17 +34,14 @@ public record PatternList(List<Pattern> each) {
         return each.isEmpty();
     }
 
-    private static void validate(String setting, Object value) {
+    private static Pattern compile(String regex) {
         try {
-            if (value instanceof String list) {
-                of(list);
-            }
+            return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         } catch (PatternSyntaxException e) {
-            throw new ConfigException(
-                    setting,
-                    value,
+            throw new IllegalArgumentException(
                     "'%s' is not a regular expression (%s). Write .* for any text, as in shop\\..*"
-                            .formatted(e.getPattern(), e.getDescription()));
+                            .formatted(regex, e.getDescription()),
+                    e);
         }
     }
 }

@@ -1,37 +1,22 @@
 package dev.millrace.core;
 
-import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
 
-/** Keeps what was worked out for each schema. It tries identity first, since hashing a schema walks it. For one thread. */
+/** Keeps what was computed for each schema. Identity is tried first, since hashing a schema walks it. Not thread-safe. */
 public final class SchemaCache<V> {
-    private static final int LIMIT = 16_384;
+    private static final int CAPACITY = 16_384;
 
-    private final IdentityHashMap<Schema, V> byIdentity = new IdentityHashMap<>();
-    private final Map<Schema, V> byEquality = new HashMap<>();
-    private final Function<Schema, V> compute;
+    private final BoundedCache<Schema, V> byIdentity = new BoundedCache<>(CAPACITY, new IdentityHashMap<>());
+    private final Function<Schema, V> byEquality;
 
     public SchemaCache(Function<Schema, V> compute) {
-        this.compute = compute;
+        BoundedCache<Schema, V> cache = new BoundedCache<>(CAPACITY);
+        byEquality = schema -> cache.get(schema, compute);
     }
 
     public V get(Schema schema) {
-        V value = byIdentity.get(schema);
-        if (value == null) {
-            if (byIdentity.size() >= LIMIT) {
-                byIdentity.clear();
-                byEquality.clear();
-            }
-            value = byEquality.get(schema);
-            if (value == null) {
-                value = compute.apply(schema);
-                byEquality.put(schema, value);
-            }
-            byIdentity.put(schema, value);
-        }
-        return value;
+        return byIdentity.get(schema, byEquality);
     }
 }

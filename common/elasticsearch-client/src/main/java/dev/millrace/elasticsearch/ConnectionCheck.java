@@ -1,5 +1,6 @@
 package dev.millrace.elasticsearch;
 
+import dev.millrace.core.ParsedSettings;
 import java.io.IOException;
 import java.util.Map;
 
@@ -21,7 +22,7 @@ public final class ConnectionCheck {
     }
 
     /** Whether the cluster answered and knows who we are. If not, it adds the reason. */
-    public static boolean passes(SearchClient client, SearchConnection connection, Problems problems) {
+    public static boolean passes(SearchClient client, SearchConnection connection, ParsedSettings problems) {
         try {
             SearchReply reply = client.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
             if (reply.status() == 401) {

@@ -7,6 +7,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
 import static org.apache.kafka.common.config.ConfigDef.Type.INT;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import dev.millrace.core.ParsedSettings;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -43,15 +44,15 @@ public record SearchConnection(
     }
 
     /** Empty if it found problems. */
-    public static Optional<SearchConnection> parse(Problems settings) {
+    public static Optional<SearchConnection> parse(ParsedSettings settings) {
         int known = settings.count();
         SearchConnection connection = new SearchConnection(
                 SearchUrls.parse(settings),
                 SearchCredentials.parse(settings),
                 SearchTls.parse(settings),
-                settings.value(CONNECT_TIMEOUT, Integer.class),
-                settings.value(READ_TIMEOUT, Integer.class),
-                settings.value(COMPRESSION, Boolean.class));
+                settings.getInt(CONNECT_TIMEOUT),
+                settings.getInt(READ_TIMEOUT),
+                settings.getBoolean(COMPRESSION));
         return settings.count() == known ? Optional.of(connection) : Optional.empty();
     }
 }

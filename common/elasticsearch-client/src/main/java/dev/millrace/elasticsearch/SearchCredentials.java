@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import dev.millrace.core.ParsedSettings;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -29,10 +30,10 @@ public record SearchCredentials(String setting, Password header) {
                 .define(TOKEN, ConfigDef.Type.PASSWORD, "", MEDIUM, "A bearer token, such as a service account's.");
     }
 
-    static SearchCredentials parse(Problems settings) {
+    static SearchCredentials parse(ParsedSettings settings) {
         List<SearchCredentials> given = new ArrayList<>();
         String user = settings.text(USERNAME);
-        String password = settings.value(PASSWORD, Password.class).value();
+        String password = settings.getPassword(PASSWORD).value();
         if (user.isEmpty() != password.isEmpty()) {
             settings.add(user.isEmpty() ? USERNAME : PASSWORD, "Set both " + USERNAME + " and " + PASSWORD + ".");
         } else if (!user.isEmpty()) {
@@ -53,8 +54,8 @@ public record SearchCredentials(String setting, Password header) {
         return given.isEmpty() ? new SearchCredentials(USERNAME, new Password("")) : given.get(0);
     }
 
-    private static String token(Problems settings, String name) {
-        String token = settings.value(name, Password.class).value();
+    private static String token(ParsedSettings settings, String name) {
+        String token = settings.getPassword(name).value();
         if (!token.matches("\\p{Graph}*")) {
             settings.add(name, "Give the value alone, on one line and with no blanks.");
         }

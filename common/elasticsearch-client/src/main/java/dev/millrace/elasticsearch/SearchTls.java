@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import dev.millrace.core.ParsedSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -69,7 +70,7 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
                         "Empty accepts a trusted certificate that names another host.");
     }
 
-    static SearchTls parse(Problems settings) {
+    static SearchTls parse(ParsedSettings settings) {
         Map<String, Object> stores = new HashMap<>(store(settings, TRUST));
         stores.putAll(store(settings, KEYS));
         return new SearchTls(context(stores), !settings.text(HOST_CHECK).isEmpty());
@@ -83,7 +84,7 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
     }
 
     /** Kafka's settings for one file, or none if it is not given or not usable. */
-    private static Map<String, Object> store(Problems settings, String store) {
+    private static Map<String, Object> store(ParsedSettings settings, String store) {
         String setting = PREFIX + store + LOCATION;
         String file = settings.text(setting);
         if (file.isEmpty()) {
@@ -94,7 +95,7 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
             Map<String, Object> kafka =
                     new HashMap<>(Map.of(store + LOCATION, file, store + ".type", pem ? "PEM" : "JKS"));
             for (String name : new String[] {store + PASSWORD, KEY_PASSWORD}) {
-                Password password = settings.value(PREFIX + name, Password.class);
+                Password password = settings.getPassword(PREFIX + name);
                 if (!password.value().isEmpty()) {
                     kafka.put(name, password);
                 }

@@ -4,6 +4,7 @@ import static dev.millrace.elasticsearch.SearchConnection.CLOUD_ID;
 import static dev.millrace.elasticsearch.SearchConnection.URL;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.ParsedSettings;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -19,7 +20,7 @@ final class SearchUrls {
 
     private SearchUrls() {}
 
-    static List<URI> parse(Problems settings) {
+    static List<URI> parse(ParsedSettings settings) {
         String cloudId = settings.text(CLOUD_ID);
         if (cloudId.isEmpty() == settings.text(URL).isEmpty()) {
             settings.add(URL, "Set either this, such as http://localhost:9200, or " + CLOUD_ID + ".");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.core.ParsedSettings;
 import java.net.URI;
 import java.util.Base64;
 import java.util.Map;
@@ -17,7 +18,7 @@ class SearchConnectionTest {
     private static final String URL = "http://localhost:9200";
 
     static SearchConnection parse(Map<String, String> given) {
-        Problems problems = new Problems(SearchConnection.define(new ConfigDef()), given);
+        ParsedSettings problems = new ParsedSettings(SearchConnection.define(new ConfigDef()), given);
         var connection = SearchConnection.parse(problems);
         problems.throwIfAny();
         return connection.orElseThrow();

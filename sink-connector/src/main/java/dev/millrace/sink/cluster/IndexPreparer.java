@@ -3,6 +3,7 @@ package dev.millrace.sink.cluster;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.BoundedCache;
 import dev.millrace.elasticsearch.GcDeletes;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.flow.BulkAction;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -47,7 +47,7 @@ final class IndexPreparer {
 
     private final SinkRequests requests;
     private final SinkCounters tally;
-    private final Map<String, Index> byName = new ConcurrentHashMap<>();
+    private final BoundedCache<String, Index> byName = new BoundedCache<>(MAX_REMEMBERED);
     private volatile boolean hasUnsigned = true;
 
     /** What some documents ask of the index or alias that they go to. */
@@ -109,7 +109,7 @@ final class IndexPreparer {
     }
 
     FieldNameEscaper fieldNames(String name, DocumentShape shape) {
-        Index index = shape.namesDependOnIndex() ? byName.get(name) : null;
+        Index index = shape.namesDependOnIndex() ? byName.getIfPresent(name) : null;
         return index == null ? shape.names() : index.names.getOrDefault(shape, shape.names());
     }
 
@@ -118,7 +118,7 @@ final class IndexPreparer {
         Duration shortest = LONGEST_GC_DELETES;
         for (BulkAction action : actions) {
             if (action.document() != null && action.version().rule() != ExternalVersion.Rule.ANY) {
-                Index index = byName.get(action.address().index());
+                Index index = byName.getIfPresent(action.address().index());
                 Duration own = index == null ? SHORTEST_GC_DELETES : index.gcDeletes;
                 shortest = own.compareTo(shortest) < 0 ? own : shortest;
             }
@@ -128,7 +128,7 @@ final class IndexPreparer {
 
     /** False for an alias, and for a name that was not looked at yet. */
     boolean isConcrete(String name) {
-        Index index = byName.get(name);
+        Index index = byName.getIfPresent(name);
         return index != null && index.concrete.equals(name);
     }
 
@@ -152,10 +152,7 @@ final class IndexPreparer {
     }
 
     private Index index(Need need) {
-        if (byName.size() > MAX_REMEMBERED) {
-            byName.clear();
-        }
-        return byName.computeIfAbsent(need.name(), unused -> new Index());
+        return byName.get(need.name(), unused -> new Index());
     }
 
     /** Other tasks do the same at the same time, so a refusal counts only if a fresh look does not explain it. */

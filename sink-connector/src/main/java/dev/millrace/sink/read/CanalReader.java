@@ -2,6 +2,7 @@ package dev.millrace.sink.read;
 
 import static dev.millrace.core.Envelope.field;
 
+import dev.millrace.core.BoundedCache;
 import dev.millrace.core.Origin;
 import dev.millrace.sink.flow.ExternalVersion;
 import java.time.DateTimeException;
@@ -22,7 +23,7 @@ final class CanalReader {
     private static final int MAX_LAYOUTS = 4096;
 
     private final ZoneId zone;
-    private final Map<Columns, ValueConversion.Fields> layouts = new HashMap<>();
+    private final BoundedCache<Columns, ValueConversion.Fields> layouts = new BoundedCache<>(MAX_LAYOUTS);
 
     private record Columns(List<String> names, Map<?, ?> types) {}
 
@@ -90,10 +91,7 @@ final class CanalReader {
     private Struct typed(Iterable<?> columns, Map<?, ?> types, Map<?, ?> values) {
         List<String> names = new ArrayList<>();
         columns.forEach(name -> names.add(String.valueOf(name)));
-        if (layouts.size() > MAX_LAYOUTS) {
-            layouts.clear();
-        }
-        ValueConversion.Fields layout = layouts.computeIfAbsent(
+        ValueConversion.Fields layout = layouts.get(
                 new Columns(names, types),
                 unused -> new ValueConversion.Fields(
                         names,

@@ -3,11 +3,9 @@ package dev.millrace.sink.read;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
-import dev.millrace.elasticsearch.Problems;
-import java.time.DateTimeException;
+import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
-import java.util.Locale;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 
@@ -43,7 +41,7 @@ public record ForeignRecordSettings(
                 .define(CANAL_ZONE, STRING, "UTC", LOW, "The zone of Canal's JVM, in which it writes a TIMESTAMP.");
     }
 
-    public static ForeignRecordSettings parse(Problems settings) {
+    public static ForeignRecordSettings parse(ParsedSettings settings) {
         if (!settings.text(VERSION_FIELD).isEmpty()
                 && !settings.text(VERSION_HEADER).isEmpty()) {
             settings.add(VERSION_FIELD, "Set either this or " + VERSION_HEADER + ".");
@@ -51,20 +49,7 @@ public record ForeignRecordSettings(
         return new ForeignRecordSettings(
                 settings.text(VERSION_FIELD),
                 settings.text(VERSION_HEADER),
-                Tombstones.valueOf(settings.text(TOMBSTONES).toUpperCase(Locale.ROOT)),
-                zone(settings));
-    }
-
-    private static ZoneId zone(Problems settings) {
-        String name = settings.text(CANAL_ZONE);
-        try {
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(name::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(name));
-        } catch (DateTimeException e) {
-            settings.add(CANAL_ZONE, "Give a zone such as Asia/Shanghai or +08:00.");
-            return ZoneOffset.UTC;
-        }
+                settings.choice(TOMBSTONES, Tombstones.class),
+                settings.parse(CANAL_ZONE, SettingParsers::zone));
     }
 }

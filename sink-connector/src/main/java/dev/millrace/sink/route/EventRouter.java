@@ -1,5 +1,6 @@
 package dev.millrace.sink.route;
 
+import dev.millrace.core.BoundedCache;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCodec;
 import dev.millrace.core.Origin;
@@ -12,9 +13,7 @@ import dev.millrace.sink.read.ChangeEvent;
 import dev.millrace.sink.read.SweepEvent;
 import dev.millrace.sink.read.TableEvent;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
@@ -27,7 +26,7 @@ public final class EventRouter {
     private static final int MAX_TABLES = 16_384;
 
     private final TargetSettings targets;
-    private final Map<Table, List<TableRoute>> routes = new HashMap<>();
+    private final BoundedCache<Table, List<TableRoute>> routes = new BoundedCache<>(MAX_TABLES);
     private final SchemaCache<JsonCodec> forms = new SchemaCache<>(JsonCodec::of);
     private final JsonBuffer buffer = new JsonBuffer();
 
@@ -66,10 +65,7 @@ public final class EventRouter {
     }
 
     private List<TableRoute> routes(TemplateValues scope) {
-        if (routes.size() > MAX_TABLES) {
-            routes.clear();
-        }
-        return routes.computeIfAbsent(
+        return routes.get(
                 new Table(scope.topic(), scope.origin()),
                 table -> targets.of(table.origin, table.topic).stream()
                         .flatMap(target -> targets.rebuild().of(target, scope))

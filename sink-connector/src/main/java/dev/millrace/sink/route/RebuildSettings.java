@@ -3,7 +3,7 @@ package dev.millrace.sink.route;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -15,7 +15,7 @@ public final class RebuildSettings {
     private final String index;
     private final NameTemplate into;
 
-    RebuildSettings(Problems settings) {
+    RebuildSettings(ParsedSettings settings) {
         index = settings.text(INDEX);
         String name = settings.text(INTO);
         if (index.isEmpty() != name.isEmpty()) {

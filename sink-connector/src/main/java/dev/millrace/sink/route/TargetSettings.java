@@ -7,8 +7,8 @@ import static org.apache.kafka.common.config.ConfigDef.Type.BOOLEAN;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.core.Origin;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
-import dev.millrace.elasticsearch.Problems;
 import dev.millrace.sink.mapping.MappingOverrides;
 import java.util.Arrays;
 import java.util.List;
@@ -39,13 +39,13 @@ public final class TargetSettings {
     private final boolean ignoresSchemas;
 
     /** The problems must come from a definition that went through {@link #defineNamed}. */
-    public TargetSettings(Problems settings, Map<String, String> given) {
+    public TargetSettings(ParsedSettings settings, Map<String, String> given) {
         fallback = new Reader(settings, given, "").read();
         named = names(given).stream()
                 .map(name -> new Reader(settings, given, prefix(name)).read())
                 .toList();
         rebuild = new RebuildSettings(settings);
-        ignoresSchemas = settings.value(SCHEMA_IGNORE, Boolean.class);
+        ignoresSchemas = settings.getBoolean(SCHEMA_IGNORE);
         Map<String, ConfigDef.ConfigKey> known =
                 defineNamed(new ConfigDef(), given).configKeys();
         given.keySet().stream()
@@ -134,7 +134,7 @@ public final class TargetSettings {
         return TARGETS + "." + name + ".";
     }
 
-    private record Reader(Problems settings, Map<String, String> given, String prefix) {
+    private record Reader(ParsedSettings settings, Map<String, String> given, String prefix) {
         SinkTarget read() {
             PatternList tables = PatternList.of(prefix.isEmpty() ? "" : settings.text(prefix + TABLES));
             if (!prefix.isEmpty() && tables.isEmpty()) {
@@ -144,7 +144,7 @@ public final class TargetSettings {
             if (!id.isEmpty() && !id.varies()) {
                 settings.add(name(ID), "All rows of a table would share one id. Add ${key} or a ${row.field}.");
             }
-            boolean ignoresKey = settings.value(KEY_IGNORE, Boolean.class);
+            boolean ignoresKey = settings.getBoolean(KEY_IGNORE);
             SinkTarget.Join join = new SinkTarget.Join(
                     settings.text(name(JOIN_FIELD)),
                     parse(JOIN_NAME, NameTemplate::parse, ""),
@@ -162,7 +162,7 @@ public final class TargetSettings {
                     settings.text(name(PIPELINE)),
                     join,
                     parse(OVERRIDES, MappingOverrides::parse, ""),
-                    settings.value(name(KEEP), Boolean.class));
+                    settings.getBoolean(name(KEEP)));
         }
 
         private String name(String setting) {
@@ -170,13 +170,7 @@ public final class TargetSettings {
         }
 
         private <T> T parse(String setting, Function<String, T> parser, String ifEmpty) {
-            String text = settings.text(name(setting));
-            try {
-                return parser.apply(text.isEmpty() ? ifEmpty : text);
-            } catch (IllegalArgumentException e) {
-                settings.add(name(setting), String.valueOf(e.getMessage()));
-                return parser.apply(ifEmpty);
-            }
+            return settings.parse(name(setting), text -> parser.apply(text.isEmpty() ? ifEmpty : text));
         }
     }
 }

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.sink.flow.Destination;
@@ -36,7 +36,7 @@ class DocumentFinderTest {
         Map<String, String> settings = Map.of(
                 SearchConnection.URL, "http://127.0.0.1:" + server.getAddress().getPort());
         try (SearchClient client = new SearchClient(
-                SearchConnection.parse(new Problems(SearchConnection.define(new ConfigDef()), settings))
+                SearchConnection.parse(new ParsedSettings(SearchConnection.define(new ConfigDef()), settings))
                         .orElseThrow())) {
             Destination destination = new Destination("t", "i", null, false, null);
             assertThatThrownBy(() -> new DocumentFinder(new SinkRequests(client)).find(destination, List.of("1")))

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.Origin;
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +34,8 @@ class RebuildSettingsTest {
     }
 
     private List<String> indices(String table) {
-        Problems problems =
-                new Problems(TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), given), given);
+        ParsedSettings problems =
+                new ParsedSettings(TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), given), given);
         EventRouter router = new EventRouter(new TargetSettings(problems, given));
         problems.throwIfAny();
         return router.placements("main.shop." + table, new Origin("main", "shop", table), null).stream()

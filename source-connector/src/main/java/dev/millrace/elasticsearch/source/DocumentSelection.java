@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
@@ -77,7 +77,7 @@ record DocumentSelection(
                         "Orders documents with one tracking value. Every document needs a value that no other has.");
     }
 
-    static DocumentSelection parse(Problems settings) {
+    static DocumentSelection parse(ParsedSettings settings) {
         List<String> indices = list(settings, INDICES);
         if (indices.isEmpty() || indices.get(0).startsWith("-")) {
             settings.add(INDICES, "Name an index, an alias or a pattern, before any that is left out.");
@@ -109,7 +109,7 @@ record DocumentSelection(
                 || indices.stream().anyMatch(name -> name.startsWith("."));
     }
 
-    private static List<String> list(Problems settings, String name) {
+    private static List<String> list(ParsedSettings settings, String name) {
         return Stream.of(settings.text(name).split(",", -1))
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
@@ -117,7 +117,7 @@ record DocumentSelection(
     }
 
     /** A whole request's body, as people copy it from a console, stands for its query. */
-    private static JsonNode query(Problems settings) {
+    private static JsonNode query(ParsedSettings settings) {
         String wanted = "Give one query as JSON, such as {\"term\": {\"public\": true}}, without sort, size or aggs.";
         try {
             JsonNode given = Json.MAPPER

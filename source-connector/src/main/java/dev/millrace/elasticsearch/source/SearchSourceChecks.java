@@ -1,9 +1,9 @@
 package dev.millrace.elasticsearch.source;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.elasticsearch.ConnectionCheck;
-import dev.millrace.elasticsearch.Problems;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.source.poll.engine.RedefinedException;
@@ -11,10 +11,8 @@ import dev.millrace.source.poll.engine.UnavailableException;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.PatternSyntaxException;
 import org.apache.kafka.common.config.Config;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,7 +28,7 @@ final class SearchSourceChecks {
     private final SourceCluster cluster;
     private final DocumentSelection selection;
     private final IndexCatalog catalog;
-    private final Problems problems;
+    private final ParsedSettings problems;
     private final Map<String, SearchRefusedException> untrackable = new TreeMap<>();
     /** May name an index that is missing, to release it. */
     private final PatternList reread;
@@ -38,7 +36,7 @@ final class SearchSourceChecks {
     private boolean anyTracked;
 
     private SearchSourceChecks(
-            SourceCluster cluster, DocumentSelection selection, Problems problems, PatternList reread) {
+            SourceCluster cluster, DocumentSelection selection, ParsedSettings problems, PatternList reread) {
         this.reread = reread;
         this.cluster = cluster;
         this.selection = selection;
@@ -47,7 +45,7 @@ final class SearchSourceChecks {
     }
 
     static Config of(Map<String, String> given) {
-        Problems problems = new Problems(SearchSourceSettings.definition(), given);
+        ParsedSettings problems = new ParsedSettings(SearchSourceSettings.definition(), given);
         Optional<SearchConnection> connection = SearchConnection.parse(problems);
         int known = problems.count();
         DocumentSelection selection = DocumentSelection.parse(problems);
@@ -55,21 +53,17 @@ final class SearchSourceChecks {
         connection.ifPresent(to -> {
             try (SourceCluster cluster = new SourceCluster(ConnectionCheck.impatientClient(to))) {
                 if (ConnectionCheck.passes(cluster.client(), to, problems) && wellFormed) {
-                    SearchSourceChecks checks = new SearchSourceChecks(cluster, selection, problems, rereadIn(given));
+                    SearchSourceChecks checks = new SearchSourceChecks(
+                            cluster,
+                            selection,
+                            problems,
+                            problems.parse(PollingSettings.REREAD_TABLES, PatternList::of));
                     checks.note(checks::checkIndices);
                     checks.note(() -> checks.checkHiddenFields(HidingTransforms.of(given)));
                 }
             }
         });
         return problems.toConfig();
-    }
-
-    private static PatternList rereadIn(Map<String, String> given) {
-        try {
-            return PatternList.of(Objects.requireNonNullElse(given.get(PollingSettings.REREAD_TABLES), ""));
-        } catch (PatternSyntaxException e) {
-            return PatternList.of(""); // The setting's own validator reports it.
-        }
     }
 
     private void checkIndices() {
@@ -105,8 +99,7 @@ final class SearchSourceChecks {
     }
 
     private void checkHiddenFields(HidingTransforms transforms) {
-        List<String> excludes =
-                problems.value(DocumentSelection.ALLOW_MISSING, Boolean.class) ? List.of() : selection.excludes();
+        List<String> excludes = problems.getBoolean(DocumentSelection.ALLOW_MISSING) ? List.of() : selection.excludes();
         if (!excludes.isEmpty() || transforms.hidesAny()) {
             new HiddenFieldChecks(cluster, selection, excludes, transforms)
                     .unmatchedIn(catalog.list(selection.expression()))

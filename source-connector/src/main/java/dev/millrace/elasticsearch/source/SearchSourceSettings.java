@@ -1,6 +1,6 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.elasticsearch.Problems;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.source.emit.EmitSettings;
@@ -11,7 +11,6 @@ import dev.millrace.source.poll.engine.PollingSource;
 import dev.millrace.source.poll.engine.PollingSourceKind;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The Elasticsearch source's settings, parsed once. */
@@ -23,14 +22,11 @@ record SearchSourceSettings(SearchConnection connection, DocumentSelection docum
     }
 
     static SearchSourceSettings of(Map<String, String> given) {
-        Problems problems = new Problems(definition(), given);
+        ParsedSettings problems = new ParsedSettings(definition(), given);
         Optional<SearchConnection> connection = SearchConnection.parse(problems);
         DocumentSelection documents = DocumentSelection.parse(problems);
         problems.throwIfAny();
-        return new SearchSourceSettings(
-                connection.orElseThrow(),
-                documents,
-                new PollingSettings(new AbstractConfig(definition(), given, false), given));
+        return new SearchSourceSettings(connection.orElseThrow(), documents, new PollingSettings(problems, given));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.source.poll;
 import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.SourceTerms;
@@ -14,7 +15,6 @@ import dev.millrace.source.poll.engine.PollingSource;
 import dev.millrace.source.poll.engine.PollingSourceKind;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
 import org.apache.kafka.common.config.ConfigException;
@@ -48,7 +48,7 @@ record MySqlPollSettings(
     }
 
     static MySqlPollSettings of(Map<String, String> given) {
-        AbstractConfig config = new AbstractConfig(definition(), given, false);
+        ParsedSettings config = new ParsedSettings(definition(), given).throwIfAny();
         PollingSettings pull = new PollingSettings(config, given);
         UserStatement statement = UserStatement.from(config);
         return new MySqlPollSettings(

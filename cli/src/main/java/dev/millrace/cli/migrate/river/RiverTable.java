@@ -5,7 +5,6 @@ import dev.millrace.core.PatternList;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 
 /** A table, or the tables of a wildcard, as a source or a rule names them. */
 record RiverTable(String schema, String table) {
@@ -20,8 +19,8 @@ record RiverTable(String schema, String table) {
         }
         try {
             PatternList.of(entry.pattern());
-        } catch (PatternSyntaxException e) {
-            throw table.spot().failure("This is not a regular expression: " + e.getDescription() + ".");
+        } catch (IllegalArgumentException e) {
+            throw table.spot().failure(String.valueOf(e.getMessage()));
         }
         return entry;
     }

@@ -2,9 +2,9 @@ package dev.millrace.source.mysql.table;
 
 import dev.millrace.core.Origin;
 import dev.millrace.core.PatternList;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +14,6 @@ import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +66,7 @@ public final class ColumnSettings {
                         KEY_COLUMNS,
                         ConfigDef.Type.STRING,
                         "",
-                        LambdaValidator.with((name, value) -> KeyRule.parseAll(text(value)), () -> "table:columns;..."),
+                        SettingParsers.validator(KeyRule::parseAll),
                         Importance.MEDIUM,
                         "Keys to use in place of the tables' own, as in `shop.orders:region,number;shop.log_.*:id`."
                                 + " The columns must identify a row.")
@@ -75,7 +74,7 @@ public final class ColumnSettings {
                         DATETIME_ZONE,
                         ConfigDef.Type.STRING,
                         "",
-                        LambdaValidator.with((name, value) -> zone(text(value)), () -> "a time zone"),
+                        SettingParsers.validator(ColumnSettings::zone),
                         Importance.LOW,
                         "The zone in which DATETIME values are meant, such as `Europe/Berlin` or `+08:00`. Its offset"
                                 + " is added to each. By default they have none.")
@@ -143,17 +142,7 @@ public final class ColumnSettings {
     }
 
     private static @Nullable ZoneId zone(String name) {
-        if (name.isEmpty()) {
-            return null;
-        }
-        try {
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(name::equalsIgnoreCase)
-                    .findAny()
-                    .orElse(name.toUpperCase(Locale.ROOT)));
-        } catch (DateTimeException e) {
-            throw new ConfigException(DATETIME_ZONE, name, "Name a zone, such as Europe/Berlin, UTC or +08:00.");
-        }
+        return name.isEmpty() ? null : SettingParsers.zone(name);
     }
 
     private record KeyRule(PatternList tables, List<String> columns) {
@@ -178,7 +167,7 @@ public final class ColumnSettings {
                         rule.strip(),
                         "Write a table, a colon and each column once, as in shop.orders:region,number.");
             }
-            PatternList.VALIDATOR.ensureValid(KEY_COLUMNS, tables);
+
             return new KeyRule(PatternList.of(tables), columns);
         }
     }

@@ -8,14 +8,13 @@ import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
 import dev.millrace.core.PatternList;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.source.emit.EmitSettings;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
-import org.apache.kafka.common.config.ConfigException;
 
 /** When and how fast a server is asked. */
 public final class PollingSettings {
@@ -79,7 +78,7 @@ public final class PollingSettings {
                         SCHEDULE,
                         ConfigDef.Type.STRING,
                         "",
-                        LambdaValidator.with(PollingSettings::checkCron, () -> "a cron expression"),
+                        SettingParsers.validator(PollingSettings::checkCron),
                         MEDIUM,
                         "A cron expression, in place of the interval: five fields, or six with the seconds first. It is"
                                 + " in UTC unless a zone follows, as in `0 6 * * * Europe/Berlin`.")
@@ -165,13 +164,13 @@ public final class PollingSettings {
                 PollingRun::steadyMillis);
     }
 
-    private static void checkCron(String setting, Object value) {
+    private static void checkCron(String text) {
         try {
-            if (value instanceof String text && !text.isBlank()) {
+            if (!text.isBlank()) {
                 PollSchedule.cron(text);
             }
         } catch (IllegalArgumentException e) {
-            throw new ConfigException(setting, value, e.getMessage() + " Write it as in */5 * * * *");
+            throw new IllegalArgumentException(e.getMessage() + " Write it as in */5 * * * *", e);
         }
     }
 }

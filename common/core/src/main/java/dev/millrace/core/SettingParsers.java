@@ -1,0 +1,50 @@
+package dev.millrace.core;
+
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+
+/** Parsers that several plugins' settings share. A parser refuses a text with {@link IllegalArgumentException}. */
+public final class SettingParsers {
+    private SettingParsers() {}
+
+    /** Makes a validator that accepts the texts that the parser accepts. */
+    public static ConfigDef.Validator validator(Consumer<String> parser) {
+        return (name, value) -> {
+            try {
+                if (value instanceof String text) {
+                    parser.accept(text);
+                }
+            } catch (IllegalArgumentException e) {
+                throw new ConfigException(name, value, e.getMessage());
+            }
+        };
+    }
+
+    /** Parses a time zone's name, in any letter case, or an offset. */
+    public static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
+                    .filter(text::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(text.toUpperCase(Locale.ROOT)));
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException(
+                    "Name a zone such as Europe/Berlin or Asia/Shanghai, or an offset such as +08:00.", e);
+        }
+    }
+
+    /** Parses the name of an enum's constant, in any letter case. */
+    public static <E extends Enum<E>> E choice(Class<E> choices, String text) {
+        List<E> all = List.of(choices.getEnumConstants());
+        return all.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "Choose one of " + all.toString().toLowerCase(Locale.ROOT) + "."));
+    }
+}
