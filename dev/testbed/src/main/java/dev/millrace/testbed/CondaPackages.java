@@ -31,7 +31,7 @@ final class CondaPackages {
                     Path launcher = home.resolve("sbin/mysqld");
                     Path program = home.resolve("bin/mysqld");
                     if (Machine.isArm()) {
-                        Path qemu = DebianPackages.unpack("bookworm", "qemu-user-static")
+                        Path qemu = DebianPackages.unpack("bookworm", "7.2", "qemu-user-static")
                                 .resolve("bin/qemu-x86_64-static");
                         Machine.writeLauncher(
                                 launcher, qemu, "-L", home.resolve("x86_64-conda-linux-gnu/sysroot"), program);

@@ -19,8 +19,9 @@ public final class Database extends Server {
 
     public static final String PASSWORD = "sync";
 
+    /** The servers, each pinned to a release series. */
     public enum Kind {
-        MYSQL("mysql", "9"),
+        MYSQL("mysql", "9.7"),
         MYSQL_8_4("mysql-8.4", "8.4"),
         MYSQL_8_0("mysql-8.0", "8.0"),
         MYSQL_5_7("mysql-5.7", "5.7"),
@@ -39,7 +40,7 @@ public final class Database extends Server {
             return Choice.named(name, values());
         }
 
-        /** The kind that {@code -Dmillrace.database} names; MySQL 9 without it. */
+        /** The kind that {@code -Dmillrace.database} names; MySQL 9.7 without it. */
         public static Kind selected() {
             return named(System.getProperty("millrace.database", MYSQL.label));
         }

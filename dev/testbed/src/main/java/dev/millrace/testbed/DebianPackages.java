@@ -14,18 +14,45 @@ final class DebianPackages {
             List.of("sbin/mysqld", "sbin/mariadbd", "bin/my_print_defaults", "bin/resolveip");
     private static final Pattern SUITE_INDEX = Pattern.compile("'(\\S+/debian)/dists/");
 
+    private static final Pattern LISTED_VERSION = Pattern.compile("\\| +(\\S+) \\|");
+
     private DebianPackages() {}
 
-    /** The {@code usr} folder of the unpacked packages. */
-    static Path unpack(String suite, String... packages) {
+    /** Returns the {@code usr} folder of the unpacked packages, which are all of one release series. */
+    static Path unpack(String suite, String series, String... packages) {
         return Cache.SHARED
-                .folder(suite + "-" + packages[0], folder -> fill(folder, suite, List.of(packages)))
+                .folder(
+                        suite + "-" + packages[0] + "-" + series,
+                        folder -> fill(folder, suite, series, List.of(packages)))
                 .resolve("root/usr");
     }
 
-    private static void fill(Path folder, String suite, List<String> packages) throws IOException {
+    /**
+     * Picks the series' build from what {@code apt-cache madison} printed, which lists the newest first. A mirror drops
+     * a build when a newer one replaces it, so nothing narrower than a series can be pinned.
+     */
+    static String buildOf(String name, String series, String listing) {
+        List<String> offered = LISTED_VERSION
+                .matcher(listing)
+                .results()
+                .map(found -> found.group(1))
+                .toList();
+        return offered.stream()
+                .filter(version -> version.matches("(\\d+:)?" + Pattern.quote(series) + "\\D.*"))
+                .findFirst()
+                .orElseThrow(() ->
+                        new TestbedException(("The tests are pinned to %s %s, which Debian no longer has. It offers %s."
+                                        + " Raise the version in Database.Kind, start a Docker engine, or set"
+                                        + " MILLRACE_DEBIAN_MIRROR to a mirror that still has that series.")
+                                .formatted(
+                                        name,
+                                        series,
+                                        offered.isEmpty() ? "no version" : String.join(" and ", offered))));
+    }
+
+    private static void fill(Path folder, String suite, String series, List<String> packages) throws IOException {
         Path apt = folder.resolve("apt");
-        download(apt, suite, packages);
+        download(apt, suite, series, packages);
         Path root = folder.resolve("root");
         try (DirectoryStream<Path> archives = Files.newDirectoryStream(apt.resolve("archives"), "*.deb")) {
             archives.forEach(archive -> new Command("dpkg-deb", "-x", archive, root).run());
@@ -39,24 +66,25 @@ final class DebianPackages {
         }
     }
 
-    private static void download(Path apt, String suite, List<String> packages) throws IOException {
+    private static void download(Path apt, String suite, String series, List<String> packages) throws IOException {
         Files.createDirectories(apt.resolve("lists/partial"));
         Files.createDirectories(apt.resolve("archives/partial"));
         Path sources = Files.writeString(
                 apt.resolve("sources.list"),
                 "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] %s %s main\n"
                         .formatted(mirror(), suite));
-        List<String> aptGet = List.of(
-                "apt-get",
-                "-qq",
+        List<String> options = List.of(
                 "-oAcquire::Retries=3",
                 "-oDir::State=" + apt,
                 "-oDir::State::status=" + Files.createFile(apt.resolve("status")),
                 "-oDir::Cache=" + apt,
                 "-oDir::Etc::SourceList=" + sources,
                 "-oDir::Etc::SourceParts=/dev/null");
-        new Command(aptGet, "update", "--error-on=any").run();
-        new Command(aptGet, "install", "--download-only", "--no-install-recommends", packages).run();
+        new Command("apt-get", "-qq", options, "update", "--error-on=any").run();
+        String build =
+                buildOf(packages.get(0), series, new Command("apt-cache", options, "madison", packages.get(0)).run());
+        List<String> pinned = packages.stream().map(name -> name + "=" + build).toList();
+        new Command("apt-get", "-qq", options, "install", "--download-only", "--no-install-recommends", pinned).run();
     }
 
     private static String mirror() {

@@ -13,9 +13,10 @@ final class LocalDatabase {
     private LocalDatabase(Database.Kind kind) {
         this.kind = kind;
         this.home = switch (kind) {
-            case MYSQL -> DebianPackages.unpack("sid", "mysql-server-core");
-            case MARIADB -> DebianPackages.unpack("trixie", "mariadb-server-core", "mariadb-server");
-            case MARIADB_10 -> DebianPackages.unpack("bookworm", "mariadb-server-core", "mariadb-server");
+            case MYSQL -> DebianPackages.unpack("sid", kind.version(), "mysql-server-core");
+            case MARIADB -> DebianPackages.unpack("trixie", kind.version(), "mariadb-server-core", "mariadb-server");
+            case MARIADB_10 ->
+                DebianPackages.unpack("bookworm", kind.version(), "mariadb-server-core", "mariadb-server");
             case MYSQL_8_4, MYSQL_8_0, MYSQL_5_7 -> CondaPackages.mysql(kind.version());
         };
     }
