@@ -8,7 +8,7 @@ INSERT INTO t (parent) SELECT a.id FROM parent a, parent b, parent c, parent d;
 -- @start t
 DELETE FROM parent WHERE id = 1;
 UPDATE parent SET id = 1 WHERE id = 2;
-DO SLEEP(1);
+-- @indexed t 3000
 DELETE FROM parent WHERE id IN (1, 3);
 UPDATE parent SET id = id + 10;
 -- @mirror t

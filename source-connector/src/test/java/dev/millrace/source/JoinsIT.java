@@ -131,8 +131,9 @@ class JoinsIT extends WithEachDatabase {
     void aColumnThatGoesAndComesBackStopsNothing() {
         start();
 
-        mirror.sql(
-                "ALTER TABLE customers DROP name; DO SLEEP(1); ALTER TABLE customers ADD name CHAR(3) DEFAULT 'new'");
+        mirror.sql("ALTER TABLE customers DROP name");
+        mirror.awaitFence();
+        mirror.sql("ALTER TABLE customers ADD name CHAR(3) DEFAULT 'new'");
 
         expectOrders();
     }

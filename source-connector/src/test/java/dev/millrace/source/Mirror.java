@@ -67,13 +67,18 @@ final class Mirror implements AutoCloseable {
         source.pollUntil("the source gets there", reached);
     }
 
-    /** Until a later write has come through, and the offset says that nothing is owed. Returns the changes since the last time. */
-    List<String> catchUp() {
+    /** Polls until a write that is made now has come through. */
+    void awaitFence() {
         String fence = Integer.toString(++fences);
         sql("INSERT INTO fence VALUES (" + fence + ")");
+        pollUntil(() -> documents("fence").byId().containsKey(fence));
+    }
+
+    /** Polls until a later write has come through and nothing is pending. Returns the changes since the last time. */
+    List<String> catchUp() {
+        awaitFence();
         Map<String, String> partition = Map.of("server", settings.get("topic.prefix"));
-        pollUntil(() -> documents("fence").byId().containsKey(fence)
-                && source.latestOffset(partition).get("tables_pending").equals(0L));
+        pollUntil(() -> source.latestOffset(partition).get("tables_pending").equals(0L));
         List<String> since = source.sent().stream()
                 .filter(change -> !change.startsWith("fence"))
                 .toList();

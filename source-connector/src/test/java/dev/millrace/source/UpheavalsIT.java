@@ -138,7 +138,9 @@ class UpheavalsIT extends WithEachDatabase {
         start();
         mirror.close();
 
-        mirror.sql("DELETE FROM t WHERE id = 1; DO SLEEP(1.1)");
+        mirror.sql("DELETE FROM t WHERE id = 1");
+        // Two binlog files of one name differ only by the second of their creation.
+        mirror.awaitOnServer("UNIX_TIMESTAMP() > " + database.value("SELECT UNIX_TIMESTAMP()"));
         awaitEndOfDumps();
         mirror.sql(reset
                 + IntStream.range(10, 40)

@@ -60,6 +60,7 @@ final class Traffic implements AutoCloseable {
             int steps = 0;
             for (; running; steps++) {
                 step.run();
+                // This waits for nothing. It sets the rate of the traffic.
                 LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
             }
             return steps;

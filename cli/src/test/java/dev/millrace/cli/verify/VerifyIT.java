@@ -162,6 +162,7 @@ class VerifyIT {
             AtomicBoolean writing = new AtomicBoolean(true);
             CompletableFuture<Void> writer = CompletableFuture.runAsync(
                     () -> {
+                        // The SLEEP is the input: a row is gone for long enough that a scan can miss it.
                         for (int i = 0; writing.get(); i++) {
                             line.sql("""
                                     UPDATE t SET a = a + 1 WHERE id IN (100, 101, 102, 103) OR id % 500 = $I + 200;

@@ -60,13 +60,14 @@ final class CasePlayer {
             case "mirror" -> List.of(argument.split("\\s+")).forEach(pipeline::mirror);
             case "doc" -> setDocument(Json.parse(argument));
             case "expect" -> pipeline.expect(argument, new Documents(documents));
+            case "indexed" -> indexed(words(argument, 2));
             case "finds" -> finds(words(argument, 3));
             case "records" -> records(argument.split("\\s+", 3));
             case "fails" -> fails(words(argument, 2));
             case "reports" -> pipeline.expectSinkProblem(argument.split("\\s+\\.\\.\\.\\s+"));
             case "hold-commit" -> Binlog.holdCommit(pipeline, argument);
             case "purge-binlog" -> stack.database().purgeBinlog();
-            case "kill" -> server(argument).restart();
+            case "kill" -> kill(argument.split("\\s+", 2));
             case "recreate-topic" -> recreate(pipeline.topic(argument));
             case "http" -> http(argument.split("\\s+", 3));
             case "millrace" -> millrace(words(argument, 2));
@@ -91,6 +92,19 @@ final class CasePlayer {
         } else {
             documents.put(id, document);
         }
+    }
+
+    private void indexed(String[] words) {
+        pipeline.awaitDocuments(words[0], Integer.parseInt(words[1]));
+    }
+
+    private void kill(String[] words) {
+        Server server = server(words[0]);
+        server.kill();
+        if (words.length > 1) {
+            pipeline.sql(words[1]);
+        }
+        server.restart();
     }
 
     private void finds(String[] words) {

@@ -21,16 +21,13 @@ class JoinsIT {
             pipeline.sql(RandomShop.TABLES + shop.changes(200));
             pipeline.start();
             for (int kill = 0; kill < 2; kill++) {
-                StringBuilder script = new StringBuilder();
-                for (int burst = 0; burst < 40; burst++) {
-                    script.append(burst == 10 ? shop.upheaval() : shop.changes(5))
-                            .append("DO SLEEP(0.1);");
-                }
                 pipeline.sql(shop.changes(100));
-                pipeline.meanwhile(script.toString());
+                pipeline.meanwhile(shop.changes(50));
                 worker.kill();
-                worker.restart();
                 pipeline.finishBackground();
+                pipeline.sql(shop.upheaval() + shop.changes(70));
+                worker.restart();
+                pipeline.sql(shop.changes(75));
                 pipeline.expect(
                         "=" + pipeline.name() + "." + RandomShop.DOCUMENT,
                         RandomShop.expected(database, pipeline.name()));

@@ -80,6 +80,7 @@ class PullSourcesIT {
             writers.add(inBackground(() -> attempt("write", () -> {
                 while (!done.get()) {
                     copies.forEach(copy -> copy.change.accept(random));
+                    // This waits for nothing. It spreads the writes at random over the polls.
                     Thread.sleep(random.nextInt(400));
                 }
                 return true;

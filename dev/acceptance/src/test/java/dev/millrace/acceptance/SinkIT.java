@@ -1,11 +1,14 @@
 package dev.millrace.acceptance;
 
+import static dev.millrace.testbed.TestbedException.attempt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Topics;
+import dev.millrace.testbed.Wait;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +26,7 @@ class SinkIT {
             "CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)";
 
     private final Stack stack = SharedStack.get();
+    private int lastValue = 100;
 
     @Test
     void stopsWhenRetentionOvertakesItAndTheRemedyWorks() throws ExecutionException, InterruptedException {
@@ -63,7 +67,15 @@ class SinkIT {
             String members = members(admin, pipeline);
 
             proxy.refuse();
-            pipeline.sql("DELETE FROM t WHERE id = 2; DO SLEEP(5); INSERT INTO t VALUES (3, 3); DO SLEEP(5)");
+            pipeline.sql("DELETE FROM t WHERE id = 2");
+            change(pipeline);
+            pipeline.sql("INSERT INTO t VALUES (3, 3)");
+            // Time is the input here: the outage must outlast max.poll.interval.ms while the sink's buffer is full.
+            Wait.upTo(Duration.ZERO)
+                    .steadyFor(Duration.ofSeconds(10))
+                    .until(
+                            "the sink keeps its group",
+                            () -> members(admin, pipeline).equals(members));
             proxy.heal();
             pipeline.mirror("t");
             assertThat(members(admin, pipeline)).isNotEmpty().isEqualTo(members);
@@ -127,9 +139,9 @@ class SinkIT {
     /** Returns the topic's end once the change is in it. */
     private long change(Pipeline pipeline) {
         try (Topics topics = new Topics(stack.broker())) {
-            long before = topics.endOffset(pipeline.topic("t"), 0);
-            pipeline.sql("UPDATE t SET a = a + 1 WHERE id = 1; DO SLEEP(1)");
-            pipeline.await(() -> topics.endOffset(pipeline.topic("t"), 0) > before
+            pipeline.sql("UPDATE t SET a = " + ++lastValue + " WHERE id = 1");
+            RecordPattern change = RecordPattern.parse("{\"after\": {\"a\": " + lastValue + "}}");
+            pipeline.await(() -> change.count(topics, pipeline.topic("t")) > 0
                     ? Optional.empty()
                     : Optional.of("the change is not in Kafka"));
             return topics.endOffset(pipeline.topic("t"), 0);
@@ -141,9 +153,14 @@ class SinkIT {
     }
 
     /** A consumer that loses its group comes back under another id. */
-    private static String members(Admin admin, Pipeline pipeline) throws ExecutionException, InterruptedException {
+    private static String members(Admin admin, Pipeline pipeline) {
         String group = "connect-" + pipeline.sink().connector().name();
-        return admin.describeConsumerGroups(List.of(group)).all().get().get(group).members().stream()
+        return attempt(
+                        "describe " + group,
+                        admin.describeConsumerGroups(List.of(group)).all()::get)
+                .get(group)
+                .members()
+                .stream()
                 .map(member -> member.consumerId())
                 .collect(Collectors.joining());
     }

@@ -6,8 +6,7 @@ import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Stack;
-import dev.millrace.testbed.Wait;
-import java.time.Duration;
+import dev.millrace.testbed.Topics;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -49,12 +48,15 @@ class SourceIT {
             pipeline.stop();
             pipeline.sql("INSERT INTO t VALUES (3, 3)");
             pipeline.launch();
-            // Nothing more will come through to mark the moment, so this can only watch for a while.
-            Wait.upTo(Duration.ZERO)
-                    .steadyFor(Duration.ofSeconds(8))
+            // No record will come to mark the moment, but the task says when it has decided to read nothing.
+            Pipeline.PATIENT
                     .watching(pipeline.source().connector())
-                    .untilNoProblem(
-                            () -> loaded.differenceFrom(Documents.inIndex(stack.search(), pipeline.index("t"))));
+                    .until("the task rests", () -> stack.worker().log().contains("All tables are loaded already"));
+            try (Topics topics = new Topics(stack.broker())) {
+                assertThat(topics.changeOffsets(pipeline.topic("t"))).hasSize(2);
+            }
+            assertThat(loaded.differenceFrom(Documents.inIndex(stack.search(), pipeline.index("t"))))
+                    .isEmpty();
         }
     }
 

@@ -41,7 +41,7 @@ record SqlCase(String name, List<Step> steps) {
     boolean kills(String server) {
         return steps.stream()
                 .anyMatch(step ->
-                        step.directive().equals("kill") && step.argument().equals(server));
+                        step.directive().equals("kill") && step.argument().startsWith(server));
     }
 
     private static void addSql(List<Step> steps, List<String> lines, int nextLine) {

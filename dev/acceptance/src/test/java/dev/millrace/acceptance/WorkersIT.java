@@ -22,6 +22,7 @@ class WorkersIT {
         try (Worker worker = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, settings);
                 Pipeline pipeline = new Pipeline(shared.with(worker), "exactly_once")) {
             pipeline.source().set("exactly.once.support", "required");
+            // The SLEEP waits for nothing. It sets the rate of writes.
             pipeline.sql("""
                     CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY);
                     CREATE TABLE finish (id INT PRIMARY KEY);

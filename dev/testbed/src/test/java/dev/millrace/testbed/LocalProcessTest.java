@@ -12,10 +12,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LocalProcessTest {
     /** Starts a server that leaves a mark ten times a second, and one that is frozen. Prints that one's pid, and their folder. */
-    public static void main(String[] arguments) throws InterruptedException {
+    public static void main(String[] arguments) throws IOException {
         Scratch scratch = new Scratch("orphan");
         new LocalProcess(scratch, Map.of(), "sh", "-c", "while sleep 0.1; do touch \"$0\"; done", arguments[0])
                 .launch();
+        // Both sleeps are the work of the stand-in servers, and the test waits for neither.
         Path ready = scratch.folder().resolve("ready");
         LocalProcess frozen = new LocalProcess(scratch, Map.of(), "sh", "-c", "touch ready; exec sleep 120");
         frozen.launch();
@@ -23,7 +24,8 @@ class LocalProcessTest {
         frozen.signal("STOP");
         System.out.println(frozen.pid());
         System.out.println(scratch.folder());
-        Thread.sleep(Duration.ofMinutes(2).toMillis());
+        // The test kills this JVM. Should the test end first, that closes the pipe.
+        System.in.read();
     }
 
     @Test

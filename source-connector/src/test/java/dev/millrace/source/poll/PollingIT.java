@@ -14,6 +14,7 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -164,8 +165,13 @@ class PollingIT extends WithEachDatabase {
                         .hasSize(1);
             }
 
+            shop.sql("CREATE TABLE w (id INT, a INT)");
+            shop.source.pollUntil(
+                    "a task has met w without its key",
+                    () -> IntStream.range(0, 3)
+                            .anyMatch(task -> shop.troubles(task).containsKey(shop.name + ".w")));
             shop.sql(
-                    "CREATE TABLE w (id INT, a INT); DO SLEEP(0.5); ALTER TABLE w ADD PRIMARY KEY (id); INSERT INTO w VALUES (5, 5); DROP TABLE u; ALTER TABLE t ADD b INT DEFAULT 3");
+                    "ALTER TABLE w ADD PRIMARY KEY (id); INSERT INTO w VALUES (5, 5); DROP TABLE u; ALTER TABLE t ADD b INT DEFAULT 3");
             shop.mirror("w");
             shop.source.expect("u", new Documents(Map.of()));
             shop.source.expect("t", Documents.selected(database, "SELECT 1, '{\"id\": 1, \"a\": 1, \"b\": 3}'"));

@@ -72,7 +72,11 @@ final class Shop implements AutoCloseable {
     }
 
     Map<String, String> troubles() {
-        return source.metrics("mysql-polling-source", 0, TroubledTablesMXBean.class)
+        return troubles(0);
+    }
+
+    Map<String, String> troubles(int task) {
+        return source.metrics("mysql-polling-source", task, TroubledTablesMXBean.class)
                 .getTroubledTables();
     }
 

@@ -161,6 +161,7 @@ record ConnectionIT(Database database) {
             assertThatThrownBy(wire::read)
                     .isInstanceOf(SocketTimeoutException.class)
                     .matches(MySqlErrors::isTransient);
+            // The SLEEP is the input: a query that outlasts the time-out.
             assertThatThrownBy(() -> ResultRow.value(connection, "SELECT SLEEP(60)"))
                     .matches(MySqlErrors::isTransient);
         }
@@ -171,8 +172,14 @@ record ConnectionIT(Database database) {
         for (String mode : List.of("disabled", "preferred")) {
             PacketChannel wire = endpoint(MySqlEndpoint.SSL_MODE, mode).openWire(Duration.ofDays(1));
             FutureTask<byte[]> read = new FutureTask<>(wire::read);
-            new Thread(read).start();
-            database.run("DO SLEEP(0.1)");
+            Thread reader = new Thread(read);
+            reader.start();
+            Wait.upTo(PATIENCE)
+                    .until(
+                            "the read has reached the socket",
+                            () -> Stream.of(reader.getStackTrace())
+                                    .anyMatch(
+                                            frame -> frame.getClassName().equals("java.net.Socket$SocketInputStream")));
             wire.close();
             assertThatThrownBy(read::get).matches(MySqlErrors::isTransient);
         }
@@ -183,6 +190,7 @@ record ConnectionIT(Database database) {
         for (String mode : List.of("disabled", "preferred")) {
             Connection connection = endpoint(MySqlEndpoint.SSL_MODE, mode).connect();
             String id = ResultRow.value(connection, "SELECT CONNECTION_ID()");
+            // The SLEEP is the input: a query that runs until it is aborted.
             FutureTask<String> query = new FutureTask<>(() -> ResultRow.value(connection, "SELECT SLEEP(100)"));
             new Thread(query).start();
             String running = "SELECT 1 FROM information_schema.PROCESSLIST WHERE INFO IS NOT NULL AND ID = " + id;
@@ -197,6 +205,7 @@ record ConnectionIT(Database database) {
     void aKilledSessionIsAnOutage() throws SQLException {
         try (Connection connection = endpoint().connect()) {
             database.run("KILL " + ResultRow.value(connection, "SELECT CONNECTION_ID()"));
+            // The SLEEP is the input: a query that runs until the KILL takes effect.
             assertThatThrownBy(() -> ResultRow.value(connection, "SELECT SLEEP(60)"))
                     .matches(MySqlErrors::isTransient);
             assertThatThrownBy(() -> ResultRow.value(connection, "SELECT 1")).matches(MySqlErrors::isTransient);
