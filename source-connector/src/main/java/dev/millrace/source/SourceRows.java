@@ -1,6 +1,5 @@
 package dev.millrace.source;
 
-import dev.millrace.source.api.InspectionSession;
 import dev.millrace.source.api.TableRows;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
@@ -14,6 +13,7 @@ import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.ColumnSettings;
+import dev.millrace.source.mysql.table.ReadSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,16 +24,17 @@ import org.apache.kafka.connect.errors.ConnectException;
 
 /** Reads a source's rows as its task would, for a program that runs beside it. For one thread. */
 public final class SourceRows implements AutoCloseable {
-    private final InspectionSession reading;
+    private final ReadSession session;
     private final Listing listing;
 
     /** Finds what a source's settings select. */
     public interface Listing {
-        List<TableRows> list(InspectionSession reading) throws SQLException;
+        List<TableRows> list(ReadSession session) throws SQLException;
     }
 
     public SourceRows(MySqlEndpoint endpoint, ColumnSettings shaping, Listing listing) {
-        reading = new InspectionSession(endpoint, shaping);
+        session = new ReadSession(endpoint, shaping, true);
+        session.ask("connect to " + endpoint, session::connection);
         this.listing = listing;
     }
 
@@ -43,45 +44,45 @@ public final class SourceRows implements AutoCloseable {
             throw new ConnectException(ServerProblem.report(settings.documents().problems()));
         }
         StreamSettings stream = settings.stream();
-        return new SourceRows(stream.endpoint(), stream.shaping(), reading -> list(stream, reading));
+        return new SourceRows(stream.endpoint(), stream.shaping(), session -> list(stream, session));
     }
 
     /** The tables, joined documents and statements that have a topic, as they are defined now. */
     public List<TableRows> relations() {
-        return reading.ask("list the tables", () -> listing.list(reading));
+        return session.ask("list the tables", () -> listing.list(session));
     }
 
     /** Where the binlog ends now, and on which server. */
     public BinlogPosition logEnd() {
         BinlogEnd end =
-                reading.ask("find the binlog's end", () -> BinlogEnd.of(reading.connection(), reading.server()));
-        return new BinlogPosition(reading.server().identity(), BinlogPoint.of(end), 0, null, 0);
+                session.ask("find the binlog's end", () -> BinlogEnd.of(session.connection(), session.server()));
+        return new BinlogPosition(session.serverIdentity(), BinlogPoint.of(end), 0, null, 0);
     }
 
     /** Present if the server has a binlog filter, which can hide DDL of any table. */
     public Optional<String> binlogFilterWarning() {
-        return reading.ask(
+        return session.ask(
                 "look for binlog filters",
-                () -> ServerChecks.binlogFilterWarning(reading.connection(), reading.server()));
+                () -> ServerChecks.binlogFilterWarning(session.connection(), session.server()));
     }
 
     @Override
     public void close() {
-        reading.close();
+        session.close();
     }
 
-    private static List<TableRows> list(StreamSettings settings, InspectionSession reading) throws SQLException {
-        Collection<CapturedTable> tables = reading.describe(settings::follows);
+    private static List<TableRows> list(StreamSettings settings, ReadSession session) throws SQLException {
+        Collection<CapturedTable> tables = session.describe(settings::follows);
         List<TableRows> relations = new ArrayList<>();
         for (CapturedTable table : tables) {
             TableId id = table.id();
             if (settings.captures().test(id)) {
-                relations.add(reading.of(table));
+                relations.add(new TableRows(session, table, null));
             }
         }
         for (DocumentDefinition definition : settings.documents()) {
-            Documents.resolve(reading.connection(), tables, definition)
-                    .map(reading::of)
+            Documents.resolve(session.connection(), tables, definition)
+                    .map(document -> new TableRows(session, document, null))
                     .ifPresent(relations::add);
         }
         return relations;

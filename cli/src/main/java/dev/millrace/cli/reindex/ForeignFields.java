@@ -4,14 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.verify.VerifyOptions;
-import dev.millrace.cli.verify.VerifyThrottle;
 import dev.millrace.cli.verify.index.DocumentScroll;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.cli.verify.index.IndexedDocument;
 import dev.millrace.cli.verify.index.IngestSimulator;
+import dev.millrace.core.Throttle;
 import dev.millrace.sink.SinkPreview;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.mapping.OriginField;
@@ -65,7 +66,7 @@ final class ForeignFields {
         return names;
     }
 
-    private void readDocuments(IndexReader index, IndexTables contents, VerifyThrottle throttle) {
+    private void readDocuments(IndexReader index, IndexTables contents, Throttle throttle) {
         Object query = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), contents.origins()));
         int pageSize = throttle.batch(PAGE);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -75,7 +76,7 @@ final class ForeignFields {
                         JsonNode source = hit.source();
                         addPaths(source, List.of(), hit.isUnedited(source) ? ours : inEditedDocuments);
                     }
-                    throttle.pay(page.size());
+                    Waiting.pause(throttle.restAfter(page.size()));
                 });
                 return;
             } catch (DocumentScroll.PageTooLargeException | DocumentScroll.BrokenException e) {

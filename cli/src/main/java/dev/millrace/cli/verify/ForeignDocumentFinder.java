@@ -1,5 +1,6 @@
 package dev.millrace.cli.verify;
 
+import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceKind;
 import dev.millrace.cli.verify.index.DocumentScroll;
@@ -74,7 +75,7 @@ final class ForeignDocumentFinder {
             try (DocumentScroll scroll = new DocumentScroll(bench.index(), index, query, OriginField.NAME, pageSize)) {
                 scroll.forEachPage(page -> {
                     page.forEach(action);
-                    bench.documentPace().pay(page.size());
+                    Waiting.pause(bench.documentPace().restAfter(page.size()));
                 });
             }
         }

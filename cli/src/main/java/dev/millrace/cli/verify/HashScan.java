@@ -2,6 +2,7 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ConsoleProgress;
+import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.verify.compare.Difference;
@@ -148,7 +149,7 @@ final class HashScan implements AutoCloseable {
                     hashes.of(destination.table(), asWritten, hit.json(), hit.contentLength()),
                     table.isEmpty() ? HARMLESS : Difference.ofDocument(DifferenceKind.STRAY, table, at, hit.version()));
         }
-        bench.documentPace().pay(page.size());
+        Waiting.pause(bench.documentPace().restAfter(page.size()));
     }
 
     private void readRows(ScanPlanner.Plan plan, List<Future<?>> reads) {
@@ -164,7 +165,7 @@ final class HashScan implements AutoCloseable {
             }
             count += chunk.rows().size();
             progress.advance(chunk.rows().size());
-            bench.rowPace().pay(chunk.rows().size());
+            Waiting.pause(bench.rowPace().restAfter(chunk.rows().size()));
             reads.stream().filter(Future::isDone).forEach(HashScan::await);
         }
         rowsByTable.put(table, count);

@@ -3,6 +3,7 @@ package dev.millrace.cli.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.verify.compare.Difference;
@@ -68,7 +69,7 @@ final class SuspectInspector implements SuspectRecheck.Witness {
                 sightings.set(places.get(i), seen.get(i));
             }
         });
-        bench.rowPace().pay(suspects.size());
+        Waiting.pause(bench.rowPace().restAfter(suspects.size()));
         return sightings;
     }
 

@@ -18,7 +18,7 @@ import dev.millrace.cli.verify.compare.SuspectRecheck;
 import dev.millrace.cli.verify.index.DocumentScroll;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.sink.SinkPreview;
-import dev.millrace.source.poll.engine.RedefinedException;
+import dev.millrace.source.emit.RedefinedException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;

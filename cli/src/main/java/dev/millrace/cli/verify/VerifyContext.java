@@ -5,6 +5,7 @@ import dev.millrace.cli.verify.compare.DifferenceCodec;
 import dev.millrace.cli.verify.compare.SpoolCodec;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.cli.verify.index.IngestSimulator;
+import dev.millrace.core.Throttle;
 
 /** What the steps of one verification share. */
 record VerifyContext(
@@ -12,8 +13,8 @@ record VerifyContext(
         IndexReader index,
         IngestSimulator ingest,
         SpoolCodec<Difference> codec,
-        VerifyThrottle rowPace,
-        VerifyThrottle documentPace) {
+        Throttle rowPace,
+        Throttle documentPace) {
 
     VerifyContext(VerifyOptions criteria, IndexReader index) {
         this(

@@ -5,6 +5,7 @@ import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.SearchRetrier;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.WorkerSetup;
+import dev.millrace.core.Throttle;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -88,11 +89,11 @@ public final class VerifyOptions {
         return tables.isEmpty();
     }
 
-    public VerifyThrottle newThrottle() {
+    public Throttle newThrottle() {
         if (rate < 0) {
             throw new CommandException("--rate is negative. Give rows a second, or 0 for no limit.");
         }
-        return new VerifyThrottle(rate);
+        return new Throttle(rate);
     }
 
     public WorkerSetup worker() {

@@ -8,7 +8,7 @@ import dev.millrace.elasticsearch.RawSearchReply;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.UnavailableException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.source.emit.TableAccess;
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.UnavailableException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package dev.millrace.elasticsearch.source;
 import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.RawSearchReply;
 import dev.millrace.source.emit.KeyedChange;
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.UnavailableException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.UnavailableException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;

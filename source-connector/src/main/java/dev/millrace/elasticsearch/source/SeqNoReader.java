@@ -2,10 +2,10 @@ package dev.millrace.elasticsearch.source;
 
 import dev.millrace.elasticsearch.source.SeqNoScan.Stride;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RedefinedException;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.poll.engine.PageReader;
-import dev.millrace.source.poll.engine.RedefinedException;
-import dev.millrace.source.poll.engine.StoredOffset;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;

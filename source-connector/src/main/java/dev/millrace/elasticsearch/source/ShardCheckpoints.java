@@ -3,8 +3,8 @@ package dev.millrace.elasticsearch.source;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.poll.engine.RedefinedException;
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.RedefinedException;
+import dev.millrace.source.emit.UnavailableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

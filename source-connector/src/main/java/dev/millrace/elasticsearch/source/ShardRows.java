@@ -2,8 +2,9 @@ package dev.millrace.elasticsearch.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.elasticsearch.source.ShardSearcher.Page;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.poll.engine.PollCursor;
-import dev.millrace.source.poll.engine.StoredOffset;
 import dev.millrace.source.poll.engine.TrackedRows;
 import java.math.BigDecimal;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.elasticsearch.SearchTls;
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.UnavailableException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;

@@ -4,6 +4,8 @@ import dev.millrace.core.Op;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
+import dev.millrace.source.document.DocumentReader;
+import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RecordEmitter;
@@ -14,39 +16,39 @@ import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
+import dev.millrace.source.mysql.table.FromClause;
 import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.KeyedReader;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.Relation;
 import dev.millrace.source.mysql.table.RowImage;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import java.util.function.LongSupplier;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table, a joined document or a statement, and the records that its source would make of its rows. Each read is one
- * short transaction, and throws {@link dev.millrace.pull.RedefinedException} if the layout has changed.
+ * short transaction, and throws {@link dev.millrace.source.emit.RedefinedException} if the schema has changed.
  */
 public final class TableRows {
     private static final SourcePartition NO_OFFSET = new SourcePartition(Map.of(), Map.of());
 
-    private final Relation relation;
-    private final BiFunction<@Nullable String, Integer, Chunk> pages;
-    private final Function<List<RowKey>, KeyLookupResult> lookups;
-    private final LongSupplier estimate;
+    private static final long MAX_BYTES = 4 << 20;
 
-    TableRows(
-            Relation relation,
-            BiFunction<@Nullable String, Integer, Chunk> pages,
-            Function<List<RowKey>, KeyLookupResult> lookups,
-            LongSupplier estimate) {
+    private final ReadSession session;
+    private final DocumentReader documents;
+    private final Relation relation;
+    /** A statement's result, or null for a table or a joined document. */
+    private final @Nullable FromClause result;
+
+    public TableRows(ReadSession session, Relation relation, @Nullable FromClause result) {
+        this.session = session;
+        documents = new DocumentReader(session);
         this.relation = relation;
-        this.pages = pages;
-        this.lookups = lookups;
-        this.estimate = estimate;
+        this.result = result;
     }
 
     public TableId id() {
@@ -64,15 +66,30 @@ public final class TableRows {
 
     /** The server's guess, or 0. */
     public long estimatedRows() {
-        return estimate.getAsLong();
+        TableId table = relation instanceof JoinedDocument document ? document.rootId() : id();
+        return Math.max(0, session.ask("estimate the size of " + table, () -> session.estimateRows(table)));
     }
 
     public Chunk next(@Nullable String after, int maxRows) {
-        return pages.apply(after, maxRows);
+        return session.read("read " + id(), () -> {
+            if (relation instanceof JoinedDocument document) {
+                return documents.next(document, after, null, maxRows, MAX_BYTES);
+            }
+            return result == null
+                    ? session.rows().next((CapturedTable) relation, after, null, maxRows, MAX_BYTES)
+                    : readerOf(result).next(after, maxRows, MAX_BYTES);
+        });
     }
 
     public KeyLookupResult byKeys(List<RowKey> keys) {
-        return lookups.apply(keys);
+        return session.read("read " + id(), () -> {
+            if (relation instanceof JoinedDocument document) {
+                return documents.byKeys(document, keys, MAX_BYTES);
+            }
+            return result == null
+                    ? session.rows().byKeys((CapturedTable) relation, keys, MAX_BYTES)
+                    : readerOf(result).byKeys(keys, MAX_BYTES);
+        });
     }
 
     /** One record for each row, in their order. */
@@ -98,5 +115,10 @@ public final class TableRows {
                 new EmitSettings(feed().origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
         emitter.beginRun(millis * 1_000_000);
         return emitter;
+    }
+
+    private KeyedReader readerOf(FromClause statement) throws SQLException {
+        session.connection().setCatalog(id().db());
+        return new KeyedReader(session.connection(), (CapturedTable) relation, statement);
     }
 }

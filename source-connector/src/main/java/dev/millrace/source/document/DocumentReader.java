@@ -5,8 +5,8 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.JoinQuery;
 import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.RowImage;
-import dev.millrace.source.mysql.table.RowReader;
 import dev.millrace.source.mysql.table.SchemaChangedException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -29,19 +29,21 @@ public final class DocumentReader {
     /** A batch aims at the bytes that it is asked for, and is given up only well beyond them. */
     private static final int LEEWAY = 3;
 
-    private final RowReader rows;
+    private final ReadSession session;
     private final Map<TableId, Integer> batchSizes = new HashMap<>();
 
-    public DocumentReader(RowReader rows) {
-        this.rows = rows;
+    public DocumentReader(ReadSession session) {
+        this.session = session;
     }
 
     public Chunk next(
             JoinedDocument document, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, SchemaChangedException {
         while (true) {
-            Chunk roots = rows.next(document.root, after, upTo, Math.min(maxRows, batchSize(document)), maxBytes);
-            List<RowImage> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+            Chunk roots =
+                    session.rows().next(document.root, after, upTo, Math.min(maxRows, batchSize(document)), maxBytes);
+            List<RowImage> built = session.rows()
+                    .checked(document.tables, () -> build(document, roots.rows(), maxBytes))
                     .orElse(null);
             if (built != null) {
                 return new Chunk(built, roots.cursor(), roots.last());
@@ -52,9 +54,10 @@ public final class DocumentReader {
     public KeyLookupResult byKeys(JoinedDocument document, List<RowKey> keys, long maxBytes)
             throws SQLException, SchemaChangedException {
         while (true) {
-            KeyLookupResult roots =
-                    rows.byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
-            List<RowImage> built = rows.checked(document.tables, () -> build(document, roots.rows(), maxBytes))
+            KeyLookupResult roots = session.rows()
+                    .byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
+            List<RowImage> built = session.rows()
+                    .checked(document.tables, () -> build(document, roots.rows(), maxBytes))
                     .orElse(null);
             if (built != null) {
                 return new KeyLookupResult(built, roots.keysDone());
@@ -69,11 +72,11 @@ public final class DocumentReader {
         if (!roots.removeIf(PartWatcher::isLead)) {
             return Optional.of(keysAndLeads);
         }
-        return rows.checked(document.tables, () -> {
+        return session.rows().checked(document.tables, () -> {
             for (PartWatcher watch : document.watches) {
                 JoinQuery upwards = watch.upwards();
                 boolean complete = upwards == null
-                        || rows.along(upwards, watch.valuesAmong(keysAndLeads), (root, unused) -> {
+                        || session.rows().along(upwards, watch.valuesAmong(keysAndLeads), (root, unused) -> {
                             roots.add(root);
                             return roots.size() <= MAX_ROOTS;
                         });
@@ -98,7 +101,7 @@ public final class DocumentReader {
         for (EmbeddedField embedding :
                 document.embeds.stream().flatMap(EmbeddedField::withDescendants).toList()) {
             for (JoinQuery query : embedding.queries) {
-                boolean complete = rows.along(query, keys, (owner, row) -> {
+                boolean complete = session.rows().along(query, keys, (owner, row) -> {
                     assembly.add(embedding, owner, row);
                     return keys.size() == 1
                             ? assembly.jsonBytes() <= document.definition.maxBytes
@@ -128,7 +131,7 @@ public final class DocumentReader {
             return roots;
         }
         Set<RowKey> met = new HashSet<>();
-        rows.along(document.rootFilter, keysOf(roots), (key, unused) -> {
+        session.rows().along(document.rootFilter, keysOf(roots), (key, unused) -> {
             met.add(key);
             return true;
         });

@@ -180,7 +180,8 @@ public abstract class EmittingTask extends SourceTask {
             endRun();
             List<SourceRecord> heartbeats = new ArrayList<>();
             offsets.rewind()
-                    .forEach((partition, offset) -> heartbeats.add(RecordEmitter.heartbeat(emit, partition, offset)));
+                    .forEach((partition, offset) ->
+                            heartbeats.add(RecordEmitter.heartbeatOf(emit, new SourcePartition(partition, offset))));
             return emit.heartbeatMillis() > 0 ? heartbeats : List.of();
         }
     }

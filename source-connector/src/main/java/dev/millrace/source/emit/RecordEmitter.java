@@ -12,9 +12,13 @@ import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
 import dev.millrace.source.emit.TrackedRecord.Group;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -26,11 +30,16 @@ public final class RecordEmitter {
 
     final SourceTerms terms;
     private final EmitSettings settings;
-    private final Unacknowledged unacknowledged = new Unacknowledged();
+    private final Deque<SendReceipt> unacknowledged = new ArrayDeque<>();
     private final RowSizeCheck sizes;
     private final JsonBuffer buffer = new JsonBuffer();
     private final RecordQueue unsent = new RecordQueue();
     private final Map<Map<String, ?>, Map<String, ?>> firstOffsets = new HashMap<>();
+    private final Set<SourcePartition> awaitingHeartbeat = new LinkedHashSet<>();
+    private long nextHeartbeatAt = Long.MIN_VALUE;
+    /** Connect keeps each record until Kafka acknowledges it, and the producer's own limit counts only compressed bytes. */
+    private long unacknowledgedBytes;
+
     private long run;
     private long seq;
 
@@ -74,7 +83,7 @@ public final class RecordEmitter {
             count += hasTombstone(change) ? 1 : 0;
             bytes += change.heapBytes();
         }
-        Group group = new Group(track, feed.topic(), unacknowledged.expect(count, seq, bytes, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), expect(count, bytes, whenAcknowledged));
         Origin origin = feed.origin();
         changes.forEach(change -> sizes.check(origin, change, group.receipt()));
         long itsRun = run;
@@ -97,7 +106,7 @@ public final class RecordEmitter {
 
     /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
     void probes(SourcePartition track, TopicSchema feed, int from, int to, Consumer<SendReceipt> whenAcknowledged) {
-        Group group = new Group(track, feed.topic(), unacknowledged.expect(to - from, seq, 0, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), expect(to - from, 0, whenAcknowledged));
         for (int i = from; i < to; i++) {
             signal(feed, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
         }
@@ -106,8 +115,7 @@ public final class RecordEmitter {
     /** Probes for the given partitions, which must be known to exist. */
     void probes(
             SourcePartition track, TopicSchema feed, List<Integer> partitions, Consumer<SendReceipt> whenAcknowledged) {
-        Group group =
-                new Group(track, feed.topic(), unacknowledged.expect(partitions.size(), seq, 0, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), expect(partitions.size(), 0, whenAcknowledged));
         for (int partition : partitions) {
             signal(feed, group, partition, "probe of " + partition).addString(HeaderNames.HEARTBEAT, "1");
         }
@@ -119,8 +127,7 @@ public final class RecordEmitter {
             Sweep sweep,
             SweepCause cause,
             Consumer<SendReceipt> whenAcknowledged) {
-        Group group =
-                new Group(track, feed.topic(), unacknowledged.expect(sweep.partitions(), seq, 0, whenAcknowledged));
+        Group group = new Group(track, feed.topic(), expect(sweep.partitions(), 0, whenAcknowledged));
         // Under compaction, a pass's marker must not replace that of a TRUNCATE, since a sink may hold the former back.
         String token = cause.kind() == SweepCause.Kind.EMPTIED ? "emptied " : "sweep ";
         for (int partition = 0; partition < sweep.partitions(); partition++) {
@@ -128,21 +135,6 @@ public final class RecordEmitter {
             cause.addTo(headers);
             sweep.addTo(headers);
         }
-    }
-
-    /** Without schemas or a value, so that any transform lets it by. */
-    public void heartbeat(SourcePartition track) {
-        SendReceipt receipt = unacknowledged.expect(1, seq, 0, unused -> {});
-        Group group = new Group(track, HEARTBEAT_TOPIC + settings.topicPrefix(), receipt);
-        add(group, null, track.partition, null).addString(HeaderNames.HEARTBEAT, "1");
-    }
-
-    /** One that belongs to no run. A null offset removes the stored one. */
-    static SourceRecord heartbeat(EmitSettings settings, Map<String, ?> partition, @Nullable Map<String, ?> offset) {
-        SourceRecord record = new SourceRecord(
-                partition, offset, HEARTBEAT_TOPIC + settings.topicPrefix(), null, partition, null, null);
-        record.headers().addString(HeaderNames.HEARTBEAT, "1");
-        return record;
     }
 
     /**
@@ -153,6 +145,32 @@ public final class RecordEmitter {
         track.offset = reached;
         unsent.endWith(track, reached);
         firstOffsets.putIfAbsent(track.partition, reached);
+        awaitingHeartbeat.add(track);
+    }
+
+    /** Heartbeats go out even while records flow, since a transform may drop those, and their offsets with them. */
+    public void heartbeatIfDue(long steadyMillis) {
+        if (steadyMillis >= nextHeartbeatAt && !awaitingHeartbeat.isEmpty()) {
+            heartbeat();
+            nextHeartbeatAt = steadyMillis + settings.heartbeatMillis();
+        }
+    }
+
+    /** Sends a heartbeat for each source partition whose offset has moved since its last one. */
+    public void heartbeat() {
+        if (settings.heartbeatMillis() > 0) {
+            awaitingHeartbeat.forEach(track -> queue(track, heartbeatOf(settings, track)));
+        }
+        awaitingHeartbeat.clear();
+    }
+
+    /** A record that only carries an offset. It has no schemas and no value, so that any transform lets it by. */
+    static TrackedRecord heartbeatOf(EmitSettings settings, SourcePartition track) {
+        SendReceipt unread = new SendReceipt(1, 0, 0, unused -> {});
+        Group group = new Group(track, HEARTBEAT_TOPIC + settings.topicPrefix(), unread);
+        TrackedRecord record = group.record(null, track.partition, null);
+        record.headers().addString(HeaderNames.HEARTBEAT, "1");
+        return record;
     }
 
     /** The first offset that each source partition has reached. */
@@ -162,11 +180,15 @@ public final class RecordEmitter {
 
     /** Tells those who wait for them of the receipts that are complete. */
     public void collectReceipts() {
-        unacknowledged.collect();
+        while (!unacknowledged.isEmpty() && unacknowledged.element().isComplete()) {
+            SendReceipt receipt = unacknowledged.remove();
+            unacknowledgedBytes -= receipt.heapBytes();
+            receipt.complete();
+        }
     }
 
     public boolean hasRoom() {
-        return unacknowledged.heapBytes() < settings.maxUnacknowledgedBytes();
+        return unacknowledgedBytes < settings.maxUnacknowledgedBytes();
     }
 
     public List<String> rowsPerhapsTooLarge() {
@@ -199,15 +221,22 @@ public final class RecordEmitter {
                 new SourceBlock(terms.connector(), feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
         Row value = feed.envelope().of(Op.MARKER, null, null, source, now);
         // Tables may share a compacted topic, where one's marker must not replace another's.
-        Headers headers = add(group, partition, feed.markerKey(feed.origin() + " " + token), value);
+        Headers headers =
+                queue(group.track(), group.record(partition, feed.markerKey(feed.origin() + " " + token), value));
         new SeqStamp(feed.origin(), run, seq).addTo(headers);
         seq += SeqStamp.SEQ_STEP;
         return headers;
     }
 
-    private Headers add(Group group, @Nullable Integer partition, Object key, @Nullable Object value) {
-        TrackedRecord record = group.record(partition, key, value);
-        unsent.add(group.track(), 1, (records, unused) -> records.add(record));
+    private SendReceipt expect(int records, long heapBytes, Consumer<SendReceipt> whenAcknowledged) {
+        SendReceipt receipt = new SendReceipt(records, seq, heapBytes, whenAcknowledged);
+        unacknowledged.add(receipt);
+        unacknowledgedBytes += heapBytes;
+        return receipt;
+    }
+
+    private Headers queue(SourcePartition track, TrackedRecord record) {
+        unsent.add(track, 1, (records, unused) -> records.add(record));
         return record.headers();
     }
 

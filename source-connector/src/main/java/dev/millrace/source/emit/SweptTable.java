@@ -7,7 +7,6 @@ import dev.millrace.core.Json;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** A table or an index, as far as {@link SweepSender} knows it. What its three public getters give belongs in the offset. */
@@ -85,8 +84,7 @@ public abstract class SweptTable {
                     .forType(Saved.class)
                     .readValue(sweepState);
         } catch (JsonProcessingException e) {
-            throw new ConnectException(
-                    "The offset cannot be used: its sweeps are damaged. Delete it to load everything again.", e);
+            throw StoredOffset.unusable("its sweeps are damaged");
         }
     }
 }

@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 public final class TrackedRecord extends SourceRecord {
     private final Group group;
 
-    TrackedRecord(Group group, Map<String, ?> offset, @Nullable Integer partition, Object key, @Nullable Object value) {
+    TrackedRecord(
+            Group group,
+            @Nullable Map<String, ?> offset,
+            @Nullable Integer partition,
+            Object key,
+            @Nullable Object value) {
         super(
                 group.track.partition,
                 offset,
@@ -57,7 +62,8 @@ public final class TrackedRecord extends SourceRecord {
      *
      * @param millis when they were made, which becomes their timestamp. By it, a sink knows a record that arrives late.
      */
-    record Group(SourcePartition track, Map<String, ?> offset, String topic, SendReceipt receipt, Long millis) {
+    record Group(
+            SourcePartition track, @Nullable Map<String, ?> offset, String topic, SendReceipt receipt, Long millis) {
         Group(SourcePartition track, String topic, SendReceipt receipt) {
             this(track, track.offset, topic, receipt, System.currentTimeMillis());
         }

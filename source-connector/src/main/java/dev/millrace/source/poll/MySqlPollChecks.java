@@ -8,9 +8,8 @@ import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.HiddenColumnChecks;
-import dev.millrace.source.poll.PollingSession.Session;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.PollingSettings;
-import dev.millrace.source.poll.engine.UnavailableException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +42,7 @@ final class MySqlPollChecks {
     }
 
     /** Shows a task's guard the tables as they are, and starts it. Returns true once that is done. */
-    static boolean startGuard(Session session, MySqlPollSettings settings) throws SQLException {
+    static boolean startGuard(ReadSession session, MySqlPollSettings settings) throws SQLException {
         hiddenColumnChecks(session, settings).informGuard();
         UserStatement statement = settings.statement();
         settings.shaping()
@@ -55,14 +54,11 @@ final class MySqlPollChecks {
         return true;
     }
 
-    private static HiddenColumnChecks hiddenColumnChecks(Session session, MySqlPollSettings settings)
+    private static HiddenColumnChecks hiddenColumnChecks(ReadSession session, MySqlPollSettings settings)
             throws SQLException {
-        List<TableId> captured = session.catalog().tables(session.connection()).stream()
-                .filter(settings.filter())
-                .toList();
+
         HiddenColumnChecks checks = new HiddenColumnChecks(session.connection(), settings.shaping());
-        checks.addTables(
-                session.catalog().describe(session.connection(), captured).values(), settings.filter());
+        checks.addTables(session.describe(settings.filter()), settings.filter());
         UserStatement statement = settings.statement();
         try {
             if (statement != null) {
@@ -78,29 +74,29 @@ final class MySqlPollChecks {
     }
 
     private List<ServerProblem> check() {
-        try (PollingSession link = new PollingSession(settings.endpoint(), settings.shaping())) {
-            note(MySqlEndpoint.HOSTNAME, () -> link.ask("list the tables", this::checkTables));
+        try (ReadSession session = new ReadSession(settings.endpoint(), settings.shaping(), false)) {
+            note(MySqlEndpoint.HOSTNAME, () -> session.ask("list the tables", () -> checkTables(session)));
             UserStatement statement = settings.statement();
             if (statement != null) {
                 note(
                         UserStatement.SQL,
-                        () -> link.read(
+                        () -> session.read(
                                 "run it",
-                                session -> PolledRelation.ofStatement(session, statement, settings.trackingColumns())));
+                                () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns())));
             }
             if (settings.shaping().guard().isNeeded()) {
                 note(
                         MySqlEndpoint.HOSTNAME,
-                        () -> problems.addAll(link.read(
+                        () -> problems.addAll(session.read(
                                 "list the columns",
-                                session -> hiddenColumnChecks(session, settings).problems())));
+                                () -> hiddenColumnChecks(session, settings).problems())));
             }
         }
         return problems;
     }
 
-    private List<TableId> checkTables(Session session) throws SQLException {
-        List<TableId> existing = session.catalog().tables(session.connection());
+    private List<TableId> checkTables(ReadSession session) throws SQLException {
+        List<TableId> existing = session.tables();
         List<TableId> captured = existing.stream().filter(settings.filter()).toList();
         UserStatement statement = settings.statement();
         List<TableId> released = TableFilter.absentAmong(settings.pull().rereadTables(), existing).stream()
@@ -150,7 +146,7 @@ final class MySqlPollChecks {
             check.run();
         } catch (PollSettingException e) {
             problems.add(e.problem());
-        } catch (ConnectException | UnavailableException e) {
+        } catch (ConnectException e) {
             problems.add(new ServerProblem(setting, String.valueOf(e.getMessage())));
         }
     }

@@ -1,13 +1,14 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.binlog.merge.BinlogOffsets;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.LookbackWindow;
 import dev.millrace.source.poll.engine.PageReader;
+import dev.millrace.source.poll.engine.PageReader.Doubt;
+import dev.millrace.source.poll.engine.PageReader.Step;
 import dev.millrace.source.poll.engine.PollCursor;
-import dev.millrace.source.poll.engine.StoredOffset;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -55,7 +56,7 @@ final class MySqlTableReader implements PageReader {
         Map<String, Object> cursors = new HashMap<>(
                 Map.of(CURSOR, floor == null ? "" : floor.cursor(), PASS_CURSOR, Objects.toString(passCursor, "")));
         if (!hiddenColumns.isEmpty()) {
-            cursors.put(BinlogOffsets.HIDDEN_COLUMNS, hiddenColumns);
+            cursors.put(StoredOffset.HIDDEN_COLUMNS, hiddenColumns);
         }
         return cursors;
     }

@@ -5,18 +5,21 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.Op;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.FromClause;
 import dev.millrace.source.mysql.table.KeyLookupResult;
 import dev.millrace.source.mysql.table.KeyedReader;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.RowImage;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.poll.engine.PollCursor;
-import dev.millrace.source.poll.engine.RedefinedException;
-import dev.millrace.source.poll.engine.StoredOffset;
 import dev.millrace.source.poll.engine.TrackedRows;
+import dev.millrace.source.poll.engine.TrackedRows.Page;
+import dev.millrace.source.poll.engine.TrackedRows.Times;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -28,15 +31,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The reads of one table or statement. */
 final class PollQueries implements TrackedRows {
-    private final PollingSession link;
+    private final ReadSession session;
     private final PolledRelation polled;
     private final TrackedTable tracked;
     private final TableId id;
     private final int pageBytes;
     private final boolean cutsGroups;
 
-    PollQueries(PollingSession link, PolledRelation polled, int pageBytes) {
-        this.link = link;
+    PollQueries(ReadSession session, PolledRelation polled, int pageBytes) {
+        this.session = session;
         this.polled = polled;
         this.pageBytes = pageBytes;
         tracked = polled.tracked();
@@ -76,9 +79,9 @@ final class PollQueries implements TrackedRows {
     void requireSameStatement() {
         UserStatement statement = polled.statement();
         if (statement != null
-                && link.read(
+                && session.read(
                                 "describe " + id,
-                                session -> PolledRelation.describe(session, statement)
+                                () -> PolledRelation.describe(session, statement)
                                         .fingerprint())
                         != polled.table().fingerprint()) {
             throw new RedefinedException();
@@ -98,7 +101,7 @@ final class PollQueries implements TrackedRows {
     public Optional<Times> times() {
         return polled.scale() == TrackingType.NUMBER
                 ? Optional.empty()
-                : Optional.of(new TrackingClock(link, polled.scale(), tracked.datetimeZone(), this::place));
+                : Optional.of(new TrackingClock(session, polled.scale(), tracked.datetimeZone(), this::place));
     }
 
     @Override
@@ -128,11 +131,10 @@ final class PollQueries implements TrackedRows {
     /** {@code lowest} gives a statement its {@code :sql_last_value}. */
     private <T> T select(@Nullable PollCursor lowest, Query<T> query) {
         UserStatement statement = polled.statement();
-        return link.read("read " + id, session -> {
+        return session.read("read " + id, () -> {
             Connection connection = session.connection();
             if (statement == null) {
-                return session.reader()
-                        .checked(List.of(polled.table()), () -> query.run(connection, FromClause.of(id)));
+                return session.rows().checked(List.of(polled.table()), () -> query.run(connection, FromClause.of(id)));
             }
             connection.setCatalog(id.db());
             return query.run(

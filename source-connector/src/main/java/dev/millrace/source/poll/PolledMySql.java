@@ -1,19 +1,19 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.binlog.merge.BinlogOffsets;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.emit.UnavailableException;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.HiddenColumnGuard;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
 import dev.millrace.source.poll.engine.PolledServer;
-import dev.millrace.source.poll.engine.StoredOffset;
-import dev.millrace.source.poll.engine.UnavailableException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -31,20 +31,20 @@ final class PolledMySql implements PolledServer {
     private static final Pattern NAME = Pattern.compile("((?:[^.\\\\]|\\\\.)+)\\.(.+)", Pattern.DOTALL);
 
     private final MySqlPollSettings settings;
-    private final PollingSession link;
+    private final ReadSession session;
     private final Lookback lookback;
     private boolean isGuarded;
 
     PolledMySql(MySqlPollSettings settings) {
         this.settings = settings;
-        link = new PollingSession(settings.endpoint(), settings.shaping());
+        session = new ReadSession(settings.endpoint(), settings.shaping(), false);
         lookback = settings.pull().newLookback();
     }
 
     @Override
     public Set<String> names() {
         Set<String> names = new TreeSet<>();
-        link.ask("list the tables", session -> session.catalog().tables(session.connection())).stream()
+        session.ask("list the tables", session::tables).stream()
                 .filter(settings.filter())
                 .forEach(table -> names.add(nameOf(table)));
         UserStatement statement = settings.statement();
@@ -61,15 +61,15 @@ final class PolledMySql implements PolledServer {
 
     @Override
     public long clockNanos() {
-        return link.ask("read the server's clock", session -> ServerInfo.clockNanos(session.connection()));
+        return session.ask("read the server's clock", () -> ServerInfo.clockNanos(session.connection()));
     }
 
     @Override
     public void restore(StoredOffset stored) {
         HiddenColumnGuard guard = settings.shaping().guard();
-        guard.restore(stored.text(BinlogOffsets.HIDDEN_COLUMNS));
+        guard.restore(stored.text(StoredOffset.HIDDEN_COLUMNS));
         if (guard.isNeeded() && !isGuarded) {
-            isGuarded = link.read("describe the tables", session -> MySqlPollChecks.startGuard(session, settings));
+            isGuarded = session.read("describe the tables", () -> MySqlPollChecks.startGuard(session, settings));
         }
     }
 
@@ -78,19 +78,19 @@ final class PolledMySql implements PolledServer {
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
         PolledRelation polled = statement != null && statement.id().equals(id)
-                ? link.read(
+                ? session.read(
                         "describe " + id,
-                        session -> PolledRelation.ofStatement(session, statement, settings.trackingColumns()))
-                : link.ask("describe " + id, session -> describe(session, id));
+                        () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns()))
+                : session.ask("describe " + id, () -> describe(id));
         polled.warning().ifPresent(LOG::warn);
         return new MySqlTableReader(
                 polled,
-                new PollQueries(link, polled, settings.pull().pageBytes()),
+                new PollQueries(session, polled, settings.pull().pageBytes()),
                 lookback,
                 settings.shaping().guard().stored(id));
     }
 
-    private PolledRelation describe(PollingSession.Session session, TableId id) throws SQLException {
+    private PolledRelation describe(TableId id) throws SQLException {
         CapturedTable table =
                 session.catalog().describe(session.connection(), List.of(id)).get(id);
         if (table == null) {
@@ -101,16 +101,16 @@ final class PolledMySql implements PolledServer {
 
     @Override
     public String serverIdentity() {
-        return link.serverIdentity();
+        return session.serverIdentity();
     }
 
     @Override
     public TableAccess accessTo(String name) {
-        TableAccess access = link.ask(
+        TableAccess access = session.ask(
                 "look for " + name,
-                session -> TableProbe.of(session.connection(), idOf(name)).access());
+                () -> TableProbe.of(session.connection(), idOf(name)).access());
         if (access == TableAccess.DENIED) {
-            link.renewGrants();
+            session.renewGrants();
         }
         return access;
     }
@@ -143,19 +143,19 @@ final class PolledMySql implements PolledServer {
 
     @Override
     public TopicSchema remainsOf(String name) {
-        return link.ask(
+        return session.ask(
                 "describe " + name,
-                session -> session.catalog().remainsOf(idOf(name)).feed());
+                () -> session.catalog().remainsOf(idOf(name)).feed());
     }
 
     @Override
     public void abort() {
-        link.abort();
+        session.abort();
     }
 
     @Override
     public void close() {
-        link.close();
+        session.close();
     }
 
     /** {@code db.table}, with any dot in the database's name escaped. */

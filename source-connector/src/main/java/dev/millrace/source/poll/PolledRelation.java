@@ -5,9 +5,9 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Fingerprint;
 import dev.millrace.source.mysql.table.QueryDescriber;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
-import dev.millrace.source.poll.PollingSession.Session;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +24,7 @@ record PolledRelation(
         @Nullable UserStatement statement,
         String identity,
         Optional<String> warning) {
-    static PolledRelation ofTable(Session session, CapturedTable table, List<String> trackingColumns)
+    static PolledRelation ofTable(ReadSession session, CapturedTable table, List<String> trackingColumns)
             throws SQLException {
         TableId id = table.id();
         Choice choice =
@@ -36,7 +36,7 @@ record PolledRelation(
         return of(table, choice, indexed, null, indexed ? Optional.empty() : Optional.of(warning));
     }
 
-    static PolledRelation ofStatement(Session session, UserStatement statement, List<String> trackingColumns)
+    static PolledRelation ofStatement(ReadSession session, UserStatement statement, List<String> trackingColumns)
             throws SQLException {
         CapturedTable table = describe(session, statement);
         for (String column : statement.keyColumns()) {
@@ -67,7 +67,7 @@ record PolledRelation(
                 .isPresent();
     }
 
-    static CapturedTable describe(Session session, UserStatement statement) throws SQLException {
+    static CapturedTable describe(ReadSession session, UserStatement statement) throws SQLException {
         session.connection().setCatalog(statement.id().db());
         return new QueryDescriber(session.connection(), session.catalog(), statement.id())
                 .describe(statement.query().sql(), statement.values(0), statement.keyColumns());

@@ -1,10 +1,9 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.source.SourceRows;
-import dev.millrace.source.api.InspectionSession;
 import dev.millrace.source.api.TableRows;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.RowReader;
+import dev.millrace.source.mysql.table.ReadSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +16,7 @@ public final class PolledRows {
 
     public static SourceRows of(Map<String, String> given) {
         MySqlPollSettings settings = MySqlPollSettings.of(given);
-        return new SourceRows(settings.endpoint(), settings.shaping(), reading -> list(settings, reading));
+        return new SourceRows(settings.endpoint(), settings.shaping(), session -> list(settings, session));
     }
 
     /** The source partition that holds a table's offset. Connect minds the order of its fields. */
@@ -25,16 +24,15 @@ public final class PolledRows {
         return new TreeMap<>(Map.of("server", topicPrefix, "table", PolledMySql.nameOf(table)));
     }
 
-    private static List<TableRows> list(MySqlPollSettings settings, InspectionSession reading) throws SQLException {
+    private static List<TableRows> list(MySqlPollSettings settings, ReadSession session) throws SQLException {
         List<TableRows> relations = new ArrayList<>();
-        reading.describe(settings.filter()).forEach(table -> relations.add(reading.of(table)));
+        session.describe(settings.filter()).forEach(table -> relations.add(new TableRows(session, table, null)));
         UserStatement statement = settings.statement();
         if (statement != null) {
-            PollingSession.Session session = new PollingSession.Session(
-                    reading.connection(), reading.catalog(), new RowReader(reading.connection(), reading.catalog()));
+
             PolledRelation polled = PolledRelation.ofStatement(session, statement, settings.trackingColumns());
-            relations.add(
-                    reading.of(polled.table(), statement.rowset(polled.scale().lastValueBelow(null))));
+            relations.add(new TableRows(
+                    session, polled.table(), statement.rowset(polled.scale().lastValueBelow(null))));
         }
         return relations;
     }

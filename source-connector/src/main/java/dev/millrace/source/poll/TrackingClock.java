@@ -2,6 +2,7 @@ package dev.millrace.source.poll;
 
 import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.ServerInfo;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.PollCursor;
 import dev.millrace.source.poll.engine.TrackedRows;
 import java.sql.Connection;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * in the configured zone or else in the server's, and that clock is set back in autumn.
  */
 record TrackingClock(
-        PollingSession link, TrackingType scale, @Nullable ZoneId zone, Function<String, PollCursor> placeBefore)
+        ReadSession session, TrackingType scale, @Nullable ZoneId zone, Function<String, PollCursor> placeBefore)
         implements TrackedRows.Times {
     /** No zone's clocks are set back by more. */
     private static final long LONGEST_SHIFT_MILLIS = 2 * 3_600_000;
@@ -29,7 +30,7 @@ record TrackingClock(
 
     @Override
     public long lowestSince(long millisAgo) {
-        return link.ask("read the server's clock", session -> {
+        return session.ask("read the server's clock", () -> {
             Connection connection = session.connection();
             long now = ServerInfo.clockNanos(connection) / 1_000_000;
             return scale == TrackingType.TIMESTAMP

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.millrace.elasticsearch.SearchClient;
-import dev.millrace.source.poll.engine.UnavailableException;
+import dev.millrace.source.emit.UnavailableException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Iterator;

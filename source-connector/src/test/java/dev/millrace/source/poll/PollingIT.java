@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.WithEachDatabase;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Project;
@@ -318,17 +319,18 @@ class PollingIT extends WithEachDatabase {
                 database, "CREATE TABLE `a``b` (id INT PRIMARY KEY, a INT, updated_at DATETIME" + index + ")")) {
             MySqlPollSettings settings = MySqlPollSettings.of(Project.examplePollingSource(database, "p", ""));
             TableId id = new TableId(shop.name, "a`b");
-            try (PollingSession link = new PollingSession(settings.endpoint(), settings.shaping())) {
-                PollingSession.Work<PolledRelation> describe = session -> PolledRelation.ofTable(
+            try (ReadSession session = new ReadSession(settings.endpoint(), settings.shaping(), false)) {
+                ReadSession.Step<PolledRelation> describe = () -> PolledRelation.ofTable(
                         session,
                         session.catalog()
                                 .describe(session.connection(), List.of(id))
                                 .get(id),
                         settings.trackingColumns());
 
-                database.run(link.ask("look", describe).warning().orElseThrow().split("Run: ")[1]);
+                database.run(
+                        session.ask("look", describe).warning().orElseThrow().split("Run: ")[1]);
 
-                assertThat(link.ask("look", describe).warning()).isEmpty();
+                assertThat(session.ask("look", describe).warning()).isEmpty();
             }
         }
     }

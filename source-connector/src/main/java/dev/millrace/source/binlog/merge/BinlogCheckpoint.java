@@ -1,7 +1,7 @@
 package dev.millrace.source.binlog.merge;
 
 import dev.millrace.source.binlog.protocol.BinlogPosition;
-import dev.millrace.source.emit.Seqs;
+import dev.millrace.source.emit.StoredOffset;
 
 /**
  * All that a task needs to go on: the position, and the work that the log before it has left to do.
@@ -25,7 +25,7 @@ public record BinlogCheckpoint(
 
     /** Where the next run may begin to count, should the server's clock be behind. */
     public long nextRunAtLeast(long nowMillis) {
-        return Seqs.above(seq, millis, nowMillis);
+        return StoredOffset.seqFloor(seq, millis, nowMillis);
     }
 
     /** Whether it has tables, and leaves nothing to read for them under these reread settings. */

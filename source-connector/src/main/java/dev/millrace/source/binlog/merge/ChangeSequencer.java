@@ -33,6 +33,7 @@ public final class ChangeSequencer {
     private final TableStates backlogs;
     private final RecordEmitter emitter;
     private final Checkpointer checkpoints;
+    private final LongSupplier millis;
     private final RereadTimer pace;
     private final RereadQueue agenda;
     private final SweepSender<TableState> sweeps;
@@ -52,11 +53,12 @@ public final class ChangeSequencer {
         this.stored = stored;
         this.reader = reader;
         this.metrics = metrics;
+        this.millis = millis;
         request = rereadSettings.request();
         track = new SourcePartition(
                 BinlogOffsets.partition(settings.topicPrefix()), stored == null ? Map.of() : BinlogOffsets.of(stored));
         backlogs = new TableStates(stored == null ? StoredTableStates.NONE : stored.tables(), settings.tolerance());
-        checkpoints = new Checkpointer(emitter, track, backlogs, request.digest(), settings.heartbeatMillis(), millis);
+        checkpoints = new Checkpointer(emitter, track, backlogs, request.digest());
         pace = new RereadTimer(rereadSettings, millis);
 
         sweeps = new SweepSender<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch, this::repartitioned);
@@ -98,7 +100,7 @@ public final class ChangeSequencer {
             sweeps.advance();
             rereads.advance(place.barrier(), emitter.nextSeq(), reader);
             checkpoints.take(place.position());
-            checkpoints.beatIfDue();
+            emitter.heartbeatIfDue(millis.getAsLong());
         }
     }
 
@@ -114,7 +116,7 @@ public final class ChangeSequencer {
 
     /** For a task that will send nothing more: a heartbeat with the last checkpoint. */
     public void finish() {
-        checkpoints.beatNow();
+        emitter.heartbeat();
     }
 
     private void apply(BinlogItem item) {

@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.merge;
 
+import dev.millrace.core.Throttle;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.HashMap;
@@ -12,17 +13,17 @@ final class RereadTimer {
     private static final long LOCKED_RETRY_MILLIS = 2_000;
     private static final long FIRST_RECHECK_MILLIS = 50;
     private static final long LAST_RECHECK_MILLIS = 5_000;
-    private static final int THROTTLED_CHUNKS_PER_SECOND = 4;
 
     private final RereadSettings settings;
     private final LongSupplier millis;
     private final Map<TableId, Times> byTable = new HashMap<>();
-    private double nextChunkAt = Double.NEGATIVE_INFINITY;
+    private final Throttle throttle;
     private long chunkAskedAt;
 
     RereadTimer(RereadSettings settings, LongSupplier millis) {
         this.settings = settings;
         this.millis = millis;
+        throttle = new Throttle(settings.rowsPerSecond());
     }
 
     boolean mayRead(TableId table) {
@@ -38,21 +39,16 @@ final class RereadTimer {
     }
 
     boolean mayReadChunk() {
-        return millis.getAsLong() >= nextChunkAt;
+        return millis.getAsLong() >= throttle.readyAt();
     }
 
     int askForChunk() {
         chunkAskedAt = millis.getAsLong();
-        int rate = settings.rowsPerSecond();
-        return rate == 0
-                ? settings.chunkRows()
-                : Math.min(settings.chunkRows(), Math.max(1, rate / THROTTLED_CHUNKS_PER_SECOND));
+        return throttle.batch(settings.chunkRows());
     }
 
     void chunkRead(int rows) {
-        if (settings.rowsPerSecond() > 0) {
-            nextChunkAt = chunkAskedAt + rows * 1000.0 / settings.rowsPerSecond();
-        }
+        throttle.count(rows, chunkAskedAt);
     }
 
     boolean mayBeginPass(TableId table, RereadReason reason) {

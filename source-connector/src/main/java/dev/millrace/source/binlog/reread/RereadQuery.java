@@ -10,16 +10,13 @@ import dev.millrace.source.document.DocumentReader;
 import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.Jdbc;
-import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.Relation;
 import dev.millrace.source.mysql.table.RowImage;
-import dev.millrace.source.mysql.table.RowReader;
 import dev.millrace.source.mysql.table.SchemaChangedException;
-import dev.millrace.source.mysql.table.TableCatalog;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,14 +36,12 @@ import org.jspecify.annotations.Nullable;
 final class RereadQuery {
     private static final long MAX_BYTES = 4 << 20;
 
-    private final Connection connection;
-    private final RowReader reader;
+    private final ReadSession session;
     private final DocumentReader documents;
 
-    RereadQuery(Connection connection, TableCatalog catalog) {
-        this.connection = connection;
-        this.reader = new RowReader(connection, catalog);
-        this.documents = new DocumentReader(reader);
+    RereadQuery(ReadSession session) {
+        this.session = session;
+        documents = new DocumentReader(session);
     }
 
     Answer rows(ReadRequest read) throws SQLException, SchemaChangedException {
@@ -57,7 +52,7 @@ final class RereadQuery {
         Chunk dirty = read.barrier().isExact() ? null : uncommitted(() -> next(read, null));
         boolean bounded = dirty != null && !dirty.last();
         String upTo = dirty != null && bounded ? dirty.cursor() : null;
-        Chunk clean = committed(() -> next(read, upTo));
+        Chunk clean = session.inTransaction(() -> next(read, upTo));
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
@@ -65,7 +60,7 @@ final class RereadQuery {
                         bounded && clean.last() ? upTo : clean.cursor(),
                         clean.last() && !bounded,
                         read.after() == null && !clean.last()
-                                ? estimate(
+                                ? session.estimateRows(
                                         read.table() instanceof JoinedDocument document
                                                 ? document.rootId()
                                                 : read.table().id())
@@ -75,12 +70,13 @@ final class RereadQuery {
     private Chunk next(ReadRequest.OfChunk read, @Nullable String upTo) throws SQLException, SchemaChangedException {
         return read.table() instanceof JoinedDocument document
                 ? documents.next(document, read.after(), upTo, read.maxRows(), MAX_BYTES)
-                : reader.next((CapturedTable) read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
+                : session.rows().next((CapturedTable) read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
     }
 
     private Answer keys(ReadRequest.OfKeys read) throws SQLException, SchemaChangedException {
         List<RowKey> wanted = read.table() instanceof JoinedDocument document
-                ? committed(() -> documents.roots(document, read.keys())).orElse(null)
+                ? session.inTransaction(() -> documents.roots(document, read.keys()))
+                        .orElse(null)
                 : read.keys();
         if (wanted == null) {
             return new TooManyKeys();
@@ -89,8 +85,8 @@ final class RereadQuery {
         // MariaDB's snapshot position passes an XA COMMIT a moment before its rows show.
         boolean exact = read.barrier().isExact() && !read.barrier().server().mariaDb();
         KeyLookupResult dirty = exact ? null : uncommitted(() -> byKeys(read.table(), first));
-        KeyLookupResult clean =
-                committed(() -> byKeys(read.table(), dirty == null ? first : first.subList(0, dirty.keysDone())));
+        KeyLookupResult clean = session.inTransaction(
+                () -> byKeys(read.table(), dirty == null ? first : first.subList(0, dirty.keysDone())));
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
@@ -100,7 +96,7 @@ final class RereadQuery {
     private KeyLookupResult byKeys(Relation table, List<RowKey> keys) throws SQLException, SchemaChangedException {
         return table instanceof JoinedDocument document
                 ? documents.byKeys(document, keys, MAX_BYTES)
-                : reader.byKeys((CapturedTable) table, keys, MAX_BYTES);
+                : session.rows().byKeys((CapturedTable) table, keys, MAX_BYTES);
     }
 
     private static List<RowKey> differing(List<RowImage> dirty, List<RowImage> clean) {
@@ -117,32 +113,8 @@ final class RereadQuery {
         return keys;
     }
 
-    private long estimate(TableId table) throws SQLException {
-        String rows = Jdbc.text(
-                connection,
-                "SELECT TABLE_ROWS FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?",
-                table.db(),
-                table.table());
-        return rows == null ? -1 : Long.parseLong(rows);
-    }
-
-    private <T> T uncommitted(Step<T> step) throws SQLException, SchemaChangedException {
-        Jdbc.run(connection, "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
-        return committed(step);
-    }
-
-    private <T> T committed(Step<T> step) throws SQLException, SchemaChangedException {
-        Jdbc.run(connection, "START TRANSACTION READ ONLY");
-        try {
-            return step.run();
-        } finally {
-            if (!connection.isClosed()) {
-                Jdbc.run(connection, "COMMIT");
-            }
-        }
-    }
-
-    private interface Step<T> {
-        T run() throws SQLException, SchemaChangedException;
+    private <T> T uncommitted(ReadSession.Step<T> step) throws SQLException, SchemaChangedException {
+        Jdbc.run(session.connection(), "SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
+        return session.inTransaction(step);
     }
 }

@@ -9,16 +9,13 @@ import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.Backoff;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.BinlogEnd;
-import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.MySqlErrors;
-import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
 import dev.millrace.source.mysql.table.ColumnSettings;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.SchemaChangedException;
-import dev.millrace.source.mysql.table.TableCatalog;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +24,6 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.errors.ConnectException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -42,15 +38,15 @@ public final class Rereader {
     private final Set<TableId> locked = new HashSet<>();
 
     private final MySqlEndpoint endpoint;
-    private final ColumnSettings shaping;
+    private final ReadSession session;
+    private final RereadQuery query;
     private final TaskInbox inbox;
     private final ReaderFindings notes;
-    private volatile @Nullable Session session;
-    private long connectedAt;
 
     public Rereader(MySqlEndpoint endpoint, ColumnSettings shaping, TaskInbox inbox, ReaderFindings notes) {
         this.endpoint = endpoint;
-        this.shaping = shaping;
+        session = new ReadSession(endpoint, shaping, false);
+        query = new RereadQuery(session);
         this.inbox = inbox;
         this.notes = notes;
     }
@@ -64,45 +60,43 @@ public final class Rereader {
             while (true) {
                 ReadRequest read = reads.poll(IDLE_SECONDS, TimeUnit.SECONDS);
                 if (read == null) {
-                    disconnect();
+                    session.close();
                 } else {
                     inbox.post(answer(read));
                 }
             }
         } finally {
-            disconnect();
+            session.close();
         }
     }
 
     /** From another thread, after an interrupt: ends a query that is waiting. */
     public void abort() {
-        Session current = session;
-        if (current != null) {
-            Jdbc.abort(current.connection);
-        }
+        session.abort();
     }
 
     private Answer answer(ReadRequest read) throws InterruptedException {
         try {
-            Session current = connected();
-            if (!current.server.identity().equals(read.barrier().server().identity())) {
+
+            if (!session.server().identity().equals(read.barrier().server().identity())) {
                 throw new OtherServerException(endpoint);
             }
-            if (!read.barrier().await(current.connection)) {
+            if (!read.barrier().await(session.connection())) {
                 return new TaskMessage.TryLater();
             }
-            if (isStillLocked(current.connection, read)) {
+            if (isStillLocked(read)) {
                 return new TaskMessage.Locked();
             }
-            Answer rows = current.select.rows(read);
-            if (current.server.gtids()) {
-                notes.sawUpTo(BinlogEnd.of(current.connection, current.server).gtids());
+            Answer rows = query.rows(read);
+            if (session.server().gtids()) {
+                notes.sawUpTo(
+                        BinlogEnd.of(session.connection(), session.server()).gtids());
             }
             backoff.reset();
             return rows;
         } catch (SchemaChangedException e) {
             notes.suspect(e.table());
-            renewGrants();
+            session.renewGrants();
             return new TaskMessage.TryLater();
         } catch (SQLException e) {
             if (TableProbe.isLockTimeout(e)) {
@@ -111,22 +105,22 @@ public final class Rereader {
             } else if (TableProbe.answerIn(e).isPresent()) {
                 tablesOf(read).forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
                 LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
-                renewGrants();
+                session.renewGrants();
                 return new TaskMessage.TryLater();
             }
             if (!(e instanceof OtherServerException) && !MySqlErrors.isTransient(e)) {
                 throw new ConnectException("Cannot read " + read.table().id() + ": " + e.getMessage(), e);
             }
             LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
-            disconnect();
+            session.close();
             backoff.pause();
             return new TaskMessage.TryLater();
         }
     }
 
-    private boolean isStillLocked(Connection connection, ReadRequest read) throws SQLException {
+    private boolean isStillLocked(ReadRequest read) throws SQLException {
         for (TableId table : tablesOf(read)) {
-            if (locked.contains(table) && TableProbe.access(connection, table) == TableAccess.LOCKED) {
+            if (locked.contains(table) && TableProbe.access(session.connection(), table) == TableAccess.LOCKED) {
                 return true;
             }
             locked.remove(table);
@@ -139,40 +133,6 @@ public final class Rereader {
                 ? document.tableIds()
                 : List.of(read.table().id());
     }
-
-    private Session connected() throws SQLException {
-        Session current = session;
-        if (current == null) {
-            Connection connection = endpoint.connect();
-            try {
-                TableProbe.limitLockWaits(connection);
-                ServerInfo server = ServerInfo.of(connection);
-                current =
-                        new Session(connection, server, new RereadQuery(connection, new TableCatalog(shaping, server)));
-            } catch (SQLException e) {
-                Jdbc.discard(connection);
-                throw e;
-            }
-            session = current;
-            connectedAt = System.nanoTime();
-        }
-        return current;
-    }
-
-    /** A table that this session may not read looks to it like one that has changed. */
-    private void renewGrants() {
-        if (System.nanoTime() - connectedAt > TableProbe.SESSION_RENEWAL_NANOS) {
-            disconnect();
-        }
-    }
-
-    private void disconnect() {
-        Session current = session;
-        session = null;
-        Jdbc.discard(current == null ? null : current.connection);
-    }
-
-    private record Session(Connection connection, ServerInfo server, RereadQuery select) {}
 
     private static final class OtherServerException extends SQLException {
         private static final long serialVersionUID = 1;

@@ -2,6 +2,7 @@ package dev.millrace.source.poll.engine;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.millrace.core.Json;
+import dev.millrace.source.emit.StoredOffset;
 import java.util.Collection;
 import java.util.List;
 

@@ -3,8 +3,8 @@ package dev.millrace.source.poll.engine;
 import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.source.emit.RecordEmitter;
-import dev.millrace.source.emit.Seqs;
 import dev.millrace.source.emit.SourcePartition;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.SweepSender;
 import dev.millrace.source.emit.SweptTable;
 import dev.millrace.source.emit.TopicSchema;
@@ -20,24 +20,21 @@ import org.jspecify.annotations.Nullable;
 /** Turns deliveries into records, sweeps and offsets, on the task's thread. */
 final class PageEmitter {
     private final RecordEmitter emitter;
-    private final long heartbeatMillis;
+
     private final PollPartitions partitions;
     private final PollingMetrics metrics;
     private final SweepSender<Standing> sweeps;
     private final Map<String, Standing> byName = new HashMap<>();
     private final Set<Standing> changed = new LinkedHashSet<>();
-    /** Also while records flow, since a transform may drop them and their offsets with them. */
-    private final Set<SourcePartition> awaitingBeat = new LinkedHashSet<>();
 
     private final SourcePartition list;
     private long serverAheadMillis;
-    private long nextBeatAt = Long.MIN_VALUE;
 
     PageEmitter(RecordEmitter emitter, PollPartitions partitions, PollingMetrics metrics) {
         this.emitter = emitter;
         this.partitions = partitions;
         this.metrics = metrics;
-        heartbeatMillis = emitter.settings().heartbeatMillis();
+
         // New partitions need no pass of their own here, since only passes find deletes anyway.
         sweeps = new SweepSender<>(
                 emitter, emitter.settings().sweeps(), standing -> standing.track, changed::add, standing -> {});
@@ -51,7 +48,8 @@ final class PageEmitter {
             serverAheadMillis = clock.serverNanos() / 1_000_000 - now;
         } else if (delivery instanceof PollMessage.Stored stored) {
             StoredOffset offset = stored.offset();
-            emitter.outrank(Seqs.above(offset.number(StoredOffset.SEQ), offset.number(StoredOffset.MILLIS), now));
+            emitter.outrank(
+                    StoredOffset.seqFloor(offset.number(StoredOffset.SEQ), offset.number(StoredOffset.MILLIS), now));
             byName.put(
                     stored.name(),
                     new Standing(
@@ -66,7 +64,6 @@ final class PageEmitter {
             checkpoint(standing);
         } else if (delivery instanceof PollMessage.Listed listed) {
             emitter.reach(list, listed.offset());
-            awaitingBeat.add(list);
         }
     }
 
@@ -75,11 +72,7 @@ final class PageEmitter {
         emitter.collectReceipts();
         sweeps.advance();
         List.copyOf(changed).forEach(this::checkpoint);
-        if (heartbeatMillis > 0 && steadyMillis >= nextBeatAt && !awaitingBeat.isEmpty()) {
-            awaitingBeat.forEach(emitter::heartbeat);
-            awaitingBeat.clear();
-            nextBeatAt = steadyMillis + heartbeatMillis;
-        }
+        emitter.heartbeatIfDue(steadyMillis);
     }
 
     boolean isIdle() {
@@ -90,7 +83,7 @@ final class PageEmitter {
         boolean isFirst = standing.feed == null;
         standing.feed = rows.feed();
         StoredOffset state = new StoredOffset(rows.state());
-        if (state.flag(StoredOffset.GONE)) {
+        if (state.flag(PollOffsets.GONE)) {
             standing.passBelow = 0;
             sweeps.emptied(standing, "it is gone");
         } else if (isAnotherServer(new StoredOffset(standing.state), state)) {
@@ -101,7 +94,7 @@ final class PageEmitter {
                 sweeps.doubt(standing); // No offset tells where any documents that it has already came from.
             }
             standing.passBelow = emitter.nextSeq();
-            boolean isRequested = state.flag(StoredOffset.REQUESTED);
+            boolean isRequested = state.flag(PollOffsets.REQUESTED);
             sweeps.beginPass(
                     standing,
                     standing.passBelow,
@@ -128,21 +121,21 @@ final class PageEmitter {
     }
 
     private static boolean isAnotherServer(StoredOffset before, StoredOffset now) {
-        String server = before.text(StoredOffset.SERVER);
-        return !server.isEmpty() && !server.equals(now.text(StoredOffset.SERVER));
+        String server = before.text(PollOffsets.SERVER);
+        return !server.isEmpty() && !server.equals(now.text(PollOffsets.SERVER));
     }
 
     private void checkpoint(Standing standing) {
         Map<String, Object> offset = new LinkedHashMap<>(standing.state);
         offset.put(StoredOffset.VERSION, StoredOffset.CURRENT_VERSION);
-        offset.put(StoredOffset.PASS_BELOW, standing.passBelow);
-        offset.put(StoredOffset.SWEEP_BELOW, standing.sweepBelow());
-        offset.put(StoredOffset.SWEEPS, standing.sweepState());
-        offset.put(StoredOffset.PARTITIONS, (long) standing.partitions());
+        offset.put(PollOffsets.PASS_BELOW, standing.passBelow);
+        offset.put(PollOffsets.SWEEP_BELOW, standing.sweepBelow());
+        offset.put(PollOffsets.SWEEPS, standing.sweepState());
+        offset.put(PollOffsets.PARTITIONS, (long) standing.partitions());
         offset.put(StoredOffset.SEQ, emitter.nextSeq());
         offset.put(StoredOffset.MILLIS, System.currentTimeMillis());
         emitter.reach(standing.track, offset);
-        awaitingBeat.add(standing.track);
+
         changed.remove(standing);
     }
 
@@ -158,13 +151,13 @@ final class PageEmitter {
 
         Standing(SourcePartition track, StoredOffset stored, ErrorTolerance tolerance) {
             super(
-                    stored.number(StoredOffset.SWEEP_BELOW),
-                    (int) stored.number(StoredOffset.PARTITIONS),
-                    stored.text(StoredOffset.SWEEPS),
+                    stored.number(PollOffsets.SWEEP_BELOW),
+                    (int) stored.number(PollOffsets.PARTITIONS),
+                    stored.text(PollOffsets.SWEEPS),
                     tolerance);
             this.track = track;
             state = stored.fields();
-            passBelow = stored.number(StoredOffset.PASS_BELOW);
+            passBelow = stored.number(PollOffsets.PASS_BELOW);
         }
 
         @Override

@@ -1,6 +1,8 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RedefinedException;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TopicSchema;
 import java.util.List;
 import java.util.Map;

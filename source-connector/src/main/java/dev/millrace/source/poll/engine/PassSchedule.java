@@ -1,5 +1,6 @@
 package dev.millrace.source.poll.engine;
 
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.poll.engine.PageReader.Doubt;
 import java.util.Map;
 
@@ -21,9 +22,9 @@ final class PassSchedule {
 
     PassSchedule(StoredOffset stored, long intervalMillis) {
         this.intervalMillis = intervalMillis;
-        running = stored.text(StoredOffset.PASS);
-        rows = stored.number(StoredOffset.PASS_ROWS);
-        endedMillis = stored.number(StoredOffset.PASS_ENDED);
+        running = stored.text(PollOffsets.PASS);
+        rows = stored.number(PollOffsets.PASS_ROWS);
+        endedMillis = stored.number(PollOffsets.PASS_ENDED);
         if (endedMillis == 0) {
             endedMillis = System.currentTimeMillis();
         }
@@ -62,8 +63,8 @@ final class PassSchedule {
     }
 
     void addTo(Map<String, Object> state) {
-        state.put(StoredOffset.PASS, running);
-        state.put(StoredOffset.PASS_ROWS, rows);
-        state.put(StoredOffset.PASS_ENDED, endedMillis);
+        state.put(PollOffsets.PASS, running);
+        state.put(PollOffsets.PASS_ROWS, rows);
+        state.put(PollOffsets.PASS_ENDED, endedMillis);
     }
 }

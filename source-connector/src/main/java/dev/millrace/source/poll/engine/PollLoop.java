@@ -1,6 +1,8 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.source.emit.Backoff;
+import dev.millrace.source.emit.StoredOffset;
+import dev.millrace.source.emit.UnavailableException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,7 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TopicSchema;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,10 @@
 package dev.millrace.source.poll.engine;
 
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.emit.UnavailableException;
 import java.util.Optional;
 import java.util.Set;
 

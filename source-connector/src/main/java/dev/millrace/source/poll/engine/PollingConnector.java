@@ -1,6 +1,7 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.core.MillraceVersion;
+import dev.millrace.source.emit.UnavailableException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ public abstract class PollingConnector extends SourceConnector {
                     throw new ConnectException("A partition must be {\"server\": \"%s\", \"%s\": <its name>}."
                             .formatted(partitions.topicPrefix(), partitions.noun()));
                 }
-                StoredTableList.namesIn(StoredOffset.checked(offset));
+                StoredTableList.namesIn(PollOffsets.checked(offset));
             }
         });
         return true;

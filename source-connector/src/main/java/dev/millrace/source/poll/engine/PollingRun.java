@@ -1,6 +1,7 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.core.MetricsBean;
+import dev.millrace.core.Throttle;
 import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.SourceRun;
 import dev.millrace.source.emit.TaskThread;
@@ -37,9 +38,9 @@ final class PollingRun extends SourceRun {
         TablePoller.Reading reading = new TablePoller.Reading(
                 upstream,
                 settings,
-                new RowThrottle(0, settings.pageRows),
-                new RowThrottle(settings.loadRowsPerSecond, settings.pageRows),
-                new RowThrottle(settings.passRowsPerSecond, settings.pageRows),
+                new Throttle(0),
+                new Throttle(settings.loadRowsPerSecond),
+                new Throttle(settings.passRowsPerSecond),
                 inbox::put,
                 metrics);
         thread = new TaskThread(

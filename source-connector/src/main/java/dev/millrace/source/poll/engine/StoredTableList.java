@@ -1,5 +1,6 @@
 package dev.millrace.source.poll.engine;
 
+import dev.millrace.source.emit.StoredOffset;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -25,13 +26,13 @@ final class StoredTableList {
         this.offsets = offsets;
         this.partitions = partitions;
         selection = plan.selection();
-        StoredOffset stored = StoredOffset.checked(offsets.offset(partitions.list()));
+        StoredOffset stored = PollOffsets.checked(offsets.offset(partitions.list()));
         boolean sameSelection = stored.text(SELECTION).equals(selection);
         List<String> ours = namesIn(stored).stream()
                 .filter(name -> sameSelection || plan.selects(name))
                 .toList();
         offsetsOf(ours).forEach((name, offset) -> {
-            if (!offset.isOver()) {
+            if (!PollOffsets.isOver(offset)) {
                 names.add(name);
             }
         });
@@ -59,7 +60,7 @@ final class StoredTableList {
         if (!wanted.isEmpty()) {
             Map<Map<String, String>, Map<String, Object>> stored =
                     offsets.offsets(wanted.stream().map(partitions::of).toList());
-            wanted.forEach(name -> byName.put(name, StoredOffset.checked(stored.get(partitions.of(name)))));
+            wanted.forEach(name -> byName.put(name, PollOffsets.checked(stored.get(partitions.of(name)))));
         }
         return byName;
     }

@@ -1,9 +1,13 @@
 package dev.millrace.source.poll.engine;
 
+import dev.millrace.core.Throttle;
 import dev.millrace.source.emit.Backoff;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.RedefinedException;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.emit.UnavailableException;
 import dev.millrace.source.poll.engine.PageReader.Step;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -52,9 +56,9 @@ final class TablePoller {
         PollingSettings settings = reading.settings();
         boolean isRequested = settings.rereadTables().matches(name)
                 && !stored.text(StoredOffset.REREAD).equals(settings.rereadDigest);
-        state = isRequested ? stored.with(StoredOffset.IDENTITY, REQUESTED) : stored;
+        state = isRequested ? stored.with(PollOffsets.IDENTITY, REQUESTED) : stored;
         // A request says that this server is the right one, which releases a table that is held.
-        lastSeenOn = isRequested ? "" : stored.text(StoredOffset.SERVER);
+        lastSeenOn = isRequested ? "" : stored.text(PollOffsets.SERVER);
         passes = new PassSchedule(stored, reading.settings().passIntervalMillis);
     }
 
@@ -64,7 +68,7 @@ final class TablePoller {
 
     long dueAt() {
         if (!listed) {
-            return state.isOver() ? Long.MAX_VALUE : retryAt;
+            return PollOffsets.isOver(state) ? Long.MAX_VALUE : retryAt;
         }
         return follower == null ? retryAt : Math.max(retryAt, Math.min(pollDueAt(), passDueAt()));
     }
@@ -101,19 +105,19 @@ final class TablePoller {
                 read(follower, now);
                 backoff.reset();
             }
-        } catch (UnavailableException | ConnectException e) {
+        } catch (ConnectException e) {
             leaveOut(reading.upstream().troubleIn(name, e).orElseThrow(() -> e));
         }
     }
 
     private void leaveIfGone() throws InterruptedException {
         PolledServer upstream = reading.upstream();
-        TableAccess access = state.flag(StoredOffset.GONE) ? TableAccess.NO_SUCH_TABLE : upstream.accessTo(name);
+        TableAccess access = state.flag(PollOffsets.GONE) ? TableAccess.NO_SUCH_TABLE : upstream.accessTo(name);
         if (access == TableAccess.READABLE) {
             throw new UnavailableException("It was not listed, but it can be read.");
         }
         boolean followed =
-                state.flag(StoredOffset.GONE) || lastSeenOn.isEmpty() || lastSeenOn.equals(upstream.serverIdentity());
+                state.flag(PollOffsets.GONE) || lastSeenOn.isEmpty() || lastSeenOn.equals(upstream.serverIdentity());
         Optional<TableTrouble> trouble = access.unlessGone(name, false, followed, upstream.grantRemedy(name));
         if (trouble.isPresent()) {
             leaveOut(trouble.get());
@@ -132,7 +136,7 @@ final class TablePoller {
         Map<String, Object> now = new LinkedHashMap<>(state.fields());
         if (cause.kind() == TableTrouble.Kind.MISSING) {
             dropFollower();
-            now.put(StoredOffset.IDENTITY, MISSING);
+            now.put(PollOffsets.IDENTITY, MISSING);
         }
         addStanding(now);
         if (!now.equals(state.fields())) {
@@ -142,9 +146,9 @@ final class TablePoller {
     }
 
     private void addStanding(Map<String, Object> fields) {
-        fields.put(StoredOffset.SERVER, lastSeenOn);
+        fields.put(PollOffsets.SERVER, lastSeenOn);
         fields.put(StoredOffset.REREAD, reading.settings().rereadDigest);
-        fields.put(StoredOffset.TROUBLE, Objects.toString(trouble, ""));
+        fields.put(PollOffsets.TROUBLE, Objects.toString(trouble, ""));
     }
 
     private void noteReadable() {
@@ -165,11 +169,11 @@ final class TablePoller {
         return passes.isRunning() && hasPolled ? Math.max(passAt, passThrottle().readyAt()) : Long.MAX_VALUE;
     }
 
-    private RowThrottle pollThrottle() {
+    private Throttle pollThrottle() {
         return passes.isLoading() && !hasPolled ? reading.loads() : reading.polls();
     }
 
-    private RowThrottle passThrottle() {
+    private Throttle passThrottle() {
         return passes.isLoading() ? reading.loads() : reading.passes();
     }
 
@@ -177,7 +181,7 @@ final class TablePoller {
         reading.upstream().restore(state);
         PageReader opened = reading.upstream().follow(name);
         lastSeenOn = reading.upstream().serverIdentity();
-        String known = state.text(StoredOffset.IDENTITY);
+        String known = state.text(PollOffsets.IDENTITY);
         boolean typedByHand = known.isEmpty() && !state.text(PageReader.CURSOR).isEmpty();
         boolean isLoad = !typedByHand && !known.equals(opened.identity());
         if (isLoad) {
@@ -217,8 +221,8 @@ final class TablePoller {
     }
 
     private void poll(PageReader from, long now) throws InterruptedException {
-        RowThrottle throttle = pollThrottle();
-        Step step = from.poll(throttle.pageRows());
+        Throttle throttle = pollThrottle();
+        Step step = from.poll(throttle.batch(reading.settings().pageRows));
         noteReadable();
         throttle.count(step.read(), now);
         reading.metrics().read(name, step.read());
@@ -239,8 +243,8 @@ final class TablePoller {
     }
 
     private void pass(PageReader from, long now) throws InterruptedException {
-        RowThrottle throttle = passThrottle();
-        Step step = from.pass(throttle.pageRows());
+        Throttle throttle = passThrottle();
+        Step step = from.pass(throttle.batch(reading.settings().pageRows));
         noteReadable();
         throttle.count(step.read(), now);
         reading.metrics().read(name, step.read());
@@ -255,8 +259,7 @@ final class TablePoller {
     }
 
     private void leave() throws InterruptedException {
-        Map<String, Object> gone =
-                Map.of(StoredOffset.GONE, true, StoredOffset.REREAD, reading.settings().rereadDigest);
+        Map<String, Object> gone = Map.of(PollOffsets.GONE, true, StoredOffset.REREAD, reading.settings().rereadDigest);
         reading.outlet()
                 .put(new PollMessage.Rows(name, reading.upstream().remainsOf(name), List.of(), gone, false, false));
         LOG.info("{} is gone, so its documents are swept", name);
@@ -271,10 +274,10 @@ final class TablePoller {
             PageReader from, List<KeyedChange> changes, boolean beginsPass, boolean endsPass, boolean always)
             throws InterruptedException {
         Map<String, Object> now = new LinkedHashMap<>(from.cursors());
-        now.put(StoredOffset.IDENTITY, from.identity());
+        now.put(PollOffsets.IDENTITY, from.identity());
         passes.addTo(now);
-        if (state.text(StoredOffset.IDENTITY).equals(REQUESTED)) {
-            now.put(StoredOffset.REQUESTED, true);
+        if (state.text(PollOffsets.IDENTITY).equals(REQUESTED)) {
+            now.put(PollOffsets.REQUESTED, true);
         }
         addStanding(now);
         if (always || !changes.isEmpty() || !now.equals(state.fields())) {
@@ -295,9 +298,9 @@ final class TablePoller {
     record Reading(
             PolledServer upstream,
             PollingSettings settings,
-            RowThrottle polls,
-            RowThrottle loads,
-            RowThrottle passes,
+            Throttle polls,
+            Throttle loads,
+            Throttle passes,
             PollMessage.Outlet outlet,
             PollingMetrics metrics) {}
 }

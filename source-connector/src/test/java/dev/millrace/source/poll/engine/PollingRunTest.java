@@ -11,6 +11,7 @@ import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SourceTerms;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.emit.TrackedRecord;
 import dev.millrace.source.poll.engine.PageReader.Doubt;
@@ -107,7 +108,7 @@ class PollingRunTest {
     }
 
     private void open(String name, Map<String, ?> offset) {
-        relay.accept(new PollMessage.Stored(name, StoredOffset.checked(offset)));
+        relay.accept(new PollMessage.Stored(name, PollOffsets.checked(offset)));
     }
 
     private static PollMessage rows(String name, int count, boolean endsPass) {

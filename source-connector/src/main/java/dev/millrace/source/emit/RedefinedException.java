@@ -1,4 +1,4 @@
-package dev.millrace.source.poll.engine;
+package dev.millrace.source.emit;
 
 /** A table or an index is no longer the one that its follower was made for. */
 public final class RedefinedException extends RuntimeException {

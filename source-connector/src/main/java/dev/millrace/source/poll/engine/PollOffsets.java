@@ -1,0 +1,44 @@
+package dev.millrace.source.poll.engine;
+
+import dev.millrace.source.emit.StoredOffset;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The fields in the offset of a polled table or index, beside those of {@link StoredOffset} and its reader's cursors. */
+public final class PollOffsets {
+    /** The kind of pass that is running, or "". */
+    public static final String PASS = "pass";
+
+    public static final String PASS_ROWS = "pass_rows";
+    public static final String GONE = "gone";
+    public static final String TROUBLE = "trouble";
+    static final String PARTITIONS = "partitions";
+    static final String PASS_BELOW = "pass_below";
+    static final String PASS_ENDED = "pass_ended_ms";
+    static final String SWEEP_BELOW = "sweep_below";
+    static final String SWEEPS = "sweeps";
+    static final String IDENTITY = "identity";
+    /** The server on which the table was last seen. */
+    static final String SERVER = "server_identity";
+    /** True in the first offset of a load that reread.tables asked for. */
+    static final String REQUESTED = "requested";
+
+    private PollOffsets() {}
+
+    static StoredOffset checked(@Nullable Map<String, ?> stored) {
+        StoredOffset offset = StoredOffset.of(stored);
+        for (String name : List.of(
+                StoredOffset.SEQ, StoredOffset.MILLIS, PARTITIONS, PASS_BELOW, SWEEP_BELOW, PASS_ROWS, PASS_ENDED)) {
+            if (offset.number(name) < 0) {
+                throw StoredOffset.unusable("its " + name + " must not be negative");
+            }
+        }
+        return offset;
+    }
+
+    /** Whether the table was dropped, and its sweep has been sent. */
+    static boolean isOver(StoredOffset offset) {
+        return offset.flag(GONE) && offset.number(SWEEP_BELOW) == 0;
+    }
+}
