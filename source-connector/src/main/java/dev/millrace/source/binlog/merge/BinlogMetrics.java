@@ -1,6 +1,5 @@
 package dev.millrace.source.binlog.merge;
 
-import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.emit.TroubledTables;
 import dev.millrace.source.mysql.connection.TableId;
@@ -26,7 +25,7 @@ public final class BinlogMetrics extends TroubledTables implements BinlogMetrics
     private final Map<String, Long> passesByReason = new ConcurrentHashMap<>();
     private final Map<String, Long> keysByReason = new ConcurrentHashMap<>();
     private final Map<Cause, Long> keysLoggedAt = new HashMap<>();
-    private volatile long serverAheadMillis;
+
     private volatile long commitMillis;
 
     public BinlogMetrics(LongSupplier contactMillis) {
@@ -37,24 +36,16 @@ public final class BinlogMetrics extends TroubledTables implements BinlogMetrics
         }
     }
 
-    public void serverClock(long millis) {
-        serverAheadMillis = millis - System.currentTimeMillis();
-    }
-
-    /** By the server's clock. */
-    public Moment now() {
-        return Moment.outsideTheLog(System.currentTimeMillis() + serverAheadMillis);
-    }
-
-    public void reachedCommit(long millis) {
+    /** {@code millis} is by the worker's clock, or 0 if the server has nothing more to send. */
+    void reachedCommit(long millis) {
         commitMillis = millis;
     }
 
-    public void emitted(TableId table, long count) {
+    void emitted(TableId table, long count) {
         records.merge(table, count, Long::sum);
     }
 
-    public void keysQueued(TableId table, RereadReason reason, long count) {
+    void keysQueued(TableId table, RereadReason reason, long count) {
         keysByReason.merge(name(reason), count, Long::sum);
         long now = System.currentTimeMillis();
         Cause cause = new Cause(table, reason);
@@ -67,29 +58,29 @@ public final class BinlogMetrics extends TroubledTables implements BinlogMetrics
         }
     }
 
-    public void passBegan(TableId table, RereadReason reason) {
+    void passBegan(TableId table, RereadReason reason) {
         LOG.info("Reading all of {}, because {}", table, reason.explanation());
         passesByReason.merge(name(reason), 1L, Long::sum);
         passes.put(table, new Progress(0, -1));
     }
 
-    public void chunkRead(TableId table, int rows, long expected) {
+    void chunkRead(TableId table, int rows, long expected) {
         passes.merge(table, new Progress(rows, expected), Progress::plus);
     }
 
-    public void passEnded(TableId table) {
+    void passEnded(TableId table) {
         Progress progress = passes.remove(table);
         LOG.info("Finished reading {}, with {} rows in this run", table, progress == null ? 0 : progress.read);
     }
 
-    public void passAbandoned(TableId table) {
+    void passAbandoned(TableId table) {
         passes.remove(table);
     }
 
     @Override
     public long getMilliSecondsBehindSource() {
         long committed = commitMillis;
-        return committed == 0 ? 0 : Math.max(0, now().millis() - committed);
+        return committed == 0 ? 0 : Math.max(0, System.currentTimeMillis() - committed);
     }
 
     @Override

@@ -30,15 +30,16 @@ public final class ChangeSequencer {
     private final Consumer<ReadRequest> reader;
     private final BinlogMetrics metrics;
     private final SourcePartition track;
-    private final TableStates backlogs;
+    private final TableStates states;
     private final RecordEmitter emitter;
     private final Checkpointer checkpoints;
     private final LongSupplier millis;
-    private final RereadTimer pace;
-    private final RereadQueue agenda;
+    private final RereadTimer timer;
+    private final RereadQueue queue;
     private final SweepSender<TableState> sweeps;
     private final RereadCoordinator rereads;
     private TaskMessage.@Nullable Place place;
+    private long serverAheadMillis;
 
     /** {@code millis} only has to run steadily. */
     public ChangeSequencer(
@@ -57,14 +58,15 @@ public final class ChangeSequencer {
         request = rereadSettings.request();
         track = new SourcePartition(
                 BinlogOffsets.partition(settings.topicPrefix()), stored == null ? Map.of() : BinlogOffsets.of(stored));
-        backlogs = new TableStates(stored == null ? StoredTableStates.NONE : stored.tables(), settings.tolerance());
-        checkpoints = new Checkpointer(emitter, track, backlogs, request.digest());
-        pace = new RereadTimer(rereadSettings, millis);
+        states = new TableStates(stored == null ? StoredTableStates.NONE : stored.tables(), settings.tolerance());
+        checkpoints = new Checkpointer(emitter, track, states, request.digest());
+        timer = new RereadTimer(rereadSettings, millis);
 
-        sweeps = new SweepSender<>(emitter, settings.sweeps(), backlog -> track, backlogs::touch, this::repartitioned);
-        backlogs.all().forEach(sweeps::resume);
-        agenda = new RereadQueue(rereadSettings, backlogs, pace, sweeps, metrics);
-        rereads = new RereadCoordinator(agenda, pace, sweeps, metrics);
+        sweeps =
+                new SweepSender<>(emitter, settings.sweeps(), state -> track, states::markChanged, this::repartitioned);
+        states.all().forEach(sweeps::resume);
+        queue = new RereadQueue(rereadSettings, states, timer, sweeps, metrics);
+        rereads = new RereadCoordinator(queue, timer, sweeps, metrics);
     }
 
     /** Makes each checkpoint keep what the source knows of its hidden columns at that time. */
@@ -76,16 +78,17 @@ public final class ChangeSequencer {
         if (message instanceof TaskMessage.Connected connected) {
             long floor = stored == null ? 0 : stored.nextRunAtLeast(System.currentTimeMillis());
             emitter.beginRun(Math.max(connected.serverNanos(), floor));
-            metrics.serverClock(connected.serverNanos() / 1_000_000);
+            serverAheadMillis = connected.serverNanos() / 1_000_000 - System.currentTimeMillis();
         } else if (message instanceof LogBatch batch) {
             batch.items().forEach(this::apply);
             if (place == null && (stored == null || !stored.request().equals(request.digest()))) {
                 applyRequest(); // The first batch has defined every table.
             }
             place = batch.place();
-            metrics.reachedCommit(batch.commitMillis());
+            metrics.reachedCommit(batch.commitMillis() == 0 ? 0 : batch.commitMillis() - serverAheadMillis);
         } else if (message instanceof TaskMessage.Answer answer) {
-            rereads.accept(answer, (backlog, rows) -> emit(backlog, backlog.table(), metrics.now(), rows));
+            Moment now = Moment.outsideTheLog(System.currentTimeMillis() + serverAheadMillis);
+            rereads.accept(answer, (state, rows) -> emit(state, state.table(), now, rows));
         }
         if (place != null) {
             rereads.advance(place.barrier(), emitter.nextSeq(), reader);
@@ -121,75 +124,75 @@ public final class ChangeSequencer {
 
     private void apply(BinlogItem item) {
         if (item instanceof BinlogItem.Changes rows) {
-            TableState backlog = backlogs.of(rows.table().id());
-            emit(backlog, rows.table(), rows.moment(), rows.changes());
-            rereads.overtake(backlog, rows.changes());
+            TableState state = states.of(rows.table().id());
+            emit(state, rows.table(), rows.moment(), rows.changes());
+            rereads.supersede(state, rows.changes());
         } else if (item instanceof BinlogItem.StaleKeys stale) {
-            backlogs.existing(stale.about())
-                    .ifPresent(backlog -> agenda.addKeys(backlog, List.copyOf(stale.keys()), stale.reason()));
+            states.existing(stale.about())
+                    .ifPresent(state -> queue.addKeys(state, List.copyOf(stale.keys()), stale.reason()));
         } else if (item instanceof BinlogItem.StaleTable stale) {
-            backlogs.existing(stale.about()).ifPresent(backlog -> agenda.addPass(backlog, stale.reason()));
+            states.existing(stale.about()).ifPresent(state -> queue.addPass(state, stale.reason()));
         } else if (item instanceof BinlogItem.AllStale stale) {
-            backlogs.all().forEach(backlog -> agenda.addPass(backlog, stale.reason()));
+            states.all().forEach(state -> queue.addPass(state, stale.reason()));
         } else if (item instanceof BinlogItem.Truncated truncated) {
-            empty(backlogs.of(truncated.about()), "it was truncated");
+            empty(states.of(truncated.about()), "it was truncated");
         } else if (item instanceof BinlogItem.Defined defined) {
             define(defined.table(), defined.reason());
         } else if (item instanceof BinlogItem.InDoubt doubted) {
-            TableState backlog = backlogs.of(doubted.about());
-            backlog.doubt();
-            rereads.interrupt(backlog);
+            TableState state = states.of(doubted.about());
+            state.doubt();
+            rereads.interrupt(state);
         } else if (item instanceof BinlogItem.Troubled troubled) {
-            TableState backlog = backlogs.of(troubled.about());
-            backlog.leaveOut(troubled.trouble(), troubled.remains());
-            rereads.interrupt(backlog);
+            TableState state = states.of(troubled.about());
+            state.leaveOut(troubled.trouble(), troubled.remains());
+            rereads.interrupt(state);
         } else if (item instanceof BinlogItem.CreationTime created) {
-            backlogs.setCreationTime(created.about(), created.seconds());
+            states.setCreationTime(created.about(), created.seconds());
         } else if (item instanceof BinlogItem.Dropped dropped) {
-            TableState backlog = backlogs.of(dropped.about());
-            backlog.drop(dropped.remains());
-            pace.forget(backlog.id);
-            empty(backlog, "it was dropped");
+            TableState state = states.of(dropped.about());
+            state.drop(dropped.remains());
+            timer.forget(state.id);
+            empty(state, "it was dropped");
         }
     }
 
     private void define(Relation table, @Nullable RereadReason reason) {
-        TableState backlog = backlogs.of(table.id());
-        if (backlog.partitions() == 0) {
-            sweeps.doubt(backlog); // No offset tells where any documents that it has already came from.
+        TableState state = states.of(table.id());
+        if (state.partitions() == 0) {
+            sweeps.doubt(state); // No offset tells where any documents that it has already came from.
         }
-        backlog.define(table, reason != null);
-        rereads.interrupt(backlog);
+        state.define(table, reason != null);
+        rereads.interrupt(state);
         if (reason != null) {
-            agenda.addPass(backlog, reason);
+            queue.addPass(state, reason);
         }
     }
 
     /** A row's delete may now overtake its insert, which waits in another partition. The pass's sweep mends that. */
-    private void repartitioned(TableState backlog) {
-        agenda.addPass(backlog, RereadReason.REPARTITIONED);
+    private void repartitioned(TableState state) {
+        queue.addPass(state, RereadReason.REPARTITIONED);
     }
 
-    private void empty(TableState backlog, String reason) {
-        backlog.forgetReads();
-        rereads.interrupt(backlog);
-        sweeps.emptied(backlog, reason);
+    private void empty(TableState state, String reason) {
+        state.forgetReads();
+        rereads.interrupt(state);
+        sweeps.emptied(state, reason);
     }
 
     /** A table that is not readable now gets a pass anyway. */
     private void applyRequest() {
-        for (TableState backlog : backlogs.all()) {
-            List<RowKey> keys = backlog.isReadable() ? request.keysOf(backlog.table()) : List.of();
-            if (request.tables().matches(backlog.id.toString())) {
-                agenda.addPass(backlog, RereadReason.REQUESTED);
+        for (TableState state : states.all()) {
+            List<RowKey> keys = state.isReadable() ? request.keysOf(state.table()) : List.of();
+            if (request.tables().matches(state.id.toString())) {
+                queue.addPass(state, RereadReason.REQUESTED);
             } else if (!keys.isEmpty()) {
-                agenda.addKeys(backlog, keys, RereadReason.REQUESTED);
+                queue.addKeys(state, keys, RereadReason.REQUESTED);
             }
         }
     }
 
-    private void emit(TableState backlog, Relation table, Moment moment, List<KeyedChange> changes) {
-        emitter.changes(track, table.feed(), moment, changes, receipt -> sweeps.note(backlog, receipt));
-        metrics.emitted(backlog.id, changes.size());
+    private void emit(TableState state, Relation table, Moment moment, List<KeyedChange> changes) {
+        emitter.changes(track, table.feed(), moment, changes, receipt -> sweeps.note(state, receipt));
+        metrics.emitted(state.id, changes.size());
     }
 }

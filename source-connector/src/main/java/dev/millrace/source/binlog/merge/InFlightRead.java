@@ -15,33 +15,33 @@ import java.util.Set;
 
 /** The read that is out, and the keys that the stream has emitted since: for those, its rows may be too old. */
 final class InFlightRead {
-    private static final int MAX_OVERTAKEN = 100_000;
+    private static final int MAX_SUPERSEDED = 100_000;
 
-    final TableState backlog;
+    final TableState state;
     final ReadRequest read;
     /** Whether its keys have gone out once, and need only go again when they have settled. */
     final boolean recheck;
 
-    private final Set<RowKey> overtaken = new HashSet<>();
+    private final Set<RowKey> superseded = new HashSet<>();
     private boolean discarded;
 
-    InFlightRead(TableState backlog, ReadRequest read, boolean recheck) {
-        this.backlog = backlog;
+    InFlightRead(TableState state, ReadRequest read, boolean recheck) {
+        this.state = state;
         this.read = read;
         this.recheck = recheck;
     }
 
-    void overtake(List<KeyedChange> changes) {
-        if (overtaken.size() > MAX_OVERTAKEN) {
+    void supersede(List<KeyedChange> changes) {
+        if (superseded.size() > MAX_SUPERSEDED) {
             discard();
         } else if (!discarded) {
-            changes.forEach(change -> overtaken.add(change.key()));
+            changes.forEach(change -> superseded.add(change.key()));
         }
     }
 
     void discard() {
         discarded = true;
-        overtaken.clear();
+        superseded.clear();
     }
 
     boolean isDiscarded() {
@@ -50,9 +50,9 @@ final class InFlightRead {
 
     /** What to emit: a delete for each key that was asked for and has no row, and the rows. */
     List<KeyedChange> changes(Rows answer) {
-        Set<RowKey> withheld = overtaken;
+        Set<RowKey> withheld = superseded;
         if (recheck) {
-            withheld = new HashSet<>(overtaken);
+            withheld = new HashSet<>(superseded);
             withheld.addAll(answer.unsettled());
         }
         List<KeyedChange> changes = new ArrayList<>(answer.rows().size());
@@ -74,7 +74,7 @@ final class InFlightRead {
 
     List<RowKey> unsettled(Rows answer) {
         return answer.unsettled().stream()
-                .filter(key -> !overtaken.contains(key))
+                .filter(key -> !superseded.contains(key))
                 .toList();
     }
 }

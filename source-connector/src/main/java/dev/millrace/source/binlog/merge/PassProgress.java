@@ -10,8 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param cursor null until the first chunk has been emitted
  */
 public record PassProgress(
-        long below, long fingerprint, @Nullable String cursor) {
-    public PassProgress after(@Nullable String chunkEnd) {
-        return new PassProgress(below, fingerprint, chunkEnd);
-    }
-}
+        long below, long fingerprint, @Nullable String cursor) {}

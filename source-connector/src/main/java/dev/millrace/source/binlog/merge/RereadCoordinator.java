@@ -8,7 +8,6 @@ import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SweepSender;
-import dev.millrace.source.emit.TableTrouble;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -17,97 +16,94 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends out one read at a time, and merges its rows with the stream. */
 final class RereadCoordinator {
-    private final RereadQueue agenda;
-    private final RereadTimer pace;
+    private final RereadQueue queue;
+    private final RereadTimer timer;
     private final SweepSender<TableState> sweeps;
     private final BinlogMetrics metrics;
-    private @Nullable InFlightRead flight;
+    private @Nullable InFlightRead inFlight;
 
-    RereadCoordinator(RereadQueue agenda, RereadTimer pace, SweepSender<TableState> sweeps, BinlogMetrics metrics) {
-        this.agenda = agenda;
-        this.pace = pace;
+    RereadCoordinator(RereadQueue queue, RereadTimer timer, SweepSender<TableState> sweeps, BinlogMetrics metrics) {
+        this.queue = queue;
+        this.timer = timer;
         this.sweeps = sweeps;
         this.metrics = metrics;
     }
 
     void advance(CommitBarrier barrier, long nextSeq, Consumer<ReadRequest> reader) {
-        if (flight == null) {
-            agenda.next(barrier, nextSeq).ifPresent(next -> {
-                flight = next;
+        if (inFlight == null) {
+            queue.next(barrier, nextSeq).ifPresent(next -> {
+                inFlight = next;
                 reader.accept(next.read);
             });
         }
     }
 
     boolean isIdle() {
-        return flight == null && agenda.isEmpty();
+        return inFlight == null && queue.isEmpty();
     }
 
     /** The stream has emitted these rows whole, so nothing that was owed for them from before is any more. */
-    void overtake(TableState backlog, List<KeyedChange> changes) {
-        if (flight != null && flight.backlog == backlog) {
-            flight.overtake(changes);
+    void supersede(TableState state, List<KeyedChange> changes) {
+        if (inFlight != null && inFlight.state == state) {
+            inFlight.supersede(changes);
         }
-        if (backlog.keyBytes() > 0) {
-            for (KeyedChange change : changes) {
-                backlog.stale.remove(change.key());
-                backlog.unsettled.remove(change.key());
-            }
-            agenda.update(backlog);
+        if (state.keyBytes() > 0) {
+            state.cancelKeys(changes);
+            queue.update(state);
         }
     }
 
     /** The table was emptied or defined anew, so what a read in flight brings is of no use. */
-    void interrupt(TableState backlog) {
-        if (flight != null && flight.backlog == backlog) {
-            flight.discard();
+    void interrupt(TableState state) {
+        if (inFlight != null && inFlight.state == state) {
+            inFlight.discard();
         }
-        if (backlog.pass == null) {
-            metrics.passAbandoned(backlog.id);
+        if (!state.isInPass()) {
+            metrics.passAbandoned(state.id);
         }
-        agenda.update(backlog);
+        queue.update(state);
     }
 
     void accept(TaskMessage.Answer answer, BiConsumer<TableState, List<KeyedChange>> emit) {
-        InFlightRead landed = Objects.requireNonNull(flight);
-        TableState backlog = landed.backlog;
-        flight = null;
-        if (answer instanceof Rows rows && !landed.isDiscarded()) {
-            backlog.trouble = null;
-            emit.accept(backlog, landed.changes(rows));
-            List<RowKey> unsettled = landed.unsettled(rows);
-            backlog.unsettled.addAll(unsettled);
-            if (landed.recheck) {
-                pace.rechecked(backlog.id, !unsettled.isEmpty());
+        InFlightRead finished = Objects.requireNonNull(inFlight);
+        TableState state = finished.state;
+        inFlight = null;
+        List<RowKey> keysLeft = null;
+        if (answer instanceof Rows rows && !finished.isDiscarded()) {
+            state.setLocked(false);
+            emit.accept(state, finished.changes(rows));
+            List<RowKey> unsettled = finished.unsettled(rows);
+            state.queueKeys(unsettled, true);
+            if (finished.recheck) {
+                timer.rechecked(state.id, !unsettled.isEmpty());
             }
             if (rows.extent() instanceof TaskMessage.UpTo extent) {
-                movePass(backlog, extent, rows.rows().size());
+                movePass(state, extent, rows.rows().size());
             } else if (rows.extent() instanceof TaskMessage.Keys keys) {
-                backlog.reading.clear();
-                backlog.reading.addAll(keys.left());
+                keysLeft = keys.left();
             }
-        } else if (answer instanceof TaskMessage.TooManyKeys && !landed.isDiscarded()) {
-            backlog.reading.clear();
-            agenda.addPass(backlog, RereadReason.TOO_MANY_KEYS);
+        } else if (answer instanceof TaskMessage.TooManyKeys && !finished.isDiscarded()) {
+            keysLeft = List.of();
+            queue.addPass(state, RereadReason.TOO_MANY_KEYS);
         } else if (answer instanceof TaskMessage.TryLater) {
-            pace.retryLater(backlog.id);
-        } else if (answer instanceof TaskMessage.Locked && !landed.isDiscarded()) {
-            backlog.trouble = TableTrouble.locked(backlog.id.toString());
-            pace.retryAfterLock(backlog.id);
+            timer.retryLater(state.id);
+        } else if (answer instanceof TaskMessage.Locked && !finished.isDiscarded()) {
+            state.setLocked(true);
+            timer.retryAfterLock(state.id);
         }
-        (landed.recheck ? backlog.unsettled : backlog.stale).addAll(backlog.reading.take(Integer.MAX_VALUE));
-        agenda.update(backlog);
+        state.finishKeys(keysLeft, finished.recheck);
+        queue.update(state);
     }
 
-    private void movePass(TableState backlog, TaskMessage.UpTo extent, int rows) {
-        PassProgress pass = Objects.requireNonNull(backlog.pass);
-        pace.chunkRead(rows);
-        metrics.chunkRead(backlog.id, rows, extent.tableRows());
-        backlog.pass = extent.last() ? null : pass.after(extent.cursor());
+    private void movePass(TableState state, TaskMessage.UpTo extent, int rows) {
+        long below = state.pass().below();
+        timer.chunkRead(rows);
+        metrics.chunkRead(state.id, rows, extent.tableRows());
+        state.advancePass(extent);
         if (extent.last()) {
-            pace.passEnded(backlog.id);
-            metrics.passEnded(backlog.id);
-            sweeps.endPass(backlog, pass.below());
+            timer.passEnded(state.id);
+            metrics.passEnded(state.id);
+            sweeps.endPass(state, below);
         }
     }
 }

@@ -8,7 +8,6 @@ import dev.millrace.source.emit.SweepSender;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -16,8 +15,8 @@ import java.util.function.Predicate;
 /** What is to be read, and what comes next. Tables take turns, and so do keys and chunks, so nothing starves. */
 final class RereadQueue {
     private final RereadSettings settings;
-    private final TableStates backlogs;
-    private final RereadTimer pace;
+
+    private final RereadTimer timer;
     private final SweepSender<TableState> sweeps;
     private final BinlogMetrics metrics;
     private final Set<TableState> forKeys = new LinkedHashSet<>();
@@ -26,45 +25,45 @@ final class RereadQueue {
 
     RereadQueue(
             RereadSettings settings,
-            TableStates backlogs,
-            RereadTimer pace,
+            TableStates states,
+            RereadTimer timer,
             SweepSender<TableState> sweeps,
             BinlogMetrics metrics) {
         this.sweeps = sweeps;
         this.settings = settings;
-        this.backlogs = backlogs;
-        this.pace = pace;
+
+        this.timer = timer;
         this.metrics = metrics;
-        backlogs.all().forEach(this::update);
+        states.all().forEach(this::update);
     }
 
-    void addPass(TableState backlog, RereadReason reason) {
-        if (!backlog.isGone()
+    void addPass(TableState state, RereadReason reason) {
+        if (!state.isGone()
                 && ((reason != RereadReason.FIRST_LOAD && reason != RereadReason.REPARTITIONED)
                         || settings.firstLoads())) {
             if (reason.doubtsServer()) {
-                sweeps.doubt(backlog);
+                sweeps.doubt(state);
             }
-            backlog.want(reason);
-            update(backlog);
+            state.queuePass(reason);
+            update(state);
         }
     }
 
-    void addKeys(TableState backlog, List<RowKey> keys, RereadReason reason) {
-        backlog.stale.addAll(keys);
-        metrics.keysQueued(backlog.id, reason, keys.size());
-        update(backlog);
+    void addKeys(TableState state, List<RowKey> keys, RereadReason reason) {
+        state.queueKeys(keys, false);
+        metrics.keysQueued(state.id, reason, keys.size());
+        update(state);
     }
 
     /** After any change to a backlog. */
-    void update(TableState backlog) {
-        backlogs.touch(backlog);
-        list(forKeys, backlog, backlog.keyBytes() > 0);
-        list(forPass, backlog, !backlog.isLeftOut() && (backlog.wanted != null || backlog.pass != null));
-        if (backlog.isReadable() && !forKeys.contains(backlog) && !forPass.contains(backlog)) {
-            backlog.trouble = null; // A lock is no trouble once nothing waits to be read.
+    void update(TableState state) {
+
+        setQueued(forKeys, state, state.keyBytes() > 0);
+        setQueued(forPass, state, state.needsPass());
+        if (state.isReadable() && !forKeys.contains(state) && !forPass.contains(state)) {
+            state.setLocked(false); // A lock is no trouble once nothing waits to be read.
         }
-        metrics.reportTrouble(backlog.id.toString(), backlog.trouble);
+        metrics.reportTrouble(state.id.toString(), state.trouble());
         if (forKeys.stream().mapToLong(TableState::keyBytes).sum() > settings.maxKeyBytes()) {
             TableState largest = forKeys.stream()
                     .max(Comparator.comparingLong(TableState::keyBytes))
@@ -80,71 +79,67 @@ final class RereadQueue {
 
     /** Only while no other read is out. {@code nextSeq} bounds the sweep of a pass that begins with this read. */
     Optional<InFlightRead> next(CommitBarrier barrier, long nextSeq) {
-        Optional<InFlightRead> flight = keysFirst
+        Optional<InFlightRead> inFlight = keysFirst
                 ? keys(barrier).or(() -> chunk(barrier, nextSeq))
                 : chunk(barrier, nextSeq).or(() -> keys(barrier));
-        flight.ifPresent(next -> keysFirst = next.read instanceof ReadRequest.OfChunk);
-        return flight;
+        inFlight.ifPresent(next -> keysFirst = next.read instanceof ReadRequest.OfChunk);
+        return inFlight;
     }
 
     private Optional<InFlightRead> keys(CommitBarrier barrier) {
-        return turn(forKeys, backlog -> !backlog.stale.isEmpty() || isRecheckDue(backlog))
-                .map(backlog -> {
-                    boolean recheck = isRecheckDue(backlog);
-                    List<RowKey> keys = (recheck ? backlog.unsettled : backlog.stale).take(ReadRequest.OfKeys.MOST);
-                    backlog.reading.addAll(keys);
-                    return new InFlightRead(backlog, new ReadRequest.OfKeys(backlog.table(), barrier, keys), recheck);
+        return takeTurn(forKeys, state -> state.hasKeys(false) || isRecheckDue(state))
+                .map(state -> {
+                    boolean recheck = isRecheckDue(state);
+                    List<RowKey> keys = state.takeKeys(recheck);
+                    return new InFlightRead(state, new ReadRequest.OfKeys(state.table(), barrier, keys), recheck);
                 });
     }
 
-    private boolean isRecheckDue(TableState backlog) {
-        return !backlog.unsettled.isEmpty() && pace.mayRecheck(backlog.id);
+    private boolean isRecheckDue(TableState state) {
+        return state.hasKeys(true) && timer.mayRecheck(state.id);
     }
 
     private Optional<InFlightRead> chunk(CommitBarrier barrier, long nextSeq) {
-        if (!pace.mayReadChunk()) {
+        if (!timer.mayReadChunk()) {
             return Optional.empty();
         }
-        return turn(forPass, this::hasChunkDue).map(backlog -> {
-            PassProgress pass = backlog.pass == null ? beginPass(backlog, nextSeq) : backlog.pass;
+        return takeTurn(forPass, this::hasChunkDue).map(state -> {
+            if (!state.isInPass()) {
+                beginPass(state, nextSeq);
+            }
+            String after = state.pass().cursor();
             return new InFlightRead(
-                    backlog,
-                    new ReadRequest.OfChunk(backlog.table(), barrier, pass.cursor(), pace.askForChunk()),
-                    false);
+                    state, new ReadRequest.OfChunk(state.table(), barrier, after, timer.askForChunk()), false);
         });
     }
 
-    private boolean hasChunkDue(TableState backlog) {
-        return backlog.pass != null || (backlog.wanted != null && pace.mayBeginPass(backlog.id, backlog.wanted));
+    private boolean hasChunkDue(TableState state) {
+        return state.isInPass() || state.wantsPass(reason -> timer.mayBeginPass(state.id, reason));
     }
 
-    private PassProgress beginPass(TableState backlog, long nextSeq) {
-        RereadReason reason = Objects.requireNonNull(backlog.wanted);
-        PassProgress pass = new PassProgress(nextSeq, backlog.table().fingerprint(), null);
-        backlogs.touch(backlog).wanted = null;
-        backlog.pass = pass;
-        sweeps.beginPass(backlog, nextSeq, reason == RereadReason.REQUESTED, reason.explanation());
-        pace.passBegan(backlog.id, reason);
-        metrics.passBegan(backlog.id, reason);
-        return pass;
+    private void beginPass(TableState state, long nextSeq) {
+        RereadReason reason = state.beginPass(nextSeq);
+        sweeps.beginPass(state, nextSeq, reason == RereadReason.REQUESTED, reason.explanation());
+        timer.passBegan(state.id, reason);
+        metrics.passBegan(state.id, reason);
     }
 
-    private Optional<TableState> turn(Set<TableState> queue, Predicate<TableState> due) {
+    private Optional<TableState> takeTurn(Set<TableState> queue, Predicate<TableState> due) {
         Optional<TableState> first = queue.stream()
-                .filter(backlog -> backlog.isReadable() && pace.mayRead(backlog.id) && due.test(backlog))
+                .filter(state -> state.isReadable() && timer.mayRead(state.id) && due.test(state))
                 .findFirst();
-        first.ifPresent(backlog -> {
-            queue.remove(backlog);
-            queue.add(backlog);
+        first.ifPresent(state -> {
+            queue.remove(state);
+            queue.add(state);
         });
         return first;
     }
 
-    private static void list(Set<TableState> queue, TableState backlog, boolean belongs) {
+    private static void setQueued(Set<TableState> queue, TableState state, boolean belongs) {
         if (belongs) {
-            queue.add(backlog);
+            queue.add(state);
         } else {
-            queue.remove(backlog);
+            queue.remove(state);
         }
     }
 }

@@ -1,50 +1,55 @@
 package dev.millrace.source.binlog.merge;
 
 import dev.millrace.core.ErrorTolerance;
+import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.binlog.change.TaskMessage;
+import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SweptTable;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Relation;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What is still to be done for one table. Whoever changes it calls {@link TableStates#touch}. */
+/** The pending work and the current schema of one table. Every change marks the state for the next checkpoint. */
 final class TableState extends SweptTable {
     final TableId id;
-    /** Rows that have changed in a way that the log does not show. */
-    final KeyQueue stale = new KeyQueue();
-    /** Rows that were emitted while a transaction was changing them, and so may have gone out too old. */
-    final KeyQueue unsettled = new KeyQueue();
-    /** Taken from those two by the read in flight. */
-    final KeyQueue reading = new KeyQueue();
+    private final Consumer<TableState> whenChanged;
 
-    @Nullable
-    RereadReason wanted;
+    /** These rows changed in a way that the binlog does not show. */
+    private final KeyQueue stale = new KeyQueue();
 
-    @Nullable
-    PassProgress pass;
+    /** These rows were sent while a transaction was changing them, so the sent copies may be too old. */
+    private final KeyQueue unsettled = new KeyQueue();
 
-    @Nullable
-    TableTrouble trouble;
+    /** The read in flight took these keys from one of the other two queues. */
+    private final KeyQueue reading = new KeyQueue();
 
+    private @Nullable RereadReason wanted;
+    private @Nullable PassProgress pass;
+    private @Nullable TableTrouble trouble;
     private long fingerprint;
     private @Nullable Relation table;
     private @Nullable TopicSchema feed;
-    private Layout layout = Layout.UNKNOWN;
+    private SchemaStatus schemaStatus = SchemaStatus.UNKNOWN;
 
-    TableState(TableId id, StoredTableState saved, ErrorTolerance tolerance) {
-        super(saved.sweepBelow(), saved.partitions(), saved.sweepState(), tolerance);
+    TableState(TableId id, StoredTableState stored, ErrorTolerance tolerance, Consumer<TableState> whenChanged) {
+        super(stored.sweepBelow(), stored.partitions(), stored.sweepState(), tolerance);
         this.id = id;
-        fingerprint = saved.fingerprint();
-        wanted = saved.wanted();
-        pass = saved.pass();
-        trouble = saved.trouble();
-        stale.addAll(saved.keys());
+        this.whenChanged = whenChanged;
+        fingerprint = stored.fingerprint();
+        wanted = stored.wanted();
+        pass = stored.pass();
+        trouble = stored.trouble();
+        stale.addAll(stored.keys());
     }
 
     /** A pass keeps its place if the rows before its cursor are as they were, or a later pass will see to them. */
@@ -52,7 +57,7 @@ final class TableState extends SweptTable {
         table = now;
         feed = now.feed();
         fingerprint = now.fingerprint();
-        layout = Layout.CERTAIN;
+        schemaStatus = SchemaStatus.CERTAIN;
         trouble = null;
         if (pass != null) {
             boolean cursorHolds = !rowsChanged || pass.fingerprint() == fingerprint;
@@ -61,11 +66,13 @@ final class TableState extends SweptTable {
         if (rowsChanged) {
             forgetKeys();
         }
+        whenChanged.accept(this);
     }
 
     void doubt() {
         fingerprint = 0;
-        layout = Layout.UNKNOWN;
+        schemaStatus = SchemaStatus.UNKNOWN;
+        whenChanged.accept(this);
     }
 
     void leaveOut(TableTrouble cause, TopicSchema remains) {
@@ -74,15 +81,12 @@ final class TableState extends SweptTable {
         trouble = cause;
     }
 
-    boolean isLeftOut() {
-        return trouble != null && !isReadable();
-    }
-
     void drop(TopicSchema remains) {
         trouble = null;
         feed = Objects.requireNonNullElse(feed, remains);
         fingerprint = 0;
-        layout = Layout.GONE;
+        schemaStatus = SchemaStatus.GONE;
+        whenChanged.accept(this);
     }
 
     /** The table is empty at this position, so the log will tell of every row from here on. */
@@ -96,18 +100,91 @@ final class TableState extends SweptTable {
         stale.clear();
         unsettled.clear();
         reading.clear();
+        whenChanged.accept(this);
     }
 
     /** A request releases a held sweep, so of a request and a doubt about the server, the later one must count. */
-    void want(RereadReason reason) {
+    void queuePass(RereadReason reason) {
         boolean releases = reason == RereadReason.REQUESTED && wanted != RereadReason.FIRST_LOAD;
         if (wanted == null || wanted.recurs() || releases || reason.doubtsServer()) {
             wanted = reason;
+            whenChanged.accept(this);
         }
     }
 
+    /** Starts the queued pass, and returns why it was queued. */
+    RereadReason beginPass(long nextSeq) {
+        RereadReason reason = Objects.requireNonNull(wanted);
+        wanted = null;
+        pass = new PassProgress(nextSeq, fingerprint, null);
+        whenChanged.accept(this);
+        return reason;
+    }
+
+    void advancePass(TaskMessage.UpTo chunk) {
+        pass = chunk.last() ? null : new PassProgress(pass().below(), pass().fingerprint(), chunk.cursor());
+        whenChanged.accept(this);
+    }
+
+    void queueKeys(Collection<RowKey> keys, boolean areUnsettled) {
+        (areUnsettled ? unsettled : stale).addAll(keys);
+        whenChanged.accept(this);
+    }
+
+    /** The taken keys stay in the offset until {@link #finishKeys}. */
+    List<RowKey> takeKeys(boolean areUnsettled) {
+        List<RowKey> keys = (areUnsettled ? unsettled : stale).take(ReadRequest.OfKeys.MOST);
+        reading.addAll(keys);
+        return keys;
+    }
+
+    /** Ends the read in flight, and queues the keys that it left. Null stands for all the keys that it took. */
+    void finishKeys(@Nullable List<RowKey> left, boolean areUnsettled) {
+        List<RowKey> taken = reading.take(Integer.MAX_VALUE);
+        queueKeys(left == null ? taken : left, areUnsettled);
+    }
+
+    void cancelKeys(List<KeyedChange> changes) {
+        for (KeyedChange change : changes) {
+            stale.remove(change.key());
+            unsettled.remove(change.key());
+        }
+        whenChanged.accept(this);
+    }
+
+    void setLocked(boolean locked) {
+        trouble = locked ? TableTrouble.locked(id.toString()) : null;
+        whenChanged.accept(this);
+    }
+
+    @Nullable
+    TableTrouble trouble() {
+        return trouble;
+    }
+
+    boolean hasKeys(boolean areUnsettled) {
+        return !(areUnsettled ? unsettled : stale).isEmpty();
+    }
+
+    /** A table that is left out needs no pass until it can be read again. */
+    boolean needsPass() {
+        return (wanted != null || pass != null) && (trouble == null || isReadable());
+    }
+
+    boolean isInPass() {
+        return pass != null;
+    }
+
+    boolean wantsPass(Predicate<RereadReason> mayBegin) {
+        return wanted != null && mayBegin.test(wanted);
+    }
+
+    PassProgress pass() {
+        return Objects.requireNonNull(pass);
+    }
+
     boolean isReadable() {
-        return layout == Layout.CERTAIN;
+        return schemaStatus == SchemaStatus.CERTAIN;
     }
 
     @Override
@@ -116,11 +193,7 @@ final class TableState extends SweptTable {
     }
 
     boolean isGone() {
-        return layout == Layout.GONE;
-    }
-
-    boolean isOver() {
-        return isGone() && sweepBelow() == 0;
+        return schemaStatus == SchemaStatus.GONE;
     }
 
     /** The latest layout. */
@@ -151,7 +224,7 @@ final class TableState extends SweptTable {
         return id.toString();
     }
 
-    private enum Layout {
+    private enum SchemaStatus {
         CERTAIN,
         UNKNOWN,
         GONE

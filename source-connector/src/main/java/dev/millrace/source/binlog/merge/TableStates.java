@@ -20,7 +20,7 @@ final class TableStates {
 
     private final Map<TableId, TableState> byId = new TreeMap<>();
     /** Changed since the last save, or holding keys. */
-    private final Set<TableState> touched = new LinkedHashSet<>();
+    private final Set<TableState> dirty = new LinkedHashSet<>();
 
     private final ErrorTolerance tolerance;
     private final Map<TableId, Long> creationTimes;
@@ -31,50 +31,50 @@ final class TableStates {
         this.tolerance = tolerance;
         saved = stored;
         creationTimes = new HashMap<>(stored.creationTimes());
-        stored.byId().forEach((id, table) -> byId.put(id, new TableState(id, table, tolerance)));
-        touched.addAll(byId.values());
+        stored.byId().forEach((id, table) -> byId.put(id, new TableState(id, table, tolerance, this::markChanged)));
+        dirty.addAll(byId.values());
     }
 
-    TableState of(TableId table) {
-        return byId.computeIfAbsent(table, id -> new TableState(id, StoredTableState.NEW, tolerance));
+    TableState of(TableId id) {
+        return byId.computeIfAbsent(
+                id, unused -> new TableState(id, StoredTableState.NEW, tolerance, this::markChanged));
     }
 
     /** Empty for a table that has been dropped, which has nothing left to read. */
-    Optional<TableState> existing(TableId table) {
-        return Optional.ofNullable(byId.get(table)).filter(backlog -> !backlog.isGone());
+    Optional<TableState> existing(TableId id) {
+        return Optional.ofNullable(byId.get(id)).filter(table -> !table.isGone());
     }
 
     Collection<TableState> all() {
         return List.copyOf(byId.values());
     }
 
-    void setCreationTime(TableId table, @Nullable Long seconds) {
-        creationTimes.compute(table, (id, old) -> seconds);
+    void setCreationTime(TableId id, @Nullable Long seconds) {
+        creationTimes.compute(id, (unused, old) -> seconds);
         creationTimesChanged = true;
     }
 
-    TableState touch(TableState backlog) {
-        touched.add(backlog);
-        return backlog;
+    void markChanged(TableState table) {
+        dirty.add(table);
     }
 
     /** The same object as last time if nothing differs. */
     StoredTableStates save() {
         Map<TableId, StoredTableState> changed = null;
         long room = MAX_SAVED_KEY_BYTES;
-        for (TableState backlog : touched) {
-            boolean keysFit = backlog.keyBytes() <= room;
-            room -= keysFit ? backlog.keyBytes() : 0;
-            StoredTableState table = backlog.isOver() ? null : backlog.save(keysFit);
-            if (!Objects.equals(table, saved.byId().get(backlog.id))) {
+        for (TableState table : dirty) {
+            boolean keysFit = table.keyBytes() <= room;
+            room -= keysFit ? table.keyBytes() : 0;
+            StoredTableState stored = table.isGone() && table.sweepBelow() == 0 ? null : table.save(keysFit);
+            if (!Objects.equals(stored, saved.byId().get(table.id))) {
                 changed = changed == null ? new HashMap<>(saved.byId()) : changed;
-                changed.compute(backlog.id, (id, old) -> table);
+                changed.compute(table.id, (id, old) -> stored);
             }
-            if (table == null) {
-                byId.remove(backlog.id, backlog);
+            if (stored == null) {
+                byId.remove(table.id, table);
             }
         }
-        touched.removeIf(backlog -> backlog.keyBytes() == 0);
+        dirty.removeIf(table -> table.keyBytes() == 0);
         if (changed != null || creationTimesChanged) {
             saved = new StoredTableStates(changed == null ? saved.byId() : changed, creationTimes);
             creationTimesChanged = false;

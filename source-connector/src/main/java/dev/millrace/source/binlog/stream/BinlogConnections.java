@@ -1,10 +1,12 @@
 package dev.millrace.source.binlog.stream;
 
+import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.PacketChannel;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.table.TableCatalog;
 import java.io.IOException;
 import java.net.SocketException;
 import java.sql.Connection;
@@ -19,6 +21,7 @@ final class BinlogConnections implements AutoCloseable {
 
     private final StreamSettings settings;
     private final ServerInfo server;
+    private final TableCatalog catalog;
     private volatile Connection sql;
     private volatile @Nullable PacketChannel stream;
     private long usedAt = System.nanoTime();
@@ -34,6 +37,11 @@ final class BinlogConnections implements AutoCloseable {
             Jdbc.discard(sql);
             throw e;
         }
+        catalog = new TableCatalog(settings.shaping(), server);
+    }
+
+    TableCatalog catalog() {
+        return catalog;
     }
 
     ServerInfo server() {
@@ -76,6 +84,10 @@ final class BinlogConnections implements AutoCloseable {
             Jdbc.discard(connection);
             throw e;
         }
+    }
+
+    BinlogPoint binlogEnd() throws SQLException {
+        return BinlogPoint.of(logEnd());
     }
 
     BinlogEnd logEnd() throws SQLException {

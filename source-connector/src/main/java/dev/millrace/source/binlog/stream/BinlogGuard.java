@@ -5,7 +5,6 @@ import dev.millrace.source.mysql.connection.ServerCheckException;
 import dev.millrace.source.mysql.connection.ServerChecks;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.TableCatalog;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
@@ -23,31 +22,34 @@ final class BinlogGuard {
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
     private static final String CANNOT_FOLLOW = "Cannot go on reading the binlog.";
 
-    private final BinlogConnections upstream;
+    private final BinlogConnections connections;
     private long checkedAt = System.nanoTime();
     /** The pass waits until the stream is here, since older events would overwrite the rows that it has read. */
     private @Nullable BinlogPoint passDueAt;
 
     /** {@code owesPass} says that an earlier task stopped because changes were kept out of the binlog. */
-    BinlogGuard(BinlogConnections upstream, boolean owesPass) throws SQLException {
-        this.upstream = upstream;
-        passDueAt = owesPass ? BinlogPoint.of(upstream.logEnd()) : null;
+    BinlogGuard(BinlogConnections connections, boolean owesPass) throws SQLException {
+        this.connections = connections;
+        passDueAt = owesPass ? connections.binlogEnd() : null;
     }
 
     /** For each new connection, before anything is read. A filtered replica may lack some {@code known} tables. */
-    static void checkServer(StreamSettings settings, BinlogConnections upstream, Collection<TableId> known)
+    static void checkServer(StreamSettings settings, BinlogConnections connections, Collection<TableId> known)
             throws SQLException {
         Set<TableId> tables = new TreeSet<>(known);
-        tables.addAll(new TableCatalog(settings.shaping(), upstream.server()).tables(upstream.sql()));
+        tables.addAll(connections.catalog().tables(connections.sql()));
         tables.removeIf(table -> !settings.follows(table));
-        ServerCheckException.throwIfAny(CANNOT_FOLLOW, ServerChecks.binlog(upstream.sql(), upstream.server(), tables));
-        ServerChecks.binlogFilterWarning(upstream.sql(), upstream.server()).ifPresent(LOG::warn);
+        ServerCheckException.throwIfAny(
+                CANNOT_FOLLOW, ServerChecks.binlog(connections.sql(), connections.server(), tables));
+        ServerChecks.binlogFilterWarning(connections.sql(), connections.server())
+                .ifPresent(LOG::warn);
     }
 
     /** Replication can be set up or filtered while we stay connected, so this looks again every few seconds. */
     void recheckIfDue(Supplier<Set<TableId>> tables) throws SQLException {
         if (System.nanoTime() - checkedAt >= CHECK_INTERVAL.toNanos()) {
-            List<ServerProblem> problems = ServerChecks.replication(upstream.sql(), upstream.server(), tables.get());
+            List<ServerProblem> problems =
+                    ServerChecks.replication(connections.sql(), connections.server(), tables.get());
             ServerCheckException.throwIfAny(CANNOT_FOLLOW, problems);
             checkedAt = System.nanoTime();
         }

@@ -29,8 +29,8 @@ public final class BinlogReader {
 
     private final StreamSettings settings;
     private final TaskInbox inbox;
-    private final BinlogBatcher outbox;
-    private final BinlogSession.Carried carried;
+    private final BinlogBatcher batcher;
+    private final BinlogSession.ReaderState state;
     private final Backoff backoff = new Backoff();
     private volatile @Nullable BinlogConnections current;
     private volatile long contactMillis = System.currentTimeMillis();
@@ -41,27 +41,28 @@ public final class BinlogReader {
     public BinlogReader(
             StreamSettings settings,
             TaskInbox inbox,
-            ReaderFindings notes,
+            ReaderFindings findings,
             @Nullable BinlogPosition stored,
             KnownTables known) {
         this.settings = settings;
         this.inbox = inbox;
-        outbox = new BinlogBatcher(inbox, stored, settings.stopsAtGaps());
-        DocumentTracker joins =
-                new DocumentTracker(settings.documents(), settings.captures(), known.documentFingerprints, outbox::add);
-        carried = new BinlogSession.Carried(outbox, joins, new TransactionBuffer(joins, MAX_HELD_BYTES), known, notes);
+        batcher = new BinlogBatcher(inbox, stored, settings.stopsAtGaps());
+        DocumentTracker documents = new DocumentTracker(
+                settings.documents(), settings.captures(), known.documentFingerprints, batcher::add);
+        state = new BinlogSession.ReaderState(
+                batcher, documents, new TransactionBuffer(documents, MAX_HELD_BYTES), known, findings);
     }
 
     public void run() throws InterruptedException {
         while (!Thread.interrupted()) {
-            try (BinlogConnections upstream = new BinlogConnections(settings)) {
-                current = upstream;
-                followWhileFit(upstream);
+            try (BinlogConnections connections = new BinlogConnections(settings)) {
+                current = connections;
+                followWhileFit(connections);
             } catch (IOException | SQLException e) {
-                outbox.send();
+                batcher.send();
                 endure(e);
             } catch (RuntimeException e) {
-                outbox.send();
+                batcher.send();
                 throw e;
             }
         }
@@ -69,9 +70,9 @@ public final class BinlogReader {
 
     /** From another thread, after an interrupt: ends a read that is waiting. */
     public void abort() {
-        BinlogConnections upstream = current;
-        if (upstream != null) {
-            upstream.abort();
+        BinlogConnections connections = current;
+        if (connections != null) {
+            connections.abort();
         }
     }
 
@@ -81,56 +82,58 @@ public final class BinlogReader {
     }
 
     /** If the server keeps changes out of its binlog, the task's last offset tells the next task to make up for them. */
-    private void followWhileFit(BinlogConnections upstream) throws IOException, SQLException, InterruptedException {
+    private void followWhileFit(BinlogConnections connections) throws IOException, SQLException, InterruptedException {
         try {
-            follow(upstream);
+            follow(connections);
         } catch (ServerCheckException e) {
-            BinlogPosition last = outbox.position();
+            BinlogPosition last = batcher.position();
             if (e.hidesChanges() && last != null) {
-                outbox.stopAt(last.withOwed(last.owed().withPass()), upstream.server());
+                batcher.stopAt(last.withOwed(last.owed().withPass()), connections.server());
             }
             throw e;
         }
     }
 
-    private void follow(BinlogConnections upstream) throws IOException, SQLException, InterruptedException {
-        inbox.post(new TaskMessage.Connected(ServerInfo.clockNanos(upstream.sql())));
-        BinlogGuard.checkServer(settings, upstream, carried.known().fingerprints.keySet());
-        PositionFinder resume = new PositionFinder(upstream);
-        BinlogPosition stored = outbox.position();
-        Optional<BinlogPosition> found = stored == null || refused ? Optional.empty() : resume.from(stored);
-        BinlogPosition from = found.isPresent() ? found.get() : resume.atEnd();
+    private void follow(BinlogConnections connections) throws IOException, SQLException, InterruptedException {
+        inbox.post(new TaskMessage.Connected(ServerInfo.clockNanos(connections.sql())));
+        BinlogGuard.checkServer(
+                settings, connections, state.known().fingerprints.keySet());
+        PositionFinder finder = new PositionFinder(connections);
+        BinlogPosition stored = batcher.position();
+        Optional<BinlogPosition> found = stored == null || refused ? Optional.empty() : finder.from(stored);
+        BinlogPosition from = found.isPresent() ? found.get() : finder.atEnd();
         RereadReason doubt = null;
         if (stored != null && found.isEmpty()) {
             doubt = RereadReason.POSITION_LOST;
-            carried.transactions().forgetAllPrepared();
-        } else if (stored != null && !resume.isSameServer(stored) && mayLackWhatWasSent(upstream)) {
+            state.transactions().forgetAllPrepared();
+        } else if (stored != null && !finder.isSameServer(stored) && mayLackWhatWasSent(connections)) {
             doubt = RereadReason.FAILOVER;
         }
         if (doubt != null) {
-            outbox.add(new BinlogItem.AllStale(doubt));
+            batcher.add(new BinlogItem.AllStale(doubt));
         }
-        if (doubt != null || outbox.barrier() == null) {
-            carried.notes().sawUpTo(upstream.logEnd().gtids()); // An earlier run may have sent any of these.
+        if (doubt != null || batcher.barrier() == null) {
+            state.findings().sawUpTo(connections.logEnd().gtids()); // An earlier run may have sent any of these.
         }
         LOG.info("Reading the binlog of {} from {}", settings.endpoint(), from);
-        try (BinlogSession session = new BinlogSession(settings, upstream, carried, from)) {
+        try (BinlogSession session = new BinlogSession(settings, connections, state, from)) {
             session.open(
                     found.isPresent() && stored != null && !stored.server().isEmpty(),
-                    stored != null && resume.isSameServer(stored));
+                    stored != null && finder.isSameServer(stored));
             refused = false;
             session.follow(this::heard);
         }
     }
 
     /** Only a run that has read from the old server knows how far it got. An offset lags behind what was sent. */
-    private boolean mayLackWhatWasSent(BinlogConnections upstream) throws SQLException {
-        CommitBarrier passed = outbox.barrier();
+    private boolean mayLackWhatWasSent(BinlogConnections connections) throws SQLException {
+        CommitBarrier passed = batcher.barrier();
         if (passed == null || passed.gtids() == null) {
             return settings.rereadsAfterFailover();
         }
-        Gtids read = Gtids.parse(carried.notes().gtidsSeen(), upstream.server().mariaDb());
-        return !passed.gtids().areOn(upstream.sql()) || !read.areOn(upstream.sql());
+        Gtids read =
+                Gtids.parse(state.findings().gtidsSeen(), connections.server().mariaDb());
+        return !passed.gtids().areOn(connections.sql()) || !read.areOn(connections.sql());
     }
 
     private void heard() {
@@ -143,7 +146,7 @@ public final class BinlogReader {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         } else if (BinlogDump.isPositionLost(e) && heardSinceRefusal) {
-            LOG.warn("{} cannot go on from {}: {}", settings.endpoint(), outbox.position(), e.getMessage());
+            LOG.warn("{} cannot go on from {}: {}", settings.endpoint(), batcher.position(), e.getMessage());
             refused = true;
             heardSinceRefusal = false;
         } else if (MySqlErrors.isTransient(e)) {

@@ -10,7 +10,6 @@ import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.binlog.protocol.PendingWork;
 import dev.millrace.source.document.DocumentTracker;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.TableCatalog;
 import java.io.EOFException;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,47 +24,42 @@ import org.apache.kafka.connect.errors.DataException;
 /** Reads the log over one connection, until that fails. */
 final class BinlogSession implements AutoCloseable {
     private final StreamSettings settings;
-    private final BinlogConnections upstream;
-    private final Carried carried;
-    private final SchemaLookup survey;
+    private final BinlogConnections connections;
+    private final ReaderState state;
+    private final SchemaLookup lookup;
     private final PositionTracker progress;
     private final CapturedTables tables;
     private final CascadeTracker cascades;
     private final CatalogWatcher watcher;
-    private final EventDispatcher interpreter;
+    private final EventDispatcher dispatcher;
     private final PendingWork inherited;
     private final BinlogGuard guard;
 
-    BinlogSession(StreamSettings settings, BinlogConnections upstream, Carried carried, BinlogPosition from)
+    BinlogSession(StreamSettings settings, BinlogConnections connections, ReaderState state, BinlogPosition from)
             throws SQLException {
         this.settings = settings;
-        this.upstream = upstream;
-        this.carried = carried;
-        BinlogPosition last = carried.outbox.position();
+        this.connections = connections;
+        this.state = state;
+        BinlogPosition last = state.batcher.position();
         inherited = last == null ? PendingWork.NONE : last.owed();
-        guard = new BinlogGuard(upstream, inherited.pass());
-        TableCatalog catalog = new TableCatalog(settings.shaping(), upstream.server());
-        StatementDecoder text = new StatementDecoder(upstream);
-        progress = new PositionTracker(upstream.server(), from, BinlogPoint.of(upstream.logEnd()));
-        survey = new LiveSchemaLookup(
-                upstream,
-                catalog,
-                new DdlLookahead(upstream, text, settings::follows),
-                progress,
-                settings.stopsAtGaps());
-        SchemaTracker layouts = new SchemaTracker(survey, carried.joins, carried.known);
-        tables = new CapturedTables(settings, new TableNameResolver(upstream, catalog), layouts, carried.joins);
+        guard = new BinlogGuard(connections, inherited.pass());
+
+        StatementDecoder decoder = new StatementDecoder(connections);
+        progress = new PositionTracker(connections.server(), from, connections.binlogEnd());
+        lookup = new LiveSchemaLookup(settings, connections, decoder, progress);
+        SchemaTracker schemas = new SchemaTracker(lookup, state.documents, state.known);
+        tables = new CapturedTables(settings, connections, schemas, state.documents);
         RestoreDetector restores =
-                new RestoreDetector(carried.known.creationTimes, carried.joins, CatalogWatcher::steadyMillis);
-        cascades = new CascadeTracker(new SessionCascadeContext(upstream, catalog, survey, tables, progress), item -> {
+                new RestoreDetector(state.known.creationTimes, state.documents, CatalogWatcher::steadyMillis);
+        cascades = new CascadeTracker(connections, tables, lookup, progress, item -> {
             Optional.ofNullable(item.about()).ifPresent(restores::afterLoggedChange);
-            carried.transactions.add(item);
+            state.transactions.add(item);
         });
-        watcher = new CatalogWatcher(upstream, catalog, tables, cascades, restores);
-        interpreter = new EventDispatcher(
+        watcher = new CatalogWatcher(connections, tables, cascades, restores);
+        dispatcher = new EventDispatcher(
                 progress,
-                text,
-                new StatementHandler(upstream.server(), tables, cascades, carried.transactions, watcher));
+                decoder,
+                new StatementHandler(connections.server(), tables, cascades, state.transactions, watcher));
     }
 
     /**
@@ -75,22 +69,20 @@ final class BinlogSession implements AutoCloseable {
      * @param sameServer whether the position was taken on this server
      */
     void open(boolean takenHere, boolean sameServer) throws IOException, SQLException, InterruptedException {
-        carried.transactions.begin();
+        state.transactions.begin();
         // A log that was reset within a second of its creation looks like the old one until it is asked for events.
-        boolean continuous =
-                takenHere && sameServer && !progress.position().point().isAfter(BinlogPoint.of(upstream.logEnd()));
-        KnownTables known = carried.known;
+        boolean continuous = takenHere && sameServer && !progress.point().isAfter(connections.binlogEnd());
+        KnownTables known = state.known;
         known.beginConnection(continuous);
-        carried.joins.awaitConfirmation(
+        state.documents.awaitConfirmation(
                 document -> !continuous || known.heldDocuments.contains(document), known::isReleased);
-        List<TableId> captured =
-                tables.names().list().stream().filter(tables::captures).toList();
+        List<TableId> captured = tables.list();
         watcher.open(captured, continuous);
-        tables.layouts().open(captured, progress.position().point(), takenHere);
+        tables.schemas.open(captured, progress.point(), takenHere);
         cascades.open(inherited.cascadeCheck());
         settle();
         known.endRequest();
-        carried.outbox.send();
+        state.batcher.send();
     }
 
     /** {@code contact} is told whenever the server has been heard from. */
@@ -99,19 +91,19 @@ final class BinlogSession implements AutoCloseable {
                 ? settings.replicaId()
                 : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
         try (BinlogDump dump =
-                BinlogDump.following(upstream.openStream(), progress.position(), replicaId, upstream::openWire)) {
+                BinlogDump.following(connections.openStream(), progress.position(), replicaId, connections::openWire)) {
             while (true) {
                 step(dump);
                 if (!progress.inTransaction()) {
-                    tables.layouts().reach(progress.position().point());
-                    if (guard.takePass(progress.position().point())) {
-                        carried.outbox.add(new BinlogItem.AllStale(RereadReason.BINLOG_INCOMPLETE));
+                    tables.schemas.reach(progress.point());
+                    if (guard.takePass(progress.point())) {
+                        state.batcher.add(new BinlogItem.AllStale(RereadReason.BINLOG_INCOMPLETE));
                     }
                 }
                 settle();
-                if (carried.outbox.isDue(dump.hasBuffered())) {
+                if (state.batcher.isDue(dump.hasBuffered())) {
                     contact.run();
-                    carried.outbox.send();
+                    state.batcher.send();
                     doChores();
                 }
             }
@@ -124,7 +116,7 @@ final class BinlogSession implements AutoCloseable {
             if (event == null) {
                 throw new EOFException("The server ended the binlog dump");
             }
-            interpreter.accept(event, dump);
+            dispatcher.accept(event, dump);
         } catch (RuntimeException e) {
             if (e instanceof ConnectException && !(e instanceof DataException)) {
                 throw e;
@@ -133,7 +125,7 @@ final class BinlogSession implements AutoCloseable {
             throw new ConnectException(
                     "Cannot read the binlog event at " + at + ": " + e.getMessage() + ". SHOW BINLOG EVENTS IN '"
                             + at.file() + "' FROM "
-                            + progress.position().point().offset() + " lists its transaction."
+                            + progress.point().offset() + " lists its transaction."
                             + " To go on past it with all tables read again, reset the connector's offsets.",
                     e);
         }
@@ -141,12 +133,12 @@ final class BinlogSession implements AutoCloseable {
 
     private void doChores() throws IOException, SQLException, InterruptedException {
         if (!progress.inTransaction()) {
-            List<TableId> suspects = carried.notes.takeSuspects();
+            List<TableId> suspects = state.findings.takeSuspects();
             if (!suspects.isEmpty()) {
-                upstream.renewGrants();
-                tables.layouts().recheck(suspects, progress.position().point());
+                connections.renewGrants();
+                tables.schemas.recheck(suspects, progress.point());
             }
-            watcher.lookIfDue(progress.position().point());
+            watcher.lookIfDue(progress.point());
         }
         cascades.keepUp();
         guard.recheckIfDue(this::followedTables);
@@ -154,16 +146,16 @@ final class BinlogSession implements AutoCloseable {
 
     private Set<TableId> followedTables() {
         Set<TableId> followed = new TreeSet<>(cascades.tables());
-        followed.addAll(tables.layouts().known());
+        followed.addAll(tables.schemas.known());
         return followed;
     }
 
     private void settle() throws SQLException {
-        if (carried.joins.needsResolving()) {
-            carried.joins.resolve(upstream.sql(), survey);
+        if (state.documents.needsResolving()) {
+            state.documents.resolve(connections.sql(), lookup);
         }
         PendingWork owed = new PendingWork(cascades.owesCheck(), guard.owesPass());
-        carried.outbox.settle(progress.position().withOwed(owed), progress.barrier(), progress.commitMillis());
+        state.batcher.settle(progress.position().withOwed(owed), progress.barrier(), progress.commitMillis());
     }
 
     @Override
@@ -172,10 +164,10 @@ final class BinlogSession implements AutoCloseable {
     }
 
     /** What one connection leaves to the next. */
-    record Carried(
-            BinlogBatcher outbox,
-            DocumentTracker joins,
+    record ReaderState(
+            BinlogBatcher batcher,
+            DocumentTracker documents,
             TransactionBuffer transactions,
             KnownTables known,
-            ReaderFindings notes) {}
+            ReaderFindings findings) {}
 }

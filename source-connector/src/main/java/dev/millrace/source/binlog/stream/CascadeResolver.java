@@ -25,8 +25,8 @@ final class CascadeResolver {
     private static final int MAX_ROWS = 100_000;
     private static final long MAX_BYTES = 8 << 20;
 
-    private final CascadeContext host;
-    private final CascadeSnapshots past;
+    private final CapturedTables tables;
+    private final CascadeSnapshots snapshots;
     private final Consumer<BinlogItem> out;
     private final Deque<Step> steps = new ArrayDeque<>();
     private final Set<Visit> visited = new HashSet<>();
@@ -34,9 +34,9 @@ final class CascadeResolver {
     private int rowsLeft = MAX_ROWS;
     private long bytesLeft = MAX_BYTES;
 
-    CascadeResolver(CascadeContext host, CascadeSnapshots past, Consumer<BinlogItem> out) {
-        this.host = host;
-        this.past = past;
+    CascadeResolver(CapturedTables tables, CascadeSnapshots snapshots, Consumer<BinlogItem> out) {
+        this.tables = tables;
+        this.snapshots = snapshots;
         this.out = out;
     }
 
@@ -57,10 +57,10 @@ final class CascadeResolver {
      */
     void giveUp(ForeignKeyEdge link, boolean rewrites) {
         if (rewrites) {
-            past.forget();
+            snapshots.forget();
         }
         for (TableNode table : ForeignKeyGraph.withDescendants(link.child)) {
-            if (givenUp.add(table) && host.isCaptured(table.id)) {
+            if (givenUp.add(table) && tables.schemas.isKnown(table.id)) {
                 out.accept(new BinlogItem.StaleTable(table.id, RereadReason.CASCADE));
             }
         }
@@ -100,7 +100,7 @@ final class CascadeResolver {
     private boolean take(Step step) {
         TableNode table = step.link.child;
         Set<RowKey> children =
-                past.children(step.link, step.parents, rowsLeft, bytesLeft).orElse(null);
+                snapshots.children(step.link, step.parents, rowsLeft, bytesLeft).orElse(null);
         if (children == null) {
             return false;
         }
@@ -110,14 +110,14 @@ final class CascadeResolver {
                     ? null
                     : ColumnValues.of(row).with(step.link.inChild, step.values).pack();
             if (after != null) {
-                past.remember(table, after);
+                snapshots.remember(table, after);
             }
             changes.add(new CascadeRowChange(row, after));
             rowsLeft--;
             bytesLeft -= row.json().length;
         }
         // Without a certain layout, a pass is to come anyway.
-        CapturedTable captured = host.layout(table.id);
+        CapturedTable captured = tables.schemas.of(table.id);
         if (captured != null && !changes.isEmpty() && !report(table, captured, changes)) {
             return false;
         }
@@ -128,7 +128,7 @@ final class CascadeResolver {
     private boolean report(TableNode table, CapturedTable captured, List<CascadeRowChange> changes) {
         try {
             out.accept(new BinlogItem.StaleKeys(table.id, keys(table, captured, changes), RereadReason.CASCADE));
-            for (PartWatcher watch : host.joins().watches(table.id)) {
+            for (PartWatcher watch : tables.documents.watches(table.id)) {
                 out.accept(watch.stale(keys(table, watch.view(), changes), RereadReason.CASCADE));
             }
             return true;

@@ -28,7 +28,8 @@ final class CascadeSnapshots implements AutoCloseable {
     private static final int LOOKS = 10;
     private static final int FIRST_LIMIT = 1_000;
 
-    private final CascadeContext host;
+    private final BinlogConnections connections;
+    private final PositionTracker progress;
     private final RecentChildRows recent = new RecentChildRows(System.nanoTime());
     private long notBefore = System.nanoTime();
     /** What the stream had passed by then is visible. Null while a row that is not remembered may be committing. */
@@ -37,10 +38,11 @@ final class CascadeSnapshots implements AutoCloseable {
     private ReadView older;
     private ReadView newer;
 
-    CascadeSnapshots(CascadeContext host) {
-        this.host = host;
-        older = new ReadView(host);
-        newer = new ReadView(host);
+    CascadeSnapshots(BinlogConnections connections, PositionTracker progress) {
+        this.connections = connections;
+        this.progress = progress;
+        older = new ReadView(connections);
+        newer = new ReadView(connections);
     }
 
     void remember(TableNode table, RowKey row) {
@@ -50,7 +52,7 @@ final class CascadeSnapshots implements AutoCloseable {
     /** Call it often. A snapshot is let go once the stream has reached the next, or has taken too long to. */
     void keepUp() throws InterruptedException {
         long now = System.nanoTime();
-        if (newer.precedes(host.transactionStart()) || now - older.takenAt() > MAX_AGE_NANOS) {
+        if (newer.precedes(progress.point()) || now - older.takenAt() > MAX_AGE_NANOS) {
             older.release();
         }
         if (older.isOpen() || now - notBefore < 0 || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
@@ -84,12 +86,14 @@ final class CascadeSnapshots implements AutoCloseable {
      * moment when none at all is between the binlog and the engine, which the server counts.
      */
     private boolean isAllVisible() throws SQLException, InterruptedException {
-        if (host.barrier().isExact()) {
-            return host.barrier().await(host.sql());
+        if (progress.barrier().isExact()) {
+            return progress.barrier().await(connections.sql());
         }
         for (int look = 0; look < LOOKS; look++) {
-            if ("0".equals(Jdbc.text(host.sql(), "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'"))
-                    && "".equals(Jdbc.text(host.sql(), "SELECT @@global.gtid_owned"))) {
+            if ("0"
+                            .equals(Jdbc.text(
+                                    connections.sql(), "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'"))
+                    && "".equals(Jdbc.text(connections.sql(), "SELECT @@global.gtid_owned"))) {
                 return true;
             }
         }
@@ -99,7 +103,7 @@ final class CascadeSnapshots implements AutoCloseable {
     /** The rows that pointed at these parents, and perhaps more. Empty if they are unknown, or too many. */
     Optional<Set<RowKey>> children(ForeignKeyEdge link, Collection<ColumnValues> parents, int maxRows, long maxBytes) {
         Set<RowKey> found = recent.find(link, parents, System.nanoTime());
-        BinlogPoint transaction = host.transactionStart();
+        BinlogPoint transaction = progress.point();
         ReadView snapshot = newer.precedes(transaction) ? newer : older;
         CapturedTable wanted = link.child.keyedBy(link.child.columns).orElse(null);
         CapturedTable by = link.child.keyedBy(link.key.columns()).orElse(null);
@@ -134,7 +138,7 @@ final class CascadeSnapshots implements AutoCloseable {
         older.release();
         newer.release();
         visibleUpTo = null;
-        if (!host.barrier().isExact()) {
+        if (!progress.barrier().isExact()) {
             notBefore = System.nanoTime() + TURN_NANOS; // MySQL 5.7 stops counting an XA COMMIT before it shows.
         }
     }

@@ -7,7 +7,6 @@ import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.protocol.EventType;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.column.ValueWriter;
-import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.DdlEffect;
 import dev.millrace.source.mysql.table.TableMap;
@@ -20,12 +19,14 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 
 /** Asks for a re-read of the rows that foreign keys change, where the server leaves those changes out of the log. */
-public final class CascadeTracker implements AutoCloseable {
-    private final CascadeContext host;
+final class CascadeTracker implements AutoCloseable {
+    private final BinlogConnections connections;
+    private final CapturedTables tables;
+    private final PositionTracker progress;
     private final Consumer<BinlogItem> out;
-    private final ServerInfo server;
+
     private final ForeignKeyGraph graph;
-    private final CascadeSnapshots past;
+    private final CascadeSnapshots snapshots;
     private final ValueWriter output = new ValueWriter();
     private final Map<TableNode, CascadeRowChange.Reader> readers = new HashMap<>();
     private boolean active;
@@ -34,51 +35,57 @@ public final class CascadeTracker implements AutoCloseable {
     /** Whether a change from before that point has been judged by them. */
     private boolean judgedByLaterKeys;
 
-    public CascadeTracker(CascadeContext host, Consumer<BinlogItem> out) {
-        this.host = host;
+    CascadeTracker(
+            BinlogConnections connections,
+            CapturedTables tables,
+            SchemaLookup lookup,
+            PositionTracker progress,
+            Consumer<BinlogItem> out) {
+        this.connections = connections;
+        this.tables = tables;
+        this.progress = progress;
         this.out = out;
-        server = host.barrier().server();
-        graph = new ForeignKeyGraph(host);
-        past = new CascadeSnapshots(host);
+        graph = new ForeignKeyGraph(connections, tables, lookup);
+        snapshots = new CascadeSnapshots(connections, progress);
     }
 
     /** {@code owesCheck} is what {@link #owesCheck} said at the position that the stream goes on from. */
-    public void open(boolean owesCheck) throws SQLException, InterruptedException {
+    void open(boolean owesCheck) throws SQLException, InterruptedException {
         judgedByLaterKeys = owesCheck;
-        if (owesCheck || !server.logsCascades()) {
+        if (owesCheck || !connections.server().logsCascades()) {
             activate();
             keepUp();
         }
     }
 
     /** Whether DDL that the stream has yet to reach may show that an earlier cascade was missed. */
-    public boolean owesCheck() {
-        return judgedByLaterKeys && keysReadAt.isAfter(host.transactionStart());
+    boolean owesCheck() {
+        return judgedByLaterKeys && keysReadAt.isAfter(progress.point());
     }
 
     /** The tables whose changes can cascade into a captured one, and those that they reach. */
-    public Set<TableId> tables() {
+    Set<TableId> tables() {
         return graph.tables();
     }
 
     /** Call it often, in and between transactions. */
-    public void keepUp() throws InterruptedException {
+    void keepUp() throws InterruptedException {
         if (graph.isEmpty()) {
-            past.close();
+            snapshots.close();
         } else {
-            past.keepUp();
+            snapshots.keepUp();
         }
     }
 
     /** Rows changed that no rows event showed at this point of the log. */
-    public void loseTrack() {
-        past.forget();
+    void loseTrack() {
+        snapshots.forget();
     }
 
-    public void afterDdl(List<TableId> named, DdlEffect effect, boolean aboutConstraints, BinlogPoint end)
+    void afterDdl(List<TableId> named, DdlEffect effect, boolean aboutConstraints, BinlogPoint end)
             throws SQLException {
         List<TableId> altered = named.stream()
-                .filter(table -> host.isCaptured(table) || graph.node(table) != null)
+                .filter(table -> tables.schemas.isKnown(table) || graph.node(table) != null)
                 .toList();
         if (!active || altered.isEmpty()) {
             return;
@@ -89,21 +96,21 @@ public final class CascadeTracker implements AutoCloseable {
         }
         if (graph.reload(altered)) {
             readers.clear();
-            past.forget();
+            snapshots.forget();
         }
-        keysReadAt = host.logEnd();
+        keysReadAt = connections.binlogEnd();
     }
 
     /** Tables whose foreign keys should be read again once they are no longer locked or hidden. */
-    public List<TableId> tablesWithUnreadKeys() {
+    List<TableId> tablesWithUnreadKeys() {
         return List.copyOf(graph.unreadKeys);
     }
 
     /** The catalog shows these tables anew. A cascade may have passed through one whose keys were unknown. */
-    public void afterUnloggedChange(List<TableId> tables, BinlogPoint here) throws SQLException {
+    void afterUnloggedChange(List<TableId> changed, BinlogPoint here) throws SQLException {
         List<TableId> unknown =
-                tables.stream().filter(table -> !hasParents(table)).toList();
-        afterDdl(tables, DdlEffect.NONE, false, here);
+                changed.stream().filter(table -> !hasParents(table)).toList();
+        afterDdl(changed, DdlEffect.NONE, false, here);
         makeUpForWrongKeys(unknown.stream().filter(this::hasParents).toList(), DdlEffect.ANY);
     }
 
@@ -113,8 +120,8 @@ public final class CascadeTracker implements AutoCloseable {
     }
 
     /** For every rows event, of any table. */
-    public void onRows(TableId table, TableMap map, BinlogEvent event) throws SQLException {
-        boolean logged = !server.mariaDb() && event.logsItsCascades();
+    void onRows(TableId table, TableMap map, BinlogEvent event) throws SQLException {
+        boolean logged = !connections.server().mariaDb() && event.logsItsCascades();
         if (!active) {
             if (logged) {
                 return;
@@ -122,7 +129,7 @@ public final class CascadeTracker implements AutoCloseable {
             activate(); // This server logs its own cascades, but not those of an older one that it replicates.
         }
         boolean cascades = !logged && event.type() != EventType.INSERT_ROWS && event.checkedForeignKeys();
-        judgedByLaterKeys = judgedByLaterKeys || (cascades && keysReadAt.isAfter(host.transactionStart()));
+        judgedByLaterKeys = judgedByLaterKeys || (cascades && keysReadAt.isAfter(progress.point()));
         TableNode node = graph.node(table);
         if (node != null) {
             boolean asChild = !node.toParents.isEmpty() && event.type() != EventType.DELETE_ROWS;
@@ -132,12 +139,12 @@ public final class CascadeTracker implements AutoCloseable {
 
     @Override
     public void close() {
-        past.close();
+        snapshots.close();
     }
 
     private void activate() throws SQLException {
         graph.load();
-        keysReadAt = host.logEnd();
+        keysReadAt = connections.binlogEnd();
         active = true;
     }
 
@@ -154,7 +161,7 @@ public final class CascadeTracker implements AutoCloseable {
             altered.forEach(stale::remove); // These get a pass for the DDL itself.
         }
         stale.stream()
-                .filter(host::isCaptured)
+                .filter(tables.schemas::isKnown)
                 .forEach(table -> out.accept(new BinlogItem.StaleTable(table, RereadReason.CASCADE)));
     }
 
@@ -165,22 +172,22 @@ public final class CascadeTracker implements AutoCloseable {
         List<CascadeRowChange> changes = reader(node, map).read(event);
         if (changes == null) {
             if (asChild) {
-                past.forget();
+                snapshots.forget();
             }
             if (asParent) {
-                CascadeResolver descent = new CascadeResolver(host, past, out);
-                node.toChildren.forEach(link -> descent.giveUp(link, event.type() == EventType.UPDATE_ROWS));
+                CascadeResolver resolver = new CascadeResolver(tables, snapshots, out);
+                node.toChildren.forEach(link -> resolver.giveUp(link, event.type() == EventType.UPDATE_ROWS));
             }
             return;
         }
         for (CascadeRowChange change : changes) {
             RowKey after = change.after();
             if (asChild && after != null) {
-                past.remember(node, after);
+                snapshots.remember(node, after);
             }
         }
         if (asParent && !changes.isEmpty()) {
-            new CascadeResolver(host, past, out).from(node, changes);
+            new CascadeResolver(tables, snapshots, out).from(node, changes);
         }
     }
 

@@ -4,7 +4,6 @@ import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
-import dev.millrace.source.mysql.table.TableCatalog;
 import dev.millrace.source.mysql.table.WriteActivity;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,8 +24,8 @@ final class CatalogWatcher {
     private static final long CONFIRMATION_MILLIS = 2_000;
     private static final int REST_PER_LOOK = 50;
 
-    private final BinlogConnections upstream;
-    private final TableCatalog catalog;
+    private final BinlogConnections connections;
+
     private final CapturedTables tables;
     private final CascadeTracker cascades;
     private final RestoreDetector restores;
@@ -34,13 +33,10 @@ final class CatalogWatcher {
     private @Nullable Sample sample;
 
     CatalogWatcher(
-            BinlogConnections upstream,
-            TableCatalog catalog,
-            CapturedTables tables,
-            CascadeTracker cascades,
-            RestoreDetector restores) {
-        this.upstream = upstream;
-        this.catalog = catalog;
+            BinlogConnections connections, CapturedTables tables, CascadeTracker cascades, RestoreDetector restores) {
+
+        this.connections = connections;
+
         this.tables = tables;
         this.cascades = cascades;
         this.restores = restores;
@@ -51,15 +47,15 @@ final class CatalogWatcher {
     }
 
     void open(List<TableId> captured, boolean continuous) throws SQLException {
-        restores.open(catalog.creationTimes(upstream.sql(), captured), continuous);
-        restores.beginWatching(catalog.writeActivity(upstream.sql(), restores.watched()));
+        restores.open(connections.catalog().creationTimes(connections.sql(), captured), continuous);
+        restores.beginWatching(connections.catalog().writeActivity(connections.sql(), restores.watched()));
     }
 
     /** A logged statement that ended at {@code endSeconds} may have given these tables new creation times. */
     void afterStatement(List<TableId> named, Collection<TableId> removed, long endSeconds) throws SQLException {
         List<TableId> captured = named.stream().filter(tables::captures).toList();
         if (!captured.isEmpty()) {
-            Map<TableId, Long> created = catalog.creationTimes(upstream.sql(), captured);
+            Map<TableId, Long> created = connections.catalog().creationTimes(connections.sql(), captured);
             for (TableId table : captured) {
                 restores.afterStatement(table, created.get(table), removed.contains(table) ? 0 : endSeconds);
             }
@@ -86,17 +82,16 @@ final class CatalogWatcher {
     }
 
     private @Nullable Sample takeSample() throws SQLException {
-        if (tables.layouts().isAnyDenied() || tables.joins().isAnyLeftOut()) {
-            upstream.renewGrants();
+        if (tables.schemas.isAnyDenied() || tables.documents.isAnyLeftOut()) {
+            connections.renewGrants();
         }
         long start = steadyMillis();
         try {
-            List<TableId> captured =
-                    tables.names().list().stream().filter(tables::captures).toList();
+            List<TableId> captured = tables.list();
             return new Sample(
-                    catalog.creationTimes(upstream.sql(), captured),
-                    catalog.writeActivity(upstream.sql(), restores.watched()),
-                    BinlogPoint.of(upstream.logEnd()));
+                    connections.catalog().creationTimes(connections.sql(), captured),
+                    connections.catalog().writeActivity(connections.sql(), restores.watched()),
+                    connections.binlogEnd());
         } catch (SQLException e) {
             if (!TableProbe.isLockTimeout(e)) {
                 throw e;
@@ -109,32 +104,32 @@ final class CatalogWatcher {
     }
 
     private void compare(Sample taken, BinlogPoint here) throws IOException, SQLException {
-        SchemaTracker layouts = tables.layouts();
-        Set<TableId> changed = new TreeSet<>(restores.compare(taken.created, taken.activity, layouts::isKnown));
-        for (TableId table : layouts.known()) {
+        SchemaTracker schemas = tables.schemas;
+        Set<TableId> changed = new TreeSet<>(restores.compare(taken.created, taken.activity, schemas::isKnown));
+        for (TableId table : schemas.known()) {
             boolean listed = taken.created.containsKey(table);
-            TableAccess last = layouts.accessWhenLeftOut(table);
-            if (last == null ? !listed && layouts.of(table) != null : mayHaveChanged(table, last, listed)) {
+            TableAccess last = schemas.accessWhenLeftOut(table);
+            if (last == null ? !listed && schemas.of(table) != null : mayHaveChanged(table, last, listed)) {
                 changed.add(table);
             }
         }
         for (TableId table : cascades.tablesWithUnreadKeys()) {
-            if (TableProbe.access(upstream.sql(), table) == TableAccess.READABLE) {
+            if (TableProbe.access(connections.sql(), table) == TableAccess.READABLE) {
                 changed.add(table);
             }
         }
         if (!changed.isEmpty()) {
-            layouts.recheck(changed.stream().filter(tables::captures).toList(), here);
+            schemas.recheck(changed.stream().filter(tables::captures).toList(), here);
             cascades.afterUnloggedChange(List.copyOf(changed), here);
         }
-        tables.joins().retryTroubled();
+        tables.documents.retryTroubled();
     }
 
     private boolean mayHaveChanged(TableId table, TableAccess last, boolean listed) throws SQLException {
         return switch (last) {
             case NO_SUCH_TABLE -> listed;
             case READABLE -> !listed; // It is unusable, and a new definition shows in its creation time.
-            case DENIED, LOCKED, UNCLEAR -> TableProbe.access(upstream.sql(), table) != last;
+            case DENIED, LOCKED, UNCLEAR -> TableProbe.access(connections.sql(), table) != last;
         };
     }
 

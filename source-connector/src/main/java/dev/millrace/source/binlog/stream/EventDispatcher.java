@@ -16,14 +16,14 @@ final class EventDispatcher {
     private final PositionTracker progress;
     private final TransactionBuffer transactions;
     private final CascadeTracker cascades;
-    private final StatementDecoder text;
+    private final StatementDecoder decoder;
     private final RowsEventHandler rows;
     private final StatementHandler statements;
     private boolean begun;
 
-    EventDispatcher(PositionTracker progress, StatementDecoder text, StatementHandler statements) {
+    EventDispatcher(PositionTracker progress, StatementDecoder decoder, StatementHandler statements) {
         this.progress = progress;
-        this.text = text;
+        this.decoder = decoder;
         this.statements = statements;
         transactions = statements.transactions();
         cascades = statements.cascades();
@@ -80,7 +80,7 @@ final class EventDispatcher {
 
     private void query(BinlogEvent event, BinlogDump dump) throws IOException, SQLException {
         QueryEvent query = QueryEvent.of(event);
-        String sql = text.of(query);
+        String sql = decoder.of(query);
         LoggedStatement statement = StatementParser.read(sql, query.db(), query.sqlMode());
         if (statement instanceof LoggedStatement.Begin) {
             begun = true;

@@ -27,15 +27,19 @@ import org.jspecify.annotations.Nullable;
 /** The foreign keys through which a change can reach a captured table, from any table and at any depth. */
 final class ForeignKeyGraph {
 
-    private final CascadeContext host;
+    private final BinlogConnections connections;
+    private final CapturedTables tables;
+    private final SchemaLookup lookup;
     private final Map<TableId, List<ForeignKey>> keysOf = new HashMap<>();
-    private final Map<TableId, CapturedTable> layouts = new HashMap<>();
+    private final Map<TableId, CapturedTable> schemas = new HashMap<>();
     private final Map<TableId, TableNode> nodes = new HashMap<>();
     /** Tables whose foreign keys could not be read, because they were locked or hidden. */
     final Set<TableId> unreadKeys = new HashSet<>();
 
-    ForeignKeyGraph(CascadeContext host) {
-        this.host = host;
+    ForeignKeyGraph(BinlogConnections connections, CapturedTables tables, SchemaLookup lookup) {
+        this.connections = connections;
+        this.tables = tables;
+        this.lookup = lookup;
     }
 
     /** The table and all that a change to it can reach. */
@@ -52,9 +56,9 @@ final class ForeignKeyGraph {
     }
 
     void load() throws SQLException {
-        Set<TableId> captured = host.captured();
+        Set<TableId> captured = tables.schemas.known();
         captured.forEach(table -> keysOf.put(table, List.of()));
-        keysOf.keySet().removeAll(ForeignKeys.withAny(host.sql(), captured));
+        keysOf.keySet().removeAll(ForeignKeys.withAny(connections.sql(), captured));
         build(reachingKeys());
     }
 
@@ -66,7 +70,7 @@ final class ForeignKeyGraph {
     boolean reload(Collection<TableId> altered) throws SQLException {
         for (TableId table : altered) {
             keysOf.remove(table);
-            layouts.remove(table);
+            schemas.remove(table);
             TableNode node = nodes.get(table);
             if (node != null) {
                 node.toChildren.forEach(link -> keysOf.remove(link.child.id));
@@ -96,11 +100,11 @@ final class ForeignKeyGraph {
 
     private List<ForeignKey> reachingKeys() throws SQLException {
         List<ForeignKey> keys = new ArrayList<>();
-        Set<TableId> reached = new HashSet<>(host.captured());
+        Set<TableId> reached = new HashSet<>(tables.schemas.known());
         for (Deque<TableId> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
             for (ForeignKey key : keysOf(next.remove())) {
                 keys.add(key);
-                TableId parent = host.spell(key.parent());
+                TableId parent = tables.spell(key.parent());
                 if (reached.add(parent)) {
                     next.add(parent);
                 }
@@ -116,29 +120,29 @@ final class ForeignKeyGraph {
         Map<TableId, List<String>> columns = new HashMap<>();
         for (ForeignKey key : keys) {
             columns.computeIfAbsent(key.child(), unused -> new ArrayList<>()).addAll(key.columns());
-            columns.computeIfAbsent(host.spell(key.parent()), unused -> new ArrayList<>())
+            columns.computeIfAbsent(tables.spell(key.parent()), unused -> new ArrayList<>())
                     .addAll(key.parentColumns());
         }
-        layouts.keySet().retainAll(columns.keySet());
+        schemas.keySet().retainAll(columns.keySet());
         List<TableId> unread = columns.keySet().stream()
-                .filter(table -> !layouts.containsKey(table))
+                .filter(table -> !schemas.containsKey(table))
                 .toList();
         if (!unread.isEmpty()) {
-            refuse(ServerChecks.unlogged(host.sql(), unread));
-            layouts.putAll(host.describe(unread));
+            refuse(ServerChecks.unlogged(connections.sql(), unread));
+            lookup.inspect(unread).forEach((id, inspected) -> schemas.compute(id, (unused, none) -> inspected.table()));
         }
         nodes.clear();
         columns.forEach((id, followed) -> {
-            CapturedTable layout = layouts.get(id);
-            if (layout != null && host.isCaptured(id)) {
+            CapturedTable layout = schemas.get(id);
+            if (layout != null && tables.schemas.isKnown(id)) {
                 followed.addAll(layout.keyColumns());
-                followed.addAll(host.joins().joinColumns(id));
+                followed.addAll(tables.documents.joinColumns(id));
             }
             nodes.put(id, new TableNode(id, layout, followed));
         });
         for (ForeignKey key : keys) {
             ForeignKeyEdge.join(
-                    key, requireNonNull(nodes.get(host.spell(key.parent()))), requireNonNull(nodes.get(key.child())));
+                    key, requireNonNull(nodes.get(tables.spell(key.parent()))), requireNonNull(nodes.get(key.child())));
         }
     }
 
@@ -147,19 +151,21 @@ final class ForeignKeyGraph {
         if (keys == null) {
             unreadKeys.remove(child);
             try {
-                keys = ForeignKeys.of(host.sql(), child).stream()
+                keys = ForeignKeys.of(connections.sql(), child).stream()
                         .filter(key -> key.onDelete() != Action.NONE || key.onUpdate() != Action.NONE)
                         .toList();
             } catch (SQLException e) {
                 TableAccess access = TableProbe.answerIn(e).orElse(null);
-                if (access == null || (access == TableAccess.DENIED && !host.isCaptured(child))) {
-                    refuse(ServerChecks.unreadable(host.sql(), List.of(child)));
+                if (access == null || (access == TableAccess.DENIED && !tables.schemas.isKnown(child))) {
+                    refuse(ServerChecks.unreadable(connections.sql(), List.of(child)));
                     throw e;
                 }
                 if (access != TableAccess.NO_SUCH_TABLE) {
                     unreadKeys.add(child);
                 }
-                keys = access == TableAccess.LOCKED ? ForeignKeys.assumingCascades(host.sql(), child) : List.of();
+                keys = access == TableAccess.LOCKED
+                        ? ForeignKeys.assumingCascades(connections.sql(), child)
+                        : List.of();
             }
             keysOf.put(child, keys);
         }

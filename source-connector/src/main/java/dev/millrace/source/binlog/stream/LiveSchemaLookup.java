@@ -1,47 +1,68 @@
 package dev.millrace.source.binlog.stream;
 
+import dev.millrace.source.binlog.protocol.BinlogDump;
+import dev.millrace.source.binlog.protocol.BinlogEvent;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
+import dev.millrace.source.binlog.protocol.EventType;
+import dev.millrace.source.binlog.protocol.QueryEvent;
+import dev.millrace.source.binlog.stream.SchemaLookup.InspectedTable;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.PacketChannel;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.sql.DdlEffect;
+import dev.millrace.source.mysql.sql.LoggedStatement;
+import dev.millrace.source.mysql.sql.StatementParser;
 import dev.millrace.source.mysql.table.CapturedTable;
-import dev.millrace.source.mysql.table.TableCatalog;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Answers from the server, on the log's thread.
- *
- * @param waitsForLocks for a source that must not pass over any event, even if that holds up the other tables
- */
-record LiveSchemaLookup(
-        BinlogConnections upstream,
-        TableCatalog catalog,
-        DdlLookahead lookahead,
-        PositionTracker progress,
-        boolean waitsForLocks)
-        implements SchemaLookup {
+/** Answers the questions of {@link SchemaTracker} from the server's catalog and from its binlog. */
+final class LiveSchemaLookup implements SchemaLookup {
+    private final StreamSettings settings;
+    private final BinlogConnections connections;
+    private final StatementDecoder decoder;
+    private final PositionTracker progress;
+    private final Map<TableId, BinlogPoint> lastAltered = new HashMap<>();
+    private final Map<String, BinlogPoint> lastDropped = new HashMap<>();
+    private BinlogPoint skimmedTo = BinlogPoint.NONE;
+
+    LiveSchemaLookup(
+            StreamSettings settings,
+            BinlogConnections connections,
+            StatementDecoder decoder,
+            PositionTracker progress) {
+        this.settings = settings;
+        this.connections = connections;
+        this.decoder = decoder;
+        this.progress = progress;
+    }
+
     @Override
     public Map<TableId, InspectedTable> inspect(Collection<TableId> tables) throws SQLException {
         List<TableId> readable = new ArrayList<>();
         Map<TableId, InspectedTable> found = new HashMap<>();
         for (TableId id : tables) {
-            TableAccess access = TableProbe.access(upstream.sql(), id);
+            TableAccess access = TableProbe.access(connections.sql(), id);
             if (access == TableAccess.READABLE) {
                 readable.add(id);
             } else if (access == TableAccess.LOCKED) {
                 inspectLocked(id).ifPresent(status -> found.put(id, status));
             }
         }
-        catalog.describe(upstream.sql(), readable)
-                .forEach((id, table) -> found.put(id, InspectedTable.of(table, TableAccess.READABLE)));
+        connections
+                .catalog()
+                .describe(connections.sql(), readable)
+                .forEach((id, table) -> found.put(id, described(table, TableAccess.READABLE)));
         for (TableId id : tables) {
             if (!found.containsKey(id)) {
                 found.put(id, new InspectedTable(probe(id), null));
@@ -52,16 +73,18 @@ record LiveSchemaLookup(
 
     @Override
     public TableProbe probe(TableId table) throws SQLException {
-        return TableProbe.of(upstream.sql(), table);
+        return TableProbe.of(connections.sql(), table);
     }
 
     /** The catalog describes most tables in spite of a lock. Empty if it does not describe this one. */
     private Optional<InspectedTable> inspectLocked(TableId id) throws SQLException {
         boolean current = hasAllCommitted() || awaitEndOfDdl(id);
         try {
-            return Optional.ofNullable(
-                            catalog.describe(upstream.sql(), List.of(id)).get(id))
-                    .map(table -> InspectedTable.of(table, current ? TableAccess.READABLE : TableAccess.LOCKED));
+            return Optional.ofNullable(connections
+                            .catalog()
+                            .describe(connections.sql(), List.of(id))
+                            .get(id))
+                    .map(table -> described(table, current ? TableAccess.READABLE : TableAccess.LOCKED));
         } catch (SQLException e) {
             if (TableProbe.answerIn(e).isEmpty()) {
                 throw e;
@@ -73,7 +96,7 @@ record LiveSchemaLookup(
     /** DDL is logged before the catalog shows it. The barrier tells when it does, without the table's lock. */
     private boolean hasAllCommitted() throws SQLException {
         try {
-            return progress.barrier().isExact() && progress.barrier().await(upstream.sql());
+            return progress.barrier().isExact() && progress.barrier().await(connections.sql());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
@@ -84,7 +107,7 @@ record LiveSchemaLookup(
     private boolean awaitEndOfDdl(TableId id) throws SQLException {
         do {
             try {
-                Jdbc.run(upstream.sql(), "SHOW CREATE TABLE " + id.quoted());
+                Jdbc.run(connections.sql(), "SHOW CREATE TABLE " + id.quoted());
                 return true;
             } catch (SQLException e) {
                 if (TableProbe.answerIn(e).isEmpty()) {
@@ -94,24 +117,63 @@ record LiveSchemaLookup(
                     return false;
                 }
             }
-        } while (waitsForLocks);
+        } while (settings.stopsAtGaps()); // Such a source must skip no event, even if other tables wait.
         return false;
     }
 
+    /** Skims over a second connection, and never skims a part of the binlog twice. */
     @Override
     public BinlogPoint lookAhead() throws IOException, SQLException {
-        BinlogPoint end = BinlogPoint.of(upstream.logEnd());
-        lookahead.skim(progress.position(), end);
+        BinlogPoint end = connections.binlogEnd();
+        BinlogPosition from = skimmedTo.isAfter(progress.point()) ? BinlogPosition.at(skimmedTo) : progress.position();
+        if (end.isAfter(from.point())) {
+            skim(from, end);
+            skimmedTo = end;
+        }
         return end;
+    }
+
+    private void skim(BinlogPosition from, BinlogPoint end) throws IOException, SQLException {
+        try (PacketChannel channel = connections.openWire();
+                BinlogDump dump = BinlogDump.toTheEnd(channel, from)) {
+            while (end.isAfter(dump.end())) {
+                BinlogEvent event = dump.next();
+                if (event == null) {
+                    connections.logEnd(); // This query fails if the dump ended because the server is going down.
+                    break;
+                } else if (event.type() == EventType.QUERY) {
+                    QueryEvent query = QueryEvent.of(event);
+                    noteDdl(StatementParser.read(decoder.of(query), query.db(), query.sqlMode()), dump.end());
+                }
+            }
+        }
+    }
+
+    private void noteDdl(LoggedStatement statement, BinlogPoint point) {
+        if (statement instanceof LoggedStatement.Ddl ddl && ddl.effect() != DdlEffect.NONE) {
+            ddl.tables().stream()
+                    .map(connections.server()::fold)
+                    .filter(settings::follows)
+                    .forEach(table -> lastAltered.put(table, point));
+        } else if (statement instanceof LoggedStatement.DropDatabase drop) {
+            lastDropped.put(connections.server().fold(drop.name()), point);
+        }
     }
 
     @Override
     public BinlogPoint lastDdl(TableId table) {
-        return lookahead.lastDdl(table);
+        TableId folded = connections.server().fold(table);
+        return Collections.max(List.of(
+                lastAltered.getOrDefault(folded, BinlogPoint.NONE),
+                lastDropped.getOrDefault(folded.db(), BinlogPoint.NONE)));
     }
 
     @Override
     public CapturedTable remainsOf(TableId dropped) {
-        return catalog.remainsOf(dropped);
+        return connections.catalog().remainsOf(dropped);
+    }
+
+    private static InspectedTable described(CapturedTable table, TableAccess access) {
+        return new InspectedTable(new TableProbe(table.id(), access, true), table);
     }
 }

@@ -14,17 +14,17 @@ import java.util.Optional;
 
 /** Finds a position again on the server that has just answered, which need not be the one it was taken on. */
 final class PositionFinder {
-    private final BinlogConnections upstream;
+    private final BinlogConnections connections;
     private final ServerInfo server;
 
-    PositionFinder(BinlogConnections upstream) {
-        this.upstream = upstream;
-        this.server = upstream.server();
+    PositionFinder(BinlogConnections connections) {
+        this.connections = connections;
+        this.server = connections.server();
     }
 
     /** With GTIDs, a transaction that is logged but not yet committed still lies ahead of this. */
     BinlogPosition atEnd() throws IOException, SQLException {
-        BinlogEnd end = upstream.logEnd();
+        BinlogEnd end = connections.logEnd();
         BinlogPoint point = BinlogPoint.of(end);
         Gtids gtids = server.gtids() ? Gtids.parse(end.gtids(), server.mariaDb()) : null;
         return new BinlogPosition(server.identity(), point, fileCreated(point), gtids, 0);
@@ -37,7 +37,7 @@ final class PositionFinder {
             return Optional.empty();
         }
         if (!isSameServer(stored) || stored.point().equals(BinlogPoint.NONE)) {
-            return gtids == null || gtids.isEmpty() || mayBeAStranger(stored, gtids) || !gtids.areOn(upstream.sql())
+            return gtids == null || gtids.isEmpty() || mayBeAStranger(stored, gtids) || !gtids.areOn(connections.sql())
                     ? Optional.empty()
                     : Optional.of(new BinlogPosition(server.identity(), BinlogPoint.NONE, 0, gtids, 0));
         }
@@ -48,7 +48,7 @@ final class PositionFinder {
         }
         if (server.mariaDb() && (gtids == null || gtids.isEmpty())) {
             BinlogPoint point = stored.point();
-            String before = Jdbc.text(upstream.sql(), "SELECT BINLOG_GTID_POS(?, ?)", point.file(), point.offset());
+            String before = Jdbc.text(connections.sql(), "SELECT BINLOG_GTID_POS(?, ?)", point.file(), point.offset());
             gtids = before == null ? null : Gtids.parse(before, true);
         }
         return Optional.of(
@@ -72,7 +72,7 @@ final class PositionFinder {
     }
 
     private long fileCreated(BinlogPoint point) throws IOException, SQLException {
-        try (PacketChannel wire = upstream.openWire()) {
+        try (PacketChannel wire = connections.openWire()) {
             return BinlogDump.fileCreated(wire, point);
         }
     }

@@ -35,6 +35,11 @@ final class PositionTracker {
         return position;
     }
 
+    /** Returns where the current transaction starts, or between transactions, where the last one ended. */
+    BinlogPoint point() {
+        return position.point();
+    }
+
     CommitBarrier barrier() {
         return barrier;
     }

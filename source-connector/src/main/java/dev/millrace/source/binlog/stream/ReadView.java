@@ -16,14 +16,14 @@ final class ReadView implements AutoCloseable {
     /** Should the stream stall, the server itself ends the view. */
     private static final int ABANDONED_SECONDS = 30;
 
-    private final CascadeContext host;
+    private final BinlogConnections connections;
     private @Nullable Connection connection;
     private @Nullable BinlogPoint before;
     private long takenAt;
     private long showsUpTo;
 
-    ReadView(CascadeContext host) {
-        this.host = host;
+    ReadView(BinlogConnections connections) {
+        this.connections = connections;
     }
 
     boolean isConnected() {
@@ -51,12 +51,12 @@ final class ReadView implements AutoCloseable {
     void take(long visibleUpTo) throws SQLException {
         showsUpTo = visibleUpTo;
         if (connection == null) {
-            connection = host.connect();
+            connection = connections.connect();
             Jdbc.run(connection, "SET lock_wait_timeout = 1, wait_timeout = " + ABANDONED_SECONDS);
         }
         takenAt = System.nanoTime();
         Jdbc.run(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", "SAVEPOINT unlocked");
-        before = host.logEnd();
+        before = connections.binlogEnd();
     }
 
     List<RowKey> keysWhere(CapturedTable wanted, CapturedTable by, Collection<RowKey> values, int limit)
@@ -64,7 +64,7 @@ final class ReadView implements AutoCloseable {
         if (connection == null) {
             throw new IllegalStateException("No snapshot is open.");
         }
-        List<RowKey> keys = new RowReader(connection, host.catalog()).keysWhere(wanted, by, values, limit);
+        List<RowKey> keys = new RowReader(connection, connections.catalog()).keysWhere(wanted, by, values, limit);
         Jdbc.run(connection, "ROLLBACK TO SAVEPOINT unlocked"); // Gives up the metadata lock, which would hold up DDL.
         return keys;
     }

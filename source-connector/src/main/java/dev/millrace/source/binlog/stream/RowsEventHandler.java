@@ -51,26 +51,21 @@ final class RowsEventHandler {
     }
 
     void map(BinlogEvent event, BinlogPoint start) throws IOException, SQLException {
-        SchemaTracker layouts = tables.layouts();
+        SchemaTracker schemas = tables.schemas;
         Mapped mapped = byNumber.get(event.tableNumber());
         if (mapped == null || !mapped.bytes.equals(event.body())) {
             TableMap map = TableMap.parse(event.data(), event.offset(), event.length());
-            TableId id = tables.names().of(map.table());
-            mapped = new Mapped(
-                    event.body(),
-                    map,
-                    id,
-                    tables.captures(id),
-                    tables.settings().emits(id));
+            TableId id = tables.spell(map.table());
+            mapped = new Mapped(event.body(), map, id, tables.captures(id), tables.emits(id));
             byNumber.put(event.tableNumber(), mapped);
-            if (mapped.captured && !layouts.isKnown(id)) {
-                layouts.recheck(tables.names().ofNew(List.of(map.table())), start);
+            if (mapped.captured && !schemas.isKnown(id)) {
+                schemas.recheck(tables.spellNew(List.of(map.table())), start);
             }
         }
         watcher.afterLoggedChange(mapped.id);
-        CapturedTable table = mapped.captured ? layouts.of(mapped.id) : null;
+        CapturedTable table = mapped.captured ? schemas.of(mapped.id) : null;
         if (!mapped.follow(table)) {
-            layouts.contradict(mapped.id, start);
+            schemas.contradict(mapped.id, start);
         }
     }
 
@@ -94,9 +89,9 @@ final class RowsEventHandler {
                 mapped.decoder.decode(rows, out, changes);
                 changes.sendTo(transactions::add, mapped.table, progress.moment());
             }
-            tables.joins().onRows(mapped.id, mapped.map, rows, transactions::add);
-        } else if (mapped.captured && tables.layouts().isKnown(mapped.id)) {
-            boolean leftOut = tables.layouts().accessWhenLeftOut(mapped.id) != null;
+            tables.documents.onRows(mapped.id, mapped.map, rows, transactions::add);
+        } else if (mapped.captured && tables.schemas.isKnown(mapped.id)) {
+            boolean leftOut = tables.schemas.accessWhenLeftOut(mapped.id) != null;
             transactions.add(new BinlogItem.StaleTable(
                     mapped.id, leftOut ? RereadReason.LEFT_OUT : RereadReason.LAYOUT_IN_DOUBT));
         }

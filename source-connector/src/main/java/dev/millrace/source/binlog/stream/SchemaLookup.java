@@ -2,11 +2,14 @@ package dev.millrace.source.binlog.stream;
 
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.MissingTableLookup;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What {@link SchemaTracker} needs to learn from the server. */
 interface SchemaLookup extends MissingTableLookup {
@@ -18,4 +21,12 @@ interface SchemaLookup extends MissingTableLookup {
 
     /** The end of the last DDL found so far that may change this table's layout. */
     BinlogPoint lastDdl(TableId table);
+
+    /**
+     * A table as the server has it now.
+     *
+     * @param probe says LOCKED only if the lock may hide DDL that the stream has passed
+     * @param table null if its definition cannot be read
+     */
+    record InspectedTable(TableProbe probe, @Nullable CapturedTable table) {}
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.binlog.stream.SchemaLookup.InspectedTable;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.mysql.connection.TableId;
@@ -35,7 +36,7 @@ final class SchemaTracker {
     /** The fingerprint of a table in doubt. */
     static final long UNKNOWN = 0;
 
-    private final SchemaLookup survey;
+    private final SchemaLookup lookup;
     private final Consumer<BinlogItem> out;
     private final Map<TableId, Long> fingerprints;
     private final Map<TableId, Certain> certain = new HashMap<>();
@@ -49,8 +50,8 @@ final class SchemaTracker {
     private final Set<TableId> emptiedInLog = new HashSet<>();
 
     /** It keeps {@code known} up to date for the next connection. */
-    SchemaTracker(SchemaLookup survey, Consumer<BinlogItem> out, KnownTables known) {
-        this.survey = survey;
+    SchemaTracker(SchemaLookup lookup, Consumer<BinlogItem> out, KnownTables known) {
+        this.lookup = lookup;
         this.out = out;
         fingerprints = known.fingerprints;
         unconfirmed = known.unconfirmed;
@@ -85,7 +86,7 @@ final class SchemaTracker {
     void open(Collection<TableId> existing, BinlogPoint here, boolean takenHere) throws IOException, SQLException {
         Set<TableId> unproven = known();
         unproven.addAll(existing);
-        Map<TableId, InspectedTable> fresh = survey.inspect(unproven);
+        Map<TableId, InspectedTable> fresh = lookup.inspect(unproven);
         for (InspectedTable status : fresh.values()) {
             CapturedTable table = status.table();
             if (takenHere && table != null && isUnchanged(table)) {
@@ -134,15 +135,15 @@ final class SchemaTracker {
 
     /** Looks for a change that the log did not announce. A certain layout stands if DDL ahead can explain it. */
     void recheck(Collection<TableId> tables, BinlogPoint here) throws IOException, SQLException {
-        Map<TableId, InspectedTable> fresh = survey.inspect(tables);
+        Map<TableId, InspectedTable> fresh = lookup.inspect(tables);
         List<TableId> changed = new ArrayList<>(tables);
         changed.removeIf(id -> {
             CapturedTable table = requireNonNull(fresh.get(id)).table();
             return table != null && certain.containsKey(id) && isUnchanged(table);
         });
         if (!changed.isEmpty()) {
-            survey.lookAhead();
-            changed.removeIf(id -> certain.containsKey(id) && survey.lastDdl(id).isAfter(here));
+            lookup.lookAhead();
+            changed.removeIf(id -> certain.containsKey(id) && lookup.lastDdl(id).isAfter(here));
             settle(changed, fresh, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
         }
     }
@@ -150,12 +151,12 @@ final class SchemaTracker {
     /** An event that begins at {@code start} does not fit the certain layout: DDL was kept out of the log. */
     void contradict(TableId id, BinlogPoint start) throws IOException, SQLException {
         Certain old = certain.get(id);
-        CapturedTable now = requireNonNull(survey.inspect(List.of(id)).get(id)).table();
+        CapturedTable now = requireNonNull(lookup.inspect(List.of(id)).get(id)).table();
         if (old != null && now != null && isUnchanged(now) && old.wasReadBefore(start)) {
             throw new ConnectException("The binlog's columns for " + id + " at " + start + " are not those in the"
                     + " catalog. Grant SELECT on the whole table, or leave it out with table.exclude.list.");
         }
-        doubt(id, survey.lookAhead());
+        doubt(id, lookup.lookAhead());
     }
 
     /** Between transactions: ends the doubts that the stream has got past. */
@@ -173,14 +174,14 @@ final class SchemaTracker {
         List<TableId> worthAsking = new ArrayList<>(tables);
         worthAsking.removeIf(id -> isKnown(id) && doubtIfAlteredAhead(id, here));
         if (!worthAsking.isEmpty()) {
-            settle(worthAsking, survey.inspect(worthAsking), here, verdict);
+            settle(worthAsking, lookup.inspect(worthAsking), here, verdict);
         }
     }
 
     private void settle(
             Collection<TableId> tables, Map<TableId, InspectedTable> fresh, BinlogPoint here, Verdict verdict)
             throws IOException, SQLException {
-        BinlogPoint end = tables.isEmpty() ? here : survey.lookAhead();
+        BinlogPoint end = tables.isEmpty() ? here : lookup.lookAhead();
         for (TableId id : tables) {
             InspectedTable status = requireNonNull(fresh.get(id));
             TableProbe probe = status.probe();
@@ -215,9 +216,9 @@ final class SchemaTracker {
     }
 
     private boolean doubtIfAlteredAhead(TableId id, BinlogPoint here) {
-        boolean altered = survey.lastDdl(id).isAfter(here);
+        boolean altered = lookup.lastDdl(id).isAfter(here);
         if (altered) {
-            doubt(id, survey.lastDdl(id));
+            doubt(id, lookup.lastDdl(id));
         }
         return altered;
     }
@@ -248,7 +249,7 @@ final class SchemaTracker {
         // A table that answers but was not described is between two states, so it must be looked at again.
         boolean unexplained = probe.access() == TableAccess.READABLE && trouble.kind() != TableTrouble.Kind.UNUSABLE;
         leftOut.put(id, unexplained ? TableAccess.UNCLEAR : probe.access());
-        out.accept(new BinlogItem.Troubled(id, trouble, survey.remainsOf(id).feed()));
+        out.accept(new BinlogItem.Troubled(id, trouble, lookup.remainsOf(id).feed()));
         if (emptiedInLog.contains(id)) {
             out.accept(new BinlogItem.Truncated(id));
         }
@@ -261,7 +262,7 @@ final class SchemaTracker {
         forget(id);
         confirm(id);
         if (fingerprints.remove(id) != null) {
-            out.accept(new BinlogItem.Dropped(id, survey.remainsOf(id).feed()));
+            out.accept(new BinlogItem.Dropped(id, lookup.remainsOf(id).feed()));
         }
     }
 

@@ -19,11 +19,11 @@ final class StatementDecoder {
 
     private static final char REPLACEMENT = 0xFFFD;
 
-    private final BinlogConnections upstream;
+    private final BinlogConnections connections;
     private final Map<Integer, String> charsets = new HashMap<>();
 
-    StatementDecoder(BinlogConnections upstream) {
-        this.upstream = upstream;
+    StatementDecoder(BinlogConnections connections) {
+        this.connections = connections;
     }
 
     String of(QueryEvent query) throws SQLException {
@@ -37,7 +37,7 @@ final class StatementDecoder {
             return utf8;
         }
         String converted = Jdbc.text(
-                upstream.sql(),
+                connections.sql(),
                 "SELECT CONVERT(CONVERT(? USING " + TableId.quote(charset) + ") USING utf8mb4)",
                 (Object) ByteBuffers.toArray(bytes.slice().limit(Math.min(bytes.remaining(), MAX_CONVERTED))));
         return Objects.requireNonNullElse(converted, utf8);
@@ -48,7 +48,7 @@ final class StatementDecoder {
         if (charset == null) {
             String sql = "SELECT CHARACTER_SET_NAME FROM information_schema.COLLATIONS WHERE ID = ?";
             // MariaDB leaves its newer Unicode collations out of this list.
-            charset = Objects.requireNonNullElse(Jdbc.text(upstream.sql(), sql, collation), "utf8mb4");
+            charset = Objects.requireNonNullElse(Jdbc.text(connections.sql(), sql, collation), "utf8mb4");
             charsets.put(collation, charset);
         }
         return charset;

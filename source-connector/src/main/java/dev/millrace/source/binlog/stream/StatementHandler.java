@@ -36,44 +36,44 @@ record StatementHandler(
             Set<TableId> removed = TableLifecycle.removedBy(sql, query.db(), query.sqlMode());
             alter(ddl, removed, ABOUT_CONSTRAINTS.matcher(sql).find(), end, endSeconds);
         } else if (statement instanceof LoggedStatement.DropDatabase drop) {
-            List<TableId> dropped = tables.layouts().known().stream()
+            List<TableId> dropped = tables.schemas.known().stream()
                     .filter(table -> server.fold(table.db()).equals(server.fold(drop.name())))
                     .toList();
             alter(new Ddl(dropped, DdlEffect.ANY), dropped, false, end, endSeconds);
         } else if (statement instanceof LoggedStatement.Truncate truncate) {
-            truncate(tables.names().of(truncate.table()), event.mayUseTemporaryTable());
-            watcher.afterStatement(List.of(tables.names().of(truncate.table())), List.of(), endSeconds);
+            truncate(tables.spell(truncate.table()), event.mayUseTemporaryTable());
+            watcher.afterStatement(List.of(tables.spell(truncate.table())), List.of(), endSeconds);
         } else if (statement instanceof LoggedStatement.Write write && !isHousekeeping(write)) {
             // Triggers, views and functions can take it anywhere, and our grants do not show them.
             transactions.add(new BinlogItem.AllStale(RereadReason.STATEMENT));
             cascades.loseTrack();
         } else {
             List<TableId> optimized = TableLifecycle.optimizedBy(sql, query.db(), query.sqlMode());
-            watcher.afterStatement(optimized.stream().map(tables.names()::of).toList(), List.of(), endSeconds);
+            watcher.afterStatement(optimized.stream().map(tables::spell).toList(), List.of(), endSeconds);
         }
     }
 
     private void alter(Ddl ddl, Collection<TableId> removes, boolean aboutConstraints, BinlogPoint end, long endSeconds)
             throws IOException, SQLException {
-        List<TableId> named = tables.names().ofNew(ddl.tables());
+        List<TableId> named = tables.spellNew(ddl.tables());
         List<TableId> captured = named.stream().filter(tables::captures).toList();
         if (!captured.isEmpty()) {
-            Set<TableId> removed = removes.stream().map(tables.names()::of).collect(Collectors.toSet());
-            tables.layouts().afterDdl(new Ddl(captured, ddl.effect(), ddl.addedColumns()), removed, end);
-            tables.joins().afterDdl(captured);
+            Set<TableId> removed = removes.stream().map(tables::spell).collect(Collectors.toSet());
+            tables.schemas.afterDdl(new Ddl(captured, ddl.effect(), ddl.addedColumns()), removed, end);
+            tables.documents.afterDdl(captured);
             watcher.afterStatement(captured, removed, endSeconds);
         }
         cascades.afterDdl(named, ddl.effect(), aboutConstraints, end);
     }
 
     private void truncate(TableId table, boolean mayBeTemporary) {
-        if (tables.layouts().of(table) != null) {
+        if (tables.schemas.of(table) != null) {
             transactions.add(
                     mayBeTemporary
                             ? new BinlogItem.StaleTable(table, RereadReason.DEFINITION_CHANGED)
                             : new BinlogItem.Truncated(table));
         } else if (!mayBeTemporary) {
-            tables.layouts().afterTruncate(table);
+            tables.schemas.afterTruncate(table);
         }
     }
 
