@@ -77,6 +77,8 @@ class LogstashImportTest {
             SELECT * FROM t WHERE u > :sql_last_value AND u < NOW() LIMIT 9;   | u | SELECT * FROM t WHERE u > :sql_last_value
             SELECT u FROM t WHERE u >= :sql_last_value AND shown < NOW()       | u | SELECT u FROM t WHERE u >= :sql_last_value AND shown < NOW()
             SELECT * FROM t WHERE u > :sql_last_value AND a = ' LIMIT 1'       | u | SELECT * FROM t WHERE u > :sql_last_value AND a = ' LIMIT 1'
+            SELECT * FROM t WHERE u > :sql_last_value /* ; LIMIT 1 */ LIMIT 9; # it's | u | SELECT * FROM t WHERE u > :sql_last_value /* ; LIMIT 1 */
+            SELECT /*!40001 SQL_NO_CACHE */ * FROM t WHERE u > :sql_last_value | u | SELECT /*!40001 SQL_NO_CACHE */ * FROM t WHERE u > :sql_last_value
             SELECT id FROM t WHERE u > :sql_last_value | millrace_untracked | ( SELECT id FROM t WHERE u > '1970-01-01 00:00:00' )
             SELECT id FROM t LIMIT 9                   | millrace_untracked | ( SELECT id FROM t LIMIT 9 )
             SELECT id FROM t LIMIT :size OFFSET :offset | millrace_untracked | ( SELECT id FROM t )

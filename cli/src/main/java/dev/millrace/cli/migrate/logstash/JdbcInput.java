@@ -10,7 +10,6 @@ import dev.millrace.cli.migrate.model.ConnectorDraft;
 import dev.millrace.cli.migrate.model.ImportFiles;
 import dev.millrace.cli.migrate.model.ImportRequest;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
-import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.transforms.FieldReference;
 import dev.millrace.transforms.LogstashValues;
 import java.nio.file.Path;
@@ -22,7 +21,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.common.config.ConfigDef;
 
 /** One jdbc input: a polling source, and the event that Logstash makes of each row. */
 final class JdbcInput {
@@ -204,7 +202,7 @@ final class JdbcInput {
             boolean hasZone = cron.get().matches("(?s).*\\s([A-Za-z]+/[A-Za-z].*|UTC|GMT|[+-]\\d\\d:\\d\\d)");
             String zoneId = request.zone().normalized().getId();
             String schedule = hasZone || zoneId.equals("Z") ? cron.get() : cron.get() + " " + zoneId;
-            if (isCron(schedule)) {
+            if (source.accepts("poll.schedule", schedule)) {
                 source.set("poll.schedule", schedule);
             } else {
                 options.note(NOT_CARRIED, "The source does not read this schedule. Set its poll.schedule.", "schedule");
@@ -218,11 +216,6 @@ final class JdbcInput {
         if (!query.isTracked()) {
             source.set("pass.interval.ms", 1);
         }
-    }
-
-    private static boolean isCron(String schedule) {
-        return PollingSettings.define(new ConfigDef()).validate(Map.of("poll.schedule", schedule)).stream()
-                .allMatch(setting -> setting.errorMessages().isEmpty());
     }
 
     private Optional<String> savedCursor(boolean ownsLastRun) {

@@ -9,7 +9,7 @@ import dev.millrace.cli.migrate.model.ConfigSection;
 import dev.millrace.cli.migrate.model.ConnectorDraft;
 import dev.millrace.cli.migrate.model.ImportFiles;
 import dev.millrace.core.Json;
-import dev.millrace.source.mysql.sql.NamedQuery;
+import dev.millrace.source.api.SqlText;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -91,7 +91,7 @@ record JdbcQuery(
     }
 
     private void requireWhole(JdbcStatement unwrapped) {
-        for (String name : NamedQuery.parse(unwrapped.withoutLimit().text()).names()) {
+        for (String name : SqlText.parameterNames(unwrapped.withoutLimit().text())) {
             if (!name.equalsIgnoreCase("sql_last_value") && !parameters.has(name)) {
                 throw new NotImportableException(
                         "Its statement uses :" + name + ", which is not among its parameters.");

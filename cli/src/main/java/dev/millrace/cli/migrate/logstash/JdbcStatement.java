@@ -1,18 +1,15 @@
 package dev.millrace.cli.migrate.logstash;
 
+import dev.millrace.source.api.SqlText;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A jdbc input's statement, and the few changes that polling it needs. Strings and comments are never touched. */
 record JdbcStatement(String text) {
-    private static final Pattern NOT_CODE = Pattern.compile(
-            "'(?:[^'\\\\]++|\\\\.)*+'?|\"(?:[^\"\\\\]++|\\\\.)*+\"?|(`[^`]*+`)|(?:#|--\\s)[^\\n]*+|/\\*(?:[^*]++|\\*(?!/))*+(?:\\*/)?",
-            Pattern.DOTALL);
     private static final String COLUMN = "(?<![\\w.`])(?:[\\w`]++\\.){0,2}`?(\\w++)`?";
     private static final String LAST_VALUE = ":sql_last_value\\b";
     private static final String NOW =
@@ -63,9 +60,10 @@ record JdbcStatement(String text) {
             return Optional.empty();
         }
         String column = compared.get(0).group(1);
-        String selected =
-                masked().substring(0, find(FROM).map(MatchResult::start).orElse(0));
-        return code("(?:select|,)\\s*+(?:[\\w`]++\\.)?(?:\\*|`?" + column + "`?)\\s*+(?:,|$)")
+        String selected = SqlText.mask(text)
+                .substring(0, find(FROM).map(MatchResult::start).orElse(0));
+        return code("(?:select(?:\\s++(?:sql_\\w++|straight_join)){0,8}|,)\\s*+(?:[\\w`]++\\.)?(?:\\*|`?" + column
+                                + "`?)\\s*+(?:,|$)")
                         .matcher(selected)
                         .find()
                 ? Optional.of(column)
@@ -135,23 +133,11 @@ record JdbcStatement(String text) {
     }
 
     private Optional<MatchResult> find(Pattern pattern) {
-        return pattern.matcher(masked()).results().findFirst();
+        return pattern.matcher(SqlText.mask(text)).results().findFirst();
     }
 
     private List<MatchResult> all(Pattern pattern) {
-        return pattern.matcher(masked()).results().toList();
-    }
-
-    /** As long as the text, with blanks for its comments and a filler for its strings. */
-    private String masked() {
-        return NOT_CODE.matcher(text).replaceAll(found -> {
-            if (found.group(1) != null) {
-                return Matcher.quoteReplacement(found.group().replaceAll("[?:;]", "_"));
-            }
-            char first = found.group().charAt(0);
-            return (first == '\'' || first == '"' ? "'" : " ")
-                    .repeat(found.group().length());
-        });
+        return pattern.matcher(SqlText.mask(text)).results().toList();
     }
 
     private static Pattern code(String regex) {

@@ -77,9 +77,18 @@ public final class ConnectorDraft {
         offsets.add(entry);
     }
 
-    /** The names of the settings that are wrong on their face. */
+    /** Whether the connector's definition allows this value for the setting. */
+    public boolean accepts(String setting, String value) {
+        return !refused(Map.of(setting, value)).contains(setting);
+    }
+
+    /** Returns the names of the settings whose values the connector's definition refuses. */
     public List<String> refusedSettings() {
-        return definition.validate(settings).stream()
+        return refused(settings);
+    }
+
+    private List<String> refused(Map<String, String> values) {
+        return definition.validate(values).stream()
                 .filter(setting -> !setting.errorMessages().isEmpty())
                 .map(ConfigValue::name)
                 .toList();

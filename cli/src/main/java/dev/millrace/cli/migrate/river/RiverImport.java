@@ -12,7 +12,6 @@ import dev.millrace.cli.migrate.model.ImportReport;
 import dev.millrace.cli.migrate.model.ImportRequest;
 import dev.millrace.cli.migrate.model.MySqlAddress;
 import dev.millrace.source.MySqlSourceConnector;
-import dev.millrace.source.binlog.merge.BinlogOffsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -134,7 +133,7 @@ public final class RiverImport {
     private void setStart(ConnectorDraft source, String prefix) {
         boolean loads = river.text("mysqldump").isPresent();
         if (request.resume()) {
-            source.set("snapshot.mode", "no_data").startAt(BinlogOffsets.partition(prefix), savedPosition());
+            source.set("snapshot.mode", "no_data").startAt(Map.of("server", prefix), savedPosition());
             river.note(
                     DIFFERS,
                     "The source begins at the position in master.info and loads nothing. Once it has caught up, set its"

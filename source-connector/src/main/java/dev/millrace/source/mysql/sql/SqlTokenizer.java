@@ -4,7 +4,7 @@ import dev.millrace.source.mysql.sql.SqlToken.Kind;
 import java.util.Locale;
 
 /** Splits SQL as the server does, one token at a time, in a single pass. */
-final class SqlTokenizer {
+public final class SqlTokenizer {
     static final long ANSI_QUOTES = 1L << 2;
     static final long NO_BACKSLASH_ESCAPES = 1L << 20;
 
@@ -17,13 +17,13 @@ final class SqlTokenizer {
     private boolean inVersionComment;
     private boolean afterQualifier;
 
-    SqlTokenizer(String sql, long sqlMode) {
+    public SqlTokenizer(String sql, long sqlMode) {
         this.sql = sql;
         this.ansiQuotes = (sqlMode & ANSI_QUOTES) != 0;
         this.backslashEscapes = (sqlMode & NO_BACKSLASH_ESCAPES) == 0;
     }
 
-    SqlToken next() {
+    public SqlToken next() {
         skipBlanks();
         int start = at;
         if (at == sql.length() || sql.charAt(at) == ';') {

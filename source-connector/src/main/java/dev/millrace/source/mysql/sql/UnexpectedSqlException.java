@@ -1,7 +1,7 @@
 package dev.millrace.source.mysql.sql;
 
 /** The text is not in a form that we know. It never quotes the text, which may hold row values. */
-final class UnexpectedSqlException extends RuntimeException {
+public final class UnexpectedSqlException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     UnexpectedSqlException() {
