@@ -136,11 +136,6 @@
         <scope>test</scope>
       </dependency>
       <dependency>
-        <groupId>io.debezium</groupId>
-        <artifactId>mysql-binlog-connector-java</artifactId>
-        <version>0.42.1</version>
-      </dependency>
-      <dependency>
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>

@@ -1,25 +1,20 @@
 package dev.millrace.elasticsearch;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import dev.millrace.core.KeystoreFile;
 import dev.millrace.core.ParsedSettings;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
-import java.util.HashMap;
-import java.util.Map;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import org.apache.kafka.common.KafkaException;
+import javax.net.ssl.TrustManager;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.types.Password;
-import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
-/** Whom to trust over HTTPS, and the certificate to show. Kafka's own code reads the files. */
+/** Whom to trust over HTTPS, and the certificate to show.  */
 public record SearchTls(SSLContext context, boolean checksHostName) {
     private static final String PREFIX = "elastic.https.";
     private static final String TRUST = "ssl.truststore";
@@ -71,9 +66,27 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
     }
 
     static SearchTls parse(ParsedSettings settings) {
-        Map<String, Object> stores = new HashMap<>(store(settings, TRUST));
-        stores.putAll(store(settings, KEYS));
-        return new SearchTls(context(stores), !settings.text(HOST_CHECK).isEmpty());
+        TrustManager[] trusted = {};
+        KeyManager[] keys = {};
+        try {
+            trusted = store(settings, TRUST).trustManagers();
+        } catch (KeystoreFile.UnusableException e) {
+            settings.add(e.setting(), String.valueOf(e.getMessage()));
+        }
+        try {
+            KeystoreFile store = store(settings, KEYS);
+            Password own = settings.getPassword(PREFIX + KEY_PASSWORD);
+            keys = store.keyManagers(own.value().isEmpty() ? store.password() : own);
+        } catch (KeystoreFile.UnusableException e) {
+            settings.add(e.setting(), String.valueOf(e.getMessage()));
+        }
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys, trusted, null);
+            return new SearchTls(context, !settings.text(HOST_CHECK).isEmpty());
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This JVM cannot set up TLS.", e);
+        }
     }
 
     /** Whether a request failed because the server's certificate is not to be trusted, which no retry mends. */
@@ -83,37 +96,9 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
                 || (failure.getCause() != null && isDistrust(failure.getCause()));
     }
 
-    /** Kafka's settings for one file, or none if it is not given or not usable. */
-    private static Map<String, Object> store(ParsedSettings settings, String store) {
-        String setting = PREFIX + store + LOCATION;
-        String file = settings.text(setting);
-        if (file.isEmpty()) {
-            return Map.of();
-        }
-        try {
-            boolean pem = Files.readString(Path.of(file), ISO_8859_1).contains("-----BEGIN");
-            Map<String, Object> kafka =
-                    new HashMap<>(Map.of(store + LOCATION, file, store + ".type", pem ? "PEM" : "JKS"));
-            for (String name : new String[] {store + PASSWORD, KEY_PASSWORD}) {
-                Password password = settings.getPassword(PREFIX + name);
-                if (!password.value().isEmpty()) {
-                    kafka.put(name, password);
-                }
-            }
-            context(kafka);
-            return kafka;
-        } catch (IOException | InvalidPathException e) {
-            settings.add(setting, "The worker cannot read " + file + ". Put the file on every worker.");
-        } catch (KafkaException e) {
-            settings.add(setting, "Check the file's format and password: " + e.getMessage());
-        }
-        return Map.of();
-    }
-
-    private static SSLContext context(Map<String, Object> stores) {
-        try (DefaultSslEngineFactory factory = new DefaultSslEngineFactory()) {
-            factory.configure(new ConfigDef().withClientSslSupport().parse(stores));
-            return factory.sslContext();
-        }
+    private static KeystoreFile store(ParsedSettings settings, String store) {
+        String location = PREFIX + store + LOCATION;
+        String password = PREFIX + store + PASSWORD;
+        return new KeystoreFile(location, settings.text(location), password, settings.getPassword(password));
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import dev.millrace.source.mysql.connection.PacketChannel;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;

@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.nio.ByteBuffer;
 
 /** One event, its checksum verified and removed. Its body is a range of {@code data}. */

@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;

@@ -2,6 +2,7 @@ package dev.millrace.source.binlog.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;

@@ -1,5 +1,7 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.ByteReader;
+
 /**
  * The bytes that every event starts with.
  *

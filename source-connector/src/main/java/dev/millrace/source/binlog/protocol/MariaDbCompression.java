@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.nio.ByteBuffer;
 import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;

@@ -2,6 +2,7 @@ package dev.millrace.source.binlog.protocol;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import dev.millrace.source.mysql.connection.Jdbc;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

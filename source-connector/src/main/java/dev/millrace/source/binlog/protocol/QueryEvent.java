@@ -2,6 +2,7 @@ package dev.millrace.source.binlog.protocol;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import dev.millrace.source.mysql.sql.StatementParser;
 import java.nio.ByteBuffer;
 

@@ -3,6 +3,7 @@ package dev.millrace.source.binlog.protocol;
 import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;

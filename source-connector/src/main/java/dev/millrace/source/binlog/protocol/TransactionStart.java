@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-import java.nio.ByteBuffer;
+import dev.millrace.source.mysql.connection.ByteReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,29 +38,25 @@ public record BinlogType(int code, int size, int scale) {
     static final int GEOMETRY = 255;
 
     /** Takes this type's share of a table map's little-endian metadata. Null for a type that we do not know. */
-    public static @Nullable BinlogType read(int code, ByteBuffer metadata) {
+    public static @Nullable BinlogType read(int code, ByteReader metadata) {
         return switch (code) {
             case TINY, SHORT, LONG, LONGLONG, INT24, YEAR, DATE, OLD_TIMESTAMP, OLD_TIME, OLD_DATETIME ->
                 new BinlogType(code, 0, 0);
-            case FLOAT, DOUBLE, TIMESTAMP, DATETIME, TIME -> new BinlogType(code, next(metadata), 0);
+            case FLOAT, DOUBLE, TIMESTAMP, DATETIME, TIME -> new BinlogType(code, metadata.octet(), 0);
             case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> {
-                int prefix = next(metadata);
+                int prefix = metadata.octet();
                 ValueBytes.require(prefix >= 1 && prefix <= 4, "a blob has no such length");
                 yield new BinlogType(code, prefix, 0);
             }
-            case VARCHAR, COMPRESSED_VARCHAR -> new BinlogType(code, Short.toUnsignedInt(metadata.getShort()), 0);
-            case BIT -> new BinlogType(code, next(metadata) + 8 * next(metadata), 0);
-            case DECIMAL -> new BinlogType(code, next(metadata), next(metadata));
+            case VARCHAR, COMPRESSED_VARCHAR -> new BinlogType(code, (int) metadata.unsigned(2), 0);
+            case BIT -> new BinlogType(code, metadata.octet() + 8 * metadata.octet(), 0);
+            case DECIMAL -> new BinlogType(code, metadata.octet(), metadata.octet());
             case CHAR -> {
-                int realCode = next(metadata); // Two of its bits, inverted, are the top of the length.
-                yield new BinlogType(realCode | 0x30, (~realCode & 0x30) << 4 | next(metadata), 0);
+                int realCode = metadata.octet(); // Two of its bits, inverted, are the top of the length.
+                yield new BinlogType(realCode | 0x30, (~realCode & 0x30) << 4 | metadata.octet(), 0);
             }
             default -> null;
         };
-    }
-
-    private static int next(ByteBuffer metadata) {
-        return Byte.toUnsignedInt(metadata.get());
     }
 
     /** The bytes that give each value's length; 0 if all values are equally wide. */

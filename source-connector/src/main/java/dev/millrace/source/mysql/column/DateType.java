@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -60,7 +61,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
         switch (storage.code()) {
             case BinlogType.DATE -> {
-                int date = (int) ValueBytes.littleEndian(data, at, length);
+                int date = (int) ByteReader.littleEndian(data, at, length);
                 write(date >> 9, date >> 5 & 15, date & 31, 0, 0, out);
             }
             case BinlogType.DATETIME -> {
@@ -71,7 +72,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
             case BinlogType.TIMESTAMP ->
                 writeInstant(ValueBytes.bigEndian(data, at, 4), TimeOfDay.storedMicros(data, at + 4, length - 4), out);
             case BinlogType.OLD_TIMESTAMP -> {
-                long second = digits == 0 ? ValueBytes.littleEndian(data, at, 4) : ValueBytes.bigEndian(data, at, 4);
+                long second = digits == 0 ? ByteReader.littleEndian(data, at, 4) : ValueBytes.bigEndian(data, at, 4);
                 writeInstant(
                         second, (int) ValueBytes.bigEndian(data, at + 4, length - 4) * TimeOfDay.unit(digits), out);
             }
@@ -81,7 +82,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
 
     private void writeOldDatetime(byte[] data, int at, int length, ValueWriter out) throws IOException {
         if (digits == 0) {
-            long number = ValueBytes.littleEndian(data, at, length);
+            long number = ByteReader.littleEndian(data, at, length);
             int date = (int) (number / 1_000_000);
             write(date / 10_000, date / 100 % 100, date % 100, TimeOfDay.decimalSeconds(number % 1_000_000), 0, out);
         } else {

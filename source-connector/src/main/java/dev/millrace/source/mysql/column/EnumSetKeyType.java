@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
@@ -26,7 +27,7 @@ record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) imple
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        out.json().writeString(text(ValueBytes.littleEndian(data, at, length)));
+        out.json().writeString(text(ByteReader.littleEndian(data, at, length)));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ final class EnumSetType implements ColumnType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        write(ValueBytes.littleEndian(data, at, length), out);
+        write(ByteReader.littleEndian(data, at, length), out);
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -29,7 +30,7 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        long bits = ValueBytes.littleEndian(data, at, length);
+        long bits = ByteReader.littleEndian(data, at, length);
         write(single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits), out);
     }
 

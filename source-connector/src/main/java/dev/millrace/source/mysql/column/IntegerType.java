@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.column;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
@@ -22,7 +23,7 @@ record IntegerType(int code, boolean unsigned, ValueKind kind) implements KeyTyp
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        long value = ValueBytes.littleEndian(data, at, length);
+        long value = ByteReader.littleEndian(data, at, length);
         if (kind == ValueKind.BOOLEAN) {
             out.json().writeBoolean(value != 0);
         } else if (unsigned) {

@@ -1,6 +1,7 @@
 package dev.millrace.source.mysql.column;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -45,7 +46,7 @@ final class JsonScalars {
             }
             case BinlogType.DATE, BinlogType.OLD_TIME, BinlogType.OLD_DATETIME, BinlogType.OLD_TIMESTAMP -> {
                 ValueBytes.require(length == Long.BYTES, "a JSON time has the wrong length");
-                writeTemporal(code, ValueBytes.littleEndian(data, at, length), out);
+                writeTemporal(code, ByteReader.littleEndian(data, at, length), out);
             }
             default ->
                 out.json()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -40,7 +41,7 @@ record TimeType(int digits) implements KeyType {
             int fraction = (int) (Math.abs(value) - (whole << (8 * fractionBytes)));
             write(value < 0, TimeOfDay.packedSeconds(whole), fraction * TimeOfDay.unit(2 * fractionBytes), out);
         } else if (digits == 0) {
-            long value = ValueBytes.signed(ValueBytes.littleEndian(data, at, length), length);
+            long value = ValueBytes.signed(ByteReader.littleEndian(data, at, length), length);
             write(value < 0, TimeOfDay.decimalSeconds(Math.abs(value)), 0, out);
         } else {
             long value = ValueBytes.bigEndian(data, at, length) * TimeOfDay.unit(digits) - OLD_ZERO_MICROS;

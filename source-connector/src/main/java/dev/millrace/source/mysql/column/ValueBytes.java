@@ -15,14 +15,6 @@ import org.jspecify.annotations.Nullable;
 public final class ValueBytes {
     private ValueBytes() {}
 
-    public static long littleEndian(byte[] data, int at, int length) {
-        long value = 0;
-        for (int i = at + length - 1; i >= at; i--) {
-            value = value << 8 | (data[i] & 0xFF);
-        }
-        return value;
-    }
-
     static long bigEndian(byte[] data, int at, int length) {
         long value = 0;
         for (int i = at; i < at + length; i++) {

@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.column;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.nio.charset.Charset;
 
 /** UCS-2, UTF-16 and UTF-32, whose units have two or four bytes. */
@@ -26,7 +27,7 @@ record WideCharset(String name, int unit, Charset charset, boolean hasPairs, boo
     }
 
     private int unitAt(byte[] data, int at) {
-        return (int) (littleEndian ? ValueBytes.littleEndian(data, at, unit) : ValueBytes.bigEndian(data, at, unit));
+        return (int) (littleEndian ? ByteReader.littleEndian(data, at, unit) : ValueBytes.bigEndian(data, at, unit));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.connection;
 
+import dev.millrace.core.KeystoreFile.UnusableException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -22,12 +23,12 @@ final class LoginChecks {
         List<ServerProblem> problems = new ArrayList<>();
         try {
             endpoint.tls().trustManagers();
-        } catch (LoginSettingException e) {
+        } catch (UnusableException e) {
             problems.add(explain(endpoint, e));
         }
         try {
             endpoint.tls().keyManagers();
-        } catch (LoginSettingException e) {
+        } catch (UnusableException e) {
             problems.add(explain(endpoint, e));
         }
         return problems;
@@ -44,7 +45,9 @@ final class LoginChecks {
     }
 
     private static ServerProblem diagnose(MySqlEndpoint endpoint, Exception failure) {
-        if (failure instanceof LoginSettingException known) {
+        if (failure instanceof UnusableException known) {
+            return new ServerProblem(known.setting(), String.valueOf(known.getMessage()));
+        } else if (failure instanceof LoginSettingException known) {
             return new ServerProblem(known.setting(), String.valueOf(known.getMessage()));
         }
         List<Throwable> chain = MySqlErrors.chain(failure);
@@ -92,7 +95,7 @@ final class LoginChecks {
 
     /** Whether the link broke after the server's greeting. */
     private static boolean wasCutOff(Exception failure, Throwable root) {
-        return !(failure instanceof MySqlLogin.NoGreeting)
+        return !(failure instanceof MySqlLogin.NoGreetingException)
                 && root instanceof IOException
                 && !(root instanceof SocketTimeoutException);
     }

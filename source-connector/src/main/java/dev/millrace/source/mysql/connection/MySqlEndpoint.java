@@ -17,7 +17,8 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 
 /** Where the server is and how to log in to it. Immutable; each call opens a new connection. */
-public final class MySqlEndpoint {
+public record MySqlEndpoint(
+        String host, int port, String user, Password password, MySqlTls tls, int connectTimeoutMs, int queryTimeoutMs) {
     public static final String HOSTNAME = "database.hostname";
     public static final String PORT = "database.port";
     public static final String USER = "database.user";
@@ -27,24 +28,6 @@ public final class MySqlEndpoint {
     public static final String KEYSTORE = "database.ssl.keystore";
     public static final String CONNECT_TIMEOUT = "connect.timeout.ms";
     public static final String QUERY_TIMEOUT = "database.query.timeout.ms";
-
-    private final String host;
-    private final int port;
-    private final String user;
-    private final Password password;
-    private final MySqlTls tls;
-    private final int connectTimeoutMs;
-    private final int queryTimeoutMs;
-
-    private MySqlEndpoint(AbstractConfig config) {
-        host = text(config, HOSTNAME);
-        port = config.getInt(PORT);
-        user = text(config, USER);
-        password = secret(config, PASSWORD);
-        tls = MySqlTls.from(config);
-        connectTimeoutMs = config.getInt(CONNECT_TIMEOUT);
-        queryTimeoutMs = config.getInt(QUERY_TIMEOUT);
-    }
 
     /** Adds the connection's settings to a connector's. */
     public static ConfigDef define(ConfigDef settings) {
@@ -71,8 +54,9 @@ public final class MySqlEndpoint {
                 .define(
                         SSL_MODE,
                         ConfigDef.Type.STRING,
-                        SslMode.PREFERRED.toString(),
-                        CaseInsensitiveValidString.in(SslMode.names()),
+                        "preferred",
+                        CaseInsensitiveValidString.in(
+                                "disabled", "preferred", "required", "verify_ca", "verify_identity"),
                         Importance.MEDIUM,
                         "`disabled`; `preferred` encrypts if the server can; `required` always encrypts; `verify_ca` also"
                                 + " checks the server's certificate; `verify_identity` also checks its host name.")
@@ -84,7 +68,7 @@ public final class MySqlEndpoint {
                         "A PEM, PKCS12 or JKS file of the authorities that `verify_ca` and `verify_identity` trust."
                                 + " By default, the JVM's.")
                 .define(
-                        MySqlKeystore.passwordOf(TRUSTSTORE),
+                        TRUSTSTORE + ".password",
                         ConfigDef.Type.PASSWORD,
                         null,
                         Importance.MEDIUM,
@@ -94,9 +78,9 @@ public final class MySqlEndpoint {
                         ConfigDef.Type.STRING,
                         null,
                         Importance.MEDIUM,
-                        "A PKCS12 or JKS file with a client certificate and its key.")
+                        "A PEM, PKCS12 or JKS file with a client certificate and its key.")
                 .define(
-                        MySqlKeystore.passwordOf(KEYSTORE),
+                        KEYSTORE + ".password",
                         ConfigDef.Type.PASSWORD,
                         null,
                         Importance.MEDIUM,
@@ -118,45 +102,24 @@ public final class MySqlEndpoint {
     }
 
     public static MySqlEndpoint from(AbstractConfig config) {
-        return new MySqlEndpoint(config);
+        return new MySqlEndpoint(
+                text(config, HOSTNAME),
+                config.getInt(PORT),
+                text(config, USER),
+                secret(config, PASSWORD),
+                MySqlTls.from(config),
+                config.getInt(CONNECT_TIMEOUT),
+                config.getInt(QUERY_TIMEOUT));
     }
 
     /** Opens an SQL connection: UTC, utf8mb4, REPEATABLE READ, autocommit, no row or time limit. */
     public Connection connect() throws SQLException {
-        return new MySqlLogin(this).connect();
+        return MySqlLogin.connect(new LoginSocket(this));
     }
 
     /** Opens a raw connection with the same session, on which a read fails after that much silence. */
     public PacketChannel openWire(Duration readTimeout) throws IOException, SQLException {
-        return new MySqlLogin(this).openWire((int) Math.min(Integer.MAX_VALUE, Math.max(1, readTimeout.toMillis())));
-    }
-
-    String host() {
-        return host;
-    }
-
-    int port() {
-        return port;
-    }
-
-    String user() {
-        return user;
-    }
-
-    Password password() {
-        return password;
-    }
-
-    MySqlTls tls() {
-        return tls;
-    }
-
-    int connectTimeoutMs() {
-        return connectTimeoutMs;
-    }
-
-    int queryTimeoutMs() {
-        return queryTimeoutMs;
+        return MySqlLogin.openChannel(new LoginSocket(this), readTimeout);
     }
 
     @Override

@@ -36,8 +36,6 @@ public final class MySqlErrors {
     /** Alerts that are no verdict on us: the server has seen the link break, or has trouble of its own. */
     private static final Pattern BROKEN_HANDSHAKE = Pattern.compile(
             "decode_error|unexpected_message|bad_record_mac|record_overflow|internal_error|user_canceled|close_notify");
-    /** The driver gives these neither a code nor a cause. */
-    private static final Pattern LOST_LOGIN = Pattern.compile("Connection timeout|Socket (timout )?error|is closed");
 
     private MySqlErrors() {}
 
@@ -59,21 +57,18 @@ public final class MySqlErrors {
 
     private static boolean isRefusal(Throwable failure) {
         if (failure instanceof SSLHandshakeException) {
-            return !(failure.getCause() instanceof IOException) && !says(failure, BROKEN_HANDSHAKE);
+            return !(failure.getCause() instanceof IOException)
+                    && !BROKEN_HANDSHAKE
+                            .matcher(String.valueOf(failure.getMessage()))
+                            .find();
         }
         return failure instanceof LoginSettingException || failure instanceof CertificateException;
-    }
-
-    private static boolean says(Throwable failure, Pattern words) {
-        return words.matcher(String.valueOf(failure.getMessage())).find();
     }
 
     private static boolean isOutage(Throwable failure) {
         if (failure instanceof SQLException sql) {
             boolean aboutConnection = "08000".equals(sql.getSQLState());
-            boolean isLost = sql.getErrorCode() == CONNECTION_CLOSED
-                    || sql.getCause() instanceof IOException
-                    || says(sql, LOST_LOGIN);
+            boolean isLost = sql.getErrorCode() == CONNECTION_CLOSED || sql.getCause() instanceof IOException;
             return TRANSIENT_CODES.contains(sql.getErrorCode()) || (aboutConnection && isLost);
         }
         return failure instanceof SocketException

@@ -7,101 +7,91 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.util.Collections;
-import java.util.Map;
-import java.util.WeakHashMap;
-import javax.net.SocketFactory;
-import javax.net.ssl.KeyManager;
-import javax.net.ssl.SSLSession;
+import java.time.Duration;
+import java.util.Objects;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
 import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.HostAddress;
-import org.mariadb.jdbc.export.ExceptionFactory;
-import org.mariadb.jdbc.plugin.TlsSocketPlugin;
-import org.mariadb.jdbc.util.log.Loggers;
+import org.mariadb.jdbc.plugin.tls.main.DefaultTlsSocketPlugin;
+import org.mariadb.jdbc.util.ConfigurableSocketFactory;
 
 /**
  * One login. The socket and its TLS are ours and the JDBC driver authenticates over them, so the binlog connection,
  * which takes the socket over afterwards, is secured and authenticated exactly as an SQL connection is.
  */
 final class MySqlLogin {
-    /** The driver makes its hooks from their class names, on the connecting thread; this is how they find us. */
-    private static final ThreadLocal<MySqlLogin> CURRENT = new ThreadLocal<>();
 
-    private static final Map<Connection, Socket> SOCKETS = Collections.synchronizedMap(new WeakHashMap<>());
     private static final String TLS_HOOK = "millrace";
 
     static {
-        silenceDriver();
-        DriverVectorSupport.install();
+        DriverPatches.install();
     }
 
-    private final MySqlEndpoint endpoint;
-    private final SSLSocketFactory tlsSockets;
-    private final GreetedSocket plain = new GreetedSocket();
-    private Socket outermost = plain;
+    private MySqlLogin() {}
 
-    MySqlLogin(MySqlEndpoint endpoint) throws LoginSettingException {
-        this.endpoint = endpoint;
-        this.tlsSockets = endpoint.tls().socketFactory();
-    }
-
-    Connection connect() throws SQLException {
-        CURRENT.set(this);
+    static Connection connect(LoginSocket socket) throws SQLException {
+        MySqlEndpoint endpoint = socket.endpoint();
         try {
-            int timeout = endpoint.connectTimeoutMs();
-            plain.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), timeout);
-            plain.setSoTimeout(timeout);
-            Connection connection = Driver.connect(configuration(endpoint.tls().isUsed(plain.offersTls())));
+            socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), endpoint.connectTimeoutMs());
+            socket.setSoTimeout(endpoint.connectTimeoutMs());
+            Configuration configuration = configuration(socket, endpoint.tls().isUsed(socket.serverOffersTls()));
+            // The driver makes its hooks from their class names, and passes them only its configuration.
+            configuration.nonMappedOptions().put(LoginSocket.class.getName(), socket);
+            Connection connection = Driver.connect(configuration);
+            connection.setNetworkTimeout(Runnable::run, endpoint.queryTimeoutMs());
             SessionVariables.prepare(connection, endpoint.queryTimeoutMs());
-            SOCKETS.put(connection, plain);
             return connection;
         } catch (IOException e) {
-            throw abandon(new NoGreeting(endpoint, e));
+            throw abandon(socket, new NoGreetingException(endpoint, e));
         } catch (SQLException e) {
-            throw abandon(e);
+            throw abandon(socket, e);
         } catch (RuntimeException e) {
-            throw abandon(new SQLException("The login at " + endpoint + " went wrong: " + e, e));
-        } finally {
-            CURRENT.remove();
+            throw abandon(socket, new SQLException("The login at " + endpoint + " went wrong: " + e, e));
         }
     }
 
     /** Logs in and takes the socket from the driver, which never touches it again. */
-    PacketChannel openWire(int readTimeoutMs) throws IOException, SQLException {
-        connect();
+    static PacketChannel openChannel(LoginSocket socket, Duration readTimeout) throws IOException, SQLException {
+        connect(socket);
         try {
-            outermost.setSoTimeout(readTimeoutMs);
-            return new PacketChannel(outermost.getInputStream(), outermost.getOutputStream(), plain);
+            return socket.toChannel(readTimeout);
         } catch (IOException e) {
-            throw abandon(e);
+            throw abandon(socket, e);
         }
     }
 
-    /** The socket beneath a connection from {@link #connect}, and beneath any TLS. */
+    /** Returns the socket beneath a connection from {@link #connect}, or null for any other connection. */
     static @Nullable Socket socketOf(Connection connection) {
-        return SOCKETS.get(connection);
+        return connection instanceof org.mariadb.jdbc.Connection ours
+                ? socketOf(ours.getContext().getConf())
+                : null;
     }
 
-    private Configuration configuration(boolean encrypted) throws SQLException {
+    private static @Nullable Socket socketOf(Configuration configuration) {
+        return (Socket) configuration.nonMappedOptions().get(LoginSocket.class.getName());
+    }
+
+    private static Configuration configuration(LoginSocket socket, boolean encrypted) throws SQLException {
+        MySqlEndpoint endpoint = socket.endpoint();
         // A builder that does not come from a URL lacks a field that the driver needs.
         return Configuration.parse("jdbc:mariadb://localhost/").toBuilder()
                 // Only a label, as the socket is connected. The driver would refuse some legal names, such as my_db.
-                .addresses(HostAddress.from(plain.getInetAddress().getHostAddress(), endpoint.port()))
+                .addresses(HostAddress.from(socket.getInetAddress().getHostAddress(), endpoint.port()))
                 .socketFactory(SocketHook.class.getName())
                 .tlsSocketType(TLS_HOOK)
-                .sslMode(encrypted ? "trust" : "disable") // What is verified is up to Tls.
+                .sslMode(encrypted ? "trust" : "disable") // LoginSocket does the verifying.
+                .fallbackToSystemKeyStore(false)
                 .user(endpoint.user())
                 .password(endpoint.password().value())
                 .allowPublicKeyRetrieval(true)
                 .allowLocalInfile(false)
                 .permitRedirect(false)
-                .connectTimeout(endpoint.connectTimeoutMs())
-                .socketTimeout(endpoint.queryTimeoutMs())
+                // The driver's own deadline fails with no code or cause to tell it by, so the socket times each step.
+                .connectTimeout(0)
+                .socketTimeout(endpoint.connectTimeoutMs())
                 .tcpKeepAlive(true)
                 .tinyInt1isBit(false)
                 .yearIsDateType(false)
@@ -111,43 +101,32 @@ final class MySqlLogin {
                 .build();
     }
 
-    /**
-     * The driver logs keys with its queries at DEBUG, and the password with its packets at TRACE. Its only switch is a
-     * system property, set just long enough for this plugin's copy of it to look.
-     */
-    private static void silenceDriver() {
-        String before = System.setProperty(Loggers.NO_LOGGER_PROPERTY, "true");
-        Loggers.init();
-        if (before == null) {
-            System.clearProperty(Loggers.NO_LOGGER_PROPERTY);
-        } else {
-            System.setProperty(Loggers.NO_LOGGER_PROPERTY, before);
-        }
-    }
-
-    private <E extends Exception> E abandon(E failure) {
-        try {
-            plain.close();
-        } catch (IOException e) {
-            failure.addSuppressed(e);
-        }
+    private static <E extends Exception> E abandon(Socket socket, E failure) {
+        Jdbc.discard(socket);
         return failure;
     }
 
     /** The server could not be reached, or said nothing. */
-    static final class NoGreeting extends SQLTransientConnectionException {
+    static final class NoGreetingException extends SQLTransientConnectionException {
         private static final long serialVersionUID = 1L;
 
-        NoGreeting(MySqlEndpoint endpoint, IOException cause) {
+        NoGreetingException(MySqlEndpoint endpoint, IOException cause) {
             super("No answer from " + endpoint + ": " + cause, "08001", cause);
         }
     }
 
     /** Hands the driver the connected socket. */
-    public static final class SocketHook extends SocketFactory {
+    public static final class SocketHook extends ConfigurableSocketFactory {
+        private @Nullable Socket socket;
+
+        @Override
+        public void setConfiguration(Configuration configuration, String host) {
+            socket = socketOf(configuration);
+        }
+
         @Override
         public Socket createSocket() {
-            return CURRENT.get().plain;
+            return Objects.requireNonNull(socket);
         }
 
         @Override
@@ -172,7 +151,7 @@ final class MySqlLogin {
     }
 
     /** Hands the driver our TLS socket in place of one from its own factory. */
-    public static final class TlsHook implements TlsSocketPlugin {
+    public static final class TlsHook extends DefaultTlsSocketPlugin {
         @Override
         public String type() {
             return TLS_HOOK;
@@ -180,25 +159,7 @@ final class MySqlLogin {
 
         @Override
         public SSLSocket createSocket(Socket socket, SSLSocketFactory driversOwn) throws IOException {
-            MySqlLogin login = CURRENT.get();
-            SSLSocket secured = login.endpoint.tls().layer(login.tlsSockets, socket, login.endpoint.host());
-            login.outermost = secured;
-            return secured;
-        }
-
-        @Override
-        public TrustManager[] getTrustManager(Configuration config, ExceptionFactory errors, HostAddress host) {
-            return new TrustManager[0];
-        }
-
-        @Override
-        public KeyManager[] getKeyManager(Configuration config, ExceptionFactory errors) {
-            return new KeyManager[0];
-        }
-
-        @Override
-        public void verify(String host, SSLSession session, long serverThreadId) {
-            throw new IllegalStateException("The handshake verifies the host, not the driver");
+            return ((LoginSocket) socket).startTls();
         }
     }
 }

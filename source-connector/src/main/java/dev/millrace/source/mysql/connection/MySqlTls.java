@@ -1,33 +1,40 @@
 package dev.millrace.source.mysql.connection;
 
-import java.io.IOException;
-import java.net.Socket;
+import dev.millrace.core.KeystoreFile;
+import dev.millrace.core.KeystoreFile.UnusableException;
+import dev.millrace.core.SettingParsers;
 import java.security.GeneralSecurityException;
+import java.util.Locale;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.mariadb.jdbc.client.tls.MariaDbX509TrustingManager;
 
-/** The TLS settings, and the one place that applies them. */
-record MySqlTls(SslMode mode, MySqlKeystore truststore, MySqlKeystore keystore) {
+/** The TLS settings. The stores are read for each connection, so a renewed certificate needs no restart. */
+record MySqlTls(SslMode mode, KeystoreFile truststore, KeystoreFile keystore) {
 
     static MySqlTls from(AbstractConfig config) {
         return new MySqlTls(
-                SslMode.parse(MySqlEndpoint.text(config, MySqlEndpoint.SSL_MODE)),
-                MySqlKeystore.from(config, MySqlEndpoint.TRUSTSTORE),
-                MySqlKeystore.from(config, MySqlEndpoint.KEYSTORE));
+                SettingParsers.choice(SslMode.class, MySqlEndpoint.text(config, MySqlEndpoint.SSL_MODE)),
+                store(config, MySqlEndpoint.TRUSTSTORE),
+                store(config, MySqlEndpoint.KEYSTORE));
+    }
+
+    private static KeystoreFile store(AbstractConfig config, String setting) {
+        String password = setting + ".password";
+        return new KeystoreFile(
+                setting, MySqlEndpoint.text(config, setting), password, MySqlEndpoint.secret(config, password));
     }
 
     /** Whether to encrypt a connection, given what the server offers. */
     boolean isUsed(boolean offered) throws LoginSettingException {
-        if (!offered && mode.atLeast(SslMode.REQUIRED)) {
+        if (!offered && mode.compareTo(SslMode.REQUIRED) >= 0) {
             throw new LoginSettingException(
                     MySqlEndpoint.SSL_MODE,
-                    "The server does not offer TLS, which " + MySqlEndpoint.SSL_MODE + "=" + mode
+                    "The server does not offer TLS, which " + MySqlEndpoint.SSL_MODE + "="
+                            + mode.name().toLowerCase(Locale.ROOT)
                             + " requires. Set ssl_cert and ssl_key on the server.",
                     null);
         }
@@ -38,12 +45,12 @@ record MySqlTls(SslMode mode, MySqlKeystore truststore, MySqlKeystore keystore) 
         return mode != SslMode.DISABLED && !keystore.file().isEmpty();
     }
 
-    KeyManager[] keyManagers() throws LoginSettingException {
-        return mode == SslMode.DISABLED ? new KeyManager[0] : keystore.keyManagers();
+    KeyManager[] keyManagers() throws UnusableException {
+        return mode == SslMode.DISABLED ? new KeyManager[0] : keystore.keyManagers(keystore.password());
     }
 
-    TrustManager[] trustManagers() throws LoginSettingException {
-        return mode.atLeast(SslMode.VERIFY_CA)
+    TrustManager[] trustManagers() throws UnusableException {
+        return mode.compareTo(SslMode.VERIFY_CA) >= 0
                 ? truststore.trustManagers()
                 : new TrustManager[] {new MariaDbX509TrustingManager()};
     }
@@ -53,19 +60,19 @@ record MySqlTls(SslMode mode, MySqlKeystore truststore, MySqlKeystore keystore) 
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keyManagers(), trustManagers(), null);
             return context.getSocketFactory();
+        } catch (UnusableException e) {
+            throw new LoginSettingException(e.setting(), String.valueOf(e.getMessage()), e);
         } catch (GeneralSecurityException e) {
             throw new LoginSettingException(MySqlEndpoint.SSL_MODE, "This JVM cannot set up TLS: " + e.getMessage(), e);
         }
     }
 
-    /** Layers TLS on a socket. The host's name is checked in the handshake, before any credential is sent. */
-    SSLSocket layer(SSLSocketFactory factory, Socket plain, String host) throws IOException {
-        SSLSocket socket = (SSLSocket) factory.createSocket(plain, host, plain.getPort(), true);
-        if (mode == SslMode.VERIFY_IDENTITY) {
-            SSLParameters parameters = socket.getSSLParameters();
-            parameters.setEndpointIdentificationAlgorithm("HTTPS");
-            socket.setSSLParameters(parameters);
-        }
-        return socket;
+    /** How much is asked of TLS, from least to most. */
+    enum SslMode {
+        DISABLED,
+        PREFERRED,
+        REQUIRED,
+        VERIFY_CA,
+        VERIFY_IDENTITY
     }
 }

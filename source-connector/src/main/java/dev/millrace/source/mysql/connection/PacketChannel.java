@@ -112,7 +112,7 @@ public final class PacketChannel implements Closeable {
     }
 
     static int payloadLength(byte[] bytes, int at) {
-        return (bytes[at] & 0xFF) | (bytes[at + 1] & 0xFF) << 8 | (bytes[at + 2] & 0xFF) << 16;
+        return (int) ByteReader.littleEndian(bytes, at, 3);
     }
 
     private byte[] readFrame() throws IOException {
@@ -157,7 +157,7 @@ public final class PacketChannel implements Closeable {
     }
 
     private static SQLException error(byte[] packet) {
-        int code = (packet[1] & 0xFF) | (packet[2] & 0xFF) << 8;
+        int code = (int) ByteReader.littleEndian(packet, 1, 2);
         String text = new String(packet, 3, packet.length - 3, UTF_8);
         return text.startsWith("#") && text.length() >= 6
                 ? new SQLException(text.substring(6), text.substring(1, 6), code)

@@ -5,8 +5,8 @@ import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.column.UnknownType;
 import dev.millrace.source.mysql.column.ValueBytes;
 import dev.millrace.source.mysql.column.ValueWriter;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
@@ -34,10 +34,10 @@ final class BinlogRow {
     }
 
     /** Moves past one image, which has a bit for each of its columns that says NULL and then the other values. */
-    void read(ByteBuffer in, int[] present) {
+    void read(ByteReader in, int[] present) {
         data = in.array();
-        int nulls = in.arrayOffset() + in.position();
-        int end = in.arrayOffset() + in.limit();
+        int nulls = in.position();
+        int end = nulls + in.remaining();
         int at = nulls + (present.length + 7) / 8;
         ValueBytes.require(at <= end, "a row is cut short");
         Arrays.fill(lengths, ABSENT);
@@ -49,14 +49,14 @@ final class BinlogRow {
             }
             int prefix = prefixes[column];
             ValueBytes.require(prefix <= end - at, "a row is cut short");
-            long length = prefix == 0 ? widths[column] : ValueBytes.littleEndian(data, at, prefix);
+            long length = prefix == 0 ? widths[column] : ByteReader.littleEndian(data, at, prefix);
             at += prefix;
             ValueBytes.require(length <= end - at, "a row is cut short");
             starts[column] = at;
             lengths[column] = (int) length;
             at += (int) length;
         }
-        in.position(at - in.arrayOffset());
+        in.skip(at - nulls);
     }
 
     /** An after image may leave out what did not change. */

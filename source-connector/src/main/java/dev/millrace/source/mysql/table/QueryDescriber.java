@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.column.ColumnTypes;
-import dev.millrace.source.mysql.connection.DriverVectorSupport;
+import dev.millrace.source.mysql.connection.DriverPatches;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -140,7 +140,7 @@ public final class QueryDescriber {
                                 Objects.toString(about.getCatalogName(i), ""),
                                 Objects.toString(about.getTableName(i), "")),
                         about.getColumnName(i),
-                        DriverVectorSupport.typeName(about, i).toLowerCase(Locale.ROOT),
+                        DriverPatches.typeName(about, i).toLowerCase(Locale.ROOT),
                         about.getPrecision(i),
                         about.getScale(i)));
             }

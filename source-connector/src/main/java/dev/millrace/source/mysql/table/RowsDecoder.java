@@ -4,8 +4,7 @@ import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.column.BinlogType;
 import dev.millrace.source.mysql.column.ValueBytes;
 import dev.millrace.source.mysql.column.ValueWriter;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -48,33 +47,32 @@ public final class RowsDecoder {
      */
     public void decode(
             RowsEvent event, ValueWriter out, BiConsumer<@Nullable RowImage, @Nullable RowImage> beforeAndAfter) {
-        ByteBuffer in = ValueBytes.view(event.data(), event.offset(), event.length());
+        ByteReader in = new ByteReader(event.data(), event.offset(), event.length());
         try {
             decode(event.type(), in, out, beforeAndAfter);
         } catch (IllegalArgumentException | DataException e) {
-            throw damaged(in, e.getMessage());
-        } catch (BufferUnderflowException e) {
-            throw damaged(in, "it is cut short");
+            throw new DataException("A rows event of " + table.id() + " cannot be read near byte "
+                    + (in.position() - event.offset()) + " of its body: " + e.getMessage());
         }
     }
 
     private void decode(
-            int type, ByteBuffer in, ValueWriter out, BiConsumer<@Nullable RowImage, @Nullable RowImage> changes) {
+            int type, ByteReader in, ValueWriter out, BiConsumer<@Nullable RowImage, @Nullable RowImage> changes) {
         boolean hasBefore = type != INSERT && type != INSERT_V1;
         boolean hasAfter = type != DELETE && type != DELETE_V1;
         ValueBytes.require(
                 !hasBefore || !hasAfter || type == UPDATE || type == UPDATE_V1 || type == PARTIAL_UPDATE,
                 "it is no rows event");
-        Packets.take(in, TABLE_NUMBER_AND_FLAGS);
+        in.skip(TABLE_NUMBER_AND_FLAGS);
         if (type >= INSERT) {
-            Packets.take(in, Short.toUnsignedInt(in.getShort()) - Short.BYTES);
+            in.skip(in.unsigned(Short.BYTES) - Short.BYTES);
         }
-        ValueBytes.require(Packets.number(in) == allColumns.length, "it has other columns than its table map");
+        ValueBytes.require(in.packed() == allColumns.length, "it has other columns than its table map");
         int[] beforeColumns = hasBefore ? columns(in) : allColumns;
         int[] afterColumns = hasAfter ? columns(in) : allColumns;
         // A minimal image of an insert that names no column takes no bytes at all.
         boolean emptyRow = !hasBefore && afterColumns.length == 0;
-        while (in.hasRemaining() || emptyRow) {
+        while (in.remaining() > 0 || emptyRow) {
             int start = in.position();
             if (hasBefore) {
                 before.read(in, beforeColumns);
@@ -82,7 +80,7 @@ public final class RowsDecoder {
             if (hasAfter) {
                 readAfter(in, afterColumns, type == PARTIAL_UPDATE, hasBefore);
             }
-            ValueBytes.require(in.position() > start || !in.hasRemaining(), "its rows have no columns");
+            ValueBytes.require(in.position() > start || in.remaining() == 0, "its rows have no columns");
             RowImage old = hasBefore ? image(before, out) : null;
             RowImage now = hasAfter ? image(after, out) : null;
             if (old != null || now != null) {
@@ -92,15 +90,15 @@ public final class RowsDecoder {
         }
     }
 
-    private int[] columns(ByteBuffer in) {
-        BitSet present = Packets.bits(in, allColumns.length);
+    private int[] columns(ByteReader in) {
+        BitSet present = in.bits(allColumns.length);
         return present.cardinality() == allColumns.length
                 ? allColumns
                 : present.stream().toArray();
     }
 
-    private void readAfter(ByteBuffer in, int[] columns, boolean mayHoldEdits, boolean isUpdate) {
-        BitSet edited = mayHoldEdits && (Packets.number(in) & 1) != 0 ? Packets.bits(in, jsonColumns.length) : null;
+    private void readAfter(ByteReader in, int[] columns, boolean mayHoldEdits, boolean isUpdate) {
+        BitSet edited = mayHoldEdits && (in.packed() & 1) != 0 ? in.bits(jsonColumns.length) : null;
         after.read(in, columns);
         if (edited != null) {
             edited.stream().forEach(json -> after.forget(jsonColumns[json]));
@@ -123,10 +121,5 @@ public final class RowsDecoder {
         RowRenderer row = table.row();
         byte[] key = table.key().renderStored(stored, out);
         return new RowImage(key == null ? null : new RowKey(key), row == null ? null : row.renderStored(stored, out));
-    }
-
-    private DataException damaged(ByteBuffer in, @Nullable String why) {
-        return new DataException("A rows event of " + table.id() + " cannot be read near byte " + in.position()
-                + " of its body: " + why);
     }
 }

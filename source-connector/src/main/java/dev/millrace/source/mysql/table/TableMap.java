@@ -1,10 +1,8 @@
 package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.mysql.column.BinlogType;
-import dev.millrace.source.mysql.column.ValueBytes;
+import dev.millrace.source.mysql.connection.ByteReader;
 import dev.millrace.source.mysql.connection.TableId;
-import java.nio.BufferUnderflowException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -15,7 +13,6 @@ public final class TableMap {
     private static final int SIGNS = 1;
     private static final int NAMES = 4;
 
-    private final long tableId;
     private final TableId table;
     private final int columnCount;
     /** Ends early at a type that we do not know, which matters only if the table is captured. */
@@ -24,58 +21,54 @@ public final class TableMap {
     private final List<String> names = new ArrayList<>();
     private final List<Boolean> unsigned = new ArrayList<>();
 
-    private TableMap(ByteBuffer in) {
-        tableId = Packets.fixed(in, 6);
-        in.getShort();
+    private TableMap(ByteReader in) {
+        in.skip(8); // These bytes hold the number of the table, and flags.
+
         table = new TableId(name(in), name(in));
-        ByteBuffer codes = Packets.take(in, Packets.number(in));
-        ByteBuffer metadata = Packets.take(in, Packets.number(in));
+        ByteReader codes = in.part(in.packed());
+        ByteReader metadata = in.part(in.packed());
         columnCount = codes.remaining();
-        while (codes.hasRemaining()) {
-            BinlogType storage = BinlogType.read(Byte.toUnsignedInt(codes.get()), metadata);
+        while (codes.remaining() > 0) {
+            BinlogType storage = BinlogType.read(codes.octet(), metadata);
             if (storage == null) {
                 break;
             }
             storages.add(storage);
         }
-        Packets.bits(in, columnCount); // Which columns take NULL.
-        while (in.hasRemaining()) {
-            readOptional(in.get(), Packets.take(in, Packets.number(in)));
+        in.bits(columnCount); // Which columns take NULL.
+        while (in.remaining() > 0) {
+            readOptional(in.octet(), in.part(in.packed()));
         }
     }
 
     /** Reads an event's body, and throws a {@link DataException} if it is damaged. */
     public static TableMap parse(byte[] data, int offset, int length) {
-        ByteBuffer in = ValueBytes.view(data, offset, length);
+        ByteReader in = new ByteReader(data, offset, length);
         try {
             return new TableMap(in);
-        } catch (IllegalArgumentException | BufferUnderflowException e) {
-            throw new DataException("A table map is cut short or damaged near byte " + in.position() + " of its body.");
+        } catch (IllegalArgumentException e) {
+            throw new DataException(
+                    "A table map is cut short or damaged near byte " + (in.position() - offset) + " of its body.");
         }
     }
 
-    private static String name(ByteBuffer in) {
-        String name = Packets.text(in);
-        in.get();
+    private static String name(ByteReader in) {
+        String name = in.text();
+        in.skip(1);
         return name;
     }
 
     /** What binlog_row_metadata adds. */
-    private void readOptional(int kind, ByteBuffer field) {
-        while (kind == NAMES && field.hasRemaining()) {
-            names.add(Packets.text(field));
+    private void readOptional(int kind, ByteReader field) {
+        while (kind == NAMES && field.remaining() > 0) {
+            names.add(field.text());
         }
-        while (kind == SIGNS && field.hasRemaining() && unsigned.size() < columnCount) {
-            byte signs = field.get();
+        while (kind == SIGNS && field.remaining() > 0 && unsigned.size() < columnCount) {
+            int signs = field.octet();
             for (int bit = 7; bit >= 0; bit--) {
                 unsigned.add((signs >> bit & 1) != 0);
             }
         }
-    }
-
-    /** The number by which rows events refer to this map. */
-    public long tableId() {
-        return tableId;
     }
 
     public TableId table() {

@@ -3,6 +3,7 @@ package dev.millrace.source.binlog.protocol;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -31,6 +31,7 @@ record Certificates(Path folder) {
         files.store("ca.p12", authority, false);
         files.store("ca.jks", authority, false);
         HeldCertificate client = named("client").signedBy(authority).build();
+        Files.writeString(folder.resolve("client.pem"), client.privateKeyPkcs8Pem() + client.certificatePem());
         files.store("client.p12", client, true);
         files.store("client.jks", client, true);
         files.store("stranger.p12", stranger, true);

@@ -22,7 +22,7 @@ class MySqlErrorsTest {
                         new SQLException("Lock wait timeout exceeded", "HY000", 1205),
                         new SQLException("Query execution was interrupted", "70100", 1317),
                         new SQLException("Server shutdown in progress", "08S01", 1053),
-                        new SQLException("(conn=3) Connection timeout: connectTimeout (5000ms) reached", "08000"),
+                        new SQLException("Connection is closed", "08000", 1220),
                         new SQLException("", "08000", new SSLHandshakeException("Received fatal alert: decode_error")),
                         new SSLHandshakeException("Remote host terminated the handshake")
                                 .initCause(new EOFException())))

@@ -4,6 +4,7 @@ import static dev.millrace.source.mysql.connection.Refusals.assertOutage;
 import static dev.millrace.source.mysql.connection.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -67,6 +68,15 @@ class MySqlLoginTest {
         MySqlEndpoint endpoint = TestServers.endpoint(listener.getLocalPort(), MySqlEndpoint.CONNECT_TIMEOUT, "50");
         assertOutage(endpoint, MySqlEndpoint.HOSTNAME, "timed out");
     }
+
+    @Test
+    void aPeerThatFallsSilentDuringTheLoginTimesOut() {
+        peerSaying(frame(0, greeting("mysql_native_password")));
+        MySqlEndpoint endpoint = TestServers.endpoint(listener.getLocalPort(), MySqlEndpoint.CONNECT_TIMEOUT, "200");
+        assertOutage(endpoint, MySqlEndpoint.HOSTNAME, "timed out");
+    }
+
+
 
     @Test
     void theDriverLogsNothing() {

@@ -80,6 +80,7 @@ record SecurityIT(Database database) {
         TestServers.createUser(database, "certified", "IDENTIFIED BY 'sync' REQUIRE SUBJECT '/CN=client'");
         assertConnects(certified("client.p12"), true);
         assertConnects(certified("client.jks"), true);
+        assertConnects(certified("client.pem"), true);
         assertRefused(endpoint(USER, "certified"), PASSWORD, KEYSTORE);
         assertThat(ServerChecks.problems(certified("stranger.p12")))
                 .singleElement()

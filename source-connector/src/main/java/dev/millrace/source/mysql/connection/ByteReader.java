@@ -1,48 +1,64 @@
-package dev.millrace.source.binlog.protocol;
+package dev.millrace.source.mysql.connection;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 
-/** Reads an event's little-endian fields in turn. Reading past its end is an {@link IllegalArgumentException}. */
-final class ByteReader {
+/** Reads the little-endian fields of MySQL's protocol. Reading past the end is an {@link IllegalArgumentException}. */
+public final class ByteReader {
     private final byte[] data;
     private final int end;
     private int position;
 
-    ByteReader(byte[] data, int offset, int length) {
+    public ByteReader(byte[] data, int offset, int length) {
         this.data = data;
         this.position = offset;
         this.end = offset + length;
     }
 
-    ByteReader(byte[] data) {
+    public ByteReader(byte[] data) {
         this(data, 0, data.length);
     }
 
-    int remaining() {
-        return end - position;
-    }
-
-    ByteReader skip(long count) {
-        take(count);
-        return this;
-    }
-
-    int octet() {
-        return Byte.toUnsignedInt(data[take(1)]);
-    }
-
-    long unsigned(int bytes) {
-        int at = take(bytes);
+    public static long littleEndian(byte[] data, int at, int length) {
         long value = 0;
-        for (int i = 0; i < bytes; i++) {
-            value |= Byte.toUnsignedLong(data[at + i]) << (8 * i);
+        for (int i = at + length - 1; i >= at; i--) {
+            value = value << 8 | (data[i] & 0xFF);
         }
         return value;
     }
 
+    /** The array that is being read, for callers that decode values in place. */
+    public byte[] array() {
+        return data;
+    }
+
+    /** The index of the next byte in {@link #array}. */
+    public int position() {
+        return position;
+    }
+
+    public int remaining() {
+        return end - position;
+    }
+
+    public ByteReader skip(long count) {
+        take(count);
+        return this;
+    }
+
+    public int octet() {
+        return Byte.toUnsignedInt(data[take(1)]);
+    }
+
+    public long unsigned(int bytes) {
+        return littleEndian(data, take(bytes), bytes);
+    }
+
     /** The protocol's length-encoded integer. */
-    long packed() {
+    public long packed() {
         int first = octet();
         return switch (first) {
             case 252 -> unsigned(2);
@@ -53,31 +69,40 @@ final class ByteReader {
     }
 
     /** The integer of MySQL's newer events: the first byte's trailing ones count the bytes that follow it. */
-    long varint() {
+    public long varint() {
         int first = octet();
         int more = Integer.numberOfTrailingZeros(~first);
         return more == Long.BYTES ? unsigned(more) : (unsigned(more) << 8 | first) >>> (more + 1);
     }
 
-    byte[] bytes(long count) {
+    public byte[] bytes(long count) {
         int at = take(count);
         return Arrays.copyOfRange(data, at, position);
     }
 
+    /** Reads UTF-8 text that follows its length. */
+    public String text() {
+        return new String(bytes(packed()), UTF_8);
+    }
+
+    public BitSet bits(int count) {
+        return BitSet.valueOf(bytes((count + 7) / 8)).get(0, count);
+    }
+
     /** The next bytes, to be read apart from what follows them. */
-    ByteReader part(long count) {
+    public ByteReader part(long count) {
         int at = take(count);
         return new ByteReader(data, at, position - at);
     }
 
     /** All that is left, uncopied. */
-    ByteBuffer rest() {
+    public ByteBuffer rest() {
         return ByteBuffer.wrap(data, position, remaining()).slice();
     }
 
     private int take(long count) {
         if (count < 0 || count > remaining()) {
-            throw new IllegalArgumentException("it ends before its fields do");
+            throw new IllegalArgumentException("it is cut short");
         }
         int at = position;
         position += (int) count;
