@@ -23,7 +23,7 @@ import org.apache.kafka.common.config.ConfigDef;
  * @param tolerance whether Connect's {@code errors.tolerance} lets a rejected record be passed over
  * @param stopsAtLoss whether the task stops when Kafka has deleted records that it needed
  */
-record SinkSettings(
+public record SinkSettings(
         ParsedSettings problems,
         Optional<SearchConnection> connection,
         TargetSettings targets,
@@ -87,7 +87,7 @@ record SinkSettings(
                         "What to do when retention or compaction has deleted records that the sink needed, and no pass follows. `warn` goes on without them, and also on a runtime that hides its consumer.");
     }
 
-    static SinkSettings parse(Map<String, String> given) {
+    public static SinkSettings parse(Map<String, String> given) {
         ParsedSettings settings = new ParsedSettings(TargetSettings.defineNamed(definition(), given), given);
         UNSUPPORTED.forEach((name, remedy) -> {
             if (!text(given, name).matches("(?i)|insert|none")) {

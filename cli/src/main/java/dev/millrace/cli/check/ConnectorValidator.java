@@ -5,7 +5,7 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.sink.route.TargetSettings;
+import dev.millrace.sink.api.SinkContract;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -84,8 +84,7 @@ final class ConnectorValidator {
         // Other people's connectors may read settings that they do not declare.
         if (connector.role() != ConnectorKind.OTHER) {
             CLIENTS.forEach((prefix, client) -> client.names().forEach(name -> known.add(prefix + name)));
-            known.addAll(TargetSettings.defineNamed(new ConfigDef(), connector.settings())
-                    .names());
+            known.addAll(SinkContract.targetSettingNames(connector.settings()));
             findings.addAll(UnknownSettings.check(connector, known));
         }
         return findings;

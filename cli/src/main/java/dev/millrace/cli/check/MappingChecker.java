@@ -5,11 +5,9 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.survey.IndexAdmin;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.mapping.DocumentShape;
-import dev.millrace.sink.mapping.MappingUpdate;
-import dev.millrace.sink.mapping.OriginField;
-import dev.millrace.sink.route.TablePlacement;
+import dev.millrace.sink.api.TablePlacement;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -42,14 +40,10 @@ final class MappingChecker implements AutoCloseable {
             findings.add(Finding.error(sink, "", where + OriginField.describeClash(first, place.table())));
         }
         for (ObjectNode mapping : byName.computeIfAbsent(place.indices(), this::held)) {
-            DocumentShape shape = placement.shape().in(mapping, Set.of());
-            MappingUpdate extension = new MappingUpdate(mapping, shape, place.shared() ? null : place.table(), true);
-            extension.errors().forEach(error -> findings.add(Finding.error(sink, "", where + error)));
-            extension.warnings().forEach(warning -> findings.add(Finding.warning(sink, "", where + warning)));
-            JsonNode missing = extension.request();
-            if (missing != null) {
-                extend(mapping, missing);
-            }
+            placement.extend(
+                    mapping,
+                    error -> findings.add(Finding.error(sink, "", where + error)),
+                    warning -> findings.add(Finding.warning(sink, "", where + warning)));
         }
         String pipeline = place.pipeline();
         if (pipeline != null
@@ -76,16 +70,6 @@ final class MappingChecker implements AutoCloseable {
                         ? mapping
                         : JsonNodeFactory.instance.objectNode())
                 .toList();
-    }
-
-    private static void extend(ObjectNode mapping, JsonNode addition) {
-        addition.forEachEntry((name, value) -> {
-            if (mapping.get(name) instanceof ObjectNode inner) {
-                extend(inner, value);
-            } else {
-                mapping.set(name, value.deepCopy());
-            }
-        });
     }
 
     @Override

@@ -10,7 +10,7 @@ import dev.millrace.cli.preview.PipelineStepException;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
-import dev.millrace.sink.route.TablePlacement;
+import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.emit.TopicSchema;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -6,6 +6,7 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.elasticsearch.SearchTls;
+import dev.millrace.elasticsearch.SearchTransport;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -23,7 +24,7 @@ public final class ConnectClient implements AutoCloseable {
     private final URI address;
     private final String url;
     private final TrustedFiles trusted;
-    private SearchClient client;
+    private SearchTransport client;
     /** Set once the address has turned out to be the owner's run. No later request goes to any other server. */
     private @Nullable RunAccess run;
 
@@ -34,7 +35,7 @@ public final class ConnectClient implements AutoCloseable {
         this.trusted = trusted;
         address = connection.urls().get(0);
         url = address.toString();
-        client = new SearchClient(connection);
+        client = new SearchTransport(connection);
     }
 
     /** A worker that asks for no credentials. */
@@ -202,7 +203,7 @@ public final class ConnectClient implements AutoCloseable {
     }
 
     private void logIn(RunAccess access) {
-        SearchClient next = new SearchClient(ConnectOptions.connectionTo(access));
+        SearchTransport next = new SearchTransport(ConnectOptions.connectionTo(access));
         client.close();
         client = next;
         run = access;

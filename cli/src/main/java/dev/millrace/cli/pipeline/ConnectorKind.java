@@ -1,7 +1,7 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.elasticsearch.source.ElasticsearchSourceConnector;
-import dev.millrace.sink.ElasticsearchSinkConnector;
+import dev.millrace.sink.api.SinkContract;
 import dev.millrace.source.MySqlSourceConnector;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
 import java.util.Arrays;
@@ -12,7 +12,7 @@ public enum ConnectorKind {
     BINLOG_SOURCE(MySqlSourceConnector.class),
     POLLING_SOURCE(MySqlPollingSourceConnector.class),
     SEARCH_SOURCE(ElasticsearchSourceConnector.class),
-    SINK(ElasticsearchSinkConnector.class),
+    SINK(SinkContract.CONNECTOR),
     /** Somebody else's connector. */
     OTHER(Connector.class);
 

@@ -1,9 +1,7 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.elasticsearch.SearchReply;
-import dev.millrace.sink.flow.RequestFailedException;
-import dev.millrace.sink.flow.WriteOutcome.Verdict;
+import dev.millrace.elasticsearch.SearchException;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -33,19 +31,7 @@ public final class SearchRetrier {
         return new SearchRetrier(Duration.ZERO, unused -> {});
     }
 
-    public static RequestFailedException passing(String reason) {
-        return new RequestFailedException(Verdict.RETRY, reason);
-    }
-
-    public static RequestFailedException partialAnswer() {
-        return passing("Some shards did not answer.");
-    }
-
-    public static RuntimeException refusal(SearchReply reply, String reason) {
-        return SearchReply.mayPass(reply.status(), reply.error()) ? passing(reason) : new CommandException(reason);
-    }
-
-    /** Repeats a request while it throws a {@link RequestFailedException} that may pass. Any other becomes a {@link CommandException}. */
+    /** Repeats a request while it throws a {@link SearchException} that may pass. Any other becomes a {@link CommandException}. */
     public <T> T outlast(Supplier<T> request) {
         long began = System.nanoTime();
         for (boolean first = true; ; first = false) {
@@ -53,13 +39,12 @@ public final class SearchRetrier {
                 T answer = request.get();
                 answered = true;
                 return answer;
-            } catch (RequestFailedException setback) {
-                String reason = setback.outcome().reason();
-                if (setback.outcome().verdict() != Verdict.RETRY || !answered || patience.isZero()) {
-                    throw new CommandException(reason, setback);
+            } catch (SearchException e) {
+                String reason = e.explain("Grant the privileges that docs/sink.md and docs/verifying.md list.");
+                if (!e.isRetriable() || !answered || patience.isZero()) {
+                    throw new CommandException(reason, e);
                 } else if (Waiting.since(began).compareTo(patience) > 0) {
-                    throw new CommandException(
-                            reason + " Try again when the cluster is well, or raise --wait.", setback);
+                    throw new CommandException(reason + " Try again when the cluster is well, or raise --wait.", e);
                 } else if (first) {
                     tell.accept("Waiting for the search cluster. " + reason);
                 }

@@ -2,7 +2,7 @@ package dev.millrace.cli.preview;
 
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.source.SourceRows;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.poll.PolledRows;

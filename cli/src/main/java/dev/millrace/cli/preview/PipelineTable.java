@@ -4,9 +4,9 @@ import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.core.Op;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SourceBlock.Moment;
-import dev.millrace.sink.SinkPreview;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.api.PreviewDocument;
+import dev.millrace.sink.api.SinkPreview;
+import dev.millrace.sink.api.model.Destination;
 import dev.millrace.source.api.TableRows;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.mysql.table.RowImage;
@@ -81,7 +81,7 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
     }
 
     /** A seq goes only into a document's origin, which is not compared. */
-    private List<RowWrite> documents(SinkRecord record) {
+    private List<PreviewDocument> documents(SinkRecord record) {
         return source.transit().isPlain()
                 ? sink.documents(record, new SeqStamp(rows.feed().origin(), 1, 1))
                 : sink.documents(record);

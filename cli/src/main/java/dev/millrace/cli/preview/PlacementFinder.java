@@ -2,19 +2,12 @@ package dev.millrace.cli.preview;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.core.ParsedSettings;
-import dev.millrace.sink.SinkPreview;
-import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.route.EventRouter;
-import dev.millrace.sink.route.TablePlacement;
-import dev.millrace.sink.route.TargetSettings;
+import dev.millrace.sink.api.SinkPreview;
+import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.emit.TopicSchema;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Says where one sink puts its sources' tables. */
@@ -22,13 +15,9 @@ public final class PlacementFinder {
     private static final int SAMPLE_ROWS = 20;
 
     private final SinkPreview preview;
-    private final EventRouter router;
 
     public PlacementFinder(ConnectorSpec sink) {
-        Map<String, String> settings = sink.resolved();
-        preview = new SinkPreview(settings);
-        ConfigDef definition = TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), settings);
-        router = new EventRouter(new TargetSettings(new ParsedSettings(definition, settings), settings));
+        preview = new SinkPreview(sink.resolved());
     }
 
     /** Those that may reach the sink. */
@@ -43,7 +32,7 @@ public final class PlacementFinder {
         SinkRecord marker = transit.carry(table.rows().marker());
         return marker == null
                 ? List.of()
-                : router.placements(
+                : preview.placements(
                         marker.topic(),
                         feed.origin(),
                         transit.isPlain() ? feed.rowType().schema() : null);
@@ -56,12 +45,7 @@ public final class PlacementFinder {
             if (row.rejection() != null) {
                 throw new CommandException("The row " + row.key() + " would be rejected by " + row.rejection());
             }
-            for (RowWrite write : row.documents()) {
-                placements.add(new TablePlacement(
-                        write.destination(),
-                        Objects.requireNonNull(write.document()).shape(),
-                        false));
-            }
+            row.documents().forEach(document -> placements.add(document.placement()));
         }
         return placements;
     }

@@ -1,6 +1,6 @@
 package dev.millrace.cli.preview;
 
-import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.api.PreviewDocument;
 import java.util.List;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
@@ -14,5 +14,5 @@ import org.jspecify.annotations.Nullable;
 public record RenderedRow(
         String key,
         @Nullable SinkRecord record,
-        List<RowWrite> documents,
+        List<PreviewDocument> documents,
         @Nullable String rejection) {}

@@ -13,9 +13,9 @@ import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.cli.verify.index.IndexedDocument;
 import dev.millrace.cli.verify.index.IngestSimulator;
 import dev.millrace.core.Throttle;
-import dev.millrace.sink.SinkPreview;
-import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.api.PreviewDocument;
+import dev.millrace.sink.api.SinkPreview;
+import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -92,7 +92,7 @@ final class ForeignFields {
             try (PipelineSource source = new PipelineSource(definition, contents.sink(), contents.setup())) {
                 for (PipelineTable table : source.subjects(sink)) {
                     if (contents.tables(definition).contains(table.rows().id())) {
-                        List<RowWrite> writes = new ArrayList<>();
+                        List<PreviewDocument> writes = new ArrayList<>();
                         table.render(table.rows().next(null, SAMPLE_ROWS).rows())
                                 .forEach(row -> writes.addAll(row.documents()));
                         writes.removeIf(write -> !write.destination().indices().equals(contents.index()));

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.api.model.OriginField;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.UUID;

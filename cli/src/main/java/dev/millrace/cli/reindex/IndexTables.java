@@ -10,7 +10,7 @@ import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.repair.RereadPlan;
 import dev.millrace.cli.survey.SourceProgress;
-import dev.millrace.sink.route.TablePlacement;
+import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.mysql.connection.TableId;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.millrace.cli.reindex;
 
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.sink.route.RebuildSettings;
+import dev.millrace.sink.api.SinkContract;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +33,9 @@ record RebuildSink(ConnectorSpec definition) {
         settings.putAll(Map.of(
                 ConnectorSpec.OWNER,
                 sink.name(),
-                RebuildSettings.INDEX,
+                SinkContract.REBUILD_INDEX,
                 served,
-                RebuildSettings.INTO,
+                SinkContract.REBUILD_INTO,
                 successor,
                 OLD,
                 old,
@@ -51,7 +51,7 @@ record RebuildSink(ConnectorSpec definition) {
     }
 
     String served() {
-        return definition.text(RebuildSettings.INDEX);
+        return definition.text(SinkContract.REBUILD_INDEX);
     }
 
     String old() {
@@ -59,7 +59,7 @@ record RebuildSink(ConnectorSpec definition) {
     }
 
     String successor() {
-        return definition.text(RebuildSettings.INTO);
+        return definition.text(SinkContract.REBUILD_INTO);
     }
 
     String blueprint() {

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.survey.IndexAdmin;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -10,7 +10,7 @@ import dev.millrace.cli.verify.VerifySummary;
 import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceKind;
 import dev.millrace.cli.verify.index.IndexSettings;
-import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.api.IndexInspection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -100,10 +100,10 @@ final class Repair {
 
     /** Each goes only at the version that was seen, so a change that has come since stays. */
     private void delete(Stream<Difference> documents) {
-        List<StoredDocument> bulk = new ArrayList<>();
+        List<IndexInspection.Seen> bulk = new ArrayList<>();
         for (Iterator<Difference> left = documents.iterator(); left.hasNext(); ) {
             Difference document = left.next();
-            bulk.add(new StoredDocument(document.address(), document.version(), 0, null, null));
+            bulk.add(new IndexInspection.Seen(document.address(), document.version()));
             if (bulk.size() == DELETES_PER_BULK || !left.hasNext()) {
                 verification.index().remove(bulk);
                 bulk.clear();

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
-import dev.millrace.sink.CommitMetadata;
+import dev.millrace.sink.api.SinkContract;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -64,7 +64,7 @@ final class KafkaStatus implements AutoCloseable {
         return get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
                 .filter(commit ->
                         commit.getValue() != null && wanted.test(commit.getKey().topic()))
-                .map(commit -> CommitMetadata.of(commit.getValue()).problem())
+                .map(commit -> SinkContract.problemOf(commit.getValue()))
                 .filter(problem -> !problem.isEmpty())
                 .distinct()
                 .sorted()

@@ -13,17 +13,15 @@ import dev.millrace.cli.verify.index.DocumentScroll;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.cli.verify.index.IndexedDocument;
 import dev.millrace.cli.verify.index.OriginQueries;
-import dev.millrace.sink.cluster.IndexInspection;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.DocumentAddress;
-import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.api.PreviewDocument;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.source.mysql.table.Chunk;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -177,7 +175,7 @@ final class HashScan implements AutoCloseable {
                     hashes.of(new DocumentAddress(table, row.key(), null)),
                     Difference.rejected(table, row.key(), row.rejection()));
         }
-        for (RowWrite write : row.documents()) {
+        for (PreviewDocument write : row.documents()) {
             Lane lane = lanes.get(write.destination());
             if (lane == null) {
                 survey.learn(subject, row);
@@ -185,11 +183,11 @@ final class HashScan implements AutoCloseable {
                 lane = lane(table, write.destination());
                 lanes.put(write.destination(), lane);
             }
-            DocumentAddress address = Objects.requireNonNull(write.address());
+            DocumentAddress address = write.address();
             if (lane.indices().add(address.index())) {
                 outsiders.note(address.index(), table, write.destination());
             }
-            byte[] json = IndexInspection.content(write);
+            byte[] json = write.content();
             long hash = hashes.of(write.destination().table(), address, json, json.length - 1);
             ledger.addLeft(lane.ingested() ? ~hash : hash, Difference.missing(table, row.key(), address));
         }

@@ -3,9 +3,9 @@ package dev.millrace.cli.verify;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.verify.index.IngestSimulator;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.DocumentAddress;
-import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.api.PreviewDocument;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.source.mysql.table.RowImage;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -129,7 +129,7 @@ final class ScanPlanner {
     private static List<@Nullable DocumentAddress> addresses(List<RenderedRow> rows) {
         List<@Nullable DocumentAddress> addresses = new ArrayList<>();
         for (RenderedRow row : rows) {
-            for (RowWrite write : row.documents()) {
+            for (PreviewDocument write : row.documents()) {
                 addresses.add(write.address());
             }
         }

@@ -3,7 +3,7 @@ package dev.millrace.cli.verify;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.verify.index.IndexReader;
-import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.api.model.Destination;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Set;

@@ -13,10 +13,9 @@ import dev.millrace.cli.verify.compare.Observation;
 import dev.millrace.cli.verify.compare.SuspectRecheck;
 import dev.millrace.cli.verify.index.IndexedDocument;
 import dev.millrace.cli.verify.index.IngestSimulator.Stored;
-import dev.millrace.sink.flow.DocumentAddress;
-import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.mapping.FieldNameEscaper;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.api.PreviewDocument;
+import dev.millrace.sink.api.model.DocumentAddress;
+import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.table.KeyLookupResult;
 import dev.millrace.source.mysql.table.RowImage;
@@ -141,7 +140,7 @@ final class SuspectInspector implements SuspectRecheck.Witness {
     private Observation compare(PipelineTable subject, Difference suspect, ObjectNode expected, IndexedDocument hit) {
         ObjectNode found = hit.source();
         boolean byPipeline = hit.isUnedited(found);
-        FieldNameEscaper.align(found, expected);
+        PreviewDocument.alignNames(found, expected);
         List<String> fields = new ArrayList<>(
                 DocumentDiff.differing(expected, comparable(suspect.table(), found), subject.isJoined()));
         DocumentAddress wanted = suspect.address();
@@ -180,7 +179,7 @@ final class SuspectInspector implements SuspectRecheck.Witness {
     private Map<Slot, Stored> stored(List<RenderedRow> rows) {
         Map<Slot, Stored> stored = new HashMap<>();
         List<Slot> slots = new ArrayList<>();
-        List<RowWrite> writes = new ArrayList<>();
+        List<PreviewDocument> writes = new ArrayList<>();
         for (RenderedRow row : rows) {
             if (row.rejection() != null) {
                 stored.put(new Slot(row.key(), null), new Stored(null, row.rejection()));

@@ -17,7 +17,7 @@ import dev.millrace.cli.verify.compare.Spool;
 import dev.millrace.cli.verify.compare.SuspectRecheck;
 import dev.millrace.cli.verify.index.DocumentScroll;
 import dev.millrace.cli.verify.index.IndexReader;
-import dev.millrace.sink.SinkPreview;
+import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.source.emit.RedefinedException;
 import java.util.ArrayList;
 import java.util.EnumMap;

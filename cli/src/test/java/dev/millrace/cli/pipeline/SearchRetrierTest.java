@@ -4,8 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.sink.flow.RequestFailedException;
-import dev.millrace.sink.flow.WriteOutcome.Verdict;
+import dev.millrace.elasticsearch.SearchException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +23,8 @@ class SearchRetrierTest {
     void asksAgainAndSaysSoOnce() {
         outages.outlast(failing());
         assertThat(outages.anyWithin(HOUR)).isFalse();
-        assertThat(outages.outlast(failing(SearchRetrier.passing("Busy."), SearchRetrier.partialAnswer())))
+        assertThat(outages.outlast(
+                        failing(new SearchException("Busy."), new SearchException("Some shards did not answer."))))
                 .isEqualTo("answer");
         assertThat(told).containsExactly("Waiting for the search cluster. Busy.");
         assertThat(outages.anyWithin(HOUR)).isTrue();
@@ -33,7 +33,7 @@ class SearchRetrierTest {
 
     @Test
     void doesNotWaitForAClusterThatHasNeverAnswered() {
-        assertThatThrownBy(() -> outages.outlast(failing(SearchRetrier.passing("Refused."))))
+        assertThatThrownBy(() -> outages.outlast(failing(new SearchException("Refused."))))
                 .isInstanceOf(CommandException.class)
                 .hasMessage("Refused.");
     }
@@ -41,13 +41,13 @@ class SearchRetrierTest {
     @Test
     void doesNotWaitForWhatWillNotPass() {
         outages.outlast(failing());
-        assertThatThrownBy(() -> outages.outlast(failing(new RequestFailedException(Verdict.STOP, "Forbidden."))))
+        assertThatThrownBy(() -> outages.outlast(failing(new SearchException("Forbidden.", false))))
                 .isInstanceOf(CommandException.class)
                 .hasMessage("Forbidden.");
     }
 
-    private static Supplier<String> failing(RequestFailedException... setbacks) {
-        Queue<RequestFailedException> left = new ArrayDeque<>(List.of(setbacks));
+    private static Supplier<String> failing(SearchException... failures) {
+        Queue<SearchException> left = new ArrayDeque<>(List.of(failures));
         return () -> {
             if (!left.isEmpty()) {
                 throw left.remove();

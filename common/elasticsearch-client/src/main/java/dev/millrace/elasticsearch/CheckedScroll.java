@@ -1,10 +1,9 @@
 package dev.millrace.elasticsearch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,11 +25,6 @@ public final class CheckedScroll implements AutoCloseable {
     private long total = -1;
     private long found;
 
-    /** Posts one request. It returns a success, and turns any failure into the caller's own kind of exception. */
-    public interface Transport {
-        RawSearchReply post(String path, Map<String, String> parameters, Object body);
-    }
-
     /** Sends nothing yet. {@code keepAlive} is the longest time between two pages, such as {@code 5m}. */
     public CheckedScroll(
             SearchClient client, String indices, Map<String, String> parameters, Object search, String keepAlive) {
@@ -43,35 +37,32 @@ public final class CheckedScroll implements AutoCloseable {
         this.parameters.put("allow_partial_search_results", "false");
     }
 
-    /** The page that a transport returns to treat a missing index as an empty one. */
-    public static RawSearchReply emptyPage() {
-        byte[] body = "{\"hits\": {\"total\": {\"value\": 0}, \"hits\": []}}".getBytes(UTF_8);
-        return new RawSearchReply(200, body, body.length);
-    }
-
-    /** Asks for the next page. Another thread may do this while the page before is still being {@link #read}. */
-    public RawSearchReply fetch(Transport transport) {
-        RawSearchReply page = id.isEmpty()
-                ? transport.post(SearchClient.path(indices, "_search"), parameters, search)
-                : transport.post(PATH, Map.of(), Map.of("scroll", keepAlive, "scroll_id", id));
-        id = SearchHits.scrollId(page).orElse(id);
+    /**
+     * Asks for the next page, which another thread may do while the page before is still being {@link #read}. The result
+     * is empty if the page is longer than {@code maxBytes}, and the page is then lost.
+     */
+    public Optional<RawSearchReply> fetch(int maxBytes, IntFunction<byte[]> allocator) {
+        String action = "search " + indices;
+        Optional<RawSearchReply> page = id.isEmpty()
+                ? client.fetch(action, SearchClient.path(indices, "_search"), parameters, search, maxBytes, allocator)
+                : client.fetch(
+                        action, PATH, Map.of(), Map.of("scroll", keepAlive, "scroll_id", id), maxBytes, allocator);
+        id = page.flatMap(SearchHits::scrollId).orElse(id);
         return page;
     }
 
     /**
      * Parses and counts a page. Pages must be read in the order in which they were fetched.
      *
-     * @throws IOException if the page is unreadable or partial, or shows that an earlier one was lost
+     * @throws SearchException if the page is unreadable or partial, or shows that an earlier one was lost
      */
-    public SearchHits read(RawSearchReply page) throws IOException {
+    public SearchHits read(RawSearchReply page) {
         SearchHits hits = SearchHits.of(page);
-        if (!hits.isWhole()) {
-            throw new IOException("Some shards of " + indices + " did not answer.");
-        }
+
         total = total < 0 ? hits.total() : total;
         found += hits.all().size();
         if (found > total || (found < total && (hits.all().isEmpty() || id.isEmpty()))) {
-            throw new IOException("A scroll of " + indices + " gave " + found + " of its " + total + " hits.");
+            throw new SearchException("A scroll of " + indices + " gave " + found + " of its " + total + " hits.");
         }
         return hits;
     }
@@ -96,7 +87,7 @@ public final class CheckedScroll implements AutoCloseable {
             if (!id.isEmpty()) {
                 client.send("DELETE", PATH, Map.of(), Map.of("scroll_id", id));
             }
-        } catch (IOException e) {
+        } catch (SearchException e) {
             LOG.debug("A scroll is left to expire: {}", e.toString());
         }
     }

@@ -24,7 +24,7 @@ public final class ConnectionCheck {
     /** Whether the cluster answered and knows who we are. If not, it adds the reason. */
     public static boolean passes(SearchClient client, SearchConnection connection, ParsedSettings problems) {
         try {
-            SearchReply reply = client.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
+            SearchReply reply = client.transport.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
             if (reply.status() == 401) {
                 problems.add(
                         connection.credentials().setting(),
@@ -49,7 +49,7 @@ public final class ConnectionCheck {
         return false;
     }
 
-    public static String distrust(IOException failure) {
+    static String distrust(IOException failure) {
         return "The cluster's certificate is not trusted (" + failure.getMessage() + "). Set " + SearchTls.TRUSTSTORE
                 + " to its authority's PEM file, and use a host name that the certificate holds.";
     }

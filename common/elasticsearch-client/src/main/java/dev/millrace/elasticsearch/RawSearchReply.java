@@ -1,16 +1,23 @@
 package dev.millrace.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 
-/** The server's answer as it came, for a caller that reads a large one by itself: the first {@code length} bytes. */
+/** The server's answer as unparsed bytes: the first {@code length} of {@code body}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record RawSearchReply(int status, byte[] body, int length) {
-    public boolean ok() {
+    static RawSearchReply withoutHits() {
+        byte[] body = "{\"hits\": {\"total\": {\"value\": 0}, \"hits\": []}}".getBytes(UTF_8);
+        return new RawSearchReply(200, body, body.length);
+    }
+
+    boolean ok() {
         return status / 100 == 2;
     }
 
-    public SearchReply parsed() throws IOException {
-        return new SearchReply(status, SearchClient.read(new ByteArrayInputStream(body, 0, length)));
+    SearchReply parsed() throws IOException {
+        return new SearchReply(status, SearchTransport.read(new ByteArrayInputStream(body, 0, length)));
     }
 }

@@ -2,111 +2,31 @@ package dev.millrace.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
 import java.net.URLEncoder;
-import java.util.Iterator;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
-import org.apache.http.ContentTooLongException;
-import org.apache.http.Header;
-import org.apache.http.HttpEntity;
-import org.apache.http.HttpHost;
-import org.apache.http.conn.ssl.DefaultHostnameVerifier;
-import org.apache.http.conn.ssl.NoopHostnameVerifier;
-import org.apache.http.entity.ContentType;
-import org.apache.http.impl.nio.reactor.IOReactorConfig;
-import org.apache.http.message.BasicHeader;
-import org.apache.http.nio.ContentEncoder;
-import org.apache.http.nio.IOControl;
-import org.apache.http.nio.entity.NByteArrayEntity;
-import org.elasticsearch.client.Cancellable;
-import org.elasticsearch.client.Request;
-import org.elasticsearch.client.RequestOptions;
-import org.elasticsearch.client.Response;
-import org.elasticsearch.client.ResponseException;
-import org.elasticsearch.client.ResponseListener;
-import org.elasticsearch.client.RestClient;
-import org.elasticsearch.client.RestClientBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Blocking JSON requests to Elasticsearch or OpenSearch, from any number of threads. No caller knows the
- * HTTP library, which sends each request to one node and never repeats it. Only a request that may safely arrive twice
- * or late is then tried at the other addresses, and a bulk is not. An {@link IOException} means that there was no answer.
+ * The one client for Elasticsearch and OpenSearch. Its methods block, are thread-safe, and throw a
+ * {@link SearchException} when they fail. {@link CheckedScroll} and {@link MultiGet} read many documents through it.
  */
 public final class SearchClient implements AutoCloseable {
-    private static final ContentType LINES = ContentType.create("application/x-ndjson");
-    private static final int MAX_CONNECTIONS = 64;
-    private static final Set<Integer> NODE_IS_DOWN = Set.of(502, 503, 504);
-    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxStringLength(Integer.MAX_VALUE)
-                            .build())
-                    .build())
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    /** A little over the largest request that a server takes by default. */
+    public static final int MAX_DOCUMENT_BYTES = 101 << 20;
 
-    private final NodeRotation nodes;
+    private static final String LEAN_BULK_REPLY = "error,items.*.status,items.*.error,items.*._id,items.*._index";
 
-    /** A bulk had no answer by its deadline. It may still have taken effect. */
-    public static final class DeadlineExceededException extends IOException {
-        private static final long serialVersionUID = 1;
-    }
+    final SearchTransport transport;
 
     public SearchClient(SearchConnection connection) {
-        nodes = new NodeRotation(
-                connection.urls().stream().map(url -> connect(url, connection)).toList());
+        transport = new SearchTransport(connection);
     }
 
-    private static RestClient connect(URI url, SearchConnection connection) {
-        RestClientBuilder builder = RestClient.builder(HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
-                .setCompressionEnabled(connection.compress())
-                // A redirect would carry the credentials to a host that nobody configured.
-                .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
-                        .setConnectTimeout(connection.connectMillis())
-                        .setSocketTimeout(connection.readMillis()))
-                .setHttpClientConfigCallback(http -> http.disableAuthCaching() // The header is ours.
-                        .setSSLContext(connection.tls().context())
-                        .setSSLHostnameVerifier(
-                                connection.tls().checksHostName()
-                                        ? new DefaultHostnameVerifier()
-                                        : NoopHostnameVerifier.INSTANCE)
-                        .setMaxConnPerRoute(MAX_CONNECTIONS)
-                        .setMaxConnTotal(MAX_CONNECTIONS)
-                        .setDefaultIOReactorConfig(IOReactorConfig.custom()
-                                .setIoThreadCount(1)
-                                .setSoKeepAlive(true)
-                                // Otherwise the system would go on delivering a request that we have given up.
-                                .setSoLinger(0)
-                                .build()));
-        String authorization = connection.credentials().header().value();
-        if (!authorization.isEmpty()) {
-            builder.setDefaultHeaders(new Header[] {new BasicHeader("Authorization", authorization)});
-        }
-        URI first = connection.urls().get(0);
-        if (!first.getRawPath().isEmpty()) {
-            builder.setPathPrefix(first.getRawPath());
-        }
-        return builder.build();
-    }
-
-    /** A path of these segments, each of which stays one segment whatever it holds. */
+    /** Joins the segments into a path, and escapes each so that it stays one segment. */
     public static String path(String... segments) {
         StringBuilder path = new StringBuilder();
         for (String segment : segments) {
@@ -115,175 +35,82 @@ public final class SearchClient implements AutoCloseable {
         return path.toString();
     }
 
-    /** {@code body} is anything that Jackson writes. */
-    public SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
-            throws IOException {
-        return parse(perform(new Request(method, path), parameters, body == null ? null : json(body)));
+    /** Returns the reply, whatever its status. {@code body} is anything that Jackson can write. */
+    public SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
+        try {
+            return transport.send(method, path, parameters, body);
+        } catch (IOException e) {
+            throw SearchException.noAnswer(e);
+        }
     }
 
     /**
-     * Posts the first {@code length} bytes of {@code lines} to {@code _bulk}, on one node. At the deadline, which is a
-     * value of {@link System#nanoTime}, it drops the connection. After a failure, the next call goes to another node.
+     * Posts the first {@code length} bytes of {@code lines} as a bulk, and drops the connection at the deadline, which is
+     * a value of {@link System#nanoTime}. The server waits {@code shardWait} for a missing primary shard.
      */
-    public SearchReply bulk(Map<String, String> parameters, byte[] lines, int length, long deadlineNanos)
-            throws IOException {
-        Request request = new Request("POST", "/_bulk");
-        request.addParameters(parameters);
-        request.setEntity(new NByteArrayEntity(lines, 0, length, LINES) {
-            /** When a frozen process wakes, the library's thread may run before the one that would cancel the request. */
-            @Override
-            public void produceContent(ContentEncoder encoder, IOControl control) throws IOException {
-                if (System.nanoTime() - deadlineNanos >= 0) {
-                    throw new DeadlineExceededException();
-                }
-                super.produceContent(encoder, control);
-            }
-        });
-        RestClient node = nodes.nextOrder().get(0);
-        boolean works = false;
+    public SearchReply bulk(byte[] lines, int length, long deadlineNanos, Duration shardWait) {
+        Map<String, String> parameters = Map.of("filter_path", LEAN_BULK_REPLY, "timeout", shardWait.toMillis() + "ms");
         try {
-            Response response = performBy(deadlineNanos, node, request);
-            works = isUp(response);
-            return parse(response);
-        } finally {
-            nodes.report(node, works);
-        }
-    }
-
-    private static Response performBy(long deadlineNanos, RestClient node, Request request) throws IOException {
-        CompletableFuture<Response> answer = new CompletableFuture<>();
-        Cancellable call = node.performRequestAsync(request, new ResponseListener() {
-            @Override
-            public void onSuccess(Response response) {
-                answer.complete(response);
-            }
-
-            @Override
-            public void onFailure(Exception failure) {
-                answer.completeExceptionally(failure);
-            }
-        });
-        try {
-            return answer.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
-        } catch (ExecutionException e) {
-            if (e.getCause() instanceof ResponseException refusal) {
-                return refusal.getResponse();
-            }
-            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-        } catch (TimeoutException e) {
-            call.cancel();
-            throw new DeadlineExceededException();
-        } catch (InterruptedException e) {
-            call.cancel();
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The bulk was interrupted.");
-        }
-    }
-
-    /** Posts {@code body}. Empty if the reply is longer than {@code maxBytes}, of which no more are held. */
-    public Optional<RawSearchReply> fetch(String path, Map<String, String> parameters, Object body, int maxBytes)
-            throws IOException {
-        return fetch(path, parameters, body, maxBytes, byte[]::new);
-    }
-
-    /** The same, into an array of at least the size that {@code room} is asked for. */
-    public Optional<RawSearchReply> fetch(
-            String path, Map<String, String> parameters, Object body, int maxBytes, IntFunction<byte[]> room)
-            throws IOException {
-        Request request = new Request("POST", path);
-        RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
-        options.setHttpAsyncResponseConsumerFactory(() -> new BoundedResponseConsumer(maxBytes));
-        request.setOptions(options);
-        try {
-            return Optional.of(raw(perform(request, parameters, json(body)), maxBytes + 1, room))
-                    .filter(reply -> reply.length() <= maxBytes);
+            return transport.bulk(parameters, lines, length, deadlineNanos);
+        } catch (SearchTransport.DeadlineExceededException e) {
+            throw new SearchException("A bulk had no answer within the time that " + GcDeletes.SETTING + " allows. If"
+                    + " the cluster is only slow, raise that setting of the index, or lower batch.size.");
         } catch (IOException e) {
-            if (e.getCause() instanceof ContentTooLongException) {
-                return Optional.empty();
-            }
-            throw e;
+            throw SearchException.noAnswer(e);
         }
     }
 
-    private static SearchReply parse(Response response) throws IOException {
-        return new SearchReply(response.getStatusLine().getStatusCode(), read(content(response)));
-    }
-
-    private Response perform(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
-            throws IOException {
-        request.addParameters(parameters);
-        request.setEntity(entity);
-        for (Iterator<RestClient> order = nodes.nextOrder().iterator(); ; ) {
-            RestClient node = order.next();
-            try {
-                Response response = performOn(node, request);
-                nodes.report(node, isUp(response));
-                if (isUp(response) || !order.hasNext()) {
-                    return response;
-                }
-            } catch (IOException e) {
-                boolean answered = e.getCause() instanceof ContentTooLongException;
-                nodes.report(node, answered);
-                if (answered || !order.hasNext()) {
-                    throw e;
-                }
-            }
-        }
-    }
-
-    private static boolean isUp(Response response) {
-        return !NODE_IS_DOWN.contains(response.getStatusLine().getStatusCode());
-    }
-
-    private static Response performOn(RestClient node, Request request) throws IOException {
+    /**
+     * Posts a request whose reply may be large, and reads the reply into an array from {@code allocator}. A missing index
+     * gives a reply without hits. The result is empty if the reply is longer than {@code maxBytes}.
+     */
+    public Optional<RawSearchReply> fetch(
+            String action,
+            String path,
+            Map<String, String> parameters,
+            Object body,
+            int maxBytes,
+            IntFunction<byte[]> allocator) {
         try {
-            return node.performRequest(request);
-        } catch (ResponseException refusal) {
-            return refusal.getResponse();
-        } catch (RuntimeException e) {
-            // The library wraps failures of the protocol, such as a reply that is not HTTP.
-            if (e.getCause() instanceof org.apache.http.HttpException) {
-                throw new IOException("The reply is not HTTP.", e);
+            Optional<RawSearchReply> reply = transport.fetch(path, parameters, body, maxBytes, allocator);
+            if (reply.isEmpty() || reply.get().ok()) {
+                return reply;
             }
-            throw e;
+            SearchReply refusal = reply.get().parsed();
+            // A wildcard fails in this way if one of its indices has just been deleted. The others may have hits.
+            if (refusal.meansNoIndex() && !path.contains("*")) {
+                return Optional.of(RawSearchReply.withoutHits());
+            }
+            throw refusal.failure(action);
+        } catch (IOException e) {
+            throw SearchException.noAnswer(e);
         }
     }
 
-    private static HttpEntity json(Object body) throws IOException {
-        return new NByteArrayEntity(JSON.writeValueAsBytes(body), ContentType.APPLICATION_JSON);
-    }
-
-    private static InputStream content(Response response) throws IOException {
-        HttpEntity entity = response.getEntity();
-        return entity == null ? InputStream.nullInputStream() : entity.getContent();
-    }
-
-    private static RawSearchReply raw(Response response, int limit, IntFunction<byte[]> room) throws IOException {
-        int status = response.getStatusLine().getStatusCode();
-        int length =
-                response.getEntity() == null ? 0 : (int) response.getEntity().getContentLength();
-        if (length < 0) {
-            byte[] unzipped = content(response).readNBytes(limit);
-            return new RawSearchReply(status, unzipped, unzipped.length);
+    /** Makes all acknowledged writes searchable. Returns false if there is no such index. */
+    public boolean refresh(String indices) {
+        SearchReply reply = send("POST", path(indices, "_refresh"), Map.of(), null);
+        // The total of a refresh includes unassigned replicas, so only a failure shows that it is incomplete.
+        if (!reply.meansNoIndex()
+                && reply.require("refresh " + indices, "_shards").path("failed").asInt() > 0) {
+            throw new SearchException("Some shards of " + indices + " did not refresh.");
         }
-        byte[] bytes = room.apply(length);
-        return new RawSearchReply(status, bytes, content(response).readNBytes(bytes, 0, length));
+        return !reply.meansNoIndex();
     }
 
-    static JsonNode read(InputStream body) throws IOException {
-        try {
-            return JSON.readTree(body);
-        } catch (JsonProcessingException notJson) {
-            return MissingNode.getInstance();
+    /** Counts the documents that match the query. A missing index has none. */
+    public long count(String indices, Map<String, String> parameters, Object query) {
+        SearchReply reply = send("POST", path(indices, "_count"), parameters, Map.of("query", query));
+        if (reply.meansNoIndex()) {
+            return 0;
         }
+        long count = reply.require("count the documents of " + indices, "count").asLong();
+        SearchHits.requireAllShards(reply.body().path("_shards"));
+        return count;
     }
 
     @Override
     public void close() {
-        try {
-            nodes.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        transport.close();
     }
 }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCursor;
@@ -23,7 +23,7 @@ public final class SearchHits {
     private String scrollId = "";
     private byte[] lastSort = {};
     private long total = -1;
-    private int shards;
+    private JsonNode shards = MissingNode.getInstance();
     private boolean listed;
     private boolean cutShort;
 
@@ -31,7 +31,7 @@ public final class SearchHits {
      * A document, or its place in a multi-get.
      *
      * @param version -1 unless it was asked for and the document exists
-     * @param error the type of a multi-get's failure for this document
+     * @param error a multi-get's failure for this document
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
     public record Hit(
@@ -40,16 +40,10 @@ public final class SearchHits {
             @Nullable String routing,
             long version,
             byte @Nullable [] source,
-            @Nullable String error) {
-        /** The document's id, routing, version and parsed source, under the names that a reply gives them. */
-        public JsonNode toTree() {
-            ObjectNode tree = Json.MAPPER.createObjectNode();
-            tree.put("_id", id).put("_routing", routing).put("_version", version);
-            try {
-                return source == null ? tree : tree.set("_source", Json.MAPPER.readTree(source));
-            } catch (IOException e) {
-                throw new IllegalStateException("It was parsed once.", e);
-            }
+            @Nullable JsonNode error) {
+        /** Parses the source. The result is a missing node if the hit has none. */
+        public JsonNode parseSource() {
+            return parse(source == null ? new byte[0] : source);
         }
     }
 
@@ -59,16 +53,25 @@ public final class SearchHits {
         in.require(listed);
     }
 
-    /** An exception has no cause, since Jackson's message would quote a document. */
-    public static SearchHits of(RawSearchReply reply) throws IOException {
+    /** Throws a {@link SearchException} if the reply is partial or unreadable. */
+    public static SearchHits of(RawSearchReply reply) {
+        SearchHits hits;
         try {
-            return read(reply);
-        } catch (IOException quoting) {
-            throw new IOException("The reply is not a list of documents.");
+            hits = read(reply);
+        } catch (IOException e) {
+            // The cause is left out, since Jackson's message would quote a document.
+            throw new SearchException("The reply is not a list of documents.");
         }
+        requireAllShards(hits.shards);
+        if (hits.cutShort) {
+            throw new SearchException("A search timed out, or gave only a part of its hits.");
+        }
+        return hits;
     }
 
-    /** It comes first in a reply, so the next page can be asked for before this one is read. */
+    /**
+     * Reads only the scroll id, which comes first, so that the next page can be asked for before this one is parsed.
+     */
     static Optional<String> scrollId(RawSearchReply reply) {
         JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
         try {
@@ -82,14 +85,9 @@ public final class SearchHits {
         return hits;
     }
 
-    /** Whether each shard that was asked gave all that it has for the request. */
-    public boolean isWhole() {
-        return !cutShort;
-    }
-
-    /** How many were searched. */
+    /** How many shards were searched. */
     public int shards() {
-        return shards;
+        return shards.path("total").asInt();
     }
 
     /** How many hits all pages of a scroll have together; -1 if they were not counted. */
@@ -97,16 +95,22 @@ public final class SearchHits {
         return total;
     }
 
-    /** A missing node if there are no hits. */
+    /** The sort values of the last hit, or a missing node if there are no hits. */
     public JsonNode lastSort() {
+        return parse(lastSort);
+    }
+
+    private static JsonNode parse(byte[] json) {
         try {
-            return Json.MAPPER.readTree(lastSort);
+            return Json.MAPPER.readTree(json);
         } catch (IOException e) {
-            throw new IllegalStateException("It was parsed once.", e);
+            throw new IllegalStateException("The JSON was valid when the reply was read.", e);
         }
     }
 
-    /** The server takes comments in a document, and gives them back. */
+    /**
+     * Parses the reply, a second time if it has comments: the server accepts them in a document and gives them back.
+     */
     private static SearchHits read(RawSearchReply reply) throws IOException {
         try {
             return new SearchHits(reply.body(), reply.length());
@@ -128,7 +132,7 @@ public final class SearchHits {
                 case "timed_out" -> cutShort |= tree(in).asBoolean();
                 // Elasticsearch 7 says so of a scroll's full page. A scroll's hits are counted instead.
                 case "terminated_early" -> cutShort |= tree(in).asBoolean() && scrollId.isEmpty();
-                case "_shards" -> readShards(tree(in));
+                case "_shards" -> shards = tree(in);
                 case "total" -> total = tree(in).path("value").asLong(-1);
                 case "hits", "docs" -> readList(in);
                 default -> in.skip();
@@ -136,10 +140,12 @@ public final class SearchHits {
         }
     }
 
-    private void readShards(JsonNode counts) {
-        shards = counts.path("total").asInt();
-        cutShort |= counts.path("successful").asInt() < shards
-                || counts.path("failed").asInt() > 0;
+    /** The server leaves out the shards that are away, and still calls its answer a success. */
+    static void requireAllShards(JsonNode shards) {
+        if (shards.path("successful").asInt() < shards.path("total").asInt()
+                || shards.path("failed").asInt() > 0) {
+            throw new SearchException("Some shards did not answer.");
+        }
     }
 
     private void readList(JsonCursor in) throws IOException {
@@ -159,7 +165,7 @@ public final class SearchHits {
         String routing = null;
         long version = -1;
         byte[] source = null;
-        String error = null;
+        JsonNode error = null;
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
             switch (in.name()) {
                 case "_index" -> index = in.string();
@@ -171,7 +177,7 @@ public final class SearchHits {
                     source = in.cut();
                 }
                 case "sort" -> lastSort = in.cut();
-                case "error" -> error = tree(in).path("type").asText();
+                case "error" -> error = tree(in);
                 default -> in.skip();
             }
         }

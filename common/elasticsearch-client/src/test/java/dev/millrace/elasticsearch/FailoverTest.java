@@ -42,9 +42,9 @@ class FailoverTest {
 
     @Test
     void aBulkEndsAtItsDeadlineAndLaterOnesAvoidThatNode() throws IOException {
-        try (SearchClient client = client()) {
+        try (SearchTransport client = client()) {
             assertThatThrownBy(() -> bulk(client, Duration.ofMillis(200)))
-                    .isInstanceOf(SearchClient.DeadlineExceededException.class);
+                    .isInstanceOf(SearchTransport.DeadlineExceededException.class);
             assertThat(answered).hasValue(0);
 
             bulk(client, Duration.ofMinutes(1));
@@ -56,18 +56,18 @@ class FailoverTest {
     @Test
     void anyOtherRequestGoesOnToTheNextNode() throws IOException {
         silent.close();
-        try (SearchClient client = client()) {
+        try (SearchTransport client = client()) {
             assertThat(client.send("GET", "/", Map.of(), null).ok()).isTrue();
         }
     }
 
-    private static void bulk(SearchClient client, Duration time) throws IOException {
+    private static void bulk(SearchTransport client, Duration time) throws IOException {
         client.bulk(Map.of(), new byte[] {'\n'}, 1, System.nanoTime() + time.toNanos());
     }
 
-    private SearchClient client() {
+    private SearchTransport client() {
         String urls = "http://127.0.0.1:" + silent.getLocalPort() + ",http://127.0.0.1:"
                 + working.getAddress().getPort();
-        return new SearchClient(SearchConnectionTest.parse(Map.of(SearchConnection.URL, urls)));
+        return new SearchTransport(SearchConnectionTest.parse(Map.of(SearchConnection.URL, urls)));
     }
 }

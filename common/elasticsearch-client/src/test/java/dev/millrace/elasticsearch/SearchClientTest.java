@@ -66,7 +66,7 @@ class SearchClientTest {
     }
 
     private SearchReply get(Map<String, String> settings, String name) throws IOException {
-        try (SearchClient client = new SearchClient(connection(settings))) {
+        try (SearchTransport client = new SearchTransport(connection(settings))) {
             return client.send("GET", SearchClient.path(name), Map.of(), null);
         }
     }

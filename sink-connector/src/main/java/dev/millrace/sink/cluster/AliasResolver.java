@@ -3,82 +3,85 @@ package dev.millrace.sink.cluster;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.MultiGet;
+import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.api.model.DocumentAddress;
+import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.BulkAction;
-import dev.millrace.sink.flow.DocumentAddress;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.StoredDocument;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** Looks behind aliases. One that has rolled over takes writes in one index, and may hold a row's old copy in another. */
-record AliasResolver(SinkRequests requests, IndexPreparer indices, DocumentFinder lookups) {
-    /** The latest copy at each address. */
-    Map<DocumentAddress, StoredDocument> get(Collection<DocumentAddress> addresses) {
-        Map<String, List<String>> members = new HashMap<>();
-        addresses.forEach(address -> members.computeIfAbsent(address.index(), this::members));
+record AliasResolver(SearchClient client, IndexPreparer indices) {
+    /** Returns the copy that counts at each address that has one. */
+    Map<DocumentAddress, StoredDocument> get(List<DocumentAddress> addresses) {
         Map<DocumentAddress, StoredDocument> latest = new HashMap<>();
-        copies(addresses, members).forEach((address, copies) -> latest.put(address, copies.get(0)));
+        copies(keys(addresses)).forEach((position, copies) -> latest.put(addresses.get(position), copies.get(0)));
         return latest;
     }
 
-    /** The removals that these writes, which have taken effect, call for in the other indices of their aliases. */
+    /** Returns the deletes of the copies that these successful writes leave behind in their aliases' other indices. */
     List<BulkAction> leftovers(List<BulkAction> actions) {
         Map<String, List<String>> members = new HashMap<>();
-        List<BulkAction> spread = actions.stream()
-                .filter(action -> members.computeIfAbsent(action.address().index(), this::members)
-                                .size()
-                        > 1)
-                .toList();
-        Map<DocumentAddress, List<StoredDocument>> found =
-                copies(spread.stream().map(BulkAction::address).toList(), members);
+        List<MultiGet.Key> keys = new ArrayList<>();
+        for (int i = 0; i < actions.size(); i++) {
+            DocumentAddress address = actions.get(i).address();
+            List<String> behind = members.computeIfAbsent(address.index(), this::members);
+            if (behind.size() > 1) {
+                addKeys(i, address, behind, keys);
+            }
+        }
         List<BulkAction> removals = new ArrayList<>();
-        for (BulkAction action : spread) {
-            RowWrite write = Objects.requireNonNull(action.write());
-            found.getOrDefault(action.address(), List.of()).stream()
+        copies(keys).forEach((position, copies) -> {
+            RowWrite write = Objects.requireNonNull(actions.get(position).write());
+            copies.stream()
                     .skip(write.document() == null ? 0 : 1)
                     .filter(copy -> copy.belongsTo(write) && !write.version().isOlderThan(copy))
                     .forEach(copy -> removals.add(copy.removal()));
-        }
+        });
         return removals;
     }
 
-    /** In the order of the members. */
-    private Map<DocumentAddress, List<StoredDocument>> copies(
-            Collection<DocumentAddress> addresses, Map<String, List<String>> members) {
-        Map<DocumentAddress, List<DocumentAddress>> places = new HashMap<>();
-        for (DocumentAddress address : addresses) {
-            places.put(
-                    address,
-                    members.getOrDefault(address.index(), List.of()).stream()
-                            .map(index -> new DocumentAddress(index, address.id(), address.routing()))
-                            .toList());
+    /** Returns a key for each index behind each address, tagged with the position of the address. */
+    List<MultiGet.Key> keys(List<DocumentAddress> addresses) {
+        Map<String, List<String>> members = new HashMap<>();
+        List<MultiGet.Key> keys = new ArrayList<>();
+        for (int i = 0; i < addresses.size(); i++) {
+            DocumentAddress address = addresses.get(i);
+            addKeys(i, address, members.computeIfAbsent(address.index(), this::members), keys);
         }
-        Map<DocumentAddress, StoredDocument> found =
-                lookups.get(places.values().stream().flatMap(List::stream).toList());
-        Map<DocumentAddress, List<StoredDocument>> copies = new HashMap<>();
-        places.forEach((address, each) -> each.stream()
-                .filter(found::containsKey)
-                .forEach(place -> copies.computeIfAbsent(address, unused -> new ArrayList<>())
-                        .add(found.get(place))));
-        return copies;
+        return keys;
     }
 
-    /** The name itself, unless it stands for several indices. Then the write index, and the others from the newest. */
-    List<String> members(String name) {
+    private static void addKeys(int tag, DocumentAddress address, List<String> members, List<MultiGet.Key> keys) {
+        members.forEach(index -> keys.add(new MultiGet.Key(tag, index, address.id(), address.routing())));
+    }
+
+    private Map<Integer, List<StoredDocument>> copies(List<MultiGet.Key> keys) {
+        Map<Integer, List<StoredDocument>> byTag = new LinkedHashMap<>();
+        for (MultiGet get = new MultiGet(client, keys, OriginField.NAME); !get.isDone(); ) {
+            get.next()
+                    .forEach((key, hit) -> byTag.computeIfAbsent(key.tag(), unused -> new ArrayList<>())
+                            .add(DocumentFinder.parse(key.index(), hit)));
+        }
+        return byTag;
+    }
+
+    /** Returns the name itself, or for an alias of several indices its write index and then the others, newest first. */
+    private List<String> members(String name) {
         if (indices.isConcrete(name)) {
             return List.of(name);
         }
-        SearchReply reply = requests.send("GET", path(name, "_alias"), Map.of(), null);
-        if (!reply.ok() && !reply.meansNoIndex()) {
-            throw BulkItemClassifier.ofRequest("resolve " + name, reply);
-        }
-        if (!reply.ok() || reply.body().size() < 2) {
+        SearchReply reply = client.send("GET", path(name, "_alias"), Map.of(), null);
+        if (reply.meansNoIndex() || reply.require("resolve " + name).size() < 2) {
             return List.of(name);
         }
         JsonNode body = reply.body();

@@ -2,13 +2,13 @@ package dev.millrace.sink.cluster;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.core.Json;
+import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkDocument;
 import dev.millrace.sink.mapping.DocumentShape;
 import dev.millrace.sink.mapping.FieldNameEscaper;
-import dev.millrace.sink.mapping.OriginField;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 /** The body of a bulk request. Documents are copied in unparsed, and get their origin before the closing brace. */
 final class BulkBody extends ByteArrayOutputStream {
     private static final int FRAME_BYTES = 256;
+
+    /**
+     * No dynamic mapping accepts this value. So when a write makes the cluster recreate a deleted index, the write fails
+     * and leaves no guessed types behind.
+     */
+    private static final String GUARD_VALUE = "[0,{}]";
 
     BulkBody(List<BulkAction> actions) {
         this(actions, byte[]::new, (index, shape) -> shape.names());
@@ -80,17 +86,7 @@ final class BulkBody extends ByteArrayOutputStream {
     private void writeDocument(RowWrite write, SinkDocument document, FieldNameEscaper names, JsonGenerator out)
             throws IOException {
         out.flush();
-        copyUnclosed(names.apply(document.json()));
-        SinkDocument.Join join = document.join();
-        if (join != null) {
-            out.writeString(join.field());
-            out.writeRaw(':');
-            out.writeStartObject();
-            out.writeStringField("name", join.name());
-            writeIfPresent("parent", join.parent(), out);
-            out.writeEndObject();
-            out.writeRaw(',');
-        }
+        copyUnclosed(document.content(names));
         out.writeRaw("\"" + OriginField.NAME + "\":");
         out.writeStartObject();
         out.writeStringField(OriginField.TABLE, write.destination().table());
@@ -98,8 +94,8 @@ final class BulkBody extends ByteArrayOutputStream {
         out.writeNumberField(OriginField.SEQ, document.seq());
         writeIfPresent(OriginField.ROW, write.row(), out);
         writeIfPresent(OriginField.VIA, write.destination().via(), out);
-        out.writeFieldName(OriginField.GUARD);
-        out.writeRawValue(OriginField.GUARD_VALUE);
+        out.writeFieldName("guard");
+        out.writeRawValue(GUARD_VALUE);
         out.writeEndObject();
         out.writeRaw("}\n");
     }

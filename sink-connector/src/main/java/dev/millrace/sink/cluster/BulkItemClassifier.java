@@ -1,19 +1,21 @@
 package dev.millrace.sink.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.elasticsearch.ConnectionCheck;
+import dev.millrace.elasticsearch.RetryRules;
+import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchReply;
-import dev.millrace.elasticsearch.SearchTls;
 import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
-import java.io.IOException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Sorts every answer into done, retry, dead letter or stop. */
+/**
+ * Sorts the items of a bulk reply into done, version conflict and rejected document. For any other failure, {@link
+ * RetryRules} decides between retry and stop.
+ */
 final class BulkItemClassifier {
     /** These answer 400, though no document is at fault. */
     private static final Pattern MISCONFIGURED =
@@ -53,10 +55,10 @@ final class BulkItemClassifier {
         boolean processor = status != 429
                 && (error.at("/header/processor_type").isValueNode()
                         || error.path("type").asText().endsWith("_processor_exception"));
-        if (processor || ((status == 400 || status == 413) && !SearchReply.isPaused(error))) {
+        if (processor || ((status == 400 || status == 413) && !RetryRules.isBlockedIndex(error))) {
             return new WriteOutcome(Verdict.REJECT, where + culprit(error) + ".");
         }
-        return outcome(status, error, where + explanation(status, error));
+        return ofError(where, status, error);
     }
 
     static WriteOutcome ofTooLarge(BulkAction action) {
@@ -66,62 +68,25 @@ final class BulkItemClassifier {
                         + action.address().index() + " (HTTP 413). Raise http.max_content_length, or a proxy's limit.");
     }
 
-    /** A request that holds no documents, so that the server's reason can be shown. */
-    static RequestFailedException ofRequest(String doing, SearchReply reply) {
-        String reason = reply.error().path("reason").asText();
-        return new RequestFailedException(outcome(
-                reply.status(),
-                reply.error(),
-                "The cluster answered " + reply + " when asked to " + doing + (reason.isEmpty() ? "" : ": " + reason)
-                        + remedy(reply.status(), reply.error())));
-    }
-
+    /** A bulk that fails as a whole is never the fault of one index. */
     static RequestFailedException ofBulk(SearchReply reply) {
+        String what =
+                reply.ok() ? "The reply is not that of a bulk request" : "A bulk request was answered with " + reply;
         return new RequestFailedException(
-                verdict(reply.status(), reply.error()),
-                (reply.ok() ? "The reply is not that of a bulk request" : "A bulk request was answered with " + reply)
-                        + explanation(reply.status(), reply.error()));
+                ofError(what, reply.status(), reply.error()).ofOneIndex(false));
     }
 
-    static RequestFailedException ofLookup(JsonNode error) {
-        int status = SearchReply.statusOfLookup(error.path("type").asText());
-        return new RequestFailedException(outcome(
-                status,
-                error,
-                "A document could not be read: " + error.path("reason").asText() + remedy(status, error)));
+    static WriteOutcome ofFailure(SearchException failure) {
+        String reason = failure.explain("Grant the privileges that docs/sink.md lists.");
+        return new WriteOutcome(failure.isRetriable() ? Verdict.RETRY : Verdict.STOP, reason)
+                .ofOneIndex(failure.affectsOneIndex());
     }
 
-    static RequestFailedException ofSilence(IOException failure) {
-        return SearchTls.isDistrust(failure)
-                ? new RequestFailedException(Verdict.STOP, ConnectionCheck.distrust(failure))
-                : new RequestFailedException(Verdict.RETRY, "The cluster does not answer (" + failure + ").");
-    }
-
-    /** For a request or an item that concerns one index. Overload and wrong credentials concern all of them. */
-    private static WriteOutcome outcome(int status, JsonNode error, String reason) {
-        boolean isOfOneIndex = status == 400
-                || status == 403
-                || SearchReply.isPaused(error)
-                || error.path("type")
-                        .asText()
-                        .matches("unavailable_shards_exception|no_shard_available_action_exception");
-        return new WriteOutcome(verdict(status, error), reason).ofOneIndex(isOfOneIndex);
-    }
-
-    private static Verdict verdict(int status, JsonNode error) {
-        return SearchReply.mayPass(status, error) ? Verdict.RETRY : Verdict.STOP;
-    }
-
-    private static String explanation(int status, JsonNode error) {
-        boolean safe = (status == 403 || SearchReply.isPaused(error)) && error.has("reason");
-        return (safe ? ": " + error.path("reason").asText() : "") + remedy(status, error);
-    }
-
-    private static String remedy(int status, JsonNode error) {
-        if (status == 401) {
-            return ". Give the connector valid credentials.";
-        }
-        return status == 403 && !SearchReply.isPaused(error) ? ". Grant the privileges that docs/sink.md lists." : ".";
+    /** Adds the server's reason only where that cannot quote a document. */
+    private static WriteOutcome ofError(String what, int status, JsonNode error) {
+        boolean isSafe = (status == 403 || RetryRules.isBlockedIndex(error)) && error.has("reason");
+        return ofFailure(
+                new SearchException(what + (isSafe ? ": " + error.path("reason").asText() : "") + ".", status, error));
     }
 
     private static String culprit(JsonNode error) {

@@ -1,12 +1,14 @@
 package dev.millrace.sink.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.cluster.IndexPreparer.Need;
 import dev.millrace.sink.flow.BulkAction;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.DocumentAddress;
 import dev.millrace.sink.flow.DocumentStore;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.RequestFailedException;
@@ -26,11 +28,12 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The store that Elasticsearch or OpenSearch is. For any number of threads. */
 public final class ElasticsearchStore implements DocumentStore {
-    private final SinkRequests requests;
+    private final SearchClient client;
     private final IndexPreparer indices;
     private final DocumentFinder lookups;
     private final AliasResolver aliases;
@@ -47,10 +50,10 @@ public final class ElasticsearchStore implements DocumentStore {
             SearchClient client, SinkCounters tally, Function<Duration, Optional<BulkDeadline>> lease) {
         this.lease = lease;
         this.tally = tally;
-        requests = new SinkRequests(client);
-        indices = new IndexPreparer(requests, tally);
-        lookups = new DocumentFinder(requests);
-        aliases = new AliasResolver(requests, indices, lookups);
+        this.client = client;
+        indices = new IndexPreparer(client, tally);
+        lookups = new DocumentFinder(client);
+        aliases = new AliasResolver(client, indices);
     }
 
     /** An index that is not ready holds up only its own actions. */
@@ -70,34 +73,51 @@ public final class ElasticsearchStore implements DocumentStore {
         }
         Iterator<WriteOutcome> sent = ready.isEmpty()
                 ? Collections.emptyIterator()
-                : write(ready, isOwned).iterator();
+                : translating(() -> write(ready, isOwned)).iterator();
         outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
         return outcomes;
     }
 
     @Override
     public Map<DocumentAddress, StoredDocument> get(Collection<DocumentAddress> addresses) {
-        return aliases.get(addresses);
+        return translating(() -> aliases.get(List.copyOf(addresses)));
+    }
+
+    /**
+     * Prepares to read these addresses. Each key is tagged with the position of its address. An alias of several indices
+     * gives several keys, and the first of them that has a document counts.
+     */
+    public MultiGet multiGet(List<DocumentAddress> addresses, @Nullable String field) {
+        return new MultiGet(client, aliases.keys(addresses), field);
     }
 
     @Override
     public void refresh(String pattern) {
-        lookups.refresh(pattern);
+        translating(() -> client.refresh(pattern));
     }
 
     @Override
     public List<StoredDocument> find(Destination destination, Collection<String> rows) {
-        return lookups.find(destination, rows);
+        return translating(() -> lookups.find(destination, rows));
     }
 
     @Override
     public long count(Destination destination, List<IndexSweep.Span> spans) {
-        return lookups.count(destination, spans);
+        return translating(() -> lookups.count(destination, spans));
     }
 
     @Override
     public void scan(IndexSweep purge, Consumer<List<StoredDocument>> pages) {
-        lookups.scan(purge, pages);
+        translating(() -> lookups.scan(purge, pages));
+    }
+
+    /** Turns the client's exception into the one that the writers know, since they do not depend on the client. */
+    private static <T> T translating(Supplier<T> requests) {
+        try {
+            return requests.get();
+        } catch (SearchException e) {
+            throw new RequestFailedException(BulkItemClassifier.ofFailure(e));
+        }
     }
 
     private static @Nullable Need needOf(BulkAction action) {
@@ -110,6 +130,8 @@ public final class ElasticsearchStore implements DocumentStore {
             return WriteOutcome.DONE;
         } catch (RequestFailedException setback) {
             return setback.outcome();
+        } catch (SearchException e) {
+            return BulkItemClassifier.ofFailure(e);
         }
     }
 
@@ -145,7 +167,11 @@ public final class ElasticsearchStore implements DocumentStore {
         } else if (!isOwned.getAsBoolean()) {
             throw new RequestFailedException(Verdict.RETRY, "A rebalance has taken some of these records away.");
         }
-        SearchReply reply = requests.bulk(bulk, deadline.get());
+        SearchReply reply = client.bulk(
+                bulk.bytes(),
+                bulk.size(),
+                deadline.get().nanos(),
+                deadline.get().shardWait());
         tally.bulks.increment();
         tally.bulkNanos.add(System.nanoTime() - start);
         // Only a reply to each item shows that the client is no longer sending these bytes.

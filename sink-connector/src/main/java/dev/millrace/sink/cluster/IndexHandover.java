@@ -1,13 +1,10 @@
 package dev.millrace.sink.cluster;
 
-import static dev.millrace.elasticsearch.SearchClient.path;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
-import dev.millrace.sink.mapping.OriginField;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -23,14 +20,14 @@ final class IndexHandover {
     /** The old name's sweep comes through another topic, so waiting this long for it is no fault. */
     private static final long PATIENCE_NANOS = Duration.ofSeconds(20).toNanos();
 
-    private final SinkRequests requests;
+    private final SearchClient client;
     private final String index;
     private final String owner;
     private final long begunAt = System.nanoTime();
     private @Nullable Long emptySince;
 
-    IndexHandover(SinkRequests requests, String index, String owner) {
-        this.requests = requests;
+    IndexHandover(SearchClient client, String index, String owner) {
+        this.client = client;
         this.index = index;
         this.owner = owner;
     }
@@ -68,13 +65,8 @@ final class IndexHandover {
     }
 
     private boolean hasDocuments(List<Object> conditions) {
-        new DocumentFinder(requests).refresh(index);
-        SearchReply reply = requests.send(
-                "POST",
-                path(index, "_search"),
-                Map.of("allow_partial_search_results", "false"),
-                Map.of("query", Map.of("bool", Map.of("filter", conditions)), "size", 0, "terminate_after", 1));
-        JsonNode hits = SinkRequests.expect(reply, "hits", "search " + index).path("hits");
-        return hits.at("/total/value").asLong(1) > 0;
+        return client.refresh(index)
+                && client.count(index, Map.of("terminate_after", "1"), Map.of("bool", Map.of("filter", conditions)))
+                        > 0;
     }
 }

@@ -5,7 +5,9 @@ import static dev.millrace.elasticsearch.SearchClient.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.BoundedCache;
 import dev.millrace.elasticsearch.GcDeletes;
+import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RequestFailedException;
@@ -17,7 +19,7 @@ import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import dev.millrace.sink.mapping.DocumentShape;
 import dev.millrace.sink.mapping.FieldNameEscaper;
 import dev.millrace.sink.mapping.MappingUpdate;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.mapping.OriginMapping;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,7 +47,7 @@ final class IndexPreparer {
     /** Short enough that changes are searchable within a second, even beside a load. */
     private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "300ms");
 
-    private final SinkRequests requests;
+    private final SearchClient client;
     private final SinkCounters tally;
     private final BoundedCache<String, Index> byName = new BoundedCache<>(MAX_REMEMBERED);
     private volatile boolean hasUnsigned = true;
@@ -61,7 +63,7 @@ final class IndexPreparer {
             return new Need(
                     name,
                     document == null ? DocumentShape.UNKNOWN : document.shape(),
-                    write.destination().shared() ? null : write.destination().table(),
+                    write.destination().owner(),
                     document == null || document.join() == null
                             ? null
                             : document.join().field());
@@ -83,8 +85,8 @@ final class IndexPreparer {
         long changedAt = System.nanoTime();
     }
 
-    IndexPreparer(SinkRequests requests, SinkCounters tally) {
-        this.requests = requests;
+    IndexPreparer(SearchClient client, SinkCounters tally) {
+        this.client = client;
         this.tally = tally;
     }
 
@@ -183,8 +185,7 @@ final class IndexPreparer {
                 hasUnsigned = false;
             }
             if (attempt == ATTEMPTS || !(reply.ok() || reply.status() == 400)) {
-                throw BulkItemClassifier.ofRequest(
-                        (description == null ? "create " : "extend the mapping of ") + need.name(), reply);
+                throw reply.failure((description == null ? "create " : "extend the mapping of ") + need.name());
             }
         }
     }
@@ -195,10 +196,9 @@ final class IndexPreparer {
         if (held.compareTo(SHORTEST_GC_DELETES) < 0) {
             held = SHORTEST_GC_DELETES;
             String raised = held.toSeconds() + "s";
-            SearchReply reply = requests.send(
-                    "PUT", path(index.concrete, "_settings"), Map.of(), Map.of(GcDeletes.SETTING, raised));
-            SinkRequests.expect(
-                    reply, "acknowledged", "raise " + GcDeletes.SETTING + " of " + index.concrete + " to " + raised);
+            SearchReply reply =
+                    client.send("PUT", path(index.concrete, "_settings"), Map.of(), Map.of(GcDeletes.SETTING, raised));
+            reply.require("raise " + GcDeletes.SETTING + " of " + index.concrete + " to " + raised, "acknowledged");
             LOG.warn(
                     "Index {}: {} was raised to {}. With less, a slow write could bring a deleted row back.",
                     index.concrete,
@@ -213,7 +213,7 @@ final class IndexPreparer {
      * that, when the sink's offsets are reset. They do no harm, since they have lower versions and their sweep follows.
      */
     private boolean isReplayOfFormerOwner(Need need, Index index, JsonNode description, long seq) {
-        List<String> owners = OriginField.owners(description.at("/mappings/properties/" + OriginField.NAME));
+        List<String> owners = OriginMapping.owners(description.at("/mappings/properties/" + OriginField.NAME));
         String table = need.owner();
         if (table == null || owners.isEmpty()) {
             return false;
@@ -224,8 +224,8 @@ final class IndexPreparer {
         if (table.equals(owner) || !table.equalsIgnoreCase(owner)) {
             return false;
         }
-        IndexHandover handover = index.handoversByOwner.computeIfAbsent(
-                owner, unused -> new IndexHandover(requests, need.name(), owner));
+        IndexHandover handover =
+                index.handoversByOwner.computeIfAbsent(owner, unused -> new IndexHandover(client, need.name(), owner));
         if (owners.contains(table) && handover.ownerCameAfter(seq)) {
             return true;
         }
@@ -235,23 +235,23 @@ final class IndexPreparer {
 
     private SearchReply create(String name) {
         Map<String, String> briefly = Map.of("timeout", BulkDeadline.LONGEST_SHARD_WAIT.toMillis() + "ms");
-        SearchReply reply = requests.send("PUT", path(name), briefly, null);
+        SearchReply reply = client.send("PUT", path(name), briefly, null);
         if (reply.ok()) {
             // A template's interval stays, and so does the default where a service allows none so short.
-            requests.send("PUT", path(name, "_settings"), Map.of("preserve_existing", "true"), REFRESH);
+            client.send("PUT", path(name, "_settings"), Map.of("preserve_existing", "true"), REFRESH);
         }
         return reply;
     }
 
     /** The index that takes writes to this name, or null if there is none. */
     private @Nullable JsonNode describe(String name, Index index) {
-        SearchReply reply = requests.send("GET", path(name), Map.of(), null);
+        SearchReply reply = client.send("GET", path(name), Map.of(), null);
         if (reply.meansNoIndex()) {
             identify(name, index, name, "");
             return null;
         }
         if (!reply.ok() || reply.body().findValue("settings") == null) {
-            throw BulkItemClassifier.ofRequest("describe " + name, reply);
+            throw reply.failure("describe " + name);
         }
         for (Map.Entry<String, JsonNode> member : reply.body().properties()) {
             JsonNode description = member.getValue();
@@ -316,17 +316,16 @@ final class IndexPreparer {
         JsonNode limit = description.at("/settings/index/mapping/total_fields/limit");
         if (extension.size() > DEFAULT_FIELD_LIMIT && limit.isMissingNode()) {
             Map<String, Integer> raised = Map.of("index.mapping.total_fields.limit", 2 * extension.size());
-            SearchReply reply = requests.send("PUT", path(index.concrete, "_settings"), Map.of(), raised);
-            SinkRequests.expect(reply, "acknowledged", "raise the field limit of " + need.name());
+            SearchReply reply = client.send("PUT", path(index.concrete, "_settings"), Map.of(), raised);
+            reply.require("raise the field limit of " + need.name(), "acknowledged");
         }
-        return requests.send("PUT", path(index.concrete, "_mapping"), Map.of(), request);
+        return client.send("PUT", path(index.concrete, "_mapping"), Map.of(), request);
     }
 
     /** The names that the server keeps for itself. They differ with its version and its plugins. */
     private Set<String> metadataFields(Index index) {
-        SearchReply reply = requests.send("GET", path(index.concrete, "_mapping", "field", "_*"), Map.of(), null);
-        return SinkRequests.expect(reply, index.concrete, "list the fields of " + index.concrete)
-                .path(index.concrete)
+        SearchReply reply = client.send("GET", path(index.concrete, "_mapping", "field", "_*"), Map.of(), null);
+        return reply.require("list the fields of " + index.concrete, index.concrete)
                 .path("mappings")
                 .propertyStream()
                 .filter(field -> field.getValue().findValue("type") == null)

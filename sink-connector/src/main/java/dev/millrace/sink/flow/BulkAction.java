@@ -1,5 +1,6 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.DocumentAddress;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,7 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;

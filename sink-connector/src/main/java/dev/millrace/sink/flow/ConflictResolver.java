@@ -1,6 +1,7 @@
 package dev.millrace.sink.flow;
 
 import dev.millrace.core.SeqStamp;
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

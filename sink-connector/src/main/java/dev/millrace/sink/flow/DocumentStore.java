@@ -1,5 +1,7 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

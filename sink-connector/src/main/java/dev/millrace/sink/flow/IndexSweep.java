@@ -1,5 +1,6 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.Destination;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -1,5 +1,7 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.Destination;
+
 /** What a record asks of one destination. */
 public sealed interface IndexWork permits RowWrite, IndexSweep {
     RecordRef receipt();

@@ -1,5 +1,7 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.RowWrite.Mover;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -2,6 +2,8 @@ package dev.millrace.sink.flow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,5 +1,6 @@
 package dev.millrace.sink.flow;
 
+import dev.millrace.sink.api.model.Destination;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;

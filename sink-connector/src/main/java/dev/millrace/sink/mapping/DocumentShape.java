@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
+import dev.millrace.sink.api.model.OriginField;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;

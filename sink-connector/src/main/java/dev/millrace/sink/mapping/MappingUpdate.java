@@ -3,6 +3,7 @@ package dev.millrace.sink.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
+import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -56,16 +57,16 @@ public final class MappingUpdate {
 
     private void addOrigin(@Nullable String owner) {
         JsonNode origin = held.path("properties").path(OriginField.NAME);
-        List<String> owners = OriginField.owners(origin);
+        List<String> owners = OriginMapping.owners(origin);
         String heldOwner = owners.isEmpty() ? null : owners.get(owners.size() - 1);
         String newOwner = Objects.equals(owner, heldOwner) ? null : owner;
-        if (!held.path("enabled").asBoolean(true) || !OriginField.isUsable(origin) || hidesOrigin()) {
+        if (!held.path("enabled").asBoolean(true) || !OriginMapping.isUsable(origin) || hidesOrigin()) {
             errors.add("Its mapping keeps " + OriginField.NAME + " from being stored and searched, so deleted rows"
                     + " could not be found. Create the index without a rule for that field.");
         } else if (owner != null && heldOwner != null && !owner.equalsIgnoreCase(heldOwner)) {
             errors.add(OriginField.describeClash(heldOwner, owner));
-        } else if (!OriginField.isComplete(origin) || newOwner != null) {
-            properties.set(OriginField.NAME, OriginField.mapping(origin, newOwner));
+        } else if (!OriginMapping.isComplete(origin) || newOwner != null) {
+            properties.set(OriginField.NAME, OriginMapping.mapping(origin, newOwner));
         }
     }
 

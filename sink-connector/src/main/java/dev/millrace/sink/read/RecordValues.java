@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectReader;
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Json;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.api.model.OriginField;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;

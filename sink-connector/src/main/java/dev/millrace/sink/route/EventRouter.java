@@ -16,10 +16,8 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
-import org.jspecify.annotations.Nullable;
 
 /** Turns an event into work for each of its table's destinations. For one thread. */
 public final class EventRouter {
@@ -56,12 +54,9 @@ public final class EventRouter {
         }
     }
 
-    /** For a look at a table before any of its rows has come. */
-    public List<TablePlacement> placements(String topic, Origin origin, @Nullable Schema row) {
-        RecordRef none = new RecordRef(new TopicPartition(topic, 0), 0);
-        return routes(new TemplateValues(topic, origin, none, null, null)).stream()
-                .map(route -> route.placement(row))
-                .toList();
+    /** The routes of a table, for a caller that has none of its records. */
+    public List<TableRoute> routes(String topic, Origin origin) {
+        return routes(new TemplateValues(topic, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null));
     }
 
     private List<TableRoute> routes(TemplateValues scope) {

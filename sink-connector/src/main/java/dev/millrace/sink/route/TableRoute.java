@@ -1,8 +1,8 @@
 package dev.millrace.sink.route;
 
 import dev.millrace.core.SchemaCache;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.IndexWork;
 import dev.millrace.sink.flow.RowWrite;
@@ -22,7 +22,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** One table's way through one target. */
-final class TableRoute {
+public final class TableRoute {
     private final SinkTarget target;
     private final Destination destination;
     private final List<String> addressFields;
@@ -54,23 +54,23 @@ final class TableRoute {
         shapes = ignoresSchemas ? null : new SchemaCache<>(row -> DocumentShape.of(row, target.overrides(), joinField));
     }
 
-    Destination destination() {
+    public Destination destination() {
         return destination;
     }
 
-    boolean keepsDeleted() {
+    public boolean keepsDeleted() {
         return target.keepsDeleted();
     }
 
-    TablePlacement placement(@Nullable Schema row) {
-        return new TablePlacement(
-                destination, shapes == null || row == null ? untyped : shapes.get(row), keepsDeleted());
+    /** The fields that rows of this schema need. Without a schema, only the overrides are known. */
+    public DocumentShape shape(@Nullable Schema row) {
+        return shapes == null || row == null ? untyped : shapes.get(row);
     }
 
     /** {@code json} is null for a delete. */
     void write(ChangeEvent change, TemplateValues now, byte @Nullable [] json, Consumer<IndexWork> work) {
-        SinkDocument document =
-                json == null ? null : new SinkDocument(json, shape(change.after()), change.seq(), join(now));
+        Schema row = change.after() instanceof Struct struct ? struct.schema() : null;
+        SinkDocument document = json == null ? null : new SinkDocument(json, shape(row), change.seq(), join(now));
         if (idIsPerRecord && document == null) {
             return; // No earlier document has its id.
         }
@@ -137,10 +137,6 @@ final class TableRoute {
                         target.routing().isEmpty()
                                 ? DocumentKeys.routing(scope.key())
                                 : optional(target.routing(), scope));
-    }
-
-    private DocumentShape shape(@Nullable Object row) {
-        return shapes != null && row instanceof Struct struct ? shapes.get(struct.schema()) : untyped;
     }
 
     /** A child without a parent stays out of the relation, which would reject it. */

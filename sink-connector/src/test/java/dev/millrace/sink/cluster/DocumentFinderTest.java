@@ -7,8 +7,9 @@ import com.sun.net.httpserver.HttpServer;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchConnection;
-import dev.millrace.sink.flow.Destination;
+import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.SinkCounters;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayDeque;
@@ -39,7 +40,7 @@ class DocumentFinderTest {
                 SearchConnection.parse(new ParsedSettings(SearchConnection.define(new ConfigDef()), settings))
                         .orElseThrow())) {
             Destination destination = new Destination("t", "i", null, false, null);
-            assertThatThrownBy(() -> new DocumentFinder(new SinkRequests(client)).find(destination, List.of("1")))
+            assertThatThrownBy(() -> new ElasticsearchStore(client, new SinkCounters()).find(destination, List.of("1")))
                     .isInstanceOf(RequestFailedException.class)
                     .hasMessageContaining("2001 of its 4001");
         } finally {

@@ -2,6 +2,8 @@ package dev.millrace.sink.flow;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.mapping.DocumentShape;
 import java.util.ArrayList;
 import java.util.HashMap;

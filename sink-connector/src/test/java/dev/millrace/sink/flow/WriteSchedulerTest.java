@@ -3,6 +3,8 @@ package dev.millrace.sink.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import java.util.Collections;
 import java.util.List;

@@ -38,7 +38,7 @@ class RebuildSettingsTest {
                 new ParsedSettings(TargetSettings.defineNamed(TargetSettings.define(new ConfigDef()), given), given);
         EventRouter router = new EventRouter(new TargetSettings(problems, given));
         problems.throwIfAny();
-        return router.placements("main.shop." + table, new Origin("main", "shop", table), null).stream()
+        return router.routes("main.shop." + table, new Origin("main", "shop", table)).stream()
                 .map(placement -> placement.destination().indices())
                 .toList();
     }

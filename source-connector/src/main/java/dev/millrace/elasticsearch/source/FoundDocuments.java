@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.Op;
 import dev.millrace.elasticsearch.RawSearchReply;
+import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
@@ -12,6 +13,7 @@ import dev.millrace.source.emit.UnavailableException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A search's whole reply, as changes.
@@ -23,17 +25,17 @@ record FoundDocuments(List<KeyedChange> documents, JsonNode lastSort, int bytes)
     static final String ROUTING = "_routing";
 
     /** @throws UnavailableException unless it has all that the shard has for the request */
-    static FoundDocuments in(RawSearchReply reply, String index) {
+    static FoundDocuments in(RawSearchReply reply, String index, Function<RawSearchReply, SearchHits> parser) {
         try {
-            return in(SearchHits.of(reply), reply.length(), index);
-        } catch (IOException e) {
-            throw new UnavailableException("The reply from " + index + " is not that of a search.");
+            return in(parser.apply(reply), reply.length(), index);
+        } catch (IOException | SearchException e) {
+            throw new UnavailableException("A search of " + index + " failed. " + e.getMessage());
         }
     }
 
-    static FoundDocuments in(SearchHits hits, int bytes, String index) throws IOException {
-        if (!hits.isWhole() || hits.shards() == 0) {
-            throw new UnavailableException("A search of " + index + " timed out, or gave only a part of its hits.");
+    private static FoundDocuments in(SearchHits hits, int bytes, String index) throws IOException {
+        if (hits.shards() == 0) {
+            throw new UnavailableException("No shard of " + index + " was searched.");
         }
         JsonBuffer buffer = new JsonBuffer();
         List<KeyedChange> documents = new ArrayList<>(hits.all().size());

@@ -84,7 +84,7 @@ final class IndexCatalog {
         } else if (reply.ok()) {
             return list(selection.expression()).contains(name) ? TableAccess.READABLE : TableAccess.NO_SUCH_TABLE;
         } else if (reply.status() == UNAUTHORIZED) {
-            throw SourceCluster.failure("count " + name, reply, DocumentSelection.INDICES);
+            throw SourceCluster.translate(reply.failure("count " + name), DocumentSelection.INDICES);
         }
         return reply.status() == FORBIDDEN ? TableAccess.DENIED : TableAccess.UNCLEAR;
     }
@@ -96,7 +96,7 @@ final class IndexCatalog {
         }
         SearchReply reply = cluster.send("GET", "/", Map.of("filter_path", "error,cluster_uuid"), null);
         if (!reply.ok()
-                && SourceCluster.failure("name itself", reply, DocumentSelection.INDICES)
+                && SourceCluster.translate(reply.failure("name itself"), DocumentSelection.INDICES)
                         instanceof UnavailableException outage) {
             throw outage;
         }

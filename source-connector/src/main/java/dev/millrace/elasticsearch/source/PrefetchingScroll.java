@@ -4,7 +4,6 @@ import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.RawSearchReply;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.UnavailableException;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -15,7 +14,7 @@ import java.util.function.IntFunction;
  * order does. That order does not outlast a merge, so a scroll that breaks cannot be taken up again.
  */
 final class PrefetchingScroll implements AutoCloseable {
-    private final SourceCluster cluster;
+
     private final ShardSearcher searches;
     private final CheckedScroll scroll;
     private final ReadAhead ahead;
@@ -34,7 +33,7 @@ final class PrefetchingScroll implements AutoCloseable {
             int shard,
             Map<String, Object> body,
             int maxBytes) {
-        this.cluster = cluster;
+
         this.searches = searches;
         this.ahead = ahead;
         this.maxBytes = maxBytes;
@@ -49,7 +48,8 @@ final class PrefetchingScroll implements AutoCloseable {
         if (moreIsCertain) {
             pending = askForMore();
         }
-        List<KeyedChange> documents = searches.documentsOf(read(reply));
+        List<KeyedChange> documents =
+                searches.documentsOf(FoundDocuments.in(reply, searches.index().name(), scroll::read));
         spare = reply.body();
         pageSize = Math.max(pageSize, documents.size());
         if (!moreIsCertain && !isDone()) {
@@ -72,22 +72,11 @@ final class PrefetchingScroll implements AutoCloseable {
         ahead.release(scroll::close);
     }
 
-    private FoundDocuments read(RawSearchReply reply) {
-        try {
-            return FoundDocuments.in(
-                    scroll.read(reply), reply.length(), searches.index().name());
-        } catch (IOException e) {
-            throw new UnavailableException(String.valueOf(e.getMessage()));
-        }
-    }
-
     private Future<RawSearchReply> askForMore() {
         byte[] free = spare;
         spare = new byte[0];
         IntFunction<byte[]> room = size -> size <= free.length ? free : new byte[size + size / 8];
-        String doing = "search " + searches.index().name();
-        return ahead.begin(() ->
-                scroll.fetch((path, parameters, body) -> cluster.fetch(doing, path, parameters, body, maxBytes, room)
-                        .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones."))));
+        return ahead.begin(() -> SourceCluster.translating(DocumentSelection.QUERY, () -> scroll.fetch(maxBytes, room))
+                .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones.")));
     }
 }

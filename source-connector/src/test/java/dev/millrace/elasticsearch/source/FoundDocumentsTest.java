@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.elasticsearch.RawSearchReply;
+import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.source.emit.UnavailableException;
 import java.util.Arrays;
 import java.util.List;
@@ -97,6 +98,6 @@ class FoundDocumentsTest {
     private static FoundDocuments parse(byte[] reply) {
         byte[] roomy = Arrays.copyOf(reply, reply.length + 4);
         Arrays.fill(roomy, reply.length, roomy.length, (byte) '}');
-        return FoundDocuments.in(new RawSearchReply(200, roomy, reply.length), "i");
+        return FoundDocuments.in(new RawSearchReply(200, roomy, reply.length), "i", SearchHits::of);
     }
 }

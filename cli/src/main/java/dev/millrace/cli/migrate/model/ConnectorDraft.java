@@ -1,7 +1,7 @@
 package dev.millrace.cli.migrate.model;
 
 import dev.millrace.core.MillraceConverter;
-import dev.millrace.sink.ElasticsearchSinkConnector;
+import dev.millrace.sink.api.SinkContract;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class ConnectorDraft {
 
     /** Neither old tool maps a field, so mappings stay with the index's templates and its dynamic mapping. */
     public static ConnectorDraft sink(String name, String prefix) {
-        SinkConnector plugin = new ElasticsearchSinkConnector();
+        SinkConnector plugin = SinkContract.newConnector();
         return new ConnectorDraft(name, plugin, plugin.config())
                 .set("topics.regex", prefix + "\\..*")
                 .set("schema.ignore", true);

@@ -2,7 +2,7 @@ package dev.millrace.cli.verify.compare;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import net.jpountz.xxhash.XXHash64;

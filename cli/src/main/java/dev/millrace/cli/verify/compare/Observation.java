@@ -1,6 +1,6 @@
 package dev.millrace.cli.verify.compare;
 
-import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.api.model.DocumentAddress;
 import org.jspecify.annotations.Nullable;
 
 /**

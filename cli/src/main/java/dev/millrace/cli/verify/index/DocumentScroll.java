@@ -1,12 +1,14 @@
 package dev.millrace.cli.verify.index;
 
+import dev.millrace.cli.console.CommandException;
 import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.RawSearchReply;
-import java.io.IOException;
+import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.elasticsearch.SearchException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The documents that match a query at the moment when it is opened. They come in the order in which they are stored,
@@ -14,6 +16,7 @@ import java.util.function.Consumer;
  */
 public final class DocumentScroll implements AutoCloseable {
     private static final String KEEP_ALIVE = "10m";
+    private static final int MAX_PAGE_BYTES = 12 << 20;
 
     private final IndexReader index;
     private final int pageSize;
@@ -40,18 +43,18 @@ public final class DocumentScroll implements AutoCloseable {
         this.pageSize = pageSize;
         Object search = Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source);
         scroll = new CheckedScroll(index.client(), indices, Map.of(), search, KEEP_ALIVE);
-        page = scroll.fetch((path, parameters, body) ->
-                index.fetchFirst(path, parameters, body, pageSize).orElseThrow(PageTooLargeException::new));
+        page = index.retrier().outlast(this::fetch);
     }
 
     public void forEachPage(Consumer<List<IndexedDocument>> action) {
         while (true) {
-            action.accept(read().all().stream().map(Objects::requireNonNull).toList());
+            action.accept(once(() -> scroll.read(page)).all().stream()
+                    .map(IndexedDocument::of)
+                    .toList());
             if (scroll.isDone()) {
                 return;
             }
-            page = scroll.fetch((path, parameters, body) ->
-                    index.fetchNext(path, body, pageSize).orElseThrow(PageTooLargeException::new));
+            page = once(this::fetch);
         }
     }
 
@@ -60,11 +63,23 @@ public final class DocumentScroll implements AutoCloseable {
         scroll.close();
     }
 
-    private DocumentPage read() {
+    private RawSearchReply fetch() {
+        return scroll.fetch(pageSize == 1 ? SearchClient.MAX_DOCUMENT_BYTES : MAX_PAGE_BYTES, byte[]::new)
+                .orElseThrow(() -> pageSize == 1
+                        ? new CommandException("A document is over 100 MB, which is too large to verify.")
+                        : new PageTooLargeException());
+    }
+
+    /** The server gives no page twice, so a step after the first request cannot be retried. */
+    private <T> T once(Supplier<T> step) {
         try {
-            return DocumentPage.of(scroll.read(page));
-        } catch (IOException e) {
-            throw index.brokenScroll(e);
+            return step.get();
+        } catch (SearchException e) {
+            if (!e.isRetriable()) {
+                throw new CommandException(CommandException.describe(e), e);
+            }
+            index.retrier().note();
+            throw new BrokenException(CommandException.describe(e));
         }
     }
 }

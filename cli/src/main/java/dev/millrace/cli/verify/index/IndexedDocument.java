@@ -6,8 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonCursor;
-import dev.millrace.sink.flow.DocumentAddress;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.elasticsearch.SearchHits;
+import dev.millrace.sink.api.model.DocumentAddress;
+import dev.millrace.sink.api.model.OriginField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -16,6 +17,11 @@ import java.util.Arrays;
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record IndexedDocument(DocumentAddress address, long version, byte[] json) {
     private static final byte[] ORIGIN = (",\"" + OriginField.NAME + "\":").getBytes(UTF_8);
+
+    static IndexedDocument of(SearchHits.Hit hit) {
+        byte[] json = hit.source() == null ? new byte[] {'{', '}'} : hit.source();
+        return new IndexedDocument(new DocumentAddress(hit.index(), hit.id(), hit.routing()), hit.version(), json);
+    }
 
     public ObjectNode source() {
         try {

@@ -7,16 +7,14 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.core.Json;
-import dev.millrace.sink.cluster.IndexInspection;
-import dev.millrace.sink.flow.DocumentAddress;
-import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.api.PreviewDocument;
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the cluster would store for a write. It simulates the ingest pipelines itself. For one thread. */
@@ -36,19 +34,19 @@ public final class IngestSimulator {
         return traits.computeIfAbsent(names, unused -> IndexSettings.of(index, names));
     }
 
-    public List<String> pipelines(RowWrite write) {
-        return traits(address(write).index()).pipelines(write.destination().pipeline());
+    public List<String> pipelines(PreviewDocument write) {
+        return traits(write.address().index()).pipelines(write.destination().pipeline());
     }
 
     /** In the order of the writes. */
-    public List<Stored> stored(List<RowWrite> writes) {
+    public List<Stored> stored(List<PreviewDocument> writes) {
         List<Stored> stored = new ArrayList<>();
         Map<List<String>, List<Integer>> byPipelines = new HashMap<>();
-        for (RowWrite write : writes) {
+        for (PreviewDocument write : writes) {
             byPipelines
                     .computeIfAbsent(pipelines(write), unused -> new ArrayList<>())
                     .add(stored.size());
-            stored.add(new Stored(parse(IndexInspection.content(write)), null));
+            stored.add(new Stored(parse(write.content()), null));
         }
         byPipelines.forEach((pipelines, places) -> {
             for (String pipeline : pipelines) {
@@ -58,7 +56,7 @@ public final class IngestSimulator {
                 JsonNode results = simulate(
                         pipeline,
                         alive.stream()
-                                .map(place -> document(address(writes.get(place)), stored.get(place)))
+                                .map(place -> document(writes.get(place).address(), stored.get(place)))
                                 .toList());
                 for (int i = 0; i < alive.size(); i++) {
                     stored.set(alive.get(i), result(pipeline, results.path(i)));
@@ -111,9 +109,5 @@ public final class IngestSimulator {
         } catch (IOException e) {
             throw new UncheckedIOException("A document is nested too deeply to be compared.", e);
         }
-    }
-
-    private static DocumentAddress address(RowWrite write) {
-        return Objects.requireNonNull(write.address());
     }
 }

@@ -1,7 +1,7 @@
 package dev.millrace.cli.verify.index;
 
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.mapping.OriginField;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.OriginField;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

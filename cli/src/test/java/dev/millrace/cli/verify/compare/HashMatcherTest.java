@@ -2,7 +2,7 @@ package dev.millrace.cli.verify.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.sink.flow.DocumentAddress;
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

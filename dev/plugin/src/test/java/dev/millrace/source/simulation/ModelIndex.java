@@ -2,9 +2,9 @@ package dev.millrace.source.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.BulkAction;
-import dev.millrace.sink.flow.Destination;
-import dev.millrace.sink.flow.DocumentAddress;
 import dev.millrace.sink.flow.DocumentStore;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.IndexSweep;

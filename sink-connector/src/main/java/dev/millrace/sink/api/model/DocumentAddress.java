@@ -1,4 +1,4 @@
-package dev.millrace.sink.flow;
+package dev.millrace.sink.api.model;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.millrace.sink.flow;
+package dev.millrace.sink.api.model;
 
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +19,10 @@ public record Destination(
     /** For a delete whose table is a guess. */
     public Destination cautious() {
         return new Destination(table, indices, via, true, pipeline);
+    }
+
+    /** The table if it must be alone in its index, and otherwise null. */
+    public @Nullable String owner() {
+        return shared ? null : table;
     }
 }
