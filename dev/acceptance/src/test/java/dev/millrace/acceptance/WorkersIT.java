@@ -46,6 +46,7 @@ class WorkersIT {
             pipeline.mirror("t");
             int rows = Integer.parseInt(shared.database().value("SELECT COUNT(*) FROM " + pipeline.name() + ".t"));
             pipeline.expectRecords("t", rows, CREATED);
+            assertThat(worker.log()).contains("mode=EXACTLY_ONCE");
         }
     }
 
@@ -62,6 +63,7 @@ class WorkersIT {
             pipeline.sink().connector().start(pipeline.sink().settings());
             pipeline.mirror("t");
 
+            assertThat(first.log()).contains("mode=AT_LEAST_ONCE, shortestStall=PT4S, timeToRejoin=PT12S");
             first.freeze();
             try (Worker second = Worker.start(shared.broker(), Project.plugins(), Jvm.LIGHT, group)) {
                 pipeline.sql("UPDATE t SET a = 3");
@@ -91,6 +93,7 @@ class WorkersIT {
             pipeline.sql("CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)");
             pipeline.start();
             pipeline.mirror("t");
+            assertThat(worker.log()).contains("mode=AT_LEAST_ONCE");
             pipeline.sql("TRUNCATE t; INSERT INTO t VALUES (3, 3), (4, 4); DELETE FROM t WHERE id = 3");
             pipeline.mirror("t");
         }

@@ -11,7 +11,10 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's stored offsets, and what they were before a stall: no other task can have begun earlier than that. */
+/**
+ * Reads Connect's stored offsets, and remembers them for the {@link StallFence}. A successor cannot have begun earlier
+ * than the offsets that were stored before the stall.
+ */
 final class RewindableOffsets implements OffsetStorageReader {
     private final OffsetStorageReader store;
     private final Map<Map<String, ?>, @Nullable Map<String, Object>> known = new HashMap<>();
@@ -55,8 +58,8 @@ final class RewindableOffsets implements OffsetStorageReader {
         }
     }
 
-    /** After a commit. What it reads counts only if {@code isUndisturbed} holds afterwards. */
-    void refresh(BooleanSupplier isUndisturbed) {
+    /** Reads the stored offsets again after a commit. After a stall they may be a successor's, and are ignored. */
+    void refresh(BooleanSupplier hasStalled) {
         List<Map<String, Object>> partitions;
         synchronized (this) {
             if (!isOutdated) {
@@ -67,26 +70,25 @@ final class RewindableOffsets implements OffsetStorageReader {
         }
         Map<Map<String, Object>, Map<String, Object>> stored = store.offsets(partitions);
         synchronized (this) {
-            if (isUndisturbed.getAsBoolean()) {
+            if (!hasStalled.getAsBoolean()) {
                 known.putAll(stored);
                 rewound.clear();
             }
         }
     }
 
-    /** Without a stored offset, the next run would begin wherever the source is by then, and could miss changes. */
-    synchronized void fallBackOn(Map<Map<String, ?>, Map<String, ?>> firstOffsets) {
+    /** Returns the offsets from before the stall. Reads give these too, until the next {@link #refresh}. */
+    synchronized List<SourcePartition> rewind(Map<Map<String, ?>, Map<String, ?>> firstOffsets) {
+        // Without a stored offset, the next run would begin wherever the source is by then, and could miss changes.
         firstOffsets.forEach((partition, first) -> {
             if (known.get(partition) == null) {
                 known.put(partition, new HashMap<>(first));
                 rewound.put(partition, known.get(partition));
             }
         });
-    }
-
-    /** The known offset of each partition that records have moved, which reads give too until the next refresh. */
-    synchronized Map<Map<String, ?>, @Nullable Map<String, Object>> rewind() {
         moved.forEach(partition -> rewound.put(partition, known.get(partition)));
-        return new HashMap<>(rewound);
+        return rewound.entrySet().stream()
+                .map(entry -> new SourcePartition(entry.getKey(), entry.getValue()))
+                .toList();
     }
 }

@@ -16,6 +16,8 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EmittingTaskTest {
     private static final Map<String, String> PARTITION = Map.of("server", "p");
@@ -23,7 +25,8 @@ class EmittingTaskTest {
     private final AtomicLong nanos = new AtomicLong();
     private final Map<Map<String, ?>, Map<String, Object>> stored = new HashMap<>();
     private final List<Map<String, Object>> beginnings = new ArrayList<>();
-    private final EmittingTask task = new EmittingTask(nanos::get) {
+    private SourceWorker worker = SourceWorker.of(Map.of());
+    private final EmittingTask task = new EmittingTask(nanos::get, context -> worker) {
         @Override
         protected Run begin(Map<String, String> settings, OffsetStorageReader offsets) {
             offsets.offset(PARTITION);
@@ -58,7 +61,7 @@ class EmittingTaskTest {
             assertThat(heartbeat.value()).isNull();
             assertThat(heartbeat.sourceOffset()).isEqualTo(at(2));
         });
-        for (int seconds = 3; seconds < EmittingTask.TIME_TO_REJOIN.toSeconds() + 3; seconds += 3) {
+        for (int seconds = 3; seconds < worker.timeToRejoin().toSeconds() + 3; seconds += 3) {
             assertThat(beginnings).hasSize(1);
             nanos.addAndGet(Duration.ofSeconds(3).toNanos());
             assertThat(task.poll()).isNull();
@@ -92,25 +95,55 @@ class EmittingTaskTest {
 
     @Test
     void repeatsNothingInExactlyOnceMode() throws InterruptedException {
-        task.commit();
+        restartOn(SourceWorker.of(Map.of("exactly.once.source.support", "Enabled")));
         nanos.addAndGet(Duration.ofMinutes(1).toNanos());
 
         assertThat(task.poll()).map(SourceRecord::value).containsExactly("row");
     }
 
     @Test
-    void pollsInSlicesOnlyOnceAPollIsKnownToBeNoTransaction() throws InterruptedException {
-        SourceRecord record = task.poll().get(0);
-        assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
-
-        task.commitRecord(record, null);
-        task.poll();
-        assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
-
-        CompletableFuture.runAsync(() -> task.commitRecord(record, null), work -> new Thread(work).start())
-                .join();
-        task.poll();
+    void pollsInSlicesOnlyIfAPollIsKnownToBeNoTransaction() throws InterruptedException {
         assertThat(askedFor).isLessThan(5_000);
+
+        restartOn(SourceWorker.of(Map.of("exactly.once.source.support", "enabled")));
+        assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
+
+        restartOn(SourceWorker.of(new Context()));
+        assertThat(askedFor).isEqualTo(Integer.MAX_VALUE);
+    }
+
+    @Test
+    void fencesOnDefaultTimingsWhereTheRuntimeHidesTheWorker() throws InterruptedException {
+        restartOn(SourceWorker.of(new Context()));
+        nanos.addAndGet(Duration.ofSeconds(4).toNanos());
+
+        assertThat(task.poll()).map(SourceRecord::sourceOffset).singleElement().isEqualTo(at(1));
+        assertThat(worker.timeToRejoin()).hasSeconds(20);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "10000, 3000, 4000, 20000",
+        "3000, 500, 2000, 6000",
+        "60000, 3000, 54000, 120000",
+        "6000, 4000, 1000, 12000"
+    })
+    void takesItsTimingsFromTheWorkersSession(int session, int heartbeat, long stall, long rejoin)
+            throws InterruptedException {
+        restartOn(SourceWorker.of(Map.of("session.timeout.ms", session, "heartbeat.interval.ms", heartbeat)));
+
+        nanos.addAndGet(Duration.ofMillis(stall - 1).toNanos());
+        assertThat(task.poll()).map(SourceRecord::value).containsExactly("row");
+        nanos.addAndGet(Duration.ofMillis(stall).toNanos());
+        assertThat(task.poll()).map(SourceRecord::sourceOffset).singleElement().isEqualTo(at(1));
+        assertThat(worker.timeToRejoin()).hasMillis(rejoin);
+    }
+
+    private void restartOn(SourceWorker other) throws InterruptedException {
+        task.stop();
+        worker = other;
+        task.start(Map.of());
+        task.poll();
     }
 
     private void commitInTheBackground(Map<String, Object> offset) {

@@ -6,6 +6,7 @@ import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.core.Sweep;
+import dev.millrace.core.SweepCause;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RecordEmitter;
@@ -19,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -81,6 +81,31 @@ class PollingRunTest {
     }
 
     @Test
+    void doubtsTheOlderDocumentsOnlyAfterAChangeOfServer() {
+        relay.accept(new PollMessage.Clock(1_024));
+        open("a", Map.of("partitions", 1, "server_identity", "old"));
+
+        assertThat(causeOfPass(Map.of("server_identity", "old")).doubtBelow()).isZero();
+        long seqAtChange = emitter.nextSeq();
+        SweepCause cause = causeOfPass(Map.of("server_identity", "new"));
+
+        assertThat(cause.kind()).isEqualTo(SweepCause.Kind.PASS);
+        assertThat(cause.doubtBelow()).isEqualTo(seqAtChange);
+    }
+
+    @Test
+    void aRequestedPassVouchesForANewServer() {
+        relay.accept(new PollMessage.Clock(1_024));
+        open("a", Map.of("partitions", 1, "server_identity", "old"));
+
+        SweepCause cause = causeOfPass(Map.of("server_identity", "new", "requested", true));
+
+        assertThat(cause.kind()).isEqualTo(SweepCause.Kind.REQUESTED_PASS);
+        assertThat(cause.reason()).isEqualTo("the reread settings ask for it");
+        assertThat(cause.doubtBelow()).isZero();
+    }
+
+    @Test
     void aPassComesEarlyAsFarAsTheTableIsSmall() {
         PassSchedule passes =
                 new PassSchedule(new StoredOffset(Map.of("pass_rows", 6_000, "pass_ended_ms", 1)), 3_600_000);
@@ -118,7 +143,19 @@ class PollingRunTest {
         return new PollMessage.Rows(name, FEED, changes, Map.of("cursor", name + count), false, endsPass);
     }
 
+    private SweepCause causeOfPass(Map<String, Object> state) {
+        relay.accept(new PollMessage.Rows("a", FEED, List.of(), state, true, false));
+        relay.accept(new PollMessage.Rows("a", FEED, List.of(), state, false, true));
+        List<SourceRecord> markers = markers();
+        assertThat(markers).hasSize(1);
+        return SweepCause.of(markers.get(0));
+    }
+
     private List<Sweep> sweeps() {
+        return markers().stream().map(Sweep::of).toList();
+    }
+
+    private List<SourceRecord> markers() {
         List<SourceRecord> all = new ArrayList<>();
         for (int turn = 0; turn < 5; turn++) {
             for (SourceRecord record : drain(turn)) {
@@ -126,7 +163,7 @@ class PollingRunTest {
                 all.add(record);
             }
         }
-        return all.stream().map(Sweep::of).filter(Objects::nonNull).toList();
+        return all.stream().filter(record -> Sweep.of(record) != null).toList();
     }
 
     private List<SourceRecord> drain(long millis) {
