@@ -2,8 +2,8 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.millrace.core.SettingsReference;
 import dev.millrace.testbed.Project;
+import dev.millrace.testbed.SettingsReference;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

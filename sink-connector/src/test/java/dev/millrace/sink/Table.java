@@ -119,8 +119,8 @@ final class Table {
 
     private SinkRecord change(Op op, int id, Struct before, Struct after) {
         long now = System.currentTimeMillis();
-        Struct source =
-                new SourceBlock(origin, run, SourceBlock.Moment.outsideTheLog(now), new JsonBuffer()).with(nextSeq());
+        Struct source = new SourceBlock("mysql", origin, run, SourceBlock.Moment.outsideTheLog(now), new JsonBuffer())
+                .with(nextSeq());
         RecordHeaders headers = new RecordHeaders();
         byte[] message = converter.fromConnectData(
                 topic(), headers, envelope.schema(), envelope.of(op, before, after, source, now));

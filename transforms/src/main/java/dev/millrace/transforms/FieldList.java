@@ -1,5 +1,7 @@
 package dev.millrace.transforms;
 
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,33 +15,33 @@ import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of one object as a rule edits them, each with the way to its value from the original's values. */
+/** The fields of one object while a rule edits them. Each field knows how to get its value from the original values. */
 final class FieldList {
     interface Getter {
         @Nullable
-        Object get(@Nullable Object[] originals, OnInvalid onInvalid);
+        Object get(@Nullable Object[] originals);
     }
 
     /** Gets an original value as it is. */
     record Copy(int index) implements Getter {
         @Override
-        public @Nullable Object get(@Nullable Object[] originals, OnInvalid onInvalid) {
+        public @Nullable Object get(@Nullable Object[] originals) {
             return originals[index];
         }
     }
 
     /**
-     * Either all of a layout's slots have a schema or none has.
+     * One field of the result. Either all slots of a list have a schema, or none has.
      *
      * @param inputs the indexes of the originals that the getter reads
      */
     record Slot(String name, @Nullable Schema schema, List<Integer> inputs, Getter getter) {
-        Slot through(FieldConversion conversion) {
-            return new Slot(
-                    name,
-                    conversion.schema(),
-                    inputs,
-                    (originals, onInvalid) -> conversion.apply(getter.get(originals, onInvalid), onInvalid));
+        Slot through(FieldConversion.Planner planner) {
+            FieldConversion conversion = planner.plan(schema);
+            if (conversion == null) {
+                return this;
+            }
+            return new Slot(name, conversion.schema(), inputs, originals -> conversion.apply(getter.get(originals)));
         }
 
         Slot named(String newName) {
@@ -58,7 +60,7 @@ final class FieldList {
         slots.add(slot);
     }
 
-    /** Letter case counts only between fields that differ in nothing else. */
+    /** Finds a field. Letter case counts only between fields that differ in nothing else. */
     @Nullable
     Slot find(String name) {
         Slot found = null;
@@ -72,29 +74,23 @@ final class FieldList {
 
     /** Converts the fields of that name, in any letter case. */
     void convert(String name, FieldConversion.Planner planner) {
-        convertEach(field -> field.equalsIgnoreCase(name) ? planner : input -> null);
+        slots.replaceAll(slot -> slot.name.equalsIgnoreCase(name) ? slot.through(planner) : slot);
     }
 
-    /** Converts every field, by the planner for its name. */
-    void convertEach(Function<String, FieldConversion.Planner> planners) {
-        slots.replaceAll(slot -> {
-            FieldConversion conversion = planners.apply(slot.name).plan(slot.schema);
-            return conversion == null ? slot : slot.through(conversion);
-        });
+    /** Converts every field that has a schema. */
+    void convertTyped(Function<Schema, @Nullable FieldConversion> planner) {
+        slots.replaceAll(slot -> slot.through(schema -> schema == null ? null : planner.apply(schema)));
     }
 
     /** Of fields that end up with one name, the last counts. */
     void renameEach(UnaryOperator<String> newName) {
         Map<String, Slot> byName = new LinkedHashMap<>();
-        for (Slot slot : slots) {
-            Slot renamed = slot.named(newName.apply(slot.name));
-            byName.put(renamed.name, renamed);
-        }
+        slots.stream().map(slot -> slot.named(newName.apply(slot.name))).forEach(slot -> byName.put(slot.name, slot));
         slots.clear();
         slots.addAll(byName.values());
     }
 
-    /** Takes the place of the field of its name, or else comes last. */
+    /** Replaces the field of the same name, or else adds the field at the end. */
     void put(Slot slot) {
         int index = slots.stream().map(Slot::name).toList().indexOf(slot.name);
         if (index < 0) {

@@ -1,18 +1,19 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.SettingParsers;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Names from the row down, such as {@code items.price}. Backticks make a dot, comma or colon part of a name. */
+/** The path from a row to a field, such as {@code items.price}. Backticks make a dot, comma or colon part of a name. */
 record FieldPath(List<String> names) {
     private static final char QUOTE = '`';
 
     static FieldPath parse(String text) {
         List<String> names = new ArrayList<>();
-        for (String part : TransformSettings.split(text, '.', QUOTE)) {
+        for (String part : SettingParsers.split(text, '.', QUOTE)) {
             boolean quoted = part.length() > 1 && part.charAt(0) == QUOTE && part.endsWith("`");
             String name = quoted ? part.substring(1, part.length() - 1).replace("``", "`") : part;
             if (name.isEmpty() || (!quoted && name.chars().anyMatch(c -> "`,:\r\n".indexOf(c) >= 0))) {
@@ -24,10 +25,10 @@ record FieldPath(List<String> names) {
         return new FieldPath(List.copyOf(names));
     }
 
-    /** A list separated by commas. A field that is listed twice counts once. */
+    /** Parses a list separated by commas. A field that is listed twice counts once. */
     static List<FieldPath> parseAll(String list) {
         Map<List<String>, FieldPath> distinct = new LinkedHashMap<>();
-        for (String item : TransformSettings.items(list, QUOTE)) {
+        for (String item : SettingParsers.items(list, QUOTE)) {
             FieldPath path = parse(item);
             distinct.putIfAbsent(path.inLowerCase(), path);
         }
@@ -38,7 +39,7 @@ record FieldPath(List<String> names) {
         return names.get(names.size() - 1);
     }
 
-    /** The object that holds the field; for a column that is the row, whose path is empty. */
+    /** Returns the path of the object that holds the field. The path of the row itself is empty. */
     FieldPath parent() {
         return new FieldPath(names.subList(0, names.size() - 1));
     }
@@ -47,7 +48,7 @@ record FieldPath(List<String> names) {
         return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).toList();
     }
 
-    /** The name of a field in the same object as this one, given alone or with its whole path. */
+    /** Returns the other field's name. That field is given alone or by its path, and must be in the same object. */
     String nameBeside(FieldPath other) {
         if (other.names.size() > 1 && !other.parent().inLowerCase().equals(parent().inLowerCase())) {
             throw new IllegalArgumentException("'" + other + "' is not in the same object as '" + this

@@ -1,5 +1,6 @@
 package dev.millrace.transforms;
 
+import dev.millrace.transforms.value.FieldConversion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -10,12 +11,22 @@ import java.util.function.Consumer;
 final class FieldRule {
     private final Map<String, FieldRule> inner = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final List<Consumer<FieldList>> edits = new ArrayList<>();
+    private final OnInvalid onInvalid;
 
-    /** The rule of the object, or of each object in the array, at that path. */
+    FieldRule(OnInvalid onInvalid) {
+        this.onInvalid = onInvalid;
+    }
+
+    /** Returns a planner that treats the field's invalid values as the settings say. */
+    FieldConversion.Planner guard(FieldPath field, FieldConversion.Planner planner) {
+        return planner.onInvalid(problem -> onInvalid.handle(field, problem));
+    }
+
+    /** Returns the rule of the object, or of each object in the array, at that path. */
     FieldRule at(FieldPath path) {
         FieldRule rule = this;
         for (String name : path.names()) {
-            rule = rule.inner.computeIfAbsent(name, unused -> new FieldRule());
+            rule = rule.inner.computeIfAbsent(name, unused -> new FieldRule(onInvalid));
         }
         return rule;
     }
@@ -25,12 +36,12 @@ final class FieldRule {
     }
 
     void convert(FieldPath field, FieldConversion.Planner planner) {
-        at(field.parent()).edit(layout -> layout.convert(field.name(), planner));
+        at(field.parent()).edit(fields -> fields.convert(field.name(), planner));
     }
 
     /** Inner objects come first, so every path names fields as they arrive. */
-    void applyTo(FieldList layout) {
-        inner.forEach((name, rule) -> layout.convert(name, new RulePlanner(rule).throughArrays()));
-        edits.forEach(edit -> edit.accept(layout));
+    void applyTo(FieldList fields) {
+        inner.forEach((name, rule) -> fields.convert(name, new RulePlanner(rule).throughArrays()));
+        edits.forEach(edit -> edit.accept(fields));
     }
 }

@@ -7,6 +7,8 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.transforms.value.CelCondition;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,16 +26,13 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
 
     @Override
     void define(TransformSettings settings) {
-        settings.text(
-                CONDITION,
-                TransformSettings.REQUIRED,
-                CelCondition::new,
-                "A CEL expression over `row`, such as `row.deleted_at == null`.");
+        settings.required(
+                CONDITION, CelCondition::new, "A CEL expression over `row`, such as `row.deleted_at == null`.");
     }
 
     @Override
     Action<R> action(ParsedSettings config) {
-        CelCondition condition = new CelCondition(config.getString(CONDITION));
+        CelCondition condition = new CelCondition(config.text(CONDITION));
         SchemaCache<RowType> types = new SchemaCache<>(RowType::new);
         return record -> {
             if (HeaderNames.isSignal(record)) {
@@ -67,7 +66,7 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
         return namesNoRow ? null : withValue(record, edited(record.value(), edits, types));
     }
 
-    /** The change that corrects or deletes a bad row must get through. */
+    /** An old image that cannot be tested does not match, since the change that corrects a bad row must get through. */
     private static boolean matched(Object before, CelCondition condition) {
         try {
             return condition.matches(before);

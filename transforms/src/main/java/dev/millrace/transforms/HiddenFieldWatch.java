@@ -5,9 +5,11 @@ import dev.millrace.core.FieldSnapshot;
 import dev.millrace.core.NearestName;
 import dev.millrace.core.Row;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
@@ -18,7 +20,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Refuses rows whose schema shows that a field to hide was renamed or misspelt. It serves where the connector could
  * not check that against the tables, as on a sink. Rows without a schema may leave out any field, so they prove
- * nothing. For one thread.
+ * nothing. Not thread-safe.
  */
 final class HiddenFieldWatch {
     private static final Logger LOG = LoggerFactory.getLogger(HiddenFieldWatch.class);
@@ -29,7 +31,7 @@ final class HiddenFieldWatch {
     private final Map<String, FieldSnapshot> accepted = new HashMap<>();
 
     /** Each schema is judged once, since partitions deliver a table's old and new rows side by side. */
-    private final SchemaCache<Verdict> verdicts = new SchemaCache<>(schema -> new Verdict());
+    private final SchemaCache<AtomicBoolean> isAccepted = new SchemaCache<>(schema -> new AtomicBoolean());
 
     HiddenFieldWatch(HiddenFieldSettings hiding, boolean isForOneTable) {
         this.hiding = hiding;
@@ -46,11 +48,11 @@ final class HiddenFieldWatch {
             return;
         }
         Schema schema = value.schema();
-        Verdict verdict = verdicts.get(schema);
-        if (!verdict.isAccepted) {
+
+        if (!isAccepted.get(schema).get()) {
             Schema row = Envelope.is(schema) ? schema.field(Envelope.AFTER).schema() : schema;
             judge(TransformScope.nameOf(record), FieldSnapshot.of(row, this::leadsToHidden));
-            verdict.isAccepted = true;
+            isAccepted.get(schema).set(true);
         }
     }
 
@@ -92,9 +94,5 @@ final class HiddenFieldWatch {
         return new InvalidRowException(
                 "has a field %s that may be the hidden %s under another name. If it is, list it in %s. If it is not, set %s to true"
                         .formatted(visible, hidden, hiding.setting(), HiddenFieldSettings.ALLOW_MISSING));
-    }
-
-    private static final class Verdict {
-        private boolean isAccepted;
     }
 }

@@ -19,7 +19,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 
 /**
  * Works out from a connector's settings what its {@link MaskFields} and {@link SelectFields} would hide in a table,
- * without a record. Tables are named {@code db.table}, as in the setting {@code tables}. For one thread at a time.
+ * without a record. Tables are named {@code db.table}, as in the setting {@code tables}. Not thread-safe.
  */
 public final class HidingTransforms {
     private final List<TransformStage> stages;

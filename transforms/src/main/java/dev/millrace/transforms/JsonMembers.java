@@ -10,7 +10,7 @@ import java.io.IOException;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Where the values stand in a row's JSON. */
+/** The positions of the members in a row's JSON object. */
 final class JsonMembers {
     private final byte[][] labels;
     private final byte[] json;
@@ -23,7 +23,7 @@ final class JsonMembers {
         this.bounds = bounds;
     }
 
-    /** What stands before each value: the opening brace or a comma, the name and a colon. */
+    /** Returns each field's label, which is what precedes its value: a brace or a comma, the name and a colon. */
     static byte[][] labelsOf(Schema row) {
         return row.fields().stream()
                 .map(field -> (field.index() == 0 ? "{\"" : ",\"")
@@ -32,7 +32,7 @@ final class JsonMembers {
                 .toArray(byte[][]::new);
     }
 
-    /** Null unless the object has exactly these labels, in order, as Millrace writes them. */
+    /** Returns null unless the object has exactly these labels, in order, as Millrace writes them. */
     static @Nullable JsonMembers find(byte[][] labels, byte[] json) {
         int[] bounds = new int[labels.length + 1];
         JsonCursor in = new JsonCursor(json);
@@ -45,23 +45,20 @@ final class JsonMembers {
                 bounds[i + 1] = in.position();
             }
         } catch (IOException e) {
-            return null; // Reading the row names the field.
+            return null; // The caller then reads the row, and that error names the field.
         }
         return bounds[labels.length] == json.length - 1 ? new JsonMembers(labels, json, bounds) : null;
     }
 
-    /** So many members from this one on, less the first one's label. */
+    /** Copies adjacent members, without the first one's label. */
     void copy(int index, int count, ByteArrayBuilder out) {
         int start = bounds[index] + labels[index].length;
         out.write(json, start, bounds[index + count] - start);
     }
 
     @Nullable
-    Object read(int index, JsonCodec form) throws IOException {
+    Object read(int index, JsonCodec codec) throws IOException {
         int start = bounds[index] + labels[index].length;
-        JsonCursor in = new JsonCursor(json, start, bounds[index + 1] - start);
-        Object value = form.read(in);
-        in.requireEnd();
-        return value;
+        return codec.readWhole(new JsonCursor(json, start, bounds[index + 1] - start));
     }
 }

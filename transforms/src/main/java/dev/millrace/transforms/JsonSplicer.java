@@ -1,29 +1,29 @@
 package dev.millrace.transforms;
 
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
-import dev.millrace.core.JsonCodec;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.transforms.FieldList.Copy;
 import dev.millrace.transforms.FieldList.Slot;
+import dev.millrace.transforms.value.FieldValues;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Shapes a row as JSON: it reads only the values that are converted, and copies the bytes of the rest. */
+/** Edits a row's JSON directly. It reads only the values that are converted, and copies the bytes of the rest. */
 final class JsonSplicer {
-    /** One for a task rather than one for each plan. */
+    /** Each task thread has one buffer, since thousands of tables make thousands of splicers. */
     private static final ThreadLocal<ByteArrayBuilder> OUT = ThreadLocal.withInitial(ByteArrayBuilder::new);
 
     private final RowType input;
     private final byte[][] inputLabels;
-    private final JsonCodec[] inputForms;
+
     private final int[] needed;
     private final Slot[] slots;
-    private final JsonCodec[] forms;
+
     private final byte[][] labels;
-    /** For each slot, how many from it on stand side by side in the input too, and so are copied at once. */
+    /** For each slot, the number of slots from it on that are adjacent in the input too, and so are copied at once. */
     private final int[] spans;
 
     private final RowType output;
@@ -33,16 +33,14 @@ final class JsonSplicer {
         this.slots = slots;
         this.output = output;
         inputLabels = JsonMembers.labelsOf(input);
-        inputForms = input.fields().stream()
-                .map(field -> JsonCodec.of(field.schema()))
-                .toArray(JsonCodec[]::new);
+
         needed = Arrays.stream(slots)
                 .filter(slot -> !(slot.getter() instanceof Copy))
                 .flatMap(slot -> slot.inputs().stream())
                 .mapToInt(Integer::intValue)
                 .distinct()
                 .toArray();
-        forms = Arrays.stream(slots).map(slot -> JsonCodec.of(slot.schema())).toArray(JsonCodec[]::new);
+
         labels = JsonMembers.labelsOf(output.schema());
         spans = new int[slots.length];
         for (int i = slots.length - 1; i >= 0; i--) {
@@ -57,18 +55,18 @@ final class JsonSplicer {
                 && Arrays.equals(labels[slot], inputLabels[own.index()]);
     }
 
-    /** Null for a row that must be taken value by value. */
+    /** Returns null for a row whose JSON is not in the expected form, and which must be edited value by value. */
     @Nullable
-    Row apply(Row row, OnInvalid onInvalid) {
+    Row apply(Row row) {
         byte[] json = FieldValues.json(input, row);
         JsonMembers members = JsonMembers.find(inputLabels, json);
         if (members == null || slots.length == 0) {
             return null;
         }
-        @Nullable Object[] originals = new Object[inputForms.length];
+        @Nullable Object[] originals = new Object[inputLabels.length];
         try {
             for (int index : needed) {
-                originals[index] = members.read(index, inputForms[index]);
+                originals[index] = members.read(index, input.codec(index));
             }
         } catch (IOException e) {
             return null;
@@ -76,7 +74,8 @@ final class JsonSplicer {
         byte[][] converted = new byte[slots.length][];
         for (int i = 0; i < slots.length; i++) {
             if (!(slots[i].getter() instanceof Copy)) {
-                converted[i] = FieldValues.json(forms[i], slots[i].getter().get(originals, onInvalid));
+                converted[i] =
+                        FieldValues.json(output.codec(i), slots[i].getter().get(originals));
             }
         }
         return output.fromJson(join(members, converted));

@@ -2,6 +2,8 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.JsonText;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Turns text that holds JSON into the JSON itself. */
@@ -13,15 +15,10 @@ public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<
 
     @Override
     void describe(ParsedSettings config, FieldRule row) {
-        FieldConversion.Planner planner = input -> !FieldValues.mayBeText(input)
-                ? null
-                : FieldConversion.of(input, ValueKind.JSON.builder(), (value, onInvalid) -> {
-                    if (!(value instanceof String text)) {
-                        return value;
-                    }
-                    Object parsed = text.isBlank() ? null : JsonText.read(text);
-                    return input == null ? parsed : JsonText.write(parsed);
-                });
-        TransformSettings.fields(config).forEach(field -> row.convert(field, planner.guarding(field)));
+        FieldConversion.Planner planner = input -> FieldConversion.ofText(input, ValueKind.JSON.builder(), text -> {
+            Object parsed = text.isBlank() ? null : JsonText.read(text);
+            return input == null ? parsed : JsonText.write(parsed);
+        });
+        TransformSettings.fields(config).forEach(field -> row.convert(field, row.guard(field, planner)));
     }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,22 +14,21 @@ public final class RenameFields<R extends ConnectRecord<R>> extends FieldTransfo
 
     @Override
     void define(TransformSettings settings) {
-        settings.text(
+        settings.required(
                 RENAMES,
-                TransformSettings.REQUIRED,
-                list -> parse(list, new FieldRule()),
+                list -> parse(list, new FieldRule(OnInvalid.FAIL)),
                 "Pairs of `old:new`, separated by commas. A nested field stays in its object.");
     }
 
     @Override
     void describe(ParsedSettings config, FieldRule row) {
-        parse(config.getString(RENAMES), row);
+        parse(config.text(RENAMES), row);
     }
 
     private static void parse(String list, FieldRule row) {
         Map<FieldRule, Map<String, String>> byObject = new HashMap<>();
-        for (String item : TransformSettings.requireSome(TransformSettings.items(list, '`'))) {
-            List<String> pair = TransformSettings.split(item, ':', '`');
+        for (String item : SettingParsers.requireSome(SettingParsers.items(list, '`'))) {
+            List<String> pair = SettingParsers.split(item, ':', '`');
             if (pair.size() != 2) {
                 throw new IllegalArgumentException("'" + item + "' is not of the form old:new.");
             }
@@ -43,6 +43,6 @@ public final class RenameFields<R extends ConnectRecord<R>> extends FieldTransfo
             }
             renames.put(old.name(), name);
         }
-        byObject.forEach((rule, renames) -> rule.edit(layout -> layout.rename(renames)));
+        byObject.forEach((rule, renames) -> rule.edit(fields -> fields.rename(renames)));
     }
 }

@@ -2,28 +2,15 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.ParsedSettings;
-import dev.millrace.core.Row;
-import dev.millrace.core.SettingParsers;
-import dev.millrace.core.ValueKind;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.StringJoiner;
+import dev.millrace.transforms.compat.RiverFormat;
+import java.time.ZoneOffset;
 import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.data.Field;
-import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the key the id that go-mysql-elasticsearch gives the row, so that its documents are replaced, not doubled. */
 public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> {
-    private static final DateTimeFormatter SECONDS = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-    private static final int SECONDS_LENGTH = "2024-05-06T07:08:09".length();
-
-    private ZoneId zone = ZoneId.of("UTC");
+    private RiverFormat format = new RiverFormat(ZoneOffset.UTC);
 
     @Override
     void define(TransformSettings settings) {
@@ -32,7 +19,7 @@ public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> 
 
     @Override
     Action<R> action(ParsedSettings config) {
-        zone = config.parse(TransformSettings.TIMEZONE, SettingParsers::zone);
+        format = new RiverFormat(TransformSettings.timezone(config));
         return this::withRiverKey;
     }
 
@@ -43,34 +30,7 @@ public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> 
     }
 
     private R withRiverKey(R record) {
-        if (!(record.key() instanceof Struct key) || HeaderNames.isSignal(record)) {
-            return record;
-        }
-        StringJoiner id = new StringJoiner(":");
-        for (Field field : key.schema().fields()) {
-            Object value = Row.valueOf(key, field);
-            if (value == null) {
-                return record; // The river stopped at such a row, so it has no id to keep.
-            }
-            id.add(text(value, field.schema()));
-        }
-        return withKey(record, id.toString());
-    }
-
-    private String text(Object value, Schema column) {
-        String text = Objects.requireNonNullElse(MySqlText.of(column), FieldValues.textOf(column))
-                .apply(value);
-        return switch (ValueKind.of(column)) {
-            case BOOLEAN -> (Boolean) value ? "1" : "0";
-            case DECIMAL, FLOAT32, FLOAT64 ->
-                new BigDecimal(text).stripTrailingZeros().toPlainString();
-            case DATETIME -> text.replace('T', ' ');
-            case TIMESTAMP ->
-                text.startsWith("0000")
-                        ? text.replace('T', ' ').replace("Z", "")
-                        : SECONDS.format(Instant.parse(text).atZone(zone))
-                                + text.substring(SECONDS_LENGTH, text.length() - 1);
-            default -> text;
-        };
+        String id = record.key() instanceof Struct key && !HeaderNames.isSignal(record) ? format.id(key) : null;
+        return id == null ? record : withKey(record, id);
     }
 }

@@ -1,11 +1,17 @@
 package dev.millrace.transforms;
 
+import com.google.common.collect.Maps;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.MillraceVersion;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SeqStamp;
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
@@ -15,21 +21,23 @@ import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
-/** What all transforms share: their settings, the records that they pass over, and how they fail. */
+/** The base of every transform. It parses the settings, passes over tombstones and other tables, and words errors. */
 abstract class RowTransform<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
-    /** Gets a record whose value is a struct or a map; null drops it. */
+    /** Transforms a record whose value is a struct or a map. A null result drops the record. */
     interface Action<R> {
         @Nullable
         R apply(R record);
     }
 
-    private TransformScope tables = new TransformScope("");
+    private TransformScope scope = new TransformScope("");
     private Action<R> action = record -> {
         throw new IllegalStateException("The transform is not configured.");
     };
 
+    /** Declares the transform's own settings. */
     abstract void define(TransformSettings settings);
 
+    /** Builds the action, or throws {@link IllegalArgumentException} if the settings do not fit together. */
     abstract Action<R> action(ParsedSettings config);
 
     @Override
@@ -39,13 +47,18 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public ConfigDef config() {
-        return settings().definition();
+        return definition(values -> {
+            ParsedSettings config = new ParsedSettings(definition(unchecked -> {}), asText(values));
+            if (config.count() == 0) {
+                action(config);
+            }
+        });
     }
 
     @Override
     public void configure(Map<String, ?> given) {
         ParsedSettings config = parse(given);
-        tables = new TransformScope(config.getString(TransformScope.SETTING));
+        scope = TransformScope.of(config);
         action = action(config);
     }
 
@@ -60,13 +73,13 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
             }
             throw new InvalidRowException("is neither a struct nor a map. Use a converter that reads fields");
         } catch (InvalidRowException e) {
-            // An error policy could drop a signal, and it holds no row that needs the transform.
+            // An error policy could drop a marker or a heartbeat, and neither holds a row to transform.
             if (HeaderNames.isSignal(record)) {
                 return record;
             }
+            String key = record.key() == null ? "null" : FieldValues.text(record.key());
             throw new DataException("%s: the row of %s with key %s %s."
-                    .formatted(
-                            getClass().getSimpleName(), TransformScope.nameOf(record), keyOf(record), e.getMessage()));
+                    .formatted(getClass().getSimpleName(), TransformScope.nameOf(record), key, e.getMessage()));
         }
     }
 
@@ -74,11 +87,11 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
     public void close() {}
 
     ParsedSettings parse(Map<String, ?> given) {
-        return settings().parse(given);
+        return new ParsedSettings(config(), asText(given)).throwIfAny();
     }
 
     boolean concerns(R record) {
-        return tables.include(record);
+        return scope.includes(record);
     }
 
     R withKey(R record, String key) {
@@ -96,7 +109,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
         return withValue(record, value, record.headers());
     }
 
-    /** For a value that has lost its source block: the record's place in the order moves to the headers. */
+    /** Replaces the value by one without a source block, and moves the record's seq and origin to the headers. */
     R withValueAndStamp(R record, @Nullable Object value) {
         Headers headers = record.headers();
         SeqStamp stamp = SeqStamp.of(record);
@@ -120,17 +133,15 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
                 headers);
     }
 
-    private TransformSettings settings() {
-        TransformSettings settings = new TransformSettings();
+    private ConfigDef definition(Consumer<Map<String, ?>> jointCheck) {
+        TransformSettings settings = new TransformSettings(jointCheck);
         define(settings);
-        return settings.text(
-                TransformScope.SETTING,
-                "",
-                TransformScope::new,
-                "Regular expressions over `db.table`, separated by commas. Empty means every table.");
+        TransformScope.define(settings);
+        return settings.definition();
     }
 
-    private static String keyOf(ConnectRecord<?> record) {
-        return record.key() == null ? "null" : FieldValues.textOf(null).apply(record.key());
+    private static Map<String, String> asText(Map<String, ?> settings) {
+        return Maps.transformValues(
+                settings, value -> value instanceof Password secret ? secret.value() : Objects.toString(value, null));
     }
 }

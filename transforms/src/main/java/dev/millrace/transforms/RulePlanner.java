@@ -6,6 +6,9 @@ import dev.millrace.core.RowType;
 import dev.millrace.core.SchemaCache;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.FieldList.Slot;
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.JsonText;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -17,9 +20,9 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a rule to structs, maps and JSON objects, by a plan that it keeps for their shape. For one thread. */
+/** Applies a rule to structs, maps and JSON objects, and keeps a plan for each shape. Not thread-safe. */
 final class RulePlanner implements FieldConversion.Planner {
-    private static final FieldConversion UNCHANGED = new FieldConversion(null, (value, onInvalid) -> value);
+    private static final FieldConversion UNCHANGED = new FieldConversion(null, value -> value);
 
     private final FieldRule rule;
     private final SchemaCache<FieldConversion> bySchema =
@@ -31,13 +34,13 @@ final class RulePlanner implements FieldConversion.Planner {
         this.rule = rule;
     }
 
-    /** Returns a struct itself if the rule does not concern it. */
+    /** Returns the same struct if the rule does not concern it. */
     @Nullable
-    Object apply(Object value, OnInvalid onInvalid) {
+    Object apply(Object value) {
         if (value instanceof Struct struct) {
-            return bySchema.get(struct.schema()).apply(struct, onInvalid);
+            return bySchema.get(struct.schema()).apply(struct);
         }
-        return value instanceof Map<?, ?> map ? applyToMap(map, onInvalid) : value;
+        return value instanceof Map<?, ?> map ? applyToMap(map) : value;
     }
 
     @Override
@@ -47,7 +50,7 @@ final class RulePlanner implements FieldConversion.Planner {
         } else if (input.type() == Schema.Type.STRUCT) {
             return planStruct(input);
         }
-        // The values of a Connect map share one type, which a rule may break, so it goes on as JSON.
+        // The values of a Connect map share one type, which a rule may break, so the map becomes JSON.
         return ValueKind.of(input) == ValueKind.JSON || input.type() == Schema.Type.MAP ? planJson(input) : null;
     }
 
@@ -58,34 +61,34 @@ final class RulePlanner implements FieldConversion.Planner {
         return FieldConversion.of(
                 input,
                 ValueKind.JSON.builder(),
-                (value, onInvalid) -> JsonText.write(untyped.apply(JsonText.read(json.apply(value)), onInvalid)));
+                value -> JsonText.write(untyped.apply(JsonText.read(json.apply(value)))));
     }
 
     /** Returns the schema that the rule gives to structs of this one. */
     static Schema schemaAfter(FieldRule rule, Schema input) {
-        FieldList layout = edited(rule, input);
-        return layout.isEdited() ? schemaLike(input, layout.slots()) : input;
+        FieldList list = edited(rule, input);
+        return list.isEdited() ? schemaLike(input, list.slots()) : input;
     }
 
     private static FieldList edited(FieldRule rule, Schema input) {
-        FieldList layout = new FieldList();
-        input.fields().forEach(field -> layout.add(field.name(), field.schema()));
-        rule.applyTo(layout);
-        return layout;
+        FieldList list = new FieldList();
+        input.fields().forEach(field -> list.add(field.name(), field.schema()));
+        rule.applyTo(list);
+        return list;
     }
 
     private @Nullable FieldConversion planStruct(Schema input) {
-        FieldList layout = edited(rule, input);
-        if (!layout.isEdited()) {
+        FieldList list = edited(rule, input);
+        if (!list.isEdited()) {
             return null;
         }
         Field[] fields = input.fields().toArray(Field[]::new);
-        Slot[] slots = layout.slots();
+        Slot[] slots = list.slots();
         RowType output = new RowType(schemaLike(input, slots));
-        // An envelope holds its images as values, and each of them stands on JSON of its own.
-        JsonSplicer splice = Envelope.is(input) ? null : new JsonSplicer(input, slots, output);
-        return new FieldConversion(output.schema(), (value, onInvalid) -> {
-            Row spliced = splice != null && value instanceof Row row ? splice.apply(row, onInvalid) : null;
+        // An envelope is not spliced: it holds its images as values, and each image has JSON of its own.
+        JsonSplicer splicer = Envelope.is(input) ? null : new JsonSplicer(input, slots, output);
+        return new FieldConversion(output.schema(), value -> {
+            Row spliced = splicer != null && value instanceof Row row ? splicer.apply(row) : null;
             if (spliced != null) {
                 return spliced;
             }
@@ -95,25 +98,25 @@ final class RulePlanner implements FieldConversion.Planner {
             }
             @Nullable Object[] results = new Object[slots.length];
             for (int i = 0; i < slots.length; i++) {
-                results[i] = slots[i].getter().get(originals, onInvalid);
+                results[i] = slots[i].getter().get(originals);
             }
             return output.fromValues(results);
         });
     }
 
-    private Map<String, @Nullable Object> applyToMap(Map<?, ?> map, OnInvalid onInvalid) {
+    private Map<String, @Nullable Object> applyToMap(Map<?, ?> map) {
         Object[] keys = map.keySet().toArray();
         if (!Arrays.equals(keys, lastKeys)) {
-            FieldList layout = new FieldList();
-            Arrays.stream(keys).forEach(key -> layout.add(String.valueOf(key), null));
-            rule.applyTo(layout);
-            lastSlots = layout.slots();
+            FieldList list = new FieldList();
+            Arrays.stream(keys).forEach(key -> list.add(String.valueOf(key), null));
+            rule.applyTo(list);
+            lastSlots = list.slots();
             lastKeys = keys;
         }
         Object[] originals = map.values().toArray();
         Map<String, @Nullable Object> result = new LinkedHashMap<>(2 * lastSlots.length);
         for (Slot slot : lastSlots) {
-            result.put(slot.name(), slot.getter().get(originals, onInvalid));
+            result.put(slot.name(), slot.getter().get(originals));
         }
         return result;
     }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Keeps or drops fields. */
@@ -15,15 +14,9 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
 
     @Override
     void define(TransformSettings settings) {
-        settings.text(INCLUDE, "", FieldPath::parseAll, "The fields to keep, separated by commas. Empty keeps all.")
-                .text(EXCLUDE, "", FieldPath::parseAll, "The fields to drop, even where `include` covers them.")
-                .together(EXCLUDE, values -> {
-                    if (Stream.of(INCLUDE, EXCLUDE)
-                            .allMatch(name -> values.get(name) instanceof String list
-                                    && FieldPath.parseAll(list).isEmpty())) {
-                        throw new IllegalArgumentException("List some fields in include or in exclude.");
-                    }
-                });
+        settings.optional(INCLUDE, "", FieldPath::parseAll, "The fields to keep, separated by commas. Empty keeps all.")
+                .optional(EXCLUDE, "", FieldPath::parseAll, "The fields to drop, even where `include` covers them.")
+                .reportConflictsOn(EXCLUDE);
         HiddenFieldSettings.define(settings);
     }
 
@@ -34,12 +27,15 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
 
     @Override
     void describe(ParsedSettings config, FieldRule row) {
-        List<FieldPath> included = FieldPath.parseAll(config.getString(INCLUDE));
+        List<FieldPath> included = config.parse(INCLUDE, FieldPath::parseAll);
+        List<FieldPath> excluded = config.parse(EXCLUDE, FieldPath::parseAll);
         if (!included.isEmpty()) {
             keepOnly(included, row);
+        } else if (excluded.isEmpty()) {
+            throw new IllegalArgumentException("List some fields in include or in exclude.");
         }
-        for (FieldPath field : FieldPath.parseAll(config.getString(EXCLUDE))) {
-            row.at(field.parent()).edit(layout -> layout.remove(field.name()::equalsIgnoreCase));
+        for (FieldPath field : excluded) {
+            row.at(field.parent()).edit(fields -> fields.remove(field.name()::equalsIgnoreCase));
         }
     }
 
@@ -50,7 +46,7 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
             below.computeIfAbsent(names.get(0), unused -> new ArrayList<>())
                     .add(new FieldPath(names.subList(1, names.size())));
         }
-        object.edit(layout -> layout.remove(name -> !below.containsKey(name)));
+        object.edit(fields -> fields.remove(name -> !below.containsKey(name)));
         below.forEach((name, rest) -> {
             boolean whole = rest.stream().anyMatch(path -> path.names().isEmpty());
             if (!whole) {

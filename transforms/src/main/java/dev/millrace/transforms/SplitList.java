@@ -2,6 +2,9 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +50,7 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     @Override
     void define(TransformSettings settings) {
         settings.fields("The text fields to split, separated by commas.")
-                .text(SEPARATOR, ",", any -> {}, "The text between items, taken literally. Empty means a space.")
+                .optional(SEPARATOR, ",", any -> {}, "The text between items, taken literally. Empty means a space.")
                 .choice(ITEMS, Items.STRING, "What the items are: `string`, `integer` or `decimal`.");
         OnInvalid.define(settings);
     }
@@ -56,19 +59,16 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
     void describe(ParsedSettings config, FieldRule row) {
         String separator = separator(config);
         Items items = config.choice(ITEMS, Items.class);
-        FieldConversion.Planner planner = input -> !FieldValues.mayBeText(input)
-                ? null
-                : FieldConversion.of(
-                        input,
-                        SchemaBuilder.array(items.kind.builder().build()),
-                        (value, onInvalid) ->
-                                value instanceof String text ? split(text, separator, items, input != null) : value);
-        TransformSettings.fields(config).forEach(field -> row.convert(field, planner.guarding(field)));
+        FieldConversion.Planner planner = input -> FieldConversion.ofText(
+                input,
+                SchemaBuilder.array(items.kind.builder().build()),
+                text -> split(text, separator, items, input != null));
+        TransformSettings.fields(config).forEach(field -> row.convert(field, row.guard(field, planner)));
     }
 
     /** Connect trims a setting, which would lose a separator such as a tab. */
     private static String separator(ParsedSettings config) {
-        String trimmed = config.getString(SEPARATOR);
+        String trimmed = config.text(SEPARATOR);
         if (!trimmed.isEmpty()) {
             return trimmed;
         }

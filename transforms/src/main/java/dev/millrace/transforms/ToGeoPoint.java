@@ -3,9 +3,12 @@ package dev.millrace.transforms;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.RowType;
 import dev.millrace.core.ValueKind;
+import dev.millrace.transforms.FieldList.Getter;
 import dev.millrace.transforms.FieldList.Slot;
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.ConnectRecord;
@@ -21,75 +24,53 @@ public final class ToGeoPoint<R extends ConnectRecord<R>> extends FieldTransform
 
     @Override
     void define(TransformSettings settings) {
-        settings.text(
-                        LATITUDE,
-                        TransformSettings.REQUIRED,
-                        FieldPath::parse,
-                        "The field with degrees north, as a number or as text.")
-                .text(
-                        LONGITUDE,
-                        TransformSettings.REQUIRED,
-                        FieldPath::parse,
-                        "The field with degrees east, in the same object.")
-                .text(
+        settings.required(LATITUDE, FieldPath::parse, "The field with degrees north, as a number or as text.")
+                .required(LONGITUDE, FieldPath::parse, "The field with degrees east, in the same object.")
+                .optional(
                         TransformSettings.TARGET,
                         "location",
                         FieldPath::parse,
                         "The field to write the point to, beside the two.")
-                .together(TransformSettings.TARGET, values -> {
-                    if (values.get(LATITUDE) instanceof String north
-                            && values.get(LONGITUDE) instanceof String east
-                            && values.get(TransformSettings.TARGET) instanceof String target) {
-                        FieldPath latitude = FieldPath.parse(north);
-                        latitude.nameBeside(FieldPath.parse(target));
-                        if (latitude.nameBeside(FieldPath.parse(east)).equalsIgnoreCase(latitude.name())) {
-                            throw new IllegalArgumentException("Its latitude and longitude must be two fields.");
-                        }
-                    }
-                });
+                .reportConflictsOn(TransformSettings.TARGET);
         OnInvalid.define(settings);
     }
 
     @Override
     void describe(ParsedSettings config, FieldRule row) {
-        FieldPath latitude = FieldPath.parse(config.getString(LATITUDE));
-        FieldPath longitude = FieldPath.parse(config.getString(LONGITUDE));
-        String target =
-                FieldPath.parse(config.getString(TransformSettings.TARGET)).name();
-        row.at(latitude.parent()).edit(layout -> {
-            Slot north = degrees(layout, latitude, 90);
-            Slot east = degrees(layout, longitude, 180);
+        FieldPath latitude = FieldPath.parse(config.text(LATITUDE));
+        FieldPath longitude = FieldPath.parse(config.text(LONGITUDE));
+        String target = latitude.nameBeside(FieldPath.parse(config.text(TransformSettings.TARGET)));
+        if (latitude.nameBeside(longitude).equalsIgnoreCase(latitude.name())) {
+            throw new IllegalArgumentException("Its latitude and longitude must be two fields.");
+        }
+        row.at(latitude.parent()).edit(fields -> {
+            Slot north = fields.find(latitude.name());
+            Slot east = fields.find(longitude.name());
             if (north != null && east != null) {
+                Getter lat = north.through(row.guard(latitude, degrees(90))).getter();
+                Getter lon = east.through(row.guard(longitude, degrees(180))).getter();
                 boolean typed = north.schema() != null;
-                layout.put(new Slot(
+                fields.put(new Slot(
                         target,
                         typed ? POINT.schema() : null,
                         Stream.concat(north.inputs().stream(), east.inputs().stream())
                                 .toList(),
-                        (originals, onInvalid) -> point(
-                                north.getter().get(originals, onInvalid),
-                                east.getter().get(originals, onInvalid),
-                                typed)));
+                        originals -> point(lat.get(originals), lon.get(originals), typed)));
             }
         });
     }
 
-    private static @Nullable Slot degrees(FieldList layout, FieldPath field, int limit) {
-        FieldConversion.Planner planner =
-                input -> FieldConversion.of(input, SchemaBuilder.float64(), (value, onInvalid) -> {
-                    if (FieldValues.isBlank(value)) {
-                        return null;
-                    }
-                    double degrees = FieldValues.number(value).doubleValue();
-                    if (Math.abs(degrees) > limit) {
-                        throw new InvalidRowException("is not between -" + limit + " and " + limit);
-                    }
-                    return degrees;
-                });
-        Slot slot = layout.find(field.name());
-        return slot == null
-                ? null
-                : slot.through(Objects.requireNonNull(planner.guarding(field).plan(slot.schema())));
+    private static FieldConversion.Planner degrees(int limit) {
+        return input -> FieldConversion.of(input, SchemaBuilder.float64(), value -> {
+            if (FieldValues.isBlank(value)) {
+                return null;
+            }
+            double degrees = FieldValues.number(value).doubleValue();
+            if (Math.abs(degrees) > limit) {
+                throw new InvalidRowException("is not between -" + limit + " and " + limit);
+            }
+            return degrees;
+        });
     }
 
     private static @Nullable Object point(@Nullable Object lat, @Nullable Object lon, boolean typed) {

@@ -1,7 +1,7 @@
 package dev.millrace.transforms;
 
 import dev.millrace.core.ParsedSettings;
-import java.util.List;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -9,7 +9,6 @@ import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
-import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,26 +31,22 @@ record TransformStage(
         String type = text(settings, "type")
                 .replaceFirst("^(dev\\.millrace|org\\.apache\\.kafka\\.connect)\\.transforms\\.", "");
         String opaque = KEEP_FIELDS.contains(type) ? "" : settings.values().toString();
-        FieldTransform<SinkRecord> transform = fieldTransform(type);
-        if (type.equals("ReplaceField$Value") && !text(settings, "renames").isEmpty()) {
-            transform = new RenameFields<>(); // Connect's own renames are written as ours are.
-        }
+        // The renames of Connect's own ReplaceField are written as ours are.
+        boolean renames =
+                type.equals("ReplaceField$Value") && !text(settings, "renames").isEmpty();
         try {
-            if (transform != null) {
+            if (create(renames ? "RenameFields" : type) instanceof FieldTransform<?> transform) {
                 ParsedSettings config = transform.parse(settings);
-                FieldRule rule = new FieldRule();
-                transform.describe(config, rule);
-                TransformScope tables = new TransformScope(config.getString(TransformScope.SETTING));
                 // Only a record can tell whether a predicate holds.
                 boolean always = text(settings, "predicate").isEmpty();
+                FieldRule rule = always ? transform.rule(config, OnInvalid.FAIL) : null;
                 return new TransformStage(
-                        prefix, tables, always ? rule : null, transform.hiding(config), always ? "" : opaque);
+                        prefix, TransformScope.of(config), rule, transform.hiding(config), always ? "" : opaque);
             }
-        } catch (ConfigException e) {
-            // Connect reports the malformed setting itself.
-            return opaque(prefix, opaque);
+        } catch (ReflectiveOperationException | ConfigException e) {
+            // The transform is not ours, or has a malformed setting, which Connect reports itself.
         }
-        return opaque(prefix, opaque);
+        return new TransformStage(prefix, new TransformScope(""), null, HiddenFieldSettings.NONE, opaque);
     }
 
     TransformStage unchecked() {
@@ -59,7 +54,7 @@ record TransformStage(
     }
 
     boolean appliesTo(String table) {
-        return tables.include(table);
+        return tables.includes(table);
     }
 
     /** A transform whose effect is unknown is trusted to add the fields that its settings mention, and no others. */
@@ -81,25 +76,9 @@ record TransformStage(
         }
     }
 
-    private static TransformStage opaque(String prefix, String settings) {
-        return new TransformStage(prefix, new TransformScope(""), null, HiddenFieldSettings.NONE, settings);
-    }
-
-    private static @Nullable FieldTransform<SinkRecord> fieldTransform(String type) {
-        List<FieldTransform<SinkRecord>> all = List.of(
-                new ConvertDate<>(),
-                new LogstashValues<>(),
-                new MaskFields<>(),
-                new ParseJson<>(),
-                new RenameFields<>(),
-                new RiverValues<>(),
-                new SelectFields<>(),
-                new SplitList<>(),
-                new ToGeoPoint<>());
-        return all.stream()
-                .filter(transform -> transform.getClass().getSimpleName().equals(type))
-                .findFirst()
-                .orElse(null);
+    private static Object create(String simpleName) throws ReflectiveOperationException {
+        String name = TransformStage.class.getPackageName() + '.' + simpleName;
+        return Class.forName(name).getConstructor().newInstance();
     }
 
     private static String text(Map<String, ?> settings, String name) {

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.MillraceVersion;
-import dev.millrace.core.SettingsReference;
+import dev.millrace.testbed.SettingsReference;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

@@ -85,7 +85,8 @@ final class Records {
     }
 
     static SourceRecord change(Op op, Schema row, Struct before, Struct after) {
-        Row source = new SourceBlock(ORIGIN, STAMP.run(), SourceBlock.Moment.outsideTheLog(1000), new JsonBuffer())
+        Row source = new SourceBlock(
+                        "mysql", ORIGIN, STAMP.run(), SourceBlock.Moment.outsideTheLog(1000), new JsonBuffer())
                 .with(STAMP.seq());
         return record(new Envelope(TOPIC, row).of(op, before, after, source, 2000L));
     }

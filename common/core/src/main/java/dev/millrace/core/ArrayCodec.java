@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
+/** Writes and reads a list as a JSON array. */
 final class ArrayCodec extends JsonCodec {
     private final JsonCodec element;
 

@@ -27,12 +27,12 @@ public final class Envelope {
         type = new RowType(schema(name, row));
     }
 
-    /** Starts the schema of the images. */
+    /** Starts the schema of the {@code before} and {@code after} rows. */
     public static SchemaBuilder row(String name) {
         return SchemaBuilder.struct().name(name + ".Value").optional();
     }
 
-    /** Whether a struct or a map has an envelope's fields, be it ours or Debezium's. */
+    /** Whether a struct or a map has an envelope's fields, whether Millrace or Debezium wrote it. */
     public static boolean is(@Nullable Object value) {
         if (value instanceof Struct struct) {
             return struct instanceof Row row ? row.type().isEnvelope() : is(struct.schema());
@@ -52,7 +52,7 @@ public final class Envelope {
                 && schema.field(SOURCE).schema().type() == Schema.Type.STRUCT;
     }
 
-    /** A field of a struct or of a map; null if there is no such field, or the holder is neither. */
+    /** Returns a field of a struct or a map, or null if there is no such field or the holder is neither. */
     public static @Nullable Object field(@Nullable Object holder, String name) {
         if (holder instanceof Struct struct) {
             Field field = struct.schema().field(name);
@@ -81,7 +81,7 @@ public final class Envelope {
         return type.fromValues(before, after, source, op.code(), emittedMillis);
     }
 
-    /** The same without a schema, around a JSON object of any shape. */
+    /** Builds a change without a schema, around a JSON object of any shape. */
     public static Map<String, ?> untyped(
             Op op, byte @Nullable [] after, Row source, long emittedMillis, JsonBuffer buffer) {
         try {
@@ -101,7 +101,7 @@ public final class Envelope {
         }
     }
 
-    /** The stem of an envelope that its name and its row's fields describe whole, and otherwise null. */
+    /** Returns the stem of the schema's name if {@link #schema} would rebuild the schema from it, and otherwise null. */
     static @Nullable String nameIfPlain(Schema schema) {
         if (!is(schema) || schema.name() == null || !schema.name().endsWith(SUFFIX)) {
             return null;

@@ -21,12 +21,12 @@ public record ErrorTolerance(String connector, int task, boolean isTolerant) {
                 Objects.toString(settings.get("errors.tolerance"), "").strip().equalsIgnoreCase("all"));
     }
 
-    /** The records that a transform, a converter or the producer has failed on. */
+    /** Counts the records that a transform, a converter or the producer has failed on. */
     public long failedRecords() {
         return count("total-record-failures");
     }
 
-    /** The records that a transform or a converter has failed on. Those that a sink task reports are not among them. */
+    /** Counts the records that a transform or a converter has failed on, without those that a sink task reports. */
     public long skippedRecords() {
         return count("total-records-skipped");
     }

@@ -3,7 +3,6 @@ package dev.millrace.core;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.Schema;
@@ -47,7 +46,7 @@ public record FieldSnapshot(List<Entry> fields) {
         if (!equals(earlier)) {
             for (Entry hidden : earlier.fields.stream().filter(Entry::hidden).toList()) {
                 fields.stream()
-                        .filter(field -> !field.hidden && mayBe(field, hidden, earlier))
+                        .filter(field -> !field.hidden && mayBeRenamed(field, hidden, earlier))
                         .forEach(field -> renames.add(new Rename(hidden.name, field.name)));
             }
         }
@@ -66,13 +65,15 @@ public record FieldSnapshot(List<Entry> fields) {
         return exposed.isEmpty() || names().equals(original.names()) ? exposed : List.of();
     }
 
-    private boolean mayBe(Entry field, Entry hidden, FieldSnapshot earlier) {
-        Optional<Entry> before = earlier.find(field.name);
+    /** Whether the visible field may be the earlier hidden one under another name. */
+    private boolean mayBeRenamed(Entry field, Entry hidden, FieldSnapshot earlier) {
+        int before = earlier.indexOf(field.name);
         boolean sameType = field.type.equals(hidden.type);
-        if (find(hidden.name).isEmpty()) {
+        if (indexOf(hidden.name) < 0) {
             // The hidden field may also have taken the name of one that was dropped.
-            return before.isEmpty()
-                    || (sameType && (!before.get().type.equals(field.type) || hasMoved(field.name, earlier)));
+            return before < 0
+                    || (sameType
+                            && (!earlier.fields.get(before).type.equals(field.type) || hasMoved(field.name, earlier)));
         }
         // A rename keeps the position, and the old name may have been given to another field.
         int position = earlier.indexOf(hidden.name);
@@ -81,10 +82,10 @@ public record FieldSnapshot(List<Entry> fields) {
         }
         boolean wasLast = position == earlier.fields.size() - 1;
         return hasMoved(hidden.name, earlier)
-                || (before.isEmpty() && (wasLast || lower(field.name).contains(lower(hidden.name))));
+                || (before < 0 && (wasLast || lower(field.name).contains(lower(hidden.name))));
     }
 
-    /** Whether the field has changed sides with another that both snapshots have. */
+    /** Whether the field has changed its order with another field that both snapshots have. */
     private boolean hasMoved(String name, FieldSnapshot earlier) {
         int now = indexOf(name);
         int then = earlier.indexOf(name);
@@ -92,11 +93,6 @@ public record FieldSnapshot(List<Entry> fields) {
             int otherThen = earlier.indexOf(fields.get(other).name);
             return otherThen >= 0 && (other < now) != (otherThen < then);
         });
-    }
-
-    private Optional<Entry> find(String name) {
-        int index = indexOf(name);
-        return index < 0 ? Optional.empty() : Optional.of(fields.get(index));
     }
 
     private int indexOf(String name) {

@@ -1,6 +1,15 @@
 package dev.millrace.core;
 
-import java.nio.charset.StandardCharsets;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Header;
@@ -22,6 +31,9 @@ public final class HeaderNames {
     /** Makes a record a heartbeat, which carries the source's offset and no row. */
     public static final String HEARTBEAT = "millrace.heartbeat";
 
+    /** The origin and the sweep headers begin with this number. */
+    private static final String FORMAT = "1";
+
     private HeaderNames() {}
 
     /** Whether the record is a marker or a heartbeat. Neither holds a row, and neither may be dropped. */
@@ -29,17 +41,40 @@ public final class HeaderNames {
         return record.headers().lastWithName(SWEEP) != null || record.headers().lastWithName(HEARTBEAT) != null;
     }
 
-    /** A header's text, whichever header converter read it. */
+    /** Returns a header's text, whichever header converter read it. */
     public static @Nullable String text(ConnectRecord<?> record, String name) {
         Header header = record.headers().lastWithName(name);
         Object value = header == null ? null : header.value();
         if (value instanceof byte[] bytes) {
-            return new String(bytes, StandardCharsets.UTF_8);
+            return new String(bytes, UTF_8);
         }
         return value == null ? null : value.toString();
     }
 
-    static DataException unreadable(String header, IllegalArgumentException cause) {
+    /** Writes a header as the format's number and the URL-encoded parts, separated by slashes. */
+    static String join(List<?> parts) {
+        return parts.stream()
+                .map(part -> URLEncoder.encode(part.toString(), UTF_8))
+                .collect(Collectors.joining("/", FORMAT + "/", ""));
+    }
+
+    /** Reads what {@link #join} wrote. The parser must take every part, and no more. */
+    static <T> T parse(String name, String header, Function<Iterator<String>, T> parser) {
+        Iterator<String> parts = Stream.of(header.split("/", -1))
+                .map(part -> URLDecoder.decode(part, UTF_8))
+                .iterator();
+        try {
+            T parsed = parts.next().equals(FORMAT) ? parser.apply(parts) : null;
+            if (parsed == null || parts.hasNext()) {
+                throw new IllegalArgumentException("not format " + FORMAT);
+            }
+            return parsed;
+        } catch (IllegalArgumentException | NoSuchElementException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    static DataException unreadable(String header, RuntimeException cause) {
         return new DataException(
                 "The header " + header + " cannot be read. Use the same header.converter on both sides, and a sink no"
                         + " older than the source.",

@@ -19,21 +19,7 @@ import org.apache.kafka.connect.errors.DataException;
 
 /** Jackson, set up to keep every digit and to take any value that a database can hold. */
 public final class Json {
-    public static final JsonFactory FACTORY = new JsonFactoryBuilder()
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxStringLength(Integer.MAX_VALUE)
-                    .maxNameLength(Integer.MAX_VALUE)
-                    .maxNumberLength(Integer.MAX_VALUE)
-                    .build())
-            .disable(JsonFactory.Feature.CHARSET_DETECTION) // A row is a range of UTF-8 bytes.
-            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
-            .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
-            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-            .rootValueSeparator((String) null)
-            .build();
+    public static final JsonFactory FACTORY = factory(StreamReadConstraints.DEFAULT_MAX_DEPTH);
 
     public static final ObjectMapper MAPPER = JsonMapper.builder(FACTORY)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
@@ -41,12 +27,33 @@ public final class Json {
 
     private Json() {}
 
+    public static JsonFactory factory(int maxDepth) {
+        return new JsonFactoryBuilder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(maxDepth)
+                        .maxStringLength(Integer.MAX_VALUE)
+                        .maxNameLength(Integer.MAX_VALUE)
+                        .maxNumberLength(Integer.MAX_VALUE)
+                        .build())
+                .disable(JsonFactory.Feature.CHARSET_DETECTION) // A row is a range of UTF-8 bytes.
+                .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                .enable(StreamReadFeature.USE_FAST_BIG_NUMBER_PARSER)
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+                .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                .rootValueSeparator((String) null)
+                .build();
+    }
+
     /** Copies a text that must hold exactly one JSON value. The copy is on one line. */
     public static void copy(String text, JsonGenerator out) throws IOException {
         try (JsonParser in = FACTORY.createParser(text)) {
             in.nextToken();
             copy(in, out);
-            requireEnd(in);
+            if (in.nextToken() != null) {
+                throw new JsonParseException(in, "more than one value");
+            }
         }
     }
 
@@ -67,13 +74,7 @@ public final class Json {
         throw new JsonParseException(in, "no value");
     }
 
-    private static void requireEnd(JsonParser in) throws IOException {
-        if (in.nextToken() != null) {
-            throw new JsonParseException(in, "more than one value");
-        }
-    }
-
-    /** Leaves out the cause, since Jackson's messages quote the input and row values stay out of logs. */
+    /** The exception has no cause, since Jackson's messages quote the input and row values stay out of logs. */
     static DataException malformed(String what, IOException cause) {
         String where = cause instanceof JsonProcessingException known && known.getLocation() != null
                 ? " near column " + known.getLocation().getColumnNr()

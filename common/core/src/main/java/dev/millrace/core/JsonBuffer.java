@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Writes one JSON value after another through the same generator and memory. For one thread. */
+/** Writes one JSON value after another through the same generator and memory. Not thread-safe. */
 public final class JsonBuffer {
     private final ByteArrayBuilder bytes = new ByteArrayBuilder(4096);
     private JsonGenerator out = newGenerator();
@@ -21,7 +21,7 @@ public final class JsonBuffer {
         return out;
     }
 
-    /** The generator of the value in progress. */
+    /** Returns the generator of the value in progress. */
     public JsonGenerator out() {
         return out;
     }
@@ -33,7 +33,7 @@ public final class JsonBuffer {
         bytes.write(json, offset, length);
     }
 
-    /** Ends the value. */
+    /** Ends the value and returns its bytes. */
     public byte[] take() throws IOException {
         out.flush();
         unfinished = false;

@@ -5,7 +5,7 @@ import java.time.DateTimeException;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** How the values of one schema stand in JSON. Compile it once and keep it; any thread may use it. */
+/** Writes and reads the values of one schema as JSON. Build a codec once and keep it. It is thread-safe. */
 public abstract class JsonCodec {
     JsonCodec() {}
 
@@ -22,11 +22,11 @@ public abstract class JsonCodec {
         };
     }
 
-    /** The JSON of a value that stands alone. It may be the value's own array, so nobody may change it. */
+    /** Returns the value's JSON. The array may belong to the value, so the caller must not change it. */
     public final byte[] toJson(@Nullable Object value, JsonBuffer buffer) throws IOException {
-        byte[] atHand = value instanceof Row row ? row.json() : value instanceof JsonMap map ? map.json() : null;
-        if (atHand != null) {
-            return atHand;
+        byte[] existing = value instanceof Row row ? row.json() : value instanceof JsonMap map ? map.json() : null;
+        if (existing != null) {
+            return existing;
         }
         buffer.start();
         write(value, buffer);
@@ -47,6 +47,13 @@ public abstract class JsonCodec {
         } catch (IllegalArgumentException | DateTimeException e) {
             throw in.failure();
         }
+    }
+
+    /** Reads a value that must fill the rest of the input. */
+    public final @Nullable Object readWhole(JsonCursor in) throws IOException {
+        Object value = read(in);
+        in.requireEnd();
+        return value;
     }
 
     abstract void writePresent(Object value, JsonBuffer json) throws IOException;

@@ -42,7 +42,7 @@ public final class JsonCursor {
         at = offset;
     }
 
-    /** The next byte that is not a blank, or 0 at the end. */
+    /** Returns the next byte that is not a blank, or 0 at the end. */
     public byte peek() {
         for (; at < end; at++) {
             byte next = bytes[at];
@@ -59,7 +59,7 @@ public final class JsonCursor {
         return !take(close);
     }
 
-    /** After a member or an element: whether another follows, or else the closing bracket. */
+    /** Moves past a comma or the closing bracket, and says whether another member or element follows. */
     public boolean another(char close) throws IOException {
         if (take(',')) {
             return true;
@@ -88,7 +88,7 @@ public final class JsonCursor {
         return peek() == 'n' && take(NULL);
     }
 
-    /** A member's name, and its colon. */
+    /** Reads a member's name and its colon. */
     public String name() throws IOException {
         String name = string();
         expect(':');
@@ -101,7 +101,7 @@ public final class JsonCursor {
         return skipString() ? decode(from, JsonParser::getText) : new String(bytes, from + 1, at - from - 2, UTF_8);
     }
 
-    /** A number as it is written. */
+    /** Reads a number as it is written. */
     String number() throws IOException {
         peek();
         int from = at;
@@ -109,7 +109,7 @@ public final class JsonCursor {
         return new String(bytes, from, at - from, ISO_8859_1);
     }
 
-    /** It stops before a fraction or an exponent, so that whatever is expected next fails. */
+    /** Reads a whole number. A fraction or an exponent is left unread, so that the next read fails. */
     public long integer() throws IOException {
         boolean negative = take('-');
         int from = at;
@@ -129,12 +129,12 @@ public final class JsonCursor {
         return value;
     }
 
-    /** Has Jackson read the next value. */
+    /** Lets Jackson decode the next value. */
     public <T> T decode(Decoder<T> decoder) throws IOException {
         return decode(skip(), decoder);
     }
 
-    /** The bytes of the next value. */
+    /** Returns a copy of the bytes of the next value. */
     public byte[] cut() throws IOException {
         int from = skip();
         return Arrays.copyOfRange(bytes, from, at);
@@ -207,7 +207,7 @@ public final class JsonCursor {
         }
     }
 
-    /** Whether it has an escape. */
+    /** Moves past a string, and says whether it has an escape. */
     private boolean skipString() throws IOException {
         expect('"');
         boolean escaped = false;
@@ -227,7 +227,7 @@ public final class JsonCursor {
         }
     }
 
-    /** Eight bytes at a time, up to a quote, a backslash, a control character or a byte outside ASCII. */
+    /** Skips eight bytes at a time, up to a quote, a backslash, a control character or a byte outside ASCII. */
     private void skipPlainWords() {
         int i = at;
         for (; i <= end - Long.BYTES; i += Long.BYTES) {

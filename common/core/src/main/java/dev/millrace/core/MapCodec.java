@@ -7,7 +7,7 @@ import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** An object where the keys are always strings, and otherwise an array of {@code {"key":…,"value":…}}. */
+/** A map is a JSON object if its keys are always strings, and otherwise an array of {@code {"key":…,"value":…}}. */
 final class MapCodec extends JsonCodec {
     private final boolean asObject;
     private final JsonCodec keys;

@@ -15,7 +15,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.storage.Converter;
 import org.jspecify.annotations.Nullable;
 
-/** Plain JSON that any consumer reads, with the types in a header. A message without the header has no schema. */
+/** Writes plain JSON that any consumer reads, with the types in a header. A message without the header has no schema. */
 public final class MillraceConverter implements Converter, Versioned {
 
     private final JsonBuffer buffer = new JsonBuffer();
@@ -50,16 +50,16 @@ public final class MillraceConverter implements Converter, Versioned {
         if (value == null) {
             return null;
         }
-        JsonCodec form = UntypedCodec.INSTANCE;
+        JsonCodec codec = UntypedCodec.INSTANCE;
         if (schema != null) {
             Plan plan = bySchema.get(schema);
             headers.add(headerName, plan.header);
-            form = plan.form;
+            codec = plan.codec;
         } else {
             headers.remove(headerName); // A record that was read and is written again still has its old types.
         }
         try {
-            return form.toJson(value, buffer);
+            return codec.toJson(value, buffer);
         } catch (IOException e) {
             throw Json.malformed("A JSON field of a record for " + topic, e);
         } catch (ClassCastException e) {
@@ -82,23 +82,21 @@ public final class MillraceConverter implements Converter, Versioned {
             return new SchemaAndValue(null, read(UntypedCodec.INSTANCE, topic, value));
         }
         Plan plan = planFor(types.value());
-        // Read now, so that a damaged message meets Connect's error policy.
+        // The fields are read now, so that a damaged message meets Connect's error policy.
         return new SchemaAndValue(
                 plan.schema,
-                plan.form instanceof RowType type
+                plan.codec instanceof RowType type
                         ? type.fromValues(type.readFields(value, 0, value.length))
-                        : read(plan.form, topic, value));
+                        : read(plan.codec, topic, value));
     }
 
-    private static @Nullable Object read(JsonCodec form, String topic, byte[] message) {
-        JsonCursor in = new JsonCursor(message);
+    private static @Nullable Object read(JsonCodec codec, String topic, byte[] message) {
+
         if (message.length == 0) {
             throw new DataException("A message in " + topic + " is empty, which is not JSON.");
         }
         try {
-            Object value = form.read(in);
-            in.requireEnd();
-            return value;
+            return codec.readWhole(new JsonCursor(message));
         } catch (IOException e) {
             throw Json.malformed("A message in " + topic, e);
         }
@@ -112,15 +110,11 @@ public final class MillraceConverter implements Converter, Versioned {
         return lastRead;
     }
 
-    private static final class Plan {
-        final Schema schema;
-        final byte[] header;
-        final JsonCodec form;
-
+    /** A schema with its types header and its codec. */
+    @SuppressWarnings("ArrayRecordComponent") // Plans are never compared.
+    private record Plan(Schema schema, byte[] header, JsonCodec codec) {
         Plan(Schema schema, byte[] header) {
-            this.schema = schema;
-            this.header = header;
-            this.form = JsonCodec.of(schema);
+            this(schema, header, JsonCodec.of(schema));
         }
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.ConnectSchema;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -16,8 +17,8 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Struct} that can stand on its JSON. Whoever only passes it on copies bytes; its values are read when
- * someone first asks for one. Struct's own methods use a private array, which is why all are overridden.
+ * A {@link Struct} that is backed by its JSON. The JSON is parsed only when someone asks for a field, so passing a row on
+ * just copies bytes. Struct's own methods use a private array, which is why all of them are overridden.
  */
 public final class Row extends Struct {
     /** Struct makes an array for its schema's values, which would go unused. */
@@ -29,29 +30,17 @@ public final class Row extends Struct {
     private byte @Nullable [] json;
     private @Nullable Object @Nullable [] values;
 
-    Row(RowType type, byte[] json, int offset, int length) {
+    /** A row has JSON, values or both. It may have both only if the values cannot change unseen. */
+    Row(RowType type, byte @Nullable [] json, int offset, int length, @Nullable Object @Nullable [] values) {
         super(NO_FIELDS);
         this.type = type;
         this.json = json;
         this.offset = offset;
         this.length = length;
-    }
-
-    Row(RowType type, @Nullable Object[] values) {
-        super(NO_FIELDS);
-        this.type = type;
-        this.values = values;
-        this.offset = 0;
-        this.length = 0;
-    }
-
-    /** For values that cannot change unseen, and their JSON. */
-    Row(RowType type, byte[] json, int offset, int length, @Nullable Object[] values) {
-        this(type, json, offset, length);
         this.values = values;
     }
 
-    /** A field of any struct. Unlike {@link Struct#get}, it never puts a default in place of a real NULL. */
+    /** Returns a field of any struct. Unlike {@link Struct#get}, it never puts a default in place of a real NULL. */
     public static @Nullable Object valueOf(Struct struct, Field field) {
         if (struct instanceof Row row) {
             return row.values()[field.index()];
@@ -65,12 +54,12 @@ public final class Row extends Struct {
         return type;
     }
 
-    /** Null unless it has it at hand. */
+    /** Returns the row's JSON, or null if the row has only values. */
     byte @Nullable [] json() {
         return json == null || length == json.length ? json : Arrays.copyOfRange(json, offset, offset + length);
     }
 
-    /** Writes the row's JSON if it has it at hand. */
+    /** Writes the row's JSON, and returns false if the row has only values. */
     boolean copyJsonTo(JsonBuffer buffer) throws IOException {
         if (json != null) {
             buffer.raw(json, offset, length);
@@ -82,7 +71,7 @@ public final class Row extends Struct {
         if (values == null) {
             values = type.readFields(Objects.requireNonNull(json), offset, length);
             if (type.holdsMutableValues()) {
-                json = null; // A change inside one of them would go unseen.
+                json = null; // A change inside one of the values would not show in the JSON.
             }
         }
         return values;
@@ -171,7 +160,7 @@ public final class Row extends Struct {
 
     @Override
     public byte @Nullable [] getBytes(String name) {
-        return get(name) instanceof ByteBuffer buffer ? ByteBuffers.toArray(buffer) : typed(name, byte[].class);
+        return get(name) instanceof ByteBuffer buffer ? Utils.toArray(buffer) : typed(name, byte[].class);
     }
 
     @Override
@@ -199,7 +188,7 @@ public final class Row extends Struct {
         return this;
     }
 
-    /** What stands on JSON was written from its schema, and is not read just to be checked. */
+    /** JSON was written from the schema, so it is not parsed just to be checked. */
     @Override
     public void validate() {
         if (json == null) {
@@ -217,7 +206,7 @@ public final class Row extends Struct {
         return Arrays.deepHashCode(values());
     }
 
-    /** The same text as Struct's, since StringConverter makes message keys of it. */
+    /** Returns the same text as Struct does, since StringConverter makes message keys of it. */
     @Override
     public String toString() {
         return schema().fields().stream()

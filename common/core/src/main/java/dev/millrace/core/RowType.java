@@ -13,7 +13,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** The form of a struct schema, and the maker of its {@link Row}s. */
+/** The codec of a struct schema. It also creates the {@link Row}s of that schema. */
 public final class RowType extends JsonCodec {
     private final Schema schema;
     private final List<Field> fields;
@@ -21,7 +21,7 @@ public final class RowType extends JsonCodec {
     /** Each name as it is written, with its colon. */
     private final byte[][] openings;
 
-    private final JsonCodec[] forms;
+    private final JsonCodec[] codecs;
     private final boolean holdsMutableValues;
     private final boolean isEnvelope;
 
@@ -33,7 +33,7 @@ public final class RowType extends JsonCodec {
         openings = Stream.of(names)
                 .map(name -> ('"' + new String(name.asQuotedChars()) + "\":").getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        forms = fields.stream().map(field -> JsonCodec.of(field.schema())).toArray(JsonCodec[]::new);
+        codecs = fields.stream().map(field -> JsonCodec.of(field.schema())).toArray(JsonCodec[]::new);
         holdsMutableValues =
                 fields.stream().anyMatch(field -> !field.schema().type().isPrimitive());
     }
@@ -42,14 +42,18 @@ public final class RowType extends JsonCodec {
         return schema;
     }
 
-    /** A row that takes over this JSON object, which must be in the form of the schema. */
+    /** Returns a row that takes over this JSON object, which must be in the form of the schema. */
     public Row fromJson(byte[] json) {
-        return new Row(this, json, 0, json.length);
+        return new Row(this, json, 0, json.length, null);
     }
 
-    /** A row that takes over these values, in field order, without the checks of {@link Struct#put}. */
+    /** Returns a row that takes over these values, in field order, without the checks of {@link Struct#put}. */
     public Row fromValues(@Nullable Object... values) {
-        return new Row(this, values);
+        return new Row(this, null, 0, 0, values);
+    }
+
+    public JsonCodec codec(int field) {
+        return codecs[field];
     }
 
     boolean isEnvelope() {
@@ -68,9 +72,9 @@ public final class RowType extends JsonCodec {
         Struct struct = (Struct) value;
         JsonGenerator out = json.out();
         out.writeStartObject();
-        for (int i = 0; i < forms.length; i++) {
+        for (int i = 0; i < codecs.length; i++) {
             out.writeFieldName(names[i]);
-            forms[i].write(Row.valueOf(struct, fields.get(i)), json);
+            codecs[i].write(Row.valueOf(struct, fields.get(i)), json);
         }
         out.writeEndObject();
     }
@@ -80,19 +84,19 @@ public final class RowType extends JsonCodec {
     Object readPresent(JsonCursor in) throws IOException {
         in.require(in.peek() == '{');
         int start = in.skip();
-        return new Row(this, in.bytes(), start, in.position() - start);
+        return new Row(this, in.bytes(), start, in.position() - start, null);
     }
 
     @Nullable
     Object[] readFields(byte[] source, int offset, int length) {
-        @Nullable Object[] values = new Object[forms.length];
+        @Nullable Object[] values = new Object[codecs.length];
         JsonCursor in = new JsonCursor(source, offset, length);
         int index = -1;
         try {
             for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
-                boolean inOrder = index + 1 < forms.length && in.take(openings[index + 1]);
+                boolean inOrder = index + 1 < codecs.length && in.take(openings[index + 1]);
                 index = inOrder ? index + 1 : indexOf(in.name());
-                values[index] = forms[index].read(in);
+                values[index] = codecs[index].read(in);
             }
             in.requireEnd();
             return values;

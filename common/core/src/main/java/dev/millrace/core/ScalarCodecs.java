@@ -13,9 +13,10 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Date;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Schema;
 
-/** The JSON form of each kind that holds no other values. */
+/** The codecs of the kinds that hold no other values. */
 final class ScalarCodecs {
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*+)(\\.\\d++)?([eE][+-]?\\d++)?");
     private static final int MAX_PLAIN_SCALE = 100;
@@ -24,33 +25,33 @@ final class ScalarCodecs {
 
     static JsonCodec of(Schema schema) {
         return switch (ValueKind.of(schema)) {
-            case BOOLEAN -> form((value, out) -> out.writeBoolean((Boolean) value), JsonCursor::bool);
-            case INT8 -> form(ScalarCodecs::writeInteger, in -> (byte) integer(in, Byte.MAX_VALUE));
-            case INT16 -> form(ScalarCodecs::writeInteger, in -> (short) integer(in, Short.MAX_VALUE));
-            case INT32 -> form(ScalarCodecs::writeInteger, in -> (int) integer(in, Integer.MAX_VALUE));
-            case INT64 -> form(ScalarCodecs::writeInteger, JsonCursor::integer);
-            // Through the text, since NaN and the infinities are strings in JSON.
-            case FLOAT32 -> form((value, out) -> out.writeNumber((Float) value), in -> Float.valueOf(text(in)));
-            case FLOAT64 -> form((value, out) -> out.writeNumber((Double) value), in -> Double.valueOf(text(in)));
-            case BYTES -> form(ScalarCodecs::writeBytes, in -> in.decode(JsonParser::getBinaryValue));
-            case UINT64, DECIMAL -> form(ScalarCodecs::writeDigits, ScalarCodecs::text);
+            case BOOLEAN -> codec((value, out) -> out.writeBoolean((Boolean) value), JsonCursor::bool);
+            case INT8 -> codec(ScalarCodecs::writeInteger, in -> (byte) integer(in, Byte.MAX_VALUE));
+            case INT16 -> codec(ScalarCodecs::writeInteger, in -> (short) integer(in, Short.MAX_VALUE));
+            case INT32 -> codec(ScalarCodecs::writeInteger, in -> (int) integer(in, Integer.MAX_VALUE));
+            case INT64 -> codec(ScalarCodecs::writeInteger, JsonCursor::integer);
+            // Floats are read as text, since NaN and the infinities are strings in JSON.
+            case FLOAT32 -> codec((value, out) -> out.writeNumber((Float) value), in -> Float.valueOf(text(in)));
+            case FLOAT64 -> codec((value, out) -> out.writeNumber((Double) value), in -> Double.valueOf(text(in)));
+            case BYTES -> codec(ScalarCodecs::writeBytes, in -> in.decode(JsonParser::getBinaryValue));
+            case UINT64, DECIMAL -> codec(ScalarCodecs::writeDigits, ScalarCodecs::text);
             case JSON, GEOMETRY ->
-                form(
+                codec(
                         (value, out) -> Json.copy((String) value, out),
                         in -> new String(in.cut(), StandardCharsets.UTF_8));
-            case CONNECT_DECIMAL -> form(ScalarCodecs::writeDecimal, in -> in.decode(JsonParser::getDecimalValue));
+            case CONNECT_DECIMAL -> codec(ScalarCodecs::writeDecimal, in -> in.decode(JsonParser::getDecimalValue));
             case CONNECT_DATE ->
-                form(
+                codec(
                         inUtc(DateTimeFormatter.ISO_LOCAL_DATE),
                         in -> Date.from(LocalDate.parse(text(in)).atStartOfDay().toInstant(ZoneOffset.UTC)));
             case CONNECT_TIME ->
-                form(
+                codec(
                         inUtc(DateTimeFormatter.ISO_LOCAL_TIME),
                         in -> Date.from(Instant.EPOCH.plusNanos(
                                 LocalTime.parse(text(in)).toNanoOfDay())));
             case CONNECT_TIMESTAMP ->
-                form(inUtc(DateTimeFormatter.ISO_INSTANT), in -> Date.from(Instant.parse(text(in))));
-            default -> form((value, out) -> out.writeString((String) value), ScalarCodecs::text);
+                codec(inUtc(DateTimeFormatter.ISO_INSTANT), in -> Date.from(Instant.parse(text(in))));
+            default -> codec((value, out) -> out.writeString((String) value), ScalarCodecs::text);
         };
     }
 
@@ -64,17 +65,17 @@ final class ScalarCodecs {
         return value;
     }
 
-    /** Without an exponent, unless that takes more zeros than any column has digits. */
+    /** Writes no exponent, unless that takes more zeros than any column has digits. */
     private static void writeDecimal(Object value, JsonGenerator out) throws IOException {
         BigDecimal number = (BigDecimal) value;
         out.writeNumber(Math.abs((long) number.scale()) > MAX_PLAIN_SCALE ? number.toString() : number.toPlainString());
     }
 
     private static void writeBytes(Object value, JsonGenerator out) throws IOException {
-        out.writeBinary(value instanceof ByteBuffer buffer ? ByteBuffers.toArray(buffer) : (byte[]) value);
+        out.writeBinary(value instanceof ByteBuffer buffer ? Utils.toArray(buffer) : (byte[]) value);
     }
 
-    /** Someone's transform may have put other text in place of the digits, and text stays text. */
+    /** Another transform may have put other text in place of the digits, and text stays text. */
     private static void writeDigits(Object value, JsonGenerator out) throws IOException {
         String text = (String) value;
         if (NUMBER.matcher(text).matches()) {
@@ -94,7 +95,7 @@ final class ScalarCodecs {
         return in.peek() == '"' ? in.string() : in.number();
     }
 
-    private static JsonCodec form(Writer writer, Reader reader) {
+    private static JsonCodec codec(Writer writer, Reader reader) {
         return new JsonCodec() {
             @Override
             void writePresent(Object value, JsonBuffer json) throws IOException {

@@ -1,15 +1,12 @@
 package dev.millrace.core;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
-import java.net.URLEncoder;
+import java.util.List;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record's place in the one order.
+ * A record's origin and its place in the order of that source's records.
  *
  * @param run the seq at which the source task that emitted it started, so a later run has a higher one
  * @param seq rises by emission order, across runs too
@@ -21,12 +18,12 @@ public record SeqStamp(Origin origin, long run, long seq) {
      */
     public static final long SEQ_STEP = 256;
 
-    private static final String VERSION = "1";
+    private static final String BOTH_HEADERS = HeaderNames.ORIGIN + " or " + HeaderNames.SEQ;
 
-    /** Records come in long runs of one origin, and encoding it anew for each would take as long as all their JSON. */
-    private static volatile Spelling recent = Spelling.of(new Origin("", "", ""), 0);
+    /** Many records in a row have one origin, and encoding it for each would take as long as writing their JSON. */
+    private static volatile OriginHeader recent = OriginHeader.of(new Origin("", "", ""), 0);
 
-    /** Null for records that are not ours. Headers come first: a plain row may have a column named source. */
+    /** Returns null for a record that is not ours. Headers come first, since a plain row may have a column named source. */
     public static @Nullable SeqStamp of(ConnectRecord<?> record) {
         String originHeader = HeaderNames.text(record, HeaderNames.ORIGIN);
         String seqHeader = originHeader == null ? null : HeaderNames.text(record, HeaderNames.SEQ);
@@ -44,55 +41,36 @@ public record SeqStamp(Origin origin, long run, long seq) {
         return null;
     }
 
-    /** The value of {@link HeaderNames#ORIGIN}, which is the same for a whole run of one origin. */
-    public static String originHeader(Origin origin, long run) {
-        Spelling known = recent;
+    public void addTo(Headers headers) {
+        OriginHeader known = recent;
         if (known.run != run || !known.origin.equals(origin)) {
-            known = Spelling.of(origin, run);
+            known = OriginHeader.of(origin, run);
             recent = known;
         }
-        return known.header;
-    }
-
-    public void addTo(Headers headers) {
-        headers.addString(HeaderNames.ORIGIN, originHeader(origin, run)).addString(HeaderNames.SEQ, Long.toString(seq));
+        headers.addString(HeaderNames.ORIGIN, known.header).addString(HeaderNames.SEQ, Long.toString(seq));
     }
 
     private static SeqStamp parse(String origin, String seq) {
+        OriginHeader known = recent;
+        if (!known.header.equals(origin)) {
+            known = HeaderNames.parse(BOTH_HEADERS, origin, parts -> {
+                long run = Long.parseLong(parts.next());
+                return OriginHeader.of(new Origin(parts.next(), parts.next(), parts.next()), run);
+            });
+            recent = known;
+        }
         try {
-            Spelling known = recent;
-            if (!known.header.equals(origin)) {
-                known = Spelling.parse(origin);
-                recent = known;
-            }
             return new SeqStamp(known.origin, known.run, Long.parseLong(seq));
-        } catch (IllegalArgumentException e) {
-            throw HeaderNames.unreadable(HeaderNames.ORIGIN + " or " + HeaderNames.SEQ, e);
+        } catch (NumberFormatException e) {
+            throw HeaderNames.unreadable(BOTH_HEADERS, e);
         }
     }
 
-    private record Spelling(Origin origin, long run, String header) {
-        static Spelling of(Origin origin, long run) {
-            String header = String.join(
-                    "/",
-                    VERSION,
-                    Long.toString(run),
-                    URLEncoder.encode(origin.name(), UTF_8),
-                    URLEncoder.encode(origin.db(), UTF_8),
-                    URLEncoder.encode(origin.table(), UTF_8));
-            return new Spelling(origin, run, header);
-        }
-
-        static Spelling parse(String header) {
-            String[] parts = header.split("/", -1);
-            if (parts.length != 5 || !parts[0].equals(VERSION)) {
-                throw new IllegalArgumentException("not format " + VERSION);
-            }
-            Origin origin = new Origin(
-                    URLDecoder.decode(parts[2], UTF_8),
-                    URLDecoder.decode(parts[3], UTF_8),
-                    URLDecoder.decode(parts[4], UTF_8));
-            return new Spelling(origin, Long.parseLong(parts[1]), header);
+    /** An origin and a run, with the text that {@link HeaderNames#ORIGIN} has for them. */
+    private record OriginHeader(Origin origin, long run, String header) {
+        static OriginHeader of(Origin origin, long run) {
+            List<?> parts = List.of(run, origin.name(), origin.db(), origin.table());
+            return new OriginHeader(origin, run, HeaderNames.join(parts));
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.core;
 
 import java.time.DateTimeException;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -23,6 +24,37 @@ public final class SettingParsers {
                 throw new ConfigException(name, value, e.getMessage());
             }
         };
+    }
+
+    /** Splits a list at each comma outside quotes, and leaves out the empty items. */
+    public static List<String> items(String list, char quote) {
+        return split(list, ',', quote).stream().filter(item -> !item.isEmpty()).toList();
+    }
+
+    /** Splits at each separator outside quotes, and strips the parts. The quotes stay in the parts. */
+    public static List<String> split(String text, char separator, char quote) {
+        List<String> parts = new ArrayList<>();
+        boolean quoted = false;
+        int start = 0;
+        for (int i = 0; i < text.length(); i++) {
+            quoted ^= text.charAt(i) == quote;
+            if (!quoted && text.charAt(i) == separator) {
+                parts.add(text.substring(start, i).strip());
+                start = i + 1;
+            }
+        }
+        if (quoted) {
+            throw new IllegalArgumentException("A " + quote + " is not closed.");
+        }
+        parts.add(text.substring(start).strip());
+        return parts;
+    }
+
+    public static <T> List<T> requireSome(List<T> items) {
+        if (items.isEmpty()) {
+            throw new IllegalArgumentException("The list is empty.");
+        }
+        return items;
     }
 
     /** Parses a time zone's name, in any letter case, or an offset. */

@@ -8,7 +8,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code source} of the records that one event or chunk gives. They differ only in seq, so the rest is written once. */
+/** The {@code source} field of the records of one event or chunk. Only seq differs, so the rest is written once. */
 public final class SourceBlock {
     public static final Schema SCHEMA = SchemaBuilder.struct()
             .name("dev.millrace.Source")
@@ -31,10 +31,6 @@ public final class SourceBlock {
     private final @Nullable Object[] values;
     private final byte[] text;
     private final int seqAt;
-
-    public SourceBlock(Origin origin, long run, Moment moment, JsonBuffer buffer) {
-        this("mysql", origin, run, moment, buffer);
-    }
 
     public SourceBlock(String connector, Origin origin, long run, Moment moment, JsonBuffer buffer) {
         values = new Object[] {
@@ -61,7 +57,7 @@ public final class SourceBlock {
     public Row with(long seq) {
         int end = NumberOutput.outputLong(seq, text, seqAt);
         text[end] = '}';
-        // With its values too, since any transform that is limited to some tables asks for them.
+        // The row gets its values too, since any transform that is limited to some tables asks for them.
         return new Row(TYPE, Arrays.copyOf(text, end + 1), 0, end + 1, withSeq(values, seq));
     }
 
@@ -71,7 +67,7 @@ public final class SourceBlock {
         return own;
     }
 
-    /** When a change was committed or a row was read, and for a change its place in the log. */
+    /** When a change was committed or a row was read, and for a change its place in the binlog. */
     public record Moment(
             long millis, @Nullable String gtid, @Nullable String file, long position) {
         public static Moment outsideTheLog(long millis) {

@@ -6,16 +6,16 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The form of a {@link SourceBlock}. One that differs from the last only in seq is not read again. */
+/** The codec of a {@link SourceBlock}. A block that differs from the last one only in seq is not parsed again. */
 final class SourceBlockCodec extends JsonCodec {
     private static final byte[] BEFORE_SEQ = ",\"seq\":".getBytes(US_ASCII);
     private static final byte[] AFTER_SEQ = {'}'};
 
-    private volatile @Nullable Known recent;
+    private volatile @Nullable ParsedBlock recent;
 
     /** A block's values, and its text up to the digits of seq. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Known(byte[] head, @Nullable Object[] values) {}
+    @SuppressWarnings("ArrayRecordComponent") // Blocks are never compared.
+    private record ParsedBlock(byte[] head, @Nullable Object[] values) {}
 
     @Override
     void writePresent(Object value, JsonBuffer json) throws IOException {
@@ -25,7 +25,7 @@ final class SourceBlockCodec extends JsonCodec {
     @Override
     Object readPresent(JsonCursor in) throws IOException {
         int start = in.position();
-        @Nullable Object[] values = likeRecent(in);
+        @Nullable Object[] values = readIfLikeRecent(in);
         if (values == null) {
             in.backTo(start);
             values = readAndRemember(in);
@@ -33,8 +33,8 @@ final class SourceBlockCodec extends JsonCodec {
         return new Row(SourceBlock.TYPE, in.bytes(), start, in.position() - start, values);
     }
 
-    private @Nullable Object @Nullable [] likeRecent(JsonCursor in) throws IOException {
-        Known known = recent;
+    private @Nullable Object @Nullable [] readIfLikeRecent(JsonCursor in) throws IOException {
+        ParsedBlock known = recent;
         if (known == null || !in.take(known.head) || !JsonCursor.isDigit(in.peek())) {
             return null;
         }
@@ -52,7 +52,7 @@ final class SourceBlockCodec extends JsonCodec {
         }
         int name = digits - BEFORE_SEQ.length;
         if (name > start && Arrays.equals(text, name, digits, BEFORE_SEQ, 0, BEFORE_SEQ.length)) {
-            recent = new Known(Arrays.copyOfRange(text, start, digits), values.clone());
+            recent = new ParsedBlock(Arrays.copyOfRange(text, start, digits), values.clone());
         }
         return values;
     }

@@ -1,12 +1,8 @@
 package dev.millrace.core;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import java.util.StringJoiner;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.header.Headers;
 
@@ -20,12 +16,9 @@ import org.apache.kafka.connect.header.Headers;
  * @param ranges for a pass, where its records lie in each partition of the topic, by partition number
  */
 public record SweepCause(Kind kind, String reason, String connector, long doubtBelow, List<OffsetRange> ranges) {
-    /** For a marker of format 1, which does not give its cause. */
+    /** The cause of a marker from an older source, which sends no such header. */
     public static final SweepCause UNKNOWN =
             new SweepCause(Kind.PASS, "a pass, a TRUNCATE or a DROP", "", 0, List.of());
-
-    private static final String VERSION = "1";
-    private static final int FIXED_PARTS = 5;
 
     public enum Kind {
         /** The table was truncated or dropped, so all of its older documents are known to be gone. */
@@ -43,40 +36,24 @@ public record SweepCause(Kind kind, String reason, String connector, long doubtB
 
     public static SweepCause of(ConnectRecord<?> marker) {
         String header = HeaderNames.text(marker, HeaderNames.SWEEP_CAUSE);
-        if (header == null) {
-            return UNKNOWN;
-        }
-        try {
-            return parse(header.split("/", -1));
-        } catch (IllegalArgumentException e) {
-            throw HeaderNames.unreadable(HeaderNames.SWEEP_CAUSE, e);
-        }
+        return header == null ? UNKNOWN : HeaderNames.parse(HeaderNames.SWEEP_CAUSE, header, SweepCause::parse);
     }
 
     public void addTo(Headers headers) {
-        StringJoiner text = new StringJoiner("/")
-                .add(VERSION)
-                .add(kind.name())
-                .add(URLEncoder.encode(reason, UTF_8))
-                .add(URLEncoder.encode(connector, UTF_8))
-                .add(Long.toString(doubtBelow));
-        ranges.forEach(range -> text.add(range.first + "/" + range.end));
-        headers.addString(HeaderNames.SWEEP_CAUSE, text.toString());
+        List<Object> parts = new ArrayList<>(List.of(kind.name(), reason, connector, doubtBelow));
+        ranges.forEach(range -> parts.addAll(List.of(range.first, range.end)));
+        headers.addString(HeaderNames.SWEEP_CAUSE, HeaderNames.join(parts));
     }
 
-    private static SweepCause parse(String[] parts) {
-        if (parts.length < FIXED_PARTS || (parts.length - FIXED_PARTS) % 2 != 0 || !parts[0].equals(VERSION)) {
-            throw new IllegalArgumentException("not format " + VERSION);
-        }
+    private static SweepCause parse(Iterator<String> parts) {
+        Kind kind = Kind.valueOf(parts.next());
+        String reason = parts.next();
+        String connector = parts.next();
+        long doubtBelow = Long.parseLong(parts.next());
         List<OffsetRange> ranges = new ArrayList<>();
-        for (int i = FIXED_PARTS; i < parts.length; i += 2) {
-            ranges.add(new OffsetRange(Long.parseLong(parts[i]), Long.parseLong(parts[i + 1])));
+        while (parts.hasNext()) {
+            ranges.add(new OffsetRange(Long.parseLong(parts.next()), Long.parseLong(parts.next())));
         }
-        return new SweepCause(
-                Kind.valueOf(parts[1]),
-                URLDecoder.decode(parts[2], UTF_8),
-                URLDecoder.decode(parts[3], UTF_8),
-                Long.parseLong(parts[4]),
-                ranges);
+        return new SweepCause(kind, reason, connector, doubtBelow, ranges);
     }
 }

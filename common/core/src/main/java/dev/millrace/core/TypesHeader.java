@@ -12,7 +12,7 @@ import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.errors.SchemaBuilderException;
 
 /**
- * A schema as a header: {@code [1, type]}. A type is its kind in lower case, with {@code ?} if optional, or an
+ * Writes and reads a schema as a header: {@code [1, type]}. A type is its kind in lower case, with {@code ?} if optional, or an
  * object that has that under {@code is} and more beside it. A change envelope is only its name and its row's fields.
  */
 final class TypesHeader {

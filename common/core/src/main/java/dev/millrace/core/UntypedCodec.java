@@ -15,7 +15,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.data.Timestamp;
 import org.apache.kafka.connect.errors.DataException;
 
-/** The form of values that come without a schema. */
+/** The codec of values that come without a schema. */
 final class UntypedCodec extends JsonCodec {
     static final JsonCodec INSTANCE = new UntypedCodec();
 
@@ -34,19 +34,19 @@ final class UntypedCodec extends JsonCodec {
 
     @Override
     void writePresent(Object value, JsonBuffer json) throws IOException {
-        byte[] atHand = value instanceof JsonMap raw ? raw.json() : null;
-        if (atHand != null) {
-            json.raw(atHand, 0, atHand.length);
+        byte[] existing = value instanceof JsonMap raw ? raw.json() : null;
+        if (existing != null) {
+            json.raw(existing, 0, existing.length);
         } else if (value instanceof Map<?, ?> map) {
             MapCodec.writeObject(map, this, json);
         } else if (value instanceof BigInteger number) {
             json.out().writeNumber(number);
         } else {
-            formOf(value).writePresent(value, json);
+            codecOf(value).writePresent(value, json);
         }
     }
 
-    private JsonCodec formOf(Object value) {
+    private JsonCodec codecOf(Object value) {
         if (value instanceof Collection<?>) {
             return arrays;
         } else if (value instanceof BigDecimal) {

@@ -31,9 +31,9 @@ public enum ValueKind {
     MAP(Schema.Type.MAP, null),
     STRUCT(Schema.Type.STRUCT, null),
 
-    /** Digits in Connect, a number in JSON. */
+    /** A string of digits in Connect, and a number in JSON. */
     UINT64(Schema.Type.STRING, "dev.millrace.Uint64"),
-    /** Digits in Connect, a number in JSON. */
+    /** A string of digits in Connect, and a number in JSON. */
     DECIMAL(Schema.Type.STRING, "dev.millrace.Decimal"),
     /** Long text, to search by its words alone. */
     TEXT(Schema.Type.STRING, "dev.millrace.Text"),

@@ -16,7 +16,7 @@ public final class Wkb {
     private static final int POINT = 0;
     private static final int MULTI_POINT = 3;
     private static final int COLLECTION = 6;
-    /** Each level is two in JSON, where readers stop at 1,000. */
+    /** Each level takes two levels in JSON, whose readers stop at 1,000. */
     private static final int MAX_DEPTH = 450;
 
     private Wkb() {}

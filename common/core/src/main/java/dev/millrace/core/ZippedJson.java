@@ -9,7 +9,7 @@ import java.util.Base64;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** JSON as the Base64 of its gzip, because Connect's offsets hold only flat values and should stay small. */
+/** Stores JSON as the Base64 of its gzip, because Connect's offsets hold only flat values and should stay small. */
 public final class ZippedJson {
     private ZippedJson() {}
 

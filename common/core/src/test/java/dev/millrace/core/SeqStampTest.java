@@ -38,7 +38,8 @@ class SeqStampTest {
     }
 
     private static Row change(SeqStamp stamp) {
-        Row source = new SourceBlock(stamp.origin(), stamp.run(), SourceBlock.Moment.outsideTheLog(1), new JsonBuffer())
+        Row source = new SourceBlock(
+                        "mysql", stamp.origin(), stamp.run(), SourceBlock.Moment.outsideTheLog(1), new JsonBuffer())
                 .with(stamp.seq());
         return new Envelope("t", Envelope.row("t").build()).of(Op.MARKER, null, null, source, 2L);
     }
@@ -104,8 +105,8 @@ class SeqStampTest {
 
     @Test
     void theRowsOfOneSourceBlockKeepTheirOwnSeq() {
-        SourceBlock block =
-                new SourceBlock(STAMP.origin(), 5, new SourceBlock.Moment(1, "g:1", "bin.1", 4), new JsonBuffer());
+        SourceBlock block = new SourceBlock(
+                "mysql", STAMP.origin(), 5, new SourceBlock.Moment(1, "g:1", "bin.1", 4), new JsonBuffer());
         List<Long> seqs = List.of(Long.MAX_VALUE, 0L, Long.MIN_VALUE, 12L);
         List<Row> rows = seqs.stream().map(block::with).toList();
         assertThat(rows).map(row -> row.getInt64("seq")).isEqualTo(seqs);

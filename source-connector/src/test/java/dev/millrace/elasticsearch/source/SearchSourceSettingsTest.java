@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.core.SettingsReference;
 import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.testbed.Project;
+import dev.millrace.testbed.SettingsReference;
 import dev.millrace.testbed.SourceRun;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.core.SettingsReference;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.testbed.SettingsReference;
 import dev.millrace.testbed.SourceRun;
 import java.nio.file.Path;
 import java.util.Map;

@@ -9,7 +9,7 @@ import dev.millrace.cli.migrate.logstash.PipelineSyntax.Operand;
 import dev.millrace.cli.migrate.logstash.PipelineSyntax.Test;
 import dev.millrace.cli.migrate.logstash.PipelineSyntax.Truth;
 import dev.millrace.cli.migrate.model.ConfigNode;
-import dev.millrace.transforms.FieldReference;
+import dev.millrace.transforms.compat.FieldReference;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package dev.millrace.cli.migrate.logstash;
 
 import dev.millrace.transforms.EditFields;
-import dev.millrace.transforms.FieldReference;
-import dev.millrace.transforms.LogstashTemplate;
+import dev.millrace.transforms.compat.FieldReference;
+import dev.millrace.transforms.compat.LogstashTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,8 @@
 package dev.millrace.cli.migrate.logstash;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.transforms.FieldReference;
-import dev.millrace.transforms.LogstashTemplate;
+import dev.millrace.transforms.compat.FieldReference;
+import dev.millrace.transforms.compat.LogstashTemplate;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.millrace.cli.migrate.logstash.PipelineSyntax.Plugin;
 import dev.millrace.cli.migrate.logstash.PipelineSyntax.Statement;
 import dev.millrace.cli.migrate.model.ConfigNode;
 import dev.millrace.cli.migrate.model.ConfigSection;
-import dev.millrace.transforms.FieldReference;
+import dev.millrace.transforms.compat.FieldReference;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.function.BiConsumer;

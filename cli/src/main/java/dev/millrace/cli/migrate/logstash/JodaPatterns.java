@@ -1,6 +1,6 @@
 package dev.millrace.cli.migrate.logstash;
 
-import dev.millrace.transforms.LogstashTemplate;
+import dev.millrace.transforms.compat.LogstashTemplate;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;

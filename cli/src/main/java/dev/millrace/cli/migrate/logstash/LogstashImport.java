@@ -10,7 +10,7 @@ import dev.millrace.cli.migrate.model.ConnectorDraft;
 import dev.millrace.cli.migrate.model.ImportFiles;
 import dev.millrace.cli.migrate.model.ImportReport;
 import dev.millrace.cli.migrate.model.ImportRequest;
-import dev.millrace.transforms.FieldReference;
+import dev.millrace.transforms.compat.FieldReference;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;

@@ -14,7 +14,7 @@ import dev.millrace.cli.migrate.logstash.PipelineSyntax.Truth;
 import dev.millrace.cli.migrate.model.ConfigNode;
 import dev.millrace.cli.migrate.model.FilePosition;
 import dev.millrace.cli.migrate.model.ImportReport;
-import dev.millrace.transforms.FieldReference;
+import dev.millrace.transforms.compat.FieldReference;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.millrace.cli.migrate.logstash;
 import dev.millrace.cli.migrate.model.ConfigNode;
 import dev.millrace.cli.migrate.model.ConfigSection;
 import dev.millrace.cli.migrate.model.FilePosition;
-import dev.millrace.transforms.FieldReference;
+import dev.millrace.transforms.compat.FieldReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,7 +2,6 @@ package dev.millrace.source.binlog.stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.core.ByteBuffers;
 import dev.millrace.source.binlog.protocol.QueryEvent;
 import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TableId;
@@ -11,6 +10,7 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.kafka.common.utils.Utils;
 
 /** A statement is logged in its client's charset, and the names in it only match once it is decoded. */
 final class StatementDecoder {
@@ -39,7 +39,7 @@ final class StatementDecoder {
         String converted = Jdbc.text(
                 connections.sql(),
                 "SELECT CONVERT(CONVERT(? USING " + TableId.quote(charset) + ") USING utf8mb4)",
-                (Object) ByteBuffers.toArray(bytes.slice().limit(Math.min(bytes.remaining(), MAX_CONVERTED))));
+                (Object) Utils.toArray(bytes.slice().limit(Math.min(bytes.remaining(), MAX_CONVERTED))));
         return Objects.requireNonNullElse(converted, utf8);
     }
 

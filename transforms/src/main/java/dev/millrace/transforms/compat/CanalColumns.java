@@ -1,33 +1,23 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.ValueKind;
+import dev.millrace.transforms.value.FieldValues;
 import java.sql.Types;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A row's columns as Canal gives them: each value as text, with the nearest SQL type to its kind. */
 final class CanalColumns {
-    private static final DateTimeFormatter WALL_TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
-    private static final Pattern FRACTION = Pattern.compile("\\.\\d+");
 
     private record SqlType(String name, int code) {}
 
@@ -41,8 +31,8 @@ final class CanalColumns {
 
     /** Without a schema nothing says what a column is, and all count as text. */
     CanalColumns(Map<?, ?> row) {
-        Function<Object, String> text = FieldValues.textOf(null);
-        row.keySet().forEach(name -> add(String.valueOf(name), typeOf(Schema.STRING_SCHEMA), text));
+
+        row.keySet().forEach(name -> add(String.valueOf(name), typeOf(Schema.STRING_SCHEMA), FieldValues::text));
     }
 
     private void add(String name, SqlType type, Function<Object, String> printer) {
@@ -74,33 +64,17 @@ final class CanalColumns {
 
     private static Function<Object, String> printer(Schema schema, ZoneId zone) {
         Function<Object, String> text = FieldValues.textOf(schema);
-        if (isSet(schema)) {
-            return value -> ((List<?>) value).stream().map(String::valueOf).collect(Collectors.joining(","));
+        if (MySqlText.isSet(schema)) {
+            return MySqlText::ofSet;
         }
         return switch (ValueKind.of(schema)) {
             case BOOLEAN -> value -> Boolean.TRUE.equals(value) ? "1" : "0";
             case BYTES -> text.andThen(base64 -> new String(Base64.getDecoder().decode(base64), ISO_8859_1));
             case JSON -> String.class::cast;
-            case DATETIME -> text.andThen(iso -> wallTime(iso, parsed -> LocalDateTime.from(parsed)));
-            case TIMESTAMP, CONNECT_TIMESTAMP ->
-                text.andThen(iso -> wallTime(iso, parsed -> LocalDateTime.ofInstant(Instant.from(parsed), zone)));
+            case DATETIME -> text.andThen(iso -> MySqlText.ofTime(iso, null));
+            case TIMESTAMP, CONNECT_TIMESTAMP -> text.andThen(iso -> MySqlText.ofTime(iso, zone));
             default -> text;
         };
-    }
-
-    /** Keeps the digits of the fraction, which show the column's precision. */
-    private static String wallTime(String iso, Function<TemporalAccessor, LocalDateTime> toLocal) {
-        try {
-            Matcher fraction = FRACTION.matcher(iso);
-            return WALL_TIME.format(toLocal.apply(DateTimeFormatter.ISO_DATE_TIME.parse(iso)))
-                    + (fraction.find() ? fraction.group() : "");
-        } catch (DateTimeException e) {
-            return iso; // Someone's transform has put other text in the date's place.
-        }
-    }
-
-    private static boolean isSet(Schema schema) {
-        return schema.type() == Schema.Type.ARRAY && ValueKind.of(schema.valueSchema()) == ValueKind.KEYWORD;
     }
 
     private static SqlType typeOf(Schema schema) {
@@ -122,7 +96,7 @@ final class CanalColumns {
             case DATETIME -> new SqlType("datetime", Types.TIMESTAMP);
             case TIMESTAMP, CONNECT_TIMESTAMP -> new SqlType("timestamp", Types.TIMESTAMP);
             case ARRAY, MAP, STRUCT, JSON, GEOMETRY, GEO_POINT, VECTOR ->
-                new SqlType(isSet(schema) ? "varchar" : "json", Types.VARCHAR);
+                new SqlType(MySqlText.isSet(schema) ? "varchar" : "json", Types.VARCHAR);
         };
     }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.core;
+package dev.millrace.testbed;
 
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,5 +1,7 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A row of maps and lists, while {@link EditFields} changes it in place. */
+/** A row of maps and lists, while {@code EditFields} changes it in place. */
 record LogstashEvent(Map<String, @Nullable Object> fields) {
     private static final Object ABSENT = new Object();
 
@@ -16,7 +18,7 @@ record LogstashEvent(Map<String, @Nullable Object> fields) {
         return (Map<String, @Nullable Object>) map;
     }
 
-    /** A new list of the items; a single value is one item, and null is none. */
+    /** Returns a new list of the items. A single value is one item, and null is none. */
     static List<@Nullable Object> asList(@Nullable Object value) {
         return new ArrayList<>(value instanceof List<?> list ? list : value == null ? List.of() : List.of(value));
     }
@@ -26,15 +28,11 @@ record LogstashEvent(Map<String, @Nullable Object> fields) {
             Map<String, @Nullable Object> copy = new LinkedHashMap<>(asObject(map));
             copy.replaceAll((name, member) -> deepCopy(member));
             return copy;
-        } else if (value instanceof List<?> list) {
-            List<@Nullable Object> copy = asList(list);
-            copy.replaceAll(LogstashEvent::deepCopy);
-            return copy;
         }
-        return value;
+        return value instanceof List<?> ? FieldConversion.eachItem(value, LogstashEvent::deepCopy) : value;
     }
 
-    /** True for a field that is null too. */
+    /** Whether the field exists, even if it is null. */
     boolean has(FieldReference field) {
         return find(field.names()) != ABSENT;
     }
@@ -45,7 +43,7 @@ record LogstashEvent(Map<String, @Nullable Object> fields) {
         return value == ABSENT ? null : value;
     }
 
-    /** Makes the objects on the way that are missing. */
+    /** Sets a field, and creates the objects on its path that are missing. */
     void set(FieldReference field, @Nullable Object value) {
         Map<String, @Nullable Object> holder = fields;
         for (String name : field.parents()) {
@@ -62,7 +60,7 @@ record LogstashEvent(Map<String, @Nullable Object> fields) {
         return find(field.parents()) instanceof Map<?, ?> holder ? holder.remove(field.name()) : null;
     }
 
-    /** Passes over a field that is missing or null. */
+    /** Changes a field's value, unless the field is missing or null. */
     void change(FieldReference field, UnaryOperator<Object> change) {
         Object value = get(field);
         if (value != null) {

@@ -1,4 +1,5 @@
 package dev.millrace.core;
+import dev.millrace.testbed.SettingsReference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,49 +7,47 @@ import dev.millrace.core.JsonCodec;
 import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a value as text or as a number, whichever class its converter gave it. */
-final class FieldValues {
-    /** More than any double or DECIMAL has. It keeps the arithmetic on a hostile text short. */
+public final class FieldValues {
+    /** No double or DECIMAL has more digits. The limit keeps the arithmetic on a hostile text short. */
     private static final int MAX_DIGITS = 400;
 
-    /** One for a task rather than one for each plan, of which thousands of tables make thousands. */
+    /** Each task thread has one buffer, since thousands of tables make thousands of conversions. */
     private static final ThreadLocal<JsonBuffer> BUFFER = ThreadLocal.withInitial(JsonBuffer::new);
 
     private FieldValues() {}
 
-    /** Whether the schema is that of a text column; without one, each value must be looked at. */
-    static boolean mayBeText(@Nullable Schema schema) {
-        return schema == null
-                || Set.of(ValueKind.STRING, ValueKind.TEXT, ValueKind.KEYWORD).contains(ValueKind.of(schema));
-    }
-
-    /** A value as it stands in a document, less a string's quotes. */
-    static Function<Object, String> textOf(@Nullable Schema schema) {
-        JsonCodec form = JsonCodec.of(schema);
+    /** Returns a function that writes a value as a document has it, but without the quotes of a string. */
+    public static Function<Object, String> textOf(@Nullable Schema schema) {
+        JsonCodec codec = JsonCodec.of(schema);
         boolean isJson = schema != null && ValueKind.of(schema) == ValueKind.JSON;
         return value -> {
             if (value instanceof String text && !isJson) {
                 return text;
             }
-            String json = new String(json(form, value), UTF_8);
+            String json = new String(json(codec, value), UTF_8);
             return json.startsWith("\"") ? String.valueOf(JsonText.read(json)) : json;
         };
     }
 
-    static byte[] json(JsonCodec form, @Nullable Object value) {
+    /** Does the same for one value without a schema. */
+    public static String text(Object value) {
+        return textOf(null).apply(value);
+    }
+
+    public static byte[] json(JsonCodec codec, @Nullable Object value) {
         try {
-            return form.toJson(value, BUFFER.get());
+            return codec.toJson(value, BUFFER.get());
         } catch (IOException e) {
             throw new InvalidRowException("holds JSON that is not valid");
         }
     }
 
-    static BigDecimal number(Object value) {
+    public static BigDecimal number(Object value) {
         String text = value instanceof Number || value instanceof String
                 ? value.toString().strip()
                 : "";
@@ -66,7 +64,7 @@ final class FieldValues {
         throw new InvalidRowException("is a number of more than " + MAX_DIGITS + " digits");
     }
 
-    static boolean isBlank(@Nullable Object value) {
+    public static boolean isBlank(@Nullable Object value) {
         return value instanceof String text && text.isBlank();
     }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
 import java.util.ArrayList;
 import java.util.List;

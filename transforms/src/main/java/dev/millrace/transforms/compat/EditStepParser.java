@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -7,6 +7,11 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.SettingParsers;
+import dev.millrace.transforms.value.CelCondition;
+import dev.millrace.transforms.value.DateFormats;
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.InvalidRowException;
+import dev.millrace.transforms.value.JsonText;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +23,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the steps of {@link EditFields}. An instance hands out one step's arguments in turn. */
+/** Reads the steps of {@code EditFields}. An instance hands out one step's arguments in turn. */
 final class EditStepParser {
     private final JsonNode step;
     private int next = 1;
@@ -70,7 +75,7 @@ final class EditStepParser {
             case "update" -> set(field(), phrase(), LogstashEvent::has);
             case "default" -> set(field(), phrase(), (row, field) -> !row.has(field));
             case "coerce" -> set(field(), phrase(), (row, field) -> row.has(field) && row.get(field) == null);
-            case "now" -> set(field(), row -> TimeFormats.inUtc(Instant.now()), (row, field) -> true);
+            case "now" -> set(field(), row -> LogstashFormat.inMillis(Instant.now()), (row, field) -> true);
             case "add" -> add(field(), phrase());
             case "tag" -> tag(phrase());
             case "untag" -> untag(phrase());
@@ -103,7 +108,7 @@ final class EditStepParser {
     }
 
     private DateFormats formats() {
-        return new DateFormats(text(), SettingParsers.zone(text()), ConvertDate.locale(text()));
+        return new DateFormats(text(), SettingParsers.zone(text()).normalized(), DateFormats.locale(text()));
     }
 
     private Consumer<LogstashEvent> block() {
@@ -203,10 +208,10 @@ final class EditStepParser {
             DateFormats formats,
             Consumer<LogstashEvent> then,
             Consumer<LogstashEvent> otherwise) {
-        return reading(from, then, otherwise, (row, value) -> {
+        return attempt(from, then, otherwise, (row, value) -> {
             Instant instant = formats.find(value);
             if (instant != null) {
-                row.set(to, TimeFormats.inUtc(instant));
+                row.set(to, LogstashFormat.inMillis(instant));
             }
             return instant != null;
         });
@@ -216,12 +221,10 @@ final class EditStepParser {
     private static Consumer<LogstashEvent> json(
             FieldReference from, String target, Consumer<LogstashEvent> then, Consumer<LogstashEvent> otherwise) {
         FieldReference to = target.isEmpty() ? null : FieldReference.parse(target);
-        return reading(from, then, otherwise, (row, value) -> {
+        return attempt(from, then, otherwise, (row, value) -> {
             Object parsed;
             try {
-                parsed = FieldValues.isBlank(value)
-                        ? null
-                        : JsonText.read(FieldValues.textOf(null).apply(value));
+                parsed = FieldValues.isBlank(value) ? null : JsonText.read(FieldValues.text(value));
             } catch (InvalidRowException e) {
                 return false;
             }
@@ -234,16 +237,16 @@ final class EditStepParser {
         });
     }
 
-    /** A field that is null or missing is neither a success nor a failure. */
-    private static Consumer<LogstashEvent> reading(
+    /** Runs one of two blocks after a step that may fail. A field that is null or missing runs neither. */
+    private static Consumer<LogstashEvent> attempt(
             FieldReference from,
             Consumer<LogstashEvent> then,
             Consumer<LogstashEvent> otherwise,
-            BiPredicate<LogstashEvent, Object> attempt) {
+            BiPredicate<LogstashEvent, Object> succeeds) {
         return row -> {
             Object value = row.get(from);
             if (value != null) {
-                (attempt.test(row, value) ? then : otherwise).accept(row);
+                (succeeds.test(row, value) ? then : otherwise).accept(row);
             }
         };
     }

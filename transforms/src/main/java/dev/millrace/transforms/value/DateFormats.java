@@ -1,5 +1,6 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.value;
 
+import dev.millrace.core.SettingParsers;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
@@ -28,8 +29,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads instants by the first of several formats that fits. */
-final class DateFormats {
-    /** The years that Elasticsearch's default date format reads. */
+public final class DateFormats {
+    /** Elasticsearch's default date format reads only the years 0 to 9999. */
     private static final Instant FIRST = Instant.parse("0000-01-01T00:00:00Z");
 
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999999Z");
@@ -55,15 +56,24 @@ final class DateFormats {
     private final ZoneId zone;
     private final List<Function<Object, Instant>> formats;
 
-    DateFormats(String list, ZoneId zone, Locale locale) {
+    public DateFormats(String list, ZoneId zone, Locale locale) {
         this.list = list;
         this.zone = zone;
-        formats = TransformSettings.requireSome(TransformSettings.items(list, '\'')).stream()
+        formats = SettingParsers.requireSome(SettingParsers.items(list, '\'')).stream()
                 .map(name -> format(name, locale))
                 .toList();
     }
 
-    Instant read(Object value) {
+    /** Parses a language tag, for the names of months and days. */
+    public static Locale locale(String tag) {
+        Locale locale = Locale.forLanguageTag(tag.replace('_', '-'));
+        if (!List.of(Locale.getISOLanguages()).contains(locale.getLanguage())) {
+            throw new IllegalArgumentException("Name a language such as en, de or pt-BR.");
+        }
+        return locale;
+    }
+
+    public Instant read(Object value) {
         Instant instant = find(value);
         if (instant == null) {
             throw new InvalidRowException("is not a date of the years 0 to 9999 in the form " + list);
@@ -71,25 +81,21 @@ final class DateFormats {
         return instant;
     }
 
+    /** Returns null if no format fits. */
     @SuppressWarnings("JavaUtilDate") // Connect's logical types are made of it.
-    @Nullable
-    Instant find(Object value) {
+    public @Nullable Instant find(Object value) {
         for (Function<Object, Instant> format : formats) {
-            Instant instant =
-                    value instanceof Date date ? Instant.ofEpochMilli(date.getTime()) : attempt(format, value);
-            if (instant != null && !instant.isBefore(FIRST) && !instant.isAfter(LAST)) {
-                return instant;
+            try {
+                Instant instant =
+                        value instanceof Date date ? Instant.ofEpochMilli(date.getTime()) : format.apply(value);
+                if (!instant.isBefore(FIRST) && !instant.isAfter(LAST)) {
+                    return instant;
+                }
+            } catch (DateTimeException | ArithmeticException | InvalidRowException e) {
+                // The next format may fit.
             }
         }
         return null;
-    }
-
-    private static @Nullable Instant attempt(Function<Object, Instant> format, Object value) {
-        try {
-            return format.apply(value);
-        } catch (DateTimeException | ArithmeticException | InvalidRowException e) {
-            return null;
-        }
     }
 
     private Function<Object, Instant> format(String name, Locale locale) {
@@ -180,7 +186,7 @@ final class DateFormats {
         return LocalDate.of(parsed.get(ChronoField.YEAR), month, 1);
     }
 
-    private static boolean hasAny(TemporalAccessor parsed, Predicate<ChronoField> sort) {
-        return Arrays.stream(ChronoField.values()).filter(sort).anyMatch(parsed::isSupported);
+    private static boolean hasAny(TemporalAccessor parsed, Predicate<ChronoField> wanted) {
+        return Arrays.stream(ChronoField.values()).filter(wanted).anyMatch(parsed::isSupported);
     }
 }

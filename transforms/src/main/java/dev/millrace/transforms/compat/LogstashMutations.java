@@ -1,5 +1,8 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
+import dev.millrace.transforms.value.FieldConversion;
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
@@ -9,9 +12,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** The steps of {@link EditFields} that change one value. Each leaves alone a value that it is not meant for. */
+/** The steps of {@code EditFields} that change one value. Each leaves alone a value that it is not meant for. */
 final class LogstashMutations {
     private static final Pattern TRUE = Pattern.compile("(?i)true|t|yes|y|1|1\\.0");
     private static final Pattern FALSE = Pattern.compile("(?i)false|f|no|n|0|0\\.0|");
@@ -22,7 +24,7 @@ final class LogstashMutations {
     static UnaryOperator<Object> converter(String type) {
         return eachItem(
                 switch (type) {
-                    case "string" -> value -> FieldValues.textOf(null).apply(value);
+                    case "string" -> FieldValues::text;
                     case "boolean" -> LogstashMutations::toBoolean;
                     case "integer" -> value -> whole(number(value, ",", '.'));
                     case "integer_eu" -> value -> whole(number(value, ".", ','));
@@ -70,12 +72,10 @@ final class LogstashMutations {
 
     private static UnaryOperator<Object> eachItem(UnaryOperator<Object> change) {
         return value -> {
-            if (!(value instanceof List<?>)) {
-                return value instanceof Map<?, ?> ? value : change.apply(value);
+            if (value instanceof List<?>) {
+                return FieldConversion.eachItem(value, change::apply);
             }
-            List<@Nullable Object> items = LogstashEvent.asList(value);
-            items.replaceAll(item -> item == null ? null : change.apply(item));
-            return items;
+            return value instanceof Map<?, ?> ? value : change.apply(value);
         };
     }
 
@@ -93,7 +93,7 @@ final class LogstashMutations {
         return FALSE.matcher(text).matches() ? (Object) false : value;
     }
 
-    /** Text counts for the number that it starts with, or else for 0. */
+    /** As in Ruby, a text stands for the number that it starts with, or else for 0. */
     private static BigDecimal number(Object value, String grouping, char point) {
         if (value instanceof Boolean yes) {
             return yes ? BigDecimal.ONE : BigDecimal.ZERO;

@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.value;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -8,26 +8,19 @@ import dev.millrace.core.Json;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** JSON text as maps, lists and exact numbers. Of two members with one name the last counts, as in MySQL. */
-final class JsonText {
-    /** MySQL's own limit. */
+/** Reads JSON text as maps, lists and exact numbers. Of two members with one name the last counts, as in MySQL. */
+public final class JsonText {
+    /** MySQL has the same limit. */
     private static final int MAX_DEPTH = 100;
 
-    private static final ObjectReader READER = new ObjectMapper(Json.FACTORY
-                    .rebuild()
-                    .streamReadConstraints(Json.FACTORY
-                            .streamReadConstraints()
-                            .rebuild()
-                            .maxNestingDepth(MAX_DEPTH)
-                            .build())
-                    .build())
+    private static final ObjectReader READER = new ObjectMapper(Json.factory(MAX_DEPTH))
             .readerFor(Object.class)
             .withFeatures(
                     DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private JsonText() {}
 
-    static @Nullable Object read(String text) {
+    public static @Nullable Object read(String text) {
         try {
             return READER.readValue(text);
         } catch (JsonProcessingException | NumberFormatException e) {
@@ -35,7 +28,7 @@ final class JsonText {
         }
     }
 
-    static @Nullable String write(@Nullable Object value) {
+    public static @Nullable String write(@Nullable Object value) {
         try {
             return value == null ? null : Json.MAPPER.writeValueAsString(value);
         } catch (JsonProcessingException e) {

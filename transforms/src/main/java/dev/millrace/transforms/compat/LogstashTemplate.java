@@ -1,5 +1,7 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
+import dev.millrace.transforms.value.FieldValues;
+import dev.millrace.transforms.value.InvalidRowException;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -52,7 +54,7 @@ public record LogstashTemplate(List<Part> parts) {
         if (value instanceof List<?> items) {
             return items.stream().map(item -> textOf(item, separator)).collect(Collectors.joining(separator));
         }
-        return value == null ? "" : FieldValues.textOf(null).apply(value);
+        return value == null ? "" : FieldValues.text(value);
     }
 
     Function<LogstashEvent, String> compile() {

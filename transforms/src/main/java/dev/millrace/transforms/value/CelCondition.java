@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.value;
 
 import dev.cel.bundle.Cel;
 import dev.cel.bundle.CelFactory;
@@ -30,8 +30,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A CEL expression over {@code row}. As in SQL, one that needs the value of a NULL is not met. */
-final class CelCondition {
+/** A CEL expression over {@code row}. As in SQL, a condition that needs the value of a NULL is not met. */
+public final class CelCondition {
     private static final String ROW = "row";
     private static final Set<String> EQUALITIES = Set.of("_==_", "_!=_");
     private static final Cel CEL = CelFactory.plannerCelBuilder()
@@ -46,27 +46,28 @@ final class CelCondition {
             .build();
 
     /** A column that is tested for equality with a constant, and the constant's class. */
-    private record Comparison(String column, Class<?> sort) {}
+    private record Comparison(String column, Class<?> type) {}
 
     private final CelRuntime.Program program;
     private final Set<Comparison> comparisons = new HashSet<>();
     private final Set<String> columns = new TreeSet<>();
     /** The ids of the subexpressions where a NULL makes the evaluation fail. */
-    private final Set<Long> needValues = new HashSet<>();
+    private final Set<Long> nullIntolerant = new HashSet<>();
 
-    CelCondition(String expression) {
+    public CelCondition(String expression) {
         try {
-            CelAbstractSyntaxTree tree =
-                    CEL.check(stepByStep(CEL.parse(expression).getAst())).getAst();
+            CelAbstractSyntaxTree tree = CEL.check(
+                            withTraceableSteps(CEL.parse(expression).getAst()))
+                    .getAst();
             program = CEL.createProgram(tree);
-            CelNavigableAst.fromAst(tree).getRoot().allNodes().forEach(node -> note(node.expr()));
+            CelNavigableAst.fromAst(tree).getRoot().allNodes().forEach(node -> inspect(node.expr()));
         } catch (CelException e) {
             throw new IllegalArgumentException(
                     "Write a condition such as row.status == 'paid' && row.qty > 0. " + e.getMessage(), e);
         }
     }
 
-    boolean matches(Object row) {
+    public boolean matches(Object row) {
         Object fields = CelValues.of(null, row);
         comparisons.forEach(comparison -> requireComparable(fields, comparison));
         Map<String, Object> variables = Map.of(ROW, fields);
@@ -77,7 +78,7 @@ final class CelCondition {
             }
             throw failure("it gives neither true nor false");
         } catch (CelEvaluationException e) {
-            if (stumblesOnNull(variables)) {
+            if (failsOnNull(variables)) {
                 return false;
             }
             // CEL's own message can quote the row.
@@ -93,7 +94,7 @@ final class CelCondition {
     }
 
     /** CEL traces a.b.c as one step, which would hide a NULL in the middle. It traces dyn(a.b).c as two. */
-    private static CelAbstractSyntaxTree stepByStep(CelAbstractSyntaxTree parsed) {
+    private static CelAbstractSyntaxTree withTraceableSteps(CelAbstractSyntaxTree parsed) {
         CelMutableAst tree = CelMutableAst.fromCelAst(parsed);
         CelNavigableMutableExpr root = CelNavigableMutableAst.fromAst(tree).getRoot();
         AtomicLong lastId = new AtomicLong(root.maxId());
@@ -116,13 +117,14 @@ final class CelCondition {
     private void requireComparable(Object fields, Comparison comparison) {
         Object value = Envelope.field(fields, comparison.column);
         boolean scalar = value instanceof Boolean || value instanceof Number || value instanceof String;
-        if (scalar && !comparison.sort.isInstance(value)) {
+        if (scalar && !comparison.type.isInstance(value)) {
             throw failure(
                     comparison.column + " is compared with a constant of another type. A BOOLEAN column is 0 or 1");
         }
     }
 
-    private boolean stumblesOnNull(Map<String, Object> variables) {
+    /** Evaluates the condition again with tracing, to see whether a NULL caused its failure. */
+    private boolean failsOnNull(Map<String, Object> variables) {
         Set<Long> nulls = new HashSet<>();
         try {
             program.trace(variables, (expression, result) -> {
@@ -132,14 +134,15 @@ final class CelCondition {
             });
             return false;
         } catch (CelEvaluationException expected) {
-            return !Collections.disjoint(nulls, needValues);
+            return !Collections.disjoint(nulls, nullIntolerant);
         }
     }
 
-    private void note(CelExpr expression) {
+    /** Collects the columns, the comparisons with constants, and the places that cannot take a NULL. */
+    private void inspect(CelExpr expression) {
         switch (expression.getKind()) {
             case SELECT -> {
-                needValues.add(expression.select().operand().id());
+                nullIntolerant.add(expression.select().operand().id());
                 if (isColumn(expression)) {
                     columns.add(expression.select().field());
                 }
@@ -148,7 +151,7 @@ final class CelCondition {
                 CelExpr.CelCall call = expression.call();
                 if (call.function().equals("@in")) {
                     CelExpr list = call.args().get(1);
-                    needValues.add(list.id());
+                    nullIntolerant.add(list.id());
                     list.listOrDefault()
                             .elements()
                             .forEach(item -> noteComparison(call.args().get(0), item));
@@ -157,25 +160,25 @@ final class CelCondition {
                     noteComparison(call.args().get(1), call.args().get(0));
                 } else {
                     Stream.concat(call.target().stream(), call.args().stream())
-                            .forEach(operand -> needValues.add(operand.id()));
+                            .forEach(operand -> nullIntolerant.add(operand.id()));
                 }
             }
             case COMPREHENSION ->
-                needValues.add(expression.comprehension().iterRange().id());
+                nullIntolerant.add(expression.comprehension().iterRange().id());
             default -> {}
         }
     }
 
     private void noteComparison(CelExpr column, CelExpr constant) {
-        Class<?> sort =
+        Class<?> type =
                 switch (constant.constantOrDefault().getKind()) {
                     case BOOLEAN_VALUE -> Boolean.class;
                     case INT64_VALUE, UINT64_VALUE, DOUBLE_VALUE -> Number.class;
                     case STRING_VALUE -> String.class;
                     default -> null;
                 };
-        if (sort != null && isColumn(column) && !column.select().testOnly()) {
-            comparisons.add(new Comparison(column.select().field(), sort));
+        if (type != null && isColumn(column) && !column.select().testOnly()) {
+            comparisons.add(new Comparison(column.select().field(), type));
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.compat;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -32,7 +32,7 @@ public record FieldReference(List<String> names) {
         return names.subList(0, names.size() - 1);
     }
 
-    /** Whether it is that field, or lies inside it. */
+    /** Whether this is the other field, or lies inside it. */
     public boolean isWithin(FieldReference other) {
         return names.size() >= other.names.size()
                 && names.subList(0, other.names.size()).equals(other.names);

@@ -1,4 +1,4 @@
-package dev.millrace.transforms;
+package dev.millrace.transforms.value;
 
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
@@ -15,7 +15,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's values as CEL's. Objects and arrays are views, so only what a condition reads is converted. */
+/** Converts Connect's values to CEL's. Objects and arrays are views, so only what a condition reads is converted. */
 final class CelValues {
     private CelValues() {}
 
@@ -52,7 +52,7 @@ final class CelValues {
                     ? UnsignedLong.valueOf(whole)
                     : whole.doubleValue();
         } else if (number instanceof Float) {
-            return Double.valueOf(number.toString()); // So that a FLOAT that reads 0.1 equals 0.1.
+            return Double.valueOf(number.toString()); // A FLOAT that reads 0.1 must equal 0.1.
         } else if (number instanceof Double || number instanceof BigDecimal) {
             return number.doubleValue();
         }
