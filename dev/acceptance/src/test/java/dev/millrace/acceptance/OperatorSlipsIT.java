@@ -23,7 +23,7 @@ class OperatorSlipsIT {
             SELECT i, 0, NULL FROM n
             """;
 
-    private final Stack stack = SharedStack.get();
+    private final Stack stack = SharedStack.withoutStrayPasses();
 
     @ParameterizedTest
     @ValueSource(strings = {"source", "sink"})

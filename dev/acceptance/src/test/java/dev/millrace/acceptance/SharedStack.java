@@ -18,6 +18,8 @@ final class SharedStack {
     private static final Path LOGS = Path.of("target", "logs");
     // Runs once and keeps its failure, so that a missing server fails every test quickly.
     private static final FutureTask<Stack> STACK = new FutureTask<>(SharedStack::start);
+    private static final FutureTask<Database> QUIET_DATABASE =
+            new FutureTask<>(() -> startDatabase(Database.Kind.selected()));
     private static final Map<Database.Kind, Database> OTHER_DATABASES = new EnumMap<>(Database.Kind.class);
 
     private SharedStack() {}
@@ -41,6 +43,15 @@ final class SharedStack {
         return kind == stack.database().kind()
                 ? stack
                 : stack.with(OTHER_DATABASES.computeIfAbsent(kind, SharedStack::startDatabase));
+    }
+
+    /**
+     * The same servers around a database on which no test writes in statement format. Such a write starts a pass in every
+     * pipeline, which would mend what a test has broken on purpose.
+     */
+    static Stack withoutStrayPasses() {
+        QUIET_DATABASE.run();
+        return get().with(attempt("start a database", QUIET_DATABASE::get));
     }
 
     static Database startDatabase(Database.Kind kind) {

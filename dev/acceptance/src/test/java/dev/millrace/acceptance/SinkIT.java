@@ -25,7 +25,7 @@ class SinkIT {
     private static final String TABLE =
             "CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (1, 1), (2, 2)";
 
-    private final Stack stack = SharedStack.get();
+    private final Stack stack = SharedStack.withoutStrayPasses();
     private int lastValue = 100;
 
     @Test
