@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.Map;
 
 /** The connector's settings, parsed once and sorted by who needs them. */
-record BinlogSourceSettings(
+public record BinlogSourceSettings(
         TableFilter filter,
         DocumentSettings documents,
         boolean allowsUnindexedJoins,
@@ -24,7 +24,7 @@ record BinlogSourceSettings(
         int batchRecords) {
     private static final long MAX_KEY_BYTES = 16 << 20;
 
-    static BinlogSourceSettings of(Map<String, String> given) {
+    public static BinlogSourceSettings of(Map<String, String> given) {
         ParsedSettings config = new ParsedSettings(BinlogSourceConfig.definition(), given).throwIfAny();
         String prefix = config.getString(EmitSettings.TOPIC_PREFIX);
         DocumentSettings documents = new DocumentSettings(

@@ -3,10 +3,10 @@ package dev.millrace.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.millrace.source.api.SourceReader;
 import dev.millrace.source.api.TableRows;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
-import dev.millrace.source.poll.PolledRows;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import dev.millrace.testbed.Documents;
@@ -60,7 +60,7 @@ record VectorsIT(Database database) {
             mirror.expect("c", () -> document("{'id': 1, 'p': 1, 'e': [1.5, 2]}"));
             mirror.expect(
                     "whole", () -> document("{'id': 1, 'e': [1.5, 2], 'cs': [{'id': 1, 'p': 1, 'e': [1.5, 2]}]}"));
-            assertEachHasTheVector(SourceRows.ofBinlog(mirror.settings), "c", "p", "whole");
+            assertEachHasTheVector(SourceReader.ofBinlog(mirror.settings), "c", "p", "whole");
         }
     }
 
@@ -83,20 +83,19 @@ record VectorsIT(Database database) {
                 source.start();
                 source.expect("t", document("{'id': 1, 'e': [1.5, 2]}"));
                 source.expect("v" + i, source.documents("t"));
-                assertEachHasTheVector(PolledRows.of(source.settings()), "t", "v" + i);
+                assertEachHasTheVector(SourceReader.ofPolling(source.settings()), "t", "v" + i);
             }
         }
     }
 
     /** Reads the rows as verify, repair and check do. */
-    private static void assertEachHasTheVector(SourceRows source, String... names) {
+    private static void assertEachHasTheVector(SourceReader source, String... names) {
         try (source) {
-            Stream<TableRows> relations = source.relations().stream()
-                    .filter(rows -> !rows.id().table().equals("fence"));
+            Stream<TableRows> relations =
+                    source.tables().stream().filter(rows -> !rows.shortName().equals("fence"));
             assertThat(relations)
                     .hasSize(names.length)
-                    .allSatisfy(rows -> assertThat(
-                                    new String(rows.next(null, 1).rows().get(0).json(), StandardCharsets.UTF_8))
+                    .allSatisfy(rows -> assertThat(new String(rows.first(1).json(0), StandardCharsets.UTF_8))
                             .contains("[1.5,2"));
         }
     }

@@ -11,7 +11,7 @@ import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.sink.api.TablePlacement;
-import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.api.TableRows;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -97,16 +97,16 @@ final class PipelineChecker {
 
     /** Whether the sink reads any of the source's tables. */
     private boolean follow(ConnectorSpec source, ConnectorSpec sink, MappingChecker mappings, SinkHiddenFields hidden) {
-        List<TopicSchema> read = new ArrayList<>();
+        List<TableRows> read = new ArrayList<>();
         PlacementFinder placements = new PlacementFinder(sink);
         try (PipelineSource reader = new PipelineSource(source, sink, setup)) {
             for (PipelineTable table : placements.tables(reader)) {
                 Set<TablePlacement> places = new LinkedHashSet<>();
                 boolean passes =
-                        attempt(sink, table.rows().id() + ": ", () -> places.addAll(placements.sampled(table)));
+                        attempt(sink, table.rows().name() + ": ", () -> places.addAll(placements.sampled(table)));
                 places.forEach(place -> findings.addAll(mappings.add(place)));
                 if (!passes || !places.isEmpty()) {
-                    read.add(table.rows().feed());
+                    read.add(table.rows());
                 }
             }
         }

@@ -4,7 +4,7 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.core.MillraceConverter;
-import dev.millrace.source.SourceRows;
+import dev.millrace.source.api.SourceReader;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -43,7 +43,7 @@ final class SettingsAdvice {
         if (connector.role() != ConnectorKind.BINLOG_SOURCE) {
             return List.of();
         }
-        try (SourceRows source = SourceRows.ofBinlog(connector.resolved())) {
+        try (SourceReader source = connector.openReader()) {
             return source.binlogFilterWarning().map(text -> Finding.warning(connector, "", text)).stream()
                     .toList();
         } catch (CommandException | KafkaException e) {

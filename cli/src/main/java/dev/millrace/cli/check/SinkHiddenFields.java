@@ -2,7 +2,7 @@ package dev.millrace.cli.check;
 
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.core.UnmatchedName;
-import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.api.TableRows;
 import dev.millrace.transforms.HidingTransforms;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
 import java.util.ArrayList;
@@ -21,11 +21,11 @@ final class SinkHiddenFields {
     }
 
     /** Adds those of a source's tables that reach the sink. */
-    void add(ConnectorSpec source, List<TopicSchema> tables) {
+    void add(ConnectorSpec source, List<TableRows> tables) {
         List<UnmatchedName> here = HidingTransforms.of(sink.resolved())
                 .after(HidingTransforms.of(source.resolved()))
                 .unmatched(tables.stream()
-                        .map(feed -> new RowSchema(feed.origin(), feed.rowType().schema()))
+                        .map(table -> new RowSchema(table.origin(), table.rowSchema()))
                         .toList());
         if (unmatched == null) {
             unmatched = new ArrayList<>(here);

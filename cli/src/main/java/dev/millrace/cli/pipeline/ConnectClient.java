@@ -7,6 +7,8 @@ import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.elasticsearch.SearchTls;
 import dev.millrace.elasticsearch.SearchTransport;
+import dev.millrace.source.api.RereadPlan;
+import dev.millrace.source.api.SourceProgress;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
@@ -76,11 +78,6 @@ public final class ConnectClient implements AutoCloseable {
         call("POST", Map.of("name", connector.name(), "config", connector.settings(), "initial_state", "STOPPED"));
     }
 
-    /** Changes these settings and keeps the others. A null removes one. */
-    public void patch(String name, Map<String, ? extends @Nullable String> changes) {
-        call("PATCH", changes, name, "config");
-    }
-
     /** Its offsets stay. A connector that is gone already is no failure. */
     public void delete(String name) {
         SearchReply reply = send("DELETE", path(name), Map.of(), null);
@@ -105,6 +102,38 @@ public final class ConnectClient implements AutoCloseable {
     /** The committed offsets: an array of objects with {@code partition} and {@code offset}. */
     public JsonNode offsets(String name) {
         return call("GET", null, name, "offsets").path("offsets");
+    }
+
+    public SourceProgress progress(ConnectorSpec source) {
+        return new SourceProgress(offsets(source.name()), source::text, source.role() == ConnectorKind.BINLOG_SOURCE);
+    }
+
+    /** Fetches the connector's settings again, since a re-read changes them. */
+    public ConnectorSpec current(ConnectorSpec connector) {
+        return connector(connector.name()).orElse(connector);
+    }
+
+    /** Has a source send rows again. Its task restarts, and the new run outranks the versions of edited documents. */
+    public void reread(ConnectorSpec source, RereadPlan plan, Duration patience) {
+        String name = source.name();
+        if (!source.polls()) {
+            // Only these settings are sent, so the others keep their placeholders for secrets.
+            call("PATCH", plan.settings(), name, "config");
+            return;
+        }
+        stop(name);
+        try {
+            alterOffsets(
+                    name,
+                    plan.partitions(source.text("topic.prefix")).stream()
+                            .map(partition -> new Offset(partition, null))
+                            .toList());
+        } finally {
+            resume(name);
+        }
+        if (!Waiting.upTo(patience, () -> healthyState(name).isRunning())) {
+            throw new CommandException(name + " does not start again. See the worker's log.");
+        }
     }
 
     /** The topics that it has used; none if the worker does not track them. */

@@ -1,6 +1,7 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.source.api.SourceReader;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -79,6 +80,15 @@ public record ConnectorSpec(
                 .map(String::strip)
                 .filter(item -> !item.isEmpty())
                 .toList();
+    }
+
+    public boolean polls() {
+        return role() == ConnectorKind.POLLING_SOURCE;
+    }
+
+    /** Connects to the database of a MySQL source. */
+    public SourceReader openReader() {
+        return polls() ? SourceReader.ofPolling(resolved()) : SourceReader.ofBinlog(resolved());
     }
 
     public ConnectorSpec with(Map<String, String> changes) {

@@ -8,8 +8,6 @@ import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.source.api.TableRows;
-import dev.millrace.source.document.DocumentDefinition;
-import dev.millrace.source.mysql.table.RowImage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,24 +24,20 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
 
     /** Its origin, such as {@code main.shop.orders}. */
     public String name() {
-        return rows.feed().origin().toString();
+        return rows.origin().toString();
     }
 
-    public boolean isJoined() {
-        return DocumentDefinition.isDocument(rows.id());
-    }
-
-    public List<RenderedRow> render(List<RowImage> images) {
+    public List<RenderedRow> render(TableRows.Batch batch) {
         long now = System.currentTimeMillis();
-        return render(images, Op.READ, Moment.outsideTheLog(now), new RecordPath.Place(0, 0, now));
+        return render(batch, Op.READ, Moment.outsideTheLog(now), new RecordPath.Place(0, 0, now));
     }
 
     /** The same rows by another way and at another time. What comes out differently does not depend on the row. */
-    public List<RenderedRow> renderOtherwise(List<RowImage> images) {
+    public List<RenderedRow> renderOtherwise(TableRows.Batch batch) {
         Waiting.pause(Duration.ofMillis(2)); // For transforms that read the clock.
         long then = System.currentTimeMillis() - LONG_AGO_MILLIS;
         return render(
-                images, Op.CREATE, new Moment(then, "0-1-1", "binlog.000001", 4), new RecordPath.Place(1, 1, then));
+                batch, Op.CREATE, new Moment(then, "0-1-1", "binlog.000001", 4), new RecordPath.Place(1, 1, then));
     }
 
     /** Where the table's sweeps go. Empty if they do not get through. */
@@ -60,11 +54,11 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
         return record == null ? List.of() : sink.mirrors(record);
     }
 
-    private List<RenderedRow> render(List<RowImage> images, Op op, Moment moment, RecordPath.Place place) {
-        List<SourceRecord> records = rows.records(images, op, moment);
+    private List<RenderedRow> render(TableRows.Batch batch, Op op, Moment moment, RecordPath.Place place) {
+        List<SourceRecord> records = batch.records(op, moment);
         List<RenderedRow> renderings = new ArrayList<>(records.size());
         for (int i = 0; i < records.size(); i++) {
-            renderings.add(render(String.valueOf(images.get(i).key()), records.get(i), place));
+            renderings.add(render(batch.key(i), records.get(i), place));
         }
         return renderings;
     }
@@ -83,7 +77,7 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
     /** A seq goes only into a document's origin, which is not compared. */
     private List<PreviewDocument> documents(SinkRecord record) {
         return source.transit().isPlain()
-                ? sink.documents(record, new SeqStamp(rows.feed().origin(), 1, 1))
+                ? sink.documents(record, new SeqStamp(rows.origin(), 1, 1))
                 : sink.documents(record);
     }
 }

@@ -4,7 +4,6 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.TablePlacement;
-import dev.millrace.source.emit.TopicSchema;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,20 +27,20 @@ public final class PlacementFinder {
     /** Without reading a row. The shapes are known only where the records reach the sink as they were made. */
     public List<TablePlacement> of(PipelineTable table) {
         RecordPath transit = table.source().transit();
-        TopicSchema feed = table.rows().feed();
+
         SinkRecord marker = transit.carry(table.rows().marker());
         return marker == null
                 ? List.of()
                 : preview.placements(
                         marker.topic(),
-                        feed.origin(),
-                        transit.isPlain() ? feed.rowType().schema() : null);
+                        table.rows().origin(),
+                        transit.isPlain() ? table.rows().rowSchema() : null);
     }
 
     /** As {@link #of}, and with the shapes that the first rows have. Throws if one of those would be rejected. */
     public Set<TablePlacement> sampled(PipelineTable table) {
         Set<TablePlacement> placements = new LinkedHashSet<>(of(table));
-        for (RenderedRow row : table.render(table.rows().next(null, SAMPLE_ROWS).rows())) {
+        for (RenderedRow row : table.render(table.rows().first(SAMPLE_ROWS))) {
             if (row.rejection() != null) {
                 throw new CommandException("The row " + row.key() + " would be rejected by " + row.rejection());
             }

@@ -16,6 +16,7 @@ import dev.millrace.core.Throttle;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.model.OriginField;
+import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -91,10 +92,11 @@ final class ForeignFields {
         for (ConnectorSpec definition : contents.sources()) {
             try (PipelineSource source = new PipelineSource(definition, contents.sink(), contents.setup())) {
                 for (PipelineTable table : source.subjects(sink)) {
-                    if (contents.tables(definition).contains(table.rows().id())) {
+                    if (contents.tables(definition).stream()
+                            .map(TableRows::name)
+                            .anyMatch(table.rows().name()::equals)) {
                         List<PreviewDocument> writes = new ArrayList<>();
-                        table.render(table.rows().next(null, SAMPLE_ROWS).rows())
-                                .forEach(row -> writes.addAll(row.documents()));
+                        table.render(table.rows().first(SAMPLE_ROWS)).forEach(row -> writes.addAll(row.documents()));
                         writes.removeIf(write -> !write.destination().indices().equals(contents.index()));
                         ingest.stored(writes).stream()
                                 .flatMap(stored -> Stream.ofNullable(stored.source()))

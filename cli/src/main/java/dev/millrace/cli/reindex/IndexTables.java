@@ -8,11 +8,10 @@ import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
-import dev.millrace.cli.repair.RereadPlan;
-import dev.millrace.cli.survey.SourceProgress;
 import dev.millrace.sink.api.TablePlacement;
-import dev.millrace.source.binlog.merge.RereadRequest;
-import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.api.RereadPlan;
+import dev.millrace.source.api.SourceProgress;
+import dev.millrace.source.api.TableRows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +22,7 @@ import java.util.TreeMap;
 record IndexTables(String index, List<Member> members, ConnectorSpec sink, WorkerSetup setup) {
     private static final Duration RESTART = Duration.ofMinutes(2);
 
-    record Member(ConnectorSpec source, TableId table, TablePlacement placement) {}
+    record Member(ConnectorSpec source, TableRows table, TablePlacement placement) {}
 
     /** The name may be empty if the sink writes only one index. */
     static IndexTables of(Pipeline pipeline, String index, WorkerSetup setup) {
@@ -69,30 +68,24 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
     }
 
     void reread(ConnectClient connect) {
-        for (ConnectorSpec definition : sources()) {
-            try (PipelineSource source = new PipelineSource(definition, sink, setup)) {
-                RereadPlan request = new RereadPlan(source);
-                tables(definition).forEach(request::addAll);
-                request.ask(connect, RESTART);
-            }
+        for (ConnectorSpec source : sources()) {
+            RereadPlan plan = new RereadPlan(source.polls());
+            tables(source).forEach(plan::addAll);
+            connect.reread(source, plan, RESTART);
         }
     }
 
     /** Whether the sources' offsets show no such read still to come. */
     boolean areRead(ConnectClient connect) {
         return sources().stream().allMatch(source -> {
-            SourceProgress offsets = SourceProgress.of(connect, source);
-            ConnectorSpec now = connect.connector(source.name()).orElse(source);
-            String asked = RereadRequest.of(now.text("reread.tables"), now.text("reread.keys"), now.text("reread.id"))
-                    .digest();
-            return offsets.tables() > 0
-                    && offsets.checkpoint().stream()
-                            .allMatch(stored -> stored.request().equals(asked))
-                    && tables(source).stream().map(TableId::toString).noneMatch(offsets.pending()::contains);
+            SourceProgress progress = connect.progress(connect.current(source));
+            return progress.tableCount() > 0
+                    && !progress.hasUnseenRequest()
+                    && tables(source).stream().noneMatch(progress::isPending);
         });
     }
 
-    List<TableId> tables(ConnectorSpec source) {
+    List<TableRows> tables(ConnectorSpec source) {
         return members.stream()
                 .filter(member -> member.source().equals(source))
                 .map(Member::table)
@@ -104,8 +97,8 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
         PlacementFinder placements = new PlacementFinder(sink);
         try (PipelineSource source = new PipelineSource(definition, sink, setup)) {
             return placements.tables(source).stream()
-                    .flatMap(table -> placements.of(table).stream()
-                            .map(place -> new Member(definition, table.rows().id(), place)))
+                    .flatMap(table ->
+                            placements.of(table).stream().map(place -> new Member(definition, table.rows(), place)))
                     .toList();
         }
     }

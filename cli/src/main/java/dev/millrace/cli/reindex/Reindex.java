@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -91,10 +90,7 @@ record Reindex(
 
     /** The pipeline that ends in the new index. */
     Pipeline into(RebuildSink builder) {
-        List<ConnectorSpec> sources = contents.sources().stream()
-                .map(asked -> connect.connector(asked.name()).orElse(asked))
-                .toList();
-        return new Pipeline(builder.definition(), sources, Optional.of(connect));
+        return new Pipeline(builder.definition(), contents.sources(), Optional.of(connect));
     }
 
     void requireNoOthers() {

@@ -1,8 +1,8 @@
 package dev.millrace.cli.repair;
 
 import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.verify.Verification;
 import dev.millrace.cli.verify.VerifyReport;
@@ -11,6 +11,7 @@ import dev.millrace.cli.verify.compare.Difference;
 import dev.millrace.cli.verify.compare.DifferenceKind;
 import dev.millrace.cli.verify.index.IndexSettings;
 import dev.millrace.sink.api.IndexInspection;
+import dev.millrace.source.api.RereadPlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -30,7 +31,7 @@ final class Repair {
     private final Verification verification;
     private final VerifyReport report;
     private final boolean deletesForeign;
-    private final Map<PipelineSource, RereadPlan> rereads = new LinkedHashMap<>();
+    private final Map<ConnectorSpec, RereadPlan> rereads = new LinkedHashMap<>();
 
     Repair(Verification verification, VerifyReport report, boolean deletesForeign) {
         this.verification = verification;
@@ -38,8 +39,8 @@ final class Repair {
         this.deletesForeign = deletesForeign;
         rows().forEach(row -> {
             PipelineTable subject = verification.subject(row.table());
-            rereads.computeIfAbsent(subject.source(), RereadPlan::new)
-                    .add(subject.rows().id(), row.key());
+            rereads.computeIfAbsent(subject.source().definition(), source -> new RereadPlan(source.polls()))
+                    .add(subject.rows(), row.key());
         });
     }
 
@@ -50,13 +51,13 @@ final class Repair {
                 document.kind() + " documents from " + document.address().index(), 1L, Long::sum));
         List<String> steps = new ArrayList<>();
         deletes.forEach((what, count) -> steps.add("delete " + count + " " + what));
-        rereads.values().forEach(reread -> steps.addAll(reread.steps()));
+        rereads.forEach((source, plan) -> plan.steps().forEach(step -> steps.add("have " + source + " " + step)));
         return steps;
     }
 
     void carryOut(ConnectClient connect, Duration patience) {
         delete(doomed());
-        rereads.values().forEach(reread -> reread.ask(connect, patience));
+        rereads.forEach((source, plan) -> connect.reread(source, plan, patience));
     }
 
     /**

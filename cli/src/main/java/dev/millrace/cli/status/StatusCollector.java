@@ -8,9 +8,8 @@ import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.SinkOffsets;
 import dev.millrace.cli.pipeline.TopicSubscription;
-import dev.millrace.cli.survey.SourceProgress;
-import dev.millrace.source.mysql.connection.MySqlEndpoint;
-import java.sql.SQLException;
+import dev.millrace.source.api.SourceProgress;
+import dev.millrace.source.api.SourceReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +26,6 @@ import org.jspecify.annotations.Nullable;
  * @param name of the connector that is asked for, or empty for all
  */
 record StatusCollector(ConnectClient connect, Optional<KafkaStatus> topics, String name) {
-    private interface Lookup<T> {
-        @Nullable
-        T get() throws SQLException;
-    }
 
     List<ConnectorStatus> rows() {
         List<ConnectorSpec> all = connect.connectors();
@@ -63,10 +59,10 @@ record StatusCollector(ConnectClient connect, Optional<KafkaStatus> topics, Stri
         Long deadLetters = null;
         List<String> troubles = List.of();
         if (connector.role().isSource()) {
-            SourceProgress offsets = attempt(() -> SourceProgress.of(connect, connector), notes);
+            SourceProgress offsets = attempt(() -> connect.progress(connector), notes);
             if (offsets != null) {
                 troubles = offsets.troubles();
-                ConnectorSpec impatient = connector.with(Map.of(MySqlEndpoint.CONNECT_TIMEOUT, "5000"));
+                ConnectorSpec impatient = connector.with(Map.of(SourceReader.CONNECT_TIMEOUT, "5000"));
                 List<ConnectorSpec> fed = attempt(() -> fedBy(connector, sinks), notes);
                 SourceStatus source = new SourceStatus(impatient, offsets, fed == null ? List.of() : fed);
                 lag = attempt(source::lag, notes);
@@ -122,10 +118,10 @@ record StatusCollector(ConnectClient connect, Optional<KafkaStatus> topics, Stri
         return topic.isEmpty() ? null : kafka.count(topic::equals, Map.of());
     }
 
-    private static <T> @Nullable T attempt(Lookup<T> lookup, List<String> notes) {
+    private static <T> @Nullable T attempt(Supplier<@Nullable T> lookup, List<String> notes) {
         try {
             return lookup.get();
-        } catch (SQLException | RuntimeException e) {
+        } catch (RuntimeException e) {
             notes.add(CommandException.describe(e));
             return null;
         }

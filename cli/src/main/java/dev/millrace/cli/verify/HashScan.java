@@ -16,7 +16,6 @@ import dev.millrace.cli.verify.index.OriginQueries;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
-import dev.millrace.source.mysql.table.Chunk;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -155,18 +154,16 @@ final class HashScan implements AutoCloseable {
         String table = subject.name();
         Map<Destination, Lane> lanes = new HashMap<>();
         plan.destinations().forEach(destination -> lanes.put(destination, lane(table, destination)));
-        long count = 0;
-        for (Chunk chunk = new Chunk(List.of(), null, false); !chunk.last(); ) {
-            chunk = subject.rows().next(chunk.cursor(), bench.rowPace().batch(CHUNK_ROWS));
-            for (RenderedRow row : subject.render(chunk.rows())) {
+        rowsByTable.put(table, 0L);
+        subject.rows().forEachBatch(bench.rowPace().batch(CHUNK_ROWS), batch -> {
+            for (RenderedRow row : subject.render(batch)) {
                 enter(subject, table, row, lanes);
             }
-            count += chunk.rows().size();
-            progress.advance(chunk.rows().size());
-            Waiting.pause(bench.rowPace().restAfter(chunk.rows().size()));
+            rowsByTable.merge(table, (long) batch.size(), Long::sum);
+            progress.advance(batch.size());
+            Waiting.pause(bench.rowPace().restAfter(batch.size()));
             reads.stream().filter(Future::isDone).forEach(HashScan::await);
-        }
-        rowsByTable.put(table, count);
+        });
     }
 
     private void enter(PipelineTable subject, String table, RenderedRow row, Map<Destination, Lane> lanes) {

@@ -99,7 +99,7 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
     /** Null once all connectors run and the sources have sent everything. */
     private @Nullable String obstacle(ConnectClient connect) {
         List<String> names = new ArrayList<>(List.of(pipeline.sink().name()));
-        legs.forEach(leg -> names.add(leg.source().definition().name()));
+        legs.forEach(leg -> names.add(leg.name()));
         for (String name : names) {
             ConnectorState state = connect.state(name);
             if (!state.isRunning()) {
@@ -111,12 +111,11 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
         }
         String behind = null;
         for (SourceCatchUp leg : legs) {
-            boolean hadSent = leg.hasSent();
-            if (leg.follow(connect) || leg.hasSent() != hadSent) {
+            if (leg.follow(connect)) {
                 noteProgress();
             }
             if (!leg.hasSent()) {
-                behind = leg.source().definition() + " has not caught up in " + patience.toSeconds() + " s.";
+                behind = leg.name() + " has not caught up in " + patience.toSeconds() + " s.";
             }
         }
         return behind;
@@ -139,10 +138,7 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
 
     /** Without a worker to ask, only time can tell. */
     private Duration blindWait() {
-        return legs.stream()
-                .filter(leg -> leg.source().polls())
-                .map(leg -> PollingWatch.twoPolls(leg.source()))
-                .reduce(settle.multipliedBy(WARY_FACTOR), Duration::plus);
+        return legs.stream().map(SourceCatchUp::pollingTime).reduce(settle.multipliedBy(WARY_FACTOR), Duration::plus);
     }
 
     /** After an outage, a quiet sink may only be waiting for its next try. */

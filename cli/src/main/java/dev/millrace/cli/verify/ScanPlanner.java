@@ -6,7 +6,7 @@ import dev.millrace.cli.verify.index.IngestSimulator;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
-import dev.millrace.source.mysql.table.RowImage;
+import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out from a few rows where each table goes, and whether it can be verified. It keeps what later rows show. */
@@ -49,7 +50,7 @@ final class ScanPlanner {
         for (PipelineTable subject : subjects) {
             String problem = subject.rows().problem();
             if (problem == null) {
-                List<RowImage> sample = subject.rows().next(null, SAMPLE_ROWS).rows();
+                TableRows.Batch sample = subject.rows().first(SAMPLE_ROWS);
                 problem = examine(subject, sample);
                 if (problem == null && !goesNowhere(subject, sample)) {
                     plans.add(new Plan(
@@ -101,7 +102,7 @@ final class ScanPlanner {
         return refusals;
     }
 
-    private @Nullable String examine(PipelineTable subject, List<RowImage> sample) {
+    private @Nullable String examine(PipelineTable subject, TableRows.Batch sample) {
         List<Destination> marked = subject.sweptByMarker();
         destinationsOf(subject.name()).addAll(marked);
         swept.addAll(marked);
@@ -119,9 +120,9 @@ final class ScanPlanner {
     }
 
     /** Without transforms, the sink has no place for any row if it has none for these. */
-    private boolean goesNowhere(PipelineTable subject, List<RowImage> sample) {
+    private boolean goesNowhere(PipelineTable subject, TableRows.Batch sample) {
         return subject.source().transit().isPlain()
-                && !sample.isEmpty()
+                && sample.size() > 0
                 && destinationsOf(subject.name()).isEmpty()
                 && subject.render(sample).stream().allMatch(row -> row.rejection() == null);
     }
@@ -136,9 +137,9 @@ final class ScanPlanner {
         return addresses;
     }
 
-    private int pageSize(List<RowImage> sample) {
-        double bytes = sample.stream()
-                .mapToInt(row -> Objects.requireNonNull(row.json()).length)
+    private int pageSize(TableRows.Batch sample) {
+        double bytes = IntStream.range(0, sample.size())
+                .map(row -> sample.json(row).length)
                 .average()
                 .orElse(0);
         return Math.max(1, (int) Math.min(MAX_PAGE, PAGE_BYTES / (bytes + HIT_OVERHEAD)) / shrinkage);

@@ -1,69 +1,117 @@
 package dev.millrace.cli.verify;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.verify.index.IndexReader;
+import dev.millrace.cli.verify.index.OriginQueries;
 import dev.millrace.sink.api.model.Destination;
-import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.sink.api.model.OriginField;
+import dev.millrace.source.api.SourceWatch;
+import dev.millrace.source.api.TableRows;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One source's part in catching up: first its own, and then that of its records through the sink. */
-public final class SourceCatchUp {
-    private final PipelineSource source;
+/**
+ * Follows one source's records while verify waits: first in its offsets until it has sent them, and then in the index
+ * until the sink has written them. The index is asked because Connect does not tell a sink's lag.
+ */
+final class SourceCatchUp {
+    private static final String SEQ = OriginField.path(OriginField.SEQ);
+
+    private final ConnectorSpec source;
     private final Set<Destination> destinations;
     private final SourceWatch watch;
-    private SourceWatch.@Nullable Standing first;
-    private SourceWatch.@Nullable Standing latest;
-    private double tally = Double.MAX_VALUE;
+    private SourceWatch.@Nullable State first;
+    private SourceWatch.@Nullable State latest;
+    private double writeSum = Double.MAX_VALUE;
 
-    public SourceCatchUp(PipelineSource source, List<TableId> tables, Set<Destination> destinations) {
-        this.source = source;
+    SourceCatchUp(PipelineSource source, List<TableRows> tables, Set<Destination> destinations) {
+        this.source = source.definition();
         this.destinations = destinations;
-        watch = source.polls() ? new PollingWatch(source, tables) : new BinlogWatch(source, tables);
+        watch = new SourceWatch(source.reader(), tables, this.source::text, this.source.polls());
     }
 
-    PipelineSource source() {
-        return source;
+    String name() {
+        return source.name();
+    }
+
+    Duration pollingTime() {
+        return watch.pollingTime();
     }
 
     boolean hasSent() {
         return latest != null && latest.hasSent();
     }
 
-    /** Reads the offsets, unless it has sent everything already. True if a pass has got on. */
+    /** Reads the offsets again. Returns whether a pass has advanced, or the source has just sent the last record. */
     boolean follow(ConnectClient connect) {
         if (hasSent()) {
             return false;
         }
-        SourceWatch.Standing before = latest;
-        SourceWatch.Standing now =
-                watch.check(connect.offsets(source.definition().name()));
+        SourceWatch.State before = latest;
+        SourceWatch.State now = watch.check(connect.progress(connect.current(source)));
         latest = now;
         first = first == null ? now : first;
-        return before != null && !before.reading().equals(now.reading());
+        return now.hasSent() || (before != null && !before.passes().equals(now.passes()));
     }
 
     /** Whether a quiet sink may be a stalled one, or one that has yet to find a new topic. */
     boolean distrustsQuiet() {
-        return tally == 0 || (first != null && first.seq() != seq());
+        return writeSum == 0 || (first != null && first.seq() != seq());
     }
 
-    /** A polling source's offset can be older than its last poll, so later records prove nothing. */
+    /** Whether later records are in the index. That proves nothing if the source polls, as its offset can trail. */
     boolean isOvertaken(IndexReader index) {
-        return !source.polls()
-                && destinations.stream()
-                        .allMatch(destination -> new SinkProgress(index, destination, seq()).areOvertaken());
+        return !source.polls() && destinations.stream().allMatch(destination -> isOvertaken(index, destination));
     }
 
-    /** Whether some of what it has sent has arrived since the last call. */
+    /** Whether some of the records that the source had sent have reached the index since the last call. */
     boolean isArriving(IndexReader index) {
-        double before = tally;
-        tally = destinations.stream()
-                .mapToDouble(destination -> new SinkProgress(index, destination, seq()).tally())
+        double before = writeSum;
+        writeSum = destinations.stream()
+                .mapToDouble(destination -> sumWrites(index, destination))
                 .sum();
-        return tally > before;
+        return writeSum > before;
+    }
+
+    /** Whether a later record has come through each Kafka partition that the table's documents came through. */
+    private boolean isOvertaken(IndexReader index, Destination destination) {
+        index.refresh(destination.indices());
+        List<Integer> overtaken = new ArrayList<>();
+        while (true) {
+            Object others = OriginQueries.all(
+                    OriginQueries.of(destination),
+                    OriginQueries.not(OriginQueries.originIn(OriginField.PARTITION, overtaken)));
+            JsonNode later = partitionOfAny(
+                    index, destination, OriginQueries.all(others, OriginQueries.range(SEQ, "gte", seq())));
+            if (!later.isInt() || overtaken.contains(later.intValue())) {
+                return !overtaken.isEmpty()
+                        && partitionOfAny(index, destination, others).isMissingNode();
+            }
+            overtaken.add(later.intValue());
+        }
+    }
+
+    /** The sum of {@code _seq_no} rises when one of the awaited records is written, and at no other time. */
+    private double sumWrites(IndexReader index, Destination destination) {
+        index.refresh(destination.indices());
+        Object earlier = OriginQueries.all(OriginQueries.of(destination), OriginQueries.range(SEQ, "lt", seq()));
+        return index.search(destination.indices(), OriginQueries.overSeqNo("sum", earlier))
+                .at("/aggregations/it/value")
+                .asDouble();
+    }
+
+    private static JsonNode partitionOfAny(IndexReader index, Destination destination, Object query) {
+        Object search = Map.of("query", query, "size", 1, "terminate_after", 1, "_source", OriginField.NAME);
+        return index.search(destination.indices(), search)
+                .at("/hits/hits/0/_source/" + OriginField.NAME)
+                .path(OriginField.PARTITION);
     }
 
     private long seq() {

@@ -1,7 +1,5 @@
 package dev.millrace.cli.verify;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineTable;
@@ -16,9 +14,7 @@ import dev.millrace.cli.verify.index.IngestSimulator.Stored;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
-import dev.millrace.source.emit.RowKey;
-import dev.millrace.source.mysql.table.KeyLookupResult;
-import dev.millrace.source.mysql.table.RowImage;
+import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -86,20 +82,16 @@ final class SuspectInspector implements SuspectRecheck.Witness {
     }
 
     private List<Observation> rows(PipelineTable subject, List<Difference> suspects) {
-        List<RowKey> keys = suspects.stream()
-                .map(suspect -> new RowKey(suspect.key().getBytes(UTF_8)))
-                .toList();
         List<Observation> sightings = new ArrayList<>();
-        while (sightings.size() < suspects.size()) {
+        subject.rows().forKeys(suspects.stream().map(Difference::key).toList(), (batch, keyCount) -> {
             int done = sightings.size();
-            KeyLookupResult lookup = subject.rows().byKeys(keys.subList(done, keys.size()));
-            sightings.addAll(compare(subject, suspects.subList(done, done + lookup.keysDone()), lookup.rows()));
-        }
+            sightings.addAll(compare(subject, suspects.subList(done, done + keyCount), batch));
+        });
         return sightings;
     }
 
     /** A row that is gone, or whose document has moved, has been written since the scan. */
-    private List<Observation> compare(PipelineTable subject, List<Difference> suspects, List<RowImage> rows) {
+    private List<Observation> compare(PipelineTable subject, List<Difference> suspects, TableRows.Batch rows) {
         String table = subject.name();
         Map<Slot, Stored> expected = expected(subject, rows);
         List<Observation> sightings = new ArrayList<>();
@@ -141,8 +133,8 @@ final class SuspectInspector implements SuspectRecheck.Witness {
         ObjectNode found = hit.source();
         boolean byPipeline = hit.isUnedited(found);
         PreviewDocument.alignNames(found, expected);
-        List<String> fields = new ArrayList<>(
-                DocumentDiff.differing(expected, comparable(suspect.table(), found), subject.isJoined()));
+        List<String> fields = new ArrayList<>(DocumentDiff.differing(
+                expected, comparable(suspect.table(), found), subject.rows().isJoined()));
         DocumentAddress wanted = suspect.address();
         boolean aliasMayRoute =
                 wanted.routing() == null && !wanted.index().equals(hit.address().index());
@@ -155,7 +147,7 @@ final class SuspectInspector implements SuspectRecheck.Witness {
     }
 
     /** Where anything may add to a row, such as a time of processing, two renderings show what it adds. */
-    private Map<Slot, Stored> expected(PipelineTable subject, List<RowImage> rows) {
+    private Map<Slot, Stored> expected(PipelineTable subject, TableRows.Batch rows) {
         List<RenderedRow> renderings = subject.render(rows);
         Map<Slot, Stored> expected = stored(renderings);
         boolean ingested = renderings.stream()

@@ -18,7 +18,7 @@ import dev.millrace.cli.verify.compare.SuspectRecheck;
 import dev.millrace.cli.verify.index.DocumentScroll;
 import dev.millrace.cli.verify.index.IndexReader;
 import dev.millrace.sink.api.SinkPreview;
-import dev.millrace.source.emit.RedefinedException;
+import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -83,7 +83,7 @@ public final class Verification implements AutoCloseable {
             } catch (DocumentScroll.BrokenException e) {
                 output.note("Beginning anew. " + e.getMessage());
                 trouble = e.getMessage() + " Try again when the cluster is well.";
-            } catch (RedefinedException e) {
+            } catch (TableRows.AlteredException e) {
                 subjects.clear(); // The next attempt describes the tables anew.
             }
         }
@@ -96,7 +96,7 @@ public final class Verification implements AutoCloseable {
             return recheck(
                     () -> earlier.stream().filter(one -> one.kind().hasRow()).iterator(),
                     () -> earlier.stream().filter(one -> !one.kind().hasRow()).iterator());
-        } catch (RedefinedException e) {
+        } catch (TableRows.AlteredException e) {
             return run(ConsoleProgress.silent());
         }
     }
@@ -166,7 +166,7 @@ public final class Verification implements AutoCloseable {
                 .collect(Collectors.groupingBy(PipelineTable::source))
                 .forEach((source, own) -> legs.add(new SourceCatchUp(
                         source,
-                        own.stream().map(subject -> subject.rows().id()).toList(),
+                        own.stream().map(PipelineTable::rows).toList(),
                         own.stream()
                                 .flatMap(subject -> survey.destinationsOf(subject.name()).stream())
                                 .collect(Collectors.toSet()))));
@@ -213,7 +213,7 @@ public final class Verification implements AutoCloseable {
                 .unsteadyFields()
                 .forEach((table, fields) -> notes.add(
                         "In " + table + ", " + fields + " were not compared, since the row does not decide them."));
-        if (sources.stream().anyMatch(PipelineSource::polls)) {
+        if (sources.stream().anyMatch(source -> source.definition().polls())) {
             notes.add("A polling source finds deletes, and changes that leave the tracking column alone, only in its"
                     + " next pass.");
         }

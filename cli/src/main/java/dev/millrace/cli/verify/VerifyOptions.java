@@ -104,7 +104,7 @@ public final class VerifyOptions {
         for (String table : tables) {
             if (all.stream().noneMatch(subject -> names(table, subject))) {
                 throw new CommandException("The pipeline has no table " + table.strip() + ". Its tables include "
-                        + all.stream().limit(10).map(one -> one.rows().id()).toList() + ".");
+                        + all.stream().limit(10).map(one -> one.rows().name()).toList() + ".");
             }
         }
         return all.stream()
@@ -113,7 +113,7 @@ public final class VerifyOptions {
     }
 
     private static boolean names(String written, PipelineTable subject) {
-        return Stream.of(subject.rows().id().table(), subject.rows().id().toString(), subject.name())
+        return Stream.of(subject.rows().shortName(), subject.rows().name(), subject.name())
                 .anyMatch(written.strip()::equalsIgnoreCase);
     }
 }

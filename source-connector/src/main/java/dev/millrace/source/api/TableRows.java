@@ -1,6 +1,9 @@
 package dev.millrace.source.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.core.Op;
+import dev.millrace.core.Origin;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
@@ -9,10 +12,10 @@ import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SourcePartition;
 import dev.millrace.source.emit.SourceTerms;
-import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
@@ -26,12 +29,15 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table, a joined document or a statement, and the records that its source would make of its rows. Each read is one
- * short transaction, and throws {@link dev.millrace.source.emit.RedefinedException} if the schema has changed.
+ * short transaction, and throws {@link AlteredException} if the table schema has changed.
  */
 public final class TableRows {
     private static final SourcePartition NO_OFFSET = new SourcePartition(Map.of(), Map.of());
@@ -44,34 +50,89 @@ public final class TableRows {
     /** A statement's result, or null for a table or a joined document. */
     private final @Nullable FromClause result;
 
-    public TableRows(ReadSession session, Relation relation, @Nullable FromClause result) {
+    /** The table has been altered since it was listed, so the caller must list the tables again. */
+    public static final class AlteredException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    TableRows(ReadSession session, Relation relation, @Nullable FromClause result) {
         this.session = session;
         documents = new DocumentReader(session);
         this.relation = relation;
         this.result = result;
     }
 
-    public TableId id() {
+    TableId id() {
         return relation.id();
     }
 
-    public TopicSchema feed() {
-        return relation.feed();
+    /** The name in MySQL, as {@code db.table}, or that of a joined document. */
+    public String name() {
+        return id().toString();
     }
 
-    /** Why it cannot be read, and the remedy; null if it can. */
+    public String shortName() {
+        return id().table();
+    }
+
+    public boolean isJoined() {
+        return relation instanceof JoinedDocument;
+    }
+
+    public Origin origin() {
+        return relation.feed().origin();
+    }
+
+    public String topic() {
+        return relation.feed().topic();
+    }
+
+    public Schema rowSchema() {
+        return relation.feed().rowType().schema();
+    }
+
+    /** Returns why the table cannot be read, with the remedy, or null if it can. */
     public @Nullable String problem() {
         return relation instanceof CapturedTable table ? table.problem() : null;
     }
 
-    /** The server's guess, or 0. */
+    /** The server's estimate, or 0 if it has none. */
     public long estimatedRows() {
         TableId table = relation instanceof JoinedDocument document ? document.rootId() : id();
         return Math.max(0, session.ask("estimate the size of " + table, () -> session.estimateRows(table)));
     }
 
-    public Chunk next(@Nullable String after, int maxRows) {
-        return session.read("read " + id(), () -> {
+    public Batch first(int maxRows) {
+        return new Batch(next(null, maxRows).rows());
+    }
+
+    public void forEachBatch(int maxRows, Consumer<Batch> action) {
+        for (Chunk chunk = new Chunk(List.of(), null, false); !chunk.last(); ) {
+            chunk = next(chunk.cursor(), maxRows);
+            action.accept(new Batch(chunk.rows()));
+        }
+    }
+
+    /** Reads the rows of these keys, which are JSON. Each batch comes with the number of keys that it answers. */
+    public void forKeys(List<String> keys, ObjIntConsumer<Batch> action) {
+        List<RowKey> left =
+                keys.stream().map(key -> new RowKey(key.getBytes(UTF_8))).toList();
+        while (!left.isEmpty()) {
+            KeyLookupResult found = byKeys(left);
+            action.accept(new Batch(found.rows()), found.keysDone());
+            left = left.subList(found.keysDone(), left.size());
+        }
+    }
+
+    /** Makes a sweep marker, which shows where the rows would go even if the table has none. */
+    public SourceRecord marker() {
+        RecordEmitter emitter = emitter(System.currentTimeMillis());
+        emitter.markers(NO_OFFSET, relation.feed(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
+        return emitter.takeAll().get(0);
+    }
+
+    private Chunk next(@Nullable String after, int maxRows) {
+        return read(() -> {
             if (relation instanceof JoinedDocument document) {
                 return documents.next(document, after, null, maxRows, MAX_BYTES);
             }
@@ -81,8 +142,8 @@ public final class TableRows {
         });
     }
 
-    public KeyLookupResult byKeys(List<RowKey> keys) {
-        return session.read("read " + id(), () -> {
+    private KeyLookupResult byKeys(List<RowKey> keys) {
+        return read(() -> {
             if (relation instanceof JoinedDocument document) {
                 return documents.byKeys(document, keys, MAX_BYTES);
             }
@@ -92,27 +153,17 @@ public final class TableRows {
         });
     }
 
-    /** One record for each row, in their order. */
-    public List<SourceRecord> records(List<RowImage> rows, Op op, Moment moment) {
-        List<KeyedChange> changes = rows.stream()
-                .map(row -> new KeyedChange(op, Objects.requireNonNull(row.key()), null, row.json()))
-                .toList();
-        RecordEmitter emitter = emitter(moment.millis());
-        emitter.changes(NO_OFFSET, feed(), moment, changes, receipt -> {});
-        return emitter.takeAll();
-    }
-
-    /** A sweep marker, which shows where the rows go even if there are none. */
-    public SourceRecord marker() {
-        RecordEmitter emitter = emitter(System.currentTimeMillis());
-        emitter.markers(NO_OFFSET, feed(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
-        return emitter.takeAll().get(0);
+    private <T> T read(ReadSession.Step<T> step) {
+        try {
+            return session.read("read " + id(), step);
+        } catch (RedefinedException e) {
+            throw new AlteredException();
+        }
     }
 
     private RecordEmitter emitter(long millis) {
         RecordEmitter emitter = new RecordEmitter(
-                SourceTerms.MYSQL,
-                new EmitSettings(feed().origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
+                SourceTerms.MYSQL, new EmitSettings(origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
         emitter.beginRun(millis * 1_000_000);
         return emitter;
     }
@@ -120,5 +171,36 @@ public final class TableRows {
     private KeyedReader readerOf(FromClause statement) throws SQLException {
         session.connection().setCatalog(id().db());
         return new KeyedReader(session.connection(), (CapturedTable) relation, statement);
+    }
+
+    /** The rows of one read. */
+    public final class Batch {
+        private final List<RowImage> rows;
+
+        private Batch(List<RowImage> rows) {
+            this.rows = rows;
+        }
+
+        public int size() {
+            return rows.size();
+        }
+
+        public String key(int row) {
+            return String.valueOf(rows.get(row).key());
+        }
+
+        public byte[] json(int row) {
+            return Objects.requireNonNull(rows.get(row).json());
+        }
+
+        /** Makes one record for each row, in their order. */
+        public List<SourceRecord> records(Op op, Moment moment) {
+            List<KeyedChange> changes = rows.stream()
+                    .map(row -> new KeyedChange(op, Objects.requireNonNull(row.key()), null, row.json()))
+                    .toList();
+            RecordEmitter emitter = emitter(moment.millis());
+            emitter.changes(NO_OFFSET, relation.feed(), moment, changes, receipt -> {});
+            return emitter.takeAll();
+        }
     }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.SourceRows;
+import dev.millrace.source.api.SourceReader;
 import dev.millrace.source.mysql.connection.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import org.junit.jupiter.api.Test;
@@ -128,8 +128,8 @@ class UserStatementsIT extends WithEachDatabase {
             assertThatThrownBy(() -> shop.source.pollUntil(
                             "a row has come", () -> !shop.source.sent().isEmpty()))
                     .hasStackTraceContaining("Raise max_allowed_packet");
-            try (SourceRows asVerifyReads = PolledRows.of(shop.source.settings())) {
-                assertThatThrownBy(() -> asVerifyReads.relations().get(0).next(null, 1))
+            try (SourceReader asVerifyReads = SourceReader.ofPolling(shop.source.settings())) {
+                assertThatThrownBy(() -> asVerifyReads.tables().get(0).first(1))
                         .hasMessageContaining("Raise max_allowed_packet");
             }
         }

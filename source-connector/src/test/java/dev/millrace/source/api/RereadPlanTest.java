@@ -1,4 +1,4 @@
-package dev.millrace.cli.repair;
+package dev.millrace.source.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

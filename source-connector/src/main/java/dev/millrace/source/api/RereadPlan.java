@@ -1,15 +1,10 @@
-package dev.millrace.cli.repair;
+package dev.millrace.source.api;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.pipeline.ConnectClient;
-import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.poll.PolledRows;
-import java.time.Duration;
+import dev.millrace.source.poll.PolledTables;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -22,24 +17,26 @@ import java.util.UUID;
 
 /** The rows that one source is to send again: by key while they are few, and otherwise in a pass. */
 public final class RereadPlan {
-    /** The keys go into the connector's settings, and from there into its offset. */
+    /** The keys are limited because they go into the connector's settings, and from there into its offset. */
     private static final int MAX_KEYS = 2000;
 
     private static final int MAX_KEY_CHARS = 100_000;
 
-    private final PipelineSource source;
+    private final boolean polls;
     private final Map<TableId, Set<String>> keys = new TreeMap<>();
     private final Set<TableId> passes = new TreeSet<>();
     private int keyCount;
     private int keyChars;
 
-    public RereadPlan(PipelineSource source) {
-        this.source = source;
+    /** The polling source cannot be asked for single rows, so it always gets passes. */
+    public RereadPlan(boolean polls) {
+        this.polls = polls;
     }
 
-    /** {@code key} is a JSON object. The polling source cannot be asked for single rows. */
-    void add(TableId table, String key) {
-        if (source.polls()) {
+    /** {@code key} is a JSON object. */
+    public void add(TableRows rows, String key) {
+        TableId table = rows.id();
+        if (polls) {
             passes.add(table);
         }
         if (passes.contains(table)
@@ -59,38 +56,40 @@ public final class RereadPlan {
         }
     }
 
-    public void addAll(TableId table) {
-        passes.add(table);
+    public void addAll(TableRows table) {
+        passes.add(table.id());
     }
 
-    List<String> steps() {
+    /** Describes each re-read, as in "read all of shop.orders again". */
+    public List<String> steps() {
         List<String> steps = new ArrayList<>();
-        keys.forEach((table, some) ->
-                steps.add("have " + source.definition() + " read " + some.size() + " rows of " + table + " again"));
-        passes.forEach(table -> steps.add("have " + source.definition() + " read all of " + table + " again"));
+        keys.forEach((table, some) -> steps.add("read " + some.size() + " rows of " + table + " again"));
+        passes.forEach(table -> steps.add("read all of " + table + " again"));
         return steps;
     }
 
-    /** Either way restarts the task, whose new run outranks the versions that edits in the index have left. */
-    public void ask(ConnectClient connect, Duration patience) {
-        String name = source.definition().name();
-        if (source.polls()) {
-            reload(connect, name, patience);
-            return;
-        }
-        // Only these settings are sent, so the others keep their placeholders for secrets.
-        Map<String, String> request = Map.of(
+    /** The settings that ask a binlog source for these re-reads. */
+    public Map<String, String> settings() {
+        String keyList = keys.isEmpty() ? "" : keysSetting(keys);
+        return Map.of(
                 "reread.keys",
-                keys.isEmpty() ? "" : keysSetting(keys),
+                keyList,
                 "reread.tables",
                 tablesSetting(passes),
                 "reread.id",
                 "repair-" + UUID.randomUUID());
-        connect.patch(name, request);
-        source.noteChanged(request);
     }
 
-    /** Connect would take a value such as <code>${file:...}</code> for a placeholder. */
+    /** The source partitions whose offsets a polling source must lose, so that it loads and sweeps those tables again. */
+    public List<Map<String, String>> partitions(String topicPrefix) {
+        // Connect finds an offset by its partition's JSON, so the order of the fields counts.
+        return passes.stream()
+                .<Map<String, String>>map(
+                        table -> new TreeMap<>(Map.of("server", topicPrefix, "table", PolledTables.offsetName(table))))
+                .toList();
+    }
+
+    /** Escapes each $, since Connect would take a key such as <code>${file:...}</code> for a placeholder. */
     static String keysSetting(Map<TableId, Set<String>> keys) {
         return keys.entrySet().stream()
                 .map(table ->
@@ -99,7 +98,7 @@ public final class RereadPlan {
                 .replace("$", "\\u0024");
     }
 
-    /** Patterns that match these names alone, and hold no comma of their own. */
+    /** Writes patterns that match only these names, with any comma in a name escaped. */
     static String tablesSetting(Set<TableId> tables) {
         return tables.stream()
                 .map(table -> table.toString()
@@ -114,22 +113,5 @@ public final class RereadPlan {
             return Character.toString(character);
         }
         return character == '.' ? "\\." : "\\x{" + Integer.toHexString(character) + "}";
-    }
-
-    /** A table without an offset loads again, and is then swept. */
-    private void reload(ConnectClient connect, String name, Duration patience) {
-        connect.stop(name);
-        try {
-            connect.alterOffsets(
-                    name,
-                    passes.stream()
-                            .map(table -> new ConnectClient.Offset(PolledRows.partition(source.prefix(), table), null))
-                            .toList());
-        } finally {
-            connect.resume(name);
-        }
-        if (!Waiting.upTo(patience, () -> connect.healthyState(name).isRunning())) {
-            throw new CommandException(name + " does not start again. See the worker's log.");
-        }
     }
 }

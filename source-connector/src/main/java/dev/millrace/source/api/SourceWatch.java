@@ -1,0 +1,86 @@
+package dev.millrace.source.api;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.source.binlog.merge.BinlogCheckpoint;
+import dev.millrace.source.binlog.merge.StoredTableState;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from a source's offsets when it has sent all that was committed to some tables before the watch began. */
+public final class SourceWatch {
+    private static final long DEFAULT_POLL_MILLIS = 5000;
+
+    private final List<TableRows> tables;
+    /** Where the binlog ended when the watch began, or null if the source does not follow it. */
+    private final @Nullable BinlogPosition binlogEnd;
+
+    private final Duration pollingTime;
+    private final long began = System.nanoTime();
+    private long seqAtBinlogEnd;
+
+    /**
+     * @param seq is above that of every record that the source has sent
+     * @param passes differs from one check to the next while a pass advances
+     */
+    public record State(boolean hasSent, long seq, Object passes) {}
+
+    /** {@code settings} gives the text of each of the source's settings, or "". */
+    public SourceWatch(SourceReader source, List<TableRows> tables, UnaryOperator<String> settings, boolean polls) {
+        this.tables = tables;
+        binlogEnd =
+                polls || settings.apply("snapshot.mode").equalsIgnoreCase("initial_only") ? null : source.binlogEnd();
+        String interval = polls ? settings.apply("poll.interval.ms") : "0";
+        pollingTime = Duration.ofMillis(2 * (interval.isEmpty() ? DEFAULT_POLL_MILLIS : Long.parseLong(interval)));
+    }
+
+    /** A poll that finds nothing leaves no trace in the offsets, so a source that polls is given the time for two. */
+    public Duration pollingTime() {
+        return pollingTime;
+    }
+
+    public State check(SourceProgress progress) {
+        return progress.checkpoint()
+                .map(stored -> checkBinlog(progress, stored))
+                .orElseGet(() -> checkPolls(progress));
+    }
+
+    private State checkBinlog(SourceProgress progress, BinlogCheckpoint stored) {
+        List<StoredTableState> states = tables.stream().map(progress::stateOf).toList();
+        Object passes = progress.tableStates().values().stream()
+                .map(state -> String.valueOf(state.pass()))
+                .collect(Collectors.toSet());
+        BinlogPosition position = stored.position();
+        boolean behind = binlogEnd != null
+                && (!position.server().equals(binlogEnd.server())
+                        || binlogEnd.point().isAfter(position.point()));
+        if (behind || progress.hasUnseenRequest() || states.stream().anyMatch(SourceWatch::needsPassOrSweep)) {
+            return new State(false, stored.seq(), passes);
+        }
+        // Under steady writes to joined tables some keys are always queued, but by the next offset they are other ones.
+        seqAtBinlogEnd = seqAtBinlogEnd == 0 ? stored.seq() : seqAtBinlogEnd;
+        boolean hasSent = states.stream().allMatch(StoredTableState::isSettled) || stored.seq() > seqAtBinlogEnd;
+        return new State(hasSent, stored.seq(), passes);
+    }
+
+    private State checkPolls(SourceProgress progress) {
+        List<JsonNode> offsets = tables.stream().map(progress::polledOffset).toList();
+        List<JsonNode> loads = offsets.stream()
+                .filter(offset -> offset.path("pass").asText().equals("load"))
+                .map(offset -> offset.path("pass_rows"))
+                .toList();
+        boolean hasPolled = System.nanoTime() - began > pollingTime.toNanos();
+        long seq = offsets.stream()
+                .mapToLong(offset -> offset.path("seq").asLong())
+                .max()
+                .orElse(0);
+        return new State(hasPolled && loads.isEmpty() && offsets.stream().allMatch(JsonNode::isObject), seq, loads);
+    }
+
+    private static boolean needsPassOrSweep(StoredTableState state) {
+        return state.fingerprint() == 0 || state.wanted() != null || state.pass() != null || state.sweepBelow() != 0;
+    }
+}
