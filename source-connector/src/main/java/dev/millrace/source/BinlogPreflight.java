@@ -1,9 +1,9 @@
 package dev.millrace.source;
 
 import dev.millrace.source.binlog.merge.RereadRequest;
+import dev.millrace.source.binlog.stream.StreamSettings;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.document.DocumentResolver;
-import dev.millrace.source.document.Documents;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.MySqlErrors;
 import dev.millrace.source.mysql.connection.ServerChecks;
@@ -24,12 +24,16 @@ import org.apache.kafka.connect.errors.ConnectException;
 /** Looks at the live server for everything that would keep these settings from working. */
 final class BinlogPreflight {
     private final BinlogSourceSettings settings;
-    private final MySqlEndpoint endpoint;
+    private final StreamSettings stream;
+    private final TableFilter filter;
+    private final RereadRequest request;
     private final List<ServerProblem> problems = new ArrayList<>();
 
     private BinlogPreflight(BinlogSourceSettings settings) {
         this.settings = settings;
-        endpoint = settings.stream().endpoint();
+        stream = settings.stream();
+        filter = settings.filter();
+        request = settings.rereads().request();
         problems.addAll(settings.documents().problems());
     }
 
@@ -46,6 +50,7 @@ final class BinlogPreflight {
     }
 
     private List<ServerProblem> check(boolean isNew) {
+        MySqlEndpoint endpoint = stream.endpoint();
         problems.addAll(ServerChecks.problems(endpoint));
         if (ServerChecks.reachable(problems)) {
             try (Connection connection = endpoint.connect()) {
@@ -61,64 +66,56 @@ final class BinlogPreflight {
     }
 
     private void checkTables(Connection connection, boolean isNew) throws SQLException {
-        TableCatalog catalog = new TableCatalog(settings.stream().shaping(), ServerInfo.of(connection));
+        TableCatalog catalog = new TableCatalog(stream.shaping(), ServerInfo.of(connection));
         List<TableId> existing = catalog.tables(connection);
-        List<TableId> captured =
-                existing.stream().filter(settings.stream()::follows).toList();
+        List<TableId> captured = existing.stream().filter(stream::follows).toList();
         problems.addAll(ServerChecks.unlogged(connection, captured));
+        boolean hidesColumns = stream.shaping().guard().isNeeded()
+                && settings.documents().problems().isEmpty();
+        Collection<CapturedTable> tables =
+                isNew || hidesColumns ? catalog.describe(connection, captured).values() : List.of();
         if (isNew) {
-            List<TableId> released = TableFilter.absentAmong(
-                            settings.rereads().request().tables(), existing)
-                    .stream()
-                    .filter(settings.stream()::follows)
+            List<TableId> released = TableFilter.absentAmong(request.tables(), existing).stream()
+                    .filter(stream::follows)
                     .toList();
             problems.addAll(ServerChecks.unreadable(connection, captured));
-            problems.addAll(settings.filter()
-                    .unmatched(
-                            Stream.concat(existing.stream(), released.stream()).toList()));
+            problems.addAll(filter.unmatched(
+                    Stream.concat(existing.stream(), released.stream()).toList()));
             if (problems.isEmpty()
                     && captured.isEmpty()
                     && released.isEmpty()
-                    && settings.stream().documents().isEmpty()) {
+                    && stream.documents().isEmpty()) {
                 problems.add(TableFilter.NOTHING_LEFT);
             }
-            Collection<CapturedTable> tables =
-                    catalog.describe(connection, captured).values();
             checkDocuments(connection, tables, released);
-            boolean anyUsable = tables.stream().anyMatch(table -> table.problem() == null);
-            for (CapturedTable table : tables) {
-                if (table.problem() != null
-                        && settings.filter().test(table.id())
-                        && (settings.filter().insistsOn(table.id(), anyUsable)
-                                || !settings.stream()
-                                        .shaping()
-                                        .keyColumns(table.id())
-                                        .isEmpty())) {
-                    problems.add(new ServerProblem(TableFilter.TABLES, table.problem()));
-                }
-            }
+            checkUsable(tables);
             checkRequest(
-                    settings.rereads().request(),
-                    tables.stream()
-                            .filter(table -> settings.filter().test(table.id()))
-                            .toList(),
-                    released);
+                    tables.stream().filter(table -> filter.test(table.id())).toList(), released);
         }
-        if (settings.stream().shaping().guard().isNeeded()
-                && settings.documents().problems().isEmpty()) {
-            checkHiddenColumns(
-                    connection, catalog.describe(connection, captured).values(), isNew);
+        if (hidesColumns) {
+            checkHiddenColumns(connection, tables, isNew);
+        }
+    }
+
+    private void checkUsable(Collection<CapturedTable> tables) {
+        boolean anyUsable = tables.stream().anyMatch(table -> table.problem() == null);
+        for (CapturedTable table : tables) {
+            TableId id = table.id();
+            boolean isNamed = filter.insistsOn(id, anyUsable)
+                    || !stream.shaping().keyColumns(id).isEmpty();
+            if (table.problem() != null && filter.test(id) && isNamed) {
+                problems.add(new ServerProblem(TableFilter.TABLES, table.problem()));
+            }
         }
     }
 
     private void checkHiddenColumns(Connection connection, Collection<CapturedTable> tables, boolean isNew)
             throws SQLException {
-        HiddenColumnChecks checks =
-                new HiddenColumnChecks(connection, settings.stream().shaping());
-        checks.addTables(tables, settings.filter());
-        for (DocumentDefinition definition : settings.documents().all()) {
+        HiddenColumnChecks checks = new HiddenColumnChecks(connection, stream.shaping());
+        checks.addTables(tables, filter);
+        for (DocumentDefinition definition : stream.documents()) {
             try {
-                Documents.resolve(connection, tables, definition)
+                DocumentResolver.document(connection, tables, definition)
                         .ifPresentOrElse(checks::addDocument, checks::addUnknown);
             } catch (ConnectException e) {
                 checks.addUnknown(); // The document's own fault is reported on its settings.
@@ -134,7 +131,7 @@ final class BinlogPreflight {
     private void checkDocuments(Connection connection, Collection<CapturedTable> tables, List<TableId> released)
             throws SQLException {
         if (settings.documents().problems().isEmpty()) {
-            for (DocumentDefinition definition : settings.documents().all()) {
+            for (DocumentDefinition definition : stream.documents()) {
                 if (released.stream().noneMatch(definition::involves)) {
                     problems.addAll(
                             DocumentResolver.problems(connection, tables, definition, settings.allowsUnindexedJoins()));
@@ -143,10 +140,10 @@ final class BinlogPreflight {
         }
     }
 
-    private void checkRequest(RereadRequest request, List<CapturedTable> tables, List<TableId> released) {
+    private void checkRequest(List<CapturedTable> tables, List<TableId> released) {
         List<TableId> captured = Stream.concat(
                         tables.stream().map(CapturedTable::id),
-                        settings.documents().all().stream().map(DocumentDefinition::id))
+                        stream.documents().stream().map(DocumentDefinition::id))
                 .toList();
         problems.addAll(TableFilter.unmatched(
                 BinlogSourceConfig.REREAD_TABLES,

@@ -51,14 +51,20 @@ final class BinlogRun extends SourceRun {
                 inbox,
                 notes,
                 stored == null ? null : stored.position(),
-                KnownTables.of(
+                new KnownTables(
                         stored == null ? StoredTableStates.NONE : stored.tables(),
                         table -> isNewRequest && request.tables().matches(table.toString())));
         Rereader rereader = new Rereader(stream.endpoint(), stream.shaping(), inbox, notes);
         BinlogMetrics metrics = new BinlogMetrics(follower::contactMillis);
         sequencer = new ChangeSequencer(
-                emitter, settings.rereads(), stored, rereader::submit, metrics, () -> System.nanoTime() / 1_000_000);
-        sequencer.storeHiddenColumns(guard::stored);
+                emitter,
+                settings.rereads(),
+                stored,
+                rereader::submit,
+                metrics,
+                guard::stored,
+                () -> System.nanoTime() / 1_000_000);
+
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
                 new TaskThread("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),

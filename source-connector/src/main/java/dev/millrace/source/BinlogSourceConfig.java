@@ -45,17 +45,13 @@ final class BinlogSourceConfig {
 
     static ConfigDef definition() {
         ConfigDef settings = MySqlEndpoint.define(new ConfigDef());
-        defineTables(settings);
+        EmitSettings.definePrefix(settings, "<prefix>.<db>.<table>");
+        TableFilter.define(settings, "there are joined documents");
         ColumnSettings.define(settings);
         DocumentSettings.define(settings);
         defineRereads(settings);
         defineStream(settings);
         return settings;
-    }
-
-    private static void defineTables(ConfigDef settings) {
-        EmitSettings.definePrefix(settings, "<prefix>.<db>.<table>");
-        TableFilter.define(settings, "there are joined documents");
     }
 
     private static void defineRereads(ConfigDef settings) {

@@ -24,6 +24,13 @@ public record BinlogSourceSettings(
         int batchRecords) {
     private static final long MAX_KEY_BYTES = 16 << 20;
 
+    /** The values of {@code snapshot.mode} have Debezium's names. */
+    enum SnapshotMode {
+        INITIAL,
+        NO_DATA,
+        INITIAL_ONLY
+    }
+
     public static BinlogSourceSettings of(Map<String, String> given) {
         ParsedSettings config = new ParsedSettings(BinlogSourceConfig.definition(), given).throwIfAny();
         String prefix = config.getString(EmitSettings.TOPIC_PREFIX);

@@ -1,5 +1,6 @@
 package dev.millrace.source;
 
+import dev.millrace.source.BinlogSourceSettings.SnapshotMode;
 import dev.millrace.source.binlog.merge.BinlogCheckpoint;
 import dev.millrace.source.binlog.merge.BinlogOffsets;
 import dev.millrace.source.emit.EmitSettings;
@@ -28,15 +29,14 @@ public final class MySqlSourceTask extends EmittingTask {
                 && stored != null
                 && stored.isSettled(settings.rereads().request().digest())) {
             LOG.info("All tables are loaded already, and snapshot.mode is initial_only");
-            return new Load(settings.emit(), null);
+            return new InitialLoad(settings.emit(), null);
         }
         List<ServerProblem> problems = BinlogPreflight.ofStart(settings, stored != null);
         if (!problems.isEmpty()) {
             throw new ConnectException(ServerProblem.report(problems));
         }
-        BinlogRun capture =
-                new BinlogRun(given.getOrDefault("name", settings.emit().topicPrefix()), settings, stored);
-        return loadsOnly ? new Load(settings.emit(), capture) : capture;
+        BinlogRun run = new BinlogRun(given.getOrDefault("name", settings.emit().topicPrefix()), settings, stored);
+        return loadsOnly ? new InitialLoad(settings.emit(), run) : run;
     }
 
     /** A table or a document that has left the list is forgotten, so it loads again if it returns. */
@@ -51,13 +51,13 @@ public final class MySqlSourceTask extends EmittingTask {
     }
 
     /** A capture that ends once all tables are loaded. */
-    private static final class Load implements Run {
+    private static final class InitialLoad implements Run {
         private final EmitSettings settings;
-        private @Nullable BinlogRun capture;
+        private @Nullable BinlogRun run;
 
-        Load(EmitSettings settings, @Nullable BinlogRun capture) {
+        InitialLoad(EmitSettings settings, @Nullable BinlogRun run) {
             this.settings = settings;
-            this.capture = capture;
+            this.run = run;
         }
 
         @Override
@@ -67,24 +67,24 @@ public final class MySqlSourceTask extends EmittingTask {
 
         @Override
         public List<SourceRecord> poll(int mostChanges) throws InterruptedException {
-            if (capture == null) {
+            if (run == null) {
                 Thread.sleep(FINISHED_POLL_MILLIS);
                 return List.of();
             }
-            if (!capture.isSettled()) {
-                return capture.poll(mostChanges);
+            if (!run.isSettled()) {
+                return run.poll(mostChanges);
             }
             LOG.info("All tables are loaded, and snapshot.mode is initial_only");
-            List<SourceRecord> last = capture.finish();
+            List<SourceRecord> last = run.finish();
             close();
             return last;
         }
 
         @Override
         public void close() {
-            if (capture != null) {
-                capture.close();
-                capture = null;
+            if (run != null) {
+                run.close();
+                run = null;
             }
         }
     }

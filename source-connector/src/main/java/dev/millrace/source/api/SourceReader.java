@@ -5,7 +5,7 @@ import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.binlog.stream.StreamSettings;
 import dev.millrace.source.document.DocumentDefinition;
-import dev.millrace.source.document.Documents;
+import dev.millrace.source.document.DocumentResolver;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.ServerChecks;
@@ -50,7 +50,7 @@ public final class SourceReader implements AutoCloseable {
                     .filter(table -> stream.captures().test(table.id()))
                     .forEach(table -> tables.add(new TableRows(session, table, null)));
             for (DocumentDefinition definition : stream.documents()) {
-                Documents.resolve(session.connection(), described, definition)
+                DocumentResolver.document(session.connection(), described, definition)
                         .ifPresent(document -> tables.add(new TableRows(session, document, null)));
             }
             return tables;

@@ -17,7 +17,9 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a definition against the tables, and finds all that is wrong with it. */
@@ -35,6 +37,19 @@ public final class DocumentResolver {
         this.connection = connection;
         this.tables = tables;
         root = resolve(definition.root, null);
+    }
+
+    /** Resolves a document for a reader that does not follow the binlog. Empty while the root table does not exist. */
+    public static Optional<JoinedDocument> document(
+            Connection connection, Collection<CapturedTable> tables, DocumentDefinition definition)
+            throws SQLException {
+        DocumentResolver resolver = new DocumentResolver(connection, tables, definition);
+        if (!resolver.faults.isEmpty()) {
+            throw new ConnectException(ServerProblem.report(resolver.faults));
+        }
+        return Optional.of(resolver.root)
+                .filter(root -> root.table() != null)
+                .map(root -> new JoinedDocument(definition, root));
     }
 
     /** For settings that are new. A running task puts up with a table or an index that goes. */

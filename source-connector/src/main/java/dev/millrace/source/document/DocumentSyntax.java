@@ -1,32 +1,24 @@
 package dev.millrace.source.document;
 
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.sql.TokenCursor;
+import dev.millrace.source.mysql.sql.UnexpectedSqlException;
 import dev.millrace.source.mysql.table.JoinQuery.Match;
 import dev.millrace.source.mysql.table.JoinQuery.Sort;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The values of a document's settings. A name is bare or in backticks. Each refusal shows the right form. */
 final class DocumentSyntax {
-    private static final String NAME = "\\s*+(`(?:[^`]++|``)++`|[^\\s`,.=]++)\\s*+";
-    private static final Pattern TABLE = item(NAME + "\\." + NAME, "$");
-    private static final Pattern COLUMN = item(NAME, ",|$");
-    private static final Pattern MATCH = item(NAME + "=" + NAME, ",|and\\s|$");
-    private static final Pattern SORT = item(NAME + "(?:asc|(desc))?\\s*+", ",|$");
-
     private DocumentSyntax() {}
 
     static TableId table(String text) {
-        return list(text, TABLE, "Write db.table.", found -> new TableId(name(found, 1), name(found, 2)))
-                .get(0);
+        return parse(text, "Write db.table.", sql -> new TableId(nameBefore(sql, "."), name(sql)));
     }
 
     static List<String> columns(String text) {
-        return list(text, COLUMN, "Write columns with commas between, as in: id, name", found -> name(found, 1));
+        return list(text, "Write columns with commas between, as in: id, name", DocumentSyntax::name, ",");
     }
 
     static List<String> oneColumn(String text) {
@@ -40,32 +32,48 @@ final class DocumentSyntax {
     static List<Match> matches(String text) {
         String form = "Write a column of the table above, =, and a column of this one, as in: id = order_id."
                 + " Put AND between several.";
-        return list(text, MATCH, form, found -> new Match(name(found, 1), name(found, 2)));
+        return list(text, form, sql -> new Match(nameBefore(sql, "="), name(sql)), ",", "AND");
     }
 
     static List<Sort> order(String text) {
         String form = "Write columns as after ORDER BY, as in: position, created_at DESC";
-        return list(text, SORT, form, found -> new Sort(name(found, 1), found.group(2) != null));
+        return list(text, form, sql -> new Sort(name(sql), !sql.accept("ASC") && sql.accept("DESC")), ",");
     }
 
-    private static Pattern item(String form, String separator) {
-        return Pattern.compile("\\G" + form + "(?:" + separator + ")", Pattern.CASE_INSENSITIVE);
+    private static <T> List<T> list(String text, String form, Function<TokenCursor, T> item, String... separators) {
+        return parse(text, form, sql -> {
+            List<T> items = new ArrayList<>();
+            do {
+                items.add(item.apply(sql));
+            } while (sql.acceptAny(separators) && !sql.at(")"));
+            return items;
+        });
     }
 
-    private static <T> List<T> list(String text, Pattern item, String form, Function<MatchResult, T> read) {
-        List<T> items = new ArrayList<>();
-        int end = 0;
-        for (Matcher found = item.matcher(text); found.find(); end = found.end()) {
-            items.add(read.apply(found));
+    private static <T> T parse(String text, String form, Function<TokenCursor, T> grammar) {
+        try {
+            // A semicolon or a comment would hide the added parenthesis, so neither can cut the value short unnoticed.
+            TokenCursor sql = new TokenCursor(text + " )", "", 0);
+            T value = grammar.apply(sql);
+            sql.expect(")");
+            if (!sql.atEnd()) {
+                throw new IllegalArgumentException(form);
+            }
+            return value;
+        } catch (UnexpectedSqlException e) {
+            throw new IllegalArgumentException(form, e);
         }
-        if (items.isEmpty() || end < text.length()) {
-            throw new IllegalArgumentException(form);
-        }
-        return items;
     }
 
-    private static String name(MatchResult found, int group) {
-        String name = found.group(group);
-        return name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name;
+    private static String nameBefore(TokenCursor sql, String symbol) {
+        String name = name(sql);
+        sql.expect(symbol);
+        return name;
+    }
+
+    /** Unlike SQL, a setting needs no backticks around a name with hyphens. */
+    private static String name(TokenCursor sql) {
+        String first = sql.name();
+        return sql.accept("-") ? first + '-' + name(sql) : first;
     }
 }

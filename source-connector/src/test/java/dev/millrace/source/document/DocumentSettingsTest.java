@@ -28,6 +28,18 @@ class DocumentSettingsTest {
     }
 
     @Test
+    void hyphensAndALastCommaAreAccepted() {
+        assertThat(DocumentSyntax.table("my-shop-2.2024_orders")).isEqualTo(new TableId("my-shop-2", "2024_orders"));
+        assertThat(DocumentSyntax.columns("id, e-mail,")).containsExactly("id", "e-mail");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "a; b", "a # b", "a -- b", "a) b", "a b", "`a"})
+    void noPartOfAListIsSkipped(String text) {
+        assertThatThrownBy(() -> DocumentSyntax.columns(text)).hasMessageContaining("with commas between");
+    }
+
+    @Test
     void anyQuotedNamesComeBackAsTheyWere() {
         for (long seed = 0; seed < 1000; seed++) {
             Random random = new Random(seed);

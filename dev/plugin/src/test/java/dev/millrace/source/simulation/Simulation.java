@@ -235,10 +235,10 @@ final class Simulation {
         }
         Map<TableId, StoredTableState> bare = new HashMap<>();
         stored.tables()
-                .fingerprints()
-                .forEach((id, layout) ->
-                        bare.put(id, new StoredTableState(layout, 0, null, null, 0, "", List.of(), null)));
-        return stored.with(new StoredTableStates(bare));
+                .byId()
+                .forEach((id, table) ->
+                        bare.put(id, new StoredTableState(table.fingerprint(), 0, null, null, 0, "", List.of(), null)));
+        return stored.with(new StoredTableStates(bare, Map.of()));
     }
 
     /** One run of the source task. */
@@ -269,9 +269,10 @@ final class Simulation {
                     emitter,
                     new RereadSettings(true, 2 + random.nextInt(7), 0, 500, keyBytes, request),
                     // The stored seq goes by the real clock, which does not move as the model's does.
-                    stored == null ? null : new BinlogCheckpoint(stored.position(), stored.tables(), "", 0, 0),
+                    stored == null ? null : new BinlogCheckpoint(stored.position(), stored.tables(), "", 0, 0, ""),
                     read -> asked = read,
                     new BinlogMetrics(() -> 0),
+                    () -> "",
                     () -> millis);
             stream = new ModelStream(database, inbox, stored, flaw == Flaw.HIDDEN_COUNTS_AS_GONE, () -> {
                 if (random.nextInt(4) == 0) {

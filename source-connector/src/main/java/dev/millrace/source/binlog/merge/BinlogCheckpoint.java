@@ -18,12 +18,8 @@ public record BinlogCheckpoint(
         long seq,
         long millis,
         String hiddenColumns) {
-    /** For a source that hides no column. */
-    public BinlogCheckpoint(BinlogPosition position, StoredTableStates tables, String request, long seq, long millis) {
-        this(position, tables, request, seq, millis, "");
-    }
 
-    /** Where the next run may begin to count, should the server's clock be behind. */
+    /** Returns the lowest seq for the next run, which matters if the server's clock is behind. */
     public long nextRunAtLeast(long nowMillis) {
         return StoredOffset.seqFloor(seq, millis, nowMillis);
     }

@@ -73,7 +73,7 @@ public final class BinlogMetrics extends TroubledTables implements BinlogMetrics
         LOG.info("Finished reading {}, with {} rows in this run", table, progress == null ? 0 : progress.read);
     }
 
-    void passAbandoned(TableId table) {
+    void forgetPass(TableId table) {
         passes.remove(table);
     }
 

@@ -1,11 +1,13 @@
 package dev.millrace.source.binlog.merge;
 
+import dev.millrace.core.NearestName;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.LogBatch;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RecordEmitter;
@@ -18,27 +20,33 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Merges the log and the re-reads into one run of records. It runs on the task's thread, and has no thread, socket
  * or timer of its own.
  */
 public final class ChangeSequencer {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeSequencer.class);
+
     private final RereadRequest request;
     private final @Nullable BinlogCheckpoint stored;
-    private final Consumer<ReadRequest> reader;
+
     private final BinlogMetrics metrics;
     private final SourcePartition track;
     private final TableStates states;
     private final RecordEmitter emitter;
-    private final Checkpointer checkpoints;
+    private final Supplier<String> hiddenColumns;
     private final LongSupplier millis;
-    private final RereadTimer timer;
+
     private final RereadQueue queue;
     private final SweepSender<TableState> sweeps;
     private final RereadCoordinator rereads;
     private TaskMessage.@Nullable Place place;
+    private @Nullable BinlogCheckpoint latest;
     private long serverAheadMillis;
 
     /** {@code millis} only has to run steadily. */
@@ -48,30 +56,27 @@ public final class ChangeSequencer {
             @Nullable BinlogCheckpoint stored,
             Consumer<ReadRequest> reader,
             BinlogMetrics metrics,
+            Supplier<String> hiddenColumns,
             LongSupplier millis) {
         EmitSettings settings = emitter.settings();
         this.emitter = emitter;
         this.stored = stored;
-        this.reader = reader;
+
         this.metrics = metrics;
+        this.hiddenColumns = hiddenColumns;
         this.millis = millis;
         request = rereadSettings.request();
         track = new SourcePartition(
                 BinlogOffsets.partition(settings.topicPrefix()), stored == null ? Map.of() : BinlogOffsets.of(stored));
         states = new TableStates(stored == null ? StoredTableStates.NONE : stored.tables(), settings.tolerance());
-        checkpoints = new Checkpointer(emitter, track, states, request.digest());
-        timer = new RereadTimer(rereadSettings, millis);
 
         sweeps =
                 new SweepSender<>(emitter, settings.sweeps(), state -> track, states::markChanged, this::repartitioned);
-        states.all().forEach(sweeps::resume);
-        queue = new RereadQueue(rereadSettings, states, timer, sweeps, metrics);
-        rereads = new RereadCoordinator(queue, timer, sweeps, metrics);
-    }
 
-    /** Makes each checkpoint keep what the source knows of its hidden columns at that time. */
-    public void storeHiddenColumns(Supplier<String> hiddenColumns) {
-        checkpoints.storeHiddenColumns(hiddenColumns);
+        queue = new RereadQueue(rereadSettings, sweeps, metrics);
+        rereads = new RereadCoordinator(queue, reader, millis);
+        states.all().forEach(sweeps::resume);
+        states.all().forEach(queue::update);
     }
 
     public void accept(TaskMessage message) {
@@ -91,8 +96,8 @@ public final class ChangeSequencer {
             rereads.accept(answer, (state, rows) -> emit(state, state.table(), now, rows));
         }
         if (place != null) {
-            rereads.advance(place.barrier(), emitter.nextSeq(), reader);
-            checkpoints.take(place.position());
+            rereads.advance(place.barrier(), emitter.nextSeq());
+            checkpoint(place.position());
         }
     }
 
@@ -101,8 +106,8 @@ public final class ChangeSequencer {
         if (place != null) {
             emitter.collectReceipts();
             sweeps.advance();
-            rereads.advance(place.barrier(), emitter.nextSeq(), reader);
-            checkpoints.take(place.position());
+            rereads.advance(place.barrier(), emitter.nextSeq());
+            checkpoint(place.position());
             emitter.heartbeatIfDue(millis.getAsLong());
         }
     }
@@ -114,12 +119,28 @@ public final class ChangeSequencer {
 
     /** Whether every table has been read and swept. */
     public boolean isSettled() {
-        return isIdle() && checkpoints.isSettled();
+        return isIdle() && latest != null && latest.tables().unsettled() == 0;
     }
 
     /** For a task that will send nothing more: a heartbeat with the last checkpoint. */
     public void finish() {
         emitter.heartbeat();
+    }
+
+    /** Gives the emitter a new offset for its records to carry, if anything has changed since the last one. */
+    @SuppressWarnings("ReferenceEquality") // TableStates returns the same object while nothing differs.
+    private void checkpoint(BinlogPosition position) {
+        StoredTableStates tables = states.save();
+        String hidden = hiddenColumns.get();
+        long seq = emitter.nextSeq();
+        if (latest == null
+                || latest.seq() != seq
+                || latest.tables() != tables
+                || !latest.position().equals(position)
+                || !latest.hiddenColumns().equals(hidden)) {
+            latest = new BinlogCheckpoint(position, tables, request.digest(), seq, System.currentTimeMillis(), hidden);
+            emitter.reach(track, BinlogOffsets.of(latest));
+        }
     }
 
     private void apply(BinlogItem item) {
@@ -128,8 +149,7 @@ public final class ChangeSequencer {
             emit(state, rows.table(), rows.moment(), rows.changes());
             rereads.supersede(state, rows.changes());
         } else if (item instanceof BinlogItem.StaleKeys stale) {
-            states.existing(stale.about())
-                    .ifPresent(state -> queue.addKeys(state, List.copyOf(stale.keys()), stale.reason()));
+            states.existing(stale.about()).ifPresent(state -> queue.addKeys(state, stale.keys(), stale.reason()));
         } else if (item instanceof BinlogItem.StaleTable stale) {
             states.existing(stale.about()).ifPresent(state -> queue.addPass(state, stale.reason()));
         } else if (item instanceof BinlogItem.AllStale stale) {
@@ -151,7 +171,7 @@ public final class ChangeSequencer {
         } else if (item instanceof BinlogItem.Dropped dropped) {
             TableState state = states.of(dropped.about());
             state.drop(dropped.remains());
-            timer.forget(state.id);
+
             empty(state, "it was dropped");
         }
     }
@@ -181,12 +201,28 @@ public final class ChangeSequencer {
 
     /** A table that is not readable now gets a pass anyway. */
     private void applyRequest() {
+        warnOfUnmatchedPatterns();
         for (TableState state : states.all()) {
             List<RowKey> keys = state.isReadable() ? request.keysOf(state.table()) : List.of();
             if (request.tables().matches(state.id.toString())) {
                 queue.addPass(state, RereadReason.REQUESTED);
             } else if (!keys.isEmpty()) {
                 queue.addKeys(state, keys, RereadReason.REQUESTED);
+            }
+        }
+    }
+
+    /** Validation lets an absent name pass, because it cannot see in the offset whether that table is held. */
+    private void warnOfUnmatchedPatterns() {
+        List<String> names = states.all().stream().map(TableState::toString).toList();
+        for (Pattern pattern : request.tables().each()) {
+            if (names.stream().noneMatch(pattern.asMatchPredicate())) {
+                String nearest = NearestName.among(pattern.pattern(), names, name -> name)
+                        .orElse("none");
+                LOG.warn(
+                        "'{}' in reread.tables matches no captured table, so nothing is read for it. The nearest name is {}.",
+                        pattern,
+                        nearest);
             }
         }
     }

@@ -7,31 +7,29 @@ import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
-import dev.millrace.source.emit.SweepSender;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Sends out one read at a time, and merges its rows with the stream. */
 final class RereadCoordinator {
     private final RereadQueue queue;
-    private final RereadTimer timer;
-    private final SweepSender<TableState> sweeps;
-    private final BinlogMetrics metrics;
+    private final Consumer<ReadRequest> reader;
+    private final LongSupplier millis;
     private @Nullable InFlightRead inFlight;
 
-    RereadCoordinator(RereadQueue queue, RereadTimer timer, SweepSender<TableState> sweeps, BinlogMetrics metrics) {
+    RereadCoordinator(RereadQueue queue, Consumer<ReadRequest> reader, LongSupplier millis) {
         this.queue = queue;
-        this.timer = timer;
-        this.sweeps = sweeps;
-        this.metrics = metrics;
+        this.reader = reader;
+        this.millis = millis;
     }
 
-    void advance(CommitBarrier barrier, long nextSeq, Consumer<ReadRequest> reader) {
+    void advance(CommitBarrier barrier, long nextSeq) {
         if (inFlight == null) {
-            queue.next(barrier, nextSeq).ifPresent(next -> {
+            queue.next(barrier, nextSeq, millis.getAsLong()).ifPresent(next -> {
                 inFlight = next;
                 reader.accept(next.read);
             });
@@ -58,9 +56,7 @@ final class RereadCoordinator {
         if (inFlight != null && inFlight.state == state) {
             inFlight.discard();
         }
-        if (!state.isInPass()) {
-            metrics.passAbandoned(state.id);
-        }
+
         queue.update(state);
     }
 
@@ -68,6 +64,7 @@ final class RereadCoordinator {
         InFlightRead finished = Objects.requireNonNull(inFlight);
         TableState state = finished.state;
         inFlight = null;
+        long now = millis.getAsLong();
         List<RowKey> keysLeft = null;
         if (answer instanceof Rows rows && !finished.isDiscarded()) {
             state.setLocked(false);
@@ -75,10 +72,10 @@ final class RereadCoordinator {
             List<RowKey> unsettled = finished.unsettled(rows);
             state.queueKeys(unsettled, true);
             if (finished.recheck) {
-                timer.rechecked(state.id, !unsettled.isEmpty());
+                state.timer.rechecked(!unsettled.isEmpty(), now);
             }
             if (rows.extent() instanceof TaskMessage.UpTo extent) {
-                movePass(state, extent, rows.rows().size());
+                queue.chunkDone(state, extent, rows.rows().size(), now);
             } else if (rows.extent() instanceof TaskMessage.Keys keys) {
                 keysLeft = keys.left();
             }
@@ -86,24 +83,12 @@ final class RereadCoordinator {
             keysLeft = List.of();
             queue.addPass(state, RereadReason.TOO_MANY_KEYS);
         } else if (answer instanceof TaskMessage.TryLater) {
-            timer.retryLater(state.id);
+            state.timer.retryLater(false, now);
         } else if (answer instanceof TaskMessage.Locked && !finished.isDiscarded()) {
             state.setLocked(true);
-            timer.retryAfterLock(state.id);
+            state.timer.retryLater(true, now);
         }
         state.finishKeys(keysLeft, finished.recheck);
         queue.update(state);
-    }
-
-    private void movePass(TableState state, TaskMessage.UpTo extent, int rows) {
-        long below = state.pass().below();
-        timer.chunkRead(rows);
-        metrics.chunkRead(state.id, rows, extent.tableRows());
-        state.advancePass(extent);
-        if (extent.last()) {
-            timer.passEnded(state.id);
-            metrics.passEnded(state.id);
-            sweeps.endPass(state, below);
-        }
     }
 }

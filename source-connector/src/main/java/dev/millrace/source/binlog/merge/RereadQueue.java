@@ -1,46 +1,41 @@
 package dev.millrace.source.binlog.merge;
 
+import dev.millrace.core.Throttle;
 import dev.millrace.source.binlog.change.CommitBarrier;
 import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
+import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SweepSender;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** What is to be read, and what comes next. Tables take turns, and so do keys and chunks, so nothing starves. */
+/** Decides what to re-read next. Tables take turns, and so do keys and chunks, so that nothing starves. */
 final class RereadQueue {
     private final RereadSettings settings;
-
-    private final RereadTimer timer;
     private final SweepSender<TableState> sweeps;
     private final BinlogMetrics metrics;
-    private final Set<TableState> forKeys = new LinkedHashSet<>();
-    private final Set<TableState> forPass = new LinkedHashSet<>();
+    private final Throttle throttle;
+    private final Set<TableState> withKeys = new LinkedHashSet<>();
+    private final Set<TableState> withPass = new LinkedHashSet<>();
     private boolean keysFirst;
+    private long chunkAskedAt;
 
-    RereadQueue(
-            RereadSettings settings,
-            TableStates states,
-            RereadTimer timer,
-            SweepSender<TableState> sweeps,
-            BinlogMetrics metrics) {
-        this.sweeps = sweeps;
+    RereadQueue(RereadSettings settings, SweepSender<TableState> sweeps, BinlogMetrics metrics) {
         this.settings = settings;
-
-        this.timer = timer;
+        this.sweeps = sweeps;
         this.metrics = metrics;
-        states.all().forEach(this::update);
+        throttle = new Throttle(settings.rowsPerSecond());
     }
 
     void addPass(TableState state, RereadReason reason) {
-        if (!state.isGone()
-                && ((reason != RereadReason.FIRST_LOAD && reason != RereadReason.REPARTITIONED)
-                        || settings.firstLoads())) {
+        boolean isLoad = reason == RereadReason.FIRST_LOAD || reason == RereadReason.REPARTITIONED;
+        if (!state.isGone() && (!isLoad || settings.firstLoads())) {
             if (reason.doubtsServer()) {
                 sweeps.doubt(state);
             }
@@ -49,84 +44,86 @@ final class RereadQueue {
         }
     }
 
-    void addKeys(TableState state, List<RowKey> keys, RereadReason reason) {
+    void addKeys(TableState state, Collection<RowKey> keys, RereadReason reason) {
         state.queueKeys(keys, false);
         metrics.keysQueued(state.id, reason, keys.size());
         update(state);
     }
 
-    /** After any change to a backlog. */
+    /** Queues the table for the work that it has now. If keys take too much memory, a pass replaces the most of them. */
     void update(TableState state) {
-
-        setQueued(forKeys, state, state.keyBytes() > 0);
-        setQueued(forPass, state, state.needsPass());
-        if (state.isReadable() && !forKeys.contains(state) && !forPass.contains(state)) {
+        setQueued(withKeys, state, state.keyBytes() > 0);
+        setQueued(withPass, state, state.needsPass());
+        if (state.isReadable() && !withKeys.contains(state) && !withPass.contains(state)) {
             state.setLocked(false); // A lock is no trouble once nothing waits to be read.
         }
         metrics.reportTrouble(state.id.toString(), state.trouble());
-        if (forKeys.stream().mapToLong(TableState::keyBytes).sum() > settings.maxKeyBytes()) {
-            TableState largest = forKeys.stream()
-                    .max(Comparator.comparingLong(TableState::keyBytes))
-                    .orElseThrow();
+        if (!state.isInPass()) {
+            metrics.forgetPass(state.id);
+        }
+        if (withKeys.stream().mapToLong(TableState::keyBytes).sum() > settings.maxKeyBytes()) {
+            TableState largest = Collections.max(withKeys, Comparator.comparingLong(TableState::keyBytes));
             largest.forgetKeys();
             addPass(largest, RereadReason.TOO_MANY_KEYS);
         }
     }
 
     boolean isEmpty() {
-        return forKeys.isEmpty() && forPass.isEmpty();
+        return withKeys.isEmpty() && withPass.isEmpty();
     }
 
-    /** Only while no other read is out. {@code nextSeq} bounds the sweep of a pass that begins with this read. */
-    Optional<InFlightRead> next(CommitBarrier barrier, long nextSeq) {
-        Optional<InFlightRead> inFlight = keysFirst
-                ? keys(barrier).or(() -> chunk(barrier, nextSeq))
-                : chunk(barrier, nextSeq).or(() -> keys(barrier));
-        inFlight.ifPresent(next -> keysFirst = next.read instanceof ReadRequest.OfChunk);
-        return inFlight;
+    /** Call it only while no read is in flight. If the read begins a pass, {@code nextSeq} bounds that pass's sweep. */
+    Optional<InFlightRead> next(CommitBarrier barrier, long nextSeq, long now) {
+        Optional<InFlightRead> next = keysFirst
+                ? nextKeys(barrier, now).or(() -> nextChunk(barrier, nextSeq, now))
+                : nextChunk(barrier, nextSeq, now).or(() -> nextKeys(barrier, now));
+        next.ifPresent(chosen -> keysFirst = chosen.read instanceof ReadRequest.OfChunk);
+        return next;
     }
 
-    private Optional<InFlightRead> keys(CommitBarrier barrier) {
-        return takeTurn(forKeys, state -> state.hasKeys(false) || isRecheckDue(state))
-                .map(state -> {
-                    boolean recheck = isRecheckDue(state);
-                    List<RowKey> keys = state.takeKeys(recheck);
-                    return new InFlightRead(state, new ReadRequest.OfKeys(state.table(), barrier, keys), recheck);
-                });
-    }
-
-    private boolean isRecheckDue(TableState state) {
-        return state.hasKeys(true) && timer.mayRecheck(state.id);
-    }
-
-    private Optional<InFlightRead> chunk(CommitBarrier barrier, long nextSeq) {
-        if (!timer.mayReadChunk()) {
-            return Optional.empty();
+    /** Moves the table's pass past a chunk that was emitted. The last chunk queues the sweep. */
+    void chunkDone(TableState state, TaskMessage.UpTo chunk, int rows, long now) {
+        long below = state.pass().below();
+        throttle.count(rows, chunkAskedAt);
+        metrics.chunkRead(state.id, rows, chunk.tableRows());
+        state.advancePass(chunk);
+        if (chunk.last()) {
+            state.timer.passEnded(settings.restMillis(), now);
+            metrics.passEnded(state.id);
+            sweeps.endPass(state, below);
         }
-        return takeTurn(forPass, this::hasChunkDue).map(state -> {
-            if (!state.isInPass()) {
-                beginPass(state, nextSeq);
-            }
-            String after = state.pass().cursor();
-            return new InFlightRead(
-                    state, new ReadRequest.OfChunk(state.table(), barrier, after, timer.askForChunk()), false);
+    }
+
+    private Optional<InFlightRead> nextKeys(CommitBarrier barrier, long now) {
+        return takeTurn(withKeys, state -> state.hasKeysDue(now), now).map(state -> {
+            boolean recheck = state.isRecheckDue(now);
+            ReadRequest read = new ReadRequest.OfKeys(state.table(), barrier, state.takeKeys(recheck));
+            return new InFlightRead(state, read, recheck);
         });
     }
 
-    private boolean hasChunkDue(TableState state) {
-        return state.isInPass() || state.wantsPass(reason -> timer.mayBeginPass(state.id, reason));
+    private Optional<InFlightRead> nextChunk(CommitBarrier barrier, long nextSeq, long now) {
+        if (now < throttle.readyAt()) {
+            return Optional.empty();
+        }
+        return takeTurn(withPass, state -> state.hasChunkDue(now), now).map(state -> {
+            if (!state.isInPass()) {
+                RereadReason reason = state.beginPass(nextSeq, now);
+                sweeps.beginPass(state, nextSeq, reason == RereadReason.REQUESTED, reason.explanation());
+                metrics.passBegan(state.id, reason);
+            }
+            chunkAskedAt = now;
+            int rows = throttle.batch(settings.chunkRows());
+            ReadRequest read =
+                    new ReadRequest.OfChunk(state.table(), barrier, state.pass().cursor(), rows);
+            return new InFlightRead(state, read, false);
+        });
     }
 
-    private void beginPass(TableState state, long nextSeq) {
-        RereadReason reason = state.beginPass(nextSeq);
-        sweeps.beginPass(state, nextSeq, reason == RereadReason.REQUESTED, reason.explanation());
-        timer.passBegan(state.id, reason);
-        metrics.passBegan(state.id, reason);
-    }
-
-    private Optional<TableState> takeTurn(Set<TableState> queue, Predicate<TableState> due) {
+    /** Finds the first table that is due, and moves it to the end of the queue. */
+    private static Optional<TableState> takeTurn(Set<TableState> queue, Predicate<TableState> due, long now) {
         Optional<TableState> first = queue.stream()
-                .filter(state -> state.isReadable() && timer.mayRead(state.id) && due.test(state))
+                .filter(state -> state.isReadable() && state.timer.mayRead(now) && due.test(state))
                 .findFirst();
         first.ifPresent(state -> {
             queue.remove(state);
@@ -135,8 +132,8 @@ final class RereadQueue {
         return first;
     }
 
-    private static void setQueued(Set<TableState> queue, TableState state, boolean belongs) {
-        if (belongs) {
+    private static void setQueued(Set<TableState> queue, TableState state, boolean queued) {
+        if (queued) {
             queue.add(state);
         } else {
             queue.remove(state);

@@ -16,20 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** All tables of an offset, as one text, since Connect stores only flat values. Many offsets share one of these. */
 public final class StoredTableStates {
-    public static final StoredTableStates NONE = new StoredTableStates(Map.of());
+    public static final StoredTableStates NONE = new StoredTableStates(Map.of(), Map.of());
 
     private final Map<TableId, StoredTableState> byId;
     private final Map<TableId, Long> creationTimes;
     private volatile @Nullable String text;
-
-    public StoredTableStates(Map<TableId, StoredTableState> byId) {
-        this(byId, Map.of());
-    }
 
     public StoredTableStates(Map<TableId, StoredTableState> byId, Map<TableId, Long> creationTimes) {
         this.creationTimes = Collections.unmodifiableMap(new HashMap<>(creationTimes));
@@ -50,12 +45,6 @@ public final class StoredTableStates {
         Map<TableId, StoredTableState> kept = new HashMap<>(byId);
         kept.keySet().removeIf(captured.negate());
         return new StoredTableStates(kept, creationTimes);
-    }
-
-    public Map<TableId, Long> fingerprints() {
-        return byId.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, table -> table.getValue().fingerprint()));
     }
 
     public long unsettled() {

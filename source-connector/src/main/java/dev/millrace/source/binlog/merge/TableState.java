@@ -15,13 +15,13 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The pending work and the current schema of one table. Every change marks the state for the next checkpoint. */
 final class TableState extends SweptTable {
     final TableId id;
+    final RereadTimer timer = new RereadTimer();
     private final Consumer<TableState> whenChanged;
 
     /** These rows changed in a way that the binlog does not show. */
@@ -38,7 +38,7 @@ final class TableState extends SweptTable {
     private @Nullable TableTrouble trouble;
     private long fingerprint;
     private @Nullable Relation table;
-    private @Nullable TopicSchema feed;
+    private @Nullable TopicSchema topicSchema;
     private SchemaStatus schemaStatus = SchemaStatus.UNKNOWN;
 
     TableState(TableId id, StoredTableState stored, ErrorTolerance tolerance, Consumer<TableState> whenChanged) {
@@ -55,7 +55,7 @@ final class TableState extends SweptTable {
     /** A pass keeps its place if the rows before its cursor are as they were, or a later pass will see to them. */
     void define(Relation now, boolean rowsChanged) {
         table = now;
-        feed = now.feed();
+        topicSchema = now.feed();
         fingerprint = now.fingerprint();
         schemaStatus = SchemaStatus.CERTAIN;
         trouble = null;
@@ -77,13 +77,13 @@ final class TableState extends SweptTable {
 
     void leaveOut(TableTrouble cause, TopicSchema remains) {
         doubt();
-        feed = Objects.requireNonNullElse(feed, remains);
+        topicSchema = Objects.requireNonNullElse(topicSchema, remains);
         trouble = cause;
     }
 
     void drop(TopicSchema remains) {
         trouble = null;
-        feed = Objects.requireNonNullElse(feed, remains);
+        topicSchema = Objects.requireNonNullElse(topicSchema, remains);
         fingerprint = 0;
         schemaStatus = SchemaStatus.GONE;
         whenChanged.accept(this);
@@ -113,8 +113,9 @@ final class TableState extends SweptTable {
     }
 
     /** Starts the queued pass, and returns why it was queued. */
-    RereadReason beginPass(long nextSeq) {
+    RereadReason beginPass(long nextSeq, long now) {
         RereadReason reason = Objects.requireNonNull(wanted);
+        timer.passBegan(reason, now);
         wanted = null;
         pass = new PassProgress(nextSeq, fingerprint, null);
         whenChanged.accept(this);
@@ -162,8 +163,12 @@ final class TableState extends SweptTable {
         return trouble;
     }
 
-    boolean hasKeys(boolean areUnsettled) {
-        return !(areUnsettled ? unsettled : stale).isEmpty();
+    boolean hasKeysDue(long now) {
+        return !stale.isEmpty() || isRecheckDue(now);
+    }
+
+    boolean isRecheckDue(long now) {
+        return !unsettled.isEmpty() && timer.mayRecheck(now);
     }
 
     /** A table that is left out needs no pass until it can be read again. */
@@ -175,8 +180,8 @@ final class TableState extends SweptTable {
         return pass != null;
     }
 
-    boolean wantsPass(Predicate<RereadReason> mayBegin) {
-        return wanted != null && mayBegin.test(wanted);
+    boolean hasChunkDue(long now) {
+        return pass != null || (wanted != null && timer.mayBeginPass(wanted, now));
     }
 
     PassProgress pass() {
@@ -189,7 +194,7 @@ final class TableState extends SweptTable {
 
     @Override
     public boolean isAddressable() {
-        return feed != null;
+        return topicSchema != null;
     }
 
     boolean isGone() {
@@ -203,7 +208,7 @@ final class TableState extends SweptTable {
 
     @Override
     public TopicSchema feed() {
-        return Objects.requireNonNull(feed);
+        return Objects.requireNonNull(topicSchema);
     }
 
     long keyBytes() {

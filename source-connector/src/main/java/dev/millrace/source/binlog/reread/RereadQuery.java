@@ -10,6 +10,7 @@ import dev.millrace.source.document.DocumentReader;
 import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.KeyLookupResult;
@@ -48,23 +49,25 @@ final class RereadQuery {
         return read instanceof ReadRequest.OfChunk chunk ? chunk(chunk) : keys((ReadRequest.OfKeys) read);
     }
 
+    /** Lists the tables that the read selects from. A document's root table comes first. */
+    static List<TableId> tablesOf(ReadRequest read) {
+        return read.table() instanceof JoinedDocument document
+                ? document.tableIds()
+                : List.of(read.table().id());
+    }
+
     private Rows chunk(ReadRequest.OfChunk read) throws SQLException, SchemaChangedException {
         Chunk dirty = read.barrier().isExact() ? null : uncommitted(() -> next(read, null));
         boolean bounded = dirty != null && !dirty.last();
         String upTo = dirty != null && bounded ? dirty.cursor() : null;
         Chunk clean = session.inTransaction(() -> next(read, upTo));
+        long tableRows = read.after() == null && !clean.last()
+                ? session.estimateRows(tablesOf(read).get(0))
+                : -1;
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
-                new UpTo(
-                        bounded && clean.last() ? upTo : clean.cursor(),
-                        clean.last() && !bounded,
-                        read.after() == null && !clean.last()
-                                ? session.estimateRows(
-                                        read.table() instanceof JoinedDocument document
-                                                ? document.rootId()
-                                                : read.table().id())
-                                : -1));
+                new UpTo(bounded && clean.last() ? upTo : clean.cursor(), clean.last() && !bounded, tableRows));
     }
 
     private Chunk next(ReadRequest.OfChunk read, @Nullable String upTo) throws SQLException, SchemaChangedException {

@@ -5,7 +5,6 @@ import dev.millrace.source.binlog.change.ReaderFindings;
 import dev.millrace.source.binlog.change.TaskInbox;
 import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.Answer;
-import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.Backoff;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.BinlogEnd;
@@ -18,12 +17,12 @@ import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.SchemaChangedException;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,7 +78,8 @@ public final class Rereader {
         try {
 
             if (!session.server().identity().equals(read.barrier().server().identity())) {
-                throw new OtherServerException(endpoint);
+                return reconnectLater(
+                        read, endpoint + " led to another server than the one whose binlog is being read.");
             }
             if (!read.barrier().await(session.connection())) {
                 return new TaskMessage.TryLater();
@@ -100,45 +100,36 @@ public final class Rereader {
             return new TaskMessage.TryLater();
         } catch (SQLException e) {
             if (TableProbe.isLockTimeout(e)) {
-                locked.addAll(tablesOf(read));
+                locked.addAll(RereadQuery.tablesOf(read));
                 return new TaskMessage.Locked();
             } else if (TableProbe.answerIn(e).isPresent()) {
-                tablesOf(read).forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
+                RereadQuery.tablesOf(read)
+                        .forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
                 LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
                 session.renewGrants();
                 return new TaskMessage.TryLater();
             }
-            if (!(e instanceof OtherServerException) && !MySqlErrors.isTransient(e)) {
+            if (!MySqlErrors.isTransient(e)) {
                 throw new ConnectException("Cannot read " + read.table().id() + ": " + e.getMessage(), e);
             }
-            LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
-            session.close();
-            backoff.pause();
-            return new TaskMessage.TryLater();
+            return reconnectLater(read, e.getMessage());
         }
     }
 
+    private Answer reconnectLater(ReadRequest read, @Nullable String cause) throws InterruptedException {
+        LOG.warn("Will try again to read {}: {}", read.table().id(), cause);
+        session.close();
+        backoff.pause();
+        return new TaskMessage.TryLater();
+    }
+
     private boolean isStillLocked(ReadRequest read) throws SQLException {
-        for (TableId table : tablesOf(read)) {
+        for (TableId table : RereadQuery.tablesOf(read)) {
             if (locked.contains(table) && TableProbe.access(session.connection(), table) == TableAccess.LOCKED) {
                 return true;
             }
             locked.remove(table);
         }
         return false;
-    }
-
-    private static List<TableId> tablesOf(ReadRequest read) {
-        return read.table() instanceof JoinedDocument document
-                ? document.tableIds()
-                : List.of(read.table().id());
-    }
-
-    private static final class OtherServerException extends SQLException {
-        private static final long serialVersionUID = 1;
-
-        OtherServerException(MySqlEndpoint endpoint) {
-            super(endpoint + " led to another server than the one whose binlog is being read.");
-        }
     }
 }

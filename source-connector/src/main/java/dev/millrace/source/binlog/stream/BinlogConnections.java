@@ -5,7 +5,7 @@ import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.PacketChannel;
 import dev.millrace.source.mysql.connection.ServerInfo;
-import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TableCatalog;
 import java.io.IOException;
 import java.net.SocketException;
@@ -22,22 +22,15 @@ final class BinlogConnections implements AutoCloseable {
     private final StreamSettings settings;
     private final ServerInfo server;
     private final TableCatalog catalog;
-    private volatile Connection sql;
+    private final ReadSession session;
     private volatile @Nullable PacketChannel stream;
     private long usedAt = System.nanoTime();
-    private long renewedAt = usedAt;
 
     BinlogConnections(StreamSettings settings) throws SQLException {
         this.settings = settings;
-        sql = settings.endpoint().connect();
-        try {
-            server = ServerInfo.of(sql);
-            TableProbe.limitLockWaits(sql);
-        } catch (SQLException e) {
-            Jdbc.discard(sql);
-            throw e;
-        }
-        catalog = new TableCatalog(settings.shaping(), server);
+        session = newSession();
+        server = session.server();
+        catalog = session.catalog();
     }
 
     TableCatalog catalog() {
@@ -50,40 +43,32 @@ final class BinlogConnections implements AutoCloseable {
 
     /** Hours may pass between two uses, and the server ends idle connections. */
     Connection sql() throws SQLException {
-        if (System.nanoTime() - usedAt > CHECK_AFTER_IDLE_NANOS && !sql.isValid(CHECK_SECONDS)) {
-            reconnect();
+        if (System.nanoTime() - usedAt > CHECK_AFTER_IDLE_NANOS
+                && !session.connection().isValid(CHECK_SECONDS)) {
+            session.close();
         }
         usedAt = System.nanoTime();
-        return sql;
+        return requireSameServer(session).connection();
     }
 
     /** Makes {@link #sql} see the user's grants as they are now. */
-    void renewGrants() throws SQLException {
-        if (System.nanoTime() - renewedAt > TableProbe.SESSION_RENEWAL_NANOS) {
-            reconnect();
-        }
+    void renewGrants() {
+        session.renewGrants();
     }
 
-    private void reconnect() throws SQLException {
-        Jdbc.discard(sql);
-        sql = connect();
-        TableProbe.limitLockWaits(sql);
-        renewedAt = System.nanoTime();
+    /** The caller closes the session, and passes it through {@link #requireSameServer} before each use. */
+    ReadSession newSession() {
+        return new ReadSession(settings.endpoint(), settings.shaping(), false);
     }
 
-    /** A further connection, for its caller to close. */
-    Connection connect() throws SQLException {
-        Connection connection = settings.endpoint().connect();
-        try {
-            if (!ServerInfo.of(connection).identity().equals(server.identity())) {
-                String message = settings.endpoint() + " now leads to another server.";
-                throw new SQLException(message, new SocketException(message));
-            }
-            return connection;
-        } catch (SQLException e) {
-            Jdbc.discard(connection);
-            throw e;
+    /** Connects if need be. If the address now leads to another server, it fails as an outage does. */
+    ReadSession requireSameServer(ReadSession used) throws SQLException {
+        if (!used.server().identity().equals(server.identity())) {
+            used.close();
+            String message = settings.endpoint() + " now leads to another server.";
+            throw new SQLException(message, new SocketException(message));
         }
+        return used;
     }
 
     BinlogPoint binlogEnd() throws SQLException {
@@ -107,12 +92,12 @@ final class BinlogConnections implements AutoCloseable {
 
     void abort() {
         Jdbc.discard(stream);
-        Jdbc.abort(sql);
+        session.abort();
     }
 
     @Override
     public void close() {
         Jdbc.discard(stream);
-        Jdbc.discard(sql);
+        session.close();
     }
 }

@@ -63,7 +63,7 @@ final class EventDispatcher {
     }
 
     private void begin(TransactionStart start, BinlogDump dump) {
-        rows.trim();
+        rows.trimCache();
         progress.begin(start, dump);
         transactions.begin();
         begun = start.begun();

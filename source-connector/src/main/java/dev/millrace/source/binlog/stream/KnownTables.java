@@ -21,25 +21,19 @@ public final class KnownTables {
     /** Documents that were held at the stored position. */
     final Set<TableId> heldDocuments = new HashSet<>();
 
-    private Predicate<TableId> released = table -> false;
+    private Predicate<TableId> released;
 
-    /** {@code stored} has the fingerprints of tables and documents. */
-    public KnownTables(Map<TableId, Long> stored) {
-        stored.forEach((id, value) ->
-                (DocumentDefinition.isDocument(id) ? documentFingerprints : fingerprints).put(id, value));
-    }
-
-    /** {@code released} matches the tables that a new re-read request names, whose absence is then believed. */
-    public static KnownTables of(StoredTableStates stored, Predicate<TableId> released) {
-        KnownTables known = new KnownTables(stored.fingerprints());
-        known.released = released;
-        known.creationTimes.putAll(stored.creationTimes());
+    /** {@code released} matches the tables that a new re-read request names. If those are missing, they count as gone. */
+    public KnownTables(StoredTableStates stored, Predicate<TableId> released) {
+        this.released = released;
+        creationTimes.putAll(stored.creationTimes());
         stored.byId().forEach((id, table) -> {
+            boolean isDocument = DocumentDefinition.isDocument(id);
+            (isDocument ? documentFingerprints : fingerprints).put(id, table.fingerprint());
             if (table.isHeld()) {
-                (DocumentDefinition.isDocument(id) ? known.heldDocuments : known.unconfirmed).add(id);
+                (isDocument ? heldDocuments : unconfirmed).add(id);
             }
         });
-        return known;
     }
 
     /** {@code continuous} says that the log goes on from the stored position, on the server that it was taken on. */

@@ -4,7 +4,7 @@ import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.table.CapturedTable;
-import dev.millrace.source.mysql.table.RowReader;
+import dev.millrace.source.mysql.table.ReadSession;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collection;
@@ -17,17 +17,19 @@ final class ReadView implements AutoCloseable {
     private static final int ABANDONED_SECONDS = 30;
 
     private final BinlogConnections connections;
-    private @Nullable Connection connection;
+    private final ReadSession session;
+    private boolean connected;
     private @Nullable BinlogPoint before;
     private long takenAt;
     private long showsUpTo;
 
     ReadView(BinlogConnections connections) {
         this.connections = connections;
+        session = connections.newSession();
     }
 
     boolean isConnected() {
-        return connection != null;
+        return connected;
     }
 
     boolean isOpen() {
@@ -50,9 +52,10 @@ final class ReadView implements AutoCloseable {
 
     void take(long visibleUpTo) throws SQLException {
         showsUpTo = visibleUpTo;
-        if (connection == null) {
-            connection = connections.connect();
-            Jdbc.run(connection, "SET lock_wait_timeout = 1, wait_timeout = " + ABANDONED_SECONDS);
+        Connection connection = connections.requireSameServer(session).connection();
+        if (!connected) {
+            connected = true;
+            Jdbc.run(connection, "SET wait_timeout = " + ABANDONED_SECONDS);
         }
         takenAt = System.nanoTime();
         Jdbc.run(connection, "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY", "SAVEPOINT unlocked");
@@ -61,18 +64,18 @@ final class ReadView implements AutoCloseable {
 
     List<RowKey> keysWhere(CapturedTable wanted, CapturedTable by, Collection<RowKey> values, int limit)
             throws SQLException {
-        if (connection == null) {
-            throw new IllegalStateException("No snapshot is open.");
-        }
-        List<RowKey> keys = new RowReader(connection, connections.catalog()).keysWhere(wanted, by, values, limit);
-        Jdbc.run(connection, "ROLLBACK TO SAVEPOINT unlocked"); // Gives up the metadata lock, which would hold up DDL.
+
+        List<RowKey> keys = session.rows().keysWhere(wanted, by, values, limit);
+        Jdbc.run(
+                session.connection(),
+                "ROLLBACK TO SAVEPOINT unlocked"); // Gives up the metadata lock, which would hold up DDL.
         return keys;
     }
 
     void release() {
         try {
-            if (connection != null && before != null) {
-                Jdbc.run(connection, "COMMIT");
+            if (isOpen()) {
+                Jdbc.run(session.connection(), "COMMIT");
             }
             before = null;
         } catch (SQLException e) {
@@ -82,8 +85,8 @@ final class ReadView implements AutoCloseable {
 
     @Override
     public void close() {
-        Jdbc.discard(connection);
-        connection = null;
+        session.close();
+        connected = false;
         before = null;
     }
 }

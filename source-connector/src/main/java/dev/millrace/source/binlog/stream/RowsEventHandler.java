@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RowsEventHandler {
     private static final int MAX_MAPS = 20_000;
 
-    private final Map<Long, Mapped> byNumber = new HashMap<>();
+    private final Map<Long, MappedTable> byNumber = new HashMap<>();
     private final ValueWriter out = new ValueWriter();
     private final CapturedTables tables;
     private final CascadeTracker cascades;
@@ -44,7 +44,7 @@ final class RowsEventHandler {
     }
 
     /** Between transactions. The server numbers a table anew each time that it opens it. */
-    void trim() {
+    void trimCache() {
         if (byNumber.size() > MAX_MAPS) {
             byNumber.clear();
         }
@@ -52,25 +52,23 @@ final class RowsEventHandler {
 
     void map(BinlogEvent event, BinlogPoint start) throws IOException, SQLException {
         SchemaTracker schemas = tables.schemas;
-        Mapped mapped = byNumber.get(event.tableNumber());
+        MappedTable mapped = byNumber.get(event.tableNumber());
         if (mapped == null || !mapped.bytes.equals(event.body())) {
-            TableMap map = TableMap.parse(event.data(), event.offset(), event.length());
-            TableId id = tables.spell(map.table());
-            mapped = new Mapped(event.body(), map, id, tables.captures(id), tables.emits(id));
+            mapped = new MappedTable(event);
             byNumber.put(event.tableNumber(), mapped);
-            if (mapped.captured && !schemas.isKnown(id)) {
-                schemas.recheck(tables.spellNew(List.of(map.table())), start);
+            if (mapped.captured && !schemas.isKnown(mapped.id)) {
+                schemas.recheck(tables.spellNew(List.of(mapped.map.table())), start);
             }
         }
         watcher.afterLoggedChange(mapped.id);
         CapturedTable table = mapped.captured ? schemas.of(mapped.id) : null;
-        if (!mapped.follow(table)) {
+        if (!mapped.useSchema(table)) {
             schemas.contradict(mapped.id, start);
         }
     }
 
     void rows(BinlogEvent event) throws SQLException {
-        Mapped mapped = byNumber.get(event.tableNumber());
+        MappedTable mapped = byNumber.get(event.tableNumber());
         boolean repeated = progress.isRepeated();
         if (mapped == null) {
             if (event.tableNumber() % (1 << 24) == (1 << 24) - 1) {
@@ -101,7 +99,8 @@ final class RowsEventHandler {
         }
     }
 
-    private static final class Mapped {
+    /** What one table number of the binlog stands for. */
+    private final class MappedTable {
         final ByteBuffer bytes;
         final TableMap map;
         final TableId id;
@@ -115,22 +114,22 @@ final class RowsEventHandler {
         @Nullable
         RowsDecoder decoder;
 
-        Mapped(ByteBuffer bytes, TableMap map, TableId id, boolean captured, boolean emitted) {
-            this.bytes = bytes;
-            this.map = map;
-            this.id = id;
-            this.captured = captured;
-            this.emitted = emitted;
+        MappedTable(BinlogEvent event) {
+            bytes = event.body();
+            map = TableMap.parse(event.data(), event.offset(), event.length());
+            id = tables.spell(map.table());
+            captured = tables.captures(id);
+            emitted = tables.emits(id);
         }
 
         /** False if the map contradicts the layout. */
         @SuppressWarnings("ReferenceEquality") // A new layout is a new object, and comparing more costs each event.
-        boolean follow(@Nullable CapturedTable layout) {
-            if (layout != table) {
-                table = layout;
-                decoder = layout == null ? null : layout.decoder(map).orElse(null);
+        boolean useSchema(@Nullable CapturedTable schema) {
+            if (schema != table) {
+                table = schema;
+                decoder = schema == null ? null : schema.decoder(map).orElse(null);
             }
-            return layout == null || decoder != null;
+            return schema == null || decoder != null;
         }
     }
 }

@@ -7,17 +7,17 @@ import java.util.List;
 import java.util.Set;
 
 /** Steps through a statement's tokens. What a method expects and does not find is {@link UnexpectedSqlException}. */
-final class TokenCursor {
+public final class TokenCursor {
     private final SqlTokenizer tokenizer;
     private final String defaultDb;
     private final List<SqlToken> ahead = new ArrayList<>();
 
-    TokenCursor(String sql, String defaultDb, long sqlMode) {
+    public TokenCursor(String sql, String defaultDb, long sqlMode) {
         this.tokenizer = new SqlTokenizer(sql, sqlMode);
         this.defaultDb = defaultDb;
     }
 
-    boolean atEnd() {
+    public boolean atEnd() {
         return peek(0).kind() == Kind.END;
     }
 
@@ -27,7 +27,7 @@ final class TokenCursor {
     }
 
     /** Whether these keywords or symbols are next, in this order. */
-    boolean at(String... keys) {
+    public boolean at(String... keys) {
         for (int i = 0; i < keys.length; i++) {
             if (!peek(i).key().equals(keys[i])) {
                 return false;
@@ -41,7 +41,7 @@ final class TokenCursor {
     }
 
     /** Steps over these keywords or symbols if all are next. */
-    boolean accept(String... keys) {
+    public boolean accept(String... keys) {
         boolean found = at(keys);
         if (found) {
             ahead.subList(0, keys.length).clear();
@@ -49,11 +49,11 @@ final class TokenCursor {
         return found;
     }
 
-    boolean acceptAny(String... keys) {
+    public boolean acceptAny(String... keys) {
         return atAny(keys) && accept(key());
     }
 
-    void expect(String... keys) {
+    public void expect(String... keys) {
         if (!accept(keys)) {
             throw new UnexpectedSqlException();
         }
@@ -99,7 +99,7 @@ final class TokenCursor {
         accept("NOWAIT");
     }
 
-    String name() {
+    public String name() {
         return text(peek(0).kind() == Kind.QUOTED_NAME ? Kind.QUOTED_NAME : Kind.WORD);
     }
 

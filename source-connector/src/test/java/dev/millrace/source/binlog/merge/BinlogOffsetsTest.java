@@ -39,7 +39,7 @@ class BinlogOffsetsTest {
             new TableId("shop.eu", "größe"),
             new StoredTableState(7, 1, null, null, 0, "", List.of(), null));
     private static final BinlogCheckpoint CHECKPOINT =
-            new BinlogCheckpoint(POSITION, new StoredTableStates(TABLES), "digest", 123, 456);
+            new BinlogCheckpoint(POSITION, new StoredTableStates(TABLES, Map.of()), "digest", 123, 456, "");
 
     @Test
     void troubleAndCreationTimesComeBack() {
@@ -73,7 +73,7 @@ class BinlogOffsetsTest {
             Map<TableId, StoredTableState> tables = randomTables(new Random(seed));
 
             BinlogCheckpoint read =
-                    BinlogOffsets.parse(BinlogOffsets.of(CHECKPOINT.with(new StoredTableStates(tables))));
+                    BinlogOffsets.parse(BinlogOffsets.of(CHECKPOINT.with(new StoredTableStates(tables, Map.of()))));
 
             assertThat(read.tables().byId()).as("seed %d", seed).isEqualTo(tables);
             assertThat(read.position()).isEqualTo(POSITION);
@@ -90,7 +90,8 @@ class BinlogOffsetsTest {
                     new StoredTableState(random.nextLong(), 3, RereadReason.FIRST_LOAD, null, 0, "", List.of(), null));
         }
 
-        assertThat(Json.MAPPER.writeValueAsBytes(BinlogOffsets.of(CHECKPOINT.with(new StoredTableStates(tables)))))
+        assertThat(Json.MAPPER.writeValueAsBytes(
+                        BinlogOffsets.of(CHECKPOINT.with(new StoredTableStates(tables, Map.of())))))
                 .hasSizeLessThan(50_000);
     }
 

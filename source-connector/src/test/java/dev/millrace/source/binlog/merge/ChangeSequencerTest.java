@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.merge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,6 +26,8 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.ModelTables;
 import dev.millrace.source.mysql.table.RowImage;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -171,6 +174,22 @@ class ChangeSequencerTest {
     }
 
     @Test
+    void aRequestedNameThatMatchesNoTableIsLoggedWithTheNearestOne() {
+        PrintStream original = System.err;
+        ByteArrayOutputStream logged = new ByteArrayOutputStream();
+        System.setErr(new PrintStream(logged, true, UTF_8));
+        try {
+            start(stored(1, ""), 0, RereadRequest.of("db.tt, db.t", "", "1"));
+        } finally {
+            System.setErr(original);
+        }
+
+        assertThat(logged.toString(UTF_8))
+                .containsOnlyOnce("matches no captured table")
+                .contains("'db.tt'", "nearest name is db.t.");
+    }
+
+    @Test
     void markersWaitForTheProbesAndGoToEveryPartitionThatThoseFound() {
         start(null, 0, RereadRequest.NONE);
         List<SourceRecord> records = log(new BinlogItem.Truncated(ID));
@@ -230,6 +249,7 @@ class ChangeSequencerTest {
                 stored,
                 reads::add,
                 metrics,
+                () -> "",
                 () -> millis);
         sequencer.accept(new TaskMessage.Connected(SERVER_CLOCK));
         log(new BinlogItem.Defined(TABLE, null)).forEach(record -> acknowledge(record, 0));
@@ -258,7 +278,7 @@ class ChangeSequencerTest {
 
     private static BinlogCheckpoint stored(long seq, String request) {
         return new BinlogCheckpoint(
-                BinlogPosition.at(new BinlogPoint("log", 4)), StoredTableStates.NONE, request, seq, 0);
+                BinlogPosition.at(new BinlogPoint("log", 4)), StoredTableStates.NONE, request, seq, 0, "");
     }
 
     private static BinlogItem changes(Op op, int... keys) {

@@ -9,6 +9,7 @@ import dev.millrace.source.binlog.change.TaskInbox;
 import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.merge.BinlogCheckpoint;
 import dev.millrace.source.binlog.merge.BinlogOffsets;
+import dev.millrace.source.binlog.merge.StoredTableState;
 import dev.millrace.source.binlog.merge.StoredTableStates;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.KeyedChange;
@@ -35,7 +36,7 @@ final class Follower implements AutoCloseable {
     private final String captured;
     private final TaskInbox inbox = new TaskInbox(1 << 28);
     private final Deque<BinlogItem> items = new ArrayDeque<>();
-    private final Map<TableId, Long> fingerprints;
+    private final Map<TableId, StoredTableState> tables;
     private final BinlogReader follower;
     private final Thread thread = new Thread(this::run);
     private BinlogPosition position;
@@ -44,11 +45,12 @@ final class Follower implements AutoCloseable {
         this(endpoint, captured, null, new HashMap<>());
     }
 
-    private Follower(MySqlEndpoint endpoint, String captured, BinlogPosition from, Map<TableId, Long> fingerprints)
+    private Follower(
+            MySqlEndpoint endpoint, String captured, BinlogPosition from, Map<TableId, StoredTableState> tables)
             throws InterruptedException {
         this.endpoint = endpoint;
         this.captured = captured;
-        this.fingerprints = fingerprints;
+        this.tables = tables;
         ConfigDef definitions = new ConfigDef();
         ColumnSettings.define(definitions);
         StreamSettings settings = new StreamSettings(
@@ -60,16 +62,21 @@ final class Follower implements AutoCloseable {
                 TestServers.PATIENCE,
                 false,
                 true);
-        follower = new BinlogReader(settings, inbox, new ReaderFindings(), from, new KnownTables(fingerprints));
+        follower = new BinlogReader(
+                settings,
+                inbox,
+                new ReaderFindings(),
+                from,
+                new KnownTables(new StoredTableStates(tables, Map.of()), table -> false));
         thread.start();
         receive();
     }
 
     /** After {@link #close}: another that goes on from here, by way of a stored offset. */
     Follower resume() throws InterruptedException {
-        BinlogCheckpoint stored =
-                BinlogOffsets.parse(BinlogOffsets.of(new BinlogCheckpoint(position, StoredTableStates.NONE, "", 0, 0)));
-        return new Follower(endpoint, captured, stored.position(), fingerprints);
+        BinlogCheckpoint stored = BinlogOffsets.parse(
+                BinlogOffsets.of(new BinlogCheckpoint(position, StoredTableStates.NONE, "", 0, 0, "")));
+        return new Follower(endpoint, captured, stored.position(), tables);
     }
 
     Told untilFence() throws InterruptedException {
@@ -90,7 +97,9 @@ final class Follower implements AutoCloseable {
             } else if (item instanceof BinlogItem.StaleTable stale) {
                 told.passes.add(stale.about().table());
             } else if (item instanceof BinlogItem.Defined defined) {
-                fingerprints.put(defined.table().id(), defined.table().fingerprint());
+                long fingerprint = defined.table().fingerprint();
+                tables.put(
+                        defined.table().id(), new StoredTableState(fingerprint, 0, null, null, 0, "", List.of(), null));
             } else if (item instanceof BinlogItem.AllStale) {
                 told.passes.add("*");
             }

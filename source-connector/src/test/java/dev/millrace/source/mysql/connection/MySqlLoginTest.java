@@ -4,7 +4,6 @@ import static dev.millrace.source.mysql.connection.Refusals.assertOutage;
 import static dev.millrace.source.mysql.connection.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -75,8 +74,6 @@ class MySqlLoginTest {
         MySqlEndpoint endpoint = TestServers.endpoint(listener.getLocalPort(), MySqlEndpoint.CONNECT_TIMEOUT, "200");
         assertOutage(endpoint, MySqlEndpoint.HOSTNAME, "timed out");
     }
-
-
 
     @Test
     void theDriverLogsNothing() {

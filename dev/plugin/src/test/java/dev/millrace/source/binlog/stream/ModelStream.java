@@ -12,6 +12,7 @@ import dev.millrace.source.binlog.merge.BinlogCheckpoint;
 import dev.millrace.source.binlog.merge.StoredTableStates;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
+import dev.millrace.source.binlog.stream.SchemaLookup.InspectedTable;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
@@ -53,7 +54,7 @@ public final class ModelStream implements SchemaLookup {
         this.database = database;
         this.meanwhile = meanwhile;
         outbox = new BinlogBatcher(inbox, stored == null ? null : stored.position(), false);
-        known = KnownTables.of(stored == null ? StoredTableStates.NONE : stored.tables(), table -> false);
+        known = new KnownTables(stored == null ? StoredTableStates.NONE : stored.tables(), table -> false);
     }
 
     public void connect() throws IOException, SQLException, InterruptedException {
