@@ -13,7 +13,6 @@ import dev.millrace.sink.flow.BulkSettings;
 import dev.millrace.sink.read.ForeignRecordSettings;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -90,7 +89,7 @@ public record SinkSettings(
     public static SinkSettings parse(Map<String, String> given) {
         ParsedSettings settings = new ParsedSettings(TargetSettings.defineNamed(definition(), given), given);
         UNSUPPORTED.forEach((name, remedy) -> {
-            if (!text(given, name).matches("(?i)|insert|none")) {
+            if (!settings.raw(name).matches("(?i)|insert|none")) {
                 settings.add(name, "This sink has no such setting. " + remedy);
             }
         });
@@ -109,9 +108,5 @@ public record SinkSettings(
                         settings.getInt(MAX_BACKOFF)),
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
                 !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"));
-    }
-
-    private static String text(Map<String, String> given, String name) {
-        return Objects.toString(given.get(name), "").strip();
     }
 }

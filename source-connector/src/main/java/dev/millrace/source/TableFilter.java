@@ -1,18 +1,17 @@
 package dev.millrace.source;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** Which tables are captured. A wildcard reaches neither the server's own databases nor a migration's shadow tables. */
@@ -52,9 +51,8 @@ public record TableFilter(
         settings.define(name, ConfigDef.Type.STRING, "", PatternList.VALIDATOR, ConfigDef.Importance.MEDIUM, meaning);
     }
 
-    public static TableFilter from(AbstractConfig config, boolean allByDefault) {
-        Function<String, PatternList> list =
-                name -> PatternList.of(Objects.requireNonNullElse(config.getString(name), ""));
+    public static TableFilter from(ParsedSettings config, boolean allByDefault) {
+        Function<String, PatternList> list = name -> PatternList.of(config.text(name));
         return new TableFilter(
                 list.apply(DATABASES),
                 list.apply(NOT_DATABASES),

@@ -62,6 +62,11 @@ public final class ParsedSettings extends AbstractConfig {
         return Objects.requireNonNullElse(getString(name), "");
     }
 
+    /** Returns any setting as it was given, even one of Connect's own, without the spaces around it. */
+    public String raw(String name) {
+        return Objects.toString(given.get(name), "").strip();
+    }
+
     /** Parses a string setting. If the parser refuses the text, this notes the problem and parses the default. */
     public <T> T parse(String name, Function<String, T> parser) {
         try {
@@ -106,10 +111,14 @@ public final class ParsedSettings extends AbstractConfig {
     /** Throws one {@link ConfigException} that names every problem, or else returns these settings. */
     public ParsedSettings throwIfAny() {
         if (count() > 0) {
-            throw new ConfigException(faulty().stream()
-                    .map(setting -> setting.name() + ": " + String.join(" ", setting.errorMessages()))
-                    .collect(Collectors.joining("\n")));
+            throw new ConfigException(
+                    faulty().stream().map(ParsedSettings::describe).collect(Collectors.joining("\n")));
         }
         return this;
+    }
+
+    private static String describe(ConfigValue setting) {
+        String problems = String.join(" ", setting.errorMessages());
+        return problems.startsWith(setting.name() + " ") ? problems : setting.name() + ": " + problems;
     }
 }

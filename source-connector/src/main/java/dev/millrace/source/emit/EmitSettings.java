@@ -8,9 +8,8 @@ import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 
 import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.MillraceConverter;
+import dev.millrace.core.ParsedSettings;
 import java.util.Map;
-import java.util.Objects;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
 import org.apache.kafka.common.config.ConfigDef.Validator;
@@ -106,31 +105,27 @@ public record EmitSettings(
                         "A task's memory for changes that are read and that Kafka has yet to acknowledge.");
     }
 
-    public static EmitSettings from(AbstractConfig config, Map<String, String> given) {
+    public static EmitSettings from(ParsedSettings config, Map<String, String> given) {
         return new EmitSettings(
                 config.getString(TOPIC_PREFIX),
                 config.getBoolean(TOMBSTONES),
                 config.getBoolean(SWEEPS),
                 config.getLong(HEARTBEAT),
                 config.getInt(QUEUE_BYTES) - inboxBytes(config),
-                maxRecordBytes(given),
+                maxRecordBytes(config),
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))));
     }
 
     /** The share of the queue for changes that are not records yet. */
-    public static int inboxBytes(AbstractConfig config) {
+    public static int inboxBytes(ParsedSettings config) {
         return config.getInt(QUEUE_BYTES) / 3;
     }
 
     /** A row's size tells that of its message only where nothing reshapes it on the way. */
-    private static long maxRecordBytes(Map<String, String> given) {
-        String limit = setting(given, "producer.override.max.request.size");
-        boolean predictable = setting(given, "transforms").isEmpty()
-                && setting(given, "value.converter").endsWith(MillraceConverter.class.getSimpleName());
+    private static long maxRecordBytes(ParsedSettings config) {
+        String limit = config.raw("producer.override.max.request.size");
+        boolean predictable = config.raw("transforms").isEmpty()
+                && config.raw("value.converter").endsWith(MillraceConverter.class.getSimpleName());
         return predictable && limit.matches("\\d{1,10}") ? Long.parseLong(limit) : Long.MAX_VALUE;
-    }
-
-    private static String setting(Map<String, String> given, String name) {
-        return Objects.requireNonNullElse(given.get(name), "").strip();
     }
 }

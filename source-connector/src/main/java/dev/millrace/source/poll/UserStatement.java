@@ -6,13 +6,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.NamedQuery;
 import dev.millrace.source.mysql.table.FromClause;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +47,12 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
                         "Its parameters as a JSON object, such as `{\"region\": \"eu\"}`.");
     }
 
-    static @Nullable UserStatement from(AbstractConfig config) {
-        String sql = text(config, SQL);
+    static @Nullable UserStatement from(ParsedSettings config) {
+        String sql = config.text(SQL);
         if (sql.isEmpty()) {
             return null;
         }
-        String[] name = text(config, NAME).split("\\s*\\.\\s*", 2);
+        String[] name = config.text(NAME).split("\\s*\\.\\s*", 2);
         if (name.length < 2 || name[0].isEmpty() || name[1].isEmpty()) {
             throw new PollSettingException(
                     NAME, "Give the statement's database and a name for its result, as in shop.order_view.");
@@ -65,7 +65,7 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
             throw new PollSettingException(KEY, "Name the columns of the statement's result that identify a row.");
         }
         UserStatement statement =
-                new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(text(config, PARAMETERS)));
+                new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(config.text(PARAMETERS)));
         for (String parameter : statement.query.names()) {
             if (!parameter.equalsIgnoreCase(LAST_VALUE) && !statement.given.has(parameter)) {
                 throw new PollSettingException(
@@ -118,9 +118,5 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         } catch (JsonProcessingException e) {
             throw new PollSettingException(PARAMETERS, wanted);
         }
-    }
-
-    private static String text(AbstractConfig config, String setting) {
-        return Objects.requireNonNullElse(config.getString(setting), "");
     }
 }

@@ -2,12 +2,12 @@ package dev.millrace.source.mysql.connection;
 
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 
+import dev.millrace.core.ParsedSettings;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -101,11 +101,11 @@ public record MySqlEndpoint(
                         "How long the server may stay silent in a query before the connection counts as lost.");
     }
 
-    public static MySqlEndpoint from(AbstractConfig config) {
+    public static MySqlEndpoint from(ParsedSettings config) {
         return new MySqlEndpoint(
-                text(config, HOSTNAME),
+                config.text(HOSTNAME),
                 config.getInt(PORT),
-                text(config, USER),
+                config.text(USER),
                 secret(config, PASSWORD),
                 MySqlTls.from(config),
                 config.getInt(CONNECT_TIMEOUT),
@@ -127,11 +127,7 @@ public record MySqlEndpoint(
         return host + ':' + port;
     }
 
-    static String text(AbstractConfig config, String setting) {
-        return Objects.requireNonNullElse(config.getString(setting), "");
-    }
-
-    static Password secret(AbstractConfig config, String setting) {
+    static Password secret(ParsedSettings config, String setting) {
         return Objects.requireNonNullElse(config.getPassword(setting), new Password(""));
     }
 

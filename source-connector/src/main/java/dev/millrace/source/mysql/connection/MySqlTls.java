@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.connection;
 
 import dev.millrace.core.KeystoreFile;
 import dev.millrace.core.KeystoreFile.UnusableException;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SettingParsers;
 import java.security.GeneralSecurityException;
 import java.util.Locale;
@@ -9,23 +10,21 @@ import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.mariadb.jdbc.client.tls.MariaDbX509TrustingManager;
 
 /** The TLS settings. The stores are read for each connection, so a renewed certificate needs no restart. */
 record MySqlTls(SslMode mode, KeystoreFile truststore, KeystoreFile keystore) {
 
-    static MySqlTls from(AbstractConfig config) {
+    static MySqlTls from(ParsedSettings config) {
         return new MySqlTls(
-                SettingParsers.choice(SslMode.class, MySqlEndpoint.text(config, MySqlEndpoint.SSL_MODE)),
+                SettingParsers.choice(SslMode.class, config.text(MySqlEndpoint.SSL_MODE)),
                 store(config, MySqlEndpoint.TRUSTSTORE),
                 store(config, MySqlEndpoint.KEYSTORE));
     }
 
-    private static KeystoreFile store(AbstractConfig config, String setting) {
+    private static KeystoreFile store(ParsedSettings config, String setting) {
         String password = setting + ".password";
-        return new KeystoreFile(
-                setting, MySqlEndpoint.text(config, setting), password, MySqlEndpoint.secret(config, password));
+        return new KeystoreFile(setting, config.text(setting), password, MySqlEndpoint.secret(config, password));
     }
 
     /** Whether to encrypt a connection, given what the server offers. */

@@ -1,16 +1,14 @@
 package dev.millrace.source.mysql.table;
 
 import dev.millrace.core.Origin;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Importance;
@@ -34,15 +32,14 @@ public final class ColumnSettings {
     private final RenderOptions rendering;
     private final FieldNameMode fieldNames;
 
-    private ColumnSettings(AbstractConfig config, String topicPrefix) {
+    private ColumnSettings(ParsedSettings config, String topicPrefix) {
         this.topicPrefix = topicPrefix;
-        included = PatternList.of(text(config.getString(INCLUDE)));
+        included = PatternList.of(config.text(INCLUDE));
         hiddenColumns = HiddenColumnSettings.from(config);
         guard = new HiddenColumnGuard(hiddenColumns);
-        keyRules = KeyRule.parseAll(text(config.getString(KEY_COLUMNS)));
-        rendering =
-                new RenderOptions(zone(text(config.getString(DATETIME_ZONE))), config.getBoolean(TINYINT_AS_BOOLEAN));
-        fieldNames = FieldNameMode.valueOf(config.getString(FIELD_NAMES).toUpperCase(Locale.ROOT));
+        keyRules = KeyRule.parseAll(config.text(KEY_COLUMNS));
+        rendering = new RenderOptions(zone(config.text(DATETIME_ZONE)), config.getBoolean(TINYINT_AS_BOOLEAN));
+        fieldNames = config.choice(FIELD_NAMES, FieldNameMode.class);
     }
 
     /** Adds these settings to a connector's. */
@@ -94,7 +91,7 @@ public final class ColumnSettings {
                                 + " writes `_`, and `avro_unicode` writes `_u00e9`, for an underscore too.");
     }
 
-    public static ColumnSettings from(AbstractConfig config, String topicPrefix) {
+    public static ColumnSettings from(ParsedSettings config, String topicPrefix) {
         return new ColumnSettings(config, topicPrefix);
     }
 
@@ -135,10 +132,6 @@ public final class ColumnSettings {
 
     RenderOptions rendering() {
         return rendering;
-    }
-
-    private static String text(@Nullable Object value) {
-        return Objects.toString(value, "").strip();
     }
 
     private static @Nullable ZoneId zone(String name) {

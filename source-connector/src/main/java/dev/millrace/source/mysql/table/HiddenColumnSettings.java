@@ -1,9 +1,9 @@
 package dev.millrace.source.mysql.table;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.Objects;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 
@@ -35,7 +35,7 @@ record HiddenColumnSettings(
                                 + " column under a new name.");
     }
 
-    static HiddenColumnSettings from(AbstractConfig config) {
+    static HiddenColumnSettings from(ParsedSettings config) {
         return new HiddenColumnSettings(
                 PatternList.of(Objects.toString(config.getString(ColumnSettings.EXCLUDE), "")),
                 config.getBoolean(ALLOW_MISSING),

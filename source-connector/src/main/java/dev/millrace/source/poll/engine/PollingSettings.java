@@ -7,13 +7,12 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Range.atLeast;
 import static org.apache.kafka.common.config.ConfigDef.Range.between;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.source.emit.EmitSettings;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** When and how fast a server is asked. */
@@ -47,19 +46,19 @@ public final class PollingSettings {
 
     private final PatternList rereadTables;
     private final int pageBytes;
-    private final AbstractConfig config;
+    private final ParsedSettings config;
 
-    public PollingSettings(AbstractConfig config, Map<String, String> given) {
+    public PollingSettings(ParsedSettings config, Map<String, String> given) {
         this.config = config;
         emit = EmitSettings.from(config, given);
-        String cron = Objects.requireNonNullElse(config.getString(SCHEDULE), "");
+        String cron = config.text(SCHEDULE);
         schedule = cron.isEmpty() ? PollSchedule.every(config.getLong(INTERVAL)) : PollSchedule.cron(cron);
         passIntervalMillis = config.getLong(PASS_INTERVAL);
         passRowsPerSecond = config.getInt(PASS_RATE);
         loadRowsPerSecond = config.getInt(LOAD_RATE);
         pageRows = config.getInt(PAGE_ROWS);
-        rereadTables = PatternList.of(Objects.requireNonNullElse(config.getString(REREAD_TABLES), ""));
-        String request = rereadTables.each() + "\n" + Objects.requireNonNullElse(config.getString(REREAD_ID), "");
+        rereadTables = PatternList.of(config.text(REREAD_TABLES));
+        String request = rereadTables.each() + "\n" + config.text(REREAD_ID);
         rereadDigest = rereadTables.isEmpty()
                 ? ""
                 : UUID.nameUUIDFromBytes(request.getBytes(UTF_8)).toString();

@@ -3,6 +3,7 @@ package dev.millrace.source.binlog.stream;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.ReaderFindings;
 import dev.millrace.source.binlog.change.TaskInbox;
@@ -25,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The real stream, without the re-reads that it asks for. Inserts into {@code d.fence} divide what it tells. */
@@ -55,7 +55,7 @@ final class Follower implements AutoCloseable {
         ColumnSettings.define(definitions);
         StreamSettings settings = new StreamSettings(
                 endpoint,
-                ColumnSettings.from(new AbstractConfig(definitions, Map.of(), false), "p"),
+                ColumnSettings.from(new ParsedSettings(definitions, Map.of()).throwIfAny(), "p"),
                 table -> table.toString().matches("d\\.(fence|" + captured + ")"),
                 List.of(),
                 null,

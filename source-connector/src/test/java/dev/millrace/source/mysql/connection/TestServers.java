@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
 import dev.millrace.testbed.Wait;
@@ -13,7 +14,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The servers that connections are tested on, and endpoints that lead to them. */
@@ -47,7 +47,7 @@ public final class TestServers {
         for (int i = 0; i < settings.length; i += 2) {
             all.put(settings[i], settings[i + 1]);
         }
-        return MySqlEndpoint.from(new AbstractConfig(MySqlEndpoint.define(new ConfigDef()), all, false));
+        return MySqlEndpoint.from(new ParsedSettings(MySqlEndpoint.define(new ConfigDef()), all).throwIfAny());
     }
 
     /** Rewrites replication statements for the servers that no longer know MASTER and SLAVE. */

@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.table;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.connection.ServerInfo;
@@ -8,7 +9,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** Tables of INT columns, for tests that have no server. */
@@ -19,7 +19,7 @@ public final class NumberTables {
     public static CapturedTable of(TableId id, String... names) {
         ConfigDef settings = new ConfigDef();
         ColumnSettings.define(settings);
-        ColumnSettings shaping = ColumnSettings.from(new AbstractConfig(settings, Map.of(), false), "p");
+        ColumnSettings shaping = ColumnSettings.from(new ParsedSettings(settings, Map.of()).throwIfAny(), "p");
         ColumnTypes types = new ColumnTypes(shaping.rendering(), new ServerInfo(false, 80400, "", false, false, true));
         List<Column> columns = new ArrayList<>();
         try {

@@ -3,6 +3,7 @@ package dev.millrace.source.mysql.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.binlog.protocol.BinlogDump;
 import dev.millrace.source.binlog.protocol.BinlogEvent;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
@@ -23,7 +24,6 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +60,7 @@ final class Rig implements AutoCloseable {
         }
         ConfigDef definition = new ConfigDef();
         ColumnSettings.define(definition);
-        return ColumnSettings.from(new AbstractConfig(definition, given, false), "p");
+        return ColumnSettings.from(new ParsedSettings(definition, given).throwIfAny(), "p");
     }
 
     static String text(byte @Nullable [] json) {
