@@ -25,7 +25,7 @@ public final class ElasticsearchSourceConnector extends PollingConnector {
     }
 
     @Override
-    protected PollingSource plan(Map<String, String> given) {
+    protected PollingSource parse(Map<String, String> given) {
         return SearchSourceSettings.of(given);
     }
 }

@@ -18,13 +18,13 @@ import java.util.function.Function;
 /**
  * A search's whole reply, as changes.
  *
- * @param documents each one's {@code after} is null where the reply has no source
+ * @param documents the hits, whose {@code after} is null where the reply has no source
  */
 record FoundDocuments(List<KeyedChange> documents, JsonNode lastSort, int bytes) {
     static final String ID = "_id";
     static final String ROUTING = "_routing";
 
-    /** @throws UnavailableException unless it has all that the shard has for the request */
+    /** @throws UnavailableException if the reply lacks any of the shard's hits */
     static FoundDocuments in(RawSearchReply reply, String index, Function<RawSearchReply, SearchHits> parser) {
         try {
             return in(parser.apply(reply), reply.length(), index);

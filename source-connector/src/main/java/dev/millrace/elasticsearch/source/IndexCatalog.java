@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 
-/** What the cluster says of the selected indices. It works without any cluster privilege. */
+/** Asks the cluster about the selected indices, without needing any cluster privilege. */
 final class IndexCatalog {
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
@@ -32,7 +32,9 @@ final class IndexCatalog {
         this.selection = selection;
     }
 
-    /** The open indices that the expression leads to. Unlike other listings, this one applies the filters of aliases. */
+    /**
+     * Lists the open indices that the expression leads to. Unlike other APIs, this one gives the filters of aliases.
+     */
     Set<String> list(String expression) {
         Map<String, JsonNode> found = new TreeMap<>();
         Map<String, String> parameters = Map.of("ignore_unavailable", "true", "filter_path", "error,indices");
@@ -44,7 +46,7 @@ final class IndexCatalog {
         return found.keySet();
     }
 
-    /** As of the last {@link #list}. */
+    /** The filter of the index's aliases, as of the last {@link #list}. */
     JsonNode filterOf(String index) {
         return filters.getOrDefault(index, MissingNode.getInstance());
     }
@@ -64,7 +66,7 @@ final class IndexCatalog {
         return PolledIndex.of(name, settings, filterOf(name));
     }
 
-    /** "" if it is not mapped. */
+    /** Returns the field's type, or "" if it is not mapped. */
     String typeOf(String index, String field) {
         return cluster.ask("describe " + index, "GET", path(index, "_field_caps"), Map.of("fields", field), null)
                 .path("fields")
@@ -75,7 +77,7 @@ final class IndexCatalog {
                 .orElse("");
     }
 
-    /** A listing also leaves out an index that is closed, or that the user may no longer read. */
+    /** Asks for the index by name, since a listing also leaves out one that is closed or that the user may not read. */
     TableAccess accessTo(String name) {
         SearchReply reply =
                 cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", Map.of("match_none", Map.of())));

@@ -1,12 +1,15 @@
 package dev.millrace.elasticsearch.source;
 
 import dev.millrace.core.Origin;
+import dev.millrace.elasticsearch.SearchException;
+import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.emit.TopicNaming;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
+import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
 import java.util.Optional;
@@ -20,7 +23,7 @@ final class PolledCluster implements PolledServer {
     private final PollingSettings settings;
     private final IndexCatalog catalog;
     private final Lookback lookback;
-    private final ReadAhead ahead = new ReadAhead();
+    private final ReadAhead readAhead = new ReadAhead();
     private String clusterIdentity = "";
 
     PolledCluster(SourceCluster cluster, DocumentSelection selection, PollingSettings settings) {
@@ -43,13 +46,12 @@ final class PolledCluster implements PolledServer {
     }
 
     @Override
-    public PageReader follow(String name) {
-        ShardSearcher searches = new ShardSearcher(cluster, catalog.describe(name), selection, settings.pageBytes());
+    public PageReader open(String name, StoredOffset stored) {
+        ShardSearcher searcher = new ShardSearcher(cluster, catalog.describe(name), selection, settings.pageBytes());
         clusterIdentity = catalog.clusterIdentity();
         return selection.goesBySeqNo()
-                ? new SeqNoReader(
-                        feed(name), searches, catalog, () -> ShardCheckpoints.of(cluster, searches.index()), ahead)
-                : new TrackingFieldReader(feed(name), searches, catalog, selection, lookback);
+                ? new SeqNoReader(topicSchemaOf(name), searcher, catalog, readAhead)
+                : new TrackingFieldReader(topicSchemaOf(name), searcher, catalog, selection, lookback);
     }
 
     @Override
@@ -72,37 +74,29 @@ final class PolledCluster implements PolledServer {
 
     @Override
     public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
-        if (!(failure instanceof SearchRefusedException refusal)) {
-            return Optional.empty();
-        } else if (refusal.isDenied()) {
+        if (failure.getCause() instanceof SearchException cause && cause.lacksPrivilege()) {
             return TableAccess.DENIED.unlessGone(name, false, true, grantRemedy(name));
         }
-        return refusal.setting().equals(DocumentSelection.TRACKING_FIELD)
-                ? Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, String.valueOf(refusal.getMessage())))
+        return failure instanceof PollSettingException refusal
+                        && refusal.setting().equals(DocumentSelection.TRACKING_FIELD)
+                ? Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, refusal.reason()))
                 : Optional.empty();
     }
 
     @Override
-    public TopicSchema remainsOf(String name) {
-        return feed(name);
-    }
-
-    /** An interrupt ends the client's wait. */
-    @Override
-    public void abort() {}
-
-    @Override
     public void close() {
-        ahead.close();
+        readAhead.close();
         cluster.close();
     }
 
-    private TopicSchema feed(String index) {
+    @Override
+    public TopicSchema topicSchemaOf(String index) {
         String prefix = settings.topicPrefix();
-        return new TopicSchema(
+        return TopicSchema.of(
                 new Origin(prefix, "", index),
                 TopicNaming.of(prefix, index, index.replaceAll("[^\\w.-]", "_"), index.hashCode()),
                 key -> key.field(FoundDocuments.ID, Schema.OPTIONAL_STRING_SCHEMA)
-                        .field(FoundDocuments.ROUTING, Schema.OPTIONAL_STRING_SCHEMA));
+                        .field(FoundDocuments.ROUTING, Schema.OPTIONAL_STRING_SCHEMA),
+                null);
     }
 }

@@ -5,19 +5,18 @@ import dev.millrace.elasticsearch.RawSearchReply;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.UnavailableException;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.function.IntFunction;
 
 /**
- * The hits of one search in the order in which the shard stores them, which costs the server half of what any other
- * order does. That order does not outlast a merge, so a scroll that breaks cannot be taken up again.
+ * Scrolls through one shard, and asks for each page while the last is being read. The hits come in storage order, which
+ * costs the server half of what any other order does. A merge changes that order, so a scroll that breaks cannot be
+ * resumed.
  */
 final class PrefetchingScroll implements AutoCloseable {
-
-    private final ShardSearcher searches;
+    private final ShardSearcher searcher;
     private final CheckedScroll scroll;
-    private final ReadAhead ahead;
+    private final ReadAhead readAhead;
     private final int maxBytes;
     private Future<RawSearchReply> pending;
     /** Pages take turns in two arrays. On a small heap, each new one of that size would start a collection. */
@@ -25,23 +24,16 @@ final class PrefetchingScroll implements AutoCloseable {
 
     private int pageSize;
 
-    /** {@code ahead} must have been taken for it. */
-    PrefetchingScroll(
-            SourceCluster cluster,
-            ShardSearcher searches,
-            ReadAhead ahead,
-            int shard,
-            Map<String, Object> body,
-            int maxBytes) {
-
-        this.searches = searches;
-        this.ahead = ahead;
+    /** The caller must have taken {@code readAhead}. */
+    PrefetchingScroll(CheckedScroll scroll, ShardSearcher searcher, ReadAhead readAhead, int maxBytes) {
+        this.searcher = searcher;
+        this.readAhead = readAhead;
         this.maxBytes = maxBytes;
-        scroll = cluster.scroll(searches.index().name(), shard, body);
+        this.scroll = scroll;
         pending = askForMore();
     }
 
-    /** @throws UnavailableException if it has broken */
+    /** @throws UnavailableException if the scroll has broken */
     List<KeyedChange> next() {
         RawSearchReply reply = ReadAhead.await(pending);
         boolean moreIsCertain = scroll.found() + pageSize < scroll.total();
@@ -49,7 +41,7 @@ final class PrefetchingScroll implements AutoCloseable {
             pending = askForMore();
         }
         List<KeyedChange> documents =
-                searches.documentsOf(FoundDocuments.in(reply, searches.index().name(), scroll::read));
+                searcher.documentsOf(FoundDocuments.in(reply, searcher.index().name(), scroll::read));
         spare = reply.body();
         pageSize = Math.max(pageSize, documents.size());
         if (!moreIsCertain && !isDone()) {
@@ -69,14 +61,15 @@ final class PrefetchingScroll implements AutoCloseable {
     @Override
     public void close() {
         pending.cancel(true);
-        ahead.release(scroll::close);
+        readAhead.release(scroll::close);
     }
 
     private Future<RawSearchReply> askForMore() {
         byte[] free = spare;
         spare = new byte[0];
         IntFunction<byte[]> room = size -> size <= free.length ? free : new byte[size + size / 8];
-        return ahead.begin(() -> SourceCluster.translating(DocumentSelection.QUERY, () -> scroll.fetch(maxBytes, room))
-                .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones.")));
+        return readAhead.begin(
+                () -> SourceCluster.translating(DocumentSelection.QUERY, () -> scroll.fetch(maxBytes, room))
+                        .orElseThrow(() -> new UnavailableException("A page is far larger than the last ones.")));
     }
 }

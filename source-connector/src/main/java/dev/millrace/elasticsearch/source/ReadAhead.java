@@ -26,7 +26,7 @@ final class ReadAhead implements AutoCloseable {
         return wasFree;
     }
 
-    /** Nobody waits for {@code cleanUp}. */
+    /** Frees this for the next scroll, and runs {@code cleanUp} in the background. */
     void release(Runnable cleanUp) {
         taken = false;
         thread.execute(cleanUp);

@@ -7,6 +7,7 @@ import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.UnavailableException;
+import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.slf4j.LoggerFactory;
 /** Tries the settings on the live cluster, with the requests that a task would make. */
 final class SearchSourceChecks {
     private static final Logger LOG = LoggerFactory.getLogger(SearchSourceChecks.class);
-    /** Someone is waiting, and a pattern may match thousands. */
+    /** Someone is waiting for the validation, and a pattern may match thousands of indices. */
     private static final int MAX_INDICES_TRIED = 20;
 
     private static final int PAGE_BYTES = 1 << 20;
@@ -29,8 +30,8 @@ final class SearchSourceChecks {
     private final DocumentSelection selection;
     private final IndexCatalog catalog;
     private final ParsedSettings problems;
-    private final Map<String, SearchRefusedException> untrackable = new TreeMap<>();
-    /** May name an index that is missing, to release it. */
+    private final Map<String, PollSettingException> untrackable = new TreeMap<>();
+    /** The setting reread.tables, which may name a missing index in order to release its sweep. */
     private final PatternList reread;
 
     private boolean anyTracked;
@@ -87,7 +88,7 @@ final class SearchSourceChecks {
         // A task leaves out an index that only a pattern has met, so settings that ran can be posted again.
         untrackable.forEach((name, refusal) -> {
             if (!anyTracked || selection.indices().contains(name)) {
-                problems.add(refusal.setting(), String.valueOf(refusal.getMessage()));
+                problems.add(refusal.setting(), refusal.reason());
             }
         });
         if (!anyTracked && problems.count() == known) {
@@ -108,41 +109,41 @@ final class SearchSourceChecks {
     }
 
     private void checkIndex(String name) {
-        ShardSearcher searches = new ShardSearcher(cluster, catalog.describe(name), selection, PAGE_BYTES);
-        searches.page(0, List.of(), List.of("_doc"), MissingNode.getInstance(), 1);
+        ShardSearcher searcher = new ShardSearcher(cluster, catalog.describe(name), selection, PAGE_BYTES);
+        searcher.page(0, List.of(), List.of("_doc"), MissingNode.getInstance(), 1);
         if (selection.goesBySeqNo()) {
-            ShardCheckpoints.of(cluster, searches.index()).refresh();
+            searcher.checkpoints().refresh();
             trySort(
-                    searches,
+                    searcher,
                     DocumentSelection.SEQ_NO,
                     DocumentSelection.TRACKING_FIELD,
                     "Set this to a date, and " + DocumentSelection.TIEBREAKER + " to a unique field.");
         } else {
             try {
                 anyTracked |= TrackingField.of(catalog, name, selection).isMapped();
-            } catch (SearchRefusedException e) {
+            } catch (PollSettingException e) {
                 untrackable.put(name, e);
                 return;
             }
-            trySort(searches, selection.tiebreaker(), DocumentSelection.TIEBREAKER, "Name a unique keyword or number.");
+            trySort(searcher, selection.tiebreaker(), DocumentSelection.TIEBREAKER, "Name a unique keyword or number.");
         }
     }
 
-    private void trySort(ShardSearcher searches, String field, String setting, String remedy) {
+    private void trySort(ShardSearcher searcher, String field, String setting, String remedy) {
         try {
-            searches.sortValues(0, List.of(), List.of(field), 0);
-        } catch (SearchRefusedException e) {
+            searcher.sortValues(0, List.of(), List.of(field), 0);
+        } catch (PollSettingException e) {
             problems.add(
                     setting,
-                    searches.index().name() + " cannot be sorted by " + field + ". " + remedy + " " + e.getMessage());
+                    searcher.index().name() + " cannot be sorted by " + field + ". " + remedy + " " + e.reason());
         }
     }
 
     private void note(Runnable check) {
         try {
             check.run();
-        } catch (SearchRefusedException e) {
-            problems.add(e.setting(), String.valueOf(e.getMessage()));
+        } catch (PollSettingException e) {
+            problems.add(e.setting(), e.reason());
         } catch (UnavailableException | RedefinedException e) {
             anyTracked = true;
             LOG.warn("A check of the settings had no answer, and a task will wait for one: {}", e.getMessage());

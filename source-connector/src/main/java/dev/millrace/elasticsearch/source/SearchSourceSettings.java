@@ -8,13 +8,12 @@ import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.source.poll.engine.PollingSource;
-import dev.millrace.source.poll.engine.PollingSourceKind;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The Elasticsearch source's settings, parsed once. */
-record SearchSourceSettings(SearchConnection connection, DocumentSelection documents, PollingSettings pull)
+record SearchSourceSettings(SearchConnection connection, DocumentSelection documents, PollingSettings polling)
         implements PollingSource {
     static ConfigDef definition() {
         ConfigDef settings = EmitSettings.definePrefix(SearchConnection.define(new ConfigDef()), "<prefix>.<index>");
@@ -30,12 +29,12 @@ record SearchSourceSettings(SearchConnection connection, DocumentSelection docum
     }
 
     @Override
-    public PollingSourceKind flavor() {
+    public Kind kind() {
         SourceTerms terms = new SourceTerms(
                 "elasticsearch",
                 "leave a field out with field.exclude.list",
                 "leave the index out of the setting indices");
-        return new PollingSourceKind(terms, "elasticsearch-source", "index");
+        return new Kind(terms, "elasticsearch-source", "index");
     }
 
     @Override
@@ -45,6 +44,6 @@ record SearchSourceSettings(SearchConnection connection, DocumentSelection docum
 
     @Override
     public PolledServer connect() {
-        return new PolledCluster(new SourceCluster(new SearchClient(connection)), documents, pull);
+        return new PolledCluster(new SourceCluster(new SearchClient(connection)), documents, polling);
     }
 }

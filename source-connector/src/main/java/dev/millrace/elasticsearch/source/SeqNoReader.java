@@ -1,6 +1,6 @@
 package dev.millrace.elasticsearch.source;
 
-import dev.millrace.elasticsearch.source.SeqNoScan.Stride;
+import dev.millrace.elasticsearch.source.SeqNoScan.ScannedPage;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.StoredOffset;
@@ -10,7 +10,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +22,10 @@ final class SeqNoReader implements PageReader {
     private static final String GAPS = "gaps";
 
     private final TopicSchema feed;
-    private final ShardSearcher searches;
+    private final ShardSearcher searcher;
     private final IndexCatalog catalog;
-    private final Supplier<ShardCheckpoints> checkpoints;
-    private final ReadAhead ahead;
+
+    private final ReadAhead readAhead;
     private final List<String> histories;
     private final SeqNoScan polls;
     private final SeqNoScan pass;
@@ -34,25 +33,20 @@ final class SeqNoReader implements PageReader {
     private final BitSet overtaken = new BitSet();
     /** Whether a document that was sent may have been deleted since the last pass began. */
     private boolean gaps;
-    /** What was deleted before the first poll has never been sent. */
+    /** Gaps in the first poll do not count, since what was deleted before it was never sent. */
     private boolean isFirstPoll;
-    /** The writes that polls must have got to before a pass ends: they may have moved documents out of its way. */
+    /** The writes that polls must reach before a pass ends, since they may have moved documents past its range. */
     private @Nullable ShardCheckpoints awaited;
 
-    SeqNoReader(
-            TopicSchema feed,
-            ShardSearcher searches,
-            IndexCatalog catalog,
-            Supplier<ShardCheckpoints> checkpoints,
-            ReadAhead ahead) {
-        this.ahead = ahead;
+    SeqNoReader(TopicSchema feed, ShardSearcher searcher, IndexCatalog catalog, ReadAhead readAhead) {
+        this.readAhead = readAhead;
         this.feed = feed;
-        this.searches = searches;
+        this.searcher = searcher;
         this.catalog = catalog;
-        this.checkpoints = checkpoints;
-        histories = checkpoints.get().histories();
-        polls = new SeqNoScan(searches);
-        pass = new SeqNoScan(searches);
+
+        histories = searcher.checkpoints().histories();
+        polls = new SeqNoScan(searcher);
+        pass = new SeqNoScan(searcher);
     }
 
     @Override
@@ -62,7 +56,7 @@ final class SeqNoReader implements PageReader {
 
     @Override
     public String identity() {
-        return searches.identity(histories);
+        return searcher.identity(histories);
     }
 
     @Override
@@ -110,11 +104,11 @@ final class SeqNoReader implements PageReader {
     public Step poll(int maxRows) {
         List<KeyedChange> documents = List.of();
         if (!polls.isDone()) {
-            Stride stride = polls.next(maxRows, ahead);
-            documents = stride.documents();
-            if (stride.hasGaps()) {
+            ScannedPage page = polls.next(maxRows, readAhead);
+            documents = page.documents();
+            if (page.hasGaps()) {
                 gaps |= !isFirstPoll;
-                overtaken.set(stride.shard());
+                overtaken.set(page.shard());
             }
         } else if (!overtaken.isEmpty()) {
             documents = beyondCheckpoint(overtaken.nextSetBit(0), maxRows);
@@ -155,7 +149,7 @@ final class SeqNoReader implements PageReader {
     /** A query can lose a document without any write, as time goes by. */
     @Override
     public Doubt doubt() {
-        return gaps ? Doubt.LIKELY : searches.isFiltered() ? Doubt.POSSIBLE : Doubt.NONE;
+        return gaps ? Doubt.LIKELY : searcher.isFiltered() ? Doubt.POSSIBLE : Doubt.NONE;
     }
 
     @Override
@@ -163,7 +157,10 @@ final class SeqNoReader implements PageReader {
         polls.endScroll();
     }
 
-    /** A document that is written all the time is always past the checkpoint. This sends it, and moves no cursor. */
+    /**
+     * Reads on past the end of this poll without moving the cursor, since a document that is written all the time would
+     * never fall within a poll.
+     */
     private List<KeyedChange> beyondCheckpoint(int shard, int maxRows) {
         long durable = current().shards().get(shard).durable();
         List<KeyedChange> documents = durable > polls.reached[shard]
@@ -179,8 +176,8 @@ final class SeqNoReader implements PageReader {
     }
 
     private ShardCheckpoints current() {
-        ShardCheckpoints now = checkpoints.get();
-        PolledIndex index = searches.index();
+        ShardCheckpoints now = searcher.checkpoints();
+        PolledIndex index = searcher.index();
         if (!now.histories().equals(histories)
                 || !catalog.filterOf(index.name()).equals(index.filter())) {
             throw new RedefinedException();

@@ -7,6 +7,7 @@ import dev.millrace.elasticsearch.source.ShardSearcher.Page;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.UnavailableException;
+import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -16,31 +17,33 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads each shard of an index by ranges of {@code _seq_no}, from where it has got to up to an end. */
+/** Reads each shard of an index by ranges of {@code _seq_no}, from its cursor up to an end. */
 final class SeqNoScan {
     static final long START = -1;
 
     private static final Logger LOG = LoggerFactory.getLogger(SeqNoScan.class);
     private static final int GROWTH = 8;
     private static final int WORTH_A_SCROLL = 5_000;
-    /** A restart reads at most this many again. */
+    /** The most pages in one scroll, which a restart has to read again. */
     private static final int SCROLLED_PAGES = 64;
 
-    /** By shard, the last operation that was read. */
+    /** For each shard, the last operation that was read. */
     final long[] reached;
 
     final long[] ends;
-    /** By shard, the end of a scroll that broke. */
+    /** For each shard, the end of a scroll that broke. Up to there, single searches are used. */
     private final long[] pagedUpTo;
 
-    private final ShardSearcher searches;
-    private @Nullable Stretch stretch;
-    /** How many operations there were for each document. A search that asks for no more than that sorts only a page. */
+    private final ShardSearcher searcher;
+    private @Nullable OpenScroll openScroll;
+    /**
+     * The recent ratio of operations to documents. Ranges are sized by it, so that a search sorts only about a page.
+     */
     private long operationsPerDocument = 1;
 
-    SeqNoScan(ShardSearcher searches) {
-        this.searches = searches;
-        reached = new long[searches.index().shards()];
+    SeqNoScan(ShardSearcher searcher) {
+        this.searcher = searcher;
+        reached = new long[searcher.index().shards()];
         Arrays.fill(reached, START);
         ends = reached.clone();
         pagedUpTo = reached.clone();
@@ -50,39 +53,39 @@ final class SeqNoScan {
         return behind().findAny().isEmpty();
     }
 
-    /** Only while it is not done. */
-    Stride next(int maxRows) {
-        Range range = nextRange(searches.size(maxRows));
+    /** Reads the next page with a single search. The scan must not be done. */
+    ScannedPage next(int maxRows) {
+        Range range = nextRange(searcher.size(maxRows));
         Page page = between(range, maxRows);
         long last = page.full() ? page.lastSort().path(0).asLong() : range.upTo;
         return advance(range, last, page.documents().size(), page.documents());
     }
 
     /**
-     * The same, but a long way is scrolled, and the cursor moves at the scroll's end. No newer version of its documents
-     * may be sent meanwhile.
+     * Reads the next page, with a scroll if the range is long. The cursor then moves only at the scroll's end, and no
+     * newer version of its documents may be sent meanwhile.
      */
-    Stride next(int maxRows, ReadAhead ahead) {
-        if (stretch == null) {
-            Range range = nextRange((long) searches.size(maxRows) * SCROLLED_PAGES);
+    ScannedPage next(int maxRows, ReadAhead readAhead) {
+        if (openScroll == null) {
+            Range range = nextRange((long) searcher.size(maxRows) * SCROLLED_PAGES);
             boolean isLong = range.upTo - range.after >= WORTH_A_SCROLL;
-            if (!isLong || range.after < pagedUpTo[range.shard] || !ahead.tryTake()) {
+            if (!isLong || range.after < pagedUpTo[range.shard] || !readAhead.tryTake()) {
                 return next(maxRows);
             }
-            stretch = new Stretch(range, searches.scroll(range.shard, range.conditions(), maxRows, ahead));
+            openScroll = new OpenScroll(range, searcher.scroll(range.shard, range.conditions(), maxRows, readAhead));
         }
-        return next(stretch);
+        return next(openScroll);
     }
 
     Page between(Range range, int maxRows) {
-        return searches.page(
+        return searcher.page(
                 range.shard, range.conditions(), List.of(DocumentSelection.SEQ_NO), MissingNode.getInstance(), maxRows);
     }
 
     void endScroll() {
-        if (stretch != null) {
-            stretch.scroll.close();
-            stretch = null;
+        if (openScroll != null) {
+            openScroll.scroll.close();
+            openScroll = null;
         }
     }
 
@@ -90,7 +93,7 @@ final class SeqNoScan {
         return Arrays.stream(byShard).mapToObj(Long::toString).collect(joining(","));
     }
 
-    /** Empty text leaves them as they are. */
+    /** Parses {@link #text} into the array, which an empty text leaves as it is. */
     static void read(String text, long[] byShard) {
         if (text.isEmpty()) {
             return;
@@ -102,24 +105,24 @@ final class SeqNoScan {
         Arrays.setAll(byShard, shard -> Long.parseLong(numbers.get(shard)));
     }
 
-    private Stride next(Stretch from) {
+    private ScannedPage next(OpenScroll from) {
         Range range = from.range;
         try {
             List<KeyedChange> documents = from.scroll.next();
             if (!from.scroll.isDone()) {
-                return new Stride(range.shard, documents, false);
+                return new ScannedPage(range.shard, documents, false);
             }
             endScroll();
             return advance(range, range.upTo, from.scroll.found(), documents);
-        } catch (UnavailableException | SearchRefusedException e) {
-            // Pages can shrink, and they keep their progress. If the cause lasts, they meet it too.
+        } catch (UnavailableException | PollSettingException e) {
+            // Single searches can shrink and keep their progress. If the cause lasts, they will report it.
             LOG.info(
                     "Reading a part of {} again, page by page: {}",
-                    searches.index().name(),
+                    searcher.index().name(),
                     e.getMessage());
             endScroll();
             pagedUpTo[range.shard] = range.upTo;
-            return new Stride(range.shard, List.of(), false);
+            return new ScannedPage(range.shard, List.of(), false);
         }
     }
 
@@ -129,11 +132,11 @@ final class SeqNoScan {
         return new Range(shard, after, after + Math.min(ends[shard] - after, documents * operationsPerDocument));
     }
 
-    private Stride advance(Range range, long last, long found, List<KeyedChange> documents) {
+    private ScannedPage advance(Range range, long last, long found, List<KeyedChange> documents) {
         reached[range.shard] = last;
         long operations = last - range.after;
         operationsPerDocument = Math.min(operationsPerDocument * GROWTH, Math.max(1, operations / Math.max(1, found)));
-        return new Stride(range.shard, documents, found < operations);
+        return new ScannedPage(range.shard, documents, found < operations);
     }
 
     private IntStream behind() {
@@ -146,8 +149,8 @@ final class SeqNoScan {
         }
     }
 
-    private record Stretch(Range range, PrefetchingScroll scroll) {}
+    private record OpenScroll(Range range, PrefetchingScroll scroll) {}
 
     /** {@code hasGaps} says whether an operation left no document: a delete, an overwritten version or one filtered out. */
-    record Stride(int shard, List<KeyedChange> documents, boolean hasGaps) {}
+    record ScannedPage(int shard, List<KeyedChange> documents, boolean hasGaps) {}
 }

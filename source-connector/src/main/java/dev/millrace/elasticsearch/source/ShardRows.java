@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
  * One shard's documents in the order of a tracking field. Each shard has a cursor of its own, so it does not matter
  * which of them refreshes first. A cursor is a hit's sort values, or a bare value.
  */
-record ShardRows(ShardSearcher searches, int shard, TrackingField field, IndexCatalog catalog)
+record ShardRows(ShardSearcher searcher, int shard, TrackingField field, IndexCatalog catalog)
         implements TrackedRows, TrackedRows.Times {
     private static final long TICK_MILLIS = 1_000;
 
     @Override
     public @Nullable PollCursor fromEnd(int skip, @Nullable PollCursor hint) {
-        return field.isMapped() ? place(searches.sortValues(shard, from(hint), field.sort("desc"), skip)) : null;
+        return field.isMapped() ? cursorOf(searcher.sortValues(shard, from(hint), field.sort("desc"), skip)) : null;
     }
 
     @Override
@@ -31,8 +31,8 @@ record ShardRows(ShardSearcher searches, int shard, TrackingField field, IndexCa
         }
         JsonNode after =
                 place != null && place.isRow() ? TrackingFieldReader.parse(place.cursor()) : MissingNode.getInstance();
-        ShardSearcher.Page page = searches.page(shard, from(place), field.sort("asc"), after, maxRows);
-        return new Page(page.documents(), page.documents().isEmpty() ? place : place(page.lastSort()), !page.full());
+        ShardSearcher.Page page = searcher.page(shard, from(place), field.sort("asc"), after, maxRows);
+        return new Page(page.documents(), page.documents().isEmpty() ? place : cursorOf(page.lastSort()), !page.full());
     }
 
     @Override
@@ -42,7 +42,7 @@ record ShardRows(ShardSearcher searches, int shard, TrackingField field, IndexCa
 
     @Override
     public long tickMillis() {
-        return TICK_MILLIS + searches.index().refreshMillis();
+        return TICK_MILLIS + searcher.index().refreshMillis();
     }
 
     @Override
@@ -61,7 +61,7 @@ record ShardRows(ShardSearcher searches, int shard, TrackingField field, IndexCa
     }
 
     @Nullable
-    PollCursor place(JsonNode cursor) {
+    PollCursor cursorOf(JsonNode cursor) {
         if (cursor.isMissingNode() || cursor.isNull()) {
             return null;
         } else if (cursor.isNumber()) {
@@ -74,7 +74,7 @@ record ShardRows(ShardSearcher searches, int shard, TrackingField field, IndexCa
 
     @Override
     public String toString() {
-        return "Shard " + shard + " of " + searches.index().name();
+        return "Shard " + shard + " of " + searcher.index().name();
     }
 
     /** Without a range, {@code search_after} would look at every document. */

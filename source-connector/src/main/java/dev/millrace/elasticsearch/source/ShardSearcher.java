@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Pages of one index's selected documents, from one shard at a time and of a bounded size. Any thread may ask. */
+/** Reads pages of one index's selected documents, from one shard at a time and of a bounded size. It is thread-safe. */
 final class ShardSearcher {
     private static final int FIRST_PAGE = 100;
     private static final int GROWTH = 10;
@@ -42,11 +43,15 @@ final class ShardSearcher {
         return index;
     }
 
+    ShardCheckpoints checkpoints() {
+        return ShardCheckpoints.of(cluster, index);
+    }
+
     boolean isFiltered() {
         return !filters.isEmpty();
     }
 
-    /** Differs when the documents that it gives would, or when these other facts do. */
+    /** A digest of everything that decides which documents are read, and of these other facts. */
     String identity(Object... facts) {
         String all = List.of(index.uuid(), filters, selection.includes(), selection.excludes(), List.of(facts))
                 .toString();
@@ -73,7 +78,7 @@ final class ShardSearcher {
                 List<KeyedChange> documents = documentsOf(hits.get());
                 return new Page(documents, hits.get().lastSort(), documents.size() >= size);
             } else if (size == 1) {
-                throw new SearchRefusedException(
+                throw new PollSettingException(
                         DocumentSelection.INDICES,
                         "A document of " + index.name()
                                 + " is over 100 MB. Leave its large field out with field.exclude.list.");
@@ -82,14 +87,14 @@ final class ShardSearcher {
         }
     }
 
-    /** {@code ahead} must have been taken for it. */
-    PrefetchingScroll scroll(int shard, List<?> conditions, int maxRows, ReadAhead ahead) {
+    /** The caller must have taken {@code readAhead}. */
+    PrefetchingScroll scroll(int shard, List<?> conditions, int maxRows, ReadAhead readAhead) {
         Map<String, Object> body = body(conditions, List.of("_doc"));
         body.putAll(Map.of("size", size(maxRows), "track_total_hits", true));
-        return new PrefetchingScroll(cluster, this, ahead, shard, body, pageBytes * TOLERANCE);
+        return new PrefetchingScroll(cluster.scroll(index.name(), shard, body), this, readAhead, pageBytes * TOLERANCE);
     }
 
-    /** The sort values of the hit that has this many before it; a missing node if there is none. */
+    /** Returns the sort values of the hit that has {@code skip} hits before it, or a missing node. */
     JsonNode sortValues(int shard, List<?> conditions, List<?> sort, int skip) {
         Map<String, Object> body = body(conditions, sort);
         body.putAll(Map.of("from", Math.min(skip, index.maxPage() - 1), "size", 1, "_source", false));
@@ -98,11 +103,11 @@ final class ShardSearcher {
                 .lastSort();
     }
 
-    /** It also learns from them how many fit in a page. */
+    /** Returns the hits' documents, and learns from their size how many fit in a page. */
     List<KeyedChange> documentsOf(FoundDocuments hits) {
         List<KeyedChange> documents = hits.documents();
         if (documents.stream().anyMatch(document -> document.after() == null)) {
-            throw new SearchRefusedException(
+            throw new PollSettingException(
                     DocumentSelection.INDICES,
                     index.name() + " does not keep its documents' _source. Leave it out of " + DocumentSelection.INDICES
                             + ".");
@@ -125,6 +130,6 @@ final class ShardSearcher {
         return body;
     }
 
-    /** It is {@code full} if more documents may follow. */
+    /** A page is {@code full} if more documents may follow. */
     record Page(List<KeyedChange> documents, JsonNode lastSort, boolean full) {}
 }

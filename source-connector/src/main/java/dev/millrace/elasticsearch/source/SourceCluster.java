@@ -10,6 +10,7 @@ import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.source.emit.UnavailableException;
+import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -63,9 +64,9 @@ record SourceCluster(SearchClient client) implements AutoCloseable {
         if (failure.isRetriable()) {
             return new UnavailableException(message);
         } else if (failure.lacksPrivilege()) {
-            return new SearchRefusedException(DocumentSelection.INDICES, message, true);
+            return new PollSettingException(DocumentSelection.INDICES, message, failure);
         }
-        return new SearchRefusedException(failure.isLoginFailure() ? SearchConnection.URL : setting, message);
+        return new PollSettingException(failure.isLoginFailure() ? SearchConnection.URL : setting, message);
     }
 
     @Override

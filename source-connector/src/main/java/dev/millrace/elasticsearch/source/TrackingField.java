@@ -1,6 +1,7 @@
 package dev.millrace.elasticsearch.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.source.poll.engine.PollSettingException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -31,7 +32,7 @@ record TrackingField(String name, String type, String tiebreaker) {
         String name = selection.trackingField();
         String type = catalog.typeOf(index, name);
         if (!TYPES.contains(type)) {
-            throw new SearchRefusedException(
+            throw new PollSettingException(
                     DocumentSelection.TRACKING_FIELD,
                     "%s is mapped as %s in %s. Name a date or a number, or no field to go by _seq_no."
                             .formatted(name, type, index));
@@ -47,12 +48,12 @@ record TrackingField(String name, String type, String tiebreaker) {
         return type.startsWith("date");
     }
 
-    /** Of several values, the highest counts. */
+    /** Sorts by this field and the tiebreaker. Of several values in one document, the highest counts. */
     List<?> sort(String order) {
         return List.of(Map.of(name, Map.of("order", order, "mode", "max")), Map.of(tiebreaker, order));
     }
 
-    /** A date in milliseconds. */
+    /** Converts a sort value to a number, or for a date to milliseconds. */
     BigDecimal valueOf(JsonNode sortValue) {
         return sortValue.decimalValue().movePointLeft(type.equals("date_nanos") ? NANOS_PER_MILLI_DIGITS : 0);
     }

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 /** Polls an index by a tracking field, shard by shard, and passes over it in the order of the tiebreaker. */
 final class TrackingFieldReader implements PageReader {
     private final TopicSchema feed;
-    private final ShardSearcher searches;
+    private final ShardSearcher searcher;
     private final IndexCatalog catalog;
     private final DocumentSelection selection;
     private final TrackingField field;
@@ -33,18 +33,17 @@ final class TrackingFieldReader implements PageReader {
 
     TrackingFieldReader(
             TopicSchema feed,
-            ShardSearcher searches,
+            ShardSearcher searcher,
             IndexCatalog catalog,
             DocumentSelection selection,
             Lookback lookback) {
         this.feed = feed;
-        this.searches = searches;
+        this.searcher = searcher;
         this.catalog = catalog;
         this.selection = selection;
-        TrackingField tracked = TrackingField.of(catalog, searches.index().name(), selection);
-        field = tracked;
-        shards = IntStream.range(0, searches.index().shards())
-                .mapToObj(shard -> new ShardRows(searches, shard, tracked, catalog))
+        field = TrackingField.of(catalog, searcher.index().name(), selection);
+        shards = IntStream.range(0, searcher.index().shards())
+                .mapToObj(shard -> new ShardRows(searcher, shard, field, catalog))
                 .toList();
         windows =
                 shards.stream().map(rows -> new LookbackWindow(rows, lookback)).toList();
@@ -57,7 +56,7 @@ final class TrackingFieldReader implements PageReader {
 
     @Override
     public String identity() {
-        return searches.identity(field.name(), field.type(), field.tiebreaker());
+        return searcher.identity(field.name(), field.type(), field.tiebreaker());
     }
 
     @Override
@@ -76,7 +75,7 @@ final class TrackingFieldReader implements PageReader {
                     "its cursor must be a JSON array with one entry for each of " + shards.size() + " shards");
         }
         for (ShardRows rows : shards) {
-            windows.get(rows.shard()).resume(rows.place(floors.path(rows.shard())));
+            windows.get(rows.shard()).resume(rows.cursorOf(floors.path(rows.shard())));
         }
     }
 
@@ -92,8 +91,8 @@ final class TrackingFieldReader implements PageReader {
 
     @Override
     public void beginPoll() {
-        String name = searches.index().name();
-        if (!catalog.describe(name).equals(searches.index())
+        String name = searcher.index().name();
+        if (!catalog.describe(name).equals(searcher.index())
                 || (!field.isMapped()
                         && TrackingField.of(catalog, name, selection).isMapped())) {
             throw new RedefinedException();
@@ -124,10 +123,10 @@ final class TrackingFieldReader implements PageReader {
     @Override
     public Step pass(int maxRows) {
         LookbackWindow window = windows.get(passShard);
-        ShardSearcher.Page page = searches.page(passShard, List.of(), List.of(field.tiebreaker()), passAfter, maxRows);
+        ShardSearcher.Page page = searcher.page(passShard, List.of(), List.of(field.tiebreaker()), passAfter, maxRows);
         passAfter = page.full() ? page.lastSort() : MissingNode.getInstance();
         passShard = page.full() ? passShard : (passShard + 1) % shards.size();
-        return new Step(window.newsOfPass(page.documents()), page.documents().size(), !page.full() && passShard == 0);
+        return new Step(window.unsentOfPass(page.documents()), page.documents().size(), !page.full() && passShard == 0);
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.millrace.source.binlog.merge.StoredTableState;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.poll.PolledTables;
-import dev.millrace.source.poll.engine.NameList;
+import dev.millrace.source.poll.engine.PollOffsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class SourceProgress {
             if (readsBinlog) {
                 offset.forEachEntry((name, value) -> binlogOffset.put(name, value.asText()));
             } else if (partition.has("list_of")) {
-                selected.addAll(NameList.read(offset.path("names").asText("[]")));
+                selected.addAll(PollOffsets.readNames(offset.path("names").asText("[]")));
             } else if (offset.isObject()) {
                 polled.put(
                         partition.path("table").asText(partition.path("index").asText()), offset);

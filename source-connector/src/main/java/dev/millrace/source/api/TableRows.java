@@ -2,6 +2,7 @@ package dev.millrace.source.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SourceBlock.Moment;
@@ -163,7 +164,15 @@ public final class TableRows {
 
     private RecordEmitter emitter(long millis) {
         RecordEmitter emitter = new RecordEmitter(
-                SourceTerms.MYSQL, new EmitSettings(origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE));
+                SourceTerms.MYSQL,
+                new EmitSettings(
+                        origin().name(),
+                        false,
+                        true,
+                        0,
+                        Long.MAX_VALUE,
+                        Long.MAX_VALUE,
+                        ErrorTolerance.of(Map.of(), 0)));
         emitter.beginRun(millis * 1_000_000);
         return emitter;
     }

@@ -13,7 +13,7 @@ public final class Backoff {
         Thread.sleep(nextMillis());
     }
 
-    /** For a caller that has other things to do meanwhile. */
+    /** Returns the next wait, for a caller that has other things to do meanwhile. */
     public long nextMillis() {
         long wait = ThreadLocalRandom.current().nextLong(millis / 2, millis);
         millis = Math.min(LONGEST_MILLIS, millis * 2);

@@ -16,12 +16,12 @@ import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 
 /**
- * How changes become records.
+ * The settings that say how changes become records.
  *
  * @param sweeps whether to send markers
  * @param heartbeatMillis 0 for no heartbeats
  * @param maxUnacknowledgedBytes the memory that records may hold on their way to Kafka
- * @param maxRecordBytes what the producer is known to refuse
+ * @param maxRecordBytes the size above which the producer is known to refuse a record
  */
 public record EmitSettings(
         String topicPrefix,
@@ -49,25 +49,7 @@ public record EmitSettings(
             },
             () -> "the start of a topic's name");
 
-    /** For records that go through no worker. */
-    public EmitSettings(
-            String topicPrefix,
-            boolean tombstones,
-            boolean sweeps,
-            long heartbeatMillis,
-            long maxUnacknowledgedBytes,
-            long maxRecordBytes) {
-        this(
-                topicPrefix,
-                tombstones,
-                sweeps,
-                heartbeatMillis,
-                maxUnacknowledgedBytes,
-                maxRecordBytes,
-                new ErrorTolerance("", 0, false));
-    }
-
-    /** {@code topics} shows how the source names them. */
+    /** Defines topic.prefix. {@code topics} is the pattern of the source's topic names, for the help text. */
     public static ConfigDef definePrefix(ConfigDef settings, String topics) {
         return settings.define(
                 TOPIC_PREFIX,
@@ -121,7 +103,7 @@ public record EmitSettings(
         return config.getInt(QUEUE_BYTES) / 3;
     }
 
-    /** A row's size tells that of its message only where nothing reshapes it on the way. */
+    /** A row's size predicts that of its message only with our converter and no transforms. */
     private static long maxRecordBytes(ParsedSettings config) {
         String limit = config.raw("producer.override.max.request.size");
         boolean predictable = config.raw("transforms").isEmpty()

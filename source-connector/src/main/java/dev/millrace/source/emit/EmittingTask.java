@@ -19,7 +19,6 @@ import org.slf4j.LoggerFactory;
  * stall}.
  */
 public abstract class EmittingTask extends SourceTask {
-
     private static final Logger LOG = LoggerFactory.getLogger(EmittingTask.class);
     private static final long REST_MILLIS = 200;
     private static final int CHANGES_PER_POLL = 1_024;

@@ -3,10 +3,10 @@ package dev.millrace.source.emit;
 import dev.millrace.core.Op;
 import org.jspecify.annotations.Nullable;
 
-/** What one record will say of one key. The images are JSON; {@code before} may be unknown. */
+/** The change to one row that becomes one record. The images are JSON, and {@code before} may be unknown. */
 @SuppressWarnings("ArrayRecordComponent") // Passed on, never compared.
 public record KeyedChange(Op op, RowKey key, byte @Nullable [] before, byte @Nullable [] after) {
-    /** About what the objects around the bytes take, on their way to the producer. */
+    /** Roughly the heap that a record's objects take beside its bytes. */
     private static final int OVERHEAD = 600;
 
     /** The bytes of its key and images. */

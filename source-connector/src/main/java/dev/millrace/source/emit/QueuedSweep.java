@@ -27,10 +27,10 @@ final class QueuedSweep {
     private boolean knowsAllFirstOffsets;
 
     /**
-     * The form in an offset.
+     * A sweep as an offset stores it.
      *
-     * @param mayDropRows Connect can store an offset before the task hears that a row was dropped, so a pass that is
-     *     resumed under {@code errors.tolerance=all} cannot vouch for its earlier part
+     * @param mayDropRows true under {@code errors.tolerance=all}. Connect can store an offset before the task hears
+     *     that a row was dropped, so a pass that is resumed then counts as incomplete.
      */
     record Saved(
             long below, SweepCause.Kind kind, String reason, Map<Integer, Long> firstOffsets, boolean mayDropRows) {}
@@ -49,7 +49,7 @@ final class QueuedSweep {
         failuresBefore = tolerance.failedRecords();
     }
 
-    /** For an offset that gives only the bound, as those of format 1 do. */
+    /** Makes the sweep of an offset that gives only the bound, as those of format 1 do. */
     static QueuedSweep resumed(long below, ErrorTolerance tolerance) {
         return new QueuedSweep(
                 new Saved(below, SweepCause.Kind.PASS, "an earlier run began it", Map.of(), tolerance.isTolerant()),
@@ -62,7 +62,7 @@ final class QueuedSweep {
 
     /** Learns what became of some of the table's records. Returns whether the saved form has changed. */
     boolean note(SendReceipt receipt) {
-        if (!followsPass() || receipt.firstSeq() < below) {
+        if (!followsPass() || receipt.firstSeq < below) {
             return false;
         }
         SweepCause.Kind kindBefore = kind;

@@ -24,7 +24,7 @@ import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the records, and numbers them in the one order. Only the task's thread uses it. */
+/** Makes a source's records, and gives each its seq. Only the task's thread uses it. */
 public final class RecordEmitter {
     private static final String HEARTBEAT_TOPIC = "__millrace-heartbeat.";
 
@@ -59,7 +59,10 @@ public final class RecordEmitter {
         }
     }
 
-    /** For a table that an earlier run, perhaps of another task, has numbered up to here: the sink drops a lower run. */
+    /**
+     * Begins a new run at or above {@code floor}, unless this run is already higher. An earlier run, perhaps of another
+     * task, may have numbered a table up to there, and the sink drops the records of a lower run.
+     */
     public void outrank(long floor) {
         if (floor > run) {
             seq = Math.max(seq, floor + Math.floorMod(-floor, SeqStamp.SEQ_STEP));
@@ -72,8 +75,8 @@ public final class RecordEmitter {
     }
 
     public void changes(
-            SourcePartition track,
-            TopicSchema feed,
+            SourcePartition source,
+            TopicSchema schema,
             Moment moment,
             List<KeyedChange> changes,
             Consumer<SendReceipt> whenAcknowledged) {
@@ -83,19 +86,19 @@ public final class RecordEmitter {
             count += hasTombstone(change) ? 1 : 0;
             bytes += change.heapBytes();
         }
-        Group group = new Group(track, feed.topic(), expect(count, bytes, whenAcknowledged));
-        Origin origin = feed.origin();
+        Group group = new Group(source, schema.topic(), expect(count, bytes, whenAcknowledged));
+        Origin origin = schema.origin();
         changes.forEach(change -> sizes.check(origin, change, group.receipt()));
         long itsRun = run;
         long first = seq;
         seq += changes.size() * SeqStamp.SEQ_STEP;
-        SourceBlock source = new SourceBlock(terms.connector(), origin, run, moment, buffer);
+        SourceBlock block = new SourceBlock(terms.connector(), origin, run, moment, buffer);
         Long now = group.millis();
-        unsent.add(track, changes.size(), (records, i) -> {
+        unsent.add(source, changes.size(), (records, i) -> {
             KeyedChange change = changes.get(i);
             long itsSeq = first + i * SeqStamp.SEQ_STEP;
-            Row key = feed.keyType().fromJson(change.key().json());
-            records.add(group.record(null, key, value(feed, change, source.with(itsSeq), now)));
+            Row key = schema.keyType().fromJson(change.key().json());
+            records.add(group.record(null, key, value(schema, change, block.with(itsSeq), now)));
             if (hasTombstone(change)) {
                 TrackedRecord tombstone = group.record(null, key, null);
                 new SeqStamp(origin, itsRun, itsSeq).addTo(tombstone.headers());
@@ -104,48 +107,51 @@ public final class RecordEmitter {
         });
     }
 
-    /** Records that say nothing, but whose keys scatter them over the topic and so show its partitions. */
-    void probes(SourcePartition track, TopicSchema feed, int from, int to, Consumer<SendReceipt> whenAcknowledged) {
-        Group group = new Group(track, feed.topic(), expect(to - from, 0, whenAcknowledged));
+    /** Sends probes: empty records whose keys scatter them over the topic, and so show its partitions. */
+    void probes(SourcePartition source, TopicSchema schema, int from, int to, Consumer<SendReceipt> whenAcknowledged) {
+        Group group = new Group(source, schema.topic(), expect(to - from, 0, whenAcknowledged));
         for (int i = from; i < to; i++) {
-            signal(feed, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
+            signal(schema, group, null, "probe " + i).addString(HeaderNames.HEARTBEAT, "1");
         }
     }
 
-    /** Probes for the given partitions, which must be known to exist. */
+    /** Sends a probe to each of these partitions, which must be known to exist. */
     void probes(
-            SourcePartition track, TopicSchema feed, List<Integer> partitions, Consumer<SendReceipt> whenAcknowledged) {
-        Group group = new Group(track, feed.topic(), expect(partitions.size(), 0, whenAcknowledged));
+            SourcePartition source,
+            TopicSchema schema,
+            List<Integer> partitions,
+            Consumer<SendReceipt> whenAcknowledged) {
+        Group group = new Group(source, schema.topic(), expect(partitions.size(), 0, whenAcknowledged));
         for (int partition : partitions) {
-            signal(feed, group, partition, "probe of " + partition).addString(HeaderNames.HEARTBEAT, "1");
+            signal(schema, group, partition, "probe of " + partition).addString(HeaderNames.HEARTBEAT, "1");
         }
     }
 
     public void markers(
-            SourcePartition track,
-            TopicSchema feed,
+            SourcePartition source,
+            TopicSchema schema,
             Sweep sweep,
             SweepCause cause,
             Consumer<SendReceipt> whenAcknowledged) {
-        Group group = new Group(track, feed.topic(), expect(sweep.partitions(), 0, whenAcknowledged));
+        Group group = new Group(source, schema.topic(), expect(sweep.partitions(), 0, whenAcknowledged));
         // Under compaction, a pass's marker must not replace that of a TRUNCATE, since a sink may hold the former back.
         String token = cause.kind() == SweepCause.Kind.EMPTIED ? "emptied " : "sweep ";
         for (int partition = 0; partition < sweep.partitions(); partition++) {
-            Headers headers = signal(feed, group, partition, token + partition);
+            Headers headers = signal(schema, group, partition, token + partition);
             cause.addTo(headers);
             sweep.addTo(headers);
         }
     }
 
     /**
-     * The records so far bring the track to this offset, and so the last of them carries it if it is the track's. Connect stores a
-     * record's offset once Kafka has that record and all before it.
+     * Says that the records so far bring the source partition to this offset. The last queued record carries it if it
+     * belongs to that partition. Connect stores an offset once Kafka has its record and all before it.
      */
-    public void reach(SourcePartition track, Map<String, ?> reached) {
-        track.offset = reached;
-        unsent.endWith(track, reached);
-        firstOffsets.putIfAbsent(track.partition, reached);
-        awaitingHeartbeat.add(track);
+    public void reach(SourcePartition source, Map<String, ?> reached) {
+        source.offset = reached;
+        unsent.endWith(source, reached);
+        firstOffsets.putIfAbsent(source.partition, reached);
+        awaitingHeartbeat.add(source);
     }
 
     /** Heartbeats go out even while records flow, since a transform may drop those, and their offsets with them. */
@@ -159,16 +165,16 @@ public final class RecordEmitter {
     /** Sends a heartbeat for each source partition whose offset has moved since its last one. */
     public void heartbeat() {
         if (settings.heartbeatMillis() > 0) {
-            awaitingHeartbeat.forEach(track -> queue(track, heartbeatOf(settings, track)));
+            awaitingHeartbeat.forEach(source -> queue(source, heartbeatOf(settings, source)));
         }
         awaitingHeartbeat.clear();
     }
 
     /** A record that only carries an offset. It has no schemas and no value, so that any transform lets it by. */
-    static TrackedRecord heartbeatOf(EmitSettings settings, SourcePartition track) {
+    static TrackedRecord heartbeatOf(EmitSettings settings, SourcePartition source) {
         SendReceipt unread = new SendReceipt(1, 0, 0, unused -> {});
-        Group group = new Group(track, HEARTBEAT_TOPIC + settings.topicPrefix(), unread);
-        TrackedRecord record = group.record(null, track.partition, null);
+        Group group = new Group(source, HEARTBEAT_TOPIC + settings.topicPrefix(), unread);
+        TrackedRecord record = group.record(null, source.partition, null);
         record.headers().addString(HeaderNames.HEARTBEAT, "1");
         return record;
     }
@@ -178,12 +184,12 @@ public final class RecordEmitter {
         return Map.copyOf(firstOffsets);
     }
 
-    /** Tells those who wait for them of the receipts that are complete. */
+    /** Reports the receipts that are complete. It does so in order, so no earlier record is still unacknowledged. */
     public void collectReceipts() {
         while (!unacknowledged.isEmpty() && unacknowledged.element().isComplete()) {
             SendReceipt receipt = unacknowledged.remove();
-            unacknowledgedBytes -= receipt.heapBytes();
-            receipt.complete();
+            unacknowledgedBytes -= receipt.heapBytes;
+            receipt.whenComplete.accept(receipt);
         }
     }
 
@@ -199,7 +205,7 @@ public final class RecordEmitter {
         return unsent.size();
     }
 
-    /** The oldest records. A tombstone comes with its delete, and does not count. */
+    /** Takes the oldest records. A tombstone comes with its delete, and does not count. */
     public List<SourceRecord> take(int most) {
         return unsent.take(most);
     }
@@ -208,22 +214,22 @@ public final class RecordEmitter {
         return take(size());
     }
 
-    private Object value(TopicSchema feed, KeyedChange change, Row source, Long now) {
-        return feed.isTyped()
-                ? feed.envelope()
-                        .of(change.op(), image(feed, change.before()), image(feed, change.after()), source, now)
-                : Envelope.untyped(change.op(), change.after(), source, now, buffer);
+    private Object value(TopicSchema schema, KeyedChange change, Row block, Long now) {
+        return schema.isTyped()
+                ? schema.envelope()
+                        .of(change.op(), image(schema, change.before()), image(schema, change.after()), block, now)
+                : Envelope.untyped(change.op(), change.after(), block, now, buffer);
     }
 
-    private Headers signal(TopicSchema feed, Group group, @Nullable Integer partition, String token) {
+    private Headers signal(TopicSchema schema, Group group, @Nullable Integer partition, String token) {
         long now = group.millis();
-        Row source =
-                new SourceBlock(terms.connector(), feed.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
-        Row value = feed.envelope().of(Op.MARKER, null, null, source, now);
+        Row block =
+                new SourceBlock(terms.connector(), schema.origin(), run, Moment.outsideTheLog(now), buffer).with(seq);
+        Row value = schema.envelope().of(Op.MARKER, null, null, block, now);
         // Tables may share a compacted topic, where one's marker must not replace another's.
         Headers headers =
-                queue(group.track(), group.record(partition, feed.markerKey(feed.origin() + " " + token), value));
-        new SeqStamp(feed.origin(), run, seq).addTo(headers);
+                queue(group.source(), group.record(partition, schema.markerKey(schema.origin() + " " + token), value));
+        new SeqStamp(schema.origin(), run, seq).addTo(headers);
         seq += SeqStamp.SEQ_STEP;
         return headers;
     }
@@ -235,8 +241,8 @@ public final class RecordEmitter {
         return receipt;
     }
 
-    private Headers queue(SourcePartition track, TrackedRecord record) {
-        unsent.add(track, 1, (records, unused) -> records.add(record));
+    private Headers queue(SourcePartition source, TrackedRecord record) {
+        unsent.add(source, 1, (records, unused) -> records.add(record));
         return record.headers();
     }
 
@@ -244,7 +250,7 @@ public final class RecordEmitter {
         return change.op() == Op.DELETE && settings.tombstones();
     }
 
-    private static @Nullable Row image(TopicSchema feed, byte @Nullable [] json) {
-        return json == null ? null : feed.rowType().fromJson(json);
+    private static @Nullable Row image(TopicSchema schema, byte @Nullable [] json) {
+        return json == null ? null : schema.rowType().fromJson(json);
     }
 }

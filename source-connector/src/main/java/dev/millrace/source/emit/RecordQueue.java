@@ -10,25 +10,25 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records that Connect has yet to take, in order. Each is made only when it is taken: a chunk's records would
- * together outlive a small heap's collections.
+ * The records that Connect has yet to take, in order. Each is made only when it is taken, because queued records
+ * survive garbage collections, which is costly on a small heap.
  */
 final class RecordQueue {
-    private final Deque<Parcel> parcels = new ArrayDeque<>();
+    private final Deque<Batch> batches = new ArrayDeque<>();
     private int size;
 
-    /** {@code maker} adds one record or more for each of the items, by its number. */
-    void add(SourcePartition track, int items, ObjIntConsumer<List<TrackedRecord>> maker) {
+    /** Queues some items. {@code maker} is given the number of an item, and adds its one or two records. */
+    void add(SourcePartition source, int items, ObjIntConsumer<List<TrackedRecord>> maker) {
         if (items > 0) {
-            parcels.add(new Parcel(track, items, maker));
+            batches.add(new Batch(source, items, maker));
             size += items;
         }
     }
 
-    /** The last record carries the offset, if it is the track's. */
-    void endWith(SourcePartition track, Map<String, ?> offset) {
-        Parcel last = parcels.peekLast();
-        if (last != null && last.track == track) {
+    /** Makes the last queued record carry the offset, if it belongs to this source partition. */
+    void endWith(SourcePartition source, Map<String, ?> offset) {
+        Batch last = batches.peekLast();
+        if (last != null && last.source == source) {
             last.finalOffset = offset;
         }
     }
@@ -41,27 +41,27 @@ final class RecordQueue {
         int rest = Math.max(0, size - mostItems);
         List<TrackedRecord> records = new ArrayList<>(size - rest);
         for (; size > rest; size--) {
-            if (!parcels.element().makeNext(records)) {
-                parcels.remove();
+            if (!batches.element().makeNext(records)) {
+                batches.remove();
             }
         }
         return List.copyOf(records);
     }
 
-    private static final class Parcel {
-        private final SourcePartition track;
+    private static final class Batch {
+        private final SourcePartition source;
         private final int items;
         private final ObjIntConsumer<List<TrackedRecord>> maker;
         private int made;
         private @Nullable Map<String, ?> finalOffset;
 
-        Parcel(SourcePartition track, int items, ObjIntConsumer<List<TrackedRecord>> maker) {
-            this.track = track;
+        Batch(SourcePartition source, int items, ObjIntConsumer<List<TrackedRecord>> maker) {
+            this.source = source;
             this.items = items;
             this.maker = maker;
         }
 
-        /** False once it is used up. */
+        /** Returns false after the last item. */
         boolean makeNext(List<TrackedRecord> records) {
             maker.accept(records, made++);
             if (made == items && finalOffset != null) {

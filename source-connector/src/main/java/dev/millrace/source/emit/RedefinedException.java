@@ -1,6 +1,6 @@
 package dev.millrace.source.emit;
 
-/** A table or an index is no longer the one that its follower was made for. */
+/** A table or an index has changed since it was described, so it must be described again. */
 public final class RedefinedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 }

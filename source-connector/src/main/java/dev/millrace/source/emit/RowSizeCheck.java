@@ -17,7 +17,7 @@ final class RowSizeCheck {
 
     private final long maxBytes;
     private final String remedy;
-    private final Deque<Suspect> suspects = new ArrayDeque<>();
+    private final Deque<LargeRow> largeRows = new ArrayDeque<>();
 
     RowSizeCheck(long maxBytes, SourceTerms terms) {
         this.maxBytes = maxBytes;
@@ -33,15 +33,18 @@ final class RowSizeCheck {
         if (change.size() > maxBytes) {
             throw new ConnectException(row + ", and the producer takes " + maxBytes + ". " + remedy);
         }
-        suspects.removeIf(suspect -> suspect.receipt.isComplete());
-        suspects.add(new Suspect(row, receipt));
+        largeRows.removeIf(large -> large.receipt.isComplete());
+        largeRows.add(new LargeRow(row, receipt));
     }
 
-    /** For the limits that a task cannot see: the topic's, and any limit once transforms have changed the row. */
+    /**
+     * Describes the large rows that Kafka has not acknowledged. They may have met a limit that the task cannot see: the
+     * topic's, or any limit once transforms have changed the row.
+     */
     List<String> unacknowledged() {
-        return suspects.stream()
-                .filter(suspect -> !suspect.receipt.isComplete())
-                .map(suspect -> suspect.row + ", and Kafka may have refused it as too large. " + remedy)
+        return largeRows.stream()
+                .filter(large -> !large.receipt.isComplete())
+                .map(large -> large.row + ", and Kafka may have refused it as too large. " + remedy)
                 .toList();
     }
 
@@ -50,5 +53,5 @@ final class RowSizeCheck {
         return origin.db().isEmpty() ? origin.table() : origin.db() + "." + origin.table();
     }
 
-    private record Suspect(String row, SendReceipt receipt) {}
+    private record LargeRow(String row, SendReceipt receipt) {}
 }

@@ -12,12 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** What became of a group of records. The producer's thread fills it in, and the task's thread reads it. */
 public final class SendReceipt {
-    private final long heapBytes;
-    private final long firstSeq;
-    private final Consumer<SendReceipt> whenComplete;
+    final long firstSeq;
+    final long heapBytes;
+    final Consumer<SendReceipt> whenComplete;
     private final Map<TopicPartition, long[]> firstAndLastOffsets = new HashMap<>();
     private int outstanding;
-    private int partitions;
     private boolean dropped;
 
     SendReceipt(int records, long firstSeq, long heapBytes, Consumer<SendReceipt> whenComplete) {
@@ -33,12 +32,9 @@ public final class SendReceipt {
         if (written == null) {
             dropped = true;
         } else {
-            partitions = Math.max(partitions, written.partition() + 1);
+            TopicPartition partition = new TopicPartition(written.topic(), written.partition());
             long offset = Math.max(0, written.offset());
-            firstAndLastOffsets
-                    .computeIfAbsent(
-                            new TopicPartition(written.topic(), written.partition()), unused -> new long[] {offset, 0})[
-                    1] = offset;
+            firstAndLastOffsets.computeIfAbsent(partition, unused -> new long[] {offset, 0})[1] = offset;
         }
     }
 
@@ -48,10 +44,14 @@ public final class SendReceipt {
 
     /** One more than the highest partition that a record went to. */
     synchronized int partitions() {
-        return partitions;
+        int count = 0;
+        for (TopicPartition partition : firstAndLastOffsets.keySet()) {
+            count = Math.max(count, partition.partition() + 1);
+        }
+        return count;
     }
 
-    /** Where the records went. */
+    /** The offsets at which the records were written. */
     synchronized Map<TopicPartition, SweepCause.OffsetRange> offsets() {
         Map<TopicPartition, SweepCause.OffsetRange> ranges =
                 new TreeMap<>(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition));
@@ -60,19 +60,7 @@ public final class SendReceipt {
         return ranges;
     }
 
-    long firstSeq() {
-        return firstSeq;
-    }
-
     synchronized boolean anyDropped() {
         return dropped;
-    }
-
-    long heapBytes() {
-        return heapBytes;
-    }
-
-    void complete() {
-        whenComplete.accept(this);
     }
 }

@@ -10,7 +10,7 @@ public final class SourcePartition {
     @Nullable
     Map<String, ?> offset;
 
-    /** {@code offset} is where the task began, since a record's offset takes the stored one's place. */
+    /** {@code offset} must be the stored one, since each record's offset replaces that. Null removes it. */
     public SourcePartition(Map<String, ?> partition, @Nullable Map<String, ?> offset) {
         this.partition = partition;
         this.offset = offset;

@@ -4,7 +4,7 @@ import java.util.List;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A run whose own threads read, while the task's thread emits what they bring as far as there is room. */
+/** A run whose background threads read, while the task's thread emits what they bring as far as memory allows. */
 public abstract class SourceRun implements EmittingTask.Run {
     private static final long IDLE_WAIT_MILLIS = 200;
     private static final long BUSY_WAIT_MILLIS = 10;
@@ -18,16 +18,16 @@ public abstract class SourceRun implements EmittingTask.Run {
         this.batchRecords = batchRecords;
     }
 
-    /** Emits the next thing that was read. False if none came in time. */
+    /** Emits the next message of the reading threads. Returns false if none came in time. */
     protected abstract boolean admit(long waitMillis) throws InterruptedException;
 
-    /** Does what acknowledgements and the clock have made due. */
+    /** Sends the sweeps, offsets and heartbeats that are due. */
     protected abstract void advance();
 
-    /** Whether only something that is read can give it more to do, heartbeats aside. */
+    /** Whether the run has nothing to do but heartbeats until the next message comes. */
     protected abstract boolean isIdle();
 
-    /** What has ended the reading, once all that came before it is admitted. */
+    /** The exception that ended the reading, or null until all earlier messages have been emitted. */
     protected abstract @Nullable RuntimeException failure();
 
     @Override

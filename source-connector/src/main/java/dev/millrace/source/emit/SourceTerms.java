@@ -1,9 +1,9 @@
 package dev.millrace.source.emit;
 
 /**
- * The words that differ between kinds of server.
+ * The words in records and errors that differ between kinds of server.
  *
- * @param connector in a record's source block
+ * @param connector the name in a record's source block
  * @param leavingOutField a remedy for a row that is too large
  * @param leavingOutTable a remedy for a table whose records are dropped
  */

@@ -21,79 +21,78 @@ import org.apache.kafka.connect.errors.ConnectException;
  */
 public final class SweepSender<T extends SweptTable> {
     private static final int PROBES_PER_PARTITION = 8;
-    /** Before believing that a partition which was in use is gone. */
+    /** How many probes must miss a partition that was in use before it counts as gone. */
     private static final int PROBES_PER_MISSED_PARTITION = 64;
     /** Bounds the records in flight when thousands of tables are swept at once. */
     private static final int MAX_RUNNING = 64;
 
     private final RecordEmitter emitter;
-    private final boolean enabled;
-    private final Function<T, SourcePartition> tracks;
+
+    private final Function<T, SourcePartition> partitionOf;
     private final Consumer<T> whenChanged;
     private final Consumer<T> whenRepartitioned;
     private final Set<T> waiting = new LinkedHashSet<>();
     private final Set<T> running = new HashSet<>();
 
     /**
-     * @param whenChanged hears of a table whose figures must be saved again
-     * @param whenRepartitioned hears of a table whose topic has gained partitions
+     * @param whenChanged is called for a table whose state must be stored again
+     * @param whenRepartitioned is called for a table whose topic has gained partitions
      */
     public SweepSender(
             RecordEmitter emitter,
-            boolean enabled,
-            Function<T, SourcePartition> tracks,
+            Function<T, SourcePartition> partitionOf,
             Consumer<T> whenChanged,
             Consumer<T> whenRepartitioned) {
         this.whenRepartitioned = whenRepartitioned;
         this.emitter = emitter;
-        this.enabled = enabled;
-        this.tracks = tracks;
+
+        this.partitionOf = partitionOf;
         this.whenChanged = whenChanged;
     }
 
-    /** Takes up the sweeps that the table's offset still owes. */
+    /** Schedules the table's queued sweeps, such as those from its stored offset. */
     public void resume(T table) {
-        if (!enabled) {
-            table.owed.clear();
+        if (!emitter.settings().sweeps()) {
+            table.queued.clear();
         }
         whenChanged.accept(table);
-        if (!table.owed.isEmpty()) {
+        if (!table.queued.isEmpty()) {
             waiting.add(table);
         }
     }
 
-    /** The source cannot be sure that it reads the same server as before, so the sink must be wary of large sweeps. */
+    /** Notes that the source may now read another server, so that the sink holds a sweep that would delete much. */
     public void doubt(T table) {
         table.doubtBelow = emitter.nextSeq();
         whenChanged.accept(table);
     }
 
-    /** Call it before the first chunk is selected. {@code below} is the next seq. */
+    /** Must be called before the pass selects its first chunk. {@code below} is the next seq. */
     public void beginPass(T table, long below, boolean isRequested, String reason) {
         SweepCause.Kind kind = isRequested ? SweepCause.Kind.REQUESTED_PASS : SweepCause.Kind.PASS;
         table.running = new QueuedSweep(below, kind, reason, emitter.settings().tolerance());
         whenChanged.accept(table);
     }
 
-    /** The pass that began at this seq has emitted its last chunk. */
+    /** Queues the sweep of the pass that began at this seq, once its last chunk has been emitted. */
     public void endPass(T table, long below) {
         QueuedSweep sweep = table.running != null && table.running.below == below
                 ? table.running
                 : QueuedSweep.resumed(below, emitter.settings().tolerance());
         table.running = null;
         // A sink may hold a pass's sweep back, so that cannot stand in for the sweep of a TRUNCATE.
-        table.owed.removeIf(QueuedSweep::followsPass);
+        table.queued.removeIf(QueuedSweep::followsPass);
         if (below > 0) {
-            table.owed.add(sweep);
+            table.queued.add(sweep);
         }
         resume(table);
     }
 
-    /** The table was truncated or dropped, so all of its documents so far are gone. */
+    /** Queues a sweep of all documents of a table that was truncated or dropped. */
     public void emptied(T table, String reason) {
         table.running = null;
-        table.owed.clear();
-        table.owed.add(new QueuedSweep(
+        table.queued.clear();
+        table.queued.add(new QueuedSweep(
                 emitter.nextSeq(),
                 SweepCause.Kind.EMPTIED,
                 reason,
@@ -104,7 +103,7 @@ public final class SweepSender<T extends SweptTable> {
     /** Learns where a table's records went. */
     public void note(T table, SendReceipt receipt) {
         boolean changed = table.running != null && table.running.note(receipt);
-        for (QueuedSweep sweep : table.owed) {
+        for (QueuedSweep sweep : table.queued) {
             changed |= sweep.note(receipt);
         }
         if (receipt.partitions() > table.partitions) {
@@ -137,6 +136,7 @@ public final class SweepSender<T extends SweptTable> {
         }
     }
 
+    /** Sends the probes and then the markers of a table's first queued sweep. */
     private final class Round {
         private final T table;
         private final QueuedSweep sweep;
@@ -146,16 +146,15 @@ public final class SweepSender<T extends SweptTable> {
 
         Round(T table) {
             this.table = table;
-            sweep = table.owed.get(0);
+            sweep = table.queued.get(0);
         }
 
         void next() {
-            int enough = probes > 0 && seen < table.partitions
-                    ? PROBES_PER_MISSED_PARTITION * table.partitions
-                    : PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1);
+            int batch = PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1);
+            int enough = probes > 0 && seen < table.partitions ? PROBES_PER_MISSED_PARTITION * table.partitions : batch;
             if (probes < enough) {
-                int upTo = Math.min(enough, probes + PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1));
-                emitter.probes(tracks.apply(table), table.feed(), probes, upTo, this::probed);
+                int upTo = Math.min(enough, probes + batch);
+                emitter.probes(partitionOf.apply(table), table.feed(), probes, upTo, this::probed);
                 probes = upTo;
                 return;
             }
@@ -166,13 +165,13 @@ public final class SweepSender<T extends SweptTable> {
                     .toList();
             if (!missed.isEmpty() && !probedDirectly) {
                 probedDirectly = true;
-                emitter.probes(tracks.apply(table), table.feed(), missed, this::probed);
+                emitter.probes(partitionOf.apply(table), table.feed(), missed, this::probed);
                 return;
             }
             setPartitions(table, seen);
             table.isProbed = true;
             emitter.markers(
-                    tracks.apply(table),
+                    partitionOf.apply(table),
                     table.feed(),
                     new Sweep(sweep.below, seen),
                     sweep.cause(seen, table.doubtBelow),
@@ -190,7 +189,7 @@ public final class SweepSender<T extends SweptTable> {
             requireDelivered(receipt);
             running.remove(table);
             waiting.remove(table);
-            table.owed.remove(sweep);
+            table.queued.remove(sweep);
             resume(table);
         }
 

@@ -2,28 +2,31 @@ package dev.millrace.source.emit;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.Json;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A table or an index, as far as {@link SweepSender} knows it. What its three public getters give belongs in the offset. */
+/**
+ * The state that {@link SweepSender} keeps for a table or an index. The offset must store {@link #sweepBelow}, {@link
+ * #partitions()} and {@link #sweepState}.
+ */
 public abstract class SweptTable {
     /** The sweep of the pass that is running. */
     @Nullable
     QueuedSweep running;
 
-    /** In the order in which their markers go out. */
-    final List<QueuedSweep> owed = new ArrayList<>();
+    /** The sweeps to send, in order. */
+    final List<QueuedSweep> queued = new ArrayList<>();
 
     /** Documents with a lower seq were written before the source lost its position or changed its server. */
     long doubtBelow;
 
     int partitions;
 
-    /** Whether probes have shown all its partitions, so that one more is a new one. */
+    /** Whether probes have shown all partitions of the topic, so that any further one is new. */
     boolean isProbed;
 
     private record Saved(
@@ -37,21 +40,21 @@ public abstract class SweptTable {
             doubtBelow = saved.doubtBelow;
             isProbed = saved.isProbed;
             running = saved.running == null ? null : new QueuedSweep(saved.running, tolerance);
-            saved.owed.forEach(sweep -> owed.add(new QueuedSweep(sweep, tolerance)));
+            saved.owed.forEach(sweep -> queued.add(new QueuedSweep(sweep, tolerance)));
         }
         if (sweepBelow > sweepBelow()) {
-            owed.add(QueuedSweep.resumed(sweepBelow, tolerance));
+            queued.add(QueuedSweep.resumed(sweepBelow, tolerance));
         }
     }
 
-    /** Whether its feed is known yet. */
+    /** Whether the table's topic schema is known yet, so that markers can be made. */
     public abstract boolean isAddressable();
 
     public abstract TopicSchema feed();
 
     /** The highest bound of the sweeps whose markers Kafka has yet to acknowledge, or 0. */
     public final long sweepBelow() {
-        return owed.isEmpty() ? 0 : owed.get(owed.size() - 1).below;
+        return queued.isEmpty() ? 0 : queued.get(queued.size() - 1).below;
     }
 
     /** One more than the highest Kafka partition that its records have gone to. */
@@ -59,29 +62,23 @@ public abstract class SweptTable {
         return partitions;
     }
 
-    /** What its markers will say besides their bound, as JSON. Empty if there is nothing to say. */
+    /** The queued and running sweeps as JSON, or "" if there is nothing to store. */
     public final String sweepState() {
-        if (doubtBelow == 0 && running == null && owed.isEmpty()) {
+        if (doubtBelow == 0 && running == null && queued.isEmpty()) {
             return "";
         }
         Saved saved = new Saved(
                 doubtBelow,
                 isProbed,
                 running == null ? null : running.save(),
-                owed.stream().map(QueuedSweep::save).toList());
-        try {
-            return Json.MAPPER.writeValueAsString(saved);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+                queued.stream().map(QueuedSweep::save).toList());
+        return Json.MAPPER.valueToTree(saved).toString();
     }
 
     private static Saved parse(String sweepState) {
+        ObjectReader reader = Json.MAPPER.readerFor(Saved.class);
         try {
-            return Json.MAPPER
-                    .reader()
-                    .with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
-                    .forType(Saved.class)
+            return reader.with(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
                     .readValue(sweepState);
         } catch (JsonProcessingException e) {
             throw StoredOffset.unusable("its sweeps are damaged");

@@ -7,7 +7,7 @@ import java.util.Optional;
 public enum TableAccess {
     READABLE,
     LOCKED,
-    /** A server gives this answer whether or not the table exists. */
+    /** The user may not read the table. A server says so whether or not the table exists. */
     DENIED,
     NO_SUCH_TABLE,
     /** Any other answer, such as that for a damaged table or a closed index. */

@@ -7,10 +7,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
 
-/** A thread of the task. Whatever ends it, other than {@link #close}, fails the task. */
+/** A background thread of a task. If anything but {@link #close} ends it, the task fails. */
 public final class TaskThread implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TaskThread.class);
-    /** Two of these fit the five seconds that Connect gives a task to stop. */
+    /** Connect gives a task five seconds to stop, and a task may have two threads to wait for. */
     private static final long STOP_MILLIS = 2_000;
 
     private final Thread thread;

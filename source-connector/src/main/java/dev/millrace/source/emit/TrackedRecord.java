@@ -17,7 +17,7 @@ public final class TrackedRecord extends SourceRecord {
             Object key,
             @Nullable Object value) {
         super(
-                group.track.partition,
+                group.source.partition,
                 offset,
                 group.topic,
                 partition,
@@ -29,7 +29,7 @@ public final class TrackedRecord extends SourceRecord {
         this.group = group;
     }
 
-    /** From any thread. */
+    /** Any thread may call this. */
     public void acknowledge(@Nullable RecordMetadata written) {
         group.receipt.note(written);
     }
@@ -60,12 +60,12 @@ public final class TrackedRecord extends SourceRecord {
     /**
      * What the records of one receipt have in common.
      *
-     * @param millis when they were made, which becomes their timestamp. By it, a sink knows a record that arrives late.
+     * @param millis the records' timestamp, by which a sink recognises a record that arrives late
      */
     record Group(
-            SourcePartition track, @Nullable Map<String, ?> offset, String topic, SendReceipt receipt, Long millis) {
-        Group(SourcePartition track, String topic, SendReceipt receipt) {
-            this(track, track.offset, topic, receipt, System.currentTimeMillis());
+            SourcePartition source, @Nullable Map<String, ?> offset, String topic, SendReceipt receipt, Long millis) {
+        Group(SourcePartition source, String topic, SendReceipt receipt) {
+            this(source, source.offset, topic, receipt, System.currentTimeMillis());
         }
 
         TrackedRecord record(@Nullable Integer partition, Object key, @Nullable Object value) {

@@ -9,11 +9,13 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.HiddenColumnChecks;
 import dev.millrace.source.mysql.table.ReadSession;
+import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PollingSettings;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
@@ -25,38 +27,34 @@ final class MySqlPollChecks {
     private static final Logger LOG = LoggerFactory.getLogger(MySqlPollChecks.class);
 
     private final MySqlPollSettings settings;
+    private final ReadSession session;
     private final List<ServerProblem> problems = new ArrayList<>();
 
-    private MySqlPollChecks(MySqlPollSettings settings) {
+    MySqlPollChecks(MySqlPollSettings settings, ReadSession session) {
         this.settings = settings;
+        this.session = session;
     }
 
     static List<ServerProblem> problems(Map<String, String> given) {
         try {
             MySqlPollSettings settings = MySqlPollSettings.of(given);
             List<ServerProblem> refusals = ServerChecks.login(settings.endpoint());
-            return refusals.isEmpty() ? new MySqlPollChecks(settings).check() : refusals;
+            try (ReadSession session = settings.newSession()) {
+                return refusals.isEmpty() ? new MySqlPollChecks(settings, session).check() : refusals;
+            }
         } catch (PollSettingException e) {
-            return List.of(e.problem());
+            return List.of(new ServerProblem(e.setting(), e.reason()));
         }
     }
 
-    /** Shows a task's guard the tables as they are, and starts it. Returns true once that is done. */
-    static boolean startGuard(ReadSession session, MySqlPollSettings settings) throws SQLException {
-        hiddenColumnChecks(session, settings).informGuard();
-        UserStatement statement = settings.statement();
-        settings.shaping()
-                .guard()
-                .start(
-                        settings.filter()
-                                .or(id -> statement != null && statement.id().equals(id)),
-                        "");
+    /** Tells a task's guard of hidden columns which tables exist, and starts it. Returns true. */
+    boolean startGuard() throws SQLException {
+        hiddenColumnChecks().informGuard();
+        settings.shaping().guard().start(settings.filter().or(settings::isStatement), "");
         return true;
     }
 
-    private static HiddenColumnChecks hiddenColumnChecks(ReadSession session, MySqlPollSettings settings)
-            throws SQLException {
-
+    private HiddenColumnChecks hiddenColumnChecks() throws SQLException {
         HiddenColumnChecks checks = new HiddenColumnChecks(session.connection(), settings.shaping());
         checks.addTables(session.describe(settings.filter()), settings.filter());
         UserStatement statement = settings.statement();
@@ -74,43 +72,40 @@ final class MySqlPollChecks {
     }
 
     private List<ServerProblem> check() {
-        try (ReadSession session = new ReadSession(settings.endpoint(), settings.shaping(), false)) {
-            note(MySqlEndpoint.HOSTNAME, () -> session.ask("list the tables", () -> checkTables(session)));
-            UserStatement statement = settings.statement();
-            if (statement != null) {
-                note(
-                        UserStatement.SQL,
-                        () -> session.read(
-                                "run it",
-                                () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns())));
-            }
-            if (settings.shaping().guard().isNeeded()) {
-                note(
-                        MySqlEndpoint.HOSTNAME,
-                        () -> problems.addAll(session.read(
-                                "list the columns",
-                                () -> hiddenColumnChecks(session, settings).problems())));
-            }
+        note(MySqlEndpoint.HOSTNAME, "list the tables", this::checkTables);
+        UserStatement statement = settings.statement();
+        if (statement != null) {
+            note(
+                    UserStatement.SQL,
+                    "run it",
+                    () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns()));
+        }
+        if (settings.shaping().guard().isNeeded()) {
+            note(
+                    MySqlEndpoint.HOSTNAME,
+                    "list the columns",
+                    () -> problems.addAll(hiddenColumnChecks().problems()));
         }
         return problems;
     }
 
-    private List<TableId> checkTables(ReadSession session) throws SQLException {
+    private List<TableId> checkTables() throws SQLException {
         List<TableId> existing = session.tables();
         List<TableId> captured = existing.stream().filter(settings.filter()).toList();
         UserStatement statement = settings.statement();
-        List<TableId> released = TableFilter.absentAmong(settings.pull().rereadTables(), existing).stream()
+        List<TableId> released = TableFilter.absentAmong(settings.polling().rereadTables(), existing).stream()
                 .filter(settings.filter())
                 .toList();
+        List<TableId> readable = new ArrayList<>(captured);
+        readable.addAll(released);
         problems.addAll(settings.filter()
                 .unmatched(Stream.concat(existing.stream(), released.stream()).toList()));
-        List<TableId> readable = Stream.of(
-                        captured, released, statement == null ? List.<TableId>of() : List.of(statement.id()))
-                .flatMap(List::stream)
-                .toList();
+        if (statement != null) {
+            readable.add(statement.id());
+        }
         problems.addAll(TableFilter.unmatched(
                 PollingSettings.REREAD_TABLES,
-                settings.pull().rereadTables(),
+                settings.polling().rereadTables(),
                 readable,
                 TableId::toString,
                 "polled table"));
@@ -119,14 +114,13 @@ final class MySqlPollChecks {
             problems.add(TableFilter.NOTHING_LEFT);
         }
         Map<TableId, ServerProblem> unusable = new TreeMap<>();
-        for (CapturedTable table :
-                session.catalog().describe(session.connection(), captured).values()) {
+        for (CapturedTable table : session.describe(Set.copyOf(captured)::contains)) {
             try {
                 PolledRelation.ofTable(session, table, settings.trackingColumns())
                         .warning()
                         .ifPresent(LOG::warn);
             } catch (PollSettingException e) {
-                unusable.put(table.id(), e.problem());
+                unusable.put(table.id(), new ServerProblem(e.setting(), e.reason()));
             }
         }
         unusable.forEach((table, problem) -> {
@@ -141,11 +135,12 @@ final class MySqlPollChecks {
         return captured;
     }
 
-    private void note(String setting, Runnable check) {
+    /** Runs a check, and blames {@code setting} if the server refuses it. */
+    private void note(String setting, String doing, ReadSession.Step<?> check) {
         try {
-            check.run();
+            session.read(doing, check);
         } catch (PollSettingException e) {
-            problems.add(e.problem());
+            problems.add(new ServerProblem(e.setting(), e.reason()));
         } catch (ConnectException e) {
             problems.add(new ServerProblem(setting, String.valueOf(e.getMessage())));
         }

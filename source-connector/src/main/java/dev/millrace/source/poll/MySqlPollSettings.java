@@ -8,11 +8,13 @@ import dev.millrace.source.TableFilter;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.sql.SqlToken.Kind;
 import dev.millrace.source.mysql.table.ColumnSettings;
+import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.source.poll.engine.PollingSource;
-import dev.millrace.source.poll.engine.PollingSourceKind;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.config.ConfigDef;
@@ -27,7 +29,7 @@ record MySqlPollSettings(
         TableFilter filter,
         List<String> trackingColumns,
         @Nullable UserStatement statement,
-        PollingSettings pull)
+        PollingSettings polling)
         implements PollingSource {
     static final String TRACKING_COLUMN = "tracking.column";
 
@@ -49,20 +51,20 @@ record MySqlPollSettings(
 
     static MySqlPollSettings of(Map<String, String> given) {
         ParsedSettings config = new ParsedSettings(definition(), given).throwIfAny();
-        PollingSettings pull = new PollingSettings(config, given);
+        PollingSettings polling = new PollingSettings(config, given);
         UserStatement statement = UserStatement.from(config);
         return new MySqlPollSettings(
                 MySqlEndpoint.from(config),
-                ColumnSettings.from(config, pull.topicPrefix()),
+                ColumnSettings.from(config, polling.topicPrefix()),
                 TableFilter.from(config, statement == null),
                 config.getList(TRACKING_COLUMN),
                 statement,
-                pull);
+                polling);
     }
 
     @Override
-    public PollingSourceKind flavor() {
-        return new PollingSourceKind(SourceTerms.MYSQL, "mysql-polling-source", "table");
+    public Kind kind() {
+        return new Kind(SourceTerms.MYSQL, "mysql-polling-source", "table");
     }
 
     @Override
@@ -89,5 +91,13 @@ record MySqlPollSettings(
         if (!(value instanceof List<?> names) || names.stream().allMatch(""::equals)) {
             throw new ConfigException(setting, value, "Name a column, such as updated_at.");
         }
+    }
+
+    boolean isStatement(TableId name) {
+        return statement != null && statement.id().equals(name);
+    }
+
+    ReadSession newSession() {
+        return new ReadSession(endpoint, shaping, false);
     }
 }

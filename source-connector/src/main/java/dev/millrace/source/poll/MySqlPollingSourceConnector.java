@@ -26,7 +26,7 @@ public final class MySqlPollingSourceConnector extends PollingConnector {
     }
 
     @Override
-    protected PollingSource plan(Map<String, String> given) {
+    protected PollingSource parse(Map<String, String> given) {
         return MySqlPollSettings.of(given);
     }
 }

@@ -1,13 +1,14 @@
 package dev.millrace.source.poll;
 
-import dev.millrace.source.poll.engine.PollingSource;
-import dev.millrace.source.poll.engine.PollingTask;
+import dev.millrace.source.emit.EmittingTask;
+import dev.millrace.source.poll.engine.PollingRun;
 import java.util.Map;
+import org.apache.kafka.connect.storage.OffsetStorageReader;
 
 /** Polls its share of the tables. */
-public final class MySqlPollingSourceTask extends PollingTask {
+public final class MySqlPollingSourceTask extends EmittingTask {
     @Override
-    protected PollingSource plan(Map<String, String> settings) {
-        return MySqlPollSettings.of(settings);
+    protected Run begin(Map<String, String> settings, OffsetStorageReader offsets) {
+        return new PollingRun(MySqlPollSettings.of(settings), settings, offsets);
     }
 }

@@ -17,16 +17,16 @@ import org.jspecify.annotations.Nullable;
 /** Polls a table or a statement by its tracking column, and passes over it by its key. */
 final class MySqlTableReader implements PageReader {
     private final PolledRelation polled;
-    private final PollQueries selects;
+    private final PollQueries queries;
     private final LookbackWindow window;
     private final String hiddenColumns;
     private @Nullable String passCursor;
 
-    MySqlTableReader(PolledRelation polled, PollQueries selects, Lookback lookback, String hiddenColumns) {
+    MySqlTableReader(PolledRelation polled, PollQueries queries, Lookback lookback, String hiddenColumns) {
         this.hiddenColumns = hiddenColumns;
         this.polled = polled;
-        this.selects = selects;
-        window = new LookbackWindow(selects, lookback);
+        this.queries = queries;
+        window = new LookbackWindow(queries, lookback);
     }
 
     @Override
@@ -46,7 +46,7 @@ final class MySqlTableReader implements PageReader {
 
     @Override
     public void resume(StoredOffset stored) {
-        window.resume(stored.text(CURSOR).isEmpty() ? null : selects.place(stored.text(CURSOR)));
+        window.resume(stored.text(CURSOR).isEmpty() ? null : queries.cursorOf(stored.text(CURSOR)));
         passCursor = stored.text(PASS_CURSOR).isEmpty() ? null : stored.text(PASS_CURSOR);
     }
 
@@ -63,7 +63,7 @@ final class MySqlTableReader implements PageReader {
 
     @Override
     public void beginPoll() {
-        selects.requireSameStatement();
+        queries.requireSameStatement();
         window.beginPoll();
     }
 
@@ -80,10 +80,10 @@ final class MySqlTableReader implements PageReader {
 
     @Override
     public Step pass(int maxRows) {
-        Chunk chunk = selects.byKey(passCursor, maxRows);
+        Chunk chunk = queries.byKey(passCursor, maxRows);
         passCursor = chunk.last() ? null : chunk.cursor();
         return new Step(
-                window.newsOfPass(selects.changes(chunk.rows())), chunk.rows().size(), chunk.last());
+                window.unsentOfPass(queries.changes(chunk.rows())), chunk.rows().size(), chunk.last());
     }
 
     @Override

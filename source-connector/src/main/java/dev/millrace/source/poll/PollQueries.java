@@ -9,6 +9,7 @@ import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.FromClause;
 import dev.millrace.source.mysql.table.KeyLookupResult;
@@ -17,6 +18,7 @@ import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.RowImage;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.poll.engine.PollCursor;
+import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.TrackedRows;
 import dev.millrace.source.poll.engine.TrackedRows.Page;
 import dev.millrace.source.poll.engine.TrackedRows.Times;
@@ -29,7 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The reads of one table or statement. */
+/** The queries that read one table or statement. */
 final class PollQueries implements TrackedRows {
     private final ReadSession session;
     private final PolledRelation polled;
@@ -50,7 +52,7 @@ final class PollQueries implements TrackedRows {
     @Override
     public @Nullable PollCursor fromEnd(int skip, @Nullable PollCursor hint) {
         return select(hint, (connection, from) -> Optional.ofNullable(tracked.fromEnd(connection, from, skip)))
-                .map(this::place)
+                .map(this::cursorOf)
                 .orElse(null);
     }
 
@@ -68,23 +70,21 @@ final class PollQueries implements TrackedRows {
             rows = whole.rows();
         }
         String end = chunk.cursor();
-        return new Page(changes(rows), end == null ? null : place(end), chunk.last());
+        return new Page(changes(rows), end == null ? null : cursorOf(end), chunk.last());
     }
 
     Chunk byKey(@Nullable String after, int maxRows) {
         return select(null, (connection, from) -> tracked.byKey(connection, from, after, maxRows, pageBytes));
     }
 
-    /** A table's layout is checked with each read. A statement's takes several queries, so it is checked on request. */
+    /** A table's schema is checked with each read. A statement's takes several queries, so each poll checks it once. */
     void requireSameStatement() {
         UserStatement statement = polled.statement();
-        if (statement != null
-                && session.read(
-                                "describe " + id,
-                                () -> PolledRelation.describe(session, statement)
-                                        .fingerprint())
-                        != polled.table().fingerprint()) {
-            throw new RedefinedException();
+        if (statement != null) {
+            CapturedTable now = session.read("describe " + id, () -> PolledRelation.describe(session, statement));
+            if (now.fingerprint() != polled.table().fingerprint()) {
+                throw new RedefinedException();
+            }
         }
     }
 
@@ -99,27 +99,27 @@ final class PollQueries implements TrackedRows {
 
     @Override
     public Optional<Times> times() {
-        return polled.scale() == TrackingType.NUMBER
+        return polled.type() == TrackingType.NUMBER
                 ? Optional.empty()
-                : Optional.of(new TrackingClock(session, polled.scale(), tracked.datetimeZone(), this::place));
+                : Optional.of(new TrackingClock(session, polled.type(), tracked.datetimeZone(), this::cursorOf));
     }
 
     @Override
     public long tickMillis() {
-        return polled.scale().tickMillis();
+        return polled.type().tickMillis();
     }
 
-    /** Of a cursor, or of a bare tracking value. */
-    PollCursor place(String text) {
+    /** Parses a stored cursor, or a bare tracking value that a user has typed. */
+    PollCursor cursorOf(String text) {
         try {
             String cursor = text.startsWith("{") ? text : tracked.cursorBefore(text);
             JsonNode parts = Json.MAPPER.readTree(cursor);
             JsonNode value = parts.valueStream().findFirst().orElseThrow(IllegalArgumentException::new);
             boolean isRow = parts.size() == 1 || parts.valueStream().skip(1).anyMatch(key -> !key.isNull());
-            return new PollCursor(value.isNull() ? null : polled.scale().read(value.asText()), isRow, cursor);
+            return new PollCursor(value.isNull() ? null : polled.type().read(value.asText()), isRow, cursor);
         } catch (JsonProcessingException | IllegalArgumentException e) {
             throw StoredOffset.unusable("the cursor of " + id + " must be a value of its tracking column, such as "
-                    + (polled.scale() == TrackingType.NUMBER ? "1000" : "2024-05-06 07:08:09"));
+                    + (polled.type() == TrackingType.NUMBER ? "1000" : "2024-05-06 07:08:09"));
         }
     }
 
@@ -138,12 +138,11 @@ final class PollQueries implements TrackedRows {
             }
             connection.setCatalog(id.db());
             return query.run(
-                    connection,
-                    statement.rowset(polled.scale().lastValueBelow(lowest == null ? null : lowest.value())));
+                    connection, statement.rowset(polled.type().lastValueBelow(lowest == null ? null : lowest.value())));
         });
     }
 
-    /** The chunk says which groups have changed, but was summed up over their changed rows only. */
+    /** Reads the chunk's groups again, since the chunk has aggregated only their changed rows. */
     private KeyLookupResult withWholeGroups(Chunk chunk, Connection connection, FromClause from) throws SQLException {
         requireDistinctKeys(chunk.rows());
         List<RowKey> keys = chunk.rows().stream()

@@ -13,6 +13,7 @@ import dev.millrace.source.mysql.table.HiddenColumnGuard;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
+import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PolledServer;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,8 +38,8 @@ final class PolledMySql implements PolledServer {
 
     PolledMySql(MySqlPollSettings settings) {
         this.settings = settings;
-        session = new ReadSession(settings.endpoint(), settings.shaping(), false);
-        lookback = settings.pull().newLookback();
+        session = settings.newSession();
+        lookback = settings.polling().newLookback();
     }
 
     @Override
@@ -65,16 +66,13 @@ final class PolledMySql implements PolledServer {
     }
 
     @Override
-    public void restore(StoredOffset stored) {
+    public PageReader open(String name, StoredOffset stored) {
         HiddenColumnGuard guard = settings.shaping().guard();
         guard.restore(stored.text(StoredOffset.HIDDEN_COLUMNS));
         if (guard.isNeeded() && !isGuarded) {
-            isGuarded = session.read("describe the tables", () -> MySqlPollChecks.startGuard(session, settings));
+            isGuarded = session.read("describe the tables", new MySqlPollChecks(settings, session)::startGuard);
         }
-    }
 
-    @Override
-    public PageReader follow(String name) {
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
         PolledRelation polled = statement != null && statement.id().equals(id)
@@ -85,7 +83,7 @@ final class PolledMySql implements PolledServer {
         polled.warning().ifPresent(LOG::warn);
         return new MySqlTableReader(
                 polled,
-                new PollQueries(session, polled, settings.pull().pageBytes()),
+                new PollQueries(session, polled, settings.polling().pageBytes()),
                 lookback,
                 settings.shaping().guard().stored(id));
     }
@@ -94,7 +92,7 @@ final class PolledMySql implements PolledServer {
         CapturedTable table =
                 session.catalog().describe(session.connection(), List.of(id)).get(id);
         if (table == null) {
-            throw new UnavailableException("It has just gone.");
+            throw new UnavailableException("The table has just gone.");
         }
         return PolledRelation.ofTable(session, table, settings.trackingColumns());
     }
@@ -125,16 +123,12 @@ final class PolledMySql implements PolledServer {
     public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
         Optional<TableAccess> answer =
                 failure.getCause() instanceof SQLException cause ? TableProbe.answerIn(cause) : Optional.empty();
-        UserStatement statement = settings.statement();
-        if (statement != null
-                && statement.id().equals(idOf(name))
-                && !settings.shaping().guard().hasStopped(statement.id())) {
+        if (settings.isStatement(idOf(name)) && !settings.shaping().guard().hasStopped(idOf(name))) {
             return answer.filter(access -> access == TableAccess.LOCKED)
                     .map(access -> TableTrouble.locked("a table of " + name));
         }
-        if (failure instanceof PollSettingException unfit) {
-            return Optional.of(
-                    new TableTrouble(TableTrouble.Kind.UNUSABLE, unfit.problem().message()));
+        if (failure instanceof PollSettingException refusal) {
+            return Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, refusal.reason()));
         }
         // Whether a table is gone is decided only after the next listing.
         return answer.map(access -> access == TableAccess.NO_SUCH_TABLE ? TableAccess.UNCLEAR : access)
@@ -142,7 +136,7 @@ final class PolledMySql implements PolledServer {
     }
 
     @Override
-    public TopicSchema remainsOf(String name) {
+    public TopicSchema topicSchemaOf(String name) {
         return session.ask(
                 "describe " + name,
                 () -> session.catalog().remainsOf(idOf(name)).feed());

@@ -8,32 +8,20 @@ import dev.millrace.source.mysql.table.QueryDescriber;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
+import dev.millrace.source.poll.engine.PollSettingException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A table or a statement as it is defined now, found fit to be polled.
- *
- * @param warning what makes its polls slow, and the remedy
- */
+/** A table or a statement as it is defined now, checked to be fit for polling by {@code column}. */
 record PolledRelation(
-        TrackedTable tracked,
-        TrackingType scale,
-        @Nullable UserStatement statement,
-        String identity,
-        Optional<String> warning) {
+        TrackedTable tracked, TrackingType type, @Nullable UserStatement statement, String column, boolean indexed) {
     static PolledRelation ofTable(ReadSession session, CapturedTable table, List<String> trackingColumns)
             throws SQLException {
-        TableId id = table.id();
         Choice choice =
                 choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
-        boolean indexed = TrackedTable.isIndexed(session.connection(), table, choice);
-        String warning =
-                "%s has no ascending index on %s alone, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
-                        .formatted(id, choice.column(), id.quoted(), TableId.quote(choice.column()));
-        return of(table, choice, indexed, null, indexed ? Optional.empty() : Optional.of(warning));
+        return of(table, choice, TrackedTable.isIndexed(session.connection(), table, choice), null);
     }
 
     static PolledRelation ofStatement(ReadSession session, UserStatement statement, List<String> trackingColumns)
@@ -44,8 +32,7 @@ record PolledRelation(
                 throw new PollSettingException(UserStatement.KEY, "The statement gives no column " + column + ".");
             }
         }
-        PolledRelation polled =
-                of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement, Optional.empty());
+        PolledRelation polled = of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement);
         for (String column : statement.query().comparedWithClock()) {
             if (polled.isWallTime(column)
                     && !TrackingClock.isUtc(session.connection(), polled.tracked.datetimeZone())) {
@@ -62,7 +49,7 @@ record PolledRelation(
     private boolean isWallTime(String column) {
         return TrackedTable.firstOf(table(), List.of(column))
                 .map(found -> TrackingType.of(found.dataType()))
-                .orElse(Optional.of(scale))
+                .orElse(Optional.of(type))
                 .filter(kind -> kind == TrackingType.DATETIME || kind == TrackingType.DATE)
                 .isPresent();
     }
@@ -77,25 +64,28 @@ record PolledRelation(
         return tracked.table();
     }
 
+    String identity() {
+        String query = statement == null ? "" : " " + statement.query().sql() + statement.values(0);
+        return Long.toHexString(Fingerprint.of(table().fingerprint() + " " + column + query));
+    }
+
+    /** Says what makes a table's polls slow, and the remedy. */
+    Optional<String> warning() {
+        TableId id = table().id();
+        String warning =
+                "%s has no ascending index on %s alone, so each poll reads all of it. Run: ALTER TABLE %s ADD INDEX (%s);"
+                        .formatted(id, column, id.quoted(), TableId.quote(column));
+        return indexed || statement != null ? Optional.empty() : Optional.of(warning);
+    }
+
     private static PolledRelation of(
-            CapturedTable table,
-            Choice choice,
-            boolean indexed,
-            @Nullable UserStatement statement,
-            Optional<String> warning) {
-        TrackingType scale = TrackingType.of(choice.dataType())
+            CapturedTable table, Choice choice, boolean indexed, @Nullable UserStatement statement) {
+        TrackingType type = TrackingType.of(choice.dataType())
                 .orElseThrow(() -> new PollSettingException(
                         MySqlPollSettings.TRACKING_COLUMN,
                         "%s.%s is a %s. Name a TIMESTAMP, DATETIME, DATE, integer or DECIMAL."
                                 .formatted(table.id(), choice.column(), choice.dataType())));
-        String definition = table.fingerprint() + " " + choice.column()
-                + (statement == null ? "" : " " + statement.query().sql() + statement.values(0));
-        return new PolledRelation(
-                TrackedTable.of(table, choice, indexed),
-                scale,
-                statement,
-                Long.toHexString(Fingerprint.of(definition)),
-                warning);
+        return new PolledRelation(TrackedTable.of(table, choice, indexed), type, statement, choice.column(), indexed);
     }
 
     private static Choice choose(

@@ -34,7 +34,7 @@ public final class PolledTables {
         UserStatement statement = settings.statement();
         if (statement != null) {
             PolledRelation polled = PolledRelation.ofStatement(session, statement, settings.trackingColumns());
-            action.accept(polled.table(), statement.rowset(polled.scale().lastValueBelow(null)));
+            action.accept(polled.table(), statement.rowset(polled.type().lastValueBelow(null)));
         }
     }
 

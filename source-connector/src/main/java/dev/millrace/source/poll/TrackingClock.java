@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  * in the configured zone or else in the server's, and that clock is set back in autumn.
  */
 record TrackingClock(
-        ReadSession session, TrackingType scale, @Nullable ZoneId zone, Function<String, PollCursor> placeBefore)
+        ReadSession session, TrackingType type, @Nullable ZoneId zone, Function<String, PollCursor> cursorBefore)
         implements TrackedRows.Times {
     /** No zone's clocks are set back by more. */
     private static final long LONGEST_SHIFT_MILLIS = 2 * 3_600_000;
-    /** From UTC-12 to UTC+14. */
+    /** The span of all zones, from UTC-12 to UTC+14. */
     private static final long ALL_ZONES_MILLIS = 26 * 3_600_000;
 
     private static final String SERVER_OFFSET =
@@ -33,7 +33,7 @@ record TrackingClock(
         return session.ask("read the server's clock", () -> {
             Connection connection = session.connection();
             long now = ServerInfo.clockNanos(connection) / 1_000_000;
-            return scale == TrackingType.TIMESTAMP
+            return type == TrackingType.TIMESTAMP
                     ? now - millisAgo
                     : lowest(now, millisAgo, at -> offsetMillis(connection, zone, at));
         });
@@ -45,15 +45,15 @@ record TrackingClock(
 
     @Override
     public long zoneDoubtMillis() {
-        return scale == TrackingType.TIMESTAMP || zone != null ? 0 : ALL_ZONES_MILLIS;
+        return type == TrackingType.TIMESTAMP || zone != null ? 0 : ALL_ZONES_MILLIS;
     }
 
     @Override
     public PollCursor before(long millis) {
-        return placeBefore.apply(scale.textOf(millis));
+        return cursorBefore.apply(type.textOf(millis));
     }
 
-    /** In both halves of the year. */
+    /** Whether the zone, or else the server's, equals UTC in both halves of the year. */
     static boolean isUtc(Connection connection, @Nullable ZoneId zone) throws SQLException {
         long now = System.currentTimeMillis();
         return offsetMillis(connection, zone, now) == 0

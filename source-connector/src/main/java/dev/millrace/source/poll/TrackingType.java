@@ -44,9 +44,9 @@ enum TrackingType {
     }
 
     /**
-     * A date that no calendar has counts as the nearest end of a month, which keeps the order.
+     * Parses a value. A date that no calendar has counts as the nearest end of a month, which keeps the order.
      *
-     * @throws IllegalArgumentException if it is no such value
+     * @throws IllegalArgumentException if the text is no value of this type
      */
     BigDecimal read(String text) {
         if (this == NUMBER) {
@@ -68,7 +68,7 @@ enum TrackingType {
         return midnight.add(seconds.movePointRight(3));
     }
 
-    /** Rounded down, and the zero date where the type has no such time. */
+    /** Formats a time, rounded down. One that is too early for the type becomes the zero date. */
     String textOf(long millis) {
         if (millis < (this == TIMESTAMP ? SECOND_MILLIS : YEAR_1000)) {
             return this == DATE ? "0000-00-00" : "0000-00-00 00:00:00";

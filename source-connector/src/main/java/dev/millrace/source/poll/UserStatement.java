@@ -10,6 +10,7 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.NamedQuery;
 import dev.millrace.source.mysql.table.FromClause;
+import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -32,10 +32,10 @@ class PrefetchingScrollTest {
         SearchSourceSettings settings =
                 SearchSourceSettings.of(Map.of("connection.url", url, "topic.prefix", "p", "indices", "i"));
         try (SourceCluster cluster = new SourceCluster(new SearchClient(settings.connection()));
-                ReadAhead ahead = new ReadAhead()) {
+                ReadAhead readAhead = new ReadAhead()) {
             PolledIndex index = new PolledIndex("i", "uuid", 1, MissingNode.getInstance(), 1, 1);
             PrefetchingScroll scroll =
-                    new ShardSearcher(cluster, index, settings.documents(), 1 << 20).scroll(0, List.of(), 1, ahead);
+                    new ShardSearcher(cluster, index, settings.documents(), 1 << 20).scroll(0, List.of(), 1, readAhead);
 
             assertThat(scroll.next()).hasSize(1);
             assertThat(scroll.next()).hasSize(1);

@@ -24,7 +24,7 @@ class SearchSourceSettingsTest {
     @Test
     void sharedErrorsNameItsOwnSettings() {
         SourceTerms terms = SearchSourceSettings.of(Project.example("elasticsearch-source.json"))
-                .flavor()
+                .kind()
                 .terms();
 
         assertThat(List.of(terms.leavingOutField(), terms.leavingOutTable()))

@@ -2,6 +2,7 @@ package dev.millrace.source.emit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.core.ErrorTolerance;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -159,7 +160,7 @@ class EmittingTaskTest {
     private final class Endless implements EmittingTask.Run {
         @Override
         public EmitSettings settings() {
-            return new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20);
+            return new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20, ErrorTolerance.of(Map.of(), 0));
         }
 
         @Override

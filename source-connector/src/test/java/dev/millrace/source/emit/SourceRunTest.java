@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SeqStamp;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 class SourceRunTest {
-    private static final TopicSchema FEED = new TopicSchema(
+    private static final TopicSchema FEED = TopicSchema.of(
             new Origin("p", "db", "t"),
             "p.db.t",
             key -> key.field("id", Schema.OPTIONAL_INT32_SCHEMA),
@@ -69,14 +70,18 @@ class SourceRunTest {
     }
 
     private static final class Scripted extends SourceRun {
-        private final SourcePartition track = new SourcePartition(Map.of("server", "p"), Map.of("batch", 0));
+        private final SourcePartition source = new SourcePartition(Map.of("server", "p"), Map.of("batch", 0));
         private final Queue<List<KeyedChange>> batches = new ArrayDeque<>();
         private final List<Long> waits = new ArrayList<>();
         private int admitted;
         private @Nullable RuntimeException failure;
 
         Scripted() {
-            super(new RecordEmitter(SourceTerms.MYSQL, new EmitSettings("p", true, true, 0, 1 << 20, 1 << 20)), 100);
+            super(
+                    new RecordEmitter(
+                            SourceTerms.MYSQL,
+                            new EmitSettings("p", true, true, 0, 1 << 20, 1 << 20, ErrorTolerance.of(Map.of(), 0))),
+                    100);
             emitter.beginRun(100);
         }
 
@@ -92,8 +97,8 @@ class SourceRunTest {
             waits.add(waitMillis);
             List<KeyedChange> changes = batches.poll();
             if (changes != null) {
-                emitter.changes(track, FEED, Moment.outsideTheLog(0), changes, receipt -> {});
-                emitter.reach(track, Map.of("batch", ++admitted));
+                emitter.changes(source, FEED, Moment.outsideTheLog(0), changes, receipt -> {});
+                emitter.reach(source, Map.of("batch", ++admitted));
             }
             return changes != null;
         }

@@ -210,7 +210,6 @@ class PollingIT extends WithEachDatabase {
     @Test
     void holdsATableThatAnotherServerLacksUntilItIsNamed() {
         try (Shop shop = new Shop(database, STAMPED + "INSERT INTO t VALUES (1, 1, NOW()); CREATE TABLE u LIKE t")) {
-
             shop.start();
             shop.awaitCursor("t", "");
             shop.source.close();

@@ -70,8 +70,7 @@ public final class ChangeSequencer {
                 BinlogOffsets.partition(settings.topicPrefix()), stored == null ? Map.of() : BinlogOffsets.of(stored));
         states = new TableStates(stored == null ? StoredTableStates.NONE : stored.tables(), settings.tolerance());
 
-        sweeps =
-                new SweepSender<>(emitter, settings.sweeps(), state -> track, states::markChanged, this::repartitioned);
+        sweeps = new SweepSender<>(emitter, state -> track, states::markChanged, this::repartitioned);
 
         queue = new RereadQueue(rereadSettings, sweeps, metrics);
         rereads = new RereadCoordinator(queue, reader, millis);

@@ -41,7 +41,7 @@ public final class CapturedTable implements Relation {
         RowRenderer keyFields = RowRenderer.ofKey(choice.key());
         row = rowFields;
         key = keyFields;
-        feed = new TopicSchema(
+        feed = TopicSchema.of(
                 shaping.origin(layout.id()),
                 shaping.topic(layout.id()),
                 keyFields::addTo,

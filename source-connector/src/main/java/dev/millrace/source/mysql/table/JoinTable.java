@@ -82,7 +82,7 @@ public record JoinTable(CapturedTable table) {
     /** The records of documents that have this table's key. */
     public TopicSchema feedOf(String name, UnaryOperator<SchemaBuilder> rowFields) {
         Origin own = table.feed().origin();
-        return new TopicSchema(
+        return TopicSchema.of(
                 new Origin(own.name(), own.db(), name), own.name() + '.' + name, table.key()::addTo, rowFields);
     }
 

@@ -12,19 +12,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Polls by a tracking value, and misses no row that shows within the look-back of getting its value.
+ * Polls by a tracking value. It finds every row that becomes visible within the look-back after getting its value.
  *
- * <p>The <em>floor</em> is the place up to which all rows have been sent. A <em>deep</em> poll reads everything above
- * it, and sends what differs from the last time. The floor then rises over the rows that have <em>settled</em>: those
- * seen longer ago than the look-back, or older by that much than the newest. Neither rule needs to know a zone. The
- * server's clock only holds the floor down, so that a row from the future, or a clock set back, hides nothing.
+ * <p>The <em>floor</em> is the cursor up to which all rows have been sent. A <em>deep</em> poll reads everything above
+ * it, and sends the rows that differ from the last time. The floor then rises over the rows that have <em>settled</em>:
+ * those seen longer ago than the look-back, or older by that much than the newest. Neither rule needs to know a time
+ * zone. The server's clock only holds the floor down, so that a row from the future, or a clock set back, hides
+ * nothing.
  */
 public final class LookbackWindow {
     /** A number does not tell which rows are recent, so a first load looks back over this many. */
     static final int START_ROWS = 5_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(LookbackWindow.class);
-    /** Deep polls take a tenth of the time at most. Those between them go on from the last row. */
+    /** Deep polls take a tenth of the time at most. The polls between them go on from the last row. */
     private static final int REST_PER_WORK = 9;
 
     private static final long AHEAD_MILLIS = 30 * 60_000;
@@ -52,23 +53,24 @@ public final class LookbackWindow {
         this.rows = rows;
         this.lookback = lookback;
         times = rows.times().orElse(null);
-        sent = new SentRows(lookback.allowance);
+        sent = new SentRows(lookback.allowance());
     }
 
-    /** Before a first load: transactions that are open now may commit behind it. */
+    /** Places the floor for a first load, low enough to catch the transactions that are open now. */
     public void beginLoad() {
         if (times == null) {
             floor = rows.fromEnd(START_ROWS, null);
             return;
         }
         PollCursor newest = rows.fromEnd(0, null);
-        PollCursor tail = rows.fromEnd(lookback.minRows, null);
-        long clock = times.lowestSince(lookback.millis);
+        PollCursor tail = rows.fromEnd(lookback.minRows(), null);
+        long clock = times.lowestSince(lookback.millis());
         floor = PollCursor.earlier(PollCursor.earlier(tail, times.before(clock)), lookbackFrom(newest));
         boolean isAtRest = newest != null && !newest.isAfter(clock - times.zoneDoubtMillis() - rows.tickMillis());
         shortcut = isAtRest ? tail : null;
         if (isAtRest) {
-            // As after the column was added. The pass can resume among such ties, and a poll would begin again.
+            // Many rows may share one value, as after the column was added. A pass can resume among them, while
+            // a poll would begin again, so they are left to the pass.
             PollCursor tied = rows.fromEnd(START_ROWS, floor);
             floor = tied != null && !PollCursor.hasLowerValue(tied, newest) ? tail : floor;
         }
@@ -76,7 +78,7 @@ public final class LookbackWindow {
 
     public void resume(@Nullable PollCursor stored) {
         floor = stored;
-        missesRows = stored == null; // All rows are in sight, but what was sent of them is forgotten.
+        missesRows = stored == null; // Polls see every row, but no longer know which were sent.
     }
 
     public @Nullable PollCursor floor() {
@@ -84,34 +86,34 @@ public final class LookbackWindow {
     }
 
     public void beginPoll() {
-        long now = lookback.clock.getAsLong();
+        long now = lookback.clock().getAsLong();
         if (now < nextDeepAt) {
             return;
         }
         PollCursor newest = fromEnd(0);
-        PollCursor ceiling = ceiling(lookback.minRows == 0 ? newest : fromEnd(lookback.minRows));
+        PollCursor ceiling = ceiling(lookback.minRows() == 0 ? newest : fromEnd(lookback.minRows()));
         missesRows |= PollCursor.hasLowerValue(newest, floor);
         if (PollCursor.hasLowerValue(ceiling, floor)) {
             floor = ceiling;
         }
-        PollCursor seen = seenBefore(now - lookback.millis - rows.tickMillis());
+        PollCursor seen = seenBefore(now - lookback.millis() - rows.tickMillis());
         PollCursor older = lookbackFrom(newest);
         PollCursor settled = PollCursor.hasLowerValue(seen, older) ? older : seen;
         target = PollCursor.hasLowerValue(settled, floor) ? floor : PollCursor.earlier(ceiling, settled);
         cursor = floor;
         deep = true;
         sent.beginRound();
-        workMillis = lookback.clock.getAsLong() - now;
+        workMillis = lookback.clock().getAsLong() - now;
     }
 
     public Step poll(int maxRows) {
-        long start = lookback.clock.getAsLong();
+        long start = lookback.clock().getAsLong();
         Page page = rows.after(cursor, maxRows);
-        long now = lookback.clock.getAsLong();
+        long now = lookback.clock().getAsLong();
         workMillis += now - start;
         cursor = page.end();
-        boolean staysInSight = !deep || !PollCursor.hasLowerValue(cursor, target);
-        List<KeyedChange> news = news(page.rows(), staysInSight);
+        boolean isAboveTarget = !deep || !PollCursor.hasLowerValue(cursor, target);
+        List<KeyedChange> unsent = unsent(page.rows(), isAboveTarget);
         if (page.last()) {
             endPoll(now);
         } else if (shortcut != null && sent.hasOverflowed()) {
@@ -121,20 +123,20 @@ public final class LookbackWindow {
             shortcut = null;
         } else if (deep
                 && target != null
-                && (!staysInSight || (target.isRow() && !PollCursor.hasLowerValue(target, cursor)))) {
+                && (!isAboveTarget || (target.isRow() && !PollCursor.hasLowerValue(target, cursor)))) {
             floor = cursor;
         }
-        return new Step(news, page.rows().size(), page.last());
+        return new Step(unsent, page.rows().size(), page.last());
     }
 
     public void beginPass() {
-        sent.doubtAll();
+        sent.markAllUnsent();
         missesRows = false;
     }
 
-    /** Those of a pass's rows that no poll has sent, as they are, since the pass began. */
-    public List<KeyedChange> newsOfPass(List<KeyedChange> page) {
-        return news(page, false);
+    /** Returns the rows of a pass's page, less those that a poll has sent unchanged since the pass began. */
+    public List<KeyedChange> unsentOfPass(List<KeyedChange> page) {
+        return unsent(page, false);
     }
 
     /** Whether rows have gone that polls had seen. */
@@ -151,8 +153,8 @@ public final class LookbackWindow {
         return near == null && floor != null ? rows.fromEnd(skip, null) : near;
     }
 
-    private List<KeyedChange> news(List<KeyedChange> page, boolean keep) {
-        return page.stream().filter(row -> sent.isNews(row, keep)).toList();
+    private List<KeyedChange> unsent(List<KeyedChange> page, boolean keep) {
+        return page.stream().filter(row -> sent.isUnsent(row, keep)).toList();
     }
 
     private void endPoll(long now) {
@@ -160,10 +162,10 @@ public final class LookbackWindow {
             sightings.add(new Sighting(cursor, now));
         }
         if (deep) {
-            long rest = Math.min(lookback.millis, workMillis * REST_PER_WORK);
+            long rest = Math.min(lookback.millis(), workMillis * REST_PER_WORK);
             if (sent.hasOverflowed()) {
                 LOG.warn("{} has more recent rows than lookback.max.rows, so some will be sent again", rows);
-                rest = lookback.millis + Math.min(lookback.millis, rows.tickMillis());
+                rest = lookback.millis() + Math.min(lookback.millis(), rows.tickMillis());
             }
             missesRows |= sent.endRound() && floor == null && target == null;
             nextDeepAt = now + rest;
@@ -178,8 +180,8 @@ public final class LookbackWindow {
         if (times == null || tail == null) {
             return tail;
         }
-        long clock = times.lowestSince(lookback.millis);
-        if (!warnedOfFuture && tail.isAfter(clock + lookback.millis + AHEAD_MILLIS)) {
+        long clock = times.lowestSince(lookback.millis());
+        if (!warnedOfFuture && tail.isAfter(clock + lookback.millis() + AHEAD_MILLIS)) {
             warnedOfFuture = true;
             LOG.warn(
                     "The latest rows of {} are ahead of the server's clock, so polls read them until it has passed"
@@ -195,7 +197,7 @@ public final class LookbackWindow {
         }
         return newest.value() == null
                 ? null
-                : times.before(newest.value().longValue() - lookback.millis - rows.tickMillis());
+                : times.before(newest.value().longValue() - lookback.millis() - rows.tickMillis());
     }
 
     /** The last row of the latest poll that had ended by then. */

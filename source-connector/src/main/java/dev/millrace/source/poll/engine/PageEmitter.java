@@ -17,16 +17,14 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns deliveries into records, sweeps and offsets, on the task's thread. */
+/** Turns the reading thread's messages into records, sweeps and offsets, on the task's thread. */
 final class PageEmitter {
     private final RecordEmitter emitter;
-
     private final PollPartitions partitions;
     private final PollingMetrics metrics;
-    private final SweepSender<Standing> sweeps;
-    private final Map<String, Standing> byName = new HashMap<>();
-    private final Set<Standing> changed = new LinkedHashSet<>();
-
+    private final SweepSender<PolledTable> sweeps;
+    private final Map<String, PolledTable> byName = new HashMap<>();
+    private final Set<PolledTable> changed = new LinkedHashSet<>();
     private final SourcePartition list;
     private long serverAheadMillis;
 
@@ -36,38 +34,35 @@ final class PageEmitter {
         this.metrics = metrics;
 
         // New partitions need no pass of their own here, since only passes find deletes anyway.
-        sweeps = new SweepSender<>(
-                emitter, emitter.settings().sweeps(), standing -> standing.track, changed::add, standing -> {});
+        sweeps = new SweepSender<>(emitter, table -> table.source, changed::add, table -> {});
         list = new SourcePartition(partitions.list(), Map.of());
     }
 
-    void accept(PollMessage delivery) {
+    void accept(PollMessage message) {
         long now = System.currentTimeMillis();
-        if (delivery instanceof PollMessage.Clock clock) {
+        if (message instanceof PollMessage.Clock clock) {
             emitter.beginRun(clock.serverNanos());
             serverAheadMillis = clock.serverNanos() / 1_000_000 - now;
-        } else if (delivery instanceof PollMessage.Stored stored) {
+        } else if (message instanceof PollMessage.Stored stored) {
             StoredOffset offset = stored.offset();
             emitter.outrank(
                     StoredOffset.seqFloor(offset.number(StoredOffset.SEQ), offset.number(StoredOffset.MILLIS), now));
+            SourcePartition source = new SourcePartition(partitions.of(stored.name()), offset.fields());
             byName.put(
                     stored.name(),
-                    new Standing(
-                            new SourcePartition(partitions.of(stored.name()), offset.fields()),
-                            offset,
-                            emitter.settings().tolerance()));
-        } else if (delivery instanceof PollMessage.Rows rows) {
+                    new PolledTable(source, offset, emitter.settings().tolerance()));
+        } else if (message instanceof PollMessage.Rows rows) {
             emit(Objects.requireNonNull(byName.get(rows.name())), rows, now + serverAheadMillis);
-        } else if (delivery instanceof PollMessage.State update) {
-            Standing standing = Objects.requireNonNull(byName.get(update.name()));
-            standing.state = update.state();
-            checkpoint(standing);
-        } else if (delivery instanceof PollMessage.Listed listed) {
+        } else if (message instanceof PollMessage.State update) {
+            PolledTable table = Objects.requireNonNull(byName.get(update.name()));
+            table.state = update.state();
+            checkpoint(table);
+        } else if (message instanceof PollMessage.Listed listed) {
             emitter.reach(list, listed.offset());
         }
     }
 
-    /** Does what acknowledgements and the clock have made due. */
+    /** Sends the sweeps, offsets and heartbeats that are due. */
     void advance(long steadyMillis) {
         emitter.collectReceipts();
         sweeps.advance();
@@ -79,45 +74,45 @@ final class PageEmitter {
         return sweeps.isIdle();
     }
 
-    private void emit(Standing standing, PollMessage.Rows rows, long serverMillis) {
-        boolean isFirst = standing.feed == null;
-        standing.feed = rows.feed();
+    private void emit(PolledTable table, PollMessage.Rows rows, long serverMillis) {
+        boolean isFirst = table.feed == null;
+        table.feed = rows.feed();
         StoredOffset state = new StoredOffset(rows.state());
         if (state.flag(PollOffsets.GONE)) {
-            standing.passBelow = 0;
-            sweeps.emptied(standing, "it is gone");
-        } else if (isAnotherServer(new StoredOffset(standing.state), state)) {
-            sweeps.doubt(standing);
+            table.passBelow = 0;
+            sweeps.emptied(table, "it is gone");
+        } else if (isAnotherServer(new StoredOffset(table.state), state)) {
+            sweeps.doubt(table);
         }
         if (rows.beginsPass()) {
-            if (standing.partitions() == 0) {
-                sweeps.doubt(standing); // No offset tells where any documents that it has already came from.
+            if (table.partitions() == 0) {
+                sweeps.doubt(table); // Without an offset, its existing documents may be another server's.
             }
-            standing.passBelow = emitter.nextSeq();
+            table.passBelow = emitter.nextSeq();
             boolean isRequested = state.flag(PollOffsets.REQUESTED);
             sweeps.beginPass(
-                    standing,
-                    standing.passBelow,
+                    table,
+                    table.passBelow,
                     isRequested,
                     isRequested ? "the reread settings ask for it" : "a pass is due");
         }
         if (!rows.changes().isEmpty()) {
             emitter.changes(
-                    standing.track,
+                    table.source,
                     rows.feed(),
                     Moment.outsideTheLog(serverMillis),
                     rows.changes(),
-                    receipt -> sweeps.note(standing, receipt));
+                    receipt -> sweeps.note(table, receipt));
             metrics.emitted(rows.name(), rows.changes().size());
         }
         if (rows.endsPass()) {
-            sweeps.endPass(standing, standing.passBelow);
-            standing.passBelow = 0;
+            sweeps.endPass(table, table.passBelow);
+            table.passBelow = 0;
         } else if (isFirst) {
-            sweeps.resume(standing);
+            sweeps.resume(table);
         }
-        standing.state = rows.state();
-        checkpoint(standing);
+        table.state = rows.state();
+        checkpoint(table);
     }
 
     private static boolean isAnotherServer(StoredOffset before, StoredOffset now) {
@@ -125,23 +120,22 @@ final class PageEmitter {
         return !server.isEmpty() && !server.equals(now.text(PollOffsets.SERVER));
     }
 
-    private void checkpoint(Standing standing) {
-        Map<String, Object> offset = new LinkedHashMap<>(standing.state);
+    private void checkpoint(PolledTable table) {
+        Map<String, Object> offset = new LinkedHashMap<>(table.state);
         offset.put(StoredOffset.VERSION, StoredOffset.CURRENT_VERSION);
-        offset.put(PollOffsets.PASS_BELOW, standing.passBelow);
-        offset.put(PollOffsets.SWEEP_BELOW, standing.sweepBelow());
-        offset.put(PollOffsets.SWEEPS, standing.sweepState());
-        offset.put(PollOffsets.PARTITIONS, (long) standing.partitions());
+        offset.put(PollOffsets.PASS_BELOW, table.passBelow);
+        offset.put(PollOffsets.SWEEP_BELOW, table.sweepBelow());
+        offset.put(PollOffsets.SWEEPS, table.sweepState());
+        offset.put(PollOffsets.PARTITIONS, (long) table.partitions());
         offset.put(StoredOffset.SEQ, emitter.nextSeq());
         offset.put(StoredOffset.MILLIS, System.currentTimeMillis());
-        emitter.reach(standing.track, offset);
-
-        changed.remove(standing);
+        emitter.reach(table.source, offset);
+        changed.remove(table);
     }
 
-    /** Where the records of one table have got to. */
-    private static final class Standing extends SweptTable {
-        final SourcePartition track;
+    /** The state that the task's thread keeps for one table. */
+    private static final class PolledTable extends SweptTable {
+        final SourcePartition source;
         Map<String, ?> state;
         /** The next seq when the running pass began: a document that is still older at its end has no row. */
         long passBelow;
@@ -149,13 +143,13 @@ final class PageEmitter {
         @Nullable
         TopicSchema feed;
 
-        Standing(SourcePartition track, StoredOffset stored, ErrorTolerance tolerance) {
+        PolledTable(SourcePartition source, StoredOffset stored, ErrorTolerance tolerance) {
             super(
                     stored.number(PollOffsets.SWEEP_BELOW),
                     (int) stored.number(PollOffsets.PARTITIONS),
                     stored.text(PollOffsets.SWEEPS),
                     tolerance);
-            this.track = track;
+            this.source = source;
             state = stored.fields();
             passBelow = stored.number(PollOffsets.PASS_BELOW);
         }

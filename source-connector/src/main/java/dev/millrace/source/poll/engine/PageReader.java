@@ -8,24 +8,24 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Reads one table or index, a page at a time: <em>polls</em> for what changed, and <em>passes</em> over all of it.
- * Their pages may alternate. It throws {@link RedefinedException} once its identity no longer holds.
+ * Reads one table or index, a page at a time: <em>polls</em> for what changed, and <em>passes</em> over all of it. The
+ * pages of the two may alternate. A reader throws {@link RedefinedException} once its identity no longer holds.
  */
 public interface PageReader extends AutoCloseable {
-    /** The key in an offset of where polls go on. */
+    /** The offset field that says where polls go on. */
     String CURSOR = "cursor";
-    /** The key in an offset of where a pass goes on. */
+    /** The offset field that says where a pass goes on. */
     String PASS_CURSOR = "pass_cursor";
 
     TopicSchema feed();
 
-    /** Differs when cursors, or the rows that were sent, no longer count. */
+    /** A text that changes when the stored cursors, or the rows that were sent, are no longer valid. */
     String identity();
 
     /** Places the cursors for a first load, which is a pass. */
     void beginLoad();
 
-    /** Takes up from what {@link #cursors} gave. */
+    /** Goes on from what {@link #cursors} gave. */
     void resume(StoredOffset stored);
 
     Map<String, Object> cursors();
@@ -34,7 +34,7 @@ public interface PageReader extends AutoCloseable {
 
     Step poll(int maxRows);
 
-    /** From here to its last step, every row that stays must be sent again, by it or by a poll. */
+    /** Begins a pass. Until the pass's last step, every row that stays must be sent again, by it or by a poll. */
     void beginPass();
 
     Step pass(int maxRows);

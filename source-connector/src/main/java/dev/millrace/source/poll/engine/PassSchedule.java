@@ -15,7 +15,7 @@ final class PassSchedule {
 
     private final long intervalMillis;
     private String running;
-    /** Of the one that runs, or else of the last. */
+    /** The rows of the running pass, or else of the last one. */
     private long rows;
 
     private long endedMillis;

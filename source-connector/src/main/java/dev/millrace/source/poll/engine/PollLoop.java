@@ -18,36 +18,37 @@ import org.slf4j.LoggerFactory;
  */
 final class PollLoop {
     private static final Logger LOG = LoggerFactory.getLogger(PollLoop.class);
+    /** After listing the tables, the loop waits at least this many times as long before it lists them again. */
     private static final int REST_PER_LISTING = 20;
 
-    private final TablePoller.Reading reading;
+    private final TablePoller.Shared shared;
     private final TaskShare share;
-    private final StoredTableList roster;
+    private final StoredTableList tableList;
     private final Backoff backoff = new Backoff();
-    private final Map<String, TablePoller> subjects = new TreeMap<>();
+    private final Map<String, TablePoller> pollers = new TreeMap<>();
     private long listAt = Long.MIN_VALUE;
 
-    PollLoop(TablePoller.Reading reading, TaskShare share, StoredTableList roster) {
-        this.reading = reading;
+    PollLoop(TablePoller.Shared shared, TaskShare share, StoredTableList tableList) {
+        this.shared = shared;
         this.share = share;
-        this.roster = roster;
+        this.tableList = tableList;
     }
 
     void run() throws InterruptedException {
-        try (PolledServer upstream = reading.upstream()) {
+        try (PolledServer server = shared.server()) {
             while (true) {
                 PollingRun.requireRunning();
                 if (PollingRun.steadyMillis() >= listAt) {
-                    list(upstream);
+                    list(server);
                 }
                 long dueAt = listAt;
-                for (TablePoller subject : subjects.values()) {
+                for (TablePoller poller : pollers.values()) {
                     long now = PollingRun.steadyMillis();
-                    if (now >= subject.dueAt()) {
+                    if (now >= poller.dueAt()) {
                         PollingRun.requireRunning();
-                        subject.step(now);
+                        poller.step(now);
                     }
-                    dueAt = Math.min(dueAt, subject.dueAt());
+                    dueAt = Math.min(dueAt, poller.dueAt());
                 }
                 long now = PollingRun.steadyMillis();
                 if (dueAt > now) {
@@ -57,35 +58,35 @@ final class PollLoop {
         }
     }
 
-    private void list(PolledServer upstream) throws InterruptedException {
+    private void list(PolledServer server) throws InterruptedException {
         long start = PollingRun.steadyMillis();
         try {
-            Set<String> listed = upstream.names();
+            Set<String> listed = server.names();
             long took = PollingRun.steadyMillis() - start;
-            List<String> added = roster.with(listed).stream()
-                    .filter(name -> share.includes(name) && !subjects.containsKey(name))
+            List<String> added = tableList.with(listed).stream()
+                    .filter(name -> share.includes(name) && !pollers.containsKey(name))
                     .toList();
-            if (subjects.isEmpty() && !added.isEmpty()) {
-                reading.outlet().put(new PollMessage.Clock(upstream.clockNanos()));
+            if (pollers.isEmpty() && !added.isEmpty()) {
+                shared.inbox().put(new PollMessage.Clock(server.clockNanos()));
             }
             for (Map.Entry<String, StoredOffset> stored :
-                    roster.offsetsOf(added).entrySet()) {
-                reading.outlet().put(new PollMessage.Stored(stored.getKey(), stored.getValue()));
-                subjects.put(stored.getKey(), new TablePoller(stored.getKey(), stored.getValue(), reading));
+                    tableList.offsetsOf(added).entrySet()) {
+                shared.inbox().put(new PollMessage.Stored(stored.getKey(), stored.getValue()));
+                pollers.put(stored.getKey(), new TablePoller(stored.getKey(), stored.getValue(), shared));
             }
-            subjects.forEach((name, subject) -> subject.setListed(listed.contains(name)));
-            Optional<Map<String, Object>> offset = roster.offset();
+            pollers.forEach((name, poller) -> poller.setListed(listed.contains(name)));
+            Optional<Map<String, Object>> offset = tableList.offset();
             if (share.task() == 0 && offset.isPresent()) {
-                reading.outlet().put(new PollMessage.Listed(offset.get()));
+                shared.inbox().put(new PollMessage.Listed(offset.get()));
             }
             backoff.reset();
-            long rest = Math.max(
-                    took * REST_PER_LISTING, reading.settings().schedule.millisUntilNext(Instant.now()));
+            long rest =
+                    Math.max(took * REST_PER_LISTING, shared.settings().schedule.millisUntilNext(Instant.now()));
             listAt = PollingRun.steadyMillis() + rest;
         } catch (UnavailableException e) {
             PollingRun.requireRunning();
             LOG.warn("Will try again to list what there is to read: {}", e.getMessage());
-            reading.metrics().retried();
+            shared.metrics().retried();
             listAt = PollingRun.steadyMillis() + backoff.nextMillis();
         }
     }

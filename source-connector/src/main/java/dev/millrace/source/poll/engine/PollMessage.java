@@ -8,13 +8,13 @@ import java.util.Map;
 
 /** What the reading thread hands to the task's thread, in the order in which it was read. */
 sealed interface PollMessage {
-    /** It comes before any {@link Rows}. */
+    /** The server's time, which comes before any {@link Rows}. */
     record Clock(long serverNanos) implements PollMessage {}
 
-    /** It comes before anything else of that name. */
+    /** A table's stored offset, which comes before any other message about that table. */
     record Stored(String name, StoredOffset offset) implements PollMessage {}
 
-    /** {@code state} is the reader's part of the offset, once these rows are in Kafka. */
+    /** A page. {@code state} is the reading thread's part of the offset, once these rows are in Kafka. */
     record Rows(
             String name,
             TopicSchema feed,
@@ -27,9 +27,6 @@ sealed interface PollMessage {
     /** A new state for a table that cannot be read. */
     record State(String name, Map<String, Object> state) implements PollMessage {}
 
+    /** A new offset for the {@link StoredTableList}. */
     record Listed(Map<String, Object> offset) implements PollMessage {}
-
-    interface Outlet {
-        void put(PollMessage delivery) throws InterruptedException;
-    }
 }

@@ -1,6 +1,10 @@
 package dev.millrace.source.poll.engine;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
 import dev.millrace.source.emit.StoredOffset;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +17,7 @@ public final class PollOffsets {
     public static final String PASS_ROWS = "pass_rows";
     public static final String GONE = "gone";
     public static final String TROUBLE = "trouble";
+    static final String NAMES = "names";
     static final String PARTITIONS = "partitions";
     static final String PASS_BELOW = "pass_below";
     static final String PASS_ENDED = "pass_ended_ms";
@@ -40,5 +45,27 @@ public final class PollOffsets {
     /** Whether the table was dropped, and its sweep has been sent. */
     static boolean isOver(StoredOffset offset) {
         return offset.flag(GONE) && offset.number(SWEEP_BELOW) == 0;
+    }
+
+    /** The table names in the offset that {@link StoredTableList} writes. */
+    public static List<String> namesIn(StoredOffset offset) {
+        return readNames(offset.text(NAMES));
+    }
+
+    /** Makes one text of the names, since offsets and tasks' settings are flat. */
+    static String writeNames(Collection<String> names) {
+        return Json.MAPPER.valueToTree(names.stream().sorted().toList()).toString();
+    }
+
+    public static List<String> readNames(String text) {
+        try {
+            return Json.MAPPER
+                    .readTree(text)
+                    .valueStream()
+                    .map(JsonNode::asText)
+                    .toList();
+        } catch (JsonProcessingException e) {
+            throw StoredOffset.unusable("its names must be a JSON array");
+        }
     }
 }

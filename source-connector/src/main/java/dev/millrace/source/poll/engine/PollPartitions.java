@@ -9,13 +9,15 @@ import java.util.Map;
  * @param noun {@code table} or {@code index}
  */
 record PollPartitions(String topicPrefix, String noun) {
-    private static final String SERVER = "server";
+    PollPartitions(PollingSource source) {
+        this(source.polling().topicPrefix(), source.kind().noun());
+    }
 
     Map<String, String> of(String name) {
         return partition(noun, name);
     }
 
-    /** Holds the names that there were, since Connect cannot list a task's offsets. */
+    /** The partition whose offset lists the table names, since Connect cannot list a task's offsets. */
     Map<String, String> list() {
         return partition("list_of", noun);
     }
@@ -25,12 +27,12 @@ record PollPartitions(String topicPrefix, String noun) {
     }
 
     /**
-     * Connect finds an offset by its partition's JSON, so the order of the fields counts. That of {@code Map.of}
-     * changes with each JVM, and the offsets API asks in a HashMap's.
+     * Connect finds an offset by its partition's JSON, so the order of the fields counts. The order of {@code Map.of}
+     * changes with each JVM, while the offsets API uses that of a HashMap.
      */
     private Map<String, String> partition(String field, String value) {
         Map<String, String> partition = new HashMap<>();
-        partition.put(SERVER, topicPrefix);
+        partition.put("server", topicPrefix);
         partition.put(field, value);
         return partition;
     }

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A server that has to be asked what changed. One thread uses it and its followers. Any of their methods may throw
- * {@link UnavailableException}, and is then called again later, so it must have changed nothing.
+ * A server that is polled for changes. One thread uses it and its readers. Any of their methods may throw {@link
+ * UnavailableException}, and is then called again later, so it must have changed nothing.
  */
 public interface PolledServer extends AutoCloseable {
     /** The tables or indices that the settings select now. */
@@ -19,12 +19,10 @@ public interface PolledServer extends AutoCloseable {
     /** The server's clock, in nanoseconds since 1970. */
     long clockNanos();
 
-    /** Hands over a table's offset before each {@link #follow}, in case it decides whether the table may be read. */
-    default void restore(StoredOffset stored) {}
+    /** The stored offset may decide whether the table can be read, as when a hidden column has been renamed. */
+    PageReader open(String name, StoredOffset stored);
 
-    PageReader follow(String name);
-
-    /** Tells this server from any other. It is "" if the server will not say, and costs no request of its own. */
+    /** A text that tells this server from any other, or "" if the server will not say. It costs no request. */
     String serverIdentity();
 
     /** What the server says when it is asked for this table by name. A name that is no longer selected has no table. */
@@ -33,14 +31,16 @@ public interface PolledServer extends AutoCloseable {
     /** A sentence that says how to let the user read this table. */
     String grantRemedy(String name);
 
-    /** Empty unless this failure to open or read a table concerns that table alone. */
+    /**
+     * Describes a failure to open or read a table. The result is empty unless the failure concerns that table alone.
+     */
     Optional<TableTrouble> troubleIn(String name, RuntimeException failure);
 
-    /** Enough of a feed to address the markers of a table that is gone. */
-    TopicSchema remainsOf(String name);
+    /** A topic schema that is enough for the markers of a table that is gone. */
+    TopicSchema topicSchemaOf(String name);
 
-    /** From another thread, after an interrupt: ends a request that is waiting. */
-    void abort();
+    /** Ends a waiting request that an interrupt does not end. Another thread calls this. */
+    default void abort() {}
 
     @Override
     void close();

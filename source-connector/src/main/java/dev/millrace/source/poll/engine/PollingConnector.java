@@ -20,7 +20,7 @@ public abstract class PollingConnector extends SourceConnector {
     private Map<String, String> settings = Map.of();
     private Set<String> names = Set.of();
 
-    protected abstract PollingSource plan(Map<String, String> given);
+    protected abstract PollingSource parse(Map<String, String> given);
 
     @Override
     public final String version() {
@@ -30,12 +30,12 @@ public abstract class PollingConnector extends SourceConnector {
     @Override
     public final void start(Map<String, String> given) {
         settings = new HashMap<>(given);
-        PollingSource plan = plan(given);
+        PollingSource source = parse(given);
         if (!given.getOrDefault("tasks.max", "1").strip().equals("1")) {
-            try (PolledServer upstream = plan.connect()) {
-                names = upstream.names();
+            try (PolledServer server = source.connect()) {
+                names = server.names();
             } catch (UnavailableException e) {
-                LOG.warn("The tasks may get uneven shares, as there is no list to deal from: {}", e.getMessage());
+                LOG.warn("The tasks may get uneven shares, as their tables cannot be listed: {}", e.getMessage());
             }
         }
     }
@@ -61,14 +61,12 @@ public abstract class PollingConnector extends SourceConnector {
     public final boolean alterOffsets(Map<String, String> given, Map<Map<String, ?>, Map<String, ?>> offsets) {
         offsets.forEach((partition, offset) -> {
             if (offset != null) {
-                PollingSource plan = plan(given);
-                PollPartitions partitions = new PollPartitions(
-                        plan.pull().topicPrefix(), plan.flavor().noun());
+                PollPartitions partitions = new PollPartitions(parse(given));
                 if (!partitions.contains(partition)) {
                     throw new ConnectException("A partition must be {\"server\": \"%s\", \"%s\": <its name>}."
                             .formatted(partitions.topicPrefix(), partitions.noun()));
                 }
-                StoredTableList.namesIn(PollOffsets.checked(offset));
+                PollOffsets.namesIn(PollOffsets.checked(offset));
             }
         });
         return true;

@@ -8,7 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Any thread may write and read. */
+/** The counters behind {@link PollingMetricsMXBean}. Any thread may write and read them. */
 final class PollingMetrics extends TroubledTables implements PollingMetricsMXBean {
     private final Map<String, Long> records = new ConcurrentHashMap<>();
     private final Map<String, Long> rowsRead = new ConcurrentHashMap<>();
@@ -31,7 +31,7 @@ final class PollingMetrics extends TroubledTables implements PollingMetricsMXBea
         polledAt.put(name, PollingRun.steadyMillis());
     }
 
-    /** Null while no pass runs. */
+    /** {@code count} is null while no pass runs. */
     void passRows(String name, @Nullable Long count) {
         passRows.compute(name, (unused, old) -> count);
     }

@@ -7,17 +7,17 @@ import java.util.Map;
 public interface PollingMetricsMXBean extends TroubledTablesMXBean {
     Map<String, Long> getRecords();
 
-    /** What the server sent, unchanged rows included. */
+    /** The rows that the server sent, unchanged ones included. */
     Map<String, Long> getRowsRead();
 
     Map<String, Long> getPolls();
 
     Map<String, Long> getMilliSecondsSinceLastPoll();
 
-    /** Those that have ended, loads included. */
+    /** The passes that have ended, loads included. */
     Map<String, Long> getPasses();
 
-    /** For each pass that is under way. */
+    /** The rows read so far by each pass that is running. */
     Map<String, Long> getPassRowsRead();
 
     long getRetries();

@@ -5,6 +5,7 @@ import dev.millrace.core.Throttle;
 import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.SourceRun;
 import dev.millrace.source.emit.TaskThread;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -13,40 +14,40 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run: one thread reads pages, and the task's own makes records of them. */
-final class PollingRun extends SourceRun {
+/** One run of a polling source. A background thread reads pages, and the task's thread makes records of them. */
+public final class PollingRun extends SourceRun {
     private static final Logger LOG = LoggerFactory.getLogger(PollingRun.class);
     private static final int QUEUED_PAGES = 2;
     private static final int BATCH_RECORDS = 4_096;
 
     private final BlockingQueue<PollMessage> inbox = new ArrayBlockingQueue<>(QUEUED_PAGES);
-    private final PageEmitter relay;
+    private final PageEmitter pages;
     private final MetricsBean bean;
     private final TaskThread thread;
     private volatile @Nullable RuntimeException failure;
 
-    PollingRun(String connector, PollingSource plan, TaskShare share, OffsetStorageReader offsets) {
-        super(new RecordEmitter(plan.flavor().terms(), plan.pull().emit), BATCH_RECORDS);
-        PollingSettings settings = plan.pull();
-        PollPartitions partitions =
-                new PollPartitions(settings.topicPrefix(), plan.flavor().noun());
+    public PollingRun(PollingSource source, Map<String, String> given, OffsetStorageReader offsets) {
+        super(new RecordEmitter(source.kind().terms(), source.polling().emit), BATCH_RECORDS);
+        PollingSettings settings = source.polling();
+        String connector = given.getOrDefault("name", settings.topicPrefix());
+        TaskShare share = TaskShare.of(given);
+        PollPartitions partitions = new PollPartitions(source);
         PollingMetrics metrics = new PollingMetrics();
-        relay = new PageEmitter(emitter, partitions, metrics);
-        StoredTableList roster = new StoredTableList(offsets, partitions, plan);
-        bean = new MetricsBean(plan.flavor().beanType(), connector, share.task(), metrics);
-        PolledServer upstream = plan.connect();
-        TablePoller.Reading reading = new TablePoller.Reading(
-                upstream,
+        pages = new PageEmitter(emitter, partitions, metrics);
+        StoredTableList tableList = new StoredTableList(offsets, partitions, source);
+        bean = new MetricsBean(source.kind().beanType(), connector, share.task(), metrics);
+        PolledServer server = source.connect();
+        TablePoller.Shared shared = new TablePoller.Shared(
+                server,
                 settings,
-                new Throttle(0),
                 new Throttle(settings.loadRowsPerSecond),
                 new Throttle(settings.passRowsPerSecond),
-                inbox::put,
+                inbox,
                 metrics);
         thread = new TaskThread(
                 "millrace-poll-" + connector + "-" + share.task(),
-                new PollLoop(reading, share, roster)::run,
-                upstream::abort,
+                new PollLoop(shared, share, tableList)::run,
+                server::abort,
                 cause -> failure = cause);
     }
 
@@ -54,7 +55,7 @@ final class PollingRun extends SourceRun {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
-    /** On the reading thread. A stop cuts its request off, which is no outage. */
+    /** Ends the reading thread if the task is stopping, since a request that a stop cut off is no outage. */
     static void requireRunning() throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
@@ -63,26 +64,26 @@ final class PollingRun extends SourceRun {
 
     @Override
     protected boolean admit(long waitMillis) throws InterruptedException {
-        PollMessage delivery = inbox.poll(waitMillis, TimeUnit.MILLISECONDS);
-        if (delivery != null) {
-            relay.accept(delivery);
+        PollMessage message = inbox.poll(waitMillis, TimeUnit.MILLISECONDS);
+        if (message != null) {
+            pages.accept(message);
         }
-        return delivery != null;
+        return message != null;
     }
 
     @Override
     protected void advance() {
-        relay.advance(steadyMillis());
+        pages.advance(steadyMillis());
     }
 
     @Override
     protected boolean isIdle() {
-        return relay.isIdle();
+        return pages.isIdle();
     }
 
     @Override
     protected @Nullable RuntimeException failure() {
-        RuntimeException cause = failure; // First, since the reader delivers before it fails.
+        RuntimeException cause = failure; // Read this first, since the poll loop queues its last page before it fails.
         return inbox.isEmpty() ? cause : null;
     }
 

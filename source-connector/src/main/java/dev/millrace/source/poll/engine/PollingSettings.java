@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** When and how fast a server is asked. */
+/** The settings that say when and how fast a server is polled. */
 public final class PollingSettings {
     public static final String REREAD_TABLES = "reread.tables";
 
@@ -32,7 +32,7 @@ public final class PollingSettings {
 
     private static final long YEAR_MILLIS = 366 * 86_400_000L;
     private static final int MAX_PAGE_BYTES = 4 << 20;
-    /** Two in the queue, one being read and one being emitted. */
+    /** Two pages are queued, one is being read and one is being emitted. */
     private static final int PAGES_IN_MEMORY = 4;
 
     final EmitSettings emit;
@@ -41,7 +41,7 @@ public final class PollingSettings {
     final int passRowsPerSecond;
     final int loadRowsPerSecond;
     final int pageRows;
-    /** Differs for each re-read that is asked for. */
+    /** Identifies the re-read that the settings ask for, or is "". */
     final String rereadDigest;
 
     private final PatternList rereadTables;
@@ -154,7 +154,7 @@ public final class PollingSettings {
         return pageBytes;
     }
 
-    /** For all windows of one task. */
+    /** Makes the look-back that all windows of one task share. */
     public Lookback newLookback() {
         return new Lookback(
                 config.getLong(LOOKBACK),

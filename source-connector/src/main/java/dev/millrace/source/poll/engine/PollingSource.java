@@ -1,10 +1,20 @@
 package dev.millrace.source.poll.engine;
 
-/** A connector's settings, parsed. */
-public interface PollingSource {
-    PollingSourceKind flavor();
+import dev.millrace.source.emit.SourceTerms;
 
-    PollingSettings pull();
+/** What the polling engine needs from one kind of source, made from a connector's settings. */
+public interface PollingSource {
+    /**
+     * The names by which a kind of source is known.
+     *
+     * @param beanType the type in the name of its MBean
+     * @param noun "table" or "index", as its source partitions have it
+     */
+    record Kind(SourceTerms terms, String beanType, String noun) {}
+
+    Kind kind();
+
+    PollingSettings polling();
 
     /** The settings that choose what is read, as any text that differs when they do. */
     String selection();
@@ -14,6 +24,6 @@ public interface PollingSource {
         return false;
     }
 
-    /** It need not reach the server yet. */
+    /** Makes a client, which need not reach the server yet. */
     PolledServer connect();
 }

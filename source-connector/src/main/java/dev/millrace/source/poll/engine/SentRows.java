@@ -7,11 +7,11 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
 /**
- * For some keys, a hash of the row that was sent last. Forgetting one costs a repeated record and never a lost one.
- * It is a hash table of longs, as a map of objects would take five times the memory.
+ * Remembers a hash of the row that was last sent for a key. Forgetting a key costs a repeated record, never a lost one.
+ * This is a hash table of longs, because a map of objects would take five times the memory.
  */
 final class SentRows {
-    /** Any window gets this many, whatever the others have taken. */
+    /** Every window may remember this many rows, whatever the others have taken. */
     private static final int FREE_ROWS = 256;
 
     private static final int MIN_SLOTS = 16;
@@ -30,8 +30,10 @@ final class SentRows {
         this.allowance = allowance;
     }
 
-    /** Whether the row must be sent, which the caller then does. A key that is new is kept only if asked. */
-    boolean isNews(KeyedChange row, boolean keep) {
+    /**
+     * Returns whether the row must be sent, and counts it as sent. A new key is remembered only if {@code keep} is set.
+     */
+    boolean isUnsent(KeyedChange row, boolean keep) {
         high.reset();
         low.reset();
         long key = hashOn(row.key().json());
@@ -50,8 +52,8 @@ final class SentRows {
         return rows[slot] != before;
     }
 
-    /** Every row is news once more. */
-    void doubtAll() {
+    /** Makes every row count as unsent. */
+    void markAllUnsent() {
         rows = new long[keys.length];
     }
 
@@ -122,7 +124,7 @@ final class SentRows {
         return slot;
     }
 
-    /** The hash of these bytes and all since the reset. Two unrelated checksums make 64 bits, at the CPU's own speed. */
+    /** Hashes these bytes and all since the reset. Two unrelated checksums give 64 bits, and the CPU computes both. */
     private long hashOn(byte[] bytes) {
         high.update(bytes);
         low.update(bytes);

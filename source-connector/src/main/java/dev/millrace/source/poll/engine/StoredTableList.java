@@ -10,9 +10,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.connect.storage.OffsetStorageReader;
 
-/** The names that there are or were, so that a table dropped while no task ran is swept too. Task 0 stores them. */
+/**
+ * The names of all tables that exist or did, so that one that was dropped while no task ran is swept too. Task 0 stores
+ * them in an offset.
+ */
 final class StoredTableList {
-    private static final String NAMES = "names";
     private static final String SELECTION = "selection";
 
     private final OffsetStorageReader offsets;
@@ -21,26 +23,22 @@ final class StoredTableList {
     private final Set<String> names = new TreeSet<>();
     private boolean unsaved;
 
-    /** A name that only other settings chose is no longer ours, and its documents stay. */
-    StoredTableList(OffsetStorageReader offsets, PollPartitions partitions, PollingSource plan) {
+    /** Forgets a name that only earlier settings selected, so that its documents stay. */
+    StoredTableList(OffsetStorageReader offsets, PollPartitions partitions, PollingSource source) {
         this.offsets = offsets;
         this.partitions = partitions;
-        selection = plan.selection();
+        selection = source.selection();
         StoredOffset stored = PollOffsets.checked(offsets.offset(partitions.list()));
         boolean sameSelection = stored.text(SELECTION).equals(selection);
-        List<String> ours = namesIn(stored).stream()
-                .filter(name -> sameSelection || plan.selects(name))
+        List<String> ours = PollOffsets.namesIn(stored).stream()
+                .filter(name -> sameSelection || source.selects(name))
                 .toList();
         offsetsOf(ours).forEach((name, offset) -> {
             if (!PollOffsets.isOver(offset)) {
                 names.add(name);
             }
         });
-        unsaved = !sameSelection && !stored.text(NAMES).isEmpty();
-    }
-
-    static List<String> namesIn(StoredOffset offset) {
-        return NameList.read(offset.text(NAMES));
+        unsaved = !sameSelection && !stored.text(PollOffsets.NAMES).isEmpty();
     }
 
     Set<String> with(Set<String> listed) {
@@ -48,11 +46,13 @@ final class StoredTableList {
         return names;
     }
 
-    /** Empty unless it has changed since the last time. */
+    /** Returns the offset to store, if the list has changed since the last call. */
     Optional<Map<String, Object>> offset() {
         boolean grown = unsaved;
         unsaved = false;
-        return grown ? Optional.of(Map.of(SELECTION, selection, NAMES, NameList.write(names))) : Optional.empty();
+        return grown
+                ? Optional.of(Map.of(SELECTION, selection, PollOffsets.NAMES, PollOffsets.writeNames(names)))
+                : Optional.empty();
     }
 
     Map<String, StoredOffset> offsetsOf(Collection<String> wanted) {

@@ -15,34 +15,36 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One table or index on the reading thread: it decides which page is read next, and when. */
+/** Decides, on the reading thread, which page of one table or index is read next, and when. */
 final class TablePoller {
     private static final Logger LOG = LoggerFactory.getLogger(TablePoller.class);
-    /** After a pass's step that found nothing to read yet. */
+    /** The pause after a step of a pass that found nothing to read yet. */
     private static final long PASS_PAUSE_MILLIS = 20;
 
-    // No follower has one of these identities, so a table whose offset holds one is loaded again.
+    // No reader has one of these identities, so a table whose offset holds one is loaded again.
     private static final String REQUESTED = "requested";
     private static final String MISSING = "missing";
+    private static final Throttle UNLIMITED = new Throttle(0);
 
     private final String name;
-    private final Reading reading;
+    private final Shared shared;
     private final Backoff backoff = new Backoff();
     /** The server on which the table was last seen, or "" if that is unknown. */
     private String lastSeenOn;
 
     private StoredOffset state;
     private PassSchedule passes;
-    private @Nullable PageReader follower;
+    private @Nullable PageReader reader;
     private @Nullable TableTrouble trouble;
     private boolean listed;
     private boolean polling;
-    /** A pass waits for the first poll, and can then pass over the rows that it sent. */
+    /** A pass waits for the first poll, so that it can skip the rows that the poll has sent. */
     private boolean hasPolled;
 
     private boolean isTurnOfPass;
@@ -50,16 +52,16 @@ final class TablePoller {
     private long pollAt = Long.MIN_VALUE;
     private long passAt = Long.MIN_VALUE;
 
-    TablePoller(String name, StoredOffset stored, Reading reading) {
+    TablePoller(String name, StoredOffset stored, Shared shared) {
         this.name = name;
-        this.reading = reading;
-        PollingSettings settings = reading.settings();
+        this.shared = shared;
+        PollingSettings settings = shared.settings();
         boolean isRequested = settings.rereadTables().matches(name)
                 && !stored.text(StoredOffset.REREAD).equals(settings.rereadDigest);
         state = isRequested ? stored.with(PollOffsets.IDENTITY, REQUESTED) : stored;
         // A request says that this server is the right one, which releases a table that is held.
         lastSeenOn = isRequested ? "" : stored.text(PollOffsets.SERVER);
-        passes = new PassSchedule(stored, reading.settings().passIntervalMillis);
+        passes = new PassSchedule(stored, settings.passIntervalMillis);
     }
 
     void setListed(boolean listed) {
@@ -70,7 +72,7 @@ final class TablePoller {
         if (!listed) {
             return PollOffsets.isOver(state) ? Long.MAX_VALUE : retryAt;
         }
-        return follower == null ? retryAt : Math.max(retryAt, Math.min(pollDueAt(), passDueAt()));
+        return reader == null ? retryAt : Math.max(retryAt, Math.min(pollDueAt(), passDueAt()));
     }
 
     /** Does one thing that is due. A table that cannot be read for a while holds up no other. */
@@ -78,87 +80,96 @@ final class TablePoller {
         try {
             attempt(now);
         } catch (RedefinedException e) {
-            dropFollower();
-            retryAt = PollingRun.steadyMillis() + backoff.nextMillis();
+            closeReader();
+            retryLater();
         } catch (UnavailableException e) {
             PollingRun.requireRunning();
             LOG.warn("Will try again to read {}: {}", name, e.getMessage());
-            reading.metrics().retried();
-            retryAt = PollingRun.steadyMillis() + backoff.nextMillis();
+            shared.metrics().retried();
+            retryLater();
         }
     }
 
     private void attempt(long now) throws InterruptedException {
         if (!listed) {
-            leaveIfGone();
+            sweepIfGone();
             return;
         }
         try {
-            // This costs less time than a read that waits for the lock, and the other tables wait meanwhile.
+            // A probe is quicker than a read that waits for the lock, and the other tables have to wait for either.
             if (trouble != null
                     && trouble.kind() == TableTrouble.Kind.LOCKED
-                    && reading.upstream().accessTo(name) == TableAccess.LOCKED) {
+                    && shared.server().accessTo(name) == TableAccess.LOCKED) {
                 leaveOut(trouble);
-            } else if (follower == null) {
+            } else if (reader == null) {
                 open();
             } else {
-                read(follower, now);
+                read(reader, now);
                 backoff.reset();
             }
         } catch (ConnectException e) {
-            leaveOut(reading.upstream().troubleIn(name, e).orElseThrow(() -> e));
+            leaveOut(shared.server().troubleIn(name, e).orElseThrow(() -> e));
         }
     }
 
-    private void leaveIfGone() throws InterruptedException {
-        PolledServer upstream = reading.upstream();
-        TableAccess access = state.flag(PollOffsets.GONE) ? TableAccess.NO_SUCH_TABLE : upstream.accessTo(name);
+    private void sweepIfGone() throws InterruptedException {
+        PolledServer server = shared.server();
+        TableAccess access = state.flag(PollOffsets.GONE) ? TableAccess.NO_SUCH_TABLE : server.accessTo(name);
         if (access == TableAccess.READABLE) {
-            throw new UnavailableException("It was not listed, but it can be read.");
+            throw new UnavailableException("The table was not listed, but it can be read.");
         }
         boolean followed =
-                state.flag(PollOffsets.GONE) || lastSeenOn.isEmpty() || lastSeenOn.equals(upstream.serverIdentity());
-        Optional<TableTrouble> trouble = access.unlessGone(name, false, followed, upstream.grantRemedy(name));
+                state.flag(PollOffsets.GONE) || lastSeenOn.isEmpty() || lastSeenOn.equals(server.serverIdentity());
+        Optional<TableTrouble> trouble = access.unlessGone(name, false, followed, server.grantRemedy(name));
         if (trouble.isPresent()) {
             leaveOut(trouble.get());
         } else {
-            leave();
+            sweepAsGone();
         }
     }
 
-    /** The cursors stay, so the table loses nothing meanwhile. One that was missing may return with any rows. */
+    /**
+     * Pauses the table. Its cursors stay, so it loses nothing. A table that was missing may return with any rows, so it
+     * is loaded again.
+     */
     private void leaveOut(TableTrouble cause) throws InterruptedException {
         trouble = cause;
-        lastSeenOn = lastSeenOn.isEmpty() ? reading.upstream().serverIdentity() : lastSeenOn;
-        reading.metrics().reportTrouble(name, cause);
-        reading.metrics().retried();
-        retryAt = PollingRun.steadyMillis() + backoff.nextMillis();
+        lastSeenOn = lastSeenOn.isEmpty() ? shared.server().serverIdentity() : lastSeenOn;
+        shared.metrics().reportTrouble(name, cause);
+        shared.metrics().retried();
+        retryLater();
         Map<String, Object> now = new LinkedHashMap<>(state.fields());
         if (cause.kind() == TableTrouble.Kind.MISSING) {
-            dropFollower();
+            closeReader();
             now.put(PollOffsets.IDENTITY, MISSING);
         }
-        addStanding(now);
+        addStatus(now);
         if (!now.equals(state.fields())) {
             state = new StoredOffset(now);
-            reading.outlet().put(new PollMessage.State(name, now));
+            shared.inbox().put(new PollMessage.State(name, now));
         }
     }
 
-    private void addStanding(Map<String, Object> fields) {
+    private void retryLater() {
+        retryAt = PollingRun.steadyMillis() + backoff.nextMillis();
+    }
+
+    private void addStatus(Map<String, Object> fields) {
         fields.put(PollOffsets.SERVER, lastSeenOn);
-        fields.put(StoredOffset.REREAD, reading.settings().rereadDigest);
+        fields.put(StoredOffset.REREAD, shared.settings().rereadDigest);
         fields.put(PollOffsets.TROUBLE, Objects.toString(trouble, ""));
     }
 
-    private void noteReadable() {
-        lastSeenOn = reading.upstream().serverIdentity();
+    private void noteRead(Step step, Throttle throttle, long beganAt) {
+        throttle.count(step.read(), beganAt);
+        shared.metrics().read(name, step.read());
+        lastSeenOn = shared.server().serverIdentity();
         endTrouble();
     }
 
     private void endTrouble() {
         trouble = null;
-        reading.metrics().reportTrouble(name, null);
+        shared.metrics().reportTrouble(name, null);
     }
 
     private long pollDueAt() {
@@ -170,17 +181,16 @@ final class TablePoller {
     }
 
     private Throttle pollThrottle() {
-        return passes.isLoading() && !hasPolled ? reading.loads() : reading.polls();
+        return passes.isLoading() && !hasPolled ? shared.loads() : UNLIMITED;
     }
 
     private Throttle passThrottle() {
-        return passes.isLoading() ? reading.loads() : reading.passes();
+        return passes.isLoading() ? shared.loads() : shared.passes();
     }
 
     private void open() throws InterruptedException {
-        reading.upstream().restore(state);
-        PageReader opened = reading.upstream().follow(name);
-        lastSeenOn = reading.upstream().serverIdentity();
+        PageReader opened = shared.server().open(name, state);
+        lastSeenOn = shared.server().serverIdentity();
         String known = state.text(PollOffsets.IDENTITY);
         boolean typedByHand = known.isEmpty() && !state.text(PageReader.CURSOR).isEmpty();
         boolean isLoad = !typedByHand && !known.equals(opened.identity());
@@ -191,7 +201,7 @@ final class TablePoller {
         } else {
             opened.resume(state);
         }
-        follower = opened;
+        reader = opened;
         polling = false;
         hasPolled = false;
         pollAt = Long.MIN_VALUE;
@@ -222,17 +232,15 @@ final class TablePoller {
 
     private void poll(PageReader from, long now) throws InterruptedException {
         Throttle throttle = pollThrottle();
-        Step step = from.poll(throttle.batch(reading.settings().pageRows));
-        noteReadable();
-        throttle.count(step.read(), now);
-        reading.metrics().read(name, step.read());
+        Step step = from.poll(throttle.batch(shared.settings().pageRows));
+        noteRead(step, throttle, now);
         passes.count(passes.isLoading() && !hasPolled ? step.read() : 0);
         deliver(from, step.changes(), false, false, false);
         if (step.last()) {
             polling = false;
             hasPolled = true;
-            pollAt = PollingRun.steadyMillis() + reading.settings().schedule.millisUntilNext(Instant.now());
-            reading.metrics().polled(name);
+            pollAt = PollingRun.steadyMillis() + shared.settings().schedule.millisUntilNext(Instant.now());
+            shared.metrics().polled(name);
             if (passes.isDue(from.doubt(), System.currentTimeMillis())) {
                 from.beginPass();
                 passes.begin(false);
@@ -244,29 +252,27 @@ final class TablePoller {
 
     private void pass(PageReader from, long now) throws InterruptedException {
         Throttle throttle = passThrottle();
-        Step step = from.pass(throttle.batch(reading.settings().pageRows));
-        noteReadable();
-        throttle.count(step.read(), now);
-        reading.metrics().read(name, step.read());
+        Step step = from.pass(throttle.batch(shared.settings().pageRows));
+        noteRead(step, throttle, now);
         passes.count(step.read());
         passAt = step.read() == 0 ? now + PASS_PAUSE_MILLIS : now;
         if (step.last()) {
             passes.end(System.currentTimeMillis());
-            reading.metrics().passEnded(name);
+            shared.metrics().passEnded(name);
             LOG.info("Finished reading {}, with {} rows", name, passes.rows());
         }
         deliver(from, step.changes(), false, step.last(), false);
     }
 
-    private void leave() throws InterruptedException {
-        Map<String, Object> gone = Map.of(PollOffsets.GONE, true, StoredOffset.REREAD, reading.settings().rereadDigest);
-        reading.outlet()
-                .put(new PollMessage.Rows(name, reading.upstream().remainsOf(name), List.of(), gone, false, false));
+    private void sweepAsGone() throws InterruptedException {
+        Map<String, Object> gone = Map.of(PollOffsets.GONE, true, StoredOffset.REREAD, shared.settings().rereadDigest);
+        shared.inbox()
+                .put(new PollMessage.Rows(name, shared.server().topicSchemaOf(name), List.of(), gone, false, false));
         LOG.info("{} is gone, so its documents are swept", name);
-        dropFollower();
+        closeReader();
         state = new StoredOffset(gone);
-        passes = new PassSchedule(state, reading.settings().passIntervalMillis);
-        reading.metrics().forget(name);
+        passes = new PassSchedule(state, shared.settings().passIntervalMillis);
+        shared.metrics().forget(name);
         endTrouble();
     }
 
@@ -279,28 +285,28 @@ final class TablePoller {
         if (state.text(PollOffsets.IDENTITY).equals(REQUESTED)) {
             now.put(PollOffsets.REQUESTED, true);
         }
-        addStanding(now);
+        addStatus(now);
         if (always || !changes.isEmpty() || !now.equals(state.fields())) {
             state = new StoredOffset(now);
-            reading.metrics().passRows(name, passes.isRunning() ? passes.rows() : null);
-            reading.outlet().put(new PollMessage.Rows(name, from.feed(), changes, now, beginsPass, endsPass));
+            shared.metrics().passRows(name, passes.isRunning() ? passes.rows() : null);
+            shared.inbox().put(new PollMessage.Rows(name, from.feed(), changes, now, beginsPass, endsPass));
         }
     }
 
-    private void dropFollower() {
-        if (follower != null) {
-            follower.close();
-            follower = null;
+    private void closeReader() {
+        if (reader != null) {
+            reader.close();
+            reader = null;
         }
     }
 
-    /** What the subjects of one task have in common. */
-    record Reading(
-            PolledServer upstream,
+    /** What the pollers of one task share. */
+    record Shared(
+            PolledServer server,
             PollingSettings settings,
-            Throttle polls,
+
             Throttle loads,
             Throttle passes,
-            PollMessage.Outlet outlet,
+            BlockingQueue<PollMessage> inbox,
             PollingMetrics metrics) {}
 }

@@ -8,13 +8,12 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The names that fall to one task. Those known at the connector's start are dealt out in turn, and later ones go by
- * their hash, so a new table restarts no task.
+ * The tables that one task reads. Those known at the connector's start are assigned in turn, and later ones by their
+ * name's hash, so a new table restarts no task.
  */
-record TaskShare(int task, int tasks, List<String> dealt) {
-
+record TaskShare(int task, int tasks, List<String> assigned) {
     private static final String TASKS = "millrace.tasks";
-    private static final String DEALT = "millrace.names";
+    private static final String ASSIGNED = "millrace.names";
 
     static Map<String, String> taskSettings(
             Map<String, String> settings, int task, int tasks, Collection<String> names) {
@@ -22,7 +21,7 @@ record TaskShare(int task, int tasks, List<String> dealt) {
         own.put(EmitSettings.TASK, Integer.toString(task));
         own.put(TASKS, Integer.toString(tasks));
         // The worker would take a name such as ${a:b} for one of its variables.
-        own.put(DEALT, NameList.write(names).replace("$", "\\u0024"));
+        own.put(ASSIGNED, PollOffsets.writeNames(names).replace("$", "\\u0024"));
         return own;
     }
 
@@ -30,11 +29,11 @@ record TaskShare(int task, int tasks, List<String> dealt) {
         return new TaskShare(
                 Integer.parseInt(settings.getOrDefault(EmitSettings.TASK, "0")),
                 Integer.parseInt(settings.getOrDefault(TASKS, "1")),
-                NameList.read(settings.getOrDefault(DEALT, "[]")));
+                PollOffsets.readNames(settings.getOrDefault(ASSIGNED, "[]")));
     }
 
     boolean includes(String name) {
-        int place = Collections.binarySearch(dealt, name);
+        int place = Collections.binarySearch(assigned, name);
         return Math.floorMod(place >= 0 ? place : name.hashCode(), tasks) == task;
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Op;
 import dev.millrace.core.SeqStamp;
@@ -242,7 +243,9 @@ class ChangeSequencerTest {
 
     private void start(BinlogCheckpoint stored, int rowsPerSecond, RereadRequest request) {
         reads.clear();
-        emitter = new RecordEmitter(SourceTerms.MYSQL, new EmitSettings("p", true, true, 1000, 100_000, 2_000_000));
+        emitter = new RecordEmitter(
+                SourceTerms.MYSQL,
+                new EmitSettings("p", true, true, 1000, 100_000, 2_000_000, ErrorTolerance.of(Map.of(), 0)));
         sequencer = new ChangeSequencer(
                 emitter,
                 new RereadSettings(true, 100, rowsPerSecond, 10_000, 10_000, request),

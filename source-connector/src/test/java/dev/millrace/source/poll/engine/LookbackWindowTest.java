@@ -73,7 +73,7 @@ class LookbackWindowTest {
         for (int second = 0; second < 60; second++) {
             poll(100);
         }
-        apply(window.newsOfPass(table.after(null, 10_000).rows()));
+        apply(window.unsentOfPass(table.after(null, 10_000).rows()));
 
         assertThat(index).hasSize(5_000);
         assertThat(sent).isBetween(5_000, 5_400);
@@ -87,7 +87,7 @@ class LookbackWindowTest {
         poll(5_000);
         assertThat(sent).isEqualTo(polled);
 
-        apply(window.newsOfPass(table.after(null, 10_000).rows()));
+        apply(window.unsentOfPass(table.after(null, 10_000).rows()));
         assertThat(index).hasSize(6_000);
         assertThat(sent).isEqualTo(6_000);
     }
@@ -99,7 +99,7 @@ class LookbackWindowTest {
         poll(10);
         table.put(1, table.now, 2);
         window.beginPass();
-        apply(window.newsOfPass(table.after(null, 10).rows()));
+        apply(window.unsentOfPass(table.after(null, 10).rows()));
         poll(10);
         assertThat(sent).isEqualTo(2);
 
@@ -108,7 +108,7 @@ class LookbackWindowTest {
         assertThat(index).containsEntry(1, 1);
 
         window.beginPass();
-        assertThat(window.newsOfPass(table.after(null, 10).rows())).hasSize(1);
+        assertThat(window.unsentOfPass(table.after(null, 10).rows())).hasSize(1);
     }
 
     @Test

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.millrace.core.Op;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.poll.engine.TrackedRows.Page;
+import dev.millrace.source.poll.engine.TrackedRows.Times;
 import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,7 +38,7 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
                 .sorted(ORDER.reversed())
                 .skip(skip)
                 .findFirst()
-                .map(Row::place)
+                .map(Row::cursorOf)
                 .orElse(null);
     }
 
@@ -46,7 +48,7 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
         rowsRead += rows.size();
         return new Page(
                 rows.stream().map(Row::change).toList(),
-                rows.isEmpty() ? place : rows.get(rows.size() - 1).place(),
+                rows.isEmpty() ? place : rows.get(rows.size() - 1).cursorOf(),
                 rows.size() < maxRows);
     }
 
@@ -85,7 +87,7 @@ final class ModelRows implements TrackedRows, TrackedRows.Times {
     }
 
     record Row(int id, long stamp, int value) {
-        PollCursor place() {
+        PollCursor cursorOf() {
             return new PollCursor(BigDecimal.valueOf(stamp), true, Integer.toString(id));
         }
 

@@ -2,6 +2,7 @@ package dev.millrace.source.poll.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SeqStamp;
@@ -28,19 +29,20 @@ import org.junit.jupiter.api.Test;
 
 /** The parts of a {@link PollingRun} that need no thread. */
 class PollingRunTest {
-    private static final EmitSettings SETTINGS = new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20);
-    private static final TopicSchema FEED = new TopicSchema(new Origin("p", "", "a"), "p.a", key -> key);
+    private static final EmitSettings SETTINGS =
+            new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20, ErrorTolerance.of(Map.of(), 0));
+    private static final TopicSchema FEED = TopicSchema.of(new Origin("p", "", "a"), "p.a", key -> key, null);
 
     private final RecordEmitter emitter = new RecordEmitter(SourceTerms.MYSQL, SETTINGS);
-    private final PageEmitter relay = new PageEmitter(emitter, new PollPartitions("p", "index"), new PollingMetrics());
+    private final PageEmitter pages = new PageEmitter(emitter, new PollPartitions("p", "index"), new PollingMetrics());
 
     @Test
     void outranksWhatAnotherTaskSentThoughTheServersClockIsBehind() {
-        relay.accept(new PollMessage.Clock(1_024));
+        pages.accept(new PollMessage.Clock(1_024));
         open("a", Map.of());
-        relay.accept(rows("a", 1, false));
+        pages.accept(rows("a", 1, false));
         open("b", Map.of("seq", 5_000_000_000L, "ts_ms", System.currentTimeMillis()));
-        relay.accept(rows("b", 1, false));
+        pages.accept(rows("b", 1, false));
 
         List<SourceRecord> records = drain(0);
 
@@ -50,11 +52,11 @@ class PollingRunTest {
 
     @Test
     void onlyThePagesLastRecordMovesItsOwnTablesOffset() {
-        relay.accept(new PollMessage.Clock(1_024));
+        pages.accept(new PollMessage.Clock(1_024));
         open("a", Map.of("cursor", "stored"));
         open("b", Map.of());
-        relay.accept(rows("a", 2, false));
-        relay.accept(rows("b", 0, false));
+        pages.accept(rows("a", 2, false));
+        pages.accept(rows("b", 0, false));
 
         assertThat(drain(0))
                 .map(record -> record.sourcePartition().get("index") + " "
@@ -64,25 +66,25 @@ class PollingRunTest {
 
     @Test
     void aPassThatOutlivesItsTaskSweepsBelowItsOwnBeginning() {
-        relay.accept(new PollMessage.Clock(1_024));
+        pages.accept(new PollMessage.Clock(1_024));
         open("a", Map.of("pass_below", 77));
-        relay.accept(rows("a", 1, true));
+        pages.accept(rows("a", 1, true));
 
         assertThat(sweeps()).containsExactly(new Sweep(77, 1));
     }
 
     @Test
     void aSweepThatWasOwedGoesOutAfterARestart() {
-        relay.accept(new PollMessage.Clock(1_024));
+        pages.accept(new PollMessage.Clock(1_024));
         open("a", Map.of("sweep_below", "78"));
-        relay.accept(rows("a", 0, false));
+        pages.accept(rows("a", 0, false));
 
         assertThat(sweeps()).containsExactly(new Sweep(78, 1));
     }
 
     @Test
     void doubtsTheOlderDocumentsOnlyAfterAChangeOfServer() {
-        relay.accept(new PollMessage.Clock(1_024));
+        pages.accept(new PollMessage.Clock(1_024));
         open("a", Map.of("partitions", 1, "server_identity", "old"));
 
         assertThat(causeOfPass(Map.of("server_identity", "old")).doubtBelow()).isZero();
@@ -95,7 +97,7 @@ class PollingRunTest {
 
     @Test
     void aRequestedPassVouchesForANewServer() {
-        relay.accept(new PollMessage.Clock(1_024));
+        pages.accept(new PollMessage.Clock(1_024));
         open("a", Map.of("partitions", 1, "server_identity", "old"));
 
         SweepCause cause = causeOfPass(Map.of("server_identity", "new", "requested", true));
@@ -133,7 +135,7 @@ class PollingRunTest {
     }
 
     private void open(String name, Map<String, ?> offset) {
-        relay.accept(new PollMessage.Stored(name, PollOffsets.checked(offset)));
+        pages.accept(new PollMessage.Stored(name, PollOffsets.checked(offset)));
     }
 
     private static PollMessage rows(String name, int count, boolean endsPass) {
@@ -144,8 +146,8 @@ class PollingRunTest {
     }
 
     private SweepCause causeOfPass(Map<String, Object> state) {
-        relay.accept(new PollMessage.Rows("a", FEED, List.of(), state, true, false));
-        relay.accept(new PollMessage.Rows("a", FEED, List.of(), state, false, true));
+        pages.accept(new PollMessage.Rows("a", FEED, List.of(), state, true, false));
+        pages.accept(new PollMessage.Rows("a", FEED, List.of(), state, false, true));
         List<SourceRecord> markers = markers();
         assertThat(markers).hasSize(1);
         return SweepCause.of(markers.get(0));
@@ -167,7 +169,7 @@ class PollingRunTest {
     }
 
     private List<SourceRecord> drain(long millis) {
-        relay.advance(millis);
+        pages.advance(millis);
         return emitter.takeAll();
     }
 }

@@ -23,7 +23,7 @@ class SentRowsTest {
                 ModelRows.Row row = new ModelRows.Row(random.nextInt(3_000), 0, random.nextInt(2));
                 boolean keep = random.nextInt(4) > 0;
                 boolean known = Integer.valueOf(row.value()).equals(model.get(row.id()));
-                assertThat(sent.isNews(row.change(), keep)).isNotEqualTo(known);
+                assertThat(sent.isUnsent(row.change(), keep)).isNotEqualTo(known);
                 if (keep || model.containsKey(row.id())) {
                     model.put(row.id(), row.value());
                     met.add(row.id());
