@@ -21,7 +21,7 @@ final class SeqNoReader implements PageReader {
     private static final String PASS_END = "pass_end";
     private static final String GAPS = "gaps";
 
-    private final TopicSchema feed;
+    private final TopicSchema topicSchema;
     private final ShardSearcher searcher;
     private final IndexCatalog catalog;
 
@@ -38,9 +38,9 @@ final class SeqNoReader implements PageReader {
     /** The writes that polls must reach before a pass ends, since they may have moved documents past its range. */
     private @Nullable ShardCheckpoints awaited;
 
-    SeqNoReader(TopicSchema feed, ShardSearcher searcher, IndexCatalog catalog, ReadAhead readAhead) {
+    SeqNoReader(TopicSchema topicSchema, ShardSearcher searcher, IndexCatalog catalog, ReadAhead readAhead) {
         this.readAhead = readAhead;
-        this.feed = feed;
+        this.topicSchema = topicSchema;
         this.searcher = searcher;
         this.catalog = catalog;
 
@@ -50,8 +50,8 @@ final class SeqNoReader implements PageReader {
     }
 
     @Override
-    public TopicSchema feed() {
-        return feed;
+    public TopicSchema topicSchema() {
+        return topicSchema;
     }
 
     @Override

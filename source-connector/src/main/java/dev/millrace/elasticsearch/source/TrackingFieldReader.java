@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** Polls an index by a tracking field, shard by shard, and passes over it in the order of the tiebreaker. */
 final class TrackingFieldReader implements PageReader {
-    private final TopicSchema feed;
+    private final TopicSchema topicSchema;
     private final ShardSearcher searcher;
     private final IndexCatalog catalog;
     private final DocumentSelection selection;
@@ -32,12 +32,12 @@ final class TrackingFieldReader implements PageReader {
     private JsonNode passAfter = MissingNode.getInstance();
 
     TrackingFieldReader(
-            TopicSchema feed,
+            TopicSchema topicSchema,
             ShardSearcher searcher,
             IndexCatalog catalog,
             DocumentSelection selection,
             Lookback lookback) {
-        this.feed = feed;
+        this.topicSchema = topicSchema;
         this.searcher = searcher;
         this.catalog = catalog;
         this.selection = selection;
@@ -50,8 +50,8 @@ final class TrackingFieldReader implements PageReader {
     }
 
     @Override
-    public TopicSchema feed() {
-        return feed;
+    public TopicSchema topicSchema() {
+        return topicSchema;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.millrace.core.SweepCause;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -115,7 +116,7 @@ public final class SweepSender<T extends SweptTable> {
 
     public void advance() {
         for (T table : List.copyOf(waiting)) {
-            if (running.size() < MAX_RUNNING && table.isAddressable() && running.add(table)) {
+            if (running.size() < MAX_RUNNING && table.topicSchema != null && running.add(table)) {
                 waiting.remove(table);
                 new Round(table).next();
             }
@@ -154,7 +155,7 @@ public final class SweepSender<T extends SweptTable> {
             int enough = probes > 0 && seen < table.partitions ? PROBES_PER_MISSED_PARTITION * table.partitions : batch;
             if (probes < enough) {
                 int upTo = Math.min(enough, probes + batch);
-                emitter.probes(partitionOf.apply(table), table.feed(), probes, upTo, this::probed);
+                emitter.probes(partitionOf.apply(table), topicSchema(), probes, upTo, this::probed);
                 probes = upTo;
                 return;
             }
@@ -165,17 +166,21 @@ public final class SweepSender<T extends SweptTable> {
                     .toList();
             if (!missed.isEmpty() && !probedDirectly) {
                 probedDirectly = true;
-                emitter.probes(partitionOf.apply(table), table.feed(), missed, this::probed);
+                emitter.probes(partitionOf.apply(table), topicSchema(), missed, this::probed);
                 return;
             }
             setPartitions(table, seen);
             table.isProbed = true;
             emitter.markers(
                     partitionOf.apply(table),
-                    table.feed(),
+                    topicSchema(),
                     new Sweep(sweep.below, seen),
                     sweep.cause(seen, table.doubtBelow),
                     this::marked);
+        }
+
+        private TopicSchema topicSchema() {
+            return Objects.requireNonNull(table.topicSchema);
         }
 
         private void probed(SendReceipt receipt) {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * #partitions()} and {@link #sweepState}.
  */
 public abstract class SweptTable {
+    /** Markers wait until the table's topic schema is known. */
+    protected @Nullable TopicSchema topicSchema;
     /** The sweep of the pass that is running. */
     @Nullable
     QueuedSweep running;
@@ -46,11 +48,6 @@ public abstract class SweptTable {
             queued.add(QueuedSweep.resumed(sweepBelow, tolerance));
         }
     }
-
-    /** Whether the table's topic schema is known yet, so that markers can be made. */
-    public abstract boolean isAddressable();
-
-    public abstract TopicSchema feed();
 
     /** The highest bound of the sweeps whose markers Kafka has yet to acknowledge, or 0. */
     public final long sweepBelow() {

@@ -30,7 +30,7 @@ final class MySqlTableReader implements PageReader {
     }
 
     @Override
-    public TopicSchema feed() {
+    public TopicSchema topicSchema() {
         return polled.table().feed();
     }
 

@@ -38,7 +38,7 @@ final class TableState extends SweptTable {
     private @Nullable TableTrouble trouble;
     private long fingerprint;
     private @Nullable Relation table;
-    private @Nullable TopicSchema topicSchema;
+
     private SchemaStatus schemaStatus = SchemaStatus.UNKNOWN;
 
     TableState(TableId id, StoredTableState stored, ErrorTolerance tolerance, Consumer<TableState> whenChanged) {
@@ -192,11 +192,6 @@ final class TableState extends SweptTable {
         return schemaStatus == SchemaStatus.CERTAIN;
     }
 
-    @Override
-    public boolean isAddressable() {
-        return topicSchema != null;
-    }
-
     boolean isGone() {
         return schemaStatus == SchemaStatus.GONE;
     }
@@ -204,11 +199,6 @@ final class TableState extends SweptTable {
     /** The latest layout. */
     Relation table() {
         return Objects.requireNonNull(table);
-    }
-
-    @Override
-    public TopicSchema feed() {
-        return Objects.requireNonNull(topicSchema);
     }
 
     long keyBytes() {

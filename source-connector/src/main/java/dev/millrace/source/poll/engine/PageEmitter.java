@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the reading thread's messages into records, sweeps and offsets, on the task's thread. */
 final class PageEmitter {
@@ -75,8 +74,7 @@ final class PageEmitter {
     }
 
     private void emit(PolledTable table, PollMessage.Rows rows, long serverMillis) {
-        boolean isFirst = table.feed == null;
-        table.feed = rows.feed();
+        boolean isFirst = table.define(rows.topicSchema());
         StoredOffset state = new StoredOffset(rows.state());
         if (state.flag(PollOffsets.GONE)) {
             table.passBelow = 0;
@@ -99,7 +97,7 @@ final class PageEmitter {
         if (!rows.changes().isEmpty()) {
             emitter.changes(
                     table.source,
-                    rows.feed(),
+                    rows.topicSchema(),
                     Moment.outsideTheLog(serverMillis),
                     rows.changes(),
                     receipt -> sweeps.note(table, receipt));
@@ -140,9 +138,6 @@ final class PageEmitter {
         /** The next seq when the running pass began: a document that is still older at its end has no row. */
         long passBelow;
 
-        @Nullable
-        TopicSchema feed;
-
         PolledTable(SourcePartition source, StoredOffset stored, ErrorTolerance tolerance) {
             super(
                     stored.number(PollOffsets.SWEEP_BELOW),
@@ -154,19 +149,16 @@ final class PageEmitter {
             passBelow = stored.number(PollOffsets.PASS_BELOW);
         }
 
-        @Override
-        public boolean isAddressable() {
-            return feed != null;
-        }
-
-        @Override
-        public TopicSchema feed() {
-            return Objects.requireNonNull(feed);
+        /** Returns whether this is the first topic schema of this run. */
+        boolean define(TopicSchema schema) {
+            boolean isFirst = topicSchema == null;
+            topicSchema = schema;
+            return isFirst;
         }
 
         @Override
         public String toString() {
-            return feed().topic();
+            return Objects.requireNonNull(topicSchema).topic();
         }
     }
 }

@@ -17,7 +17,7 @@ public interface PageReader extends AutoCloseable {
     /** The offset field that says where a pass goes on. */
     String PASS_CURSOR = "pass_cursor";
 
-    TopicSchema feed();
+    TopicSchema topicSchema();
 
     /** A text that changes when the stored cursors, or the rows that were sent, are no longer valid. */
     String identity();

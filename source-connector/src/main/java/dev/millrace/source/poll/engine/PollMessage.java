@@ -17,7 +17,7 @@ sealed interface PollMessage {
     /** A page. {@code state} is the reading thread's part of the offset, once these rows are in Kafka. */
     record Rows(
             String name,
-            TopicSchema feed,
+            TopicSchema topicSchema,
             List<KeyedChange> changes,
             Map<String, Object> state,
             boolean beginsPass,

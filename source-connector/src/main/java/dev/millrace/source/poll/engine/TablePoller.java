@@ -289,7 +289,7 @@ final class TablePoller {
         if (always || !changes.isEmpty() || !now.equals(state.fields())) {
             state = new StoredOffset(now);
             shared.metrics().passRows(name, passes.isRunning() ? passes.rows() : null);
-            shared.inbox().put(new PollMessage.Rows(name, from.feed(), changes, now, beginsPass, endsPass));
+            shared.inbox().put(new PollMessage.Rows(name, from.topicSchema(), changes, now, beginsPass, endsPass));
         }
     }
 

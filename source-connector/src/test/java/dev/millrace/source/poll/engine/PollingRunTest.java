@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 class PollingRunTest {
     private static final EmitSettings SETTINGS =
             new EmitSettings("p", true, true, 1, 1 << 20, 1 << 20, ErrorTolerance.of(Map.of(), 0));
-    private static final TopicSchema FEED = TopicSchema.of(new Origin("p", "", "a"), "p.a", key -> key, null);
+    private static final TopicSchema SCHEMA = TopicSchema.of(new Origin("p", "", "a"), "p.a", key -> key, null);
 
     private final RecordEmitter emitter = new RecordEmitter(SourceTerms.MYSQL, SETTINGS);
     private final PageEmitter pages = new PageEmitter(emitter, new PollPartitions("p", "index"), new PollingMetrics());
@@ -142,12 +142,12 @@ class PollingRunTest {
         byte[] empty = {'{', '}'};
         List<KeyedChange> changes =
                 Collections.nCopies(count, new KeyedChange(Op.READ, new RowKey(empty), null, empty));
-        return new PollMessage.Rows(name, FEED, changes, Map.of("cursor", name + count), false, endsPass);
+        return new PollMessage.Rows(name, SCHEMA, changes, Map.of("cursor", name + count), false, endsPass);
     }
 
     private SweepCause causeOfPass(Map<String, Object> state) {
-        pages.accept(new PollMessage.Rows("a", FEED, List.of(), state, true, false));
-        pages.accept(new PollMessage.Rows("a", FEED, List.of(), state, false, true));
+        pages.accept(new PollMessage.Rows("a", SCHEMA, List.of(), state, true, false));
+        pages.accept(new PollMessage.Rows("a", SCHEMA, List.of(), state, false, true));
         List<SourceRecord> markers = markers();
         assertThat(markers).hasSize(1);
         return SweepCause.of(markers.get(0));
