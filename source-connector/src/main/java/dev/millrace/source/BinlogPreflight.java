@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
 
-/** Looks at the live server for everything that would keep these settings from working. */
+/** Checks the live server for everything that would keep these settings from working. */
 final class BinlogPreflight {
     private final BinlogSourceSettings settings;
     private final StreamSettings stream;
@@ -41,11 +41,13 @@ final class BinlogPreflight {
         return new BinlogPreflight(settings).check(true);
     }
 
-    /** For settings that were validated, so an outage is waited out. Once they have run, tables may come and go. */
+    /**
+     * Checks settings that were validated before. An outage is no problem, nor is a missing table after a first run.
+     */
     static List<ServerProblem> ofStart(BinlogSourceSettings settings, boolean hasRun) {
         List<ServerProblem> problems = new BinlogPreflight(settings)
                 .check(!hasRun).stream().filter(problem -> !problem.isOutage()).toList();
-        // The stream stops for these too, and unlike a refused start it can store that a pass is owed.
+        // The stream stops for hidden changes too, and unlike a refused start it can store that a pass is pending.
         return hasRun && problems.stream().allMatch(ServerProblem::hidesChanges) ? List.of() : problems;
     }
 
@@ -66,11 +68,11 @@ final class BinlogPreflight {
     }
 
     private void checkTables(Connection connection, boolean isNew) throws SQLException {
-        TableCatalog catalog = new TableCatalog(stream.shaping(), ServerInfo.of(connection));
+        TableCatalog catalog = new TableCatalog(stream.columns(), ServerInfo.of(connection));
         List<TableId> existing = catalog.tables(connection);
         List<TableId> captured = existing.stream().filter(stream::follows).toList();
         problems.addAll(ServerChecks.unlogged(connection, captured));
-        boolean hidesColumns = stream.shaping().guard().isNeeded()
+        boolean hidesColumns = stream.columns().guard().isNeeded()
                 && settings.documents().problems().isEmpty();
         Collection<CapturedTable> tables =
                 isNew || hidesColumns ? catalog.describe(connection, captured).values() : List.of();
@@ -102,7 +104,7 @@ final class BinlogPreflight {
         for (CapturedTable table : tables) {
             TableId id = table.id();
             boolean isNamed = filter.insistsOn(id, anyUsable)
-                    || !stream.shaping().keyColumns(id).isEmpty();
+                    || !stream.columns().keyColumns(id).isEmpty();
             if (table.problem() != null && filter.test(id) && isNamed) {
                 problems.add(new ServerProblem(TableFilter.TABLES, table.problem()));
             }
@@ -111,7 +113,7 @@ final class BinlogPreflight {
 
     private void checkHiddenColumns(Connection connection, Collection<CapturedTable> tables, boolean isNew)
             throws SQLException {
-        HiddenColumnChecks checks = new HiddenColumnChecks(connection, stream.shaping());
+        HiddenColumnChecks checks = new HiddenColumnChecks(connection, stream.columns());
         checks.addTables(tables, filter);
         for (DocumentDefinition definition : stream.documents()) {
             try {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One run: one thread follows the log, one reads tables, and the task's own thread merges what they find. */
+/** One run of the task. One thread reads the binlog, one re-reads tables, and the task's thread merges the two. */
 final class BinlogRun extends SourceRun {
     private static final Logger LOG = LoggerFactory.getLogger(BinlogRun.class);
 
@@ -39,23 +39,23 @@ final class BinlogRun extends SourceRun {
         super(new RecordEmitter(SourceTerms.MYSQL, settings.emit()), settings.batchRecords());
         inbox = new TaskInbox(settings.inboxBytes());
         StreamSettings stream = settings.stream();
-        HiddenColumnGuard guard = stream.shaping().guard();
+        HiddenColumnGuard guard = stream.columns().guard();
         guard.start(
                 id -> stream.emits(id) || stream.documents().stream().anyMatch(one -> one.showsAllColumnsOf(id)),
                 stored == null ? "" : stored.hiddenColumns());
-        ReaderFindings notes = new ReaderFindings();
+        ReaderFindings findings = new ReaderFindings();
         RereadRequest request = settings.rereads().request();
         boolean isNewRequest = stored != null && !stored.request().equals(request.digest());
-        BinlogReader follower = new BinlogReader(
+        BinlogReader reader = new BinlogReader(
                 stream,
                 inbox,
-                notes,
+                findings,
                 stored == null ? null : stored.position(),
                 new KnownTables(
                         stored == null ? StoredTableStates.NONE : stored.tables(),
                         table -> isNewRequest && request.tables().matches(table.toString())));
-        Rereader rereader = new Rereader(stream.endpoint(), stream.shaping(), inbox, notes);
-        BinlogMetrics metrics = new BinlogMetrics(follower::contactMillis);
+        Rereader rereader = new Rereader(stream.endpoint(), stream.columns(), inbox, findings);
+        BinlogMetrics metrics = new BinlogMetrics(reader::contactMillis);
         sequencer = new ChangeSequencer(
                 emitter,
                 settings.rereads(),
@@ -67,7 +67,7 @@ final class BinlogRun extends SourceRun {
 
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
-                new TaskThread("millrace-binlog-" + connector, follower::run, follower::abort, inbox::fail),
+                new TaskThread("millrace-binlog-" + connector, reader::run, reader::abort, inbox::fail),
                 new TaskThread("millrace-reread-" + connector, rereader::run, rereader::abort, inbox::fail));
     }
 
@@ -76,7 +76,7 @@ final class BinlogRun extends SourceRun {
         TaskMessage message = inbox.take(waitMillis);
         if (message instanceof TaskMessage.Failed failed) {
             failure = failed.cause();
-            sequencer.finish(); // The last checkpoint may say what the next task has to make up for.
+            sequencer.finish(); // The last checkpoint may tell the next task to read all tables again.
         } else if (message != null) {
             sequencer.accept(message);
         }

@@ -13,7 +13,10 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.source.ExactlyOnceSupport;
 import org.apache.kafka.connect.source.SourceConnector;
 
-/** Sends the rows of MySQL or MariaDB tables, and every change to them, to Kafka. A binlog has one order, so one task. */
+/**
+ * Sends the rows of MySQL or MariaDB tables, and every change to them, to Kafka. It has one task, as a binlog has one
+ * order.
+ */
 public final class MySqlSourceConnector extends SourceConnector {
     private Map<String, String> settings = Map.of();
 

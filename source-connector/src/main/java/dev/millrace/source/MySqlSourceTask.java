@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A task whose runs are {@link BinlogRun}s. */
+/** Checks the settings and the stored offset, and starts a {@link BinlogRun}. */
 public final class MySqlSourceTask extends EmittingTask {
     private static final Logger LOG = LoggerFactory.getLogger(MySqlSourceTask.class);
     private static final long FINISHED_POLL_MILLIS = 500;
@@ -50,7 +50,7 @@ public final class MySqlSourceTask extends EmittingTask {
         return checkpoint.with(checkpoint.tables().only(settings.stream()::emits));
     }
 
-    /** A capture that ends once all tables are loaded. */
+    /** Wraps a run for {@code snapshot.mode=initial_only}, and ends it once all tables are loaded. */
     private static final class InitialLoad implements Run {
         private final EmitSettings settings;
         private @Nullable BinlogRun run;

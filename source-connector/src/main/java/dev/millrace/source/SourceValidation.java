@@ -11,7 +11,7 @@ import org.apache.kafka.common.config.Config;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
 
-/** One report of a connector's malformed settings and of what the live server has against the others. */
+/** Reports a connector's malformed settings together with the problems that the live server shows for the others. */
 public final class SourceValidation {
     private SourceValidation() {}
 
@@ -32,7 +32,7 @@ public final class SourceValidation {
         return settings.toConfig();
     }
 
-    /** Without these, the checks would be of another server or of other tables than the user means. */
+    /** If one of these settings were ignored, the checks would be of another server or other tables than meant. */
     private static boolean preventsLiveChecks(String setting) {
         return setting.matches("(database|table|tracking)\\..*|statement.*");
     }

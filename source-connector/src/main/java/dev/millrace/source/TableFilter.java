@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** Which tables are captured. A wildcard reaches neither the server's own databases nor a migration's shadow tables. */
+/** Decides which tables are captured. Wildcards skip the server's own databases and migrations' shadow tables. */
 public record TableFilter(
         PatternList databases,
         PatternList notDatabases,
@@ -30,7 +30,7 @@ public record TableFilter(
     private static final String DATABASES = "database.include.list";
     private static final String NOT_DATABASES = "database.exclude.list";
     private static final Set<String> SYSTEM = Set.of("mysql", "sys", "information_schema", "performance_schema");
-    /** Those of gh-ost, of pt-online-schema-change, and of the server's own ALTER. */
+    /** Matches the shadow tables of gh-ost, of pt-online-schema-change, and of the server's own ALTER. */
     private static final Pattern SHADOW = Pattern.compile("_.+_(gho|ghc|ghk|del|new|old)|#sql.*", Pattern.DOTALL);
 
     private static final Pattern FULL_NAME = Pattern.compile("([^.*+?|(\\[\\\\]+)\\.([^.*+?|(\\[\\\\]+)");
@@ -62,16 +62,16 @@ public record TableFilter(
     }
 
     /**
-     * Whether a table that cannot be captured is a reason to refuse the settings. Validation cannot tell new settings
-     * from those that are posted again, so it lets pass what only a wildcard has met, unless that leaves nothing.
+     * Whether a table that cannot be captured makes the settings invalid. Validation cannot tell new settings from
+     * reposted ones, so it accepts a table that only a wildcard matches, unless no usable table is left.
      */
     public boolean insistsOn(TableId unusable, boolean anyUsable) {
         return !anyUsable || isNamed(unusable.table());
     }
 
     /**
-     * The tables that {@code reread.tables} spells out in full and that do not exist. That is how a held table is
-     * released, and validation cannot see in the offset which are held.
+     * Returns the tables that {@code reread.tables} names in full and that do not exist. Naming one releases a held
+     * table, and validation cannot see in the offset which tables are held.
      */
     public static List<TableId> absentAmong(PatternList reread, List<TableId> existing) {
         return reread.each().stream()
@@ -82,7 +82,7 @@ public record TableFilter(
                 .toList();
     }
 
-    /** A problem for each including pattern that finds nothing among these tables. */
+    /** Returns a problem for each include pattern that matches none of these tables. */
     public List<ServerProblem> unmatched(List<TableId> existing) {
         return Stream.concat(
                         unmatched(DATABASES, databases, existing, TableId::db, "database with tables").stream(),

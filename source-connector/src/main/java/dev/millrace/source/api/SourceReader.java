@@ -42,7 +42,7 @@ public final class SourceReader implements AutoCloseable {
             throw new ConnectException(ServerProblem.report(settings.documents().problems()));
         }
         StreamSettings stream = settings.stream();
-        ReadSession session = connect(stream.endpoint(), stream.shaping());
+        ReadSession session = connect(stream.endpoint(), stream.columns());
         return new SourceReader(session, () -> {
             Collection<CapturedTable> described = session.describe(stream::follows);
             List<TableRows> tables = new ArrayList<>();

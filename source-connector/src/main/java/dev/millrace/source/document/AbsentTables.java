@@ -15,8 +15,8 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 
 /**
- * Tells whether documents may be made without a table that they name. The offset does not list a table that only
- * documents use, so after a restart the stream says nothing of one that is hidden or missing.
+ * Decides whether documents may be built without a table that they name. The offset does not list a table that only
+ * documents use, so after a restart nothing else reports that it is hidden or missing.
  */
 final class AbsentTables {
     /** A definition may spell a table's name in any letter case. */
@@ -49,17 +49,17 @@ final class AbsentTables {
     }
 
     /**
-     * Empty if each absent table of the document is gone. A missing table comes first, because the offset must keep
-     * that kind of trouble.
+     * Returns why the document must wait, or empty if all its absent tables are known to be gone. A missing table is
+     * reported first, because the offset must keep that kind of trouble.
      *
      * @param knownAbsent whether the documents were already made without those tables
      */
-    Optional<TableTrouble> troubleOf(ResolvedPart root, boolean knownAbsent, MissingTableLookup absence)
+    Optional<TableTrouble> troubleOf(ResolvedPart root, boolean knownAbsent, MissingTableLookup lookup)
             throws SQLException {
         List<TableTrouble> found = new ArrayList<>();
-        for (ResolvedPart member : root.withDescendants().toList()) {
-            TableId table = member.part().table();
-            if (member.table() != null) {
+        for (ResolvedPart resolved : root.withDescendants().toList()) {
+            TableId table = resolved.part().table();
+            if (resolved.table() != null) {
                 continue;
             }
             TableTrouble known = troubled.get(table);
@@ -68,7 +68,7 @@ final class AbsentTables {
             } else if (knownAbsent || dropped.contains(table)) {
                 confirm(table);
             } else {
-                absence.probe(table)
+                lookup.probe(table)
                         .unlessGone(false, !unconfirmed.contains(table))
                         .ifPresent(found::add);
             }

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** The embedded rows of one batch of roots. It splices their JSON into documents without parsing any. */
+/** Collects the embedded rows of one batch of root rows, and splices their JSON into documents without parsing it. */
 final class DocumentAssembler {
     private static final byte[] NULL = "null".getBytes(US_ASCII);
-    /** What a row's objects take beside its bytes. */
+    /** The memory that a row takes besides its JSON. */
     private static final int ROW_OVERHEAD = 150;
 
     private final Map<EmbeddedField, Map<RowKey, Map<RowKey, RowImage>>> rows = new HashMap<>();
@@ -22,17 +22,17 @@ final class DocumentAssembler {
     private long jsonBytes;
     private long heapBytes;
 
-    /** A row comes once for each way that leads to it, and keeps the place of its first coming. */
-    void add(EmbeddedField embedding, RowKey owner, RowImage row) {
-        rows.computeIfAbsent(embedding, unused -> new HashMap<>())
+    /** A row arrives once for each join path to it, and keeps the position of its first arrival. */
+    void add(EmbeddedField embedded, RowKey owner, RowImage row) {
+        rows.computeIfAbsent(embedded, unused -> new HashMap<>())
                 .computeIfAbsent(owner, unused -> new LinkedHashMap<>(2))
                 .put(row.key(), row);
-        int length = row.json() == null ? 0 : row.json().length - embedding.valueAt;
+        int length = row.json() == null ? 0 : row.json().length - embedded.valueAt;
         jsonBytes += length;
         heapBytes += length + ROW_OVERHEAD;
     }
 
-    /** The documents will take at least this much. */
+    /** Returns a lower bound for the documents' size. */
     long jsonBytes() {
         return jsonBytes;
     }
@@ -51,43 +51,43 @@ final class DocumentAssembler {
         byte[] json = Objects.requireNonNull(row.json());
         out.write(json, 0, json.length - 1);
         boolean empty = json.length == "{}".length();
-        for (EmbeddedField embedding : embeds) {
+        for (EmbeddedField embedded : embeds) {
             if (!empty) {
                 out.append(',');
             }
             empty = false;
-            out.write(embedding.label);
-            field(embedding, rows.getOrDefault(embedding, Map.of()).getOrDefault(row.key(), Map.of()));
+            out.write(embedded.label);
+            field(embedded, rows.getOrDefault(embedded, Map.of()).getOrDefault(row.key(), Map.of()));
         }
         out.append('}');
     }
 
-    private void field(EmbeddedField embedding, Map<RowKey, RowImage> matches) {
+    private void field(EmbeddedField embedded, Map<RowKey, RowImage> matches) {
         // Without a snapshot, a row can go between the query for the order and the one for its JSON.
         List<RowImage> found =
                 matches.values().stream().filter(row -> row.json() != null).toList();
-        if (embedding.isArray) {
+        if (embedded.isArray) {
             out.append('[');
             for (int i = 0; i < found.size(); i++) {
                 if (i > 0) {
                     out.append(',');
                 }
-                item(embedding, found.get(i));
+                item(embedded, found.get(i));
             }
             out.append(']');
         } else if (found.isEmpty()) {
             out.write(NULL);
         } else {
-            item(embedding, found.get(0));
+            item(embedded, found.get(0));
         }
     }
 
-    private void item(EmbeddedField embedding, RowImage row) {
-        if (embedding.valueAt == 0) {
-            object(row, embedding.embeds);
+    private void item(EmbeddedField embedded, RowImage row) {
+        if (embedded.valueAt == 0) {
+            object(row, embedded.embeds);
         } else {
             byte[] json = Objects.requireNonNull(row.json());
-            out.write(json, embedding.valueAt, json.length - embedding.valueAt - 1);
+            out.write(json, embedded.valueAt, json.length - embedded.valueAt - 1);
         }
     }
 }

@@ -9,20 +9,20 @@ public final class DocumentDefinition {
     final String name;
     final DocumentPart root;
     final int maxBytes;
-    /** A migration may drop a column in one statement and add it again in the next. */
-    final Duration timeToMend;
+    /** How long a missing column is waited for, since a migration may drop it and add it again. */
+    final Duration columnWait;
 
     private final List<DocumentPart> parts;
 
-    DocumentDefinition(String name, DocumentPart root, int maxBytes, Duration timeToMend) {
+    DocumentDefinition(String name, DocumentPart root, int maxBytes, Duration columnWait) {
         this.name = name;
         this.root = root;
         this.maxBytes = maxBytes;
-        this.timeToMend = timeToMend;
+        this.columnWait = columnWait;
         parts = root.withDescendants().toList();
     }
 
-    /** Documents stand beside tables in the offset, under a database that no table can have. */
+    /** The offset lists documents beside tables, under an empty database name, which no table can have. */
     public static boolean isDocument(TableId id) {
         return id.db().isEmpty();
     }

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
  *
  * @param setting what the names of its settings begin with
  * @param field its name in the object above; "" for the root
- * @param columns those to show; none stands for all
- * @param on empty for the root
+ * @param columns the columns to show, or none for all
+ * @param on how its rows are joined to the table above; empty for the root
  */
 record DocumentPart(
         String setting,
@@ -31,7 +31,7 @@ record DocumentPart(
         ROWS,
         /** Each row is the value of its one column. */
         VALUES,
-        /** Its rows only lead to those of its one embedded table. */
+        /** The rows are not shown, and only join the one embedded table to the table above. */
         LINK
     }
 
@@ -51,7 +51,7 @@ record DocumentPart(
         return on.stream().map(Match::earlier).toList();
     }
 
-    /** People type names in any letter case, whatever the server makes of that. */
+    /** Ignores letter case, since people type names in any case whatever the server does. */
     boolean mayMean(TableId other) {
         return table.db().equalsIgnoreCase(other.db()) && table.table().equalsIgnoreCase(other.table());
     }

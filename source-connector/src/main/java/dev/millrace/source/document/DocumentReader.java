@@ -20,13 +20,13 @@ import java.util.Set;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads documents in batches: the roots, and then one query for each embedded table. Call it inside a transaction. */
+/** Reads documents in batches: the root rows, and then one query for each embedded table. It needs a transaction. */
 public final class DocumentReader {
-    /** Past this, a pass costs less than their keys would. */
+    /** With more root rows than this, a pass costs less than reading them by key. */
     private static final int MAX_ROOTS = 150_000;
 
     private static final int FIRST_BATCH = 256;
-    /** A batch aims at the bytes that it is asked for, and is given up only well beyond them. */
+    /** A batch is abandoned only when it takes this many times the requested bytes. */
     private static final int LEEWAY = 3;
 
     private final ReadSession session;
@@ -65,18 +65,18 @@ public final class DocumentReader {
         }
     }
 
-    /** These keys, with each lead among them replaced by the roots that it leads to. Empty if those are too many. */
-    public Optional<List<RowKey>> roots(JoinedDocument document, List<RowKey> keysAndLeads)
+    /** Replaces each join key with the keys of its root rows. Returns empty if those are too many. */
+    public Optional<List<RowKey>> roots(JoinedDocument document, List<RowKey> queued)
             throws SQLException, SchemaChangedException {
-        Set<RowKey> roots = new LinkedHashSet<>(keysAndLeads);
-        if (!roots.removeIf(PartWatcher::isLead)) {
-            return Optional.of(keysAndLeads);
+        Set<RowKey> roots = new LinkedHashSet<>(queued);
+        if (!roots.removeIf(PartWatcher::isJoinKey)) {
+            return Optional.of(queued);
         }
         return session.rows().checked(document.tables, () -> {
-            for (PartWatcher watch : document.watches) {
-                JoinQuery upwards = watch.upwards();
+            for (PartWatcher watcher : document.watchers) {
+                JoinQuery upwards = watcher.upwards();
                 boolean complete = upwards == null
-                        || session.rows().along(upwards, watch.valuesAmong(keysAndLeads), (root, unused) -> {
+                        || session.rows().along(upwards, watcher.valuesAmong(queued), (root, unused) -> {
                             roots.add(root);
                             return roots.size() <= MAX_ROOTS;
                         });
@@ -92,35 +92,35 @@ public final class DocumentReader {
         return batchSizes.getOrDefault(document.id(), FIRST_BATCH);
     }
 
-    /** Empty if they take too much memory, in which case the next batch is smaller. */
+    /** Builds the documents. If they take too much memory, it returns empty and makes the next batch smaller. */
     private Optional<List<RowImage>> build(JoinedDocument document, List<RowImage> candidates, long maxBytes)
             throws SQLException {
         List<RowImage> roots = meetingTheCondition(document, candidates);
         List<RowKey> keys = keysOf(roots);
-        DocumentAssembler assembly = new DocumentAssembler();
-        for (EmbeddedField embedding :
+        DocumentAssembler assembler = new DocumentAssembler();
+        for (EmbeddedField embedded :
                 document.embeds.stream().flatMap(EmbeddedField::withDescendants).toList()) {
-            for (JoinQuery query : embedding.queries) {
+            for (JoinQuery query : embedded.queries) {
                 boolean complete = session.rows().along(query, keys, (owner, row) -> {
-                    assembly.add(embedding, owner, row);
+                    assembler.add(embedded, owner, row);
                     return keys.size() == 1
-                            ? assembly.jsonBytes() <= document.definition.maxBytes
-                            : assembly.heapBytes() <= LEEWAY * maxBytes;
+                            ? assembler.jsonBytes() <= document.definition.maxBytes
+                            : assembler.heapBytes() <= LEEWAY * maxBytes;
                 });
                 if (!complete) {
-                    requireSize(document, keys.get(0), keys.size() == 1 ? assembly.jsonBytes() : 0);
+                    requireSize(document, keys.get(0), keys.size() == 1 ? assembler.jsonBytes() : 0);
                     batchSizes.put(document.id(), Math.max(1, candidates.size() / 4));
                     return Optional.empty();
                 }
             }
         }
         if (!candidates.isEmpty()) {
-            long fitting = maxBytes * candidates.size() / Math.max(1, assembly.heapBytes());
+            long fitting = maxBytes * candidates.size() / Math.max(1, assembler.heapBytes());
             batchSizes.put(document.id(), (int) Math.max(
                     1, Math.min(fitting, Math.min(1 << 20, 4L * batchSize(document)))));
         }
         List<RowImage> built = roots.stream()
-                .map(root -> assembly.document(root, document.embeds))
+                .map(root -> assembler.document(root, document.embeds))
                 .toList();
         built.forEach(one -> requireSize(document, one.key(), Objects.requireNonNull(one.json()).length));
         return Optional.of(built);

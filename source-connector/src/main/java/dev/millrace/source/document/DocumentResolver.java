@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
-/** Holds a definition against the tables, and finds all that is wrong with it. */
+/** Matches a document definition with the current tables, and collects all that is wrong with it. */
 public final class DocumentResolver {
     private final Connection connection;
     private final Collection<CapturedTable> tables;
@@ -52,7 +52,7 @@ public final class DocumentResolver {
                 .map(root -> new JoinedDocument(definition, root));
     }
 
-    /** For settings that are new. A running task puts up with a table or an index that goes. */
+    /** Finds the problems of new settings. A running task tolerates a dropped table or index, but this does not. */
     public static List<ServerProblem> problems(
             Connection connection,
             Collection<CapturedTable> tables,
@@ -63,13 +63,13 @@ public final class DocumentResolver {
         List<ServerProblem> problems = new ArrayList<>(resolver.missing);
         problems.addAll(resolver.faults);
         problems.addAll(allowUnindexed ? List.of() : resolver.unindexed);
-        for (ResolvedPart member : resolver.root.withDescendants().toList()) {
-            resolver.tryCondition(member, problems);
+        for (ResolvedPart resolved : resolver.root.withDescendants().toList()) {
+            resolver.tryCondition(resolved, problems);
         }
         return problems;
     }
 
-    /** Of use only if there are no faults. */
+    /** The result is valid only if there are no faults. */
     ResolvedPart root() {
         return root;
     }
@@ -93,12 +93,12 @@ public final class DocumentResolver {
             boolean unique = parent != null && !indexesOf(parent).isUnique(part.parentJoinColumns());
             return new ResolvedPart(part, null, unique, embeds);
         }
-        ResolvedPart member = new ResolvedPart(part, table, indexesOf(table).isUnique(part.ownJoinColumns()), embeds);
-        checkColumns(member, table);
+        ResolvedPart resolved = new ResolvedPart(part, table, indexesOf(table).isUnique(part.ownJoinColumns()), embeds);
+        checkColumns(resolved, table);
         if (parent != null) {
             checkJoin(part, parent, table);
         }
-        return member;
+        return resolved;
     }
 
     private @Nullable CapturedTable find(DocumentPart part) {
@@ -124,8 +124,8 @@ public final class DocumentResolver {
         return found.get(0);
     }
 
-    private void checkColumns(ResolvedPart member, CapturedTable table) {
-        DocumentPart part = member.part();
+    private void checkColumns(ResolvedPart resolved, CapturedTable table) {
+        DocumentPart part = resolved.part();
         for (String column : part.columns()) {
             if (exists(table, column, part.columnsSetting()) && !new JoinTable(table).includes(column)) {
                 fault(
@@ -137,7 +137,7 @@ public final class DocumentResolver {
             exists(table, sort.column(), part.setting() + ".order");
         }
         for (DocumentPart embed : part.embeds()) {
-            if (member.shownColumns().stream().anyMatch(embed.field()::equalsIgnoreCase)) {
+            if (resolved.shownColumns().stream().anyMatch(embed.field()::equalsIgnoreCase)) {
                 fault(
                         embed.tableSetting(),
                         table.id() + " has a column " + embed.field() + " too. Give the embedded"
@@ -197,20 +197,20 @@ public final class DocumentResolver {
         }
     }
 
-    private void tryCondition(ResolvedPart member, List<ServerProblem> problems) throws SQLException {
-        RowCondition where = member.part().where();
+    private void tryCondition(ResolvedPart resolved, List<ServerProblem> problems) throws SQLException {
+        RowCondition where = resolved.part().where();
         try {
-            if (member.table() != null && !where.equals(RowCondition.ALWAYS)) {
+            if (resolved.table() != null && !where.equals(RowCondition.ALWAYS)) {
                 Jdbc.run(
                         connection,
-                        "SELECT 1 FROM " + member.existing().id().quoted() + " WHERE " + where.sql() + " LIMIT 0");
+                        "SELECT 1 FROM " + resolved.existing().id().quoted() + " WHERE " + where.sql() + " LIMIT 0");
             }
         } catch (SQLException e) {
             if (MySqlErrors.isTransient(e)) {
                 throw e;
             }
-            problems.add(
-                    new ServerProblem(member.part().setting() + ".where", "The server refuses it: " + e.getMessage()));
+            problems.add(new ServerProblem(
+                    resolved.part().setting() + ".where", "The server refuses it: " + e.getMessage()));
         }
     }
 

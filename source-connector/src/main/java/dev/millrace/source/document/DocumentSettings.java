@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 
-/** Reads the settings under {@code documents.}, whose names hold the user's own names and so are in no ConfigDef. */
+/** Reads the settings under {@code documents.}, which no ConfigDef can list because users choose their names. */
 public final class DocumentSettings {
     public static final String NAMES = "documents";
     public static final String COLUMN_WAIT = "document.column.wait.ms";
@@ -33,7 +33,7 @@ public final class DocumentSettings {
     private final List<DocumentDefinition> all = new ArrayList<>();
     private final List<ServerProblem> problems = new ArrayList<>();
 
-    public DocumentSettings(List<String> names, int maxBytes, Duration timeToMend, Map<String, String> settings) {
+    public DocumentSettings(List<String> names, int maxBytes, Duration columnWait, Map<String, String> settings) {
         settings.forEach((name, value) -> {
             if (name.startsWith(NAMES + '.') && value != null && !value.isBlank()) {
                 unread.put(name, value.strip());
@@ -42,7 +42,7 @@ public final class DocumentSettings {
         for (String name :
                 names.stream().filter(name -> !name.isBlank()).distinct().toList()) {
             if (name.matches("[\\w-]{1,100}")) {
-                all.add(new DocumentDefinition(name, root(NAMES + '.' + name), maxBytes, timeToMend));
+                all.add(new DocumentDefinition(name, root(NAMES + '.' + name), maxBytes, columnWait));
             } else {
                 problems.add(
                         new ServerProblem(NAMES, "'" + name + "' must be 1 to 100 ASCII letters, digits, '_' or '-'."));
@@ -85,7 +85,7 @@ public final class DocumentSettings {
                         "Whether to accept a join on columns without an index, where each change scans a table.");
     }
 
-    /** Of use only if there are no problems. */
+    /** The definitions are valid only if there are no problems. */
     public List<DocumentDefinition> all() {
         return List.copyOf(all);
     }

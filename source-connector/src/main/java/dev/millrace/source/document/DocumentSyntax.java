@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** The values of a document's settings. A name is bare or in backticks. Each refusal shows the right form. */
+/** Parses the values of a document's settings. A name is bare or in backticks, and each error shows the right form. */
 final class DocumentSyntax {
     private DocumentSyntax() {}
 

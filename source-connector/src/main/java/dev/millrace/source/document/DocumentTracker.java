@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stands in the stream of log items, and adds what each means for the joined documents. Items about tables that are
- * followed only for a document go no further. It outlives connections.
+ * Passes binlog items on, and adds the items that follow from them for the joined documents. Items about tables that
+ * only documents use are not passed on. The tracker survives reconnections.
  */
 public final class DocumentTracker implements Consumer<BinlogItem> {
     private static final Logger LOG = LoggerFactory.getLogger(DocumentTracker.class);
@@ -40,16 +40,16 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     private final Consumer<BinlogItem> out;
     private final ValueWriter output = new ValueWriter();
     private final Map<TableId, Long> fingerprints;
-    private final Map<TableId, CapturedTable> layouts = new HashMap<>();
+    private final Map<TableId, CapturedTable> schemas = new HashMap<>();
     private final Set<TableId> doubted = new HashSet<>();
     private final Map<DocumentDefinition, JoinedDocument> documents = new HashMap<>();
     private final Set<DocumentDefinition> unresolved;
     private final Map<DocumentDefinition, Long> faultySince = new HashMap<>();
     private final AbsentTables absent = new AbsentTables();
-    /** Documents that wait for a table that cannot be read. */
+    /** These documents wait for a table that cannot be read. */
     private final Set<DocumentDefinition> leftOut = new HashSet<>();
 
-    private Map<TableId, List<PartWatcher>> watches = Map.of();
+    private Map<TableId, List<PartWatcher>> watchers = Map.of();
 
     /** {@code fingerprints} are those of the documents at the stored position. */
     public DocumentTracker(
@@ -66,9 +66,9 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
 
     @Override
     public void accept(BinlogItem item) {
-        TableId table = item.about();
+        TableId table = item.tableId();
         if (table == null || item instanceof BinlogItem.Changes || item instanceof BinlogItem.CreationTime) {
-            out.accept(item); // Only captured tables have changes, which spares each event the patterns.
+            out.accept(item); // Only captured tables have changes, so no pattern needs matching.
             return;
         }
         if (DocumentDefinition.isDocument(table) || captures.test(table)) {
@@ -79,7 +79,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         }
     }
 
-    /** The columns of this table by which a document's rows hang on the table above. */
+    /** Returns the columns of this table that are part of a join key. */
     public List<String> joinColumns(TableId table) {
         return definitions.stream()
                 .flatMap(definition -> definition.root.withDescendants())
@@ -88,18 +88,19 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                 .toList();
     }
 
-    public List<PartWatcher> watches(TableId table) {
-        return watches.getOrDefault(table, List.of());
+    public List<PartWatcher> watchers(TableId table) {
+        return watchers.getOrDefault(table, List.of());
     }
 
     public void onRows(TableId table, TableMap map, RowsEvent event, Consumer<BinlogItem> transaction) {
-        for (PartWatcher watch : watches(table)) {
-            // A map that does not fit has put the table in doubt, and that has ended its watches.
-            watch.read(watch.view().decoder(map).orElseThrow(), event, output).ifPresent(transaction);
+        for (PartWatcher watcher : watchers(table)) {
+            // A table map that does not fit has put the table in doubt, which has removed its watchers.
+            watcher.read(watcher.view().decoder(map).orElseThrow(), event, output)
+                    .ifPresent(transaction);
         }
     }
 
-    /** A new unique index turns an array into an object, with no change of layout. */
+    /** Resolves the documents again, since a new unique index turns an array into an object in an equal schema. */
     public void afterDdl(List<TableId> tables) {
         tables.forEach(absent::confirm);
         tables.forEach(table -> unresolved.addAll(involving(table)));
@@ -119,7 +120,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         return !leftOut.isEmpty();
     }
 
-    /** Has the next {@link #resolve} look again at the tables that documents are waiting for. */
+    /** Makes the next {@link #resolve} look again at the tables that documents are waiting for. */
     public void retryTroubled() {
         unresolved.addAll(leftOut);
     }
@@ -132,33 +133,33 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     }
 
     /** Announces each document whose tables have changed and are all certain again. */
-    public void resolve(Connection connection, MissingTableLookup absence) throws SQLException {
+    public void resolve(Connection connection, MissingTableLookup lookup) throws SQLException {
         for (DocumentDefinition definition :
                 unresolved.stream().filter(this::isCertain).toList()) {
-            DocumentResolver resolver = new DocumentResolver(connection, layouts.values(), definition);
+            DocumentResolver resolver = new DocumentResolver(connection, schemas.values(), definition);
             Optional<TableTrouble> trouble =
-                    absent.troubleOf(resolver.root(), isAsStored(definition, resolver), absence);
+                    absent.troubleOf(resolver.root(), isAsStored(definition, resolver), lookup);
             if (trouble.isPresent()) {
-                leaveOut(definition, trouble.get(), absence);
+                leaveOut(definition, trouble.get(), lookup);
                 continue;
             }
             leftOut.remove(definition);
             if (!resolver.faults().isEmpty()) {
-                waitUntilMended(definition, resolver.faults());
+                waitForFix(definition, resolver.faults());
                 continue;
             }
             faultySince.remove(definition);
 
             if (resolver.root().table() != null) {
-                define(new JoinedDocument(definition, resolver.root()), resolver, absence);
+                define(new JoinedDocument(definition, resolver.root()), resolver, lookup);
             } else if (fingerprints.remove(definition.id()) != null) {
                 out.accept(new BinlogItem.Dropped(
                         definition.id(),
-                        JoinedDocument.remainsOf(definition, absence.remainsOf(definition.root.table()))));
+                        JoinedDocument.remainsOf(definition, lookup.remainsOf(definition.root.table()))));
             }
             unresolved.remove(definition);
         }
-        listWatches();
+        listWatchers();
     }
 
     /** Whether the documents were already made without the tables that are absent now. */
@@ -172,7 +173,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                 && known == new JoinedDocument(definition, resolver.root()).fingerprint();
     }
 
-    private void leaveOut(DocumentDefinition definition, TableTrouble trouble, MissingTableLookup absence) {
+    private void leaveOut(DocumentDefinition definition, TableTrouble trouble, MissingTableLookup lookup) {
         documents.remove(definition);
         fingerprints.put(definition.id(), IN_DOUBT);
         faultySince.remove(definition);
@@ -181,10 +182,10 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         out.accept(new BinlogItem.Troubled(
                 definition.id(),
                 trouble,
-                JoinedDocument.remainsOf(definition, absence.remainsOf(definition.root.table()))));
+                JoinedDocument.remainsOf(definition, lookup.remainsOf(definition.root.table()))));
     }
 
-    private void waitUntilMended(DocumentDefinition definition, List<ServerProblem> faults) {
+    private void waitForFix(DocumentDefinition definition, List<ServerProblem> faults) {
         faultySince.putIfAbsent(definition, System.nanoTime());
         if (isOverdue(definition)) {
             throw new ConnectException(ServerProblem.report(faults));
@@ -195,7 +196,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
 
     private boolean isOverdue(DocumentDefinition definition) {
         Long since = faultySince.get(definition);
-        return since != null && System.nanoTime() - since > definition.timeToMend.toNanos();
+        return since != null && System.nanoTime() - since > definition.columnWait.toNanos();
     }
 
     private void doubt(DocumentDefinition definition) {
@@ -204,16 +205,16 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         out.accept(new BinlogItem.InDoubt(definition.id()));
     }
 
-    private void define(JoinedDocument document, DocumentResolver resolver, MissingTableLookup absence) {
-        boolean hasAllTables = resolver.root().withDescendants().allMatch(member -> member.table() != null);
+    private void define(JoinedDocument document, DocumentResolver resolver, MissingTableLookup lookup) {
+        boolean hasAllTables = resolver.root().withDescendants().allMatch(resolved -> resolved.table() != null);
         String leak = new JoinTable(document.root).guard().review(document, hasAllTables);
         if (leak != null) {
-            leaveOut(document.definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, leak), absence);
+            leaveOut(document.definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, leak), lookup);
             return;
         }
         JoinedDocument old = documents.put(document.definition, document);
         Long known = fingerprints.put(document.id(), document.fingerprint());
-        // Had a table's rows changed with its layout, the old document would have been put in doubt.
+        // If a table's rows had changed with its schema, the old document would have been put in doubt.
         boolean same =
                 (old != null && old.shape.equals(document.shape)) || (known != null && known == document.fingerprint());
         out.accept(new BinlogItem.Defined(
@@ -229,15 +230,15 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                     .forEach(definition -> out.accept(new BinlogItem.Truncated(definition.id())));
         }
         if (item instanceof BinlogItem.Defined defined) {
-            layouts.put(table, (CapturedTable) defined.table());
+            schemas.put(table, (CapturedTable) defined.table());
             doubted.remove(table);
-            // A table that only documents use is new to each run, and their fingerprints speak for it.
+            // A table that only documents use is new to each run. Their fingerprints show whether it changed.
             redefine(table, defined.reason() != null && defined.reason() != RereadReason.FIRST_LOAD);
         } else if (item instanceof BinlogItem.InDoubt) {
             doubted.add(table);
             redefine(table, true);
         } else if (item instanceof BinlogItem.Dropped || item instanceof BinlogItem.Troubled) {
-            layouts.remove(table);
+            schemas.remove(table);
             doubted.remove(table);
             redefine(table, true);
         } else if (item instanceof BinlogItem.StaleTable stale) {
@@ -258,13 +259,13 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                 doubt(definition);
             }
         }
-        listWatches();
+        listWatchers();
     }
 
-    private void listWatches() {
-        watches = documents.values().stream()
-                .flatMap(document -> document.watches.stream())
-                .collect(Collectors.groupingBy(watch -> watch.view().id()));
+    private void listWatchers() {
+        watchers = documents.values().stream()
+                .flatMap(document -> document.watchers.stream())
+                .collect(Collectors.groupingBy(watcher -> watcher.view().id()));
     }
 
     private boolean isCertain(DocumentDefinition definition) {

@@ -19,25 +19,25 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 /** One embedded field of a document: its schema, the queries for its rows, and how those are written. */
 final class EmbeddedField {
     final boolean isArray;
-    /** {@code "field":} */
+    /** The field's name as JSON, with its colon. */
     final byte[] label;
-    /** Where a row's JSON has the value that stands for it, or 0 if the whole object does. */
+    /** The offset of the value in a row's JSON if only that value is embedded, or 0 if the whole object is. */
     final int valueAt;
-    /** From root keys to its rows, each with the key of the row above. The first gives their order, the last their JSON. */
+    /** These queries find the rows for some root keys. The first gives their order, and the last their JSON. */
     final List<JoinQuery> queries = new ArrayList<>();
 
     final List<EmbeddedField> embeds;
     private final ResolvedPart shown;
     private final String field;
 
-    /** {@code above} leads from the root to the member that holds this field. */
-    private EmbeddedField(List<ResolvedPart> above, ResolvedPart member, String field) {
+    /** {@code above} is the path from the root to the part that holds this field. */
+    private EmbeddedField(List<ResolvedPart> above, ResolvedPart resolved, String field) {
         this.field = field;
-        shown = member.shown();
-        isArray = member.isArray();
+        shown = resolved.shown();
+        isArray = resolved.isArray();
         label = label(field);
         List<ResolvedPart> path = new ArrayList<>(above);
-        path.addAll(member.part().role() == Role.LINK ? List.of(member, shown) : List.of(member));
+        path.addAll(resolved.part().role() == Role.LINK ? List.of(resolved, shown) : List.of(resolved));
         embeds = under(path);
         boolean allExist = path.stream().allMatch(step -> step.table() != null);
         valueAt = allExist && shown.part().role() == Role.VALUES
@@ -56,14 +56,14 @@ final class EmbeddedField {
         }
     }
 
-    /** The fields of the path's last member. */
+    /** Returns the embedded fields of the path's last part. */
     static List<EmbeddedField> under(List<ResolvedPart> path) {
         CapturedTable root = path.get(0).existing();
         return path.get(path.size() - 1).embeds().stream()
-                .map(member -> new EmbeddedField(
+                .map(resolved -> new EmbeddedField(
                         path,
-                        member,
-                        new JoinTable(root).fieldName(member.part().field())))
+                        resolved,
+                        new JoinTable(root).fieldName(resolved.part().field())))
                 .toList();
     }
 
@@ -101,17 +101,17 @@ final class EmbeddedField {
 
     private static JoinQuery query(List<ResolvedPart> path, int owner, CapturedTable last, boolean sorted) {
         List<Step> steps = new ArrayList<>();
-        for (ResolvedPart member : path) {
+        for (ResolvedPart resolved : path) {
             boolean isLast = steps.size() == path.size() - 1;
             List<Sort> order = new ArrayList<>(
-                    sorted && steps.size() > owner ? member.part().order() : List.of());
+                    sorted && steps.size() > owner ? resolved.part().order() : List.of());
             if (sorted && isLast) {
                 last.keyColumns().forEach(column -> order.add(new Sort(column, false)));
             }
             steps.add(new Step(
-                    isLast ? last : member.existing(),
-                    member.part().where(),
-                    member.part().on(),
+                    isLast ? last : resolved.existing(),
+                    resolved.part().where(),
+                    resolved.part().on(),
                     order));
         }
         return new JoinQuery(path.get(0).existing(), steps, owner);

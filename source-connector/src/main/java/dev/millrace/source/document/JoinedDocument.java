@@ -16,22 +16,22 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A definition with its tables as they are now: the shape of its documents, and the plan for reading them. */
+/** A document definition resolved against the current tables: the documents' schema, and the queries for them. */
 public final class JoinedDocument implements Relation {
     final DocumentDefinition definition;
     /** The root table, with the columns that documents show. */
     final CapturedTable root;
-    /** Finds which of some roots meet the root's condition; null if it has none. */
+    /** This query finds which root rows meet the root's condition. It is null if there is no condition. */
     final @Nullable JoinQuery rootFilter;
 
     final List<EmbeddedField> embeds;
     final List<CapturedTable> tables;
-    final List<PartWatcher> watches = new ArrayList<>();
-    /** All that decides the documents, but for the tables' layouts. */
+    final List<PartWatcher> watchers = new ArrayList<>();
+    /** This text describes all that decides the documents' content, except for the tables' schemas. */
     final String shape;
 
     private final long fingerprint;
-    private final TopicSchema feed;
+    private final TopicSchema topicSchema;
 
     JoinedDocument(DocumentDefinition definition, ResolvedPart top) {
         this.definition = definition;
@@ -42,17 +42,17 @@ public final class JoinedDocument implements Relation {
                 ? null
                 : new JoinQuery(keys, List.of(new JoinQuery.Step(keys, where, List.of(), List.of())), 0);
         embeds = EmbeddedField.under(List.of(top));
-        List<ResolvedPart> members = top.withDescendants().toList();
-        tables = members.stream()
+        List<ResolvedPart> parts = top.withDescendants().toList();
+        tables = parts.stream()
                 .map(ResolvedPart::table)
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList();
-        watch(List.of(top), members);
-        shape = members.stream().map(JoinedDocument::describe).collect(Collectors.joining("\n"));
+        addWatchers(List.of(top), parts);
+        shape = parts.stream().map(JoinedDocument::describe).collect(Collectors.joining("\n"));
         fingerprint = Fingerprint.of(
                 shape + tables.stream().map(CapturedTable::fingerprint).toList());
-        feed = new JoinTable(root)
+        topicSchema = new JoinTable(root)
                 .feedOf(
                         definition.name,
                         row -> EmbeddedField.addFields(
@@ -71,7 +71,7 @@ public final class JoinedDocument implements Relation {
 
     @Override
     public TopicSchema feed() {
-        return feed;
+        return topicSchema;
     }
 
     @Override
@@ -87,32 +87,32 @@ public final class JoinedDocument implements Relation {
         return root.id();
     }
 
-    /** Enough to address a marker, where the root table is gone. */
+    /** Returns a topic schema that suffices to address a marker when the root table is gone. */
     static TopicSchema remainsOf(DocumentDefinition definition, CapturedTable root) {
         return new JoinTable(root).feedOf(definition.name, row -> row);
     }
 
-    private void watch(List<ResolvedPart> path, List<ResolvedPart> members) {
-        ResolvedPart member = path.get(path.size() - 1);
-        if (member.table() != null) {
-            watches.add(new PartWatcher(id(), members.indexOf(member), path));
-            for (ResolvedPart embed : member.embeds()) {
+    private void addWatchers(List<ResolvedPart> path, List<ResolvedPart> parts) {
+        ResolvedPart resolved = path.get(path.size() - 1);
+        if (resolved.table() != null) {
+            watchers.add(new PartWatcher(id(), parts.indexOf(resolved), path));
+            for (ResolvedPart embed : resolved.embeds()) {
                 List<ResolvedPart> longer = new ArrayList<>(path);
                 longer.add(embed);
-                watch(longer, members);
+                addWatchers(longer, parts);
             }
         }
     }
 
-    /** It is stored as part of a hash, so it must not change from one release to the next. */
-    private static String describe(ResolvedPart member) {
-        DocumentPart part = member.part();
+    /** This text goes into a stored fingerprint, so it must not change from one release to the next. */
+    private static String describe(ResolvedPart resolved) {
+        DocumentPart part = resolved.part();
         return String.join(
                 "\0",
                 part.setting(),
                 part.role().name(),
-                member.table() == null ? "" : member.existing().id().quoted(),
-                Boolean.toString(member.unique()),
+                resolved.table() == null ? "" : resolved.existing().id().quoted(),
+                Boolean.toString(resolved.unique()),
                 String.join(",", part.columns()),
                 part.where().sql(),
                 String.join(",", part.parentJoinColumns()),

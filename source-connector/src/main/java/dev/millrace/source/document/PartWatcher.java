@@ -26,12 +26,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the changes to one member of a document into the documents that they touch. For the root those are its keys.
- * For any other member they are <em>leads</em>: the values by which its rows hang on the table above, which the
- * reader follows up to the roots.
+ * Finds the documents that changes to one table affect. A change to the root table queues the row's key. A change to an
+ * embedded table queues its <em>join key</em>: when an item changes, we queue its {@code order_id}, and the re-read
+ * thread looks up that order and rebuilds its document.
  *
- * <p>A lead is followed later, through the rows as they are then. If the way up has changed meanwhile, that change
- * gives leads of its own, from its row before and after.
+ * <p>That lookup happens later, on the rows as they are then. If a row on the way to the root has changed meanwhile,
+ * that change queues join keys of its own, from the row before and after.
  */
 public final class PartWatcher {
     private final TableId document;
@@ -39,37 +39,37 @@ public final class PartWatcher {
     private final CapturedTable view;
     private final @Nullable JoinQuery upwards;
 
-    /** {@code path} leads from the root to the member, and {@code number} is the member's in every run. */
+    /** {@code path} goes from the root to the watched part. {@code number} identifies the part in stored join keys. */
     PartWatcher(TableId document, int number, List<ResolvedPart> path) {
         this.document = document;
         this.number = number;
-        ResolvedPart member = path.get(path.size() - 1);
+        ResolvedPart resolved = path.get(path.size() - 1);
         boolean isRoot = path.size() == 1;
         List<String> key =
-                isRoot ? member.existing().keyColumns() : member.part().ownJoinColumns();
-        view = new JoinTable(member.existing()).watching(key, member.usedColumns());
+                isRoot ? resolved.existing().keyColumns() : resolved.part().ownJoinColumns();
+        view = new JoinTable(resolved.existing()).watching(key, resolved.usedColumns());
         upwards = isRoot ? null : upwards(path);
     }
 
-    /** The member's table, keyed by what leads to its documents. */
+    /** Returns the part's table, keyed by its join key, or by its own key if it is the root. */
     public CapturedTable view() {
         return view;
     }
 
-    /** For rows that have these keys under the {@link #view}. */
+    /** Returns the item that queues the documents of the rows with these keys in the {@link #view}. */
     public BinlogItem stale(Collection<RowKey> keys, RereadReason reason) {
         return new BinlogItem.StaleKeys(
                 document,
-                isRoot()
+                upwards == null
                         ? keys
                         : keys.stream()
                                 .filter(key -> !key.hasNull())
-                                .map(this::lead)
+                                .map(this::joinKey)
                                 .toList(),
                 reason);
     }
 
-    /** Empty if the event changes no column that the document uses. */
+    /** Returns the stale documents, or empty if the event changes no column that the document uses. */
     Optional<BinlogItem> read(RowsDecoder decoder, RowsEvent event, ValueWriter out) {
         Set<@Nullable RowKey> keys = new LinkedHashSet<>();
         decoder.decode(event, out, (before, after) -> {
@@ -86,31 +86,27 @@ public final class PartWatcher {
         return keys.isEmpty() ? Optional.empty() : Optional.of(stale(keys, RereadReason.JOIN));
     }
 
-    boolean isRoot() {
-        return upwards == null;
-    }
-
     @Nullable
     JoinQuery upwards() {
         return upwards;
     }
 
-    /** A lead waits among the document's keys, as {@code [number,values]}. */
-    static boolean isLead(RowKey key) {
+    /** A join key is queued among the document's own keys, in the form {@code [number,values]}. */
+    static boolean isJoinKey(RowKey key) {
         return key.json()[0] == '[';
     }
 
-    /** The values of this member's leads. */
+    /** Returns the values of the join keys that belong to this part. */
     List<RowKey> valuesAmong(List<RowKey> keys) {
         String start = "[" + number + ',';
         return keys.stream()
-                .filter(PartWatcher::isLead)
+                .filter(PartWatcher::isJoinKey)
                 .filter(key -> key.toString().startsWith(start))
                 .map(key -> new RowKey(Arrays.copyOfRange(key.json(), start.length(), key.json().length - 1)))
                 .toList();
     }
 
-    private RowKey lead(RowKey values) {
+    private RowKey joinKey(RowKey values) {
         return new RowKey(("[" + number + ',' + values + ']').getBytes(UTF_8));
     }
 
@@ -122,7 +118,7 @@ public final class PartWatcher {
                 && Arrays.equals(one.json(), other.json());
     }
 
-    /** Without the conditions, so that it finds too many roots rather than too few. */
+    /** Builds the query from join keys to root keys. It omits the conditions, so it errs towards too many roots. */
     private static JoinQuery upwards(List<ResolvedPart> path) {
         List<Step> steps = new ArrayList<>();
         for (int i = path.size() - 2; i >= 0; i--) {

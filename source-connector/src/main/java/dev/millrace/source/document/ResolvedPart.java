@@ -21,7 +21,7 @@ record ResolvedPart(DocumentPart part, @Nullable CapturedTable table, boolean un
         return Objects.requireNonNull(table);
     }
 
-    /** The member whose rows appear under this one's field. */
+    /** Returns the part whose rows appear in this part's field, which differs for a link table. */
     ResolvedPart shown() {
         return part.role() == Role.LINK ? embeds.get(0) : this;
     }
@@ -35,12 +35,12 @@ record ResolvedPart(DocumentPart part, @Nullable CapturedTable table, boolean un
         return all ? new JoinTable(existing()).includedColumns() : part.columns();
     }
 
-    /** The table with only the columns that documents show. */
+    /** Returns the table with only the columns that documents show. */
     CapturedTable view() {
         return new JoinTable(existing()).showing(shownColumns());
     }
 
-    /** Every column that a document depends on, and perhaps words that are not columns. */
+    /** Returns every column that a document depends on, and perhaps other words of its condition. */
     List<String> usedColumns() {
         List<String> used = new ArrayList<>(shownColumns());
         used.addAll(existing().keyColumns());

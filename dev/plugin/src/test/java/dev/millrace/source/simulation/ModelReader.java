@@ -14,7 +14,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 
 /** Serves reads from the model, behind an exact barrier or, like MySQL without GTIDs, by naming unsettled keys. */
-record ModelReader(ModelDatabase database, ReaderFindings notes, Random random, boolean exactBarrier, Flaw flaw) {
+record ModelReader(ModelDatabase database, ReaderFindings findings, Random random, boolean exactBarrier, Flaw flaw) {
 
     Answer answer(ReadRequest read) {
         TableId table = read.table().id();
@@ -23,7 +23,7 @@ record ModelReader(ModelDatabase database, ReaderFindings notes, Random random, 
                 || database.isHidden(table)
                 || ModelTables.of(table, content.layout()).fingerprint()
                         != read.table().fingerprint()) {
-            notes.suspect(table);
+            findings.suspect(table);
             return new TaskMessage.TryLater();
         }
         if (exactBarrier
@@ -36,7 +36,7 @@ record ModelReader(ModelDatabase database, ReaderFindings notes, Random random, 
             return rows(
                     table,
                     keys.keys().stream().limit(count).map(ModelTables::number).toList(),
-                    TaskMessage.Keys.first(count, keys.keys()));
+                    TaskMessage.KeysExtent.first(count, keys.keys()));
         }
         ReadRequest.OfChunk chunk = (ReadRequest.OfChunk) read;
         int from = chunk.after() == null ? 0 : Integer.parseInt(chunk.after()) + 1;
@@ -44,7 +44,7 @@ record ModelReader(ModelDatabase database, ReaderFindings notes, Random random, 
         return rows(
                 table,
                 IntStream.range(from, to).boxed().toList(),
-                new TaskMessage.UpTo(Integer.toString(to - 1), to == ModelDatabase.KEYS, -1));
+                new TaskMessage.ChunkExtent(Integer.toString(to - 1), to == ModelDatabase.KEYS, -1));
     }
 
     private Answer rows(TableId table, List<Integer> keys, TaskMessage.Extent extent) {

@@ -164,7 +164,7 @@ final class Simulation {
         switch (random.nextInt(14)) {
             case 0, 1 -> write();
             case 2 -> database.commitOne();
-            case 3, 4 -> task.stream.read(1 + random.nextInt(3), task.notes.takeSuspects());
+            case 3, 4 -> task.stream.read(1 + random.nextInt(3), task.findings.takeSuspects());
             case 5 -> task.select();
             case 6 -> task.answer();
             case 7 -> task.poll(1 + random.nextInt(4));
@@ -244,7 +244,7 @@ final class Simulation {
     /** One run of the source task. */
     private final class Task {
         final TaskInbox inbox = new TaskInbox(Integer.MAX_VALUE);
-        final ReaderFindings notes = new ReaderFindings();
+        final ReaderFindings findings = new ReaderFindings();
         final RecordEmitter emitter;
         final ChangeSequencer sequencer;
         final ModelStream stream;
@@ -286,7 +286,7 @@ final class Simulation {
         void select() {
             if (asked != null) {
                 seenEntries.merge(emitter.nextSeq(), database.committedEntries(), Math::min);
-                selected = new ModelReader(database, notes, random, exactBarrier, flaw).answer(asked);
+                selected = new ModelReader(database, findings, random, exactBarrier, flaw).answer(asked);
                 asked = null;
             }
         }

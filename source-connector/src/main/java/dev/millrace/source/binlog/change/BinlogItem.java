@@ -12,20 +12,20 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a stretch of the binlog means for the captured tables. */
+/** One thing that the binlog says about the captured tables or the joined documents. */
 public sealed interface BinlogItem {
-    /** Null if it is about all tables. */
+    /** Returns the table or document that the item concerns, or null if it concerns them all. */
     @Nullable
-    TableId about();
+    TableId tableId();
 
-    /** The memory that it holds, roughly. */
+    /** Estimates the memory that the item holds. */
     default long heapBytes() {
         return 100;
     }
 
     record Changes(CapturedTable table, Moment moment, List<KeyedChange> changes) implements BinlogItem {
         @Override
-        public TableId about() {
+        public TableId tableId() {
             return table.id();
         }
 
@@ -39,8 +39,8 @@ public sealed interface BinlogItem {
         }
     }
 
-    /** These rows changed, and the log does not say to what. */
-    record StaleKeys(TableId about, Collection<RowKey> keys, RereadReason reason) implements BinlogItem {
+    /** These rows changed, but the binlog does not have their new values. */
+    record StaleKeys(TableId tableId, Collection<RowKey> keys, RereadReason reason) implements BinlogItem {
         @Override
         public long heapBytes() {
             return keys.stream().mapToLong(key -> key.json().length + 100L).sum();
@@ -48,35 +48,35 @@ public sealed interface BinlogItem {
     }
 
     /** Any row of the table may have changed. */
-    record StaleTable(TableId about, RereadReason reason) implements BinlogItem {}
+    record StaleTable(TableId tableId, RereadReason reason) implements BinlogItem {}
 
     /** Any row of any table may have changed. */
     record AllStale(RereadReason reason) implements BinlogItem {
         @Override
-        public @Nullable TableId about() {
+        public @Nullable TableId tableId() {
             return null;
         }
     }
 
-    record Truncated(TableId about) implements BinlogItem {}
+    record Truncated(TableId tableId) implements BinlogItem {}
 
-    /** The table has this layout from here on. Without a reason, its rows are as they were. */
+    /** The table has this schema from here on. A null reason means that its rows need no re-read. */
     record Defined(Relation table, @Nullable RereadReason reason) implements BinlogItem {
         @Override
-        public TableId about() {
+        public TableId tableId() {
             return table.id();
         }
     }
 
-    /** The table's layout is unknown until it is {@link Defined} or {@link Dropped}. */
-    record InDoubt(TableId about) implements BinlogItem {}
+    /** The table's schema is unknown until it is {@link Defined} or {@link Dropped}. */
+    record InDoubt(TableId tableId) implements BinlogItem {}
 
     /** The table cannot be read until it is {@link Defined} or {@link Dropped}, and its documents stay. */
-    record Troubled(TableId about, TableTrouble trouble, TopicSchema remains) implements BinlogItem {}
+    record Troubled(TableId tableId, TableTrouble trouble, TopicSchema remains) implements BinlogItem {}
 
-    /** For the offset alone. With null, the table's creation time is forgotten. */
-    record CreationTime(TableId about, @Nullable Long seconds) implements BinlogItem {}
+    /** Stores a table's creation time in the offset. A null time removes the stored one. */
+    record CreationTime(TableId tableId, @Nullable Long seconds) implements BinlogItem {}
 
-    /** {@code remains} has no columns: it is only enough to address a marker. */
-    record Dropped(TableId about, TopicSchema remains) implements BinlogItem {}
+    /** The table is gone. {@code remains} has no columns, and serves only to address the sweep's markers. */
+    record Dropped(TableId tableId, TopicSchema remains) implements BinlogItem {}
 }

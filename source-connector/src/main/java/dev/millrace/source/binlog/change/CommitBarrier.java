@@ -10,19 +10,19 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The transactions that the stream has passed. A server logs a transaction before it commits it, so a SELECT has to
- * wait for them.
+ * The transactions that the stream has passed. A server writes a transaction to the binlog before it commits it, so a
+ * SELECT must wait until they are visible.
  */
 public record CommitBarrier(ServerInfo server, @Nullable Gtids gtids, BinlogPoint point) {
     private static final int WAIT_SECONDS = 1;
     private static final int POLL_MILLIS = 5;
 
-    /** If not, {@link #await} proves nothing, and the reader must look for rows that are being committed. */
+    /** Without an exact barrier, {@link #await} proves nothing and the reader must look for uncommitted rows. */
     public boolean isExact() {
         return server.mariaDb() || (server.gtids() && gtids != null);
     }
 
-    /** Waits up to a second, outside any transaction, and says whether a new one would see them all. */
+    /** Waits up to a second, and returns whether a new transaction would see them all. Call it outside any. */
     public boolean await(Connection connection) throws SQLException, InterruptedException {
         if (server.mariaDb()) {
             for (int waited = 0; waited < WAIT_SECONDS * 1000; waited += POLL_MILLIS) {

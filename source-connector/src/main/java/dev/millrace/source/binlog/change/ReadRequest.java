@@ -5,7 +5,7 @@ import dev.millrace.source.mysql.table.Relation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One bounded step of a re-read. Each gets one {@link TaskMessage.Answer}. */
+/** One bounded step of a re-read. Each request gets exactly one {@link TaskMessage.Answer}. */
 public sealed interface ReadRequest {
     Relation table();
 
@@ -15,6 +15,6 @@ public sealed interface ReadRequest {
             Relation table, CommitBarrier barrier, @Nullable String after, int maxRows) implements ReadRequest {}
 
     record OfKeys(Relation table, CommitBarrier barrier, List<RowKey> keys) implements ReadRequest {
-        public static final int MOST = 1000;
+        public static final int MAX_KEYS = 1000;
     }
 }

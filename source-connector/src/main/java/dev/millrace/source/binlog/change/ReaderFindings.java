@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What the thread that reads tables finds out for the thread that reads the log. */
+/** Passes what the re-read thread finds out to the binlog thread. */
 public final class ReaderFindings {
     private final Set<TableId> suspects = ConcurrentHashMap.newKeySet();
     private volatile String gtidsSeen = "";
 
-    /** The table no longer has the layout that the log gave it. Its DDL is still ahead, or was never logged. */
+    /** Reports a table whose schema is not the expected one. Its DDL is still ahead, or was never logged. */
     public void suspect(TableId table) {
         suspects.add(table);
     }
@@ -21,7 +21,7 @@ public final class ReaderFindings {
         return taken;
     }
 
-    /** Records may show these transactions, though the stream has yet to reach them. */
+    /** Reports that re-read rows may show these transactions, even if the stream has not reached them. */
     public void sawUpTo(String gtids) {
         gtidsSeen = gtids;
     }

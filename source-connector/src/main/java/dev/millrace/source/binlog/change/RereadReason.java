@@ -1,43 +1,43 @@
 package dev.millrace.source.binlog.change;
 
-/** Why rows are read from a table instead of from the log. */
+/** Why rows are read from a table instead of from the binlog. Offsets store these names. */
 public enum RereadReason {
-    FIRST_LOAD(Sort.PROMPT, "it has not been loaded before"),
-    REQUESTED(Sort.PROMPT, "the reread settings ask for it"),
-    DEFINITION_CHANGED(Sort.PROMPT, "its definition or its settings changed"),
-    JOIN(Sort.PROMPT, "rows that they are joined from changed"),
-    FAILOVER(Sort.PROMPT, "another server took over, and may lack changes that were sent"),
-    REPARTITIONED(Sort.PROMPT, "its topic has more partitions, so a row's records may arrive out of order"),
-    POSITION_LOST(Sort.GAP, "the server no longer has the binlog from the stored position"),
-    LAYOUT_IN_DOUBT(Sort.GAP, "it was altered again before its events were read"),
-    LEFT_OUT(Sort.GAP, "it was left out while it could not be read"),
-    INCIDENT(Sort.GAP, "the server logged that it lost events"),
-    BINLOG_INCOMPLETE(Sort.GAP, "the server's settings kept changes out of its binlog"),
-    PARTIAL_ROW(Sort.RECURRING_GAP, "an event holds only part of a row"),
-    STATEMENT(Sort.RECURRING_GAP, "a change was logged as a statement, not as rows"),
-    CASCADE(Sort.RECURRING_GAP, "a foreign key changed rows that the server does not log"),
-    XA(Sort.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
-    ROLLBACK(Sort.RECURRING, "logged rows were rolled back"),
-    EMBEDDED_TABLE_EMPTIED(Sort.RECURRING, "a table that it embeds was truncated"),
-    UNLOGGED_RESTORE(Sort.RECURRING, "it was created or filled without a logged statement"),
-    TOO_MANY_KEYS(Sort.RECURRING, "too many of its keys were waiting to be read");
+    FIRST_LOAD(Kind.PROMPT, "it has not been loaded before"),
+    REQUESTED(Kind.PROMPT, "the reread settings ask for it"),
+    DEFINITION_CHANGED(Kind.PROMPT, "its definition or its settings changed"),
+    JOIN(Kind.PROMPT, "rows that they are joined from changed"),
+    FAILOVER(Kind.PROMPT, "another server took over, and may lack changes that were sent"),
+    REPARTITIONED(Kind.PROMPT, "its topic has more partitions, so a row's records may arrive out of order"),
+    POSITION_LOST(Kind.GAP, "the server no longer has the binlog from the stored position"),
+    LAYOUT_IN_DOUBT(Kind.GAP, "it was altered again before its events were read"),
+    LEFT_OUT(Kind.GAP, "it was left out while it could not be read"),
+    INCIDENT(Kind.GAP, "the server logged that it lost events"),
+    BINLOG_INCOMPLETE(Kind.GAP, "the server's settings kept changes out of its binlog"),
+    PARTIAL_ROW(Kind.RECURRING_GAP, "an event holds only part of a row"),
+    STATEMENT(Kind.RECURRING_GAP, "a change was logged as a statement, not as rows"),
+    CASCADE(Kind.RECURRING_GAP, "a foreign key changed rows that the server does not log"),
+    XA(Kind.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
+    ROLLBACK(Kind.RECURRING, "logged rows were rolled back"),
+    EMBEDDED_TABLE_EMPTIED(Kind.RECURRING, "a table that it embeds was truncated"),
+    UNLOGGED_RESTORE(Kind.RECURRING, "it was created or filled without a logged statement"),
+    TOO_MANY_KEYS(Kind.RECURRING, "too many of its keys were waiting to be read");
 
-    private final Sort sort;
+    private final Kind kind;
     private final String explanation;
 
-    RereadReason(Sort sort, String explanation) {
-        this.sort = sort;
+    RereadReason(Kind kind, String explanation) {
+        this.kind = kind;
         this.explanation = explanation;
     }
 
     /** Whether some changes get no record of their own, so that only their outcome reaches Kafka. */
     public boolean isGap() {
-        return sort == Sort.GAP || sort == Sort.RECURRING_GAP;
+        return kind == Kind.GAP || kind == Kind.RECURRING_GAP;
     }
 
-    /** Whether ordinary traffic can bring it about again and again, so that its passes must be spaced out. */
+    /** Whether ordinary traffic can cause this reason repeatedly, so that its passes must be spaced out. */
     public boolean recurs() {
-        return sort == Sort.RECURRING || sort == Sort.RECURRING_GAP;
+        return kind == Kind.RECURRING || kind == Kind.RECURRING_GAP;
     }
 
     /** Whether the server may not be the one whose rows the index holds. */
@@ -49,7 +49,7 @@ public enum RereadReason {
         return explanation;
     }
 
-    private enum Sort {
+    private enum Kind {
         PROMPT,
         GAP,
         RECURRING,

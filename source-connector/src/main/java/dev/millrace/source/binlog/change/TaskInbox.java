@@ -6,7 +6,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The queue to the task's thread. Log batches wait for room; other messages come one at a time anyway. */
+/** The queue to the task's thread. Only binlog batches wait for room, since other messages come one at a time. */
 public final class TaskInbox {
     private final BlockingQueue<TaskMessage> messages = new LinkedBlockingQueue<>();
     private final int capacity;
@@ -17,7 +17,7 @@ public final class TaskInbox {
         room = new Semaphore(capacityBytes);
     }
 
-    public void put(TaskMessage.LogBatch batch) throws InterruptedException {
+    public void put(TaskMessage.BinlogBatch batch) throws InterruptedException {
         room.acquire(cost(batch));
         messages.add(batch);
     }
@@ -32,13 +32,13 @@ public final class TaskInbox {
 
     public @Nullable TaskMessage take(long waitMillis) throws InterruptedException {
         TaskMessage message = messages.poll(waitMillis, TimeUnit.MILLISECONDS);
-        if (message instanceof TaskMessage.LogBatch batch) {
+        if (message instanceof TaskMessage.BinlogBatch batch) {
             room.release(cost(batch));
         }
         return message;
     }
 
-    private int cost(TaskMessage.LogBatch batch) {
+    private int cost(TaskMessage.BinlogBatch batch) {
         return (int) Math.min(capacity, 1024 + batch.heapBytes());
     }
 }

@@ -6,27 +6,28 @@ import dev.millrace.source.mysql.table.RowImage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What the two reading threads hand to the task's thread. */
+/** A message from the binlog thread or the re-read thread to the task's thread. */
 public sealed interface TaskMessage {
-    /** The binlog is open. It comes before any {@link LogBatch}. */
+    /** The binlog thread has connected. This message comes before any batch. */
     record Connected(long serverNanos) implements TaskMessage {}
 
     /**
-     * Everything between the last batch's position and this one's.
+     * All items between the previous batch's position and this batch's.
      *
-     * @param commitMillis the server's time of the last transaction read, or 0 if the log has no more
+     * @param commitMillis the server's time of the last transaction read, or 0 at the binlog's end
      */
-    record LogBatch(List<BinlogItem> items, Place place, long commitMillis, long heapBytes) implements TaskMessage {}
+    record BinlogBatch(List<BinlogItem> items, StreamPosition place, long commitMillis, long heapBytes)
+            implements TaskMessage {}
 
-    /** Where the stream stands: where to go on from, and what a read must wait for. */
-    record Place(BinlogPosition position, CommitBarrier barrier) {}
+    /** The position to resume from, and the barrier that a re-read must wait for. */
+    record StreamPosition(BinlogPosition position, CommitBarrier barrier) {}
 
     sealed interface Answer extends TaskMessage {}
 
     /**
-     * Committed rows.
+     * The committed rows that a read found.
      *
-     * @param unsettled keys that a transaction is changing, which may be one that the stream has passed already
+     * @param unsettled keys that an uncommitted transaction is changing; the stream may have passed it already
      */
     record Rows(List<RowImage> rows, List<RowKey> unsettled, Extent extent) implements Answer {}
 
@@ -36,7 +37,7 @@ public sealed interface TaskMessage {
     /** Another session has locked a table that the read needs. */
     record Locked() implements Answer {}
 
-    /** The changes to embedded rows lead to more documents than are worth listing. */
+    /** The changed embedded rows belong to so many documents that a pass is cheaper. */
     record TooManyKeys() implements Answer {}
 
     record Failed(RuntimeException cause) implements TaskMessage {}
@@ -44,13 +45,13 @@ public sealed interface TaskMessage {
     /** How far a read got. */
     sealed interface Extent {}
 
-    /** {@code tableRows} is the server's estimate, which comes with a pass's first chunk and is otherwise -1. */
-    record UpTo(@Nullable String cursor, boolean last, long tableRows) implements Extent {}
+    /** A chunk's end. {@code tableRows} is the server's estimate for a pass's first chunk, and otherwise -1. */
+    record ChunkExtent(@Nullable String cursor, boolean last, long tableRows) implements Extent {}
 
-    /** {@code left} takes the place of those keys that were asked for and are not {@code done}. */
-    record Keys(List<RowKey> done, List<RowKey> left) implements Extent {
-        public static Keys first(int count, List<RowKey> all) {
-            return new Keys(all.subList(0, count), all.subList(count, all.size()));
+    /** The keys that were read, and those to queue again in place of the other requested ones. */
+    record KeysExtent(List<RowKey> done, List<RowKey> left) implements Extent {
+        public static KeysExtent first(int count, List<RowKey> all) {
+            return new KeysExtent(all.subList(0, count), all.subList(count, all.size()));
         }
     }
 }

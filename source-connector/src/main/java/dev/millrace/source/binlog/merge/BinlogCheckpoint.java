@@ -4,12 +4,12 @@ import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.StoredOffset;
 
 /**
- * All that a task needs to go on: the position, and the work that the log before it has left to do.
+ * All that a task needs to resume: the binlog position, and the work that is pending there.
  *
  * @param request a digest of the reread settings that have been acted on
- * @param seq above that of every record so far
+ * @param seq higher than the seq of every record so far
  * @param millis when it was taken, by the worker's clock
- * @param hiddenColumns the columns of the tables that hide some, by which a rename is noticed; or empty
+ * @param hiddenColumns the columns of each table that hides some, kept to notice a rename; may be empty
  */
 public record BinlogCheckpoint(
         BinlogPosition position,
@@ -24,7 +24,7 @@ public record BinlogCheckpoint(
         return StoredOffset.seqFloor(seq, millis, nowMillis);
     }
 
-    /** Whether it has tables, and leaves nothing to read for them under these reread settings. */
+    /** Whether the checkpoint has tables, and nothing is left to read for them under this re-read request. */
     public boolean isSettled(String requestNow) {
         return !tables.byId().isEmpty()
                 && tables.unsettled() == 0

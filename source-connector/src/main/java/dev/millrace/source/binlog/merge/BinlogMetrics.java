@@ -13,10 +13,10 @@ import java.util.function.ToLongFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Tells operators what the task does, in counters and in the log. The task's thread writes; any thread reads. */
+/** Reports the task's work in metrics and log lines. Only the task's thread writes, and any thread may read. */
 public final class BinlogMetrics extends TroubledTables implements BinlogMetricsMXBean {
     private static final Logger LOG = LoggerFactory.getLogger(BinlogMetrics.class);
-    /** A session with minimal row images asks for keys with each statement. */
+    /** Re-reads of keys are logged rarely, since a session with minimal row images causes one per statement. */
     private static final long KEYS_LOG_MILLIS = 60_000;
 
     private final LongSupplier contactMillis;

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A checkpoint as Connect stores it, and as users see and edit it through the offsets API. */
+/** Converts a checkpoint to and from the offset that Connect stores, and that users can edit through its API. */
 public final class BinlogOffsets {
 
     private static final long FIRST_EVENT = 4;
@@ -46,7 +46,7 @@ public final class BinlogOffsets {
         try {
             String tables = offset.text("tables");
             return new BinlogCheckpoint(
-                    position(offset).withOwed(owed(offset)),
+                    position(offset).withOwed(pendingWork(offset)),
                     tables.isEmpty() ? StoredTableStates.NONE : StoredTableStates.parse(tables),
                     offset.text(StoredOffset.REREAD),
                     offset.number(StoredOffset.SEQ),
@@ -89,7 +89,7 @@ public final class BinlogOffsets {
         return Collections.unmodifiableMap(offset);
     }
 
-    /** The checks tell which half of a position a user has edited. The other half then no longer holds. */
+    /** The checksums show whether a user has edited the file position or the GTIDs. The other is then ignored. */
     private static BinlogPosition position(StoredOffset offset) {
         BinlogPoint point = new BinlogPoint(offset.text("file"), offset.number("pos"));
         String gtidText = offset.text("gtids");
@@ -113,7 +113,7 @@ public final class BinlogOffsets {
         return BinlogPosition.at(point);
     }
 
-    private static PendingWork owed(StoredOffset offset) {
+    private static PendingWork pendingWork(StoredOffset offset) {
         return new PendingWork(offset.flag("owes_cascade_check"), offset.flag("owes_pass"));
     }
 

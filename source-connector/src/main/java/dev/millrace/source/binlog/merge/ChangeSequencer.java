@@ -6,7 +6,7 @@ import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.change.TaskMessage;
-import dev.millrace.source.binlog.change.TaskMessage.LogBatch;
+import dev.millrace.source.binlog.change.TaskMessage.BinlogBatch;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
@@ -26,8 +26,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Merges the log and the re-reads into one run of records. It runs on the task's thread, and has no thread, socket
- * or timer of its own.
+ * Merges the binlog and the re-reads into one ordered series of records, and takes the checkpoints that they carry. It
+ * runs on the task's thread and has no thread, socket or timer of its own, so a simulation can drive it.
  */
 public final class ChangeSequencer {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeSequencer.class);
@@ -36,7 +36,7 @@ public final class ChangeSequencer {
     private final @Nullable BinlogCheckpoint stored;
 
     private final BinlogMetrics metrics;
-    private final SourcePartition track;
+    private final SourcePartition partition;
     private final TableStates states;
     private final RecordEmitter emitter;
     private final Supplier<String> hiddenColumns;
@@ -45,11 +45,11 @@ public final class ChangeSequencer {
     private final RereadQueue queue;
     private final SweepSender<TableState> sweeps;
     private final RereadCoordinator rereads;
-    private TaskMessage.@Nullable Place place;
+    private TaskMessage.@Nullable StreamPosition place;
     private @Nullable BinlogCheckpoint latest;
     private long serverAheadMillis;
 
-    /** {@code millis} only has to run steadily. */
+    /** {@code millis} is a steady clock, and each checkpoint stores what {@code hiddenColumns} gives then. */
     public ChangeSequencer(
             RecordEmitter emitter,
             RereadSettings rereadSettings,
@@ -66,11 +66,11 @@ public final class ChangeSequencer {
         this.hiddenColumns = hiddenColumns;
         this.millis = millis;
         request = rereadSettings.request();
-        track = new SourcePartition(
+        partition = new SourcePartition(
                 BinlogOffsets.partition(settings.topicPrefix()), stored == null ? Map.of() : BinlogOffsets.of(stored));
         states = new TableStates(stored == null ? StoredTableStates.NONE : stored.tables(), settings.tolerance());
 
-        sweeps = new SweepSender<>(emitter, state -> track, states::markChanged, this::repartitioned);
+        sweeps = new SweepSender<>(emitter, state -> partition, states::markChanged, this::repartitioned);
 
         queue = new RereadQueue(rereadSettings, sweeps, metrics);
         rereads = new RereadCoordinator(queue, reader, millis);
@@ -83,7 +83,7 @@ public final class ChangeSequencer {
             long floor = stored == null ? 0 : stored.nextRunAtLeast(System.currentTimeMillis());
             emitter.beginRun(Math.max(connected.serverNanos(), floor));
             serverAheadMillis = connected.serverNanos() / 1_000_000 - System.currentTimeMillis();
-        } else if (message instanceof LogBatch batch) {
+        } else if (message instanceof BinlogBatch batch) {
             batch.items().forEach(this::apply);
             if (place == null && (stored == null || !stored.request().equals(request.digest()))) {
                 applyRequest(); // The first batch has defined every table.
@@ -100,7 +100,7 @@ public final class ChangeSequencer {
         }
     }
 
-    /** Does what acknowledgements and the clock have made due. */
+    /** Sends the sweeps, reads and heartbeats that acknowledgements or the clock have made due. */
     public void advance() {
         if (place != null) {
             emitter.collectReceipts();
@@ -111,7 +111,7 @@ public final class ChangeSequencer {
         }
     }
 
-    /** Whether only a message can give it more to do, heartbeats aside. */
+    /** Whether no re-read or sweep is pending. */
     public boolean isIdle() {
         return rereads.isIdle() && sweeps.isIdle();
     }
@@ -121,7 +121,7 @@ public final class ChangeSequencer {
         return isIdle() && latest != null && latest.tables().unsettled() == 0;
     }
 
-    /** For a task that will send nothing more: a heartbeat with the last checkpoint. */
+    /** Sends the last checkpoint in a heartbeat, when the task will send nothing more. */
     public void finish() {
         emitter.heartbeat();
     }
@@ -138,7 +138,7 @@ public final class ChangeSequencer {
                 || !latest.position().equals(position)
                 || !latest.hiddenColumns().equals(hidden)) {
             latest = new BinlogCheckpoint(position, tables, request.digest(), seq, System.currentTimeMillis(), hidden);
-            emitter.reach(track, BinlogOffsets.of(latest));
+            emitter.reach(partition, BinlogOffsets.of(latest));
         }
     }
 
@@ -148,27 +148,27 @@ public final class ChangeSequencer {
             emit(state, rows.table(), rows.moment(), rows.changes());
             rereads.supersede(state, rows.changes());
         } else if (item instanceof BinlogItem.StaleKeys stale) {
-            states.existing(stale.about()).ifPresent(state -> queue.addKeys(state, stale.keys(), stale.reason()));
+            states.existing(stale.tableId()).ifPresent(state -> queue.addKeys(state, stale.keys(), stale.reason()));
         } else if (item instanceof BinlogItem.StaleTable stale) {
-            states.existing(stale.about()).ifPresent(state -> queue.addPass(state, stale.reason()));
+            states.existing(stale.tableId()).ifPresent(state -> queue.addPass(state, stale.reason()));
         } else if (item instanceof BinlogItem.AllStale stale) {
             states.all().forEach(state -> queue.addPass(state, stale.reason()));
         } else if (item instanceof BinlogItem.Truncated truncated) {
-            empty(states.of(truncated.about()), "it was truncated");
+            empty(states.of(truncated.tableId()), "it was truncated");
         } else if (item instanceof BinlogItem.Defined defined) {
             define(defined.table(), defined.reason());
         } else if (item instanceof BinlogItem.InDoubt doubted) {
-            TableState state = states.of(doubted.about());
+            TableState state = states.of(doubted.tableId());
             state.doubt();
             rereads.interrupt(state);
         } else if (item instanceof BinlogItem.Troubled troubled) {
-            TableState state = states.of(troubled.about());
+            TableState state = states.of(troubled.tableId());
             state.leaveOut(troubled.trouble(), troubled.remains());
             rereads.interrupt(state);
         } else if (item instanceof BinlogItem.CreationTime created) {
-            states.setCreationTime(created.about(), created.seconds());
+            states.setCreationTime(created.tableId(), created.seconds());
         } else if (item instanceof BinlogItem.Dropped dropped) {
-            TableState state = states.of(dropped.about());
+            TableState state = states.of(dropped.tableId());
             state.drop(dropped.remains());
 
             empty(state, "it was dropped");
@@ -178,7 +178,7 @@ public final class ChangeSequencer {
     private void define(Relation table, @Nullable RereadReason reason) {
         TableState state = states.of(table.id());
         if (state.partitions() == 0) {
-            sweeps.doubt(state); // No offset tells where any documents that it has already came from.
+            sweeps.doubt(state); // Any documents that it has may be from another server.
         }
         state.define(table, reason != null);
         rereads.interrupt(state);
@@ -187,7 +187,7 @@ public final class ChangeSequencer {
         }
     }
 
-    /** A row's delete may now overtake its insert, which waits in another partition. The pass's sweep mends that. */
+    /** With more partitions, a row's delete can overtake its insert. A pass and its sweep repair that. */
     private void repartitioned(TableState state) {
         queue.addPass(state, RereadReason.REPARTITIONED);
     }
@@ -198,7 +198,7 @@ public final class ChangeSequencer {
         sweeps.emptied(state, reason);
     }
 
-    /** A table that is not readable now gets a pass anyway. */
+    /** The keys of a table that is not readable now are skipped, because it gets a pass anyway. */
     private void applyRequest() {
         warnOfUnmatchedPatterns();
         for (TableState state : states.all()) {
@@ -219,7 +219,8 @@ public final class ChangeSequencer {
                 String nearest = NearestName.among(pattern.pattern(), names, name -> name)
                         .orElse("none");
                 LOG.warn(
-                        "'{}' in reread.tables matches no captured table, so nothing is read for it. The nearest name is {}.",
+                        "'{}' in reread.tables matches no captured table, so it reads nothing."
+                                + " The nearest name is {}.",
                         pattern,
                         nearest);
             }
@@ -227,7 +228,7 @@ public final class ChangeSequencer {
     }
 
     private void emit(TableState state, Relation table, Moment moment, List<KeyedChange> changes) {
-        emitter.changes(track, table.feed(), moment, changes, receipt -> sweeps.note(state, receipt));
+        emitter.changes(partition, table.feed(), moment, changes, receipt -> sweeps.note(state, receipt));
         metrics.emitted(state.id, changes.size());
     }
 }

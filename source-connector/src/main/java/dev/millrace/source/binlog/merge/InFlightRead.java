@@ -2,7 +2,7 @@ package dev.millrace.source.binlog.merge;
 
 import dev.millrace.core.Op;
 import dev.millrace.source.binlog.change.ReadRequest;
-import dev.millrace.source.binlog.change.TaskMessage.Keys;
+import dev.millrace.source.binlog.change.TaskMessage.KeysExtent;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
@@ -13,13 +13,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** The read that is out, and the keys that the stream has emitted since: for those, its rows may be too old. */
+/** A read that has not been answered yet. If the binlog changes a row meanwhile, the selected copy is dropped. */
 final class InFlightRead {
     private static final int MAX_SUPERSEDED = 100_000;
 
     final TableState state;
     final ReadRequest read;
-    /** Whether its keys have gone out once, and need only go again when they have settled. */
+    /** A recheck reads keys that were sent once already, and sends them again only when they have settled. */
     final boolean recheck;
 
     private final Set<RowKey> superseded = new HashSet<>();
@@ -48,7 +48,7 @@ final class InFlightRead {
         return discarded;
     }
 
-    /** What to emit: a delete for each key that was asked for and has no row, and the rows. */
+    /** Returns the changes to emit: a delete for each requested key that has no row, and then the rows. */
     List<KeyedChange> changes(Rows answer) {
         Set<RowKey> withheld = superseded;
         if (recheck) {
@@ -56,7 +56,7 @@ final class InFlightRead {
             withheld.addAll(answer.unsettled());
         }
         List<KeyedChange> changes = new ArrayList<>(answer.rows().size());
-        if (answer.extent() instanceof Keys keys) {
+        if (answer.extent() instanceof KeysExtent keys) {
             Set<RowKey> passed = new HashSet<>(withheld);
             answer.rows().forEach(row -> passed.add(row.key()));
             keys.done().stream()

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Keys in order of arrival, and the memory that they hold. */
+/** A queue of distinct keys that counts the memory that they hold. */
 final class KeyQueue {
     private static final int OVERHEAD = 80;
 
@@ -31,7 +31,7 @@ final class KeyQueue {
     }
 
     void clear() {
-        keys = new LinkedHashSet<>(); // A set that is emptied keeps its table.
+        keys = new LinkedHashSet<>(); // A cleared set would keep its large hash table.
         bytes = 0;
     }
 

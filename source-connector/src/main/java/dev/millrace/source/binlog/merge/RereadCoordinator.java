@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Sends out one read at a time, and merges its rows with the stream. */
+/** Sends one read request at a time, and merges the answer with the changes that the binlog has sent meanwhile. */
 final class RereadCoordinator {
     private final RereadQueue queue;
     private final Consumer<ReadRequest> reader;
@@ -40,7 +40,7 @@ final class RereadCoordinator {
         return inFlight == null && queue.isEmpty();
     }
 
-    /** The stream has emitted these rows whole, so nothing that was owed for them from before is any more. */
+    /** The binlog has just sent these rows in full, so this cancels their queued and running re-reads. */
     void supersede(TableState state, List<KeyedChange> changes) {
         if (inFlight != null && inFlight.state == state) {
             inFlight.supersede(changes);
@@ -51,7 +51,7 @@ final class RereadCoordinator {
         }
     }
 
-    /** The table was emptied or defined anew, so what a read in flight brings is of no use. */
+    /** Discards the table's read in flight, because the table was emptied or its schema changed. */
     void interrupt(TableState state) {
         if (inFlight != null && inFlight.state == state) {
             inFlight.discard();
@@ -74,9 +74,9 @@ final class RereadCoordinator {
             if (finished.recheck) {
                 state.timer.rechecked(!unsettled.isEmpty(), now);
             }
-            if (rows.extent() instanceof TaskMessage.UpTo extent) {
+            if (rows.extent() instanceof TaskMessage.ChunkExtent extent) {
                 queue.chunkDone(state, extent, rows.rows().size(), now);
-            } else if (rows.extent() instanceof TaskMessage.Keys keys) {
+            } else if (rows.extent() instanceof TaskMessage.KeysExtent keys) {
                 keysLeft = keys.left();
             }
         } else if (answer instanceof TaskMessage.TooManyKeys && !finished.isDiscarded()) {

@@ -50,7 +50,7 @@ final class RereadQueue {
         update(state);
     }
 
-    /** Queues the table for the work that it has now. If keys take too much memory, a pass replaces the most of them. */
+    /** Queues the table for its present work. If keys take too much memory, the table with most gets a pass. */
     void update(TableState state) {
         setQueued(withKeys, state, state.keyBytes() > 0);
         setQueued(withPass, state, state.needsPass());
@@ -82,7 +82,7 @@ final class RereadQueue {
     }
 
     /** Moves the table's pass past a chunk that was emitted. The last chunk queues the sweep. */
-    void chunkDone(TableState state, TaskMessage.UpTo chunk, int rows, long now) {
+    void chunkDone(TableState state, TaskMessage.ChunkExtent chunk, int rows, long now) {
         long below = state.pass().below();
         throttle.count(rows, chunkAskedAt);
         metrics.chunkRead(state.id, rows, chunk.tableRows());

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * The re-reads that a user asks for in the settings. They happen once for each digest.
+ * The re-reads that a user asks for in the settings. A request runs once, and the offset then keeps its digest.
  *
  * @param keys a list of keys under each table's name
  * @param digest "" if nothing is asked for

@@ -7,11 +7,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an offset remembers of one table.
+ * One table's state as the offset stores it.
  *
- * @param fingerprint of its layout at the offset's position, or 0 if that is unknown or the table is gone
+ * @param fingerprint identifies its schema at the offset's position; 0 if that is unknown or the table is gone
  * @param partitions one more than the highest Kafka partition that its records have gone to
- * @param wanted why a pass has yet to begin
+ * @param wanted the reason for a queued pass that has not begun
  * @param sweepBelow the bound of a sweep whose markers Kafka has yet to acknowledge, or 0
  * @param sweepState what its markers will say besides their bound
  * @param keys rows that have yet to be read again
@@ -28,7 +28,7 @@ public record StoredTableState(
         @Nullable TableTrouble trouble) {
     public static final StoredTableState NEW = new StoredTableState(0, 0, null, null, 0, "", List.of(), null);
 
-    /** Whether it has been missing since the position was lost or the server changed. */
+    /** Whether the table has been missing since the position was lost or the server changed. */
     public boolean isHeld() {
         return trouble != null && trouble.kind() == TableTrouble.Kind.MISSING;
     }

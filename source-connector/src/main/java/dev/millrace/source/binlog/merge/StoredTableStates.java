@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** All tables of an offset, as one text, since Connect stores only flat values. Many offsets share one of these. */
+/** The stored states of all tables. They are one text in the offset, since Connect stores only flat values. */
 public final class StoredTableStates {
     public static final StoredTableStates NONE = new StoredTableStates(Map.of(), Map.of());
 
@@ -36,7 +36,7 @@ public final class StoredTableStates {
         return byId;
     }
 
-    /** These cover the tables that only documents use, too. */
+    /** The creation times also cover tables that only joined documents use. */
     public Map<TableId, Long> creationTimes() {
         return creationTimes;
     }
@@ -51,7 +51,7 @@ public final class StoredTableStates {
         return byId.values().stream().filter(table -> !table.isSettled()).count();
     }
 
-    /** Base64 of gzipped JSON: databases, their tables, and for each the fields that are set. */
+    /** Returns Base64 of gzipped JSON, which has the fields that are set for each table of each database. */
     String text() {
         String known = text;
         if (known == null) {

@@ -52,7 +52,7 @@ final class TableState extends SweptTable {
         stale.addAll(stored.keys());
     }
 
-    /** A pass keeps its place if the rows before its cursor are as they were, or a later pass will see to them. */
+    /** Sets the schema. A running pass keeps its cursor if the rows or the schema are unchanged. */
     void define(Relation now, boolean rowsChanged) {
         table = now;
         topicSchema = now.feed();
@@ -89,7 +89,7 @@ final class TableState extends SweptTable {
         whenChanged.accept(this);
     }
 
-    /** The table is empty at this position, so the log will tell of every row from here on. */
+    /** Cancels all re-reads, because the table is empty and the binlog will show every later row. */
     void forgetReads() {
         wanted = null;
         pass = null;
@@ -103,7 +103,7 @@ final class TableState extends SweptTable {
         whenChanged.accept(this);
     }
 
-    /** A request releases a held sweep, so of a request and a doubt about the server, the later one must count. */
+    /** A user's request releases a held sweep and a doubt about the server holds one, so the later of them wins. */
     void queuePass(RereadReason reason) {
         boolean releases = reason == RereadReason.REQUESTED && wanted != RereadReason.FIRST_LOAD;
         if (wanted == null || wanted.recurs() || releases || reason.doubtsServer()) {
@@ -122,7 +122,7 @@ final class TableState extends SweptTable {
         return reason;
     }
 
-    void advancePass(TaskMessage.UpTo chunk) {
+    void advancePass(TaskMessage.ChunkExtent chunk) {
         pass = chunk.last() ? null : new PassProgress(pass().below(), pass().fingerprint(), chunk.cursor());
         whenChanged.accept(this);
     }
@@ -134,7 +134,7 @@ final class TableState extends SweptTable {
 
     /** The taken keys stay in the offset until {@link #finishKeys}. */
     List<RowKey> takeKeys(boolean areUnsettled) {
-        List<RowKey> keys = (areUnsettled ? unsettled : stale).take(ReadRequest.OfKeys.MOST);
+        List<RowKey> keys = (areUnsettled ? unsettled : stale).take(ReadRequest.OfKeys.MAX_KEYS);
         reading.addAll(keys);
         return keys;
     }
@@ -196,7 +196,7 @@ final class TableState extends SweptTable {
         return schemaStatus == SchemaStatus.GONE;
     }
 
-    /** The latest layout. */
+    /** Returns the latest schema. */
     Relation table() {
         return Objects.requireNonNull(table);
     }
@@ -205,7 +205,7 @@ final class TableState extends SweptTable {
         return stale.bytes() + unsettled.bytes() + reading.bytes();
     }
 
-    /** Keys that do not fit the offset are saved as a pass. */
+    /** Keys that do not fit into the offset are stored as a queued pass. */
     StoredTableState save(boolean keysFit) {
         List<RowKey> keys = keysFit
                 ? Stream.of(reading, stale, unsettled).flatMap(KeyQueue::stream).toList()

@@ -13,13 +13,13 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Every table's backlog, and their saved form, which costs nothing while none changes. */
+/** Holds the state of every table, and builds its stored form only when something has changed. */
 final class TableStates {
-    /** Of memory; in the offset, that is some 2,000 short keys. */
+    /** Queued keys are stored while they take this much memory at most, which is some 2,000 short keys. */
     private static final long MAX_SAVED_KEY_BYTES = 200_000;
 
     private final Map<TableId, TableState> byId = new TreeMap<>();
-    /** Changed since the last save, or holding keys. */
+    /** These states have changed since the last save, or have queued keys. */
     private final Set<TableState> dirty = new LinkedHashSet<>();
 
     private final ErrorTolerance tolerance;
@@ -40,7 +40,7 @@ final class TableStates {
                 id, unused -> new TableState(id, StoredTableState.NEW, tolerance, this::markChanged));
     }
 
-    /** Empty for a table that has been dropped, which has nothing left to read. */
+    /** Finds a table's state, unless the table was dropped and so has nothing left to read. */
     Optional<TableState> existing(TableId id) {
         return Optional.ofNullable(byId.get(id)).filter(table -> !table.isGone());
     }
@@ -58,7 +58,7 @@ final class TableStates {
         dirty.add(table);
     }
 
-    /** The same object as last time if nothing differs. */
+    /** Returns the stored form, which is the same object as last time if nothing differs. */
     StoredTableStates save() {
         Map<TableId, StoredTableState> changed = null;
         long room = MAX_SAVED_KEY_BYTES;

@@ -2,10 +2,10 @@ package dev.millrace.source.binlog.reread;
 
 import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.TaskMessage.Answer;
-import dev.millrace.source.binlog.change.TaskMessage.Keys;
+import dev.millrace.source.binlog.change.TaskMessage.ChunkExtent;
+import dev.millrace.source.binlog.change.TaskMessage.KeysExtent;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.binlog.change.TaskMessage.TooManyKeys;
-import dev.millrace.source.binlog.change.TaskMessage.UpTo;
 import dev.millrace.source.document.DocumentReader;
 import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.RowKey;
@@ -28,11 +28,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Selects the rows of one read, without locks.
+ * Selects the rows of one read request, without locks.
  *
- * <p>Where the barrier proves nothing, it looks at the rows uncommitted first. A transaction that is in the log but
- * not yet committed holds its rows, so that look shows its values; a row that then reads the same committed has no
- * such change outstanding.
+ * <p>Without an exact barrier, a transaction can be in the binlog and not yet committed. So the rows are read twice,
+ * first uncommitted and then committed. A row that differs between the two is reported as unsettled, and is read again
+ * later.
  */
 final class RereadQuery {
     private static final long MAX_BYTES = 4 << 20;
@@ -67,7 +67,7 @@ final class RereadQuery {
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
-                new UpTo(bounded && clean.last() ? upTo : clean.cursor(), clean.last() && !bounded, tableRows));
+                new ChunkExtent(bounded && clean.last() ? upTo : clean.cursor(), clean.last() && !bounded, tableRows));
     }
 
     private Chunk next(ReadRequest.OfChunk read, @Nullable String upTo) throws SQLException, SchemaChangedException {
@@ -84,8 +84,8 @@ final class RereadQuery {
         if (wanted == null) {
             return new TooManyKeys();
         }
-        List<RowKey> first = wanted.subList(0, Math.min(wanted.size(), ReadRequest.OfKeys.MOST));
-        // MariaDB's snapshot position passes an XA COMMIT a moment before its rows show.
+        List<RowKey> first = wanted.subList(0, Math.min(wanted.size(), ReadRequest.OfKeys.MAX_KEYS));
+        // MariaDB's snapshot position passes an XA COMMIT a moment before its rows are visible.
         boolean exact = read.barrier().isExact() && !read.barrier().server().mariaDb();
         KeyLookupResult dirty = exact ? null : uncommitted(() -> byKeys(read.table(), first));
         KeyLookupResult clean = session.inTransaction(
@@ -93,7 +93,7 @@ final class RereadQuery {
         return new Rows(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
-                Keys.first(clean.keysDone(), wanted));
+                KeysExtent.first(clean.keysDone(), wanted));
     }
 
     private KeyLookupResult byKeys(Relation table, List<RowKey> keys) throws SQLException, SchemaChangedException {

@@ -26,28 +26,28 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves reads one after another on a thread and a connection of its own. */
+/** Serves read requests one after another, on a thread and a connection of its own. */
 public final class Rereader {
     private static final Logger LOG = LoggerFactory.getLogger(Rereader.class);
     private static final long IDLE_SECONDS = 60;
 
     private final BlockingQueue<ReadRequest> reads = new LinkedBlockingQueue<>();
     private final Backoff backoff = new Backoff();
-    /** Tables whose last read met a lock. A probe finds out sooner than a read whether they still are locked. */
+    /** The last read of these tables met a lock. A probe finds out sooner than a read whether it is still held. */
     private final Set<TableId> locked = new HashSet<>();
 
     private final MySqlEndpoint endpoint;
     private final ReadSession session;
     private final RereadQuery query;
     private final TaskInbox inbox;
-    private final ReaderFindings notes;
+    private final ReaderFindings findings;
 
-    public Rereader(MySqlEndpoint endpoint, ColumnSettings shaping, TaskInbox inbox, ReaderFindings notes) {
+    public Rereader(MySqlEndpoint endpoint, ColumnSettings columns, TaskInbox inbox, ReaderFindings findings) {
         this.endpoint = endpoint;
-        session = new ReadSession(endpoint, shaping, false);
+        session = new ReadSession(endpoint, columns, false);
         query = new RereadQuery(session);
         this.inbox = inbox;
-        this.notes = notes;
+        this.findings = findings;
     }
 
     public void submit(ReadRequest read) {
@@ -69,7 +69,7 @@ public final class Rereader {
         }
     }
 
-    /** From another thread, after an interrupt: ends a query that is waiting. */
+    /** Ends a query that is waiting. Another thread calls this after it has interrupted the re-read thread. */
     public void abort() {
         session.abort();
     }
@@ -89,13 +89,13 @@ public final class Rereader {
             }
             Answer rows = query.rows(read);
             if (session.server().gtids()) {
-                notes.sawUpTo(
+                findings.sawUpTo(
                         BinlogEnd.of(session.connection(), session.server()).gtids());
             }
             backoff.reset();
             return rows;
         } catch (SchemaChangedException e) {
-            notes.suspect(e.table());
+            findings.suspect(e.table());
             session.renewGrants();
             return new TaskMessage.TryLater();
         } catch (SQLException e) {
@@ -103,8 +103,7 @@ public final class Rereader {
                 locked.addAll(RereadQuery.tablesOf(read));
                 return new TaskMessage.Locked();
             } else if (TableProbe.answerIn(e).isPresent()) {
-                RereadQuery.tablesOf(read)
-                        .forEach(notes::suspect); // The log's thread finds out what is wrong, and reports it.
+                RereadQuery.tablesOf(read).forEach(findings::suspect); // The binlog thread reports the cause.
                 LOG.warn("Will try again to read {}: {}", read.table().id(), e.getMessage());
                 session.renewGrants();
                 return new TaskMessage.TryLater();

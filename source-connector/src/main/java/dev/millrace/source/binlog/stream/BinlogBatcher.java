@@ -4,8 +4,8 @@ import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.CommitBarrier;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.change.TaskInbox;
-import dev.millrace.source.binlog.change.TaskMessage.LogBatch;
-import dev.millrace.source.binlog.change.TaskMessage.Place;
+import dev.millrace.source.binlog.change.TaskMessage.BinlogBatch;
+import dev.millrace.source.binlog.change.TaskMessage.StreamPosition;
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.mysql.connection.ServerInfo;
@@ -14,7 +14,7 @@ import java.util.List;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers items into batches, each with the position that it brings the stream to. It outlives connections. */
+/** Gathers items into batches for the task's thread, each with the position after it. It survives reconnections. */
 final class BinlogBatcher {
     private static final long BATCH_BYTES = 1 << 20;
     private static final long PROGRESS_NANOS = 100_000_000;
@@ -37,11 +37,11 @@ final class BinlogBatcher {
 
     void add(BinlogItem item) {
         if (item instanceof BinlogItem.StaleKeys stale) {
-            allowGap(stale.about().toString(), stale.reason());
+            requireGapAllowed(stale.tableId().toString(), stale.reason());
         } else if (item instanceof BinlogItem.StaleTable stale) {
-            allowGap(stale.about().toString(), stale.reason());
+            requireGapAllowed(stale.tableId().toString(), stale.reason());
         } else if (item instanceof BinlogItem.AllStale stale) {
-            allowGap("the captured tables", stale.reason());
+            requireGapAllowed("the captured tables", stale.reason());
             if (!items.isEmpty() && stale.equals(items.get(items.size() - 1))) {
                 return;
             }
@@ -50,7 +50,7 @@ final class BinlogBatcher {
         bytes += item.heapBytes();
     }
 
-    /** Everything added so far lies before this position. */
+    /** Records that all items so far lie before this position, so that they may be sent. */
     void settle(BinlogPosition reached, CommitBarrier passed, long lastCommitMillis) {
         position = reached;
         barrier = passed;
@@ -74,16 +74,17 @@ final class BinlogBatcher {
         return barrier;
     }
 
-    /** Items go out as soon as the log pauses; a position alone, as in other tables' traffic, a few times a second. */
+    /** Items are due as soon as the binlog pauses. A new position without items is due a few times a second. */
     boolean isDue(boolean moreAtHand) {
         return bytes >= BATCH_BYTES
                 || (!moreAtHand && (!items.isEmpty() || System.nanoTime() - sentAt >= PROGRESS_NANOS));
     }
 
-    /** Items of an event that failed midway stay behind, and go out only if reading goes on. */
+    /** Sends the batch. The items of an event that failed midway stay behind, and are sent only if reading goes on. */
     void send() throws InterruptedException {
         if (position != null && barrier != null) {
-            inbox.put(new LogBatch(items.subList(0, settledItems), new Place(position, barrier), commitMillis, bytes));
+            inbox.put(new BinlogBatch(
+                    items.subList(0, settledItems), new StreamPosition(position, barrier), commitMillis, bytes));
             items = new ArrayList<>(items.subList(settledItems, items.size()));
             settledItems = 0;
             bytes = 0;
@@ -91,7 +92,7 @@ final class BinlogBatcher {
         }
     }
 
-    void allowGap(String tables, RereadReason reason) {
+    private void requireGapAllowed(String tables, RereadReason reason) {
         if (stopsAtGaps && reason.isGap()) {
             throw new ConnectException("Not every change to " + tables + " after " + position + " can be sent, because "
                     + reason.explanation() + ". To go on by reading the rows as they are now, set"

@@ -14,7 +14,7 @@ import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The connections of one stretch of reading, all to one server. Any thread may {@link #abort} them. */
+/** The connections of one {@link BinlogSession}, which all lead to one server. Any thread may abort them. */
 final class BinlogConnections implements AutoCloseable {
     private static final long CHECK_AFTER_IDLE_NANOS = 5_000_000_000L;
     private static final int CHECK_SECONDS = 5;
@@ -41,7 +41,7 @@ final class BinlogConnections implements AutoCloseable {
         return server;
     }
 
-    /** Hours may pass between two uses, and the server ends idle connections. */
+    /** Returns the connection for queries. It is checked after a pause, since the server ends idle connections. */
     Connection sql() throws SQLException {
         if (System.nanoTime() - usedAt > CHECK_AFTER_IDLE_NANOS
                 && !session.connection().isValid(CHECK_SECONDS)) {
@@ -58,7 +58,7 @@ final class BinlogConnections implements AutoCloseable {
 
     /** The caller closes the session, and passes it through {@link #requireSameServer} before each use. */
     ReadSession newSession() {
-        return new ReadSession(settings.endpoint(), settings.shaping(), false);
+        return new ReadSession(settings.endpoint(), settings.columns(), false);
     }
 
     /** Connects if need be. If the address now leads to another server, it fails as an outage does. */
@@ -79,12 +79,12 @@ final class BinlogConnections implements AutoCloseable {
         return BinlogEnd.of(sql(), server);
     }
 
-    /** A further raw connection, for its caller to close. */
+    /** Opens another raw connection, which the caller closes. */
     PacketChannel openWire() throws IOException, SQLException {
         return settings.endpoint().openWire(settings.readTimeout());
     }
 
-    /** The raw connection that the stream itself is read from. */
+    /** Opens the raw connection that the stream itself is read from. */
     PacketChannel openStream() throws IOException, SQLException {
         stream = openWire();
         return Objects.requireNonNull(stream);

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Stops the task when the server keeps changes out of its binlog, and says when to make up for them afterwards. */
+/** Stops the task if the server keeps changes out of its binlog, and times the pass that repairs this later. */
 final class BinlogGuard {
     private static final Logger LOG = LoggerFactory.getLogger(BinlogGuard.class);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(5);
@@ -24,16 +24,16 @@ final class BinlogGuard {
 
     private final BinlogConnections connections;
     private long checkedAt = System.nanoTime();
-    /** The pass waits until the stream is here, since older events would overwrite the rows that it has read. */
+    /** The pending pass waits until the stream is here, since older events would overwrite the rows that it reads. */
     private @Nullable BinlogPoint passDueAt;
 
-    /** {@code owesPass} says that an earlier task stopped because changes were kept out of the binlog. */
-    BinlogGuard(BinlogConnections connections, boolean owesPass) throws SQLException {
+    /** {@code passPending} says that an earlier task stopped because changes were kept out of the binlog. */
+    BinlogGuard(BinlogConnections connections, boolean passPending) throws SQLException {
         this.connections = connections;
-        passDueAt = owesPass ? connections.binlogEnd() : null;
+        passDueAt = passPending ? connections.binlogEnd() : null;
     }
 
-    /** For each new connection, before anything is read. A filtered replica may lack some {@code known} tables. */
+    /** Checks each new connection before anything is read. A filtered replica may lack some {@code known} tables. */
     static void checkServer(StreamSettings settings, BinlogConnections connections, Collection<TableId> known)
             throws SQLException {
         Set<TableId> tables = new TreeSet<>(known);
@@ -45,7 +45,7 @@ final class BinlogGuard {
                 .ifPresent(LOG::warn);
     }
 
-    /** Replication can be set up or filtered while we stay connected, so this looks again every few seconds. */
+    /** Replication can be set up or filtered while we stay connected, so this checks it every few seconds. */
     void recheckIfDue(Supplier<Set<TableId>> tables) throws SQLException {
         if (System.nanoTime() - checkedAt >= CHECK_INTERVAL.toNanos()) {
             List<ServerProblem> problems =
@@ -55,11 +55,11 @@ final class BinlogGuard {
         }
     }
 
-    boolean owesPass() {
+    boolean passPending() {
         return passDueAt != null;
     }
 
-    /** True once, when the stream has got to where the owed pass can begin. */
+    /** Returns true once, when the stream has reached the point where the pending pass can begin. */
     boolean takePass(BinlogPoint reached) {
         if (passDueAt == null || passDueAt.isAfter(reached)) {
             return false;

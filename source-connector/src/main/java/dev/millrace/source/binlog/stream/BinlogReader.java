@@ -57,10 +57,10 @@ public final class BinlogReader {
         while (!Thread.interrupted()) {
             try (BinlogConnections connections = new BinlogConnections(settings)) {
                 current = connections;
-                followWhileFit(connections);
+                followOrQueuePass(connections);
             } catch (IOException | SQLException e) {
                 batcher.send();
-                endure(e);
+                recoverFrom(e);
             } catch (RuntimeException e) {
                 batcher.send();
                 throw e;
@@ -68,7 +68,7 @@ public final class BinlogReader {
         }
     }
 
-    /** From another thread, after an interrupt: ends a read that is waiting. */
+    /** Ends a read that is waiting. Another thread calls this after it has interrupted the binlog thread. */
     public void abort() {
         BinlogConnections connections = current;
         if (connections != null) {
@@ -76,13 +76,14 @@ public final class BinlogReader {
         }
     }
 
-    /** When the server last sent an event or a heartbeat. */
+    /** Returns when the server last sent an event or a heartbeat. */
     public long contactMillis() {
         return contactMillis;
     }
 
-    /** If the server keeps changes out of its binlog, the task's last offset tells the next task to make up for them. */
-    private void followWhileFit(BinlogConnections connections) throws IOException, SQLException, InterruptedException {
+    /** If the server keeps changes out of its binlog, the last offset tells the next task to read all tables again. */
+    private void followOrQueuePass(BinlogConnections connections)
+            throws IOException, SQLException, InterruptedException {
         try {
             follow(connections);
         } catch (ServerCheckException e) {
@@ -125,7 +126,7 @@ public final class BinlogReader {
         }
     }
 
-    /** Only a run that has read from the old server knows how far it got. An offset lags behind what was sent. */
+    /** An offset lags behind what was sent, so only a run that has read from the old server can compare exactly. */
     private boolean mayLackWhatWasSent(BinlogConnections connections) throws SQLException {
         CommitBarrier passed = batcher.barrier();
         if (passed == null || passed.gtids() == null) {
@@ -142,7 +143,7 @@ public final class BinlogReader {
         backoff.reset();
     }
 
-    private void endure(Exception e) throws InterruptedException {
+    private void recoverFrom(Exception e) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         } else if (BinlogDump.isPositionLost(e) && heardSinceRefusal) {

@@ -21,13 +21,13 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 
-/** Reads the log over one connection, until that fails. */
+/** Reads the binlog over one connection, until that fails. */
 final class BinlogSession implements AutoCloseable {
     private final StreamSettings settings;
     private final BinlogConnections connections;
     private final ReaderState state;
     private final SchemaLookup lookup;
-    private final PositionTracker progress;
+    private final PositionTracker positions;
     private final CapturedTables tables;
     private final CascadeTracker cascades;
     private final CatalogWatcher watcher;
@@ -45,58 +45,58 @@ final class BinlogSession implements AutoCloseable {
         guard = new BinlogGuard(connections, inherited.pass());
 
         StatementDecoder decoder = new StatementDecoder(connections);
-        progress = new PositionTracker(connections.server(), from, connections.binlogEnd());
-        lookup = new LiveSchemaLookup(settings, connections, decoder, progress);
+        positions = new PositionTracker(connections.server(), from, connections.binlogEnd());
+        lookup = new LiveSchemaLookup(settings, connections, decoder, positions);
         SchemaTracker schemas = new SchemaTracker(lookup, state.documents, state.known);
         tables = new CapturedTables(settings, connections, schemas, state.documents);
         RestoreDetector restores =
                 new RestoreDetector(state.known.creationTimes, state.documents, CatalogWatcher::steadyMillis);
-        cascades = new CascadeTracker(connections, tables, lookup, progress, item -> {
-            Optional.ofNullable(item.about()).ifPresent(restores::afterLoggedChange);
+        cascades = new CascadeTracker(connections, tables, lookup, positions, item -> {
+            Optional.ofNullable(item.tableId()).ifPresent(restores::afterLoggedChange);
             state.transactions.add(item);
         });
         watcher = new CatalogWatcher(connections, tables, cascades, restores);
         dispatcher = new EventDispatcher(
-                progress,
+                positions,
                 decoder,
                 new StatementHandler(connections.server(), tables, cascades, state.transactions, watcher));
     }
 
     /**
-     * Announces each table's layout.
+     * Announces each table's schema to the task's thread.
      *
      * @param takenHere false if the fingerprints come from another position
      * @param sameServer whether the position was taken on this server
      */
     void open(boolean takenHere, boolean sameServer) throws IOException, SQLException, InterruptedException {
         state.transactions.begin();
-        // A log that was reset within a second of its creation looks like the old one until it is asked for events.
-        boolean continuous = takenHere && sameServer && !progress.point().isAfter(connections.binlogEnd());
+        // A binlog that was reset within a second of its creation looks like the old one, but may be shorter.
+        boolean continuous = takenHere && sameServer && !positions.point().isAfter(connections.binlogEnd());
         KnownTables known = state.known;
         known.beginConnection(continuous);
         state.documents.awaitConfirmation(
                 document -> !continuous || known.heldDocuments.contains(document), known::isReleased);
         List<TableId> captured = tables.list();
         watcher.open(captured, continuous);
-        tables.schemas.open(captured, progress.point(), takenHere);
+        tables.schemas.open(captured, positions.point(), takenHere);
         cascades.open(inherited.cascadeCheck());
         settle();
         known.endRequest();
         state.batcher.send();
     }
 
-    /** {@code contact} is told whenever the server has been heard from. */
+    /** Reads events until an exception ends it. {@code contact} runs whenever the server has been heard from. */
     void follow(Runnable contact) throws IOException, SQLException, InterruptedException {
         long replicaId = settings.replicaId() != null
                 ? settings.replicaId()
                 : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
-        try (BinlogDump dump =
-                BinlogDump.following(connections.openStream(), progress.position(), replicaId, connections::openWire)) {
+        try (BinlogDump dump = BinlogDump.following(
+                connections.openStream(), positions.position(), replicaId, connections::openWire)) {
             while (true) {
                 step(dump);
-                if (!progress.inTransaction()) {
-                    tables.schemas.reach(progress.point());
-                    if (guard.takePass(progress.point())) {
+                if (!positions.inTransaction()) {
+                    tables.schemas.reach(positions.point());
+                    if (guard.takePass(positions.point())) {
                         state.batcher.add(new BinlogItem.AllStale(RereadReason.BINLOG_INCOMPLETE));
                     }
                 }
@@ -104,7 +104,7 @@ final class BinlogSession implements AutoCloseable {
                 if (state.batcher.isDue(dump.hasBuffered())) {
                     contact.run();
                     state.batcher.send();
-                    doChores();
+                    runPeriodicChecks();
                 }
             }
         }
@@ -125,22 +125,22 @@ final class BinlogSession implements AutoCloseable {
             throw new ConnectException(
                     "Cannot read the binlog event at " + at + ": " + e.getMessage() + ". SHOW BINLOG EVENTS IN '"
                             + at.file() + "' FROM "
-                            + progress.point().offset() + " lists its transaction."
+                            + positions.point().offset() + " lists its transaction."
                             + " To go on past it with all tables read again, reset the connector's offsets.",
                     e);
         }
     }
 
-    private void doChores() throws IOException, SQLException, InterruptedException {
-        if (!progress.inTransaction()) {
+    private void runPeriodicChecks() throws IOException, SQLException, InterruptedException {
+        if (!positions.inTransaction()) {
             List<TableId> suspects = state.findings.takeSuspects();
             if (!suspects.isEmpty()) {
                 connections.renewGrants();
-                tables.schemas.recheck(suspects, progress.point());
+                tables.schemas.recheck(suspects, positions.point());
             }
-            watcher.lookIfDue(progress.point());
+            watcher.sampleIfDue(positions.point());
         }
-        cascades.keepUp();
+        cascades.refresh();
         guard.recheckIfDue(this::followedTables);
     }
 
@@ -154,8 +154,8 @@ final class BinlogSession implements AutoCloseable {
         if (state.documents.needsResolving()) {
             state.documents.resolve(connections.sql(), lookup);
         }
-        PendingWork owed = new PendingWork(cascades.owesCheck(), guard.owesPass());
-        state.batcher.settle(progress.position().withOwed(owed), progress.barrier(), progress.commitMillis());
+        PendingWork pendingWork = new PendingWork(cascades.checkPending(), guard.passPending());
+        state.batcher.settle(positions.position().withOwed(pendingWork), positions.barrier(), positions.commitMillis());
     }
 
     @Override
@@ -163,7 +163,7 @@ final class BinlogSession implements AutoCloseable {
         cascades.close();
     }
 
-    /** What one connection leaves to the next. */
+    /** The state that survives a reconnection. */
     record ReaderState(
             BinlogBatcher batcher,
             DocumentTracker documents,

@@ -18,8 +18,8 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays one event's cascade through again, table by table, and names the captured rows that it meets. It may meet
- * more than the server did, which costs only their reading.
+ * Replays one event's cascade table by table, and reports the captured rows that it reaches. It may report more rows
+ * than the server changed, which only costs their re-read.
  */
 final class CascadeResolver {
     private static final int MAX_ROWS = 100_000;
@@ -44,22 +44,22 @@ final class CascadeResolver {
         plan(parent, changes);
         while (!steps.isEmpty()) {
             Step step = steps.remove();
-            if (givenUp.contains(step.link.child) || !take(step)) {
-                giveUp(step.link, step.values != null && !step.values.hasNull());
+            if (givenUp.contains(step.edge.child) || !take(step)) {
+                giveUp(step.edge, step.values != null && !step.values.hasNull());
             }
         }
     }
 
     /**
-     * The last resort: a pass for each captured table from the link's child down.
+     * Asks for a pass over the edge's child table and every captured table below it.
      *
-     * @param rewrites whether rows may have been given new parents, which are now not remembered
+     * @param rewrites whether rows may have got new parents, which makes the snapshots useless
      */
-    void giveUp(ForeignKeyEdge link, boolean rewrites) {
+    void giveUp(ForeignKeyEdge edge, boolean rewrites) {
         if (rewrites) {
             snapshots.forget();
         }
-        for (TableNode table : ForeignKeyGraph.withDescendants(link.child)) {
+        for (TableNode table : ForeignKeyGraph.withDescendants(edge.child)) {
             if (givenUp.add(table) && tables.schemas.isKnown(table.id)) {
                 out.accept(new BinlogItem.StaleTable(table.id, RereadReason.CASCADE));
             }
@@ -67,40 +67,40 @@ final class CascadeResolver {
     }
 
     private void plan(TableNode parent, List<CascadeRowChange> changes) {
-        for (ForeignKeyEdge link : parent.toChildren) {
+        for (ForeignKeyEdge edge : parent.toChildren) {
             List<ColumnValues> deleted = new ArrayList<>();
             List<ColumnValues> nulled = new ArrayList<>();
             Set<Step> rewrites = new LinkedHashSet<>();
             for (CascadeRowChange change : changes) {
-                ColumnValues old = referenced(link, change.before());
-                ColumnValues now = referenced(link, change.after());
-                Action action = now == null ? link.key.onDelete() : link.key.onUpdate();
+                ColumnValues old = referenced(edge, change.before());
+                ColumnValues now = referenced(edge, change.after());
+                Action action = now == null ? edge.key.onDelete() : edge.key.onUpdate();
                 if (old == null || old.hasNull() || old.equals(now) || action == Action.NONE) {
                     continue;
                 }
                 if (!old.isComplete()) {
-                    giveUp(link, now != null);
+                    giveUp(edge, now != null);
                 } else if (now != null && action == Action.CASCADE) {
-                    rewrites.add(new Step(link, List.of(old), now));
-                } else if (visited.add(new Visit(link, action, old))) {
+                    rewrites.add(new Step(edge, List.of(old), now));
+                } else if (visited.add(new Visit(edge, action, old))) {
                     (action == Action.CASCADE ? deleted : nulled).add(old);
                 }
             }
             steps.addAll(rewrites);
             if (!deleted.isEmpty()) {
-                steps.add(new Step(link, deleted, null));
+                steps.add(new Step(edge, deleted, null));
             }
             if (!nulled.isEmpty()) {
-                steps.add(new Step(link, nulled, ColumnValues.nulls(link.inChild.size())));
+                steps.add(new Step(edge, nulled, ColumnValues.nulls(edge.inChild.size())));
             }
         }
     }
 
-    /** False if the children cannot be told. */
+    /** Follows one step, and returns false if the child rows cannot be found out. */
     private boolean take(Step step) {
-        TableNode table = step.link.child;
+        TableNode table = step.edge.child;
         Set<RowKey> children =
-                snapshots.children(step.link, step.parents, rowsLeft, bytesLeft).orElse(null);
+                snapshots.children(step.edge, step.parents, rowsLeft, bytesLeft).orElse(null);
         if (children == null) {
             return false;
         }
@@ -108,7 +108,7 @@ final class CascadeResolver {
         for (RowKey row : children) {
             RowKey after = step.values == null
                     ? null
-                    : ColumnValues.of(row).with(step.link.inChild, step.values).pack();
+                    : ColumnValues.of(row).with(step.edge.inChild, step.values).pack();
             if (after != null) {
                 snapshots.remember(table, after);
             }
@@ -116,7 +116,7 @@ final class CascadeResolver {
             rowsLeft--;
             bytesLeft -= row.json().length;
         }
-        // Without a certain layout, a pass is to come anyway.
+        // A table without a certain schema gets a pass anyway.
         CapturedTable captured = tables.schemas.of(table.id);
         if (captured != null && !changes.isEmpty() && !report(table, captured, changes)) {
             return false;
@@ -128,8 +128,8 @@ final class CascadeResolver {
     private boolean report(TableNode table, CapturedTable captured, List<CascadeRowChange> changes) {
         try {
             out.accept(new BinlogItem.StaleKeys(table.id, keys(table, captured, changes), RereadReason.CASCADE));
-            for (PartWatcher watch : tables.documents.watches(table.id)) {
-                out.accept(watch.stale(keys(table, watch.view(), changes), RereadReason.CASCADE));
+            for (PartWatcher watcher : tables.documents.watchers(table.id)) {
+                out.accept(watcher.stale(keys(table, watcher.view(), changes), RereadReason.CASCADE));
             }
             return true;
         } catch (DataException e) {
@@ -153,15 +153,15 @@ final class CascadeResolver {
         return keys;
     }
 
-    private static @Nullable ColumnValues referenced(ForeignKeyEdge link, @Nullable RowKey parent) {
-        return parent == null ? null : ColumnValues.of(parent).pick(link.inParent);
+    private static @Nullable ColumnValues referenced(ForeignKeyEdge edge, @Nullable RowKey parent) {
+        return parent == null ? null : ColumnValues.of(parent).pick(edge.inParent);
     }
 
     /** The children of these parents get {@code values} for their foreign key, or are deleted if that is null. */
     private record Step(
-            ForeignKeyEdge link,
+            ForeignKeyEdge edge,
             List<ColumnValues> parents,
             @Nullable ColumnValues values) {}
 
-    private record Visit(ForeignKeyEdge link, Action action, ColumnValues parent) {}
+    private record Visit(ForeignKeyEdge edge, Action action, ColumnValues parent) {}
 }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** A row's packed {@link ColumnValues} on each side of a change. An insert has none before, and a delete none after. */
+/** A row's packed {@link ColumnValues} before and after a change. An insert has no before, and a delete no after. */
 record CascadeRowChange(@Nullable RowKey before, @Nullable RowKey after) {
 
     /** Reads the events that follow one table map. */
@@ -34,7 +34,7 @@ record CascadeRowChange(@Nullable RowKey before, @Nullable RowKey after) {
             this.out = out;
         }
 
-        /** The changes to the followed columns, or null if the event does not fit the table as it is today. */
+        /** Returns the changes to the followed columns, or null if the event does not fit today's table. */
         @Nullable
         List<CascadeRowChange> read(BinlogEvent event) {
             try {
@@ -52,7 +52,7 @@ record CascadeRowChange(@Nullable RowKey before, @Nullable RowKey after) {
             }
         }
 
-        /** For images that have only some of the columns. */
+        /** Decodes each column by itself, for row images that have only some of the columns. */
         private List<CascadeRowChange> columnByColumn(BinlogEvent event, int rows) {
             List<List<Images>> columns = node.columns.stream()
                     .map(column -> decode(List.of(column), event))

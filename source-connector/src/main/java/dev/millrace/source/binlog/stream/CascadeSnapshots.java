@@ -16,8 +16,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Which children a parent had just before the transaction in hand. They are gone from the table by the time that
- * the log tells of it, so two short snapshots take turns, and the rows written since are remembered beside them.
+ * Finds the children that a parent row had just before the current transaction. They are gone from the table by the
+ * time that the binlog shows the parent's change. So this class keeps two short-lived read views in turn, and remembers
+ * the child rows that were written since.
  */
 final class CascadeSnapshots implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CascadeSnapshots.class);
@@ -29,18 +30,18 @@ final class CascadeSnapshots implements AutoCloseable {
     private static final int FIRST_LIMIT = 1_000;
 
     private final BinlogConnections connections;
-    private final PositionTracker progress;
+    private final PositionTracker positions;
     private final RecentChildRows recent = new RecentChildRows(System.nanoTime());
     private long notBefore = System.nanoTime();
-    /** What the stream had passed by then is visible. Null while a row that is not remembered may be committing. */
+    /** All that the stream had passed at this time is visible. It is null while a forgotten row may be committing. */
     private @Nullable Long visibleUpTo;
 
     private ReadView older;
     private ReadView newer;
 
-    CascadeSnapshots(BinlogConnections connections, PositionTracker progress) {
+    CascadeSnapshots(BinlogConnections connections, PositionTracker positions) {
         this.connections = connections;
-        this.progress = progress;
+        this.positions = positions;
         older = new ReadView(connections);
         newer = new ReadView(connections);
     }
@@ -49,10 +50,12 @@ final class CascadeSnapshots implements AutoCloseable {
         recent.add(table, row, System.nanoTime());
     }
 
-    /** Call it often. A snapshot is let go once the stream has reached the next, or has taken too long to. */
-    void keepUp() throws InterruptedException {
+    /**
+     * Renews the read views; call it often. A view is released when the stream reaches the next, or when it is too old.
+     */
+    void refresh() throws InterruptedException {
         long now = System.nanoTime();
-        if (newer.precedes(progress.point()) || now - older.takenAt() > MAX_AGE_NANOS) {
+        if (newer.precedes(positions.point()) || now - older.takenAt() > MAX_AGE_NANOS) {
             older.release();
         }
         if (older.isOpen() || now - notBefore < 0 || (newer.isOpen() && now - newer.takenAt() < TURN_NANOS)) {
@@ -82,12 +85,12 @@ final class CascadeSnapshots implements AutoCloseable {
     }
 
     /**
-     * Whether every transaction that the stream has passed has committed. Without a barrier, that is known only at a
-     * moment when none at all is between the binlog and the engine, which the server counts.
+     * Whether every transaction that the stream has passed has committed. Without an exact barrier, that is known only
+     * at a moment when the server counts no transaction between its binlog and its storage engine.
      */
     private boolean isAllVisible() throws SQLException, InterruptedException {
-        if (progress.barrier().isExact()) {
-            return progress.barrier().await(connections.sql());
+        if (positions.barrier().isExact()) {
+            return positions.barrier().await(connections.sql());
         }
         for (int look = 0; look < LOOKS; look++) {
             if ("0"
@@ -100,13 +103,13 @@ final class CascadeSnapshots implements AutoCloseable {
         return false;
     }
 
-    /** The rows that pointed at these parents, and perhaps more. Empty if they are unknown, or too many. */
-    Optional<Set<RowKey>> children(ForeignKeyEdge link, Collection<ColumnValues> parents, int maxRows, long maxBytes) {
-        Set<RowKey> found = recent.find(link, parents, System.nanoTime());
-        BinlogPoint transaction = progress.point();
+    /** Returns at least the rows that referred to these parents, or empty if they are unknown or too many. */
+    Optional<Set<RowKey>> children(ForeignKeyEdge edge, Collection<ColumnValues> parents, int maxRows, long maxBytes) {
+        Set<RowKey> found = recent.find(edge, parents, System.nanoTime());
+        BinlogPoint transaction = positions.point();
         ReadView snapshot = newer.precedes(transaction) ? newer : older;
-        CapturedTable wanted = link.child.keyedBy(link.child.columns).orElse(null);
-        CapturedTable by = link.child.keyedBy(link.key.columns()).orElse(null);
+        CapturedTable wanted = edge.child.keyedBy(edge.child.columns).orElse(null);
+        CapturedTable by = edge.child.keyedBy(edge.key.columns()).orElse(null);
         if (wanted == null
                 || by == null
                 || found.size() > maxRows
@@ -128,17 +131,17 @@ final class CascadeSnapshots implements AutoCloseable {
                     ? Optional.of(found)
                     : Optional.empty();
         } catch (SQLException | DataException e) {
-            snapshot.close(); // It was ended, or DDL has overtaken it.
+            snapshot.close(); // The server ended the view, or DDL has made it unusable.
             return Optional.empty();
         }
     }
 
-    /** Rows changed in a way that was not remembered, so the snapshots in hand no longer add up to the truth. */
+    /** Drops the read views, because rows have changed that were not remembered. */
     void forget() {
         older.release();
         newer.release();
         visibleUpTo = null;
-        if (!progress.barrier().isExact()) {
+        if (!positions.barrier().isExact()) {
             notBefore = System.nanoTime() + TURN_NANOS; // MySQL 5.7 stops counting an XA COMMIT before it shows.
         }
     }

@@ -18,11 +18,11 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 
-/** Asks for a re-read of the rows that foreign keys change, where the server leaves those changes out of the log. */
+/** Asks for a re-read of the rows that foreign keys change, since most servers leave them out of the binlog. */
 final class CascadeTracker implements AutoCloseable {
     private final BinlogConnections connections;
     private final CapturedTables tables;
-    private final PositionTracker progress;
+    private final PositionTracker positions;
     private final Consumer<BinlogItem> out;
 
     private final ForeignKeyGraph graph;
@@ -30,55 +30,55 @@ final class CascadeTracker implements AutoCloseable {
     private final ValueWriter output = new ValueWriter();
     private final Map<TableNode, CascadeRowChange.Reader> readers = new HashMap<>();
     private boolean active;
-    /** Where the log ended when foreign keys were last read. */
+    /** The binlog ended here when the foreign keys were last read. */
     private BinlogPoint keysReadAt = BinlogPoint.NONE;
-    /** Whether a change from before that point has been judged by them. */
-    private boolean judgedByLaterKeys;
+    /** Whether an event from before that point was resolved with those keys, which may be too new for it. */
+    private boolean usedNewerKeys;
 
     CascadeTracker(
             BinlogConnections connections,
             CapturedTables tables,
             SchemaLookup lookup,
-            PositionTracker progress,
+            PositionTracker positions,
             Consumer<BinlogItem> out) {
         this.connections = connections;
         this.tables = tables;
-        this.progress = progress;
+        this.positions = positions;
         this.out = out;
         graph = new ForeignKeyGraph(connections, tables, lookup);
-        snapshots = new CascadeSnapshots(connections, progress);
+        snapshots = new CascadeSnapshots(connections, positions);
     }
 
-    /** {@code owesCheck} is what {@link #owesCheck} said at the position that the stream goes on from. */
-    void open(boolean owesCheck) throws SQLException, InterruptedException {
-        judgedByLaterKeys = owesCheck;
-        if (owesCheck || !connections.server().logsCascades()) {
+    /** {@code checkPending} is what {@link #checkPending} said at the position that the stream goes on from. */
+    void open(boolean checkPending) throws SQLException, InterruptedException {
+        usedNewerKeys = checkPending;
+        if (checkPending || !connections.server().logsCascades()) {
             activate();
-            keepUp();
+            refresh();
         }
     }
 
     /** Whether DDL that the stream has yet to reach may show that an earlier cascade was missed. */
-    boolean owesCheck() {
-        return judgedByLaterKeys && keysReadAt.isAfter(progress.point());
+    boolean checkPending() {
+        return usedNewerKeys && keysReadAt.isAfter(positions.point());
     }
 
-    /** The tables whose changes can cascade into a captured one, and those that they reach. */
+    /** Returns the tables whose changes can cascade into a captured one, and the tables that they reach. */
     Set<TableId> tables() {
         return graph.tables();
     }
 
-    /** Call it often, in and between transactions. */
-    void keepUp() throws InterruptedException {
+    /** Keeps the snapshots fresh. Call it often, in and between transactions. */
+    void refresh() throws InterruptedException {
         if (graph.isEmpty()) {
             snapshots.close();
         } else {
-            snapshots.keepUp();
+            snapshots.refresh();
         }
     }
 
-    /** Rows changed that no rows event showed at this point of the log. */
-    void loseTrack() {
+    /** Drops the snapshots, because rows have changed without a rows event. */
+    void dropSnapshots() {
         snapshots.forget();
     }
 
@@ -90,9 +90,9 @@ final class CascadeTracker implements AutoCloseable {
         if (!active || altered.isEmpty()) {
             return;
         }
-        judgedByLaterKeys &= !end.isAfter(keysReadAt);
-        if (judgedByLaterKeys && (effect == DdlEffect.ANY || aboutConstraints)) {
-            makeUpForWrongKeys(altered, effect);
+        usedNewerKeys &= !end.isAfter(keysReadAt);
+        if (usedNewerKeys && (effect == DdlEffect.ANY || aboutConstraints)) {
+            rereadMissedCascades(altered, effect);
         }
         if (graph.reload(altered)) {
             readers.clear();
@@ -101,17 +101,17 @@ final class CascadeTracker implements AutoCloseable {
         keysReadAt = connections.binlogEnd();
     }
 
-    /** Tables whose foreign keys should be read again once they are no longer locked or hidden. */
+    /** Returns the tables whose foreign keys must be read again once they are no longer locked or hidden. */
     List<TableId> tablesWithUnreadKeys() {
         return List.copyOf(graph.unreadKeys);
     }
 
-    /** The catalog shows these tables anew. A cascade may have passed through one whose keys were unknown. */
+    /** Reads these tables' keys again. A cascade may have passed through one whose keys were unknown. */
     void afterUnloggedChange(List<TableId> changed, BinlogPoint here) throws SQLException {
         List<TableId> unknown =
                 changed.stream().filter(table -> !hasParents(table)).toList();
         afterDdl(changed, DdlEffect.NONE, false, here);
-        makeUpForWrongKeys(unknown.stream().filter(this::hasParents).toList(), DdlEffect.ANY);
+        rereadMissedCascades(unknown.stream().filter(this::hasParents).toList(), DdlEffect.ANY);
     }
 
     private boolean hasParents(TableId table) {
@@ -119,7 +119,7 @@ final class CascadeTracker implements AutoCloseable {
         return node != null && !node.toParents.isEmpty();
     }
 
-    /** For every rows event, of any table. */
+    /** Must see every rows event, including those of tables that are not captured. */
     void onRows(TableId table, TableMap map, BinlogEvent event) throws SQLException {
         boolean logged = !connections.server().mariaDb() && event.logsItsCascades();
         if (!active) {
@@ -129,7 +129,7 @@ final class CascadeTracker implements AutoCloseable {
             activate(); // This server logs its own cascades, but not those of an older one that it replicates.
         }
         boolean cascades = !logged && event.type() != EventType.INSERT_ROWS && event.checkedForeignKeys();
-        judgedByLaterKeys = judgedByLaterKeys || (cascades && keysReadAt.isAfter(progress.point()));
+        usedNewerKeys = usedNewerKeys || (cascades && keysReadAt.isAfter(positions.point()));
         TableNode node = graph.node(table);
         if (node != null) {
             boolean asChild = !node.toParents.isEmpty() && event.type() != EventType.DELETE_ROWS;
@@ -149,7 +149,7 @@ final class CascadeTracker implements AutoCloseable {
     }
 
     /** The keys were read after this DDL, so a cascade before it may have been missed. */
-    private void makeUpForWrongKeys(List<TableId> altered, DdlEffect effect) {
+    private void rereadMissedCascades(List<TableId> altered, DdlEffect effect) {
         Set<TableId> stale = new TreeSet<>(altered);
         for (TableId table : altered) {
             TableNode node = graph.node(table);
@@ -176,7 +176,7 @@ final class CascadeTracker implements AutoCloseable {
             }
             if (asParent) {
                 CascadeResolver resolver = new CascadeResolver(tables, snapshots, out);
-                node.toChildren.forEach(link -> resolver.giveUp(link, event.type() == EventType.UPDATE_ROWS));
+                node.toChildren.forEach(edge -> resolver.giveUp(edge, event.type() == EventType.UPDATE_ROWS));
             }
             return;
         }

@@ -15,21 +15,22 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks at the catalog every few seconds for what the log does not tell: tables that come, go or are created again,
- * grants, and the end of a lock. While all is well, a look costs one query and one more for each thousand tables.
+ * Samples the catalog every few seconds for what the binlog does not show: tables that are created or dropped without
+ * logging, changed grants, and locks that have ended. Normally a sample costs one query, and one more for each thousand
+ * tables.
  */
 final class CatalogWatcher {
     private static final long SHORTEST_REST_MILLIS = 5_000;
     private static final long LONGEST_REST_MILLIS = 20_000;
     private static final long CONFIRMATION_MILLIS = 2_000;
-    private static final int REST_PER_LOOK = 50;
+    private static final int REST_PER_SAMPLE = 50;
 
     private final BinlogConnections connections;
 
     private final CapturedTables tables;
     private final CascadeTracker cascades;
     private final RestoreDetector restores;
-    private long nextLookAt = steadyMillis() + SHORTEST_REST_MILLIS;
+    private long nextSampleAt = steadyMillis() + SHORTEST_REST_MILLIS;
     private @Nullable Sample sample;
 
     CatalogWatcher(
@@ -66,9 +67,9 @@ final class CatalogWatcher {
         restores.afterLoggedChange(table);
     }
 
-    /** Call it often, between transactions. A sample waits for the stream, since the log may yet explain it. */
-    void lookIfDue(BinlogPoint here) throws IOException, SQLException {
-        if (sample == null && steadyMillis() >= nextLookAt) {
+    /** Call it often, between transactions. A sample is judged only once the stream has caught up with it. */
+    void sampleIfDue(BinlogPoint here) throws IOException, SQLException {
+        if (sample == null && steadyMillis() >= nextSampleAt) {
             sample = takeSample();
         }
         Sample taken = sample;
@@ -76,7 +77,7 @@ final class CatalogWatcher {
             sample = null;
             compare(taken, here);
             if (restores.hasSuspects()) {
-                nextLookAt = Math.min(nextLookAt, steadyMillis() + CONFIRMATION_MILLIS);
+                nextSampleAt = Math.min(nextSampleAt, steadyMillis() + CONFIRMATION_MILLIS);
             }
         }
     }
@@ -98,8 +99,8 @@ final class CatalogWatcher {
             }
             return null; // On MariaDB and MySQL 5.7 the catalog itself can wait for DDL.
         } finally {
-            long rest = (steadyMillis() - start) * REST_PER_LOOK;
-            nextLookAt = steadyMillis() + Math.max(SHORTEST_REST_MILLIS, Math.min(LONGEST_REST_MILLIS, rest));
+            long rest = (steadyMillis() - start) * REST_PER_SAMPLE;
+            nextSampleAt = steadyMillis() + Math.max(SHORTEST_REST_MILLIS, Math.min(LONGEST_REST_MILLIS, rest));
         }
     }
 
@@ -128,7 +129,7 @@ final class CatalogWatcher {
     private boolean mayHaveChanged(TableId table, TableAccess last, boolean listed) throws SQLException {
         return switch (last) {
             case NO_SUCH_TABLE -> listed;
-            case READABLE -> !listed; // It is unusable, and a new definition shows in its creation time.
+            case READABLE -> !listed; // The table is unusable. A new definition changes its creation time.
             case DENIED, LOCKED, UNCLEAR -> TableProbe.access(connections.sql(), table) != last;
         };
     }

@@ -16,7 +16,7 @@ import org.apache.kafka.connect.errors.DataException;
 
 /** The values of some columns of a row, by position. */
 record ColumnValues(List<JsonNode> values) {
-    /** Stands for a value that a partial image left out. No key holds an object. */
+    /** This node stands for a value that a partial image left out. No real key holds an object. */
     static final JsonNode UNKNOWN = Json.MAPPER.createObjectNode();
     /** The bucket of values that may equal any others. */
     static final String ANY = "*";
@@ -27,7 +27,7 @@ record ColumnValues(List<JsonNode> values) {
     static ColumnValues of(RowKey packed) {
         List<JsonNode> values = new ArrayList<>();
         try (JsonParser in = Json.MAPPER.createParser(packed.json())) {
-            // Value by value, since two columns that are no part of any record may share a field's name.
+            // The values are read one by one, since two hidden columns may share a field name.
             in.nextToken();
             while (!in.nextValue().isStructEnd()) {
                 values.add(Json.MAPPER.readTree(in));
@@ -42,7 +42,7 @@ record ColumnValues(List<JsonNode> values) {
         return new ColumnValues(Collections.nCopies(count, Json.MAPPER.nullNode()));
     }
 
-    /** A form that is compact to keep, and that a query takes. */
+    /** Packs the values into a form that is compact to keep and that a query accepts. */
     RowKey pack() {
         try {
             return new RowKey(Json.MAPPER.writeValueAsBytes(values));
@@ -76,7 +76,7 @@ record ColumnValues(List<JsonNode> values) {
         return !values.contains(UNKNOWN);
     }
 
-    /** Values that some collation takes for equal share a bucket. Beyond ASCII, any two may be. */
+    /** Values that any collation may treat as equal share a bucket. Text beyond ASCII may equal anything. */
     String bucket() {
         StringBuilder bucket = new StringBuilder();
         for (JsonNode value : values) {

@@ -11,9 +11,9 @@ import dev.millrace.source.mysql.sql.StatementParser;
 import java.io.IOException;
 import java.sql.SQLException;
 
-/** Follows the transactions in a dump, and hands each event to whoever understands it. */
+/** Tracks where the transactions of a binlog dump begin and end, and hands each event to its handler. */
 final class EventDispatcher {
-    private final PositionTracker progress;
+    private final PositionTracker positions;
     private final TransactionBuffer transactions;
     private final CascadeTracker cascades;
     private final StatementDecoder decoder;
@@ -21,13 +21,13 @@ final class EventDispatcher {
     private final StatementHandler statements;
     private boolean begun;
 
-    EventDispatcher(PositionTracker progress, StatementDecoder decoder, StatementHandler statements) {
-        this.progress = progress;
+    EventDispatcher(PositionTracker positions, StatementDecoder decoder, StatementHandler statements) {
+        this.positions = positions;
         this.decoder = decoder;
         this.statements = statements;
         transactions = statements.transactions();
         cascades = statements.cascades();
-        rows = new RowsEventHandler(statements.tables(), cascades, transactions, progress, statements.watcher());
+        rows = new RowsEventHandler(statements.tables(), cascades, transactions, positions, statements.watcher());
     }
 
     void accept(BinlogEvent event, BinlogDump dump) throws IOException, SQLException {
@@ -45,15 +45,15 @@ final class EventDispatcher {
             }
             case INCIDENT -> {
                 transactions.add(new BinlogItem.AllStale(RereadReason.INCIDENT));
-                cascades.loseTrack();
+                cascades.dropSnapshots();
                 commit(dump);
             }
             case PREVIOUS_GTIDS -> {
-                progress.fileBegan(TransactionStart.previousGtids(event));
-                progress.idle(dump, false);
+                positions.fileBegan(TransactionStart.previousGtids(event));
+                positions.idle(dump, false);
             }
-            case HEARTBEAT -> progress.idle(dump, true);
-            case ROTATE, FORMAT_DESCRIPTION, WITHOUT_EFFECT -> progress.idle(dump, false);
+            case HEARTBEAT -> positions.idle(dump, true);
+            case ROTATE, FORMAT_DESCRIPTION, WITHOUT_EFFECT -> positions.idle(dump, false);
             default -> {
                 if (!event.isIgnorable()) {
                     throw new IllegalArgumentException("Millrace does not know events of type " + event.code());
@@ -64,7 +64,7 @@ final class EventDispatcher {
 
     private void begin(TransactionStart start, BinlogDump dump) {
         rows.trimCache();
-        progress.begin(start, dump);
+        positions.begin(start, dump);
         transactions.begin();
         begun = start.begun();
         if (start.xa()) {
@@ -74,7 +74,7 @@ final class EventDispatcher {
 
     private void commit(BinlogDump dump) {
         transactions.commit();
-        progress.end(dump);
+        positions.end(dump);
         begun = false;
     }
 
@@ -99,7 +99,7 @@ final class EventDispatcher {
         } else if (statement instanceof LoggedStatement.XaCommit xa) {
             if (!xa.onePhase()) {
                 transactions.commitPrepared(xa.xid());
-                cascades.loseTrack();
+                cascades.dropSnapshots();
             }
             begun = false;
         } else if (statement instanceof LoggedStatement.XaRollback xa) {

@@ -3,7 +3,7 @@ package dev.millrace.source.binlog.stream;
 import dev.millrace.source.mysql.sql.ForeignKey;
 import java.util.List;
 
-/** A foreign key with an action, and where its columns are in the cells of its two tables. */
+/** A foreign key that cascades or sets NULL, with its columns' positions among each table's followed columns. */
 final class ForeignKeyEdge {
     final ForeignKey key;
     final TableNode child;
@@ -18,8 +18,8 @@ final class ForeignKeyEdge {
     }
 
     static void join(ForeignKey key, TableNode parent, TableNode child) {
-        ForeignKeyEdge link = new ForeignKeyEdge(key, parent, child);
-        parent.toChildren.add(link);
-        child.toParents.add(link);
+        ForeignKeyEdge edge = new ForeignKeyEdge(key, parent, child);
+        parent.toChildren.add(edge);
+        child.toParents.add(edge);
     }
 }

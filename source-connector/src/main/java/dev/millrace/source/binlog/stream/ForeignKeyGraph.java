@@ -33,7 +33,7 @@ final class ForeignKeyGraph {
     private final Map<TableId, List<ForeignKey>> keysOf = new HashMap<>();
     private final Map<TableId, CapturedTable> schemas = new HashMap<>();
     private final Map<TableId, TableNode> nodes = new HashMap<>();
-    /** Tables whose foreign keys could not be read, because they were locked or hidden. */
+    /** The foreign keys of these tables could not be read, because they were locked or hidden. */
     final Set<TableId> unreadKeys = new HashSet<>();
 
     ForeignKeyGraph(BinlogConnections connections, CapturedTables tables, SchemaLookup lookup) {
@@ -42,13 +42,13 @@ final class ForeignKeyGraph {
         this.lookup = lookup;
     }
 
-    /** The table and all that a change to it can reach. */
+    /** Returns the table and all tables that a change to it can reach. */
     static Set<TableNode> withDescendants(TableNode table) {
         Set<TableNode> reached = new HashSet<>(Set.of(table));
         for (Deque<TableNode> next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
-            for (ForeignKeyEdge link : next.remove().toChildren) {
-                if (reached.add(link.child)) {
-                    next.add(link.child);
+            for (ForeignKeyEdge edge : next.remove().toChildren) {
+                if (reached.add(edge.child)) {
+                    next.add(edge.child);
                 }
             }
         }
@@ -63,9 +63,9 @@ final class ForeignKeyGraph {
     }
 
     /**
-     * Their children are read again too, since a key follows its parent's renamed columns and name.
+     * Reads the keys of altered tables again, and their children's, which follow a renamed parent table or column.
      *
-     * @return whether the nodes are new ones
+     * @return whether the graph was rebuilt
      */
     boolean reload(Collection<TableId> altered) throws SQLException {
         for (TableId table : altered) {
@@ -73,7 +73,7 @@ final class ForeignKeyGraph {
             schemas.remove(table);
             TableNode node = nodes.get(table);
             if (node != null) {
-                node.toChildren.forEach(link -> keysOf.remove(link.child.id));
+                node.toChildren.forEach(edge -> keysOf.remove(edge.child.id));
             }
         }
         List<ForeignKey> keys = reachingKeys();
@@ -133,12 +133,12 @@ final class ForeignKeyGraph {
         }
         nodes.clear();
         columns.forEach((id, followed) -> {
-            CapturedTable layout = schemas.get(id);
-            if (layout != null && tables.schemas.isKnown(id)) {
-                followed.addAll(layout.keyColumns());
+            CapturedTable schema = schemas.get(id);
+            if (schema != null && tables.schemas.isKnown(id)) {
+                followed.addAll(schema.keyColumns());
                 followed.addAll(tables.documents.joinColumns(id));
             }
-            nodes.put(id, new TableNode(id, layout, followed));
+            nodes.put(id, new TableNode(id, schema, followed));
         });
         for (ForeignKey key : keys) {
             ForeignKeyEdge.join(

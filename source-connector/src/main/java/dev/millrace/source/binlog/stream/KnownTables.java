@@ -9,21 +9,21 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** What the log's thread knows of the tables. It begins as the offset has it, and outlives connections. */
+/** What the binlog thread knows of the tables. It starts from the offset and survives reconnections. */
 public final class KnownTables {
-    /** Has every table that was announced to the task's thread. */
+    /** Every table that was announced to the task's thread has an entry here. */
     final Map<TableId, Long> fingerprints = new HashMap<>();
 
     final Map<TableId, Long> documentFingerprints = new HashMap<>();
     final Map<TableId, Long> creationTimes = new HashMap<>();
-    /** Tables that have not been seen since the position was lost or the server changed. */
+    /** These tables have not been seen since the position was lost or the server changed. */
     final Set<TableId> unconfirmed = new HashSet<>();
-    /** Documents that were held at the stored position. */
+    /** These documents were held at the stored position. */
     final Set<TableId> heldDocuments = new HashSet<>();
 
     private Predicate<TableId> released;
 
-    /** {@code released} matches the tables that a new re-read request names. If those are missing, they count as gone. */
+    /** {@code released} matches the tables of a new re-read request, which count as gone if they are missing. */
     public KnownTables(StoredTableStates stored, Predicate<TableId> released) {
         this.released = released;
         creationTimes.putAll(stored.creationTimes());
@@ -36,7 +36,7 @@ public final class KnownTables {
         });
     }
 
-    /** {@code continuous} says that the log goes on from the stored position, on the server that it was taken on. */
+    /** {@code continuous} means that the binlog resumes at the stored position, on the same server. */
     void beginConnection(boolean continuous) {
         if (!continuous) {
             unconfirmed.addAll(fingerprints.keySet());

@@ -31,7 +31,7 @@ final class LiveSchemaLookup implements SchemaLookup {
     private final StreamSettings settings;
     private final BinlogConnections connections;
     private final StatementDecoder decoder;
-    private final PositionTracker progress;
+    private final PositionTracker positions;
     private final Map<TableId, BinlogPoint> lastAltered = new HashMap<>();
     private final Map<String, BinlogPoint> lastDropped = new HashMap<>();
     private BinlogPoint skimmedTo = BinlogPoint.NONE;
@@ -40,11 +40,11 @@ final class LiveSchemaLookup implements SchemaLookup {
             StreamSettings settings,
             BinlogConnections connections,
             StatementDecoder decoder,
-            PositionTracker progress) {
+            PositionTracker positions) {
         this.settings = settings;
         this.connections = connections;
         this.decoder = decoder;
-        this.progress = progress;
+        this.positions = positions;
     }
 
     @Override
@@ -76,7 +76,7 @@ final class LiveSchemaLookup implements SchemaLookup {
         return TableProbe.of(connections.sql(), table);
     }
 
-    /** The catalog describes most tables in spite of a lock. Empty if it does not describe this one. */
+    /** Describes a locked table, which the catalog can usually do. Returns empty if it cannot. */
     private Optional<InspectedTable> inspectLocked(TableId id) throws SQLException {
         boolean current = hasAllCommitted() || awaitEndOfDdl(id);
         try {
@@ -93,10 +93,10 @@ final class LiveSchemaLookup implements SchemaLookup {
         }
     }
 
-    /** DDL is logged before the catalog shows it. The barrier tells when it does, without the table's lock. */
+    /** DDL is logged before the catalog shows it. The barrier tells when it is visible, without the table's lock. */
     private boolean hasAllCommitted() throws SQLException {
         try {
-            return progress.barrier().isExact() && progress.barrier().await(connections.sql());
+            return positions.barrier().isExact() && positions.barrier().await(connections.sql());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
@@ -125,7 +125,8 @@ final class LiveSchemaLookup implements SchemaLookup {
     @Override
     public BinlogPoint lookAhead() throws IOException, SQLException {
         BinlogPoint end = connections.binlogEnd();
-        BinlogPosition from = skimmedTo.isAfter(progress.point()) ? BinlogPosition.at(skimmedTo) : progress.position();
+        BinlogPosition from =
+                skimmedTo.isAfter(positions.point()) ? BinlogPosition.at(skimmedTo) : positions.position();
         if (end.isAfter(from.point())) {
             skim(from, end);
             skimmedTo = end;

@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Optional;
 
-/** Finds a position again on the server that has just answered, which need not be the one it was taken on. */
+/** Finds a stored position on the connected server, which need not be the server that it was taken on. */
 final class PositionFinder {
     private final BinlogConnections connections;
     private final ServerInfo server;
@@ -22,7 +22,7 @@ final class PositionFinder {
         this.server = connections.server();
     }
 
-    /** With GTIDs, a transaction that is logged but not yet committed still lies ahead of this. */
+    /** Returns the binlog's end. With GTIDs, a transaction that is logged but not yet committed lies after it. */
     BinlogPosition atEnd() throws IOException, SQLException {
         BinlogEnd end = connections.logEnd();
         BinlogPoint point = BinlogPoint.of(end);
@@ -30,18 +30,18 @@ final class PositionFinder {
         return new BinlogPosition(server.identity(), point, fileCreated(point), gtids, 0);
     }
 
-    /** Empty if this server cannot go on from there. It may also say so later, when it is asked for the log. */
+    /** Returns where to resume, or empty if the server lacks the position. The server may still refuse the dump. */
     Optional<BinlogPosition> from(BinlogPosition stored) throws IOException, SQLException {
         Gtids gtids = server.gtids() ? stored.gtids() : null;
         if (gtids != null && !gtids.isEmpty() && gtids.toString().contains(":") == server.mariaDb()) {
             return Optional.empty();
         }
         if (!isSameServer(stored) || stored.point().equals(BinlogPoint.NONE)) {
-            return gtids == null || gtids.isEmpty() || mayBeAStranger(stored, gtids) || !gtids.areOn(connections.sql())
+            return gtids == null || gtids.isEmpty() || mayBeUnrelated(stored, gtids) || !gtids.areOn(connections.sql())
                     ? Optional.empty()
                     : Optional.of(new BinlogPosition(server.identity(), BinlogPoint.NONE, 0, gtids, 0));
         }
-        // A log that was reset has the same names and GTIDs again, but its files are younger.
+        // A binlog that was reset has the same file names and GTIDs again, but its files are younger.
         long created = fileCreated(stored.point());
         if (stored.fileCreated() != 0 && stored.fileCreated() != created) {
             return Optional.empty();
@@ -60,10 +60,10 @@ final class PositionFinder {
     }
 
     /**
-     * MariaDB's GTIDs name a server only by its id, which is 1 by default. A replica never has its primary's id, so a
-     * server that does may have numbered quite other transactions in the same way.
+     * MariaDB's GTIDs name a server only by its id, which is 1 by default. A replica never has its primary's id, so
+     * another server with that id is probably unrelated, and its equal GTIDs mean other transactions.
      */
-    private boolean mayBeAStranger(BinlogPosition stored, Gtids gtids) {
+    private boolean mayBeUnrelated(BinlogPosition stored, Gtids gtids) {
         if (!server.mariaDb() || isSameServer(stored)) {
             return false;
         }

@@ -11,7 +11,7 @@ import dev.millrace.source.binlog.protocol.TransactionStart;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the position and the barrier as transactions begin and end. */
+/** Keeps the binlog position and the commit barrier up to date as transactions begin and end. */
 final class PositionTracker {
     private final ServerInfo server;
     private final BinlogPosition resumed;
@@ -44,7 +44,7 @@ final class PositionTracker {
         return barrier;
     }
 
-    /** 0 once the server has said that it has nothing more. */
+    /** Returns the time of the last transaction, or 0 once the server has said that it has no more. */
     long commitMillis() {
         return commitMillis;
     }
@@ -53,7 +53,7 @@ final class PositionTracker {
         return open != null;
     }
 
-    /** The GTIDs before the file that has just begun, for a position that has none yet. */
+    /** Takes the GTIDs from before the file that has just begun, for a position that has none yet. */
     void fileBegan(Gtids before) {
         beforeThisFile = server.gtids() ? before : null;
     }
@@ -64,7 +64,7 @@ final class PositionTracker {
         boolean cutShort = resumed.rowEventsDone() > 0 && dump.start().equals(resumed.point());
         position = new BinlogPosition(
                 server.identity(), dump.start(), dump.fileCreated(), before, cutShort ? resumed.rowEventsDone() : 0);
-        // Its rows go out as they are read, so a SELECT must wait for it from now on.
+        // The transaction's rows are sent as they are read, so a SELECT must wait for it from now on.
         barrier = new CommitBarrier(
                 server,
                 before == null || gtid == null ? null : before.with(gtid),
@@ -76,12 +76,12 @@ final class PositionTracker {
         commitMillis = start.millis();
     }
 
-    /** Counts a rows event, and says whether it went out already, before this transaction was cut short. */
+    /** Counts a rows event, and returns whether it was sent before a lost connection cut its transaction short. */
     boolean isRepeated() {
         return ++rowEvents <= position.rowEventsDone();
     }
 
-    void rowsWentOut() {
+    void rowsSent() {
         position = position.withRowEventsDone(Math.max(rowEvents, position.rowEventsDone()));
     }
 
@@ -90,7 +90,7 @@ final class PositionTracker {
         position = new BinlogPosition(server.identity(), dump.end(), dump.fileCreated(), barrier.gtids(), 0);
     }
 
-    /** An event between transactions. It keeps a quiet stream's position in the newest file. */
+    /** Handles an event between transactions, which keeps a quiet stream's position in the newest file. */
     void idle(BinlogDump dump, boolean nothingMore) {
         // A dump by GTIDs begins at the top of a file, and skips from there to where we were.
         if (open == null && dump.fileCreated() != 0 && dump.end().isAfter(position.point())) {

@@ -11,9 +11,9 @@ import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A consistent read view of a moment ago, on a connection that serves one such view after another. */
+/** A consistent snapshot of a moment ago, on a connection that serves one snapshot after another. */
 final class ReadView implements AutoCloseable {
-    /** Should the stream stall, the server itself ends the view. */
+    /** If the stream stalls, the server itself ends the snapshot after this time. */
     private static final int ABANDONED_SECONDS = 30;
 
     private final BinlogConnections connections;
@@ -36,7 +36,7 @@ final class ReadView implements AutoCloseable {
         return before != null;
     }
 
-    /** Whether it shows the tables as they were before the transaction that starts here. */
+    /** Whether the snapshot shows the tables as they were before the transaction that starts here. */
     boolean precedes(BinlogPoint transaction) {
         return before != null && !before.isAfter(transaction);
     }
@@ -45,7 +45,7 @@ final class ReadView implements AutoCloseable {
         return takenAt;
     }
 
-    /** It shows all that the stream had passed at this moment. */
+    /** The snapshot shows all that the stream had passed at the returned time. */
     long showsUpTo() {
         return showsUpTo;
     }
@@ -66,9 +66,7 @@ final class ReadView implements AutoCloseable {
             throws SQLException {
 
         List<RowKey> keys = session.rows().keysWhere(wanted, by, values, limit);
-        Jdbc.run(
-                session.connection(),
-                "ROLLBACK TO SAVEPOINT unlocked"); // Gives up the metadata lock, which would hold up DDL.
+        Jdbc.run(session.connection(), "ROLLBACK TO SAVEPOINT unlocked"); // A held metadata lock would block DDL.
         return keys;
     }
 

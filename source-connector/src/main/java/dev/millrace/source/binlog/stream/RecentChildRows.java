@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Child rows that were written lately, and that a snapshot may so lack. They are indexed only if a cascade asks. */
+/** Recently written child rows, which a snapshot may lack. They are indexed only when a cascade asks for them. */
 final class RecentChildRows {
     private static final long SPAN_NANOS = 1_000_000_000L;
-    /** Well over a snapshot's age. */
+    /** Rows are kept for much longer than a snapshot lives. */
     private static final long KEEP_NANOS = 60 * SPAN_NANOS;
 
     private static final long MAX_BYTES = 16 << 20;
@@ -44,15 +44,15 @@ final class RecentChildRows {
         trim(nowNanos);
     }
 
-    /** The rows that have pointed at these parents, and perhaps some more. */
-    Set<RowKey> find(ForeignKeyEdge link, Collection<ColumnValues> parents, long nowNanos) {
+    /** Returns the rows that have referred to these parents, and perhaps some more. */
+    Set<RowKey> find(ForeignKeyEdge edge, Collection<ColumnValues> parents, long nowNanos) {
         trim(nowNanos);
         Set<String> buckets = new HashSet<>();
         parents.forEach(parent -> buckets.add(parent.bucket()));
         boolean all = !buckets.add(ColumnValues.ANY);
         Set<RowKey> found = new HashSet<>();
         for (Span span : spans) {
-            Map<String, List<RowKey>> byBucket = span.index(link);
+            Map<String, List<RowKey>> byBucket = span.index(edge);
             for (String bucket : all ? byBucket.keySet() : buckets) {
                 found.addAll(byBucket.getOrDefault(bucket, List.of()));
             }
@@ -60,7 +60,7 @@ final class RecentChildRows {
         return found;
     }
 
-    /** Whether nothing that was added after this moment has been forgotten. */
+    /** Whether all rows that were added after this moment are still here. */
     boolean reachesBackTo(long nanos) {
         return nanos - completeSince >= 0;
     }
@@ -86,11 +86,11 @@ final class RecentChildRows {
 
         Map<String, List<RowKey>> index(ForeignKeyEdge wanted) {
             for (RowKey row : unindexed.getOrDefault(wanted.child, List.of())) {
-                ColumnValues cells = ColumnValues.of(row);
-                for (ForeignKeyEdge link : wanted.child.toParents) {
-                    ColumnValues parent = cells.pick(link.inChild);
+                ColumnValues columns = ColumnValues.of(row);
+                for (ForeignKeyEdge edge : wanted.child.toParents) {
+                    ColumnValues parent = columns.pick(edge.inChild);
                     if (!parent.hasNull()) {
-                        indexes.computeIfAbsent(link, unused -> new HashMap<>())
+                        indexes.computeIfAbsent(edge, unused -> new HashMap<>())
                                 .computeIfAbsent(parent.bucket(), unused -> new ArrayList<>(1))
                                 .add(row);
                     }

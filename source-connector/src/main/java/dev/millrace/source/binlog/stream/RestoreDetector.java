@@ -17,14 +17,14 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds tables that were created without a logged statement, as a dump with {@code sql_log_bin = 0} does, and asks for
+ * Finds tables that were created without a logged statement, as by a dump with {@code sql_log_bin = 0}, and asks for
  * passes until their rows have arrived.
  *
- * <p>The sign is a creation time that the log does not explain. ALTER and OPTIMIZE change that time too, so it is
- * recorded anew after each logged statement.
+ * <p>The sign is a creation time that the binlog does not explain. ALTER and OPTIMIZE change that time too, so it is
+ * recorded again after each logged statement.
  */
 final class RestoreDetector {
-    /** Stored in place of a creation time while a table needs watching, so that a restart finds it again. */
+    /** This value is stored in place of a creation time while a table is watched, so that a restart finds it again. */
     private static final long UNEXPLAINED = -1;
 
     /** How long a restored table is watched after the last sign of a write that was not logged. */
@@ -74,7 +74,7 @@ final class RestoreDetector {
         if (created == null) {
             store(table, null);
         } else if (created > endSeconds + 1) {
-            store(table, UNEXPLAINED); // Unless a later statement in the log explains it.
+            store(table, UNEXPLAINED); // A later statement in the binlog may yet explain it.
         } else if (restore != null && restore.certain) {
             restore.created = created;
             restores.put(table, restore);
@@ -83,7 +83,7 @@ final class RestoreDetector {
         }
     }
 
-    /** The log has shown a change to this table's rows. It is called for every statement, so it must stay cheap. */
+    /** Notes a logged change to the table's rows. This runs for every statement, so it must stay cheap. */
     void afterLoggedChange(TableId table) {
         Restore restore = restores.isEmpty() ? null : restores.get(table);
         if (restore != null) {
@@ -91,7 +91,7 @@ final class RestoreDetector {
         }
     }
 
-    /** The tables whose activity the next sample needs. */
+    /** Returns the tables whose write activity the next sample must include. */
     Set<TableId> watched() {
         Set<TableId> tables = new HashSet<>(restores.keySet());
         tables.addAll(suspected.keySet());
@@ -102,13 +102,13 @@ final class RestoreDetector {
         return !suspected.isEmpty();
     }
 
-    /** Gives the tables that {@link #open} began to watch the activity that their first pass will show. */
+    /** Records the current write activity of the tables that {@link #open} began to watch. */
     void beginWatching(Map<TableId, WriteActivity> activity) {
         restores.forEach((table, restore) -> restore.activity = activity.get(table));
     }
 
     /**
-     * Takes a sample of the catalog, once the stream has passed all that was logged before it.
+     * Compares a sample of the catalog with the known times, once the stream has passed all that was logged before it.
      *
      * @param isKnown matches tables whose time must be kept though they are not listed, because they may come back
      * @return the tables that were created without a logged statement
@@ -145,7 +145,10 @@ final class RestoreDetector {
         return recreated;
     }
 
-    /** Beside logged writes, unlogged ones cannot be told apart. A table in use again gets three more passes at most. */
+    /**
+     * Asks for a pass if the table was written without logging. While it also has logged writes the two kinds cannot be
+     * told apart, so it then gets at most three more passes.
+     */
     private void follow(TableId table, Restore restore, WriteActivity now) {
         WriteActivity before = restore.activity;
         boolean written = before == null || before.mayPrecedeCommitIn(now);
@@ -160,10 +163,10 @@ final class RestoreDetector {
         if (!logged && before != null && before.estimatedRows() != now.estimatedRows()) {
             restore.endsAt = time + WATCH_MILLIS;
         }
-        restore.owesPass |= written && restore.certain;
-        if (restore.owesPass && time >= Math.min(restore.doubtfulPassAt, restore.endsAt)) {
+        restore.passPending |= written && restore.certain;
+        if (restore.passPending && time >= Math.min(restore.doubtfulPassAt, restore.endsAt)) {
             out.accept(new BinlogItem.StaleTable(table, RereadReason.UNLOGGED_RESTORE));
-            restore.owesPass = false;
+            restore.passPending = false;
             restore.doubtfulPassAt =
                     restore.doubtfulPassAt == Long.MIN_VALUE ? time + SECOND_DOUBTFUL_PASS_MILLIS : Long.MAX_VALUE;
         }
@@ -175,7 +178,7 @@ final class RestoreDetector {
 
     private void readUnloggedRows(TableId table, Restore restore) {
         restore.certain = true;
-        restore.owesPass = false;
+        restore.passPending = false;
         restore.doubtfulPassAt = Long.MIN_VALUE;
         restore.endsAt = millis.getAsLong() + WATCH_MILLIS;
         store(table, UNEXPLAINED);
@@ -189,17 +192,17 @@ final class RestoreDetector {
         }
     }
 
-    /** A table whose rows may still be arriving outside the log. */
+    /** A table whose rows may still be arriving without being logged. */
     private final class Restore {
         long created;
 
         @Nullable
         WriteActivity activity;
 
-        /** False for a table that may only have joined the include list. */
+        /** This is false for a table that may only have been added to the include list. */
         boolean certain;
 
-        boolean owesPass;
+        boolean passPending;
         int samplesWithLoggedChanges;
         long doubtfulPassAt = Long.MIN_VALUE;
         long endsAt = millis.getAsLong() + WATCH_MILLIS;

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the rows events of captured tables. Those of other tables cost a map lookup. */
+/** Decodes the rows events of captured tables. An event of any other table costs only a map lookup. */
 final class RowsEventHandler {
     private static final int MAX_MAPS = 20_000;
 
@@ -27,23 +27,23 @@ final class RowsEventHandler {
     private final CapturedTables tables;
     private final CascadeTracker cascades;
     private final TransactionBuffer transactions;
-    private final PositionTracker progress;
+    private final PositionTracker positions;
     private final CatalogWatcher watcher;
 
     RowsEventHandler(
             CapturedTables tables,
             CascadeTracker cascades,
             TransactionBuffer transactions,
-            PositionTracker progress,
+            PositionTracker positions,
             CatalogWatcher watcher) {
         this.watcher = watcher;
         this.tables = tables;
         this.cascades = cascades;
         this.transactions = transactions;
-        this.progress = progress;
+        this.positions = positions;
     }
 
-    /** Between transactions. The server numbers a table anew each time that it opens it. */
+    /** The server gives a table a new number each time that it opens it. Call this between transactions. */
     void trimCache() {
         if (byNumber.size() > MAX_MAPS) {
             byNumber.clear();
@@ -69,10 +69,10 @@ final class RowsEventHandler {
 
     void rows(BinlogEvent event) throws SQLException {
         MappedTable mapped = byNumber.get(event.tableNumber());
-        boolean repeated = progress.isRepeated();
+        boolean repeated = positions.isRepeated();
         if (mapped == null) {
             if (event.tableNumber() % (1 << 24) == (1 << 24) - 1) {
-                return; // The server's empty event that only ends a statement.
+                return; // The server sends this empty event only to end a statement.
             }
             throw new IllegalArgumentException("no table map came before it");
         }
@@ -85,7 +85,7 @@ final class RowsEventHandler {
             if (mapped.emitted) {
                 RowChangeCollector changes = new RowChangeCollector();
                 mapped.decoder.decode(rows, out, changes);
-                changes.sendTo(transactions::add, mapped.table, progress.moment());
+                changes.sendTo(transactions::add, mapped.table, positions.moment());
             }
             tables.documents.onRows(mapped.id, mapped.map, rows, transactions::add);
         } else if (mapped.captured && tables.schemas.isKnown(mapped.id)) {
@@ -95,7 +95,7 @@ final class RowsEventHandler {
         }
         cascades.onRows(mapped.id, mapped.map, event);
         if (!transactions.isHolding()) {
-            progress.rowsWentOut();
+            positions.rowsSent();
         }
     }
 
@@ -105,7 +105,7 @@ final class RowsEventHandler {
         final TableMap map;
         final TableId id;
         final boolean captured;
-        /** False for a table that is followed only for a joined document. */
+        /** This is false for a table that is followed only for a joined document. */
         final boolean emitted;
 
         @Nullable
@@ -122,8 +122,8 @@ final class RowsEventHandler {
             emitted = tables.emits(id);
         }
 
-        /** False if the map contradicts the layout. */
-        @SuppressWarnings("ReferenceEquality") // A new layout is a new object, and comparing more costs each event.
+        /** Prepares the decoder, and returns false if the table map contradicts the schema. */
+        @SuppressWarnings("ReferenceEquality") // A new schema is a new object, and this runs for each event.
         boolean useSchema(@Nullable CapturedTable schema) {
             if (schema != table) {
                 table = schema;

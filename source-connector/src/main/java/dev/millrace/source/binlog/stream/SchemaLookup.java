@@ -11,15 +11,15 @@ import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What {@link SchemaTracker} needs to learn from the server. */
+/** The questions that {@link SchemaTracker} asks of the server. The simulation answers them from a model. */
 interface SchemaLookup extends MissingTableLookup {
-    /** Each of these tables as it is now, with every DDL that the stream has passed. */
+    /** Describes each table as it is now, including all DDL that the stream has passed. */
     Map<TableId, InspectedTable> inspect(Collection<TableId> tables) throws SQLException;
 
-    /** Looks for DDL from the stream's position to the log's present end, and returns that end. */
+    /** Looks for DDL from the stream's position to the binlog's present end, and returns that end. */
     BinlogPoint lookAhead() throws IOException, SQLException;
 
-    /** The end of the last DDL found so far that may change this table's layout. */
+    /** Returns the end of the last DDL found so far that may change the table's schema. */
     BinlogPoint lastDdl(TableId table);
 
     /**

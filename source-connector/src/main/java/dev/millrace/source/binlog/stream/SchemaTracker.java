@@ -28,9 +28,12 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The layout of each captured table where the stream stands. It comes from the catalog, and counts as certain only
- * if no DDL for the table lies between here and the log's end. Until then the table is in doubt: its events are
- * passed over, and a pass follows. The same goes for a table that is left out because it cannot be read.
+ * Tracks the schema of each captured table at the stream's position.
+ *
+ * <p>A schema comes from the catalog, which describes the binlog's end. So it is <em>certain</em> only if no DDL for
+ * the table lies between the stream and that end. Otherwise the table is <em>in doubt</em>: its events are skipped
+ * until the stream has passed the DDL, and a pass follows. The same happens to a table that is left out because it
+ * cannot be read.
  */
 final class SchemaTracker {
     /** The fingerprint of a table in doubt. */
@@ -39,17 +42,17 @@ final class SchemaTracker {
     private final SchemaLookup lookup;
     private final Consumer<BinlogItem> out;
     private final Map<TableId, Long> fingerprints;
-    private final Map<TableId, Certain> certain = new HashMap<>();
+    private final Map<TableId, CertainSchema> certain = new HashMap<>();
     private final Map<TableId, BinlogPoint> doubtedUntil = new HashMap<>();
     private final Set<TableId> unconfirmed;
     /** The tables that cannot be read for now, each with the server's last answer. */
     private final Map<TableId, TableAccess> leftOut = new HashMap<>();
-    /** Tables that the last logged statement about them removed. */
+    /** The last logged statement about each of these tables removed it. */
     private final Set<TableId> removedInLog = new HashSet<>();
-    /** Tables that were dropped or truncated while in doubt. If no pass can follow, their documents go anyway. */
+    /** These tables were dropped or truncated while in doubt, so they are swept even if no pass can follow. */
     private final Set<TableId> emptiedInLog = new HashSet<>();
 
-    /** It keeps {@code known} up to date for the next connection. */
+    /** The tracker keeps {@code known} up to date for the next connection. */
     SchemaTracker(SchemaLookup lookup, Consumer<BinlogItem> out, KnownTables known) {
         this.lookup = lookup;
         this.out = out;
@@ -61,17 +64,17 @@ final class SchemaTracker {
         return leftOut.containsValue(TableAccess.DENIED);
     }
 
-    /** Null unless the table is left out. */
+    /** Returns the server's last answer for a table that is left out, and null for any other table. */
     @Nullable
     TableAccess accessWhenLeftOut(TableId table) {
         return leftOut.get(table);
     }
 
-    /** Null unless the layout is certain. */
+    /** Returns the table's schema, or null if that is not certain. */
     @Nullable
     CapturedTable of(TableId table) {
-        Certain layout = certain.get(table);
-        return layout == null ? null : layout.table;
+        CertainSchema schema = certain.get(table);
+        return schema == null ? null : schema.table;
     }
 
     boolean isKnown(TableId table) {
@@ -82,7 +85,7 @@ final class SchemaTracker {
         return new TreeSet<>(fingerprints.keySet());
     }
 
-    /** {@code takenHere} says that the fingerprints belong to this very position, so an equal one is proof. */
+    /** {@code takenHere} means that the fingerprints were taken at this position, so an equal one proves the schema. */
     void open(Collection<TableId> existing, BinlogPoint here, boolean takenHere) throws IOException, SQLException {
         Set<TableId> unproven = known();
         unproven.addAll(existing);
@@ -94,7 +97,7 @@ final class SchemaTracker {
                 unproven.remove(table.id());
             }
         }
-        settle(unproven, fresh, here, (old, table) -> {
+        decide(unproven, fresh, here, (old, table) -> {
             if (isUnchanged(table)) {
                 return null;
             }
@@ -124,7 +127,7 @@ final class SchemaTracker {
         });
     }
 
-    /** For a logged TRUNCATE of a table whose layout is not certain. */
+    /** Handles a logged TRUNCATE of a table whose schema is not certain. */
     void afterTruncate(TableId id) {
         if (leftOut.containsKey(id)) {
             out.accept(new BinlogItem.Truncated(id));
@@ -133,7 +136,7 @@ final class SchemaTracker {
         }
     }
 
-    /** Looks for a change that the log did not announce. A certain layout stands if DDL ahead can explain it. */
+    /** Looks for a change that the binlog did not announce. A certain schema stays if DDL ahead explains the change. */
     void recheck(Collection<TableId> tables, BinlogPoint here) throws IOException, SQLException {
         Map<TableId, InspectedTable> fresh = lookup.inspect(tables);
         List<TableId> changed = new ArrayList<>(tables);
@@ -144,13 +147,13 @@ final class SchemaTracker {
         if (!changed.isEmpty()) {
             lookup.lookAhead();
             changed.removeIf(id -> certain.containsKey(id) && lookup.lastDdl(id).isAfter(here));
-            settle(changed, fresh, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
+            decide(changed, fresh, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
         }
     }
 
-    /** An event that begins at {@code start} does not fit the certain layout: DDL was kept out of the log. */
+    /** Handles an event at {@code start} that does not fit the certain schema, as after DDL that was not logged. */
     void contradict(TableId id, BinlogPoint start) throws IOException, SQLException {
-        Certain old = certain.get(id);
+        CertainSchema old = certain.get(id);
         CapturedTable now = requireNonNull(lookup.inspect(List.of(id)).get(id)).table();
         if (old != null && now != null && isUnchanged(now) && old.wasReadBefore(start)) {
             throw new ConnectException("The binlog's columns for " + id + " at " + start + " are not those in the"
@@ -159,7 +162,7 @@ final class SchemaTracker {
         doubt(id, lookup.lookAhead());
     }
 
-    /** Between transactions: ends the doubts that the stream has got past. */
+    /** Ends the doubts whose DDL the stream has passed. Call it between transactions. */
     void reach(BinlogPoint here) throws IOException, SQLException {
         if (doubtedUntil.isEmpty()) {
             return;
@@ -170,29 +173,29 @@ final class SchemaTracker {
         review(due, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
     }
 
-    private void review(List<TableId> tables, BinlogPoint here, Verdict verdict) throws IOException, SQLException {
+    private void review(List<TableId> tables, BinlogPoint here, ReasonRule rule) throws IOException, SQLException {
         List<TableId> worthAsking = new ArrayList<>(tables);
         worthAsking.removeIf(id -> isKnown(id) && doubtIfAlteredAhead(id, here));
         if (!worthAsking.isEmpty()) {
-            settle(worthAsking, lookup.inspect(worthAsking), here, verdict);
+            decide(worthAsking, lookup.inspect(worthAsking), here, rule);
         }
     }
 
-    private void settle(
-            Collection<TableId> tables, Map<TableId, InspectedTable> fresh, BinlogPoint here, Verdict verdict)
+    private void decide(
+            Collection<TableId> tables, Map<TableId, InspectedTable> fresh, BinlogPoint here, ReasonRule rule)
             throws IOException, SQLException {
         BinlogPoint end = tables.isEmpty() ? here : lookup.lookAhead();
         for (TableId id : tables) {
             InspectedTable status = requireNonNull(fresh.get(id));
             TableProbe probe = status.probe();
-            // The log also names tables that a wildcard matches and that the user was never meant to see.
+            // The binlog also names tables that a wildcard matches and that the user was never meant to see.
             boolean neverSeen = !isKnown(id) && !probe.listed();
             if ((neverSeen && probe.access() == TableAccess.DENIED) || doubtIfAlteredAhead(id, here)) {
                 continue;
             }
             CapturedTable table = status.table();
             if (table != null) {
-                settle(table, probe, verdict, end);
+                decide(table, probe, rule, end);
             } else if (!neverSeen) {
                 probe.unlessGone(removedInLog.contains(id), !unconfirmed.contains(id))
                         .ifPresentOrElse(trouble -> leaveOut(probe, trouble), () -> drop(id));
@@ -200,14 +203,13 @@ final class SchemaTracker {
         }
     }
 
-    private void settle(CapturedTable table, TableProbe probe, Verdict verdict, BinlogPoint readAt) {
+    private void decide(CapturedTable table, TableProbe probe, ReasonRule rule, BinlogPoint readAt) {
         String problem = table.problem();
         if (problem != null) {
             leaveOut(probe, new TableTrouble(TableTrouble.Kind.UNUSABLE, problem));
             return;
         }
-        RereadReason reason =
-                leftOut.containsKey(table.id()) ? RereadReason.LEFT_OUT : verdict.on(of(table.id()), table);
+        RereadReason reason = leftOut.containsKey(table.id()) ? RereadReason.LEFT_OUT : rule.on(of(table.id()), table);
         if (reason != null && probe.access() == TableAccess.LOCKED) {
             leaveOut(probe, TableTrouble.locked(table.id().toString()));
         } else {
@@ -230,7 +232,7 @@ final class SchemaTracker {
     private void define(CapturedTable table, @Nullable RereadReason reason, BinlogPoint readAt) {
         forget(table.id());
         confirm(table.id());
-        certain.put(table.id(), new Certain(table, readAt));
+        certain.put(table.id(), new CertainSchema(table, readAt));
         fingerprints.put(table.id(), table.fingerprint());
         out.accept(new BinlogItem.Defined(table, reason));
     }
@@ -266,7 +268,7 @@ final class SchemaTracker {
         }
     }
 
-    /** What became of the table is settled, so nothing from before needs remembering. */
+    /** Drops the evidence about a table once it is known whether the table exists. */
     private void confirm(TableId id) {
         unconfirmed.remove(id);
         removedInLog.remove(id);
@@ -279,14 +281,14 @@ final class SchemaTracker {
         leftOut.remove(id);
     }
 
-    /** Why the rows of a table that now has this layout need reading, if they do. */
-    private interface Verdict {
+    /** Gives the reason to re-read a table that now has this schema, or null if its rows are unchanged. */
+    private interface ReasonRule {
         @Nullable
         RereadReason on(@Nullable CapturedTable old, CapturedTable now);
     }
 
-    /** {@code readAt} is the log's end when the catalog was read, or NONE if that was not asked. */
-    private record Certain(CapturedTable table, BinlogPoint readAt) {
+    /** {@code readAt} is the binlog's end when the catalog was read, or NONE if that is unknown. */
+    private record CertainSchema(CapturedTable table, BinlogPoint readAt) {
         boolean wasReadBefore(BinlogPoint point) {
             return !readAt.equals(BinlogPoint.NONE) && !readAt.isAfter(point);
         }

@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.common.utils.Utils;
 
-/** A statement is logged in its client's charset, and the names in it only match once it is decoded. */
+/** Decodes a logged statement from its client's charset, so that the names in it match the catalog's. */
 final class StatementDecoder {
-    /** Far more than any DDL, and well within any server's packet limit. */
+    /** This limit is far more than any DDL needs, and well within any server's packet limit. */
     private static final int MAX_CONVERTED = 512 << 10;
 
     private static final char REPLACEMENT = 0xFFFD;

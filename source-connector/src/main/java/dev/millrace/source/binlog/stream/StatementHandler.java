@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What statements do to the captured tables: they change rows without any rows event. */
+/** Handles the logged statements that change tables without rows events: DDL, TRUNCATE and statement-format DML. */
 record StatementHandler(
         ServerInfo server,
         CapturedTables tables,
@@ -44,9 +44,9 @@ record StatementHandler(
             truncate(tables.spell(truncate.table()), event.mayUseTemporaryTable());
             watcher.afterStatement(List.of(tables.spell(truncate.table())), List.of(), endSeconds);
         } else if (statement instanceof LoggedStatement.Write write && !isHousekeeping(write)) {
-            // Triggers, views and functions can take it anywhere, and our grants do not show them.
+            // Through triggers, views and functions it can change any table, and our grants do not show those.
             transactions.add(new BinlogItem.AllStale(RereadReason.STATEMENT));
-            cascades.loseTrack();
+            cascades.dropSnapshots();
         } else {
             List<TableId> optimized = TableLifecycle.optimizedBy(sql, query.db(), query.sqlMode());
             watcher.afterStatement(optimized.stream().map(tables::spell).toList(), List.of(), endSeconds);
@@ -77,7 +77,7 @@ record StatementHandler(
         }
     }
 
-    /** Such as the heartbeat that Amazon RDS writes into the mysql schema, which can have no triggers. */
+    /** Writes to the mysql schema, such as Amazon RDS's heartbeat, are harmless because it can have no triggers. */
     private boolean isHousekeeping(LoggedStatement.Write write) {
         return !write.targets().isEmpty()
                 && write.targets().stream().allMatch(table -> table.db().equals("mysql") && !tables.captures(table));

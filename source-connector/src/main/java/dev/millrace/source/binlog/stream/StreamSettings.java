@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replicaId null for a new random one on each connection
  * @param stopsAtGaps whether to fail where changes would get no record of their own
- * @param rereadsAfterFailover whether to doubt that another server has all that an earlier run sent
+ * @param rereadsAfterFailover whether a task that starts on another server reads all tables again
  */
 public record StreamSettings(
         MySqlEndpoint endpoint,
-        ColumnSettings shaping,
+        ColumnSettings columns,
         Predicate<TableId> captures,
         List<DocumentDefinition> documents,
         @Nullable Long replicaId,

@@ -11,33 +11,33 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A table in the graph. Its rows are followed by their key and the columns that its foreign keys use, and no more. */
+/** A table in the foreign key graph. Only its key and the columns that foreign keys or joins use are followed. */
 final class TableNode {
     final TableId id;
     final List<ForeignKeyEdge> toParents = new ArrayList<>();
     final List<ForeignKeyEdge> toChildren = new ArrayList<>();
     final List<String> columns;
 
-    private final @Nullable CapturedTable layout;
+    private final @Nullable CapturedTable schema;
     private final Map<List<String>, Optional<CapturedTable>> views = new HashMap<>();
 
-    /** {@code layout} is null for a table that is gone. */
-    TableNode(TableId id, @Nullable CapturedTable layout, Collection<String> followed) {
+    /** {@code schema} is null for a table that is gone. */
+    TableNode(TableId id, @Nullable CapturedTable schema, Collection<String> followed) {
         this.id = id;
-        this.layout = layout;
+        this.schema = schema;
         columns = followed.stream().map(TableNode::fold).distinct().toList();
     }
 
-    /** The table as if these columns were its key. Empty if it is gone, or one of them cannot be read. */
+    /** Returns the table as if these columns were its key, or empty if it is gone or one of them cannot be read. */
     Optional<CapturedTable> keyedBy(List<String> names) {
         return views.computeIfAbsent(
                 names,
-                unused -> Optional.ofNullable(layout)
+                unused -> Optional.ofNullable(schema)
                         .map(table -> table.keyedBy(names))
                         .filter(view -> view.problem() == null));
     }
 
-    /** Where these columns are among a row's cells; -1 for one that is not followed. */
+    /** Returns each column's position among the followed ones, or -1 if it is not followed. */
     List<Integer> positions(List<String> names) {
         return names.stream().map(name -> columns.indexOf(fold(name))).toList();
     }

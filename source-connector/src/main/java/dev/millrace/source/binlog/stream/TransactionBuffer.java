@@ -13,24 +13,24 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Holds back what may yet be undone: the part of a transaction after a savepoint, and an XA transaction until its
- * commit. Everything else passes straight through. What is too large to hold is mended by a pass.
+ * Holds back items that may yet be rolled back: those after a savepoint, and those of an XA transaction until its
+ * commit. All other items pass straight through. If a transaction is too large to hold, a pass repairs its tables.
  */
 final class TransactionBuffer {
     private final Consumer<BinlogItem> out;
     private final long maxBytes;
-    private final Map<String, Open> prepared = new HashMap<>();
+    private final Map<String, Transaction> prepared = new HashMap<>();
     private long preparedBytes;
-    private Open open = new Open();
+    private Transaction open = new Transaction();
 
     TransactionBuffer(Consumer<BinlogItem> out, long maxBytes) {
         this.out = out;
         this.maxBytes = maxBytes;
     }
 
-    /** Forgets an unfinished one, which the server will send again from its start. */
+    /** Begins a transaction. An unfinished one is forgotten, since the server sends it again from its start. */
     void begin() {
-        open = new Open();
+        open = new Transaction();
     }
 
     void beginXa() {
@@ -38,7 +38,7 @@ final class TransactionBuffer {
         open.holding = true;
     }
 
-    /** Whether the position must stay where it is, as not all of this transaction so far has gone out. */
+    /** Whether items are being held back, so that the position must not advance. */
     boolean isHolding() {
         return open.holding;
     }
@@ -47,7 +47,7 @@ final class TransactionBuffer {
         if (item instanceof BinlogItem.Changes changes) {
             open.tables.add(changes.table().id());
         } else if (item instanceof BinlogItem.StaleKeys stale) {
-            open.tables.add(stale.about());
+            open.tables.add(stale.tableId());
         } else if (open.xa) {
             open.passes.add(item);
             return;
@@ -63,7 +63,7 @@ final class TransactionBuffer {
         }
     }
 
-    /** Stands for rows of this transaction that went out before the connection was last lost. */
+    /** Notes that rows of this transaction were sent before the connection was last lost. */
     void sentEarlier(TableId table) {
         open.tables.add(table);
         if (open.holding) {
@@ -104,7 +104,7 @@ final class TransactionBuffer {
     }
 
     void commitPrepared(String xid) {
-        Open transaction = prepared.get(xid);
+        Transaction transaction = prepared.get(xid);
         if (transaction == null) {
             out.accept(new BinlogItem.AllStale(RereadReason.XA));
         } else {
@@ -114,11 +114,11 @@ final class TransactionBuffer {
     }
 
     void forgetPrepared(String xid) {
-        Open transaction = prepared.remove(xid);
+        Transaction transaction = prepared.remove(xid);
         preparedBytes -= transaction == null ? 0 : transaction.bytes;
     }
 
-    /** After a gap in the log, in which they may have ended. */
+    /** Forgets the prepared XA transactions after a gap in the binlog, in which they may have ended. */
     void forgetAllPrepared() {
         prepared.clear();
         preparedBytes = 0;
@@ -134,7 +134,7 @@ final class TransactionBuffer {
         open.overflowed = true;
     }
 
-    private void release(Open transaction) {
+    private void release(Transaction transaction) {
         transaction.held.forEach(out);
         transaction.passes.forEach(out);
         if (transaction.xa && transaction.overflowed) {
@@ -151,7 +151,7 @@ final class TransactionBuffer {
                 : item;
     }
 
-    private static final class Open {
+    private static final class Transaction {
         final List<BinlogItem> held = new ArrayList<>();
         final Map<String, Integer> savepoints = new HashMap<>();
         final Set<TableId> tables = new LinkedHashSet<>();

@@ -98,7 +98,7 @@ class ChangeSequencerTest {
         start(null, 0, RereadRequest.NONE);
         log(new BinlogItem.StaleKeys(ID, List.of(ModelTables.key(1)), RereadReason.CASCADE));
 
-        List<SourceRecord> records = answer(TaskMessage.Keys.first(1, List.of(ModelTables.key(1))), 1);
+        List<SourceRecord> records = answer(TaskMessage.KeysExtent.first(1, List.of(ModelTables.key(1))), 1);
 
         assertThat(records).singleElement().matches(record -> !HeaderNames.isSignal(record));
         assertThat(sequencer.isSettled()).isTrue();
@@ -112,7 +112,7 @@ class ChangeSequencerTest {
         log(hot);
         log(hot);
 
-        assertThat(answer(TaskMessage.Keys.first(1, List.of(ModelTables.key(1))), 1))
+        assertThat(answer(TaskMessage.KeysExtent.first(1, List.of(ModelTables.key(1))), 1))
                 .hasSize(1);
         assertThat(reads).hasSize(1);
     }
@@ -134,10 +134,10 @@ class ChangeSequencerTest {
         log(new BinlogItem.AllStale(RereadReason.STATEMENT));
         log(new BinlogItem.AllStale(RereadReason.STATEMENT));
 
-        answer(new TaskMessage.UpTo("1", false, 2), 1);
+        answer(new TaskMessage.ChunkExtent("1", false, 2), 1);
         assertThat(((ReadRequest.OfChunk) reads.element()).after()).isEqualTo("1");
         assertThat(metrics.getPassRowsReadByTable()).isEqualTo(Map.of("db.t", 1L));
-        answer(new TaskMessage.UpTo("2", true, -1), 2);
+        answer(new TaskMessage.ChunkExtent("2", true, -1), 2);
         millis += 9_999;
         drain();
         assertThat(reads).isEmpty();
@@ -153,7 +153,7 @@ class ChangeSequencerTest {
         log(new BinlogItem.StaleTable(ID, RereadReason.FIRST_LOAD));
         assertThat(((ReadRequest.OfChunk) reads.element()).maxRows()).isEqualTo(2);
 
-        answer(new TaskMessage.UpTo("2", false, -1), 1, 2);
+        answer(new TaskMessage.ChunkExtent("2", false, -1), 1, 2);
         millis += 249;
         drain();
         assertThat(reads).isEmpty();
@@ -266,8 +266,8 @@ class ChangeSequencerTest {
     private List<SourceRecord> log(BinlogItem... items) {
         BinlogPoint point = new BinlogPoint("log", ++position);
         CommitBarrier barrier = new CommitBarrier(new ServerInfo(false, 80400, "s", false, false, true), null, point);
-        sequencer.accept(new TaskMessage.LogBatch(
-                List.of(items), new TaskMessage.Place(BinlogPosition.at(point), barrier), 0, 0));
+        sequencer.accept(new TaskMessage.BinlogBatch(
+                List.of(items), new TaskMessage.StreamPosition(BinlogPosition.at(point), barrier), 0, 0));
         return drain();
     }
 

@@ -93,9 +93,9 @@ final class Follower implements AutoCloseable {
                 }
                 changes.changes().stream().map(KeyedChange::key).forEach(key -> told.logged.add(name(table, key)));
             } else if (item instanceof BinlogItem.StaleKeys stale) {
-                stale.keys().forEach(key -> told.reread.add(name(stale.about(), key)));
+                stale.keys().forEach(key -> told.reread.add(name(stale.tableId(), key)));
             } else if (item instanceof BinlogItem.StaleTable stale) {
-                told.passes.add(stale.about().table());
+                told.passes.add(stale.tableId().table());
             } else if (item instanceof BinlogItem.Defined defined) {
                 long fingerprint = defined.table().fingerprint();
                 tables.put(
@@ -121,7 +121,7 @@ final class Follower implements AutoCloseable {
         if (message instanceof TaskMessage.Failed failed) {
             throw failed.cause();
         }
-        TaskMessage.LogBatch batch = (TaskMessage.LogBatch) message;
+        TaskMessage.BinlogBatch batch = (TaskMessage.BinlogBatch) message;
         items.addAll(batch.items());
         position = batch.place().position();
     }

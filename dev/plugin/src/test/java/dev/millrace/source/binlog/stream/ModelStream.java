@@ -36,10 +36,10 @@ public final class ModelStream implements SchemaLookup {
 
     private final ModelDatabase database;
     private final Runnable meanwhile;
-    private final BinlogBatcher outbox;
+    private final BinlogBatcher batcher;
     private final KnownTables known;
     private final boolean hidesLikeADrop;
-    private SchemaTracker layouts;
+    private SchemaTracker schemas;
     private int done;
     private int skimmed;
 
@@ -53,24 +53,24 @@ public final class ModelStream implements SchemaLookup {
         this.hidesLikeADrop = hidesLikeADrop;
         this.database = database;
         this.meanwhile = meanwhile;
-        outbox = new BinlogBatcher(inbox, stored == null ? null : stored.position(), false);
+        batcher = new BinlogBatcher(inbox, stored == null ? null : stored.position(), false);
         known = new KnownTables(stored == null ? StoredTableStates.NONE : stored.tables(), table -> false);
     }
 
     public void connect() throws IOException, SQLException, InterruptedException {
-        BinlogPosition stored = outbox.position();
+        BinlogPosition stored = batcher.position();
         boolean resumes = stored != null && !database.isPurged(ModelDatabase.entries(stored.point()));
         done = resumes ? ModelDatabase.entries(stored.point()) : database.end();
         skimmed = 0;
         if (stored != null && !resumes) {
-            outbox.add(new BinlogItem.AllStale(RereadReason.POSITION_LOST));
+            batcher.add(new BinlogItem.AllStale(RereadReason.POSITION_LOST));
         }
         known.beginConnection(resumes);
-        layouts = new SchemaTracker(this, this::add, known);
+        schemas = new SchemaTracker(this, this::add, known);
         meanwhile.run();
         List<TableId> existing =
                 ModelDatabase.TABLES.stream().filter(this::isListed).toList();
-        layouts.open(existing, point(done), resumes);
+        schemas.open(existing, point(done), resumes);
         send();
     }
 
@@ -82,19 +82,19 @@ public final class ModelStream implements SchemaLookup {
         read(
                 0,
                 ModelDatabase.TABLES.stream()
-                        .filter(id -> layouts.isKnown(id)
-                                ? layouts.accessWhenLeftOut(id) != null || !isListed(id)
+                        .filter(id -> schemas.isKnown(id)
+                                ? schemas.accessWhenLeftOut(id) != null || !isListed(id)
                                 : isListed(id))
                         .toList());
     }
 
     private void add(BinlogItem item) {
         if (item instanceof BinlogItem.Dropped dropped && !hidesLikeADrop) {
-            assertThat(database.wasEverDropped(dropped.about()))
+            assertThat(database.wasEverDropped(dropped.tableId()))
                     .as("only a table that was dropped counts as gone")
                     .isTrue();
         }
-        outbox.add(item);
+        batcher.add(item);
     }
 
     private boolean isListed(TableId id) {
@@ -108,54 +108,54 @@ public final class ModelStream implements SchemaLookup {
     public void read(int entries, List<TableId> suspects) throws IOException, SQLException, InterruptedException {
         for (int i = 0; i < entries && !isCaughtUp(); i++) {
             accept(database.entry(done));
-            layouts.reach(point(++done));
+            schemas.reach(point(++done));
         }
-        layouts.recheck(suspects, point(done));
-        layouts.reach(point(done));
+        schemas.recheck(suspects, point(done));
+        schemas.reach(point(done));
         send();
     }
 
     private void send() throws InterruptedException {
-        outbox.settle(
+        batcher.settle(
                 new BinlogPosition(SERVER.identity(), point(done), 1, null, 0),
                 new CommitBarrier(SERVER, null, point(done)),
                 0);
-        outbox.send();
+        batcher.send();
     }
 
     private void accept(ModelDatabase.Entry entry) throws IOException, SQLException {
         switch (entry.kind()) {
             case ROW, PARTIAL_ROW -> row(entry);
-            case STATEMENT -> outbox.add(new BinlogItem.AllStale(RereadReason.STATEMENT));
+            case STATEMENT -> batcher.add(new BinlogItem.AllStale(RereadReason.STATEMENT));
             case DDL ->
-                layouts.afterDdl(
+                schemas.afterDdl(
                         new Ddl(List.of(entry.table()), DdlEffect.ANY),
                         database.drops(done) ? List.of(entry.table()) : List.of(),
                         point(done + 1));
             case TRUNCATE -> {
-                if (layouts.of(entry.table()) != null) {
-                    outbox.add(new BinlogItem.Truncated(entry.table()));
+                if (schemas.of(entry.table()) != null) {
+                    batcher.add(new BinlogItem.Truncated(entry.table()));
                 } else {
-                    layouts.afterTruncate(entry.table());
+                    schemas.afterTruncate(entry.table());
                 }
             }
         }
     }
 
     private void row(ModelDatabase.Entry entry) throws IOException, SQLException {
-        if (!layouts.isKnown(entry.table())) {
-            layouts.recheck(List.of(entry.table()), point(done));
+        if (!schemas.isKnown(entry.table())) {
+            schemas.recheck(List.of(entry.table()), point(done));
         }
-        CapturedTable table = layouts.of(entry.table());
+        CapturedTable table = schemas.of(entry.table());
         if (table != null) {
             assertThat(table)
                     .as("the layout that the row was written in")
                     .isSameAs(ModelTables.of(entry.table(), entry.layout()));
             RowChangeCollector changes = new RowChangeCollector();
             changes.accept(image(entry, entry.before()), image(entry, entry.after()));
-            changes.sendTo(outbox::add, table, Moment.outsideTheLog(0));
-        } else if (layouts.isKnown(entry.table())) {
-            outbox.add(new BinlogItem.StaleTable(entry.table(), RereadReason.LAYOUT_IN_DOUBT));
+            changes.sendTo(batcher::add, table, Moment.outsideTheLog(0));
+        } else if (schemas.isKnown(entry.table())) {
+            batcher.add(new BinlogItem.StaleTable(entry.table(), RereadReason.LAYOUT_IN_DOUBT));
         }
     }
 
