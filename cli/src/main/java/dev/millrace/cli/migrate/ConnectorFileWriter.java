@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.migrate.model.ConnectorDraft;
 import dev.millrace.core.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,14 +12,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 
-/** Writes connector files, which hold passwords. */
+/** Writes connector files that only their owner can read, since they hold passwords. */
 final class ConnectorFileWriter {
     private static final ObjectWriter PRETTY = Json.MAPPER.writer(new DefaultPrettyPrinter(
             Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER)));
 
     private ConnectorFileWriter() {}
 
-    /** Writes none if one exists, unless {@code replace} is set. */
+    /** Writes no file if any of them exists, unless {@code replace} is set. */
     static List<Path> write(Path folder, List<ConnectorDraft> connectors, boolean replace) throws IOException {
         List<Path> files = connectors.stream()
                 .map(connector -> folder.resolve(connector.name() + ".json"))
@@ -35,7 +34,7 @@ final class ConnectorFileWriter {
             throw new CommandException(folder + " is a file. Give --out a folder.");
         }
         for (int i = 0; i < files.size(); i++) {
-            // A temporary file is its owner's alone from the start, and stays so when it takes another's place.
+            // A temporary file is private from the start, and stays so when it is moved over an existing file.
             Path draft = Files.createTempFile(Files.createDirectories(folder), ".import", ".tmp");
             try {
                 Files.writeString(

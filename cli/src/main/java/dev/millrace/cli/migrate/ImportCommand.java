@@ -2,14 +2,8 @@ package dev.millrace.cli.migrate;
 
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
-import dev.millrace.cli.migrate.logstash.LogstashImport;
-import dev.millrace.cli.migrate.model.ConnectorDraft;
-import dev.millrace.cli.migrate.model.FilePosition;
-import dev.millrace.cli.migrate.model.ImportReport;
-import dev.millrace.cli.migrate.model.ImportReport.Note;
-import dev.millrace.cli.migrate.model.ImportReport.Sort;
-import dev.millrace.cli.migrate.model.ImportRequest;
-import dev.millrace.cli.migrate.river.RiverImport;
+import dev.millrace.cli.migrate.ImportReport.Note;
+import dev.millrace.cli.migrate.ImportReport.Sort;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -23,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code millrace import}. */
+/** {@code millrace import}, which hands the file to {@link RiverImport} or {@link LogstashImport}. */
 @Command(
         name = "import",
         description = "Turns a river.toml or a Logstash pipeline into connector files, and says what will differ.")
@@ -35,9 +29,7 @@ public final class ImportCommand implements Callable<Integer> {
     }
 
     /** What {@code --json} prints. */
-    public record Result(List<String> files, List<Remark> notes) {}
-
-    public record Remark(String sort, String file, int line, String setting, String text) {}
+    record Result(List<String> files, List<Note> notes) {}
 
     @Mixin
     private CommandOutput output = new CommandOutput();
@@ -68,8 +60,8 @@ public final class ImportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        String stem = name == null ? null : ConnectorDraft.legalName(name);
-        ImportRequest request = new ImportRequest(file, stem, zone, resume, escapes, System.getenv());
+        String legalName = name == null ? null : ConnectorDraft.legalName(name);
+        ImportRequest request = new ImportRequest(file, legalName, zone, resume, escapes, System.getenv());
         ImportReport report = new ImportReport();
         List<ConnectorDraft> connectors =
                 switch (format == null ? formatByName() : format) {
@@ -77,21 +69,18 @@ public final class ImportCommand implements Callable<Integer> {
                     case LOGSTASH -> new LogstashImport(request, report).ofPipeline();
                     case PIPELINES -> new LogstashImport(request, report).ofPipelinesFile();
                 };
+        FilePosition top = new FilePosition(file.toString(), 1, 1);
         for (ConnectorDraft connector : connectors) {
-            FilePosition spot = new FilePosition(file.toString(), 1, 1);
-            String remedy =
-                    connector.name() + " would refuse it, and millrace check says why. Correct it in that file.";
-            connector.refusedSettings().forEach(setting -> report.add(Sort.NOT_CARRIED, spot, setting, remedy));
+            String remedy = " would refuse it, and millrace check says why. Correct it in that file.";
+            connector
+                    .refusedSettings()
+                    .forEach(key -> report.add(Sort.NOT_CARRIED, top, key, connector.name() + remedy));
         }
         List<Note> notes = report.finish();
         List<Path> files = ConnectorFileWriter.write(folder, connectors, force);
-        output.result(
-                new Result(
-                        files.stream().map(Path::toString).toList(),
-                        notes.stream().map(ImportCommand::remark).toList()),
-                out -> print(files, notes, out));
-        boolean whole = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
-        return whole ? ExitStatus.GOOD : ExitStatus.FINDING;
+        output.result(new Result(files.stream().map(Path::toString).toList(), notes), out -> print(files, notes, out));
+        boolean complete = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
+        return complete ? ExitStatus.GOOD : ExitStatus.FINDING;
     }
 
     private Format formatByName() {
@@ -102,19 +91,15 @@ public final class ImportCommand implements Callable<Integer> {
         return path.endsWith(".yml") || path.endsWith(".yaml") ? Format.PIPELINES : Format.LOGSTASH;
     }
 
-    private static Remark remark(Note note) {
-        String sort = note.sort().name().toLowerCase(Locale.ROOT);
-        return new Remark(sort, note.spot().file(), note.spot().line(), note.setting(), note.text());
-    }
-
     private void print(List<Path> files, List<Note> notes, PrintWriter out) {
         Sort section = null;
         for (Note note : notes) {
             if (note.sort() != section) {
-                out.println((section == null ? "" : "\n") + note.sort().heading() + ":");
+                out.println((section == null ? "" : "\n") + note.sort().heading + ":");
                 section = note.sort();
             }
-            out.println("  " + (note.spot() + " " + note.setting()).strip() + ": " + note.text());
+            String subject = note.file() + ":" + note.line() + " " + note.setting();
+            out.println("  " + subject.strip() + ": " + note.text());
         }
         out.println();
         files.forEach(written -> out.println("Wrote " + written));

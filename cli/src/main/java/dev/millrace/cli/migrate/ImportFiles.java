@@ -1,0 +1,74 @@
+package dev.millrace.cli.migrate;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.cli.console.CommandException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds and reads the old tool's files. */
+final class ImportFiles {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_PATH = 4096;
+
+    private ImportFiles() {}
+
+    /** Returns the text without a byte order mark, and with each line ended by a line feed alone. */
+    static String read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new CommandException(file + " is larger than 1 MB, the most that import reads.");
+            }
+            String text = new String(bytes, UTF_8);
+            if (text.indexOf('\0') >= 0) {
+                throw new CommandException(file + " is not text in UTF-8. Save it in UTF-8.");
+            }
+            return text.replaceFirst("^\uFEFF", "").replaceAll("\r+\n?", "\n");
+        } catch (IOException e) {
+            throw new CommandException("Cannot read " + file + ": " + CommandException.describe(e), e);
+        }
+    }
+
+    /** Finds the file that a setting names. */
+    static Path require(ConfigNode path) {
+        return require(path.text(), path.position());
+    }
+
+    static Path require(String path, FilePosition namedAt) {
+        Path config = Path.of(namedAt.file());
+        return find(path, config)
+                .orElseThrow(() -> namedAt.failure(path + " does not exist. Put a copy of it beside " + config + "."));
+    }
+
+    /**
+     * The old tool's working folder is not known, and its files may have been copied out of a container. So the search
+     * also tries ever shorter ends of the path, beside {@code config} and one folder up.
+     */
+    private static Optional<Path> find(String path, Path config) {
+        if (path.length() > MAX_PATH || path.indexOf('\0') >= 0) {
+            return Optional.empty();
+        }
+        Path given = Path.of(path.replace('\\', '/'));
+        if (given.isAbsolute() && Files.exists(given)) {
+            return Optional.of(given);
+        }
+        List<Path> folders = List.of(config.resolveSibling("."), config.resolveSibling(".."));
+        for (int start = 0; start < given.getNameCount(); start++) {
+            Path end = given.subpath(start, given.getNameCount());
+            for (Path folder : folders) {
+                if (Files.exists(folder.resolve(end))) {
+                    return Optional.of(folder.resolve(end).normalize());
+                }
+            }
+            if (start == 0 && Files.exists(given)) {
+                return Optional.of(given);
+            }
+        }
+        return Optional.empty();
+    }
+}

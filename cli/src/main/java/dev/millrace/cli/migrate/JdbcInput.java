@@ -1,0 +1,219 @@
+package dev.millrace.cli.migrate;
+
+import dev.millrace.source.poll.MySqlPollingSourceConnector;
+import dev.millrace.transforms.LogstashValues;
+import dev.millrace.transforms.compat.FieldReference;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Turns one jdbc input into a polling source, and into the steps that build the event which Logstash makes of a row. */
+final class JdbcInput {
+    private static final String LAST_RUN = "last_run_metadata_path";
+
+    private final ConfigSection section;
+
+    private final ImportRequest request;
+    private final LogstashVariables variables;
+
+    private final JdbcUrl url;
+    private final JdbcQuery query;
+    private final ZoneId zone;
+    private final boolean lowercases;
+
+    JdbcInput(ConfigSection section, ImportRequest request, LogstashVariables variables) {
+        this.section = section;
+        this.request = request;
+        this.variables = variables;
+
+        url = JdbcUrl.of(section, variables.report());
+        try {
+            query = JdbcQuery.of(section);
+        } catch (IllegalArgumentException e) {
+            dismiss(String.valueOf(e.getMessage()));
+            throw e;
+        }
+        zone = zone();
+        lowercases = section.flag("lowercase_column_names", true);
+    }
+
+    /** Returns the name that stands for this input in the names of connectors and topics. */
+    String label() {
+        Optional<String> label = section.text("id").or(query.original()::table).or(() -> section.text("type"));
+        return ConnectorDraft.legalName(label.orElse("jdbc"));
+    }
+
+    /** Whether Logstash keeps another input's position in the same file, which is a common mistake. */
+    boolean sharesLastRunFileWith(JdbcInput other) {
+        return other != this && lastRunPath().equals(other.lastRunPath());
+    }
+
+    private String lastRunPath() {
+        return section.takeRaw(LAST_RUN).map(ConfigNode::text).orElse("");
+    }
+
+    /** Returns the steps that turn a row into an event. {@code addedFields} are those that any input adds to its events. */
+    EditScript newEvent(Collection<FieldReference> addedFields) {
+        Optional<FieldReference> target = section.text("target").map(EditScript::field);
+        List<String> columnsAt = target.map(FieldReference::names).orElse(List.of());
+        EditScript script = new EditScript(new EventFacts(columnsAt));
+        addedFields.forEach(added -> script.facts.put(added, FieldFact.ABSENT));
+        if (!query.isTracked()) {
+            script.add("remove", JdbcQuery.NO_COLUMN);
+        }
+        target.ifPresent(field -> script.add("nest", field));
+        if (!query.sql().text().contains("@timestamp")) {
+            script.add("now", FieldReference.TIMESTAMP);
+            if (query.tracksTime()) {
+                List<String> path = new ArrayList<>(columnsAt);
+                path.add(lowercases ? query.trackingColumn().toLowerCase(Locale.ROOT) : query.trackingColumn());
+                script.add("copy", new FieldReference(path), FieldReference.TIMESTAMP);
+            }
+        }
+        script.facts.put(FieldReference.TIMESTAMP, FieldFact.UNKNOWN);
+        script.write("default", "@version", "1");
+        section.text("type").ifPresent(type -> section.translate("type", () -> script.write("default", "type", type)));
+        FilterTranslator.addFields(section, script);
+        FilterTranslator.each(section, "tags", script::tag);
+        return script;
+    }
+
+    /** Keeps passes from renewing {@code @timestamp}. This is needed only if no filter sets or removes that field. */
+    void keepTimestampStable(ConnectorDraft source) {
+        if (query.tracksTime()) {
+            section.noteDiffers("@timestamp is the row's " + query.trackingColumn()
+                    + " and not the time of the read, so that reading a row again changes nothing.");
+        } else if (query.isTracked()) {
+            source.set("pass.interval.ms", 0);
+            section.noteDiffers(
+                    "@timestamp is the time of the read, so a load renews it. Passes would too, and are off; to have them"
+                            + " find what polls miss, remove the source's pass.interval.ms.");
+        }
+    }
+
+    void addValuesTransform(ConnectorDraft sink) {
+        String names = lowercases ? "" : "unchanged";
+        sink.transform("columns", LogstashValues.class, "timezone", zone.getId(), "names", names);
+    }
+
+    ConnectorDraft source(String prefix, Collection<String> keyColumns, boolean deletes) {
+        ConnectorDraft source = ConnectorDraft.source(prefix, new MySqlPollingSourceConnector());
+        url.setOn(source);
+        setLogin(source);
+        source.set("statement.name", statementName()).set("statement.key.columns", String.join(",", keyColumns));
+        // An input with deletes may read a journal table. Its settings do not tell that from a table with a deleted
+        // flag.
+        boolean mayBeJournal =
+                deletes && query.isTracked() && keyColumns.stream().noneMatch(query.trackingColumn()::equalsIgnoreCase);
+        (mayBeJournal ? query.latestRowOfEach(keyColumns) : query).setOn(source);
+        if (mayBeJournal) {
+            section.noteDiffers(
+                    "Of the rows with one " + String.join(" and ", keyColumns) + ", the source reads the one with the"
+                            + " highest " + query.trackingColumn() + ", and stops if two have it. In a journal table,"
+                            + " index those columns.");
+        } else if (query.sql().joins()) {
+            section.noteDiffers(
+                    "Its statement must give one row for each " + String.join(" and ", keyColumns) + ". Of several,"
+                            + " Logstash kept the last, and the source stops; group them, or select the latest.");
+        }
+        source.set("datetime.timezone", zone.getId()).set("sweep.enabled", false);
+        setSchedule(source);
+        section.addStandardNotes("any-logstash-plugin");
+        section.addStandardNotes("jdbc-input");
+        section.noteDiffers(
+                "Documents gain the field _origin. A deleted row keeps its document, as it did; to have passes"
+                        + " remove it, set the source's sweep.enabled to true.");
+        return source;
+    }
+
+    /** With {@code --resume}, has the source begin at the position that Logstash saved, if there is one. */
+    void setStart(ConnectorDraft source, String prefix, boolean sharesLastRunFile) {
+        boolean startsClean = section.flag("clean_run", false);
+        boolean saves = section.flag("record_last_run", true) && !startsClean;
+        if (!request.resume()) {
+            section.noteDiffers("Every row is loaded anew. Use --resume to begin at this position instead.", LAST_RUN);
+        } else if (sharesLastRunFile) {
+            section.noteDiffers("It shares its " + LAST_RUN + " with another input, so every row is loaded anew.");
+        } else if (!saves || !query.isTracked()) {
+            section.noteDiffers("It has no position to resume from, so every row is loaded anew.");
+        } else if (!section.has(LAST_RUN)) {
+            throw section.failure("For --resume, set " + LAST_RUN + " to Logstash's file. By default that is"
+                    + " plugins/inputs/jdbc/logstash_jdbc_last_run in its data folder, or ~/.logstash_jdbc_last_run.");
+        } else {
+            Path file = ImportFiles.require(section.require(LAST_RUN));
+            String cursor = LastRunFile.cursor(file, query.tracksTime(), zone);
+            source.startAt(Map.of("server", prefix, "table", statementName()), Map.of("cursor", cursor));
+            section.noteDiffers("The source begins at " + cursor + ", by " + file + ", and loads nothing.", LAST_RUN);
+        }
+    }
+
+    void dismiss(String why) {
+        url.properties().dismissAsNotNeeded("Its input is not carried over.");
+        section.dismissAsNotCarried(why);
+    }
+
+    private String statementName() {
+        String database =
+                url.database().isEmpty() ? query.original().database().orElse("information_schema") : url.database();
+        return database + "." + label();
+    }
+
+    private ZoneId zone() {
+        Optional<String> ofUrl = url.zone();
+        Optional<String> named = section.text("jdbc_default_timezone").or(() -> ofUrl);
+        if (named.isEmpty()) {
+            section.noteDiffers("DATETIME columns are taken to be in " + request.zone()
+                    + ". If Logstash ran in another zone, use --timezone.");
+            return request.zone();
+        }
+        try {
+            String id = named.get().replaceFirst("\\[dst_enabled_on_overlap:\\w+]$", "");
+            return ZoneId.of(id.strip(), ZoneId.SHORT_IDS).normalized();
+        } catch (DateTimeException e) {
+            throw section.failure("The zone " + named.get() + " is not known. Write one such as Europe/Berlin.");
+        }
+    }
+
+    private void setLogin(ConnectorDraft source) {
+        Optional<String> userOfUrl = url.properties().text("user");
+
+        Optional<String> user = section.text("jdbc_user").or(() -> userOfUrl).filter(name -> !name.isBlank());
+        source.set("database.user", user.orElseThrow(() -> section.failure("jdbc needs jdbc_user.")));
+        Optional<Path> passwordFile = section.take("jdbc_password_filepath").map(ImportFiles::require);
+        // Each source of the password overrides the one before it.
+        source.setIfPresent("database.password", url.properties().text("password"));
+        source.setIfPresent(
+                "database.password", passwordFile.map(ImportFiles::read).map(String::strip));
+        source.setIfPresent("database.password", variables.secret(section, "jdbc_password"));
+    }
+
+    private void setSchedule(ConnectorDraft source) {
+        Optional<String> cron = section.text("schedule").map(String::strip);
+        Optional<ConfigNode> period = section.take("interval").or(() -> section.take("period"));
+        if (cron.isPresent()) {
+            // Logstash's scheduler is in its JVM's zone, unless the text ends in another.
+            boolean hasZone = cron.get().matches("(?s).*\\s([A-Za-z]+/[A-Za-z].*|UTC|GMT|[+-]\\d\\d:\\d\\d)");
+            String zoneId = request.zone().normalized().getId();
+            String schedule = hasZone || zoneId.equals("Z") ? cron.get() : cron.get() + " " + zoneId;
+            if (source.accepts("poll.schedule", schedule)) {
+                source.set("poll.schedule", schedule);
+            } else {
+                section.noteNotCarried("The source does not read this schedule. Set its poll.schedule.", "schedule");
+            }
+        } else if (period.isPresent()) {
+            source.set("poll.interval.ms", Math.max(1, LogstashDurations.millis(period.get())));
+        } else {
+            section.noteDiffers("Logstash ran it once. The source goes on polling.");
+            return;
+        }
+        if (!query.isTracked()) {
+            source.set("pass.interval.ms", 1);
+        }
+    }
+}
