@@ -2,7 +2,6 @@ package dev.millrace.cli.apply;
 
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
-import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
@@ -38,18 +37,16 @@ public final class ApplyCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<ConnectorSpec> wanted = ConnectorFiles.read(files);
-        try (ConnectClient connect = worker.require()) {
-            Deployment deployment = new Deployment(connect, wanted, output);
-            List<DeploymentStep> steps = deployment.steps();
-            if (!dryRun) {
-                deployment.carryOut();
-                if (steps.stream().anyMatch(step -> step.action() == DeploymentStep.Action.UPDATE)) {
-                    Waiting.pause(HANDOVER);
-                }
-                deployment.awaitRunning();
+        Deployment deployment = new Deployment(worker.require(), wanted, output);
+        List<DeploymentStep> steps = deployment.steps();
+        if (!dryRun) {
+            deployment.carryOut();
+            if (steps.stream().anyMatch(step -> step.action() == DeploymentStep.Action.UPDATE)) {
+                Waiting.pause(HANDOVER);
             }
-            output.result(Map.of("applied", !dryRun, "steps", steps), out -> steps.forEach(out::println));
+            deployment.awaitRunning();
         }
+        output.result(Map.of("applied", !dryRun, "steps", steps), out -> steps.forEach(out::println));
         return ExitStatus.GOOD;
     }
 }

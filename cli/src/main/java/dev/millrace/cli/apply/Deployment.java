@@ -2,14 +2,12 @@ package dev.millrace.cli.apply;
 
 import static java.util.stream.Collectors.toMap;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.apply.DeploymentStep.Action;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +42,9 @@ public final class Deployment {
         List<String> refusals = new ArrayList<>();
         steps.forEach((connector, step) -> {
             if (step.action() != Action.KEEP) {
-                refusals.addAll(refusals(connector));
+                connect.validate(connector)
+                        .forEach((setting, errors) ->
+                                errors.forEach(error -> refusals.add(connector + ": " + setting + ": " + error)));
             }
         });
         if (!refusals.isEmpty()) {
@@ -72,24 +72,13 @@ public final class Deployment {
         });
     }
 
-    /** Returns once Connect has forgotten the connector's state. Its offsets stay. */
-    public static void remove(ConnectClient connect, String name) {
-        connect.delete(name);
-        if (!Waiting.upTo(PATIENCE, () -> connect.state(name).equals(ConnectorState.UNKNOWN))) {
-            throw new CommandException(name + " does not stop. See the worker's log.");
-        }
-    }
-
     /** Waits until every connector runs, or is held by someone. Throws if one fails. */
     public void awaitRunning() {
         for (ConnectorSpec connector : steps.keySet()) {
-            boolean started = Waiting.upTo(PATIENCE, () -> {
-                ConnectorState state = connect.healthyState(connector.name());
-                return state.isRunning() || state.isHeld();
-            });
-            if (!started) {
-                throw new CommandException(connector + " has not started in two minutes. See the worker's log.");
-            }
+            ConnectClient.await(
+                    PATIENCE,
+                    () -> connect.healthyState(connector.name()).isRunningOrHeld(),
+                    connector + " has not started in two minutes.");
         }
     }
 
@@ -101,7 +90,7 @@ public final class Deployment {
         }
         // A failure stays on show for a while after a restart, and could not be told from a new one.
         if (connect.state(connector.name()).error().isPresent()) {
-            remove(connect, connector.name());
+            connect.delete(connector.name());
         }
         connect.put(connector);
     }
@@ -138,15 +127,6 @@ public final class Deployment {
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    private List<String> refusals(ConnectorSpec connector) {
-        List<String> refusals = new ArrayList<>();
-        for (JsonNode setting : connect.validate(connector)) {
-            String name = setting.at("/value/name").asText();
-            setting.at("/value/errors").forEach(error -> refusals.add(connector + ": " + name + ": " + error.asText()));
-        }
-        return refusals;
     }
 
     private static boolean movesDocuments(String setting) {

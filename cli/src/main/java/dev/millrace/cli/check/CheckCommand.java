@@ -41,20 +41,16 @@ public final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Optional<ConnectClient> connect = worker.open();
-        try {
-            List<ConnectorSpec> connectors = connectors(connect);
-            List<Finding> findings = new PipelineChecker(connectors, pluginPath, connect).run();
-            List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
-            output.result(Map.of("checked", names, "findings", findings), out -> {
-                findings.forEach(out::println);
-                if (findings.isEmpty()) {
-                    out.println("Found nothing wrong with " + String.join(", ", names) + ".");
-                }
-            });
-            return findings.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
-        } finally {
-            connect.ifPresent(ConnectClient::close);
-        }
+        List<ConnectorSpec> connectors = connectors(connect);
+        List<Finding> findings = new PipelineChecker(connectors, pluginPath, connect).run();
+        List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
+        output.result(Map.of("checked", names, "findings", findings), out -> {
+            findings.forEach(out::println);
+            if (findings.isEmpty()) {
+                out.println("Found nothing wrong with " + String.join(", ", names) + ".");
+            }
+        });
+        return findings.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
     }
 
     private List<ConnectorSpec> connectors(Optional<ConnectClient> connect) {

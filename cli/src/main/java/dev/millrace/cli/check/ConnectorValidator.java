@@ -1,12 +1,11 @@
 package dev.millrace.cli.check;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.sink.api.SinkContract;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -28,26 +27,15 @@ import org.apache.kafka.connect.runtime.ConnectorConfig;
 import org.apache.kafka.connect.runtime.SinkConnectorConfig;
 import org.apache.kafka.connect.runtime.SourceConnectorConfig;
 import org.apache.kafka.connect.runtime.isolation.LoaderSwap;
-import org.apache.kafka.connect.runtime.isolation.Plugins;
 import org.apache.kafka.connect.sink.SinkConnector;
-import org.jspecify.annotations.Nullable;
 
 /** Has a connector and Connect validate its settings: on a worker if there is one, and otherwise here. */
 @SuppressWarnings("try") // A LoaderSwap works by being open.
-final class ConnectorValidator {
+record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
     private static final Map<String, ConfigDef> CLIENTS = Map.of(
             "producer.override.", ProducerConfig.configDef(),
             "consumer.override.", ConsumerConfig.configDef(),
             "admin.override.", AdminClientConfig.configDef());
-
-    private final Optional<ConnectClient> worker;
-    private final List<Path> pluginPath;
-    private @Nullable Plugins plugins;
-
-    ConnectorValidator(Optional<ConnectClient> worker, List<Path> pluginPath) {
-        this.worker = worker;
-        this.pluginPath = pluginPath;
-    }
 
     List<Finding> check(ConnectorSpec connector) {
         List<Finding> findings = new ArrayList<>();
@@ -62,21 +50,14 @@ final class ConnectorValidator {
                     rest.remove(value.name());
                 }));
         try {
+            BiConsumer<String, List<String>> note = (setting, messages) -> {
+                known.add(setting);
+                findings.addAll(errors(connector, setting, messages));
+            };
             if (worker.isPresent()) {
-                for (JsonNode setting : worker.get().validate(new ConnectorSpec(connector.name(), rest))) {
-                    String name = setting.at("/value/name").asText();
-                    known.add(name);
-                    List<String> messages = setting.at("/value/errors")
-                            .valueStream()
-                            .map(JsonNode::asText)
-                            .toList();
-                    findings.addAll(errors(connector, name, messages));
-                }
+                worker.get().validate(new ConnectorSpec(connector.name(), rest)).forEach(note);
             } else {
-                for (ConfigValue setting : validateHere(connector)) {
-                    known.add(setting.name());
-                    findings.addAll(errors(connector, setting.name(), setting.errorMessages()));
-                }
+                validateHere(connector).forEach(setting -> note.accept(setting.name(), setting.errorMessages()));
             }
         } catch (CommandException | KafkaException e) {
             return List.of(Finding.error(connector, "", CommandException.describe(e)));
@@ -101,7 +82,8 @@ final class ConnectorValidator {
     private Collection<ConfigValue> validateHere(ConnectorSpec definition) {
         Map<String, String> settings = definition.resolved();
         Connector connector = instantiate(definition.text(ConnectorSpec.CLASS));
-        try (LoaderSwap unused = plugins().withClassLoader(connector.getClass().getClassLoader())) {
+        try (LoaderSwap unused =
+                setup.plugins().withClassLoader(connector.getClass().getClassLoader())) {
             List<ConfigValue> values =
                     new ArrayList<>(connector.validate(settings).configValues());
             values.addAll(validateAsConnectDoes(connector instanceof SinkConnector, settings));
@@ -109,18 +91,9 @@ final class ConnectorValidator {
         }
     }
 
-    private Plugins plugins() {
-        if (plugins == null) {
-            String folders = pluginPath.stream().map(Path::toString).collect(Collectors.joining(","));
-            plugins = new Plugins(
-                    folders.isEmpty() ? Map.of("plugin.discovery", "service_load") : Map.of("plugin.path", folders));
-        }
-        return plugins;
-    }
-
     private Connector instantiate(String type) {
         try {
-            return plugins().newConnector(type);
+            return setup.plugins().newConnector(type);
         } catch (ConnectException e) {
             throw new CommandException(
                     "There is no connector class " + type + ". Check its spelling, or give --plugin-path.", e);
@@ -128,10 +101,10 @@ final class ConnectorValidator {
     }
 
     private Collection<ConfigValue> validateAsConnectDoes(boolean isSink, Map<String, String> settings) {
-        try (LoaderSwap unused = plugins().withClassLoader(plugins().delegatingLoader())) {
+        try (LoaderSwap unused = setup.plugins().withClassLoader(setup.plugins().delegatingLoader())) {
             ConfigDef base = isSink ? SinkConnectorConfig.configDef() : SourceConnectorConfig.configDef();
-            Map<String, ConfigValue> values =
-                    ConnectorConfig.enrich(plugins(), base, settings, false).validateAll(settings);
+            Map<String, ConfigValue> values = ConnectorConfig.enrich(setup.plugins(), base, settings, false)
+                    .validateAll(settings);
             if (isSink) {
                 SinkConnectorConfig.validate(settings, values);
             }

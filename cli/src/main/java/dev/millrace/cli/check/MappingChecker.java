@@ -4,7 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.survey.IndexAdmin;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.OriginField;
@@ -18,14 +19,14 @@ import java.util.Set;
 /** Extends copies of the indices' mappings as one sink would, table by table, so that tables clash with each other too. */
 final class MappingChecker implements AutoCloseable {
     private final ConnectorSpec sink;
-    private final IndexAdmin indices;
+    private final IndexClient indices;
     private final Map<String, List<ObjectNode>> byName = new HashMap<>();
     private final Map<String, String> firstTables = new HashMap<>();
     private final Set<String> pipelines = new HashSet<>();
 
     MappingChecker(ConnectorSpec sink) {
         this.sink = sink;
-        indices = new IndexAdmin(sink);
+        indices = new IndexClient(sink, SearchRetrier.notAwaited());
     }
 
     List<Finding> add(TablePlacement placement) {
@@ -48,9 +49,7 @@ final class MappingChecker implements AutoCloseable {
         String pipeline = place.pipeline();
         if (pipeline != null
                 && pipelines.add(pipeline)
-                && indices.send("GET", Map.of(), null, "_ingest", "pipeline", pipeline)
-                                .status()
-                        == 404) {
+                && indices.send("GET", "_ingest", "pipeline", pipeline).status() == 404) {
             findings.add(Finding.error(sink, "pipeline", "There is no ingest pipeline " + pipeline + ". Create it."));
         }
         return findings;
@@ -60,8 +59,7 @@ final class MappingChecker implements AutoCloseable {
     private List<ObjectNode> held(String name) {
         JsonNode found = indices.describe(name);
         List<JsonNode> descriptions = found.isEmpty()
-                ? List.of(indices.send(
-                                "POST", Map.of(), null, "_index_template", "_simulate_index", name.replace('*', '0'))
+                ? List.of(indices.send("POST", "_index_template", "_simulate_index", name.replace('*', '0'))
                         .body()
                         .path("template"))
                 : found.valueStream().toList();

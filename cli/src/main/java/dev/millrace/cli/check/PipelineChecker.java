@@ -8,7 +8,7 @@ import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PipelineStepException;
 import dev.millrace.cli.preview.PipelineTable;
-import dev.millrace.cli.preview.PlacementFinder;
+import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.api.TableRows;
@@ -25,6 +25,8 @@ import org.apache.kafka.common.KafkaException;
 
 /** Checks each connector, and then each sink with the tables that would reach it. It changes nothing anywhere. */
 final class PipelineChecker {
+    private static final int SAMPLE_ROWS = 20;
+
     private final List<ConnectorSpec> connectors;
     private final WorkerSetup setup;
     private final ConnectorValidator validator;
@@ -33,7 +35,7 @@ final class PipelineChecker {
     PipelineChecker(List<ConnectorSpec> connectors, List<Path> pluginPath, Optional<ConnectClient> worker) {
         this.connectors = connectors;
         setup = new WorkerSetup(null, pluginPath);
-        validator = new ConnectorValidator(worker, pluginPath);
+        validator = new ConnectorValidator(worker, setup);
     }
 
     /** Errors first. */
@@ -98,22 +100,30 @@ final class PipelineChecker {
     /** Whether the sink reads any of the source's tables. */
     private boolean follow(ConnectorSpec source, ConnectorSpec sink, MappingChecker mappings, SinkHiddenFields hidden) {
         List<TableRows> read = new ArrayList<>();
-        PlacementFinder placements = new PlacementFinder(sink);
-        try (PipelineSource reader = new PipelineSource(source, sink, setup)) {
-            for (PipelineTable table : placements.tables(reader)) {
-                Set<TablePlacement> places = new LinkedHashSet<>();
-                boolean passes =
-                        attempt(sink, table.rows().name() + ": ", () -> places.addAll(placements.sampled(table)));
-                places.forEach(place -> findings.addAll(mappings.add(place)));
-                if (!passes || !places.isEmpty()) {
-                    read.add(table.rows());
-                }
+        PipelineSource.forEachTable(source, sink, setup, table -> {
+            Set<TablePlacement> places = new LinkedHashSet<>();
+            boolean passes = attempt(sink, table.rows().name() + ": ", () -> places.addAll(samplePlacements(table)));
+            places.forEach(place -> findings.addAll(mappings.add(place)));
+            if (!passes || !places.isEmpty()) {
+                read.add(table.rows());
             }
-        }
+        });
         if (!read.isEmpty()) {
             hidden.add(source, read);
         }
         return !read.isEmpty();
+    }
+
+    /** Finds where the table goes, with the shapes of its first rows. Throws if one of those would be rejected. */
+    private static List<TablePlacement> samplePlacements(PipelineTable table) {
+        List<TablePlacement> placements = new ArrayList<>(table.placements());
+        for (RenderedRow row : table.render(table.rows().first(SAMPLE_ROWS))) {
+            if (row.rejection() != null) {
+                throw new CommandException("The row " + row.key() + " would be rejected by " + row.rejection());
+            }
+            row.documents().forEach(document -> placements.add(document.placement()));
+        }
+        return placements;
     }
 
     private boolean attempt(ConnectorSpec connector, String context, Runnable check) {

@@ -6,6 +6,10 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.function.Consumer;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -51,9 +55,20 @@ public final class CommandOutput {
         err.flush();
     }
 
-    /** A bar for {@code total} units, such as "rows", or for an unknown number if that is negative. */
-    public ConsoleProgress progress(String task, String unit, long total) {
-        return isTerminal() ? ConsoleProgress.shown(task, unit, total) : ConsoleProgress.silent();
+    /** Returns a bar for {@code total} units, or for an unknown number if that is negative. Only a terminal shows it. */
+    public ProgressBar progress(String task, String unit, long total) {
+        ProgressBarBuilder bar = new ProgressBarBuilder()
+                .setTaskName(task)
+                .setUnit(" " + unit, 1)
+                .setInitialMax(total)
+                .setStyle(ProgressBarStyle.ASCII)
+                .setUpdateIntervalMillis(250)
+                .showSpeed()
+                .clearDisplayOnFinish();
+        if (!isTerminal()) {
+            bar.setConsumer(new DelegatingProgressBarConsumer(line -> {}, 80));
+        }
+        return bar.build();
     }
 
     private CommandLine commandLine() {

@@ -2,69 +2,68 @@ package dev.millrace.cli.pipeline;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectHttp.Response;
 import dev.millrace.elasticsearch.SearchClient;
-import dev.millrace.elasticsearch.SearchConnection;
-import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.elasticsearch.SearchTls;
-import dev.millrace.elasticsearch.SearchTransport;
 import dev.millrace.source.api.RereadPlan;
 import dev.millrace.source.api.SourceProgress;
 import java.io.IOException;
-import java.net.URI;
+import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka Connect's REST API. Each call waits out a rebalance, and throws {@link CommandException} if it is refused. */
-public final class ConnectClient implements AutoCloseable {
+public final class ConnectClient {
     private static final Duration REBALANCE = Duration.ofMinutes(1);
+    private static final Duration REMOVAL = Duration.ofMinutes(2);
 
-    private final URI address;
-    private final String url;
+    private final URL url;
     private final TrustedFiles trusted;
-    private SearchTransport client;
-    /** Set once the address has turned out to be the owner's run. No later request goes to any other server. */
+    private ConnectHttp http;
+    /** This is set once the address turns out to be the user's own run. No later request goes to any other server. */
     private @Nullable RunAccess run;
 
-    /** An entry of the offsets API. A null offset removes the partition's. */
-    public record Offset(Map<String, ?> partition, @Nullable Map<String, ?> offset) {}
+    /** An entry of the offsets API, whose parts are maps or JSON objects. A null offset removes the stored one. */
+    public record Offset(Object partition, @Nullable Object offset) {}
 
-    ConnectClient(SearchConnection connection, TrustedFiles trusted) {
+    ConnectClient(ConnectHttp http, TrustedFiles trusted) {
+        this.http = http;
         this.trusted = trusted;
-        address = connection.urls().get(0);
-        url = address.toString();
-        client = new SearchTransport(connection);
+        url = http.url();
     }
 
-    /** A worker that asks for no credentials. */
+    /** Returns a client for a worker that asks for no credentials. */
     public static ConnectClient at(String url) {
-        return ConnectOptions.open(Map.of(SearchConnection.URL, url));
+        return new ConnectClient(new ConnectHttp(url, "", "", "", ""), new TrustedFiles(List.of()));
     }
 
     public String url() {
-        return url;
+        return url.toString();
     }
 
-    /** How to log in to the servers, if they are those of this user's {@code millrace run}. */
+    /** The user's own {@code millrace run}, if an earlier request has found one at this address. */
     public synchronized Optional<RunAccess> ownRun() {
-        require(send("GET", "/connectors", Map.of(), null));
         return Optional.ofNullable(run);
     }
 
-    /** All connectors, by name. */
-    public synchronized List<ConnectorSpec> connectors() {
-        List<ConnectorSpec> all = new ArrayList<>();
-        require(send("GET", "/connectors", Map.of("expand", "info"), null))
-                .forEachEntry((name, connector) -> all.add(fetched(name, connector.at("/info/config"))));
-        all.sort(Comparator.comparing(ConnectorSpec::name));
-        return all;
+    /** All connectors, sorted by name. */
+    public List<ConnectorSpec> connectors() {
+        return require(send("GET", "/connectors?expand=info", null))
+                .propertyStream()
+                .map(connector ->
+                        fetched(connector.getKey(), connector.getValue().at("/info/config")))
+                .sorted(Comparator.comparing(ConnectorSpec::name))
+                .toList();
     }
 
-    public synchronized Optional<ConnectorSpec> connector(String name) {
+    public Optional<ConnectorSpec> connector(String name) {
         return find(name, "config").map(config -> fetched(name, config));
     }
 
@@ -78,24 +77,35 @@ public final class ConnectClient implements AutoCloseable {
         call("POST", Map.of("name", connector.name(), "config", connector.settings(), "initial_state", "STOPPED"));
     }
 
-    /** Its offsets stay. A connector that is gone already is no failure. */
+    /** Deletes the connector if it exists, and waits until Connect has forgotten its state. Its offsets stay. */
     public void delete(String name) {
-        SearchReply reply = send("DELETE", path(name), Map.of(), null);
-        if (reply.status() != 404) {
-            require(reply);
+        Response response = send("DELETE", path(name), null);
+        if (response.status() != 404) {
+            require(response);
         }
+        await(REMOVAL, () -> state(name).equals(ConnectorState.UNKNOWN), name + " does not stop.");
+    }
+
+    /** Stops the connector, and waits until its tasks have committed their offsets and gone. */
+    public void stop(String name) {
+        call("PUT", null, name, "stop");
+        await(REBALANCE, () -> state(name).hasEnded(), name + " does not stop.");
+    }
+
+    public void resume(String name) {
+        call("PUT", null, name, "resume");
     }
 
     public ConnectorState state(String name) {
         return find(name, "status").map(ConnectorState::of).orElse(ConnectorState.UNKNOWN);
     }
 
-    /** As {@link #state}, and a failed connector or task is a {@link CommandException}. */
+    /** Returns the state, and throws if the connector or a task has failed. */
     public ConnectorState healthyState(String name) {
         ConnectorState state = state(name);
-        state.error().ifPresent(reason -> {
-            throw new CommandException(name + " failed: " + reason);
-        });
+        if (state.error().isPresent()) {
+            throw new CommandException(name + " failed: " + state.error().get());
+        }
         return state;
     }
 
@@ -104,13 +114,24 @@ public final class ConnectClient implements AutoCloseable {
         return call("GET", null, name, "offsets").path("offsets");
     }
 
+    /** The connector must be stopped. */
+    public void alterOffsets(String name, List<Offset> offsets) {
+        if (!offsets.isEmpty()) {
+            call("PATCH", Map.of("offsets", offsets), name, "offsets");
+        }
+    }
+
+    public void deleteOffsets(String name) {
+        call("DELETE", null, name, "offsets");
+    }
+
     public SourceProgress progress(ConnectorSpec source) {
         return new SourceProgress(offsets(source.name()), source::text, source.role() == ConnectorKind.BINLOG_SOURCE);
     }
 
-    /** Fetches the connector's settings again, since a re-read changes them. */
-    public ConnectorSpec current(ConnectorSpec connector) {
-        return connector(connector.name()).orElse(connector);
+    /** Fetches the source's settings again too, since a re-read changes them. */
+    public SourceProgress latestProgress(ConnectorSpec source) {
+        return progress(connector(source.name()).orElse(source));
     }
 
     /** Has a source send rows again. Its task restarts, and the new run outranks the versions of edited documents. */
@@ -121,99 +142,87 @@ public final class ConnectClient implements AutoCloseable {
             call("PATCH", plan.settings(), name, "config");
             return;
         }
+        List<Offset> removals = plan.partitions(source.text("topic.prefix")).stream()
+                .map(partition -> new Offset(partition, null))
+                .toList();
         stop(name);
         try {
-            alterOffsets(
-                    name,
-                    plan.partitions(source.text("topic.prefix")).stream()
-                            .map(partition -> new Offset(partition, null))
-                            .toList());
+            alterOffsets(name, removals);
         } finally {
             resume(name);
         }
-        if (!Waiting.upTo(patience, () -> healthyState(name).isRunning())) {
-            throw new CommandException(name + " does not start again. See the worker's log.");
-        }
+        await(patience, () -> healthyState(name).isRunning(), name + " does not start again.");
     }
 
-    /** The topics that it has used; none if the worker does not track them. */
+    /** The topics that the connector has used, or none if the worker does not track them. */
     public List<String> topics(String name) {
-        return send("GET", path(name, "topics"), Map.of(), null)
-                .body()
-                .path(name)
-                .path("topics")
-                .valueStream()
-                .map(JsonNode::asText)
-                .toList();
+        return texts(send("GET", path(name, "topics"), null).body().path(name).path("topics"));
     }
 
-    /** The worker's own validation: an array of objects with {@code definition} and {@code value}. */
-    public JsonNode validate(ConnectorSpec connector) {
+    /** Has the worker validate the settings. Returns the errors, if any, of each setting that it knows. */
+    public Map<String, List<String>> validate(ConnectorSpec connector) {
         String path = SearchClient.path("connector-plugins", connector.className(), "config", "validate");
-        return require(send("PUT", path, Map.of(), connector.settings())).path("configs");
-    }
-
-    /** Any other request under {@code /connectors}, as in {@code call("PUT", null, name, "stop")}. */
-    public JsonNode call(String method, @Nullable Object body, String... segments) {
-        return require(send(method, path(segments), Map.of(), body));
-    }
-
-    /** Returns once its tasks have committed their offsets and gone. */
-    public void stop(String name) {
-        call("PUT", null, name, "stop");
-        boolean stopped = Waiting.upTo(REBALANCE, () -> {
-            ConnectorState state = state(name);
-            return state.isStopped()
-                    || (state.error().isPresent() && state.tasks().isEmpty());
-        });
-        if (!stopped) {
-            throw new CommandException(name + " does not stop. See the worker's log.");
+        Map<String, List<String>> errors = new LinkedHashMap<>();
+        for (JsonNode setting : require(send("PUT", path, connector.settings())).path("configs")) {
+            errors.computeIfAbsent(setting.at("/value/name").asText(), unused -> new ArrayList<>())
+                    .addAll(texts(setting.at("/value/errors")));
         }
+        return errors;
     }
 
-    public void resume(String name) {
-        call("PUT", null, name, "resume");
-    }
-
-    /** For a stopped connector. */
-    public void alterOffsets(String name, List<Offset> offsets) {
-        if (!offsets.isEmpty()) {
-            call("PATCH", Map.of("offsets", offsets), name, "offsets");
+    /** Waits until the worker has brought a condition about, and otherwise throws with the complaint. */
+    public static void await(Duration limit, BooleanSupplier condition, String complaint) {
+        if (!Waiting.upTo(limit, condition)) {
+            throw new CommandException(complaint + " See the worker's log.");
         }
     }
 
     /** Only the owner can edit the connectors of a run, so those are trusted. */
     private ConnectorSpec fetched(String name, JsonNode config) {
         ConnectorSpec connector = new ConnectorSpec(name, ConnectorFiles.settings(config));
-        return run != null
+        return ownRun().isPresent()
                 ? connector
                 : new ConnectorSpec(name, connector.settings(), List.of(), trusted.distrustOf(connector));
     }
 
     private Optional<JsonNode> find(String name, String part) {
-        SearchReply reply = send("GET", path(name, part), Map.of(), null);
-        return reply.status() == 404 && reply.body().has("error_code") ? Optional.empty() : Optional.of(require(reply));
+        Response response = send("GET", path(name, part), null);
+        boolean absent = response.status() == 404 && response.body().has("error_code");
+        return absent ? Optional.empty() : Optional.of(require(response));
+    }
+
+    private JsonNode call(String method, @Nullable Object body, String... segments) {
+        return require(send(method, path(segments), body));
     }
 
     private static String path(String... segments) {
         return "/connectors" + SearchClient.path(segments);
     }
 
-    private synchronized SearchReply send(
-            String method, String path, Map<String, String> parameters, @Nullable Object body) {
-        long deadline = System.nanoTime() + REBALANCE.toNanos();
+    private static List<String> texts(JsonNode array) {
+        return array.valueStream().map(JsonNode::asText).toList();
+    }
+
+    private synchronized Response send(String method, String path, @Nullable Object body) {
+        long began = System.nanoTime();
+        boolean mayBeRun = run == null && url.getHost().matches("(?i)localhost|127\\.0\\.0\\.1");
+        int port = url.getPort() < 0 ? url.getDefaultPort() : url.getPort();
+        // Each command begins with a request that has no body, so by now it has logged in to a run that is up.
+        if (mayBeRun && body != null) {
+            RunAccess.requireUnclaimed(port);
+        }
         try {
-            SearchReply reply = client.send(method, path, parameters, body);
-            JsonNode folder = reply.body().path(RunAccess.FOLDER_FIELD);
-            if (run == null && reply.status() == 401 && folder.isTextual() && isLoopback()) {
-                logIn(RunAccess.read(folder.asText(), address.getPort() < 0 ? 80 : address.getPort()));
-                reply = client.send(method, path, parameters, body);
+            Response response = http.send(method, path, body);
+            JsonNode folder = response.body().path(RunAccess.FOLDER_FIELD);
+            if (mayBeRun && response.status() == 401 && folder.isTextual()) {
+                logIn(RunAccess.read(folder.asText(), port));
+                response = http.send(method, path, body);
             }
-            while (isBusy(reply) && System.nanoTime() - deadline < 0) {
+            while (isBusy(response) && Waiting.since(began).compareTo(REBALANCE) < 0) {
                 Waiting.pause(Duration.ofMillis(200));
-                reply = client.send(method, path, parameters, body);
+                response = http.send(method, path, body);
             }
-            return reply;
+            return response;
         } catch (IOException e) {
             if (run != null) {
                 // A run that has been restarted has a new key and address, which the next request needs.
@@ -227,44 +236,34 @@ public final class ConnectClient implements AutoCloseable {
         }
     }
 
-    private boolean isLoopback() {
-        return address.getRawAuthority().matches("(?i)(localhost|127\\.0\\.0\\.1)(:\\d+)?");
-    }
-
     private void logIn(RunAccess access) {
-        SearchTransport next = new SearchTransport(ConnectOptions.connectionTo(access));
-        client.close();
-        client = next;
+        String identity = access.identity().toString();
+        http = new ConnectHttp(access.connectUrl(), "", identity, identity, "");
         run = access;
     }
 
-    private static boolean isBusy(SearchReply reply) {
-        String message = reply.body().path("message").asText();
-        return (reply.status() == 409 && !message.contains("already exists"))
-                || (reply.status() == 500 && message.matches("(?s).*(rebalance|timed out|forward|zombie).*"));
+    private static boolean isBusy(Response response) {
+        String message = response.body().path("message").asText();
+        return (response.status() == 409 && !message.contains("already exists"))
+                || (response.status() == 500 && message.matches("(?s).*(rebalance|timed out|forward|zombie).*"));
     }
 
-    private JsonNode require(SearchReply reply) {
-        JsonNode body = reply.body();
+    private JsonNode require(Response response) {
+        JsonNode body = response.body();
         if (body.has(RunAccess.FOLDER_FIELD)) {
             throw new CommandException(
                     url + " is a millrace run. Give this command on its machine, as the user who started it,"
                             + " with the address that it printed.");
-        } else if (reply.status() == 401 || reply.status() == 403) {
-            throw new CommandException("Connect at " + url + " refuses access (HTTP " + reply.status()
+        } else if (response.status() == 401 || response.status() == 403) {
+            throw new CommandException("Connect at " + url + " refuses access (HTTP " + response.status()
                     + "). Give --connect-user, with the password in " + ConnectOptions.PASSWORD + ".");
         } else if (body.has("error_code")) {
             throw new CommandException(
                     "Connect refused: " + body.path("message").asText());
-        } else if (!reply.ok() || (reply.status() == 200 && body.isMissingNode())) {
-            throw new CommandException(url + " does not answer as Kafka Connect does (HTTP " + reply.status()
+        } else if (response.status() / 100 != 2 || (response.status() == 200 && body.isMissingNode())) {
+            throw new CommandException(url + " does not answer as Kafka Connect does (HTTP " + response.status()
                     + "). Give the address of a worker's REST API, such as http://localhost:8083.");
         }
         return body;
-    }
-
-    @Override
-    public synchronized void close() {
-        client.close();
     }
 }

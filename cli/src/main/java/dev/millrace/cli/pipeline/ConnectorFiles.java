@@ -77,14 +77,8 @@ public final class ConnectorFiles {
                     file + ": " + OFFSETS + " must be a list of objects with a partition and an offset.");
         }
         return list.valueStream()
-                .map(one -> new ConnectClient.Offset(fields(one.path("partition")), fields(one.path("offset"))))
+                .map(one -> new ConnectClient.Offset(one.path("partition"), one.path("offset")))
                 .toList();
-    }
-
-    private static Map<String, JsonNode> fields(JsonNode object) {
-        Map<String, JsonNode> fields = new LinkedHashMap<>();
-        object.forEachEntry(fields::put);
-        return fields;
     }
 
     /** A number or a boolean stands for its text, an object or an array for its JSON, and null for no setting. */

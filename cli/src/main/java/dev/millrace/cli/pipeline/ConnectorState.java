@@ -38,13 +38,29 @@ public record ConnectorState(String connector, List<String> tasks, Optional<Stri
         return summary().equals(RUNNING);
     }
 
+    public boolean isRunningOrHeld() {
+        return isRunning() || isHeld();
+    }
+
     public boolean isStopped() {
         return connector.equals("STOPPED") && tasks.isEmpty();
+    }
+
+    /** Whether no task is left, after a stop or a failure. */
+    boolean hasEnded() {
+        return isStopped() || (error.isPresent() && tasks.isEmpty());
     }
 
     /** Whether someone has paused or stopped it. */
     public boolean isHeld() {
         return connector.equals("PAUSED") || connector.equals("STOPPED");
+    }
+
+    /** Says why the connector of this name does not run, unless it does. */
+    public Optional<String> whyIdle(String name) {
+        String text =
+                name + " is " + summary() + error.map(reason -> ": " + reason).orElse(".");
+        return isRunning() ? Optional.empty() : Optional.of(text);
     }
 
     /** One word for the connector and its tasks together. */
@@ -69,7 +85,7 @@ public record ConnectorState(String connector, List<String> tasks, Optional<Stri
                         .strip()
                         .replaceAll("\\s*\\R\\s*", " "))
                 .filter(message -> !message.matches(
-                        "(Exiting WorkerSinkTask|Tolerance exceeded|Unrecoverable exception" + " from producer).*|"))
+                        "(Exiting WorkerSinkTask|Tolerance exceeded|Unrecoverable exception from producer).*|"))
                 .findFirst()
                 .orElse("The worker's log has the reason.");
     }

@@ -9,8 +9,7 @@ import java.util.Optional;
  *
  * @param connect where they run; empty if they were read from files
  */
-public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional<ConnectClient> connect)
-        implements AutoCloseable {
+public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional<ConnectClient> connect) {
     /** The pipeline that ends in this sink of a running cluster. */
     public static Pipeline find(ConnectClient connect, String sink) {
         return among(connect.connectors(), sink, Optional.of(connect));
@@ -31,31 +30,22 @@ public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional
                             ? "There is no Millrace sink " + where + "."
                             : "Name one of the sinks " + where + (connect.isEmpty() ? " with --sink: " : ": ") + sinks);
         }
-        TopicSubscription subscription = TopicSubscription.of(named.get(0));
+
         return new Pipeline(
                 named.get(0),
                 connectors.stream()
-                        .filter(one -> one.role().isSource() && feeds(one, subscription, connect))
+                        .filter(one -> one.role().isSource() && feeds(one, named.get(0), connect))
                         .toList(),
                 connect);
     }
 
-    public boolean reads(String topic) {
-        return TopicSubscription.of(sink).includes(topic);
-    }
-
     /** A transform may rename topics, which only a worker that has seen them can rule out. */
-    private static boolean feeds(
-            ConnectorSpec source, TopicSubscription subscription, Optional<ConnectClient> connect) {
+    public static boolean feeds(ConnectorSpec source, ConnectorSpec sink, Optional<ConnectClient> connect) {
+        TopicSubscription subscription = TopicSubscription.of(sink);
         return subscription.reaches(source)
                 || (!source.list("transforms").isEmpty()
                         && connect.map(worker ->
                                         worker.topics(source.name()).stream().anyMatch(subscription::includes))
                                 .orElse(true));
-    }
-
-    @Override
-    public void close() {
-        connect.ifPresent(ConnectClient::close);
     }
 }

@@ -22,7 +22,6 @@ public final class PipelineOptions {
             description = "With --connect, the sink's name. Otherwise connector files, or folders of them.")
     private List<String> arguments = new ArrayList<>();
 
-    /** The caller closes it. */
     public Pipeline open() {
         Optional<ConnectClient> connect = worker.open();
         if (connect.isEmpty()) {
@@ -31,15 +30,9 @@ public final class PipelineOptions {
             }
             return Pipeline.among(
                     ConnectorFiles.read(arguments.stream().map(Path::of).toList()), sink.strip(), connect);
+        } else if (arguments.size() > 1) {
+            throw new CommandException("With --connect, give one sink's name and no files.");
         }
-        try {
-            if (arguments.size() > 1) {
-                throw new CommandException("With --connect, give one sink's name and no files.");
-            }
-            return Pipeline.find(connect.get(), (arguments.isEmpty() ? sink : arguments.get(0)).strip());
-        } catch (RuntimeException e) {
-            connect.get().close();
-            throw e;
-        }
+        return Pipeline.find(connect.get(), (arguments.isEmpty() ? sink : arguments.get(0)).strip());
     }
 }

@@ -2,7 +2,6 @@ package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
 import java.io.IOException;
-import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * How the owner of a {@code millrace run} logs in to it. The run's servers and clients all hold one key, and trust only
@@ -31,15 +31,12 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
     static RunAccess read(String named, int port) {
         String notOurs = "Port " + port + " belongs to a millrace run, which is only for the user who started it."
                 + " Give this command as that user, on that machine.";
-        Properties addresses = new Properties();
         try {
             Path folder = Path.of(named).toRealPath();
             if (!isOwn(folder) || !Files.getPosixFilePermissions(folder).equals(OWNER_ONLY)) {
                 throw new CommandException(notOurs);
             }
-            try (Reader text = Files.newBufferedReader(folder.resolve(ADDRESSES))) {
-                addresses.load(text);
-            }
+            Properties addresses = Utils.loadProps(folder.resolve(ADDRESSES).toString());
             if (!String.valueOf(port).equals(addresses.getProperty("port"))) {
                 throw new CommandException(
                         "The server on port " + port + " claims to be a run of yours that has another port."
@@ -64,6 +61,26 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
         } finally {
             Files.delete(own);
         }
+    }
+
+    /** Notes in the home folder that the port is this run's. The note outlives the run, but not its state folder. */
+    public void claimPort() throws IOException {
+        Files.deleteIfExists(claimOn(port));
+        Files.createSymbolicLink(claimOn(port), folder);
+    }
+
+    /** Any user can take the port of a run that is down, and would then get the passwords in the connector files. */
+    static void requireUnclaimed(int port) {
+        if (Files.exists(claimOn(port))) {
+            throw new CommandException(
+                    "Port " + port + " is that of your millrace run, but another program answers there,"
+                            + " so no settings were sent. Start the run. If that program is a worker that you trust, delete "
+                            + claimOn(port) + ".");
+        }
+    }
+
+    private static Path claimOn(int port) {
+        return Path.of(System.getProperty("user.home"), ".millrace-run-" + port);
     }
 
     public void writeAddresses() throws IOException {

@@ -1,5 +1,7 @@
 package dev.millrace.cli.pipeline;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,27 +18,21 @@ public final class SinkOffsets {
 
     public static Map<TopicPartition, Long> read(ConnectClient connect, String sink) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        connect.offsets(sink)
-                .forEach(entry -> offsets.put(
-                        new TopicPartition(
-                                entry.path("partition").path(TOPIC).asText(),
-                                entry.path("partition").path(PARTITION).asInt()),
-                        entry.path("offset").path(OFFSET).asLong()));
+        for (JsonNode entry : connect.offsets(sink)) {
+            JsonNode at = entry.path("partition");
+            TopicPartition partition = new TopicPartition(
+                    at.path(TOPIC).asText(), at.path(PARTITION).asInt());
+            offsets.put(partition, entry.path("offset").path(OFFSET).asLong());
+        }
         return offsets;
     }
 
     /** For a stopped sink. A null sends it back to the partition's beginning. */
     public static void write(
             ConnectClient connect, String sink, Map<TopicPartition, ? extends @Nullable Long> offsets) {
-        List<ConnectClient.Offset> entries = offsets.entrySet().stream()
-                .map(entry -> new ConnectClient.Offset(
-                        Map.of(
-                                TOPIC,
-                                entry.getKey().topic(),
-                                PARTITION,
-                                entry.getKey().partition()),
-                        entry.getValue() == null ? null : Map.of(OFFSET, entry.getValue())))
-                .toList();
+        List<ConnectClient.Offset> entries = new ArrayList<>();
+        offsets.forEach((at, offset) -> entries.add(new ConnectClient.Offset(
+                Map.of(TOPIC, at.topic(), PARTITION, at.partition()), offset == null ? null : Map.of(OFFSET, offset))));
         connect.alterOffsets(sink, entries);
     }
 }

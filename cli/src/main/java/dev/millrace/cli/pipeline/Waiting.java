@@ -2,6 +2,8 @@ package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 
 /** Waits for what happens elsewhere. An interrupt ends the wait with a {@link CommandException}. */
@@ -31,8 +33,25 @@ public final class Waiting {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CommandException("Interrupted.", e);
+            throw interrupted(e);
         }
+    }
+
+    /** Waits for the result. A task's own unchecked exception is thrown as it is. */
+    public static <T> T get(Future<T> result) {
+        try {
+            return result.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException cause
+                    ? cause
+                    : new CommandException(CommandException.describe(e), e);
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        }
+    }
+
+    static CommandException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new CommandException("Interrupted.", cause);
     }
 }

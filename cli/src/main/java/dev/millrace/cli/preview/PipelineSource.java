@@ -4,12 +4,22 @@ import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.source.api.SourceReader;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One of a pipeline's MySQL sources: a connection to its database, and the path of its records to the sink. */
 public record PipelineSource(ConnectorSpec definition, RecordPath transit, SourceReader reader)
         implements AutoCloseable {
     public PipelineSource(ConnectorSpec definition, ConnectorSpec sink, WorkerSetup worker) {
         this(definition, new RecordPath(definition, sink, worker), definition.openReader());
+    }
+
+    /** Passes on each table that may reach the sink, while the connection is open. */
+    public static void forEachTable(
+            ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker, Consumer<PipelineTable> action) {
+        SinkPreview preview = new SinkPreview(sink.resolved());
+        try (PipelineSource open = new PipelineSource(source, sink, worker)) {
+            open.subjects(preview).forEach(action);
+        }
     }
 
     /** The source's tables that may reach the sink, as they are defined now. */

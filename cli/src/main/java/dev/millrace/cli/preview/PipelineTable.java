@@ -6,11 +6,13 @@ import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.SinkPreview;
+import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.source.api.TableRows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.source.SourceRecord;
@@ -25,6 +27,13 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
     /** Its origin, such as {@code main.shop.orders}. */
     public String name() {
         return rows.origin().toString();
+    }
+
+    /** Where the sink puts this table. The documents' shapes are known only if no transform or converter changes them. */
+    public List<TablePlacement> placements() {
+        SinkRecord marker = source.transit().carry(rows.marker());
+        Schema row = source.transit().isPlain() ? rows.rowSchema() : null;
+        return marker == null ? List.of() : sink.placements(marker.topic(), rows.origin(), row);
     }
 
     public List<RenderedRow> render(TableRows.Batch batch) {

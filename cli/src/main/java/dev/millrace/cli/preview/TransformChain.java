@@ -6,12 +6,14 @@ import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.runtime.isolation.LoaderSwap;
 import org.apache.kafka.connect.runtime.isolation.Plugins;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.apache.kafka.connect.transforms.predicates.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A connector's transforms, each behind its predicate. */
+@SuppressWarnings("try") // A LoaderSwap works by being open.
 final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable {
     private final List<Stage<R>> stages = new ArrayList<>();
 
@@ -41,12 +43,13 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
 
     /** Plugins may look for their resources through the thread's class loader. */
     static void inOwnLoader(Object plugin, Runnable step) {
-        ClassLoader before = Plugins.compareAndSwapLoaders(plugin.getClass().getClassLoader());
-        try {
+        try (LoaderSwap unused = loaderOf(plugin)) {
             step.run();
-        } finally {
-            Plugins.compareAndSwapLoaders(before);
         }
+    }
+
+    private static LoaderSwap loaderOf(Object plugin) {
+        return new LoaderSwap(Plugins.compareAndSwapLoaders(plugin.getClass().getClassLoader()));
     }
 
     boolean isEmpty() {
@@ -72,9 +75,7 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
     }
 
     private @Nullable R apply(Stage<R> stage, R record) {
-        ClassLoader before =
-                Plugins.compareAndSwapLoaders(stage.transform().getClass().getClassLoader());
-        try {
+        try (LoaderSwap unused = loaderOf(stage.transform())) {
             Predicate<R> predicate = stage.predicate();
             return predicate == null || predicate.test(record) != stage.negate()
                     ? stage.transform().apply(record)
@@ -82,8 +83,6 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
         } catch (RuntimeException e) {
             boolean ours = stage.transform().getClass().getName().startsWith("dev.millrace.");
             throw new PipelineStepException("the transform " + stage.name(), ours, e);
-        } finally {
-            Plugins.compareAndSwapLoaders(before);
         }
     }
 

@@ -74,13 +74,17 @@ public final class WorkerSetup {
         try {
             return Class.forName(name, false, WorkerSetup.class.getClassLoader());
         } catch (ClassNotFoundException notBuiltIn) {
-            if (plugins == null) {
-                plugins = new Plugins(
-                        pluginPath.isEmpty()
-                                ? Map.of(WorkerConfig.PLUGIN_DISCOVERY_CONFIG, "service_load")
-                                : Map.of(WorkerConfig.PLUGIN_PATH_CONFIG, String.join(",", pluginPath)));
-            }
-            return plugins.pluginClass(name);
+            return plugins().pluginClass(name);
         }
+    }
+
+    public Plugins plugins() {
+        if (plugins == null) {
+            plugins = new Plugins(
+                    pluginPath.isEmpty()
+                            ? Map.of(WorkerConfig.PLUGIN_DISCOVERY_CONFIG, "service_load")
+                            : Map.of(WorkerConfig.PLUGIN_PATH_CONFIG, String.join(",", pluginPath)));
+        }
+        return plugins;
     }
 }

@@ -6,21 +6,19 @@ import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineSource;
-import dev.millrace.cli.preview.PipelineTable;
+import dev.millrace.cli.search.DocumentScroll;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.IndexedDocument;
+import dev.millrace.cli.search.IngestSimulator;
+import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.cli.verify.VerifyOptions;
-import dev.millrace.cli.verify.index.DocumentScroll;
-import dev.millrace.cli.verify.index.IndexReader;
-import dev.millrace.cli.verify.index.IndexedDocument;
-import dev.millrace.cli.verify.index.IngestSimulator;
 import dev.millrace.core.Throttle;
 import dev.millrace.sink.api.PreviewDocument;
-import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -48,13 +46,13 @@ final class ForeignFields {
     /** The top-level fields that are foreign, or have a foreign field inside. It reads the whole index. */
     static SortedSet<String> in(IndexTables contents, VerifyOptions criteria, CommandOutput output) {
         ForeignFields fields = new ForeignFields();
-        SinkPreview sink = new SinkPreview(contents.sink().resolved());
-        try (IndexReader index = new IndexReader(sink.connection(), criteria.outages(output))) {
+
+        try (IndexClient index = new IndexClient(contents.sink(), criteria.outages(output))) {
             if (index.refresh(contents.index())) {
                 fields.readDocuments(index, contents, criteria.newThrottle());
             }
             if (!fields.names().isEmpty()) {
-                fields.readRows(new IngestSimulator(index), contents, sink);
+                fields.readRows(new IngestSimulator(index), contents);
             }
         }
         return fields.names();
@@ -67,8 +65,8 @@ final class ForeignFields {
         return names;
     }
 
-    private void readDocuments(IndexReader index, IndexTables contents, Throttle throttle) {
-        Object query = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), contents.origins()));
+    private void readDocuments(IndexClient index, IndexTables contents, Throttle throttle) {
+        Object query = OriginQueries.ofTables(contents.origins());
         int pageSize = throttle.batch(PAGE);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             try (DocumentScroll scroll = new DocumentScroll(index, contents.index(), query, true, pageSize)) {
@@ -88,22 +86,21 @@ final class ForeignFields {
     }
 
     /** Where every document has been edited, only the rows can show which fields are the pipeline's. */
-    private void readRows(IngestSimulator ingest, IndexTables contents, SinkPreview sink) {
-        for (ConnectorSpec definition : contents.sources()) {
-            try (PipelineSource source = new PipelineSource(definition, contents.sink(), contents.setup())) {
-                for (PipelineTable table : source.subjects(sink)) {
-                    if (contents.tables(definition).stream()
-                            .map(TableRows::name)
-                            .anyMatch(table.rows().name()::equals)) {
-                        List<PreviewDocument> writes = new ArrayList<>();
-                        table.render(table.rows().first(SAMPLE_ROWS)).forEach(row -> writes.addAll(row.documents()));
-                        writes.removeIf(write -> !write.destination().indices().equals(contents.index()));
-                        ingest.stored(writes).stream()
-                                .flatMap(stored -> Stream.ofNullable(stored.source()))
-                                .forEach(document -> addPaths(document, List.of(), ours));
-                    }
+    private void readRows(IngestSimulator ingest, IndexTables contents) {
+        for (ConnectorSpec source : contents.sources()) {
+            List<String> names =
+                    contents.tables(source).stream().map(TableRows::name).toList();
+            PipelineSource.forEachTable(source, contents.sink(), contents.setup(), table -> {
+                if (names.contains(table.rows().name())) {
+                    List<PreviewDocument> writes = table.render(table.rows().first(SAMPLE_ROWS)).stream()
+                            .flatMap(row -> row.documents().stream())
+                            .filter(write -> write.destination().indices().equals(contents.index()))
+                            .toList();
+                    ingest.stored(writes).stream()
+                            .flatMap(stored -> Stream.ofNullable(stored.source()))
+                            .forEach(document -> addPaths(document, List.of(), ours));
                 }
-            }
+            });
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.millrace.cli.reindex;
 
-import dev.millrace.cli.apply.Deployment;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.SinkOffsets;
 import java.util.HashMap;
@@ -14,31 +13,32 @@ import org.jspecify.annotations.Nullable;
  * <p>The two connectors never write the new index together, as the one that lagged could bring back what the other had
  * deleted. The sink stops before the swap and the builder after it, and the sink then goes on from whichever was behind.
  */
-record IndexSwap(ConnectClient connect, String sink, RebuildSink builder, ServedIndex served) {
+record IndexSwap(ConnectClient connect, RebuildSink builder, ServedIndex served) {
     void complete() {
+        String sink = builder.definition().owner();
         if (builder.phase() != RebuildSink.Phase.HANDED_OVER) {
-            swap();
+            swap(sink);
             connect.stop(builder.name());
             SinkOffsets.write(
                     connect, sink, rewind(SinkOffsets.read(connect, sink), SinkOffsets.read(connect, builder.name())));
             connect.put(builder.in(RebuildSink.Phase.HANDED_OVER).definition());
         }
         // Kafka allows this only once the builder's last consumer has gone.
-        connect.call("DELETE", null, builder.name(), "offsets");
+        connect.deleteOffsets(builder.name());
         connect.resume(sink);
         served.hide(builder.successor(), false);
-        Deployment.remove(connect, builder.name());
+        connect.delete(builder.name());
     }
 
     /** For a reindex that has not swapped. */
     void rollBack() {
         connect.stop(builder.name());
-        connect.call("DELETE", null, builder.name(), "offsets");
+        connect.deleteOffsets(builder.name());
         served.delete(builder.successor());
         if (!builder.old().equals(served.name()) && served.isServedBy(builder.old())) {
             served.hide(builder.old(), false);
         }
-        Deployment.remove(connect, builder.name());
+        connect.delete(builder.name());
     }
 
     /** The offsets that the sink must go back to, for records that it has written to the old index only. */
@@ -54,7 +54,7 @@ record IndexSwap(ConnectClient connect, String sink, RebuildSink builder, Served
         return back;
     }
 
-    private void swap() {
+    private void swap(String sink) {
         try {
             connect.stop(sink);
             if (!served.isServedBy(builder.successor())) {

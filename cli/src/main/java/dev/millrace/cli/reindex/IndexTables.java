@@ -6,7 +6,6 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.PipelineSource;
-import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.api.RereadPlan;
@@ -29,10 +28,12 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
         Map<String, List<Member>> byIndex = new TreeMap<>();
         for (ConnectorSpec source : pipeline.sources()) {
             if (source.role() != ConnectorKind.SEARCH_SOURCE) {
-                members(source, pipeline.sink(), setup)
-                        .forEach(member -> byIndex.computeIfAbsent(
-                                        member.placement().destination().indices(), unused -> new ArrayList<>())
-                                .add(member));
+                PipelineSource.forEachTable(source, pipeline.sink(), setup, table -> {
+                    for (TablePlacement place : table.placements()) {
+                        byIndex.computeIfAbsent(place.destination().indices(), unused -> new ArrayList<>())
+                                .add(new Member(source, table.rows(), place));
+                    }
+                });
             }
         }
         String name = index.isEmpty() && byIndex.size() == 1
@@ -78,7 +79,7 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
     /** Whether the sources' offsets show no such read still to come. */
     boolean areRead(ConnectClient connect) {
         return sources().stream().allMatch(source -> {
-            SourceProgress progress = connect.progress(connect.current(source));
+            SourceProgress progress = connect.latestProgress(source);
             return progress.tableCount() > 0
                     && !progress.hasUnseenRequest()
                     && tables(source).stream().noneMatch(progress::isPending);
@@ -91,15 +92,5 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
                 .map(Member::table)
                 .distinct()
                 .toList();
-    }
-
-    private static List<Member> members(ConnectorSpec definition, ConnectorSpec sink, WorkerSetup setup) {
-        PlacementFinder placements = new PlacementFinder(sink);
-        try (PipelineSource source = new PipelineSource(definition, sink, setup)) {
-            return placements.tables(source).stream()
-                    .flatMap(table ->
-                            placements.of(table).stream().map(place -> new Member(definition, table.rows(), place)))
-                    .toList();
-        }
     }
 }

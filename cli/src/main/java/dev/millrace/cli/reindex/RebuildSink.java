@@ -30,19 +30,12 @@ record RebuildSink(ConnectorSpec definition) {
     static RebuildSink of(ConnectorSpec sink, String served, String old, String successor, String blueprint) {
         Map<String, String> settings = new LinkedHashMap<>(sink.settings());
         settings.keySet().removeIf(name -> name.matches(NOT_COPIED));
-        settings.putAll(Map.of(
-                ConnectorSpec.OWNER,
-                sink.name(),
-                SinkContract.REBUILD_INDEX,
-                served,
-                SinkContract.REBUILD_INTO,
-                successor,
-                OLD,
-                old,
-                BLUEPRINT,
-                blueprint,
-                PHASE,
-                Phase.CREATED.name()));
+        settings.put(ConnectorSpec.OWNER, sink.name());
+        settings.put(SinkContract.REBUILD_INDEX, served);
+        settings.put(SinkContract.REBUILD_INTO, successor);
+        settings.put(OLD, old);
+        settings.put(BLUEPRINT, blueprint);
+        settings.put(PHASE, Phase.CREATED.name());
         return new RebuildSink(new ConnectorSpec(nameFor(sink.name()), settings, List.of(), sink.distrust()));
     }
 

@@ -1,9 +1,7 @@
 package dev.millrace.cli.reindex;
 
-import dev.millrace.cli.apply.Deployment;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.console.ConsoleProgress;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.ConnectorState;
@@ -16,6 +14,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
+import me.tongfei.progressbar.ProgressBar;
 
 /** The steps that build the successor of one index, up to its verification. */
 record Reindex(
@@ -43,16 +42,14 @@ record Reindex(
     }
 
     /** The builder starts where the sink is, so it gets each later change, and each row from the re-read. */
-    RebuildSink begin(RebuildSink created) {
+    void begin(RebuildSink created) {
         connect.stop(created.name());
         SinkOffsets.write(
                 connect,
                 created.name(),
                 SinkOffsets.read(connect, pipeline.sink().name()));
         contents.reread(connect);
-        RebuildSink filling = created.in(RebuildSink.Phase.FILLING);
-        connect.put(filling.definition());
-        return filling;
+        connect.put(created.in(RebuildSink.Phase.FILLING).definition());
     }
 
     /** Sets going what an earlier run has left stopped or failed. */
@@ -62,7 +59,7 @@ record Reindex(
                     builder.successor() + " has been deleted, so this reindex can only be rolled back.");
         }
         if (connect.state(builder.name()).error().isPresent()) {
-            Deployment.remove(connect, builder.name());
+            connect.delete(builder.name());
             connect.put(builder.definition());
         }
         connect.resume(builder.name());
@@ -71,13 +68,13 @@ record Reindex(
     /** Waits until the new index looks full. This only spares the verification a long list of missing documents. */
     void awaitFilled(RebuildSink builder) {
         long expected = served.count(builder.old());
-        try (ConsoleProgress progress = output.progress("fill", "documents", expected)) {
+        try (ProgressBar progress = output.progress("fill", "documents", expected)) {
             long most = -1;
             for (int quiet = 0; quiet < QUIET_LOOKS; ) {
                 ConnectorState state = connect.healthyState(builder.name());
                 contents.sources().forEach(source -> connect.healthyState(source.name()));
                 long filled = served.count(builder.successor());
-                progress.moveTo(Math.min(filled, expected));
+                progress.stepTo(Math.min(filled, expected));
                 if (state.isRunning() && filled >= expected) {
                     return;
                 }

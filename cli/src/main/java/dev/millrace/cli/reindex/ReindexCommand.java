@@ -10,9 +10,8 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.JsonFile;
 import dev.millrace.cli.pipeline.Pipeline;
-import dev.millrace.cli.survey.IndexAdmin;
+import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.verify.Verification;
-import dev.millrace.cli.verify.VerifyCommand;
 import dev.millrace.cli.verify.VerifyOptions;
 import dev.millrace.cli.verify.VerifyReport;
 import java.nio.file.Path;
@@ -80,47 +79,46 @@ public final class ReindexCommand implements Callable<Integer> {
         }
         IndexChanges blueprint = new IndexChanges(
                 definition == null ? JsonNodeFactory.instance.objectNode() : JsonFile.read(definition), fresh);
-        try (ConnectClient connect = worker.require()) {
-            Pipeline pipeline = Pipeline.find(connect, sink.strip());
-            Optional<RebuildSink> earlier = earlier(connect, pipeline.sink());
-            try (IndexAdmin indices = new IndexAdmin(pipeline.sink(), criteria.outages(output))) {
-                if (earlier.isPresent()) {
-                    IndexSwap handover = new IndexSwap(
-                            connect,
-                            pipeline.sink().name(),
-                            earlier.get(),
-                            new ServedIndex(indices, earlier.get().served()));
-                    if (handover.served().isServedBy(earlier.get().successor())) {
-                        return finishSwapped(handover);
-                    }
-                    release(pipeline, connect, earlier.get());
+        ConnectClient connect = worker.require();
+        Pipeline pipeline = Pipeline.find(connect, sink.strip());
+        RebuildSink earlier = earlier(connect, pipeline.sink()).orElse(null);
+        try (IndexClient indices = new IndexClient(pipeline.sink(), criteria.outages(output))) {
+            if (earlier != null) {
+                ServedIndex served = new ServedIndex(indices, earlier.served());
+                IndexSwap handover = new IndexSwap(connect, earlier, served);
+                if (served.isServedBy(earlier.successor())) {
                     if (abort) {
-                        Uninterrupted.run(handover::rollBack);
-                        return report(
-                                "aborted",
-                                earlier.get(),
-                                "Deleted " + earlier.get().successor() + ".");
+                        throw new CommandException(
+                                earlier.successor() + " serves already. Run this without --abort to finish.");
                     }
-                    requireSameJob(earlier.get(), pipeline.sink(), blueprint);
-                } else if (abort) {
-                    throw new CommandException(pipeline.sink() + " has no unfinished reindex.");
+                    return swap(handover);
                 }
-                IndexTables contents = IndexTables.of(
-                        pipeline, earlier.map(RebuildSink::served).orElse(index()), criteria.worker());
-                Reindex reindex =
-                        new Reindex(pipeline, connect, contents, new ServedIndex(indices, contents.index()), output);
-                guardOthers(reindex);
-                return build(reindex, earlier.orElseGet(() -> reindex.create(blueprint)));
+                release(pipeline, connect, earlier);
+                if (abort) {
+                    Uninterrupted.run(handover::rollBack);
+                    return report("aborted", earlier, "Deleted " + earlier.successor() + ".");
+                }
+                requireSameJob(earlier, pipeline.sink(), blueprint);
+            } else if (abort) {
+                throw new CommandException(pipeline.sink() + " has no unfinished reindex.");
             }
+            IndexTables contents =
+                    IndexTables.of(pipeline, earlier == null ? index() : earlier.served(), criteria.worker());
+            Reindex reindex =
+                    new Reindex(pipeline, connect, contents, new ServedIndex(indices, contents.index()), output);
+            guardOthers(reindex);
+            return build(reindex, earlier == null ? reindex.create(blueprint) : earlier);
         }
     }
 
     private int build(Reindex reindex, RebuildSink builder) {
         output.note("Building " + builder.successor() + " for " + builder.served() + ".");
         try {
-            RebuildSink filling = builder.phase() == RebuildSink.Phase.CREATED
-                    ? Uninterrupted.get(() -> reindex.begin(builder))
-                    : builder;
+            boolean isNew = builder.phase() == RebuildSink.Phase.CREATED;
+            if (isNew) {
+                Uninterrupted.run(() -> reindex.begin(builder));
+            }
+            RebuildSink filling = isNew ? builder.in(RebuildSink.Phase.FILLING) : builder;
             reindex.proceed(filling);
             reindex.awaitFilled(filling);
             int status = verify(reindex.into(filling), builder);
@@ -131,8 +129,7 @@ public final class ReindexCommand implements Callable<Integer> {
                 return report("verified", builder, builder.successor() + " is verified, and stays current. " + WAYS_ON);
             }
             guardOthers(reindex);
-            return swap(
-                    new IndexSwap(reindex.connect(), reindex.pipeline().sink().name(), filling, reindex.served()));
+            return swap(new IndexSwap(reindex.connect(), filling, reindex.served()));
         } catch (CommandException e) {
             throw new CommandException(e.getMessage() + " " + WAYS_ON, e);
         }
@@ -140,7 +137,7 @@ public final class ReindexCommand implements Callable<Integer> {
 
     private int verify(Pipeline pipeline, RebuildSink builder) {
         try (Verification verification = new Verification(pipeline, criteria, output);
-                VerifyReport report = VerifyCommand.run(verification, output)) {
+                VerifyReport report = verification.run()) {
             if (report.status() != ExitStatus.GOOD) {
                 output.result(
                         Map.of("outcome", "unverified", "new", builder.successor(), "verification", report.json(SHOWN)),
@@ -148,14 +145,6 @@ public final class ReindexCommand implements Callable<Integer> {
             }
             return report.status();
         }
-    }
-
-    private int finishSwapped(IndexSwap handover) {
-        if (abort) {
-            throw new CommandException(
-                    handover.builder().successor() + " serves already. Run this without --abort to finish.");
-        }
-        return swap(handover);
     }
 
     private int swap(IndexSwap handover) {

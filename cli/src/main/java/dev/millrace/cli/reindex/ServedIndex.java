@@ -4,15 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.survey.IndexAdmin;
-import dev.millrace.sink.api.model.OriginField;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.OriginQueries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
 /** The name that searches use, which is an index's own or an alias of one, and the indices behind it. */
-record ServedIndex(IndexAdmin indices, String name) {
+record ServedIndex(IndexClient indices, String name) {
     private static final Map<String, ?> ALL = Map.of("match_all", Map.of());
 
     /** The index behind the name, with its description. */
@@ -41,15 +41,14 @@ record ServedIndex(IndexAdmin indices, String name) {
     long countOthers(Collection<String> tables) {
         String old = current().getKey();
         indices.refresh(old);
-        Object ours = Map.of("terms", Map.of(OriginField.path(OriginField.TABLE), tables));
-        return indices.count(old, Map.of("bool", Map.of("must_not", ours)));
+        return indices.count(old, OriginQueries.not(OriginQueries.ofTables(tables)));
     }
 
     void createSuccessor(String successor, IndexChanges blueprint) {
-        indices.call("PUT", blueprint.successorOf(current().getValue()), successor);
+        indices.change("PUT", blueprint.successorOf(current().getValue()), successor);
         // A template may have given it aliases, through which searches would find it half filled.
         if (!indices.describe(successor).path(successor).path("aliases").isEmpty()) {
-            indices.call("DELETE", null, successor, "_alias", "_all");
+            indices.change("DELETE", null, successor, "_alias", "_all");
         }
     }
 
@@ -72,16 +71,16 @@ record ServedIndex(IndexAdmin indices, String name) {
             hide(old.getKey(), true);
         }
         indices.refresh(successor);
-        indices.call("POST", Map.of("actions", actions), "_aliases");
+        indices.change("POST", Map.of("actions", actions), "_aliases");
     }
 
     void hide(String index, boolean hidden) {
-        indices.call("PUT", Map.of(IndexChanges.HIDDEN, hidden), index, "_settings");
+        indices.change("PUT", Map.of(IndexChanges.HIDDEN, hidden), index, "_settings");
     }
 
     void delete(String index) {
         if (exists(index)) {
-            indices.call("DELETE", null, index);
+            indices.change("DELETE", null, index);
         }
     }
 

@@ -5,12 +5,11 @@ import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.PipelineOptions;
+import dev.millrace.cli.verify.DifferenceKind;
 import dev.millrace.cli.verify.LimitOption;
 import dev.millrace.cli.verify.Verification;
-import dev.millrace.cli.verify.VerifyCommand;
 import dev.millrace.cli.verify.VerifyOptions;
 import dev.millrace.cli.verify.VerifyReport;
-import dev.millrace.cli.verify.compare.DifferenceKind;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -44,25 +43,24 @@ public final class RepairCommand implements Callable<Integer> {
         if (deletesForeign && criteria.allowsForeign()) {
             throw new CommandException("Give either --allow-foreign or --delete-foreign.");
         }
-        try (Pipeline pipeline = where.open()) {
-            if (pipeline.connect().isEmpty() && !dryRun) {
-                throw new CommandException("A repair works through the running connectors. Give --connect URL SINK.");
+        Pipeline pipeline = where.open();
+        if (pipeline.connect().isEmpty() && !dryRun) {
+            throw new CommandException("A repair works through the running connectors. Give --connect URL SINK.");
+        }
+        try (Verification verification = new Verification(pipeline, criteria, output);
+                VerifyReport found = verification.run()) {
+            Repair repair = new Repair(verification, found, deletesForeign);
+            List<String> steps = repair.steps();
+            if (dryRun || steps.isEmpty()) {
+                return print(found, steps, found);
+            } else if (found.summary().doubt() != null) {
+                throw new CommandException("Nothing was changed, since the pipeline has not caught up. "
+                        + found.summary().doubt());
             }
-            try (Verification verification = new Verification(pipeline, criteria, output);
-                    VerifyReport found = VerifyCommand.run(verification, output)) {
-                Repair repair = new Repair(verification, found, deletesForeign);
-                List<String> steps = repair.steps();
-                if (dryRun || steps.isEmpty()) {
-                    return print(found, steps, found);
-                } else if (found.summary().doubt() != null) {
-                    throw new CommandException("Nothing was changed, since the pipeline has not caught up. "
-                            + found.summary().doubt());
-                }
-                ConnectClient connect = pipeline.connect().orElseThrow();
-                repair.carryOut(connect, criteria.patience());
-                try (VerifyReport left = insist(verification, connect, verification.recheck(found))) {
-                    return print(found, steps, left);
-                }
+            ConnectClient connect = pipeline.connect().orElseThrow();
+            repair.carryOut(connect, criteria.patience());
+            try (VerifyReport left = insist(verification, connect, verification.recheck(found))) {
+                return print(found, steps, left);
             }
         }
     }

@@ -5,7 +5,9 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
 import dev.millrace.core.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Executors;
@@ -15,16 +17,26 @@ import java.util.concurrent.Executors;
  * commands find that key from any working directory.
  */
 final class PublicPort implements AutoCloseable {
+    /** The only interface that a run listens on. */
+    private static final String HOST = "127.0.0.1";
+
     private final HttpServer server;
 
     /** Takes the port, or any for 0. Requests wait until {@link #pointTo}. */
     PublicPort(int port) {
         try {
-            server = HttpServer.create(new InetSocketAddress(Loopback.HOST, port), 0);
+            server = HttpServer.create(new InetSocketAddress(HOST, port), 0);
         } catch (IOException | IllegalArgumentException e) {
             throw new CommandException(
                     "Cannot listen on port " + port + " (" + e.getMessage() + "). Give another --port, or 0 for any.",
                     e);
+        }
+    }
+
+    /** Returns {@code host:port} with a port that is free now, for one of the run's other servers. */
+    static String freeAddress() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+            return HOST + ":" + socket.getLocalPort();
         }
     }
 
@@ -33,7 +45,7 @@ final class PublicPort implements AutoCloseable {
     }
 
     String url() {
-        return "http://" + Loopback.HOST + ":" + number();
+        return "http://" + HOST + ":" + number();
     }
 
     void pointTo(Path folder) throws IOException {

@@ -61,19 +61,19 @@ public final class RunCommand implements Callable<Integer> {
             RunAccess access = new RunAccess(
                     folder.access(),
                     publicPort.number(),
-                    "https://" + Loopback.freeAddress(),
-                    Loopback.freeAddress(),
-                    Loopback.freeAddress());
+                    "https://" + PublicPort.freeAddress(),
+                    PublicPort.freeAddress(),
+                    PublicPort.freeAddress());
             AccessFiles.write(access);
             publicPort.pointTo(access.folder());
+            claimPort(access);
             folder.startLog();
             takeOverKafkasExits(folder.log());
             ShutdownSignal shutdown = new ShutdownSignal();
             output.note("Starting. The log is " + folder.log());
             try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics(), access);
-                    EmbeddedWorker worker = new EmbeddedWorker(access, pluginPath);
-                    ConnectClient connect = ConnectClient.at(publicPort.url())) {
-                serve(connect, access.kafka(), wanted, shutdown);
+                    EmbeddedWorker worker = new EmbeddedWorker(access, pluginPath)) {
+                serve(ConnectClient.at(publicPort.url()), access.kafka(), wanted, shutdown);
             } catch (Exception e) {
                 LoggerFactory.getLogger(RunCommand.class).error("The run has failed.", e);
                 output.note("millrace: " + CommandException.describe(e));
@@ -81,6 +81,18 @@ public final class RunCommand implements Callable<Integer> {
             }
             output.note("Stopped.");
             return shutdown.finish(ExitStatus.GOOD);
+        }
+    }
+
+    /** A port that was chosen at random is not used again, so it needs no claim. */
+    private void claimPort(RunAccess access) {
+        try {
+            if (port != 0) {
+                access.claimPort();
+            }
+        } catch (IOException e) {
+            output.note("Cannot write to your home folder (" + CommandException.describe(e) + "), so while this run is"
+                    + " down, apply and check will send files to any program that has its port.");
         }
     }
 
@@ -119,7 +131,7 @@ public final class RunCommand implements Callable<Integer> {
         List<DeploymentStep> steps = new ArrayList<>();
         for (ConnectorSpec present : connect.connectors()) {
             if (!names.contains(present.owner())) {
-                Deployment.remove(connect, present.name());
+                connect.delete(present.name());
                 steps.add(new DeploymentStep(present.name(), DeploymentStep.Action.REMOVE, List.of()));
             }
         }
@@ -135,8 +147,7 @@ public final class RunCommand implements Callable<Integer> {
         while (!shutdown.isRequested(WATCH)) {
             for (ConnectorSpec connector : wanted) {
                 ConnectorState now = connect.healthyState(connector.name());
-                if ((now.isRunning() || now.isHeld())
-                        && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
+                if (now.isRunningOrHeld() && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
                     output.note(connector + " is " + now.summary());
                 }
             }

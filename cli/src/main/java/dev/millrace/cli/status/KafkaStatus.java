@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.sink.api.SinkContract;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
@@ -79,12 +79,9 @@ final class KafkaStatus implements AutoCloseable {
 
     private <T> T get(KafkaFuture<T> answer) {
         try {
-            return answer.get();
-        } catch (ExecutionException e) {
+            return Waiting.get(answer);
+        } catch (KafkaException e) {
             throw new CommandException("Cannot ask Kafka at " + servers + ": " + CommandException.describe(e), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CommandException("Interrupted.", e);
         }
     }
 

@@ -2,23 +2,26 @@ package dev.millrace.cli.status;
 
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PipelineTable;
-import dev.millrace.cli.preview.PlacementFinder;
 import dev.millrace.cli.preview.WorkerSetup;
-import dev.millrace.cli.survey.IndexAdmin;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.OriginQueries;
+import dev.millrace.cli.search.SearchRetrier;
+import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.sink.api.model.Destination;
-import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.source.api.SourceProgress;
 import dev.millrace.source.api.SourceReader;
 import dev.millrace.source.api.TableRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** How far a source is, from its committed offsets, its database and the indices of the sinks that it feeds. */
-record SourceStatus(ConnectorSpec source, SourceProgress offsets, List<ConnectorSpec> sinks) {
+record SourceStatus(ConnectorSpec source, SourceProgress offsets) {
     /** Returns the bytes of binlog after the offset, or null if they are unknown or the source reads no binlog. */
     ConnectorStatus.@Nullable Lag lag() {
         if (source.role() != ConnectorKind.BINLOG_SOURCE) {
@@ -32,20 +35,18 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets, List<Connector
     }
 
     /** From the offsets alone. */
-    ConnectorStatus.@Nullable Load tables() {
+    ConnectorStatus.@Nullable Load loadInTables() {
         return offsets.tableCount() == 0
                 ? null
                 : new ConnectorStatus.Load(offsets.tableCount(), offsets.pendingCount(), 0, 0);
     }
 
     /** With the rows of the tables that are being read. */
-    ConnectorStatus.@Nullable Load load() {
+    ConnectorStatus.@Nullable Load loadInRows(List<ConnectorSpec> connectors) {
         if (offsets.pendingCount() == 0 || source.role() == ConnectorKind.SEARCH_SOURCE) {
-            return tables();
+            return loadInTables();
         }
-        Map<String, Long> indexed = indexed();
-        long done = offsets.polledRows()
-                + indexed.values().stream().mapToLong(Long::longValue).sum();
+        long done = source.polls() ? offsets.polledRows() : countIndexed(connectors);
         try (SourceReader reader = source.openReader()) {
             long expected = reader.tables().stream()
                     .filter(offsets::isPending)
@@ -56,31 +57,36 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets, List<Connector
         }
     }
 
-    /** A binlog source's offset has no count of rows, but each document says when it was read. By table. */
-    private Map<String, Long> indexed() {
-        Map<String, Long> counts = new HashMap<>();
-        for (ConnectorSpec sink : source.polls() ? List.<ConnectorSpec>of() : sinks) {
-            PlacementFinder placements = new PlacementFinder(sink);
-            try (PipelineSource reader = new PipelineSource(source, sink, new WorkerSetup(null, List.of()));
-                    IndexAdmin indices = new IndexAdmin(sink)) {
-                for (PipelineTable table : placements.tables(reader)) {
-                    Long start = offsets.passStart(table.rows()).orElse(null);
-                    if (start != null) {
-                        placements
-                                .of(table)
-                                .forEach(one -> counts.merge(
-                                        table.name(), countSince(start, one.destination(), indices), Math::max));
-                    }
+    /** A binlog source's offset has no count of rows, but each document in its sinks' indices says when it was read. */
+    private long countIndexed(List<ConnectorSpec> connectors) {
+        Map<String, Long> byTable = new HashMap<>();
+        for (ConnectorSpec sink : connectors) {
+            if (sink.role() == ConnectorKind.SINK && Pipeline.feeds(source, sink, Optional.empty())) {
+                try (IndexClient index = new IndexClient(sink, SearchRetrier.notAwaited())) {
+                    PipelineSource.forEachTable(
+                            source,
+                            sink,
+                            new WorkerSetup(null, List.of()),
+                            table -> byTable.merge(table.name(), countIndexed(table, index), Math::max));
                 }
             }
         }
-        return counts;
+        return byTable.values().stream().mapToLong(Long::longValue).sum();
     }
 
-    private static long countSince(long seq, Destination place, IndexAdmin indices) {
-        List<?> conditions = List.of(
-                Map.of("term", Map.of(OriginField.path(OriginField.TABLE), place.table())),
-                Map.of("range", Map.of(OriginField.path(OriginField.SEQ), Map.of("gte", seq))));
-        return indices.count(place.indices(), Map.of("bool", Map.of("filter", conditions)));
+    private long countIndexed(PipelineTable table, IndexClient index) {
+        Long start = offsets.passStart(table.rows()).orElse(null);
+        if (start == null) {
+            return 0;
+        }
+        long most = 0;
+        for (TablePlacement placement : table.placements()) {
+            Destination place = placement.destination();
+            Object query = OriginQueries.all(
+                    OriginQueries.ofTables(List.of(place.table())),
+                    OriginQueries.range(OriginQueries.SEQ, "gte", start));
+            most = Math.max(most, index.count(place.indices(), query));
+        }
+        return most;
     }
 }

@@ -15,35 +15,28 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers the status. Only Connect must answer: what another server does not tell is left open, with a note.
+ * Gathers each connector's status. Only Connect must answer: what another server does not tell is left open, with a note.
  *
- * @param name of the connector that is asked for, or empty for all
+ * @param kafka is null if its address is unknown
+ * @param all the cluster's connectors
  */
-record StatusCollector(ConnectClient connect, Optional<KafkaStatus> topics, String name) {
-
-    List<ConnectorStatus> rows() {
-        List<ConnectorSpec> all = connect.connectors();
-        List<ConnectorSpec> sinks =
-                all.stream().filter(one -> one.role() == ConnectorKind.SINK).toList();
-        return chosen(all).stream()
-                .sorted(Comparator.comparing(one -> !one.role().isSource()))
-                .map(one -> row(one, sinks))
-                .toList();
+record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<ConnectorSpec> all) {
+    /** {@code name} is that of one connector, or "" for all. Sources come first. */
+    List<ConnectorStatus> collect(String name) {
+        return (name.isEmpty() ? all : named(name))
+                .stream()
+                        .sorted(Comparator.comparing(one -> !one.role().isSource()))
+                        .map(this::statusOf)
+                        .toList();
     }
 
-    private List<ConnectorSpec> chosen(List<ConnectorSpec> all) {
-        if (name.isEmpty()) {
-            return all;
-        }
-        List<ConnectorSpec> chosen = new ArrayList<>(all.stream()
-                .filter(one -> one.name().equals(name) || one.owner().equals(name))
-                .toList());
+    private List<ConnectorSpec> named(String name) {
+        List<ConnectorSpec> chosen = new ArrayList<>(all);
+        chosen.removeIf(one -> !one.name().equals(name) && !one.owner().equals(name));
         if (chosen.isEmpty()) {
             throw new CommandException("Name one of the connectors at " + connect.url() + ": " + all);
         } else if (chosen.get(0).role() == ConnectorKind.SINK) {
@@ -52,32 +45,35 @@ record StatusCollector(ConnectClient connect, Optional<KafkaStatus> topics, Stri
         return chosen;
     }
 
-    private ConnectorStatus row(ConnectorSpec connector, List<ConnectorSpec> sinks) {
+    private ConnectorStatus statusOf(ConnectorSpec connector) {
         List<String> notes = new ArrayList<>();
+        List<String> troubles = new ArrayList<>();
         ConnectorStatus.Lag lag = null;
         ConnectorStatus.Load load = null;
         Long deadLetters = null;
-        List<String> troubles = List.of();
-        if (connector.role().isSource()) {
-            SourceProgress offsets = attempt(() -> connect.progress(connector), notes);
-            if (offsets != null) {
-                troubles = offsets.troubles();
+        try {
+            // The figures come in the order of how little they need, since the first failure ends the attempt.
+            if (connector.role().isSource()) {
+                SourceProgress progress = connect.progress(connector);
+                troubles.addAll(progress.troubles());
                 ConnectorSpec impatient = connector.with(Map.of(SourceReader.CONNECT_TIMEOUT, "5000"));
-                List<ConnectorSpec> fed = attempt(() -> fedBy(connector, sinks), notes);
-                SourceStatus source = new SourceStatus(impatient, offsets, fed == null ? List.of() : fed);
-                lag = attempt(source::lag, notes);
-                load = notes.isEmpty() ? attempt(source::load, notes) : null;
-                load = load == null ? source.tables() : load;
+                SourceStatus source = new SourceStatus(impatient, progress);
+                load = source.loadInTables();
+                lag = source.lag();
+                load = source.loadInRows(all);
+            } else if (connector.role() == ConnectorKind.SINK && kafka != null) {
+                TopicSubscription topics = TopicSubscription.of(connector);
+                long records = kafka.count(topics::includes, SinkOffsets.read(connect, connector.name()));
+                lag = new ConnectorStatus.Lag(records, ConnectorStatus.Unit.RECORDS);
+                deadLetters = countDeadLetters(connector, kafka, notes);
+                String group = connector.text("consumer.override.group.id");
+                troubles.addAll(
+                        kafka.sinkProblems(group.isEmpty() ? "connect-" + connector.name() : group, topics::includes));
+            } else if (connector.role() == ConnectorKind.SINK) {
+                notes.add("Give --bootstrap-server to see its lag, dead letters, paused tables and held sweeps.");
             }
-        } else if (connector.role() == ConnectorKind.SINK && topics.isEmpty()) {
-            notes.add("Give --bootstrap-server to see its lag, dead letters, paused tables and held sweeps.");
-        } else if (connector.role() == ConnectorKind.SINK) {
-            lag = attempt(() -> lag(connector, topics.orElseThrow()), notes);
-            deadLetters = lag == null ? null : attempt(() -> deadLetters(connector, topics.orElseThrow()), notes);
-            troubles = lag == null
-                    ? troubles
-                    : Objects.requireNonNullElse(
-                            attempt(() -> problems(connector, topics.orElseThrow()), notes), troubles);
+        } catch (RuntimeException e) {
+            notes.add(CommandException.describe(e));
         }
         ConnectorState state = connect.state(connector.name());
         return new ConnectorStatus(
@@ -93,35 +89,12 @@ record StatusCollector(ConnectClient connect, Optional<KafkaStatus> topics, Stri
                 troubles);
     }
 
-    private static List<ConnectorSpec> fedBy(ConnectorSpec source, List<ConnectorSpec> sinks) {
-        return sinks.stream()
-                .filter(sink -> !Pipeline.among(List.of(source, sink), sink.name(), Optional.empty())
-                        .sources()
-                        .isEmpty())
-                .toList();
-    }
-
-    private ConnectorStatus.Lag lag(ConnectorSpec sink, KafkaStatus kafka) {
-        return new ConnectorStatus.Lag(
-                kafka.count(TopicSubscription.of(sink)::includes, SinkOffsets.read(connect, sink.name())),
-                ConnectorStatus.Unit.RECORDS);
-    }
-
-    private static List<String> problems(ConnectorSpec sink, KafkaStatus kafka) {
-        String group = sink.text("consumer.override.group.id");
-        return kafka.sinkProblems(
-                group.isEmpty() ? "connect-" + sink.name() : group, TopicSubscription.of(sink)::includes);
-    }
-
-    private static @Nullable Long deadLetters(ConnectorSpec sink, KafkaStatus kafka) {
-        String topic = sink.text("errors.deadletterqueue.topic.name");
-        return topic.isEmpty() ? null : kafka.count(topic::equals, Map.of());
-    }
-
-    private static <T> @Nullable T attempt(Supplier<@Nullable T> lookup, List<String> notes) {
+    /** A failure here is only noted, so that it does not hide the sink's problems. */
+    private static @Nullable Long countDeadLetters(ConnectorSpec sink, KafkaStatus kafka, List<String> notes) {
         try {
-            return lookup.get();
-        } catch (RuntimeException e) {
+            String topic = sink.text("errors.deadletterqueue.topic.name");
+            return topic.isEmpty() ? null : kafka.count(topic::equals, Map.of());
+        } catch (CommandException e) {
             notes.add(CommandException.describe(e));
             return null;
         }

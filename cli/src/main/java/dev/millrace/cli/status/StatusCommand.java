@@ -5,6 +5,8 @@ import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.RunAccess;
 import dev.millrace.cli.pipeline.Waiting;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,7 +38,7 @@ public final class StatusCommand implements Callable<Integer> {
     @Option(
             names = "--bootstrap-server",
             paramLabel = "HOST:PORT",
-            description = "Kafka, for the sinks' lag and dead letters.")
+            description = "Kafka, for the sinks' lag, dead letters and problems. Your own run needs none.")
     private String kafka = "";
 
     @Option(names = "--command-config", paramLabel = "FILE", description = "Properties for the Kafka client.")
@@ -47,30 +49,32 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (ConnectClient connect = worker.require();
-                KafkaStatus topics =
-                        kafka.isBlank() ? null : new KafkaStatus(kafka.strip(), kafkaSettings, connect.ownRun())) {
-            StatusCollector board = new StatusCollector(connect, Optional.ofNullable(topics), name.strip());
-            List<ConnectorStatus> rows = show(board.rows());
-            while (watch) {
-                Waiting.pause(INTERVAL);
-                try {
-                    show(board.rows());
-                } catch (CommandException outage) {
-                    output.note(CommandException.describe(outage));
-                }
+        ConnectClient connect = worker.require();
+        List<ConnectorStatus> rows = show(connect);
+        while (watch) {
+            Waiting.pause(INTERVAL);
+            try {
+                show(connect);
+            } catch (CommandException outage) {
+                output.note(CommandException.describe(outage));
             }
-            return rows.stream().anyMatch(ConnectorStatus::needsAttention) ? ExitStatus.FINDING : ExitStatus.GOOD;
         }
+        return rows.stream().anyMatch(ConnectorStatus::needsAttention) ? ExitStatus.FINDING : ExitStatus.GOOD;
     }
 
-    private List<ConnectorStatus> show(List<ConnectorStatus> rows) {
-        output.result(Map.of("connectors", rows), out -> {
-            if (watch) {
-                out.print(output.isTerminal() ? CLEAR_SCREEN : System.lineSeparator());
-            }
-            StatusTable.print(rows, out);
-        });
-        return rows;
+    private List<ConnectorStatus> show(ConnectClient connect) throws IOException {
+        List<ConnectorSpec> connectors = connect.connectors();
+        Optional<RunAccess> run = connect.ownRun();
+        String servers = kafka.isBlank() ? run.map(RunAccess::kafka).orElse("") : kafka.strip();
+        try (KafkaStatus topics = servers.isEmpty() ? null : new KafkaStatus(servers, kafkaSettings, run)) {
+            List<ConnectorStatus> rows = new StatusCollector(connect, topics, connectors).collect(name.strip());
+            output.result(Map.of("connectors", rows), out -> {
+                if (watch) {
+                    out.print(output.isTerminal() ? CLEAR_SCREEN : System.lineSeparator());
+                }
+                StatusTable.print(rows, out);
+            });
+            return rows;
+        }
     }
 }

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The status as a person reads it. */
@@ -19,20 +21,14 @@ final class StatusTable {
     static void print(List<ConnectorStatus> rows, PrintWriter out) {
         List<List<String>> lines = new ArrayList<>(List.of(HEADINGS));
         rows.forEach(row -> lines.add(cells(row)));
-        int[] widths = new int[HEADINGS.size()];
-        for (List<String> line : lines) {
-            for (int i = 0; i < widths.length; i++) {
-                widths[i] = Math.max(widths[i], line.get(i).length());
-            }
-        }
-        for (List<String> line : lines) {
-            StringBuilder text = new StringBuilder();
-            for (int i = 0; i < widths.length; i++) {
-                text.append(line.get(i))
-                        .append(" ".repeat(widths[i] + 2 - line.get(i).length()));
-            }
-            out.println(text.toString().stripTrailing());
-        }
+        String format = IntStream.range(0, HEADINGS.size())
+                .map(column -> lines.stream()
+                        .mapToInt(line -> line.get(column).length())
+                        .max()
+                        .orElseThrow())
+                .mapToObj(width -> "%-" + width + "s")
+                .collect(Collectors.joining("  "));
+        lines.forEach(line -> out.println(format.formatted(line.toArray()).stripTrailing()));
         for (ConnectorStatus row : rows) {
             if (row.error() != null && row.error().length() > ERROR_WIDTH) {
                 out.println(row.connector() + " failed: " + row.error());

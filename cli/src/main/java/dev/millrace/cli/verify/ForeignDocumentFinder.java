@@ -1,11 +1,9 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.DifferenceKind;
-import dev.millrace.cli.verify.index.DocumentScroll;
-import dev.millrace.cli.verify.index.IndexedDocument;
-import dev.millrace.cli.verify.index.OriginQueries;
+import dev.millrace.cli.search.DocumentScroll;
+import dev.millrace.cli.search.IndexedDocument;
+import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.OriginField;
 import java.util.HashSet;
@@ -50,8 +48,8 @@ final class ForeignDocumentFinder {
             if (exclusive && allTables) {
                 Set<String> expected = new HashSet<>(sharers);
                 tenants.destinations().forEach(destination -> expected.add(destination.table()));
-                Object others = OriginQueries.not(OriginQueries.originIn(OriginField.TABLE, expected));
-                Object ours = OriginQueries.originIn(OriginField.TABLE, ourTables);
+                Object others = OriginQueries.not(OriginQueries.ofTables(expected));
+                Object ours = OriginQueries.ofTables(ourTables);
                 search(index, wantsForeign ? others : OriginQueries.all(others, ours), hit -> {
                     String origin = hit.source()
                             .path(OriginField.NAME)

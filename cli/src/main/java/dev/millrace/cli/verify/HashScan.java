@@ -1,18 +1,12 @@
 package dev.millrace.cli.verify;
 
-import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.ConsoleProgress;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
-import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.DifferenceKind;
-import dev.millrace.cli.verify.compare.DocumentHasher;
-import dev.millrace.cli.verify.compare.HashMatcher;
-import dev.millrace.cli.verify.index.DocumentScroll;
-import dev.millrace.cli.verify.index.IndexReader;
-import dev.millrace.cli.verify.index.IndexedDocument;
-import dev.millrace.cli.verify.index.OriginQueries;
+import dev.millrace.cli.search.DocumentScroll;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.IndexedDocument;
+import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
@@ -23,11 +17,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
+import me.tongfei.progressbar.ProgressBar;
 
 /**
  * Reads the tables and their documents side by side, each in its own cheapest order, and enters a hash of each in a
@@ -42,8 +36,8 @@ final class HashScan implements AutoCloseable {
 
     private final VerifyContext bench;
     private final ScanPlanner survey;
-    private final ConsoleProgress progress;
-    private final IndexReader index;
+    private final ProgressBar progress;
+    private final IndexClient index;
     private final DocumentHasher hashes = new DocumentHasher();
     private final HashMatcher<Difference> ledger;
     private final ExecutorService readers = Executors.newCachedThreadPool();
@@ -53,7 +47,7 @@ final class HashScan implements AutoCloseable {
     private boolean complete = true;
     private volatile boolean abandoned;
 
-    HashScan(VerifyContext bench, ScanPlanner survey, ConsoleProgress progress) {
+    HashScan(VerifyContext bench, ScanPlanner survey, ProgressBar progress) {
         this.bench = bench;
         this.survey = survey;
         this.progress = progress;
@@ -83,7 +77,7 @@ final class HashScan implements AutoCloseable {
                 }
             }
             readRows(plan, reads);
-            reads.forEach(HashScan::await);
+            reads.forEach(Waiting::get);
         } catch (RuntimeException e) {
             abandoned = true;
             throw e;
@@ -160,9 +154,9 @@ final class HashScan implements AutoCloseable {
                 enter(subject, table, row, lanes);
             }
             rowsByTable.merge(table, (long) batch.size(), Long::sum);
-            progress.advance(batch.size());
+            progress.stepBy(batch.size());
             Waiting.pause(bench.rowPace().restAfter(batch.size()));
-            reads.stream().filter(Future::isDone).forEach(HashScan::await);
+            reads.stream().filter(Future::isDone).forEach(Waiting::get);
         });
     }
 
@@ -196,19 +190,6 @@ final class HashScan implements AutoCloseable {
         }
         List<String> pipelines = bench.ingest().traits(destination.indices()).pipelines(destination.pipeline());
         return new Lane(new HashSet<>(), !pipelines.isEmpty());
-    }
-
-    private static void await(Future<?> read) {
-        try {
-            read.get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause
-                    ? cause
-                    : new CommandException(CommandException.describe(e), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CommandException("Interrupted.", e);
-        }
     }
 
     /**

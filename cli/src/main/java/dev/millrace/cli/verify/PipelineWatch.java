@@ -6,8 +6,7 @@ import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.verify.compare.SuspectRecheck;
-import dev.millrace.cli.verify.index.IndexReader;
+import dev.millrace.cli.search.IndexClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
     private static final int WARY_FACTOR = 4;
 
     private final Pipeline pipeline;
-    private final IndexReader index;
+    private final IndexClient index;
     private final List<SourceCatchUp> legs;
     private final Duration patience;
     private final Duration settle;
@@ -40,25 +39,13 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
     private boolean overtaken;
     private @Nullable String doubt;
 
-    public PipelineWatch(
-            Pipeline pipeline,
-            IndexReader index,
-            List<SourceCatchUp> legs,
-            Duration patience,
-            Duration settle,
-            Duration longestBackoff) {
+    PipelineWatch(Pipeline pipeline, VerifyContext bench, List<SourceCatchUp> legs, Duration longestBackoff) {
         this.pipeline = pipeline;
-        this.index = index;
+        index = bench.index();
         this.legs = legs;
-        this.patience = patience;
-        this.settle = settle;
+        patience = bench.criteria().patience();
+        settle = bench.criteria().settle();
         this.longestBackoff = longestBackoff;
-    }
-
-    /** What is wrong with a connector that does not run. */
-    public static String describe(String name, ConnectorState state) {
-        return name + " is " + state.summary()
-                + state.error().map(reason -> ": " + reason).orElse(".");
     }
 
     @Override
@@ -102,11 +89,10 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
         legs.forEach(leg -> names.add(leg.name()));
         for (String name : names) {
             ConnectorState state = connect.state(name);
-            if (!state.isRunning()) {
-                if (state.isHeld() || state.error().isPresent()) {
-                    doubt = describe(name, state);
-                }
-                return describe(name, state);
+            String idle = state.whyIdle(name).orElse(null);
+            if (idle != null) {
+                doubt = state.isHeld() || state.error().isPresent() ? idle : doubt;
+                return idle;
             }
         }
         String behind = null;

@@ -2,7 +2,7 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
-import dev.millrace.cli.verify.index.IngestSimulator;
+import dev.millrace.cli.search.IngestSimulator;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
@@ -127,14 +127,11 @@ final class ScanPlanner {
                 && subject.render(sample).stream().allMatch(row -> row.rejection() == null);
     }
 
-    private static List<@Nullable DocumentAddress> addresses(List<RenderedRow> rows) {
-        List<@Nullable DocumentAddress> addresses = new ArrayList<>();
-        for (RenderedRow row : rows) {
-            for (PreviewDocument write : row.documents()) {
-                addresses.add(write.address());
-            }
-        }
-        return addresses;
+    private static List<DocumentAddress> addresses(List<RenderedRow> rows) {
+        return rows.stream()
+                .flatMap(row -> row.documents().stream())
+                .map(PreviewDocument::address)
+                .toList();
     }
 
     private int pageSize(TableRows.Batch sample) {

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.preview.PipelineSource;
-import dev.millrace.cli.verify.index.IndexReader;
-import dev.millrace.cli.verify.index.OriginQueries;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.source.api.SourceWatch;
@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * until the sink has written them. The index is asked because Connect does not tell a sink's lag.
  */
 final class SourceCatchUp {
-    private static final String SEQ = OriginField.path(OriginField.SEQ);
 
     private final ConnectorSpec source;
     private final Set<Destination> destinations;
@@ -55,7 +54,7 @@ final class SourceCatchUp {
             return false;
         }
         SourceWatch.State before = latest;
-        SourceWatch.State now = watch.check(connect.progress(connect.current(source)));
+        SourceWatch.State now = watch.check(connect.latestProgress(source));
         latest = now;
         first = first == null ? now : first;
         return now.hasSent() || (before != null && !before.passes().equals(now.passes()));
@@ -67,12 +66,12 @@ final class SourceCatchUp {
     }
 
     /** Whether later records are in the index. That proves nothing if the source polls, as its offset can trail. */
-    boolean isOvertaken(IndexReader index) {
+    boolean isOvertaken(IndexClient index) {
         return !source.polls() && destinations.stream().allMatch(destination -> isOvertaken(index, destination));
     }
 
     /** Whether some of the records that the source had sent have reached the index since the last call. */
-    boolean isArriving(IndexReader index) {
+    boolean isArriving(IndexClient index) {
         double before = writeSum;
         writeSum = destinations.stream()
                 .mapToDouble(destination -> sumWrites(index, destination))
@@ -81,7 +80,7 @@ final class SourceCatchUp {
     }
 
     /** Whether a later record has come through each Kafka partition that the table's documents came through. */
-    private boolean isOvertaken(IndexReader index, Destination destination) {
+    private boolean isOvertaken(IndexClient index, Destination destination) {
         index.refresh(destination.indices());
         List<Integer> overtaken = new ArrayList<>();
         while (true) {
@@ -89,7 +88,9 @@ final class SourceCatchUp {
                     OriginQueries.of(destination),
                     OriginQueries.not(OriginQueries.originIn(OriginField.PARTITION, overtaken)));
             JsonNode later = partitionOfAny(
-                    index, destination, OriginQueries.all(others, OriginQueries.range(SEQ, "gte", seq())));
+                    index,
+                    destination,
+                    OriginQueries.all(others, OriginQueries.range(OriginQueries.SEQ, "gte", seq())));
             if (!later.isInt() || overtaken.contains(later.intValue())) {
                 return !overtaken.isEmpty()
                         && partitionOfAny(index, destination, others).isMissingNode();
@@ -99,15 +100,16 @@ final class SourceCatchUp {
     }
 
     /** The sum of {@code _seq_no} rises when one of the awaited records is written, and at no other time. */
-    private double sumWrites(IndexReader index, Destination destination) {
+    private double sumWrites(IndexClient index, Destination destination) {
         index.refresh(destination.indices());
-        Object earlier = OriginQueries.all(OriginQueries.of(destination), OriginQueries.range(SEQ, "lt", seq()));
+        Object earlier =
+                OriginQueries.all(OriginQueries.of(destination), OriginQueries.range(OriginQueries.SEQ, "lt", seq()));
         return index.search(destination.indices(), OriginQueries.overSeqNo("sum", earlier))
                 .at("/aggregations/it/value")
                 .asDouble();
     }
 
-    private static JsonNode partitionOfAny(IndexReader index, Destination destination, Object query) {
+    private static JsonNode partitionOfAny(IndexClient index, Destination destination, Object query) {
         Object search = Map.of("query", query, "size", 1, "terminate_after", 1, "_source", OriginField.NAME);
         return index.search(destination.indices(), search)
                 .at("/hits/hits/0/_source/" + OriginField.NAME)

@@ -2,21 +2,16 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.console.ConsoleProgress;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.TopicSubscription;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.WorkerSetup;
-import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.DifferenceKind;
-import dev.millrace.cli.verify.compare.Spool;
-import dev.millrace.cli.verify.compare.SuspectRecheck;
-import dev.millrace.cli.verify.index.DocumentScroll;
-import dev.millrace.cli.verify.index.IndexReader;
+import dev.millrace.cli.search.DocumentScroll;
+import dev.millrace.cli.search.IndexClient;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
@@ -30,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import me.tongfei.progressbar.ProgressBar;
 
 /** Compares a pipeline's tables with its indices. It writes to neither, and prints nothing. For one thread. */
 public final class Verification implements AutoCloseable {
@@ -40,7 +36,7 @@ public final class Verification implements AutoCloseable {
     private final VerifyOptions criteria;
     private final CommandOutput output;
     private final SinkPreview sink;
-    private final IndexReader index;
+    private final IndexClient index;
     private final List<PipelineSource> sources = new ArrayList<>();
     private final Map<String, PipelineTable> subjects = new HashMap<>();
     private final VerifyContext bench;
@@ -52,7 +48,7 @@ public final class Verification implements AutoCloseable {
         this.criteria = criteria;
         this.output = output;
         sink = new SinkPreview(pipeline.sink().resolved());
-        index = new IndexReader(sink.connection(), criteria.outages(output));
+        index = new IndexClient(pipeline.sink(), criteria.outages(output));
         try {
             bench = new VerifyContext(criteria, index);
             survey = new ScanPlanner(bench.ingest());
@@ -69,10 +65,16 @@ public final class Verification implements AutoCloseable {
     }
 
     /** The caller closes the report. */
-    public VerifyReport run(ConsoleProgress progress) {
+    public VerifyReport run() {
+        try (ProgressBar progress = output.progress("verify", "rows", -1)) {
+            return run(progress);
+        }
+    }
+
+    private VerifyReport run(ProgressBar progress) {
         String trouble = "The tables keep being altered. Try again when the migration has ended.";
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            progress.moveTo(0);
+            progress.stepTo(0);
             try (Spool<Difference> rows = new Spool<>(bench.codec());
                     Spool<Difference> documents = new Spool<>(bench.codec())) {
                 if (scan(progress, rows, documents)) {
@@ -97,7 +99,7 @@ public final class Verification implements AutoCloseable {
                     () -> earlier.stream().filter(one -> one.kind().hasRow()).iterator(),
                     () -> earlier.stream().filter(one -> !one.kind().hasRow()).iterator());
         } catch (TableRows.AlteredException e) {
-            return run(ConsoleProgress.silent());
+            return run();
         }
     }
 
@@ -106,7 +108,7 @@ public final class Verification implements AutoCloseable {
         return Objects.requireNonNull(subjects.get(table), table);
     }
 
-    public IndexReader index() {
+    public IndexClient index() {
         return index;
     }
 
@@ -116,7 +118,7 @@ public final class Verification implements AutoCloseable {
         index.close();
     }
 
-    private boolean scan(ConsoleProgress progress, Spool<Difference> rows, Spool<Difference> documents) {
+    private boolean scan(ProgressBar progress, Spool<Difference> rows, Spool<Difference> documents) {
         List<PipelineTable> chosen = criteria.choose(sources.stream()
                 .flatMap(source -> source.subjects(sink).stream())
                 .toList());
@@ -134,7 +136,7 @@ public final class Verification implements AutoCloseable {
             }
         }
         List<ScanPlanner.Plan> plans = survey.plan(chosen, criteria.coversAllTables());
-        progress.expect(
+        progress.maxHint(
                 plans.stream().mapToLong(ScanPlanner.Plan::estimatedRows).sum());
         try (HashScan scan = new HashScan(bench, survey, progress)) {
             plans.forEach(scan::read);
@@ -151,8 +153,8 @@ public final class Verification implements AutoCloseable {
         Spool<Difference> found = new Spool<>(bench.codec());
         try (SuspectRecheck recheck = new SuspectRecheck(inspector, this::watch, bench.codec())) {
             String doubt = recheck.run(rows, documents, found::add);
-            return new VerifyReport(
-                    new VerifySummary(tables(found), doubt, idle(), refusals(), notes(inspector)), found);
+            List<String> idle = pipeline.connect().map(this::idle).orElse(List.of());
+            return new VerifyReport(new VerifySummary(tables(found), doubt, idle, refusals(), notes(inspector)), found);
         } catch (RuntimeException e) {
             found.close();
             throw e;
@@ -170,7 +172,7 @@ public final class Verification implements AutoCloseable {
                         own.stream()
                                 .flatMap(subject -> survey.destinationsOf(subject.name()).stream())
                                 .collect(Collectors.toSet()))));
-        return new PipelineWatch(pipeline, index, legs, criteria.patience(), criteria.settle(), sink.longestBackoff());
+        return new PipelineWatch(pipeline, bench, legs, sink.longestBackoff());
     }
 
     private Map<String, VerifySummary.Table> tables(Iterable<Difference> found) {
@@ -185,17 +187,10 @@ public final class Verification implements AutoCloseable {
         return tables;
     }
 
-    private List<String> idle() {
-        List<String> idle = new ArrayList<>();
-        pipeline.connect()
-                .ifPresent(connect -> Stream.concat(Stream.of(pipeline.sink()), pipeline.sources().stream())
-                        .forEach(connector -> {
-                            ConnectorState state = connect.state(connector.name());
-                            if (!state.isRunning()) {
-                                idle.add(PipelineWatch.describe(connector.name(), state));
-                            }
-                        }));
-        return idle;
+    private List<String> idle(ConnectClient connect) {
+        return Stream.concat(Stream.of(pipeline.sink()), pipeline.sources().stream())
+                .flatMap(connector -> connect.state(connector.name()).whyIdle(connector.name()).stream())
+                .toList();
     }
 
     private Map<String, String> refusals() {
@@ -221,8 +216,9 @@ public final class Verification implements AutoCloseable {
         if (connect == null) {
             notes.add("Without --connect, the pipeline's state and lag are unknown.");
         } else if (criteria.coversAllTables()) {
+            TopicSubscription subscription = TopicSubscription.of(pipeline.sink());
             List<String> others = connect.topics(pipeline.sink().name()).stream()
-                    .filter(topic -> pipeline.reads(topic) && !topic.startsWith("__millrace-heartbeat."))
+                    .filter(topic -> subscription.includes(topic) && !topic.startsWith("__millrace-heartbeat."))
                     .filter(topic -> sources.stream()
                             .noneMatch(source -> source.transit().topics().contains(topic)))
                     .sorted()

@@ -2,8 +2,6 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.console.ConsoleProgress;
-import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.PipelineOptions;
 import dev.millrace.cli.pipeline.Waiting;
 import java.time.Duration;
@@ -70,19 +68,11 @@ public final class VerifyCommand implements Callable<Integer> {
 
     /** The settings are read anew each time. */
     private int verify(Consumer<VerifySummary> observer) {
-        try (Pipeline pipeline = where.open();
-                Verification verification = new Verification(pipeline, criteria, output);
-                VerifyReport report = run(verification, output)) {
+        try (Verification verification = new Verification(where.open(), criteria, output);
+                VerifyReport report = verification.run()) {
             output.result(report.json(listing.limit()), out -> report.print(out, listing.limit()));
             observer.accept(report.summary());
             return report.status();
-        }
-    }
-
-    /** With a progress bar, which is gone before anything is printed. */
-    public static VerifyReport run(Verification verification, CommandOutput output) {
-        try (ConsoleProgress progress = output.progress("verify", "rows", -1)) {
-            return verification.run(progress);
         }
     }
 }

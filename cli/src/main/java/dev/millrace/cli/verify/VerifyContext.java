@@ -1,22 +1,19 @@
 package dev.millrace.cli.verify;
 
-import dev.millrace.cli.verify.compare.Difference;
-import dev.millrace.cli.verify.compare.DifferenceCodec;
-import dev.millrace.cli.verify.compare.SpoolCodec;
-import dev.millrace.cli.verify.index.IndexReader;
-import dev.millrace.cli.verify.index.IngestSimulator;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.IngestSimulator;
 import dev.millrace.core.Throttle;
 
 /** What the steps of one verification share. */
 record VerifyContext(
         VerifyOptions criteria,
-        IndexReader index,
+        IndexClient index,
         IngestSimulator ingest,
-        SpoolCodec<Difference> codec,
+        Spool.Codec<Difference> codec,
         Throttle rowPace,
         Throttle documentPace) {
 
-    VerifyContext(VerifyOptions criteria, IndexReader index) {
+    VerifyContext(VerifyOptions criteria, IndexClient index) {
         this(
                 criteria,
                 index,

@@ -2,9 +2,9 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.pipeline.SearchRetrier;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.WorkerSetup;
+import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.core.Throttle;
 import java.nio.file.Path;
 import java.time.Duration;

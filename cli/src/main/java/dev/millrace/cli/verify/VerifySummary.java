@@ -1,7 +1,6 @@
 package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.millrace.cli.verify.compare.DifferenceKind;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -50,10 +50,9 @@ class ConnectClientTest {
         answers.add(Map.entry(409, "{\"error_code\": 409, \"message\": \"a rebalance is expected\"}"));
         answers.add(Map.entry(500, "{\"error_code\": 500, \"message\": \"a rebalance is expected\"}"));
         answers.add(Map.entry(200, "{\"a\": \"1\"}"));
-        try (ConnectClient connect = ConnectOptions.open(
-                Map.of("connection.url", url + "/kc/", "connection.username", "u", "connection.password", "p"))) {
-            assertThat(connect.connector("a/b ?").orElseThrow().text("a")).isEqualTo("1");
-        }
+        ConnectClient connect =
+                new ConnectClient(new ConnectHttp(url + "/kc/", "u:p", "", "", ""), new TrustedFiles(List.of()));
+        assertThat(connect.connector("a/b ?").orElseThrow().text("a")).isEqualTo("1");
         assertThat(requests).hasSize(3).containsOnly("/kc/connectors/a%2Fb%20%3F/config Basic dTpw");
     }
 
@@ -96,6 +95,12 @@ class ConnectClientTest {
                         .err())
                 .contains("--connect-user")
                 .doesNotContain("hunter2");
+        assertThat(Cli.run("status", "--connect", url, "--connect-keystore", "none.p12")
+                        .expect(2)
+                        .err())
+                .contains("none.p12", "--connect-keystore");
+        assertThat(Cli.run("status", "--connect", "ftp://127.0.0.1").expect(2).err())
+                .contains("http://host:port");
         assertThat(Cli.run("status", "--conect", url).expect(2).err()).contains("Possible solutions: --connect");
     }
 
@@ -133,12 +138,11 @@ class ConnectClientTest {
         answers.add(Map.entry(200, "{\"routed\": {\"topics\": [\"eu.merged\"]}}"));
         answers.add(Map.entry(200, all + "}"));
 
-        try (ConnectClient connect = ConnectClient.at(url)) {
-            assertThat(Pipeline.find(connect, "").sources())
-                    .map(ConnectorSpec::name)
-                    .containsExactly("eu", "routed", "us");
-            assertThatThrownBy(() -> Pipeline.find(connect, "eu")).hasMessageEndingWith("[sink]");
-        }
+        ConnectClient connect = ConnectClient.at(url);
+        assertThat(Pipeline.find(connect, "").sources())
+                .map(ConnectorSpec::name)
+                .containsExactly("eu", "routed", "us");
+        assertThatThrownBy(() -> Pipeline.find(connect, "eu")).hasMessageEndingWith("[sink]");
     }
 
     private void answer(HttpExchange exchange) throws IOException {

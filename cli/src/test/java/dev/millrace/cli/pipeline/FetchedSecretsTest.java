@@ -25,11 +25,13 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One mock server plays both a Connect worker whose connectors someone has edited and the host that they name. */
+@Isolated("A test sets user.home.")
 class FetchedSecretsTest {
     private static final String SECRET = "hunter2";
 
@@ -132,6 +134,26 @@ class FetchedSecretsTest {
         Files.setPosixFilePermissions(access, PosixFilePermissions.fromString("rwxrwxrwx"));
         assertThat(run("status").expect(2).err()).contains("only for the user who started it");
         assertThat(requests).hasSize(2).allMatch(request -> request.endsWith(" null"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"apply", "check"})
+    void noFileGoesToWhoeverHoldsThePortOfTheOwnersRun(String command) throws IOException {
+        sink.put("connection.bearer.token", SECRET);
+        Path file = Files.writeString(home.resolve("new.json"), Json.write(sink));
+        Path claim = home.resolve(".millrace-run-" + server.getAddress().getPort());
+        Files.createSymbolicLink(claim, Files.createDirectory(home.resolve("access")));
+        String realHome = System.setProperty("user.home", home.toString());
+        try {
+            Cli refused = command.equals("apply") ? run(command, "--dry-run", file) : run(command, file);
+            assertThat(requests).noneMatch(request -> request.contains("validate"));
+            assertThat(refused.out() + refused.err()).contains("Start the run", claim.toString());
+
+            Files.delete(claim);
+            run("apply", "--dry-run", file).expect(0);
+        } finally {
+            System.setProperty("user.home", realHome);
+        }
     }
 
     private String placeholder() {

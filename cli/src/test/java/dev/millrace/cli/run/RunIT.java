@@ -94,7 +94,10 @@ class RunIT {
 
         // That one was killed.
         shop.sql("UPDATE item SET stock = 8 WHERE id = 4");
-        try (Running third = run().awaitOutput(READY)) {
+        String port = PublicPort.freeAddress().replaceFirst(".*:", "");
+        try (Running third = run(port).awaitOutput(READY)) {
+            assertThat(home.resolve(".millrace-run-" + port).resolve("run.properties"))
+                    .exists();
             shop.awaitMirror();
             assertThat(version(shop))
                     .as("a row that a second load would rewrite")
@@ -142,10 +145,13 @@ class RunIT {
                 .json()
                 .at("/connectors/1");
         assertThat(sink.path("lag").isObject()).as(sink.toString()).isTrue();
-        try (ConnectClient connect = ConnectClient.at(url)) {
-            assertThat(connect.connector("ran-sink").orElseThrow().text("connection.url"))
-                    .startsWith("http");
-        }
+        JsonNode unaided = Cli.run("status", "--json", "--connect", url, "copy")
+                .expect(0)
+                .json()
+                .at("/connectors/1");
+        assertThat(unaided.path("lag").isObject()).as(unaided.toString()).isTrue();
+        assertThat(ConnectClient.at(url).connector("ran-sink").orElseThrow().text("connection.url"))
+                .startsWith("http");
     }
 
     private static int statusOfGet(String url) throws IOException {
@@ -153,10 +159,18 @@ class RunIT {
     }
 
     private Running run() {
+        return run("0");
+    }
+
+    private Running run(String port) {
         return new Running(
-                List.of("./millrace", "run", "--port", "0", "files"),
+                List.of("./millrace", "run", "--port", port, "files"),
                 home,
-                Map.of("SHOP_PASSWORD", Database.PASSWORD, "JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Xmx384m"));
+                Map.of(
+                        "SHOP_PASSWORD",
+                        Database.PASSWORD,
+                        "JAVA_OPTS",
+                        "-XX:TieredStopAtLevel=1 -Xmx384m -Duser.home=" + home));
     }
 
     private static long version(Shop shop) {

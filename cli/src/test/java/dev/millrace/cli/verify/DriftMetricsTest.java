@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.millrace.cli.verify.compare.DifferenceKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;

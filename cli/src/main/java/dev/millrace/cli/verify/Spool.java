@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -28,13 +28,23 @@ public final class Spool<T> implements Iterable<T>, AutoCloseable {
     private static final int BLOCK_BYTES = 32 << 10;
     private static final int HEAD_BYTES = Long.BYTES + Integer.BYTES;
 
-    private final SpoolCodec<T> codec;
+    private final Codec<T> codec;
     private final List<Integer> blockSizes = new ArrayList<>();
     private ByteBuffer block = ByteBuffer.allocate(0);
     private @Nullable FileChannel file;
     private long size;
 
-    public Spool(SpoolCodec<T> codec) {
+    /** Turns a value into bytes and back. Any thread may write. */
+    interface Codec<T> {
+        /** An upper bound on what {@link #write} needs. */
+        int maxBytes(T value);
+
+        void write(T value, ByteBuffer out);
+
+        T read(ByteBuffer in);
+    }
+
+    public Spool(Codec<T> codec) {
         this.codec = codec;
     }
 

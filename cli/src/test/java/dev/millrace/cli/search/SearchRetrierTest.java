@@ -1,4 +1,4 @@
-package dev.millrace.cli.pipeline;
+package dev.millrace.cli.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +42,8 @@ record Suspect(Difference difference, int row, boolean rowChanged, boolean rewri
         return new Suspect(difference, row, false, false, strikes + (rewritten ? 1 : STRIKES_FOR_STANDING_STILL));
     }
 
-    static SpoolCodec<Suspect> codec(SpoolCodec<Difference> differences) {
-        return new SpoolCodec<>() {
+    static Spool.Codec<Suspect> codec(Spool.Codec<Difference> differences) {
+        return new Spool.Codec<>() {
             @Override
             public int maxBytes(Suspect value) {
                 return differences.maxBytes(value.difference) + 2 * Integer.BYTES + 2;

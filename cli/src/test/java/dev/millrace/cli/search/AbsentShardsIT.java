@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -6,9 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.cli.SharedStack;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.pipeline.SearchRetrier;
-import dev.millrace.cli.survey.IndexAdmin;
-import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
@@ -55,7 +52,7 @@ class AbsentShardsIT {
 
     @Test
     void aMultiGetWaits() {
-        try (IndexReader index = index(outages)) {
+        try (IndexClient index = index(outages)) {
             index.get(addresses(), false, (hit, place) -> told.add("found"));
             assertThat(told).singleElement().asString().contains("no_shard_available_action_exception");
             assertThat(index.hadOutageWithin(Duration.ofMinutes(1))).isTrue();
@@ -64,7 +61,7 @@ class AbsentShardsIT {
 
     @Test
     void aSearchWaits() {
-        try (IndexReader index = index(outages)) {
+        try (IndexClient index = index(outages)) {
             IndexSettings.of(index, name);
             assertThat(index.search(name, Map.of("query", ALL))
                             .at("/_shards/successful")
@@ -76,7 +73,7 @@ class AbsentShardsIT {
 
     @Test
     void aScrollWaits() {
-        try (IndexReader index = index(outages)) {
+        try (IndexClient index = index(outages)) {
             IndexSettings.of(index, name);
             new DocumentScroll(index, name, ALL, true, 10).close();
             assertThat(told).singleElement().asString().contains("503");
@@ -85,7 +82,7 @@ class AbsentShardsIT {
 
     @Test
     void aCountOfSomeShardsIsNotTakenForAll() {
-        try (IndexAdmin indices = new IndexAdmin(sink, outages)) {
+        try (IndexClient indices = new IndexClient(sink, outages)) {
             indices.describe(name);
             assertThat(indices.count(name, ALL)).isZero();
             assertThat(told).singleElement().asString().contains("Some shards did not answer");
@@ -94,15 +91,15 @@ class AbsentShardsIT {
 
     @Test
     void theWaitEnds() {
-        try (IndexReader index = index(new SearchRetrier(Duration.ofMillis(200), told::add))) {
+        try (IndexClient index = index(new SearchRetrier(Duration.ofMillis(200), told::add))) {
             assertThatThrownBy(() -> index.get(addresses(), false, (hit, place) -> {}))
                     .isInstanceOf(CommandException.class)
                     .hasMessageContainingAll(name, "no_shard_available_action_exception", "raise --wait");
         }
     }
 
-    private IndexReader index(SearchRetrier patience) {
-        return new IndexReader(new SinkPreview(sink.resolved()).connection(), patience);
+    private IndexClient index(SearchRetrier patience) {
+        return new IndexClient(sink, patience);
     }
 
     /** Enough to reach both shards. */

@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -26,8 +26,8 @@ public final class SuspectRecheck implements AutoCloseable {
 
     private final Witness witness;
     private final Function<Set<String>, Watch> watches;
-    private final SpoolCodec<Difference> differences;
-    private final SpoolCodec<Suspect> suspects;
+    private final Spool.Codec<Difference> differences;
+    private final Spool.Codec<Suspect> suspects;
     private Spool<Suspect> pending;
 
     /** Reads rows and documents as they are now, each row before its document. */
@@ -52,7 +52,7 @@ public final class SuspectRecheck implements AutoCloseable {
     }
 
     /** {@code watches} is given the tables that matter. */
-    public SuspectRecheck(Witness witness, Function<Set<String>, Watch> watches, SpoolCodec<Difference> differences) {
+    public SuspectRecheck(Witness witness, Function<Set<String>, Watch> watches, Spool.Codec<Difference> differences) {
         this.witness = witness;
         this.watches = watches;
         this.differences = differences;

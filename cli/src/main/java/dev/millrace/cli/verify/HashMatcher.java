@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import java.util.Arrays;
 import java.util.List;
@@ -24,11 +24,11 @@ public final class HashMatcher<T> implements AutoCloseable {
         boolean isOpen(int onLeft, int onRight);
     }
 
-    public HashMatcher(SpoolCodec<T> codec) {
+    public HashMatcher(Spool.Codec<T> codec) {
         this(codec, HASHES_IN_MEMORY);
     }
 
-    HashMatcher(SpoolCodec<T> codec, int hashesInMemory) {
+    HashMatcher(Spool.Codec<T> codec, int hashesInMemory) {
         left = parts(codec);
         right = parts(codec);
         this.hashesInMemory = hashesInMemory;
@@ -107,7 +107,7 @@ public final class HashMatcher<T> implements AutoCloseable {
         return (int) (hash >>> (Long.SIZE - PART_BITS));
     }
 
-    private static <T> List<Spool<T>> parts(SpoolCodec<T> codec) {
+    private static <T> List<Spool<T>> parts(Spool.Codec<T> codec) {
         return Stream.generate(() -> new Spool<>(codec)).limit(1 << PART_BITS).toList();
     }
 }

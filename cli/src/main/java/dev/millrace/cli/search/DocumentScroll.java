@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.elasticsearch.CheckedScroll;
@@ -18,7 +18,7 @@ public final class DocumentScroll implements AutoCloseable {
     private static final String KEEP_ALIVE = "10m";
     private static final int MAX_PAGE_BYTES = 12 << 20;
 
-    private final IndexReader index;
+    private final IndexClient index;
     private final int pageSize;
     private final CheckedScroll scroll;
     private RawSearchReply page;
@@ -38,7 +38,7 @@ public final class DocumentScroll implements AutoCloseable {
     }
 
     /** {@code source} is true, or the one field that is wanted. */
-    public DocumentScroll(IndexReader index, String indices, Object query, Object source, int pageSize) {
+    public DocumentScroll(IndexClient index, String indices, Object query, Object source, int pageSize) {
         this.index = index;
         this.pageSize = pageSize;
         Object search = Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source);

@@ -1,16 +1,16 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.millrace.cli.pipeline.SearchRetrier;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
-import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.IndexInspection;
+import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import java.time.Duration;
@@ -20,15 +20,15 @@ import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The search cluster, as far as a verification needs it. For any number of threads. */
-public final class IndexReader implements AutoCloseable {
+public final class IndexClient implements AutoCloseable {
 
     private final SearchClient client;
     private final IndexInspection sink;
     private final SearchRetrier outages;
 
-    public IndexReader(SearchConnection connection, SearchRetrier outages) {
+    public IndexClient(ConnectorSpec connector, SearchRetrier outages) {
         this.outages = outages;
-        client = new SearchClient(connection);
+        client = new SearchClient(new SinkPreview(connector.resolved()).connection());
         sink = new IndexInspection(client);
     }
 
@@ -60,6 +60,28 @@ public final class IndexReader implements AutoCloseable {
     /** A missing node if there is no such index. */
     public JsonNode search(String indices, Object body) {
         return ask("POST", path(indices, "_search"), Map.of("allow_partial_search_results", "false"), body);
+    }
+
+    /** A missing or closed index has no documents. */
+    public long count(String index, Object query) {
+        return outages.outlast(() -> client.count(index, Map.of("ignore_unavailable", "true"), query));
+    }
+
+    /** The indices that a name, an alias or a pattern stands for, each with its aliases, mappings and flat settings. */
+    public JsonNode describe(String name) {
+        return ask("GET", path(name), Map.of("flat_settings", "true", "ignore_unavailable", "true"), null);
+    }
+
+    /** Returns the answer to a request without a body, whatever its status. */
+    public SearchReply send(String method, String... path) {
+        return outages.outlast(() -> client.send(method, path(path), Map.of(), null));
+    }
+
+    /** Sends a change, and throws if it is refused. It is not retried, since it may have been made without an answer. */
+    public void change(String method, @Nullable Object body, String... path) {
+        String request = method + " /" + String.join("/", path);
+        SearchRetrier.notAwaited()
+                .outlast(() -> client.send(method, path(path), Map.of(), body).require(request));
     }
 
     public boolean hadOutageWithin(Duration time) {

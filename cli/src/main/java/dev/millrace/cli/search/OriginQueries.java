@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.OriginField;
@@ -11,21 +11,27 @@ public final class OriginQueries {
     /** Numbers the writes of each shard. */
     public static final String SEQ_NO = "_seq_no";
 
+    public static final String SEQ = OriginField.path(OriginField.SEQ);
+
     private OriginQueries() {}
 
     /** The documents that the sink has written for one table by one way. */
     public static Object of(Destination destination) {
         String via = destination.via();
         return all(
-                originIn(OriginField.TABLE, List.of(destination.table())),
+                ofTables(List.of(destination.table())),
                 via == null ? not(hasOrigin(OriginField.VIA)) : originIn(OriginField.VIA, List.of(via)));
     }
 
+    public static Object ofTables(Collection<String> tables) {
+        return originIn(OriginField.TABLE, tables);
+    }
+
     public static Object originIn(String part, Collection<?> values) {
+        String field = OriginField.path(part);
         return values.size() == 1
-                ? Map.of(
-                        "term", Map.of(OriginField.path(part), values.iterator().next()))
-                : Map.of("terms", Map.of(OriginField.path(part), values));
+                ? Map.of("term", Map.of(field, values.iterator().next()))
+                : Map.of("terms", Map.of(field, values));
     }
 
     public static Object hasOrigin(String part) {

@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,6 +1,7 @@
-package dev.millrace.cli.pipeline;
+package dev.millrace.cli.search;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.elasticsearch.SearchException;
 import java.time.Duration;
 import java.util.function.Consumer;

@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

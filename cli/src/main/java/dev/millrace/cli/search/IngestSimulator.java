@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import static dev.millrace.elasticsearch.SearchClient.path;
 
@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What the cluster would store for a write. It simulates the ingest pipelines itself. For one thread. */
 public final class IngestSimulator {
-    private final IndexReader index;
+    private final IndexClient index;
     private final Map<String, IndexSettings> traits = new HashMap<>();
 
     /** With neither a source nor a rejection, a processor drops the document. */
     public record Stored(
             @Nullable ObjectNode source, @Nullable String rejection) {}
 
-    public IngestSimulator(IndexReader index) {
+    public IngestSimulator(IndexClient index) {
         this.index = index;
     }
 

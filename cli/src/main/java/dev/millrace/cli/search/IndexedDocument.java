@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

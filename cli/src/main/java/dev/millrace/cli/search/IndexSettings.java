@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.index;
+package dev.millrace.cli.search;
 
 import static dev.millrace.elasticsearch.SearchClient.path;
 
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record IndexSettings(JsonNode indices) {
     private static final String NONE = "_none";
 
-    public static IndexSettings of(IndexReader index, String names) {
+    public static IndexSettings of(IndexClient index, String names) {
         return new IndexSettings(
                 index.ask("GET", path(names), Map.of("filter_path", "error,*.settings,*.mappings._source"), null));
     }

@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify.compare;
+package dev.millrace.cli.verify;
 
 import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.List;
