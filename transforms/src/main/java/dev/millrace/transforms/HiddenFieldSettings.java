@@ -19,7 +19,7 @@ record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBe
 
     static HiddenFieldSettings from(ParsedSettings config, String setting) {
         return new HiddenFieldSettings(
-                setting, FieldPath.parseAll(config.text(setting)), config.getBoolean(ALLOW_MISSING));
+                setting, config.parse(setting, FieldPath::parseAll), config.getBoolean(ALLOW_MISSING));
     }
 
     /** Returns the fields that some table must have. */

@@ -62,8 +62,9 @@ public final class HidingTransforms {
         List<UnmatchedName> unmatched = new ArrayList<>();
         for (int i = 0; i < stages.size(); i++) {
             TransformStage stage = stages.get(i);
-            List<RowSchema> own =
-                    rows.stream().filter(row -> stage.appliesTo(row.table())).toList();
+            List<RowSchema> own = rows.stream()
+                    .filter(row -> stage.scope().includes(row.table()))
+                    .toList();
             for (FieldPath field : stage.hiding().required()) {
                 if (own.stream().noneMatch(row -> mayHave(row.schema(), field.names()))
                         && stages.subList(0, i).stream().noneMatch(earlier -> earlier.mayAdd(field))) {
@@ -99,7 +100,7 @@ public final class HidingTransforms {
             TransformStage stage = stages.get(i);
             row = i == 0 ? row : stages.get(i - 1).apply(table, row);
             for (FieldPath field : stage.hiding().fields()) {
-                matches += stage.appliesTo(table) && mayHave(row, field.names()) ? 1 : 0;
+                matches += stage.scope().includes(table) && mayHave(row, field.names()) ? 1 : 0;
             }
         }
         return matches;

@@ -18,10 +18,10 @@ final class JsonSplicer {
 
     private final RowType input;
     private final byte[][] inputLabels;
-
+    /** The input fields whose values some conversion reads. */
     private final int[] needed;
-    private final Slot[] slots;
 
+    private final Slot[] slots;
     private final byte[][] labels;
     /** For each slot, the number of slots from it on that are adjacent in the input too, and so are copied at once. */
     private final int[] spans;
@@ -33,14 +33,12 @@ final class JsonSplicer {
         this.slots = slots;
         this.output = output;
         inputLabels = JsonMembers.labelsOf(input);
-
         needed = Arrays.stream(slots)
                 .filter(slot -> !(slot.getter() instanceof Copy))
                 .flatMap(slot -> slot.inputs().stream())
                 .mapToInt(Integer::intValue)
                 .distinct()
                 .toArray();
-
         labels = JsonMembers.labelsOf(output.schema());
         spans = new int[slots.length];
         for (int i = slots.length - 1; i >= 0; i--) {

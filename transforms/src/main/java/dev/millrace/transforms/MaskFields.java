@@ -43,12 +43,10 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
         if (key != null && !replacement.equals(DEFAULT_REPLACEMENT)) {
             throw new IllegalArgumentException("Set either replacement or hash.key.");
         }
-        FieldConversion.Planner planner = key == null ? constant(replacement) : hash(key);
+        FieldConversion.Planner planner = key != null
+                ? hash(key)
+                : input -> FieldConversion.of(input, ValueKind.KEYWORD.builder(), value -> replacement);
         TransformSettings.fields(config).forEach(field -> row.convert(field, planner.throughArrays()));
-    }
-
-    private static FieldConversion.Planner constant(String replacement) {
-        return input -> FieldConversion.of(input, ValueKind.KEYWORD.builder(), value -> replacement);
     }
 
     private static FieldConversion.Planner hash(Password key) {

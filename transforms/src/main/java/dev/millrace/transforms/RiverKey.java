@@ -23,10 +23,10 @@ public final class RiverKey<R extends ConnectRecord<R>> extends RowTransform<R> 
         return this::withRiverKey;
     }
 
-    /** A tombstone's key must change too. */
+    /** Unlike other transforms, this one changes tombstones, whose key must match the row's. */
     @Override
     public @Nullable R apply(R record) {
-        return record.value() == null && concerns(record) ? withRiverKey(record) : super.apply(record);
+        return record.value() == null && isInScope(record) ? withRiverKey(record) : super.apply(record);
     }
 
     private R withRiverKey(R record) {

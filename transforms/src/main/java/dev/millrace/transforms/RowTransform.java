@@ -1,12 +1,12 @@
 package dev.millrace.transforms;
 
-import com.google.common.collect.Maps;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.MillraceVersion;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.transforms.value.FieldValues;
 import dev.millrace.transforms.value.InvalidRowException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -21,7 +21,7 @@ import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.transforms.Transformation;
 import org.jspecify.annotations.Nullable;
 
-/** The base of every transform. It parses the settings, passes over tombstones and other tables, and words errors. */
+/** The base of every transform. It parses the settings, skips tombstones and other tables, and reports errors. */
 abstract class RowTransform<R extends ConnectRecord<R>> implements Transformation<R>, Versioned {
     /** Transforms a record whose value is a struct or a map. A null result drops the record. */
     interface Action<R> {
@@ -64,7 +64,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
 
     @Override
     public @Nullable R apply(R record) {
-        if (record.value() == null || !concerns(record)) {
+        if (record.value() == null || !isInScope(record)) {
             return record;
         }
         try {
@@ -90,7 +90,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
         return new ParsedSettings(config(), asText(given)).throwIfAny();
     }
 
-    boolean concerns(R record) {
+    boolean isInScope(R record) {
         return scope.includes(record);
     }
 
@@ -141,7 +141,9 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
     }
 
     private static Map<String, String> asText(Map<String, ?> settings) {
-        return Maps.transformValues(
-                settings, value -> value instanceof Password secret ? secret.value() : Objects.toString(value, null));
+        Map<String, String> texts = new HashMap<>();
+        settings.forEach((name, value) ->
+                texts.put(name, value instanceof Password secret ? secret.value() : Objects.toString(value, null)));
+        return texts;
     }
 }

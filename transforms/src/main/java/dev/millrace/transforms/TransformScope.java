@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
-/** The tables that a transform is limited to.  */
+/** The tables that a transform is limited to. */
 final class TransformScope {
     private static final String SETTING = "tables";
 

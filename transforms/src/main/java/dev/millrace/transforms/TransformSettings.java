@@ -10,7 +10,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
@@ -30,26 +29,26 @@ final class TransformSettings {
     }
 
     TransformSettings required(String name, Consumer<String> parser, String meaning) {
-        return define(name, Type.STRING, ConfigDef.NO_DEFAULT_VALUE, meaning, (setting, value) -> {
+        return define(name, ConfigDef.Type.STRING, ConfigDef.NO_DEFAULT_VALUE, meaning, (setting, value) -> {
             refuseIf(value == null || "".equals(value), name, value, "It is required. " + meaning);
             SettingParsers.validator(parser).ensureValid(name, value);
         });
     }
 
     TransformSettings optional(String name, String fallback, Consumer<String> parser, String meaning) {
-        return define(name, Type.STRING, fallback, meaning, (setting, value) -> {
+        return define(name, ConfigDef.Type.STRING, fallback, meaning, (setting, value) -> {
             refuseIf(value == null, name, null, "Leave it out to get the default.");
             SettingParsers.validator(parser).ensureValid(name, value);
         });
     }
 
     TransformSettings flag(String name, String meaning) {
-        definition.define(name, Type.BOOLEAN, false, Importance.LOW, meaning);
+        definition.define(name, ConfigDef.Type.BOOLEAN, false, Importance.LOW, meaning);
         return this;
     }
 
     TransformSettings secret(String name, String meaning) {
-        return define(name, Type.PASSWORD, null, meaning, (setting, value) -> {
+        return define(name, ConfigDef.Type.PASSWORD, null, meaning, (setting, value) -> {
             refuseIf(new Password("").equals(value), name, value, "It is empty. " + meaning);
         });
     }
@@ -117,7 +116,11 @@ final class TransformSettings {
     }
 
     private TransformSettings define(
-            String name, Type type, @Nullable Object fallback, String meaning, ConfigDef.Validator validator) {
+            String name,
+            ConfigDef.Type type,
+            @Nullable Object fallback,
+            String meaning,
+            ConfigDef.Validator validator) {
         definition.define(name, type, fallback, validator, Importance.MEDIUM, meaning);
         return this;
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record TransformStage(
         String prefix,
-        TransformScope tables,
+        TransformScope scope,
         @Nullable FieldRule rule,
         HiddenFieldSettings hiding,
         String opaqueSettings) {
@@ -49,12 +49,9 @@ record TransformStage(
         return new TransformStage(prefix, new TransformScope(""), null, HiddenFieldSettings.NONE, opaque);
     }
 
+    /** Returns the same stage, without the fields to hide that are to be checked. */
     TransformStage unchecked() {
-        return new TransformStage(prefix, tables, rule, HiddenFieldSettings.NONE, opaqueSettings);
-    }
-
-    boolean appliesTo(String table) {
-        return tables.includes(table);
+        return new TransformStage(prefix, scope, rule, HiddenFieldSettings.NONE, opaqueSettings);
     }
 
     /** A transform whose effect is unknown is trusted to add the fields that its settings mention, and no others. */
@@ -66,7 +63,7 @@ record TransformStage(
 
     /** Returns the schema that the table's rows have after this transform. */
     Schema apply(String table, Schema row) {
-        if (rule == null || !appliesTo(table)) {
+        if (rule == null || !scope.includes(table)) {
             return row;
         }
         try {

@@ -35,7 +35,7 @@ public final class Envelope {
     /** Whether a struct or a map has an envelope's fields, whether Millrace or Debezium wrote it. */
     public static boolean is(@Nullable Object value) {
         if (value instanceof Struct struct) {
-            return struct instanceof Row row ? row.type().isEnvelope() : is(struct.schema());
+            return struct instanceof Row row ? row.type().isEnvelope : is(struct.schema());
         }
         return value instanceof Map<?, ?> map
                 && map.get(OP) instanceof String

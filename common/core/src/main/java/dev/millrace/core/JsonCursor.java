@@ -16,8 +16,7 @@ import java.util.Arrays;
 
 /**
  * Finds where the values of a JSON text begin and end, and checks its syntax on the way. Most values are only passed
- * on, and Jackson takes longer to set up a parser than this takes to cross a row. Jackson does the decoding, where
- * there is any to do.
+ * on, and Jackson's parser takes much longer to skip them. Jackson still decodes escapes, base64 and decimals.
  */
 public final class JsonCursor {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A plugin's settings, with everything that is wrong with them. Kafka's own {@link AbstractConfig} throws at the first
  * problem. Here a faulty setting reads as its default, so that the checks go on and one report names all problems.
+ * Of the inherited methods, only the typed getters and {@link #originals()} see the settings.
  */
 public final class ParsedSettings extends AbstractConfig {
     private final Map<String, String> given;

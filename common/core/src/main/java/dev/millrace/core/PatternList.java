@@ -1,6 +1,5 @@
 package dev.millrace.core;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -17,13 +16,11 @@ public record PatternList(List<Pattern> each) {
     private static final Pattern SEPARATOR = Pattern.compile("(?<!(?<!\\\\)\\\\),(?!\\d*})");
 
     public static PatternList of(String list) {
-        List<Pattern> patterns = new ArrayList<>();
-        for (String item : SEPARATOR.split(list, -1)) {
-            if (!item.isBlank()) {
-                patterns.add(compile(item.strip()));
-            }
-        }
-        return new PatternList(List.copyOf(patterns));
+        return new PatternList(SEPARATOR
+                .splitAsStream(list)
+                .filter(item -> !item.isBlank())
+                .map(PatternList::compile)
+                .toList());
     }
 
     public boolean matches(String name) {
@@ -36,11 +33,11 @@ public record PatternList(List<Pattern> each) {
 
     private static Pattern compile(String regex) {
         try {
-            return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
+            return Pattern.compile(regex.strip(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         } catch (PatternSyntaxException e) {
             throw new IllegalArgumentException(
                     "'%s' is not a regular expression (%s). Write .* for any text, as in shop\\..*"
-                            .formatted(regex, e.getDescription()),
+                            .formatted(e.getPattern(), e.getDescription()),
                     e);
         }
     }

@@ -70,7 +70,7 @@ public final class Row extends Struct {
     private @Nullable Object[] values() {
         if (values == null) {
             values = type.readFields(Objects.requireNonNull(json), offset, length);
-            if (type.holdsMutableValues()) {
+            if (type.holdsMutableValues) {
                 json = null; // A change inside one of the values would not show in the JSON.
             }
         }

@@ -22,8 +22,9 @@ public final class RowType extends JsonCodec {
     private final byte[][] openings;
 
     private final JsonCodec[] codecs;
-    private final boolean holdsMutableValues;
-    private final boolean isEnvelope;
+
+    final boolean holdsMutableValues;
+    final boolean isEnvelope;
 
     public RowType(Schema schema) {
         this.schema = schema;
@@ -54,14 +55,6 @@ public final class RowType extends JsonCodec {
 
     public JsonCodec codec(int field) {
         return codecs[field];
-    }
-
-    boolean isEnvelope() {
-        return isEnvelope;
-    }
-
-    boolean holdsMutableValues() {
-        return holdsMutableValues;
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.millrace.core;
-import dev.millrace.testbed.SettingsReference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.testbed.SettingsReference;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Type;

@@ -18,13 +18,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the steps of {@code EditFields}. An instance hands out one step's arguments in turn. */
 final class EditStepParser {
+    /** Changes a row in place. */
+    interface Step {
+        void apply(LogstashEvent row);
+    }
+
     private final JsonNode step;
     private int next = 1;
 
@@ -32,7 +36,7 @@ final class EditStepParser {
         this.step = step;
     }
 
-    static Consumer<LogstashEvent> parse(String json) {
+    static Step parse(String json) {
         try {
             return all(Json.MAPPER
                     .reader()
@@ -46,24 +50,25 @@ final class EditStepParser {
         }
     }
 
-    private static Consumer<LogstashEvent> all(JsonNode list) {
+    private static Step all(JsonNode list) {
         if (!list.isArray() || !list.valueStream().allMatch(step -> step.path(0).isTextual())) {
             throw new IllegalArgumentException("Give a list of steps, each a list, as in [['remove', 'note']].");
         }
-        List<Consumer<LogstashEvent>> steps =
+        List<Step> steps =
                 list.valueStream().map(step -> new EditStepParser(step).whole()).toList();
-        return row -> steps.forEach(step -> step.accept(row));
+        return row -> steps.forEach(step -> step.apply(row));
     }
 
-    private Consumer<LogstashEvent> whole() {
-        Consumer<LogstashEvent> action = action(step.get(0).textValue());
+    /** Reads the step, which must use all of its arguments. */
+    private Step whole() {
+        Step action = action(step.get(0).textValue());
         if (next < step.size()) {
             throw new IllegalArgumentException("The step " + step.get(0) + " has too many arguments.");
         }
         return action;
     }
 
-    private Consumer<LogstashEvent> action(String name) {
+    private Step action(String name) {
         return switch (name) {
             case "if" -> branch(new CelCondition(text()), block(), block());
             case "rename" -> rename(field(), field());
@@ -71,21 +76,21 @@ final class EditStepParser {
             case "remove" -> remove(field());
             case "nest" -> nest(field());
             case "merge" -> merge(field(), field());
-            case "set" -> set(field(), phrase(), (row, field) -> true);
-            case "update" -> set(field(), phrase(), LogstashEvent::has);
-            case "default" -> set(field(), phrase(), (row, field) -> !row.has(field));
-            case "coerce" -> set(field(), phrase(), (row, field) -> row.has(field) && row.get(field) == null);
+            case "set" -> set(field(), template(), (row, field) -> true);
+            case "update" -> set(field(), template(), LogstashEvent::has);
+            case "default" -> set(field(), template(), (row, field) -> !row.has(field));
+            case "coerce" -> set(field(), template(), (row, field) -> row.has(field) && row.get(field) == null);
             case "now" -> set(field(), row -> LogstashFormat.inMillis(Instant.now()), (row, field) -> true);
-            case "add" -> add(field(), phrase());
-            case "tag" -> tag(phrase());
-            case "untag" -> untag(phrase());
+            case "add" -> add(field(), template());
+            case "tag" -> tag(template());
+            case "untag" -> untag(template());
             case "convert" -> change(field(), LogstashMutations.converter(text()));
             case "uppercase", "lowercase", "capitalize", "strip" -> change(field(), LogstashMutations.ofText(name));
             case "split" -> change(field(), LogstashMutations.splitter(text()));
             case "join" -> change(field(), LogstashMutations.joiner(text()));
             case "gsub" -> substitute(field(), new RegexReplacement(text(), text()));
-            case "date" -> date(field(), field(), formats(), block(), block());
-            case "json" -> json(field(), text(), block(), block());
+            case "date" -> attempt(field(), date(field(), formats()), block(), block());
+            case "json" -> attempt(field(), json(text()), block(), block());
             default -> throw new IllegalArgumentException("There is no step '" + name + "'. See docs/transforms.md.");
         };
     }
@@ -103,7 +108,7 @@ final class EditStepParser {
         return FieldReference.parse(text());
     }
 
-    private Function<LogstashEvent, String> phrase() {
+    private Function<LogstashEvent, String> template() {
         return LogstashTemplate.parse(text()).compile();
     }
 
@@ -111,16 +116,15 @@ final class EditStepParser {
         return new DateFormats(text(), SettingParsers.zone(text()).normalized(), DateFormats.locale(text()));
     }
 
-    private Consumer<LogstashEvent> block() {
+    private Step block() {
         return next < step.size() ? all(step.get(next++)) : row -> {};
     }
 
-    private static Consumer<LogstashEvent> branch(
-            CelCondition condition, Consumer<LogstashEvent> then, Consumer<LogstashEvent> otherwise) {
-        return row -> (condition.matches(row.fields()) ? then : otherwise).accept(row);
+    private static Step branch(CelCondition condition, Step then, Step otherwise) {
+        return row -> (condition.matches(row.fields()) ? then : otherwise).apply(row);
     }
 
-    private static Consumer<LogstashEvent> rename(FieldReference from, FieldReference to) {
+    private static Step rename(FieldReference from, FieldReference to) {
         return row -> {
             if (row.has(from)) {
                 Object value = row.get(from);
@@ -130,7 +134,7 @@ final class EditStepParser {
         };
     }
 
-    private static Consumer<LogstashEvent> copy(FieldReference from, FieldReference to) {
+    private static Step copy(FieldReference from, FieldReference to) {
         return row -> {
             if (row.get(from) != null) {
                 row.set(to, LogstashEvent.deepCopy(row.get(from)));
@@ -138,11 +142,11 @@ final class EditStepParser {
         };
     }
 
-    private static Consumer<LogstashEvent> remove(FieldReference field) {
+    private static Step remove(FieldReference field) {
         return row -> row.remove(field);
     }
 
-    private static Consumer<LogstashEvent> nest(FieldReference target) {
+    private static Step nest(FieldReference target) {
         return row -> {
             Object whole = new LinkedHashMap<>(row.fields());
             row.fields().clear();
@@ -150,7 +154,7 @@ final class EditStepParser {
         };
     }
 
-    private static Consumer<LogstashEvent> merge(FieldReference into, FieldReference from) {
+    private static Step merge(FieldReference into, FieldReference from) {
         return row -> {
             Object kept = row.get(into);
             Object added = LogstashEvent.deepCopy(row.get(from));
@@ -162,7 +166,7 @@ final class EditStepParser {
         };
     }
 
-    private static Consumer<LogstashEvent> set(
+    private static Step set(
             FieldReference field,
             Function<LogstashEvent, String> value,
             BiPredicate<LogstashEvent, FieldReference> when) {
@@ -173,7 +177,7 @@ final class EditStepParser {
         };
     }
 
-    private static Consumer<LogstashEvent> add(FieldReference field, Function<LogstashEvent, String> value) {
+    private static Step add(FieldReference field, Function<LogstashEvent, String> value) {
         return row -> {
             if (row.has(field)) {
                 append(row, field, List.of(value.apply(row)));
@@ -183,45 +187,39 @@ final class EditStepParser {
         };
     }
 
-    private static Consumer<LogstashEvent> tag(Function<LogstashEvent, String> tag) {
+    private static Step tag(Function<LogstashEvent, String> tag) {
         return row -> append(row, FieldReference.TAGS, List.of(tag.apply(row)));
     }
 
-    private static Consumer<LogstashEvent> untag(Function<LogstashEvent, String> tag) {
+    private static Step untag(Function<LogstashEvent, String> tag) {
         return row -> row.change(FieldReference.TAGS, tags -> {
             List<@Nullable Object> left = LogstashEvent.asList(tags);
             return left.removeIf(tag.apply(row)::equals) ? left : tags;
         });
     }
 
-    private static Consumer<LogstashEvent> change(FieldReference field, UnaryOperator<Object> change) {
+    private static Step change(FieldReference field, UnaryOperator<Object> change) {
         return row -> row.change(field, change);
     }
 
-    private static Consumer<LogstashEvent> substitute(FieldReference field, RegexReplacement substitution) {
-        return row -> row.change(field, LogstashMutations.eachText(text -> substitution.apply(text, row)));
+    private static Step substitute(FieldReference field, RegexReplacement replacement) {
+        return row -> row.change(field, LogstashMutations.eachText(text -> replacement.apply(text, row)));
     }
 
-    private static Consumer<LogstashEvent> date(
-            FieldReference from,
-            FieldReference to,
-            DateFormats formats,
-            Consumer<LogstashEvent> then,
-            Consumer<LogstashEvent> otherwise) {
-        return attempt(from, then, otherwise, (row, value) -> {
+    private static BiPredicate<LogstashEvent, Object> date(FieldReference to, DateFormats formats) {
+        return (row, value) -> {
             Instant instant = formats.find(value);
             if (instant != null) {
                 row.set(to, LogstashFormat.inMillis(instant));
             }
             return instant != null;
-        });
+        };
     }
 
     /** Without a target, the members of the object join the row's own. */
-    private static Consumer<LogstashEvent> json(
-            FieldReference from, String target, Consumer<LogstashEvent> then, Consumer<LogstashEvent> otherwise) {
+    private static BiPredicate<LogstashEvent, Object> json(String target) {
         FieldReference to = target.isEmpty() ? null : FieldReference.parse(target);
-        return attempt(from, then, otherwise, (row, value) -> {
+        return (row, value) -> {
             Object parsed;
             try {
                 parsed = FieldValues.isBlank(value) ? null : JsonText.read(FieldValues.text(value));
@@ -234,19 +232,16 @@ final class EditStepParser {
                 row.fields().putAll(LogstashEvent.asObject(members));
             }
             return to != null || parsed instanceof Map<?, ?>;
-        });
+        };
     }
 
     /** Runs one of two blocks after a step that may fail. A field that is null or missing runs neither. */
-    private static Consumer<LogstashEvent> attempt(
-            FieldReference from,
-            Consumer<LogstashEvent> then,
-            Consumer<LogstashEvent> otherwise,
-            BiPredicate<LogstashEvent, Object> succeeds) {
+    private static Step attempt(
+            FieldReference from, BiPredicate<LogstashEvent, Object> succeeds, Step then, Step otherwise) {
         return row -> {
             Object value = row.get(from);
             if (value != null) {
-                (succeeds.test(row, value) ? then : otherwise).accept(row);
+                (succeeds.test(row, value) ? then : otherwise).apply(row);
             }
         };
     }

@@ -8,7 +8,6 @@ import dev.millrace.transforms.value.FieldValues;
 import dev.millrace.transforms.value.InvalidRowException;
 import java.io.IOException;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LogstashEditor {
     private final SchemaCache<JsonCodec> codecs = new SchemaCache<>(JsonCodec::of);
-    private final Consumer<LogstashEvent> steps;
+    private final EditStepParser.Step steps;
 
     public LogstashEditor(String steps) {
         this.steps = EditStepParser.parse(steps);
@@ -61,7 +60,7 @@ public final class LogstashEditor {
 
     private void editRow(@Nullable Object row) {
         if (row instanceof Map<?, ?>) {
-            steps.accept(new LogstashEvent(LogstashEvent.asObject(row)));
+            steps.apply(new LogstashEvent(LogstashEvent.asObject(row)));
         }
     }
 

@@ -22,16 +22,16 @@ final class RegexReplacement {
         Matcher escape = ESCAPE.matcher(replacement);
         int end = 0;
         while (escape.find()) {
-            addPhrase(replacement.substring(end, escape.start()));
+            addTemplate(replacement.substring(end, escape.start()));
             if (escape.group(1).equals("\\")) {
-                addPhrase("\\");
+                addTemplate("\\");
             } else {
                 int group = escape.group(1).equals("&") ? 0 : Integer.parseInt(escape.group(1));
                 pieces.add((match, row) -> group > match.groupCount() ? "" : Objects.toString(match.group(group), ""));
             }
             end = escape.end();
         }
-        addPhrase(replacement.substring(end));
+        addTemplate(replacement.substring(end));
     }
 
     String apply(String text, LogstashEvent row) {
@@ -40,8 +40,8 @@ final class RegexReplacement {
                         pieces.stream().map(piece -> piece.apply(match, row)).collect(Collectors.joining())));
     }
 
-    private void addPhrase(String text) {
-        Function<LogstashEvent, String> phrase = LogstashTemplate.parse(text).compile();
-        pieces.add((match, row) -> phrase.apply(row));
+    private void addTemplate(String text) {
+        Function<LogstashEvent, String> template = LogstashTemplate.parse(text).compile();
+        pieces.add((match, row) -> template.apply(row));
     }
 }

@@ -24,7 +24,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -137,10 +136,9 @@ public final class DateFormats {
     private DateTimeFormatter pattern(String pattern, Locale locale) {
         // In Logstash's patterns YYYY is the plain year, and without a week it can mean nothing else.
         boolean hasWeek = QUOTED_OR_Y.matcher(pattern).replaceAll("").contains("w");
-        String plain = QUOTED_OR_Y
-                .matcher(pattern)
-                .replaceAll(
-                        found -> found.group().equals("Y") && !hasWeek ? "y" : Matcher.quoteReplacement(found.group()));
+        String plain = hasWeek
+                ? pattern
+                : QUOTED_OR_Y.matcher(pattern).replaceAll(found -> found.group().equals("Y") ? "y" : "$0");
         try {
             DateTimeFormatter formatter = new DateTimeFormatterBuilder()
                     .parseCaseInsensitive()
