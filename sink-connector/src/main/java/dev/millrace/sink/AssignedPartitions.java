@@ -11,7 +11,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** The task's partitions, and their commits. Without a consumer to ask, each starts from what it is given first. */
+/** The task's partitions and their progress. If the runtime hides its consumer, gaps in offsets are not inspected. */
 final class AssignedPartitions {
     private final @Nullable WorkerConsumer consumer;
     private final @Nullable GapInspector inspector;
@@ -47,7 +47,7 @@ final class AssignedPartitions {
         }
     }
 
-    /** The worker is about to commit these. */
+    /** Notes the offsets that the worker is about to commit. */
     void committing(Map<TopicPartition, OffsetAndMetadata> offsets) {
         offsets.forEach(lastCommits::replace);
     }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.millrace.core.Json;
-import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -39,7 +38,7 @@ public record CommitMetadata(
     private static final String FORMAT = "millrace/2/";
     private static final Pattern FORMAT_1 = Pattern.compile("millrace/1/(\\d{1,18})(.*)");
     private static final Pattern FORMAT_1_RUN = Pattern.compile(" ([^ =]+)=(\\d{1,19})");
-    /** What a broker allows by default. */
+    /** The longest metadata that a broker takes by default. */
     private static final int MAX_LENGTH = 4096;
 
     private static final int MAX_PROBLEM_LENGTH = 600;
@@ -48,7 +47,7 @@ public record CommitMetadata(
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record Table(long run, long lastSeq, long lastMillis, int connector, TableHistory.Hold hold, boolean contested) {}
 
-    /** An offset without our metadata was set by someone else, so what lies before it may not have been read. */
+    /** Parses a commit's metadata. Without ours, someone else set the offset, and earlier records may be unread. */
     public static CommitMetadata of(OffsetAndMetadata committed) {
         long offset = committed.offset();
         String text = committed.metadata();
@@ -75,7 +74,7 @@ public record CommitMetadata(
         }
     }
 
-    /** The last tables are left out where they do not fit. */
+    /** Returns the stored form. The last tables are left out if they do not fit. */
     String text() {
         Map<String, Table> fitting = new LinkedHashMap<>();
         String brief = problem.substring(0, Math.min(problem.length(), MAX_PROBLEM_LENGTH));
@@ -93,10 +92,6 @@ public record CommitMetadata(
     }
 
     private static String json(Object value) {
-        try {
-            return Json.MAPPER.writeValueAsString(value);
-        } catch (JsonProcessingException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Json.MAPPER.valueToTree(value).toString();
     }
 }

@@ -37,7 +37,7 @@ public final class ElasticsearchSinkConnector extends SinkConnector {
         return parsed.problems().toConfig();
     }
 
-    /** It does not try the cluster: a worker that restarts during an outage must wait it out. */
+    /** Starting does not contact the cluster, since a worker that restarts during an outage must wait it out. */
     @Override
     public void start(Map<String, String> given) {
         SinkSettings.parse(given).problems().throwIfAny();

@@ -10,7 +10,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
-/** Connect's handle on a {@link StartedSinkTask}. */
+/** The task that Connect starts. It hands every call to a {@link StartedSinkTask}. */
 public final class ElasticsearchSinkTask extends SinkTask {
     private @Nullable StartedSinkTask sink;
 

@@ -14,8 +14,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Finds out what the gaps in the partitions' offsets held. Where Kafka has deleted records that the sink needed, the
- * sink reads on without committing, since a whole pass further on makes up for them. If none comes, it stops.
+ * Finds out what the gaps in the partitions' offsets held. If Kafka has deleted records that the sink needed, the sink
+ * reads on without committing, since a whole pass further on makes up for them. If no pass comes, it stops.
  */
 final class GapInspector {
     private static final Logger LOG = LoggerFactory.getLogger(GapInspector.class);
@@ -45,14 +45,14 @@ final class GapInspector {
         skippedBefore = tolerance.skippedRecords();
     }
 
-    /** For partitions that were just assigned. */
+    /** Checks that Kafka still has the records at which newly assigned partitions start. */
     void inspectStarts(Map<TopicPartition, PartitionProgress> opened) {
         consumer.beginnings(opened.keySet())
                 .forEach((partition, beginning) ->
-                        isOvertaken(Objects.requireNonNull(opened.get(partition)), beginning));
+                        checkRetention(Objects.requireNonNull(opened.get(partition)), beginning));
     }
 
-    /** Returns the partitions whose offsets may be committed. */
+    /** Inspects the gaps that are new, and returns the partitions whose offsets may be committed. */
     Set<TopicPartition> inspect(Map<TopicPartition, PartitionProgress> assigned) {
         long now = millis.getAsLong();
         Set<TopicPartition> accounted = new HashSet<>();
@@ -104,7 +104,7 @@ final class GapInspector {
         }
     }
 
-    /** A row of a pass has come, so the pass's end may be worth the wait. */
+    /** Restarts the wait for a pass, since one of its rows has just arrived. */
     void noteLoadedRow(PartitionProgress progress) {
         if (!losses.isEmpty() && losses.containsKey(progress)) {
             waitingSince = millis.getAsLong();
@@ -121,15 +121,12 @@ final class GapInspector {
 
     private void inspect(PartitionProgress progress, long beginning, boolean hasSkipped) {
         OffsetGaps gaps = progress.gaps;
-        if (!isOvertaken(progress, beginning) && gaps.deletesSinceMillis() != Long.MAX_VALUE) {
+        if (!checkRetention(progress, beginning) && gaps.deletesSinceMillis() != Long.MAX_VALUE) {
             long age = millis.getAsLong() - gaps.deletesSinceMillis();
             if (age > compaction.tombstoneMillis(progress.partition.topic()).orElse(Long.MAX_VALUE)) {
-                lose(
-                        progress,
-                        gaps.lastEnd(),
-                        "Compaction may have removed deletes that the sink has not read, before offset "
-                                + gaps.lastEnd() + " of " + nameOf(progress)
-                                + ". Raise the topic's delete.retention.ms.");
+                String what = "Compaction may have removed deletes that the sink has not read, before offset "
+                        + gaps.lastEnd() + " of " + nameOf(progress) + ". Raise the topic's delete.retention.ms.";
+                noteLoss(progress, gaps.lastEnd(), what);
             }
         }
         if (hasSkipped) {
@@ -137,19 +134,18 @@ final class GapInspector {
         }
     }
 
-    private boolean isOvertaken(PartitionProgress progress, long beginning) {
+    /** Notes a loss and returns true if retention has deleted records that the sink has yet to read. */
+    private boolean checkRetention(PartitionProgress progress, long beginning) {
         long needed = progress.gaps.accounted();
         if (beginning > needed) {
-            lose(
-                    progress,
-                    Math.max(beginning, progress.gaps.firstEnd()),
-                    "Kafka's retention has overtaken the sink: it needs offset " + needed + " of " + nameOf(progress)
-                            + ", which now begins at " + beginning + ". Raise the topic's retention.");
+            String what = "Kafka's retention has overtaken the sink: it needs offset " + needed + " of "
+                    + nameOf(progress) + ", which now begins at " + beginning + ". Raise the topic's retention.";
+            noteLoss(progress, Math.max(beginning, progress.gaps.firstEnd()), what);
         }
         return beginning > needed;
     }
 
-    private void lose(PartitionProgress progress, long upTo, String what) {
+    private void noteLoss(PartitionProgress progress, long upTo, String what) {
         progress.gaps.miss(upTo);
         if (!stopsAtLoss) {
             LOG.warn("{} The index may be wrong until the table is read again.", what);
@@ -157,23 +153,23 @@ final class GapInspector {
         }
         String message = what + " Have the source re-read the table (reread.tables), and restart this task. To go on"
                 + " without those records, set " + SinkSettings.ON_LOST_RECORDS + " to warn.";
-        if (!losses.containsKey(progress)) {
+        Loss first = losses.get(progress);
+        if (first == null) {
             LOG.warn("{} The sink reads on, in case a whole pass follows.", what);
         }
-        losses.merge(
+        losses.put(
                 progress,
-                new Loss(upTo, message),
-                (first, later) -> new Loss(Math.max(first.upTo, upTo), first.message));
+                first == null ? new Loss(upTo, message) : new Loss(Math.max(first.upTo, upTo), first.message));
         waitingSince = millis.getAsLong();
     }
 
     private static boolean isMadeUpFor(PartitionProgress progress, Loss loss) {
-        boolean isIt = !progress.tables().isEmpty()
+        boolean isMadeUp = !progress.tables().isEmpty()
                 && progress.tables().stream().allMatch(table -> table.isWholeFrom(loss.upTo));
-        if (isIt) {
+        if (isMadeUp) {
             LOG.info("A pass has made up for the lost records of {}", nameOf(progress));
         }
-        return isIt;
+        return isMadeUp;
     }
 
     private static String nameOf(PartitionProgress progress) {

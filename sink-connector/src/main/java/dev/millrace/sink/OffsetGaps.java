@@ -38,7 +38,7 @@ final class OffsetGaps {
         readUpToMillis = Math.max(readUpToMillis, millis);
     }
 
-    /** The consumer stands at this offset, where the log has a record of about this time. */
+    /** Notes that the consumer has reached this offset at this time. Any offsets that it skipped are a gap. */
     void reach(long offset, long millis) {
         if (offset > next) {
             firstEnd = firstEnd == 0 ? offset : firstEnd;
@@ -57,18 +57,18 @@ final class OffsetGaps {
         deletesSinceMillis = Long.MAX_VALUE;
     }
 
-    /** Some record below this offset may have held a row, so no pass that began earlier may be swept. */
+    /** Notes that a row may have been missed below this offset, so that no pass which began earlier is swept. */
     void miss(long upTo) {
         missedUpTo = Math.max(missedUpTo, upTo);
     }
 
-    /** Nothing that was deleted before this time can have left a document, whatever the gaps so far held. */
+    /** Notes that no delete before this time is needed, because the index had no document that it could remove. */
     void needsNoDeletesBefore(long millis) {
         upToDateAt(millis);
         deletesSinceMillis = Long.MAX_VALUE;
     }
 
-    /** The consumer stood at the end of the log at this time. */
+    /** Notes that the consumer was at the end of the partition at this time. */
     void upToDateAt(long millis) {
         readUpToMillis = Math.max(readUpToMillis, millis);
     }
@@ -93,7 +93,7 @@ final class OffsetGaps {
         return lastEnd;
     }
 
-    /** The earliest time of a delete that the gaps may have held, or the highest long if they cannot have held one. */
+    /** The earliest time of a delete that the gaps may have held, or {@code Long.MAX_VALUE} if they held none. */
     long deletesSinceMillis() {
         return deletesSinceMillis;
     }

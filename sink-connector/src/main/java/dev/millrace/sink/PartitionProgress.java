@@ -4,8 +4,8 @@ import dev.millrace.core.Envelope;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SeqStamp;
+import dev.millrace.sink.event.ChangeEvent;
 import dev.millrace.sink.flow.RejectedRecord;
-import dev.millrace.sink.read.ChangeEvent;
 import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Comparator;
@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What the task knows of one partition. It outlives the task as {@link CommitMetadata}. */
 final class PartitionProgress {
-    /** They must fit into the metadata. Past this many, a sweep cannot spare each, and is held. */
+    /**
+     * Rejected rows must fit into the commit's metadata. With more than this, a sweep cannot spare each, and is held.
+     */
     static final int MAX_REJECTED_ROWS = 64;
 
     private static final int MAX_UNREADABLE_ROWS = 10_000;
@@ -37,7 +39,7 @@ final class PartitionProgress {
 
     private final Map<Origin, Long> truncatedAt = new HashMap<>();
     private long lastOffset = -1;
-    private boolean isNew;
+    private boolean isUnread;
     private @Nullable Object deletedKey;
     private @Nullable SeqStamp deleteStamp;
 
@@ -56,7 +58,7 @@ final class PartitionProgress {
         this.partition = partition;
         CommitMetadata saved = CommitMetadata.of(start);
         gaps = new OffsetGaps(saved);
-        isNew = saved.accounted() == 0;
+        isUnread = saved.accounted() == 0;
         saved.rejectedRows().forEach(rejectedRows::put);
         saved.tables().forEach((name, table) -> tables.put(name, new TableHistory(name, table, start.offset())));
     }
@@ -67,22 +69,22 @@ final class PartitionProgress {
         if (wentBack) {
             tables.values().forEach(table -> table.rewind(offset));
             rejectedRows.values().removeIf(rejectedAt -> rejectedAt >= offset);
-            unreadable.values().removeIf(rejection -> rejection.receipt().offset() >= offset);
+            unreadable.values().removeIf(rejection -> rejection.recordRef().offset() >= offset);
         }
         lastOffset = offset;
         gaps.arrive(offset, millis);
         return wentBack;
     }
 
-    /** Negative before the first record. */
+    /** The last record's offset is negative before the first record. */
     long lastOffset() {
         return lastOffset;
     }
 
-    /** True once, if no task of this sink has read the partition before. */
-    boolean takeIsNew() {
-        boolean was = isNew;
-        isNew = false;
+    /** Returns true once, if no task of this sink has read the partition before. */
+    boolean takeIsUnread() {
+        boolean was = isUnread;
+        isUnread = false;
         return was;
     }
 
@@ -94,9 +96,11 @@ final class PartitionProgress {
         return tables.values();
     }
 
-    /** The row exists, so a sweep must leave its document although the pass has not renewed it. */
+    /**
+     * Notes a rejected row. The row exists, so a sweep must spare its document although the pass has not renewed it.
+     */
     void noteRejection(RejectedRecord rejection) {
-        long offset = rejection.receipt().offset();
+        long offset = rejection.recordRef().offset();
         Integer rowHash = rejection.rowHash();
         if (rowHash == null) {
             gaps.miss(offset + 1);
@@ -111,7 +115,7 @@ final class PartitionProgress {
         }
     }
 
-    /** Only among our own records does a later one with the same key surely replace it. */
+    /** Keeps an unreadable record. Only if it has our stamp can a later record with the same key replace it. */
     void keepUnreadable(SinkRecord record, @Nullable SeqStamp stamp, RejectedRecord rejection) {
         boolean canBeReplaced = stamp != null && unreadable.size() < MAX_UNREADABLE_ROWS;
         unreadable.putIfAbsent(
@@ -130,14 +134,14 @@ final class PartitionProgress {
         unreadable
                 .entrySet()
                 .removeIf(row -> origin.equals(row.getKey().origin)
-                        && row.getValue().receipt().offset() < offset);
+                        && row.getValue().recordRef().offset() < offset);
     }
 
     Collection<RejectedRecord> unreadable() {
         return unreadable.values();
     }
 
-    /** Another partition has carried a truncate of the table. */
+    /** Notes that another partition has carried another tool's truncate of the table. */
     void truncate(Origin origin, long seq) {
         truncatedAt.merge(origin, seq, Math::max);
     }
@@ -146,7 +150,7 @@ final class PartitionProgress {
         return change.seq() > 0 && change.seq() < truncatedAt.getOrDefault(change.origin(), 0L);
     }
 
-    /** Whether this is the tombstone that follows a delete, and so says nothing new. To be asked of every record. */
+    /** Whether this is the tombstone that follows a delete, and so is redundant. Every record must be passed here. */
     boolean repeatsDelete(SinkRecord record, @Nullable SeqStamp stamp) {
         Object value = record.value();
         boolean repeats = value == null
@@ -159,15 +163,15 @@ final class PartitionProgress {
         return repeats;
     }
 
-    /** What a sweep must know of the partition now. */
+    /** Returns the partition's current state, as a sweep needs it. */
     CommitMetadata state(long firstUnanswered) {
         return metadata(gaps.accounted(), firstUnanswered, "", Map.of());
     }
 
-    /** Connect commits no further than its last record, so the metadata says how far the log held nothing after it. */
+    /** Builds the commit. Connect commits no further than its last record, so the metadata covers any gap after it. */
     OffsetAndMetadata commit(long consumed, long firstUnfinished, long firstUnanswered, String problem) {
         long offset = unreadable.values().stream()
-                .mapToLong(rejection -> rejection.receipt().offset())
+                .mapToLong(rejection -> rejection.recordRef().offset())
                 .reduce(Math.min(consumed, firstUnfinished), Math::min);
         Map<String, CommitMetadata.Table> saved = new LinkedHashMap<>();
         // Tables with a problem come first, since not all may fit.

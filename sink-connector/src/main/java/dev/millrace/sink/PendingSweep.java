@@ -4,6 +4,7 @@ import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SweepCause;
 import dev.millrace.core.SweepCause.OffsetRange;
 import dev.millrace.sink.flow.IndexSweep;
+import dev.millrace.sink.flow.IndexSweep.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,57 +31,55 @@ final class PendingSweep {
     private final SeqStamp stamp;
     private final SweepCause cause;
     private final TableHistory history;
-    private final List<IndexSweep> purges;
-    private final List<IndexSweep.Span> spans = new ArrayList<>();
-    private final List<IndexSweep.Span> doubted = new ArrayList<>();
+    private final List<IndexSweep> indexSweeps;
+    private final List<Span> spans = new ArrayList<>();
+    private final List<Span> doubted = new ArrayList<>();
     private final Map<TopicPartition, OffsetRange> ranges = new HashMap<>();
     private final OffsetRange own;
+    private boolean mayBeCompacted;
     private boolean isStarted;
     private boolean isOtherSource;
 
-    /** {@code purges} has one for each of the table's destinations, and at least one. */
+    /** {@code indexSweeps} has one for each of the table's destinations, and at least one. */
     PendingSweep(
             PartitionProgress progress,
             long offset,
             SeqStamp stamp,
             SweepCause cause,
-            List<IndexSweep> purges,
+            List<IndexSweep> indexSweeps,
             long nowMillis) {
         this.progress = progress;
         this.offset = offset;
         this.stamp = stamp;
         this.cause = cause;
-        this.purges = purges;
+        this.indexSweeps = indexSweeps;
         history = progress.table(stamp.origin());
         own = ownRange(cause, progress.partition, offset);
         if (cause.ranges().contains(own)) {
+            String topic = progress.partition.topic();
             for (int partition = 0; partition < cause.ranges().size(); partition++) {
-                ranges.put(
-                        new TopicPartition(progress.partition.topic(), partition),
-                        cause.ranges().get(partition));
+                ranges.put(new TopicPartition(topic, partition), cause.ranges().get(partition));
             }
         } else if (!isEmptied()) {
             ranges.put(progress.partition, own);
         }
         if (cause.doubtBelow() > 0) {
-            doubted.add(new IndexSweep.Span(0, Integer.MAX_VALUE, cause.doubtBelow()));
+            doubted.add(new Span(0, Integer.MAX_VALUE, cause.doubtBelow()));
         }
         // Where another source is known to have rows of its own, a TRUNCATE takes only what this run wrote.
         boolean sparesOtherSource = isEmptied() && history.holdsRowsOfOtherSource();
-        for (IndexSweep.Span span : purges.get(0).spans()) {
-            spans.add(
-                    sparesOtherSource
-                            ? new IndexSweep.Span(
-                                    span.firstPartition(), span.lastPartition(), stamp.run(), span.below())
-                            : span);
-            history.leftByHigherRuns(stamp, offset, span, nowMillis)
-                    .filter(unused -> !sparesOtherSource)
-                    .ifPresent(left -> {
-                        spans.add(left);
-                        if (cause.doubtBelow() > 0) {
-                            doubted.add(new IndexSweep.Span(0, Integer.MAX_VALUE, left.from(), Long.MAX_VALUE));
-                        }
-                    });
+        for (Span span : indexSweeps.get(0).spans()) {
+            if (sparesOtherSource) {
+                spans.add(new Span(span.firstPartition(), span.lastPartition(), stamp.run(), span.below()));
+                continue;
+            }
+            spans.add(span);
+            history.leftByHigherRuns(stamp, offset, span, nowMillis).ifPresent(left -> {
+                spans.add(left);
+                if (cause.doubtBelow() > 0) {
+                    doubted.add(new Span(0, Integer.MAX_VALUE, left.from(), Long.MAX_VALUE));
+                }
+            });
         }
     }
 
@@ -112,20 +111,32 @@ final class PendingSweep {
         return own.end();
     }
 
-    /** Compaction may have removed a row from the pass in favour of a record after the marker, so wait for those too. */
-    void extendTo(Map<TopicPartition, Long> ends) {
-        ranges.replaceAll((partition, range) ->
-                new OffsetRange(range.first(), Math.max(range.end(), ends.getOrDefault(partition, 0L))));
+    /** Makes the sweep wait for {@link #allowForCompaction}. */
+    void suspectCompaction() {
+        mayBeCompacted = true;
     }
 
-    /** The sweep's work, or nothing while it must wait. {@code states} gives null for a partition not heard of yet. */
+    /** Compaction may have replaced a row of the pass with a record after the marker, so the sweep awaits those too. */
+    void allowForCompaction(TopicCompaction compaction, WorkerConsumer consumer) {
+        if (mayBeCompacted
+                && compaction.tombstoneMillis(progress.partition.topic()).isPresent()) {
+            Map<TopicPartition, Long> ends = consumer.ends(ranges.keySet());
+            ranges.replaceAll((partition, range) ->
+                    new OffsetRange(range.first(), Math.max(range.end(), ends.getOrDefault(partition, 0L))));
+            mayBeCompacted = ends.isEmpty(); // If Kafka did not answer, it is asked again.
+        } else {
+            mayBeCompacted = false;
+        }
+    }
+
+    /** Returns the sweep's work, or nothing while it must wait. {@code states} gives null for an unknown partition. */
     List<IndexSweep> start(Function<TopicPartition, @Nullable CommitMetadata> states) {
         Set<Integer> spared = new HashSet<>();
         String hold = "";
         for (Map.Entry<TopicPartition, OffsetRange> entry : ranges.entrySet()) {
             CommitMetadata state = states.apply(entry.getKey());
             OffsetRange range = entry.getValue();
-            if (state == null || state.answered() < range.end()) {
+            if (mayBeCompacted || state == null || state.answered() < range.end()) {
                 return List.of();
             }
             state.rejectedRows().forEach((row, rejectedAt) -> {
@@ -151,15 +162,16 @@ final class PendingSweep {
         }
         isStarted = true;
         IndexSweep.Terms terms = new IndexSweep.Terms(cause.reason(), hold, doubted, spared);
-        return purges.stream().map(purge -> purge.with(spans, terms)).toList();
+        return indexSweeps.stream().map(sweep -> sweep.withTerms(spans, terms)).toList();
     }
 
-    /** Once all its work is done, it notes the result and returns true. */
+    /** Once the index has been swept everywhere, this notes the result in the table's history and returns true. */
     boolean tryEnd() {
-        if (!isStarted || !purges.stream().allMatch(purge -> purge.wasHeld().isDone())) {
+        if (!isStarted
+                || !indexSweeps.stream().allMatch(sweep -> sweep.wasHeld().isDone())) {
             return false;
         }
-        if (purges.stream().anyMatch(purge -> purge.wasHeld().join()) || (isEmptied() && isOtherSource)) {
+        if (indexSweeps.stream().anyMatch(sweep -> sweep.wasHeld().join()) || (isEmptied() && isOtherSource)) {
             history.held(isOtherSource ? TableHistory.Hold.HELD_FOR_OTHER_SOURCE : TableHistory.Hold.HELD);
         } else {
             history.swept(stamp, offset, cause, own.first());

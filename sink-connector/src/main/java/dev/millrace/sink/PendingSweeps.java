@@ -5,11 +5,9 @@ import dev.millrace.core.SweepCause;
 import dev.millrace.sink.flow.IndexSweep;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -29,18 +27,16 @@ import org.jspecify.annotations.Nullable;
 final class PendingSweeps {
     /** How often the task asks Kafka about other tasks' partitions, and at most asks the worker for a commit. */
     private static final long KAFKA_INTERVAL_MILLIS = 500;
-    /** Compaction has not got to a marker that is younger than this. */
-    private static final long FRESH_MILLIS = 60_000;
 
     private final AssignedPartitions partitions;
     private final TopicCompaction compaction;
     private final LongSupplier millis;
     private final Map<PartitionProgress, List<PendingSweep>> byPartition = new LinkedHashMap<>();
-    private final Set<PendingSweep> old = new HashSet<>();
+
     /** For a partition whose pass other tasks wait for, the offset up to which a commit must say that it is answered. */
     private final Map<PartitionProgress, Long> toPublish = new HashMap<>();
 
-    private long nextQuestionAt;
+    private long nextLookupAt;
     private long nextCommitAt;
 
     PendingSweeps(AssignedPartitions partitions, TopicCompaction compaction, LongSupplier millis) {
@@ -49,8 +45,8 @@ final class PendingSweeps {
         this.millis = millis;
     }
 
-    /** Takes a marker, with its table's purges. Returns the work that keeps its place among the records. */
-    List<IndexSweep> add(SinkRecord marker, SeqStamp stamp, List<IndexSweep> purges) {
+    /** Takes a marker, with one sweep for each of its table's destinations. Returns those that must run at once. */
+    List<IndexSweep> add(SinkRecord marker, SeqStamp stamp, List<IndexSweep> indexSweeps) {
         PartitionProgress progress = partitions.of(marker);
         long offset = marker.originalKafkaOffset();
         SweepCause cause = SweepCause.of(marker);
@@ -59,17 +55,18 @@ final class PendingSweeps {
                     stamp.origin(),
                     PendingSweep.ownRange(cause, progress.partition, offset).first());
         }
-        if (purges.isEmpty()) {
-            return purges;
+        if (indexSweeps.isEmpty()) {
+            return indexSweeps;
         }
-        PendingSweep sweep = new PendingSweep(progress, offset, stamp, cause, purges, millis.getAsLong());
+        PendingSweep sweep = new PendingSweep(progress, offset, stamp, cause, indexSweeps, millis.getAsLong());
         byPartition.computeIfAbsent(progress, unused -> new ArrayList<>()).add(sweep);
         if (sweep.isEmptied()) {
             return sweep.start(partition -> null);
         } else if (partitions.consumer().isEmpty()) {
             sweep.partitions().removeIf(partition -> !partitions.contains(partition));
-        } else if (marker.timestamp() != null && millis.getAsLong() - marker.timestamp() > FRESH_MILLIS) {
-            old.add(sweep);
+        } else if (marker.timestamp() != null
+                && millis.getAsLong() - marker.timestamp() > TopicCompaction.MIN_AGE_MILLIS) {
+            sweep.suspectCompaction();
         }
         if (!sweep.partitions().stream().allMatch(partitions::contains)) {
             toPublish.put(progress, sweep.ownEnd());
@@ -77,7 +74,7 @@ final class PendingSweeps {
         return List.of();
     }
 
-    /** The work of the sweeps that need wait no longer. */
+    /** Returns the sweeps that need wait no longer. */
     List<IndexSweep> advance(ToLongFunction<TopicPartition> firstUnanswered) {
         byPartition.values().forEach(sweeps -> sweeps.removeIf(PendingSweep::tryEnd));
         byPartition.values().removeIf(List::isEmpty);
@@ -86,14 +83,13 @@ final class PendingSweeps {
         Function<TopicPartition, @Nullable CommitMetadata> states = partition -> partitions.contains(partition)
                 ? partitions.of(partition).state(firstUnanswered.applyAsLong(partition))
                 : others.get(partition);
-        return waiting.stream()
-                .filter(sweep -> !old.contains(sweep))
-                .flatMap(sweep -> sweep.start(states).stream())
-                .toList();
+        return waiting.stream().flatMap(sweep -> sweep.start(states).stream()).toList();
     }
 
-    /** A commit inspects the gaps that a sweep waits behind, and tells other tasks how far this one has got. */
-    boolean takeCommitWish() {
+    /**
+     * Whether to ask for a commit, which inspects the gaps that a sweep waits for and tells other tasks our progress.
+     */
+    boolean needsCommit() {
         if (isEmpty() || millis.getAsLong() < nextCommitAt) {
             return false;
         }
@@ -105,13 +101,13 @@ final class PendingSweeps {
                                 && partitions.of(partition).gaps.lastEnd() > 0);
     }
 
-    /** The worker is about to commit this for the partition. */
+    /** Notes a commit that the worker is about to make. */
     void committing(PartitionProgress progress, OffsetAndMetadata commit) {
         toPublish.computeIfPresent(
                 progress, (unused, end) -> CommitMetadata.of(commit).answered() >= end ? null : end);
     }
 
-    /** The offset of the partition's first marker whose sweep has not ended, or the highest long. */
+    /** The offset of the partition's first marker whose sweep has not ended, or {@code Long.MAX_VALUE}. */
     long firstOffset(PartitionProgress progress) {
         return byPartition.getOrDefault(progress, List.of()).stream()
                 .mapToLong(sweep -> sweep.offset)
@@ -121,8 +117,7 @@ final class PendingSweeps {
 
     /** Gives up the partition's sweeps. Whoever reads their markers again takes them up. */
     void forget(PartitionProgress progress) {
-        Objects.requireNonNullElse(byPartition.remove(progress), List.<PendingSweep>of())
-                .forEach(old::remove);
+        byPartition.remove(progress);
         toPublish.remove(progress);
     }
 
@@ -134,15 +129,15 @@ final class PendingSweeps {
         return byPartition.values().stream().flatMap(List::stream).filter(sweep -> !sweep.isStarted());
     }
 
-    /** What other tasks have committed for the partitions that the sweeps wait for. Empty between two questions. */
+    /** Reads other tasks' commits for the partitions that the sweeps wait for, at most twice a second. */
     private Map<TopicPartition, CommitMetadata> askKafka(List<PendingSweep> waiting) {
         WorkerConsumer consumer = partitions.consumer().orElse(null);
-        if (consumer == null || millis.getAsLong() < nextQuestionAt) {
+        if (consumer == null || millis.getAsLong() < nextLookupAt) {
             return Map.of();
         }
-        nextQuestionAt = millis.getAsLong() + KAFKA_INTERVAL_MILLIS;
+        nextLookupAt = millis.getAsLong() + KAFKA_INTERVAL_MILLIS;
         try {
-            old.removeIf(sweep -> allowForCompaction(sweep, consumer));
+            waiting.forEach(sweep -> sweep.allowForCompaction(compaction, consumer));
         } catch (TimeoutException e) {
             return Map.of();
         }
@@ -152,15 +147,5 @@ final class PendingSweeps {
                 .collect(Collectors.toSet());
         return consumer.committed(others).entrySet().stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, commit -> CommitMetadata.of(commit.getValue())));
-    }
-
-    /** False if Kafka did not answer. */
-    private boolean allowForCompaction(PendingSweep sweep, WorkerConsumer consumer) {
-        if (compaction.tombstoneMillis(sweep.progress.partition.topic()).isEmpty()) {
-            return true;
-        }
-        Map<TopicPartition, Long> ends = consumer.ends(sweep.partitions());
-        sweep.extendTo(ends);
-        return !ends.isEmpty();
     }
 }

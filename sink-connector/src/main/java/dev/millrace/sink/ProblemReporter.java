@@ -1,7 +1,8 @@
 package dev.millrace.sink;
 
 import dev.millrace.sink.flow.PartitionTrouble;
-import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.SinkMetric;
+import dev.millrace.sink.flow.SinkMetrics;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
@@ -17,18 +18,18 @@ final class ProblemReporter {
             + " mapping, or set errors.tolerance=all with a dead-letter queue.";
 
     private final AssignedPartitions partitions;
-    private final SinkCounters tally;
+    private final SinkMetrics metrics;
     private final Map<TopicPartition, Long> loggedAt = new HashMap<>();
     private Map<TopicPartition, String> problems = Map.of();
 
-    ProblemReporter(AssignedPartitions partitions, SinkCounters tally) {
+    ProblemReporter(AssignedPartitions partitions, SinkMetrics metrics) {
         this.partitions = partitions;
-        this.tally = tally;
+        this.metrics = metrics;
     }
 
     /** Returns whether the set of partitions with a problem has changed. */
     boolean update(Map<TopicPartition, PartitionTrouble> troubles, long nowMillis) {
-        Map<TopicPartition, String> now = new HashMap<>();
+        Map<TopicPartition, String> current = new HashMap<>();
         long rejected = troubles.values().stream()
                 .mapToLong(PartitionTrouble::rejectedRows)
                 .sum();
@@ -42,32 +43,35 @@ final class ProblemReporter {
             }
             String problem = problemOf(progress, troubles.get(progress.partition));
             if (!problem.isEmpty()) {
-                now.put(progress.partition, problem);
+                current.put(progress.partition, problem);
             }
         }
-        tally.pausedPartitions.set(
+        metrics.set(
+                SinkMetric.PAUSED_PARTITIONS,
                 troubles.values().stream().filter(PartitionTrouble::isPaused).count());
-        tally.rejectedRows.set(rejected);
-        tally.heldSweeps.set(held);
-        tally.contestedTables.set(contested);
-        log(now, nowMillis);
-        boolean changed = !now.keySet().equals(problems.keySet());
-        problems = now;
+        metrics.set(SinkMetric.REJECTED_ROWS, rejected);
+        metrics.set(SinkMetric.HELD_SWEEPS, held);
+        metrics.set(SinkMetric.CONTESTED_TABLES, contested);
+        log(current, nowMillis);
+        boolean changed = !current.keySet().equals(problems.keySet());
+        problems = current;
         return changed;
     }
 
-    /** Empty if there is none. */
+    /** Returns the partition's problem, or an empty string. */
     String of(TopicPartition partition) {
         return problems.getOrDefault(partition, "");
     }
 
-    private void log(Map<TopicPartition, String> now, long nowMillis) {
+    private void log(Map<TopicPartition, String> current, long nowMillis) {
         for (TopicPartition partition : problems.keySet()) {
-            if (!now.containsKey(partition) && loggedAt.remove(partition) != null && partitions.contains(partition)) {
+            if (!current.containsKey(partition)
+                    && loggedAt.remove(partition) != null
+                    && partitions.contains(partition)) {
                 LOG.info("{} has no problem any more", partition);
             }
         }
-        now.forEach((partition, problem) -> {
+        current.forEach((partition, problem) -> {
             Long logged = loggedAt.get(partition);
             if (logged == null || nowMillis - logged >= REMINDER_MILLIS) {
                 loggedAt.put(partition, nowMillis);

@@ -1,26 +1,33 @@
 package dev.millrace.sink;
 
+import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
+import dev.millrace.core.Op;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.sink.TableHistory.Arrival;
+import dev.millrace.sink.event.ChangeEvent;
+import dev.millrace.sink.event.RecordValues;
+import dev.millrace.sink.event.SweepEvent;
+import dev.millrace.sink.event.TableEvent;
+import dev.millrace.sink.flow.DocumentStore;
+import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.IndexWork;
 import dev.millrace.sink.flow.RecordRef;
 import dev.millrace.sink.flow.RejectedRecord;
+import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.SinkMetric;
+import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.Urgency;
-import dev.millrace.sink.read.ChangeEvent;
-import dev.millrace.sink.read.EventReader;
-import dev.millrace.sink.read.RecordValues;
-import dev.millrace.sink.read.SweepEvent;
-import dev.millrace.sink.read.TableEvent;
+import dev.millrace.sink.foreign.ForeignRecordReader;
 import dev.millrace.sink.route.EventRouter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -28,39 +35,41 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns records into work. For the task's thread. */
+/**
+ * Turns records into writes and sweeps, and notes each in its partition's progress. Only the task's thread calls it.
+ */
 final class RecordProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(RecordProcessor.class);
     private static final long WARNING_INTERVAL_MILLIS = 10_000;
-    /** Compaction has not got to a partition whose first record is younger than this. */
-    private static final long FRESH_MILLIS = 60_000;
 
     private final EventReader reader;
     private final EventRouter router;
     private final AssignedPartitions partitions;
     private final PendingSweeps sweeps;
-    private final Predicate<RowWrite> hasNoDocuments;
-    private final SinkCounters tally;
+    private final TopicCompaction compaction;
+    private final DocumentStore store;
+    private final SinkMetrics metrics;
     private final boolean isTolerant;
     private long quietUntil;
 
-    /** {@code hasNoDocuments} tells whether nothing has come to the write's index through its partition so far. */
     RecordProcessor(
             SinkSettings settings,
             AssignedPartitions partitions,
             PendingSweeps sweeps,
-            Predicate<RowWrite> hasNoDocuments,
-            SinkCounters tally) {
-        reader = new EventReader(settings.reading());
+            TopicCompaction compaction,
+            DocumentStore store,
+            SinkMetrics metrics) {
+        reader = new EventReader(new ForeignRecordReader(settings.reading()));
         router = new EventRouter(settings.targets());
         isTolerant = settings.tolerance().isTolerant();
         this.partitions = partitions;
         this.sweeps = sweeps;
-        this.hasNoDocuments = hasNoDocuments;
-        this.tally = tally;
+        this.compaction = compaction;
+        this.store = store;
+        this.metrics = metrics;
     }
 
-    /** Records that cannot be read go to {@code rejections}. With {@code keepsRecords}, work holds on to its record. */
+    /** Records that cannot be read go to {@code rejections}. With {@code keepsRecords}, each write keeps its record. */
     List<IndexWork> take(
             Collection<SinkRecord> records, boolean keepsRecords, long now, List<RejectedRecord> rejections) {
         List<IndexWork> work = new ArrayList<>(records.size());
@@ -73,12 +82,13 @@ final class RecordProcessor {
             if (record.headers().lastWithName(HeaderNames.HEARTBEAT) != null) {
                 continue;
             }
-            boolean isLoaded = EventReader.isLoaded(record);
+            boolean isLoaded = Op.READ.code().equals(Envelope.field(record.value(), Envelope.OP));
             if (isLoaded && inspector != null) {
                 inspector.noteLoadedRow(progress);
             }
-            long changed = EventReader.changedMillis(record);
-            RecordRef receipt = new RecordRef(
+            Object sourceMillis = Envelope.field(Envelope.field(record.value(), Envelope.SOURCE), Envelope.TS_MS);
+            long changed = sourceMillis instanceof Number millis ? millis.longValue() : 0;
+            RecordRef recordRef = new RecordRef(
                     progress.partition,
                     record.originalKafkaOffset(),
                     changed,
@@ -89,12 +99,12 @@ final class RecordProcessor {
                 SinkRecord parsed = RecordValues.parsed(record);
                 stamp = SeqStamp.of(parsed);
                 int before = work.size();
-                take(parsed, stamp, receipt, progress, now, work);
-                if (work.size() > before && work.get(before) instanceof RowWrite first && progress.takeIsNew()) {
+                take(parsed, stamp, recordRef, progress, now, work);
+                if (work.size() > before && work.get(before) instanceof RowWrite first && progress.takeIsUnread()) {
                     noteStart(progress, first, timestamp(record), now);
                 }
             } catch (DataException e) {
-                RejectedRecord rejection = new RejectedRecord(receipt, String.valueOf(e.getMessage()), null);
+                RejectedRecord rejection = new RejectedRecord(recordRef, String.valueOf(e.getMessage()), null);
                 if (HeaderNames.isSignal(record)) {
                     throw new ConnectException(rejection.message() + " A sweep marker cannot be passed over.", e);
                 } else if (!isTolerant && stamp == null && record.value() == null) {
@@ -111,7 +121,7 @@ final class RecordProcessor {
     private void take(
             SinkRecord record,
             @Nullable SeqStamp stamp,
-            RecordRef receipt,
+            RecordRef recordRef,
             PartitionProgress progress,
             long now,
             List<IndexWork> work) {
@@ -119,76 +129,93 @@ final class RecordProcessor {
         if (stamp == null && isMarker) {
             throw new DataException("It does not say which table it is for.");
         } else if (stamp == null) {
-            takeForeign(record, receipt, progress, work);
+            takeForeign(record, recordRef, progress, work);
             return;
         }
-        Arrival arrival = progress.table(stamp.origin()).arrive(stamp, receipt.offset(), timestamp(record), now);
+        Arrival arrival = progress.table(stamp.origin()).arrive(stamp, recordRef.offset(), timestamp(record), now);
         if (arrival == Arrival.LATE) {
-            drop(receipt, stamp, now);
+            drop(recordRef, stamp, now);
         } else if (!progress.repeatsDelete(record, stamp)) {
             progress.replaceUnreadable(record, stamp);
             for (TableEvent event : reader.read(record, stamp)) {
-                if (event instanceof ChangeEvent change) {
+                if (event instanceof SweepEvent sweep) {
+                    work.addAll(sweeps.add(record, stamp, router.route(sweep, record.topic(), recordRef)));
+                } else if (event instanceof ChangeEvent change) {
                     router.route(
-                            arrival == Arrival.IN_ORDER ? change : change.overriding(),
+                            arrival == Arrival.IN_ORDER ? change : overriding(change),
                             record.topic(),
-                            receipt,
+                            recordRef,
                             work::add);
-                } else {
-                    List<IndexSweep> purges = new ArrayList<>();
-                    router.route(event, record.topic(), receipt, purge -> purges.add((IndexSweep) purge));
-                    work.addAll(sweeps.add(record, stamp, purges));
                 }
             }
         }
     }
 
-    private void takeForeign(SinkRecord record, RecordRef receipt, PartitionProgress progress, List<IndexWork> work) {
+    /** A change from a lower run is written whatever the seq of the document that is there. */
+    private static ChangeEvent overriding(ChangeEvent change) {
+        return change.withVersion(new ExternalVersion(ExternalVersion.Rule.OVERRIDE, change.seq()));
+    }
+
+    private void takeForeign(SinkRecord record, RecordRef recordRef, PartitionProgress progress, List<IndexWork> work) {
         if (progress.repeatsDelete(record, null)) {
             return;
         }
         for (TableEvent event : reader.read(record, null)) {
             if (event instanceof ChangeEvent change && progress.wasTruncated(change)) {
-                tally.stale.increment();
-                continue;
-            }
-            router.route(event, record.topic(), receipt, work::add);
-            if (event instanceof SweepEvent clearance && clearance.truncatedAt() > 0) {
-                echo(clearance, record, work);
+                metrics.add(SinkMetric.STALE, 1);
+            } else if (event instanceof ChangeEvent change) {
+                router.route(change, record.topic(), recordRef, work::add);
+            } else if (event instanceof SweepEvent truncate) {
+                work.addAll(router.route(truncate, record.topic(), recordRef));
+                truncateOtherPartitions(truncate, record, work);
             }
         }
     }
 
     /** A sink that fills an empty index needs none of the deletes that compaction removed before it began. */
     private void noteStart(PartitionProgress progress, RowWrite first, long firstMillis, long now) {
-        boolean mayBeCompacted = progress.gaps.lastEnd() > 0 || (firstMillis > 0 && now - firstMillis > FRESH_MILLIS);
-        if (!mayBeCompacted || hasNoDocuments.test(first)) {
+        boolean mayBeCompacted =
+                progress.gaps.lastEnd() > 0 || (firstMillis > 0 && now - firstMillis > TopicCompaction.MIN_AGE_MILLIS);
+        if (!mayBeCompacted || hasNoDocuments(first)) {
             progress.gaps.needsNoDeletesBefore(now);
         }
     }
 
-    private void drop(RecordRef receipt, SeqStamp stamp, long now) {
-        tally.overtaken.increment();
+    /** Whether the write's partition has no documents in the index yet. That matters only on a compacted topic. */
+    private boolean hasNoDocuments(RowWrite write) {
+        TopicPartition partition = write.recordRef().partition();
+        IndexSweep.Span all = new IndexSweep.Span(partition.partition(), partition.partition(), Long.MAX_VALUE);
+        try {
+            return compaction.tombstoneMillis(partition.topic()).isEmpty()
+                    || store.count(write.destination(), List.of(all)) == 0;
+        } catch (RequestFailedException | TimeoutException e) {
+            return false;
+        }
+    }
+
+    private void drop(RecordRef recordRef, SeqStamp stamp, long now) {
+        metrics.add(SinkMetric.OVERTAKEN, 1);
         if (now >= quietUntil) {
             quietUntil = now + WARNING_INTERVAL_MILLIS;
             LOG.warn(
                     "Dropped the record at {}. A source task that has been replaced sent it late, and its successor sends"
                             + " the changes to {} itself. The metric Overtaken counts such records.",
-                    receipt,
+                    recordRef,
                     stamp.origin());
         }
     }
 
     /** The task's other partitions may hold rows from before a truncate, read already or not yet. */
-    private void echo(SweepEvent truncate, SinkRecord record, List<IndexWork> work) {
+    private void truncateOtherPartitions(SweepEvent truncate, SinkRecord record, List<IndexWork> work) {
         for (PartitionProgress other : partitions.all()) {
             int partition = other.partition.partition();
-            if (other.partition.topic().equals(record.originalTopic())
+            if (truncate.truncatedAt() > 0
+                    && other.partition.topic().equals(record.originalTopic())
                     && partition != record.originalKafkaPartition()) {
                 other.truncate(truncate.origin(), truncate.truncatedAt());
                 if (other.lastOffset() >= 0) {
                     RecordRef last = new RecordRef(other.partition, other.lastOffset());
-                    router.route(truncate.echoOn(partition), record.topic(), last, work::add);
+                    work.addAll(router.route(truncate.forOtherPartition(partition), record.topic(), last));
                 }
             }
         }

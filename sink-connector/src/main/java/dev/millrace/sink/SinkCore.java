@@ -1,12 +1,10 @@
 package dev.millrace.sink;
 
 import dev.millrace.sink.flow.DocumentStore;
-import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.RejectedRecord;
-import dev.millrace.sink.flow.RequestFailedException;
-import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.flow.SinkCounters;
-import dev.millrace.sink.flow.WorkQueue;
+import dev.millrace.sink.flow.SinkMetric;
+import dev.millrace.sink.flow.SinkMetrics;
+import dev.millrace.sink.flow.WriteScheduler;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,7 +13,6 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -25,26 +22,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Takes a task's records, and decides what is written, swept and committed. It has no thread or socket of its own, so
- * a simulation can drive it. For the task's thread.
+ * Takes a task's records, and decides what is written, swept and committed. It has no thread or socket of its own, so a
+ * simulation can drive it. Only the task's thread calls it.
  */
 final class SinkCore {
     private static final Logger LOG = LoggerFactory.getLogger(SinkCore.class);
     /** How often sweeps and problems are looked after while records flow. */
-    private static final long CHORE_INTERVAL_MILLIS = 50;
+    private static final long UPKEEP_INTERVAL_MILLIS = 50;
 
     final AssignedPartitions partitions;
 
     private final SinkTaskContext context;
     private final boolean isTolerant;
     private final @Nullable ErrantRecordReporter deadLetters;
-    private final WorkQueue queue;
-    private final SinkCounters tally;
+    private final WriteScheduler scheduler;
+    private final SinkMetrics metrics;
     private final LongSupplier millis;
     private final PendingSweeps sweeps;
-    private final RecordProcessor intake;
+    private final RecordProcessor processor;
     private final ProblemReporter problems;
-    private long nextChoresAt;
+    private long nextUpkeepAt;
 
     SinkCore(
             SinkSettings settings,
@@ -52,34 +49,33 @@ final class SinkCore {
             AssignedPartitions partitions,
             TopicCompaction compaction,
             DocumentStore store,
-            WorkQueue queue,
-            SinkCounters tally,
+            WriteScheduler scheduler,
+            SinkMetrics metrics,
             LongSupplier millis) {
         this.context = context;
         this.partitions = partitions;
-        this.queue = queue;
-        this.tally = tally;
+        this.scheduler = scheduler;
+        this.metrics = metrics;
         this.millis = millis;
         isTolerant = settings.tolerance().isTolerant();
         deadLetters = isTolerant ? context.errantRecordReporter() : null;
         sweeps = new PendingSweeps(partitions, compaction, millis);
-        intake = new RecordProcessor(
-                settings, partitions, sweeps, write -> hasNoDocuments(write, compaction, store), tally);
-        problems = new ProblemReporter(partitions, tally);
+        processor = new RecordProcessor(settings, partitions, sweeps, compaction, store, metrics);
+        problems = new ProblemReporter(partitions, metrics);
     }
 
     void put(Collection<SinkRecord> records) {
         long now = millis.getAsLong();
         List<RejectedRecord> rejections = new ArrayList<>();
-        queue.submit(intake.take(records, deadLetters != null, now, rejections));
-        rejections.addAll(queue.takeRejections());
+        scheduler.submit(processor.take(records, deadLetters != null, now, rejections));
+        rejections.addAll(scheduler.takeRejections());
         rejections.forEach(this::reject);
-        if (now >= nextChoresAt || records.isEmpty()) {
-            nextChoresAt = now + CHORE_INTERVAL_MILLIS;
+        if (now >= nextUpkeepAt || records.isEmpty()) {
+            nextUpkeepAt = now + UPKEEP_INTERVAL_MILLIS;
             partitions.inspector().ifPresent(GapInspector::stopAtLoss);
-            queue.submit(sweeps.advance(queue::firstUnanswered));
-            boolean problemsChanged = problems.update(queue.troubles(), now);
-            if (sweeps.takeCommitWish() || problemsChanged) {
+            scheduler.submit(sweeps.advance(scheduler::firstUnanswered));
+            boolean problemsChanged = problems.update(scheduler.troubles(), now);
+            if (sweeps.needsCommit() || problemsChanged) {
                 context.requestCommit();
             }
         }
@@ -93,8 +89,8 @@ final class SinkCore {
             PartitionProgress progress = partitions.of(partition);
             OffsetAndMetadata commit = progress.commit(
                     reached.offset(),
-                    Math.min(queue.firstUnfinished(partition), sweeps.firstOffset(progress)),
-                    queue.firstUnanswered(partition),
+                    Math.min(scheduler.firstUnfinished(partition), sweeps.firstOffset(progress)),
+                    scheduler.firstUnanswered(partition),
                     problems.of(partition));
             sweeps.committing(progress, commit);
             return commit;
@@ -108,38 +104,25 @@ final class SinkCore {
         partitions.close(revoked);
     }
 
-    /** Whether only new records can give it more to do. */
+    /** Whether nothing is left to do until new records arrive. */
     boolean isIdle() {
-        return queue.isIdle()
+        return scheduler.isIdle()
                 && sweeps.isEmpty()
                 && partitions.inspector().filter(GapInspector::hasLosses).isEmpty();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The worker awaits every report before it commits.
     private void reject(RejectedRecord rejection) {
-        partitions.of(rejection.receipt().partition()).noteRejection(rejection);
+        partitions.of(rejection.recordRef().partition()).noteRejection(rejection);
         if (!isTolerant) {
-            return; // It is kept, and reported for as long as it is.
+            return; // The record is kept, and ProblemReporter shows it.
         }
-        tally.deadLettered.increment();
-        SinkRecord record = rejection.receipt().record();
+        metrics.add(SinkMetric.DEAD_LETTERED, 1);
+        SinkRecord record = rejection.recordRef().record();
         if (deadLetters == null || record == null) {
             LOG.warn("{} It is dropped, since no dead-letter queue is set.", rejection.message());
         } else {
             deadLetters.report(record, new DataException(rejection.message()));
-        }
-    }
-
-    /** Only on a compacted topic does the answer matter. In doubt, there are documents. */
-    private static boolean hasNoDocuments(RowWrite write, TopicCompaction compaction, DocumentStore store) {
-        TopicPartition partition = write.receipt().partition();
-        List<IndexSweep.Span> itsOwn =
-                List.of(new IndexSweep.Span(partition.partition(), partition.partition(), Long.MAX_VALUE));
-        try {
-            return compaction.tombstoneMillis(partition.topic()).isEmpty()
-                    || store.count(write.destination(), itsOwn) == 0;
-        } catch (RequestFailedException | TimeoutException e) {
-            return false;
         }
     }
 }

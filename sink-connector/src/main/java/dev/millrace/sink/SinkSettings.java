@@ -10,7 +10,7 @@ import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.sink.flow.BulkSettings;
-import dev.millrace.sink.read.ForeignRecordSettings;
+import dev.millrace.sink.foreign.ForeignRecordSettings;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Optional;

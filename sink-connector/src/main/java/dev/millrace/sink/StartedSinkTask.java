@@ -5,12 +5,15 @@ import dev.millrace.core.MetricsBean;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.sink.cluster.ElasticsearchStore;
 import dev.millrace.sink.flow.PartitionTrouble;
-import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.SinkMetrics;
+import dev.millrace.sink.flow.WriteFence;
+import dev.millrace.sink.flow.WriteScheduler;
 import dev.millrace.sink.flow.WriterPool;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -22,20 +25,21 @@ import org.jspecify.annotations.Nullable;
 /** A started task. Only the task's thread calls it, and no call blocks for long enough to lose the consumer's group. */
 final class StartedSinkTask implements AutoCloseable {
 
-    private static final Duration BRIEFLY = Duration.ofMillis(500);
-    private static final Duration BEFORE_LETTING_GO = Duration.ofSeconds(20);
-    private static final long NEXT_LOOK_MILLIS = 100;
+    private static final Duration SHORT_WAIT = Duration.ofMillis(500);
+    private static final Duration REVOKE_WAIT = Duration.ofSeconds(20);
+    private static final long POLL_TIMEOUT_MILLIS = 100;
 
     private final SinkTaskContext context;
-    private final SinkCounters tally = new SinkCounters();
+
     private final TopicConfigs topics;
-    private final OwnershipLease lease;
-    private final MetricsBean metrics;
+    private final WriteFence fence;
+    private final MetricsBean bean;
     private final SearchClient client;
-    private final WriterPool dispatcher;
+    private final WriteScheduler scheduler;
+    private final WriterPool writers;
     private final SinkCore core;
     private final Set<TopicPartition> paused = new HashSet<>();
-    /** Once set, nothing more is committed. */
+    /** After a failure, nothing more is committed. */
     private @Nullable RuntimeException failure;
 
     StartedSinkTask(SinkSettings settings, SinkTaskContext context) {
@@ -44,36 +48,38 @@ final class StartedSinkTask implements AutoCloseable {
         topics = new TopicConfigs(context);
         AssignedPartitions partitions = new AssignedPartitions(
                 WorkerConsumer.of(context, settings.stopsAtLoss()), topics, settings, System::currentTimeMillis);
-        lease = new OwnershipLease(partitions::confirmOwnership, System::nanoTime);
-        metrics = new MetricsBean("sink", task.connector(), task.task(), new SinkMetrics(tally));
+        fence = new WriteFence(partitions::confirmOwnership, WorkerConsumer.sessionTimeout(context), System::nanoTime);
+        SinkMetrics metrics = new SinkMetrics();
+        bean = new MetricsBean("sink", task.connector(), task.task(), metrics);
         client = new SearchClient(settings.connection().orElseThrow());
-        ElasticsearchStore cluster = new ElasticsearchStore(client, tally, lease::deadline);
-        dispatcher = new WriterPool(
-                task.connector() + "-" + task.task(), settings.limits(), !task.isTolerant(), cluster, tally);
+        ElasticsearchStore store = new ElasticsearchStore(client, metrics);
+        scheduler = new WriteScheduler(settings.limits(), !task.isTolerant(), metrics, new Random());
+        String name = task.connector() + "-" + task.task();
+        writers = new WriterPool(name, settings.limits().inFlight(), scheduler, store, fence, metrics);
         core = new SinkCore(
-                settings, context, partitions, topics, cluster, dispatcher, tally, System::currentTimeMillis);
+                settings, context, partitions, topics, store, scheduler, metrics, System::currentTimeMillis);
     }
 
     void open(Collection<TopicPartition> assigned) {
-        dispatcher.takeOver();
-        failingForGood(() -> core.partitions.open(assigned));
+        writers.forgetRowLocations();
+        runOrFailForGood(() -> core.partitions.open(assigned));
         // Connect pauses again what was paused before a rebalance, although the work that waited is gone.
         context.resume(assigned.toArray(TopicPartition[]::new));
-        context.timeout(NEXT_LOOK_MILLIS);
+        context.timeout(POLL_TIMEOUT_MILLIS);
     }
 
     void put(Collection<SinkRecord> records) {
-        failingForGood(() -> {
-            dispatcher.throwIfFailed();
+        runOrFailForGood(() -> {
+            writers.throwIfFailed();
             if (!records.isEmpty() || !core.isIdle()) {
-                lease.renewIfDue();
+                fence.renewIfDue();
             }
             core.put(records);
-            throttle(dispatcher.awaitRoom(BRIEFLY));
+            throttle(writers.await(scheduler::hasRoom, SHORT_WAIT));
         });
         if (!paused.isEmpty() || !core.isIdle()) {
             // An idle worker would not call again before its next commit.
-            context.timeout(NEXT_LOOK_MILLIS);
+            context.timeout(POLL_TIMEOUT_MILLIS);
         }
     }
 
@@ -81,36 +87,38 @@ final class StartedSinkTask implements AutoCloseable {
         if (failure != null) {
             return Map.of();
         }
-        dispatcher.drain(BRIEFLY);
+        writers.await(() -> scheduler.flowingBytes() == 0, SHORT_WAIT);
         try {
             Map<TopicPartition, OffsetAndMetadata> offsets = core.committable(consumed);
             if (!core.isIdle()) {
-                context.timeout(NEXT_LOOK_MILLIS);
+                context.timeout(POLL_TIMEOUT_MILLIS);
             }
             return offsets;
         } catch (ConnectException e) {
-            // Thrown from here, it would only make the worker rewind.
+            // An exception from here would only make the worker rewind, so the next put throws it.
             failure = e;
-            context.timeout(NEXT_LOOK_MILLIS);
+            context.timeout(POLL_TIMEOUT_MILLIS);
             return Map.of();
         }
     }
 
     void revoke(Collection<TopicPartition> revoked) {
-        dispatcher.revoke(revoked, BEFORE_LETTING_GO);
+        revoked.forEach(scheduler::revoke);
+        // No request for these partitions should land after those of their next owner.
+        writers.await(() -> !scheduler.hasRevokedWorkInFlight(), REVOKE_WAIT);
         core.close(revoked);
         revoked.forEach(paused::remove);
     }
 
     @Override
     public void close() {
-        dispatcher.close();
+        writers.close();
         client.close();
         topics.close();
-        metrics.close();
+        bean.close();
     }
 
-    private void failingForGood(Runnable step) {
+    private void runOrFailForGood(Runnable step) {
         if (failure != null) {
             throw failure;
         }
@@ -122,9 +130,9 @@ final class StartedSinkTask implements AutoCloseable {
         }
     }
 
-    /** Without room all partitions wait, and otherwise only those whose index is in trouble. */
+    /** Pauses all partitions while the buffer is full, and otherwise only those whose index is blocked. */
     private void throttle(boolean hasRoom) {
-        Map<TopicPartition, PartitionTrouble> troubles = dispatcher.troubles();
+        Map<TopicPartition, PartitionTrouble> troubles = scheduler.troubles();
         if (hasRoom && troubles.isEmpty() && paused.isEmpty()) {
             return;
         }

@@ -48,7 +48,7 @@ final class TableHistory {
     }
 
     private final String name;
-    /** By the offset from which each was the highest, since a replay must drop only what the first read did. */
+    /** The highest run as of each offset, since a replay must drop only the records that the first read dropped. */
     private final NavigableMap<Long, Run> highestRuns = new TreeMap<>();
     /** A hash of the name of the connector whose pass was swept last, or 0. */
     private int connector;
@@ -97,7 +97,7 @@ final class TableHistory {
         return Arrival.IN_ORDER;
     }
 
-    /** The partition is read again from this offset, or its topic was created anew. */
+    /** Forgets what lies from this offset on, because the partition is read again or its topic was recreated. */
     void rewind(long offset) {
         highestRuns.tailMap(offset, true).clear();
         latestOffset = offset - 1;
@@ -132,7 +132,7 @@ final class TableHistory {
      */
     Optional<IndexSweep.Span> leftByHigherRuns(SeqStamp marker, long offset, IndexSweep.Span span, long nowMillis) {
         Run highest = highestAt(offset);
-        // Only the highest run is remembered. Those before it are covered where no sound run can count so high yet.
+        // Only the highest run is remembered. Earlier runs are covered too if their seqs lie far in the future.
         long from = highest == null ? 0 : Math.min(highest.number, (nowMillis + FAR_AHEAD_MILLIS) * 1_000_000);
         return highest == null || from <= marker.seq()
                 ? Optional.empty()
@@ -140,7 +140,7 @@ final class TableHistory {
                         new IndexSweep.Span(span.firstPartition(), span.lastPartition(), from, highest.lastSeq + 1));
     }
 
-    /** A sweep has left only what its own source sent from {@code firstOffset} on. */
+    /** Notes a finished sweep, which has left only what its own source sent from {@code firstOffset} on. */
     void swept(SeqStamp marker, long offset, SweepCause cause, long firstOffset) {
         hold = Hold.NONE;
         connector = cause.connector().hashCode();
@@ -163,7 +163,7 @@ final class TableHistory {
         return contested;
     }
 
-    /** Empty if there is none. */
+    /** Returns the table's problem with its remedy, or an empty string. */
     String problem() {
         if (contested || holdsRowsOfOtherSource()) {
             return "Two sources, or two runs of one that are out of order, have written " + name + ", so its documents"
@@ -177,7 +177,7 @@ final class TableHistory {
                 : "";
     }
 
-    /** What holds for a reader who starts at this offset. What only an earlier start would need is forgotten. */
+    /** Returns the state for a task that starts at this offset, and forgets what only an earlier start would need. */
     Optional<CommitMetadata.Table> saveAt(long offset) {
         Map.Entry<Long, Run> latest = highestRuns.lowerEntry(offset);
         if (latest == null) {

@@ -7,11 +7,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.ExecutionException;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
@@ -29,10 +27,8 @@ import org.slf4j.LoggerFactory;
 final class TopicConfigs implements TopicCompaction, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TopicConfigs.class);
     private static final long TRUST_MILLIS = 600_000;
-    private static final String OVERRIDE = "consumer.override.";
+
     private static final int TIMEOUT_MILLIS = 5_000;
-    private static final Pattern CONNECTION_SETTINGS =
-            Pattern.compile("bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*");
 
     private final SinkTaskContext context;
     private final Map<String, OptionalLong> known = new HashMap<>();
@@ -62,15 +58,15 @@ final class TopicConfigs implements TopicCompaction, AutoCloseable {
     private OptionalLong describe(String topic) {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         try {
-            Config config = Objects.requireNonNull(
-                    admin().describeConfigs(List.of(resource), new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS))
-                            .all()
-                            .get()
-                            .get(resource));
-            return config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value().contains(TopicConfig.CLEANUP_POLICY_COMPACT)
-                    ? OptionalLong.of(Long.parseLong(
-                            config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value()))
-                    : OptionalLong.empty();
+            DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS);
+            Config config = Objects.requireNonNull(admin().describeConfigs(List.of(resource), options)
+                    .all()
+                    .get()
+                    .get(resource));
+            String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+            String retention =
+                    config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value();
+            return policy.contains("compact") ? OptionalLong.of(Long.parseLong(retention)) : OptionalLong.empty();
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         } catch (ExecutionException | ReflectiveOperationException e) {
@@ -88,16 +84,11 @@ final class TopicConfigs implements TopicCompaction, AutoCloseable {
 
     private Admin admin() throws ReflectiveOperationException {
         if (admin == null) {
-            AbstractConfig worker =
-                    (AbstractConfig) WorkerConsumer.field(WorkerConsumer.field(context, "sinkTask"), "workerConfig");
-            Map<String, Object> settings = new HashMap<>(worker.originals());
-            settings.putAll(worker.originalsWithPrefix("consumer."));
-            context.configs().forEach((name, value) -> {
-                if (name.startsWith(OVERRIDE)) {
-                    settings.put(name.substring(OVERRIDE.length()), value);
-                }
-            });
-            settings.keySet().removeIf(CONNECTION_SETTINGS.asMatchPredicate().negate());
+            Map<String, Object> settings = WorkerConsumer.settings(context);
+            settings.keySet()
+                    .removeIf(WorkerConsumer.CONNECTION_SETTINGS
+                            .asMatchPredicate()
+                            .negate());
             admin = Admin.create(settings);
         }
         return admin;

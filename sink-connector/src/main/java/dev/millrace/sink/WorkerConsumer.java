@@ -9,12 +9,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,10 @@ import org.slf4j.LoggerFactory;
  */
 final class WorkerConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerConsumer.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    static final Pattern CONNECTION_SETTINGS =
+            Pattern.compile("bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*");
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
+    private static final Duration DEFAULT_SESSION = Duration.ofSeconds(45);
 
     private final Consumer<?, ?> consumer;
 
@@ -35,7 +41,7 @@ final class WorkerConsumer {
         this.consumer = consumer;
     }
 
-    /** Null if the runtime hides it and the settings allow that. */
+    /** Returns null if the runtime hides the consumer and {@code isRequired} is false. */
     static @Nullable WorkerConsumer of(SinkTaskContext context, boolean isRequired) {
         try {
             return new WorkerConsumer((Consumer<?, ?>) field(context, "consumer"));
@@ -52,23 +58,45 @@ final class WorkerConsumer {
         }
     }
 
-    static Object field(Object holder, String name) throws ReflectiveOperationException {
+    /** Returns the consumer's settings, from the worker's own and from the connector's overrides. */
+    static Map<String, Object> settings(SinkTaskContext context) throws ReflectiveOperationException {
+        AbstractConfig worker = (AbstractConfig) field(field(context, "sinkTask"), "workerConfig");
+        Map<String, Object> settings = new HashMap<>(worker.originals());
+        settings.keySet().removeIf(CONNECTION_SETTINGS.asMatchPredicate().negate());
+        settings.putAll(worker.originalsWithPrefix("consumer."));
+        settings.putAll(Utils.entriesWithPrefix(context.configs(), "consumer.override."));
+        return settings;
+    }
+
+    /** A runtime that hides the setting is taken to have Kafka's default. */
+    static Duration sessionTimeout(SinkTaskContext context) {
+        try {
+            Object millis = settings(context).get("session.timeout.ms");
+            return millis == null
+                    ? DEFAULT_SESSION
+                    : Duration.ofMillis(Long.parseLong(millis.toString().strip()));
+        } catch (ReflectiveOperationException e) {
+            return DEFAULT_SESSION;
+        }
+    }
+
+    private static Object field(Object holder, String name) throws ReflectiveOperationException {
         Field field = holder.getClass().getDeclaredField(name);
         field.setAccessible(true);
         return field.get(holder);
     }
 
-    /** Where a partition that was just assigned starts. It waits as long as the worker would. */
+    /** Returns where partitions that were just assigned start. This call waits as long as the worker would. */
     Map<TopicPartition, OffsetAndMetadata> starts(Collection<TopicPartition> partitions) {
         Map<TopicPartition, OffsetAndMetadata> starts =
-                new HashMap<>(undisturbed(() -> consumer.committed(Set.copyOf(partitions))));
+                new HashMap<>(deferringWakeup(() -> consumer.committed(Set.copyOf(partitions))));
         starts.values().removeIf(Objects::isNull);
         List<TopicPartition> fresh = partitions.stream()
                 .filter(partition -> !starts.containsKey(partition))
                 .toList();
         if (!fresh.isEmpty()) {
-            undisturbed(() -> consumer.beginningOffsets(fresh)).forEach((partition, beginning) -> {
-                long position = undisturbed(() -> consumer.position(partition));
+            deferringWakeup(() -> consumer.beginningOffsets(fresh)).forEach((partition, beginning) -> {
+                long position = deferringWakeup(() -> consumer.position(partition));
                 // A sink needs its topics from offset 0, unless auto.offset.reset tells it to pass over what is there.
                 starts.put(partition, new OffsetAndMetadata(position > beginning ? position : 0));
             });
@@ -76,29 +104,31 @@ final class WorkerConsumer {
         return starts;
     }
 
-    /** Any of the group's partitions may be asked for. Those without a commit are left out. */
+    /** Returns the commits of any of the group's partitions. Those without a commit are left out. */
     Map<TopicPartition, OffsetAndMetadata> committed(Set<TopicPartition> partitions) {
-        return ask(partitions, () -> consumer.committed(partitions, PATIENCE));
+        return ask(partitions, () -> consumer.committed(partitions, TIMEOUT));
     }
 
     Map<TopicPartition, Long> beginnings(Set<TopicPartition> partitions) {
-        return ask(partitions, () -> consumer.beginningOffsets(partitions, PATIENCE));
+        return ask(partitions, () -> consumer.beginningOffsets(partitions, TIMEOUT));
     }
 
     Map<TopicPartition, Long> ends(Set<TopicPartition> partitions) {
-        return ask(partitions, () -> consumer.endOffsets(partitions, PATIENCE));
+        return ask(partitions, () -> consumer.endOffsets(partitions, TIMEOUT));
     }
 
-    /** Negative while the consumer is looking for its place, or if the partition is no longer its own. */
+    /** The position is negative while the consumer is still seeking, or if the partition is no longer assigned. */
     long position(TopicPartition partition) {
         try {
-            return undisturbed(() -> consumer.position(partition, Duration.ZERO));
+            return deferringWakeup(() -> consumer.position(partition, Duration.ZERO));
         } catch (TimeoutException | IllegalStateException e) {
             return -1;
         }
     }
 
-    /** Those that are read to their end. The consumer's own lag will not do, since asking for a beginning spoils it. */
+    /**
+     * Returns the partitions that are read to their end. The consumer's own lag is spoilt by asking for a beginning.
+     */
     Set<TopicPartition> atEnd(Set<TopicPartition> partitions) {
         Map<TopicPartition, Long> ends = ends(partitions);
         ends.entrySet().removeIf(end -> position(end.getKey()) < end.getValue());
@@ -108,8 +138,8 @@ final class WorkerConsumer {
     /** The broker takes a commit only from a current member of the group. */
     boolean tryCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {
         try {
-            return undisturbed(() -> {
-                consumer.commitSync(offsets, PATIENCE);
+            return deferringWakeup(() -> {
+                consumer.commitSync(offsets, TIMEOUT);
                 return true;
             });
         } catch (KafkaException e) {
@@ -120,7 +150,7 @@ final class WorkerConsumer {
 
     private <T> Map<TopicPartition, T> ask(Set<TopicPartition> partitions, Supplier<Map<TopicPartition, T>> call) {
         try {
-            Map<TopicPartition, T> answers = new HashMap<>(partitions.isEmpty() ? Map.of() : undisturbed(call));
+            Map<TopicPartition, T> answers = new HashMap<>(partitions.isEmpty() ? Map.of() : deferringWakeup(call));
             answers.values().removeIf(Objects::isNull);
             return answers;
         } catch (TimeoutException e) {
@@ -130,12 +160,12 @@ final class WorkerConsumer {
     }
 
     /** The worker wakes its consumer to pause or stop the task. That must reach the worker's own next call. */
-    private <T> T undisturbed(Supplier<T> call) {
+    private <T> T deferringWakeup(Supplier<T> call) {
         try {
             return call.get();
         } catch (WakeupException e) {
             try {
-                return undisturbed(call);
+                return deferringWakeup(call);
             } finally {
                 consumer.wakeup();
             }

@@ -44,7 +44,7 @@ final class BoundedResponseConsumer extends AbstractAsyncResponseConsumer<HttpRe
 
     @Override
     protected void onEntityEnclosed(HttpEntity entity, ContentType type) {
-        // The blocks grow with what comes.
+        // Blocks are allocated as the content arrives.
     }
 
     @Override
@@ -76,6 +76,6 @@ final class BoundedResponseConsumer extends AbstractAsyncResponseConsumer<HttpRe
 
     @Override
     protected void releaseResources() {
-        // The reply's reader needs the blocks.
+        // The blocks must stay, since the caller has yet to read them.
     }
 }

@@ -21,7 +21,7 @@ public final class ConnectionCheck {
                 to.compress()));
     }
 
-    /** Whether the cluster answered and knows who we are. If not, it adds the reason. */
+    /** Returns whether the cluster answers and accepts the credentials. If not, it adds the reason to the problems. */
     public static boolean passes(SearchClient client, SearchConnection connection, ParsedSettings problems) {
         try {
             SearchReply reply = client.transport.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);

@@ -1,6 +1,5 @@
 package dev.millrace.elasticsearch;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,11 +7,12 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
 import org.elasticsearch.client.RestClient;
 
 /**
- * A cluster's addresses, which take turns. Each has an HTTP client of its own, because one that knew several would resend
- * a failed request to the others. An address that fails rests, for twice as long each time. For any number of threads.
+ * Lets a cluster's nodes take turns. Each has an HTTP client of its own, because a client that knew several nodes would
+ * resend a failed bulk to the others. A node that fails rests, twice as long each time. It is thread-safe.
  */
 final class NodeRotation {
     private static final long FIRST_REST_NANOS = Duration.ofMinutes(1).toNanos();
@@ -52,9 +52,7 @@ final class NodeRotation {
         }
     }
 
-    void close() throws IOException {
-        for (RestClient node : nextOrder()) {
-            node.close();
-        }
+    void close() {
+        nextOrder().forEach(node -> Utils.closeQuietly(node, "an HTTP client"));
     }
 }

@@ -2,7 +2,8 @@ package dev.millrace.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.Json;
 import java.io.IOException;
 
 /** The server's answer as unparsed bytes: the first {@code length} of {@code body}. */
@@ -17,7 +18,11 @@ public record RawSearchReply(int status, byte[] body, int length) {
         return status / 100 == 2;
     }
 
-    SearchReply parsed() throws IOException {
-        return new SearchReply(status, SearchTransport.read(new ByteArrayInputStream(body, 0, length)));
+    SearchReply parsed() {
+        try {
+            return new SearchReply(status, Json.MAPPER.readTree(body, 0, length));
+        } catch (IOException notJson) {
+            return new SearchReply(status, MissingNode.getInstance());
+        }
     }
 }

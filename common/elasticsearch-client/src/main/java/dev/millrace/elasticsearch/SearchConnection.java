@@ -43,7 +43,7 @@ public record SearchConnection(
                 .define(COMPRESSION, BOOLEAN, false, LOW, "Whether to gzip requests and replies.");
     }
 
-    /** Empty if it found problems. */
+    /** The result is empty if the settings of the connection have problems. */
     public static Optional<SearchConnection> parse(ParsedSettings settings) {
         int known = settings.count();
         SearchConnection connection = new SearchConnection(

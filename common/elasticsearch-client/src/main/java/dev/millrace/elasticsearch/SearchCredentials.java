@@ -12,9 +12,9 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.types.Password;
 
 /**
- * Who we say we are.
+ * The credentials that are sent with each request.
  *
- * @param setting the one to blame when the server refuses
+ * @param setting the setting that validation blames if the server refuses them
  * @param header the value of {@code Authorization}, or empty
  */
 public record SearchCredentials(String setting, Password header) {

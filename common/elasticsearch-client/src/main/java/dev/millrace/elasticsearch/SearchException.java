@@ -11,7 +11,7 @@ public final class SearchException extends RuntimeException {
     private final boolean isRetriable;
     private final boolean affectsOneIndex;
 
-    /** For an answer that is partial or unreadable, which is always worth a retry. */
+    /** Reports an answer that is partial or unreadable, which is always worth a retry. */
     public SearchException(String message) {
         this(message, true);
     }
@@ -20,7 +20,7 @@ public final class SearchException extends RuntimeException {
         this(message, 0, isRetriable, false);
     }
 
-    /** For an error that the server reported. The message must not quote a document. */
+    /** Reports an error of the server's. The message must not quote a document. */
     public SearchException(String message, int status, JsonNode error) {
         this(
                 message + (status == 401 ? " Give the connector valid credentials." : ""),

@@ -130,7 +130,7 @@ public final class SearchHits {
             switch (in.name()) {
                 case SCROLL_ID -> scrollId = in.string();
                 case "timed_out" -> cutShort |= tree(in).asBoolean();
-                // Elasticsearch 7 says so of a scroll's full page. A scroll's hits are counted instead.
+                // Elasticsearch 7 sets this on every full page of a scroll, whose hits are counted instead.
                 case "terminated_early" -> cutShort |= tree(in).asBoolean() && scrollId.isEmpty();
                 case "_shards" -> shards = tree(in);
                 case "total" -> total = tree(in).path("value").asLong(-1);

@@ -12,9 +12,10 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.TrustManager;
 import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.types.Password;
 
-/** Whom to trust over HTTPS, and the certificate to show.  */
+/** The authorities to trust over HTTPS, and the client certificate to present. */
 public record SearchTls(SSLContext context, boolean checksHostName) {
     private static final String PREFIX = "elastic.https.";
     private static final String TRUST = "ssl.truststore";
@@ -23,6 +24,7 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
     private static final String HOST_CHECK = PREFIX + "ssl.endpoint.identification.algorithm";
     private static final String LOCATION = ".location";
     private static final String PASSWORD = ".password";
+    private static final String PASSWORD_DOC = "That file's password, unless it is PEM.";
     public static final String TRUSTSTORE = PREFIX + TRUST + LOCATION;
 
     static void define(ConfigDef settings) {
@@ -32,30 +34,15 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file of the authorities to trust. Without it, the JVM's are trusted.")
-                .define(
-                        PREFIX + TRUST + PASSWORD,
-                        ConfigDef.Type.PASSWORD,
-                        "",
-                        LOW,
-                        "That file's password, unless it is PEM.")
+                .define(PREFIX + TRUST + PASSWORD, Type.PASSWORD, "", LOW, PASSWORD_DOC)
                 .define(
                         PREFIX + KEYS + LOCATION,
                         STRING,
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file with a client certificate and its key. A PEM key is PKCS #8.")
-                .define(
-                        PREFIX + KEYS + PASSWORD,
-                        ConfigDef.Type.PASSWORD,
-                        "",
-                        LOW,
-                        "That file's password, unless it is PEM.")
-                .define(
-                        PREFIX + KEY_PASSWORD,
-                        ConfigDef.Type.PASSWORD,
-                        "",
-                        LOW,
-                        "The key's own password, if it has one.")
+                .define(PREFIX + KEYS + PASSWORD, Type.PASSWORD, "", LOW, PASSWORD_DOC)
+                .define(PREFIX + KEY_PASSWORD, Type.PASSWORD, "", LOW, "The key's own password, if it has one.")
                 .define(
                         HOST_CHECK,
                         STRING,

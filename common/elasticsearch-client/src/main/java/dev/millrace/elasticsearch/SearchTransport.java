@@ -1,19 +1,12 @@
 package dev.millrace.elasticsearch;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.Json;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -50,14 +43,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SearchTransport implements AutoCloseable {
     private static final ContentType LINES = ContentType.create("application/x-ndjson");
+    private static final HttpEntity NO_BODY = new NByteArrayEntity(new byte[0]);
     private static final int MAX_CONNECTIONS = 64;
     private static final Set<Integer> NODE_IS_DOWN = Set.of(502, 503, 504);
-    private static final ObjectMapper JSON = new ObjectMapper(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxStringLength(Integer.MAX_VALUE)
-                            .build())
-                    .build())
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private final NodeRotation nodes;
 
@@ -78,7 +66,7 @@ public final class SearchTransport implements AutoCloseable {
                 .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
                         .setConnectTimeout(connection.connectMillis())
                         .setSocketTimeout(connection.readMillis()))
-                .setHttpClientConfigCallback(http -> http.disableAuthCaching() // The header is ours.
+                .setHttpClientConfigCallback(http -> http.disableAuthCaching() // We set the header ourselves.
                         .setSSLContext(connection.tls().context())
                         .setSSLHostnameVerifier(
                                 connection.tls().checksHostName()
@@ -96,16 +84,17 @@ public final class SearchTransport implements AutoCloseable {
         if (!authorization.isEmpty()) {
             builder.setDefaultHeaders(new Header[] {new BasicHeader("Authorization", authorization)});
         }
-        URI first = connection.urls().get(0);
-        if (!first.getRawPath().isEmpty()) {
-            builder.setPathPrefix(first.getRawPath());
+
+        if (!url.getRawPath().isEmpty()) {
+            builder.setPathPrefix(url.getRawPath());
         }
         return builder.build();
     }
 
     public SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
             throws IOException {
-        return parse(perform(new Request(method, path), parameters, body == null ? null : json(body)));
+        return read(performOnAnyNode(request(method, path, parameters, body)), Integer.MAX_VALUE, byte[]::new)
+                .parsed();
     }
 
     /**
@@ -113,8 +102,7 @@ public final class SearchTransport implements AutoCloseable {
      * value of {@link System#nanoTime}, it drops the connection. After a failure, the next call goes to another node.
      */
     SearchReply bulk(Map<String, String> parameters, byte[] lines, int length, long deadlineNanos) throws IOException {
-        Request request = new Request("POST", "/_bulk");
-        request.addParameters(parameters);
+        Request request = request("POST", "/_bulk", parameters, null);
         request.setEntity(new NByteArrayEntity(lines, 0, length, LINES) {
             /** Checks the deadline too, since after a freeze this thread may run before the one that cancels. */
             @Override
@@ -125,18 +113,12 @@ public final class SearchTransport implements AutoCloseable {
                 super.produceContent(encoder, control);
             }
         });
-        RestClient node = nodes.nextOrder().get(0);
-        boolean works = false;
-        try {
-            Response response = performBy(deadlineNanos, node, request);
-            works = isUp(response);
-            return parse(response);
-        } finally {
-            nodes.report(node, works);
-        }
+        Response response = perform(nodes.nextOrder().get(0), request, deadlineNanos - System.nanoTime());
+        return read(response, Integer.MAX_VALUE, byte[]::new).parsed();
     }
 
-    private static Response performBy(long deadlineNanos, RestClient node, Request request) throws IOException {
+    /** Sends a request to one node, and tells the rotation whether that node works. */
+    private Response perform(RestClient node, Request request, long timeoutNanos) throws IOException {
         CompletableFuture<Response> answer = new CompletableFuture<>();
         Cancellable call = node.performRequestAsync(request, new ResponseListener() {
             @Override
@@ -146,15 +128,20 @@ public final class SearchTransport implements AutoCloseable {
 
             @Override
             public void onFailure(Exception failure) {
-                answer.completeExceptionally(failure);
+                if (failure instanceof ResponseException refusal) {
+                    answer.complete(refusal.getResponse());
+                } else {
+                    answer.completeExceptionally(failure);
+                }
             }
         });
+        boolean works = false;
         try {
-            return answer.get(deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+            Response response = answer.get(timeoutNanos, TimeUnit.NANOSECONDS);
+            works = isUp(response);
+            return response;
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof ResponseException refusal) {
-                return refusal.getResponse();
-            }
+            works = e.getCause() instanceof ContentTooLongException;
             throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
         } catch (TimeoutException e) {
             call.cancel();
@@ -162,7 +149,9 @@ public final class SearchTransport implements AutoCloseable {
         } catch (InterruptedException e) {
             call.cancel();
             Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The bulk was interrupted.");
+            throw new InterruptedIOException("The request was interrupted.");
+        } finally {
+            nodes.report(node, works);
         }
     }
 
@@ -170,41 +159,39 @@ public final class SearchTransport implements AutoCloseable {
     Optional<RawSearchReply> fetch(
             String path, Map<String, String> parameters, Object body, int maxBytes, IntFunction<byte[]> allocator)
             throws IOException {
-        Request request = new Request("POST", path);
+        Request request = request("POST", path, parameters, body);
         RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
         options.setHttpAsyncResponseConsumerFactory(() -> new BoundedResponseConsumer(maxBytes));
         request.setOptions(options);
         try {
-            return Optional.of(raw(perform(request, parameters, json(body)), maxBytes + 1, allocator))
+            return Optional.of(read(performOnAnyNode(request), maxBytes + 1, allocator))
                     .filter(reply -> reply.length() <= maxBytes);
-        } catch (IOException e) {
-            if (e.getCause() instanceof ContentTooLongException) {
-                return Optional.empty();
-            }
-            throw e;
+        } catch (ContentTooLongException e) {
+            return Optional.empty();
         }
     }
 
-    private static SearchReply parse(Response response) throws IOException {
-        return new SearchReply(response.getStatusLine().getStatusCode(), read(content(response)));
+    private static Request request(String method, String path, Map<String, String> parameters, @Nullable Object body)
+            throws IOException {
+        Request request = new Request(method, path);
+        request.addParameters(parameters);
+        if (body != null) {
+            request.setEntity(new NByteArrayEntity(Json.MAPPER.writeValueAsBytes(body), ContentType.APPLICATION_JSON));
+        }
+        return request;
     }
 
-    private Response perform(Request request, Map<String, String> parameters, @Nullable HttpEntity entity)
-            throws IOException {
-        request.addParameters(parameters);
-        request.setEntity(entity);
+    private Response performOnAnyNode(Request request) throws IOException {
         for (Iterator<RestClient> order = nodes.nextOrder().iterator(); ; ) {
-            RestClient node = order.next();
             try {
-                Response response = performOn(node, request);
-                nodes.report(node, isUp(response));
+                Response response = perform(order.next(), request, Long.MAX_VALUE);
                 if (isUp(response) || !order.hasNext()) {
                     return response;
                 }
             } catch (IOException e) {
-                boolean answered = e.getCause() instanceof ContentTooLongException;
-                nodes.report(node, answered);
-                if (answered || !order.hasNext()) {
+                if (e instanceof ContentTooLongException
+                        || Thread.currentThread().isInterrupted()
+                        || !order.hasNext()) {
                     throw e;
                 }
             }
@@ -215,55 +202,21 @@ public final class SearchTransport implements AutoCloseable {
         return !NODE_IS_DOWN.contains(response.getStatusLine().getStatusCode());
     }
 
-    private static Response performOn(RestClient node, Request request) throws IOException {
-        try {
-            return node.performRequest(request);
-        } catch (ResponseException refusal) {
-            return refusal.getResponse();
-        } catch (RuntimeException e) {
-            // The library wraps failures of the protocol, such as a reply that is not HTTP.
-            if (e.getCause() instanceof org.apache.http.HttpException) {
-                throw new IOException("The reply is not HTTP.", e);
-            }
-            throw e;
-        }
-    }
-
-    private static HttpEntity json(Object body) throws IOException {
-        return new NByteArrayEntity(JSON.writeValueAsBytes(body), ContentType.APPLICATION_JSON);
-    }
-
-    private static InputStream content(Response response) throws IOException {
-        HttpEntity entity = response.getEntity();
-        return entity == null ? InputStream.nullInputStream() : entity.getContent();
-    }
-
-    private static RawSearchReply raw(Response response, int limit, IntFunction<byte[]> allocator) throws IOException {
+    private static RawSearchReply read(Response response, int maxBytes, IntFunction<byte[]> allocator)
+            throws IOException {
         int status = response.getStatusLine().getStatusCode();
-        int length =
-                response.getEntity() == null ? 0 : (int) response.getEntity().getContentLength();
+        HttpEntity entity = Objects.requireNonNullElse(response.getEntity(), NO_BODY);
+        int length = (int) entity.getContentLength();
         if (length < 0) {
-            byte[] unzipped = content(response).readNBytes(limit);
-            return new RawSearchReply(status, unzipped, unzipped.length);
+            byte[] all = entity.getContent().readNBytes(maxBytes);
+            return new RawSearchReply(status, all, all.length);
         }
         byte[] bytes = allocator.apply(length);
-        return new RawSearchReply(status, bytes, content(response).readNBytes(bytes, 0, length));
-    }
-
-    static JsonNode read(InputStream body) throws IOException {
-        try {
-            return JSON.readTree(body);
-        } catch (JsonProcessingException notJson) {
-            return MissingNode.getInstance();
-        }
+        return new RawSearchReply(status, bytes, entity.getContent().readNBytes(bytes, 0, length));
     }
 
     @Override
     public void close() {
-        try {
-            nodes.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        nodes.close();
     }
 }

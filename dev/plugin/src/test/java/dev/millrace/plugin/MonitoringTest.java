@@ -3,7 +3,8 @@ package dev.millrace.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.MetricsBean;
-import dev.millrace.sink.SinkMetricsMXBean;
+import dev.millrace.sink.flow.SinkMetric;
+import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.source.binlog.merge.BinlogMetricsMXBean;
 import dev.millrace.source.poll.engine.PollingMetricsMXBean;
 import dev.millrace.testbed.Project;
@@ -40,7 +41,7 @@ class MonitoringTest {
             "mysql-source", BinlogMetricsMXBean.class,
             "mysql-polling-source", PollingMetricsMXBean.class,
             "elasticsearch-source", PollingMetricsMXBean.class,
-            "sink", SinkMetricsMXBean.class);
+            "sink", SinkMetrics.class);
     private static final Map<String, MetricSnapshot> EXPORTED = new TreeMap<>();
 
     @BeforeAll
@@ -71,7 +72,7 @@ class MonitoringTest {
     @Test
     void everyAttributeBecomesAMetricOfItsOwn() {
         int attributes = BEANS.values().stream()
-                .mapToInt(bean -> bean.getMethods().length)
+                .mapToInt(bean -> bean == SinkMetrics.class ? SinkMetric.values().length : bean.getMethods().length)
                 .sum();
         assertThat(EXPORTED.keySet())
                 .filteredOn(name -> name.startsWith("millrace_"))
@@ -108,6 +109,11 @@ class MonitoringTest {
     }
 
     private static Object filled(Class<?> bean) {
+        if (bean == SinkMetrics.class) {
+            SinkMetrics metrics = new SinkMetrics();
+            List.of(SinkMetric.values()).forEach(metric -> metrics.set(metric, 2000));
+            return metrics;
+        }
         return Proxy.newProxyInstance(
                 bean.getClassLoader(),
                 new Class<?>[] {bean},

@@ -4,8 +4,9 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.millrace.sink.flow.BulkWriter;
 import dev.millrace.sink.flow.DocumentStore;
-import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.WorkBatch;
+import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteScheduler;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -32,8 +33,8 @@ public final class ModelSinkTask {
     private final Map<TopicPartition, Long> positions = new LinkedHashMap<>();
     private final Random random;
     private final LongSupplier millis;
-    private final WriteScheduler schedule;
-    private final BulkWriter courier;
+    private final WriteScheduler scheduler;
+    private final BulkWriter writer;
     private final SinkCore core;
     private final List<WorkBatch> taken = new ArrayList<>();
 
@@ -53,9 +54,9 @@ public final class ModelSinkTask {
                 "errors.tolerance", isTolerant ? "all" : "none",
                 "batch.size", "3",
                 "retry.backoff.max.ms", "500"));
-        SinkCounters tally = new SinkCounters();
-        schedule = new WriteScheduler(settings.limits(), !isTolerant, tally, random);
-        courier = new BulkWriter(store, tally, 0);
+        SinkMetrics metrics = new SinkMetrics();
+        scheduler = new WriteScheduler(settings.limits(), !isTolerant, metrics, random);
+        writer = new BulkWriter(store, metrics, 0);
         TopicCompaction none = topic -> OptionalLong.empty();
         AssignedPartitions partitions =
                 new AssignedPartitions(new WorkerConsumer(new ModelConsumer()), none, settings, millis);
@@ -64,7 +65,7 @@ public final class ModelSinkTask {
                 getClass().getClassLoader(),
                 new Class<?>[] {SinkTaskContext.class},
                 (proxy, method, arguments) -> null);
-        core = new SinkCore(settings, context, partitions, none, store, schedule, tally, millis);
+        core = new SinkCore(settings, context, partitions, none, store, scheduler, metrics, millis);
     }
 
     public void assign(TopicPartition partition) {
@@ -87,12 +88,12 @@ public final class ModelSinkTask {
 
     /** Starts the jobs that are due, and runs some of those that have started, in any order. */
     public void write() {
-        for (WorkBatch job; (job = schedule.take(millis.getAsLong())) != null; ) {
+        for (WorkBatch job; (job = scheduler.take(millis.getAsLong())) != null; ) {
             taken.add(job);
         }
         for (int count = random.nextInt(taken.size() + 1); count > 0; count--) {
             WorkBatch job = taken.remove(random.nextInt(taken.size()));
-            schedule.finish(job, courier.run(job), millis.getAsLong());
+            scheduler.finish(job, writer.run(job, WriteFence.UNFENCED), millis.getAsLong());
         }
     }
 

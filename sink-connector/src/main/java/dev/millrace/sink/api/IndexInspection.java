@@ -7,8 +7,9 @@ import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.cluster.ElasticsearchStore;
 import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.RequestFailedException;
-import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
 import java.util.Collections;
 import java.util.List;
@@ -22,7 +23,7 @@ public final class IndexInspection {
     public record Seen(DocumentAddress address, long version) {}
 
     public IndexInspection(SearchClient client) {
-        store = new ElasticsearchStore(client, new SinkCounters());
+        store = new ElasticsearchStore(client, new SinkMetrics());
     }
 
     /** See {@link ElasticsearchStore#multiGet}. */
@@ -36,7 +37,7 @@ public final class IndexInspection {
                 .map(seen -> new StoredDocument(seen.address, seen.version, 0, null, null).removal())
                 .toList();
         try {
-            List<WriteOutcome> outcomes = store.apply(deletes, () -> true);
+            List<WriteOutcome> outcomes = store.apply(deletes, WriteFence.UNFENCED);
             RequestFailedException.throwUnlessSettled(outcomes);
             return Collections.frequency(outcomes, WriteOutcome.DONE);
         } catch (RequestFailedException e) {

@@ -3,15 +3,17 @@ package dev.millrace.sink.api;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.elasticsearch.SearchConnection;
+import dev.millrace.sink.EventReader;
 import dev.millrace.sink.SinkSettings;
 import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.event.ChangeEvent;
+import dev.millrace.sink.event.RecordValues;
+import dev.millrace.sink.event.TableEvent;
 import dev.millrace.sink.flow.RecordRef;
 import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.read.EventReader;
-import dev.millrace.sink.read.RecordValues;
-import dev.millrace.sink.read.TableEvent;
+import dev.millrace.sink.flow.SinkDocument;
+import dev.millrace.sink.foreign.ForeignRecordReader;
 import dev.millrace.sink.route.EventRouter;
-import dev.millrace.sink.route.TableRoute;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,26 +25,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Says what a sink with these settings would do with a record, and does none of it. It is not thread-safe. */
 public final class SinkPreview {
-    private final SearchConnection connection;
-    private final Duration longestBackoff;
+    private final SinkSettings settings;
     private final EventReader reader;
     private final EventRouter router;
 
     public SinkPreview(Map<String, String> given) {
-        SinkSettings settings = SinkSettings.parse(given);
+        settings = SinkSettings.parse(given);
         settings.problems().throwIfAny();
-        connection = settings.connection().orElseThrow();
-        longestBackoff = Duration.ofMillis(settings.limits().maxBackoffMillis());
-        reader = new EventReader(settings.reading());
+
+        reader = new EventReader(new ForeignRecordReader(settings.reading()));
         router = new EventRouter(settings.targets());
     }
 
     public SearchConnection connection() {
-        return connection;
+        return settings.connection().orElseThrow();
     }
 
     public Duration longestBackoff() {
-        return longestBackoff;
+        return Duration.ofMillis(settings.limits().maxBackoffMillis());
     }
 
     /** The documents that the record would write. Throws a DataException where the sink would reject the record. */
@@ -57,22 +57,34 @@ public final class SinkPreview {
 
     private List<PreviewDocument> documents(SinkRecord record, List<TableEvent> events) {
         List<PreviewDocument> documents = new ArrayList<>(1);
+        TopicPartition partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
         for (TableEvent event : events) {
-            router.route(event, record.topic(), receipt(record), work -> {
-                if (work instanceof RowWrite write && write.document() != null) {
-                    documents.add(new PreviewDocument(write, write.document()));
-                }
-            });
+            if (event instanceof ChangeEvent change) {
+                router.route(
+                        change,
+                        record.topic(),
+                        new RecordRef(partition, record.originalKafkaOffset()),
+                        write -> add(write, documents));
+            }
         }
         return documents;
+    }
+
+    private static void add(RowWrite write, List<PreviewDocument> documents) {
+        SinkDocument document = write.document();
+        if (document != null && write.address() != null) {
+            TablePlacement placement = new TablePlacement(write.destination(), document.shape(), false);
+            documents.add(new PreviewDocument(
+                    placement,
+                    write.address(),
+                    document.content(document.shape().names())));
+        }
     }
 
     /** The destinations of the record's table, less those that keep deleted rows. */
     public List<Destination> mirrors(SinkRecord record) {
         return events(record).stream()
-                .flatMap(event -> router.routes(record.topic(), event.origin()).stream())
-                .filter(route -> !route.keepsDeleted())
-                .map(TableRoute::destination)
+                .flatMap(event -> router.sweptDestinations(record.topic(), event.origin()).stream())
                 .toList();
     }
 
@@ -86,10 +98,5 @@ public final class SinkPreview {
     private List<TableEvent> events(SinkRecord record) {
         SinkRecord parsed = RecordValues.parsed(record);
         return reader.read(parsed, SeqStamp.of(parsed));
-    }
-
-    private static RecordRef receipt(SinkRecord record) {
-        TopicPartition partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
-        return new RecordRef(partition, record.originalKafkaOffset());
     }
 }

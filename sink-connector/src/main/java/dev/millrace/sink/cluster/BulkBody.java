@@ -27,17 +27,13 @@ final class BulkBody extends ByteArrayOutputStream {
      */
     private static final String GUARD_VALUE = "[0,{}]";
 
-    BulkBody(List<BulkAction> actions) {
-        this(actions, byte[]::new, (index, shape) -> shape.names());
-    }
-
-    /** Into an array of at least the size that {@code room} is asked for, with the names that each index uses. */
+    /** Writes the actions into an array from {@code allocator}, with the field names that each index uses. */
     BulkBody(
             List<BulkAction> actions,
-            IntFunction<byte[]> room,
+            IntFunction<byte[]> allocator,
             BiFunction<String, DocumentShape, FieldNameEscaper> names) {
         super(0);
-        buf = room.apply(actions.stream().mapToInt(BulkBody::estimate).sum());
+        buf = allocator.apply(actions.stream().mapToInt(BulkBody::estimate).sum());
         try (JsonGenerator out = Json.FACTORY.createGenerator(this)) {
             for (BulkAction action : actions) {
                 writeAction(action, out);
@@ -53,7 +49,7 @@ final class BulkBody extends ByteArrayOutputStream {
         }
     }
 
-    /** The first {@link #size} of them count. */
+    /** Returns the array, of which only the first {@link #size} bytes count. */
     byte[] bytes() {
         return buf;
     }
@@ -90,7 +86,8 @@ final class BulkBody extends ByteArrayOutputStream {
         out.writeRaw("\"" + OriginField.NAME + "\":");
         out.writeStartObject();
         out.writeStringField(OriginField.TABLE, write.destination().table());
-        out.writeNumberField(OriginField.PARTITION, write.receipt().partition().partition());
+        out.writeNumberField(
+                OriginField.PARTITION, write.recordRef().partition().partition());
         out.writeNumberField(OriginField.SEQ, document.seq());
         writeIfPresent(OriginField.ROW, write.row(), out);
         writeIfPresent(OriginField.VIA, write.destination().via(), out);
@@ -100,7 +97,7 @@ final class BulkBody extends ByteArrayOutputStream {
         out.writeRaw("}\n");
     }
 
-    /** Leaves the object ready for another field. In valid JSON a line break can only be a blank between tokens. */
+    /** Copies a JSON object without its closing brace, and on one line. Valid JSON has line breaks only as blanks. */
     private void copyUnclosed(byte[] object) {
         int end = object.length - 1;
         while (Character.isWhitespace(object[end - 1])) {

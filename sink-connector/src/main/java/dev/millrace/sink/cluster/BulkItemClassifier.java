@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  * RetryRules} decides between retry and stop.
  */
 final class BulkItemClassifier {
-    /** These answer 400, though no document is at fault. */
+    /** These errors come with status 400, although no document is at fault. */
     private static final Pattern MISCONFIGURED =
             Pattern.compile("pipeline with id \\[.*] does not exist|no write index is defined|only write ops with");
     /** The parts of a rejection that name a field. The rest may quote its value. */
@@ -56,7 +56,7 @@ final class BulkItemClassifier {
                 && (error.at("/header/processor_type").isValueNode()
                         || error.path("type").asText().endsWith("_processor_exception"));
         if (processor || ((status == 400 || status == 413) && !RetryRules.isBlockedIndex(error))) {
-            return new WriteOutcome(Verdict.REJECT, where + culprit(error) + ".");
+            return new WriteOutcome(Verdict.REJECT, where + faultyField(error) + ".");
         }
         return ofError(where, status, error);
     }
@@ -89,7 +89,7 @@ final class BulkItemClassifier {
                 new SearchException(what + (isSafe ? ": " + error.path("reason").asText() : "") + ".", status, error));
     }
 
-    private static String culprit(JsonNode error) {
+    private static String faultyField(JsonNode error) {
         for (JsonNode cause = error; cause.isObject(); cause = cause.path("caused_by")) {
             Matcher field = FIELD.matcher(cause.path("reason").asText());
             if (field.find()) {

@@ -1,6 +1,7 @@
 package dev.millrace.sink.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.BulkAction;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,15 +12,17 @@ import java.util.function.Function;
 
 /** Pairs a bulk's actions with its reply's items. OpenSearch shuffles the items that a pipeline drops or refuses. */
 final class BulkItems {
-    /** An item names the index behind an alias, and the id that a pipeline may have set. */
-    private static final List<Function<Name, Object>> EVER_LOOSER =
+    /**
+     * Items are matched by ever looser keys, since one may name the index behind an alias or an id set by a pipeline.
+     */
+    private static final List<Function<Name, Object>> MATCH_KEYS =
             List.of(name -> name, name -> List.of(name.operation, name.id), name -> "any");
 
     private record Name(String operation, String id, String index) {}
 
     private BulkItems() {}
 
-    /** One item for each action, in the actions' order. There must be as many of both. */
+    /** Returns one item for each action, in the order of the actions. There must be equally many of both. */
     static JsonNode[] match(List<BulkAction> actions, JsonNode items) {
         JsonNode[] matched = new JsonNode[actions.size()];
         boolean allSucceeded = true;
@@ -33,17 +36,14 @@ final class BulkItems {
     private static JsonNode[] byName(List<BulkAction> actions, List<JsonNode> items) {
         JsonNode[] matched = new JsonNode[actions.size()];
         List<JsonNode> unmatched = items;
-        for (Function<Name, Object> likeness : EVER_LOOSER) {
+        for (Function<Name, Object> matchKey : MATCH_KEYS) {
             Map<Object, Deque<JsonNode>> alike = new LinkedHashMap<>();
-            unmatched.forEach(item -> alike.computeIfAbsent(likeness.apply(name(item)), unused -> new ArrayDeque<>())
+            unmatched.forEach(item -> alike.computeIfAbsent(matchKey.apply(name(item)), unused -> new ArrayDeque<>())
                     .add(item));
             for (int i = 0; i < matched.length; i++) {
-                BulkAction action = actions.get(i);
-                Name name = new Name(
-                        operation(action),
-                        action.address().id(),
-                        action.address().index());
-                Deque<JsonNode> candidates = alike.get(likeness.apply(name));
+                DocumentAddress address = actions.get(i).address();
+                Name name = new Name(operation(actions.get(i)), address.id(), address.index());
+                Deque<JsonNode> candidates = alike.get(matchKey.apply(name));
                 if (matched[i] == null && candidates != null && !candidates.isEmpty()) {
                     matched[i] = candidates.remove().path(name.operation);
                 }

@@ -23,12 +23,15 @@ record DocumentFinder(SearchClient client) {
 
     List<StoredDocument> find(Destination destination, Collection<String> rows) {
         List<StoredDocument> found = new ArrayList<>();
-        search(destination.indices(), ours(destination, Map.of("terms", part(OriginField.ROW, rows))), found::addAll);
+        search(
+                destination.indices(),
+                ofDestination(destination, Map.of("terms", onOrigin(OriginField.ROW, rows))),
+                found::addAll);
         return found;
     }
 
     long count(Destination destination, List<IndexSweep.Span> spans) {
-        return client.count(destination.indices(), Map.of(), ours(destination, anyOf(spans)));
+        return client.count(destination.indices(), Map.of(), ofDestination(destination, anyOf(spans)));
     }
 
     /** Hands over all documents that the sweep covers. Returns false if there is no such index. */
@@ -36,7 +39,7 @@ record DocumentFinder(SearchClient client) {
         Destination destination = sweep.destination();
         boolean exists = client.refresh(destination.indices());
         if (exists) {
-            search(destination.indices(), ours(destination, anyOf(sweep.spans())), pages);
+            search(destination.indices(), ofDestination(destination, anyOf(sweep.spans())), pages);
         }
         return exists;
     }
@@ -72,11 +75,11 @@ record DocumentFinder(SearchClient client) {
                 origin.path(OriginField.ROW).textValue());
     }
 
-    private static Object ours(Destination destination, Object query) {
+    private static Object ofDestination(Destination destination, Object query) {
         List<Object> all =
-                new ArrayList<>(List.of(query, Map.of("term", part(OriginField.TABLE, destination.table()))));
+                new ArrayList<>(List.of(query, Map.of("term", onOrigin(OriginField.TABLE, destination.table()))));
         if (destination.via() != null) {
-            all.add(Map.of("term", part(OriginField.VIA, destination.via())));
+            all.add(Map.of("term", onOrigin(OriginField.VIA, destination.via())));
         }
         return bool("filter", all);
     }
@@ -90,15 +93,15 @@ record DocumentFinder(SearchClient client) {
         return bool(
                 "filter",
                 List.of(
-                        Map.of("range", part(OriginField.PARTITION, partitions)),
-                        Map.of("range", part(OriginField.SEQ, Map.of("gte", span.from(), "lt", span.below())))));
+                        Map.of("range", onOrigin(OriginField.PARTITION, partitions)),
+                        Map.of("range", onOrigin(OriginField.SEQ, Map.of("gte", span.from(), "lt", span.below())))));
     }
 
     private static Object bool(String occurrence, List<?> queries) {
         return Map.of("bool", Map.of(occurrence, queries));
     }
 
-    private static Object part(String name, Object condition) {
+    private static Object onOrigin(String name, Object condition) {
         return Map.of(OriginField.path(name), condition);
     }
 }

@@ -12,53 +12,43 @@ import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.DocumentStore;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.RequestFailedException;
-import dev.millrace.sink.flow.SinkCounters;
+import dev.millrace.sink.flow.SinkMetric;
+import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The store that Elasticsearch or OpenSearch is. For any number of threads. */
+/** The {@link DocumentStore} on a real Elasticsearch or OpenSearch cluster. It is thread-safe. */
 public final class ElasticsearchStore implements DocumentStore {
     private final SearchClient client;
     private final IndexPreparer indices;
-    private final DocumentFinder lookups;
+    private final DocumentFinder finder;
     private final AliasResolver aliases;
-    private final SinkCounters tally;
-    private final Function<Duration, Optional<BulkDeadline>> lease;
-    private final BufferPool spares = new BufferPool();
+    private final SinkMetrics metrics;
 
-    public ElasticsearchStore(SearchClient client, SinkCounters tally) {
-        this(client, tally, gcDeletes -> Optional.of(BulkDeadline.after(System.nanoTime(), gcDeletes)));
-    }
+    private final BufferPool buffers = new BufferPool();
 
-    /** {@code lease} is asked at the last moment before each bulk, with the shortest gc_deletes of its indices. */
-    public ElasticsearchStore(
-            SearchClient client, SinkCounters tally, Function<Duration, Optional<BulkDeadline>> lease) {
-        this.lease = lease;
-        this.tally = tally;
+    public ElasticsearchStore(SearchClient client, SinkMetrics metrics) {
+        this.metrics = metrics;
         this.client = client;
-        indices = new IndexPreparer(client, tally);
-        lookups = new DocumentFinder(client);
+        indices = new IndexPreparer(client, metrics);
+        finder = new DocumentFinder(client);
         aliases = new AliasResolver(client, indices);
     }
 
-    /** An index that is not ready holds up only its own actions. */
+    /** Prepares each index first. An index that is not ready holds up only its own actions. */
     @Override
-    public List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
+    public List<WriteOutcome> apply(List<BulkAction> actions, WriteFence.Permit permit) {
         Map<Need, WriteOutcome> readiness = new HashMap<>();
         List<WriteOutcome> outcomes = new ArrayList<>(actions.size());
         List<BulkAction> ready = new ArrayList<>(actions.size());
@@ -71,10 +61,11 @@ public final class ElasticsearchStore implements DocumentStore {
                 ready.add(action);
             }
         }
-        Iterator<WriteOutcome> sent = ready.isEmpty()
-                ? Collections.emptyIterator()
-                : translating(() -> write(ready, isOwned)).iterator();
-        outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
+        if (!ready.isEmpty()) {
+            Iterator<WriteOutcome> sent =
+                    translating(() -> write(ready, permit)).iterator();
+            outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
+        }
         return outcomes;
     }
 
@@ -98,17 +89,18 @@ public final class ElasticsearchStore implements DocumentStore {
 
     @Override
     public List<StoredDocument> find(Destination destination, Collection<String> rows) {
-        return translating(() -> lookups.find(destination, rows));
+        return translating(() -> finder.find(destination, rows));
     }
 
     @Override
     public long count(Destination destination, List<IndexSweep.Span> spans) {
-        return translating(() -> lookups.count(destination, spans));
+        return translating(() -> finder.count(destination, spans));
     }
 
     @Override
-    public void scan(IndexSweep purge, Consumer<List<StoredDocument>> pages) {
-        translating(() -> lookups.scan(purge, pages));
+    public void scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
+        indices.distrust(sweep.destination().indices());
+        translating(() -> finder.scan(sweep, pages));
     }
 
     /** Turns the client's exception into the one that the writers know, since they do not depend on the client. */
@@ -128,17 +120,17 @@ public final class ElasticsearchStore implements DocumentStore {
         try {
             indices.prepare(need, first);
             return WriteOutcome.DONE;
-        } catch (RequestFailedException setback) {
-            return setback.outcome();
+        } catch (RequestFailedException e) {
+            return e.outcome();
         } catch (SearchException e) {
             return BulkItemClassifier.ofFailure(e);
         }
     }
 
-    /** A failure may mean that the index was replaced, and then the document is not to blame. */
-    private List<WriteOutcome> write(List<BulkAction> actions, BooleanSupplier isOwned) {
+    /** Sends the actions. If one fails and its index has changed meanwhile, it is retried and not rejected. */
+    private List<WriteOutcome> write(List<BulkAction> actions, WriteFence.Permit permit) {
         long sentAt = System.nanoTime();
-        List<WriteOutcome> outcomes = send(actions, isOwned);
+        List<WriteOutcome> outcomes = send(actions, permit);
         Map<Need, Boolean> changed = new HashMap<>();
         List<BulkAction> applied = new ArrayList<>(actions.size());
         for (int i = 0; i < outcomes.size(); i++) {
@@ -152,37 +144,27 @@ public final class ElasticsearchStore implements DocumentStore {
         }
         List<BulkAction> leftovers = aliases.leftovers(applied);
         if (!leftovers.isEmpty()) {
-            RequestFailedException.throwUnlessSettled(send(leftovers, isOwned));
+            RequestFailedException.throwUnlessSettled(send(leftovers, permit));
         }
         return outcomes;
     }
 
-    private List<WriteOutcome> send(List<BulkAction> actions, BooleanSupplier isOwned) {
+    private List<WriteOutcome> send(List<BulkAction> actions, WriteFence.Permit permit) {
         long start = System.nanoTime();
-        BulkBody bulk = new BulkBody(actions, spares::take, indices::fieldNames);
-        Optional<BulkDeadline> deadline = lease.apply(indices.gcDeletes(actions));
-        if (deadline.isEmpty()) {
-            throw new RequestFailedException(
-                    Verdict.RETRY, "Kafka has not confirmed lately that this task still owns its partitions.");
-        } else if (!isOwned.getAsBoolean()) {
-            throw new RequestFailedException(Verdict.RETRY, "A rebalance has taken some of these records away.");
-        }
-        SearchReply reply = client.bulk(
-                bulk.bytes(),
-                bulk.size(),
-                deadline.get().nanos(),
-                deadline.get().shardWait());
-        tally.bulks.increment();
-        tally.bulkNanos.add(System.nanoTime() - start);
-        // Only a reply to each item shows that the client is no longer sending these bytes.
+        BulkBody bulk = new BulkBody(actions, buffers::acquire, indices::fieldNames);
+        WriteFence.Deadline deadline = permit.check(indices.gcDeletes(actions));
+        SearchReply reply = client.bulk(bulk.bytes(), bulk.size(), deadline.nanos(), deadline.shardWait());
+        metrics.add(SinkMetric.BULKS, 1);
+        metrics.add(SinkMetric.BULK_MILLIS, Math.round((System.nanoTime() - start) / 1e6));
+        // The buffer is reused only after a full reply, since otherwise the client may still be sending it.
         if (reply.body().path("items").size() == actions.size()) {
-            spares.giveBack(bulk.bytes());
+            buffers.release(bulk.bytes());
         }
         if (reply.status() != 413 || actions.size() == 1) {
             return outcomes(actions, reply);
         }
-        List<WriteOutcome> outcomes = send(actions.subList(0, actions.size() / 2), isOwned);
-        outcomes.addAll(send(actions.subList(actions.size() / 2, actions.size()), isOwned));
+        List<WriteOutcome> outcomes = send(actions.subList(0, actions.size() / 2), permit);
+        outcomes.addAll(send(actions.subList(actions.size() / 2, actions.size()), permit));
         return outcomes;
     }
 

@@ -18,7 +18,7 @@ final class IndexHandover {
     /** An owner that has only just claimed the index needs some time to write its first documents. */
     private static final long EMPTY_FOR_NANOS = Duration.ofSeconds(5).toNanos();
     /** The old name's sweep comes through another topic, so waiting this long for it is no fault. */
-    private static final long PATIENCE_NANOS = Duration.ofSeconds(20).toNanos();
+    private static final long WAIT_FOR_SWEEP_NANOS = Duration.ofSeconds(20).toNanos();
 
     private final SearchClient client;
     private final String index;
@@ -38,7 +38,7 @@ final class IndexHandover {
         return hasDocuments(List.of(ofOwner())) && !hasDocuments(List.of(ofOwner(), earlier));
     }
 
-    /** Throws a setback until the owner's documents are gone. */
+    /** Throws until the owner's documents are gone. */
     void requireVacated(String successor) {
         long now = System.nanoTime();
         if (hasDocuments(List.of(ofOwner()))) {
@@ -48,16 +48,17 @@ final class IndexHandover {
         } else if (now - emptySince > EMPTY_FOR_NANOS) {
             return;
         }
-        if (emptySince != null || now - begunAt < PATIENCE_NANOS) {
+        if (emptySince != null || now - begunAt < WAIT_FOR_SWEEP_NANOS) {
             throw new RequestFailedException(new WriteOutcome(
                             Verdict.RETRY,
                             "Index " + index + " may be passing from " + owner + " to " + successor + ".")
                     .ofOneIndex(true));
         }
-        throw IndexPreparer.unfit(
+        throw IndexPreparer.unwritable(
                 index,
                 OriginField.describeClash(owner, successor)
-                        + " If the table was renamed, its rows follow once the old name's documents are deleted.");
+                        + " If the table was renamed, its rows follow once the old name's documents are deleted. If "
+                        + successor + " is the old name, leave its topic out of the sink's topics.");
     }
 
     private Object ofOwner() {

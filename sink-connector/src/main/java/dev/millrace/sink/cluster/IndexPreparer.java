@@ -12,8 +12,10 @@ import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.RowWrite;
-import dev.millrace.sink.flow.SinkCounters;
 import dev.millrace.sink.flow.SinkDocument;
+import dev.millrace.sink.flow.SinkMetric;
+import dev.millrace.sink.flow.SinkMetrics;
+import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import dev.millrace.sink.mapping.DocumentShape;
@@ -33,23 +35,26 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Makes indices ready for documents. An index is created empty and then extended, so that templates come first. */
+/**
+ * Creates indices and extends their mappings before documents are written. An index is created empty and then extended,
+ * so that the user's index templates come first. What it finds is trusted for 30 seconds.
+ */
 final class IndexPreparer {
     private static final Logger LOG = LoggerFactory.getLogger(IndexPreparer.class);
     private static final long TRUST_NANOS = Duration.ofSeconds(30).toNanos();
     private static final int MAX_REMEMBERED = 20_000;
     private static final int DEFAULT_FIELD_LIMIT = 1000;
     private static final int ATTEMPTS = 6;
-    /** No bulk can be relied on to end in less time. */
+    /** A bulk cannot be relied on to end in less time, so a shorter setting is raised to this. */
     private static final Duration SHORTEST_GC_DELETES = Duration.ofSeconds(5);
-    /** More makes no difference, since the client's own time-outs come first. */
+    /** A longer setting makes no difference, since the client's own time-outs come first. */
     private static final Duration LONGEST_GC_DELETES = Duration.ofDays(1);
-    /** Short enough that changes are searchable within a second, even beside a load. */
+    /** With this interval, changes are searchable within a second, even during a load. */
     private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "300ms");
 
     private final SearchClient client;
-    private final SinkCounters tally;
-    private final BoundedCache<String, Index> byName = new BoundedCache<>(MAX_REMEMBERED);
+    private final SinkMetrics metrics;
+    private final BoundedCache<String, IndexState> byName = new BoundedCache<>(MAX_REMEMBERED);
     private volatile boolean hasUnsigned = true;
 
     /** What some documents ask of the index or alias that they go to. */
@@ -60,22 +65,18 @@ final class IndexPreparer {
             @Nullable String joinField) {
         static Need of(String name, RowWrite write) {
             SinkDocument document = write.document();
-            return new Need(
-                    name,
-                    document == null ? DocumentShape.UNKNOWN : document.shape(),
-                    write.destination().owner(),
-                    document == null || document.join() == null
-                            ? null
-                            : document.join().field());
+            DocumentShape shape = document == null ? DocumentShape.UNKNOWN : document.shape();
+            SinkDocument.Join join = document == null ? null : document.join();
+            return new Need(name, shape, write.destination().owner(), join == null ? null : join.field());
         }
     }
 
-    /** What is known of one name. Guarded by its own lock. */
-    private static final class Index {
-        final Map<Need, Long> metAt = new HashMap<>();
+    /** What is known of one index or alias. It is guarded by its own lock. */
+    private static final class IndexState {
+        final Map<Need, Long> checkedAt = new HashMap<>();
         final Set<String> warnings = new HashSet<>();
         final Map<String, IndexHandover> handoversByOwner = new HashMap<>();
-        /** For the shapes whose field names depend on the index. */
+        /** The field names in this index, for the shapes whose names depend on the index. */
         final Map<DocumentShape, FieldNameEscaper> names = Collections.synchronizedMap(new WeakHashMap<>());
 
         volatile Duration gcDeletes = SHORTEST_GC_DELETES;
@@ -85,42 +86,52 @@ final class IndexPreparer {
         long changedAt = System.nanoTime();
     }
 
-    IndexPreparer(SearchClient client, SinkCounters tally) {
+    IndexPreparer(SearchClient client, SinkMetrics metrics) {
         this.client = client;
-        this.tally = tally;
+        this.metrics = metrics;
     }
 
-    /** {@code first} is the earliest action that has this need. */
+    /** Makes the index meet the need. {@code first} is the earliest action that has the need. */
     void prepare(Need need, BulkAction first) {
-        Index index = index(need);
+        IndexState index = index(need.name());
         synchronized (index) {
-            Long metAt = index.metAt.get(need);
-            if (metAt == null || System.nanoTime() - metAt > TRUST_NANOS) {
-                meet(need, index, seqOf(first));
+            Long checkedAt = index.checkedAt.get(need);
+            if (checkedAt == null || System.nanoTime() - checkedAt > TRUST_NANOS) {
+                ensure(need, index, seqOf(first));
             }
         }
     }
 
-    /** Looks again. True if the index was not ready at that time, so that what it rejected deserves another try. */
+    /**
+     * Checks the index again, and returns whether it has changed since that time, so that its rejections are retried.
+     */
     boolean changedSince(long nanos, Need need) {
-        Index index = index(need);
+        IndexState index = index(need.name());
         synchronized (index) {
-            meet(need, index, 0); // These writes have already been let through.
+            ensure(need, index, 0); // These writes have already been let through.
             return index.changedAt - nanos > 0;
         }
     }
 
+    /** Makes the next write check the index's owner again, since after a sweep another table may take the index over. */
+    void distrust(String name) {
+        IndexState index = index(name);
+        synchronized (index) {
+            index.checkedAt.clear();
+        }
+    }
+
     FieldNameEscaper fieldNames(String name, DocumentShape shape) {
-        Index index = shape.namesDependOnIndex() ? byName.getIfPresent(name) : null;
+        IndexState index = shape.namesDependOnIndex() ? byName.getIfPresent(name) : null;
         return index == null ? shape.names() : index.names.getOrDefault(shape, shape.names());
     }
 
-    /** The shortest {@code gc_deletes} that these actions rely on. Only a document with a version does. */
+    /** The shortest {@code gc_deletes} among the indices to which these actions write a versioned document. */
     Duration gcDeletes(List<BulkAction> actions) {
         Duration shortest = LONGEST_GC_DELETES;
         for (BulkAction action : actions) {
             if (action.document() != null && action.version().rule() != ExternalVersion.Rule.ANY) {
-                Index index = byName.getIfPresent(action.address().index());
+                IndexState index = byName.getIfPresent(action.address().index());
                 Duration own = index == null ? SHORTEST_GC_DELETES : index.gcDeletes;
                 shortest = own.compareTo(shortest) < 0 ? own : shortest;
             }
@@ -128,9 +139,9 @@ final class IndexPreparer {
         return shortest;
     }
 
-    /** False for an alias, and for a name that was not looked at yet. */
+    /** Returns false for an alias, and for a name that has not been checked yet. */
     boolean isConcrete(String name) {
-        Index index = byName.getIfPresent(name);
+        IndexState index = byName.getIfPresent(name);
         return index != null && index.concrete.equals(name);
     }
 
@@ -153,14 +164,14 @@ final class IndexPreparer {
                 : action.version().number();
     }
 
-    private Index index(Need need) {
-        return byName.get(need.name(), unused -> new Index());
+    private IndexState index(String name) {
+        return byName.get(name, unused -> new IndexState());
     }
 
-    /** Other tasks do the same at the same time, so a refusal counts only if a fresh look does not explain it. */
-    private void meet(Need need, Index index, long seq) {
-        index.metAt.values().removeIf(metAt -> System.nanoTime() - metAt > TRUST_NANOS);
-        index.metAt.remove(need);
+    /** Creates or extends the index. Other tasks do the same at the same time, so after a refusal it looks again. */
+    private void ensure(Need need, IndexState index, long seq) {
+        index.checkedAt.values().removeIf(checkedAt -> System.nanoTime() - checkedAt > TRUST_NANOS);
+        index.checkedAt.remove(need);
         for (int attempt = 1; ; attempt++) {
             JsonNode description = describe(need.name(), index);
             boolean replay = false;
@@ -168,15 +179,11 @@ final class IndexPreparer {
                 readGcDeletes(index, description);
                 replay = isReplayOfFormerOwner(need, index, description, seq);
             }
-            SearchReply reply = description == null
-                    ? create(need.name())
-                    : extend(
-                            replay ? new Need(need.name(), need.shape(), null, need.joinField()) : need,
-                            index,
-                            description);
+            Need wanted = replay ? new Need(need.name(), need.shape(), null, need.joinField()) : need;
+            SearchReply reply = description == null ? create(need.name()) : extend(wanted, index, description);
             if (reply == null) {
                 if (!replay) {
-                    index.metAt.put(need, System.nanoTime());
+                    index.checkedAt.put(need, System.nanoTime());
                 }
                 return;
             }
@@ -190,36 +197,40 @@ final class IndexPreparer {
         }
     }
 
-    private void readGcDeletes(Index index, JsonNode description) {
-        Duration held =
+    private void readGcDeletes(IndexState index, JsonNode description) {
+        Duration setting =
                 GcDeletes.parse(description.at("/settings/index/gc_deletes").asText());
-        if (held.compareTo(SHORTEST_GC_DELETES) < 0) {
-            held = SHORTEST_GC_DELETES;
-            String raised = held.toSeconds() + "s";
-            SearchReply reply =
-                    client.send("PUT", path(index.concrete, "_settings"), Map.of(), Map.of(GcDeletes.SETTING, raised));
-            reply.require("raise " + GcDeletes.SETTING + " of " + index.concrete + " to " + raised, "acknowledged");
-            LOG.warn(
-                    "Index {}: {} was raised to {}. With less, a slow write could bring a deleted row back.",
-                    index.concrete,
-                    GcDeletes.SETTING,
-                    raised);
+        if (setting.compareTo(SHORTEST_GC_DELETES) < 0) {
+            setting = SHORTEST_GC_DELETES;
+            String raised = raise(index, GcDeletes.SETTING, setting.toSeconds() + "s");
+            LOG.warn("The sink had to {}. With less, a slow write could bring a deleted row back.", raised);
         }
-        index.gcDeletes = held;
+        index.gcDeletes = setting;
+    }
+
+    /** Raises a setting of the index, and returns a description of that. */
+    private String raise(IndexState index, String setting, Object value) {
+        String action = "raise " + setting + " of " + index.concrete + " to " + value;
+        client.send("PUT", path(index.concrete, "_settings"), Map.of(), Map.of(setting, value))
+                .require(action, "acknowledged");
+        return action;
     }
 
     /**
-     * Lets a table that was renamed in letter case wait for its index. Records of the old name may come again after
-     * that, when the sink's offsets are reset. They do no harm, since they have lower versions and their sweep follows.
+     * Throws until a table that was renamed in letter case may have its index. Returns true for records of the old name
+     * that come again after that, as they do when the sink's offsets are reset. Such records do no harm, since they
+     * have lower versions and their sweep follows.
      */
-    private boolean isReplayOfFormerOwner(Need need, Index index, JsonNode description, long seq) {
+    private boolean isReplayOfFormerOwner(Need need, IndexState index, JsonNode description, long seq) {
         List<String> owners = OriginMapping.owners(description.at("/mappings/properties/" + OriginField.NAME));
         String table = need.owner();
         if (table == null || owners.isEmpty()) {
             return false;
         }
         String owner = owners.get(owners.size() - 1);
-        index.metAt.keySet().removeIf(met -> met.owner() != null && !met.owner().equals(owner));
+        index.checkedAt
+                .keySet()
+                .removeIf(met -> met.owner() != null && !met.owner().equals(owner));
         index.handoversByOwner.keySet().retainAll(Set.of(owner));
         if (table.equals(owner) || !table.equalsIgnoreCase(owner)) {
             return false;
@@ -234,7 +245,7 @@ final class IndexPreparer {
     }
 
     private SearchReply create(String name) {
-        Map<String, String> briefly = Map.of("timeout", BulkDeadline.LONGEST_SHARD_WAIT.toMillis() + "ms");
+        Map<String, String> briefly = Map.of("timeout", WriteFence.LONGEST_SHARD_WAIT.toMillis() + "ms");
         SearchReply reply = client.send("PUT", path(name), briefly, null);
         if (reply.ok()) {
             // A template's interval stays, and so does the default where a service allows none so short.
@@ -243,8 +254,8 @@ final class IndexPreparer {
         return reply;
     }
 
-    /** The index that takes writes to this name, or null if there is none. */
-    private @Nullable JsonNode describe(String name, Index index) {
+    /** Returns the description of the index that takes writes to this name, or null if there is none. */
+    private @Nullable JsonNode describe(String name, IndexState index) {
         SearchReply reply = client.send("GET", path(name), Map.of(), null);
         if (reply.meansNoIndex()) {
             identify(name, index, name, "");
@@ -256,25 +267,22 @@ final class IndexPreparer {
         for (Map.Entry<String, JsonNode> member : reply.body().properties()) {
             JsonNode description = member.getValue();
             if (!description.has("data_stream") && takesWrites(name, reply.body(), member.getKey())) {
-                identify(
-                        name,
-                        index,
-                        member.getKey(),
-                        description.at("/settings/index/uuid").asText());
+                String uuid = description.at("/settings/index/uuid").asText();
+                identify(name, index, member.getKey(), uuid);
                 return description;
             }
         }
-        throw unfit(
+        throw unwritable(
                 name,
                 "It is a data stream, or an alias without a write index. Write to an index, or to an alias that has one.");
     }
 
-    private void identify(String name, Index index, String concrete, String uuid) {
+    private void identify(String name, IndexState index, String concrete, String uuid) {
         if (uuid.equals(index.uuid)) {
             return;
         }
         if (!index.uuid.isEmpty() && (concrete.equals(index.concrete) || concrete.equals(name))) {
-            tally.indicesLost.increment();
+            metrics.add(SinkMetric.INDICES_LOST, 1);
             LOG.error(
                     "Index {} was deleted while the sink wrote to it. It comes back with its mapping but without"
                             + " its earlier documents: re-read its tables.",
@@ -283,11 +291,11 @@ final class IndexPreparer {
         index.concrete = concrete;
         index.uuid = uuid;
         index.changedAt = System.nanoTime();
-        index.metAt.clear();
+        index.checkedAt.clear();
     }
 
-    /** Null if nothing is missing. */
-    private @Nullable SearchReply extend(Need need, Index index, JsonNode description) {
+    /** Asks for the fields that the mapping lacks. Returns the reply, or null if nothing is missing. */
+    private @Nullable SearchReply extend(Need need, IndexState index, JsonNode description) {
         JsonNode mapping = description.path("mappings");
         DocumentShape shape = need.shape();
         if (shape.namesDependOnIndex()) {
@@ -297,33 +305,31 @@ final class IndexPreparer {
                     : shape.in(mapping, metadataFields(index));
             index.names.put(need.shape(), shape.names());
         }
-        MappingUpdate extension = new MappingUpdate(mapping, shape, need.owner(), hasUnsigned);
-        if (!extension.errors().isEmpty()) {
-            throw unfit(need.name(), String.join(" ", extension.errors()));
+        MappingUpdate update = new MappingUpdate(mapping, shape, need.owner(), hasUnsigned);
+        if (!update.errors().isEmpty()) {
+            throw unwritable(need.name(), String.join(" ", update.errors()));
         }
-        extension.warnings().stream()
+        update.warnings().stream()
                 .filter(index.warnings::add)
                 .forEach(warning -> LOG.warn("Index {}: {}", need.name(), warning));
-        JsonNode request = extension.request();
+        JsonNode request = update.request();
         if (request == null) {
             if (need.joinField() != null
                     && !mapping.path("properties").path(need.joinField()).has("relations")) {
-                throw unfit(
+                throw unwritable(
                         need.name(), "Map " + need.joinField() + " as a join field, there or in mapping.overrides.");
             }
             return null;
         }
         JsonNode limit = description.at("/settings/index/mapping/total_fields/limit");
-        if (extension.size() > DEFAULT_FIELD_LIMIT && limit.isMissingNode()) {
-            Map<String, Integer> raised = Map.of("index.mapping.total_fields.limit", 2 * extension.size());
-            SearchReply reply = client.send("PUT", path(index.concrete, "_settings"), Map.of(), raised);
-            reply.require("raise the field limit of " + need.name(), "acknowledged");
+        if (update.size() > DEFAULT_FIELD_LIMIT && limit.isMissingNode()) {
+            raise(index, "index.mapping.total_fields.limit", 2 * update.size());
         }
         return client.send("PUT", path(index.concrete, "_mapping"), Map.of(), request);
     }
 
     /** The names that the server keeps for itself. They differ with its version and its plugins. */
-    private Set<String> metadataFields(Index index) {
+    private Set<String> metadataFields(IndexState index) {
         SearchReply reply = client.send("GET", path(index.concrete, "_mapping", "field", "_*"), Map.of(), null);
         return reply.require("list the fields of " + index.concrete, index.concrete)
                 .path("mappings")
@@ -333,7 +339,7 @@ final class IndexPreparer {
                 .collect(Collectors.toSet());
     }
 
-    static RequestFailedException unfit(String name, String why) {
+    static RequestFailedException unwritable(String name, String why) {
         return new RequestFailedException(
                 new WriteOutcome(Verdict.STOP, "Index " + name + " cannot be written. " + why).ofOneIndex(true));
     }

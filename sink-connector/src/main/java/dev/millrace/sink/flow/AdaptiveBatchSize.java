@@ -1,20 +1,20 @@
 package dev.millrace.sink.flow;
 
 /**
- * How much is sent at once. A load fills the cluster's queue, where fresh changes would wait behind it, so while both
- * come there are half as many bulks of half the size. Changes that are late already need the full rate instead.
+ * Halves the size and the number of bulks while a table loads and fresh changes arrive too. A load fills the cluster's
+ * queue, and the changes would wait behind it. Once changes are late anyway, they need the full rate.
  */
 final class AdaptiveBatchSize {
     private static final int BULKS_PER_HALF_LIFE = 10;
     private static final int BULKS_OF_A_LOAD = 2;
 
-    private final BulkSettings limits;
+    private final BulkSettings settings;
     private long loaded;
     private long fresh;
-    private long sinceFading;
+    private long sinceHalving;
 
-    AdaptiveBatchSize(BulkSettings limits) {
-        this.limits = limits;
+    AdaptiveBatchSize(BulkSettings settings) {
+        this.settings = settings;
     }
 
     void note(Urgency urgency) {
@@ -23,23 +23,23 @@ final class AdaptiveBatchSize {
             case FRESH -> fresh++;
             case LATE -> fresh = 0;
         }
-        if (++sinceFading == (long) BULKS_PER_HALF_LIFE * limits.batchSize()) {
-            sinceFading = 0;
+        if (++sinceHalving == (long) BULKS_PER_HALF_LIFE * settings.batchSize()) {
+            sinceHalving = 0;
             loaded /= 2;
             fresh /= 2;
         }
     }
 
     int batchSize() {
-        return shortened(limits.batchSize());
+        return adapt(settings.batchSize());
     }
 
     int inFlight() {
-        return shortened(limits.inFlight());
+        return adapt(settings.inFlight());
     }
 
-    private int shortened(int most) {
-        boolean loadMeetsChanges = fresh > 0 && loaded >= (long) BULKS_OF_A_LOAD * limits.batchSize();
-        return loadMeetsChanges ? (most + 1) / 2 : most;
+    private int adapt(int configured) {
+        boolean loadMeetsChanges = fresh > 0 && loaded >= (long) BULKS_OF_A_LOAD * settings.batchSize();
+        return loadMeetsChanges ? (configured + 1) / 2 : configured;
     }
 }

@@ -4,10 +4,10 @@ import dev.millrace.sink.api.model.DocumentAddress;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One item of a bulk request: an index if it has a document, and otherwise a delete.
+ * One item of a bulk request: an index action if it has a document, and otherwise a delete.
  *
- * @param write null for the removal of a copy that was found
- * @param removes that copy
+ * @param write the write that asks for the action, or null if it removes a document that was found
+ * @param removes the document that was found, or null
  */
 public record BulkAction(
         DocumentAddress address,

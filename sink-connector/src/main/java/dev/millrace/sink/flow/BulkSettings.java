@@ -2,7 +2,7 @@ package dev.millrace.sink.flow;
 
 import java.util.random.RandomGenerator;
 
-/** How much the sink sends at once, holds and waits. */
+/** The settings for how much the sink sends at once, how much it buffers, and how long it waits. */
 public record BulkSettings(
         int batchSize,
         long batchBytes,
@@ -11,7 +11,7 @@ public record BulkSettings(
         long lingerMillis,
         long backoffMillis,
         long maxBackoffMillis) {
-    /** Doubles with each failure, and falls anywhere in its upper half so that tasks do not retry in step. */
+    /** The wait doubles with each failure, and is randomly cut by up to half so that tasks do not retry in step. */
     long backoff(int failures, RandomGenerator random) {
         long ceiling = Math.min(maxBackoffMillis, backoffMillis << Math.min(failures - 1, 30));
         return ceiling - random.nextLong(ceiling / 2 + 1);

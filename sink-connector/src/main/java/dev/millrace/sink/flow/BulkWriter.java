@@ -1,6 +1,5 @@
 package dev.millrace.sink.flow;
 
-import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import java.util.ArrayList;
@@ -13,48 +12,44 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Carries out one job against the store. Any job can be repeated from its start. For any number of threads. */
+/**
+ * Writes one batch to the store, and removes the old copies of rows that have moved. Any batch can be repeated from its
+ * start. It is thread-safe.
+ */
 public final class BulkWriter {
     private final DocumentStore store;
-    private final RowLocationCache whereabouts;
-    private final ConflictResolver conflicts;
-    private final SinkCounters tally;
+    final RowLocationCache locations;
 
-    /** {@code memory} is how many addresses of movable rows to remember between two refreshes. */
-    public BulkWriter(DocumentStore store, SinkCounters tally, int memory) {
+    private final SinkMetrics metrics;
+
+    /** {@code cacheSize} is how many addresses of movable rows to cache between two refreshes. */
+    public BulkWriter(DocumentStore store, SinkMetrics metrics, int cacheSize) {
         this.store = store;
-        this.tally = tally;
-        this.conflicts = new ConflictResolver(store);
-        this.whereabouts = new RowLocationCache(store, memory);
+        this.metrics = metrics;
+
+        this.locations = new RowLocationCache(store, cacheSize);
     }
 
-    /** One outcome for each piece of the job's work. */
-    public List<WriteOutcome> run(WorkBatch job) {
-        List<IndexWork> work = job.work();
+    /** Returns one outcome for each entry of the batch. */
+    public List<WriteOutcome> run(WorkBatch batch, WriteFence.Permit permit) {
+        ConflictResolver sender = new ConflictResolver(store, permit);
         try {
-            return work.get(0) instanceof IndexSweep purge
-                    ? List.of(sweep(purge, job))
-                    : write(work.stream().map(RowWrite.class::cast).toList(), job);
-        } catch (RequestFailedException setback) {
-            return Collections.nCopies(work.size(), setback.outcome());
+            if (batch.entries().get(0).work instanceof IndexSweep sweep) {
+                new Sweeper(store, sender, metrics, sweep).run();
+                return List.of(WriteOutcome.DONE);
+            }
+            return write(
+                    batch.entries().stream().map(entry -> (RowWrite) entry.work).toList(), sender);
+        } catch (RequestFailedException e) {
+            return Collections.nCopies(batch.entries().size(), e.outcome());
         }
     }
 
-    /** Partitions came to this task, and another may have written their rows a moment ago. */
-    public void takeOver() {
-        whereabouts.forget();
-    }
-
-    private WriteOutcome sweep(IndexSweep purge, WorkBatch job) {
-        new Sweeper(store, tally, purge, job::isOwned).run();
-        return WriteOutcome.DONE;
-    }
-
-    private List<WriteOutcome> write(List<RowWrite> writes, WorkBatch job) {
-        Map<Integer, Set<DocumentAddress>> suspects = suspects(writes);
-        Map<DocumentAddress, StoredDocument> found = suspects.isEmpty()
+    private List<WriteOutcome> write(List<RowWrite> writes, ConflictResolver sender) {
+        Map<Integer, Set<DocumentAddress>> candidates = candidates(writes);
+        Map<DocumentAddress, StoredDocument> found = candidates.isEmpty()
                 ? Map.of()
-                : store.get(suspects.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
+                : store.get(candidates.values().stream().flatMap(Set::stream).collect(Collectors.toSet()));
 
         List<WriteOutcome> outcomes = new ArrayList<>(Collections.nCopies(writes.size(), WriteOutcome.DONE));
         Actions first = new Actions();
@@ -64,7 +59,7 @@ public final class BulkWriter {
             // An old copy goes only once the new document is in, since the index may reject that.
             Actions removals = write.document() == null ? first : afterwards;
             boolean isCurrent = true;
-            for (StoredDocument copy : copiesOf(write, suspects.getOrDefault(i, Set.of()), found)) {
+            for (StoredDocument copy : copiesOf(write, candidates.getOrDefault(i, Set.of()), found)) {
                 if (write.version().beats(copy)) {
                     removals.add(i, copy.removal());
                 }
@@ -75,15 +70,16 @@ public final class BulkWriter {
             }
             if (!isCurrent) {
                 outcomes.set(i, WriteOutcome.STALE);
-            } else if (write.address() != null && !write.looksFirst()) {
+            } else if (write.address() != null && !write.needsLookup()) {
                 first.add(i, new BulkAction(write.address(), write.version(), write));
             }
         }
-        first.send(job, outcomes);
-        afterwards.send(job, outcomes);
+        first.send(sender, outcomes);
+        afterwards.send(sender, outcomes);
         for (int i = 0; i < writes.size(); i++) {
+            // A new address is cached only once the old copy is gone, since the cache may be all that knows of that.
             if (outcomes.get(i).isSettled()) {
-                remember(writes.get(i), outcomes.get(i));
+                locations.put(writes.get(i), outcomes.get(i).verdict() == Verdict.DONE);
             }
         }
         return outcomes;
@@ -91,11 +87,11 @@ public final class BulkWriter {
 
     /** The row's documents at other addresses than the one that is being written. */
     private static List<StoredDocument> copiesOf(
-            RowWrite write, Set<DocumentAddress> suspects, Map<DocumentAddress, StoredDocument> found) {
-        if (suspects.isEmpty()) {
+            RowWrite write, Set<DocumentAddress> candidates, Map<DocumentAddress, StoredDocument> found) {
+        if (candidates.isEmpty()) {
             return List.of();
         }
-        return suspects.stream()
+        return candidates.stream()
                 .map(found::get)
                 .filter(copy -> copy != null && copy.belongsTo(write))
                 // Two routings may lead to one shard, and so to the very document that is being written.
@@ -103,27 +99,19 @@ public final class BulkWriter {
                 .toList();
     }
 
-    /** By position in the batch, the addresses where a write may have a copy to remove. */
-    private Map<Integer, Set<DocumentAddress>> suspects(List<RowWrite> writes) {
-        Map<Destination, List<String>> movable = new HashMap<>();
-        for (RowWrite write : writes) {
-            if (write.row() != null) {
-                movable.computeIfAbsent(write.destination(), unused -> new ArrayList<>())
-                        .add(write.row());
-            }
-        }
-        Map<Object, Set<DocumentAddress>> known = new HashMap<>();
-        movable.forEach((destination, rows) -> known.putAll(whereabouts.of(destination, rows)));
+    /** Returns the addresses where each write may have an old copy to remove, by the write's position in the batch. */
+    private Map<Integer, Set<DocumentAddress>> candidates(List<RowWrite> writes) {
+        Map<Object, Set<DocumentAddress>> known = locations.find(writes);
 
-        Map<Integer, Set<DocumentAddress>> suspects = new HashMap<>();
+        Map<Integer, Set<DocumentAddress>> candidates = new HashMap<>();
         for (int i = 0; i < writes.size(); i++) {
             RowWrite write = writes.get(i);
-            if (write.row() == null && !write.looksFirst()) {
+            if (write.row() == null && !write.needsLookup()) {
                 continue;
             }
-            Set<DocumentAddress> addresses = new LinkedHashSet<>(known.getOrDefault(write.subject(), Set.of()));
-            if (write.formerly() != null) {
-                addresses.add(write.formerly());
+            Set<DocumentAddress> addresses = new LinkedHashSet<>(known.getOrDefault(write.orderingKey(), Set.of()));
+            if (write.formerAddress() != null) {
+                addresses.add(write.formerAddress());
             }
             if (write.document() != null) {
                 addresses.remove(write.address());
@@ -131,21 +119,14 @@ public final class BulkWriter {
                 addresses.add(write.address());
             }
             if (!addresses.isEmpty()) {
-                suspects.put(i, addresses);
+                candidates.put(i, addresses);
             }
         }
-        return suspects;
-    }
-
-    /** Not before the old copy is gone, since memory may be all that knows of it. */
-    private void remember(RowWrite write, WriteOutcome outcome) {
-        if (write.row() != null && write.address() != null && write.document() != null) {
-            whereabouts.note(write.destination(), write.row(), write.address(), outcome.verdict() == Verdict.DONE);
-        }
+        return candidates;
     }
 
     /** The actions of one bulk, each with the position of its write in the batch. */
-    private final class Actions {
+    private static final class Actions {
         private final List<BulkAction> actions = new ArrayList<>();
         private final List<Integer> positions = new ArrayList<>();
 
@@ -154,19 +135,18 @@ public final class BulkWriter {
             positions.add(position);
         }
 
-        /** Leaves out the actions of writes that have failed already, and makes the others' outcomes worse as need be. */
-        void send(WorkBatch job, List<WriteOutcome> outcomes) {
+        /** Sends the actions whose writes have not failed yet, and records any worse outcome for those writes. */
+        void send(ConflictResolver sender, List<WriteOutcome> outcomes) {
             int[] due = IntStream.range(0, actions.size())
                     .filter(i -> outcomes.get(positions.get(i)).isSettled())
                     .toArray();
             List<WriteOutcome> results =
-                    conflicts.apply(IntStream.of(due).mapToObj(actions::get).toList(), job::isOwned);
+                    sender.apply(IntStream.of(due).mapToObj(actions::get).toList());
             for (int i = 0; i < due.length; i++) {
                 int position = positions.get(due[i]);
+                BulkAction action = actions.get(due[i]);
                 // A removal that finds its copy replaced has nothing left to do, and does not make the write stale.
-                if (!results.get(i).isSettled()
-                        || actions.get(due[i]).version().isSeq()
-                        || actions.get(due[i]).document() != null) {
+                if (!results.get(i).isSettled() || action.version().isSeq() || action.document() != null) {
                     outcomes.set(position, outcomes.get(position).orWorse(results.get(i)));
                 }
             }

@@ -8,36 +8,37 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends actions, and decides what their version conflicts mean. A conflict usually shows that the index has a later
- * record already. But another program's {@code _update} or delete raises a version too, and our change must then
- * still be made.
+ * record already. But another program's {@code _update} or delete raises a version too, and our change must then still
+ * be made.
  */
 final class ConflictResolver {
     private static final int ATTEMPTS = 4;
-    /** Leaves room for more writes of the other program between our look at the document and our write. */
+    /** The headroom allows for more writes by the other program between our read of the document and our write. */
     private static final long HEADROOM = 64;
 
     private final DocumentStore store;
+    private final WriteFence.Permit permit;
 
-    ConflictResolver(DocumentStore store) {
+    ConflictResolver(DocumentStore store, WriteFence.Permit permit) {
+        this.permit = permit;
         this.store = store;
     }
 
     /** Like {@link DocumentStore#apply}, but an outcome is stale only if the index holds a later record of ours. */
-    List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
-        return actions.isEmpty() ? List.of() : apply(actions, isOwned, 1);
+    List<WriteOutcome> apply(List<BulkAction> actions) {
+        return actions.isEmpty() ? List.of() : apply(actions, 1);
     }
 
-    private List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned, int attempt) {
-        List<WriteOutcome> outcomes = new ArrayList<>(store.apply(actions, isOwned));
+    private List<WriteOutcome> apply(List<BulkAction> actions, int attempt) {
+        List<WriteOutcome> outcomes = new ArrayList<>(store.apply(actions, permit));
         List<Integer> conflicts = IntStream.range(0, actions.size())
-                .filter(i -> outcomes.get(i).verdict() == WriteOutcome.Verdict.STALE && canTell(actions.get(i)))
+                .filter(i -> outcomes.get(i).verdict() == WriteOutcome.Verdict.STALE && isComparable(actions.get(i)))
                 .boxed()
                 .toList();
         if (conflicts.isEmpty()) {
@@ -47,35 +48,31 @@ final class ConflictResolver {
                 store.get(conflicts.stream().map(i -> actions.get(i).address()).collect(Collectors.toSet()));
         Map<Integer, BulkAction> again = new LinkedHashMap<>();
         for (int i : conflicts) {
-            BulkAction action = actions.get(i);
+            DocumentAddress address = actions.get(i).address();
             BulkAction next =
-                    repeat(action, found.get(action.address()), outcomes.get(i).heldVersion());
+                    repeat(actions.get(i), found.get(address), outcomes.get(i).heldVersion());
             if (next != null) {
                 again.put(i, next);
-                outcomes.set(
-                        i,
-                        new WriteOutcome(
-                                WriteOutcome.Verdict.RETRY,
-                                "Another program keeps changing the document with id "
-                                        + action.address().id() + " in "
-                                        + action.address().index() + "."));
+                String reason = "Another program keeps changing the document with id " + address.id() + " in "
+                        + address.index();
+                outcomes.set(i, new WriteOutcome(WriteOutcome.Verdict.RETRY, reason + "."));
             }
         }
         if (!again.isEmpty() && attempt < ATTEMPTS) {
             Iterator<WriteOutcome> repeated =
-                    apply(List.copyOf(again.values()), isOwned, attempt + 1).iterator();
+                    apply(List.copyOf(again.values()), attempt + 1).iterator();
             again.keySet().forEach(i -> outcomes.set(i, repeated.next()));
         }
         return outcomes;
     }
 
-    /** Other programs' records have no seq to compare. */
-    private static boolean canTell(BulkAction action) {
+    /** Other programs' records have no seq to compare with the document's, so their conflicts are final. */
+    private static boolean isComparable(BulkAction action) {
         return action.removes() != null
                 || (action.write() != null && action.write().version().isSeq());
     }
 
-    /** The action with a version that the index will take, or null if the conflict settles it. */
+    /** Returns the action with a version that the index will take, or null if the action is no longer needed. */
     private static @Nullable BulkAction repeat(BulkAction action, @Nullable StoredDocument found, long heldVersion) {
         StoredDocument removes = action.removes();
         if (removes != null) {
@@ -97,8 +94,9 @@ final class ConflictResolver {
     }
 
     /**
-     * A tombstone holds only a version. Where that is no seq, the write is made, and if it was a replay, the delete is
-     * replayed after it. Records of the first release have seqs of any size, so there the version has to be believed.
+     * A deleted document leaves only a version. If that is no seq, another program deleted it and our write is made.
+     * Should the write be a replay, the delete is replayed after it. Records of the first release have seqs of any
+     * size, so for them every version counts as a seq.
      */
     private static boolean isOurLaterDelete(long tombstone, ExternalVersion write) {
         boolean isLater = write.isOlderThan(tombstone)

@@ -1,6 +1,6 @@
 package dev.millrace.sink.flow;
 
-/** What an action needs of the version that the index holds. */
+/** The version that an action is sent with, and the rule for the version that the index already holds. */
 public record ExternalVersion(Rule rule, long number) {
     public static final ExternalVersion NONE = new ExternalVersion(Rule.ANY, 0);
 
@@ -11,9 +11,9 @@ public record ExternalVersion(Rule rule, long number) {
         ANY,
         /** The number is a seq, and the document must come from an earlier record, so a replay changes nothing. */
         LOWER,
-        /** It must be lower or the same. */
+        /** The document's version must be lower than the number, or equal to it. */
         NOT_HIGHER,
-        /** The number is the seq of a run that a higher one has overtaken, and that goes on. Arrival decides. */
+        /** The number is a seq of a lower run that is still alive. The action replaces whatever is there. */
         OVERRIDE
     }
 
@@ -21,7 +21,7 @@ public record ExternalVersion(Rule rule, long number) {
         return rule == Rule.LOWER || rule == Rule.OVERRIDE;
     }
 
-    /** Whether an action of this version is to replace the document. */
+    /** Whether an action with this version should replace the document. */
     public boolean beats(StoredDocument copy) {
         return rule == Rule.LOWER ? !isOlderThan(copy) && number != copy.seq() : !isOlderThan(copy);
     }

@@ -6,12 +6,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A sweep: the destination's documents that lie in any of the spans are gone.
+ * A sweep of one destination: it deletes the documents that lie in any of the spans.
  *
- * @param wasHeld completes when the sweep has ended, with whether it was held back
+ * @param wasHeld completes when the sweep has ended, and says whether it was held
  */
 public record IndexSweep(
-        RecordRef receipt, Destination destination, List<Span> spans, Terms terms, CompletableFuture<Boolean> wasHeld)
+        RecordRef recordRef, Destination destination, List<Span> spans, Terms terms, CompletableFuture<Boolean> wasHeld)
         implements IndexWork {
 
     /** The documents with a seq from {@code from} and under {@code below} that came through these partitions. */
@@ -28,11 +28,11 @@ public record IndexSweep(
     }
 
     /**
-     * What keeps a sweep from deleting the documents of rows that exist.
+     * The safeguards that keep a sweep from deleting the documents of rows that exist.
      *
      * @param reason why the source asks for the sweep, for the log
      * @param hold why it must delete nothing at all, with the remedy; empty if it may go ahead
-     * @param doubted documents that may have come from another server. If they are most of the table's, all stay.
+     * @param doubted documents that may be from another server. If they are most of the table's, the sweep is held
      * @param sparedRows the hashes of rows that exist, but whose writes were rejected
      */
     public record Terms(String reason, String hold, List<Span> doubted, Set<Integer> sparedRows) {
@@ -41,15 +41,15 @@ public record IndexSweep(
         }
     }
 
-    public IndexSweep(RecordRef receipt, Destination destination, List<Span> spans) {
-        this(receipt, destination, spans, Terms.unconditional("it was truncated"), new CompletableFuture<>());
+    public IndexSweep(RecordRef recordRef, Destination destination, List<Span> spans) {
+        this(recordRef, destination, spans, Terms.unconditional("it was truncated"), new CompletableFuture<>());
     }
 
-    public IndexSweep with(List<Span> otherSpans, Terms otherTerms) {
-        return new IndexSweep(receipt, destination, otherSpans, otherTerms, wasHeld);
+    public IndexSweep withTerms(List<Span> otherSpans, Terms otherTerms) {
+        return new IndexSweep(recordRef, destination, otherSpans, otherTerms, wasHeld);
     }
 
-    /** Whether it would remove what this earlier write of its partition leaves. */
+    /** Whether this sweep would delete the document that an earlier write of its partition leaves. */
     boolean covers(RowWrite write) {
         SinkDocument document = write.document();
         return document != null

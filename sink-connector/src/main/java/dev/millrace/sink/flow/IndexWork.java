@@ -4,10 +4,10 @@ import dev.millrace.sink.api.model.Destination;
 
 /** What a record asks of one destination. */
 public sealed interface IndexWork permits RowWrite, IndexSweep {
-    RecordRef receipt();
+    RecordRef recordRef();
 
     Destination destination();
 
-    /** About how much of the heap it holds. */
+    /** Roughly how many bytes of heap the work holds. */
     long bytes();
 }

@@ -7,24 +7,24 @@ import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** One Kafka partition's unfinished work. A purge runs alone: after all before it, and before all after it. */
+/** One Kafka partition's unfinished work. A sweep runs alone: after all earlier work, and before all later work. */
 final class PartitionQueue {
     final TopicPartition partition;
 
-    /** A purge that waits for its turn, and all that came after a purge. */
-    final Deque<IndexWork> backlog = new ArrayDeque<>();
+    /** Work that cannot start yet: a sweep that waits for its turn, and everything that came after a sweep. */
+    final Deque<IndexWork> waiting = new ArrayDeque<>();
 
     final RejectedWrites rejected = new RejectedWrites();
 
     /** Entries whose index cannot be written at present, each with the reason. */
     final Map<QueuedWork, String> blocked = new LinkedHashMap<>();
 
-    /** Of the started entries and the backlog. */
+    /** The size of the started and the waiting work. */
     long bytes;
 
-    boolean purging;
+    boolean isSweeping;
     volatile boolean revoked;
-    /** The ends of the started entries, which are linked in offset order. */
+    /** The started entries form a list in offset order. They link to each other, which saves an object per write. */
     private @Nullable QueuedWork oldest;
 
     private @Nullable QueuedWork newest;
@@ -34,7 +34,7 @@ final class PartitionQueue {
     }
 
     boolean canStart(IndexWork work) {
-        return work instanceof IndexSweep ? oldest == null : !purging;
+        return work instanceof IndexSweep ? oldest == null : !isSweeping;
     }
 
     void add(QueuedWork entry) {
@@ -58,7 +58,7 @@ final class PartitionQueue {
         } else {
             entry.newer.older = entry.older;
         }
-        // Garbage that is old already would otherwise keep all later entries alive.
+        // A dead entry in the old generation would otherwise keep all later entries from being collected.
         entry.older = null;
         entry.newer = null;
     }
@@ -67,6 +67,15 @@ final class PartitionQueue {
         if (oldest != null) {
             return oldest.offset;
         }
-        return backlog.isEmpty() ? Long.MAX_VALUE : backlog.getFirst().receipt().offset();
+        return waiting.isEmpty()
+                ? Long.MAX_VALUE
+                : waiting.getFirst().recordRef().offset();
+    }
+
+    /** Describes what keeps some of the partition's records out of the index. */
+    PartitionTrouble trouble(long bufferBytes) {
+        boolean isPaused = !blocked.isEmpty() || rejected.bytes() > bufferBytes / 2;
+        String reason = blocked.values().stream().findFirst().orElseGet(rejected::firstMessage);
+        return new PartitionTrouble(reason, isPaused, rejected.size());
     }
 }

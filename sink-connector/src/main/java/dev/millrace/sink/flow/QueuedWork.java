@@ -2,27 +2,27 @@ package dev.millrace.sink.flow;
 
 import org.jspecify.annotations.Nullable;
 
-/** Work that is not finished. It holds back its partition's commit at the first record that it stands for. */
+/** Work that has started and is not finished. It holds back its partition's commit at {@link #offset}. */
 final class QueuedWork {
-    final PartitionQueue lane;
+    final PartitionQueue queue;
     final long offset;
     IndexWork work;
-    /** Once it was sent it is repeated as it is, since a request that timed out may still take effect. */
+    /** Work that was sent is repeated unchanged, since a request that timed out may still take effect. */
     boolean sent;
-    /** Waits for this one, since it has the same subject. */
+    /** The next write with the same ordering key, which waits for this one. */
     @Nullable
     QueuedWork next;
 
-    /** Its neighbours in the lane. */
+    /** The neighbours in the {@link PartitionQueue}'s list. */
     @Nullable
     QueuedWork older;
 
     @Nullable
     QueuedWork newer;
 
-    QueuedWork(PartitionQueue lane, IndexWork work) {
-        this.lane = lane;
-        this.offset = work.receipt().offset();
+    QueuedWork(PartitionQueue queue, IndexWork work) {
+        this.queue = queue;
+        this.offset = work.recordRef().offset();
         this.work = work;
     }
 }

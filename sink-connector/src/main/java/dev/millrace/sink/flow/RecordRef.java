@@ -5,10 +5,10 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The Kafka record behind some work.
+ * The Kafka record that a write or a sweep comes from.
  *
  * @param changedMillis when the source committed the change, or 0 if that is not known
- * @param record kept only if a dead-letter queue may want it
+ * @param record the record itself, which is kept only if a dead-letter queue may want it
  */
 public record RecordRef(
         TopicPartition partition,

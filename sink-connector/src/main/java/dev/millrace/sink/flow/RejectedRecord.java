@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param rowHash names the row's document, or is null where the record could not even be read that far
  */
 public record RejectedRecord(
-        RecordRef receipt, String reason, @Nullable Integer rowHash) {
+        RecordRef recordRef, String reason, @Nullable Integer rowHash) {
     public String message() {
-        return "The record at " + receipt + " cannot be written. " + reason;
+        return "The record at " + recordRef + " cannot be written. " + reason;
     }
 }

@@ -21,15 +21,15 @@ final class RejectedWrites {
         return before == null;
     }
 
-    /** The row has a later write, or its rejected one has now succeeded. */
+    /** Forgets a row because it has a later write, or because its rejected write has now succeeded. */
     void remove(RowWrite write) {
         Rejected removed = byRow.isEmpty() ? null : byRow.remove(rowOf(write));
         bytes -= removed == null ? 0 : removed.write.bytes();
     }
 
-    /** A sweep shows that rows from before it are gone, unless they have a later write. */
-    void removeCoveredBy(IndexSweep purge) {
-        writes().stream().filter(purge::covers).forEach(this::remove);
+    /** Forgets the rows that a sweep shows to be gone. */
+    void removeCoveredBy(IndexSweep sweep) {
+        writes().stream().filter(sweep::covers).forEach(this::remove);
     }
 
     List<RowWrite> writes() {
@@ -46,21 +46,18 @@ final class RejectedWrites {
 
     long firstOffset() {
         return byRow.values().stream()
-                .mapToLong(one -> one.write.receipt().offset())
+                .mapToLong(one -> one.write.recordRef().offset())
                 .min()
                 .orElse(Long.MAX_VALUE);
     }
 
-    /** Empty if there is none. */
     String firstMessage() {
-        return byRow.values().stream()
-                .findFirst()
-                .map(one -> new RejectedRecord(one.write.receipt(), one.reason, null).message())
-                .orElse("");
+        Rejected first = byRow.values().iterator().next();
+        return new RejectedRecord(first.write.recordRef(), first.reason, null).message();
     }
 
     /** Tables that share an index may share an id, and one's write does not replace the other's. */
     private static Object rowOf(RowWrite write) {
-        return List.of(write.destination().table(), write.subject());
+        return List.of(write.destination().table(), write.orderingKey());
     }
 }

@@ -3,7 +3,7 @@ package dev.millrace.sink.flow;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import java.util.List;
 
-/** A request failed as a whole, and all that depended on it shares the outcome. */
+/** A request failed as a whole, so all the work that depended on it gets the same outcome. */
 public final class RequestFailedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -18,9 +18,9 @@ public final class RequestFailedException extends RuntimeException {
         this.outcome = outcome;
     }
 
-    /** For removals that no single record asked for, and that therefore cannot be dead letters. */
+    /** Checks deletes that no single record asked for. A rejection stops them, since no record can be a dead letter. */
     public static void throwUnlessSettled(List<WriteOutcome> outcomes) {
-        WriteOutcome worst = outcomes.stream().reduce(WriteOutcome.DONE, WriteOutcome::orWorse);
+        WriteOutcome worst = WriteOutcome.worstOf(outcomes);
         if (!worst.isSettled()) {
             Verdict verdict = worst.verdict() == Verdict.RETRY ? Verdict.RETRY : Verdict.STOP;
             throw new RequestFailedException(

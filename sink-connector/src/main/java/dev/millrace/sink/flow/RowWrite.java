@@ -14,52 +14,41 @@ import org.jspecify.annotations.Nullable;
  * A row's new state: a document at an address, or no document anywhere.
  *
  * @param address null for a delete whose record does not say where the row was
- * @param row names the row where its address depends on its values, and is null where it cannot move
- * @param formerly where the record says that the row was before
+ * @param row the row's key if its address depends on its values, or null if the row cannot move
+ * @param formerAddress where the record says that the row was before
  * @param skipped the writes that this one replaced, and whose addresses it would otherwise not reach
  */
 public record RowWrite(
-        RecordRef receipt,
+        RecordRef recordRef,
         Destination destination,
         ExternalVersion version,
         @Nullable SinkDocument document,
         @Nullable DocumentAddress address,
         @Nullable String row,
-        @Nullable DocumentAddress formerly,
+        @Nullable DocumentAddress formerAddress,
         @Nullable Skipped skipped)
         implements IndexWork {
     private static final int OVERHEAD = 400;
-    /** A kept record holds its message, with both images, and what was parsed from it. */
+    /** A record that is kept for the dead-letter queue holds its message, with both images, and their parsed form. */
     private static final int RECORD_OVERHEAD = 2_000;
 
-    record Mover(Destination destination, String row) {}
+    record MovableRow(Destination destination, String row) {}
 
-    /** A list of {@code count} addresses, each with the version that was not written there. */
-    record Skipped(
+    /** A linked list of {@code count} writes that were merged away, each with its address and version. */
+    public record Skipped(
             DocumentAddress address,
             long version,
             int count,
             @Nullable Skipped earlier) {}
 
-    public RowWrite(
-            RecordRef receipt,
-            Destination destination,
-            ExternalVersion version,
-            @Nullable SinkDocument document,
-            @Nullable DocumentAddress address,
-            @Nullable String row,
-            @Nullable DocumentAddress formerly) {
-        this(receipt, destination, version, document, address, row, formerly, null);
-    }
-
     @Override
     public long bytes() {
         long size = document == null ? 0 : document.json().length;
-        return (receipt.record() == null ? size + OVERHEAD : 4 * size + RECORD_OVERHEAD)
+        return (recordRef.record() == null ? size + OVERHEAD : 4 * size + RECORD_OVERHEAD)
                 + (long) OVERHEAD * skippedCount();
     }
 
-    /** Names the row in a few bytes, by which a sweep knows the document of a row whose write was rejected. */
+    /** A short name for the row, by which a sweep recognises and spares the document of a rejected row. */
     int rowHash() {
         return rowHash(
                 destination.table(),
@@ -72,18 +61,21 @@ public record RowWrite(
         return (int) hash.getValue();
     }
 
-    /** Writes with the same subject go out one after another. */
-    Object subject() {
-        return row != null ? new Mover(destination, row) : Objects.requireNonNull(address);
+    /** Writes with the same ordering key are sent one after another. */
+    Object orderingKey() {
+        return row != null ? new MovableRow(destination, row) : Objects.requireNonNull(address);
     }
 
-    /** A blind delete could remove another row's document, or leave a version that bars that row's next write. */
-    boolean looksFirst() {
+    /**
+     * Whether this is a delete that must read the document first. Sent blindly, it could remove another row's document,
+     * or leave a version that blocks that row's next write.
+     */
+    boolean needsLookup() {
         return document == null && (row != null || destination.shared());
     }
 
-    /** The one write that does for this and for a later one with the same subject. */
-    RowWrite then(RowWrite later) {
+    /** Returns one write that has the effect of this one and of a later one with the same ordering key. */
+    RowWrite mergeWith(RowWrite later) {
         if (version.rule() != ExternalVersion.Rule.ANY && later.version.isOlderThan(version.number())) {
             return this;
         }
@@ -91,16 +83,17 @@ public record RowWrite(
         if (document != null
                 && address != null
                 && version.rule() == ExternalVersion.Rule.LOWER
-                && (later.looksFirst() || !address.equals(later.address))) {
+                && (later.needsLookup() || !address.equals(later.address))) {
             all = new Skipped(address, version.number(), skippedCount() + 1, skipped);
         }
-        DocumentAddress first = formerly == null ? later.formerly : formerly;
-        return new RowWrite(later.receipt, destination, later.version, later.document, later.address, row, first, all);
+        DocumentAddress first = formerAddress == null ? later.formerAddress : formerAddress;
+        return new RowWrite(
+                later.recordRef, destination, later.version, later.document, later.address, row, first, all);
     }
 
     /**
-     * Deletes that leave a skipped write's version at its address. The partition's last owner may have sent that write
-     * in a request that is still under way.
+     * Returns deletes that leave each skipped write's version at its address. The partition's last owner may have sent
+     * that write in a request that is still under way, and the version keeps it out.
      */
     List<BulkAction> barriers() {
         if (skipped == null) {
@@ -110,7 +103,7 @@ public record RowWrite(
         for (Skipped one = skipped; one != null; one = one.earlier) {
             ExternalVersion same = new ExternalVersion(ExternalVersion.Rule.NOT_HIGHER, one.version);
             barriers.add(new BulkAction(
-                    one.address, same, new RowWrite(receipt, destination, same, null, one.address, row, null)));
+                    one.address, same, new RowWrite(recordRef, destination, same, null, one.address, row, null, null)));
         }
         return barriers;
     }

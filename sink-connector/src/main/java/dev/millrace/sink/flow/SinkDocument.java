@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A JSON object, and the fields that an index needs for it.
  *
- * @param seq what a sweep compares
+ * @param seq the record's seq, by which a sweep tells old documents from new ones
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record SinkDocument(

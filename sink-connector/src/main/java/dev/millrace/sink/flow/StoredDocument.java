@@ -5,10 +5,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A document as it was found.
+ * A document as it was found in an index.
  *
- * @param seq that of the record which wrote it, or 0 if it has none
- * @param table null if another program wrote it
+ * @param seq the seq of the record that wrote it, or 0 if it has none
+ * @param table the table in its origin, or null if another program wrote it
  */
 public record StoredDocument(
         DocumentAddress address,
@@ -16,12 +16,12 @@ public record StoredDocument(
         long seq,
         @Nullable String table,
         @Nullable String row) {
-    /** Deletes this very version, and spares whatever has replaced it since. */
+    /** Returns an action that deletes exactly this version, and spares whatever has replaced it since. */
     public BulkAction removal() {
         return new BulkAction(address, new ExternalVersion(ExternalVersion.Rule.NOT_HIGHER, version), null, this);
     }
 
-    /** Whether this is the same write of ours as an earlier finding, although its version may have been raised since. */
+    /** Whether this is still the write of ours that was found earlier, even if its version was raised since. */
     boolean isStill(StoredDocument earlier) {
         return address.equals(earlier.address)
                 && seq == earlier.seq
@@ -34,7 +34,7 @@ public record StoredDocument(
         return RowWrite.rowHash(String.valueOf(table), row == null ? address.id() : row);
     }
 
-    /** A document with no origin at the row's own address is one that we took over. */
+    /** Whether this is a copy of the write's row. A document without an origin at the row's address counts as one. */
     public boolean belongsTo(RowWrite write) {
         return table == null || (table.equals(write.destination().table()) && (row == null || row.equals(write.row())));
     }

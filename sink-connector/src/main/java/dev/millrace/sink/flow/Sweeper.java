@@ -2,7 +2,6 @@ package dev.millrace.sink.flow;
 
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -14,67 +13,67 @@ final class Sweeper {
     private static final long SMALL_SWEEP = 100;
 
     private final DocumentStore store;
-    private final SinkCounters tally;
-    private final IndexSweep purge;
-    private final BooleanSupplier isOwned;
-    /** Decided at the first document, so that a sweep with nothing to remove costs one search. */
+    private final SinkMetrics metrics;
+    private final IndexSweep sweep;
+    private final ConflictResolver sender;
+    /** Why the sweep is held, or empty. It is decided at the first document, so an idle sweep costs one search. */
     private @Nullable String hold;
 
     private long found;
 
-    Sweeper(DocumentStore store, SinkCounters tally, IndexSweep purge, BooleanSupplier isOwned) {
+    Sweeper(DocumentStore store, ConflictResolver sender, SinkMetrics metrics, IndexSweep sweep) {
         this.store = store;
-        this.tally = tally;
-        this.purge = purge;
-        this.isOwned = isOwned;
+        this.metrics = metrics;
+        this.sweep = sweep;
+        this.sender = sender;
     }
 
     void run() {
-        store.scan(purge, this::remove);
+        store.scan(sweep, this::remove);
         boolean isHeld = hold != null && !hold.isEmpty();
-        String what = found + " documents of " + purge.destination().table() + " in "
-                + purge.destination().indices() + ", partition "
-                + purge.receipt().partition().partition() + " (" + purge.terms().reason() + ")";
+        String what = found + " documents of " + sweep.destination().table() + " in "
+                + sweep.destination().indices() + ", partition "
+                + sweep.recordRef().partition().partition() + " ("
+                + sweep.terms().reason() + ")";
         if (isHeld) {
             LOG.error("Held back the sweep of {}. {}", what, hold);
         } else {
             LOG.info("Swept {}", what);
         }
-        purge.wasHeld().complete(isHeld);
+        sweep.wasHeld().complete(isHeld);
     }
 
     private void remove(List<StoredDocument> page) {
         List<BulkAction> removals = page.stream()
-                .filter(copy -> !purge.terms().sparedRows().contains(copy.rowHash()))
+                .filter(copy -> !sweep.terms().sparedRows().contains(copy.rowHash()))
                 .map(StoredDocument::removal)
                 .toList();
         found += removals.size();
         if (!removals.isEmpty() && hold().isEmpty()) {
-            List<WriteOutcome> outcomes = new ConflictResolver(store).apply(removals, isOwned);
-            tally.swept.add(Collections.frequency(outcomes, WriteOutcome.DONE));
+            List<WriteOutcome> outcomes = sender.apply(removals);
+            metrics.add(SinkMetric.SWEPT, Collections.frequency(outcomes, WriteOutcome.DONE));
             RequestFailedException.throwUnlessSettled(outcomes);
         }
     }
 
     private String hold() {
         if (hold == null) {
-            hold = purge.terms().hold().isEmpty()
-                    ? holdForSize()
-                    : purge.terms().hold();
+            String given = sweep.terms().hold();
+            hold = given.isEmpty() ? holdForSize() : given;
         }
         return hold;
     }
 
     private String holdForSize() {
-        List<IndexSweep.Span> doubted = purge.terms().doubted();
-        long doomed = doubted.isEmpty() ? 0 : store.count(purge.destination(), doubted);
-        if (doomed <= SMALL_SWEEP) {
+        List<IndexSweep.Span> doubted = sweep.terms().doubted();
+        long toDelete = doubted.isEmpty() ? 0 : store.count(sweep.destination(), doubted);
+        if (toDelete <= SMALL_SWEEP) {
             return "";
         }
-        long all = store.count(purge.destination(), List.of(IndexSweep.Span.EVERYTHING));
-        return doomed <= all / 2
+        long all = store.count(sweep.destination(), List.of(IndexSweep.Span.EVERYTHING));
+        return toDelete <= all / 2
                 ? ""
-                : "The source has lost its position or changed its server, and " + doomed + " of the table's " + all
+                : "The source has lost its position or changed its server, and " + toDelete + " of the table's " + all
                         + " documents have no row there. Check that the source reads the right server. If it does,"
                         + " name the table in its reread.tables, which releases the sweep.";
     }

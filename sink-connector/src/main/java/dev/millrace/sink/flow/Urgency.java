@@ -1,6 +1,6 @@
 package dev.millrace.sink.flow;
 
-/** Whether anyone waits for a record. */
+/** How urgent a record is, which {@link AdaptiveBatchSize} goes by. */
 public enum Urgency {
     /** A row that the source read from its table. */
     LOADED,
@@ -9,7 +9,7 @@ public enum Urgency {
     /** An older change, or one of unknown age. */
     LATE;
 
-    /** A binlog's times may be cut to the second. */
+    /** The limit is over a second, since the binlog may give times in whole seconds. */
     private static final long FRESH_MILLIS = 2_000;
 
     public static Urgency of(boolean loaded, long ageMillis) {

@@ -2,40 +2,32 @@ package dev.millrace.sink.flow;
 
 import java.util.List;
 
-/** A batch of writes with different subjects, or one purge. */
-public final class WorkBatch {
-    final List<QueuedWork> entries;
-    final int failures;
-    final long due;
-
-    WorkBatch(List<QueuedWork> entries, int failures, long due) {
-        this.entries = entries;
-        this.failures = failures;
-        this.due = due;
+/**
+ * What one thread writes at a time: writes of different rows, or one sweep.
+ *
+ * @param failures how often it has failed so far
+ * @param due when it may be sent, in the scheduler's milliseconds
+ */
+public record WorkBatch(List<QueuedWork> entries, int failures, long due) {
+    /** Writes that wait for a blocked index stay apart, so that they hold up no others. */
+    boolean canTake(WorkBatch other, BulkSettings settings) {
+        return isMergeable()
+                && other.isMergeable()
+                && entries.size() + other.entries.size() <= settings.batchSize()
+                && bytes() + other.bytes() <= settings.batchBytes();
     }
 
-    boolean hasRoomFor(WorkBatch other, BulkSettings limits) {
-        return entries.get(0).work instanceof RowWrite
-                && other.entries.get(0).work instanceof RowWrite
-                && entries.size() + other.entries.size() <= limits.batchSize()
-                && bytes() + other.bytes() <= limits.batchBytes();
+    /** Whether a rebalance has taken any of its partitions, even if the task has got it back. Any thread may ask. */
+    boolean isRevoked() {
+        return entries.stream().anyMatch(entry -> entry.queue.revoked);
+    }
+
+    private boolean isMergeable() {
+        QueuedWork first = entries.get(0);
+        return first.work instanceof RowWrite && !first.queue.blocked.containsKey(first);
     }
 
     private long bytes() {
         return entries.stream().mapToLong(entry -> entry.work.bytes()).sum();
-    }
-
-    /** Whether it waits for an index that cannot be written. */
-    boolean isBlocked() {
-        return entries.get(0).lane.blocked.containsKey(entries.get(0));
-    }
-
-    List<IndexWork> work() {
-        return entries.stream().map(entry -> entry.work).toList();
-    }
-
-    /** Whether all its partitions have been the task's throughout. For any thread. */
-    boolean isOwned() {
-        return entries.stream().noneMatch(entry -> entry.lane.revoked);
     }
 }

@@ -1,9 +1,11 @@
 package dev.millrace.sink.flow;
 
+import java.util.List;
+
 /**
- * How some work ended.
+ * How a write or a sweep ended.
  *
- * @param reason holds no row values, so it may be logged
+ * @param reason why it failed. The text holds no row values, so it may be logged
  * @param isOfOneIndex whether the failure is one index's own, so that writes to other indices may go on
  * @param heldVersion after a version conflict, the version that the index has; otherwise 0
  */
@@ -11,12 +13,12 @@ public record WriteOutcome(Verdict verdict, String reason, boolean isOfOneIndex,
     public static final WriteOutcome DONE = new WriteOutcome(Verdict.DONE, "");
     public static final WriteOutcome STALE = new WriteOutcome(Verdict.STALE, "");
 
-    /** From best to worst. */
+    /** The verdicts are in order from best to worst. */
     public enum Verdict {
         DONE,
         /** The index holds this version or a later one. */
         STALE,
-        /** The document is at fault: a dead letter. */
+        /** The index refuses this document. */
         REJECT,
         RETRY,
         STOP
@@ -30,12 +32,16 @@ public record WriteOutcome(Verdict verdict, String reason, boolean isOfOneIndex,
         return new WriteOutcome(Verdict.STALE, "", false, heldVersion);
     }
 
-    public WriteOutcome ofOneIndex(boolean isIt) {
-        return new WriteOutcome(verdict, reason, isIt, heldVersion);
+    public WriteOutcome ofOneIndex(boolean value) {
+        return new WriteOutcome(verdict, reason, value, heldVersion);
     }
 
     public boolean isSettled() {
         return verdict == Verdict.DONE || verdict == Verdict.STALE;
+    }
+
+    static WriteOutcome worstOf(List<WriteOutcome> outcomes) {
+        return outcomes.stream().reduce(DONE, WriteOutcome::orWorse);
     }
 
     WriteOutcome orWorse(WriteOutcome other) {

@@ -1,12 +1,16 @@
 package dev.millrace.sink.flow;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.millrace.sink.api.model.Destination;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,324 +25,317 @@ import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what is sent when. Writes to one subject go out in order through any retries, and those that wait together
- * collapse into one. It has no thread and no clock: callers hold a lock, and pass the time in milliseconds.
+ * Decides what is sent when. Writes with one ordering key go out in order through any retries, and those that wait
+ * together collapse into one. It is thread-safe, and has no thread or clock: callers pass the time in milliseconds.
  */
-public final class WriteScheduler implements WorkQueue {
-    /** Work that waits for one index does not count against the buffer, until all work fills this many buffers. */
+public final class WriteScheduler {
+    /** Work for a blocked index does not count against the buffer, until all work together fills this many buffers. */
     private static final int BUFFERS_WITH_TROUBLE = 4;
 
-    private final BulkSettings limits;
-    private final AdaptiveBatchSize stride;
-    private final SinkCounters tally;
+    private final BulkSettings settings;
+    private final AdaptiveBatchSize batchSizes;
+    private final SinkMetrics metrics;
     private final RandomGenerator random;
-    private final Map<TopicPartition, PartitionQueue> lanes = new HashMap<>();
-    private final Map<Object, QueuedWork> lastBySubject = new HashMap<>();
+    private final Map<TopicPartition, PartitionQueue> queues = new HashMap<>();
+    private final Map<Object, QueuedWork> lastByKey = new HashMap<>();
     private final Deque<QueuedWork> ready = new ArrayDeque<>();
-    private final Queue<WorkBatch> parked = new PriorityQueue<>(Comparator.comparingLong(job -> job.due));
-    private final Set<WorkBatch> flying = new HashSet<>();
+    private final Queue<WorkBatch> delayed = new PriorityQueue<>(Comparator.comparingLong(WorkBatch::due));
+    private final Set<WorkBatch> inFlight = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<Rejected> rejected = new ArrayList<>();
-    /** Lanes with blocked entries or rejected writes. */
+    /** The partitions with blocked entries or rejected writes. */
     private final Set<PartitionQueue> troubled = new HashSet<>();
 
     private final boolean keepsRejected;
     private long retryRejectedAt = Long.MAX_VALUE;
     private long bytes;
-    private long flyingBytes;
+    private long inFlightBytes;
     private long lastSent;
+    private Runnable onSubmit = () -> {};
 
     private record Rejected(QueuedWork entry, String reason) {}
 
     /** With {@code keepsRejected}, a rejected write holds back its commit and is tried again. Otherwise it is given up. */
-    public WriteScheduler(BulkSettings limits, boolean keepsRejected, SinkCounters tally, RandomGenerator random) {
+    public WriteScheduler(BulkSettings settings, boolean keepsRejected, SinkMetrics metrics, RandomGenerator random) {
         this.keepsRejected = keepsRejected;
-        this.limits = limits;
-        this.tally = tally;
+        this.settings = settings;
+        this.metrics = metrics;
         this.random = random;
-        stride = new AdaptiveBatchSize(limits);
+        batchSizes = new AdaptiveBatchSize(settings);
     }
 
-    @Override
-    public void submit(List<? extends IndexWork> work) {
+    public synchronized void submit(List<? extends IndexWork> work) {
         work.forEach(this::add);
+        metrics.set(SinkMetric.BUFFERED_BYTES, bytes);
+        onSubmit.run();
+    }
+
+    void onSubmit(Runnable listener) {
+        onSubmit = listener;
     }
 
     void add(IndexWork work) {
-        PartitionQueue lane = lanes.computeIfAbsent(work.receipt().partition(), PartitionQueue::new);
-        count(lane, work.bytes());
-        if (lane.backlog.isEmpty() && lane.canStart(work)) {
-            start(lane, work);
+        PartitionQueue queue = queues.computeIfAbsent(work.recordRef().partition(), PartitionQueue::new);
+        count(queue, work.bytes());
+        if (queue.waiting.isEmpty() && queue.canStart(work)) {
+            start(queue, work);
         } else {
-            lane.backlog.add(work);
+            queue.waiting.add(work);
         }
     }
 
-    /** The next job to run, if its time has come. */
-    public @Nullable WorkBatch take(long now) {
+    /** Returns the next batch to run, or null if none is due. */
+    public synchronized @Nullable WorkBatch take(long now) {
         if (retryRejectedAt <= now) {
             retryRejected(now);
         }
-        while (nextJobDue() <= now) {
-            WorkBatch job = !parked.isEmpty() && parked.element().due <= now ? parked.remove() : batch(now);
-            List<QueuedWork> wanted = new ArrayList<>(job.entries.size());
-            for (QueuedWork entry : job.entries) {
-                if (entry.lane.revoked) {
+        while (nextBatchDue() <= now) {
+            WorkBatch batch = !delayed.isEmpty() && delayed.element().due() <= now ? delayed.remove() : nextBatch(now);
+            List<QueuedWork> wanted = new ArrayList<>(batch.entries().size());
+            for (QueuedWork entry : batch.entries()) {
+                if (entry.queue.revoked) {
                     retire(entry);
                 } else {
                     entry.sent = true;
-                    flyingBytes += entry.work.bytes();
+                    inFlightBytes += entry.work.bytes();
                     wanted.add(entry);
                 }
             }
             if (!wanted.isEmpty()) {
-                WorkBatch taken = new WorkBatch(wanted, job.failures, now);
-                flying.add(taken);
+                WorkBatch taken = new WorkBatch(wanted, batch.failures(), now);
+                inFlight.add(taken);
                 return taken;
             }
         }
         return null;
     }
 
-    /** When {@link #take} will have something, unless more happens first. Only a busy sink lingers. */
-    public long nextDue() {
-        return Math.min(retryRejectedAt, nextJobDue());
+    /** When {@link #take} will next have a batch. A partial batch lingers only while another is in flight. */
+    public synchronized long nextDue() {
+        return Math.min(retryRejectedAt, nextBatchDue());
     }
 
-    private long nextJobDue() {
-        if (flying.size() >= stride.inFlight()) {
+    private long nextBatchDue() {
+        if (inFlight.size() >= batchSizes.inFlight()) {
             return Long.MAX_VALUE;
         }
-        long retry = parked.isEmpty() ? Long.MAX_VALUE : parked.element().due;
+        long retry = delayed.isEmpty() ? Long.MAX_VALUE : delayed.element().due();
         if (ready.isEmpty()) {
             return retry;
         }
-        boolean full = ready.size() >= stride.batchSize() || flowingBytes() - flyingBytes >= limits.batchBytes();
-        return full || flying.isEmpty() ? Long.MIN_VALUE : Math.min(retry, lastSent + limits.lingerMillis());
+        boolean full =
+                ready.size() >= batchSizes.batchSize() || flowingBytes() - inFlightBytes >= settings.batchBytes();
+        return full || inFlight.isEmpty() ? Long.MIN_VALUE : Math.min(retry, lastSent + settings.lingerMillis());
     }
 
     /** Throws if an outcome says to stop. The work concerned then stays unfinished, and its offset uncommitted. */
-    public void finish(WorkBatch job, List<WriteOutcome> outcomes, long now) {
-        flying.remove(job);
+    public synchronized void finish(WorkBatch batch, List<WriteOutcome> outcomes, long now) {
+        inFlight.remove(batch);
         List<QueuedWork> again = new ArrayList<>();
         Map<Destination, List<QueuedWork>> blocked = new LinkedHashMap<>();
         String fatal = null;
         for (int i = 0; i < outcomes.size(); i++) {
-            QueuedWork entry = job.entries.get(i);
+            QueuedWork entry = batch.entries().get(i);
             WriteOutcome outcome = outcomes.get(i);
-            flyingBytes -= entry.work.bytes();
+            inFlightBytes -= entry.work.bytes();
             if (outcome.isSettled()) {
                 settle(entry, outcome);
             } else if (outcome.verdict() == WriteOutcome.Verdict.REJECT) {
                 reject(entry, outcome.reason(), now);
             } else if (outcome.isOfOneIndex()) {
-                entry.lane.blocked.put(entry, outcome.reason());
-                troubled.add(entry.lane);
-                // A failed look-up fails its whole job, so each table tries again on its own.
+                entry.queue.blocked.put(entry, outcome.reason());
+                troubled.add(entry.queue);
+                // A failed lookup fails its whole batch, so each table tries again on its own.
                 blocked.computeIfAbsent(entry.work.destination(), unused -> new ArrayList<>())
                         .add(entry);
             } else if (outcome.verdict() == WriteOutcome.Verdict.RETRY) {
                 again.add(entry);
             } else {
-                fatal = outcome.reason() + " It stopped at " + entry.work.receipt() + ".";
+                fatal = outcome.reason() + " It stopped at " + entry.work.recordRef() + ".";
             }
         }
-        park(again, job.failures + 1, now);
-        blocked.values().forEach(entries -> park(entries, job.failures + 1, now));
+        delay(again, batch.failures() + 1, now);
+        blocked.values().forEach(entries -> delay(entries, batch.failures() + 1, now));
+        metrics.set(SinkMetric.BUFFERED_BYTES, bytes);
         if (fatal != null) {
             throw new ConnectException(fatal);
         }
     }
 
-    @Override
-    public List<RejectedRecord> takeRejections() {
+    /** Returns the rejections that are new since the last call. */
+    public synchronized List<RejectedRecord> takeRejections() {
         List<RejectedRecord> taken = rejected.stream()
-                .filter(one -> !one.entry.lane.revoked)
-                .map(one ->
-                        new RejectedRecord(one.entry.work.receipt(), one.reason, ((RowWrite) one.entry.work).rowHash()))
+                .filter(one -> !one.entry.queue.revoked)
+                .map(one -> new RejectedRecord(
+                        one.entry.work.recordRef(), one.reason, ((RowWrite) one.entry.work).rowHash()))
                 .toList();
         rejected.clear();
         return taken;
     }
 
-    @Override
-    public long firstUnfinished(TopicPartition partition) {
-        PartitionQueue lane = lanes.get(partition);
-        return lane == null ? Long.MAX_VALUE : Math.min(firstUnanswered(partition), lane.rejected.firstOffset());
+    /** The lowest offset that must not be committed yet, or {@code Long.MAX_VALUE}. */
+    public synchronized long firstUnfinished(TopicPartition partition) {
+        PartitionQueue queue = queues.get(partition);
+        return queue == null ? Long.MAX_VALUE : Math.min(firstUnanswered(partition), queue.rejected.firstOffset());
     }
 
-    @Override
-    public long firstUnanswered(TopicPartition partition) {
-        PartitionQueue lane = lanes.get(partition);
+    /** The lowest offset that the index has neither taken nor rejected, or whose rejection is not taken yet. */
+    public synchronized long firstUnanswered(TopicPartition partition) {
+        PartitionQueue queue = queues.get(partition);
         return rejected.stream()
-                .filter(one -> one.entry.lane == lane)
+                .filter(one -> one.entry.queue == queue)
                 .mapToLong(one -> one.entry.offset)
-                .reduce(lane == null ? Long.MAX_VALUE : lane.firstUnfinished(), Math::min);
+                .reduce(queue == null ? Long.MAX_VALUE : queue.firstUnfinished(), Math::min);
     }
 
-    @Override
-    public Map<TopicPartition, PartitionTrouble> troubles() {
-        troubled.removeIf(lane -> lane.revoked || (lane.blocked.isEmpty() && lane.rejected.size() == 0));
-        Map<TopicPartition, PartitionTrouble> troubles = new HashMap<>();
-        for (PartitionQueue lane : troubled) {
-            boolean isPaused = !lane.blocked.isEmpty() || lane.rejected.bytes() > limits.bufferBytes() / 2;
-            String reason = lane.blocked.values().stream().findFirst().orElseGet(lane.rejected::firstMessage);
-            troubles.put(lane.partition, new PartitionTrouble(reason, isPaused, lane.rejected.size()));
-        }
-        return troubles;
+    public synchronized Map<TopicPartition, PartitionTrouble> troubles() {
+        troubled.removeIf(queue -> queue.revoked || (queue.blocked.isEmpty() && queue.rejected.size() == 0));
+        return troubled.stream()
+                .collect(toMap(queue -> queue.partition, queue -> queue.trouble(settings.bufferBytes())));
     }
 
     /** Gives up the partition's work, which its next owner will read again. */
-    public void revoke(TopicPartition partition) {
-        PartitionQueue lane = lanes.remove(partition);
-        if (lane != null) {
-            lane.revoked = true;
-            lane.backlog.forEach(work -> count(lane, -work.bytes()));
-            lane.backlog.clear();
+    public synchronized void revoke(TopicPartition partition) {
+        PartitionQueue queue = queues.remove(partition);
+        if (queue != null) {
+            queue.revoked = true;
+            queue.waiting.forEach(work -> count(queue, -work.bytes()));
+            queue.waiting.clear();
         }
     }
 
-    boolean fliesRevokedWork() {
-        return !flying.stream().allMatch(WorkBatch::isOwned);
+    public synchronized boolean hasRevokedWorkInFlight() {
+        return inFlight.stream().anyMatch(WorkBatch::isRevoked);
     }
 
-    public long bytes() {
-        return bytes;
-    }
-
-    /** The bytes of the work that is not waiting for an index in trouble. */
-    long flowingBytes() {
+    /** The size of the work that is not waiting for a blocked index. */
+    public synchronized long flowingBytes() {
         long flowing = bytes;
-        for (PartitionQueue lane : troubled) {
-            flowing -= lane.blocked.isEmpty() ? 0 : lane.bytes;
+        for (PartitionQueue queue : troubled) {
+            flowing -= queue.blocked.isEmpty() ? 0 : queue.bytes;
         }
         return flowing;
     }
 
-    /** One full batch that waits keeps the requests busy. More would only live long enough to burden the collector. */
-    public boolean hasRoom() {
+    /**
+     * Whether to read more records. One full batch in waiting keeps the threads busy, and more only burdens the heap.
+     */
+    public synchronized boolean hasRoom() {
         long all = bytes
-                + troubled.stream().mapToLong(lane -> lane.rejected.bytes()).sum();
-        return flowingBytes() < limits.bufferBytes()
-                && all / BUFFERS_WITH_TROUBLE < limits.bufferBytes()
-                && ready.size() < stride.batchSize();
+                + troubled.stream().mapToLong(queue -> queue.rejected.bytes()).sum();
+        return flowingBytes() < settings.bufferBytes()
+                && all / BUFFERS_WITH_TROUBLE < settings.bufferBytes()
+                && ready.size() < batchSizes.batchSize();
     }
 
-    @Override
-    public boolean isIdle() {
+    public synchronized boolean isIdle() {
         return bytes == 0 && rejected.isEmpty() && troubles().isEmpty();
     }
 
-    private void start(PartitionQueue lane, IndexWork work) {
-        QueuedWork entry = new QueuedWork(lane, work);
+    private void start(PartitionQueue queue, IndexWork work) {
+        QueuedWork entry = new QueuedWork(queue, work);
         if (work instanceof RowWrite write) {
-            stride.note(write.receipt().urgency());
-            lane.rejected.remove(write);
-            QueuedWork last = lastBySubject.putIfAbsent(write.subject(), entry);
+            batchSizes.note(write.recordRef().urgency());
+            queue.rejected.remove(write);
+            QueuedWork last = lastByKey.putIfAbsent(write.orderingKey(), entry);
             if (last == null) {
                 ready.add(entry);
             } else if (!last.sent
-                    && last.lane == lane
+                    && last.queue == queue
                     && last.work.destination().equals(write.destination())) {
                 collapse(last, write);
                 return;
             } else {
                 last.next = entry;
-                lastBySubject.put(write.subject(), entry);
+                lastByKey.put(write.orderingKey(), entry);
             }
         } else {
-            lane.purging = true;
-            lane.rejected.removeCoveredBy((IndexSweep) work);
-            parked.add(new WorkBatch(List.of(entry), 0, Long.MIN_VALUE));
+            queue.isSweeping = true;
+            queue.rejected.removeCoveredBy((IndexSweep) work);
+            delayed.add(new WorkBatch(List.of(entry), 0, Long.MIN_VALUE));
         }
-        lane.add(entry);
+        queue.add(entry);
     }
 
     private void settle(QueuedWork entry, WriteOutcome outcome) {
-        if (outcome.verdict() == WriteOutcome.Verdict.STALE) {
-            tally.stale.increment();
-        } else if (entry.work instanceof RowWrite) {
-            tally.written.increment();
-        }
         if (entry.work instanceof RowWrite write) {
-            entry.lane.rejected.remove(write);
+            metrics.add(outcome.verdict() == WriteOutcome.Verdict.STALE ? SinkMetric.STALE : SinkMetric.WRITTEN, 1);
+            entry.queue.rejected.remove(write);
         }
         retire(entry);
     }
 
     private void reject(QueuedWork entry, String reason, long now) {
         RowWrite write = (RowWrite) entry.work;
-        boolean isNews = true;
+        boolean isNew = true;
         if (keepsRejected && !isReplaced(entry)) {
-            isNews = entry.lane.rejected.add(write, reason);
-            troubled.add(entry.lane);
-            retryRejectedAt = Math.min(retryRejectedAt, now + limits.maxBackoffMillis());
+            isNew = entry.queue.rejected.add(write, reason);
+            troubled.add(entry.queue);
+            retryRejectedAt = Math.min(retryRejectedAt, now + settings.maxBackoffMillis());
         }
-        if (isNews) {
+        if (isNew) {
             rejected.add(new Rejected(entry, reason));
         }
         retire(entry);
     }
 
-    /** Whether a later write of the same row waits behind this one. */
+    /** Whether a later write of the same row waits behind this one. Tables that share an index may share a key. */
     private static boolean isReplaced(QueuedWork entry) {
+        String table = entry.work.destination().table();
         return Stream.iterate(entry.next, Objects::nonNull, later -> later.next)
-                .anyMatch(later -> later.lane == entry.lane
-                        && later.work
-                                .destination()
-                                .table()
-                                .equals(entry.work.destination().table()));
+                .anyMatch(later -> later.queue == entry.queue
+                        && table.equals(later.work.destination().table()));
     }
 
-    /** Someone may have mended the mapping since. Nothing is sent past a sweep that waits for its turn. */
+    /** Queues the rejected writes again, in case the mapping was mended. None may overtake a sweep. */
     private void retryRejected(long now) {
-        retryRejectedAt = troubles().isEmpty() ? Long.MAX_VALUE : now + limits.maxBackoffMillis();
-        for (PartitionQueue lane : troubled) {
-            for (RowWrite write :
-                    lane.purging || !lane.backlog.isEmpty() ? List.<RowWrite>of() : lane.rejected.writes()) {
-                QueuedWork entry = new QueuedWork(lane, write);
-                if (lastBySubject.putIfAbsent(write.subject(), entry) == null) {
-                    count(lane, write.bytes());
-                    lane.add(entry);
+        retryRejectedAt = troubles().isEmpty() ? Long.MAX_VALUE : now + settings.maxBackoffMillis();
+        for (PartitionQueue queue : troubled) {
+            boolean hasSweep = queue.isSweeping || !queue.waiting.isEmpty();
+            for (RowWrite write : hasSweep ? List.<RowWrite>of() : queue.rejected.writes()) {
+                QueuedWork entry = new QueuedWork(queue, write);
+                if (lastByKey.putIfAbsent(write.orderingKey(), entry) == null) {
+                    count(queue, write.bytes());
+                    queue.add(entry);
                     ready.add(entry);
                 }
             }
         }
     }
 
-    private void count(PartitionQueue lane, long moreBytes) {
-        lane.bytes += moreBytes;
+    private void count(PartitionQueue queue, long moreBytes) {
+        queue.bytes += moreBytes;
         bytes += moreBytes;
     }
 
-    /** Writes that trickle in during an outage join a job that waits, so the number of requests does not grow. */
-    private void park(List<QueuedWork> entries, int failures, long now) {
+    /** Schedules a retry. It joins a waiting batch if it can, so that requests do not multiply during an outage. */
+    private void delay(List<QueuedWork> entries, int failures, long now) {
         if (entries.isEmpty()) {
             return;
         }
-        tally.retried.add(entries.size());
-        WorkBatch job = new WorkBatch(entries, failures, now + limits.backoff(failures, random));
-        for (WorkBatch waiting : parked) {
-            if (!job.isBlocked() && !waiting.isBlocked() && waiting.hasRoomFor(job, limits)) {
-                waiting.entries.addAll(job.entries);
+        metrics.add(SinkMetric.RETRIED, entries.size());
+        WorkBatch batch = new WorkBatch(entries, failures, now + settings.backoff(failures, random));
+        for (WorkBatch waiting : delayed) {
+            if (waiting.canTake(batch, settings)) {
+                waiting.entries().addAll(batch.entries());
                 return;
             }
         }
-        parked.add(job);
+        delayed.add(batch);
     }
 
     private void collapse(QueuedWork entry, RowWrite later) {
-        RowWrite both = ((RowWrite) entry.work).then(later);
-        count(entry.lane, both.bytes() - entry.work.bytes() - later.bytes());
+        RowWrite both = ((RowWrite) entry.work).mergeWith(later);
+        count(entry.queue, both.bytes() - entry.work.bytes() - later.bytes());
         entry.work = both;
-        tally.collapsed.increment();
+        metrics.add(SinkMetric.COLLAPSED, 1);
     }
 
-    private WorkBatch batch(long now) {
+    private WorkBatch nextBatch(long now) {
         List<QueuedWork> entries = new ArrayList<>();
         long size = 0;
-        while (!ready.isEmpty() && entries.size() < stride.batchSize()) {
+        while (!ready.isEmpty() && entries.size() < batchSizes.batchSize()) {
             size += ready.getFirst().work.bytes();
-            if (size > limits.batchBytes() && !entries.isEmpty()) {
+            if (size > settings.batchBytes() && !entries.isEmpty()) {
                 break;
             }
             entries.add(ready.removeFirst());
@@ -348,21 +345,21 @@ public final class WriteScheduler implements WorkQueue {
     }
 
     private void retire(QueuedWork entry) {
-        PartitionQueue lane = entry.lane;
-        lane.remove(entry);
-        if (!lane.blocked.isEmpty()) {
-            lane.blocked.remove(entry);
+        PartitionQueue queue = entry.queue;
+        queue.remove(entry);
+        if (!queue.blocked.isEmpty()) {
+            queue.blocked.remove(entry);
         }
-        count(lane, -entry.work.bytes());
+        count(queue, -entry.work.bytes());
         if (entry.next != null) {
             ready.add(entry.next);
         } else if (entry.work instanceof RowWrite write) {
-            lastBySubject.remove(write.subject());
+            lastByKey.remove(write.orderingKey());
         } else {
-            lane.purging = false;
+            queue.isSweeping = false;
         }
-        while (!lane.backlog.isEmpty() && lane.canStart(lane.backlog.getFirst())) {
-            start(lane, lane.backlog.removeFirst());
+        while (!queue.waiting.isEmpty() && queue.canStart(queue.waiting.getFirst())) {
+            start(queue, queue.waiting.removeFirst());
         }
     }
 }

@@ -1,110 +1,78 @@
 package dev.millrace.sink.flow;
 
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs a schedule's jobs on threads of its own, so that nothing waits for the task's next call. */
-public final class WriterPool implements WorkQueue, AutoCloseable {
+/** The threads that take batches from the scheduler and write them, so that nothing waits for the task's next call. */
+public final class WriterPool implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WriterPool.class);
-    private static final int ADDRESSES_REMEMBERED = 20_000;
+    private static final int LOCATIONS_CACHED = 20_000;
     private static final int WARNING_INTERVAL_MILLIS = 10_000;
 
-    private final ReentrantLock lock = new ReentrantLock();
-    private final Condition workCame = lock.newCondition();
-    private final Condition progressed = lock.newCondition();
-    private final SinkCounters tally;
-    private final WriteScheduler schedule;
-    private final BulkWriter courier;
+    // Each signal is cleared before the scheduler is asked, so a change that comes later always ends the wait.
+    private final Semaphore workSignal = new Semaphore(0);
+    private final Semaphore progressSignal = new Semaphore(0);
+
+    private final WriteScheduler scheduler;
+    private final BulkWriter writer;
+    private final WriteFence fence;
+    private final SinkMetrics metrics;
     private final ExecutorService threads;
-    private final long born = System.nanoTime();
-    private volatile @Nullable Throwable failure;
+    private final long startNanos = System.nanoTime();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private volatile long quietUntil;
 
     public WriterPool(
-            String name, BulkSettings limits, boolean keepsRejected, DocumentStore store, SinkCounters tally) {
-        this.tally = tally;
-        schedule = new WriteScheduler(limits, keepsRejected, tally, new Random());
-        courier = new BulkWriter(store, tally, ADDRESSES_REMEMBERED);
+            String name,
+            int size,
+            WriteScheduler scheduler,
+            DocumentStore store,
+            WriteFence fence,
+            SinkMetrics metrics) {
+        this.scheduler = scheduler;
+        this.fence = fence;
+        this.metrics = metrics;
+        writer = new BulkWriter(store, metrics, LOCATIONS_CACHED);
+        scheduler.onSubmit(workSignal::release);
         threads = Executors.newCachedThreadPool(work -> new Thread(work, "millrace-sink-" + name));
-        for (int i = 0; i < limits.inFlight(); i++) {
+        for (int i = 0; i < size; i++) {
             threads.execute(this::serve);
         }
     }
 
-    @Override
-    public void submit(List<? extends IndexWork> work) {
-        locked(() -> {
-            schedule.submit(work);
-            tally.bufferedBytes.set(schedule.bytes());
-            workCame.signal();
-            return true;
-        });
+    /** Waits until the scheduler meets the condition, a thread has failed or the time is up. Returns the condition. */
+    public boolean await(BooleanSupplier condition, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        try {
+            do {
+                progressSignal.drainPermits();
+            } while (!condition.getAsBoolean()
+                    && failure.get() == null
+                    && System.nanoTime() - deadline < 0
+                    && progressSignal.tryAcquire(deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return condition.getAsBoolean();
     }
 
-    /** Whether the buffer has room, now or within the time given. */
-    public boolean awaitRoom(Duration patience) {
-        return await(schedule::hasRoom, patience);
-    }
-
-    /** Waits until all that was submitted is written or rejected, or waits for an index in trouble. */
-    public void drain(Duration patience) {
-        await(() -> schedule.flowingBytes() == 0, patience);
-    }
-
-    public void takeOver() {
-        courier.takeOver();
-    }
-
-    /** Waits for the partitions' requests in flight, so that none lands after their next owner's. */
-    public void revoke(Collection<TopicPartition> partitions, Duration patience) {
-        locked(() -> {
-            partitions.forEach(schedule::revoke);
-            return await(() -> !schedule.fliesRevokedWork(), patience);
-        });
-    }
-
-    @Override
-    public List<RejectedRecord> takeRejections() {
-        return locked(schedule::takeRejections);
-    }
-
-    @Override
-    public long firstUnfinished(TopicPartition partition) {
-        return locked(() -> schedule.firstUnfinished(partition));
-    }
-
-    @Override
-    public long firstUnanswered(TopicPartition partition) {
-        return locked(() -> schedule.firstUnanswered(partition));
-    }
-
-    @Override
-    public Map<TopicPartition, PartitionTrouble> troubles() {
-        return locked(schedule::troubles);
-    }
-
-    @Override
-    public boolean isIdle() {
-        return locked(schedule::isIdle);
+    /** New partitions have come to this task, and their last owner may have moved their rows a moment ago. */
+    public void forgetRowLocations() {
+        writer.locations.invalidate();
     }
 
     public void throwIfFailed() {
-        Throwable cause = failure;
+        Throwable cause = failure.get();
         if (cause != null) {
             throw new ConnectException(cause.getMessage(), cause);
         }
@@ -117,86 +85,42 @@ public final class WriterPool implements WorkQueue, AutoCloseable {
 
     private void serve() {
         try {
-            while (failure == null) {
-                WorkBatch job = nextJob();
-                List<WriteOutcome> outcomes = courier.run(job);
-                report(job, outcomes);
-                locked(() -> {
-                    schedule.finish(job, outcomes, now());
-                    tally.bufferedBytes.set(schedule.bytes());
-                    progressed.signalAll();
-                    return true;
-                });
+            while (failure.get() == null && !Thread.interrupted()) {
+                workSignal.drainPermits();
+                WorkBatch batch = scheduler.take(now());
+                if (batch == null) {
+                    workSignal.tryAcquire(Math.max(0, scheduler.nextDue()) - now(), TimeUnit.MILLISECONDS);
+                } else {
+                    run(batch);
+                }
             }
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
         } catch (RuntimeException | Error e) {
-            locked(() -> {
-                failure = failure == null ? e : failure;
-                progressed.signalAll();
-                return true;
-            });
+            failure.compareAndSet(null, e);
+            progressSignal.release();
         }
     }
 
-    private WorkBatch nextJob() throws InterruptedException {
-        lock.lockInterruptibly();
-        try {
-            while (true) {
-                long now = now();
-                WorkBatch job = schedule.take(now);
-                if (job == null) {
-                    workCame.await(schedule.nextDue() - now, TimeUnit.MILLISECONDS);
-                    continue;
-                }
-                progressed.signalAll();
-                if (schedule.nextDue() != Long.MAX_VALUE) {
-                    workCame.signal(); // Another thread takes over the watch.
-                }
-                return job;
-            }
-        } finally {
-            lock.unlock();
+    private void run(WorkBatch batch) {
+        progressSignal.release();
+        if (scheduler.nextDue() != Long.MAX_VALUE) {
+            workSignal.release(); // Another thread must wait for the next batch while this one is busy.
         }
-    }
-
-    private void report(WorkBatch job, List<WriteOutcome> outcomes) {
-        WriteOutcome worst = outcomes.stream().reduce(WriteOutcome.DONE, WriteOutcome::orWorse);
-        long changed = job.entries.get(0).work.receipt().changedMillis();
-        if (worst.verdict() == WriteOutcome.Verdict.RETRY) {
-            if (now() >= quietUntil) {
-                quietUntil = now() + WARNING_INTERVAL_MILLIS;
-                LOG.warn("Attempt {} failed and will be repeated. {}", job.failures + 1, worst.reason());
-            }
-        } else if (changed > 0) {
-            tally.delayMillis.set(Math.max(0, System.currentTimeMillis() - changed));
+        List<WriteOutcome> outcomes = writer.run(batch, fence.permit(batch::isRevoked));
+        WriteOutcome worst = WriteOutcome.worstOf(outcomes);
+        long changedMillis = batch.entries().get(0).work.recordRef().changedMillis();
+        if (worst.verdict() != WriteOutcome.Verdict.RETRY && changedMillis > 0) {
+            metrics.set(SinkMetric.DELAY_MILLIS, Math.max(0, System.currentTimeMillis() - changedMillis));
+        } else if (worst.verdict() == WriteOutcome.Verdict.RETRY && now() >= quietUntil) {
+            quietUntil = now() + WARNING_INTERVAL_MILLIS;
+            LOG.warn("Attempt {} failed and will be repeated. {}", batch.failures() + 1, worst.reason());
         }
-    }
-
-    private boolean await(BooleanSupplier reached, Duration patience) {
-        return locked(() -> {
-            try {
-                long left = patience.toNanos();
-                while (!reached.getAsBoolean() && failure == null && left > 0) {
-                    left = progressed.awaitNanos(left);
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-            return reached.getAsBoolean();
-        });
-    }
-
-    private <T> T locked(Supplier<T> action) {
-        lock.lock();
-        try {
-            return action.get();
-        } finally {
-            lock.unlock();
-        }
+        scheduler.finish(batch, outcomes, now());
+        progressSignal.release();
     }
 
     private long now() {
-        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - born);
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
     }
 }

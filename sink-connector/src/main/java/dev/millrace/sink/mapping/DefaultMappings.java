@@ -3,6 +3,7 @@ package dev.millrace.sink.mapping;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
+import java.util.Locale;
 import org.apache.kafka.connect.data.Schema;
 
 /** The mapping that each kind of value gets where nobody chose another. */
@@ -12,7 +13,7 @@ public final class DefaultMappings {
 
     static final String UNSIGNED = "unsigned_long";
     private static final int SHORT_STRING = 256;
-    /** In characters, the most that is sure to fit Lucene's limit on a term. */
+    /** The most characters that are sure to fit Lucene's limit on a term. */
     private static final int LONGEST_TERM = 8191;
     /** MySQL allows 100 levels, and an embedded row adds a few. */
     private static final int DEEPEST_JSON = 128;
@@ -22,7 +23,7 @@ public final class DefaultMappings {
     static ObjectNode mappingOf(Schema schema) {
         return switch (ValueKind.of(schema)) {
             case BOOLEAN -> type("boolean");
-            // A field's type is for good, while columns get widened.
+            // A field's type cannot change, but a column may be widened later.
             case INT8, INT16, INT32, INT64 -> lenient(YEAR.equals(schema.name()) ? "short" : "long");
             case UINT64 -> lenient(UNSIGNED);
             case FLOAT32, VECTOR -> lenient("float");
@@ -42,7 +43,8 @@ public final class DefaultMappings {
     }
 
     /** The mapping that a type's name stands for. Like the defaults, it lets a value that it cannot index be stored. */
-    static ObjectNode named(String name) {
+    static ObjectNode named(String given) {
+        String name = given.strip().toLowerCase(Locale.ROOT);
         return switch (name) {
             case "keyword" -> keyword();
             case "flattened" -> type(name).put("ignore_above", LONGEST_TERM).put("depth_limit", DEEPEST_JSON);
@@ -60,7 +62,7 @@ public final class DefaultMappings {
         return Json.MAPPER.createObjectNode().put("type", name);
     }
 
-    /** After a column changes its type, its values are still stored, though they cannot be searched. */
+    /** With this mapping, values are still stored after their column changes its type, though not searchable. */
     private static ObjectNode lenient(String name) {
         return type(name).put("ignore_malformed", true);
     }

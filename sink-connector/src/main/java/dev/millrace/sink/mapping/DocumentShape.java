@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class DocumentShape {
     public static final DocumentShape UNKNOWN = new DocumentShape();
 
-    /** The names that no server takes for a column. An index names its further ones itself. */
+    /** The names that every server refuses for a column. A server may reserve more, which it lists itself. */
     private static final Set<String> RESERVED = Set.of(
             OriginField.NAME,
             "_id",
@@ -32,17 +32,17 @@ public final class DocumentShape {
             "_ignored");
 
     final Map<String, DocumentShape> fields = new LinkedHashMap<>();
-    /** Null for an object, whose fields say the rest. */
+    /** The field's mapping, or null for an object, which its {@link #fields} describe. */
     @Nullable
     ObjectNode mapping;
 
     ValueFamily family = ValueFamily.OBJECT;
-    /** The settings name this mapping, so it goes in even where the index takes no new fields. */
-    boolean chosen;
+    /** Whether the settings give this mapping. It is then added even where the index takes no new fields. */
+    boolean isOverridden;
 
     private FieldNameEscaper names = new FieldNameEscaper();
     private boolean namesDependOnIndex;
-    private BiFunction<JsonNode, Set<String>, DocumentShape> rebuild = (held, metadataFields) -> this;
+    private BiFunction<JsonNode, Set<String>, DocumentShape> rebuild = (existing, metadataFields) -> this;
 
     private DocumentShape() {}
 
@@ -56,33 +56,33 @@ public final class DocumentShape {
         return names;
     }
 
-    /** False if every index takes the columns' names as they are. */
+    /** Returns false if every index takes the columns' names as they are. */
     public boolean namesDependOnIndex() {
         return namesDependOnIndex;
     }
 
-    /** The same columns, under the names that they have in an index with this mapping and these fields of its own. */
-    public DocumentShape in(JsonNode held, Set<String> metadataFields) {
-        return namesDependOnIndex ? rebuild.apply(held, metadataFields) : this;
+    /** Returns the shape with the field names that it has in an index with this mapping and these metadata fields. */
+    public DocumentShape in(JsonNode existing, Set<String> metadataFields) {
+        return namesDependOnIndex ? rebuild.apply(existing, metadataFields) : this;
     }
 
     private static DocumentShape of(
             @Nullable Schema row,
             MappingOverrides overrides,
             String joinField,
-            JsonNode held,
+            JsonNode existing,
             Set<String> metadataFields) {
         DocumentShape root = new DocumentShape();
         if (row != null && row.type() == Schema.Type.STRUCT) {
             Set<String> reserved = new HashSet<>(RESERVED);
             reserved.addAll(metadataFields);
-            root.names = new FieldNameEscaper(row, held, reserved);
-            root.addColumns("", "", row, root.names, held, overrides);
+            root.names = new FieldNameEscaper(row, existing, reserved);
+            root.addColumns("", "", row, root.names, existing, overrides);
             root.rebuild = (mapping, metadata) -> of(row, overrides, joinField, mapping, metadata);
         }
         overrides.byPath().forEach((path, mapping) -> {
             if (row == null || row.type() != Schema.Type.STRUCT || path.equals(joinField)) {
-                root.at(path).choose(mapping.deepCopy(), ValueFamily.ANY);
+                root.at(path).override(mapping.deepCopy(), ValueFamily.ANY);
             }
         });
         return root;
@@ -94,7 +94,7 @@ public final class DocumentShape {
             String prefix,
             Schema row,
             FieldNameEscaper stored,
-            JsonNode held,
+            JsonNode existing,
             MappingOverrides overrides) {
         for (Field field : row.fields()) {
             String name = stored.of(field.name());
@@ -106,14 +106,14 @@ public final class DocumentShape {
             ObjectNode override =
                     overrides.byPath().getOrDefault(column, overrides.byPath().get(path));
             if (override != null && !(kind == ValueKind.STRUCT && ValueFamily.isContainer(override))) {
-                at(path).choose(withDimensions(override.deepCopy(), schema), ValueFamily.of(kind));
+                at(path).override(withDimensions(override.deepCopy(), schema), ValueFamily.of(kind));
             } else if (kind == ValueKind.STRUCT) {
                 if (override != null) {
-                    at(path).choose(override.deepCopy(), ValueFamily.OBJECT);
+                    at(path).override(override.deepCopy(), ValueFamily.OBJECT);
                 }
-                JsonNode heldInside = FieldNameEscaper.mappingAt(held, name);
-                FieldNameEscaper inner = new FieldNameEscaper(schema, heldInside, Set.of());
-                addColumns(column + ".", path + ".", schema, inner, heldInside, overrides);
+                JsonNode existingInside = FieldNameEscaper.mappingAt(existing, name);
+                FieldNameEscaper inner = new FieldNameEscaper(schema, existingInside, Set.of());
+                addColumns(column + ".", path + ".", schema, inner, existingInside, overrides);
                 stored.embed(field.name(), inner);
             } else if (kind != ValueKind.MAP) {
                 DocumentShape leaf = at(path);
@@ -123,10 +123,10 @@ public final class DocumentShape {
         }
     }
 
-    private void choose(ObjectNode override, ValueFamily values) {
+    private void override(ObjectNode override, ValueFamily values) {
         mapping = override;
         family = values;
-        chosen = true;
+        isOverridden = true;
     }
 
     /** A dot in a name makes an object, as it does in the index. */

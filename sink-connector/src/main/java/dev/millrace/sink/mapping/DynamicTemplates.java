@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 
 /** A mapping's {@code dynamic_templates}. A field that one of them would catch is left to it. */
 record DynamicTemplates(JsonNode list) {
-    boolean claim(String path, ValueFamily family) {
+    boolean matchesField(String path, ValueFamily family) {
         String name = path.substring(path.lastIndexOf('.') + 1);
         return list.valueStream().flatMap(JsonNode::valueStream).anyMatch(template -> {
             boolean regex = template.path("match_pattern").asText().equals("regex");

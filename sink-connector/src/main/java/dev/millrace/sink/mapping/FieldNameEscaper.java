@@ -27,17 +27,17 @@ public final class FieldNameEscaper {
 
     FieldNameEscaper() {}
 
-    /** {@code held} is the index's mapping of this object. A column that already has a field in it keeps that field. */
-    FieldNameEscaper(Schema row, JsonNode held, Set<String> reserved) {
+    /** {@code mapping} is the index's mapping of this object. A column that already has a field there keeps it. */
+    FieldNameEscaper(Schema row, JsonNode mapping, Set<String> reserved) {
         List<String> columns = row.fields().stream().map(Field::name).sorted().toList();
         for (String column : columns) {
             String name = escape(column);
             while (row.field(name) != null || escaped.containsValue(name)) {
                 name += "%";
             }
-            if (held.path("properties").has(name)
+            if (mapping.path("properties").has(name)
                     || reserved.contains(column.split("\\.", -1)[0])
-                    || (ValueFamily.isContainer(held) && isRefused(column, row, held))) {
+                    || (ValueFamily.isContainer(mapping) && isRefused(column, row, mapping))) {
                 escaped.put(column, name);
             }
         }
@@ -65,7 +65,7 @@ public final class FieldNameEscaper {
         }
     }
 
-    /** A row's JSON with the names of the index. It is the same array if no name is escaped. */
+    /** Returns a row's JSON with the index's field names. It is the same array if no name is escaped. */
     public byte[] apply(byte[] json) {
         if (changesNothing()) {
             return json;
@@ -109,11 +109,11 @@ public final class FieldNameEscaper {
     }
 
     /** An index reads a dot as a step into an object, and a field cannot be both a value and an object. */
-    private static boolean isRefused(String column, Schema row, JsonNode held) {
+    private static boolean isRefused(String column, Schema row, JsonNode mapping) {
         if (Arrays.stream(column.split("\\.", -1)).anyMatch(String::isBlank)) {
             return true;
         }
-        JsonNode mapped = mappingAt(held, column);
+        JsonNode mapped = mappingAt(mapping, column);
         if (mapped.isMissingNode()) {
             return column.contains(".") && row.fields().stream().anyMatch(other -> blocks(other, column));
         }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 
 /** The mappings that the settings give single fields, by their dotted paths. */
@@ -16,31 +15,22 @@ public record MappingOverrides(Map<String, ObjectNode> byPath) {
 
     public static MappingOverrides parse(String text) {
         Map<String, ObjectNode> byPath = new LinkedHashMap<>();
-        for (Map.Entry<String, JsonNode> field : read(text).properties()) {
-            if (field.getValue() instanceof ObjectNode mapping) {
-                byPath.put(field.getKey(), mapping);
-            } else if (field.getValue().isTextual()) {
-                byPath.put(
-                        field.getKey(),
-                        DefaultMappings.named(field.getValue().asText().strip().toLowerCase(Locale.ROOT)));
-            } else {
-                throw new IllegalArgumentException(FORMAT);
-            }
+        JsonNode fields = read(text);
+        if (!fields.isObject() || !fields.valueStream().allMatch(value -> value.isObject() || value.isTextual())) {
+            throw new IllegalArgumentException(FORMAT);
         }
+        fields.forEachEntry((path, value) -> byPath.put(
+                path, value instanceof ObjectNode mapping ? mapping : DefaultMappings.named(value.asText())));
         return new MappingOverrides(byPath);
     }
 
     private static JsonNode read(String text) {
         try {
-            JsonNode tree = Json.MAPPER
+            return Json.MAPPER
                     .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .readTree(text.isBlank() ? "{}" : text);
-            if (tree.isObject()) {
-                return tree;
-            }
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(FORMAT, e);
         }
-        throw new IllegalArgumentException(FORMAT);
     }
 }

@@ -9,27 +9,27 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What an index's mapping lacks for a shape, and where the two clash. What is mapped already always stays. */
+/** Works out what an index's mapping lacks for a shape, and where the two clash. Existing fields are never changed. */
 public final class MappingUpdate {
     private final List<String> warnings = new ArrayList<>();
     private final List<String> errors = new ArrayList<>();
     private final DynamicTemplates templates;
-    private final JsonNode held;
+    private final JsonNode existing;
     private final boolean hasUnsigned;
     private final ObjectNode properties;
 
     /**
-     * Compares a shape with the mapping held.
+     * Compares a shape with an index's mapping.
      *
      * @param owner the table that must be alone in the index, if ids do not tell tables apart. It takes the index
      *     over from a table whose name differs only in letter case, so the caller must know that one to be gone.
      * @param hasUnsigned whether the server knows {@code unsigned_long}
      */
-    public MappingUpdate(JsonNode held, DocumentShape shape, @Nullable String owner, boolean hasUnsigned) {
-        this.held = held;
+    public MappingUpdate(JsonNode existing, DocumentShape shape, @Nullable String owner, boolean hasUnsigned) {
+        this.existing = existing;
         this.hasUnsigned = hasUnsigned;
-        templates = new DynamicTemplates(held.path("dynamic_templates"));
-        properties = missing("", shape, held, true);
+        templates = new DynamicTemplates(existing.path("dynamic_templates"));
+        properties = missing("", shape, existing, true);
         addOrigin(owner);
     }
 
@@ -40,7 +40,7 @@ public final class MappingUpdate {
 
     /** How many fields the extended mapping has, as the index's limit counts them. */
     public int size() {
-        return count(held.path("properties")) + count(properties);
+        return count(existing.path("properties")) + count(properties);
     }
 
     public List<String> warnings() {
@@ -56,11 +56,11 @@ public final class MappingUpdate {
     }
 
     private void addOrigin(@Nullable String owner) {
-        JsonNode origin = held.path("properties").path(OriginField.NAME);
+        JsonNode origin = existing.path("properties").path(OriginField.NAME);
         List<String> owners = OriginMapping.owners(origin);
         String heldOwner = owners.isEmpty() ? null : owners.get(owners.size() - 1);
         String newOwner = Objects.equals(owner, heldOwner) ? null : owner;
-        if (!held.path("enabled").asBoolean(true) || !OriginMapping.isUsable(origin) || hidesOrigin()) {
+        if (!existing.path("enabled").asBoolean(true) || !OriginMapping.isUsable(origin) || hidesOrigin()) {
             errors.add("Its mapping keeps " + OriginField.NAME + " from being stored and searched, so deleted rows"
                     + " could not be found. Create the index without a rule for that field.");
         } else if (owner != null && heldOwner != null && !owner.equalsIgnoreCase(heldOwner)) {
@@ -71,7 +71,7 @@ public final class MappingUpdate {
     }
 
     private boolean hidesOrigin() {
-        return held.path("runtime").properties().stream()
+        return existing.path("runtime").properties().stream()
                 .anyMatch(field -> field.getKey().startsWith(OriginField.path("")));
     }
 
@@ -81,7 +81,8 @@ public final class MappingUpdate {
         shape.fields.forEach((name, field) -> {
             String path = prefix + name;
             JsonNode present = object.path("properties").path(name);
-            ObjectNode addition = present.isMissingNode() ? whole(path, field, open) : rest(path, field, present, open);
+            ObjectNode addition =
+                    present.isMissingNode() ? newField(path, field, open) : extendField(path, field, present, open);
             if (addition != null) {
                 missing.set(name, addition);
             }
@@ -89,13 +90,13 @@ public final class MappingUpdate {
         return missing;
     }
 
-    private @Nullable ObjectNode whole(String path, DocumentShape field, boolean open) {
-        if (!field.chosen && (held.path("runtime").has(path) || templates.claim(path, field.family))) {
+    private @Nullable ObjectNode newField(String path, DocumentShape field, boolean open) {
+        if (!field.isOverridden && (existing.path("runtime").has(path) || templates.matchesField(path, field.family))) {
             return null;
         }
-        boolean wanted = field.chosen || (open && field.mapping != null);
+        boolean wanted = field.isOverridden || (open && field.mapping != null);
         ObjectNode mapping = field.mapping == null ? Json.MAPPER.createObjectNode() : field.mapping.deepCopy();
-        if (!hasUnsigned && !field.chosen && DocumentShape.typeOf(mapping).equals(DefaultMappings.UNSIGNED)) {
+        if (!hasUnsigned && !field.isOverridden && DocumentShape.typeOf(mapping).equals(DefaultMappings.UNSIGNED)) {
             mapping = DefaultMappings.keyword();
         }
         ObjectNode inner = missing(path + ".", field, mapping, open);
@@ -105,7 +106,7 @@ public final class MappingUpdate {
         return wanted || !inner.isEmpty() ? mapping : null;
     }
 
-    private @Nullable ObjectNode rest(String path, DocumentShape field, JsonNode present, boolean open) {
+    private @Nullable ObjectNode extendField(String path, DocumentShape field, JsonNode present, boolean open) {
         String type = DocumentShape.typeOf(present);
         if (!field.fields.isEmpty() && ValueFamily.isContainer(present)) {
             ObjectNode inner = missing(path + ".", field, present, open);

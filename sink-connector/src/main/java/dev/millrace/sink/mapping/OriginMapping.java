@@ -31,33 +31,33 @@ public final class OriginMapping {
 
     private OriginMapping() {}
 
-    static ObjectNode mapping(JsonNode held, @Nullable String owner) {
+    static ObjectNode mapping(JsonNode existing, @Nullable String owner) {
         ObjectNode mapping = DefaultMappings.type("object").put("dynamic", false);
         ObjectNode parts = mapping.putObject("properties");
         SEARCHED.forEach((name, type) -> {
-            if (!held.path("properties").has(name)) {
+            if (!existing.path("properties").has(name)) {
                 parts.set(name, DefaultMappings.type(type).put("doc_values", name.equals(OriginField.TABLE)));
             }
         });
         if (owner != null) {
             parts.set(
-                    ownerField(owners(held).size()),
+                    ownerField(owners(existing).size()),
                     DefaultMappings.type("keyword").put("null_value", owner));
         }
         return mapping;
     }
 
-    static boolean isComplete(JsonNode held) {
-        return held.path("dynamic").asText().equals("false")
-                && SEARCHED.keySet().stream().allMatch(held.path("properties")::has);
+    static boolean isComplete(JsonNode existing) {
+        return existing.path("dynamic").asText().equals("false")
+                && SEARCHED.keySet().stream().allMatch(existing.path("properties")::has);
     }
 
     /** Whether an index's existing mapping of the field lets a sweep search it. */
-    static boolean isUsable(JsonNode held) {
-        return DocumentShape.typeOf(held).equals("object")
-                && held.path("enabled").asBoolean(true)
+    static boolean isUsable(JsonNode existing) {
+        return DocumentShape.typeOf(existing).equals("object")
+                && existing.path("enabled").asBoolean(true)
                 && SEARCHED.entrySet().stream().allMatch(part -> {
-                    JsonNode mapping = held.path("properties").path(part.getKey());
+                    JsonNode mapping = existing.path("properties").path(part.getKey());
                     return mapping.isMissingNode()
                             || (DocumentShape.typeOf(mapping).equals(part.getValue())
                                     && mapping.path("index").asBoolean(true)
@@ -66,9 +66,10 @@ public final class OriginMapping {
     }
 
     /** The tables that have owned an index, given its mapping of this field. The last one owns it now. */
-    public static List<String> owners(JsonNode held) {
+    public static List<String> owners(JsonNode existing) {
         return Stream.iterate(0, number -> number + 1)
-                .map(number -> held.path("properties").path(ownerField(number)).path("null_value"))
+                .map(number ->
+                        existing.path("properties").path(ownerField(number)).path("null_value"))
                 .takeWhile(JsonNode::isTextual)
                 .map(JsonNode::asText)
                 .toList();

@@ -27,7 +27,7 @@ enum ValueFamily {
     private static final List<String> NUMBERS = List.of(
             "byte", "short", "integer", "long", "float", "double", "unsigned_long", "half_float", "scaled_float");
 
-    /** What dynamic mapping takes such a value for. */
+    /** The type that dynamic mapping detects for such a value. */
     final String detected;
 
     ValueFamily(String detected) {
@@ -54,23 +54,23 @@ enum ValueFamily {
     }
 
     /** How many of these values fit a field that is not mapped as the sink would have mapped it. */
-    Fit fit(JsonNode held) {
-        String type = DocumentShape.typeOf(held);
+    Fit fit(JsonNode mapping) {
+        String type = DocumentShape.typeOf(mapping);
         boolean scalar = STRINGS.contains(type) || NUMBERS.contains(type) || type.matches("date.*|boolean");
-        if (!held.path("enabled").asBoolean(true)) {
+        if (!mapping.path("enabled").asBoolean(true)) {
             return Fit.ALL;
         } else if (this == ANY) {
             return Fit.SOME;
         } else if (this == OBJECT) {
             return scalar ? Fit.NONE : Fit.ALL;
-        } else if (isContainer(held)) {
+        } else if (isContainer(mapping)) {
             return Fit.NONE;
         } else if (STRINGS.contains(type) || holdsAll(type)) {
             return Fit.ALL;
         }
-        boolean hopeless = this != STRING
+        boolean fitsNone = this != STRING
                 && (type.equals("boolean") || (this == BOOLEAN && scalar) || (this == DATE && NUMBERS.contains(type)));
-        return hopeless && !held.path("ignore_malformed").asBoolean() ? Fit.NONE : Fit.SOME;
+        return fitsNone && !mapping.path("ignore_malformed").asBoolean() ? Fit.NONE : Fit.SOME;
     }
 
     private boolean holdsAll(String type) {

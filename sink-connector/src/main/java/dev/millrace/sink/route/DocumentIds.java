@@ -2,11 +2,12 @@ package dev.millrace.sink.route;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.core.Envelope;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCodec;
 import dev.millrace.core.Row;
-import dev.millrace.sink.read.RecordValues;
+import dev.millrace.sink.event.RecordValues;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -23,18 +24,18 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** Keys and values as text. Two different keys never get the same id. */
-public final class DocumentIds {
+/** Turns keys and values into the text of ids. Two different keys never get the same id. */
+final class DocumentIds {
     private static final int MAX_BYTES = 512;
     private static final String DIGEST_MARK = "sha256-";
     private static final Pattern DIGEST = Pattern.compile(DIGEST_MARK + "[0-9a-f]{64}");
-    /** No text is encoded as this byte. */
+    /** The id of a null key. No text is encoded as this byte, so no other key has the same digest. */
     private static final String NULL_KEY = digest(new byte[] {(byte) 0xff});
 
     private DocumentIds() {}
 
-    public static String ofKey(Object key) {
-        String original = DocumentKeys.id(key);
+    static String ofKey(Object key) {
+        String original = originalId(key);
         if (original != null) {
             return original;
         }
@@ -61,13 +62,13 @@ public final class DocumentIds {
         return id.toString();
     }
 
-    /** The id itself, or its digest where the server would refuse it. */
+    /** Returns the id, or its digest if the server would refuse it. */
     static String legal(String id) {
         boolean tooLong = id.length() > MAX_BYTES / 3 && id.getBytes(UTF_8).length > MAX_BYTES;
         return id.isEmpty() || tooLong ? digest(id.getBytes(UTF_8)) : id;
     }
 
-    /** A value as it stands in the document, but binary in hex. */
+    /** Returns a value as it stands in the document, but binary in hex. */
     static @Nullable String text(@Nullable Object value, @Nullable Schema schema) {
         if (value == null) {
             return null;
@@ -84,11 +85,19 @@ public final class DocumentIds {
         }
     }
 
+    /** A document that was read from an index keeps its id and its routing. Both are null for any other key. */
+    private static @Nullable String originalId(@Nullable Object key) {
+        return TemplateValues.holds(key, "_routing") && Envelope.field(key, "_id") instanceof String id ? id : null;
+    }
+
+    static @Nullable String originalRouting(@Nullable Object key) {
+        return originalId(key) != null && Envelope.field(key, "_routing") instanceof String routing ? routing : null;
+    }
+
     private static String digest(byte[] bytes) {
         try {
-            return DIGEST_MARK
-                    + HexFormat.of()
-                            .formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
+            byte[] digest = MessageDigest.getInstance("SHA-256").digest(bytes);
+            return DIGEST_MARK + HexFormat.of().formatHex(digest);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

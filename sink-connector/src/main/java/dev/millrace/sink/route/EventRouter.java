@@ -6,12 +6,12 @@ import dev.millrace.core.JsonCodec;
 import dev.millrace.core.Origin;
 import dev.millrace.core.Row;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.event.ChangeEvent;
+import dev.millrace.sink.event.SweepEvent;
 import dev.millrace.sink.flow.IndexSweep;
-import dev.millrace.sink.flow.IndexWork;
 import dev.millrace.sink.flow.RecordRef;
-import dev.millrace.sink.read.ChangeEvent;
-import dev.millrace.sink.read.SweepEvent;
-import dev.millrace.sink.read.TableEvent;
+import dev.millrace.sink.flow.RowWrite;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
@@ -19,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 
-/** Turns an event into work for each of its table's destinations. For one thread. */
+/** Turns an event into work for each of its table's destinations. It is not thread-safe. */
 public final class EventRouter {
     private static final int MAX_TABLES = 16_384;
 
@@ -34,38 +34,40 @@ public final class EventRouter {
         this.targets = targets;
     }
 
-    /** {@code topic} is the name that transforms left the record with. */
-    public void route(TableEvent event, String topic, RecordRef receipt, Consumer<IndexWork> work) {
-        if (event instanceof ChangeEvent change) {
-            // Before the templates, which make a row read its values.
-            byte[] json = change.after() == null ? null : json(change.after());
-            TemplateValues scope = new TemplateValues(topic, change.origin(), receipt, change.key(), change.after());
-            for (TableRoute route : routes(scope)) {
-                if (json != null || !route.keepsDeleted()) {
-                    route.write(change, scope, json, work);
-                }
-            }
-        } else if (event instanceof SweepEvent clearance) {
-            for (TableRoute route : routes(new TemplateValues(topic, clearance.origin(), receipt, null, null))) {
-                if (!route.keepsDeleted()) {
-                    work.accept(new IndexSweep(receipt, route.destination(), clearance.spans()));
-                }
+    /** {@code topic} is the record's topic after the transforms. */
+    public void route(ChangeEvent change, String topic, RecordRef record, Consumer<? super RowWrite> writes) {
+        // The JSON is taken first, since a template makes the row parse its values, and copying it is then slower.
+        byte[] json = change.after() == null ? null : json(change.after());
+        TemplateValues values = new TemplateValues(topic, change.origin(), record, change.key(), change.after());
+        for (TableRoute route : routes(topic, change.origin())) {
+            if (json != null || !route.keepsDeleted()) {
+                route.write(change, values, json, writes);
             }
         }
     }
 
-    /** The routes of a table, for a caller that has none of its records. */
-    public List<TableRoute> routes(String topic, Origin origin) {
-        return routes(new TemplateValues(topic, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null));
+    public List<IndexSweep> route(SweepEvent sweep, String topic, RecordRef record) {
+        return sweptDestinations(topic, sweep.origin()).stream()
+                .map(destination -> new IndexSweep(record, destination, sweep.spans()))
+                .toList();
     }
 
-    private List<TableRoute> routes(TemplateValues scope) {
-        return routes.get(
-                new Table(scope.topic(), scope.origin()),
-                table -> targets.of(table.origin, table.topic).stream()
-                        .flatMap(target -> targets.rebuild().of(target, scope))
-                        .map(target -> new TableRoute(target, scope, targets.ignoresSchemas()))
-                        .toList());
+    /** The table's destinations, less those that keep deleted rows. */
+    public List<Destination> sweptDestinations(String topic, Origin origin) {
+        return routes(topic, origin).stream()
+                .filter(route -> !route.keepsDeleted())
+                .map(TableRoute::destination)
+                .toList();
+    }
+
+    public List<TableRoute> routes(String topic, Origin origin) {
+        return routes.get(new Table(topic, origin), unused -> {
+            TemplateValues table =
+                    new TemplateValues(topic, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null);
+            return targets.of(table).stream()
+                    .map(target -> new TableRoute(target, table, targets.ignoresSchemas()))
+                    .toList();
+        });
     }
 
     private byte[] json(Object row) {

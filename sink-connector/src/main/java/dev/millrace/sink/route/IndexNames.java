@@ -38,7 +38,7 @@ final class IndexNames {
         return finish(template.render(part -> clean(values.apply(part))));
     }
 
-    /** Matches every name that the template can give the table. */
+    /** Returns a wildcard pattern that matches every name that the template can give the table. */
     static String pattern(NameTemplate template, Function<Part, @Nullable String> values) {
         return finish(template.render(part -> part.variable().varies() ? "*" : clean(values.apply(part))));
     }

@@ -1,6 +1,6 @@
 package dev.millrace.sink.route;
 
-import dev.millrace.sink.read.DateFields;
+import dev.millrace.sink.event.DateFields;
 import java.time.DateTimeException;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -76,7 +76,7 @@ record NameTemplate(String text, List<Part> parts) {
         return parts.stream().anyMatch(part -> part.variable == variable);
     }
 
-    /** Null if a variable is. */
+    /** Returns null if any variable's value is null. */
     @Nullable
     String render(Function<Part, @Nullable String> values) {
         String result = "";

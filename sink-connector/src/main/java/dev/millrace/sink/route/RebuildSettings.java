@@ -4,10 +4,10 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.core.ParsedSettings;
-import java.util.stream.Stream;
+import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 
-/** Makes a copy of a sink fill the successor of one of its indices, and write nothing else. */
+/** The settings with which a copy of a sink fills the successor of one of its indices, and writes nothing else. */
 public final class RebuildSettings {
     public static final String INDEX = "rebuild.index";
     public static final String INTO = "rebuild.into";
@@ -34,14 +34,14 @@ public final class RebuildSettings {
                 .define(INTO, STRING, "", LOW, "The index that it is written to instead.");
     }
 
-    /** What becomes of one of a table's targets. */
-    Stream<SinkTarget> of(SinkTarget target, TemplateValues table) {
-        if (index.isEmpty()) {
-            return Stream.of(target);
-        }
-        return !target.index().varies()
-                        && IndexNames.pattern(target.index(), table).equals(index)
-                ? Stream.of(target.withIndex(into))
-                : Stream.empty();
+    /** During a rebuild, only the targets of the old index remain, and they write to the new one. */
+    List<SinkTarget> apply(List<SinkTarget> targets, TemplateValues table) {
+        return index.isEmpty()
+                ? targets
+                : targets.stream()
+                        .filter(target ->
+                                !target.index().varies() && index.equals(IndexNames.pattern(target.index(), table)))
+                        .map(target -> target.withIndex(into))
+                        .toList();
     }
 }

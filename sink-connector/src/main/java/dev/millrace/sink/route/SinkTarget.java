@@ -18,7 +18,7 @@ record SinkTarget(
         Join join,
         MappingOverrides overrides,
         boolean keepsDeleted) {
-    /** An empty {@code field} means none. */
+    /** The settings of a {@code join} field. {@code field} is empty if there is none. */
     record Join(String field, NameTemplate name, NameTemplate parent) {}
 
     SinkTarget withIndex(NameTemplate other) {

@@ -1,14 +1,14 @@
 package dev.millrace.sink.route;
 
+import dev.millrace.core.Origin;
 import dev.millrace.core.SchemaCache;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
+import dev.millrace.sink.event.ChangeEvent;
 import dev.millrace.sink.flow.ExternalVersion;
-import dev.millrace.sink.flow.IndexWork;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkDocument;
 import dev.millrace.sink.mapping.DocumentShape;
-import dev.millrace.sink.read.ChangeEvent;
 import dev.millrace.sink.route.NameTemplate.Part;
 import dev.millrace.sink.route.NameTemplate.Variable;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** One table's way through one target. */
+/** Turns one table's changes into writes for one target. */
 public final class TableRoute {
     private final SinkTarget target;
     private final Destination destination;
@@ -32,11 +32,9 @@ public final class TableRoute {
 
     TableRoute(SinkTarget target, TemplateValues table, boolean ignoresSchemas) {
         this.target = target;
+        Origin origin = table.origin();
         destination = new Destination(
-                Stream.of(
-                                table.origin().name(),
-                                table.origin().db(),
-                                table.origin().table())
+                Stream.of(origin.name(), origin.db(), origin.table())
                         .filter(part -> !part.isEmpty())
                         .collect(Collectors.joining(".")),
                 IndexNames.pattern(target.index(), table),
@@ -67,49 +65,43 @@ public final class TableRoute {
         return shapes == null || row == null ? untyped : shapes.get(row);
     }
 
-    /** {@code json} is null for a delete. */
-    void write(ChangeEvent change, TemplateValues now, byte @Nullable [] json, Consumer<IndexWork> work) {
+    /** Hands over the writes for a change. {@code json} is null for a delete. */
+    void write(ChangeEvent change, TemplateValues values, byte @Nullable [] json, Consumer<? super RowWrite> work) {
         Schema row = change.after() instanceof Struct struct ? struct.schema() : null;
-        SinkDocument document = json == null ? null : new SinkDocument(json, shape(row), change.seq(), join(now));
+        SinkDocument document = json == null ? null : new SinkDocument(json, shape(row), change.seq(), join(values));
         if (idIsPerRecord && document == null) {
             return; // No earlier document has its id.
         }
-        if (idIsPerRecord || !dependsOnValues(now)) {
-            work.accept(write(change, now, document, require(address(now)), null, null));
+        if (idIsPerRecord || !dependsOnValues(values)) {
+            work.accept(write(change, values, document, require(address(values)), null, null));
             return;
         }
-        DocumentAddress formerly = change.before() == null ? null : address(now.withRow(change.before()));
-        DocumentAddress address = document == null ? formerly : require(address(now));
+        DocumentAddress former = change.before() == null ? null : address(values.withRow(change.before()));
+        DocumentAddress address = document == null ? former : require(address(values));
         if (change.key() != null && (!change.plain() || target.id().uses(Variable.KEY))) {
             work.accept(write(
-                    change, now, document, address, DocumentIds.legal(DocumentIds.ofKey(change.key())), formerly));
+                    change, values, document, address, DocumentIds.legal(DocumentIds.ofKey(change.key())), former));
             return;
         }
         // No key names the row, so its id does, and a new id is a new row.
-        if (formerly != null && !formerly.id().equals(require(address).id())) {
-            work.accept(write(change, now, null, formerly, rowAt(formerly), null));
-            formerly = null;
+        if (former != null && !former.id().equals(require(address).id())) {
+            work.accept(write(change, values, null, former, rowAt(former), null));
+            former = null;
         }
-        work.accept(write(change, now, document, address, rowAt(require(address)), formerly));
+        work.accept(write(change, values, document, address, rowAt(require(address)), former));
     }
 
     private RowWrite write(
             ChangeEvent change,
-            TemplateValues scope,
+            TemplateValues values,
             @Nullable SinkDocument document,
             @Nullable DocumentAddress address,
             @Nullable String row,
-            @Nullable DocumentAddress formerly) {
-        boolean bareTombstone =
+            @Nullable DocumentAddress former) {
+        boolean isTableGuessed =
                 change.plain() && document == null && change.version().equals(ExternalVersion.NONE);
-        return new RowWrite(
-                scope.receipt(),
-                bareTombstone ? destination.cautious() : destination,
-                change.version(),
-                document,
-                address,
-                row,
-                formerly);
+        Destination to = isTableGuessed ? destination.asShared() : destination;
+        return new RowWrite(values.recordRef(), to, change.version(), document, address, row, former, null);
     }
 
     private @Nullable String rowAt(DocumentAddress address) {
@@ -123,34 +115,34 @@ public final class TableRoute {
         return address;
     }
 
-    private boolean dependsOnValues(TemplateValues scope) {
-        return !addressFields.isEmpty() && !addressFields.stream().allMatch(scope::keyHolds);
+    private boolean dependsOnValues(TemplateValues values) {
+        return !addressFields.isEmpty() && !addressFields.stream().allMatch(values::keyHolds);
     }
 
-    private @Nullable DocumentAddress address(TemplateValues scope) {
-        String id = target.id().render(scope);
-        return id == null
-                ? null
-                : new DocumentAddress(
-                        destination.via() == null ? destination.indices() : IndexNames.name(target.index(), scope),
-                        DocumentIds.legal(id),
-                        target.routing().isEmpty()
-                                ? DocumentKeys.routing(scope.key())
-                                : optional(target.routing(), scope));
+    private @Nullable DocumentAddress address(TemplateValues values) {
+        String id = target.id().render(values);
+        if (id == null) {
+            return null;
+        }
+        String index = destination.via() == null ? destination.indices() : IndexNames.name(target.index(), values);
+        String routing = target.routing().isEmpty()
+                ? DocumentIds.originalRouting(values.key())
+                : optional(target.routing(), values);
+        return new DocumentAddress(index, DocumentIds.legal(id), routing);
     }
 
     /** A child without a parent stays out of the relation, which would reject it. */
-    private SinkDocument.@Nullable Join join(TemplateValues scope) {
+    private SinkDocument.@Nullable Join join(TemplateValues values) {
         SinkTarget.Join join = target.join();
-        String parent = optional(join.parent(), scope);
+        String parent = optional(join.parent(), values);
         if (join.field().isEmpty() || (parent == null && !join.parent().isEmpty())) {
             return null;
         }
-        return new SinkDocument.Join(join.field(), Objects.toString(join.name().render(scope)), parent);
+        return new SinkDocument.Join(join.field(), Objects.toString(join.name().render(values)), parent);
     }
 
-    private static @Nullable String optional(NameTemplate template, TemplateValues scope) {
-        String text = template.render(scope);
+    private static @Nullable String optional(NameTemplate template, TemplateValues values) {
+        String text = template.render(values);
         return text == null || text.isEmpty() ? null : DocumentIds.legal(text);
     }
 }

@@ -13,6 +13,7 @@ import dev.millrace.sink.mapping.MappingOverrides;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -38,7 +39,7 @@ public final class TargetSettings {
     private final RebuildSettings rebuild;
     private final boolean ignoresSchemas;
 
-    /** The problems must come from a definition that went through {@link #defineNamed}. */
+    /** The settings must have been parsed with a definition that went through {@link #defineNamed}. */
     public TargetSettings(ParsedSettings settings, Map<String, String> given) {
         fallback = new Reader(settings, given, "").read();
         named = names(given).stream()
@@ -46,10 +47,9 @@ public final class TargetSettings {
                 .toList();
         rebuild = new RebuildSettings(settings);
         ignoresSchemas = settings.getBoolean(SCHEMA_IGNORE);
-        Map<String, ConfigDef.ConfigKey> known =
-                defineNamed(new ConfigDef(), given).configKeys();
+
         given.keySet().stream()
-                .filter(name -> name.startsWith(TARGETS + ".") && !known.containsKey(name))
+                .filter(name -> name.startsWith(TARGETS + ".") && !settings.defines(name))
                 .forEach(name -> settings.add(
                         name, "No target has this setting. Check its spelling, and list the target in targets."));
     }
@@ -69,7 +69,7 @@ public final class TargetSettings {
         return RebuildSettings.define(settings);
     }
 
-    /** Adds the settings of the targets that these settings name. */
+    /** Adds the settings of each target that {@code given} lists. */
     public static ConfigDef defineNamed(ConfigDef settings, Map<String, String> given) {
         for (String name : names(given)) {
             defineTarget(settings, prefix(name))
@@ -78,17 +78,14 @@ public final class TargetSettings {
         return settings;
     }
 
-    /** Every target that lists the table, or else the connector's own. */
-    List<SinkTarget> of(Origin origin, String topic) {
-        List<String> names = List.of(origin.db() + "." + origin.table(), origin.toString(), topic);
+    /** Returns every target that lists the table, or else the connector's own. */
+    List<SinkTarget> of(TemplateValues table) {
+        Origin origin = table.origin();
+        List<String> names = List.of(origin.db() + "." + origin.table(), origin.toString(), table.topic());
         List<SinkTarget> matching = named.stream()
                 .filter(target -> names.stream().anyMatch(target.tables()::matches))
                 .toList();
-        return matching.isEmpty() ? List.of(fallback) : matching;
-    }
-
-    RebuildSettings rebuild() {
-        return rebuild;
+        return rebuild.apply(matching.isEmpty() ? List.of(fallback) : matching, table);
     }
 
     boolean ignoresSchemas() {
@@ -123,8 +120,8 @@ public final class TargetSettings {
     }
 
     private static List<String> names(Map<String, String> given) {
-        String list = given.get(TARGETS);
-        return Arrays.stream((list == null ? "" : list).split("[,\\s]+"))
+
+        return Arrays.stream(Objects.toString(given.get(TARGETS), "").split("[,\\s]+"))
                 .filter(name -> !name.isEmpty())
                 .distinct()
                 .toList();

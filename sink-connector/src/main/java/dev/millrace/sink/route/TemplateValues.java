@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record TemplateValues(
         String topic,
         Origin origin,
-        RecordRef receipt,
+        RecordRef recordRef,
         @Nullable Object key,
         @Nullable Object row) implements Function<Part, @Nullable String> {
     @Override
@@ -26,15 +26,15 @@ record TemplateValues(
             case SERVER -> origin.name();
             case DB -> origin.db();
             case TABLE -> origin.table();
-            case PARTITION -> Integer.toString(receipt.partition().partition());
-            case OFFSET -> Long.toString(receipt.offset());
+            case PARTITION -> Integer.toString(recordRef.partition().partition());
+            case OFFSET -> Long.toString(recordRef.offset());
             case KEY -> DocumentIds.ofKey(requireKey());
             case ROW -> field(part);
         };
     }
 
     TemplateValues withRow(Object other) {
-        return new TemplateValues(topic, origin, receipt, key, other);
+        return new TemplateValues(topic, origin, recordRef, key, other);
     }
 
     boolean keyHolds(String field) {
@@ -55,7 +55,7 @@ record TemplateValues(
         return key;
     }
 
-    /** The key comes first, since a delete may have nothing else. */
+    /** Reads a field from the key if it is there, since a delete may have nothing else, and otherwise from the row. */
     private @Nullable String field(Part part) {
         String text = text(keyHolds(part.text()) ? key : row, part.text(), part);
         return text == null ? null : part.formatted(text);

@@ -32,7 +32,7 @@ class BulkBodyTest {
         for (int round = 0; round < 500; round++) {
             List<BulkAction> actions =
                     Stream.generate(() -> action(random)).limit(4).toList();
-            String body = new BulkBody(actions).toString(UTF_8);
+            String body = body(actions).toString(UTF_8);
             assertThat(body).endsWith("\n");
             Iterator<String> lines = List.of(body.split("\n")).iterator();
             for (BulkAction action : actions) {
@@ -55,16 +55,16 @@ class BulkBodyTest {
     @Test
     void aUsedArrayGivesTheSameBody() {
         Random random = new Random(2);
-        BufferPool spares = new BufferPool();
+        BufferPool buffers = new BufferPool();
         Set<byte[]> arrays = new HashSet<>();
         for (int round = 0; round < 200; round++) {
             List<BulkAction> actions = Stream.generate(() -> action(random))
                     .limit(1 + random.nextInt(9))
                     .toList();
-            BulkBody bulk = new BulkBody(actions, spares::take, (index, shape) -> shape.names());
-            assertThat(bulk.toByteArray()).isEqualTo(new BulkBody(actions).toByteArray());
+            BulkBody bulk = new BulkBody(actions, buffers::acquire, (index, shape) -> shape.names());
+            assertThat(bulk.toByteArray()).isEqualTo(body(actions).toByteArray());
             arrays.add(bulk.bytes());
-            spares.giveBack(bulk.bytes());
+            buffers.release(bulk.bytes());
         }
         assertThat(arrays).hasSizeLessThan(20);
     }
@@ -103,6 +103,11 @@ class BulkBodyTest {
                         random.nextInt(4) == 0 ? null : document,
                         address,
                         Texts.next(random, 5),
+                        null,
                         null));
+    }
+
+    private static BulkBody body(List<BulkAction> actions) {
+        return new BulkBody(actions, byte[]::new, (index, shape) -> shape.names());
     }
 }

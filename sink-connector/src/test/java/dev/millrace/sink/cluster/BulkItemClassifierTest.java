@@ -42,6 +42,7 @@ class BulkItemClassifierTest {
                     new SinkDocument(new byte[0], DocumentShape.UNKNOWN, 1, null),
                     ADDRESS,
                     null,
+                    null,
                     null));
 
     @ParameterizedTest
@@ -135,8 +136,8 @@ class BulkItemClassifierTest {
     private static List<WriteOutcome> outcomes(int actions, SearchReply reply) {
         try {
             return ElasticsearchStore.outcomes(Collections.nCopies(actions, INDEX), reply);
-        } catch (RequestFailedException setback) {
-            return Collections.nCopies(actions, setback.outcome());
+        } catch (RequestFailedException e) {
+            return Collections.nCopies(actions, e.outcome());
         }
     }
 

@@ -13,7 +13,7 @@ class AdaptiveBatchSizeTest {
     private static final List<Integer> FULL = List.of(1000, 4);
     private static final List<Integer> HALF = List.of(500, 2);
 
-    private final AdaptiveBatchSize stride =
+    private final AdaptiveBatchSize batchSizes =
             new AdaptiveBatchSize(new BulkSettings(1000, 1 << 20, 4, 1 << 20, 20, 100, 1000));
 
     @Test
@@ -42,7 +42,7 @@ class AdaptiveBatchSizeTest {
     }
 
     private List<Integer> after(int records, Urgency urgency) {
-        Collections.nCopies(records, urgency).forEach(stride::note);
-        return List.of(stride.batchSize(), stride.inFlight());
+        Collections.nCopies(records, urgency).forEach(batchSizes::note);
+        return List.of(batchSizes.batchSize(), batchSizes.inFlight());
     }
 }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** An index of two shards that fails at random, shows searches only what was refreshed, and forgets its deletes. */
@@ -45,7 +44,7 @@ final class ModelStore implements DocumentStore {
     }
 
     @Override
-    public List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
+    public List<WriteOutcome> apply(List<BulkAction> actions, WriteFence.Permit permit) {
         mayFail();
         if (random.nextInt(12) == 0) {
             late.add(actions);
@@ -94,7 +93,7 @@ final class ModelStore implements DocumentStore {
         refresh("");
         IndexSweep.Span span = purge.spans().get(0);
         searchable.stream()
-                .filter(write -> write.receipt().partition().partition() == span.firstPartition())
+                .filter(write -> write.recordRef().partition().partition() == span.firstPartition())
                 .filter(write -> write.document().seq() < span.below())
                 .forEach(write -> pages.accept(List.of(copy(write))));
     }

@@ -39,7 +39,7 @@ class SimulationTest {
                     .containsExactlyInAnyOrderElementsOf(world.table.values().stream()
                             .map(SimulationTest::describe)
                             .toList());
-            assertThat(world.schedule.bytes()).as("seed %d", seed).isZero();
+            assertThat(world.scheduler.flowingBytes()).as("seed %d", seed).isZero();
         }
     }
 
@@ -50,7 +50,7 @@ class SimulationTest {
     private static final class World {
         final Map<Integer, RowWrite> table = new HashMap<>();
         final ModelStore store;
-        WriteScheduler schedule;
+        WriteScheduler scheduler;
 
         private final Layout layout;
         private final Random random;
@@ -61,7 +61,7 @@ class SimulationTest {
         private final List<WorkBatch> taken = new ArrayList<>();
         private final int[] committed = new int[PARTITIONS];
         private int[] read;
-        private BulkWriter courier;
+        private BulkWriter writer;
         private long seq;
         private long now;
 
@@ -104,7 +104,7 @@ class SimulationTest {
             if (choice == 0) {
                 table.clear();
                 for (int p = 0; p < PARTITIONS; p++) {
-                    log.get(p).add(new IndexSweep(receipt(p), destination, List.of(new IndexSweep.Span(p, p, seq))));
+                    log.get(p).add(new IndexSweep(recordRef(p), destination, List.of(new IndexSweep.Span(p, p, seq))));
                 }
                 return;
             }
@@ -113,13 +113,14 @@ class SimulationTest {
             DocumentAddress formerly = moves && old != null && random.nextBoolean() ? old.address() : null;
             boolean deletes = choice < 8;
             RowWrite write = new RowWrite(
-                    receipt(key % PARTITIONS),
+                    recordRef(key % PARTITIONS),
                     destination,
                     new ExternalVersion(ExternalVersion.Rule.LOWER, seq),
                     deletes ? null : new SinkDocument(new byte[random.nextInt(300)], DocumentShape.UNKNOWN, seq, null),
                     deletes && moves ? formerly : address(key),
                     moves ? "row " + key : null,
-                    formerly);
+                    formerly,
+                    null);
             if (!deletes) {
                 table.put(key, write);
             }
@@ -138,37 +139,37 @@ class SimulationTest {
             now += random.nextInt(5);
             int partition = random.nextInt(PARTITIONS);
             if (read[partition] < log.get(partition).size()) {
-                schedule.add(log.get(partition).get(read[partition]++));
+                scheduler.add(log.get(partition).get(read[partition]++));
             }
-            WorkBatch next = random.nextBoolean() ? schedule.take(now) : null;
+            WorkBatch next = random.nextBoolean() ? scheduler.take(now) : null;
             if (next != null) {
                 taken.add(next);
             }
             if (!taken.isEmpty() && random.nextBoolean()) {
                 WorkBatch job = taken.remove(random.nextInt(taken.size()));
-                schedule.finish(job, courier.run(job), now);
+                scheduler.finish(job, writer.run(job, WriteFence.UNFENCED), now);
             }
         }
 
         /** Whether all is committed. */
         private boolean commit() {
             for (int p = 0; p < PARTITIONS; p++) {
-                committed[p] = (int) Math.min(read[p], schedule.firstUnfinished(new TopicPartition("t", p)));
+                committed[p] = (int) Math.min(read[p], scheduler.firstUnfinished(new TopicPartition("t", p)));
             }
             return IntStream.range(0, PARTITIONS)
                     .allMatch(p -> committed[p] == log.get(p).size());
         }
 
         private void restart() {
-            SinkCounters tally = new SinkCounters();
-            schedule = new WriteScheduler(
-                    new BulkSettings(1 + random.nextInt(6), 2500, 3, 10_000, 5, 2, 20), false, tally, random);
-            courier = new BulkWriter(store, tally, random.nextInt(2 * KEYS));
+            SinkMetrics metrics = new SinkMetrics();
+            scheduler = new WriteScheduler(
+                    new BulkSettings(1 + random.nextInt(6), 2500, 3, 10_000, 5, 2, 20), false, metrics, random);
+            writer = new BulkWriter(store, metrics, random.nextInt(2 * KEYS));
             taken.clear();
             read = committed.clone();
         }
 
-        private RecordRef receipt(int partition) {
+        private RecordRef recordRef(int partition) {
             return new RecordRef(
                     new TopicPartition("t", partition), log.get(partition).size());
         }

@@ -18,84 +18,86 @@ class WriteSchedulerTest {
     private static final BulkSettings LIMITS = new BulkSettings(3, 1 << 20, 2, 1 << 20, 20, 100, 1000);
     private static final WriteOutcome RETRY = new WriteOutcome(Verdict.RETRY, "");
 
-    private final WriteScheduler schedule = new WriteScheduler(LIMITS, false, new SinkCounters(), new Random(1));
+    private final WriteScheduler scheduler = new WriteScheduler(LIMITS, false, new SinkMetrics(), new Random(1));
     private long offset;
 
     @Test
     void sendsAtOnceWhenIdleAndLingersOnlyWhenBusy() {
         add("a");
-        assertThat(ids(schedule.take(0))).containsExactly("a");
+        assertThat(ids(scheduler.take(0))).containsExactly("a");
         add("b");
-        assertThat(schedule.take(19)).isNull();
-        assertThat(ids(schedule.take(20))).containsExactly("b");
+        assertThat(scheduler.take(19)).isNull();
+        assertThat(ids(scheduler.take(20))).containsExactly("b");
     }
 
     @Test
     void keepsSeveralFullBulksInFlightUpToTheLimit() {
         add("a", "b", "c", "d", "e", "f", "g", "h", "i");
-        assertThat(ids(schedule.take(0))).containsExactly("a", "b", "c");
-        assertThat(ids(schedule.take(0))).containsExactly("d", "e", "f");
-        assertThat(schedule.take(1000)).isNull();
+        assertThat(ids(scheduler.take(0))).containsExactly("a", "b", "c");
+        assertThat(ids(scheduler.take(0))).containsExactly("d", "e", "f");
+        assertThat(scheduler.take(1000)).isNull();
     }
 
     @Test
     void sendsLessAtOnceWhileAFreshChangeSharesTheWayWithALoad() {
         add(Urgency.LOADED, "a", "b", "c", "d", "e", "f");
         add(Urgency.FRESH, "g");
-        assertThat(ids(schedule.take(0))).containsExactly("a", "b");
-        assertThat(schedule.take(1000)).isNull();
+        assertThat(ids(scheduler.take(0))).containsExactly("a", "b");
+        assertThat(scheduler.take(1000)).isNull();
     }
 
     @Test
     void holdsAnIdBackWhileAnEarlierWriteToItIsRetried() {
         add("a");
-        finish(schedule.take(0), RETRY);
+        finish(scheduler.take(0), RETRY);
         add("a", "b");
-        WorkBatch other = schedule.take(0);
+        WorkBatch other = scheduler.take(0);
         assertThat(ids(other)).containsExactly("b");
         finish(other, WriteOutcome.DONE);
-        assertThat(schedule.firstUnfinished(PARTITION)).isZero();
-        finish(schedule.take(100), WriteOutcome.DONE);
-        assertThat(schedule.firstUnfinished(PARTITION)).isEqualTo(1);
-        assertThat(ids(schedule.take(100))).containsExactly("a");
+        assertThat(scheduler.firstUnfinished(PARTITION)).isZero();
+        finish(scheduler.take(100), WriteOutcome.DONE);
+        assertThat(scheduler.firstUnfinished(PARTITION)).isEqualTo(1);
+        assertThat(ids(scheduler.take(100))).containsExactly("a");
     }
 
     @Test
     void writesThatFailOneByOneAreRetriedTogether() {
         for (String id : List.of("a", "b", "c")) {
             add(id);
-            finish(schedule.take(0), RETRY);
+            finish(scheduler.take(0), RETRY);
         }
-        assertThat(ids(schedule.take(100))).containsExactly("a", "b", "c");
+        assertThat(ids(scheduler.take(100))).containsExactly("a", "b", "c");
     }
 
     @Test
     void aRejectionHoldsItsOffsetUntilItIsHandedOver() {
         add("a");
-        finish(schedule.take(0), new WriteOutcome(Verdict.REJECT, "bad"));
-        assertThat(schedule.firstUnfinished(PARTITION)).isZero();
-        assertThat(schedule.takeRejections()).extracting(RejectedRecord::reason).containsExactly("bad");
-        assertThat(schedule.firstUnfinished(PARTITION)).isEqualTo(Long.MAX_VALUE);
+        finish(scheduler.take(0), new WriteOutcome(Verdict.REJECT, "bad"));
+        assertThat(scheduler.firstUnfinished(PARTITION)).isZero();
+        assertThat(scheduler.takeRejections())
+                .extracting(RejectedRecord::reason)
+                .containsExactly("bad");
+        assertThat(scheduler.firstUnfinished(PARTITION)).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test
     void aStopLeavesItsOffsetUnfinished() {
         add("a");
-        assertThatThrownBy(() -> finish(schedule.take(0), new WriteOutcome(Verdict.STOP, "No.")))
+        assertThatThrownBy(() -> finish(scheduler.take(0), new WriteOutcome(Verdict.STOP, "No.")))
                 .hasMessage("No. It stopped at topic t, partition 0, offset 0.");
-        assertThat(schedule.firstUnfinished(PARTITION)).isZero();
+        assertThat(scheduler.firstUnfinished(PARTITION)).isZero();
     }
 
     @Test
     void sendsNothingMoreOfARevokedPartition() {
         add("a");
-        WorkBatch flying = schedule.take(0);
+        WorkBatch flying = scheduler.take(0);
         add("a", "b");
-        schedule.revoke(PARTITION);
-        assertThat(schedule.fliesRevokedWork()).isTrue();
+        scheduler.revoke(PARTITION);
+        assertThat(scheduler.hasRevokedWorkInFlight()).isTrue();
         finish(flying, RETRY);
-        assertThat(schedule.take(1000)).isNull();
-        assertThat(schedule.isIdle()).isTrue();
+        assertThat(scheduler.take(1000)).isNull();
+        assertThat(scheduler.isIdle()).isTrue();
     }
 
     @Test
@@ -115,22 +117,26 @@ class WriteSchedulerTest {
 
     private void add(Urgency urgency, String... ids) {
         for (String id : ids) {
-            schedule.add(new RowWrite(
+            scheduler.add(new RowWrite(
                     new RecordRef(PARTITION, offset++, 0, urgency, null),
                     new Destination("t", "i", null, false, null),
                     ExternalVersion.NONE,
                     null,
                     new DocumentAddress("i", id, null),
                     null,
+                    null,
                     null));
         }
     }
 
     private void finish(WorkBatch job, WriteOutcome outcome) {
-        schedule.finish(job, Collections.nCopies(job.entries.size(), outcome), 0);
+        scheduler.finish(job, Collections.nCopies(job.entries().size(), outcome), 0);
     }
 
     private static List<String> ids(WorkBatch job) {
-        return job.work().stream().map(work -> ((RowWrite) work).address().id()).toList();
+        return job.entries().stream()
+                .map(entry -> entry.work)
+                .map(work -> ((RowWrite) work).address().id())
+                .toList();
     }
 }

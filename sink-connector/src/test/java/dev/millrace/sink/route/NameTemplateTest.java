@@ -88,7 +88,7 @@ class NameTemplateTest {
     }
 
     private static TemplateValues scope(String table, Map<String, ?> row) {
-        RecordRef receipt = new RecordRef(new TopicPartition("original", 2), 9);
-        return new TemplateValues("topic", new Origin("main", "shop", table), receipt, Map.of("id", 7), row);
+        RecordRef recordRef = new RecordRef(new TopicPartition("original", 2), 9);
+        return new TemplateValues("topic", new Origin("main", "shop", table), recordRef, Map.of("id", 7), row);
     }
 }

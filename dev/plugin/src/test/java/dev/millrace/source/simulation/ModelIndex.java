@@ -10,6 +10,7 @@ import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.testbed.Json;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -70,7 +70,7 @@ public final class ModelIndex implements DocumentStore {
     }
 
     @Override
-    public List<WriteOutcome> apply(List<BulkAction> actions, BooleanSupplier isOwned) {
+    public List<WriteOutcome> apply(List<BulkAction> actions, WriteFence.Permit permit) {
         if (random.nextInt(20) == 0) {
             throw new RequestFailedException(WriteOutcome.Verdict.RETRY, "No answer.");
         }
@@ -148,7 +148,7 @@ public final class ModelIndex implements DocumentStore {
                             Integer.parseInt(address.id()),
                             value,
                             action.document().seq(),
-                            action.write().receipt().partition().partition(),
+                            action.write().recordRef().partition().partition(),
                             version));
         }
         return WriteOutcome.DONE;

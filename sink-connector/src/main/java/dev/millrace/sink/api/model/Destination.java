@@ -3,12 +3,12 @@ package dev.millrace.sink.api.model;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One table's way into one index, or into one family of indices.
+ * One table together with the index, or the family of indices, that it is written to.
  *
- * @param table the origin that its documents are stamped with
+ * @param table the table name in the {@code _origin} of its documents
  * @param indices the index, or a pattern where the name depends on the row
  * @param via for a pattern, the template behind it, which tells our documents from others that the pattern finds
- * @param shared whether other tables may write the same ids, so that a delete must look before it strikes
+ * @param shared whether other tables may write the same ids, so that a delete must first check whose document it is
  */
 public record Destination(
         String table,
@@ -16,8 +16,8 @@ public record Destination(
         @Nullable String via,
         boolean shared,
         @Nullable String pipeline) {
-    /** For a delete whose table is a guess. */
-    public Destination cautious() {
+    /** Returns the destination for a delete whose table is only guessed from its topic. */
+    public Destination asShared() {
         return new Destination(table, indices, via, true, pipeline);
     }
 

@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.event;
 
 import dev.millrace.core.Origin;
 import dev.millrace.core.Sweep;
@@ -6,9 +6,9 @@ import dev.millrace.sink.flow.IndexSweep.Span;
 import java.util.List;
 
 /**
- * Some of a table's documents are gone.
+ * A record says that some of a table's documents are gone: our marker, or another tool's truncate.
  *
- * @param truncatedAt for another program's truncate, the seq that rows on other partitions are held against; else 0
+ * @param truncatedAt the time of another tool's truncate in nanoseconds, or 0
  */
 public record SweepEvent(Origin origin, List<Span> spans, long truncatedAt) implements TableEvent {
     public static SweepEvent ofMarker(Origin origin, Sweep sweep, int partition) {
@@ -22,7 +22,7 @@ public record SweepEvent(Origin origin, List<Span> spans, long truncatedAt) impl
     }
 
     /** Other programs send a truncate down one partition. On the others, only its time says what came before it. */
-    static SweepEvent ofTruncate(Origin origin, long nanos, int partition) {
+    public static SweepEvent ofTruncate(Origin origin, long nanos, int partition) {
         return new SweepEvent(
                 origin,
                 List.of(new Span(partition, partition, Long.MAX_VALUE), new Span(0, Integer.MAX_VALUE, nanos)),
@@ -30,7 +30,7 @@ public record SweepEvent(Origin origin, List<Span> spans, long truncatedAt) impl
     }
 
     /** What a truncate means for a partition that did not carry it. */
-    public SweepEvent echoOn(int partition) {
+    public SweepEvent forOtherPartition(int partition) {
         return new SweepEvent(origin, List.of(new Span(partition, partition, truncatedAt)), 0);
     }
 }

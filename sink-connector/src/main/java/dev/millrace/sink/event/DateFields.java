@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.event;
 
 import java.time.DateTimeException;
 import java.time.Instant;

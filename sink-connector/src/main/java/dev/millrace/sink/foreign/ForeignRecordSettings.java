@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;

@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.event;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -11,19 +11,20 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Brings what any converter gives into structs and maps. */
+/** Turns the values of any converter into structs and maps. */
 public final class RecordValues {
     private static final ObjectReader OBJECTS =
             Json.MAPPER.readerFor(Map.class).with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private RecordValues() {}
 
-    /** The record itself, unless its value is JSON as text or bytes. */
+    /** Parses a value that is JSON text or bytes. Any other record is returned as it is. */
     public static SinkRecord parsed(SinkRecord record) {
         Object value = record.value();
         if (value == null || value instanceof Struct) {
@@ -48,15 +49,15 @@ public final class RecordValues {
                 record.timestamp());
     }
 
-    /** A row as a struct or a map. One that was read from an index loses the origin that it had there. */
-    static @Nullable Object row(@Nullable Object image) {
+    /** Returns a row as a struct or a map. A row that was read from an index loses its old {@code _origin}. */
+    public static @Nullable Object row(@Nullable Object image) {
         if (image == null || image instanceof Struct) {
             return image;
         }
         return without(object(image), OriginField.NAME);
     }
 
-    static Map<?, ?> without(Map<?, ?> map, String field) {
+    public static Map<?, ?> without(Map<?, ?> map, String field) {
         if (!map.containsKey(field)) {
             return map;
         }
@@ -65,17 +66,16 @@ public final class RecordValues {
         return copy;
     }
 
-    /** An envelope that came as text has its key as text too. */
+    /** Parses a key that is JSON text, as the key of an envelope in text form is. */
     private static Object key(Object key) {
         byte[] bytes = bytes(key);
         return bytes != null && bytes.length > 0 && bytes[0] == '{' ? object(key) : key;
     }
 
-    static Map<?, ?> object(Object value) {
+    public static Map<?, ?> object(Object value) {
         if (value instanceof Map<?, ?> map) {
             return map;
         }
-        String fault = "It is not a struct, a map or a JSON object. Check value.converter.";
         try {
             byte[] bytes = bytes(value);
             Map<?, ?> map = bytes == null ? null : OBJECTS.readValue(bytes);
@@ -83,20 +83,18 @@ public final class RecordValues {
                 return map;
             }
         } catch (IOException e) {
-            throw new DataException(fault); // Jackson's message would quote the value.
+            // Jackson's message would quote the value, so the exception below has no cause.
         }
-        throw new DataException(fault);
+        throw new DataException("It is not a struct, a map or a JSON object. Check value.converter.");
     }
 
-    /** Null unless the value is text or binary. */
+    /** Returns the bytes of a text or binary value, and null for any other. */
     public static byte @Nullable [] bytes(Object value) {
         if (value instanceof String text) {
             return text.getBytes(UTF_8);
         }
         if (value instanceof ByteBuffer buffer) {
-            byte[] copy = new byte[buffer.remaining()];
-            buffer.duplicate().get(copy);
-            return copy;
+            return Utils.toArray(buffer.duplicate());
         }
         return value instanceof byte[] raw ? raw : null;
     }

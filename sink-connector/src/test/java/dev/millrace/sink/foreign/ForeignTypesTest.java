@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Other programs' values come out as ours do. */
-class TypesTest {
+class ForeignTypesTest {
     private static final ZoneId ZONE = ZoneId.of("Asia/Shanghai");
     private static final String POINT = "0000000000005e400000000000002440";
 

@@ -1,9 +1,13 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import static dev.millrace.core.Envelope.field;
 
 import dev.millrace.core.BoundedCache;
 import dev.millrace.core.Origin;
+import dev.millrace.sink.event.ChangeEvent;
+import dev.millrace.sink.event.RecordValues;
+import dev.millrace.sink.event.SweepEvent;
+import dev.millrace.sink.event.TableEvent;
 import dev.millrace.sink.flow.ExternalVersion;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -20,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads Canal's flat messages, each of which holds several rows of one table, with every value as text. */
 final class CanalReader {
-    private static final int MAX_LAYOUTS = 4096;
+    private static final int MAX_TABLE_SCHEMAS = 4096;
 
     private final ZoneId zone;
-    private final BoundedCache<Columns, ValueConversion.Fields> layouts = new BoundedCache<>(MAX_LAYOUTS);
+    private final BoundedCache<Columns, ValueConversion.Fields> conversions = new BoundedCache<>(MAX_TABLE_SCHEMAS);
 
     private record Columns(List<String> names, Map<?, ?> types) {}
 
@@ -60,7 +64,7 @@ final class CanalReader {
         }
         List<?> keyNames = field(message, "pkNames") instanceof List<?> names ? names : List.of();
         List<?> olds = field(message, "old") instanceof List<?> list ? list : List.of();
-        List<TableEvent> left = new ArrayList<>();
+        List<TableEvent> oldKeyDeletes = new ArrayList<>();
         List<TableEvent> changes = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {
             Map<?, ?> values = RecordValues.object(Objects.requireNonNullElse(rows.get(i), ""));
@@ -73,15 +77,16 @@ final class CanalReader {
                 before = typed(values.keySet(), types, old);
                 Struct oldKey = key(keyNames, types, old);
                 if (!Objects.equals(key, oldKey)) {
-                    left.add(new ChangeEvent(origin, oldKey, before, null, nanos, ExternalVersion.NONE, false));
+                    oldKeyDeletes.add(
+                            new ChangeEvent(origin, oldKey, before, null, nanos, ExternalVersion.NONE, false));
                     before = null;
                 }
             }
             changes.add(new ChangeEvent(origin, key, before, deleted ? null : row, nanos, ExternalVersion.NONE, false));
         }
-        // One row of a statement may take the key that another leaves.
-        left.addAll(changes);
-        return left;
+        // The deletes come first, since one row of a statement may take another row's old key.
+        oldKeyDeletes.addAll(changes);
+        return oldKeyDeletes;
     }
 
     private @Nullable Struct key(List<?> names, Map<?, ?> types, Map<?, ?> values) {
@@ -91,7 +96,7 @@ final class CanalReader {
     private Struct typed(Iterable<?> columns, Map<?, ?> types, Map<?, ?> values) {
         List<String> names = new ArrayList<>();
         columns.forEach(name -> names.add(String.valueOf(name)));
-        ValueConversion.Fields layout = layouts.get(
+        ValueConversion.Fields conversion = conversions.get(
                 new Columns(names, types),
                 unused -> new ValueConversion.Fields(
                         names,
@@ -99,7 +104,7 @@ final class CanalReader {
                                 .map(name -> CanalTypes.of(String.valueOf(types.get(name)), zone))
                                 .toList()));
         try {
-            return layout.apply(i -> Objects.toString(values.get(names.get(i)), null));
+            return conversion.apply(i -> Objects.toString(values.get(names.get(i)), null));
         } catch (IllegalArgumentException | IndexOutOfBoundsException | DateTimeException e) {
             // The cause would quote the value.
             throw new DataException("One of its values is not of the type that mysqlType gives.");

@@ -1,10 +1,14 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import static dev.millrace.core.Envelope.field;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.sink.event.ChangeEvent;
+import dev.millrace.sink.event.RecordValues;
+import dev.millrace.sink.event.SweepEvent;
+import dev.millrace.sink.event.TableEvent;
 import dev.millrace.sink.flow.ExternalVersion;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +46,7 @@ final class DebeziumReader {
                 Object after = op.equals("d") ? null : after(value);
                 Object before = image(field(value, Envelope.BEFORE));
                 yield List.of(new ChangeEvent(
-                        origin, plain(record.key()), before, after, nanos, ExternalVersion.NONE, false));
+                        origin, convert(record.key()), before, after, nanos, ExternalVersion.NONE, false));
             }
             case "t" -> List.of(SweepEvent.ofTruncate(origin, nanos, record.originalKafkaPartition()));
             case "m" -> List.of();
@@ -50,13 +54,13 @@ final class DebeziumReader {
         };
     }
 
-    /** The same value with our kinds in place of Debezium's logical types, which flattened records have too. */
+    /** Converts Debezium's logical types in a value to our kinds. Flattened records have those types too. */
     @Nullable
-    Object plain(@Nullable Object value) {
+    Object convert(@Nullable Object value) {
         return value instanceof Struct struct ? conversions.get(struct.schema()).apply(struct) : value;
     }
 
-    /** Heartbeats, schema changes and the bounds of transactions. */
+    /** Whether the record is a heartbeat, a schema change or a transaction's boundary. */
     private static boolean isBookkeeping(SinkRecord record) {
         return record.valueSchema() != null
                 && record.valueSchema().name() != null
@@ -80,11 +84,11 @@ final class DebeziumReader {
 
     /** MongoDB's images are JSON text, with an {@code _id} that no document may hold. */
     private @Nullable Object image(@Nullable Object image) {
-        return plain(RecordValues.row(
+        return convert(RecordValues.row(
                 image instanceof String ? RecordValues.without(RecordValues.object(image), "_id") : image));
     }
 
-    /** Its parts are those of the topic's default name. */
+    /** Builds the origin from the same parts as Debezium's default topic name. */
     private static Origin origin(@Nullable Object source) {
         String db = text(source, "db");
         String schema = text(source, "schema") + text(source, "keyspace");

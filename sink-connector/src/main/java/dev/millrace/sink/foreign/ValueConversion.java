@@ -1,7 +1,8 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import dev.millrace.core.RowType;
 import dev.millrace.core.ValueKind;
+import dev.millrace.sink.mapping.DefaultMappings;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -10,7 +11,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
-/** How another program's values become those of one of our schemas, which then decides their JSON and mapping. */
+/** Converts another tool's values to one of our schemas, which then decides their JSON and their mapping. */
 record ValueConversion(Schema schema, Function<Object, @Nullable Object> function) {
     static ValueConversion none(Schema schema) {
         return new ValueConversion(schema, value -> value);
@@ -18,6 +19,11 @@ record ValueConversion(Schema schema, Function<Object, @Nullable Object> functio
 
     static ValueConversion to(ValueKind kind, Function<Object, @Nullable Object> function) {
         return new ValueConversion(kind.builder().optional().build(), function);
+    }
+
+    static ValueConversion toYear(Function<Object, @Nullable Object> function) {
+        return new ValueConversion(
+                SchemaBuilder.int16().name(DefaultMappings.YEAR).optional().build(), function);
     }
 
     static ValueConversion toLabels(Function<Object, @Nullable Object> function) {

@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.millrace.core.Json;
@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.kafka.connect.errors.DataException;
 
-/** Geometries whose SRID is known only value by value. */
+/** Renders other tools' geometries, whose SRID is in each value and not in the schema. */
 final class ForeignGeometries {
     private static final int HEADER_BYTES = 5;
     private static final int POINT = 1;
@@ -20,7 +20,7 @@ final class ForeignGeometries {
 
     private ForeignGeometries() {}
 
-    /** GeoJSON, except for a point on Earth, which has {@code lat} and {@code lon}. */
+    /** Returns GeoJSON, except for a point in WGS 84, which becomes {@code lat} and {@code lon}. */
     static String json(byte[] wkb, int srid) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = Json.FACTORY.createGenerator(text)) {

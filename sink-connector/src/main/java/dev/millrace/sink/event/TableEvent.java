@@ -1,4 +1,4 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.event;
 
 import dev.millrace.core.Origin;
 

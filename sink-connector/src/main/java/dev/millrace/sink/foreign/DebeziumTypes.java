@@ -1,8 +1,10 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
+
+import static dev.millrace.sink.foreign.ValueConversion.to;
 
 import dev.millrace.core.Row;
 import dev.millrace.core.ValueKind;
-import dev.millrace.sink.mapping.DefaultMappings;
+import dev.millrace.sink.event.RecordValues;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -36,7 +38,9 @@ final class DebeziumTypes {
 
     private DebeziumTypes() {}
 
-    /** A schema without such types keeps its values, and its identity. */
+    /**
+     * Returns the conversion for a schema. A schema without logical types stays the same object, with the same values.
+     */
     static ValueConversion of(Schema schema) {
         ValueConversion logical = schema.name() != null && schema.name().startsWith(PREFIX) ? logical(schema) : null;
         if (logical != null) {
@@ -52,35 +56,27 @@ final class DebeziumTypes {
     private static @Nullable ValueConversion logical(Schema schema) {
         return switch (schema.name().substring(PREFIX.length())) {
             case "time.Date" ->
-                ValueConversion.to(
-                        ValueKind.DATE,
-                        days -> LocalDate.ofEpochDay((Integer) days).toString());
+                to(ValueKind.DATE, days -> LocalDate.ofEpochDay((Integer) days).toString());
             case "time.Timestamp" -> dateTime(schema, ChronoUnit.MILLIS, 3);
             case "time.MicroTimestamp" -> dateTime(schema, ChronoUnit.MICROS, 6);
             case "time.NanoTimestamp" -> dateTime(schema, ChronoUnit.NANOS, 9);
             case "time.Time" -> time(schema, ChronoUnit.MILLIS, 3);
             case "time.MicroTime" -> time(schema, ChronoUnit.MICROS, 6);
             case "time.NanoTime" -> time(schema, ChronoUnit.NANOS, 9);
-            case "time.ZonedTimestamp" -> ValueConversion.to(ValueKind.TIMESTAMP, text -> text);
-            case "time.IsoDate" -> ValueConversion.to(ValueKind.DATE, DebeziumTypes::withoutZone);
-            case "time.IsoTimestamp" -> ValueConversion.to(ValueKind.DATETIME, DebeziumTypes::withoutZone);
-            case "time.IsoTime" -> ValueConversion.to(ValueKind.KEYWORD, DebeziumTypes::withoutZone);
-            case "time.Year" ->
-                new ValueConversion(
-                        SchemaBuilder.int16()
-                                .name(DefaultMappings.YEAR)
-                                .optional()
-                                .build(),
-                        year -> ((Number) year).shortValue());
+            case "time.ZonedTimestamp" -> to(ValueKind.TIMESTAMP, text -> text);
+            case "time.IsoDate" -> to(ValueKind.DATE, DebeziumTypes::withoutZone);
+            case "time.IsoTimestamp" -> to(ValueKind.DATETIME, DebeziumTypes::withoutZone);
+            case "time.IsoTime" -> to(ValueKind.KEYWORD, DebeziumTypes::withoutZone);
+            case "time.Year" -> ValueConversion.toYear(year -> ((Number) year).shortValue());
             case "time.ZonedTime", "time.Interval", "data.Enum", "data.Uuid", "data.Ltree" ->
-                ValueConversion.to(ValueKind.KEYWORD, text -> text);
-            case "data.Json" -> ValueConversion.to(ValueKind.JSON, text -> text.equals("") ? null : text);
+                to(ValueKind.KEYWORD, text -> text);
+            case "data.Json" -> to(ValueKind.JSON, text -> text.equals("") ? null : text);
             case "data.EnumSet" ->
                 ValueConversion.toLabels(text -> text.equals("") ? List.of() : List.of(((String) text).split(",", -1)));
             case "data.Bits" -> bits(schema);
-            case "data.VariableScaleDecimal" -> ValueConversion.to(ValueKind.DECIMAL, value -> decimal((Struct) value));
+            case "data.VariableScaleDecimal" -> to(ValueKind.DECIMAL, value -> decimal((Struct) value));
             case "data.geometry.Point", "data.geometry.Geometry", "data.geometry.Geography" ->
-                ValueConversion.to(ValueKind.GEOMETRY, value -> geometry((Struct) value));
+                to(ValueKind.GEOMETRY, value -> geometry((Struct) value));
             default -> null;
         };
     }
@@ -110,20 +106,17 @@ final class DebeziumTypes {
 
     private static ValueConversion dateTime(Schema schema, ChronoUnit unit, int digits) {
         int declared = declaredDigits(schema);
-        return ValueConversion.to(ValueKind.DATETIME, count -> {
+        return to(ValueKind.DATETIME, count -> {
             Instant moment = Instant.EPOCH.plus((Long) count, unit);
             // Debezium takes the finer units only for columns that have a fraction.
-            return SECONDS.format(moment)
-                    + fraction(
-                            moment.get(ChronoField.NANO_OF_SECOND),
-                            declared < 0 && digits > 3 ? digits : declared,
-                            digits);
+            int known = declared < 0 && digits > 3 ? digits : declared;
+            return SECONDS.format(moment) + fraction(moment.get(ChronoField.NANO_OF_SECOND), known, digits);
         });
     }
 
     private static ValueConversion time(Schema schema, ChronoUnit unit, int digits) {
         int declared = declaredDigits(schema);
-        return ValueConversion.to(ValueKind.KEYWORD, count -> {
+        return to(ValueKind.KEYWORD, count -> {
             Duration signed = Duration.of(((Number) count).longValue(), unit);
             Duration time = signed.abs();
             return (signed.isNegative() ? "-" : "")
@@ -141,7 +134,7 @@ final class DebeziumTypes {
         return known ? Integer.parseInt(length) : -1;
     }
 
-    /** Where the column's digits are not known, a whole second gets none, since most columns have none. */
+    /** Formats the fraction of a second. If the column's digits are unknown, a whole second gets none. */
     private static String fraction(int nanos, int declared, int most) {
         int digits = declared >= 0 ? declared : nanos == 0 ? 0 : most;
         return digits == 0 ? "" : "." + Integer.toString(1_000_000_000 + nanos).substring(1, 1 + digits);
@@ -153,7 +146,7 @@ final class DebeziumTypes {
             return ValueConversion.none(schema);
         }
         boolean wide = length.equals("64");
-        return ValueConversion.to(wide ? ValueKind.UINT64 : ValueKind.INT64, value -> {
+        return to(wide ? ValueKind.UINT64 : ValueKind.INT64, value -> {
             byte[] littleEndian = RecordValues.bytes(value);
             long number = 0;
             for (int i = Objects.requireNonNull(littleEndian).length - 1; i >= 0; i--) {

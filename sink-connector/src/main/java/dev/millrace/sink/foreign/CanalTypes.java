@@ -1,9 +1,9 @@
-package dev.millrace.sink.read;
+package dev.millrace.sink.foreign;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.core.ValueKind;
-import dev.millrace.sink.mapping.DefaultMappings;
+import dev.millrace.sink.event.DateFields;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -18,7 +18,6 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** Renders Canal's text as our source renders the same columns. */
@@ -26,6 +25,8 @@ final class CanalTypes {
     private static final Pattern TYPE = Pattern.compile("(\\w*)(?:\\((\\d{1,3})\\))?");
     private static final Pattern LABEL = Pattern.compile("'((?:[^']|'')*+)'");
     private static final Pattern NUMBER = Pattern.compile("-?\\d+");
+    private static final Pattern GEOMETRY =
+            Pattern.compile("geometry|(multi)?(point|linestring|polygon)|geom(etry)?collection");
     private static final int SRID_BYTES = 4;
 
     private CanalTypes() {}
@@ -50,13 +51,7 @@ final class CanalTypes {
                         : size < Long.SIZE
                                 ? from(ValueKind.INT64, Long::valueOf)
                                 : from(ValueKind.UINT64, CanalTypes::unsigned);
-            case "year" ->
-                new ValueConversion(
-                        SchemaBuilder.int16()
-                                .name(DefaultMappings.YEAR)
-                                .optional()
-                                .build(),
-                        text -> Short.valueOf((String) text));
+            case "year" -> ValueConversion.toYear(text -> Short.valueOf((String) text));
             case "date" -> from(ValueKind.DATE, text -> DateFields.isImpossible(text) ? null : text);
             case "datetime" ->
                 from(ValueKind.DATETIME, text -> DateFields.isImpossible(text) ? null : text.replace(' ', 'T'));
@@ -69,16 +64,10 @@ final class CanalTypes {
             case "tinytext", "text", "mediumtext", "longtext" -> from(ValueKind.TEXT, text -> text);
             case "binary" -> from(ValueKind.BYTES, text -> Arrays.copyOf(bytes(text), Math.max(size, text.length())));
             case "varbinary", "tinyblob", "blob", "mediumblob", "longblob" -> from(ValueKind.BYTES, CanalTypes::bytes);
-            case "geometry",
-                    "point",
-                    "linestring",
-                    "polygon",
-                    "multipoint",
-                    "multilinestring",
-                    "multipolygon",
-                    "geometrycollection",
-                    "geomcollection" -> from(ValueKind.GEOMETRY, CanalTypes::geometry);
-            default -> from(ValueKind.STRING, text -> text);
+            default ->
+                GEOMETRY.matcher(type.group(1)).matches()
+                        ? from(ValueKind.GEOMETRY, CanalTypes::geometry)
+                        : from(ValueKind.STRING, text -> text);
         };
     }
 

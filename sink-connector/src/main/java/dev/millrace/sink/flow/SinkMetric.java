@@ -1,0 +1,27 @@
+package dev.millrace.sink.flow;
+
+/** The metrics of a sink task, each with its name in JMX. docs/sink.md explains them. */
+public enum SinkMetric {
+    WRITTEN("Written"),
+    COLLAPSED("Collapsed"),
+    STALE("Stale"),
+    OVERTAKEN("Overtaken"),
+    RETRIED("Retried"),
+    DEAD_LETTERED("DeadLettered"),
+    SWEPT("Swept"),
+    INDICES_LOST("IndicesLost"),
+    PAUSED_PARTITIONS("PausedPartitions"),
+    REJECTED_ROWS("RejectedRows"),
+    HELD_SWEEPS("HeldSweeps"),
+    CONTESTED_TABLES("ContestedTables"),
+    BULKS("Bulks"),
+    BULK_MILLIS("BulkMillis"),
+    DELAY_MILLIS("DelayMillis"),
+    BUFFERED_BYTES("BufferedBytes");
+
+    final String attribute;
+
+    SinkMetric(String attribute) {
+        this.attribute = attribute;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.millrace.sink.flow;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.stream.Stream;
+import javax.management.Attribute;
+import javax.management.AttributeList;
+import javax.management.AttributeNotFoundException;
+import javax.management.DynamicMBean;
+import javax.management.MBeanAttributeInfo;
+import javax.management.MBeanInfo;
+
+/** One task's metrics, which JMX shows as attributes. It is thread-safe. */
+public final class SinkMetrics implements DynamicMBean {
+    private final AtomicLongArray values = new AtomicLongArray(SinkMetric.values().length);
+
+    public void add(SinkMetric metric, long amount) {
+        values.addAndGet(metric.ordinal(), amount);
+    }
+
+    public void set(SinkMetric metric, long value) {
+        values.set(metric.ordinal(), value);
+    }
+
+    @Override
+    public Long getAttribute(String name) throws AttributeNotFoundException {
+        return (Long) getAttributes(new String[] {name}).asList().stream()
+                .findFirst()
+                .orElseThrow(() -> new AttributeNotFoundException(name))
+                .getValue();
+    }
+
+    @Override
+    public AttributeList getAttributes(String[] names) {
+        return new AttributeList(Stream.of(names)
+                .flatMap(name -> Stream.of(SinkMetric.values()).filter(metric -> metric.attribute.equals(name)))
+                .map(metric -> new Attribute(metric.attribute, values.get(metric.ordinal())))
+                .toList());
+    }
+
+    @Override
+    public MBeanInfo getMBeanInfo() {
+        MBeanAttributeInfo[] attributes = Stream.of(SinkMetric.values())
+                .map(metric -> new MBeanAttributeInfo(metric.attribute, "long", metric.attribute, true, false, false))
+                .toArray(MBeanAttributeInfo[]::new);
+        return new MBeanInfo(getClass().getName(), "A sink task's metrics", attributes, null, null, null);
+    }
+
+    @Override
+    public void setAttribute(Attribute attribute) throws AttributeNotFoundException {
+        throw new AttributeNotFoundException("Metrics are read-only.");
+    }
+
+    @Override
+    public AttributeList setAttributes(AttributeList attributes) {
+        return new AttributeList();
+    }
+
+    @Override
+    public Object invoke(String operation, Object[] arguments, String[] signature) {
+        throw new UnsupportedOperationException(operation);
+    }
+}
