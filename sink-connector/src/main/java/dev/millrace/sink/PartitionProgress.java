@@ -21,9 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the task knows of one partition. It outlives the task as {@link CommitMetadata}. */
 final class PartitionProgress {
-    /**
-     * Rejected rows must fit into the commit's metadata. With more than this, a sweep cannot spare each, and is held.
-     */
+    /** Only this many fit into a commit's metadata. With more, a sweep cannot spare each, and is held. */
     static final int MAX_REJECTED_ROWS = 64;
 
     private static final int MAX_UNREADABLE_ROWS = 10_000;
@@ -96,9 +94,7 @@ final class PartitionProgress {
         return tables.values();
     }
 
-    /**
-     * Notes a rejected row. The row exists, so a sweep must spare its document although the pass has not renewed it.
-     */
+    /** Notes a rejected row. The row exists, so a sweep must spare its document, although no pass renewed it. */
     void noteRejection(RejectedRecord rejection) {
         long offset = rejection.recordRef().offset();
         Integer rowHash = rejection.rowHash();
@@ -117,9 +113,8 @@ final class PartitionProgress {
 
     /** Keeps an unreadable record. Only if it has our stamp can a later record with the same key replace it. */
     void keepUnreadable(SinkRecord record, @Nullable SeqStamp stamp, RejectedRecord rejection) {
-        boolean canBeReplaced = stamp != null && unreadable.size() < MAX_UNREADABLE_ROWS;
-        unreadable.putIfAbsent(
-                stamp != null && canBeReplaced ? TableKey.of(record, stamp) : TableKey.UNKNOWN, rejection);
+        boolean hasRoom = unreadable.size() < MAX_UNREADABLE_ROWS;
+        unreadable.putIfAbsent(stamp != null && hasRoom ? TableKey.of(record, stamp) : TableKey.UNKNOWN, rejection);
     }
 
     void replaceUnreadable(SinkRecord record, SeqStamp stamp) {
@@ -165,7 +160,8 @@ final class PartitionProgress {
 
     /** Returns the partition's current state, as a sweep needs it. */
     CommitMetadata state(long firstUnanswered) {
-        return metadata(gaps.accounted(), firstUnanswered, "", Map.of());
+        long answered = Math.min(gaps.accounted(), firstUnanswered);
+        return new CommitMetadata(gaps.accounted(), answered, gaps.missedUpTo(), 0, rejectedRows, "", Map.of());
     }
 
     /** Builds the commit. Connect commits no further than its last record, so the metadata covers any gap after it. */
@@ -179,19 +175,9 @@ final class PartitionProgress {
                 .sorted(Comparator.comparing(table -> table.getValue().problem().isEmpty()))
                 .forEach(table -> table.getValue().saveAt(offset).ifPresent(state -> saved.put(table.getKey(), state)));
         long accounted = offset == consumed ? gaps.accounted() : offset;
-        return new OffsetAndMetadata(
-                offset, metadata(accounted, firstUnanswered, problem, saved).text());
-    }
-
-    private CommitMetadata metadata(
-            long accounted, long firstUnanswered, String problem, Map<String, CommitMetadata.Table> saved) {
-        return new CommitMetadata(
-                accounted,
-                Math.min(gaps.accounted(), firstUnanswered),
-                gaps.missedUpTo(),
-                gaps.readUpToMillis(),
-                rejectedRows,
-                problem,
-                saved);
+        long answered = Math.min(gaps.accounted(), firstUnanswered);
+        CommitMetadata metadata = new CommitMetadata(
+                accounted, answered, gaps.missedUpTo(), gaps.readUpToMillis(), rejectedRows, problem, saved);
+        return new OffsetAndMetadata(offset, metadata.text());
     }
 }

@@ -86,9 +86,7 @@ final class PendingSweeps {
         return waiting.stream().flatMap(sweep -> sweep.start(states).stream()).toList();
     }
 
-    /**
-     * Whether to ask for a commit, which inspects the gaps that a sweep waits for and tells other tasks our progress.
-     */
+    /** Whether to ask for a commit, which inspects the gaps before a sweep and shows other tasks our progress. */
     boolean needsCommit() {
         if (isEmpty() || millis.getAsLong() < nextCommitAt) {
             return false;

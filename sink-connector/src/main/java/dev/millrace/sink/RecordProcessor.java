@@ -35,9 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Turns records into writes and sweeps, and notes each in its partition's progress. Only the task's thread calls it.
- */
+/** Turns records into writes and sweeps, and notes each in its partition's progress. It is not thread-safe. */
 final class RecordProcessor {
     private static final Logger LOG = LoggerFactory.getLogger(RecordProcessor.class);
     private static final long WARNING_INTERVAL_MILLIS = 10_000;
@@ -88,12 +86,9 @@ final class RecordProcessor {
             }
             Object sourceMillis = Envelope.field(Envelope.field(record.value(), Envelope.SOURCE), Envelope.TS_MS);
             long changed = sourceMillis instanceof Number millis ? millis.longValue() : 0;
+            Urgency urgency = Urgency.of(isLoaded, now - changed);
             RecordRef recordRef = new RecordRef(
-                    progress.partition,
-                    record.originalKafkaOffset(),
-                    changed,
-                    Urgency.of(isLoaded, now - changed),
-                    keepsRecords ? record : null);
+                    progress.partition, record.originalKafkaOffset(), changed, urgency, keepsRecords ? record : null);
             SeqStamp stamp = null;
             try {
                 SinkRecord parsed = RecordValues.parsed(record);
@@ -137,23 +132,17 @@ final class RecordProcessor {
             drop(recordRef, stamp, now);
         } else if (!progress.repeatsDelete(record, stamp)) {
             progress.replaceUnreadable(record, stamp);
-            for (TableEvent event : reader.read(record, stamp)) {
-                if (event instanceof SweepEvent sweep) {
-                    work.addAll(sweeps.add(record, stamp, router.route(sweep, record.topic(), recordRef)));
-                } else if (event instanceof ChangeEvent change) {
-                    router.route(
-                            arrival == Arrival.IN_ORDER ? change : overriding(change),
-                            record.topic(),
-                            recordRef,
-                            work::add);
-                }
+            TableEvent event = reader.readOurs(record, stamp);
+            if (event instanceof SweepEvent sweep) {
+                work.addAll(sweeps.add(record, stamp, router.route(sweep, record.topic(), recordRef)));
+            } else if (event instanceof ChangeEvent change && arrival == Arrival.IN_ORDER) {
+                router.route(change, record.topic(), recordRef, work::add);
+            } else if (event instanceof ChangeEvent change) {
+                // A change from a lower run is written whatever the seq of the document that is there.
+                ExternalVersion override = new ExternalVersion(ExternalVersion.Rule.OVERRIDE, change.seq());
+                router.route(change.withVersion(override), record.topic(), recordRef, work::add);
             }
         }
-    }
-
-    /** A change from a lower run is written whatever the seq of the document that is there. */
-    private static ChangeEvent overriding(ChangeEvent change) {
-        return change.withVersion(new ExternalVersion(ExternalVersion.Rule.OVERRIDE, change.seq()));
     }
 
     private void takeForeign(SinkRecord record, RecordRef recordRef, PartitionProgress progress, List<IndexWork> work) {

@@ -24,13 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A started task. Only the task's thread calls it, and no call blocks for long enough to lose the consumer's group. */
 final class StartedSinkTask implements AutoCloseable {
-
     private static final Duration SHORT_WAIT = Duration.ofMillis(500);
     private static final Duration REVOKE_WAIT = Duration.ofSeconds(20);
     private static final long POLL_TIMEOUT_MILLIS = 100;
 
     private final SinkTaskContext context;
-
     private final TopicConfigs topics;
     private final WriteFence fence;
     private final MetricsBean bean;

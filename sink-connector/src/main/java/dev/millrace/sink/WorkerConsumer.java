@@ -126,9 +126,7 @@ final class WorkerConsumer {
         }
     }
 
-    /**
-     * Returns the partitions that are read to their end. The consumer's own lag is spoilt by asking for a beginning.
-     */
+    /** Returns those read to their end. The consumer's own lag will not do: asking for a beginning spoils it. */
     Set<TopicPartition> atEnd(Set<TopicPartition> partitions) {
         Map<TopicPartition, Long> ends = ends(partitions);
         ends.entrySet().removeIf(end -> position(end.getKey()) < end.getValue());

@@ -69,9 +69,7 @@ public final class SearchHits {
         return hits;
     }
 
-    /**
-     * Reads only the scroll id, which comes first, so that the next page can be asked for before this one is parsed.
-     */
+    /** Reads only the scroll id, so that the next page can be asked for before this one is parsed. */
     static Optional<String> scrollId(RawSearchReply reply) {
         JsonCursor in = new JsonCursor(reply.body(), 0, reply.length());
         try {
@@ -108,9 +106,7 @@ public final class SearchHits {
         }
     }
 
-    /**
-     * Parses the reply, a second time if it has comments: the server accepts them in a document and gives them back.
-     */
+    /** Parses the reply again if it has comments, which the server accepts in a document and gives back. */
     private static SearchHits read(RawSearchReply reply) throws IOException {
         try {
             return new SearchHits(reply.body(), reply.length());

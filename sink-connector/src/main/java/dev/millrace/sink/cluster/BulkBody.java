@@ -66,7 +66,7 @@ final class BulkBody extends ByteArrayOutputStream {
         out.writeStringField("_id", action.address().id());
         writeIfPresent("routing", action.address().routing(), out);
         ExternalVersion version = action.version();
-        if (version.rule() != ExternalVersion.Rule.ANY) {
+        if (!version.isNone()) {
             out.writeNumberField("version", version.number());
             out.writeStringField(
                     "version_type", version.rule() == ExternalVersion.Rule.LOWER ? "external" : "external_gte");

@@ -4,13 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.elasticsearch.RetryRules;
 import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.flow.BulkAction;
-import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * Sorts the items of a bulk reply into done, version conflict and rejected document. For any other failure, {@link
@@ -33,23 +35,45 @@ final class BulkItemClassifier {
 
     private BulkItemClassifier() {}
 
+    /** Returns one outcome for each action. A bulk that was refused as too large must have only one. */
+    static List<WriteOutcome> ofReply(List<BulkAction> actions, SearchReply reply) {
+        JsonNode items = reply.body().path("items");
+        if (reply.status() == 413) {
+            DocumentAddress address = actions.get(0).address();
+            String reason = "The document with id " + address.id() + " is too large for a request to index "
+                    + address.index() + " (HTTP 413). Raise http.max_content_length, or a proxy's limit.";
+            return List.of(new WriteOutcome(Verdict.REJECT, reason));
+        } else if (!reply.ok() || !items.isArray() || items.size() != actions.size()) {
+            String what = reply.ok()
+                    ? "The reply is not that of a bulk request"
+                    : "A bulk request was answered with " + reply;
+            // A bulk that fails as a whole is never the fault of one index.
+            WriteOutcome outcome = ofError(what, reply.status(), reply.error());
+            throw new RequestFailedException(outcome.verdict(), outcome.reason());
+        }
+        JsonNode[] matched = BulkItems.match(actions, items);
+        return IntStream.range(0, matched.length)
+                .mapToObj(i -> ofItem(actions.get(i), matched[i]))
+                .toList();
+    }
+
     static WriteOutcome ofItem(BulkAction action, JsonNode item) {
         int status = item.path("status").asInt();
         JsonNode error = item.path("error");
         if (error.isMissingNode() && status / 100 == 2) {
             return WriteOutcome.DONE;
-        } else if (status == 409 && action.version().rule() != ExternalVersion.Rule.ANY) {
-            Matcher held = HELD_VERSION.matcher(error.path("reason").asText());
+        }
+        String reason = error.path("reason").asText();
+        if (status == 409 && !action.version().isNone()) {
+            Matcher held = HELD_VERSION.matcher(reason);
             return WriteOutcome.conflict(held.lookingAt() ? Long.parseLong(held.group(1)) : 0);
         } else if (status == 404 && action.document() == null) {
             return WriteOutcome.DONE; // The document is gone, perhaps with its index.
         }
         String where = "Index " + action.address().index() + " answered " + status + " "
                 + error.path("type").asText() + " for id " + action.address().id();
-        if (MISCONFIGURED.matcher(error.path("reason").asText()).lookingAt()) {
-            return new WriteOutcome(
-                            Verdict.STOP, where + ": " + error.path("reason").asText() + ".")
-                    .ofOneIndex(true);
+        if (MISCONFIGURED.matcher(reason).lookingAt()) {
+            return WriteOutcome.ofOneIndex(Verdict.STOP, where + ": " + reason + ".");
         }
         // An ingest processor that refuses a document may do so with any status.
         boolean processor = status != 429
@@ -61,25 +85,10 @@ final class BulkItemClassifier {
         return ofError(where, status, error);
     }
 
-    static WriteOutcome ofTooLarge(BulkAction action) {
-        return new WriteOutcome(
-                Verdict.REJECT,
-                "The document with id " + action.address().id() + " is too large for a request to index "
-                        + action.address().index() + " (HTTP 413). Raise http.max_content_length, or a proxy's limit.");
-    }
-
-    /** A bulk that fails as a whole is never the fault of one index. */
-    static RequestFailedException ofBulk(SearchReply reply) {
-        String what =
-                reply.ok() ? "The reply is not that of a bulk request" : "A bulk request was answered with " + reply;
-        return new RequestFailedException(
-                ofError(what, reply.status(), reply.error()).ofOneIndex(false));
-    }
-
     static WriteOutcome ofFailure(SearchException failure) {
         String reason = failure.explain("Grant the privileges that docs/sink.md lists.");
-        return new WriteOutcome(failure.isRetriable() ? Verdict.RETRY : Verdict.STOP, reason)
-                .ofOneIndex(failure.affectsOneIndex());
+        Verdict verdict = failure.isRetriable() ? Verdict.RETRY : Verdict.STOP;
+        return new WriteOutcome(verdict, reason, failure.affectsOneIndex(), 0);
     }
 
     /** Adds the server's reason only where that cannot quote a document. */

@@ -12,9 +12,7 @@ import java.util.function.Function;
 
 /** Pairs a bulk's actions with its reply's items. OpenSearch shuffles the items that a pipeline drops or refuses. */
 final class BulkItems {
-    /**
-     * Items are matched by ever looser keys, since one may name the index behind an alias or an id set by a pipeline.
-     */
+    /** The keys get ever looser, since an item may name the index behind an alias or an id from a pipeline. */
     private static final List<Function<Name, Object>> MATCH_KEYS =
             List.of(name -> name, name -> List.of(name.operation, name.id), name -> "any");
 

@@ -1,6 +1,5 @@
 package dev.millrace.sink.cluster;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchException;
@@ -35,7 +34,6 @@ public final class ElasticsearchStore implements DocumentStore {
     private final DocumentFinder finder;
     private final AliasResolver aliases;
     private final SinkMetrics metrics;
-
     private final BufferPool buffers = new BufferPool();
 
     public ElasticsearchStore(SearchClient client, SinkMetrics metrics) {
@@ -161,26 +159,10 @@ public final class ElasticsearchStore implements DocumentStore {
             buffers.release(bulk.bytes());
         }
         if (reply.status() != 413 || actions.size() == 1) {
-            return outcomes(actions, reply);
+            return new ArrayList<>(BulkItemClassifier.ofReply(actions, reply));
         }
         List<WriteOutcome> outcomes = send(actions.subList(0, actions.size() / 2), permit);
         outcomes.addAll(send(actions.subList(actions.size() / 2, actions.size()), permit));
-        return outcomes;
-    }
-
-    static List<WriteOutcome> outcomes(List<BulkAction> actions, SearchReply reply) {
-        List<WriteOutcome> outcomes = new ArrayList<>(actions.size());
-        JsonNode items = reply.body().path("items");
-        if (reply.status() == 413) {
-            outcomes.add(BulkItemClassifier.ofTooLarge(actions.get(0)));
-        } else if (!reply.ok() || !items.isArray() || items.size() != actions.size()) {
-            throw BulkItemClassifier.ofBulk(reply);
-        } else {
-            JsonNode[] matched = BulkItems.match(actions, items);
-            for (int i = 0; i < matched.length; i++) {
-                outcomes.add(BulkItemClassifier.ofItem(actions.get(i), matched[i]));
-            }
-        }
         return outcomes;
     }
 }

@@ -49,10 +49,8 @@ final class IndexHandover {
             return;
         }
         if (emptySince != null || now - begunAt < WAIT_FOR_SWEEP_NANOS) {
-            throw new RequestFailedException(new WriteOutcome(
-                            Verdict.RETRY,
-                            "Index " + index + " may be passing from " + owner + " to " + successor + ".")
-                    .ofOneIndex(true));
+            String reason = "Index " + index + " may be passing from " + owner + " to " + successor + ".";
+            throw new RequestFailedException(WriteOutcome.ofOneIndex(Verdict.RETRY, reason));
         }
         throw IndexPreparer.unwritable(
                 index,

@@ -9,7 +9,6 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.BulkAction;
-import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkDocument;
@@ -102,9 +101,7 @@ final class IndexPreparer {
         }
     }
 
-    /**
-     * Checks the index again, and returns whether it has changed since that time, so that its rejections are retried.
-     */
+    /** Checks the index again. If it has changed since that time, what it rejected deserves another try. */
     boolean changedSince(long nanos, Need need) {
         IndexState index = index(need.name());
         synchronized (index) {
@@ -130,7 +127,7 @@ final class IndexPreparer {
     Duration gcDeletes(List<BulkAction> actions) {
         Duration shortest = LONGEST_GC_DELETES;
         for (BulkAction action : actions) {
-            if (action.document() != null && action.version().rule() != ExternalVersion.Rule.ANY) {
+            if (action.document() != null && !action.version().isNone()) {
                 IndexState index = byName.getIfPresent(action.address().index());
                 Duration own = index == null ? SHORTEST_GC_DELETES : index.gcDeletes;
                 shortest = own.compareTo(shortest) < 0 ? own : shortest;
@@ -146,11 +143,8 @@ final class IndexPreparer {
     }
 
     static boolean takesWrites(String name, JsonNode members, String member) {
-        return members.path(member)
-                .path("aliases")
-                .path(name)
-                .path("is_write_index")
-                .asBoolean(members.size() == 1);
+        JsonNode alias = members.path(member).path("aliases").path(name);
+        return alias.path("is_write_index").asBoolean(members.size() == 1);
     }
 
     /** A delete without a version has no seq, and counts as the latest. */
@@ -159,9 +153,7 @@ final class IndexPreparer {
         if (document != null) {
             return document.seq();
         }
-        return action.version().rule() == ExternalVersion.Rule.ANY
-                ? Long.MAX_VALUE
-                : action.version().number();
+        return action.version().isNone() ? Long.MAX_VALUE : action.version().number();
     }
 
     private IndexState index(String name) {
@@ -228,9 +220,7 @@ final class IndexPreparer {
             return false;
         }
         String owner = owners.get(owners.size() - 1);
-        index.checkedAt
-                .keySet()
-                .removeIf(met -> met.owner() != null && !met.owner().equals(owner));
+        index.checkedAt.keySet().removeIf(met -> met.owner != null && !met.owner.equals(owner));
         index.handoversByOwner.keySet().retainAll(Set.of(owner));
         if (table.equals(owner) || !table.equalsIgnoreCase(owner)) {
             return false;
@@ -300,9 +290,8 @@ final class IndexPreparer {
         DocumentShape shape = need.shape();
         if (shape.namesDependOnIndex()) {
             // An index without a mapping does not list its metadata fields, so it first gets only the origin.
-            shape = mapping.path("properties").isEmpty()
-                    ? DocumentShape.UNKNOWN
-                    : shape.in(mapping, metadataFields(index));
+            boolean isUnmapped = mapping.path("properties").isEmpty();
+            shape = isUnmapped ? DocumentShape.UNKNOWN : shape.in(mapping, metadataFields(index));
             index.names.put(need.shape(), shape.names());
         }
         MappingUpdate update = new MappingUpdate(mapping, shape, need.owner(), hasUnsigned);
@@ -341,6 +330,6 @@ final class IndexPreparer {
 
     static RequestFailedException unwritable(String name, String why) {
         return new RequestFailedException(
-                new WriteOutcome(Verdict.STOP, "Index " + name + " cannot be written. " + why).ofOneIndex(true));
+                WriteOutcome.ofOneIndex(Verdict.STOP, "Index " + name + " cannot be written. " + why));
     }
 }

@@ -18,16 +18,14 @@ import java.util.stream.IntStream;
  */
 public final class BulkWriter {
     private final DocumentStore store;
-    final RowLocationCache locations;
-
     private final SinkMetrics metrics;
+    final RowLocationCache locations;
 
     /** {@code cacheSize} is how many addresses of movable rows to cache between two refreshes. */
     public BulkWriter(DocumentStore store, SinkMetrics metrics, int cacheSize) {
         this.store = store;
         this.metrics = metrics;
-
-        this.locations = new RowLocationCache(store, cacheSize);
+        locations = new RowLocationCache(store, cacheSize);
     }
 
     /** Returns one outcome for each entry of the batch. */

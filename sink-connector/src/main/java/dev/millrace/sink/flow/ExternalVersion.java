@@ -17,6 +17,10 @@ public record ExternalVersion(Rule rule, long number) {
         OVERRIDE
     }
 
+    public boolean isNone() {
+        return rule == Rule.ANY;
+    }
+
     public boolean isSeq() {
         return rule == Rule.LOWER || rule == Rule.OVERRIDE;
     }

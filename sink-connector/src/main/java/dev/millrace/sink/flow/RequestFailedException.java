@@ -23,8 +23,7 @@ public final class RequestFailedException extends RuntimeException {
         WriteOutcome worst = WriteOutcome.worstOf(outcomes);
         if (!worst.isSettled()) {
             Verdict verdict = worst.verdict() == Verdict.RETRY ? Verdict.RETRY : Verdict.STOP;
-            throw new RequestFailedException(
-                    new WriteOutcome(verdict, worst.reason()).ofOneIndex(worst.isOfOneIndex()));
+            throw new RequestFailedException(new WriteOutcome(verdict, worst.reason(), worst.isOfOneIndex(), 0));
         }
     }
 

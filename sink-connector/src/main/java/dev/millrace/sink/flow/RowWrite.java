@@ -76,7 +76,7 @@ public record RowWrite(
 
     /** Returns one write that has the effect of this one and of a later one with the same ordering key. */
     RowWrite mergeWith(RowWrite later) {
-        if (version.rule() != ExternalVersion.Rule.ANY && later.version.isOlderThan(version.number())) {
+        if (!version.isNone() && later.version.isOlderThan(version.number())) {
             return this;
         }
         Skipped all = skipped;

@@ -32,8 +32,9 @@ public record WriteOutcome(Verdict verdict, String reason, boolean isOfOneIndex,
         return new WriteOutcome(Verdict.STALE, "", false, heldVersion);
     }
 
-    public WriteOutcome ofOneIndex(boolean value) {
-        return new WriteOutcome(verdict, reason, value, heldVersion);
+    /** Returns a failure that blocks one index, and leaves writes to the others free to go on. */
+    public static WriteOutcome ofOneIndex(Verdict verdict, String reason) {
+        return new WriteOutcome(verdict, reason, true, 0);
     }
 
     public boolean isSettled() {

@@ -216,9 +216,7 @@ public final class WriteScheduler {
         return flowing;
     }
 
-    /**
-     * Whether to read more records. One full batch in waiting keeps the threads busy, and more only burdens the heap.
-     */
+    /** Whether to read on. One full batch in waiting keeps the threads busy, and more only burdens the heap. */
     public synchronized boolean hasRoom() {
         long all = bytes
                 + troubled.stream().mapToLong(queue -> queue.rejected.bytes()).sum();

@@ -38,9 +38,7 @@ final class DebeziumTypes {
 
     private DebeziumTypes() {}
 
-    /**
-     * Returns the conversion for a schema. A schema without logical types stays the same object, with the same values.
-     */
+    /** A schema without logical types stays the same object, and keeps its values. */
     static ValueConversion of(Schema schema) {
         ValueConversion logical = schema.name() != null && schema.name().startsWith(PREFIX) ? logical(schema) : null;
         if (logical != null) {

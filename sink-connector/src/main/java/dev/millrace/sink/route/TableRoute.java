@@ -5,7 +5,6 @@ import dev.millrace.core.SchemaCache;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.event.ChangeEvent;
-import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkDocument;
 import dev.millrace.sink.mapping.DocumentShape;
@@ -99,7 +98,7 @@ public final class TableRoute {
             @Nullable String row,
             @Nullable DocumentAddress former) {
         boolean isTableGuessed =
-                change.plain() && document == null && change.version().equals(ExternalVersion.NONE);
+                change.plain() && document == null && change.version().isNone();
         Destination to = isTableGuessed ? destination.asShared() : destination;
         return new RowWrite(values.recordRef(), to, change.version(), document, address, row, former, null);
     }

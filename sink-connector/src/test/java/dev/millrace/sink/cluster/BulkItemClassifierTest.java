@@ -112,7 +112,7 @@ class BulkItemClassifierTest {
                                     action == failed ? 429 : 201)))
                     .collect(Collectors.toList());
             Collections.shuffle(items, random);
-            assertThat(ElasticsearchStore.outcomes(
+            assertThat(BulkItemClassifier.ofReply(
                             actions, new SearchReply(200, Json.MAPPER.valueToTree(Map.of("items", items)))))
                     .map(WriteOutcome::isSettled)
                     .isEqualTo(actions.stream().map(action -> action != failed).toList());
@@ -135,7 +135,7 @@ class BulkItemClassifierTest {
 
     private static List<WriteOutcome> outcomes(int actions, SearchReply reply) {
         try {
-            return ElasticsearchStore.outcomes(Collections.nCopies(actions, INDEX), reply);
+            return BulkItemClassifier.ofReply(Collections.nCopies(actions, INDEX), reply);
         } catch (RequestFailedException e) {
             return Collections.nCopies(actions, e.outcome());
         }
