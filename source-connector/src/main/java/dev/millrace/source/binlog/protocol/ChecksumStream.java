@@ -1,12 +1,15 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.connection.BlockInputStream;
 import dev.millrace.source.mysql.connection.ByteReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;
 
 /** The body of an event too large to hold. Its checksum is verified before its last bytes are handed out. */
-final class ChecksumStream extends InputStream {
+final class ChecksumStream extends BlockInputStream {
+    private static final int BLOCK = 256 << 10;
+
     private final InputStream event;
     private final int checksumLength;
     private final CRC32 crc = new CRC32();
@@ -27,26 +30,17 @@ final class ChecksumStream extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        byte[] one = readNBytes(1);
-        return one.length == 0 ? -1 : Byte.toUnsignedInt(one[0]);
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-        if (remaining == 0) {
-            return -1;
-        }
-        int count = event.read(target, offset, Math.min(length, remaining));
-        if (count < 0) {
+    protected byte[] nextBlock() throws IOException {
+        byte[] block = new byte[Math.min(BLOCK, remaining)];
+        if (event.readNBytes(block, 0, block.length) < block.length) {
             throw EventHeader.wrongSize();
         }
-        crc.update(target, offset, count);
-        remaining -= count;
-        if (remaining == 0) {
+        crc.update(block);
+        remaining -= block.length;
+        if (remaining == 0 && block.length > 0) {
             finish();
         }
-        return count;
+        return block;
     }
 
     private void finish() throws IOException {

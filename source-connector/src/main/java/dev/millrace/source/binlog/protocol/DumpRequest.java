@@ -1,7 +1,5 @@
 package dev.millrace.source.binlog.protocol;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.source.mysql.connection.PacketChannel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,7 +11,6 @@ final class DumpRequest {
     /** A reader with this id evicts no other, and is told when it reaches the end of the log. */
     static final long NO_REPLICA = 0;
 
-    private static final byte COM_BINLOG_DUMP = 0x12;
     private static final byte COM_BINLOG_DUMP_GTID = 0x1e;
     private static final int FIRST_EVENT = 4;
     private static final long MAX_OFFSET = 0xFFFF_FFFFL;
@@ -29,8 +26,10 @@ final class DumpRequest {
         BinlogPoint point = from.point();
         if (from.gtids() instanceof MySqlGtids gtids) {
             byte[] set = gtids.encode();
-            wire.send(command(COM_BINLOG_DUMP_GTID, 23 + set.length)
-                    .putShort(flags(replicaId))
+            wire.send(ByteBuffer.allocate(23 + set.length)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(COM_BINLOG_DUMP_GTID)
+                    .putShort((short) (replicaId == NO_REPLICA ? 1 : 0))
                     .putInt((int) replicaId)
                     .putInt(0)
                     .putLong(FIRST_EVENT)
@@ -39,31 +38,13 @@ final class DumpRequest {
                     .array());
         } else if (from.gtids() instanceof MariaDbGtids gtids && !gtids.isEmpty()) {
             wire.execute("SET @slave_connect_state = '" + gtids + "'");
-            sendByOffset(wire, "", FIRST_EVENT, replicaId);
+            wire.requestBinlog("", FIRST_EVENT, replicaId);
         } else if (point.offset() <= MAX_OFFSET) {
-            sendByOffset(wire, point.file(), point.offset(), replicaId);
+            wire.requestBinlog(point.file(), point.offset(), replicaId);
         } else {
-            sendByOffset(wire, point.file(), FIRST_EVENT, replicaId);
+            wire.requestBinlog(point.file(), FIRST_EVENT, replicaId);
             return point;
         }
         return BinlogPoint.NONE;
-    }
-
-    private static void sendByOffset(PacketChannel wire, String file, long offset, long replicaId) throws IOException {
-        byte[] name = file.getBytes(UTF_8);
-        wire.send(command(COM_BINLOG_DUMP, 11 + name.length)
-                .putInt((int) offset)
-                .putShort(flags(replicaId))
-                .putInt((int) replicaId)
-                .put(name)
-                .array());
-    }
-
-    private static ByteBuffer command(byte code, int size) {
-        return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN).put(code);
-    }
-
-    private static short flags(long replicaId) {
-        return (short) (replicaId == NO_REPLICA ? 1 : 0);
     }
 }

@@ -1,9 +1,7 @@
 package dev.millrace.source.binlog.protocol;
 
+import dev.millrace.source.mysql.column.MariaDbDeflate;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.nio.ByteBuffer;
-import java.util.zip.DataFormatException;
-import java.util.zip.Inflater;
 
 /** Turns the events of {@code log_bin_compress} back into plain ones. Only their statement or rows are deflated. */
 final class MariaDbCompression {
@@ -11,8 +9,6 @@ final class MariaDbCompression {
     private static final int FIRST_ROWS_V2 = 169;
     /** The plain codes, from {@link #QUERY} on. */
     private static final int[] PLAIN = {2, 23, 24, 25, 30, 31, 32};
-    /** The most that deflate can shrink anything by. */
-    private static final long MAX_RATIO = 1032;
 
     private MariaDbCompression() {}
 
@@ -28,32 +24,8 @@ final class MariaDbCompression {
             in.skip(EventType.of(code) == EventType.UPDATE_ROWS ? 2 * bitmap : bitmap);
         }
         int kept = event.length() - in.remaining();
-        long size = 0;
-        for (int digits = in.octet() & 0x07; digits > 0; digits--) {
-            size = size << 8 | in.octet();
-        }
-        if (size > Math.min(EventHeader.MAX_SIZE - kept, MAX_RATIO * in.remaining())) {
-            throw EventHeader.wrongSize();
-        }
-        int length = kept + (int) size;
-        // The spare byte shows whether there is more than was stated.
-        ByteBuffer plain = ByteBuffer.allocate(length + 1).put(event.data(), event.offset(), kept);
-        if (!inflate(in.rest(), plain) || plain.position() != length) {
-            throw EventHeader.wrongSize();
-        }
-        return new BinlogEvent(code, event.seconds(), event.serverId(), event.flags(), plain.array(), 0, length);
-    }
-
-    private static boolean inflate(ByteBuffer deflated, ByteBuffer plain) {
-        Inflater inflater = new Inflater();
-        try {
-            inflater.setInput(deflated);
-            inflater.inflate(plain);
-            return inflater.finished();
-        } catch (DataFormatException e) {
-            throw new IllegalArgumentException("it does not unpack", e);
-        } finally {
-            inflater.end();
-        }
+        byte[] plain = MariaDbDeflate.inflate(in, EventHeader.MAX_SIZE - kept, kept);
+        System.arraycopy(event.data(), event.offset(), plain, 0, kept);
+        return new BinlogEvent(code, event.seconds(), event.serverId(), event.flags(), plain, 0, plain.length);
     }
 }

@@ -20,7 +20,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Ranges of transaction numbers by {@code uuid} or {@code uuid:tag}. The binlog library's set cannot send tags. */
+/** Ranges of transaction numbers by {@code uuid} or {@code uuid:tag}.  */
 record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
     private static final Pattern UUID_TEXT = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
     private static final Pattern RANGE = Pattern.compile("(\\d{1,19})(?:-(\\d{1,19}))?");

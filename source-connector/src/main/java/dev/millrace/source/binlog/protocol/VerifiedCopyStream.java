@@ -1,6 +1,6 @@
 package dev.millrace.source.binlog.protocol;
 
-import java.io.ByteArrayInputStream;
+import dev.millrace.source.mysql.connection.BlockInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketException;
@@ -13,12 +13,11 @@ import java.util.zip.CRC32;
  * The body of an event too large to hold, whose checksum comes only after its rows. So a copy is read and verified
  * first, and each block is handed out once it is seen to equal the copy's.
  */
-final class VerifiedCopyStream extends InputStream {
+final class VerifiedCopyStream extends BlockInputStream {
     private static final int BLOCK = 256 << 10;
 
     private final InputStream body;
     private final Queue<Long> sums = new ArrayDeque<>();
-    private InputStream block = nullInputStream();
 
     /** {@code copy} is read to its end here. */
     VerifiedCopyStream(InputStream body, InputStream copy) throws IOException {
@@ -29,25 +28,13 @@ final class VerifiedCopyStream extends InputStream {
     }
 
     @Override
-    public int read() throws IOException {
-        return atHand().read();
-    }
-
-    @Override
-    public int read(byte[] target, int offset, int length) throws IOException {
-        return atHand().read(target, offset, length);
-    }
-
-    private InputStream atHand() throws IOException {
-        if (block.available() == 0) {
-            byte[] bytes = body.readNBytes(BLOCK);
-            if (!Objects.equals(sums.poll(), bytes.length == 0 ? null : sum(bytes))) {
-                // The log's own bytes are sound, so another connection will do.
-                throw new SocketException("A compressed transaction arrived differently on two connections");
-            }
-            block = new ByteArrayInputStream(bytes);
+    protected byte[] nextBlock() throws IOException {
+        byte[] bytes = body.readNBytes(BLOCK);
+        if (!Objects.equals(sums.poll(), bytes.length == 0 ? null : sum(bytes))) {
+            // The copy showed that the binlog itself is sound, so a new connection will do.
+            throw new SocketException("A compressed transaction arrived differently on two connections");
         }
-        return block;
+        return bytes;
     }
 
     private static long sum(byte[] bytes) {

@@ -1,20 +1,16 @@
 package dev.millrace.source.mysql.column;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** MariaDB's UUID, INET4 and INET6, which it logs as a BINARY(n) and which are written as it prints them. */
-enum AddressType implements KeyType {
+enum AddressType implements KeyType.Quoted {
     UUID(16),
     INET4(4),
     INET6(16);
@@ -29,8 +25,8 @@ enum AddressType implements KeyType {
     }
 
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.KEYWORD.builder();
+    public ValueKind kind() {
+        return ValueKind.KEYWORD;
     }
 
     @Override
@@ -39,17 +35,16 @@ enum AddressType implements KeyType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         byte[] value = BinaryType.padded(storage, data, at, length);
-        out.json()
-                .writeString(
-                        switch (this) {
-                            case UUID ->
-                                new java.util.UUID(ValueBytes.bigEndian(value, 0, 8), ValueBytes.bigEndian(value, 8, 8))
-                                        .toString();
-                            case INET4 -> dotted(value, 0);
-                            case INET6 -> inet6(value);
-                        });
+        out.writeString(
+                switch (this) {
+                    case UUID ->
+                        new java.util.UUID(ValueBytes.bigEndian(value, 0, 8), ValueBytes.bigEndian(value, 8, 8))
+                                .toString();
+                    case INET4 -> dotted(value, 0);
+                    case INET6 -> inet6(value);
+                });
     }
 
     private static String dotted(byte[] value, int at) {
@@ -89,22 +84,12 @@ enum AddressType implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        out.json().writeString(value, 0, value.length);
+    public void writeSelected(byte[] value, ValueWriter out) {
+        out.writeString(value, 0, value.length);
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        return ValueBytes.matching(FORM, rendered.asText().toLowerCase(Locale.ROOT));
-    }
-
-    @Override
-    public String literal(byte[] value) {
-        return "'" + new String(value, US_ASCII) + "'";
-    }
-
-    @Override
-    public Object parameter(byte[] value) {
-        return new String(value, US_ASCII);
+    public byte[] parse(String rendered) {
+        return ValueBytes.matching(FORM, rendered.toLowerCase(Locale.ROOT));
     }
 }

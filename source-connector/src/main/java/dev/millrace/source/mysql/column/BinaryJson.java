@@ -1,6 +1,5 @@
 package dev.millrace.source.mysql.column;
 
-import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** Writes one value in MySQL's binary JSON format as the server would print it, less the spaces. */
@@ -25,7 +24,7 @@ final class BinaryJson {
     private final ByteBuffer in;
     private final boolean marksDoubles;
     private final ValueWriter out;
-    private final JsonWriter json;
+
     /** Each byte belongs to one value. Damaged offsets could otherwise make a few bytes stand for terabytes. */
     private long unclaimed;
 
@@ -33,26 +32,26 @@ final class BinaryJson {
         this.in = in;
         this.marksDoubles = marksDoubles;
         this.out = out;
-        json = out.json();
+
         unclaimed = in.limit();
     }
 
-    void write() throws IOException {
+    void write() {
         value(in.get(0), 1, 0);
     }
 
-    private void value(int type, int at, int depth) throws IOException {
+    private void value(int type, int at, int depth) {
         switch (type) {
             case SMALL_OBJECT, SMALL_ARRAY -> container(type == SMALL_OBJECT, 2, at, depth + 1);
             case LARGE_OBJECT, LARGE_ARRAY -> container(type == LARGE_OBJECT, 4, at, depth + 1);
             case LITERAL -> literal(in.get(at));
-            case INT16 -> json.writeNumber(in.getShort(at));
-            case UINT16 -> json.writeNumber(Short.toUnsignedInt(in.getShort(at)));
-            case INT32 -> json.writeNumber(in.getInt(at));
-            case UINT32 -> json.writeNumber(Integer.toUnsignedLong(in.getInt(at)));
-            case INT64 -> json.writeNumber(in.getLong(at));
+            case INT16 -> out.writeNumber(in.getShort(at));
+            case UINT16 -> out.writeNumber(Short.toUnsignedInt(in.getShort(at)));
+            case INT32 -> out.writeNumber(in.getInt(at));
+            case UINT32 -> out.writeNumber(Integer.toUnsignedLong(in.getInt(at)));
+            case INT64 -> out.writeNumber(in.getLong(at));
             case UINT64 -> out.unsigned(in.getLong(at));
-            case DOUBLE -> json.writeNumber(JsonScalars.print(in.getDouble(at), marksDoubles));
+            case DOUBLE -> out.writeNumber(JsonScalars.print(in.getDouble(at), marksDoubles));
             case STRING -> {
                 int length = length(at);
                 Utf8Charset.MB4.write(in.array(), claim(in.position(), length), length, out);
@@ -66,35 +65,35 @@ final class BinaryJson {
     }
 
     /** A count and a size, an entry for each key, an entry for each value, and what the entries point at. */
-    private void container(boolean object, int word, int start, int depth) throws IOException {
+    private void container(boolean object, int word, int start, int depth) {
         ValueBytes.require(depth <= MAX_DEPTH, "a JSON value is nested too deeply");
         int count = word(start, word);
         int keyEntry = object ? word + 2 : 0;
         int keys = start + 2 * word;
         claim(keys, (long) count * (keyEntry + 1 + word));
         int values = keys + count * keyEntry;
-        json.open(object ? '{' : '[');
+        out.open(object ? '{' : '[');
         for (int i = 0; i < count; i++) {
             if (object) {
                 int length = word(keys + i * keyEntry + word, 2);
                 int key = claim(start + word(keys + i * keyEntry, word), length);
                 Utf8Charset.MB4.write(in.array(), key, length, out);
-                json.endName();
+                out.endName();
             }
             int entry = values + i * (1 + word);
             int type = in.get(entry);
             boolean inline = type >= LITERAL && type <= (word == 2 ? UINT16 : UINT32);
             value(type, inline ? entry + 1 : start + word(entry + 1, word), depth);
         }
-        json.close(object ? '}' : ']');
+        out.close(object ? '}' : ']');
     }
 
-    private void literal(int which) throws IOException {
+    private void literal(int which) {
         ValueBytes.require(which >= 0 && which <= 2, "a JSON literal is unknown");
         if (which == 0) {
-            json.writeNull();
+            out.writeNull();
         } else {
-            json.writeBoolean(which == 1);
+            out.writeBoolean(which == 1);
         }
     }
 

@@ -1,15 +1,12 @@
 package dev.millrace.source.mysql.column;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
 import java.util.Base64;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 record BinaryType(StringStorage form) implements KeyType {
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.BYTES.builder();
+    public ValueKind kind() {
+        return ValueKind.BYTES;
     }
 
     @Override
@@ -18,13 +15,11 @@ record BinaryType(StringStorage form) implements KeyType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        if (storage.isCompressed()) {
-            writeSelected(form.inflate(data, at, length), out);
-        } else if (storage.code() == BinlogType.CHAR && length != storage.size()) {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        if (storage.code() == BinlogType.CHAR && length != storage.size()) {
             writeSelected(padded(storage, data, at, length), out);
         } else {
-            out.json().writeBinary(data, at, length);
+            out.writeBinary(data, at, length);
         }
     }
 
@@ -42,13 +37,13 @@ record BinaryType(StringStorage form) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        out.json().writeBinary(value, 0, value.length);
+    public void writeSelected(byte[] value, ValueWriter out) {
+        out.writeBinary(value, 0, value.length);
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        return Base64.getDecoder().decode(rendered.asText());
+    public byte[] parse(String rendered) {
+        return Base64.getDecoder().decode(rendered);
     }
 
     @Override

@@ -1,14 +1,17 @@
 package dev.millrace.source.mysql.column;
 
 import dev.millrace.source.mysql.connection.ByteReader;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How a table map says that a column is stored.
  *
  * @param size what the code leaves open: a string's bytes, a blob's prefix, or bits, digits or fractional digits
+ * @param prefix the bytes that give each value's length, or 0 if all values are equally wide
+ * @param width the bytes of each value, if it has no prefix
  */
-public record BinlogType(int code, int size, int scale) {
+public record BinlogType(int code, int size, int scale, int prefix, int width) {
     static final int TINY = 1;
     static final int SHORT = 2;
     static final int LONG = 3;
@@ -37,51 +40,65 @@ public record BinlogType(int code, int size, int scale) {
     static final int CHAR = 254;
     static final int GEOMETRY = 255;
 
-    /** Takes this type's share of a table map's little-endian metadata. Null for a type that we do not know. */
+    private static final int MAX_INFLATED_BYTES = 1 << 30;
+
+    /** Reads one column's share of a table map's metadata. Returns null for a type code that we do not know. */
     public static @Nullable BinlogType read(int code, ByteReader metadata) {
         return switch (code) {
-            case TINY, SHORT, LONG, LONGLONG, INT24, YEAR, DATE, OLD_TIMESTAMP, OLD_TIME, OLD_DATETIME ->
-                new BinlogType(code, 0, 0);
-            case FLOAT, DOUBLE, TIMESTAMP, DATETIME, TIME -> new BinlogType(code, metadata.octet(), 0);
+            case TINY, YEAR -> fixed(code, 0, 1);
+            case SHORT -> fixed(code, 0, 2);
+            case INT24, DATE, OLD_TIME -> fixed(code, 0, 3);
+            case LONG, OLD_TIMESTAMP -> fixed(code, 0, 4);
+            case LONGLONG, OLD_DATETIME -> fixed(code, 0, 8);
+            case FLOAT, DOUBLE -> fixed(code, metadata.octet(), code == FLOAT ? 4 : 8);
+            case TIME, TIMESTAMP, DATETIME -> {
+                int digits = metadata.octet();
+                yield fixed(code, digits, (code == TIME ? 3 : code == TIMESTAMP ? 4 : 5) + (digits + 1) / 2);
+            }
+            case BIT -> {
+                int bits = metadata.octet() + 8 * metadata.octet();
+                yield fixed(code, bits, (bits + 7) / 8);
+            }
+            case DECIMAL -> {
+                int precision = metadata.octet();
+                int scale = metadata.octet();
+                yield new BinlogType(code, precision, scale, 0, DecimalType.width(precision, scale));
+            }
             case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> {
                 int prefix = metadata.octet();
                 ValueBytes.require(prefix >= 1 && prefix <= 4, "a blob has no such length");
-                yield new BinlogType(code, prefix, 0);
+                yield new BinlogType(code, prefix, 0, prefix, 0);
             }
-            case VARCHAR, COMPRESSED_VARCHAR -> new BinlogType(code, (int) metadata.unsigned(2), 0);
-            case BIT -> new BinlogType(code, metadata.octet() + 8 * metadata.octet(), 0);
-            case DECIMAL -> new BinlogType(code, metadata.octet(), metadata.octet());
+            case VARCHAR, COMPRESSED_VARCHAR -> string(code, (int) metadata.unsigned(2));
             case CHAR -> {
-                int realCode = metadata.octet(); // Two of its bits, inverted, are the top of the length.
-                yield new BinlogType(realCode | 0x30, (~realCode & 0x30) << 4 | metadata.octet(), 0);
+                // This byte is CHAR, ENUM or SET. Two of its bits, inverted, are the top of the length.
+                int realCode = metadata.octet();
+                int size = (~realCode & 0x30) << 4 | metadata.octet();
+                yield (realCode | 0x30) == CHAR ? string(CHAR, size) : fixed(realCode | 0x30, size, size);
             }
             default -> null;
         };
     }
 
-    /** The bytes that give each value's length; 0 if all values are equally wide. */
-    public int prefix() {
-        return switch (code) {
-            case CHAR, VARCHAR, COMPRESSED_VARCHAR -> size > 255 ? 2 : 1;
-            case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> size;
-            default -> 0;
-        };
+    private static BinlogType fixed(int code, int size, int width) {
+        return new BinlogType(code, size, 0, 0, width);
     }
 
-    int width() {
-        return switch (code) {
-            case TINY, YEAR -> 1;
-            case SHORT -> 2;
-            case INT24, DATE, OLD_TIME -> 3;
-            case LONG, FLOAT, OLD_TIMESTAMP -> 4;
-            case LONGLONG, DOUBLE, OLD_DATETIME -> 8;
-            case TIME -> 3 + (size + 1) / 2;
-            case TIMESTAMP -> 4 + (size + 1) / 2;
-            case DATETIME -> 5 + (size + 1) / 2;
-            case BIT -> (size + 7) / 8;
-            case DECIMAL -> DecimalType.width(size, scale);
-            default -> size;
-        };
+    private static BinlogType string(int code, int size) {
+        return new BinlogType(code, size, 0, size > 255 ? 2 : 1, 0);
+    }
+
+    /** Has a type write a stored value. A value of one of MariaDB's COMPRESSED columns is inflated first. */
+    public void write(ColumnType type, byte[] data, int at, int length, ValueWriter out) throws IOException {
+        if (!isCompressed() || length == 0) {
+            type.writeStored(this, data, at, length, out);
+        } else if (data[at] == 0) { // The server left this value plain.
+            type.writeStored(this, data, at + 1, length - 1, out);
+        } else {
+            long most = code == COMPRESSED_VARCHAR ? size : Math.min((1L << (8 * size)) - 1, MAX_INFLATED_BYTES);
+            byte[] value = MariaDbDeflate.inflate(new ByteReader(data, at, length), most, 0);
+            type.writeStored(this, value, 0, value.length, out);
+        }
     }
 
     public boolean isJson() {

@@ -2,10 +2,9 @@ package dev.millrace.source.mysql.column;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.millrace.source.mysql.connection.ResultRow;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -13,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A charset other than Unicode's own, with the server's tables for it. Java's differ from them in hundreds of places,
@@ -44,13 +42,11 @@ final class CodePage implements MySqlCharset {
     static CodePage learn(Connection connection, String name) throws SQLException {
         CodePage page = new CodePage(name, Scheme.of(name));
         for (String ranges : page.scheme.ranges()) {
-            try (Statement statement = connection.createStatement();
-                    ResultSet rows = statement.executeQuery(query(name, ranges.split(" ", -1)))) {
-                while (rows.next()) {
-                    String code = rows.getString(1);
-                    page.add(
-                            HexFormat.of().parseHex(code), rows.getString(2), code.equalsIgnoreCase(rows.getString(3)));
-                }
+            for (ResultRow row : ResultRow.all(connection, query(name, ranges.split(" ", -1)))) {
+                page.add(
+                        HexFormat.of().parseHex(row.get(0)),
+                        row.get(1),
+                        row.get(0).equalsIgnoreCase(row.get(2)));
             }
         }
         return page;
@@ -70,8 +66,8 @@ final class CodePage implements MySqlCharset {
         return QUERY.formatted(name, bytes, tables);
     }
 
-    private void add(byte[] code, @Nullable String utf32, boolean convertsBack) {
-        if (utf32 == null || utf32.length() != 8) {
+    private void add(byte[] code, String utf32, boolean convertsBack) {
+        if (utf32.length() != 8) {
             return;
         }
         int number = (int) ValueBytes.bigEndian(code, 0, code.length);

@@ -23,6 +23,10 @@ public record ColumnDeclaration(
         String srid,
         boolean checkedJson) {
 
+    public ColumnDeclaration withName(String other) {
+        return new ColumnDeclaration(other, dataType, columnType, charset, octets, precision, scale, srid, checkedJson);
+    }
+
     public boolean isUnsigned() {
         return columnType.contains(" unsigned");
     }

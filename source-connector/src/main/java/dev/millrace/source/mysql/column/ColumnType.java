@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.column;
 
+import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -8,7 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One type of column: how its values become JSON, from the binlog and from a SELECT alike. Immutable. */
 public interface ColumnType {
-    SchemaBuilder schema();
+    /** The kind of value that a record holds for this type, from which the sink derives its mapping. */
+    ValueKind kind();
+
+    default SchemaBuilder schema() {
+        return kind().builder();
+    }
 
     /** Whether a table map may describe a column of this type in this way. */
     boolean fits(BinlogType storage);

@@ -33,14 +33,14 @@ public final class ColumnTypes {
             case "tinyint" -> {
                 boolean flag =
                         rendering.tinyIntOneIsBoolean() && column.columnType().equals("tinyint(1)");
-                yield new IntegerType(BinlogType.TINY, unsigned, flag ? ValueKind.BOOLEAN : ValueKind.INT16);
+                yield new IntegerType(BinlogType.TINY, 8, unsigned, flag ? ValueKind.BOOLEAN : ValueKind.INT16);
             }
             case "smallint" ->
-                new IntegerType(BinlogType.SHORT, unsigned, unsigned ? ValueKind.INT32 : ValueKind.INT16);
-            case "mediumint" -> new IntegerType(BinlogType.INT24, unsigned, ValueKind.INT32);
-            case "int" -> new IntegerType(BinlogType.LONG, unsigned, unsigned ? ValueKind.INT64 : ValueKind.INT32);
+                new IntegerType(BinlogType.SHORT, 16, unsigned, unsigned ? ValueKind.INT32 : ValueKind.INT16);
+            case "mediumint" -> new IntegerType(BinlogType.INT24, 24, unsigned, ValueKind.INT32);
+            case "int" -> new IntegerType(BinlogType.LONG, 32, unsigned, unsigned ? ValueKind.INT64 : ValueKind.INT32);
             case "bigint" ->
-                new IntegerType(BinlogType.LONGLONG, unsigned, unsigned ? ValueKind.UINT64 : ValueKind.INT64);
+                new IntegerType(BinlogType.LONGLONG, 64, unsigned, unsigned ? ValueKind.UINT64 : ValueKind.INT64);
             case "year" -> new YearType(column.columnType().equals("year(2)"));
             case "bit" -> new BitType(column.precision());
             case "decimal" -> new DecimalType(column.precision(), column.scale());

@@ -1,11 +1,7 @@
 package dev.millrace.source.mysql.column;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.Month;
@@ -13,7 +9,6 @@ import java.time.Year;
 import java.time.ZoneId;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zone whose offset follows the time, if any
  */
-record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType {
+record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType.Quoted {
     private static final Pattern FORM = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
     private static final Pattern OFFSET = Pattern.compile("(Z|[+-]\\d\\d:\\d\\d(:\\d\\d)?)$");
     /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
@@ -30,11 +25,6 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
     private static final int SECONDS_PER_DAY = 86_400;
     private static final int TIME_AT = "2024-05-06 ".length();
     private static final int POINT_AT = "2024-05-06 07:08:09".length();
-
-    @Override
-    public SchemaBuilder schema() {
-        return kind.builder();
-    }
 
     @Override
     public boolean fits(BinlogType storage) {
@@ -58,7 +48,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         switch (storage.code()) {
             case BinlogType.DATE -> {
                 int date = (int) ByteReader.littleEndian(data, at, length);
@@ -80,7 +70,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
         }
     }
 
-    private void writeOldDatetime(byte[] data, int at, int length, ValueWriter out) throws IOException {
+    private void writeOldDatetime(byte[] data, int at, int length, ValueWriter out) {
         if (digits == 0) {
             long number = ByteReader.littleEndian(data, at, length);
             int date = (int) (number / 1_000_000);
@@ -94,11 +84,11 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
     }
 
     /** A packed date counts years of 13 months of 32 days. */
-    private void writePacked(int date, int seconds, int micros, ValueWriter out) throws IOException {
+    private void writePacked(int date, int seconds, int micros, ValueWriter out) {
         write((date >> 5) / 13, (date >> 5) % 13, date & 31, seconds, micros, out);
     }
 
-    private void writeInstant(long epochSecond, int micros, ValueWriter out) throws IOException {
+    private void writeInstant(long epochSecond, int micros, ValueWriter out) {
         if (epochSecond == 0 && micros == 0) {
             write(0, 0, 0, 0, 0, out);
         } else {
@@ -110,7 +100,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
 
     /** The session is in UTC. */
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         write(
                 (int) ValueBytes.parseUnsigned(value, 0, 4),
                 (int) ValueBytes.parseUnsigned(value, 5, 2),
@@ -120,12 +110,12 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
                 out);
     }
 
-    private void write(int year, int month, int day, int seconds, int micros, ValueWriter out) throws IOException {
+    private void write(int year, int month, int day, int seconds, int micros, ValueWriter out) {
         ValueBytes.require(month <= 12 && seconds < SECONDS_PER_DAY, "a date is out of range");
         boolean real =
                 month > 0 && day > 0 && (day <= 28 || day <= Month.of(month).length(Year.isLeap(year)));
         if (!real && !inKey) {
-            out.json().writeNull();
+            out.writeNull();
             return;
         }
         out.digits(year, 4).append('-').digits(month, 2).append('-').digits(day, 2);
@@ -148,19 +138,9 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
+    public byte[] parse(String rendered) {
         return ValueBytes.matching(
-                FORM, OFFSET.matcher(rendered.asText()).replaceFirst("").replace('T', ' '));
-    }
-
-    @Override
-    public String literal(byte[] value) {
-        return "'" + new String(value, US_ASCII) + "'";
-    }
-
-    @Override
-    public Object parameter(byte[] value) {
-        return new String(value, US_ASCII);
+                FORM, OFFSET.matcher(rendered).replaceFirst("").replace('T', ' '));
     }
 
     /** In the format of MariaDB 5.3, a comparison with the zero date takes all of 1970's first second for zero. */
@@ -168,6 +148,6 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
     public String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
         return after && kind == ValueKind.TIMESTAMP && digits > 0 && value[0] == '0'
                 ? column + " >= " + sql.apply(value) + " AND YEAR(" + column + ") > 0"
-                : KeyType.super.beyond(column, value, after, sql);
+                : Quoted.super.beyond(column, value, after, sql);
     }
 }

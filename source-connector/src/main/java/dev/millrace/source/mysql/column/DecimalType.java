@@ -2,11 +2,8 @@ package dev.millrace.source.mysql.column;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
 import java.math.BigDecimal;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** Stored in groups of nine digits, big-endian, with the first bit flipped and a negative number's bits inverted. */
 record DecimalType(int precision, int scale) implements KeyType {
@@ -25,8 +22,8 @@ record DecimalType(int precision, int scale) implements KeyType {
     }
 
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.DECIMAL.builder();
+    public ValueKind kind() {
+        return ValueKind.DECIMAL;
     }
 
     @Override
@@ -35,11 +32,11 @@ record DecimalType(int precision, int scale) implements KeyType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         write(data, at, out);
     }
 
-    void write(byte[] data, int start, ValueWriter out) throws IOException {
+    void write(byte[] data, int start, ValueWriter out) {
         if (data[start] >= 0) {
             out.append('-');
         }
@@ -69,13 +66,13 @@ record DecimalType(int precision, int scale) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         out.number(value);
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        BigDecimal value = new BigDecimal(rendered.asText()).stripTrailingZeros();
+    public byte[] parse(String rendered) {
+        BigDecimal value = new BigDecimal(rendered).stripTrailingZeros();
         ValueBytes.require(
                 value.scale() <= scale && (long) value.precision() - value.scale() <= precision,
                 "a number is out of range");

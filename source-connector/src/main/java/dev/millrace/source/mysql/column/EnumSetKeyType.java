@@ -3,21 +3,18 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** An ENUM or a SET in a key, where a SET is its labels with commas between. Both sort by their numbers. */
 record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) implements KeyType {
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.KEYWORD.builder();
+    public ValueKind kind() {
+        return ValueKind.KEYWORD;
     }
 
     @Override
@@ -26,8 +23,8 @@ record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) imple
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        out.json().writeString(text(ByteReader.littleEndian(data, at, length)));
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        out.writeString(text(ByteReader.littleEndian(data, at, length)));
     }
 
     @Override
@@ -36,8 +33,8 @@ record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) imple
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        out.json().writeString(text(ValueBytes.parseUnsigned(value)));
+    public void writeSelected(byte[] value, ValueWriter out) {
+        out.writeString(text(ValueBytes.parseUnsigned(value)));
     }
 
     private String text(long number) {
@@ -55,11 +52,11 @@ record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) imple
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        String text = rendered.asText();
+    public byte[] parse(String rendered) {
+
         long number = 0;
-        if (!text.isEmpty()) {
-            for (String name : set ? text.split(",", -1) : new String[] {text}) {
+        if (!rendered.isEmpty()) {
+            for (String name : set ? rendered.split(",", -1) : new String[] {rendered}) {
                 int place = names.indexOf(name);
                 if (place < 0) {
                     throw new UnknownLabelException();

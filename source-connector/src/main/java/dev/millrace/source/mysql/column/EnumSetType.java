@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +26,11 @@ final class EnumSetType implements ColumnType {
     }
 
     @Override
+    public ValueKind kind() {
+        return ValueKind.KEYWORD;
+    }
+
+    @Override
     public SchemaBuilder schema() {
         return set ? SchemaBuilder.array(ValueKind.KEYWORD.builder().build()) : ValueKind.KEYWORD.builder();
     }
@@ -37,7 +41,7 @@ final class EnumSetType implements ColumnType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         write(ByteReader.littleEndian(data, at, length), out);
     }
 
@@ -51,43 +55,43 @@ final class EnumSetType implements ColumnType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         if (labels.areCertain()) {
             write(ValueBytes.parseUnsigned(value), out);
         } else if (!set) {
             Utf8Charset.MB4.write(value, 0, value.length, out);
         } else {
-            out.json().open('[');
+            out.open('[');
             if (value.length > 0) {
                 for (String name : Utf8Charset.MB4.text(value, 0, value.length).split(",", -1)) {
-                    out.json().writeString(name);
+                    out.writeString(name);
                 }
             }
-            out.json().close(']');
+            out.close(']');
         }
     }
 
-    private void write(long number, ValueWriter out) throws IOException {
+    private void write(long number, ValueWriter out) {
         if (set) {
-            out.json().open('[');
+            out.open('[');
             for (long bits = number; bits != 0; bits &= bits - 1) {
                 writeLabel(Long.numberOfTrailingZeros(bits), out);
             }
-            out.json().close(']');
+            out.close(']');
         } else if (number == 0) {
-            out.json().writeString(""); // What a lax sql_mode stores for a value that is no label.
+            out.writeString(""); // What a lax sql_mode stores for a value that is no label.
         } else {
             writeLabel(number - 1, out);
         }
     }
 
-    private void writeLabel(long place, ValueWriter out) throws IOException {
+    private void writeLabel(long place, ValueWriter out) {
         byte[] name = place >= 0 && place < names.length ? names[(int) place] : null;
         // The text of a SET, which is selected if a label is in doubt, cannot show an empty label at its start.
         if (name == null || (set && name.length == 0 && !labels.areCertain())) {
             throw new UnknownLabelException();
         }
-        out.json().writeString(name, 0, name.length);
+        out.writeString(name, 0, name.length);
     }
 
     @Override

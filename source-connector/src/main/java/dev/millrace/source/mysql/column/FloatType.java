@@ -3,13 +3,10 @@ package dev.millrace.source.mysql.column;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  */
 record FloatType(boolean single, boolean rounded) implements KeyType {
     @Override
-    public SchemaBuilder schema() {
-        return (single ? ValueKind.FLOAT32 : ValueKind.FLOAT64).builder();
+    public ValueKind kind() {
+        return single ? ValueKind.FLOAT32 : ValueKind.FLOAT64;
     }
 
     @Override
@@ -29,7 +26,7 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         long bits = ByteReader.littleEndian(data, at, length);
         write(single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits), out);
     }
@@ -47,15 +44,15 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         write(NumberInput.parseDouble(new String(value, US_ASCII), true), out);
     }
 
-    private void write(double value, ValueWriter out) throws IOException {
+    private void write(double value, ValueWriter out) {
         if (single) {
-            out.json().writeNumber((float) value + 0.0f);
+            out.writeNumber((float) value + 0.0f);
         } else {
-            out.json().writeNumber(value + 0.0);
+            out.writeNumber(value + 0.0);
         }
     }
 
@@ -66,8 +63,8 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        double value = single ? Float.parseFloat(rendered.asText()) : Double.parseDouble(rendered.asText());
+    public byte[] parse(String rendered) {
+        double value = single ? Float.parseFloat(rendered) : Double.parseDouble(rendered);
         ValueBytes.require(Double.isFinite(value), "a number is out of range");
         String text = Double.toString(value);
         return (text.contains("E") ? text : text + "E0").getBytes(US_ASCII); // Without an exponent it is a DECIMAL.

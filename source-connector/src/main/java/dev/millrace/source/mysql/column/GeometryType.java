@@ -8,7 +8,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /**
  * The spatial types, stored as an SRID and then well-known binary. Whatever order its reference system has in text,
@@ -29,8 +28,8 @@ record GeometryType(boolean geoPoint) implements ColumnType {
             "geomcollection");
 
     @Override
-    public SchemaBuilder schema() {
-        return (geoPoint ? ValueKind.GEO_POINT : ValueKind.GEOMETRY).builder();
+    public ValueKind kind() {
+        return geoPoint ? ValueKind.GEO_POINT : ValueKind.GEOMETRY;
     }
 
     @Override
@@ -40,7 +39,7 @@ record GeometryType(boolean geoPoint) implements ColumnType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        write(ValueBytes.view(data, at, length), out.json());
+        write(ValueBytes.view(data, at, length), out);
     }
 
     @Override
@@ -50,7 +49,7 @@ record GeometryType(boolean geoPoint) implements ColumnType {
 
     @Override
     public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        write(ValueBytes.view(value, 0, value.length), out.json());
+        write(ValueBytes.view(value, 0, value.length), out);
     }
 
     private void write(ByteBuffer in, JsonWriter json) throws IOException {

@@ -1,20 +1,12 @@
 package dev.millrace.source.mysql.column;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import java.math.BigInteger;
 import java.util.regex.Pattern;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
-record IntegerType(int code, boolean unsigned, ValueKind kind) implements KeyType {
+record IntegerType(int code, int bits, boolean unsigned, ValueKind kind) implements KeyType {
     private static final Pattern FORM = Pattern.compile("-?\\d{1,20}");
-
-    @Override
-    public SchemaBuilder schema() {
-        return kind.builder();
-    }
 
     @Override
     public boolean fits(BinlogType storage) {
@@ -22,21 +14,21 @@ record IntegerType(int code, boolean unsigned, ValueKind kind) implements KeyTyp
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         long value = ByteReader.littleEndian(data, at, length);
         if (kind == ValueKind.BOOLEAN) {
-            out.json().writeBoolean(value != 0);
+            out.writeBoolean(value != 0);
         } else if (unsigned) {
             out.unsigned(value);
         } else {
-            out.json().writeNumber(ValueBytes.signed(value, length));
+            out.writeNumber(ValueBytes.signed(value, length));
         }
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         if (kind == ValueKind.BOOLEAN) {
-            out.json().writeBoolean(value[0] == '-' || ValueBytes.parseUnsigned(value) != 0);
+            out.writeBoolean(value[0] == '-' || ValueBytes.parseUnsigned(value) != 0);
         } else {
             out.number(value);
         }
@@ -45,14 +37,14 @@ record IntegerType(int code, boolean unsigned, ValueKind kind) implements KeyTyp
     /** As booleans, 1 and 2 would be one key. */
     @Override
     public KeyType asKey() {
-        return kind == ValueKind.BOOLEAN ? new IntegerType(code, unsigned, ValueKind.INT16) : this;
+        return kind == ValueKind.BOOLEAN ? new IntegerType(code, bits, unsigned, ValueKind.INT16) : this;
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        byte[] text = ValueBytes.matching(FORM, rendered.asText());
-        BigInteger value = new BigInteger(rendered.asText());
-        int bits = Byte.SIZE * new BinlogType(code, 0, 0).width();
+    public byte[] parse(String rendered) {
+        byte[] text = ValueBytes.matching(FORM, rendered);
+        BigInteger value = new BigInteger(rendered);
+
         boolean inRange = unsigned ? value.signum() >= 0 && value.bitLength() <= bits : value.bitLength() < bits;
         ValueBytes.require(inRange, "a number is out of range");
         return text;

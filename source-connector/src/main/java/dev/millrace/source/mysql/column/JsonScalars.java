@@ -2,7 +2,6 @@ package dev.millrace.source.mysql.column;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -35,7 +34,7 @@ final class JsonScalars {
     }
 
     /** A value of an SQL type that JSON lacks. */
-    static void writeOpaque(int code, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    static void writeOpaque(int code, byte[] data, int at, int length, ValueWriter out) {
         switch (code) {
             case BinlogType.DECIMAL -> {
                 ValueBytes.require(length > 2, "a JSON decimal is cut short");
@@ -49,13 +48,12 @@ final class JsonScalars {
                 writeTemporal(code, ByteReader.littleEndian(data, at, length), out);
             }
             default ->
-                out.json()
-                        .writeString("base64:type" + code + ":"
-                                + BASE64.encodeToString(Arrays.copyOfRange(data, at, at + length)));
+                out.writeString(
+                        "base64:type" + code + ":" + BASE64.encodeToString(Arrays.copyOfRange(data, at, at + length)));
         }
     }
 
-    private static void writeTemporal(int code, long packed, ValueWriter out) throws IOException {
+    private static void writeTemporal(int code, long packed, ValueWriter out) {
         long whole = Math.abs(packed) >> 24;
         int micros = (int) (Math.abs(packed) & 0xFFFFFF);
         if (code == BinlogType.OLD_TIME) {

@@ -10,7 +10,6 @@ import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /**
  * MariaDB's JSON, which is text with a check. Of an object's repeated names the last counts, as in MySQL, since
@@ -18,8 +17,8 @@ import org.apache.kafka.connect.data.SchemaBuilder;
  */
 record JsonTextType(TextType text) implements ColumnType {
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.JSON.builder();
+    public ValueKind kind() {
+        return ValueKind.JSON;
     }
 
     @Override
@@ -29,12 +28,7 @@ record JsonTextType(TextType text) implements ColumnType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        if (storage.isCompressed()) {
-            byte[] value = text.form().inflate(data, at, length);
-            write(text.encoding().text(value, 0, value.length), out);
-        } else {
-            write(text.encoding().text(data, at, length), out);
-        }
+        write(text.encoding().text(data, at, length), out);
     }
 
     @Override
@@ -49,12 +43,12 @@ record JsonTextType(TextType text) implements ColumnType {
 
     private static void write(String value, ValueWriter out) throws IOException {
         try {
-            out.json().writeRaw(compact(value));
+            out.writeRaw(compact(value));
         } catch (JsonProcessingException repeatsOrInvalid) {
             try {
-                out.json().writeRaw(compact(withoutRepeats(value)));
+                out.writeRaw(compact(withoutRepeats(value)));
             } catch (JsonProcessingException | NumberFormatException invalid) {
-                out.json().writeString(value);
+                out.writeString(value);
             }
         }
     }

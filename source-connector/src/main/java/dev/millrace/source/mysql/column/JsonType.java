@@ -1,10 +1,8 @@
 package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 record JsonType(boolean marksDoubles) implements ColumnType {
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.JSON.builder();
+    public ValueKind kind() {
+        return ValueKind.JSON;
     }
 
     @Override
@@ -24,9 +22,9 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         if (length == 0) {
-            out.json().writeNull(); // What a NOT NULL column holds if it was never given a value.
+            out.writeNull(); // What a NOT NULL column holds if it was never given a value.
         } else {
             new BinaryJson(ValueBytes.view(data, at, length), marksDoubles, out).write();
         }
@@ -44,7 +42,7 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        out.json().writePrinted(value);
+    public void writeSelected(byte[] value, ValueWriter out) {
+        out.writePrinted(value);
     }
 }

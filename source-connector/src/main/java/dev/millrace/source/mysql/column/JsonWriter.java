@@ -17,7 +17,7 @@ import java.util.HexFormat;
  * Writes a row's JSON, with the bytes that Jackson's generator would give. That one takes text a byte at a time, and
  * names only as strings. For one thread.
  */
-public final class JsonWriter {
+public sealed class JsonWriter permits ValueWriter {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
     /** By ASCII code: 0, the letter that follows the backslash, or below 0 for hex digits. */
@@ -46,7 +46,7 @@ public final class JsonWriter {
         size = 0;
     }
 
-    byte[] take() {
+    public byte[] take() {
         byte[] written = Arrays.copyOf(bytes, size);
         if (bytes.length > MOST_ROOM_KEPT) {
             bytes = new byte[FIRST_ROOM];

@@ -2,7 +2,6 @@ package dev.millrace.source.mysql.column;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ public interface KeyType extends ColumnType {
      *
      * @throws IllegalArgumentException if there is no such value
      */
-    byte[] parse(JsonNode rendered);
+    byte[] parse(String rendered);
 
     /** A result of {@link #parse} in SQL. By default it is a number. */
     default String literal(byte[] value) {
@@ -39,5 +38,18 @@ public interface KeyType extends ColumnType {
     @Override
     default @Nullable KeyType asKey() {
         return this;
+    }
+
+    /** A key type whose values stand in SQL as quoted ASCII text. */
+    interface Quoted extends KeyType {
+        @Override
+        default String literal(byte[] value) {
+            return "'" + parameter(value) + "'";
+        }
+
+        @Override
+        default Object parameter(byte[] value) {
+            return new String(value, US_ASCII);
+        }
     }
 }

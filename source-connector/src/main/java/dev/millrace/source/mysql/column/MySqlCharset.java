@@ -1,7 +1,5 @@
 package dev.millrace.source.mysql.column;
 
-import java.io.IOException;
-
 /** One of the server's character sets. */
 interface MySqlCharset {
     /** Stands for a surrogate on its own, which some servers store and no JSON reader takes. */
@@ -21,11 +19,11 @@ interface MySqlCharset {
     /** True only if the bytes are ASCII and stand for themselves. */
     boolean isPlainAscii(byte[] data, int at, int length);
 
-    default void write(byte[] data, int at, int length, ValueWriter out) throws IOException {
+    default void write(byte[] data, int at, int length, ValueWriter out) {
         if (isPlainAscii(data, at, length)) {
-            out.json().writeString(data, at, length);
+            out.writeString(data, at, length);
         } else {
-            out.json().writeString(this, data, at, length);
+            out.writeString(this, data, at, length);
         }
     }
 

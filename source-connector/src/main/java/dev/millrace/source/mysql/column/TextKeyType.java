@@ -2,12 +2,9 @@ package dev.millrace.source.mysql.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.Arrays;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +15,8 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
     private static final int FIRST_ESCAPE = 0x10FE00;
 
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.STRING.builder();
+    public ValueKind kind() {
+        return ValueKind.STRING;
     }
 
     @Override
@@ -28,22 +25,18 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        if (storage.isCompressed()) {
-            writeSelected(form.inflate(data, at, length), out);
-        } else {
-            write(data, at, length, out);
-        }
+    public void writeSelected(byte[] value, ValueWriter out) {
+        writeText(value, 0, value.length, out);
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        write(value, 0, value.length, out);
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        writeText(data, at, length, out);
     }
 
-    private void write(byte[] data, int start, int length, ValueWriter out) throws IOException {
+    private void writeText(byte[] data, int start, int length, ValueWriter out) {
         if (encoding.isPlainAscii(data, start, length)) {
-            out.json().writeString(data, start, length);
+            out.writeString(data, start, length);
             return;
         }
         StringBuilder text = new StringBuilder(length);
@@ -61,7 +54,7 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
             }
             at += width;
         }
-        out.json().writeString(text.toString());
+        out.writeString(text.toString());
     }
 
     private static boolean isEscape(int character) {
@@ -69,9 +62,9 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
+    public byte[] parse(String rendered) {
         ByteArrayOutputStream value = new ByteArrayOutputStream();
-        rendered.asText().codePoints().forEach(character -> {
+        rendered.codePoints().forEach(character -> {
             byte[] bytes = isEscape(character) ? new byte[] {(byte) character} : encoding.encode(character);
             ValueBytes.require(bytes.length > 0, "a character is not in the column's charset");
             value.writeBytes(bytes);

@@ -1,14 +1,12 @@
 package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** CHAR, VARCHAR and TEXT. A SELECT has the server convert them; the binlog has them in the column's charset. */
 record TextType(StringStorage form, MySqlCharset encoding) implements ColumnType {
     @Override
-    public SchemaBuilder schema() {
-        return (form.isBlob() && form.octets() > 255 ? ValueKind.TEXT : ValueKind.STRING).builder();
+    public ValueKind kind() {
+        return form.isBlob() && form.octets() > 255 ? ValueKind.TEXT : ValueKind.STRING;
     }
 
     @Override
@@ -17,13 +15,8 @@ record TextType(StringStorage form, MySqlCharset encoding) implements ColumnType
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        if (storage.isCompressed()) {
-            byte[] value = form.inflate(data, at, length);
-            encoding.write(value, 0, value.length, out);
-        } else {
-            encoding.write(data, at, length, out);
-        }
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        encoding.write(data, at, length, out);
     }
 
     @Override
@@ -32,7 +25,7 @@ record TextType(StringStorage form, MySqlCharset encoding) implements ColumnType
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         Utf8Charset.MB4.write(value, 0, value.length, out);
     }
 

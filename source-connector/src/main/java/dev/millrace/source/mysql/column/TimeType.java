@@ -2,12 +2,9 @@ package dev.millrace.source.mysql.column;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.io.IOException;
 import java.util.regex.Pattern;
-import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 record TimeType(int digits) implements KeyType {
@@ -18,8 +15,8 @@ record TimeType(int digits) implements KeyType {
     private static final long OLD_ZERO_MICROS = 839L * 3600 * TimeOfDay.MICROS_PER_SECOND;
 
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.KEYWORD.builder();
+    public ValueKind kind() {
+        return ValueKind.KEYWORD;
     }
 
     @Override
@@ -33,7 +30,7 @@ record TimeType(int digits) implements KeyType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         if (storage.code() == BinlogType.TIME) {
             long value = ValueBytes.bigEndian(data, at, length) - (1L << (8 * length - 1));
             int fractionBytes = length - 3;
@@ -55,7 +52,7 @@ record TimeType(int digits) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         int start = value[0] == '-' ? 1 : 0;
         int hourDigits = value[start + 2] == ':' ? 2 : 3;
         int point = start + hourDigits + ":MM:SS".length();
@@ -66,7 +63,7 @@ record TimeType(int digits) implements KeyType {
                 out);
     }
 
-    void write(boolean negative, int seconds, int micros, ValueWriter out) throws IOException {
+    void write(boolean negative, int seconds, int micros, ValueWriter out) {
         if (negative) {
             out.append('-');
         }
@@ -75,8 +72,8 @@ record TimeType(int digits) implements KeyType {
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        return ValueBytes.matching(FORM, rendered.asText());
+    public byte[] parse(String rendered) {
+        return ValueBytes.matching(FORM, rendered);
     }
 
     @Override

@@ -1,13 +1,12 @@
 package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
-import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** Stands in for a type that cannot be rendered, so that the rest of its row can be. */
 public record UnknownType() implements ColumnType {
     @Override
-    public SchemaBuilder schema() {
-        return ValueKind.BYTES.builder();
+    public ValueKind kind() {
+        return ValueKind.BYTES;
     }
 
     @Override

@@ -2,7 +2,6 @@ package dev.millrace.source.mysql.column;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -65,11 +64,11 @@ record Utf8Charset(String name, int highest) implements MySqlCharset {
     }
 
     @Override
-    public void write(byte[] data, int at, int length, ValueWriter out) throws IOException {
+    public void write(byte[] data, int at, int length, ValueWriter out) {
         if (isSound(data, at, at + length)) {
-            out.json().writeString(data, at, length);
+            out.writeString(data, at, length);
         } else {
-            out.json().writeString(this, data, at, length);
+            out.writeString(this, data, at, length);
         }
     }
 

@@ -1,27 +1,19 @@
 package dev.millrace.source.mysql.column;
 
 /** A JSON writer, and room to spell out a number or a date for it without making an object. For one thread. */
-public final class ValueWriter {
+public final class ValueWriter extends JsonWriter {
     /** ZEROFILL pads to as many as 255 digits. */
     private static final int LONGEST_TOKEN = 256;
 
     private final byte[] token = new byte[LONGEST_TOKEN];
-    private final JsonWriter json = new JsonWriter();
+
     private int length;
 
     /** Begins a document, and forgets one that a failure left half written. */
     public JsonWriter start() {
         length = 0;
-        json.clear();
-        return json;
-    }
-
-    public byte[] take() {
-        return json.take();
-    }
-
-    JsonWriter json() {
-        return json;
+        clear();
+        return this;
     }
 
     ValueWriter append(char character) {
@@ -44,7 +36,7 @@ public final class ValueWriter {
     }
 
     void endString() {
-        json.writeString(token, 0, length);
+        writeString(token, 0, length);
         length = 0;
     }
 
@@ -58,7 +50,7 @@ public final class ValueWriter {
         if (negative && !isZero(start)) {
             token[--start] = '-';
         }
-        json.writeRaw(token, start, length - start);
+        writeRaw(token, start, length - start);
         length = 0;
     }
 
@@ -71,9 +63,9 @@ public final class ValueWriter {
 
     void unsigned(long value) {
         if (value >= 0) {
-            json.writeNumber(value);
+            writeNumber(value);
         } else {
-            json.writeNumber(Long.toUnsignedString(value));
+            writeNumber(Long.toUnsignedString(value));
         }
     }
 

@@ -1,12 +1,16 @@
 package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** Little-endian floats. MariaDB logs them as a VARBINARY. */
 record VectorType(int dimensions) implements ColumnType {
+    @Override
+    public ValueKind kind() {
+        return ValueKind.VECTOR;
+    }
+
     @Override
     public SchemaBuilder schema() {
         return ValueKind.VECTOR.builder().parameter(ValueKind.DIMENSIONS, Integer.toString(dimensions));
@@ -19,13 +23,13 @@ record VectorType(int dimensions) implements ColumnType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        write(ValueBytes.view(data, at, length), out.json());
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        write(ValueBytes.view(data, at, length), out);
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        write(ValueBytes.view(value, 0, value.length), out.json());
+    public void writeSelected(byte[] value, ValueWriter out) {
+        write(ValueBytes.view(value, 0, value.length), out);
     }
 
     private static void write(ByteBuffer in, JsonWriter json) {

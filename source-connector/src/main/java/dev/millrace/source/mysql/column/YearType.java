@@ -1,8 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
-import java.io.IOException;
 import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** @param twoDigits whether it is MariaDB's YEAR(2), which stores whole years but prints and compares two digits */
 record YearType(boolean twoDigits) implements KeyType {
     private static final Pattern FORM = Pattern.compile("\\d{1,4}");
+
+    @Override
+    public ValueKind kind() {
+        return ValueKind.INT16;
+    }
 
     @Override
     public SchemaBuilder schema() {
@@ -22,8 +25,8 @@ record YearType(boolean twoDigits) implements KeyType {
     }
 
     @Override
-    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        out.json().writeNumber(data[at] == 0 ? 0 : 1900 + (data[at] & 0xFF));
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        out.writeNumber(data[at] == 0 ? 0 : 1900 + (data[at] & 0xFF));
     }
 
     @Override
@@ -32,7 +35,7 @@ record YearType(boolean twoDigits) implements KeyType {
     }
 
     @Override
-    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+    public void writeSelected(byte[] value, ValueWriter out) {
         out.number(value);
     }
 
@@ -42,7 +45,7 @@ record YearType(boolean twoDigits) implements KeyType {
     }
 
     @Override
-    public byte[] parse(JsonNode rendered) {
-        return ValueBytes.matching(FORM, rendered.asText());
+    public byte[] parse(String rendered) {
+        return ValueBytes.matching(FORM, rendered);
     }
 }

@@ -61,7 +61,7 @@ final class BinlogChecks {
 
     /** The server filters DDL by the session's default database, whichever tables the statement names. */
     static Optional<String> filterWarning(Connection connection, ServerInfo server) throws SQLException {
-        return rowsIfAllowed(() -> BinlogEnd.status(connection, server)).stream()
+        return statusIfAllowed(connection, server).stream()
                 .flatMap(status -> Stream.of(
                         "binlog-do-db=" + status.get("Binlog_Do_DB"),
                         "binlog-ignore-db=" + status.get("Binlog_Ignore_DB")))
@@ -75,7 +75,7 @@ final class BinlogChecks {
 
     static List<ServerProblem> filters(Connection connection, ServerInfo server, Collection<TableId> tables)
             throws SQLException {
-        List<ResultRow> status = rowsIfAllowed(() -> BinlogEnd.status(connection, server));
+        List<ResultRow> status = statusIfAllowed(connection, server);
         if (status.isEmpty()) {
             return List.of();
         }
@@ -108,16 +108,12 @@ final class BinlogChecks {
         return !server.mariaDb() && server.version() >= 80026;
     }
 
-    private static List<ResultRow> rowsIfAllowed(Query query) throws SQLException {
+    private static List<ResultRow> statusIfAllowed(Connection connection, ServerInfo server) throws SQLException {
         try {
-            return query.rows();
+            return BinlogEnd.status(connection, server);
         } catch (SQLException e) {
             GrantChecks.requireDenied(e);
             return List.of();
         }
-    }
-
-    private interface Query {
-        List<ResultRow> rows() throws SQLException;
     }
 }

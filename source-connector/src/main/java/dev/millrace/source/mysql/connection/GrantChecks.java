@@ -1,14 +1,10 @@
 package dev.millrace.source.mysql.connection;
 
-import dev.millrace.source.emit.TableAccess;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -24,14 +20,14 @@ final class GrantChecks {
     static List<ServerProblem> missing(MySqlEndpoint endpoint, Connection connection, ServerInfo server)
             throws IOException, SQLException {
         List<ServerProblem> problems = new ArrayList<>();
-        String account = account(connection);
+
         // With no table to try, ask: the list includes what active roles give, and SELECT always leads its line.
         if (ResultRow.all(connection, "SHOW GRANTS").stream()
-                .noneMatch(row -> GRANTS_SELECT.matcher(row.first()).lookingAt())) {
-            problems.add(lacks(account, "read any table", "SELECT ON *.*"));
+                .noneMatch(row -> GRANTS_SELECT.matcher(row.get(0)).lookingAt())) {
+            problems.add(lacks(connection, "read any table", "SELECT ON *.*"));
         }
         if (!mayDump(endpoint)) {
-            problems.add(lacks(account, "read the binlog", "REPLICATION SLAVE ON *.*"));
+            problems.add(lacks(connection, "read the binlog", "REPLICATION SLAVE ON *.*"));
         }
         try {
             BinlogEnd.status(connection, server);
@@ -39,26 +35,9 @@ final class GrantChecks {
             requireDenied(e);
             String privilege = server.mariaDb() && server.version() >= 100502 ? "BINLOG MONITOR" : "REPLICATION CLIENT";
             String ability = "see the binlog's position" + (server.mariaDb() ? " (REPLICATION CLIENT)" : "");
-            problems.add(lacks(account, ability, privilege + " ON *.*"));
+            problems.add(lacks(connection, ability, privilege + " ON *.*"));
         }
         return problems;
-    }
-
-    static List<ServerProblem> unreadable(Connection connection, Collection<TableId> tables) throws SQLException {
-        List<ServerProblem> problems = new ArrayList<>();
-        for (TableId table : tables) {
-            if (TableProbe.access(connection, table) == TableAccess.DENIED) {
-                problems.add(lacks(account(connection), "read all of " + table, "SELECT ON " + table.quoted()));
-            }
-        }
-        return problems;
-    }
-
-    static List<ServerProblem> hiddenChannels(Connection connection, ReplicationChannels channels) throws SQLException {
-        String ability = "see whether the filters of the server's named replication connections drop captured rows";
-        return channels.someAreHidden()
-                ? List.of(lacks(account(connection), ability, "SLAVE MONITOR ON *.*"))
-                : List.of();
     }
 
     /** Throws the failure on, unless it is for want of a privilege. */
@@ -71,13 +50,8 @@ final class GrantChecks {
     private static boolean mayDump(MySqlEndpoint endpoint) throws IOException, SQLException {
         try (PacketChannel wire = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
             wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE'");
-            wire.send(ByteBuffer.allocate(11)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .put((byte) 0x12) // COM_BINLOG_DUMP
-                    .putInt(4) // from the first file's start
-                    .putShort((short) 1) // without waiting for more
-                    .putInt(0) // as no replica, so that none is evicted
-                    .array());
+            wire.requestBinlog("", 4, 0); // This asks as no replica, so that none is evicted.
+
             try {
                 wire.read();
                 return true;
@@ -91,14 +65,12 @@ final class GrantChecks {
         }
     }
 
-    private static String account(Connection connection) throws SQLException {
+    /** Builds the problem of a missing privilege, with the GRANT statement that gives it. */
+    static ServerProblem lacks(Connection connection, String ability, String grant) throws SQLException {
         String account = ResultRow.value(connection, "SELECT CURRENT_USER()");
         int at = account.lastIndexOf('@');
-        return TableId.quote(account.substring(0, at)) + '@' + TableId.quote(account.substring(at + 1));
-    }
-
-    private static ServerProblem lacks(String account, String ability, String grant) {
+        String quoted = TableId.quote(account.substring(0, at)) + '@' + TableId.quote(account.substring(at + 1));
         return new ServerProblem(
-                MySqlEndpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + account + ";");
+                MySqlEndpoint.USER, "The user may not " + ability + ". Run: GRANT " + grant + " TO " + quoted + ";");
     }
 }

@@ -25,14 +25,19 @@ public final class Jdbc {
 
     /** The last column of the first row, which suits SHOW too; null if there is no row. */
     public static @Nullable String text(Connection connection, String sql, Object... parameters) throws SQLException {
-        try (PreparedStatement query = connection.prepareStatement(sql)) {
-            for (int i = 0; i < parameters.length; i++) {
-                query.setObject(i + 1, parameters[i]);
-            }
-            try (ResultSet result = query.executeQuery()) {
-                return result.next() ? result.getString(result.getMetaData().getColumnCount()) : null;
-            }
+        try (PreparedStatement query = prepare(connection, sql, parameters);
+                ResultSet result = query.executeQuery()) {
+            return result.next() ? result.getString(result.getMetaData().getColumnCount()) : null;
         }
+    }
+
+    public static PreparedStatement prepare(Connection connection, String sql, @Nullable Object... parameters)
+            throws SQLException {
+        PreparedStatement query = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            query.setObject(i + 1, parameters[i]);
+        }
+        return query;
     }
 
     /** For a connection that is given up, where a failure to close changes nothing. */

@@ -1,4 +1,12 @@
 package dev.millrace.source.mysql.connection;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.PORT;
+
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.HOSTNAME;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.KEYSTORE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.PASSWORD;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.SSL_MODE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.TRUSTSTORE;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.USER;
 
 import dev.millrace.core.KeystoreFile.UnusableException;
 import java.io.IOException;
@@ -55,41 +63,40 @@ final class LoginChecks {
         String said = root.getMessage() == null ? "The connection was closed. " : root.getMessage() + ". ";
         if (has(chain, CertPathBuilderException.class) || has(chain, CertPathValidatorException.class)) {
             return new ServerProblem(
-                    MySqlEndpoint.TRUSTSTORE,
+                    TRUSTSTORE,
                     "The server's certificate is not trusted: " + said + "Put the authority that signed it in "
-                            + MySqlEndpoint.TRUSTSTORE + ", and renew it if it has expired.");
+                            + TRUSTSTORE + ", and renew it if it has expired.");
         }
         if (has(chain, CertificateException.class)) {
             return new ServerProblem(
-                    MySqlEndpoint.HOSTNAME,
+                    HOSTNAME,
                     "The server's certificate is not for this host: " + said + "Use a name that it lists, or "
-                            + MySqlEndpoint.SSL_MODE + "=verify_ca.");
+                            + SSL_MODE + "=verify_ca.");
         }
         if (endpoint.tls().hasKey() && wasCutOff(failure, root)) {
             // Under TLS 1.3 the verdict on a client comes after its handshake, often only as a closed connection.
             return new ServerProblem(
-                    MySqlEndpoint.KEYSTORE,
+                    KEYSTORE,
                     "The server ended the connection: " + said
                             + "Check that it offers TLS 1.2 or later, and that its ssl_ca has signed the certificate in "
-                            + MySqlEndpoint.KEYSTORE + ", which must not have expired.");
+                            + KEYSTORE + ", which must not have expired.");
         }
         if (has(chain, SSLException.class)) {
             return new ServerProblem(
-                    MySqlEndpoint.SSL_MODE,
+                    SSL_MODE,
                     "The TLS handshake failed: " + said
-                            + "The server must offer TLS 1.2 or later. On a network that you trust, "
-                            + MySqlEndpoint.SSL_MODE + "=disabled does without.");
+                            + "The server must offer TLS 1.2 or later. On a network that you trust, " + SSL_MODE
+                            + "=disabled does without.");
         }
         if (root instanceof UnknownHostException) {
-            return new ServerProblem(
-                    MySqlEndpoint.HOSTNAME, "This worker cannot resolve that name. Check its spelling.");
+            return new ServerProblem(HOSTNAME, "This worker cannot resolve that name. Check its spelling.");
         }
         if (root instanceof SQLException refusal) {
             return refused(refusal, said);
         }
         return new ServerProblem(
-                MySqlEndpoint.HOSTNAME,
-                said + "Check " + MySqlEndpoint.HOSTNAME + " and " + MySqlEndpoint.PORT
+                HOSTNAME,
+                said + "Check " + HOSTNAME + " and " + PORT
                         + ", and that the server is up and can be reached from this worker.");
     }
 
@@ -103,37 +110,32 @@ final class LoginChecks {
     private static ServerProblem refused(SQLException refusal, String said) {
         if (said.contains("if SSL is not enabled")) {
             return new ServerProblem(
-                    MySqlEndpoint.SSL_MODE,
+                    SSL_MODE,
                     "The account's authentication plugin would send the password in"
                             + " clear. Turn TLS on, here and on the server, or give the account another plugin.");
         }
         return switch (refusal.getErrorCode()) {
             case 1045, 1698 ->
                 new ServerProblem(
-                        MySqlEndpoint.PASSWORD,
-                        said + "Check " + MySqlEndpoint.USER + " and " + MySqlEndpoint.PASSWORD
+                        PASSWORD,
+                        said + "Check " + USER + " and " + PASSWORD
                                 + ". Under REQUIRE SSL or require_secure_transport the login also needs TLS, and"
-                                + " under REQUIRE X509 it needs "
-                                + MySqlEndpoint.KEYSTORE + ".");
-            case 1820, 1862 ->
-                new ServerProblem(MySqlEndpoint.PASSWORD, "The password has expired. Set a new one with ALTER USER.");
+                                + " under REQUIRE X509 it needs " + KEYSTORE + ".");
+            case 1820, 1862 -> new ServerProblem(PASSWORD, "The password has expired. Set a new one with ALTER USER.");
             case 3159 ->
                 new ServerProblem(
-                        MySqlEndpoint.SSL_MODE,
-                        "The server accepts only TLS. Set " + MySqlEndpoint.SSL_MODE + " to required or stricter.");
-            case 1129 -> new ServerProblem(MySqlEndpoint.HOSTNAME, said + "Flush the server's host cache.");
-            case 1130 ->
-                new ServerProblem(MySqlEndpoint.USER, said + "Create the user for this worker's address, or for '%'.");
-            case 3118, 3955, 4151 ->
-                new ServerProblem(MySqlEndpoint.USER, said + "Run ALTER USER with ACCOUNT UNLOCK.");
+                        SSL_MODE, "The server accepts only TLS. Set " + SSL_MODE + " to required or stricter.");
+            case 1129 -> new ServerProblem(HOSTNAME, said + "Flush the server's host cache.");
+            case 1130 -> new ServerProblem(USER, said + "Create the user for this worker's address, or for '%'.");
+            case 3118, 3955, 4151 -> new ServerProblem(USER, said + "Run ALTER USER with ACCOUNT UNLOCK.");
             case 1251, 1524 ->
                 new ServerProblem(
-                        MySqlEndpoint.USER,
+                        USER,
                         said + "Give the account caching_sha2_password on MySQL, or"
                                 + " mysql_native_password or ed25519 on MariaDB.");
             default ->
                 new ServerProblem(
-                        MySqlEndpoint.HOSTNAME,
+                        HOSTNAME,
                         said + (MySqlErrors.isTransient(refusal) ? "Try again." : "See the server's error log."));
         };
     }

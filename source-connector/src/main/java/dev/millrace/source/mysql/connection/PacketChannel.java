@@ -11,6 +11,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An authenticated connection that exchanges whole packets, for the binlog dump. One thread uses it; any thread may
@@ -24,6 +25,7 @@ public final class PacketChannel implements Closeable {
 
     private static final byte OK = 0;
     private static final byte COM_QUERY = 3;
+    private static final byte COM_BINLOG_DUMP = 0x12;
 
     private final InputStream in;
     private final OutputStream out;
@@ -48,6 +50,19 @@ public final class PacketChannel implements Closeable {
         if (reply.length == 0 || reply[0] != OK) {
             throw new ProtocolException("A statement on the binlog connection returned rows");
         }
+    }
+
+    /** Asks for the binlog from a file and an offset. With a {@code replicaId} of 0, the dump ends where the binlog does. */
+    public void requestBinlog(String file, long offset, long replicaId) throws IOException {
+        byte[] name = file.getBytes(UTF_8);
+        send(ByteBuffer.allocate(11 + name.length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(COM_BINLOG_DUMP)
+                .putInt((int) offset)
+                .putShort((short) (replicaId == 0 ? 1 : 0))
+                .putInt((int) replicaId)
+                .put(name)
+                .array());
     }
 
     /** Starts a command; the payload's first byte names it. */
@@ -96,7 +111,15 @@ public final class PacketChannel implements Closeable {
 
     /** The same, holding one frame at a time. It must be read to its end. */
     public InputStream streamWithRest(byte[] first) {
-        return new FrameStream(first, this::readFrame);
+        return new BlockInputStream() {
+            private byte @Nullable [] frame;
+
+            @Override
+            protected byte[] nextBlock() throws IOException {
+                frame = frame == null ? first : isContinued(frame) ? readFrame() : new byte[0];
+                return frame;
+            }
+        };
     }
 
     /** Whether a whole packet has been received, so that {@link #read} will not wait. It makes no system call. */

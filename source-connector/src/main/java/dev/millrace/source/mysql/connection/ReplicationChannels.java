@@ -39,7 +39,7 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
     private static ReplicationChannels ofVariables(Connection connection, ServerInfo server) throws SQLException {
         ResultRow status =
                 ResultRow.global(connection, "STATUS", "Slaves_running", "Slave_running", "Slave_heartbeat_period");
-        int running = Integer.parseInt("0" + status.get("Slaves_running"));
+        int running = (int) status.number("Slaves_running");
         if (running == 0) {
             return new ReplicationChannels(List.of(), false);
         }
@@ -48,16 +48,7 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
                 && status.get("Slave_heartbeat_period").matches("[0.]*")) {
             return new ReplicationChannels(List.of(), true);
         }
-        ResultRow options = ResultRow.global(
-                connection,
-                "VARIABLES",
-                ReplicationFilter.DO_DB,
-                ReplicationFilter.IGNORE_DB,
-                ReplicationFilter.DO_TABLE,
-                ReplicationFilter.IGNORE_TABLE,
-                ReplicationFilter.WILD_DO_TABLE,
-                ReplicationFilter.WILD_IGNORE_TABLE,
-                ReplicationFilter.REWRITE_DB);
+        ResultRow options = ResultRow.global(connection, "VARIABLES", "replicate_%");
         return new ReplicationChannels(List.of(new ReplicationFilter(server, options)), running > 1);
     }
 
@@ -66,7 +57,7 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
     }
 
     /** One problem for each option of a channel that drops changes to some of these tables. */
-    List<ServerProblem> problems(Collection<TableId> tables) {
+    List<ServerProblem> problems(Connection connection, Collection<TableId> tables) throws SQLException {
         Map<String, List<TableId>> droppedBy = new LinkedHashMap<>();
         for (TableId table : tables) {
             // A replica of several sources often takes each database from one of them, and filters it from the rest.
@@ -85,6 +76,10 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
                         + ". Change that filter and copy the missed rows from its source, connect to the server that"
                         + " takes the writes, or leave those tables out. If it is a replica no more, run RESET REPLICA"
                         + " ALL.")));
+        if (someAreHidden) {
+            String ability = "see whether the filters of the server's named replication connections drop captured rows";
+            problems.add(GrantChecks.lacks(connection, ability, "SLAVE MONITOR ON *.*"));
+        }
         return problems;
     }
 

@@ -13,13 +13,13 @@ import java.util.stream.Collectors;
  * @param options the channel's row of SHOW REPLICA STATUS, or MariaDB's variables, which have the same names
  */
 record ReplicationFilter(ServerInfo server, ResultRow options) {
-    static final String DO_DB = "replicate_do_db";
-    static final String IGNORE_DB = "replicate_ignore_db";
-    static final String DO_TABLE = "replicate_do_table";
-    static final String IGNORE_TABLE = "replicate_ignore_table";
-    static final String WILD_DO_TABLE = "replicate_wild_do_table";
-    static final String WILD_IGNORE_TABLE = "replicate_wild_ignore_table";
-    static final String REWRITE_DB = "replicate_rewrite_db";
+    private static final String DO_DB = "replicate_do_db";
+    private static final String IGNORE_DB = "replicate_ignore_db";
+    private static final String DO_TABLE = "replicate_do_table";
+    private static final String IGNORE_TABLE = "replicate_ignore_table";
+    private static final String WILD_DO_TABLE = "replicate_wild_do_table";
+    private static final String WILD_IGNORE_TABLE = "replicate_wild_ignore_table";
+    private static final String REWRITE_DB = "replicate_rewrite_db";
 
     private static final Pattern LIKE_TOKEN = Pattern.compile("\\\\?.", Pattern.DOTALL);
 

@@ -1,31 +1,39 @@
 package dev.millrace.source.mysql.connection;
 
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** Named text from the server. What is NULL, or what this server's version lacks, reads as "". */
-final class ResultRow {
-    private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+/** A row of a small result, as text by column name. NULL, and a column that this server's version lacks, read as "". */
+public final class ResultRow {
+    private final Map<String, Integer> places;
+    private final List<String> values = new ArrayList<>();
 
-    private ResultRow() {}
+    private ResultRow(Map<String, Integer> places) {
+        this.places = places;
+    }
 
-    static List<ResultRow> all(Connection connection, String sql) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
-            ResultSetMetaData columns = result.getMetaData();
+    public static List<ResultRow> all(Connection connection, String sql, @Nullable Object... parameters)
+            throws SQLException {
+        try (PreparedStatement query = Jdbc.prepare(connection, sql, parameters);
+                ResultSet result = query.executeQuery()) {
+            int count = result.getMetaData().getColumnCount();
+            Map<String, Integer> places = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            for (int i = 0; i < count; i++) {
+                places.put(result.getMetaData().getColumnLabel(i + 1), i);
+            }
             List<ResultRow> rows = new ArrayList<>();
             while (result.next()) {
-                ResultRow row = new ResultRow();
-                for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    row.values.put(columns.getColumnLabel(i), Objects.requireNonNullElse(result.getString(i), ""));
+                ResultRow row = new ResultRow(places);
+                for (int i = 1; i <= count; i++) {
+                    row.values.add(Objects.requireNonNullElse(result.getString(i), ""));
                 }
                 rows.add(row);
             }
@@ -33,31 +41,47 @@ final class ResultRow {
         }
     }
 
-    /** The one value that a query gives. */
+    /** Returns the one value that a query gives. */
     static String value(Connection connection, String sql) throws SQLException {
-        return all(connection, sql).get(0).first();
+        return all(connection, sql).get(0).get(0);
     }
 
-    /** Global variables by name; {@code kind} is VARIABLES or STATUS. */
-    static ResultRow global(Connection connection, String kind, String... names) throws SQLException {
-        String list = "('" + String.join("','", names) + "')";
-        ResultRow variables = new ResultRow();
-        for (ResultRow row : all(connection, "SHOW GLOBAL " + kind + " WHERE Variable_name IN " + list)) {
-            variables.values.put(row.get("Variable_name"), row.get("Value"));
+    /** Returns the global variables that match LIKE patterns, as the columns of one row. */
+    static ResultRow global(Connection connection, String variablesOrStatus, String... names) throws SQLException {
+        String patterns = "'" + String.join("' OR Variable_name LIKE '", names) + "'";
+        ResultRow variables = new ResultRow(new TreeMap<>(String.CASE_INSENSITIVE_ORDER));
+        for (ResultRow row :
+                all(connection, "SHOW GLOBAL " + variablesOrStatus + " WHERE Variable_name LIKE " + patterns)) {
+            variables.places.put(row.get("Variable_name"), variables.values.size());
+            variables.values.add(row.get("Value"));
         }
         return variables;
     }
 
-    String get(String name) {
-        return values.getOrDefault(name, "");
+    public String get(String name) {
+        Integer place = places.get(name);
+        return place == null ? "" : values.get(place);
+    }
+
+    /** The first column has the index 0. */
+    public String get(int index) {
+        return values.get(index);
+    }
+
+    public boolean is(String name, String value) {
+        return get(name).equals(value);
     }
 
     boolean isOn(String name) {
-        return get(name).equals("ON");
+        return is(name, "ON");
     }
 
-    /** The value of a row with one column. */
-    String first() {
-        return values.values().iterator().next();
+    public long number(String name) {
+        return get(name).isEmpty() ? 0 : Long.parseLong(get(name));
+    }
+
+    /** The table that a row of information_schema is about. */
+    public TableId table() {
+        return new TableId(get("TABLE_SCHEMA"), get("TABLE_NAME"));
     }
 }

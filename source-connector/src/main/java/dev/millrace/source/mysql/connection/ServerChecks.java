@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.connection;
 
+import dev.millrace.source.emit.TableAccess;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -53,7 +54,7 @@ public final class ServerChecks {
     public static List<ServerProblem> unlogged(Connection connection, Collection<TableId> tables) throws SQLException {
         ServerInfo server = ServerInfo.of(connection);
         List<ServerProblem> problems = new ArrayList<>(BinlogChecks.filters(connection, server, tables));
-        problems.addAll(replicationFilters(connection, ReplicationChannels.of(connection, server), tables));
+        problems.addAll(ReplicationChannels.of(connection, server).problems(connection, tables));
         return problems;
     }
 
@@ -71,7 +72,7 @@ public final class ServerChecks {
             throws SQLException {
         ReplicationChannels channels = ReplicationChannels.of(connection, server);
         List<ServerProblem> problems = new ArrayList<>(BinlogChecks.appliedChanges(connection, server, channels));
-        problems.addAll(replicationFilters(connection, channels, tables));
+        problems.addAll(channels.problems(connection, tables));
         return problems;
     }
 
@@ -80,16 +81,16 @@ public final class ServerChecks {
         return BinlogChecks.filterWarning(connection, server);
     }
 
-    private static List<ServerProblem> replicationFilters(
-            Connection connection, ReplicationChannels channels, Collection<TableId> tables) throws SQLException {
-        List<ServerProblem> problems = new ArrayList<>(channels.problems(tables));
-        problems.addAll(GrantChecks.hiddenChannels(connection, channels));
-        return problems;
-    }
-
     /** A problem, with its GRANT, for each of these tables that the user can see but cannot read in full. */
     public static List<ServerProblem> unreadable(Connection connection, Collection<TableId> tables)
             throws SQLException {
-        return GrantChecks.unreadable(connection, tables);
+
+        List<ServerProblem> problems = new ArrayList<>();
+        for (TableId table : tables) {
+            if (TableProbe.access(connection, table) == TableAccess.DENIED) {
+                problems.add(GrantChecks.lacks(connection, "read all of " + table, "SELECT ON " + table.quoted()));
+            }
+        }
+        return problems;
     }
 }

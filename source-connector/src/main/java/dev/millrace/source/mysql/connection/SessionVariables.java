@@ -2,7 +2,6 @@ package dev.millrace.source.mysql.connection;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 
 /** Pins the session variables that could change what a query returns, whatever the server's defaults are. */
 final class SessionVariables {
@@ -27,17 +26,13 @@ final class SessionVariables {
         String timeLimit = ServerInfo.isMariaDb(connection) ? "max_statement_time" : "max_execution_time";
         // A query behind a metadata lock gives up before we do, so that retries do not pile up on the server.
         int lockWaitSeconds = Math.max(1, queryTimeoutMs / 2000);
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(VARIABLES + timeLimit + " = 0, lock_wait_timeout = " + lockWaitSeconds);
-            statement.execute("SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
-            keepMoreWarnings(statement);
-        }
-    }
-
-    /** Only a warning tells that a value was cut, and the server drops those after the first 64 or 1,024. */
-    private static void keepMoreWarnings(Statement statement) throws SQLException {
+        Jdbc.run(
+                connection,
+                VARIABLES + timeLimit + " = 0, lock_wait_timeout = " + lockWaitSeconds,
+                "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         try {
-            statement.execute("SET max_error_count = 65535");
+            // Only a warning tells that a value was cut, and the server drops those after the first 64 or 1,024.
+            Jdbc.run(connection, "SET max_error_count = 65535");
         } catch (SQLException e) {
             GrantChecks.requireDenied(e); // Some releases of MySQL 8.0 let only administrators set it.
         }

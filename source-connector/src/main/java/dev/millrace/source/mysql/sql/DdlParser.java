@@ -100,6 +100,11 @@ final class DdlParser {
         if (!sql.acceptAny("TABLE", "TABLES")) {
             return harmlessIf(sql.at("USER"));
         }
+        return new Ddl(renamedTables(sql), DdlEffect.ANY);
+    }
+
+    /** Reads the list of a RENAME TABLE, and returns old and new names in turn. */
+    static List<TableId> renamedTables(TokenCursor sql) {
         sql.accept("IF", "EXISTS");
         List<TableId> tables = new ArrayList<>();
         do {
@@ -108,7 +113,7 @@ final class DdlParser {
             sql.expect("TO");
             tables.add(sql.table());
         } while (sql.accept(","));
-        return new Ddl(tables, DdlEffect.ANY);
+        return tables;
     }
 
     static LoggedStatement repair(TokenCursor sql) {
@@ -127,11 +132,7 @@ final class DdlParser {
 
     private static LoggedStatement tableList(TokenCursor sql) {
         sql.accept("IF", "EXISTS");
-        List<TableId> tables = new ArrayList<>();
-        do {
-            tables.add(sql.table());
-        } while (sql.accept(","));
-        return new Ddl(tables, DdlEffect.ANY);
+        return new Ddl(sql.list(sql::table), DdlEffect.ANY);
     }
 
     private static boolean holdsNoRows(TokenCursor sql) {

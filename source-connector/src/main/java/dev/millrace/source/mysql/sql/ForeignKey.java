@@ -19,9 +19,4 @@ public record ForeignKey(
         CASCADE,
         SET_NULL
     }
-
-    public ForeignKey {
-        columns = List.copyOf(columns);
-        parentColumns = List.copyOf(parentColumns);
-    }
 }

@@ -1,14 +1,15 @@
 package dev.millrace.source.mysql.sql;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.ForeignKey.Action;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,12 @@ public final class ForeignKeys {
 
     /** The table's own foreign keys. They come from its definition, as some servers hide their rules elsewhere. */
     public static List<ForeignKey> of(Connection connection, TableId child) throws SQLException {
-        try (java.sql.Statement show = connection.createStatement();
-                ResultSet result = show.executeQuery("SHOW CREATE TABLE " + child.quoted())) {
-            result.next();
-            return parse(child, result.getString(2));
+        try {
+            return parse(
+                    child,
+                    ResultRow.all(connection, "SHOW CREATE TABLE " + child.quoted())
+                            .get(0)
+                            .get(1));
         } catch (UnexpectedSqlException e) {
             throw new SQLException("Cannot read the foreign keys in SHOW CREATE TABLE " + child.quoted(), e);
         }
@@ -41,46 +44,28 @@ public final class ForeignKeys {
 
     /** For a table whose definition is locked. The rules are not shown, so each key is taken to cascade. */
     public static List<ForeignKey> assumingCascades(Connection connection, TableId child) throws SQLException {
-        Map<String, TableId> parents = new TreeMap<>();
-        Map<String, List<String>> columns = new HashMap<>();
-        Map<String, List<String>> parentColumns = new HashMap<>();
-        try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
-            query.setString(1, child.db());
-            query.setString(2, child.table());
-            try (ResultSet rows = query.executeQuery()) {
-                while (rows.next()) {
-                    String key = rows.getString(1);
-                    parents.put(key, new TableId(rows.getString(3), rows.getString(4)));
-                    columns.computeIfAbsent(key, unused -> new ArrayList<>()).add(rows.getString(2));
-                    parentColumns
-                            .computeIfAbsent(key, unused -> new ArrayList<>())
-                            .add(rows.getString(5));
-                }
-            }
-        }
-        List<ForeignKey> keys = new ArrayList<>();
-        parents.forEach((key, parent) -> keys.add(new ForeignKey(
-                child,
-                columns.getOrDefault(key, List.of()),
-                parent,
-                parentColumns.getOrDefault(key, List.of()),
-                Action.CASCADE,
-                Action.CASCADE)));
-        return keys;
+        Map<String, List<ResultRow>> byName = ResultRow.all(connection, COLUMNS, child.db(), child.table()).stream()
+                .collect(groupingBy(row -> row.get("CONSTRAINT_NAME"), TreeMap::new, toList()));
+        return byName.values().stream()
+                .map(rows -> new ForeignKey(
+                        child,
+                        rows.stream().map(row -> row.get("COLUMN_NAME")).toList(),
+                        new TableId(
+                                rows.get(0).get("REFERENCED_TABLE_SCHEMA"),
+                                rows.get(0).get("REFERENCED_TABLE_NAME")),
+                        rows.stream()
+                                .map(row -> row.get("REFERENCED_COLUMN_NAME"))
+                                .toList(),
+                        Action.CASCADE,
+                        Action.CASCADE))
+                .toList();
     }
 
     /** Those of the tables that have a foreign key, at one query for each database. */
     public static Set<TableId> withAny(Connection connection, Collection<TableId> tables) throws SQLException {
         Set<TableId> children = new TreeSet<>();
-        try (PreparedStatement query = connection.prepareStatement(CHILDREN)) {
-            for (String db : tables.stream().map(TableId::db).distinct().toList()) {
-                query.setString(1, db);
-                try (ResultSet result = query.executeQuery()) {
-                    while (result.next()) {
-                        children.add(new TableId(db, result.getString(1)));
-                    }
-                }
-            }
+        for (String db : tables.stream().map(TableId::db).distinct().toList()) {
+            ResultRow.all(connection, CHILDREN, db).forEach(row -> children.add(new TableId(db, row.get(0))));
         }
         children.retainAll(new HashSet<>(tables));
         return children;
@@ -119,11 +104,8 @@ public final class ForeignKeys {
     }
 
     private static List<String> names(TokenCursor sql) {
-        List<String> names = new ArrayList<>();
         sql.expect("(");
-        do {
-            names.add(sql.name());
-        } while (sql.accept(","));
+        List<String> names = sql.list(sql::name);
         sql.expect(")");
         return names;
     }

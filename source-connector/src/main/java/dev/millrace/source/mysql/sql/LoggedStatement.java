@@ -50,11 +50,7 @@ public sealed interface LoggedStatement {
      * @param targets the tables or views that it names as written, or none if that is uncertain. Triggers and stored
      *     functions may write others.
      */
-    record Write(List<TableId> targets) implements LoggedStatement {
-        public Write {
-            targets = List.copyOf(targets);
-        }
-    }
+    record Write(List<TableId> targets) implements LoggedStatement {}
 
     /** Certainly changes no row and no layout. */
     record Other() implements LoggedStatement {}

@@ -35,13 +35,11 @@ public final class TableLifecycle {
 
     private static Set<TableId> renamedAway(TokenCursor sql) {
         Set<TableId> removed = new HashSet<>();
-        sql.accept("IF", "EXISTS");
-        do {
-            removed.add(sql.table());
-            sql.skipLockWait();
-            sql.expect("TO");
-            removed.remove(sql.table());
-        } while (sql.accept(","));
+        List<TableId> names = DdlParser.renamedTables(sql);
+        for (int i = 0; i < names.size(); i += 2) {
+            removed.add(names.get(i));
+            removed.remove(names.get(i + 1));
+        }
         return removed;
     }
 

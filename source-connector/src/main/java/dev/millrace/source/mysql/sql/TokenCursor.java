@@ -5,6 +5,7 @@ import dev.millrace.source.mysql.sql.SqlToken.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Steps through a statement's tokens. What a method expects and does not find is {@link UnexpectedSqlException}. */
 public final class TokenCursor {
@@ -97,6 +98,15 @@ public final class TokenCursor {
             take();
         }
         accept("NOWAIT");
+    }
+
+    /** Reads one or more items with commas between them. */
+    <T> List<T> list(Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        do {
+            items.add(item.get());
+        } while (accept(","));
+        return items;
     }
 
     public String name() {

@@ -85,7 +85,7 @@ final class BinlogRow {
     }
 
     void write(int column, ColumnType type, ValueWriter out) throws IOException {
-        type.writeStored(storages[column], data, starts[column], lengths[column], out);
+        storages[column].write(type, data, starts[column], lengths[column], out);
     }
 
     /** Whether this column, the end of a system-versioned row's period, holds a time that has come. */

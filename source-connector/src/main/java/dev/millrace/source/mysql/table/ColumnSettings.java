@@ -4,10 +4,13 @@ import dev.millrace.core.Origin;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
+import dev.millrace.source.emit.TopicNaming;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
 import java.time.ZoneId;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
@@ -23,6 +26,8 @@ public final class ColumnSettings {
     static final String DATETIME_ZONE = "datetime.timezone";
     static final String TINYINT_AS_BOOLEAN = "tinyint1.as.boolean";
     static final String FIELD_NAMES = "field.name.adjustment.mode";
+
+    private static final String ILLEGAL_IN_TOPIC = "[^\\w-]";
 
     private final String topicPrefix;
     private final PatternList included;
@@ -57,9 +62,22 @@ public final class ColumnSettings {
                         "",
                         PatternList.VALIDATOR,
                         Importance.MEDIUM,
-                        "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.");
-        HiddenColumnSettings.define(settings);
-        settings.define(
+                        "Patterns over `db.table.column`. These columns are never sent, and cannot be in a key.")
+                .define(
+                        HiddenColumnSettings.ALLOW_MISSING,
+                        ConfigDef.Type.BOOLEAN,
+                        false,
+                        Importance.LOW,
+                        "Whether to accept a pattern in `column.exclude.list` that matches no column yet.")
+                .define(
+                        HiddenColumnSettings.REVIEWED,
+                        ConfigDef.Type.STRING,
+                        "",
+                        PatternList.VALIDATOR,
+                        Importance.LOW,
+                        "Patterns over `db.table.column`. These columns may be sent although they could be a hidden"
+                                + " column under a new name.")
+                .define(
                         KEY_COLUMNS,
                         ConfigDef.Type.STRING,
                         "",
@@ -123,7 +141,10 @@ public final class ColumnSettings {
     }
 
     String topic(TableId table) {
-        return TopicNames.of(topicPrefix, table);
+        String legal = table.db().replaceAll(ILLEGAL_IN_TOPIC, "_")
+                + '.'
+                + table.table().replaceAll(ILLEGAL_IN_TOPIC, "_");
+        return TopicNaming.of(topicPrefix, table.toString(), legal, (int) Fingerprint.of(table.quoted()));
     }
 
     String fieldName(String column) {
@@ -162,6 +183,31 @@ public final class ColumnSettings {
             }
 
             return new KeyRule(PatternList.of(tables), columns);
+        }
+    }
+
+    /** Ways to make a name legal for Avro. */
+    private enum FieldNameMode {
+        NONE,
+        AVRO,
+        AVRO_UNICODE;
+
+        private static final Pattern ILLEGAL = Pattern.compile("\\W");
+        private static final Pattern ILLEGAL_OR_UNDERSCORE = Pattern.compile("[\\W_]");
+
+        String adjust(String name) {
+            String legal =
+                    switch (this) {
+                        case NONE -> name;
+                        case AVRO -> ILLEGAL.matcher(name).replaceAll("_");
+                        case AVRO_UNICODE ->
+                            ILLEGAL_OR_UNDERSCORE
+                                    .matcher(name)
+                                    .replaceAll(illegal -> "_u"
+                                            + HexFormat.of()
+                                                    .toHexDigits(illegal.group().charAt(0)));
+                    };
+            return this != NONE && (legal.isEmpty() || Character.isDigit(legal.charAt(0))) ? "_" + legal : legal;
         }
     }
 }

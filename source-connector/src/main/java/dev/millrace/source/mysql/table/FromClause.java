@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.table;
 
+import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -28,10 +29,6 @@ public record FromClause(String sql, List<@Nullable Object> parameters) {
 
     /** For a statement that holds this rowset once, and no other question mark. */
     PreparedStatement prepare(Connection connection, String statement) throws SQLException {
-        PreparedStatement prepared = connection.prepareStatement(statement);
-        for (int i = 0; i < parameters.size(); i++) {
-            prepared.setObject(i + 1, parameters.get(i));
-        }
-        return prepared;
+        return Jdbc.prepare(connection, statement, parameters.toArray());
     }
 }

@@ -102,7 +102,7 @@ public final class HiddenColumnChecks {
         Matcher choices = ENDS_IN_CHOICE.matcher(pattern.pattern());
         for (String word : choices.find() ? choices.group(1).split("\\|", -1) : new String[0]) {
             List<TableColumn> beside = columnsBeside(pattern, word);
-            Set<String> leaking = tablesShowing(beside, column -> NearestName.isTypo(word, column.name()));
+            Set<String> leaking = tablesWithTypo(beside, word);
             if (!leaking.isEmpty() && beside.stream().noneMatch(column -> word.equalsIgnoreCase(column.name()))) {
                 unmatched.add(describe(word, word, beside, leaking));
             }
@@ -115,7 +115,8 @@ public final class HiddenColumnChecks {
                 .map(MatchResult::group)
                 .reduce("", (first, second) -> second);
         Predicate<TableColumn> isNamesake = column -> word.equalsIgnoreCase(column.name());
-        if (existsElsewhere(pattern)) {
+        // Connectors often share one list, so a column of a table that is not captured is no typo.
+        if (TableCatalog.hasColumn(connection, pattern.asMatchPredicate())) {
             // A statement goes by its own name, so a pattern over the table that it selects from does not reach it.
             List<TableColumn> selected =
                     columns.stream().filter(TableColumn::ofStatement).toList();
@@ -126,14 +127,11 @@ public final class HiddenColumnChecks {
             return;
         }
         List<TableColumn> beside = columnsBeside(pattern, word);
-        unmatched.add(
-                beside.isEmpty()
-                        ? describe(pattern.pattern(), word, columns, tablesShowing(columns, isNamesake))
-                        : describe(
-                                pattern.pattern(),
-                                word,
-                                beside,
-                                tablesShowing(beside, column -> NearestName.isTypo(word, column.name()))));
+        if (beside.isEmpty()) {
+            unmatched.add(describe(pattern.pattern(), word, columns, tablesShowing(columns, isNamesake)));
+        } else {
+            unmatched.add(describe(pattern.pattern(), word, beside, tablesWithTypo(beside, word)));
+        }
     }
 
     /** Returns the columns of the tables in which the pattern would match a column of this name. */
@@ -143,16 +141,15 @@ public final class HiddenColumnChecks {
                 .toList();
     }
 
-    /** Connectors often share one list, so a column of a table that is not captured is no slip. */
-    private boolean existsElsewhere(Pattern pattern) throws SQLException {
-        return TableCatalog.hasColumn(connection, pattern.asMatchPredicate());
-    }
-
     private static Set<String> tablesShowing(List<TableColumn> columns, Predicate<TableColumn> wanted) {
         return columns.stream()
                 .filter(column -> column.included() && wanted.test(column))
                 .map(column -> column.table().toString())
                 .collect(Collectors.toSet());
+    }
+
+    private static Set<String> tablesWithTypo(List<TableColumn> columns, String word) {
+        return tablesShowing(columns, column -> NearestName.isTypo(word, column.name()));
     }
 
     private static UnmatchedName describe(String typed, String word, List<TableColumn> near, Set<String> leaking) {

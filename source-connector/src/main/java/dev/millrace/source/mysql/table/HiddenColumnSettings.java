@@ -4,8 +4,6 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.Objects;
-import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Importance;
 
 /**
  * The settings that keep columns out of Kafka, be it in the source itself or in its transforms.
@@ -18,22 +16,7 @@ record HiddenColumnSettings(
     static final String ALLOW_MISSING = "column.exclude.allow.missing";
     static final String REVIEWED = "column.reviewed.list";
 
-    static void define(ConfigDef settings) {
-        settings.define(
-                        ALLOW_MISSING,
-                        ConfigDef.Type.BOOLEAN,
-                        false,
-                        Importance.LOW,
-                        "Whether to accept a pattern in `column.exclude.list` that matches no column yet.")
-                .define(
-                        REVIEWED,
-                        ConfigDef.Type.STRING,
-                        "",
-                        PatternList.VALIDATOR,
-                        Importance.LOW,
-                        "Patterns over `db.table.column`. These columns may be sent although they could be a hidden"
-                                + " column under a new name.");
-    }
+
 
     static HiddenColumnSettings from(ParsedSettings config) {
         return new HiddenColumnSettings(

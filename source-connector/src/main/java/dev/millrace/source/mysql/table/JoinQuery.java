@@ -40,7 +40,7 @@ public record JoinQuery(CapturedTable start, List<Step> steps, int owner) {
         for (int i = 0; i < steps.size(); i++) {
             Step step = steps.get(i);
             if (i == 0) {
-                String among = new KeyConditions(start.id(), start.key()).anyOf(from);
+                String among = new KeyConditions(start.id(), start.key(), null).anyOf(from);
                 sql.append(" FROM ").append(rows(step, "(" + among + ") AND ")).append(" t0");
             } else {
                 sql.append(" JOIN ")

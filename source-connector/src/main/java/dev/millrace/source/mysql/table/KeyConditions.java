@@ -15,22 +15,8 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** SQL conditions on the columns of a key, in forms that every server answers from an index. */
-final class KeyConditions {
-    private final TableId table;
-    private final RowRenderer key;
-    private final @Nullable List<Object> parameters;
-
-    /** With values as literals, for lists of keys. */
-    KeyConditions(TableId table, RowRenderer key) {
-        this(table, key, null);
-    }
-
-    /** With question marks, whose values it adds to {@code parameters}. */
-    KeyConditions(TableId table, RowRenderer key, @Nullable List<Object> parameters) {
-        this.table = table;
-        this.key = key;
-        this.parameters = parameters;
-    }
+record KeyConditions(
+        TableId table, RowRenderer key, @Nullable List<Object> parameters) {
 
     /** The rows with one of these keys. Values count by their order, so the keys may be another table's. */
     String anyOf(List<RowKey> keys) {

@@ -6,6 +6,7 @@ import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.connection.DriverPatches;
+import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a query's result as a table, so that it is decoded as one. */
-public final class QueryDescriber {
+public record QueryDescriber(Connection connection, TableCatalog catalog, TableId id) {
     /** Of these, a result's own description is exact. It cannot tell an ENUM from a CHAR, or MariaDB's JSON from text. */
     private static final Set<String> PLAIN = Set.of(
             "tinyint",
@@ -42,17 +43,6 @@ public final class QueryDescriber {
 
     private static final int MAX_FRACTION_DIGITS = 6;
 
-    private final Connection connection;
-    private final TableCatalog catalog;
-    private final TableId id;
-
-    /** {@code id} is the name that the result goes by. */
-    public QueryDescriber(Connection connection, TableCatalog catalog, TableId id) {
-        this.connection = connection;
-        this.catalog = catalog;
-        this.id = id;
-    }
-
     /** The query has no LIMIT of its own. The table has no key if the result lacks one of these columns. */
     public CapturedTable describe(String query, List<@Nullable Object> parameters, List<String> key)
             throws SQLException {
@@ -60,7 +50,7 @@ public final class QueryDescriber {
         // As a derived table first, which nothing but a query can be.
         List<Result> results = results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
         List<Result> origins = results(rows, query + "\nLIMIT 0");
-        List<String> collations = collations(rows, results);
+        ResultRow collations = collations(rows, results);
         Map<TableId, CapturedTable> tables = catalog.describe(
                 connection,
                 origins.stream()
@@ -97,7 +87,7 @@ public final class QueryDescriber {
         ColumnSettings shaping = catalog.shaping();
         return new Column(
                 position,
-                same == null ? own : renamed(same.declaration(), name),
+                same == null ? own : same.declaration().withName(name),
                 collation,
                 true,
                 same == null ? catalog.types().of(connection, id, own) : typeOf(same),
@@ -113,19 +103,6 @@ public final class QueryDescriber {
 
     private static boolean hasLabels(Column column) {
         return Set.of("enum", "set").contains(column.declaration().dataType());
-    }
-
-    private static ColumnDeclaration renamed(ColumnDeclaration of, String name) {
-        return new ColumnDeclaration(
-                name,
-                of.dataType(),
-                of.columnType(),
-                of.charset(),
-                of.octets(),
-                of.precision(),
-                of.scale(),
-                of.srid(),
-                of.checkedJson());
     }
 
     private List<Result> results(FromClause rows, String sql) throws SQLException {
@@ -149,21 +126,13 @@ public final class QueryDescriber {
     }
 
     /** A result's description gives the session's charset, and keys are compared in the column's. */
-    private List<String> collations(FromClause rows, List<Result> results) throws SQLException {
+    private ResultRow collations(FromClause rows, List<Result> results) throws SQLException {
         String list = results.stream()
                 .map(result -> "COLLATION(none." + TableId.quote(result.label()) + ")")
                 .collect(joining(", "));
         String sql = "SELECT " + list + " FROM (SELECT 1) one LEFT JOIN (SELECT * FROM " + rows.sql()
                 + " LIMIT 0) none ON FALSE";
-        try (PreparedStatement query = rows.prepare(connection, sql);
-                ResultSet row = query.executeQuery()) {
-            row.next();
-            List<String> collations = new ArrayList<>();
-            for (int i = 1; i <= results.size(); i++) {
-                collations.add(row.getString(i));
-            }
-            return collations;
-        }
+        return ResultRow.all(connection, sql, rows.parameters().toArray()).get(0);
     }
 
     private record Result(String label, TableId table, String column, String typeName, int precision, int scale) {

@@ -55,9 +55,7 @@ public final class RowReader {
     public Chunk next(CapturedTable table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, SchemaChangedException {
         int likelyRows = after == null ? 1 : rowsInLastPage.getOrDefault(table, 1);
-        Chunk chunk = checked(
-                List.of(table),
-                () -> new KeysetPager(connection, table, out).page(after, upTo, maxRows, maxBytes, likelyRows));
+        Chunk chunk = checked(List.of(table), () -> reader(table).page(after, upTo, maxRows, maxBytes, likelyRows));
         if (!chunk.last()) {
             rowsInLastPage.put(table, chunk.rows().size());
         }
@@ -76,8 +74,7 @@ public final class RowReader {
         SelectList selection = new SelectList(out);
         Supplier<byte[]> key = selection.add(wanted.key());
         List<RowKey> found = new ArrayList<>();
-        List<RowKey> left = List.copyOf(values);
-        while (!left.isEmpty() && found.size() < limit) {
+        for (List<RowKey> left = List.copyOf(values); !left.isEmpty() && found.size() < limit; ) {
             List<RowKey> batch = KeyedReader.batch(left, KeyedReader.KEYS_PER_QUERY);
             String sql = reader(by).select(selection, batch) + " LIMIT " + (limit - found.size());
             selection.forEach(connection, sql, row -> found.add(new RowKey(key.get())));
@@ -107,37 +104,35 @@ public final class RowReader {
     }
 
     private KeyedReader reader(CapturedTable table) {
-        return new KeyedReader(connection, table, FromClause.of(table.id()), out);
+        return new KeyedReader(connection, table, table.paging(), FromClause.of(table.id()), out);
     }
 
     /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */
     public <T> T checked(List<CapturedTable> tables, Read<T> read) throws SQLException, SchemaChangedException {
-        return checked(tables, read, ATTEMPTS);
-    }
 
-    private <T> T checked(List<CapturedTable> tables, Read<T> read, int attempts)
-            throws SQLException, SchemaChangedException {
         TableId first = tables.get(0).id();
-        try {
-            T result = read.run();
-            for (CapturedTable table : tables) {
-                requireSameDefinition(table);
-            }
-            return result;
-        } catch (SQLException e) {
-            if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
-                throw new SchemaChangedException(first); // Rebuilt since the transaction began.
-            }
-            if (!MySqlErrors.isTransient(e)) {
-                requireSameLayouts(tables);
-                if (attempts > 1) {
-                    return checked(tables, read, attempts - 1);
+        for (int attempt = 1; ; attempt++) {
+            try {
+                T result = read.run();
+                for (CapturedTable table : tables) {
+                    requireSameDefinition(table);
                 }
+                return result;
+            } catch (SQLException e) {
+                if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
+                    throw new SchemaChangedException(first); // Rebuilt since the transaction began.
+                }
+                if (MySqlErrors.isTransient(e)) {
+                    throw e;
+                }
+                requireSameLayouts(tables);
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+            } catch (DataException e) {
+                requireSameLayouts(tables);
+                throw new DataException("A row of " + first + " cannot be read. " + e.getMessage(), e);
             }
-            throw e;
-        } catch (DataException e) {
-            requireSameLayouts(tables);
-            throw new DataException("A row of " + first + " cannot be read. " + e.getMessage(), e);
         }
     }
 

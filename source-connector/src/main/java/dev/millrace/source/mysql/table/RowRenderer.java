@@ -129,7 +129,7 @@ final class RowRenderer {
                 throw notAKey(table);
             }
             try {
-                values[i] = value.isNull() ? null : keyType(i).parse(value);
+                values[i] = value.isNull() ? null : keyType(i).parse(value.asText());
             } catch (IllegalArgumentException e) {
                 throw notAKey(table);
             }

@@ -7,16 +7,21 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The list of a SELECT, and the JSON objects that each of its rows gives. For one thread. */
 final class SelectList {
+    /** ER_CUT_VALUE_GROUP_CONCAT and ER_WARN_ALLOWED_PACKET_OVERFLOWED. Their texts hold no row values. */
+    private static final Set<Integer> TRUNCATION_WARNINGS = Set.of(1260, 1301);
+
     private final Map<String, Integer> places = new LinkedHashMap<>();
     private final List<ColumnType> types = new ArrayList<>();
     private final ValueWriter out;
@@ -73,9 +78,8 @@ final class SelectList {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
             statement.setFetchSize(1);
-            visit(statement.executeQuery(sql), visitor);
+            visit(connection, statement.executeQuery(sql), visitor);
         }
-        TruncatedValues.requireNone(connection);
     }
 
     /** The same for a query that reads from this rowset. */
@@ -86,20 +90,30 @@ final class SelectList {
         }
         try (PreparedStatement statement = from.prepare(connection, sql)) {
             statement.setFetchSize(1);
-            visit(statement.executeQuery(), visitor);
+            visit(connection, statement.executeQuery(), visitor);
         }
-        TruncatedValues.requireNone(connection);
     }
 
-    private void visit(ResultSet result, Visitor visitor) throws SQLException {
+    private void visit(Connection connection, ResultSet result, Visitor visitor) throws SQLException {
         try (result) {
             while (result.next()) {
                 for (int i = 0; i < values.length; i++) {
                     values[i] = types.get(i).fetch(result, i + 1);
                 }
                 if (!visitor.wantsMore(result)) {
-                    return;
+                    break;
                 }
+            }
+        }
+        requireWholeValues(connection);
+    }
+
+    /** The server only warns when it cuts a value. The driver asks for warnings only if the query left some. */
+    private static void requireWholeValues(Connection connection) throws SQLException {
+        for (SQLWarning warning = connection.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+            if (TRUNCATION_WARNINGS.contains(warning.getErrorCode())) {
+                throw new SQLException("The server did not give a value whole (" + warning.getMessage()
+                        + "). Raise max_allowed_packet on the server, or select less in one value.");
             }
         }
     }

@@ -19,11 +19,9 @@ final class StoredFieldSnapshots {
         ObjectNode tables = Json.MAPPER.createObjectNode();
         new TreeMap<>(byTable).forEach((table, snapshot) -> {
             ArrayNode fields = tables.putArray(table);
-            snapshot.fields()
-                    .forEach(field -> fields.addArray()
-                            .add(field.name())
-                            .add(field.type())
-                            .add(field.hidden()));
+            for (FieldSnapshot.Entry field : snapshot.fields()) {
+                fields.addArray().add(field.name()).add(field.type()).add(field.hidden());
+            }
         });
         return ZippedJson.write(tables);
     }

@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
@@ -55,9 +56,9 @@ public final class TableCatalog {
 
     /** Every table that the user can see, apart from the server's own. Views and sequences are not tables. */
     public List<TableId> tables(Connection connection) throws SQLException {
-        String sql = TABLES + NOT_THE_SERVERS;
-        return CatalogRow.all(connection, sql, List.of()).stream()
-                .map(CatalogRow::table)
+
+        return ResultRow.all(connection, TABLES + NOT_THE_SERVERS).stream()
+                .map(ResultRow::table)
                 .sorted()
                 .toList();
     }
@@ -123,10 +124,10 @@ public final class TableCatalog {
     private void describe(Connection connection, List<TableId> ids, Map<TableId, CapturedTable> described)
             throws SQLException {
         String unused = server.mariaDb() ? ", IGNORED" : server.version() >= 80_000 ? ", IS_VISIBLE" : "";
-        Map<TableId, List<CatalogRow>> tables = ask(connection, TABLES, "TABLE_SCHEMA", ids);
-        Map<TableId, List<CatalogRow>> columns = ask(connection, COLUMNS, "TABLE_SCHEMA", ids);
-        Map<TableId, List<CatalogRow>> uniques = ask(connection, UNIQUES.formatted(unused), "TABLE_SCHEMA", ids);
-        Map<TableId, List<CatalogRow>> checks =
+        Map<TableId, List<ResultRow>> tables = ask(connection, TABLES, "TABLE_SCHEMA", ids);
+        Map<TableId, List<ResultRow>> columns = ask(connection, COLUMNS, "TABLE_SCHEMA", ids);
+        Map<TableId, List<ResultRow>> uniques = ask(connection, UNIQUES.formatted(unused), "TABLE_SCHEMA", ids);
+        Map<TableId, List<ResultRow>> checks =
                 server.mariaDb() ? ask(connection, CHECKS, "CONSTRAINT_SCHEMA", ids) : Map.of();
         for (TableId id : ids) {
             TableId folded = server.fold(id);
@@ -143,11 +144,11 @@ public final class TableCatalog {
     }
 
     private <T> Map<TableId, T> askEach(
-            Connection connection, String query, Collection<TableId> tables, Function<CatalogRow, T> value)
+            Connection connection, String query, Collection<TableId> tables, Function<ResultRow, T> value)
             throws SQLException {
         Map<TableId, T> values = new HashMap<>();
         for (List<TableId> batch : batches(tables)) {
-            Map<TableId, List<CatalogRow>> rows = ask(connection, query, "TABLE_SCHEMA", batch);
+            Map<TableId, List<ResultRow>> rows = ask(connection, query, "TABLE_SCHEMA", batch);
             for (TableId id : batch) {
                 rows.getOrDefault(server.fold(id), List.of()).forEach(row -> values.put(id, value.apply(row)));
             }
@@ -165,15 +166,15 @@ public final class TableCatalog {
     }
 
     /** The answer may cover more tables than were named, since the catalog's collation can ignore case and accents. */
-    private Map<TableId, List<CatalogRow>> ask(Connection connection, String query, String dbColumn, List<TableId> ids)
+    private Map<TableId, List<ResultRow>> ask(Connection connection, String query, String dbColumn, List<TableId> ids)
             throws SQLException {
         List<String> dbs = ids.stream().map(TableId::db).distinct().toList();
         List<String> tables = ids.stream().map(TableId::table).distinct().toList();
         String sql = query + " AND " + dbColumn + among(dbs) + " AND TABLE_NAME" + among(tables);
-        return CatalogRow.all(
+        return ResultRow.all(
                         connection,
                         sql,
-                        Stream.concat(dbs.stream(), tables.stream()).toList())
+                        Stream.concat(dbs.stream(), tables.stream()).toArray())
                 .stream()
                 .collect(Collectors.groupingBy(row -> server.fold(row.table())));
     }

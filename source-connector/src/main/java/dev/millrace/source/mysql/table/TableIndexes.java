@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.table;
 
+import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,19 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** All of a table's indexes, as far as they decide what a join or a poll on some columns costs and gives. */
-public final class TableIndexes {
+public record TableIndexes(Collection<List<ResultRow>> indexes) {
     private static final String PARTS =
             "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME,"
                     + " INDEX_TYPE, COLLATION FROM information_schema.STATISTICS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
-    private final Collection<List<CatalogRow>> indexes;
-
-    private TableIndexes(Collection<List<CatalogRow>> indexes) {
-        this.indexes = indexes;
-    }
-
     public static TableIndexes of(Connection connection, TableId table) throws SQLException {
-        return new TableIndexes(CatalogRow.all(connection, PARTS, List.of(table.db(), table.table())).stream()
+        return new TableIndexes(ResultRow.all(connection, PARTS, table.db(), table.table()).stream()
                 .filter(part -> !part.is("INDEX_TYPE", "FULLTEXT"))
                 .sorted(Comparator.comparingLong(part -> part.number("SEQ_IN_INDEX")))
                 .collect(Collectors.groupingBy(part -> part.get("INDEX_NAME")))
@@ -53,7 +48,7 @@ public final class TableIndexes {
                                 && !parts.get(i).is("COLLATION", "D")));
     }
 
-    private static Set<String> names(List<CatalogRow> parts, int first) {
+    private static Set<String> names(List<ResultRow> parts, int first) {
         return fold(
                 parts.stream().limit(first).map(part -> part.get("COLUMN_NAME")).toList());
     }

@@ -32,13 +32,7 @@ record TableSchema(TableId id, List<Column> columns, List<TableIndex> uniques, i
 
     /** Returns the fields of its records, also where it has no key and so cannot be sent yet. */
     Schema rowSchema() {
-        SchemaBuilder row = SchemaBuilder.struct();
-        for (Column column : included()) {
-            if (row.field(column.field()) == null) {
-                row.field(column.field(), column.type().schema().optional().build());
-            }
-        }
-        return row.build();
+        return RowRenderer.ofRow(included()).addTo(SchemaBuilder.struct()).build();
     }
 
     List<Column> included() {

@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnTypes;
+import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import java.sql.Connection;
@@ -16,13 +17,13 @@ import java.util.stream.Collectors;
 
 /** The catalog's rows about one table, and the layout that follows from them. */
 record TableSchemaBuilder(
-        TableId id, CatalogRow table, List<CatalogRow> columns, List<CatalogRow> uniques, List<CatalogRow> checks) {
+        TableId id, ResultRow table, List<ResultRow> columns, List<ResultRow> uniques, List<ResultRow> checks) {
 
     TableSchema layout(Connection connection, ColumnTypes types, ColumnSettings shaping, ServerInfo server)
             throws SQLException {
         Map<String, Column> byName = new LinkedHashMap<>();
         int rowEnd = -1;
-        for (CatalogRow row : sorted(columns, "ORDINAL_POSITION")) {
+        for (ResultRow row : sorted(columns, "ORDINAL_POSITION")) {
             ColumnDeclaration declaration = declaration(row);
             String name = declaration.name();
             if (row.is("GENERATION_EXPRESSION", "ROW END")) {
@@ -47,7 +48,7 @@ record TableSchemaBuilder(
         return new TableSchema(id, List.copyOf(byName.values()), indexes(byName, rowEnd), hidden, rowEnd);
     }
 
-    private ColumnDeclaration declaration(CatalogRow row) {
+    private ColumnDeclaration declaration(ResultRow row) {
         String name = row.get("COLUMN_NAME");
         return new ColumnDeclaration(
                 name,
@@ -70,12 +71,12 @@ record TableSchemaBuilder(
     }
 
     private List<TableIndex> indexes(Map<String, Column> byName, int rowEnd) {
-        Map<String, List<CatalogRow>> byIndex =
+        Map<String, List<ResultRow>> byIndex =
                 sorted(uniques, "SEQ_IN_INDEX").stream().collect(Collectors.groupingBy(part -> part.get("INDEX_NAME")));
         List<TableIndex> indexes = new ArrayList<>();
         byIndex.forEach((name, rows) -> {
             List<TableIndex.Part> parts = new ArrayList<>();
-            for (CatalogRow row : rows) {
+            for (ResultRow row : rows) {
                 Column column = byName.get(row.get("COLUMN_NAME")); // An expression has none.
                 if (column == null || column.nullable()) {
                     return;
@@ -101,14 +102,14 @@ record TableSchemaBuilder(
         return indexes;
     }
 
-    private static boolean isSorted(CatalogRow part) {
+    private static boolean isSorted(ResultRow part) {
         return !part.is("INDEX_TYPE", "HASH")
                 && part.is("SUB_PART", "")
                 && !part.is("IS_VISIBLE", "NO")
                 && !part.is("IGNORED", "YES");
     }
 
-    private static List<CatalogRow> sorted(List<CatalogRow> rows, String by) {
+    private static List<ResultRow> sorted(List<ResultRow> rows, String by) {
         return rows.stream()
                 .sorted(Comparator.comparingLong(row -> row.number(by)))
                 .toList();

@@ -1,6 +1,7 @@
 package dev.millrace.source.mysql.table;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
@@ -70,26 +71,22 @@ public final class TrackedTable {
 
     public Chunk byKey(Connection connection, FromClause from, @Nullable String after, int maxRows, long maxBytes)
             throws SQLException {
-        return new KeysetPager(connection, table, table.paging(), from, out).page(after, null, maxRows, maxBytes);
+        return new KeyedReader(connection, table, table.paging(), from, out).next(after, maxRows, maxBytes);
     }
 
     /** Its cursors are JSON objects that begin with the column. */
     public Chunk byColumn(Connection connection, FromClause from, @Nullable String after, int maxRows, long maxBytes)
             throws SQLException {
-        return new KeysetPager(connection, table, order, from, out).page(after, null, maxRows, maxBytes);
+        return new KeyedReader(connection, table, order, from, out).next(after, maxRows, maxBytes);
     }
 
     /** The cursor of the row that has this many after it in the column's order. */
     public @Nullable String fromEnd(Connection connection, FromClause from, int skip) throws SQLException {
-        TableIndex backwards = new TableIndex(
-                "",
-                order.columns().stream()
-                        .map(part -> new TableIndex.Part(part, true))
-                        .toList(),
-                order.sorted());
+        String backwards =
+                order.columns().stream().map(part -> part.quoted() + " DESC").collect(joining(", "));
         SelectList selection = new SelectList(out);
         Supplier<byte[]> place = selection.add(RowRenderer.ofKey(order.columns()));
-        String sql = "SELECT " + selection.list() + " FROM " + from.sql() + " ORDER BY " + backwards.order()
+        String sql = "SELECT " + selection.list() + " FROM " + from.sql() + " ORDER BY " + backwards
                 + " LIMIT 1 OFFSET " + skip;
         @Nullable String[] found = {null};
         selection.forEach(connection, from, sql, row -> {

@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.column;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.source.mysql.connection.ByteReader;
 import java.nio.ByteBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -66,7 +67,8 @@ class HostileValuesTest {
     private static void assertRefused(ColumnType type, int code, ByteBuffer value, String why) {
         ValueWriter out = new ValueWriter();
         out.start();
-        assertThatThrownBy(() -> type.writeStored(new BinlogType(code, 4, 0), value.array(), 0, value.capacity(), out))
+        assertThatThrownBy(() -> BinlogType.read(code, new ByteReader(new byte[] {4}))
+                        .write(type, value.array(), 0, value.capacity(), out))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessage(why);
     }

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
+import java.util.Map;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,7 +63,10 @@ class ColumnSettingsTest {
                 new TableId("d".repeat(64), "t".repeat(63) + 1),
                 new TableId("d".repeat(64), "t".repeat(63) + 2));
         for (String prefix : List.of("p", "p".repeat(150))) {
-            assertThat(tables.stream().map(table -> TopicNames.of(prefix, table)))
+            ConfigDef definition = new ConfigDef();
+            ColumnSettings.define(definition);
+            ColumnSettings settings = ColumnSettings.from(new AbstractConfig(definition, Map.of(), false), prefix);
+            assertThat(tables.stream().map(settings::topic))
                     .doesNotHaveDuplicates()
                     .allMatch(topic -> topic.matches("[a-zA-Z0-9._-]{1,249}"));
         }

@@ -11,6 +11,7 @@ import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.mysql.column.ValueWriter;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
+import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TestServers;
@@ -91,7 +92,7 @@ final class Rig implements AutoCloseable {
 
     /** The sum of the reading session's counters that match a pattern. */
     long status(String like) throws SQLException {
-        return CatalogRow.all(connection, "SHOW SESSION STATUS LIKE '" + like + "'", List.of()).stream()
+        return ResultRow.all(connection, "SHOW SESSION STATUS LIKE '" + like + "'").stream()
                 .mapToLong(counter -> counter.number("Value"))
                 .sum();
     }
