@@ -11,14 +11,14 @@ import java.io.OutputStream;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** A server's binlog as plain events, however it was compressed. For one thread. */
+/** Reads a server's binlog as plain events, however it was compressed. It is not thread-safe. */
 public final class BinlogDump implements Closeable {
     private static final byte END_OF_LOG = (byte) 0xFE;
     private static final int ER_FATAL_ERROR_READING_BINLOG = 1236;
 
-    private final PacketChannel wire;
+    private final PacketChannel channel;
     private final @Nullable Wires forCopies;
-    private final EventFramer framing = new EventFramer();
+    private final EventFramer framer = new EventFramer();
     private BinlogPoint skipTo;
     private @Nullable TransactionPayload payload;
 
@@ -27,27 +27,27 @@ public final class BinlogDump implements Closeable {
         PacketChannel open() throws IOException, SQLException;
     }
 
-    private BinlogDump(PacketChannel wire, BinlogPosition from, long replicaId, @Nullable Wires forCopies)
+    private BinlogDump(PacketChannel channel, BinlogPosition from, long replicaId, @Nullable Wires forCopies)
             throws IOException, SQLException {
-        this.wire = wire;
+        this.channel = channel;
         this.forCopies = forCopies;
-        this.skipTo = DumpRequest.send(wire, from, replicaId);
+        this.skipTo = DumpRequest.send(channel, from, replicaId);
     }
 
-    /** Waits for new events at the end of the log, with a heartbeat each second. */
-    public static BinlogDump following(PacketChannel wire, BinlogPosition from, long replicaId, Wires forCopies)
+    /** Starts a dump that waits for new events at the end of the binlog, with a heartbeat each second. */
+    public static BinlogDump following(PacketChannel channel, BinlogPosition from, long replicaId, Wires forCopies)
             throws IOException, SQLException {
-        return new BinlogDump(wire, from, replicaId, forCopies);
+        return new BinlogDump(channel, from, replicaId, forCopies);
     }
 
-    /** Ends where the log ends. For skimming: damage to a huge compressed transaction may show only at its end. */
-    public static BinlogDump toTheEnd(PacketChannel wire, BinlogPosition from) throws IOException, SQLException {
-        return new BinlogDump(wire, from, DumpRequest.NO_REPLICA, null);
+    /** Starts a dump that ends with the binlog. It is only for skimming, as damage to a huge event may show late. */
+    public static BinlogDump toTheEnd(PacketChannel channel, BinlogPosition from) throws IOException, SQLException {
+        return new BinlogDump(channel, from, DumpRequest.NO_REPLICA, null);
     }
 
-    /** When the file of this point was begun. It fails as {@link #isPositionLost} if the log has no such point. */
-    public static long fileCreated(PacketChannel wire, BinlogPoint point) throws IOException, SQLException {
-        try (BinlogDump dump = toTheEnd(wire, BinlogPosition.at(point))) {
+    /** Returns when this point's file was created. If there is no such point, see {@link #isPositionLost}. */
+    public static long fileCreated(PacketChannel channel, BinlogPoint point) throws IOException, SQLException {
+        try (BinlogDump dump = toTheEnd(channel, BinlogPosition.at(point))) {
             dump.skipTo = BinlogPoint.NONE;
             BinlogEvent event;
             do {
@@ -57,7 +57,7 @@ public final class BinlogDump implements Closeable {
         }
     }
 
-    /** Whether the server says that it cannot serve its log from where it was asked to. */
+    /** Whether the server says that it cannot serve its binlog from the requested position. */
     public static boolean isPositionLost(Exception e) {
         return e instanceof SQLException refusal
                 && refusal.getErrorCode() == ER_FATAL_ERROR_READING_BINLOG
@@ -65,18 +65,18 @@ public final class BinlogDump implements Closeable {
     }
 
     /**
-     * The next event, or null if the server has ended the dump.
+     * Returns the next event, or null if the server has ended the dump.
      *
      * @throws IllegalArgumentException if the event is damaged. The message says where it is, and quotes none of it.
      */
     public @Nullable BinlogEvent next() throws IOException, SQLException {
         try {
             while (payload == null) {
-                byte[] frame = wire.readFirstFrame();
-                if (endsTheLog(frame)) {
+                byte[] frame = channel.readFirstFrame();
+                if (endsTheDump(frame)) {
                     return null;
                 }
-                BinlogEvent event = unpack(framing.header(frame), frame);
+                BinlogEvent event = unpack(framer.header(frame), frame);
                 if (event != null) {
                     return event;
                 }
@@ -92,37 +92,37 @@ public final class BinlogDump implements Closeable {
         }
     }
 
-    /** Whether {@link #next} has an event at hand. */
+    /** Whether {@link #next} can return without waiting. */
     public boolean hasBuffered() {
-        return payload != null || wire.hasBuffered();
+        return payload != null || channel.hasBuffered();
     }
 
-    /** Where the last event began. All events of a compressed transaction share its place. */
+    /** Returns where the last event began. All events of a compressed transaction share its position. */
     public BinlogPoint start() {
-        return framing.start();
+        return framer.start();
     }
 
     public BinlogPoint end() {
-        return framing.end();
+        return framer.end();
     }
 
     public long fileCreated() {
-        return framing.fileCreated();
+        return framer.fileCreated();
     }
 
     @Override
     public void close() throws IOException {
-        try (wire) {
+        try (channel) {
             if (payload != null) {
                 payload.close();
             }
         }
     }
 
-    /** Null for an event that is skipped, and for a compressed transaction, whose events come next. */
+    /** Returns null for an event that is skipped, and for a compressed transaction, whose events come next. */
     private @Nullable BinlogEvent unpack(EventHeader header, byte[] frame) throws IOException, SQLException {
         if (isTooLargeToHold(header, frame)) {
-            InputStream body = framing.streamed(header, wire.streamWithRest(frame));
+            InputStream body = framer.streamed(header, channel.streamWithRest(frame));
             if (isSkipped()) {
                 body.transferTo(OutputStream.nullOutputStream());
             } else {
@@ -130,7 +130,7 @@ public final class BinlogDump implements Closeable {
             }
             return null;
         }
-        BinlogEvent event = framing.whole(header, wire.joinedWithRest(frame));
+        BinlogEvent event = framer.whole(header, channel.joinedWithRest(frame));
         if (isSkipped()) {
             return null;
         } else if (event.type() == EventType.TRANSACTION_PAYLOAD) {
@@ -152,19 +152,19 @@ public final class BinlogDump implements Closeable {
     }
 
     private InputStream largeBodyAt(BinlogPoint point) throws IOException, SQLException {
-        for (byte[] frame = wire.readFirstFrame();
-                !endsTheLog(frame) && !end().isAfter(point);
-                frame = wire.readFirstFrame()) {
-            EventHeader header = framing.header(frame);
+        for (byte[] frame = channel.readFirstFrame();
+                !endsTheDump(frame) && !end().isAfter(point);
+                frame = channel.readFirstFrame()) {
+            EventHeader header = framer.header(frame);
             if (end().equals(point) && isTooLargeToHold(header, frame)) {
-                return framing.streamed(header, wire.streamWithRest(frame));
+                return framer.streamed(header, channel.streamWithRest(frame));
             }
             unpack(header, frame);
         }
         throw new EOFException("A second connection found no compressed transaction at " + point);
     }
 
-    private static boolean endsTheLog(byte[] frame) {
+    private static boolean endsTheDump(byte[] frame) {
         return frame.length > 0 && frame[0] == END_OF_LOG;
     }
 

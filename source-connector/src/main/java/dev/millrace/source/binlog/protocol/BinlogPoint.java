@@ -3,9 +3,9 @@ package dev.millrace.source.binlog.protocol;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import java.util.Comparator;
 
-/** A place in one server's binlog. */
+/** A file and an offset in one server's binlog. */
 public record BinlogPoint(String file, long offset) implements Comparable<BinlogPoint> {
-    /** Before every real point: where a reader stands who knows only GTIDs. */
+    /** Sorts before every real point. It is the point of a reader that knows only GTIDs. */
     public static final BinlogPoint NONE = new BinlogPoint("", 0);
 
     // The number that ends a file's name outgrows its six digits.

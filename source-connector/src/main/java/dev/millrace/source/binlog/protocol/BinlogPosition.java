@@ -3,12 +3,12 @@ package dev.millrace.source.binlog.protocol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where to go on reading: the start of a transaction, and how much of it is done.
+ * Where to resume reading: the start of a transaction, and how much of it is done.
  *
  * @param server the identity of the server that {@code point} belongs to, or "" if a user gave the position
  * @param fileCreated when the point's file was begun, or 0 if unknown; a log that was reset uses the same names again
  * @param gtids the transactions before the point, if they are known
- * @param owed what the log before the point has left to do
+ * @param owed what the binlog before the point has left to do
  */
 public record BinlogPosition(
         String server,

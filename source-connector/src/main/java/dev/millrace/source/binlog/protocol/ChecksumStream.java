@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.CRC32;
 
-/** The body of an event too large to hold. Its checksum is verified before its last bytes are handed out. */
+/** Streams the body of an event that is too large to hold, and verifies its checksum before the last block. */
 final class ChecksumStream extends BlockInputStream {
     private static final int BLOCK = 256 << 10;
 

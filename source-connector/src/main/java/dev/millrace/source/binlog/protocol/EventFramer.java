@@ -8,8 +8,8 @@ import java.io.InputStream;
 import java.util.zip.CRC32;
 
 /**
- * Turns a dump's packets into checked events, and keeps track of where in the log they are. A damaged packet is an
- * {@link IllegalArgumentException}, and is placed where the last sound one ended.
+ * Turns a dump's packets into verified events, and tracks their position in the binlog. A damaged packet causes an
+ * {@link IllegalArgumentException}, and its position is taken to be where the last sound one ended.
  */
 final class EventFramer {
     /** A packet's first byte says only that an event follows. */
@@ -27,7 +27,7 @@ final class EventFramer {
     private long start;
     private long end;
 
-    /** The first step for each packet. {@link #whole} or {@link #streamed} is the second. */
+    /** Reads a packet's header. The caller then passes it to {@link #whole} or {@link #streamed}. */
     EventHeader header(byte[] frame) {
         start = end;
         ByteReader in = new ByteReader(frame);
@@ -60,7 +60,7 @@ final class EventFramer {
         return event;
     }
 
-    /** The event's body, which is checked only as it is read to its end. */
+    /** Streams the event's body, whose checksum is verified only as it is read to its end. */
     InputStream streamed(EventHeader header, InputStream packet) throws IOException {
         packet.skipNBytes(EVENT_AT);
         InputStream body = new ChecksumStream(packet, bodyLength(header), checksumLength);
@@ -103,7 +103,7 @@ final class EventFramer {
             // A dump only goes forward in a file, so this is the next offset that has the 32 bits stated.
             end += Integer.toUnsignedLong(header.statedEnd() - (int) end);
         } else if (header.type() == EventType.FORMAT_DESCRIPTION || header.code() == START_ENCRYPTION) {
-            inTheFile = false; // The top of the file, sent ahead of a later offset.
+            inTheFile = false; // This is the top of the file, sent ahead of a later offset.
         } else if (inTheFile) {
             end += header.size(); // MariaDB 11.4 states no position inside a transaction.
         }

@@ -22,7 +22,7 @@ public enum EventType {
     TAGGED_GTID(42),
     MARIADB_GTID(162),
     MARIADB_COMPRESSED(165, 166, 167, 168, 169, 170, 171),
-    /** Context for statements, comments and the server's own bookkeeping. */
+    /** These carry context for statements, comments and the server's own bookkeeping. */
     WITHOUT_EFFECT(3, 5, 9, 11, 13, 14, 17, 28, 29, 36, 37, 160, 161, 163, 164),
     UNKNOWN;
 

@@ -16,14 +16,14 @@ public sealed interface Gtids permits MySqlGtids, MariaDbGtids {
         return mariaDb ? MariaDbGtids.parse(bare) : MySqlGtids.parse(bare);
     }
 
-    /** For a text from either kind of server. */
+    /** Reads a set from either kind of server, which it tells by the syntax. */
     static Gtids parse(String text) {
         return parse(text, !text.isBlank() && !text.contains(":"));
     }
 
     Gtids with(Gtid gtid);
 
-    /** Whether this server has applied them all. */
+    /** Whether this server has applied all of these transactions. */
     boolean areOn(Connection server) throws SQLException;
 
     boolean isEmpty();

@@ -7,7 +7,7 @@ import dev.millrace.source.mysql.connection.ByteReader;
 final class MariaDbCompression {
     private static final int QUERY = 165;
     private static final int FIRST_ROWS_V2 = 169;
-    /** The plain codes, from {@link #QUERY} on. */
+    /** The type code of each compressed event's plain form, from {@link #QUERY} on. */
     private static final int[] PLAIN = {2, 23, 24, 25, 30, 31, 32};
 
     private MariaDbCompression() {}
@@ -24,8 +24,12 @@ final class MariaDbCompression {
             in.skip(EventType.of(code) == EventType.UPDATE_ROWS ? 2 * bitmap : bitmap);
         }
         int kept = event.length() - in.remaining();
-        byte[] plain = MariaDbDeflate.inflate(in, EventHeader.MAX_SIZE - kept, kept);
-        System.arraycopy(event.data(), event.offset(), plain, 0, kept);
-        return new BinlogEvent(code, event.seconds(), event.serverId(), event.flags(), plain, 0, plain.length);
+        try {
+            byte[] plain = MariaDbDeflate.inflate(in, EventHeader.MAX_SIZE - kept, kept);
+            System.arraycopy(event.data(), event.offset(), plain, 0, kept);
+            return new BinlogEvent(code, event.seconds(), event.serverId(), event.flags(), plain, 0, plain.length);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("it does not unpack", e);
+        }
     }
 }

@@ -26,7 +26,7 @@ record MySqlGtids(Map<String, List<Range>> bySource) implements Gtids {
     private static final Pattern RANGE = Pattern.compile("(\\d{1,19})(?:-(\\d{1,19}))?");
     private static final Pattern TAG = Pattern.compile("[a-z_][a-z0-9_]{0,31}");
     private static final int UUID_LENGTH = 36;
-    /** In the first and last byte of the count of sources, for the encoding that has tags. */
+    /** These bits in the count of sources mark the encoding that has tags. */
     private static final long TAGGED = 1L << 56 | 1;
 
     static Gtids parse(String text) {

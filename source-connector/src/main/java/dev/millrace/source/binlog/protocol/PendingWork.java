@@ -1,8 +1,7 @@
 package dev.millrace.source.binlog.protocol;
 
 /**
- * What the binlog before a position has left for the stream to do further on. It is stored with the position, so it
- * outlives connections and tasks.
+ * Work that earlier events have left for later. It is stored with the position, so it outlives connections and tasks.
  *
  * @param cascadeCheck whether changes were judged by foreign keys that DDL further on may have altered since
  * @param pass whether the server has kept changes out of its binlog, so that all tables must be read again

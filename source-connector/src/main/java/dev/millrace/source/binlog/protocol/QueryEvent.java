@@ -21,7 +21,7 @@ public record QueryEvent(String db, long sqlMode, int collation, ByteBuffer text
     private static final int CATALOG = 6;
 
     public static QueryEvent of(BinlogEvent event) {
-        ByteReader in = event.fields().skip(8); // The thread, and the time taken.
+        ByteReader in = event.fields().skip(8); // These bytes hold the thread's id and the time taken.
         int dbLength = in.octet();
         long statusLength = in.skip(2).unsigned(2);
         ByteReader status =
@@ -42,12 +42,12 @@ public record QueryEvent(String db, long sqlMode, int collation, ByteBuffer text
         return new QueryEvent(db, sqlMode, collation, in.skip(1).rest());
     }
 
-    /** When the statement ended, in seconds by the clock of the server that logged it. The time taken is signed. */
+    /** Returns when the statement ended, in seconds by the clock of the server that logged it. */
     public static long endSeconds(BinlogEvent query) {
         return query.seconds() + (int) query.fields().skip(4).unsigned(4);
     }
 
-    /** An {@link EventType#XA_PREPARE} event's xid. */
+    /** Reads the xid of an {@link EventType#XA_PREPARE} event. */
     public static String xid(BinlogEvent prepare) {
         ByteReader in = prepare.fields().skip(1);
         long format = in.unsigned(4);

@@ -9,7 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The events inside one of MySQL's compressed transactions, unpacked one at a time as its bytes arrive. */
+/** Unpacks the events inside one of MySQL's compressed transactions, one at a time as its bytes arrive. */
 final class TransactionPayload implements Closeable {
     private static final int END_OF_FIELDS = 0;
     private static final int COMPRESSION_FIELD = 2;
@@ -55,7 +55,7 @@ final class TransactionPayload implements Closeable {
         }
     }
 
-    /** After {@link #next}: whether that was the last event. */
+    /** Whether the event that {@link #next} returned last was the final one. */
     boolean isDrained() {
         return nextHeader.length == 0;
     }

@@ -24,7 +24,7 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
         };
     }
 
-    /** The transactions in all earlier files, from a {@link EventType#PREVIOUS_GTIDS} event. */
+    /** Reads the transactions of all earlier files from a {@link EventType#PREVIOUS_GTIDS} event. */
     public static Gtids previousGtids(BinlogEvent event) {
         return MySqlGtids.decode(event.fields());
     }
@@ -53,7 +53,7 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
         return new TransactionStart(gtid, millis, false, false);
     }
 
-    /** Numbered fields: flags, UUID, number, tag, the logical clock's two, the commit time, and more. */
+    /** A tagged GTID has numbered fields: flags, UUID, number, tag, two of the logical clock, commit time, and more. */
     private static TransactionStart tagged(BinlogEvent event) {
         ByteReader in = event.fields();
         for (int i = 0; i < 3; i++) { // A version, a size, and the number of the last field that matters.
@@ -71,7 +71,7 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
         return new TransactionStart(MySqlGtids.gtid(uuid, tag, number), field(in, 6) / 1000, false, false);
     }
 
-    /** The integer that the next field starts with. */
+    /** Checks the next field's number, and reads the integer that it starts with. */
     private static long field(ByteReader in, int number) {
         if (in.varint() != number) {
             throw new IllegalArgumentException("its tagged GTID lacks field " + number);

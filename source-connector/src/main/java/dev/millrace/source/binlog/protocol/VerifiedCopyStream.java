@@ -10,8 +10,8 @@ import java.util.Queue;
 import java.util.zip.CRC32;
 
 /**
- * The body of an event too large to hold, whose checksum comes only after its rows. So a copy is read and verified
- * first, and each block is handed out once it is seen to equal the copy's.
+ * Streams the body of an event that is too large to hold, and whose checksum comes only after its rows. A copy from a
+ * second connection is verified first, and each block is handed out only if it equals the copy's.
  */
 final class VerifiedCopyStream extends BlockInputStream {
     private static final int BLOCK = 256 << 10;

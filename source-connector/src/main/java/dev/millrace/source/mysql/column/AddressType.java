@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** MariaDB's UUID, INET4 and INET6, which it logs as a BINARY(n) and which are written as it prints them. */
+/** MariaDB's UUID, INET4 and INET6. The binlog has them as BINARY(n), and we write them as the server prints them. */
 enum AddressType implements KeyType.Quoted {
     UUID(16),
     INET4(4),

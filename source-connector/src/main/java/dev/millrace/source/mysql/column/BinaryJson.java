@@ -18,14 +18,14 @@ final class BinaryJson {
     private static final int DOUBLE = 11;
     private static final int STRING = 12;
     private static final int OPAQUE = 15;
-    /** The server stops at 100. */
+    /** The server allows a depth of 100. */
     private static final int MAX_DEPTH = 200;
 
     private final ByteBuffer in;
     private final boolean marksDoubles;
     private final ValueWriter out;
 
-    /** Each byte belongs to one value. Damaged offsets could otherwise make a few bytes stand for terabytes. */
+    /** Counts down as bytes are used. Without it, damaged offsets could make a few bytes expand to terabytes. */
     private long unclaimed;
 
     BinaryJson(ByteBuffer in, boolean marksDoubles, ValueWriter out) {
@@ -64,7 +64,7 @@ final class BinaryJson {
         }
     }
 
-    /** A count and a size, an entry for each key, an entry for each value, and what the entries point at. */
+    /** An object or array has a count and a size, an entry for each key, one for each value, and then their data. */
     private void container(boolean object, int word, int start, int depth) {
         ValueBytes.require(depth <= MAX_DEPTH, "a JSON value is nested too deeply");
         int count = word(start, word);
@@ -117,7 +117,7 @@ final class BinaryJson {
         throw new IllegalArgumentException("a JSON length does not end");
     }
 
-    /** Where these bytes of the value lie in the array. */
+    /** Marks these bytes as used, and returns their index in the array. */
     private int claim(int at, long length) {
         unclaimed -= length;
         ValueBytes.require(

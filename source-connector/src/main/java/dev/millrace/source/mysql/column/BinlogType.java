@@ -105,7 +105,7 @@ public record BinlogType(int code, int size, int scale, int prefix, int width) {
         return code == JSON;
     }
 
-    /** Whether every server gives it a bit in a table map's list of signs. */
+    /** Whether every server gives this type a bit in a table map's list of signs. */
     public boolean hasSign() {
         return switch (code) {
             case TINY, SHORT, INT24, LONG, LONGLONG, FLOAT, DOUBLE, DECIMAL -> true;
@@ -113,7 +113,7 @@ public record BinlogType(int code, int size, int scale, int prefix, int width) {
         };
     }
 
-    /** Whether only some servers do. */
+    /** Whether only some servers give it such a bit. */
     public boolean mayHaveSign() {
         return code == YEAR || code == BIT;
     }

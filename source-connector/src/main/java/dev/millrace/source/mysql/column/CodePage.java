@@ -14,11 +14,11 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /**
- * A charset other than Unicode's own, with the server's tables for it. Java's differ from them in hundreds of places,
- * and it lacks some of the charsets.
+ * A charset that is not Unicode. We ask the server for its conversion tables, because Java lacks some of the charsets
+ * and differs from the server in hundreds of places.
  */
 final class CodePage implements MySqlCharset {
-    /** Each row, in hex: a code, its character as utf32, and the code that this converts back to. */
+    /** Each row has a code, its character as utf32, and the code that this converts back to, all in hex. */
     private static final String QUERY = """
             SELECT code, HEX(CONVERT(CONVERT(UNHEX(code) USING %1$s) USING utf32)),
                 HEX(CONVERT(CONVERT(CONVERT(UNHEX(code) USING %1$s) USING utf32) USING %1$s))
@@ -154,7 +154,7 @@ final class CodePage implements MySqlCharset {
             };
         }
 
-        /** What to ask the server about. GB18030's codes beyond these follow Unicode's order. */
+        /** The byte ranges to ask the server about. GB18030's codes beyond these follow Unicode's order. */
         List<String> ranges() {
             return switch (this) {
                 case SINGLE_BYTE -> List.of("00-FF");

@@ -7,7 +7,9 @@ import java.sql.SQLException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** One type of column: how its values become JSON, from the binlog and from a SELECT alike. Immutable. */
+/**
+ * Turns one type's values into JSON, the same from the binlog and from a SELECT. See {@link ColumnTypes} to add one.
+ */
 public interface ColumnType {
     /** The kind of value that a record holds for this type, from which the sink derives its mapping. */
     ValueKind kind();
@@ -19,7 +21,7 @@ public interface ColumnType {
     /** Whether a table map may describe a column of this type in this way. */
     boolean fits(BinlogType storage);
 
-    /** The bytes of each stored value, for a storage that has no length prefix. */
+    /** Returns the bytes of each stored value, if the values have no length prefix. */
     default int width(BinlogType storage) {
         return storage.width();
     }
@@ -27,7 +29,7 @@ public interface ColumnType {
     /** Writes a value of a row image, given without its length prefix. */
     void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException;
 
-    /** The SQL expression whose result {@link #writeSelected} takes. */
+    /** Returns the SQL expression whose result {@link #writeSelected} takes. */
     default String select(String column) {
         return "CAST(" + column + " AS BINARY)";
     }
@@ -38,7 +40,7 @@ public interface ColumnType {
 
     void writeSelected(byte[] value, ValueWriter out) throws IOException;
 
-    /** This type as part of a key; null if it cannot be one. */
+    /** Returns the form that this type takes in a key, or null if it cannot be in one. */
     default @Nullable KeyType asKey() {
         return null;
     }

@@ -13,7 +13,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Finds the type of each column of one server. */
+/**
+ * Maps MySQL's data types to the classes that decode them. To add a column type, implement {@link ColumnType} (or
+ * {@link KeyType} if it can be in a key) and add a case to {@link #of}. If the binlog has a new type code for it, add
+ * that to {@link BinlogType#read}. {@code ValuesIT} compares the values from the binlog with those from a SELECT.
+ */
 public final class ColumnTypes {
     private static final int MYSQL_8 = 80_000;
 
@@ -26,7 +30,7 @@ public final class ColumnTypes {
         this.server = server;
     }
 
-    /** Asks the server only about a charset that is new to it, and about labels that are in doubt. */
+    /** Queries the server only for a charset that is new to this object, and for labels that are in doubt. */
     public ColumnType of(Connection connection, TableId table, ColumnDeclaration column) throws SQLException {
         boolean unsigned = column.isUnsigned();
         return switch (column.dataType()) {
@@ -71,7 +75,9 @@ public final class ColumnTypes {
         };
     }
 
-    /** An ENUM or a SET that is selected as text: through a derived table, MySQL 5.7 gives 0 for its number. */
+    /**
+     * Returns an ENUM or SET type that is selected as text. Through a derived table, MySQL 5.7 gives its number as 0.
+     */
     public static ColumnType labelsAsText(boolean set) {
         return new EnumSetType(set, new EnumLabels(List.of(), Set.of(0)));
     }

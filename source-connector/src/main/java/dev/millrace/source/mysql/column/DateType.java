@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType.Quoted {
     private static final Pattern FORM = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
     private static final Pattern OFFSET = Pattern.compile("(Z|[+-]\\d\\d:\\d\\d(:\\d\\d)?)$");
-    /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
+    /** The bytes of a DATETIME in the formats of MySQL 5.5 and MariaDB 5.3, indexed by its fractional digits. */
     private static final int[] OLD_DATETIME_WIDTHS = {8, 6, 6, 7, 7, 7, 8};
 
     private static final int SECONDS_PER_DAY = 86_400;
@@ -98,7 +98,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
         }
     }
 
-    /** The session is in UTC. */
+    /** The session's time zone is UTC, so a selected TIMESTAMP needs no conversion. */
     @Override
     public void writeSelected(byte[] value, ValueWriter out) {
         write(

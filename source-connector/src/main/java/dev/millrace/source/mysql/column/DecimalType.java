@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.millrace.core.ValueKind;
 import java.math.BigDecimal;
 
-/** Stored in groups of nine digits, big-endian, with the first bit flipped and a negative number's bits inverted. */
+/** A DECIMAL is stored in big-endian groups of nine digits. Its first bit is flipped, and all bits if negative. */
 record DecimalType(int precision, int scale) implements KeyType {
     private static final int GROUP = 9;
     private static final int MAX_DIGITS = 81;

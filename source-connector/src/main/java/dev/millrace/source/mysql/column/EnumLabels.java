@@ -95,7 +95,7 @@ record EnumLabels(List<String> names, Set<Integer> doubtful) {
         return doubtful.isEmpty();
     }
 
-    /** The labels, made to differ from each other and from the empty value by NULs at their ends. */
+    /** Returns the labels, with NULs appended where that is needed to tell them from each other and from "". */
     List<String> distinct() {
         Set<String> taken = new HashSet<>(Set.of(""));
         List<String> distinct = new ArrayList<>();

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** An ENUM or a SET in a key, where a SET is its labels with commas between. Both sort by their numbers. */
+/** An ENUM or a SET in a key, where a SET is written as comma-separated labels. Both sort by their numbers. */
 record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) implements KeyType {
     @Override
     public ValueKind kind() {

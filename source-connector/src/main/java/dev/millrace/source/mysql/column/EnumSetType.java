@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class EnumSetType implements ColumnType {
     private final boolean set;
     private final EnumLabels labels;
-    /** Null where a label is in doubt. */
+    /** Each label in UTF-8, or null if the label is in doubt. */
     private final byte[] @Nullable [] names;
 
     EnumSetType(boolean set, EnumLabels labels) {
@@ -79,7 +79,7 @@ final class EnumSetType implements ColumnType {
             }
             out.close(']');
         } else if (number == 0) {
-            out.writeString(""); // What a lax sql_mode stores for a value that is no label.
+            out.writeString(""); // A lax sql_mode stores 0 for a value that is no label.
         } else {
             writeLabel(number - 1, out);
         }

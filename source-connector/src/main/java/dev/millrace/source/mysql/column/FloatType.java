@@ -37,7 +37,7 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
         return column + " * 1e0";
     }
 
-    /** A cast to text would round to 22 characters. */
+    /** The value is fetched as a string, because a cast to text would round it to 22 characters. */
     @Override
     public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
         return ValueBytes.ofString(row, index);
@@ -70,7 +70,7 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
         return (text.contains("E") ? text : text + "E0").getBytes(US_ASCII); // Without an exponent it is a DECIMAL.
     }
 
-    /** The driver leaves out the exponent, which makes it a DECIMAL. */
+    /** The driver would drop a parameter's exponent and so make it a DECIMAL. A float is always a literal. */
     @Override
     public @Nullable Object parameter(byte[] value) {
         return null;

@@ -54,7 +54,7 @@ record GeometryType(boolean geoPoint) implements ColumnType {
 
     private void write(ByteBuffer in, JsonWriter json) throws IOException {
         if (!in.hasRemaining()) {
-            json.writeNull(); // What a NOT NULL column holds if it was never given a value.
+            json.writeNull(); // A NOT NULL column is empty if it was never given a value.
             return;
         }
         in.position(Integer.BYTES);

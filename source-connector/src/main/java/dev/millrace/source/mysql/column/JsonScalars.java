@@ -7,7 +7,7 @@ import java.math.MathContext;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** The values in MySQL's JSON that the server prints in a way of its own. */
+/** Prints the numbers and SQL-typed values inside MySQL's JSON as the server does. */
 final class JsonScalars {
     /** The server turns to an exponent when the point would stand further than this from the first digit. */
     private static final int MAX_PLAIN_PLACES = 15;
@@ -33,7 +33,7 @@ final class JsonScalars {
         return number.scaleByPowerOfTen(1 - point).toPlainString() + "e" + (point - 1);
     }
 
-    /** A value of an SQL type that JSON lacks. */
+    /** Writes a value of an SQL type that JSON lacks. */
     static void writeOpaque(int code, byte[] data, int at, int length, ValueWriter out) {
         switch (code) {
             case BinlogType.DECIMAL -> {

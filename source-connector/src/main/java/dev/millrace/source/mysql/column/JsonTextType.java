@@ -28,7 +28,7 @@ record JsonTextType(TextType text) implements ColumnType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        write(text.encoding().text(data, at, length), out);
+        write(text.charset().text(data, at, length), out);
     }
 
     @Override

@@ -24,7 +24,7 @@ record JsonType(boolean marksDoubles) implements ColumnType {
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         if (length == 0) {
-            out.writeNull(); // What a NOT NULL column holds if it was never given a value.
+            out.writeNull(); // A NOT NULL column is empty if it was never given a value.
         } else {
             new BinaryJson(ValueBytes.view(data, at, length), marksDoubles, out).write();
         }

@@ -14,13 +14,13 @@ import java.util.Base64;
 import java.util.HexFormat;
 
 /**
- * Writes a row's JSON, with the bytes that Jackson's generator would give. That one takes text a byte at a time, and
- * names only as strings. For one thread.
+ * Writes the same JSON as Jackson's generator, but faster: Jackson takes text a byte at a time, and names only as
+ * strings. It is not thread-safe.
  */
 public sealed class JsonWriter permits ValueWriter {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long EACH_BYTE = 0x0101010101010101L;
-    /** By ASCII code: 0, the letter that follows the backslash, or below 0 for hex digits. */
+    /** For each ASCII code: 0 for no escape, the letter that follows the backslash, or below 0 for hex digits. */
     private static final int[] ESCAPES = CharTypes.get7BitOutputEscapes();
 
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
@@ -34,7 +34,7 @@ public sealed class JsonWriter permits ValueWriter {
     private byte[] bytes = new byte[FIRST_ROOM];
     private int size;
 
-    /** A member's name and its colon, for {@link #writeRaw}. */
+    /** Encodes a member's name and its colon once, for {@link #writeRaw}. */
     public static byte[] name(String name) {
         JsonWriter json = new JsonWriter();
         json.writeString(name);
@@ -55,7 +55,6 @@ public sealed class JsonWriter permits ValueWriter {
         return written;
     }
 
-    /** With a bracket or a brace. */
     public void open(char bracket) {
         separate();
         put(bracket);
@@ -70,7 +69,7 @@ public sealed class JsonWriter permits ValueWriter {
         put(':');
     }
 
-    /** A value or a {@link #name} that is JSON already. */
+    /** Writes a value or a {@link #name} that is JSON already. */
     public void writeRaw(byte[] json) {
         writeRaw(json, 0, json.length);
     }
@@ -127,18 +126,18 @@ public sealed class JsonWriter permits ValueWriter {
         put('"');
     }
 
-    void writeString(MySqlCharset encoding, byte[] data, int start, int length) {
+    void writeString(MySqlCharset charset, byte[] data, int start, int length) {
         open('"');
         int end = start + length;
         for (int at = start; at < end; ) {
-            int width = encoding.width(data, at, end);
-            putCharacter(encoding.decode(data, at, width));
+            int width = charset.width(data, at, end);
+            putCharacter(charset.decode(data, at, width));
             at += width;
         }
         put('"');
     }
 
-    /** A value as MySQL prints JSON, less its spaces and with our escapes. MySQL 5.7 leaves some out. */
+    /** Copies JSON that MySQL printed, without its spaces and with our escapes. MySQL 5.7 leaves some escapes out. */
     void writePrinted(byte[] json) {
         separate();
         for (int at = 0; at < json.length; at++) {
@@ -151,7 +150,7 @@ public sealed class JsonWriter permits ValueWriter {
         }
     }
 
-    /** Up to and with the closing quote, whose place it returns. */
+    /** Copies a string up to and including its closing quote, and returns that quote's index. */
     private int putPrintedString(byte[] json, int start) {
         int at = putPlain(json, start, json.length);
         while (json[at] != '"') {
@@ -199,7 +198,7 @@ public sealed class JsonWriter permits ValueWriter {
         return at;
     }
 
-    /** The lowest bit that is set lies in the first byte that needs one. */
+    /** Returns a mask whose lowest set bit lies in the first byte that needs an escape. */
     private static long escapesIn(long word) {
         long quotes = (word ^ (EACH_BYTE * '"')) - EACH_BYTE;
         long backslashes = (word ^ (EACH_BYTE * '\\')) - EACH_BYTE;
@@ -224,7 +223,7 @@ public sealed class JsonWriter permits ValueWriter {
         }
     }
 
-    /** No value ends with one of these. */
+    /** Writes a comma after a value. No value ends with a colon or an opening bracket. */
     private void separate() {
         byte last = size == 0 ? (byte) ':' : bytes[size - 1];
         if (last != ':' && last != '{' && last != '[') {
@@ -249,7 +248,7 @@ public sealed class JsonWriter permits ValueWriter {
         }
     }
 
-    /** With an eighth to spare, so that a large value is not copied again for the quote after it. */
+    /** Leaves an eighth to spare, so that a large value is not copied again for the quote after it. */
     private void grow(long needed) {
         long roomy = Math.max(needed + needed / 8, bytes.length * 3L / 2);
         bytes = Arrays.copyOf(bytes, (int) Math.min(roomy, Integer.MAX_VALUE - Long.BYTES));

@@ -6,31 +6,31 @@ import java.math.BigDecimal;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A type that renders no two values alike, so that a key's JSON leads back to its row. */
+/** A type that can be in a key. It renders no two values alike, so that a key's JSON leads back to its row. */
 public interface KeyType extends ColumnType {
     /**
-     * What a SELECT gives for the value that is rendered so.
+     * Turns a value as it stands in a record's key back into what a SELECT gives.
      *
      * @throws IllegalArgumentException if there is no such value
      */
     byte[] parse(String rendered);
 
-    /** A result of {@link #parse} in SQL. By default it is a number. */
+    /** Writes a result of {@link #parse} as an SQL literal, by default a number. */
     default String literal(byte[] value) {
         return new String(value, US_ASCII);
     }
 
-    /** The same as a statement's parameter. Null if the driver would send no value that means exactly this one. */
+    /** Returns such a value as a statement's parameter, or null if the driver cannot send it exactly. */
     default @Nullable Object parameter(byte[] value) {
         return new BigDecimal(new String(value, US_ASCII));
     }
 
-    /** What to compare a literal with. */
+    /** Returns the expression that a literal is compared with. */
     default String operand(String column) {
         return column;
     }
 
-    /** The condition that the column sorts after the value, or before it. {@code sql} gives what stands for a value. */
+    /** Returns the condition that the column sorts after the value, or before it. {@code sql} quotes a value. */
     default String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
         return operand(column) + (after ? " > " : " < ") + sql.apply(value);
     }

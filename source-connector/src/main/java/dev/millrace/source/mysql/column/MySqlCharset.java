@@ -2,21 +2,21 @@ package dev.millrace.source.mysql.column;
 
 /** One of the server's character sets. */
 interface MySqlCharset {
-    /** Stands for a surrogate on its own, which some servers store and no JSON reader takes. */
+    /** Replaces a lone surrogate, which some servers store and no JSON reader accepts. */
     int REPLACEMENT = 0xFFFD;
 
     String name();
 
-    /** The bytes of the character that begins here: at least one, and none past the end. */
+    /** Returns how many bytes the character at this place takes: at least one, and none past the end. */
     int width(byte[] data, int at, int end);
 
-    /** The character as the server converts it to Unicode. */
+    /** Converts a character to Unicode as the server does. */
     int decode(byte[] data, int at, int width);
 
-    /** The character as the server converts it from Unicode; empty if the charset lacks it. */
+    /** Converts a character from Unicode as the server does. The result is empty if the charset lacks it. */
     byte[] encode(int character);
 
-    /** True only if the bytes are ASCII and stand for themselves. */
+    /** Whether the bytes are known to be ASCII, and to mean the same in this charset. */
     boolean isPlainAscii(byte[] data, int at, int length);
 
     default void write(byte[] data, int at, int length, ValueWriter out) {

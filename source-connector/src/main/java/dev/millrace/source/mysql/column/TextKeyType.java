@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Text in a key. A character that would not come back from Unicode as it was (one that is unassigned, or has a twin)
  * is written as one private-use character for each of its bytes.
  */
-record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType {
+record TextKeyType(StringStorage form, MySqlCharset charset) implements KeyType {
     private static final int FIRST_ESCAPE = 0x10FE00;
 
     @Override
@@ -35,16 +35,16 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
     }
 
     private void writeText(byte[] data, int start, int length, ValueWriter out) {
-        if (encoding.isPlainAscii(data, start, length)) {
+        if (charset.isPlainAscii(data, start, length)) {
             out.writeString(data, start, length);
             return;
         }
         StringBuilder text = new StringBuilder(length);
         int end = start + length;
         for (int at = start; at < end; ) {
-            int width = encoding.width(data, at, end);
-            int character = encoding.decode(data, at, width);
-            byte[] back = encoding.encode(character);
+            int width = charset.width(data, at, end);
+            int character = charset.decode(data, at, width);
+            byte[] back = charset.encode(character);
             if (!isEscape(character) && Arrays.equals(back, 0, back.length, data, at, at + width)) {
                 text.appendCodePoint(character);
             } else {
@@ -65,7 +65,7 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
     public byte[] parse(String rendered) {
         ByteArrayOutputStream value = new ByteArrayOutputStream();
         rendered.codePoints().forEach(character -> {
-            byte[] bytes = isEscape(character) ? new byte[] {(byte) character} : encoding.encode(character);
+            byte[] bytes = isEscape(character) ? new byte[] {(byte) character} : charset.encode(character);
             ValueBytes.require(bytes.length > 0, "a character is not in the column's charset");
             value.writeBytes(bytes);
         });
@@ -75,13 +75,13 @@ record TextKeyType(StringStorage form, MySqlCharset encoding) implements KeyType
     /** A literal in the column's charset takes on its collation, so the index serves. */
     @Override
     public String literal(byte[] value) {
-        return "_" + encoding.name() + " " + ValueBytes.hexLiteral(value);
+        return "_" + charset.name() + " " + ValueBytes.hexLiteral(value);
     }
 
     /** A parameter travels as Unicode, from which other charsets' bytes and damaged text do not always come back. */
     @Override
     public @Nullable Object parameter(byte[] value) {
         String text = new String(value, UTF_8);
-        return encoding instanceof Utf8Charset && Arrays.equals(text.getBytes(UTF_8), value) ? text : null;
+        return charset instanceof Utf8Charset && Arrays.equals(text.getBytes(UTF_8), value) ? text : null;
     }
 }

@@ -3,7 +3,7 @@ package dev.millrace.source.mysql.column;
 import dev.millrace.core.ValueKind;
 
 /** CHAR, VARCHAR and TEXT. A SELECT has the server convert them; the binlog has them in the column's charset. */
-record TextType(StringStorage form, MySqlCharset encoding) implements ColumnType {
+record TextType(StringStorage form, MySqlCharset charset) implements ColumnType {
     @Override
     public ValueKind kind() {
         return form.isBlob() && form.octets() > 255 ? ValueKind.TEXT : ValueKind.STRING;
@@ -16,7 +16,7 @@ record TextType(StringStorage form, MySqlCharset encoding) implements ColumnType
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
-        encoding.write(data, at, length, out);
+        charset.write(data, at, length, out);
     }
 
     @Override
@@ -31,6 +31,6 @@ record TextType(StringStorage form, MySqlCharset encoding) implements ColumnType
 
     @Override
     public KeyType asKey() {
-        return new TextKeyType(form, encoding);
+        return new TextKeyType(form, charset);
     }
 }

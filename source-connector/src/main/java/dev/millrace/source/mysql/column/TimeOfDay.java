@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-/** Times of day and their fractions, as the temporal types share them. */
+/** Reads and writes the times of day and fractions of seconds that the temporal types share. */
 final class TimeOfDay {
     static final int MAX_DIGITS = 6;
     static final int MICROS_PER_SECOND = 1_000_000;
@@ -9,7 +9,7 @@ final class TimeOfDay {
 
     private TimeOfDay() {}
 
-    /** The microseconds that the last of this many fractional digits stands for. */
+    /** Returns the microseconds that the last of this many fractional digits stands for. */
     static int unit(int digits) {
         return MICROS_PER_UNIT[digits];
     }

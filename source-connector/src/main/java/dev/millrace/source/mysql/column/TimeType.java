@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 record TimeType(int digits) implements KeyType {
     private static final Pattern FORM = Pattern.compile("-?\\d{2,3}:[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
-    /** By fractional digits, in the format of MySQL 5.5 and of MariaDB 5.3. */
+    /** The bytes of a TIME in the formats of MySQL 5.5 and MariaDB 5.3, indexed by its fractional digits. */
     private static final int[] OLD_WIDTHS = {3, 4, 4, 5, 5, 5, 6};
 
     private static final long OLD_ZERO_MICROS = 839L * 3600 * TimeOfDay.MICROS_PER_SECOND;
@@ -81,7 +81,7 @@ record TimeType(int digits) implements KeyType {
         return "TIME'" + new String(value, US_ASCII) + "'";
     }
 
-    /** The driver would send it as text, without its type. */
+    /** The driver would send a parameter as text without its type, so a TIME is always a literal. */
     @Override
     public @Nullable Object parameter(byte[] value) {
         return null;

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-/** A stored ENUM or SET names a label that the catalog does not show faithfully. A SELECT of the row will. */
+/** The catalog does not show a stored ENUM or SET label faithfully, so the row must be selected instead. */
 public final class UnknownLabelException extends IllegalArgumentException {
     private static final long serialVersionUID = 1;
 

@@ -12,10 +12,10 @@ record Utf8Charset(String name, int highest) implements MySqlCharset {
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final long HIGH_BITS = 0x8080808080808080L;
-    /** By width, the lowest character that needs it. */
+    /** The lowest character of each width. A lower one at that width is malformed. */
     private static final int[] LOWEST = {0, 0, 0x80, 0x800, 0x10000};
 
-    /** The position of the first byte that is not ASCII, or the end. */
+    /** Returns the index of the first byte that is not ASCII, or the end. */
     static int skipAscii(byte[] data, int start, int end) {
         int at = start;
         while (at <= end - Long.BYTES && ((long) LONGS.get(data, at) & HIGH_BITS) == 0) {

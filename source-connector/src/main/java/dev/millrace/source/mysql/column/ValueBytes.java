@@ -11,7 +11,7 @@ import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Unsigned integers of up to eight bytes, and their text. */
+/** Small conversions and checks that the column types share. */
 public final class ValueBytes {
     private ValueBytes() {}
 
@@ -42,13 +42,13 @@ public final class ValueBytes {
         return value;
     }
 
-    /** The text, if all of it has this form. */
+    /** Returns the text's bytes, and throws unless all of the text has this form. */
     static byte[] matching(Pattern form, String text) {
         require(form.matcher(text).matches(), "a value does not have its type's form");
         return text.getBytes(US_ASCII);
     }
 
-    /** For the types that the driver will not give as bytes. */
+    /** Fetches a value of a type that the driver gives only as a string. */
     static byte @Nullable [] ofString(ResultSet row, int index) throws SQLException {
         String text = row.getString(index);
         return text == null ? null : text.getBytes(UTF_8);
@@ -58,7 +58,7 @@ public final class ValueBytes {
         return "x'" + HexFormat.of().formatHex(value) + "'";
     }
 
-    /** A view in which no position outside the value can be read. */
+    /** Returns a little-endian view in which no position outside the value can be read. */
     public static ByteBuffer view(byte[] data, int at, int length) {
         return ByteBuffer.wrap(data, at, length).slice().order(ByteOrder.LITTLE_ENDIAN);
     }

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.column;
 
-/** A JSON writer, and room to spell out a number or a date for it without making an object. For one thread. */
+/** A JSON writer that also builds numbers and dates digit by digit, without allocating. It is not thread-safe. */
 public final class ValueWriter extends JsonWriter {
     /** ZEROFILL pads to as many as 255 digits. */
     private static final int LONGEST_TOKEN = 256;

@@ -4,7 +4,7 @@ import dev.millrace.core.ValueKind;
 import java.nio.ByteBuffer;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
-/** Little-endian floats. MariaDB logs them as a VARBINARY. */
+/** A VECTOR is stored as little-endian floats. MariaDB logs it as a VARBINARY. */
 record VectorType(int dimensions) implements ColumnType {
     @Override
     public ValueKind kind() {

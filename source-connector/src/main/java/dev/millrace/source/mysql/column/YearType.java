@@ -5,7 +5,9 @@ import java.util.regex.Pattern;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** @param twoDigits whether it is MariaDB's YEAR(2), which stores whole years but prints and compares two digits */
+/**
+ * YEAR. With {@code twoDigits} it is MariaDB's YEAR(2), which stores whole years but prints and compares two digits.
+ */
 record YearType(boolean twoDigits) implements KeyType {
     private static final Pattern FORM = Pattern.compile("\\d{1,4}");
 

@@ -43,7 +43,7 @@ final class BinlogChecks {
         return problems;
     }
 
-    /** Whether the server logs the changes that it applies for other servers. */
+    /** Reports a replica or cluster node that does not log the changes that it applies for other servers. */
     static List<ServerProblem> appliedChanges(Connection connection, ServerInfo server, ReplicationChannels channels)
             throws SQLException {
         ResultRow variables =
@@ -99,7 +99,7 @@ final class BinlogChecks {
         return List.copyOf(problems.values());
     }
 
-    /** Whether a list with commas between its names has this database. */
+    /** Whether a comma-separated list names this database. */
     static boolean lists(ServerInfo server, String list, String db) {
         return (',' + server.fold(list) + ',').contains(',' + server.fold(db) + ',');
     }

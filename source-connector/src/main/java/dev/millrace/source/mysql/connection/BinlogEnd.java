@@ -23,7 +23,7 @@ public record BinlogEnd(String file, long position, String gtids) {
         return new BinlogEnd(status.get("File"), Long.parseLong(status.get("Position")), gtids.replaceAll("\\s", ""));
     }
 
-    /** One row, or none if the binlog is off. */
+    /** Returns one row, or none if the binlog is off. */
     static List<ResultRow> status(Connection connection, ServerInfo server) throws SQLException {
         boolean renamed = !server.mariaDb() && server.version() >= 80200;
         return ResultRow.all(connection, renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS");

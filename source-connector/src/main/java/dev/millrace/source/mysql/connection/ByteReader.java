@@ -57,7 +57,7 @@ public final class ByteReader {
         return littleEndian(data, take(bytes), bytes);
     }
 
-    /** The protocol's length-encoded integer. */
+    /** Reads the protocol's length-encoded integer. */
     public long packed() {
         int first = octet();
         return switch (first) {
@@ -68,7 +68,7 @@ public final class ByteReader {
         };
     }
 
-    /** The integer of MySQL's newer events: the first byte's trailing ones count the bytes that follow it. */
+    /** Reads the integer of MySQL's newer events, whose first byte's trailing ones count the bytes that follow. */
     public long varint() {
         int first = octet();
         int more = Integer.numberOfTrailingZeros(~first);
@@ -89,13 +89,13 @@ public final class ByteReader {
         return BitSet.valueOf(bytes((count + 7) / 8)).get(0, count);
     }
 
-    /** The next bytes, to be read apart from what follows them. */
+    /** Moves past the next bytes, and returns a reader for them alone. */
     public ByteReader part(long count) {
         int at = take(count);
         return new ByteReader(data, at, position - at);
     }
 
-    /** All that is left, uncopied. */
+    /** Returns a view of the remaining bytes. */
     public ByteBuffer rest() {
         return ByteBuffer.wrap(data, position, remaining()).slice();
     }

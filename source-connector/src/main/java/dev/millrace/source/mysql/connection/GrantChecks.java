@@ -21,7 +21,7 @@ final class GrantChecks {
             throws IOException, SQLException {
         List<ServerProblem> problems = new ArrayList<>();
 
-        // With no table to try, ask: the list includes what active roles give, and SELECT always leads its line.
+        // There is no table to try, so ask. The list includes active roles, and SELECT always comes first in its line.
         if (ResultRow.all(connection, "SHOW GRANTS").stream()
                 .noneMatch(row -> GRANTS_SELECT.matcher(row.get(0)).lookingAt())) {
             problems.add(lacks(connection, "read any table", "SELECT ON *.*"));
@@ -40,7 +40,7 @@ final class GrantChecks {
         return problems;
     }
 
-    /** Throws the failure on, unless it is for want of a privilege. */
+    /** Rethrows the failure, unless a missing privilege caused it. */
     static void requireDenied(SQLException failure) throws SQLException {
         if (!DENIED.contains(failure.getErrorCode())) {
             throw failure;
@@ -48,12 +48,12 @@ final class GrantChecks {
     }
 
     private static boolean mayDump(MySqlEndpoint endpoint) throws IOException, SQLException {
-        try (PacketChannel wire = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
-            wire.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE'");
-            wire.requestBinlog("", 4, 0); // This asks as no replica, so that none is evicted.
+        try (PacketChannel channel = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
+            channel.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE'");
+            channel.requestBinlog("", 4, 0); // This asks as no replica, so that none is evicted.
 
             try {
-                wire.read();
+                channel.read();
                 return true;
             } catch (SQLException e) {
                 if (e.getErrorCode() == CANNOT_DUMP) {

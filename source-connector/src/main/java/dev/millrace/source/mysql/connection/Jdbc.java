@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One-line statements. */
+/** Short forms of the JDBC calls that we make often. */
 public final class Jdbc {
     private static final Logger LOG = LoggerFactory.getLogger(Jdbc.class);
 
@@ -23,7 +23,7 @@ public final class Jdbc {
         }
     }
 
-    /** The last column of the first row, which suits SHOW too; null if there is no row. */
+    /** Returns the last column of the first row, which suits SHOW statements too, or null if there is no row. */
     public static @Nullable String text(Connection connection, String sql, Object... parameters) throws SQLException {
         try (PreparedStatement query = prepare(connection, sql, parameters);
                 ResultSet result = query.executeQuery()) {
@@ -40,7 +40,7 @@ public final class Jdbc {
         return query;
     }
 
-    /** For a connection that is given up, where a failure to close changes nothing. */
+    /** Closes a connection that is being given up, and only logs a failure to close it. */
     public static void discard(@Nullable AutoCloseable connection) {
         try {
             if (connection != null) {

@@ -1,9 +1,9 @@
 package dev.millrace.source.mysql.connection;
-import static dev.millrace.source.mysql.connection.MySqlEndpoint.PORT;
 
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.HOSTNAME;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.KEYSTORE;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.PASSWORD;
+import static dev.millrace.source.mysql.connection.MySqlEndpoint.PORT;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.SSL_MODE;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.TRUSTSTORE;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.USER;
@@ -26,7 +26,7 @@ final class LoginChecks {
 
     private LoginChecks() {}
 
-    /** Checks both stores, where a login would stop at the first bad one. */
+    /** Checks both the truststore and the keystore. A login would stop at the first bad one. */
     static List<ServerProblem> stores(MySqlEndpoint endpoint) {
         List<ServerProblem> problems = new ArrayList<>();
         try {

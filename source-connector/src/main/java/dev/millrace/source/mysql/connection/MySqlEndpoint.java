@@ -16,7 +16,7 @@ import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 
-/** Where the server is and how to log in to it. Immutable; each call opens a new connection. */
+/** Where a MySQL server is and how to log in to it. Each call opens a new connection. */
 public record MySqlEndpoint(
         String host, int port, String user, Password password, MySqlTls tls, int connectTimeoutMs, int queryTimeoutMs) {
     public static final String HOSTNAME = "database.hostname";
@@ -117,7 +117,9 @@ public record MySqlEndpoint(
         return MySqlLogin.connect(new LoginSocket(this));
     }
 
-    /** Opens a raw connection with the same session, on which a read fails after that much silence. */
+    /**
+     * Opens a raw connection with the same session settings. A read on it fails after {@code readTimeout} of silence.
+     */
     public PacketChannel openWire(Duration readTimeout) throws IOException, SQLException {
         return MySqlLogin.openChannel(new LoginSocket(this), readTimeout);
     }
@@ -131,7 +133,7 @@ public record MySqlEndpoint(
         return Objects.requireNonNullElse(config.getPassword(setting), new Password(""));
     }
 
-    /** Does not repeat the value, since a pasted URL may hold a password. */
+    /** The error does not repeat the value, since a pasted URL may hold a password. */
     private static Validator matching(String pattern, String wanted) {
         return ConfigDef.LambdaValidator.with(
                 (setting, value) -> {

@@ -33,20 +33,20 @@ public final class MySqlErrors {
     /** The driver's code for the use of a connection that it has already found dead. */
     private static final int CONNECTION_CLOSED = 1220;
 
-    /** Alerts that are no verdict on us: the server has seen the link break, or has trouble of its own. */
+    /** These TLS alerts do not reject the client: the server saw the link break, or has trouble of its own. */
     private static final Pattern BROKEN_HANDSHAKE = Pattern.compile(
             "decode_error|unexpected_message|bad_record_mac|record_overflow|internal_error|user_canceled|close_notify");
 
     private MySqlErrors() {}
 
-    /** Whether to try again with back-off, on a new connection. Whatever is not known to pass stops the task. */
+    /** Whether to try again with back-off, on a new connection. Any failure that is not listed here stops the task. */
     public static boolean isTransient(Throwable failure) {
         List<Throwable> chain = chain(failure);
         return chain.stream().noneMatch(MySqlErrors::isRefusal)
                 && chain.stream().anyMatch(MySqlErrors::isOutage);
     }
 
-    /** The failure and its causes, outermost first. */
+    /** Returns the failure and its causes, outermost first. */
     static List<Throwable> chain(Throwable failure) {
         List<Throwable> chain = new ArrayList<>();
         for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {

@@ -19,8 +19,8 @@ import org.mariadb.jdbc.plugin.tls.main.DefaultTlsSocketPlugin;
 import org.mariadb.jdbc.util.ConfigurableSocketFactory;
 
 /**
- * One login. The socket and its TLS are ours and the JDBC driver authenticates over them, so the binlog connection,
- * which takes the socket over afterwards, is secured and authenticated exactly as an SQL connection is.
+ * Logs in to MySQL. We open the socket and the JDBC driver authenticates over it. So the binlog connection, which takes
+ * the socket over afterwards, is secured and authenticated exactly as an SQL connection is.
  */
 final class MySqlLogin {
 
@@ -78,7 +78,7 @@ final class MySqlLogin {
         MySqlEndpoint endpoint = socket.endpoint();
         // A builder that does not come from a URL lacks a field that the driver needs.
         return Configuration.parse("jdbc:mariadb://localhost/").toBuilder()
-                // Only a label, as the socket is connected. The driver would refuse some legal names, such as my_db.
+                // The socket is connected, so this is only a label. The driver refuses some legal names, such as my_db.
                 .addresses(HostAddress.from(socket.getInetAddress().getHostAddress(), endpoint.port()))
                 .socketFactory(SocketHook.class.getName())
                 .tlsSocketType(TLS_HOOK)

@@ -35,7 +35,7 @@ public final class PacketChannel implements Closeable {
     private int limit;
     private byte sequence;
 
-    /** {@code socket} is the one beneath any TLS: closing that never waits for the peer or for a blocked reader. */
+    /** {@code socket} is the one beneath any TLS, because closing that one waits for neither the peer nor a reader. */
     PacketChannel(InputStream in, OutputStream out, Closeable socket) {
         this.in = in;
         this.out = out;
@@ -104,12 +104,12 @@ public final class PacketChannel implements Closeable {
         return frame.length == FULL_FRAME;
     }
 
-    /** The whole packet that starts with this frame. */
+    /** Reads the rest of the packet that starts with this frame, and returns all of it. */
     public byte[] joinedWithRest(byte[] first) throws IOException {
         return isContinued(first) ? streamWithRest(first).readAllBytes() : first;
     }
 
-    /** The same, holding one frame at a time. It must be read to its end. */
+    /** Streams such a packet, holding one frame at a time. The caller must read the stream to its end. */
     public InputStream streamWithRest(byte[] first) {
         return new BlockInputStream() {
             private byte @Nullable [] frame;

@@ -33,8 +33,8 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
     }
 
     /**
-     * MariaDB wants a fourth grant for its replica status. It tells anyone how many channels are running and how the
-     * default one is filtered, but not what the others are called.
+     * MariaDB shows its replica status only with a further grant. Without that, its variables still tell how many
+     * channels are running and how the default one is filtered.
      */
     private static ReplicationChannels ofVariables(Connection connection, ServerInfo server) throws SQLException {
         ResultRow status =
@@ -56,7 +56,7 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
         return !filters.isEmpty() || someAreHidden;
     }
 
-    /** One problem for each option of a channel that drops changes to some of these tables. */
+    /** Returns a problem for each option that drops changes to these tables, and one if channels are hidden. */
     List<ServerProblem> problems(Connection connection, Collection<TableId> tables) throws SQLException {
         Map<String, List<TableId>> droppedBy = new LinkedHashMap<>();
         for (TableId table : tables) {

@@ -28,7 +28,7 @@ record ReplicationFilter(ServerInfo server, ResultRow options) {
         return options.get(server.mariaDb() ? "Connection_name" : "Channel_Name");
     }
 
-    /** The option that keeps this channel from applying the table's changes, if there is one. */
+    /** Returns the option that keeps this channel from applying the table's changes, if there is one. */
     Optional<String> optionThatDrops(TableId table) {
         if (isRewrittenAway(table.db())) {
             return Optional.of(REWRITE_DB);

@@ -13,12 +13,12 @@ import java.util.Optional;
 public final class ServerChecks {
     private ServerChecks() {}
 
-    /** Every problem with the connection, the user's grants and the server's settings. */
+    /** Finds every problem with the connection, the user's grants and the server's settings. */
     public static List<ServerProblem> problems(MySqlEndpoint endpoint) {
         return problems(endpoint, true);
     }
 
-    /** Only what keeps the user from logging in. */
+    /** Finds only what keeps the user from logging in. */
     public static List<ServerProblem> login(MySqlEndpoint endpoint) {
         return problems(endpoint, false);
     }
@@ -42,13 +42,13 @@ public final class ServerChecks {
         return problems;
     }
 
-    /** Whether, for all these {@link #problems}, a connection can be had, so that tables can be checked too. */
+    /** Whether the user can log in despite these problems, so that tables can be checked too. */
     public static boolean reachable(List<ServerProblem> problems) {
         return problems.stream().noneMatch(LoginChecks::preventsLogin);
     }
 
     /**
-     * The binlog filters and replication filters that keep changes to these tables out of the binlog. A binlog that is
+     * Finds the binlog and replication filters that keep changes to these tables out of the binlog. A binlog that is
      * off, or that the user may not look at, is left to {@link #problems}.
      */
     public static List<ServerProblem> unlogged(Connection connection, Collection<TableId> tables) throws SQLException {
@@ -58,7 +58,7 @@ public final class ServerChecks {
         return problems;
     }
 
-    /** Every server setting that keeps changes to these tables from being read from the binlog. */
+    /** Finds every server setting that keeps changes to these tables from being read from the binlog. */
     public static List<ServerProblem> binlog(Connection connection, ServerInfo server, Collection<TableId> tables)
             throws SQLException {
         List<ServerProblem> problems = new ArrayList<>(BinlogChecks.settings(connection, server));
@@ -67,7 +67,7 @@ public final class ServerChecks {
         return problems;
     }
 
-    /** The part of {@link #binlog} that can begin to lose changes without a restart of the server. */
+    /** Runs those checks of {@link #binlog} whose result can change without a restart of the server. */
     public static List<ServerProblem> replication(Connection connection, ServerInfo server, Collection<TableId> tables)
             throws SQLException {
         ReplicationChannels channels = ReplicationChannels.of(connection, server);
@@ -76,12 +76,12 @@ public final class ServerChecks {
         return problems;
     }
 
-    /** Present if the server has any binlog filter, even one that keeps the captured databases. */
+    /** Returns a warning if the server has any binlog filter, even one that keeps the captured databases. */
     public static Optional<String> binlogFilterWarning(Connection connection, ServerInfo server) throws SQLException {
         return BinlogChecks.filterWarning(connection, server);
     }
 
-    /** A problem, with its GRANT, for each of these tables that the user can see but cannot read in full. */
+    /** Returns a problem, with its GRANT, for each of these tables that the user can see but cannot read in full. */
     public static List<ServerProblem> unreadable(Connection connection, Collection<TableId> tables)
             throws SQLException {
 

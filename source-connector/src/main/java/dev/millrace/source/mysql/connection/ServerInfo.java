@@ -50,17 +50,17 @@ public record ServerInfo(
         return Long.parseLong(micros) * 1000;
     }
 
-    /** The one spelling of all the names that mean this table on this server. */
+    /** Normalizes a table's name, so that names which this server treats as one are equal. */
     public TableId fold(TableId table) {
         return new TableId(fold(table.db()), fold(table.table()));
     }
 
-    /** The same for a database's name. */
+    /** Normalizes a database's name in the same way. */
     public String fold(String name) {
         if (!foldsNames) {
             return name;
         }
-        // Letter by letter, as the server does: String.toLowerCase has rules for a final sigma and a dotted I.
+        // The server folds letter by letter. String.toLowerCase has rules for a final sigma and a dotted I.
         StringBuilder folded = new StringBuilder(name.length());
         name.codePoints().map(Character::toLowerCase).forEach(folded::appendCodePoint);
         return folded.toString();

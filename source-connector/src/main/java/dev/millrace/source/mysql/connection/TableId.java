@@ -7,12 +7,10 @@ public record TableId(String db, String table) implements Comparable<TableId> {
     private static final Comparator<TableId> ORDER =
             Comparator.comparing(TableId::db).thenComparing(TableId::table);
 
-    /** Any name as an SQL identifier. */
     public static String quote(String identifier) {
         return '`' + identifier.replace("`", "``") + '`';
     }
 
-    /** The table as it is written in SQL. */
     public String quoted() {
         return quote(db) + '.' + quote(table);
     }

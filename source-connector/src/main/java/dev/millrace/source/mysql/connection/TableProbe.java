@@ -13,7 +13,7 @@ import java.util.Optional;
  * @param listed whether the catalog shows the name as a table
  */
 public record TableProbe(TableId table, TableAccess access, boolean listed) {
-    /** A session keeps the global grants and roles that it began with, so one that meets a denial is replaced at this age. */
+    /** A session keeps the grants that it began with, so one that is denied a table is replaced at this age. */
     public static final long SESSION_RENEWAL_NANOS = 3_000_000_000L;
 
     /** The query needs SELECT on every column, returns none of them, and waits a tenth of a second for a lock. */
@@ -34,7 +34,7 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
         return new TableProbe(table, contradicts ? TableAccess.UNCLEAR : access, type != null);
     }
 
-    /** Fails only for an outage. */
+    /** Tries to read the table. It throws only if the server is unavailable. */
     public static TableAccess access(Connection connection, TableId table) throws SQLException {
         try {
             Jdbc.run(connection, QUERY.formatted(table.quoted()));
@@ -48,7 +48,7 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
         }
     }
 
-    /** What a failed query says of its table. Empty if the failure is not about the table. */
+    /** Tells what a failed query says of its table. The result is empty if the failure is not about the table. */
     public static Optional<TableAccess> answerIn(SQLException failure) {
         return switch (failure.getErrorCode()) {
             case 1205, 1969, 3024 -> Optional.of(TableAccess.LOCKED); // A lock wait or a statement timed out.
@@ -63,7 +63,7 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
         return answerIn(failure).orElse(null) == TableAccess.LOCKED;
     }
 
-    /** For a connection that serves many tables in turn, so that one that is locked must not keep it waiting. */
+    /** Keeps one locked table from holding up a connection that serves many tables in turn. */
     public static void limitLockWaits(Connection connection) throws SQLException {
         Jdbc.run(connection, "SET lock_wait_timeout = 1");
     }

@@ -79,7 +79,7 @@ final class AlterTableParser {
             case "CHARACTER" -> sql.accept("SET") && optionValue();
             case "ENABLE", "DISABLE" -> sql.accept("KEYS");
             case "WITH", "WITHOUT" -> sql.accept("VALIDATION");
-            case "ENGINE" -> sql.accept("=", "INNODB") || sql.accept("INNODB"); // Others may keep no rows.
+            case "ENGINE" -> sql.accept("=", "INNODB") || sql.accept("INNODB"); // Other engines may keep no rows.
             case "REMOVE" -> sql.accept("PARTITIONING");
             case "TRUNCATE", "REORGANIZE", "REPAIR", "DISCARD", "IMPORT" -> losesPartitions();
             case "ANALYZE", "CHECK", "OPTIMIZE", "REBUILD", "COALESCE" -> partitionUpkeep();
@@ -156,7 +156,7 @@ final class AlterTableParser {
         return false;
     }
 
-    /** Such a clause is always the last, and its list of partitions has commas of its own. */
+    /** Skips a clause on partitions. It is always the last, and its list of partitions has commas of its own. */
     private boolean partitionUpkeep() {
         boolean onPartitions = sql.accept("PARTITION");
         while (onPartitions && !sql.atEnd()) {

@@ -4,7 +4,7 @@ package dev.millrace.source.mysql.sql;
 public enum DdlEffect {
     /** Rows and columns stay as they are. Unique indexes and constraints may come and go. */
     NONE,
-    /** The same, but for new columns that are NULL in every old row. */
+    /** Rows stay as they are, except for new columns that are NULL in every old row. */
     ADDS_NULL_COLUMNS,
     ANY
 }

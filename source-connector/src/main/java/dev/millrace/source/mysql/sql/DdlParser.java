@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** DDL. Each method starts after the first keyword. */
+/** Finds the tables that a DDL statement changes. Each method starts after the statement's first keyword. */
 final class DdlParser {
     /** Objects that hold no rows, and the clauses that only views and stored programs begin with. */
     private static final Set<String> ROWLESS = Set.of(

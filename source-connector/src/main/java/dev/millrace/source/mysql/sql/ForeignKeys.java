@@ -29,7 +29,7 @@ public final class ForeignKeys {
 
     private ForeignKeys() {}
 
-    /** The table's own foreign keys. They come from its definition, as some servers hide their rules elsewhere. */
+    /** Reads the table's foreign keys from its definition, since some servers hide their rules elsewhere. */
     public static List<ForeignKey> of(Connection connection, TableId child) throws SQLException {
         try {
             return parse(
@@ -42,7 +42,7 @@ public final class ForeignKeys {
         }
     }
 
-    /** For a table whose definition is locked. The rules are not shown, so each key is taken to cascade. */
+    /** Reads the keys of a table whose definition is locked. Their rules are hidden, so each is assumed to cascade. */
     public static List<ForeignKey> assumingCascades(Connection connection, TableId child) throws SQLException {
         Map<String, List<ResultRow>> byName = ResultRow.all(connection, COLUMNS, child.db(), child.table()).stream()
                 .collect(groupingBy(row -> row.get("CONSTRAINT_NAME"), TreeMap::new, toList()));
@@ -61,7 +61,7 @@ public final class ForeignKeys {
                 .toList();
     }
 
-    /** Those of the tables that have a foreign key, at one query for each database. */
+    /** Returns those of the tables that have a foreign key, with one query for each database. */
     public static Set<TableId> withAny(Connection connection, Collection<TableId> tables) throws SQLException {
         Set<TableId> children = new TreeSet<>();
         for (String db : tables.stream().map(TableId::db).distinct().toList()) {

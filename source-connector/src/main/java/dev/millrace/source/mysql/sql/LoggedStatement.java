@@ -11,7 +11,7 @@ public sealed interface LoggedStatement {
 
     record Rollback() implements LoggedStatement {}
 
-    /** Equal names mean the same savepoint. Beyond ASCII, so may unequal ones. */
+    /** Equal names mean the same savepoint. Names that differ only in non-ASCII letters may mean the same one too. */
     record Savepoint(String name) implements LoggedStatement {}
 
     record RollbackTo(String name) implements LoggedStatement {}
@@ -30,7 +30,7 @@ public sealed interface LoggedStatement {
     /**
      * A change to tables' definitions.
      *
-     * @param tables every table whose rows, layout or existence may change
+     * @param tables every table whose rows, schema or existence may change
      * @param addedColumns the new columns under {@link DdlEffect#ADDS_NULL_COLUMNS}, otherwise none
      */
     record Ddl(List<TableId> tables, DdlEffect effect, List<String> addedColumns) implements LoggedStatement {
@@ -45,13 +45,13 @@ public sealed interface LoggedStatement {
     }
 
     /**
-     * Changes rows without row events, or was not understood.
+     * A statement that changes rows without rows events, or that was not understood.
      *
      * @param targets the tables or views that it names as written, or none if that is uncertain. Triggers and stored
      *     functions may write others.
      */
     record Write(List<TableId> targets) implements LoggedStatement {}
 
-    /** Certainly changes no row and no layout. */
+    /** A statement that is certain to change no row and no table schema. */
     record Other() implements LoggedStatement {}
 }

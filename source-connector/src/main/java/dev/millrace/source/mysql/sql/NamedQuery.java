@@ -54,7 +54,7 @@ public record NamedQuery(String sql, List<String> names) {
         return new NamedQuery(sql.append(text, copied, token.start()).toString().strip(), List.copyOf(names));
     }
 
-    /** The columns that stand in a comparison with the session's clock, as in {@code updated_at < NOW()}. */
+    /** Returns the columns that are compared with the session's clock, as in {@code updated_at < NOW()}. */
     public List<String> comparedWithClock() {
         SqlTokenizer tokens = new SqlTokenizer(sql, 0);
         List<String> columns = new ArrayList<>();

@@ -45,7 +45,7 @@ public final class SqlTokenizer {
         return new SqlToken(Kind.SYMBOL, String.valueOf(first), start, at);
     }
 
-    /** The token without its quotes. Backslashes in a string stay as they are. */
+    /** Returns the token's text without its quotes. Backslashes in a string stay as they are. */
     String text(SqlToken token) {
         if (token.kind() != Kind.QUOTED_NAME && token.kind() != Kind.STRING) {
             return sql.substring(token.start(), token.end());
@@ -100,7 +100,7 @@ public final class SqlTokenizer {
         }
     }
 
-    /** Its body counts whatever the version: a server blanks the "!" of one that it skipped before it logs it. */
+    /** A versioned comment's body always counts, since the server blanks the "!" of one that it skipped. */
     private void enterVersionComment() {
         inVersionComment = true;
         at = sql.indexOf('!', at) + 1;

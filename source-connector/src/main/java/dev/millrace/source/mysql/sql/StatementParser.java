@@ -5,7 +5,7 @@ import dev.millrace.source.mysql.sql.LoggedStatement.Write;
 import java.util.HexFormat;
 import java.util.List;
 
-/** Reads just enough of a logged statement to tell which tables it touches, and how badly. */
+/** Reads just enough of a logged statement to tell which tables it touches, and what it can do to their rows. */
 public final class StatementParser {
     static final LoggedStatement HARMLESS = new Other();
     static final LoggedStatement UNKNOWN = new Write(List.of());
@@ -13,7 +13,7 @@ public final class StatementParser {
     private StatementParser() {}
 
     /**
-     * Never fails: what it does not understand is a {@link Write} without targets.
+     * Parses a statement. It never fails: what it does not understand becomes a {@link Write} without targets.
      *
      * @param defaultDb the session's database, or ""
      * @param sqlMode the session's {@code sql_mode}, as the bits in the query event
@@ -26,7 +26,7 @@ public final class StatementParser {
         }
     }
 
-    /** An XA transaction's id as {@code gtridhex,bqualhex,formatId}, in lower case. */
+    /** Formats an XA transaction's id as {@code gtridhex,bqualhex,formatId}, in lower case. */
     public static String xid(byte[] gtrid, byte[] bqual, long formatId) {
         return HexFormat.of().formatHex(gtrid) + ',' + HexFormat.of().formatHex(bqual) + ',' + formatId;
     }

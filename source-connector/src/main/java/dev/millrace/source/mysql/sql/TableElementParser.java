@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.sql;
 
 import java.util.Set;
 
-/** Judges one definition of a column, index or constraint. Each test steps to the definition's end. */
+/** Inspects one definition of a column, index or constraint. Each test steps to the definition's end. */
 final class TableElementParser {
     /** Attributes that give old rows a value, or change the key. */
     private static final Set<String> NOT_JUST_NULL =

@@ -9,7 +9,7 @@ import java.util.Set;
 public final class TableLifecycle {
     private TableLifecycle() {}
 
-    /** The names that no table has after a DROP TABLE or a RENAME TABLE. Empty for any other statement. */
+    /** Returns the names that a DROP TABLE or RENAME TABLE leaves unused, and none for any other statement. */
     public static Set<TableId> removedBy(String statement, String defaultDb, long sqlMode) {
         try {
             TokenCursor sql = new TokenCursor(statement, defaultDb, sqlMode);
@@ -22,7 +22,7 @@ public final class TableLifecycle {
         }
     }
 
-    /** The tables of an OPTIMIZE TABLE, which gives them a new creation time. Empty for any other statement. */
+    /** Returns the tables of an OPTIMIZE TABLE, which get a new creation time, and none for any other statement. */
     public static List<TableId> optimizedBy(String statement, String defaultDb, long sqlMode) {
         try {
             TokenCursor sql = new TokenCursor(statement, defaultDb, sqlMode);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** Steps through a statement's tokens. What a method expects and does not find is {@link UnexpectedSqlException}. */
+/** Steps through a statement's tokens. A method that misses what it expects throws {@link UnexpectedSqlException}. */
 public final class TokenCursor {
     private final SqlTokenizer tokenizer;
     private final String defaultDb;
@@ -22,7 +22,7 @@ public final class TokenCursor {
         return peek(0).kind() == Kind.END;
     }
 
-    /** The next keyword or symbol, or "" if something else is next. */
+    /** Returns the next keyword or symbol, or "" if something else is next. */
     String key() {
         return peek(0).key();
     }

@@ -2,13 +2,13 @@ package dev.millrace.source.mysql.sql;
 
 import java.util.HexFormat;
 
-/** Statements that steer a transaction. Each method starts after the first keyword. */
+/** Parses the statements that control a transaction. Each method starts after the first keyword. */
 final class TransactionParser {
     private TransactionParser() {}
 
     static LoggedStatement begin(TokenCursor sql) {
         sql.accept("WORK");
-        return sql.atEnd() ? new LoggedStatement.Begin() : StatementParser.UNKNOWN; // Else MariaDB's BEGIN NOT ATOMIC.
+        return sql.atEnd() ? new LoggedStatement.Begin() : StatementParser.UNKNOWN; // MariaDB has BEGIN NOT ATOMIC.
     }
 
     static LoggedStatement savepoint(TokenCursor sql) {
@@ -36,7 +36,7 @@ final class TransactionParser {
         };
     }
 
-    /** Servers differ on which other letters are equal, and it is safe to take one savepoint for two. */
+    /** Folds only ASCII letters. Servers differ on the others, and taking one savepoint for two is safe. */
     private static String savepointName(TokenCursor sql) {
         StringBuilder folded = new StringBuilder();
         sql.name().chars().forEach(c -> folded.append((char) (c < 0x80 ? Character.toLowerCase(c) : c)));

@@ -1,6 +1,6 @@
 package dev.millrace.source.mysql.sql;
 
-/** The text is not in a form that we know. It never quotes the text, which may hold row values. */
+/** The SQL is not in a form that we know. The message never quotes it, because it may hold row values. */
 public final class UnexpectedSqlException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -22,11 +22,11 @@ final class BinlogRow {
     private final int[] lengths;
     private byte[] data = {};
 
-    BinlogRow(TableSchema layout, List<BinlogType> storages) {
+    BinlogRow(TableSchema schema, List<BinlogType> storages) {
         this.storages = storages.toArray(BinlogType[]::new);
         prefixes = storages.stream().mapToInt(BinlogType::prefix).toArray();
         widths = new int[prefixes.length];
-        List<Column> listed = layout.columns();
+        List<Column> listed = schema.columns();
         Arrays.setAll(
                 widths, i -> (i < listed.size() ? listed.get(i).type() : new UnknownType()).width(storages.get(i)));
         starts = new int[prefixes.length];
@@ -59,7 +59,7 @@ final class BinlogRow {
         in.skip(at - nulls);
     }
 
-    /** An after image may leave out what did not change. */
+    /** Takes a value from the before image, because an after image may leave out what did not change. */
     void inherit(BinlogRow before, int column) {
         if (lengths[column] == ABSENT) {
             starts[column] = before.starts[column];
@@ -88,7 +88,7 @@ final class BinlogRow {
         storages[column].write(type, data, starts[column], lengths[column], out);
     }
 
-    /** Whether this column, the end of a system-versioned row's period, holds a time that has come. */
+    /** Whether this row is history, given the column that ends a system-versioned row's period. */
     boolean hasEnded(int column) {
         return lengths[column] >= 0 && !storages[column].isEndOfTime(data, starts[column], lengths[column]);
     }

@@ -15,73 +15,73 @@ import org.jspecify.annotations.Nullable;
  */
 record CaptureKey(
         List<Column> key, TableIndex paging, @Nullable String problem) {
-    /** {@code chosen} is empty unless the user has named the key. */
-    static CaptureKey of(TableSchema layout, List<String> chosen) {
-        CaptureKey choice = chosen.isEmpty() ? own(layout) : named(layout, chosen);
+    /** Chooses the key. {@code chosen} is empty unless the user has named one. */
+    static CaptureKey of(TableSchema schema, List<String> chosen) {
+        CaptureKey choice = chosen.isEmpty() ? own(schema) : named(schema, chosen);
         for (Column column : choice.key) {
             if (!column.included()) {
                 return refusal(
                         "%s is in the key of %s, but %s or %s leaves it out. Let it in, or name another key in %s.",
                         column.name(),
-                        layout.id(),
+                        schema.id(),
                         ColumnSettings.INCLUDE,
                         ColumnSettings.EXCLUDE,
                         ColumnSettings.KEY_COLUMNS);
             }
         }
         Map<String, Column> byField = new HashMap<>();
-        for (Column column : layout.included()) {
+        for (Column column : schema.included()) {
             if (column.type() instanceof UnknownType) {
                 return refusal(
                         "%s.%s has the type %s, which cannot be read. Leave it out with %s.",
-                        layout.id(), column.name(), column.declaration().dataType(), ColumnSettings.EXCLUDE);
+                        schema.id(), column.name(), column.declaration().dataType(), ColumnSettings.EXCLUDE);
             }
             Column twin = byField.put(column.field(), column);
             if (twin != null) {
                 return refusal(
                         "%s and %s of %s would both become the field %s. Set %s to avro_unicode.",
-                        twin.name(), column.name(), layout.id(), column.field(), ColumnSettings.FIELD_NAMES);
+                        twin.name(), column.name(), schema.id(), column.field(), ColumnSettings.FIELD_NAMES);
             }
         }
         return choice;
     }
 
-    private static CaptureKey own(TableSchema layout) {
-        if (layout.uniques().isEmpty()) {
+    private static CaptureKey own(TableSchema schema) {
+        if (schema.uniques().isEmpty()) {
             return refusal(
                     "%s has no primary key and no unique key of NOT NULL columns. Add one, name its key in %s,"
                             + " or leave the table out with table.exclude.list.",
-                    layout.id(), ColumnSettings.KEY_COLUMNS);
+                    schema.id(), ColumnSettings.KEY_COLUMNS);
         }
-        TableIndex index = layout.uniques().get(0);
-        return checked(layout, index.columns(), index);
+        TableIndex index = schema.uniques().get(0);
+        return checked(schema, index.columns(), index);
     }
 
-    static CaptureKey named(TableSchema layout, List<String> names) {
+    static CaptureKey named(TableSchema schema, List<String> names) {
         List<Column> key = new ArrayList<>();
         for (String name : names) {
-            Optional<Column> column = layout.column(name);
+            Optional<Column> column = schema.column(name);
             if (column.isEmpty()) {
-                return refusal("%s has no column %s. Correct %s.", layout.id(), name, ColumnSettings.KEY_COLUMNS);
+                return refusal("%s has no column %s. Correct %s.", schema.id(), name, ColumnSettings.KEY_COLUMNS);
             }
             key.add(column.get());
         }
         // A cursor is stored in Kafka, so it can hold no excluded column.
-        TableIndex paging = layout.uniques().stream()
+        TableIndex paging = schema.uniques().stream()
                 .filter(TableIndex::sorted)
                 .filter(index -> index.columns().stream()
                         .allMatch(column -> column.included() && column.type().asKey() != null))
                 .findFirst()
                 .orElse(TableIndex.unsorted(key));
-        return checked(layout, key, paging);
+        return checked(schema, key, paging);
     }
 
-    private static CaptureKey checked(TableSchema layout, List<Column> key, TableIndex paging) {
+    private static CaptureKey checked(TableSchema schema, List<Column> key, TableIndex paging) {
         for (Column column : key) {
             if (column.type().asKey() == null) {
                 return refusal(
                         "%s.%s has the type %s, which cannot be in a key. Name another key in %s.",
-                        layout.id(), column.name(), column.declaration().columnType(), ColumnSettings.KEY_COLUMNS);
+                        schema.id(), column.name(), column.declaration().columnType(), ColumnSettings.KEY_COLUMNS);
             }
         }
         return new CaptureKey(key, paging, null);

@@ -13,48 +13,48 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A table's layout at one moment, and the shape of its records. Immutable. */
+/** A table's schema at one moment, and the shape of its records. Immutable. */
 public final class CapturedTable implements Relation {
-    private final TableSchema layout;
-    private final ColumnSettings shaping;
+    private final TableSchema schema;
+    private final ColumnSettings settings;
     private final CaptureKey choice;
     private final @Nullable RowRenderer row;
     private final RowRenderer key;
     private final TopicSchema feed;
     private final long fingerprint;
 
-    CapturedTable(TableSchema layout, ColumnSettings shaping) {
-        this(layout, shaping, choose(layout, shaping), layout.included(), 0);
+    CapturedTable(TableSchema schema, ColumnSettings settings) {
+        this(schema, settings, choose(schema, settings), schema.included(), 0);
     }
 
-    /** A view keeps the {@code fingerprint} of its table; 0 stands for a table's own. */
+    /** A view passes the {@code fingerprint} of its table. Given 0, the constructor computes one. */
     private CapturedTable(
-            TableSchema layout,
-            ColumnSettings shaping,
+            TableSchema schema,
+            ColumnSettings settings,
             CaptureKey choice,
             @Nullable List<Column> shown,
             long fingerprint) {
-        this.layout = layout;
-        this.shaping = shaping;
+        this.schema = schema;
+        this.settings = settings;
         this.choice = choice;
         RowRenderer rowFields = shown != null && choice.problem() == null ? RowRenderer.ofRow(shown) : null;
         RowRenderer keyFields = RowRenderer.ofKey(choice.key());
         row = rowFields;
         key = keyFields;
         feed = TopicSchema.of(
-                shaping.origin(layout.id()),
-                shaping.topic(layout.id()),
+                settings.origin(schema.id()),
+                settings.topic(schema.id()),
                 keyFields::addTo,
                 struct -> rowFields == null ? struct : rowFields.addTo(struct));
-        this.fingerprint = fingerprint == 0 ? fingerprintOf(layout.columns()) : fingerprint;
+        this.fingerprint = fingerprint == 0 ? fingerprintOf(schema.columns()) : fingerprint;
     }
 
     @Override
     public TableId id() {
-        return layout.id();
+        return schema.id();
     }
 
-    /** Why the table cannot be captured, and the remedy; null if it can. */
+    /** Returns why the table cannot be captured and the remedy, or null if it can be. */
     public @Nullable String problem() {
         return choice.problem();
     }
@@ -69,9 +69,9 @@ public final class CapturedTable implements Relation {
         return feed;
     }
 
-    /** Excluded columns too. */
+    /** Lists all columns, excluded ones too. */
     public List<String> columnNames() {
-        return layout.columns().stream().map(Column::name).toList();
+        return schema.columns().stream().map(Column::name).toList();
     }
 
     public List<String> keyColumns() {
@@ -81,20 +81,20 @@ public final class CapturedTable implements Relation {
     /** Whether this is the older table with these nullable columns added, and no other change. */
     public boolean isWithNullColumns(CapturedTable older, Collection<String> added) {
         Set<String> names = added.stream().map(Column::fold).collect(Collectors.toSet());
-        List<Column> others = layout.columns().stream()
+        List<Column> others = schema.columns().stream()
                 .filter(column -> !column.nullable() || !names.contains(Column.fold(column.name())))
                 .toList();
-        return others.size() + names.size() == layout.columns().size() && fingerprintOf(others) == older.fingerprint;
+        return others.size() + names.size() == schema.columns().size() && fingerprintOf(others) == older.fingerprint;
     }
 
-    /** The table as if these columns, excluded or not, were its key. Its images have keys and no JSON. */
+    /** Returns a view with these columns, excluded or not, as its key. Its images have keys and no JSON. */
     public CapturedTable keyedBy(List<String> columns) {
-        return new CapturedTable(layout, shaping, CaptureKey.named(layout, columns), null, fingerprint);
+        return new CapturedTable(schema, settings, CaptureKey.named(schema, columns), null, fingerprint);
     }
 
-    /** Empty if the events that follow this map were not written with this layout. */
+    /** Returns no decoder if the events that follow this map were written with another schema. */
     public Optional<RowsDecoder> decoder(TableMap map) {
-        return problem() == null && map.fits(layout)
+        return problem() == null && map.fits(schema)
                 ? Optional.of(new RowsDecoder(this, map.storages()))
                 : Optional.empty();
     }
@@ -105,19 +105,19 @@ public final class CapturedTable implements Relation {
     }
 
     CapturedTable view(List<String> keyColumns, List<Column> shown) {
-        CaptureKey keyed = keyColumns.equals(keyColumns()) ? choice : CaptureKey.named(layout, keyColumns);
-        return new CapturedTable(layout, shaping, keyed, shown, fingerprint);
+        CaptureKey keyed = keyColumns.equals(keyColumns()) ? choice : CaptureKey.named(schema, keyColumns);
+        return new CapturedTable(schema, settings, keyed, shown, fingerprint);
     }
 
-    ColumnSettings shaping() {
-        return shaping;
+    ColumnSettings settings() {
+        return settings;
     }
 
-    TableSchema layout() {
-        return layout;
+    TableSchema schema() {
+        return schema;
     }
 
-    /** Null for a table that is read for its keys alone. */
+    /** Returns null for a view that is read for its keys alone. */
     @Nullable
     RowRenderer row() {
         return row;
@@ -131,18 +131,18 @@ public final class CapturedTable implements Relation {
         return choice.paging();
     }
 
-    private static CaptureKey choose(TableSchema layout, ColumnSettings shaping) {
-        String leak = shaping.guard().review(layout);
+    private static CaptureKey choose(TableSchema schema, ColumnSettings settings) {
+        String leak = settings.guard().review(schema);
         return leak == null
-                ? CaptureKey.of(layout, shaping.keyColumns(layout.id()))
+                ? CaptureKey.of(schema, settings.keyColumns(schema.id()))
                 : new CaptureKey(List.of(), TableIndex.NONE, leak);
     }
 
     private long fingerprintOf(List<Column> columns) {
         StringJoiner all = new StringJoiner("\0\0");
         all.add(feed.topic()).add(String.join("\0", keyColumns()));
-        all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + layout.hidden() + ' ' + (layout.rowEnd() >= 0));
-        columns.forEach(column -> all.add(column.signature(shaping.rendering())));
+        all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + schema.hidden() + ' ' + (schema.rowEnd() >= 0));
+        columns.forEach(column -> all.add(column.signature(settings.rendering())));
         return Fingerprint.of(all.toString());
     }
 }

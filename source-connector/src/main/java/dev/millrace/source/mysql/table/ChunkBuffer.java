@@ -3,9 +3,9 @@ package dev.millrace.source.mysql.table;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The rows that one read has gathered, against its limit in bytes. */
+/** Collects the rows of one read, up to a limit in bytes. */
 final class ChunkBuffer {
-    /** Rows asked for and then discarded still cross the network, so each query asks for at most this many times more. */
+    /** Discarded rows still cross the network, so a query asks for at most this many times the rows so far. */
     private static final int GROWTH = 32;
 
     private final List<RowImage> rows = new ArrayList<>();
@@ -20,7 +20,7 @@ final class ChunkBuffer {
         return rows;
     }
 
-    /** Takes the row in any case, and says whether there is room for another. */
+    /** Adds the row even if that exceeds the limit, and returns whether there is room for another. */
     boolean add(RowImage row) {
         rows.add(row);
         bytes += weight(row);
@@ -38,7 +38,7 @@ final class ChunkBuffer {
         return !rows.isEmpty() && bytes >= maxBytes;
     }
 
-    /** How many rows to ask for next, after asking for so many, if they weigh what the others did; 0 to stop. */
+    /** Estimates from the rows so far how many to ask for next. Returns 0 if another query is not worth it. */
     int room(int asked) {
         long byGrowth = Math.max(1, (long) asked * GROWTH);
         long byBytes = rows.isEmpty() ? byGrowth : (maxBytes - bytes) / Math.max(1, bytes / rows.size());

@@ -23,7 +23,7 @@ record Column(
         String field,
         boolean included) {
 
-    /** Names of columns ignore letter case on every server. */
+    /** Normalizes a column's name. Those ignore letter case on every server. */
     static String fold(String name) {
         return name.toLowerCase(Locale.ROOT);
     }
@@ -36,7 +36,7 @@ record Column(
         return TableId.quote(name());
     }
 
-    /** All that decides how its values are stored, sorted and rendered. */
+    /** Lists everything that decides how the column's values are stored, sorted and rendered. */
     String signature(RenderOptions rendering) {
         ValueKind kind = ValueKind.of(type.schema());
         return String.join(

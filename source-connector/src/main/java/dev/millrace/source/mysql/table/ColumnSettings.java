@@ -18,7 +18,7 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that decide what a row's record looks like. Only its guard changes. */
+/** The settings that decide what a row's record looks like. It is immutable, except for its guard. */
 public final class ColumnSettings {
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
@@ -127,7 +127,7 @@ public final class ColumnSettings {
                 && !hiddenColumns.excluded().matches(name);
     }
 
-    /** Empty unless the user has chosen a key for this table. */
+    /** Returns the key that the user has chosen for this table, or an empty list. */
     public List<String> keyColumns(TableId table) {
         return keyRules.stream()
                 .filter(rule -> rule.tables().matches(table.toString()))

@@ -20,14 +20,14 @@ public record FromClause(String sql, List<@Nullable Object> parameters) {
         return new FromClause("(" + query + "\n) AS statement_rows", parameters);
     }
 
-    /** The same rows, less those that fail a condition. */
+    /** Adds an index hint and a condition. */
     FromClause where(String hint, String condition, List<Object> values) {
         List<@Nullable Object> all = new ArrayList<>(parameters);
         all.addAll(values);
         return new FromClause(sql + hint + " WHERE " + condition, all);
     }
 
-    /** For a statement that holds this rowset once, and no other question mark. */
+    /** Prepares a statement that holds this clause once, and no other question mark. */
     PreparedStatement prepare(Connection connection, String statement) throws SQLException {
         return Jdbc.prepare(connection, statement, parameters.toArray());
     }

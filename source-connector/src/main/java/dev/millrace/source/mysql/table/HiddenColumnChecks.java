@@ -23,15 +23,15 @@ public final class HiddenColumnChecks {
     private static final Pattern ENDS_IN_CHOICE = Pattern.compile("\\((?:\\?:)?(\\w+(?:\\|\\w+)+)\\)\\$?$");
 
     private final Connection connection;
-    private final ColumnSettings shaping;
+    private final ColumnSettings settings;
     private final List<CapturedTable> tables = new ArrayList<>();
     private final List<TableColumn> columns = new ArrayList<>();
     private final List<RowSchema> rows = new ArrayList<>();
     private boolean rowsAreComplete = true;
 
-    public HiddenColumnChecks(Connection connection, ColumnSettings shaping) {
+    public HiddenColumnChecks(Connection connection, ColumnSettings settings) {
         this.connection = connection;
-        this.shaping = shaping;
+        this.settings = settings;
     }
 
     /** Adds tables that the source reads. {@code hasTopic} is false for those that only joined documents use. */
@@ -39,14 +39,14 @@ public final class HiddenColumnChecks {
         for (CapturedTable table : read) {
             add(table, false);
             if (hasTopic.test(table.id())) {
-                rows.add(new RowSchema(table.id().toString(), table.layout().rowSchema()));
+                rows.add(new RowSchema(table.id().toString(), table.schema().rowSchema()));
             }
         }
     }
 
     public void addStatement(CapturedTable result) {
         add(result, true);
-        rows.add(new RowSchema(result.id().toString(), result.layout().rowSchema()));
+        rows.add(new RowSchema(result.id().toString(), result.schema().rowSchema()));
     }
 
     public void addDocument(Relation document) {
@@ -54,28 +54,28 @@ public final class HiddenColumnChecks {
                 document.feed().origin(), document.feed().rowType().schema()));
     }
 
-    /** A statement or a document cannot be described, so a transform's field may be one of its own. */
+    /** Notes that a statement or a document cannot be described, so an unmatched field may belong to it. */
     public void addUnknown() {
         rowsAreComplete = false;
     }
 
-    /** Returns what is wrong with settings that are new. */
+    /** Returns the problems for which new settings are refused. */
     public List<ServerProblem> problems() throws SQLException {
         return unmatched().stream()
                 .map(name -> new ServerProblem(name.setting(), name.message()))
                 .toList();
     }
 
-    /** Shows the guard of a task that is starting the tables as they are. */
+    /** Tells a starting task's guard about the tables as they are now. */
     public void informGuard() throws SQLException {
-        shaping.guard().survey(tables, unmatched());
+        settings.guard().survey(tables, unmatched());
     }
 
     private List<UnmatchedName> unmatched() throws SQLException {
-        HiddenColumnSettings settings = shaping.hiddenColumns();
+        HiddenColumnSettings hidden = settings.hiddenColumns();
         List<UnmatchedName> unmatched = new ArrayList<>();
-        if (!settings.mayBeMissing()) {
-            for (Pattern pattern : settings.excluded().each()) {
+        if (!hidden.mayBeMissing()) {
+            for (Pattern pattern : hidden.excluded().each()) {
                 if (columns.stream().anyMatch(column -> column.matches(pattern))) {
                     checkChoices(pattern, unmatched);
                 } else if (rowsAreComplete) {
@@ -84,20 +84,20 @@ public final class HiddenColumnChecks {
             }
         }
         if (rowsAreComplete) {
-            unmatched.addAll(settings.transforms().unmatched(rows));
+            unmatched.addAll(hidden.transforms().unmatched(rows));
         }
         return unmatched;
     }
 
     private void add(CapturedTable table, boolean ofStatement) {
         tables.add(table);
-        table.layout()
+        table.schema()
                 .columns()
                 .forEach(column ->
                         columns.add(new TableColumn(table.id(), column.name(), column.included(), ofStatement)));
     }
 
-    /** In {@code (token|pasword)} one choice matches, which must not cover up the slip in the other. */
+    /** In {@code (token|pasword)} one choice matches, which must not hide the typo in the other. */
     private void checkChoices(Pattern pattern, List<UnmatchedName> unmatched) {
         Matcher choices = ENDS_IN_CHOICE.matcher(pattern.pattern());
         for (String word : choices.find() ? choices.group(1).split("\\|", -1) : new String[0]) {

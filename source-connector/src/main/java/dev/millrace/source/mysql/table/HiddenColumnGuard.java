@@ -46,11 +46,11 @@ public final class HiddenColumnGuard {
     }
 
     /**
-     * Notes the tables that exist as the task starts. Its settings may never have been held against them, as after an
-     * upgrade, so a table that has not been accepted before is stopped if it shows what a misspelt name should hide.
+     * Notes the tables that exist as the task starts. The settings may never have been validated against them, as after
+     * an upgrade. So a table that was not accepted before is stopped if a misspelt name fails to hide its column.
      */
     synchronized void survey(Collection<CapturedTable> tables, List<UnmatchedName> unmatched) {
-        tables.forEach(table -> atStart.put(table.id().toString(), snapshotOf(table.layout())));
+        tables.forEach(table -> atStart.put(table.id().toString(), snapshotOf(table.schema())));
         isNew = table -> !atStart.containsKey(table);
         for (UnmatchedName name : unmatched) {
             LOG.warn("{}: {}", name.setting(), name.message());
@@ -58,7 +58,7 @@ public final class HiddenColumnGuard {
         }
     }
 
-    /** Begins to guard the tables whose columns are sent, with what {@link #stored()} gave an earlier run, or "". */
+    /** Begins to guard the tables that are sent. {@code storedTables} is an earlier run's {@link #stored()}, or "". */
     public synchronized void start(Predicate<TableId> isSent, String storedTables) {
         if (isNeeded()) {
             this.isSent = isSent;
@@ -70,7 +70,7 @@ public final class HiddenColumnGuard {
         }
     }
 
-    /** Takes up what {@link #stored(TableId)} gave an earlier run, for a source that has an offset for each table. */
+    /** Restores an earlier run's {@link #stored(TableId)}, for a source that has an offset for each table. */
     public synchronized void restore(String storedTable) {
         if (isNeeded() && !storedTable.isEmpty()) {
             accepted.putAll(StoredFieldSnapshots.read(storedTable));
@@ -114,29 +114,29 @@ public final class HiddenColumnGuard {
     }
 
     /** Returns why the table must not be sent, or null. */
-    synchronized @Nullable String review(TableSchema layout) {
-        if (layout.columns().isEmpty() || !isSent.test(layout.id())) {
+    synchronized @Nullable String review(TableSchema schema) {
+        if (schema.columns().isEmpty() || !isSent.test(schema.id())) {
             return null;
         }
-        String name = layout.id().toString();
-        FieldSnapshot now = snapshotOf(layout);
+        String name = schema.id().toString();
+        FieldSnapshot now = snapshotOf(schema);
         String problem = problemOf(name, accepted.get(name), now);
         if (problem == null && !accepted.containsKey(name) && isNew.test(name)) {
             problem = problemOfCopy(name, now);
         }
         if (problem == null) {
             accept(name, now);
-            stopped.remove(layout.id());
+            stopped.remove(schema.id());
         } else {
-            stopped.add(layout.id());
+            stopped.add(schema.id());
         }
         return problem;
     }
 
     private @Nullable String problemOf(String table, @Nullable FieldSnapshot earlier, FieldSnapshot now) {
         if (earlier == null) {
-            UnmatchedName slip = leakingAtStart.get(table);
-            return slip == null ? null : table + " is not sent, because in " + slip.setting() + ", " + slip.message();
+            UnmatchedName typo = leakingAtStart.get(table);
+            return typo == null ? null : table + " is not sent, because in " + typo.setting() + ", " + typo.message();
         }
         return now.renamesSince(earlier).stream()
                 .filter(rename -> !isReviewed(table, rename.visible()))
@@ -175,7 +175,7 @@ public final class HiddenColumnGuard {
         }
     }
 
-    /** Tables that come and go daily must not fill the offset. One of each kind stays, to recognize its copies by. */
+    /** Tables that come and go daily must not fill the offset. One of each shape stays, so that copies are noticed. */
     private void forgetDroppedTables() {
         if (!atStart.isEmpty()) {
             Set<FieldSnapshot> kinds = new HashSet<>();
@@ -187,10 +187,10 @@ public final class HiddenColumnGuard {
     }
 
     /** A column that {@code column.include.list} leaves out is safe under any name, so it is not listed. */
-    private FieldSnapshot snapshotOf(TableSchema layout) {
-        String table = layout.id().toString();
-        Set<String> byTransforms = settings.transforms().hiddenFields(table, layout.rowSchema());
-        return new FieldSnapshot(layout.columns().stream()
+    private FieldSnapshot snapshotOf(TableSchema schema) {
+        String table = schema.id().toString();
+        Set<String> byTransforms = settings.transforms().hiddenFields(table, schema.rowSchema());
+        return new FieldSnapshot(schema.columns().stream()
                 .filter(column -> column.included() || settings.excluded().matches(table + '.' + column.name()))
                 .map(column -> new FieldSnapshot.Entry(
                         column.name(),

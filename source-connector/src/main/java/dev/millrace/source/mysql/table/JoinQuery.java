@@ -18,7 +18,7 @@ import java.util.StringJoiner;
  */
 public record JoinQuery(CapturedTable start, List<Step> steps, int owner) {
 
-    /** Where the results are to be sorted, {@code order} has this table's columns, after those of earlier ones. */
+    /** One table of the join. Results are sorted by each step's {@code order}, earlier steps first. */
     public record Step(CapturedTable table, RowCondition condition, List<Match> on, List<Sort> order) {}
 
     /** A column of the step before, and the one of this step that must equal it. */
@@ -56,10 +56,10 @@ public record JoinQuery(CapturedTable start, List<Step> steps, int owner) {
         return sql + (order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order));
     }
 
-    /** A derived table gives a condition's bare column names their meaning. The server merges it away. */
+    /** A derived table lets the user's condition use bare column names. The server merges it into the query. */
     private static String rows(Step step, String before) {
         String columns =
-                step.table.layout().columns().stream().map(Column::quoted).collect(joining(", "));
+                step.table.schema().columns().stream().map(Column::quoted).collect(joining(", "));
         return "(SELECT " + columns + " FROM " + step.table.id().quoted() + " WHERE " + before + step.condition.sql()
                 + ")";
     }

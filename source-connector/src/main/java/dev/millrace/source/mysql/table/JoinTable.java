@@ -18,36 +18,36 @@ public record JoinTable(CapturedTable table) {
     private static final long SORTABLE_OCTETS = 16_384;
 
     public boolean has(String column) {
-        return table.layout().column(column).isPresent();
+        return table.schema().column(column).isPresent();
     }
 
-    /** Whether the settings let it into records. */
+    /** Whether the settings let this column into records. */
     public boolean includes(String column) {
-        return table.layout().column(column).filter(Column::included).isPresent();
+        return table.schema().column(column).filter(Column::included).isPresent();
     }
 
     public List<String> includedColumns() {
-        return table.layout().included().stream().map(Column::name).toList();
+        return table.schema().included().stream().map(Column::name).toList();
     }
 
     public SchemaBuilder schemaOf(String column) {
         return column(column).type().schema();
     }
 
-    /** Any name, as the settings adjust those of columns. */
+    /** Adjusts any name as the settings adjust the names of columns. */
     public String fieldName(String name) {
-        return table.shaping().fieldName(name);
+        return table.settings().fieldName(name);
     }
 
     public HiddenColumnGuard guard() {
-        return table.shaping().guard();
+        return table.settings().guard();
     }
 
     public boolean canJoinOn(String column) {
         return column(column).type().asKey() != null;
     }
 
-    /** Columns of one sort compare exactly, and through their indexes. */
+    /** Names a column's family of types. Columns of one family compare exactly, and through their indexes. */
     public String sortOf(String name) {
         Column column = column(name);
         ColumnDeclaration declared = column.declaration();
@@ -60,12 +60,12 @@ public record JoinTable(CapturedTable table) {
         };
     }
 
-    /** With only these columns in its rows. */
+    /** Returns a view of the table with only these columns in its rows. */
     public CapturedTable showing(Collection<String> columns) {
         return table.view(table.keyColumns(), columns(columns));
     }
 
-    /** Keyed by some columns, and with rows that differ when any of the others do. Those are never sent. */
+    /** Returns a view with this key, whose rows differ when any of the other columns does. Its rows are never sent. */
     public CapturedTable watching(List<String> key, Collection<String> others) {
         List<Column> watched = columns(others);
         return watched.stream().anyMatch(column -> column.type() instanceof UnknownType)
@@ -79,7 +79,7 @@ public record JoinTable(CapturedTable table) {
                 .anyMatch(column -> column.octets() > SORTABLE_OCTETS || (column.octets() == 0 && column.mayBeLong()));
     }
 
-    /** The records of documents that have this table's key. */
+    /** Describes the topic of joined documents that have this table's key. */
     public TopicSchema feedOf(String name, UnaryOperator<SchemaBuilder> rowFields) {
         Origin own = table.feed().origin();
         return TopicSchema.of(
@@ -87,13 +87,13 @@ public record JoinTable(CapturedTable table) {
     }
 
     private Column column(String name) {
-        return Objects.requireNonNull(table.layout().column(name).orElse(null), name);
+        return Objects.requireNonNull(table.schema().column(name).orElse(null), name);
     }
 
-    /** In the table's order, and without names that it does not have. */
+    /** Returns these columns in the table's order, without names that it lacks. */
     private List<Column> columns(Collection<String> names) {
         Set<String> folded = names.stream().map(Column::fold).collect(Collectors.toSet());
-        return table.layout().columns().stream()
+        return table.schema().columns().stream()
                 .filter(column -> folded.contains(Column.fold(column.name())))
                 .toList();
     }

@@ -14,11 +14,15 @@ import java.util.StringJoiner;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** SQL conditions on the columns of a key, in forms that every server answers from an index. */
+/**
+ * Builds SQL conditions on the columns of a key, in forms that every server answers from an index.
+ *
+ * @param parameters receives the values of the question marks; if it is null, values are written as literals
+ */
 record KeyConditions(
         TableId table, RowRenderer key, @Nullable List<Object> parameters) {
 
-    /** The rows with one of these keys. Values count by their order, so the keys may be another table's. */
+    /** Matches the rows with one of these keys. Values are taken by position, so the keys may be another table's. */
     String anyOf(List<RowKey> keys) {
         List<byte[] @Nullable []> rows =
                 keys.stream().map(given -> values(given.json())).toList();
@@ -30,7 +34,7 @@ record KeyConditions(
         return rows.stream().map(values -> equalUpTo(key.size(), values)).collect(joining(" OR "));
     }
 
-    /** The rows that the index has after one cursor and no later than another. */
+    /** Matches the rows that the index has after one cursor and no later than another. */
     String between(TableIndex index, @Nullable String after, @Nullable String upTo) {
         StringJoiner all = new StringJoiner(" AND ").setEmptyValue("TRUE");
         if (after != null) {
@@ -43,7 +47,7 @@ record KeyConditions(
         return all.toString();
     }
 
-    /** {@code a > 1 OR a = 1 AND b > 2}, since the server scans the whole index for {@code (a, b) > (1, 2)}. */
+    /** Writes {@code a > 1 OR a = 1 AND b > 2}, since the server scans the whole index for {@code (a, b) > (1, 2)}. */
     private String beyond(TableIndex index, byte[] @Nullable [] values, boolean later) {
         StringJoiner any = new StringJoiner(" OR ");
         for (int i = 0; i < values.length; i++) {
@@ -72,7 +76,7 @@ record KeyConditions(
         return all.toString();
     }
 
-    /** To be called in the order in which the results stand in the statement. */
+    /** Returns a literal or a question mark. Calls must come in the order of the statement's text. */
     private String sql(int index, byte[] value) {
         Object parameter = parameters == null ? null : key.keyType(index).parameter(value);
         if (parameters == null || parameter == null) {

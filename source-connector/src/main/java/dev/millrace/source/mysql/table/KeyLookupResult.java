@@ -2,5 +2,5 @@ package dev.millrace.source.mysql.table;
 
 import java.util.List;
 
-/** The rows of the first {@code keysDone} keys that were asked for. One of those keys without a row has none. */
+/** The rows of the first {@code keysDone} requested keys. If one of those keys has no row here, the table has none. */
 public record KeyLookupResult(List<RowImage> rows, int keysDone) {}

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table or a query's result, either page by page or by a list of keys. Call it inside a transaction. */
 public final class KeyedReader {
-    /** Few enough that the server plans them as ranges of an index. */
+    /** The server still plans this many keys as ranges of an index. */
     static final int KEYS_PER_QUERY = 500;
-    /** As SQL these take up to eight times as much, and MySQL 5.7 accepts 4 MB. */
+    /** Keys take up to eight times their size as SQL, and MySQL 5.7 accepts 4 MB. */
     private static final int KEY_BYTES_PER_QUERY = 100_000;
-    /** What a row is taken to weigh for each of its short columns. */
+    /** The assumed size of a value in a short column. */
     private static final int BYTES_PER_COLUMN = 32;
 
     private final Connection connection;
@@ -46,7 +46,7 @@ public final class KeyedReader {
         return page(after, null, maxRows, maxBytes, 1);
     }
 
-    /** {@code likelyRows} are asked for at once. */
+    /** Reads the page after a cursor. The first query asks for {@code likelyRows}. */
     Chunk page(@Nullable String after, @Nullable String upTo, int maxRows, long maxBytes, int likelyRows)
             throws SQLException {
         return index.sorted()
@@ -54,26 +54,26 @@ public final class KeyedReader {
                 : scan(after, upTo, maxRows, maxBytes);
     }
 
-    /** The rows of as many of the keys as fit, and of one at least. */
+    /** Reads the rows of as many of the keys as fit, and of one key at least. */
     public KeyLookupResult byKeys(List<RowKey> keys, long maxBytes) throws SQLException {
         SelectList selection = new SelectList(out);
         Supplier<RowImage> image = selection.addImage(table);
-        ChunkBuffer haul = new ChunkBuffer(maxBytes);
+        ChunkBuffer buffer = new ChunkBuffer(maxBytes);
         int done = 0;
         for (int count = 1; count > 0 && done < keys.size(); ) {
             List<RowKey> batch = batch(keys.subList(done, keys.size()), count);
-            int before = haul.rows().size();
+            int before = buffer.rows().size();
             boolean single = batch.size() == 1;
-            selection.forEach(connection, from, select(selection, batch), row -> haul.add(image.get()) || single);
-            if (haul.isFull() && !single) {
-                haul.cutTo(before); // There is no telling which of these keys are done.
+            selection.forEach(connection, from, select(selection, batch), row -> buffer.add(image.get()) || single);
+            if (buffer.isFull() && !single) {
+                buffer.cutTo(before); // There is no telling which of these keys are done.
                 count = batch.size() / 2;
             } else {
                 done += batch.size();
-                count = haul.room(done);
+                count = buffer.room(done);
             }
         }
-        return new KeyLookupResult(haul.rows(), done);
+        return new KeyLookupResult(buffer.rows(), done);
     }
 
     String select(SelectList selection, List<RowKey> keys) {
@@ -81,7 +81,7 @@ public final class KeyedReader {
                 + new KeyConditions(table.id(), table.key(), null).anyOf(keys);
     }
 
-    /** The first of the keys, as many as one query takes. */
+    /** Returns as many of the first keys as one query takes. */
     static List<RowKey> batch(List<RowKey> keys, int most) {
         int count = 0;
         for (long bytes = 0;
@@ -97,26 +97,27 @@ public final class KeyedReader {
         SelectList selection = new SelectList(out);
         Supplier<RowImage> image = selection.addImage(table);
         Supplier<byte[]> place = selection.add(order);
-        ChunkBuffer haul = new ChunkBuffer(maxBytes);
-        List<RowImage> rows = haul.rows();
+        ChunkBuffer buffer = new ChunkBuffer(maxBytes);
+        List<RowImage> rows = buffer.rows();
         String cursor = after;
-        for (int limit = firstLimit; limit > 0; limit = Math.min(haul.room(rows.size()), maxRows - rows.size())) {
+        for (int limit = firstLimit; limit > 0; limit = Math.min(buffer.room(rows.size()), maxRows - rows.size())) {
             int before = rows.size();
             FromClause range = range(cursor, upTo);
-            selection.forEach(connection, range, first(limit, selection.list(), range), row -> haul.add(image.get()));
+            selection.forEach(connection, range, first(limit, selection.list(), range), row -> buffer.add(image.get()));
             if (rows.size() > before) {
                 cursor = new String(place.get(), UTF_8);
             }
             if (rows.size() < before + limit) {
-                return new Chunk(rows, cursor, !haul.isFull());
+                return new Chunk(rows, cursor, !buffer.isFull());
             }
         }
         return new Chunk(rows, cursor, false);
     }
 
     /**
-     * Without an index the server must sort. It sorts only keys and sizes, to find where the page ends, since whole
-     * rows can overflow its sort buffer. That it sorts long text by its beginning then loses no row.
+     * Without an index the server must sort, and whole rows can overflow its sort buffer. So a first query sorts only
+     * keys and sizes to find where the page ends, and a second selects that range unsorted. No row is lost although the
+     * server sorts long text only by its beginning.
      */
     private Chunk scan(@Nullable String after, @Nullable String upTo, int maxRows, long maxBytes) throws SQLException {
         SelectList keys = new SelectList(out);
@@ -143,7 +144,7 @@ public final class KeyedReader {
     }
 
     private String weight() {
-        List<Column> columns = table.layout().included();
+        List<Column> columns = table.schema().included();
         return columns.stream()
                 .filter(column -> column.declaration().mayBeLong())
                 .map(column -> " + IFNULL(OCTET_LENGTH(" + column.quoted() + "), 0)")
@@ -159,7 +160,7 @@ public final class KeyedReader {
     }
 
     private FromClause range(@Nullable String after, @Nullable String upTo) {
-        // Another index could be renamed without a change of layout.
+        // Another index could be renamed without a change of schema.
         String hint = index.isPrimary() && index.sorted() ? " FORCE INDEX (PRIMARY)" : "";
         List<Object> cursors = new ArrayList<>();
         String condition = new KeyConditions(table.id(), order, cursors).between(index, after, upTo);

@@ -4,7 +4,7 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
 import java.sql.SQLException;
 
-/** What can be said of a table that the catalog does not list. */
+/** Answers questions about a table that the catalog does not list. */
 public interface MissingTableLookup {
     TableProbe probe(TableId table) throws SQLException;
 

@@ -22,9 +22,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a query's result as a table, so that it is decoded as one. */
+/** Describes a query's result as a table named {@code id}, so that it is decoded like any table. */
 public record QueryDescriber(Connection connection, TableCatalog catalog, TableId id) {
-    /** Of these, a result's own description is exact. It cannot tell an ENUM from a CHAR, or MariaDB's JSON from text. */
+    /** A result describes these types exactly. It cannot tell an ENUM from a CHAR, or MariaDB's JSON from text. */
     private static final Set<String> PLAIN = Set.of(
             "tinyint",
             "smallint",
@@ -43,11 +43,11 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
 
     private static final int MAX_FRACTION_DIGITS = 6;
 
-    /** The query has no LIMIT of its own. The table has no key if the result lacks one of these columns. */
+    /** The query must have no LIMIT of its own. The table has no key if the result lacks a column of {@code key}. */
     public CapturedTable describe(String query, List<@Nullable Object> parameters, List<String> key)
             throws SQLException {
         FromClause rows = FromClause.ofQuery(query, parameters);
-        // As a derived table first, which nothing but a query can be.
+        // It runs as a derived table first, because only a query can be one.
         List<Result> results = results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
         List<Result> origins = results(rows, query + "\nLIMIT 0");
         ResultRow collations = collations(rows, results);
@@ -61,7 +61,7 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         for (int i = 0; i < results.size(); i++) {
             Result origin = origins.get(i);
             Optional<Column> stored = Optional.ofNullable(tables.get(origin.table()))
-                    .flatMap(table -> table.layout().column(origin.column()));
+                    .flatMap(table -> table.schema().column(origin.column()));
             boolean inKey = key.stream().anyMatch(results.get(i).label()::equalsIgnoreCase);
             // As a key, a label would be compared by its number. Its text serves as well.
             columns.add(column(
@@ -72,7 +72,7 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
                 key.stream().flatMap(name -> keyless.column(name).stream()).toList();
         List<TableIndex> uniques =
                 keyColumns.size() == key.size() ? List.of(TableIndex.unsorted(keyColumns)) : List.of();
-        return new CapturedTable(new TableSchema(id, columns, uniques, 0, -1), catalog.shaping());
+        return new CapturedTable(new TableSchema(id, columns, uniques, 0, -1), catalog.settings());
     }
 
     /** A column that comes straight from a table has the type that the catalog gives it. */
@@ -84,15 +84,15 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
                     return type.equals(own.dataType()) || (!PLAIN.contains(type) && !PLAIN.contains(own.dataType()));
                 })
                 .orElse(null);
-        ColumnSettings shaping = catalog.shaping();
+        ColumnSettings settings = catalog.settings();
         return new Column(
                 position,
                 same == null ? own : same.declaration().withName(name),
                 collation,
                 true,
                 same == null ? catalog.types().of(connection, id, own) : typeOf(same),
-                shaping.fieldName(name),
-                shaping.includes(id, name));
+                settings.fieldName(name),
+                settings.includes(id, name));
     }
 
     private static ColumnType typeOf(Column stored) {

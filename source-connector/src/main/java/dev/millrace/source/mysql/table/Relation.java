@@ -10,7 +10,7 @@ import org.apache.kafka.connect.errors.DataException;
 public interface Relation {
     TableId id();
 
-    /** Never 0. Relations with equal fingerprints have the same events, cursors, keys and documents. */
+    /** Returns a hash that is never 0. Equal fingerprints mean the same events, cursors, keys and documents. */
     long fingerprint();
 
     TopicSchema feed();

@@ -22,12 +22,12 @@ import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Selects rows, without locks, as the same JSON that their binlog images give. A read may take several queries, so
- * call it inside a transaction: that also keeps DDL from coming between the rows and the check of their layout. For
- * one thread.
+ * Selects rows, without locks, as the same JSON that their binlog images give. A read may take several queries, so call
+ * it inside a transaction. That also keeps DDL from coming between the rows and the check of their schema. It is not
+ * thread-safe.
  */
 public final class RowReader {
-    /** A layout may go and come back between a refusal and its check, as when a dump is restored. */
+    /** A schema may go and come back between a refusal and its check, as when a dump is restored. */
     private static final int ATTEMPTS = 3;
 
     private static final int TABLE_DEFINITION_CHANGED = 1412;
@@ -36,9 +36,9 @@ public final class RowReader {
     private final Connection connection;
     private final TableCatalog catalog;
     private final ValueWriter out = new ValueWriter();
-    /** For each table, a hash of a definition and of the layout that it was found to have. */
+    /** For each table, a hash of its last SHOW CREATE TABLE together with the schema that matched it. */
     private final Map<TableId, Long> confirmed = new HashMap<>();
-    /** The same for tables of any name. */
+    /** Such hashes without the table's name, so that tables which are alike share one catalog query. */
     private final Set<Long> explained = new HashSet<>();
     /** Rows tend to weigh what those before them did, so a later page takes one query. */
     private final Map<CapturedTable, Integer> rowsInLastPage = new WeakHashMap<>();
@@ -49,8 +49,8 @@ public final class RowReader {
     }
 
     /**
-     * The rows after one cursor and up to another, if given. There is at least one unless none is left, and the row
-     * that reaches {@code maxBytes} is the last.
+     * Reads the rows after one cursor, and up to another if that is given. The chunk has at least one row unless none
+     * is left, and ends with the row that reaches {@code maxBytes}.
      */
     public Chunk next(CapturedTable table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, SchemaChangedException {
@@ -62,13 +62,16 @@ public final class RowReader {
         return chunk;
     }
 
-    /** The rows of as many of the keys as fit, and of one at least. A row's key may differ as its collation allows. */
+    /** Reads the rows of as many keys as fit, and of one at least. A row's key may differ as its collation allows. */
     public KeyLookupResult byKeys(CapturedTable table, List<RowKey> keys, long maxBytes)
             throws SQLException, SchemaChangedException {
         return checked(List.of(table), () -> reader(table).byKeys(keys, maxBytes));
     }
 
-    /** The keys under {@code wanted} of up to {@code limit} rows whose key under {@code by} is among the values. */
+    /**
+     * Finds up to {@code limit} rows whose key in {@code by} is among the values, and returns their {@code wanted}
+     * keys.
+     */
     public List<RowKey> keysWhere(CapturedTable wanted, CapturedTable by, Collection<RowKey> values, int limit)
             throws SQLException {
         SelectList selection = new SelectList(out);
@@ -83,7 +86,7 @@ public final class RowReader {
         return found;
     }
 
-    /** Hands on the owner's key and the last table's image for each result, and says whether all were wanted. */
+    /** Passes on the owner's key and the last table's image for each result. Returns false if it was told to stop. */
     public boolean along(JoinQuery chain, List<RowKey> from, BiPredicate<RowKey, RowImage> wantsMore)
             throws SQLException {
         SelectList selection = new SelectList(out);
@@ -107,7 +110,7 @@ public final class RowReader {
         return new KeyedReader(connection, table, table.paging(), FromClause.of(table.id()), out);
     }
 
-    /** Runs a read of these tables, and makes sure that they had these layouts. The first is the one that errors name. */
+    /** Runs a read, and makes sure that the tables still had these schemas. Errors name the first table. */
     public <T> T checked(List<CapturedTable> tables, Read<T> read) throws SQLException, SchemaChangedException {
 
         TableId first = tables.get(0).id();
@@ -120,33 +123,35 @@ public final class RowReader {
                 return result;
             } catch (SQLException e) {
                 if (e.getErrorCode() == TABLE_DEFINITION_CHANGED) {
-                    throw new SchemaChangedException(first); // Rebuilt since the transaction began.
+                    throw new SchemaChangedException(first); // The table was rebuilt since the transaction began.
                 }
                 if (MySqlErrors.isTransient(e)) {
                     throw e;
                 }
-                requireSameLayouts(tables);
+                requireSameSchemas(tables);
                 if (attempt == ATTEMPTS) {
                     throw e;
                 }
             } catch (DataException e) {
-                requireSameLayouts(tables);
+                requireSameSchemas(tables);
                 throw new DataException("A row of " + first + " cannot be read. " + e.getMessage(), e);
             }
         }
     }
 
-    /** In a new transaction, since MySQL's catalog answers from the old one's snapshot while queries meet today's tables. */
-    private void requireSameLayouts(List<CapturedTable> tables) throws SQLException, SchemaChangedException {
+    /**
+     * Checks in a new transaction, since MySQL's catalog answers from the old snapshot while queries see new tables.
+     */
+    private void requireSameSchemas(List<CapturedTable> tables) throws SQLException, SchemaChangedException {
         Jdbc.run(connection, "COMMIT AND CHAIN");
         for (CapturedTable table : tables) {
-            requireSameLayout(table);
+            requireSameSchema(table);
         }
     }
 
     /**
-     * One cheap statement spares the catalog's queries as long as its answer stays the same, and for all but the first
-     * of tables that are alike, as shards and tenants are.
+     * SHOW CREATE TABLE is cheaper than the catalog's queries. Those run only if its answer is new, and so only once
+     * for tables that are alike, as shards and tenants are.
      */
     private void requireSameDefinition(CapturedTable table) throws SQLException, SchemaChangedException {
         String named = String.valueOf(
@@ -157,18 +162,18 @@ public final class RowReader {
         Long both = Fingerprint.of(table.fingerprint() + definition);
         if (!both.equals(confirmed.get(table.id()))) {
             if (!explained.contains(hash(definition, table))) {
-                explained.add(hash(definition, requireSameLayout(table)));
+                explained.add(hash(definition, requireSameSchema(table)));
             }
             confirmed.put(table.id(), both);
         }
     }
 
     private static long hash(String definition, CapturedTable table) {
-        return Fingerprint.of(table.layout().signature(table.shaping().rendering()) + '\0' + definition);
+        return Fingerprint.of(table.schema().signature(table.settings().rendering()) + '\0' + definition);
     }
 
     /** Returns the table as it is now. */
-    private CapturedTable requireSameLayout(CapturedTable table) throws SQLException, SchemaChangedException {
+    private CapturedTable requireSameSchema(CapturedTable table) throws SQLException, SchemaChangedException {
         CapturedTable now = catalog.describe(connection, List.of(table.id())).get(table.id());
         if (now == null || now.fingerprint() != table.fingerprint()) {
             throw new SchemaChangedException(table.id());

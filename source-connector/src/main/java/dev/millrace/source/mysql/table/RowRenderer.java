@@ -19,7 +19,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of one JSON object, a row or a key, and the writing of that object from either source. */
+/** Renders some columns as one JSON object, a row or a key, from a binlog image or from selected values. */
 final class RowRenderer {
     private final List<Column> columns;
     private final ColumnType[] types;
@@ -61,7 +61,7 @@ final class RowRenderer {
     /** Every field is optional: a zero date is null, a marker's key is empty, and Avro can then add any column. */
     SchemaBuilder addTo(SchemaBuilder struct) {
         for (int i = 0; i < types.length; i++) {
-            // Only a view's columns can share a name, and no record is made of a view.
+            // Fields can clash in a table that is refused for it, and in one that is only read for a join.
             if (struct.field(column(i).field()) == null) {
                 struct.field(column(i).field(), types[i].schema().optional().build());
             }
@@ -69,7 +69,7 @@ final class RowRenderer {
         return struct;
     }
 
-    /** Null if the image does not tell one of the values. */
+    /** Returns null if the image lacks one of the values. */
     byte @Nullable [] renderStored(BinlogRow image, ValueWriter out) {
         int i = 0;
         try {
@@ -117,7 +117,7 @@ final class RowRenderer {
         }
     }
 
-    /** The values of a key as a SELECT would give them. An object's fields are found by name. */
+    /** Parses a key into its values as a SELECT would give them. An object's fields are found by name. */
     byte[] @Nullable [] parse(JsonNode key, TableId table) {
         if ((key.isContainerNode() ? key.size() : 1) != types.length) {
             throw notAKey(table);
@@ -146,7 +146,7 @@ final class RowRenderer {
                 + ".");
     }
 
-    /** Leaves out the cause, since a parser's message may quote the value. */
+    /** The exception has no cause, since a parser's message may quote the value. */
     private DataException unreadable(int index, Exception cause) {
         ColumnDeclaration column = column(Math.min(index, types.length - 1)).declaration();
         String why = cause.getClass() == IllegalArgumentException.class ? ": " + cause.getMessage() : "";

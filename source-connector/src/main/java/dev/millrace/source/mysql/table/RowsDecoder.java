@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the rows events that follow one table map into images. For one thread. */
+/** Turns the rows events that follow one table map into row images. It is not thread-safe. */
 public final class RowsDecoder {
     private static final int INSERT_V1 = 23;
     private static final int UPDATE_V1 = 24;
@@ -32,12 +32,12 @@ public final class RowsDecoder {
 
     RowsDecoder(CapturedTable table, List<BinlogType> storages) {
         this.table = table;
-        rowEnd = table.layout().rowEnd();
+        rowEnd = table.schema().rowEnd();
         allColumns = IntStream.range(0, storages.size()).toArray();
         jsonColumns =
                 IntStream.of(allColumns).filter(i -> storages.get(i).isJson()).toArray();
-        before = new BinlogRow(table.layout(), storages);
-        after = new BinlogRow(table.layout(), storages);
+        before = new BinlogRow(table.schema(), storages);
+        after = new BinlogRow(table.schema(), storages);
     }
 
     /**
@@ -113,7 +113,7 @@ public final class RowsDecoder {
         }
     }
 
-    /** Null for a row of a system-versioned table's history, which a SELECT does not show either. */
+    /** Returns null for a history row of a system-versioned table, which a SELECT does not show either. */
     private @Nullable RowImage image(BinlogRow stored, ValueWriter out) {
         if (rowEnd >= 0 && stored.hasEnded(rowEnd)) {
             return null;

@@ -2,7 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.mysql.connection.TableId;
 
-/** The table is gone, or no longer has the layout by which it was to be read. */
+/** The table is gone, or no longer has the schema by which it was to be read. */
 public final class SchemaChangedException extends Exception {
     private static final long serialVersionUID = 1;
 

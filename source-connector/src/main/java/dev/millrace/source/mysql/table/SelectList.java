@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The list of a SELECT, and the JSON objects that each of its rows gives. For one thread. */
+/** Builds the column list of a SELECT, runs the query, and renders its rows as JSON. It is not thread-safe. */
 final class SelectList {
     /** ER_CUT_VALUE_GROUP_CONCAT and ER_WARN_ALLOWED_PACKET_OVERFLOWED. Their texts hold no row values. */
     private static final Set<Integer> TRUNCATION_WARNINGS = Set.of(1260, 1301);
@@ -31,7 +31,7 @@ final class SelectList {
         this.out = out;
     }
 
-    /** Selects what these fields need, and gives the means to render them from the row that was fetched last. */
+    /** Adds these columns to the list. The supplier renders them from the row that was fetched last. */
     Supplier<byte[]> add(RowRenderer fields) {
         return add(fields, "");
     }
@@ -57,7 +57,7 @@ final class SelectList {
         };
     }
 
-    /** As {@link #add}, for a table's key and row. */
+    /** Adds a table's key and row to the list. */
     Supplier<RowImage> addImage(CapturedTable table) {
         return addImage(table, "");
     }
@@ -73,7 +73,7 @@ final class SelectList {
         return String.join(", ", places.keySet());
     }
 
-    /** Runs a query that begins with {@link #list}. One row is in memory at a time; the others are discarded. */
+    /** Runs a query that selects {@link #list}. Only one row is in memory at a time. */
     void forEach(Connection connection, String sql, Visitor visitor) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setEscapeProcessing(false);
@@ -82,7 +82,7 @@ final class SelectList {
         }
     }
 
-    /** The same for a query that reads from this rowset. */
+    /** Runs such a query with the parameters of its FROM clause. */
     void forEach(Connection connection, FromClause from, String sql, Visitor visitor) throws SQLException {
         if (from.parameters().isEmpty()) {
             forEach(connection, sql, visitor);

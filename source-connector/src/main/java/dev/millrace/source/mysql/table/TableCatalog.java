@@ -44,17 +44,17 @@ public final class TableCatalog {
     private static final String ACTIVITY = "SELECT TABLE_SCHEMA, TABLE_NAME, UPDATE_TIME, TABLE_ROWS,"
             + " ABS(TIMESTAMPDIFF(SECOND, UPDATE_TIME, NOW())) <= 1 RECENT FROM information_schema.TABLES WHERE TRUE";
 
-    private final ColumnSettings shaping;
+    private final ColumnSettings settings;
     private final ServerInfo server;
     private final ColumnTypes types;
 
-    public TableCatalog(ColumnSettings shaping, ServerInfo server) {
-        this.shaping = shaping;
+    public TableCatalog(ColumnSettings settings, ServerInfo server) {
+        this.settings = settings;
         this.server = server;
-        types = new ColumnTypes(shaping.rendering(), server);
+        types = new ColumnTypes(settings.rendering(), server);
     }
 
-    /** Every table that the user can see, apart from the server's own. Views and sequences are not tables. */
+    /** Lists the tables that the user can see, without views, sequences and the server's own tables. */
     public List<TableId> tables(Connection connection) throws SQLException {
 
         return ResultRow.all(connection, TABLES + NOT_THE_SERVERS).stream()
@@ -63,7 +63,7 @@ public final class TableCatalog {
                 .toList();
     }
 
-    /** A table that does not exist is left out. */
+    /** Describes these tables, leaving out any that do not exist. */
     public Map<TableId, CapturedTable> describe(Connection connection, Collection<TableId> tables) throws SQLException {
         if (!server.mariaDb() && server.version() >= MYSQL_WITH_GENERATED_KEYS) {
             Jdbc.run(connection, "SET show_gipk_in_create_table_and_information_schema = ON");
@@ -75,16 +75,18 @@ public final class TableCatalog {
         return described;
     }
 
-    /** In seconds since 1970, or 0 where the engine keeps none. A table that is not listed is left out. */
+    /** Returns creation times in epoch seconds, or 0 where the engine keeps none. Missing tables are left out. */
     public Map<TableId, Long> creationTimes(Connection connection, Collection<TableId> tables) throws SQLException {
         return askEach(connection, CREATED, tables, row -> row.number("CREATED"));
     }
 
-    /** It opens each table, so ask it for few. */
+    /** The server opens each table to answer this, so ask about few at a time. */
     public Map<TableId, WriteActivity> writeActivity(Connection connection, Collection<TableId> tables)
             throws SQLException {
         if (!tables.isEmpty() && !server.mariaDb() && server.version() >= MYSQL_WITH_STATISTICS_CACHE) {
-            Jdbc.run(connection, "SET information_schema_stats_expiry = 0"); // By default they are up to a day old.
+            Jdbc.run(
+                    connection,
+                    "SET information_schema_stats_expiry = 0"); // By default the statistics are up to a day old.
         }
         return askEach(
                 connection,
@@ -93,12 +95,12 @@ public final class TableCatalog {
                 row -> new WriteActivity(row.get("UPDATE_TIME"), row.is("RECENT", "1"), row.number("TABLE_ROWS")));
     }
 
-    /** A table without columns, which still has a topic, an envelope and a key for markers. */
+    /** Describes a dropped table. It has no columns, but still has a topic, an envelope and a key for markers. */
     public CapturedTable remainsOf(TableId dropped) {
-        return new CapturedTable(new TableSchema(dropped, List.of(), List.of(), 0, -1), shaping);
+        return new CapturedTable(new TableSchema(dropped, List.of(), List.of(), 0, -1), settings);
     }
 
-    /** Whether any column that the user can see has such a {@code db.table.column}. The server's own do not count. */
+    /** Whether the {@code db.table.column} of any visible column matches, outside the server's own databases. */
     static boolean hasColumn(Connection connection, Predicate<String> name) throws SQLException {
         try (Statement query = connection.createStatement()) {
             query.setFetchSize(COLUMNS_PER_FETCH);
@@ -113,8 +115,8 @@ public final class TableCatalog {
         }
     }
 
-    ColumnSettings shaping() {
-        return shaping;
+    ColumnSettings settings() {
+        return settings;
     }
 
     ColumnTypes types() {
@@ -132,13 +134,13 @@ public final class TableCatalog {
         for (TableId id : ids) {
             TableId folded = server.fold(id);
             if (tables.containsKey(folded) && columns.containsKey(folded)) {
-                TableSchemaBuilder listing = new TableSchemaBuilder(
+                TableSchemaBuilder builder = new TableSchemaBuilder(
                         id,
                         tables.get(folded).get(0),
                         columns.get(folded),
                         uniques.getOrDefault(folded, List.of()),
                         checks.getOrDefault(folded, List.of()));
-                described.put(id, new CapturedTable(listing.layout(connection, types, shaping, server), shaping));
+                described.put(id, new CapturedTable(builder.build(connection, types, settings, server), settings));
             }
         }
     }

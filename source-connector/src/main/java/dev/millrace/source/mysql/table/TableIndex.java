@@ -26,7 +26,7 @@ record TableIndex(String name, List<Part> parts, boolean sorted) {
         return parts.stream().map(Part::column).toList();
     }
 
-    /** For ORDER BY. */
+    /** Returns the list for ORDER BY. */
     String order() {
         return parts.stream()
                 .map(part -> part.column.quoted() + (part.descending ? " DESC" : ""))

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** All of a table's indexes, as far as they decide what a join or a poll on some columns costs and gives. */
+/** A table's indexes, which decide whether a join or a poll on some columns is unique and cheap. */
 public record TableIndexes(Collection<List<ResultRow>> indexes) {
     private static final String PARTS =
             "SELECT TABLE_SCHEMA, TABLE_NAME, INDEX_NAME, NON_UNIQUE, SEQ_IN_INDEX, COLUMN_NAME,"

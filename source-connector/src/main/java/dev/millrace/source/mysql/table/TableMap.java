@@ -15,7 +15,7 @@ public final class TableMap {
 
     private final TableId table;
     private final int columnCount;
-    /** Ends early at a type that we do not know, which matters only if the table is captured. */
+    /** This list ends early at a type that we do not know, which matters only if the table is captured. */
     private final List<BinlogType> storages = new ArrayList<>();
 
     private final List<String> names = new ArrayList<>();
@@ -35,7 +35,7 @@ public final class TableMap {
             }
             storages.add(storage);
         }
-        in.bits(columnCount); // Which columns take NULL.
+        in.bits(columnCount); // These bits say which columns take NULL.
         while (in.remaining() > 0) {
             readOptional(in.octet(), in.part(in.packed()));
         }
@@ -58,7 +58,7 @@ public final class TableMap {
         return name;
     }
 
-    /** What binlog_row_metadata adds. */
+    /** Reads one of the fields that binlog_row_metadata adds. */
     private void readOptional(int kind, ByteReader field) {
         while (kind == NAMES && field.remaining() > 0) {
             names.add(field.text());
@@ -79,24 +79,24 @@ public final class TableMap {
         return storages;
     }
 
-    /** Whether nothing that the map says contradicts the layout. */
-    boolean fits(TableSchema layout) {
-        if (storages.size() != columnCount || columnCount != layout.columns().size() + layout.hidden()) {
+    /** Whether nothing that the map says contradicts the schema. */
+    boolean fits(TableSchema schema) {
+        if (storages.size() != columnCount || columnCount != schema.columns().size() + schema.hidden()) {
             return false;
         }
-        for (Column column : layout.columns()) {
+        for (Column column : schema.columns()) {
             int at = column.position();
             boolean renamed = at < names.size() && !Column.fold(names.get(at)).equals(Column.fold(column.name()));
             if (renamed || !column.type().fits(storages.get(at))) {
                 return false;
             }
         }
-        return signsFit(layout);
+        return signsFit(schema);
     }
 
-    private boolean signsFit(TableSchema layout) {
+    private boolean signsFit(TableSchema schema) {
         Iterator<Boolean> signs = unsigned.iterator();
-        for (Column column : layout.columns()) {
+        for (Column column : schema.columns()) {
             BinlogType storage = storages.get(column.position());
             if (!signs.hasNext() || storage.mayHaveSign()) {
                 break;

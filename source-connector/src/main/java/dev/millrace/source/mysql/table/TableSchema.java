@@ -22,7 +22,7 @@ record TableSchema(TableId id, List<Column> columns, List<TableIndex> uniques, i
                 .findFirst();
     }
 
-    /** All of it but the table's name. */
+    /** Lists everything in the schema but the table's name. */
     String signature(RenderOptions rendering) {
         StringJoiner all = new StringJoiner("\0\0").add(hidden + " " + rowEnd);
         columns.forEach(column -> all.add(column.signature(rendering)));
@@ -30,7 +30,7 @@ record TableSchema(TableId id, List<Column> columns, List<TableIndex> uniques, i
         return all.toString();
     }
 
-    /** Returns the fields of its records, also where it has no key and so cannot be sent yet. */
+    /** Returns the fields of the table's records, even if it has no key and so cannot be sent yet. */
     Schema rowSchema() {
         return RowRenderer.ofRow(included()).addTo(SchemaBuilder.struct()).build();
     }

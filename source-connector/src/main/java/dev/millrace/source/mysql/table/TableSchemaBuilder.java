@@ -15,11 +15,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The catalog's rows about one table, and the layout that follows from them. */
+/** Builds a table's schema from the catalog's rows about it. */
 record TableSchemaBuilder(
         TableId id, ResultRow table, List<ResultRow> columns, List<ResultRow> uniques, List<ResultRow> checks) {
 
-    TableSchema layout(Connection connection, ColumnTypes types, ColumnSettings shaping, ServerInfo server)
+    TableSchema build(Connection connection, ColumnTypes types, ColumnSettings settings, ServerInfo server)
             throws SQLException {
         Map<String, Column> byName = new LinkedHashMap<>();
         int rowEnd = -1;
@@ -37,8 +37,8 @@ record TableSchemaBuilder(
                             row.get("COLLATION_NAME"),
                             row.is("IS_NULLABLE", "YES"),
                             types.of(connection, id, declaration),
-                            shaping.fieldName(name),
-                            shaping.includes(id, name)));
+                            settings.fieldName(name),
+                            settings.includes(id, name)));
         }
         int hidden = server.mariaDb() ? hashColumns() : 0;
         if (table.is("TABLE_TYPE", "SYSTEM VERSIONED") && rowEnd < 0) {
@@ -77,11 +77,11 @@ record TableSchemaBuilder(
         byIndex.forEach((name, rows) -> {
             List<TableIndex.Part> parts = new ArrayList<>();
             for (ResultRow row : rows) {
-                Column column = byName.get(row.get("COLUMN_NAME")); // An expression has none.
+                Column column = byName.get(row.get("COLUMN_NAME")); // An indexed expression has no column.
                 if (column == null || column.nullable()) {
                     return;
                 }
-                if (column.position() != rowEnd) { // It is the same in all current rows.
+                if (column.position() != rowEnd) { // The row's end is the same in all current rows.
                     parts.add(new TableIndex.Part(column, row.is("COLLATION", "D")));
                 }
             }

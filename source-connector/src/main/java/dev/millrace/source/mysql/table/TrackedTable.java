@@ -35,22 +35,24 @@ public final class TrackedTable {
         order = new TableIndex("", parts, walkable && paging.sorted());
     }
 
-    /** The first of these columns that the table has, and its bare type. */
+    /** Finds the first of these columns that the table has. */
     public static Optional<Choice> firstOf(CapturedTable table, List<String> names) {
         return names.stream()
-                .flatMap(name -> table.layout().column(name).stream())
+                .flatMap(name -> table.schema().column(name).stream())
                 .findFirst()
                 .map(column -> new Choice(column.name(), column.declaration().dataType()));
     }
 
     /** The column may be one that the settings keep out of records. */
     public static TrackedTable of(CapturedTable table, Choice choice, boolean indexed) {
-        return new TrackedTable(table, table.layout().column(choice.column()).orElseThrow(), indexed);
+        return new TrackedTable(table, table.schema().column(choice.column()).orElseThrow(), indexed);
     }
 
-    /** An index that goes on with other columns than the key's leaves the server to sort the table for each poll. */
+    /**
+     * Whether an index has the column followed by the key. With any other, the server sorts the table for each poll.
+     */
     public static boolean isIndexed(Connection connection, CapturedTable table, Choice choice) throws SQLException {
-        Column column = table.layout().column(choice.column()).orElseThrow();
+        Column column = table.schema().column(choice.column()).orElseThrow();
         return TableIndexes.of(connection, table.id()).ordersBy(orderOf(table, column));
     }
 
@@ -64,9 +66,9 @@ public final class TrackedTable {
         return table;
     }
 
-    /** The zone in which its DATETIME values are meant, if the settings say. */
+    /** Returns the zone of the table's DATETIME values, or null if the settings name none. */
     public @Nullable ZoneId datetimeZone() {
-        return table.shaping().rendering().datetimeZone();
+        return table.settings().rendering().datetimeZone();
     }
 
     public Chunk byKey(Connection connection, FromClause from, @Nullable String after, int maxRows, long maxBytes)
@@ -74,13 +76,13 @@ public final class TrackedTable {
         return new KeyedReader(connection, table, table.paging(), from, out).next(after, maxRows, maxBytes);
     }
 
-    /** Its cursors are JSON objects that begin with the column. */
+    /** Reads a page in the column's order. The cursors are JSON objects that begin with the column. */
     public Chunk byColumn(Connection connection, FromClause from, @Nullable String after, int maxRows, long maxBytes)
             throws SQLException {
         return new KeyedReader(connection, table, order, from, out).next(after, maxRows, maxBytes);
     }
 
-    /** The cursor of the row that has this many after it in the column's order. */
+    /** Returns the cursor of the row that has {@code skip} rows after it in the column's order. */
     public @Nullable String fromEnd(Connection connection, FromClause from, int skip) throws SQLException {
         String backwards =
                 order.columns().stream().map(part -> part.quoted() + " DESC").collect(joining(", "));
@@ -96,7 +98,7 @@ public final class TrackedTable {
         return found[0];
     }
 
-    /** The cursor before all rows with this value, since no key sorts before NULL. */
+    /** Returns a cursor before all rows with this value. It relies on NULL sorting before every key. */
     public String cursorBefore(String value) {
         ObjectNode cursor = Json.MAPPER.createObjectNode();
         order.columns().forEach(part -> cursor.putNull(part.field()));

@@ -102,7 +102,7 @@ final class RandomTable {
         assertThat(rows).hasSameSizeAs(said).isNotEmpty();
         for (int row = 0; row < said.size(); row++) {
             JsonNode document = RandomColumn.json(Rig.text(rows.get(row).json()));
-            for (Column column : table.layout().columns()) {
+            for (Column column : table.schema().columns()) {
                 int i = names.indexOf(column.quoted());
                 if (i >= 0) {
                     String text = said.get(row).get(i);

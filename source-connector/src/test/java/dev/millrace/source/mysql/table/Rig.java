@@ -149,7 +149,7 @@ final class Rig implements AutoCloseable {
         ValueWriter out = new ValueWriter();
         for (Logged event : events(script)) {
             table.decoder(event.map())
-                    .orElseThrow(() -> new AssertionError(event.map().storages() + " does not fit " + table.layout()))
+                    .orElseThrow(() -> new AssertionError(event.map().storages() + " does not fit " + table.schema()))
                     .decode(event.rows(), out, (before, after) -> changes.add(new Pair(before, after)));
         }
         return changes;

@@ -17,7 +17,7 @@ import org.apache.kafka.connect.data.Field;
 import org.junit.jupiter.api.Test;
 
 /** Keys, hidden columns, partial images, and what tells one layout from another. */
-class LayoutsIT extends OnEachServer {
+class TableSchemaIT extends OnEachServer {
     @Test
     void generatedAndHiddenColumnsDoNotShiftTheOthers() throws Exception {
         String hidden = rig.server.mariaDb()
