@@ -81,15 +81,15 @@ public final class TableRows {
     }
 
     public Origin origin() {
-        return relation.feed().origin();
+        return relation.topicSchema().origin();
     }
 
     public String topic() {
-        return relation.feed().topic();
+        return relation.topicSchema().topic();
     }
 
     public Schema rowSchema() {
-        return relation.feed().rowType().schema();
+        return relation.topicSchema().rowType().schema();
     }
 
     /** Returns why the table cannot be read, with the remedy, or null if it can. */
@@ -128,7 +128,7 @@ public final class TableRows {
     /** Makes a sweep marker, which shows where the rows would go even if the table has none. */
     public SourceRecord marker() {
         RecordEmitter emitter = emitter(System.currentTimeMillis());
-        emitter.markers(NO_OFFSET, relation.feed(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
+        emitter.markers(NO_OFFSET, relation.topicSchema(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
         return emitter.takeAll().get(0);
     }
 
@@ -208,7 +208,7 @@ public final class TableRows {
                     .map(row -> new KeyedChange(op, Objects.requireNonNull(row.key()), null, row.json()))
                     .toList();
             RecordEmitter emitter = emitter(moment.millis());
-            emitter.changes(NO_OFFSET, relation.feed(), moment, changes, receipt -> {});
+            emitter.changes(NO_OFFSET, relation.topicSchema(), moment, changes, receipt -> {});
             return emitter.takeAll();
         }
     }

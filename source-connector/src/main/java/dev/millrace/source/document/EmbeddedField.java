@@ -96,7 +96,7 @@ final class EmbeddedField {
     private List<Field> fields() {
         return shown.table() == null
                 ? List.of()
-                : shown.view().feed().rowType().schema().fields();
+                : shown.view().topicSchema().rowType().schema().fields();
     }
 
     private static JoinQuery query(List<ResolvedPart> path, int owner, CapturedTable last, boolean sorted) {

@@ -56,7 +56,7 @@ public final class JoinedDocument implements Relation {
                 .feedOf(
                         definition.name,
                         row -> EmbeddedField.addFields(
-                                row, root.feed().rowType().schema().fields(), embeds));
+                                row, root.topicSchema().rowType().schema().fields(), embeds));
     }
 
     @Override
@@ -70,7 +70,7 @@ public final class JoinedDocument implements Relation {
     }
 
     @Override
-    public TopicSchema feed() {
+    public TopicSchema topicSchema() {
         return topicSchema;
     }
 

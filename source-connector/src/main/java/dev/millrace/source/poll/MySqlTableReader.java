@@ -31,7 +31,7 @@ final class MySqlTableReader implements PageReader {
 
     @Override
     public TopicSchema topicSchema() {
-        return polled.table().feed();
+        return polled.table().topicSchema();
     }
 
     @Override

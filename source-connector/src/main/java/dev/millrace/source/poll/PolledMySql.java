@@ -139,7 +139,7 @@ final class PolledMySql implements PolledServer {
     public TopicSchema topicSchemaOf(String name) {
         return session.ask(
                 "describe " + name,
-                () -> session.catalog().remainsOf(idOf(name)).feed());
+                () -> session.catalog().remainsOf(idOf(name)).topicSchema());
     }
 
     @Override

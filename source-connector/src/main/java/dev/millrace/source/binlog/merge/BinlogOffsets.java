@@ -46,7 +46,7 @@ public final class BinlogOffsets {
         try {
             String tables = offset.text("tables");
             return new BinlogCheckpoint(
-                    position(offset).withOwed(pendingWork(offset)),
+                    position(offset).withPending(pendingWork(offset)),
                     tables.isEmpty() ? StoredTableStates.NONE : StoredTableStates.parse(tables),
                     offset.text(StoredOffset.REREAD),
                     offset.number(StoredOffset.SEQ),
@@ -70,10 +70,10 @@ public final class BinlogOffsets {
         offset.put("server", position.server());
         offset.put("file_created", position.fileCreated());
         offset.put("row_events_done", position.rowEventsDone());
-        if (position.owed().cascadeCheck()) {
+        if (position.pending().cascadeCheck()) {
             offset.put("owes_cascade_check", true);
         }
-        if (position.owed().pass()) {
+        if (position.pending().pass()) {
             offset.put("owes_pass", true);
         }
         offset.put("pos_check", check(position.point().toString()));

@@ -228,7 +228,7 @@ public final class ChangeSequencer {
     }
 
     private void emit(TableState state, Relation table, Moment moment, List<KeyedChange> changes) {
-        emitter.changes(partition, table.feed(), moment, changes, receipt -> sweeps.note(state, receipt));
+        emitter.changes(partition, table.topicSchema(), moment, changes, receipt -> sweeps.note(state, receipt));
         metrics.emitted(state.id, changes.size());
     }
 }

@@ -55,7 +55,7 @@ final class TableState extends SweptTable {
     /** Sets the schema. A running pass keeps its cursor if the rows or the schema are unchanged. */
     void define(Relation now, boolean rowsChanged) {
         table = now;
-        topicSchema = now.feed();
+        topicSchema = now.topicSchema();
         fingerprint = now.fingerprint();
         schemaStatus = SchemaStatus.CERTAIN;
         trouble = null;

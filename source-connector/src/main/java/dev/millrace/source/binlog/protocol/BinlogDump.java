@@ -17,17 +17,17 @@ public final class BinlogDump implements Closeable {
     private static final int ER_FATAL_ERROR_READING_BINLOG = 1236;
 
     private final PacketChannel channel;
-    private final @Nullable Wires forCopies;
+    private final @Nullable ChannelFactory forCopies;
     private final EventFramer framer = new EventFramer();
     private BinlogPoint skipTo;
     private @Nullable TransactionPayload payload;
 
     /** Opens further connections to the same server. */
-    public interface Wires {
+    public interface ChannelFactory {
         PacketChannel open() throws IOException, SQLException;
     }
 
-    private BinlogDump(PacketChannel channel, BinlogPosition from, long replicaId, @Nullable Wires forCopies)
+    private BinlogDump(PacketChannel channel, BinlogPosition from, long replicaId, @Nullable ChannelFactory forCopies)
             throws IOException, SQLException {
         this.channel = channel;
         this.forCopies = forCopies;
@@ -35,7 +35,8 @@ public final class BinlogDump implements Closeable {
     }
 
     /** Starts a dump that waits for new events at the end of the binlog, with a heartbeat each second. */
-    public static BinlogDump following(PacketChannel channel, BinlogPosition from, long replicaId, Wires forCopies)
+    public static BinlogDump following(
+            PacketChannel channel, BinlogPosition from, long replicaId, ChannelFactory forCopies)
             throws IOException, SQLException {
         return new BinlogDump(channel, from, replicaId, forCopies);
     }

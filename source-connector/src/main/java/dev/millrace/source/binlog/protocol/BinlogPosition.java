@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param server the identity of the server that {@code point} belongs to, or "" if a user gave the position
  * @param fileCreated when the point's file was begun, or 0 if unknown; a log that was reset uses the same names again
  * @param gtids the transactions before the point, if they are known
- * @param owed what the binlog before the point has left to do
+ * @param pending what the binlog before the point has left to do
  */
 public record BinlogPosition(
         String server,
@@ -16,7 +16,7 @@ public record BinlogPosition(
         long fileCreated,
         @Nullable Gtids gtids,
         long rowEventsDone,
-        PendingWork owed) {
+        PendingWork pending) {
 
     public BinlogPosition(
             String server, BinlogPoint point, long fileCreated, @Nullable Gtids gtids, long rowEventsDone) {
@@ -28,15 +28,15 @@ public record BinlogPosition(
     }
 
     public BinlogPosition withGtids(@Nullable Gtids others) {
-        return new BinlogPosition(server, point, fileCreated, others, rowEventsDone, owed);
+        return new BinlogPosition(server, point, fileCreated, others, rowEventsDone, pending);
     }
 
     public BinlogPosition withRowEventsDone(long count) {
-        return new BinlogPosition(server, point, fileCreated, gtids, count, owed);
+        return new BinlogPosition(server, point, fileCreated, gtids, count, pending);
     }
 
-    public BinlogPosition withOwed(PendingWork work) {
-        return work.equals(owed) ? this : new BinlogPosition(server, point, fileCreated, gtids, rowEventsDone, work);
+    public BinlogPosition withPending(PendingWork work) {
+        return work.equals(pending) ? this : new BinlogPosition(server, point, fileCreated, gtids, rowEventsDone, work);
     }
 
     @Override

@@ -80,13 +80,13 @@ final class BinlogConnections implements AutoCloseable {
     }
 
     /** Opens another raw connection, which the caller closes. */
-    PacketChannel openWire() throws IOException, SQLException {
-        return settings.endpoint().openWire(settings.readTimeout());
+    PacketChannel openChannel() throws IOException, SQLException {
+        return settings.endpoint().openChannel(settings.readTimeout());
     }
 
     /** Opens the raw connection that the stream itself is read from. */
     PacketChannel openStream() throws IOException, SQLException {
-        stream = openWire();
+        stream = openChannel();
         return Objects.requireNonNull(stream);
     }
 

@@ -89,7 +89,7 @@ public final class BinlogReader {
         } catch (ServerCheckException e) {
             BinlogPosition last = batcher.position();
             if (e.hidesChanges() && last != null) {
-                batcher.stopAt(last.withOwed(last.owed().withPass()), connections.server());
+                batcher.stopAt(last.withPending(last.pending().withPass()), connections.server());
             }
             throw e;
         }

@@ -41,7 +41,7 @@ final class BinlogSession implements AutoCloseable {
         this.connections = connections;
         this.state = state;
         BinlogPosition last = state.batcher.position();
-        inherited = last == null ? PendingWork.NONE : last.owed();
+        inherited = last == null ? PendingWork.NONE : last.pending();
         guard = new BinlogGuard(connections, inherited.pass());
 
         StatementDecoder decoder = new StatementDecoder(connections);
@@ -91,7 +91,7 @@ final class BinlogSession implements AutoCloseable {
                 ? settings.replicaId()
                 : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
         try (BinlogDump dump = BinlogDump.following(
-                connections.openStream(), positions.position(), replicaId, connections::openWire)) {
+                connections.openStream(), positions.position(), replicaId, connections::openChannel)) {
             while (true) {
                 step(dump);
                 if (!positions.inTransaction()) {
@@ -155,7 +155,8 @@ final class BinlogSession implements AutoCloseable {
             state.documents.resolve(connections.sql(), lookup);
         }
         PendingWork pendingWork = new PendingWork(cascades.checkPending(), guard.passPending());
-        state.batcher.settle(positions.position().withOwed(pendingWork), positions.barrier(), positions.commitMillis());
+        state.batcher.settle(
+                positions.position().withPending(pendingWork), positions.barrier(), positions.commitMillis());
     }
 
     @Override

@@ -135,7 +135,7 @@ final class LiveSchemaLookup implements SchemaLookup {
     }
 
     private void skim(BinlogPosition from, BinlogPoint end) throws IOException, SQLException {
-        try (PacketChannel channel = connections.openWire();
+        try (PacketChannel channel = connections.openChannel();
                 BinlogDump dump = BinlogDump.toTheEnd(channel, from)) {
             while (end.isAfter(dump.end())) {
                 BinlogEvent event = dump.next();

@@ -72,7 +72,7 @@ final class PositionFinder {
     }
 
     private long fileCreated(BinlogPoint point) throws IOException, SQLException {
-        try (PacketChannel wire = connections.openWire()) {
+        try (PacketChannel wire = connections.openChannel()) {
             return BinlogDump.fileCreated(wire, point);
         }
     }

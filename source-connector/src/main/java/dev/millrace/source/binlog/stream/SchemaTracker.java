@@ -251,7 +251,7 @@ final class SchemaTracker {
         // A table that answers but was not described is between two states, so it must be looked at again.
         boolean unexplained = probe.access() == TableAccess.READABLE && trouble.kind() != TableTrouble.Kind.UNUSABLE;
         leftOut.put(id, unexplained ? TableAccess.UNCLEAR : probe.access());
-        out.accept(new BinlogItem.Troubled(id, trouble, lookup.remainsOf(id).feed()));
+        out.accept(new BinlogItem.Troubled(id, trouble, lookup.remainsOf(id).topicSchema()));
         if (emptiedInLog.contains(id)) {
             out.accept(new BinlogItem.Truncated(id));
         }
@@ -264,7 +264,7 @@ final class SchemaTracker {
         forget(id);
         confirm(id);
         if (fingerprints.remove(id) != null) {
-            out.accept(new BinlogItem.Dropped(id, lookup.remainsOf(id).feed()));
+            out.accept(new BinlogItem.Dropped(id, lookup.remainsOf(id).topicSchema()));
         }
     }
 

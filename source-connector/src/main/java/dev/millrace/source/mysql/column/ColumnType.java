@@ -31,7 +31,7 @@ public interface ColumnType {
 
     /** Returns the SQL expression whose result {@link #writeSelected} takes. */
     default String select(String column) {
-        return "CAST(" + column + " AS BINARY)";
+        return column;
     }
 
     default byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {

@@ -43,11 +43,6 @@ record GeometryType(boolean geoPoint) implements ColumnType {
     }
 
     @Override
-    public String select(String column) {
-        return column;
-    }
-
-    @Override
     public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         write(ValueBytes.view(value, 0, value.length), out);
     }

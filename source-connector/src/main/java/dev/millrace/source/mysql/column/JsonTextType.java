@@ -32,11 +32,6 @@ record JsonTextType(TextType text) implements ColumnType {
     }
 
     @Override
-    public String select(String column) {
-        return column;
-    }
-
-    @Override
     public void writeSelected(byte[] value, ValueWriter out) throws IOException {
         write(Utf8Charset.MB4.text(value, 0, value.length), out);
     }

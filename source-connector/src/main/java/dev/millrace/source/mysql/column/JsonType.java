@@ -30,11 +30,6 @@ record JsonType(boolean marksDoubles) implements ColumnType {
         }
     }
 
-    @Override
-    public String select(String column) {
-        return column;
-    }
-
     /** The driver gives JSON only as a string, and a cast would make NULL of one over max_allowed_packet. */
     @Override
     public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {

@@ -15,6 +15,12 @@ public interface KeyType extends ColumnType {
      */
     byte[] parse(String rendered);
 
+    /** By default a key is selected as the text that the server prints, without conversion by the driver. */
+    @Override
+    default String select(String column) {
+        return "CAST(" + column + " AS BINARY)";
+    }
+
     /** Writes a result of {@link #parse} as an SQL literal, by default a number. */
     default String literal(byte[] value) {
         return new String(value, US_ASCII);

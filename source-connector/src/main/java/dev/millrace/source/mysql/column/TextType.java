@@ -20,11 +20,6 @@ record TextType(StringStorage form, MySqlCharset charset) implements ColumnType 
     }
 
     @Override
-    public String select(String column) {
-        return column;
-    }
-
-    @Override
     public void writeSelected(byte[] value, ValueWriter out) {
         Utf8Charset.MB4.write(value, 0, value.length, out);
     }

@@ -28,6 +28,11 @@ record VectorType(int dimensions) implements ColumnType {
     }
 
     @Override
+    public String select(String column) {
+        return "CAST(" + column + " AS BINARY)";
+    }
+
+    @Override
     public void writeSelected(byte[] value, ValueWriter out) {
         write(ValueBytes.view(value, 0, value.length), out);
     }

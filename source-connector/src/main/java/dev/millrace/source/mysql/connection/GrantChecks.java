@@ -48,7 +48,7 @@ final class GrantChecks {
     }
 
     private static boolean mayDump(MySqlEndpoint endpoint) throws IOException, SQLException {
-        try (PacketChannel channel = endpoint.openWire(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
+        try (PacketChannel channel = endpoint.openChannel(Duration.ofMillis(endpoint.connectTimeoutMs()))) {
             channel.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE'");
             channel.requestBinlog("", 4, 0); // This asks as no replica, so that none is evicted.
 

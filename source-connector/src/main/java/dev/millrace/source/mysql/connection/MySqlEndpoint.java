@@ -120,7 +120,7 @@ public record MySqlEndpoint(
     /**
      * Opens a raw connection with the same session settings. A read on it fails after {@code readTimeout} of silence.
      */
-    public PacketChannel openWire(Duration readTimeout) throws IOException, SQLException {
+    public PacketChannel openChannel(Duration readTimeout) throws IOException, SQLException {
         return MySqlLogin.openChannel(new LoginSocket(this), readTimeout);
     }
 

@@ -20,7 +20,7 @@ public final class CapturedTable implements Relation {
     private final CaptureKey choice;
     private final @Nullable RowRenderer row;
     private final RowRenderer key;
-    private final TopicSchema feed;
+    private final TopicSchema topicSchema;
     private final long fingerprint;
 
     CapturedTable(TableSchema schema, ColumnSettings settings) {
@@ -41,7 +41,7 @@ public final class CapturedTable implements Relation {
         RowRenderer keyFields = RowRenderer.ofKey(choice.key());
         row = rowFields;
         key = keyFields;
-        feed = TopicSchema.of(
+        topicSchema = TopicSchema.of(
                 settings.origin(schema.id()),
                 settings.topic(schema.id()),
                 keyFields::addTo,
@@ -65,8 +65,8 @@ public final class CapturedTable implements Relation {
     }
 
     @Override
-    public TopicSchema feed() {
-        return feed;
+    public TopicSchema topicSchema() {
+        return topicSchema;
     }
 
     /** Lists all columns, excluded ones too. */
@@ -140,7 +140,7 @@ public final class CapturedTable implements Relation {
 
     private long fingerprintOf(List<Column> columns) {
         StringJoiner all = new StringJoiner("\0\0");
-        all.add(feed.topic()).add(String.join("\0", keyColumns()));
+        all.add(topicSchema.topic()).add(String.join("\0", keyColumns()));
         all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + schema.hidden() + ' ' + (schema.rowEnd() >= 0));
         columns.forEach(column -> all.add(column.signature(settings.rendering())));
         return Fingerprint.of(all.toString());

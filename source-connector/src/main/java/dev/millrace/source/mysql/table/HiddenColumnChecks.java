@@ -51,7 +51,8 @@ public final class HiddenColumnChecks {
 
     public void addDocument(Relation document) {
         rows.add(new RowSchema(
-                document.feed().origin(), document.feed().rowType().schema()));
+                document.topicSchema().origin(),
+                document.topicSchema().rowType().schema()));
     }
 
     /** Notes that a statement or a document cannot be described, so an unmatched field may belong to it. */

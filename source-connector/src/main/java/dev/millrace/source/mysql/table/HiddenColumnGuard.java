@@ -98,8 +98,8 @@ public final class HiddenColumnGuard {
         if (!isSent.test(document.id())) {
             return null;
         }
-        Schema row = document.feed().rowType().schema();
-        String name = new RowSchema(document.feed().origin(), row).table();
+        Schema row = document.topicSchema().rowType().schema();
+        String name = new RowSchema(document.topicSchema().origin(), row).table();
         FieldSnapshot now = FieldSnapshot.of(row, settings.transforms().hiddenFields(name, row)::contains);
         String problem = problemOf(name, accepted.get(document.id().toString()), now);
         if (problem == null && hasAllTables) {

@@ -3,7 +3,6 @@ package dev.millrace.source.mysql.table;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.transforms.HidingTransforms;
-import java.util.Objects;
 
 /**
  * The settings that keep columns out of Kafka, be it in the source itself or in its transforms.
@@ -16,13 +15,11 @@ record HiddenColumnSettings(
     static final String ALLOW_MISSING = "column.exclude.allow.missing";
     static final String REVIEWED = "column.reviewed.list";
 
-
-
     static HiddenColumnSettings from(ParsedSettings config) {
         return new HiddenColumnSettings(
-                PatternList.of(Objects.toString(config.getString(ColumnSettings.EXCLUDE), "")),
+                PatternList.of(config.text(ColumnSettings.EXCLUDE)),
                 config.getBoolean(ALLOW_MISSING),
-                PatternList.of(Objects.toString(config.getString(REVIEWED), "")),
+                PatternList.of(config.text(REVIEWED)),
                 HidingTransforms.of(config.originals()));
     }
 

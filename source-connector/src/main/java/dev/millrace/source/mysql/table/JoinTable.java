@@ -81,7 +81,7 @@ public record JoinTable(CapturedTable table) {
 
     /** Describes the topic of joined documents that have this table's key. */
     public TopicSchema feedOf(String name, UnaryOperator<SchemaBuilder> rowFields) {
-        Origin own = table.feed().origin();
+        Origin own = table.topicSchema().origin();
         return TopicSchema.of(
                 new Origin(own.name(), own.db(), name), own.name() + '.' + name, table.key()::addTo, rowFields);
     }

@@ -13,7 +13,7 @@ public interface Relation {
     /** Returns a hash that is never 0. Equal fingerprints mean the same events, cursors, keys and documents. */
     long fingerprint();
 
-    TopicSchema feed();
+    TopicSchema topicSchema();
 
     /**
      * Takes a key as an object of its fields, as an array of their values, or as the value of its only field.

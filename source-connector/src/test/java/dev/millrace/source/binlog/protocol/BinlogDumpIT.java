@@ -281,7 +281,7 @@ record BinlogDumpIT(Database database) {
     }
 
     private PacketChannel wire() throws IOException, SQLException {
-        return TestServers.endpoint(database).openWire(TestServers.PATIENCE);
+        return TestServers.endpoint(database).openChannel(TestServers.PATIENCE);
     }
 
     private static Stream<BinlogEvent> of(List<Seen> seen, EventType type) {

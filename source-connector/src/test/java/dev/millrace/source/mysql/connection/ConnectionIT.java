@@ -101,7 +101,7 @@ record ConnectionIT(Database database) {
     @Test
     void dumpsTheLogFromItsEnd() throws IOException, SQLException {
         try (Connection connection = endpoint().connect();
-                PacketChannel wire = endpoint().openWire(PATIENCE)) {
+                PacketChannel wire = endpoint().openChannel(PATIENCE)) {
             ServerInfo server = ServerInfo.of(connection);
             BinlogEnd before = BinlogEnd.of(connection, server);
             database.run("CREATE DATABASE dumped");
@@ -133,7 +133,7 @@ record ConnectionIT(Database database) {
     @Test
     void joinsAPacketOfSeveralFrames() throws IOException, SQLException {
         int length = 40 << 20;
-        try (PacketChannel wire = endpoint().openWire(PATIENCE)) {
+        try (PacketChannel wire = endpoint().openChannel(PATIENCE)) {
             byte[] row = TestServers.firstRow(wire, "SELECT CONCAT(REPEAT('a', " + (length - 1) + "), 'z')");
             assertThat(row.length).isEqualTo(9 + length);
             assertThat(row[row.length - 1]).isEqualTo((byte) 'z');
@@ -142,7 +142,7 @@ record ConnectionIT(Database database) {
 
     @Test
     void theServersErrorKeepsItsCodeAndStopsTheTask() throws IOException, SQLException {
-        try (PacketChannel wire = endpoint().openWire(PATIENCE)) {
+        try (PacketChannel wire = endpoint().openChannel(PATIENCE)) {
             assertThatThrownBy(() -> wire.execute("SET nonesuch = 1")).isInstanceOfSatisfying(SQLException.class, e -> {
                 assertThat(e.getErrorCode()).isEqualTo(1193);
                 assertThat(e.getSQLState()).isEqualTo("HY000");
@@ -155,7 +155,7 @@ record ConnectionIT(Database database) {
 
     @Test
     void silenceIsAnOutage() throws IOException, SQLException {
-        try (PacketChannel wire = endpoint().openWire(Duration.ofMillis(50));
+        try (PacketChannel wire = endpoint().openChannel(Duration.ofMillis(50));
                 Connection connection =
                         endpoint(MySqlEndpoint.QUERY_TIMEOUT, "2000").connect()) {
             assertThatThrownBy(wire::read)
@@ -170,7 +170,7 @@ record ConnectionIT(Database database) {
     @Test
     void anotherThreadCanEndARead() throws Exception {
         for (String mode : List.of("disabled", "preferred")) {
-            PacketChannel wire = endpoint(MySqlEndpoint.SSL_MODE, mode).openWire(Duration.ofDays(1));
+            PacketChannel wire = endpoint(MySqlEndpoint.SSL_MODE, mode).openChannel(Duration.ofDays(1));
             FutureTask<byte[]> read = new FutureTask<>(wire::read);
             Thread reader = new Thread(read);
             reader.start();
@@ -216,7 +216,7 @@ record ConnectionIT(Database database) {
     @Test
     void aCrashIsAnOutage() throws IOException, SQLException {
         try (Connection connection = endpoint().connect();
-                PacketChannel wire = endpoint().openWire(PATIENCE)) {
+                PacketChannel wire = endpoint().openChannel(PATIENCE)) {
             database.kill();
             assertThatThrownBy(wire::read).matches(MySqlErrors::isTransient);
             assertThatThrownBy(() -> ServerInfo.clockNanos(connection)).matches(MySqlErrors::isTransient);

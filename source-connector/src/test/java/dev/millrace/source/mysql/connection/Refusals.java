@@ -21,7 +21,7 @@ final class Refusals {
 
     private static void assertFails(MySqlEndpoint endpoint, boolean retried, String setting, String remedy) {
         assertThatThrownBy(endpoint::connect).matches(e -> MySqlErrors.isTransient(e) == retried);
-        assertThatThrownBy(() -> endpoint.openWire(TestServers.PATIENCE))
+        assertThatThrownBy(() -> endpoint.openChannel(TestServers.PATIENCE))
                 .matches(e -> MySqlErrors.isTransient(e) == retried);
         List<ServerProblem> problems = ServerChecks.problems(endpoint);
         assertThat(problems).singleElement().satisfies(problem -> {

@@ -163,7 +163,7 @@ record SecurityIT(Database database) {
     }
 
     private static void assertWire(MySqlEndpoint endpoint, boolean encrypted) throws IOException, SQLException {
-        try (PacketChannel wire = endpoint.openWire(TestServers.PATIENCE)) {
+        try (PacketChannel wire = endpoint.openChannel(TestServers.PATIENCE)) {
             String row = new String(TestServers.firstRow(wire, TLS_VERSION), UTF_8);
             assertThat(row).contains("Ssl_version");
             assertThat(row.contains("TLSv1.")).isEqualTo(encrypted);

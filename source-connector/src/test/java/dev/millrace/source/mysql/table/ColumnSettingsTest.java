@@ -3,11 +3,11 @@ package dev.millrace.source.mysql.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.junit.jupiter.api.Test;
@@ -65,7 +65,8 @@ class ColumnSettingsTest {
         for (String prefix : List.of("p", "p".repeat(150))) {
             ConfigDef definition = new ConfigDef();
             ColumnSettings.define(definition);
-            ColumnSettings settings = ColumnSettings.from(new AbstractConfig(definition, Map.of(), false), prefix);
+            ColumnSettings settings =
+                    ColumnSettings.from(new ParsedSettings(definition, Map.of()).throwIfAny(), prefix);
             assertThat(tables.stream().map(settings::topic))
                     .doesNotHaveDuplicates()
                     .allMatch(topic -> topic.matches("[a-zA-Z0-9._-]{1,249}"));

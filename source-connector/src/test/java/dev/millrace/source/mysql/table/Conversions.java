@@ -45,10 +45,10 @@ final class Conversions {
 
     static void assertAllAgree(CapturedTable table, List<RowImage> images) throws IOException {
         for (RowImage image : images) {
-            assertAllAgree(table.feed().keyType(), image.key().json());
-            assertAllAgree(table.feed().rowType(), image.json());
+            assertAllAgree(table.topicSchema().keyType(), image.key().json());
+            assertAllAgree(table.topicSchema().rowType(), image.json());
         }
-        assertThat(avroSchema(table.feed().envelope().schema()).getField(Envelope.AFTER))
+        assertThat(avroSchema(table.topicSchema().envelope().schema()).getField(Envelope.AFTER))
                 .isNotNull();
     }
 

@@ -129,7 +129,7 @@ final class Rig implements AutoCloseable {
         run(script);
         List<Logged> events = new ArrayList<>();
         byte[] map = null;
-        try (BinlogDump dump = BinlogDump.toTheEnd(endpoint.openWire(Duration.ofMinutes(2)), start)) {
+        try (BinlogDump dump = BinlogDump.toTheEnd(endpoint.openChannel(Duration.ofMinutes(2)), start)) {
             for (BinlogEvent event = dump.next(); event != null; event = dump.next()) {
                 switch (event.type()) {
                     case TABLE_MAP ->

@@ -154,7 +154,9 @@ class TableSchemaIT extends OnEachServer {
         assertThat(Rig.whole(rig.bothWays("t", "INSERT INTO t VALUES (777, 1, 'x')", settings)))
                 .containsExactly("{\"id\":1} {\"id\":1}");
         CapturedTable table = rig.table("t", settings);
-        assertThat(table.feed().rowType().schema().fields()).map(Field::name).containsExactly("id");
+        assertThat(table.topicSchema().rowType().schema().fields())
+                .map(Field::name)
+                .containsExactly("id");
         assertThat(rig.reader(settings).next(table, null, null, 1, 1).cursor()).isEqualTo("{\"id\":1}");
     }
 
@@ -163,18 +165,21 @@ class TableSchemaIT extends OnEachServer {
         rig.run(
                 "CREATE TABLE `1 表` (`2 go` INT PRIMARY KEY, `a-b` INT); CREATE TABLE twins (`a-b` INT PRIMARY KEY, a_b INT)");
         assertThatThrownBy(() -> Conversions.avroSchema(
-                        rig.table("1 表").feed().envelope().schema()))
+                        rig.table("1 表").topicSchema().envelope().schema()))
                 .hasMessageContaining("Illegal");
         CapturedTable table = rig.table("1 表", ColumnSettings.FIELD_NAMES, "AVRO");
-        assertThat(table.feed().rowType().schema().fields()).map(Field::name).containsExactly("_2_go", "a_b");
-        assertThat(Conversions.avroSchema(table.feed().envelope().schema()).getName())
+        assertThat(table.topicSchema().rowType().schema().fields())
+                .map(Field::name)
+                .containsExactly("_2_go", "a_b");
+        assertThat(Conversions.avroSchema(table.topicSchema().envelope().schema())
+                        .getName())
                 .isEqualTo("Envelope");
         org.apache.avro.Schema rows =
-                Conversions.avroSchema(table.feed().keyType().schema());
+                Conversions.avroSchema(table.topicSchema().keyType().schema());
         for (CapturedTable marked : List.of(table, rig.catalog().remainsOf(table.id()))) {
-            marked.feed().markerKey("token").validate();
-            org.apache.avro.Schema markers =
-                    Conversions.avroSchema(marked.feed().markerKey("token").schema());
+            marked.topicSchema().markerKey("token").validate();
+            org.apache.avro.Schema markers = Conversions.avroSchema(
+                    marked.topicSchema().markerKey("token").schema());
             assertThat(List.of(
                             SchemaCompatibility.checkReaderWriterCompatibility(rows, markers),
                             SchemaCompatibility.checkReaderWriterCompatibility(markers, rows)))
