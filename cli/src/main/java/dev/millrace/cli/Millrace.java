@@ -6,11 +6,12 @@ import dev.millrace.cli.apply.ApplyCommand;
 import dev.millrace.cli.check.CheckCommand;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.migrate.ImportCommand;
 import dev.millrace.cli.reindex.ReindexCommand;
-import dev.millrace.cli.repair.RepairCommand;
 import dev.millrace.cli.run.RunCommand;
 import dev.millrace.cli.status.StatusCommand;
+import dev.millrace.cli.verify.RepairCommand;
 import dev.millrace.cli.verify.VerifyCommand;
 import dev.millrace.core.MillraceVersion;
 import java.io.PrintWriter;
@@ -21,7 +22,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code millrace} command. */
+/** The {@code millrace} command. Each of its commands is listed below, and {@link Subcommand} says how to add one. */
 @Command(
         name = "millrace",
         description = "Runs, checks and mends pipelines from MySQL to Elasticsearch.",

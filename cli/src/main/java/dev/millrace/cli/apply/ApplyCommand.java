@@ -1,7 +1,7 @@
 package dev.millrace.cli.apply;
 
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
@@ -11,22 +11,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "apply", description = "Creates or updates connectors on a Connect cluster, from their files.")
-public final class ApplyCommand implements Callable<Integer> {
-    /** Connect shows a task's old state until the new task has started, and does not say which one it is. */
+public final class ApplyCommand extends Subcommand {
+    /** After an update, Connect shows the old task's state for a moment, and nothing tells it from the new task's. */
     private static final Duration HANDOVER = Duration.ofSeconds(2);
 
     @Mixin
     private ConnectOptions worker = new ConnectOptions();
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--dry-run", description = "Validate, and show what would change.")
     private boolean dryRun;

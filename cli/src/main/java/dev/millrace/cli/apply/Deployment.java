@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
 /** Brings a cluster's connectors in line with their files. A connector that is right already is not touched. */
 public final class Deployment {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
-    /** Repairs leave these behind, and they have done their work. */
+    /** A repair leaves these settings behind. They have done their work, so a file need not have them. */
     private static final Set<String> REQUESTS = Set.of("reread.tables", "reread.keys", "reread.id");
 
     private final ConnectClient connect;
     private final CommandOutput output;
     private final Map<ConnectorSpec, DeploymentStep> steps = new LinkedHashMap<>();
 
-    /** Has the worker validate all that would change, and changes nothing yet. */
+    /** Plans the steps and has the worker validate each connector that would change. It changes nothing yet. */
     public Deployment(ConnectClient connect, List<ConnectorSpec> wanted, CommandOutput output) {
         this.connect = connect;
         this.output = output;
         Map<String, ConnectorSpec> present =
                 connect.connectors().stream().collect(toMap(ConnectorSpec::name, one -> one));
         wanted.stream()
-                .sorted(Comparator.comparing(one -> one.role() == ConnectorKind.SINK))
+                .sorted(Comparator.comparing(one -> one.kind() == ConnectorKind.SINK))
                 .forEach(one -> steps.put(one, plan(one, present.get(one.name()))));
         List<String> refusals = new ArrayList<>();
         steps.forEach((connector, step) -> {
@@ -65,19 +65,19 @@ public final class Deployment {
             if (!connector.initialOffsets().isEmpty()) {
                 position(connector, step.action() == Action.CREATE);
             }
-            if (connector.role() == ConnectorKind.SINK
+            if (connector.kind() == ConnectorKind.SINK
                     && step.settings().stream().anyMatch(Deployment::movesDocuments)) {
                 output.note(connector + " does not move the documents that it has written. Run millrace verify.");
             }
         });
     }
 
-    /** Waits until every connector runs, or is held by someone. Throws if one fails. */
+    /** Waits until every connector runs, or has been paused or stopped by someone. Throws if one fails. */
     public void awaitRunning() {
         for (ConnectorSpec connector : steps.keySet()) {
             ConnectClient.await(
                     PATIENCE,
-                    () -> connect.healthyState(connector.name()).isRunningOrHeld(),
+                    () -> connect.healthyState(connector.name()).isRunningOrSuspended(),
                     connector + " has not started in two minutes.");
         }
     }
@@ -88,14 +88,14 @@ public final class Deployment {
             connect.createStopped(connector);
             return;
         }
-        // A failure stays on show for a while after a restart, and could not be told from a new one.
+        // Connect still shows an old failure for a while after a restart, and it would look like a new one.
         if (connect.state(connector.name()).error().isPresent()) {
             connect.delete(connector.name());
         }
         connect.put(connector);
     }
 
-    /** Offsets that are there always win, also those of an earlier connector with this name. */
+    /** Sets the initial offsets, unless Connect has offsets under this name, even from an earlier connector. */
     private void position(ConnectorSpec connector, boolean isNew) {
         String name = connector.name();
         if (isNew || (connect.state(name).isStopped() && connect.offsets(name).isEmpty())) {
@@ -104,7 +104,7 @@ public final class Deployment {
                 connect.alterOffsets(name, connector.initialOffsets());
             }
             connect.resume(name);
-            Waiting.upTo(PATIENCE, () -> !connect.state(name).isHeld());
+            Waiting.upTo(PATIENCE, () -> !connect.state(name).isSuspended());
         }
     }
 
@@ -120,7 +120,7 @@ public final class Deployment {
         return new DeploymentStep(wanted.name(), failed ? Action.RESTART : Action.KEEP, List.of());
     }
 
-    static List<String> changes(Map<String, String> present, Map<String, String> wanted) {
+    private static List<String> changes(Map<String, String> present, Map<String, String> wanted) {
         return Stream.concat(
                         wanted.keySet().stream(), present.keySet().stream().filter(name -> !REQUESTS.contains(name)))
                 .filter(name -> !Objects.equals(present.get(name), wanted.get(name)))

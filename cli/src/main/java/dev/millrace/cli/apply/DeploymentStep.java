@@ -7,13 +7,13 @@ import java.util.Locale;
 /**
  * What a deployment does to one connector.
  *
- * @param settings the names of those that change; their values may be secrets
+ * @param settings the names of the settings that change, without their values, which may be secrets
  */
 public record DeploymentStep(String connector, Action action, List<String> settings) {
     public enum Action {
         CREATE,
         UPDATE,
-        /** It has failed, and gets another try. */
+        /** The connector has failed, and gets another try. */
         RESTART,
         REMOVE,
         KEEP;

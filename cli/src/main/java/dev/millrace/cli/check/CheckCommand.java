@@ -1,8 +1,8 @@
 package dev.millrace.cli.check;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorFiles;
@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,12 +21,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "check", description = "Lists what would go wrong with these connectors, each with its remedy.")
-public final class CheckCommand implements Callable<Integer> {
+public final class CheckCommand extends Subcommand {
     @Mixin
     private ConnectOptions worker = new ConnectOptions();
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--plugin-path", paramLabel = "FOLDER", description = "Holds other people's Connect plugins.")
     private List<Path> pluginPath = new ArrayList<>();

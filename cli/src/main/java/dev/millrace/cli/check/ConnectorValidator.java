@@ -40,7 +40,7 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
     List<Finding> check(ConnectorSpec connector) {
         List<Finding> findings = new ArrayList<>();
         Set<String> known = new HashSet<>();
-        // A worker gives up on all the settings when it cannot parse one of these.
+        // A worker validates nothing if it cannot parse a client override, so those are checked here first.
         Map<String, String> rest = new HashMap<>(connector.settings());
         CLIENTS.forEach((prefix, client) -> overrides(prefix, client, connector.settings()).stream()
                 .filter(value -> !value.errorMessages().isEmpty())
@@ -63,7 +63,7 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
             return List.of(Finding.error(connector, "", CommandException.describe(e)));
         }
         // Other people's connectors may read settings that they do not declare.
-        if (connector.role() != ConnectorKind.OTHER) {
+        if (connector.kind() != ConnectorKind.OTHER) {
             CLIENTS.forEach((prefix, client) -> client.names().forEach(name -> known.add(prefix + name)));
             known.addAll(SinkContract.targetSettingNames(connector.settings()));
             findings.addAll(UnknownSettings.check(connector, known));
@@ -79,9 +79,9 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
                 .toList();
     }
 
-    private Collection<ConfigValue> validateHere(ConnectorSpec definition) {
-        Map<String, String> settings = definition.resolved();
-        Connector connector = instantiate(definition.text(ConnectorSpec.CLASS));
+    private Collection<ConfigValue> validateHere(ConnectorSpec spec) {
+        Map<String, String> settings = spec.resolved();
+        Connector connector = instantiate(spec.text(ConnectorSpec.CLASS));
         try (LoaderSwap unused =
                 setup.plugins().withClassLoader(connector.getClass().getClassLoader())) {
             List<ConfigValue> values =

@@ -13,7 +13,7 @@ record Finding(Severity severity, String connector, String setting, String messa
     enum Severity {
         /** The connector would be refused, or would stop. */
         ERROR,
-        /** It would run, but not as meant, or slowly. */
+        /** The connector would run, but slowly or not as meant. */
         WARNING;
 
         @JsonValue

@@ -26,7 +26,7 @@ final class MappingChecker implements AutoCloseable {
 
     MappingChecker(ConnectorSpec sink) {
         this.sink = sink;
-        indices = new IndexClient(sink, SearchRetrier.notAwaited());
+        indices = new IndexClient(sink, SearchRetrier.noRetries());
     }
 
     List<Finding> add(TablePlacement placement) {
@@ -40,7 +40,7 @@ final class MappingChecker implements AutoCloseable {
         if (!first.equals(place.table()) && first.equalsIgnoreCase(place.table())) {
             findings.add(Finding.error(sink, "", where + OriginField.describeClash(first, place.table())));
         }
-        for (ObjectNode mapping : byName.computeIfAbsent(place.indices(), this::held)) {
+        for (ObjectNode mapping : byName.computeIfAbsent(place.indices(), this::mappingsOf)) {
             placement.extend(
                     mapping,
                     error -> findings.add(Finding.error(sink, "", where + error)),
@@ -55,8 +55,8 @@ final class MappingChecker implements AutoCloseable {
         return findings;
     }
 
-    /** Those of the indices that exist, or else the one that templates would give, if the user may see them. */
-    private List<ObjectNode> held(String name) {
+    /** The mappings of the indices that exist, or else the one that templates would give, if the user may see those. */
+    private List<ObjectNode> mappingsOf(String name) {
         JsonNode found = indices.describe(name);
         List<JsonNode> descriptions = found.isEmpty()
                 ? List.of(indices.send("POST", "_index_template", "_simulate_index", name.replace('*', '0'))

@@ -38,7 +38,7 @@ final class PipelineChecker {
         validator = new ConnectorValidator(worker, setup);
     }
 
-    /** Errors first. */
+    /** Returns the findings, with the errors first. */
     List<Finding> run() {
         List<ConnectorSpec> valid = new ArrayList<>();
         for (ConnectorSpec connector : connectors) {
@@ -52,7 +52,7 @@ final class PipelineChecker {
         }
         checkPrefixes(valid);
         for (ConnectorSpec sink : valid) {
-            if (sink.role() == ConnectorKind.SINK) {
+            if (sink.kind() == ConnectorKind.SINK) {
                 attempt(sink, "", () -> follow(Pipeline.among(valid, sink.name(), Optional.empty()), valid));
             }
         }
@@ -62,7 +62,7 @@ final class PipelineChecker {
     private void checkPrefixes(List<ConnectorSpec> valid) {
         Map<String, ConnectorSpec> byPrefix = new HashMap<>();
         for (ConnectorSpec source : valid) {
-            ConnectorSpec other = source.role().isSource() ? byPrefix.put(source.text("topic.prefix"), source) : null;
+            ConnectorSpec other = source.kind().isSource() ? byPrefix.put(source.text("topic.prefix"), source) : null;
             if (other != null) {
                 findings.add(Finding.warning(
                         source,
@@ -78,17 +78,17 @@ final class PipelineChecker {
         SinkHiddenFields hidden = new SinkHiddenFields(sink);
         try (MappingChecker mappings = new MappingChecker(sink)) {
             for (ConnectorSpec source : pipeline.sources()) {
-                if (source.role() == ConnectorKind.SEARCH_SOURCE || follow(source, sink, mappings, hidden)) {
+                if (source.kind() == ConnectorKind.SEARCH_SOURCE || follow(source, sink, mappings, hidden)) {
                     fed = true;
                     findings.addAll(SettingsAdvice.between(source, sink));
                 }
             }
         }
         boolean allSourcesSeen = valid.size() == connectors.size()
-                && valid.stream().noneMatch(one -> one.role() == ConnectorKind.OTHER)
-                && valid.stream().anyMatch(one -> one.role().isSource());
+                && valid.stream().noneMatch(one -> one.kind() == ConnectorKind.OTHER)
+                && valid.stream().anyMatch(one -> one.kind().isSource());
         findings.addAll(hidden.findings(allSourcesSeen
-                && pipeline.sources().stream().noneMatch(one -> one.role() == ConnectorKind.SEARCH_SOURCE)));
+                && pipeline.sources().stream().noneMatch(one -> one.kind() == ConnectorKind.SEARCH_SOURCE)));
         if (!fed && allSourcesSeen) {
             findings.add(Finding.warning(
                     sink,
@@ -97,7 +97,7 @@ final class PipelineChecker {
         }
     }
 
-    /** Whether the sink reads any of the source's tables. */
+    /** Checks the source's tables against the sink, and returns whether the sink reads any of them. */
     private boolean follow(ConnectorSpec source, ConnectorSpec sink, MappingChecker mappings, SinkHiddenFields hidden) {
         List<TableRows> read = new ArrayList<>();
         PipelineSource.forEachTable(source, sink, setup, table -> {

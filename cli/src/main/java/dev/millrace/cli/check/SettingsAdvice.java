@@ -10,7 +10,7 @@ import java.util.List;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.kafka.common.KafkaException;
 
-/** Settings that are valid, and yet slow or unsafe. */
+/** Warns of settings that are valid, and yet slow or unsafe. */
 final class SettingsAdvice {
     private static final List<String> CONVERTERS = List.of("key.converter", "value.converter");
     private static final String BATCH = "producer.override.batch.size";
@@ -30,30 +30,30 @@ final class SettingsAdvice {
 
     static List<Finding> on(ConnectorSpec connector) {
         SettingsAdvice advice = new SettingsAdvice(connector);
-        if (connector.role().isSource()) {
+        if (connector.kind().isSource()) {
             advice.onSource();
-        } else if (connector.role() == ConnectorKind.SINK) {
+        } else if (connector.kind() == ConnectorKind.SINK) {
             advice.onSink();
         }
         return advice.findings;
     }
 
-    /** For a connector whose settings are valid: what is unsafe about its server. */
+    /** Warns of what is unsafe about the server of a connector whose settings are valid. */
     static List<Finding> onServer(ConnectorSpec connector) {
-        if (connector.role() != ConnectorKind.BINLOG_SOURCE) {
+        if (connector.kind() != ConnectorKind.BINLOG_SOURCE) {
             return List.of();
         }
         try (SourceReader source = connector.openReader()) {
             return source.binlogFilterWarning().map(text -> Finding.warning(connector, "", text)).stream()
                     .toList();
         } catch (CommandException | KafkaException e) {
-            // A worker has validated the settings, and may reach a server that this machine cannot. Its task logs the
-            // warning.
+            // A worker has validated the settings, and may reach a server that this machine cannot. In that case the
+            // task logs the warning.
             return List.of();
         }
     }
 
-    /** For a sink that reads this source. */
+    /** Warns of settings in which a source and the sink that reads it do not fit each other. */
     static List<Finding> between(ConnectorSpec source, ConnectorSpec sink) {
         List<Finding> findings = new ArrayList<>();
         for (String setting : CONVERTERS) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class SinkHiddenFields {
     private final ConnectorSpec sink;
 
-    /** It is null until a source has been added. */
+    /** The names that no source so far has matched. The list is null until a source has been added. */
     private @Nullable List<UnmatchedName> unmatched;
 
     SinkHiddenFields(ConnectorSpec sink) {

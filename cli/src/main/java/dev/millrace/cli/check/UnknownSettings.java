@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 
 /** Finds the settings that nothing reads, which Connect accepts without a word. */
 final class UnknownSettings {
-    /** Families whose members are not declared, or that their readers check. */
+    /** The groups of settings whose members are not declared, or are checked by whatever reads them. */
     private static final Pattern OPEN = Pattern.compile("((key|value|header)\\.converter|topic\\.creation|documents"
             + "|config\\.providers|millrace|(producer|consumer|admin)\\.override\\.(sasl|ssl))\\..*");
 

@@ -16,7 +16,7 @@ public final class CommandException extends RuntimeException {
         super(message, cause);
     }
 
-    /** Any exception as one line for the user. */
+    /** Describes any exception in one line for the user. */
     public static String describe(Throwable failure) {
         if (failure instanceof OutOfMemoryError) {
             return "Out of memory. Allow more, as with JAVA_OPTS=-Xmx2g.";

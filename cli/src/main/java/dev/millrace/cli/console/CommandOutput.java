@@ -28,7 +28,7 @@ public final class CommandOutput {
         return json;
     }
 
-    /** Whether a person is watching, so that lines may be redrawn. The launcher finds out. */
+    /** Whether a person is watching, so that lines may be redrawn. The launch script sets the property. */
     public boolean isTerminal() {
         return !json && Boolean.getBoolean("millrace.terminal");
     }
@@ -48,7 +48,7 @@ public final class CommandOutput {
         out.flush();
     }
 
-    /** Tells what is going on. */
+    /** Prints a line of progress on standard error. */
     public void note(String line) {
         PrintWriter err = commandLine().getErr();
         err.println(line);

@@ -126,7 +126,7 @@ public final class ConnectClient {
     }
 
     public SourceProgress progress(ConnectorSpec source) {
-        return new SourceProgress(offsets(source.name()), source::text, source.role() == ConnectorKind.BINLOG_SOURCE);
+        return new SourceProgress(offsets(source.name()), source::text, source.kind() == ConnectorKind.BINLOG_SOURCE);
     }
 
     /** Fetches the source's settings again too, since a re-read changes them. */

@@ -41,7 +41,7 @@ public final class ConnectOptions {
                     + " gets this machine's secrets. Default: " + TRUST + ".")
     private List<Path> trusted = new ArrayList<>();
 
-    /** Empty without {@code --connect}. */
+    /** Returns no client if {@code --connect} is not given. */
     public Optional<ConnectClient> open() {
         if (url.isBlank()) {
             return Optional.empty();

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads connector files: bodies for {@code POST /connectors}, or the settings alone. */
@@ -24,13 +25,12 @@ public final class ConnectorFiles {
         Map<String, Path> origins = new HashMap<>();
         for (Path file :
                 paths.stream().flatMap(ConnectorFiles::expand).distinct().toList()) {
-            ConnectorSpec definition = read(file);
-            Path other = origins.put(definition.name(), file);
+            ConnectorSpec spec = read(file);
+            Path other = origins.put(spec.name(), file);
             if (other != null) {
-                throw new CommandException(
-                        other + " and " + file + " both define " + definition + ". Rename one connector.");
+                throw new CommandException(other + " and " + file + " both define " + spec + ". Rename one connector.");
             }
-            definitions.add(definition);
+            definitions.add(spec);
         }
         return definitions;
     }
@@ -62,17 +62,16 @@ public final class ConnectorFiles {
             });
         }
         String fileName = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.json$", "");
-        return new ConnectorSpec(name.isEmpty() ? fileName : name, settings, offsets(file, content.path(OFFSETS)));
+        List<ConnectClient.Offset> offsets = offsets(file, content.path(OFFSETS));
+        return new ConnectorSpec(name.isEmpty() ? fileName : name, settings, offsets, Optional.empty());
     }
 
     private static List<ConnectClient.Offset> offsets(Path file, JsonNode list) {
-        if (list.isMissingNode()) {
-            return List.of();
-        }
-        if (!list.isArray()
-                || !list.valueStream()
+        boolean valid = list.isArray()
+                && list.valueStream()
                         .allMatch(one -> one.path("partition").isObject()
-                                && one.path("offset").isObject())) {
+                                && one.path("offset").isObject());
+        if (!valid && !list.isMissingNode()) {
             throw new CommandException(
                     file + ": " + OFFSETS + " must be a list of objects with a partition and an offset.");
         }
@@ -81,7 +80,7 @@ public final class ConnectorFiles {
                 .toList();
     }
 
-    /** A number or a boolean stands for its text, an object or an array for its JSON, and null for no setting. */
+    /** Reads settings. A number or a boolean stands for its text, a container for its JSON, and null for no setting. */
     static Map<String, String> settings(JsonNode config) {
         Map<String, String> settings = new LinkedHashMap<>();
         config.forEachEntry((name, value) -> {

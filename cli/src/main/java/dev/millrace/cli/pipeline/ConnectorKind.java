@@ -7,7 +7,7 @@ import dev.millrace.source.poll.MySqlPollingSourceConnector;
 import java.util.Arrays;
 import org.apache.kafka.connect.connector.Connector;
 
-/** Which of our connectors a definition is for. */
+/** Which of our connectors some settings are for. */
 public enum ConnectorKind {
     BINLOG_SOURCE(MySqlSourceConnector.class),
     POLLING_SOURCE(MySqlPollingSourceConnector.class),
@@ -25,9 +25,9 @@ public enum ConnectorKind {
     /** Connect also takes a class's simple name, with or without "Connector". */
     static ConnectorKind of(String name) {
         return Arrays.stream(values())
-                .filter(role -> name.equals(role.type.getName())
-                        || name.equals(role.type.getSimpleName())
-                        || (name + "Connector").equals(role.type.getSimpleName()))
+                .filter(kind -> name.equals(kind.type.getName())
+                        || name.equals(kind.type.getSimpleName())
+                        || (name + "Connector").equals(kind.type.getSimpleName()))
                 .findFirst()
                 .orElse(OTHER);
     }

@@ -13,7 +13,7 @@ import java.util.Optional;
  * A connector's name and settings.
  *
  * @param settings as written, so with placeholders for secrets; {@code name} is among them
- * @param initialOffsets where it starts if it has no offsets yet
+ * @param initialOffsets where the connector starts if it has no offsets yet
  * @param distrust why settings that were fetched from Connect may not use this machine's secrets, with the remedy
  */
 public record ConnectorSpec(
@@ -31,17 +31,12 @@ public record ConnectorSpec(
         settings = Collections.unmodifiableMap(named);
     }
 
-    /** For the operator's own settings, which are trusted. */
-    public ConnectorSpec(String name, Map<String, String> settings, List<ConnectClient.Offset> initialOffsets) {
-        this(name, settings, initialOffsets, Optional.empty());
-    }
-
-    /** For the operator's own settings, which are trusted. */
+    /** Takes the user's own settings, which are trusted. */
     public ConnectorSpec(String name, Map<String, String> settings) {
-        this(name, settings, List.of());
+        this(name, settings, List.of(), Optional.empty());
     }
 
-    public ConnectorKind role() {
+    public ConnectorKind kind() {
         return ConnectorKind.of(className());
     }
 
@@ -50,28 +45,22 @@ public record ConnectorSpec(
         return settings.getOrDefault(CLASS, "").strip();
     }
 
-    /** Its own name, unless it works for another connector. */
+    /** The connector that this one works for during a command, or else its own name. */
     public String owner() {
         return settings.getOrDefault(OWNER, name);
     }
 
     /** The settings as a task gets them. They hold secrets, so they are neither printed nor sent to Connect. */
     public Map<String, String> resolved() {
-        if (distrust.isEmpty()) {
-            return SecretPlaceholders.resolve(name, settings);
-        }
-        settings.keySet().stream()
-                .filter(setting -> !TrustedFiles.isWorkersOwn(setting))
-                .forEach(this::guard);
-        return new LinkedHashMap<>(settings);
+        Map<String, String> resolved = new LinkedHashMap<>(settings);
+        resolved.replaceAll((setting, value) ->
+                distrust.isPresent() && TrustedFiles.isWorkersOwn(setting) ? value : resolve(setting));
+        return resolved;
     }
 
-    /** One setting, resolved and stripped; empty if it is not set. */
+    /** Returns one setting, resolved and stripped, or "" if it is not set. */
     public String text(String setting) {
-        guard(setting);
-        return SecretPlaceholders.resolve(name, Map.of(setting, settings.getOrDefault(setting, "")))
-                .getOrDefault(setting, "")
-                .strip();
+        return resolve(setting).strip();
     }
 
     /** The items of a setting that separates them by commas. */
@@ -83,7 +72,7 @@ public record ConnectorSpec(
     }
 
     public boolean polls() {
-        return role() == ConnectorKind.POLLING_SOURCE;
+        return kind() == ConnectorKind.POLLING_SOURCE;
     }
 
     /** Connects to the database of a MySQL source. */
@@ -105,10 +94,12 @@ public record ConnectorSpec(
         }
     }
 
-    private void guard(String setting) {
-        if (TrustedFiles.usesLocalSecret(setting, settings.getOrDefault(setting, ""))) {
+    private String resolve(String setting) {
+        String value = settings.getOrDefault(setting, "");
+        if (TrustedFiles.usesLocalSecret(setting, value)) {
             requireTrust(setting + " would use a secret of this machine");
         }
+        return SecretPlaceholders.resolve(name + ": " + setting, value);
     }
 
     /** Leaves out the settings, which may hold secrets. */

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * @param error why the connector or a task failed
  */
 public record ConnectorState(String connector, List<String> tasks, Optional<String> error) {
-    /** Of a connector that does not exist, or has not started yet. */
+    /** The state of a connector that does not exist, or has not started yet. */
     public static final ConnectorState UNKNOWN = new ConnectorState("UNASSIGNED", List.of(), Optional.empty());
 
     private static final String RUNNING = "RUNNING";
@@ -38,8 +38,8 @@ public record ConnectorState(String connector, List<String> tasks, Optional<Stri
         return summary().equals(RUNNING);
     }
 
-    public boolean isRunningOrHeld() {
-        return isRunning() || isHeld();
+    public boolean isRunningOrSuspended() {
+        return isRunning() || isSuspended();
     }
 
     public boolean isStopped() {
@@ -51,8 +51,8 @@ public record ConnectorState(String connector, List<String> tasks, Optional<Stri
         return isStopped() || (error.isPresent() && tasks.isEmpty());
     }
 
-    /** Whether someone has paused or stopped it. */
-    public boolean isHeld() {
+    /** Whether someone has paused or stopped the connector. */
+    public boolean isSuspended() {
         return connector.equals("PAUSED") || connector.equals("STOPPED");
     }
 

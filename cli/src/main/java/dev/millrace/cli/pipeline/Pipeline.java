@@ -5,20 +5,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A sink and those of our sources that may feed it. Of a source's topics it reads only those that {@link #reads}.
+ * A sink, and those of our sources that may feed it.
  *
- * @param connect where they run; empty if they were read from files
+ * @param connect the worker that runs them, or empty if they were read from files
  */
 public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional<ConnectClient> connect) {
-    /** The pipeline that ends in this sink of a running cluster. */
+    /** Finds the pipeline that ends in this sink of a running cluster. */
     public static Pipeline find(ConnectClient connect, String sink) {
         return among(connect.connectors(), sink, Optional.of(connect));
     }
 
-    /** The name may be empty if there is only one sink. */
+    /** Finds the pipeline of the named sink. The name may be empty if there is only one sink. */
     public static Pipeline among(List<ConnectorSpec> connectors, String name, Optional<ConnectClient> connect) {
         List<ConnectorSpec> sinks = connectors.stream()
-                .filter(one -> one.role() == ConnectorKind.SINK)
+                .filter(one -> one.kind() == ConnectorKind.SINK)
                 .toList();
         List<ConnectorSpec> named = sinks.stream()
                 .filter(sink -> sink.name().equals(name.isEmpty() ? sink.owner() : name))
@@ -34,12 +34,12 @@ public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional
         return new Pipeline(
                 named.get(0),
                 connectors.stream()
-                        .filter(one -> one.role().isSource() && feeds(one, named.get(0), connect))
+                        .filter(one -> one.kind().isSource() && feeds(one, named.get(0), connect))
                         .toList(),
                 connect);
     }
 
-    /** A transform may rename topics, which only a worker that has seen them can rule out. */
+    /** Whether the source may feed the sink. A transform may rename topics, and only a worker knows the new names. */
     public static boolean feeds(ConnectorSpec source, ConnectorSpec sink, Optional<ConnectClient> connect) {
         TopicSubscription subscription = TopicSubscription.of(sink);
         return subscription.reaches(source)

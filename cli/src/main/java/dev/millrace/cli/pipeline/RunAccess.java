@@ -14,10 +14,10 @@ import org.apache.kafka.common.utils.Utils;
 
 /**
  * How the owner of a {@code millrace run} logs in to it. The run's servers and clients all hold one key, and trust only
- * its certificate. TLS never sends the key, and a process that lacks it cannot pass for the run.
+ * its certificate. TLS never sends the key, so a process that lacks it cannot pass for the run.
  *
  * @param folder holds the key and the addresses, and is open only to the owner
- * @param port the one that commands are given, which only tells them of that folder
+ * @param port the public port that users give to commands, which only answers with that folder's path
  * @param connectUrl the worker's own address
  */
 public record RunAccess(Path folder, int port, String connectUrl, String kafka, String controller) {

@@ -1,7 +1,6 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -14,7 +13,7 @@ import org.apache.kafka.common.config.provider.FileConfigProvider;
 
 /** Fills in placeholders for secrets as a worker does, from this machine's files and environment. */
 public final class SecretPlaceholders {
-    /** By the names that they have in Kafka's manual. */
+    /** The providers, under the names that they have in Kafka's manual. */
     public static final Map<String, ConfigProvider> PROVIDERS = Map.of(
             "file", configured(new FileConfigProvider()),
             "directory", configured(new DirectoryConfigProvider()),
@@ -28,15 +27,11 @@ public final class SecretPlaceholders {
         return PLACEHOLDER.matcher(value).find();
     }
 
-    static Map<String, String> resolve(String connector, Map<String, String> settings) {
-        Map<String, String> resolved = new LinkedHashMap<>();
-        settings.forEach((setting, value) -> resolved.put(
-                setting,
-                PLACEHOLDER
-                        .matcher(value)
-                        .replaceAll(found -> Matcher.quoteReplacement(
-                                value(connector + ": " + setting, found.group(), found.group(1))))));
-        return resolved;
+    /** {@code where} names the setting in an error. */
+    static String resolve(String where, String value) {
+        return PLACEHOLDER
+                .matcher(value)
+                .replaceAll(found -> Matcher.quoteReplacement(value(where, found.group(), found.group(1))));
     }
 
     private static String value(String where, String placeholder, String provider) {

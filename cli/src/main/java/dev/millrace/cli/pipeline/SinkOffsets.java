@@ -8,7 +8,7 @@ import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** A sink's committed offsets, through Connect. */
+/** Reads and writes a sink's committed offsets through Connect. */
 public final class SinkOffsets {
     private static final String TOPIC = "kafka_topic";
     private static final String PARTITION = "kafka_partition";
@@ -27,7 +27,7 @@ public final class SinkOffsets {
         return offsets;
     }
 
-    /** For a stopped sink. A null sends it back to the partition's beginning. */
+    /** The sink must be stopped. A null offset sends it back to the partition's beginning. */
     public static void write(
             ConnectClient connect, String sink, Map<TopicPartition, ? extends @Nullable Long> offsets) {
         List<ConnectClient.Offset> entries = new ArrayList<>();

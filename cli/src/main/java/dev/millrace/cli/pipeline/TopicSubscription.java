@@ -25,7 +25,7 @@ public record TopicSubscription(Pattern topics) {
         return topics.matcher(topic).matches();
     }
 
-    /** Whether it could include a topic of this source, as named before any transform. */
+    /** Whether the sink could read a topic of this source, as the topic is named before any transform. */
     public boolean reaches(ConnectorSpec source) {
         Matcher matcher = topics.matcher(source.text("topic.prefix") + ".");
         return matcher.matches() || matcher.hitEnd();

@@ -33,7 +33,7 @@ record TrustedFiles(List<ConnectorSpec> files) {
                 || (!value.isBlank() && READS_THIS_MACHINE.matcher(setting).matches());
     }
 
-    /** Why the connector is not trusted, with the remedy. Empty if it is trusted. */
+    /** Says why the connector is not trusted, with the remedy. Returns nothing if it is trusted. */
     Optional<String> distrustOf(ConnectorSpec deployed) {
         Optional<ConnectorSpec> file = files.stream()
                 .filter(one -> one.name().equals(deployed.owner()))

@@ -18,11 +18,8 @@ record ConnectorConverters(Converter key, Converter value, HeaderConverter heade
 
     static ConnectorConverters of(ConnectorSpec connector, WorkerSetup worker) {
         Map<String, String> settings = owner(connector, worker, HEADER);
-        HeaderConverter header = worker.create(
-                settings.getOrDefault(HEADER, SimpleHeaderConverter.class.getName())
-                        .strip(),
-                HeaderConverter.class,
-                namedBy(connector, HEADER));
+        String name = settings.getOrDefault(HEADER, SimpleHeaderConverter.class.getName());
+        HeaderConverter header = worker.create(name.strip(), HeaderConverter.class, namedBy(connector, HEADER));
         Map<String, String> own = Utils.entriesWithPrefix(settings, HEADER + ".");
         own.put(ConverterConfig.TYPE_CONFIG, ConverterType.HEADER.getName());
         TransformChain.inOwnLoader(header, () -> header.configure(own));

@@ -7,10 +7,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** One of a pipeline's MySQL sources: a connection to its database, and the path of its records to the sink. */
-public record PipelineSource(ConnectorSpec definition, RecordPath transit, SourceReader reader)
-        implements AutoCloseable {
-    public PipelineSource(ConnectorSpec definition, ConnectorSpec sink, WorkerSetup worker) {
-        this(definition, new RecordPath(definition, sink, worker), definition.openReader());
+public record PipelineSource(ConnectorSpec spec, RecordPath path, SourceReader reader) implements AutoCloseable {
+    public PipelineSource(ConnectorSpec spec, ConnectorSpec sink, WorkerSetup worker) {
+        this(spec, new RecordPath(spec, sink, worker), spec.openReader());
     }
 
     /** Passes on each table that may reach the sink, while the connection is open. */
@@ -18,14 +17,14 @@ public record PipelineSource(ConnectorSpec definition, RecordPath transit, Sourc
             ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker, Consumer<PipelineTable> action) {
         SinkPreview preview = new SinkPreview(sink.resolved());
         try (PipelineSource open = new PipelineSource(source, sink, worker)) {
-            open.subjects(preview).forEach(action);
+            open.tables(preview).forEach(action);
         }
     }
 
     /** The source's tables that may reach the sink, as they are defined now. */
-    public List<PipelineTable> subjects(SinkPreview sink) {
+    public List<PipelineTable> tables(SinkPreview sink) {
         return reader.tables().stream()
-                .filter(rows -> transit.mayCarry(rows.topic()))
+                .filter(rows -> path.mayCarry(rows.topic()))
                 .map(rows -> new PipelineTable(this, rows, sink))
                 .toList();
     }
@@ -33,6 +32,6 @@ public record PipelineSource(ConnectorSpec definition, RecordPath transit, Sourc
     @Override
     public void close() {
         reader.close();
-        transit.close();
+        path.close();
     }
 }

@@ -2,7 +2,7 @@ package dev.millrace.cli.preview;
 
 import dev.millrace.cli.console.CommandException;
 
-/** A step of the pipeline fails on a record. Only our own steps' messages are known to hold no values. */
+/** A transform or converter fails on a record. Other people's messages are left out, as they may hold row values. */
 public final class PipelineStepException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

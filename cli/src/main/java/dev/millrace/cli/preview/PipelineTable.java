@@ -18,21 +18,21 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** A table, and the way of its rows through the pipeline. */
+/** One table of a pipeline, which turns its rows into the documents that the sink would write. */
 public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview sink) {
-    /** Far enough to change every part of a date. */
+    /** This is long enough to change every part of a date. */
     private static final long LONG_AGO_MILLIS =
             Duration.ofDays(400).plusSeconds(3661).toMillis();
 
-    /** Its origin, such as {@code main.shop.orders}. */
+    /** The table's origin, such as {@code main.shop.orders}. */
     public String name() {
         return rows.origin().toString();
     }
 
     /** Where the sink puts this table. The documents' shapes are known only if no transform or converter changes them. */
     public List<TablePlacement> placements() {
-        SinkRecord marker = source.transit().carry(rows.marker());
-        Schema row = source.transit().isPlain() ? rows.rowSchema() : null;
+        SinkRecord marker = source.path().carry(rows.marker());
+        Schema row = source.path().isPlain() ? rows.rowSchema() : null;
         return marker == null ? List.of() : sink.placements(marker.topic(), rows.origin(), row);
     }
 
@@ -41,24 +41,24 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
         return render(batch, Op.READ, Moment.outsideTheLog(now), new RecordPath.Place(0, 0, now));
     }
 
-    /** The same rows by another way and at another time. What comes out differently does not depend on the row. */
-    public List<RenderedRow> renderOtherwise(TableRows.Batch batch) {
+    /** Renders the rows as inserts of another time and offset. A field that then differs does not depend on the row. */
+    public List<RenderedRow> renderDifferently(TableRows.Batch batch) {
         Waiting.pause(Duration.ofMillis(2)); // For transforms that read the clock.
         long then = System.currentTimeMillis() - LONG_AGO_MILLIS;
         return render(
                 batch, Op.CREATE, new Moment(then, "0-1-1", "binlog.000001", 4), new RecordPath.Place(1, 1, then));
     }
 
-    /** Where the table's sweeps go. Empty if they do not get through. */
+    /** Where the table's sweeps go, or nowhere if their markers do not reach the sink. */
     public List<Destination> sweptByMarker() {
         try {
-            return swept(source.transit().carry(rows.marker()));
+            return swept(source.path().carry(rows.marker()));
         } catch (PipelineStepException | DataException e) {
             return List.of();
         }
     }
 
-    /** Those destinations of a record's table that do not keep deleted rows. */
+    /** The destinations of the record's table, less those that keep deleted rows. */
     public List<Destination> swept(@Nullable SinkRecord record) {
         return record == null ? List.of() : sink.mirrors(record);
     }
@@ -74,7 +74,7 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
 
     private RenderedRow render(String key, SourceRecord made, RecordPath.Place place) {
         try {
-            SinkRecord record = source.transit().carry(made, place);
+            SinkRecord record = source.path().carry(made, place);
             return new RenderedRow(key, record, record == null ? List.of() : documents(record), null);
         } catch (PipelineStepException e) {
             return new RenderedRow(key, null, List.of(), e.getMessage());
@@ -83,9 +83,9 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
         }
     }
 
-    /** A seq goes only into a document's origin, which is not compared. */
+    /** Any seq will do here, since it goes only into a document's origin, which is not compared. */
     private List<PreviewDocument> documents(SinkRecord record) {
-        return source.transit().isPlain()
+        return source.path().isPlain()
                 ? sink.documents(record, new SeqStamp(rows.origin(), 1, 1))
                 : sink.documents(record);
     }

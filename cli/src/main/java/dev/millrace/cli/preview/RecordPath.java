@@ -15,7 +15,7 @@ import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
-/** What Connect does to a record between a source's task and a sink's. For one thread. */
+/** Does to a record what Connect does between a source's task and a sink's. It is not thread-safe. */
 public final class RecordPath implements AutoCloseable {
     private final TransformChain<SourceRecord> leaving;
     private final TransformChain<SinkRecord> arriving;
@@ -40,7 +40,7 @@ public final class RecordPath implements AutoCloseable {
         return leaving.isEmpty() && arriving.isEmpty() && writers.areOurs() && readers.areOurs();
     }
 
-    /** False if no record that the source makes for this topic can reach the sink. */
+    /** Returns false if no record that the source makes for this topic can reach the sink. */
     public boolean mayCarry(String topic) {
         return !leaving.isEmpty() || subscription.includes(topic);
     }
@@ -54,19 +54,17 @@ public final class RecordPath implements AutoCloseable {
         return carry(record, new Place(0, 0, System.currentTimeMillis()));
     }
 
-    /** Null if the record does not reach the sink's task. It throws {@link PipelineStepException} if a step fails. */
+    /**
+     * Returns null if the record would not reach the sink, and throws {@link PipelineStepException} if a step fails.
+     */
     public @Nullable SinkRecord carry(SourceRecord record, Place place) {
         SourceRecord sent = leaving.apply(record);
         if (sent == null || !subscribed.computeIfAbsent(sent.topic(), subscription::includes)) {
             return null;
         }
         if (isPlain()) {
-            return received(
-                    sent,
-                    new SchemaAndValue(sent.keySchema(), sent.key()),
-                    new SchemaAndValue(sent.valueSchema(), sent.value()),
-                    sent.headers(),
-                    place);
+            SchemaAndValue key = new SchemaAndValue(sent.keySchema(), sent.key());
+            return received(sent, key, new SchemaAndValue(sent.valueSchema(), sent.value()), sent.headers(), place);
         }
         return arriving.apply(converted(sent, place));
     }
@@ -93,12 +91,8 @@ public final class RecordPath implements AutoCloseable {
             Headers headers = new ConnectHeaders();
             wire.forEach(header ->
                     headers.add(header.key(), readers.header().toConnectHeader(topic, header.key(), header.value())));
-            return received(
-                    sent,
-                    readers.key().toConnectData(topic, wire, key),
-                    readers.value().toConnectData(topic, wire, value),
-                    headers,
-                    place);
+            SchemaAndValue readKey = readers.key().toConnectData(topic, wire, key);
+            return received(sent, readKey, readers.value().toConnectData(topic, wire, value), headers, place);
         } catch (RuntimeException e) {
             throw new PipelineStepException("a converter", false, e);
         }

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the pipeline makes of one row.
  *
- * @param record as the sink's task would get it; null if it would not
- * @param rejection why the pipeline would fail on the row, if it would
+ * @param record the record as the sink's task would get it, or null if it would get none
+ * @param rejection why the pipeline would fail on the row, or null
  */
 public record RenderedRow(
         String key,

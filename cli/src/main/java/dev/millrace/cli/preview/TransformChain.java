@@ -56,7 +56,7 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
         return stages.isEmpty();
     }
 
-    /** Null if the record is dropped. */
+    /** Returns null if a transform drops the record. */
     @Nullable
     R apply(R record) {
         R current = record;

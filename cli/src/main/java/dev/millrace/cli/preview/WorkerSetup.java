@@ -14,7 +14,7 @@ import org.apache.kafka.connect.runtime.WorkerConfig;
 import org.apache.kafka.connect.runtime.isolation.Plugins;
 import org.jspecify.annotations.Nullable;
 
-/** What connectors take from their worker and its REST API does not tell: default converters, and plugins. */
+/** The default converters and the plugins that connectors take from their worker, which its REST API does not tell. */
 public final class WorkerSetup {
     /** The plugins that come with the command. Others may read files or run scripts that their settings name. */
     private static final Pattern BUILT_IN =
@@ -48,7 +48,9 @@ public final class WorkerSetup {
     }
 
     /**
-     * @param name a class's, or one of the short ones that Connect accepts
+     * Creates a plugin.
+     *
+     * @param name the name of a class, or one of the short names that Connect accepts
      * @param namedBy the connector whose settings name the plugin, or null if the worker's file does
      */
     <T> T create(String name, Class<T> kind, @Nullable ConnectorSpec namedBy) {

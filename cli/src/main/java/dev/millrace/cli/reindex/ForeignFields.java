@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.search.DocumentScroll;
 import dev.millrace.cli.search.IndexClient;
-import dev.millrace.cli.search.IndexedDocument;
 import dev.millrace.cli.search.IngestSimulator;
 import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.cli.verify.VerifyOptions;
@@ -43,16 +41,16 @@ final class ForeignFields {
 
     private ForeignFields() {}
 
-    /** The top-level fields that are foreign, or have a foreign field inside. It reads the whole index. */
-    static SortedSet<String> in(IndexTables contents, VerifyOptions criteria, CommandOutput output) {
+    /** Reads the whole index, and returns the top-level fields that are foreign or have a foreign field inside. */
+    static SortedSet<String> in(IndexTables tables, VerifyOptions options, CommandOutput output) {
         ForeignFields fields = new ForeignFields();
 
-        try (IndexClient index = new IndexClient(contents.sink(), criteria.outages(output))) {
-            if (index.refresh(contents.index())) {
-                fields.readDocuments(index, contents, criteria.newThrottle());
+        try (IndexClient index = new IndexClient(tables.sink(), options.retrier(output))) {
+            if (index.refresh(tables.index())) {
+                fields.readDocuments(index, tables, options.newThrottle());
             }
             if (!fields.names().isEmpty()) {
-                fields.readRows(new IngestSimulator(index), contents);
+                fields.readRows(new IngestSimulator(index), tables);
             }
         }
         return fields.names();
@@ -65,36 +63,33 @@ final class ForeignFields {
         return names;
     }
 
-    private void readDocuments(IndexClient index, IndexTables contents, Throttle throttle) {
-        Object query = OriginQueries.ofTables(contents.origins());
+    private void readDocuments(IndexClient index, IndexTables tables, Throttle throttle) {
+        Object query = OriginQueries.ofTables(tables.origins());
         int pageSize = throttle.batch(PAGE);
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-            try (DocumentScroll scroll = new DocumentScroll(index, contents.index(), query, true, pageSize)) {
-                scroll.forEachPage(page -> {
-                    for (IndexedDocument hit : page) {
-                        JsonNode source = hit.source();
-                        addPaths(source, List.of(), hit.isUnedited(source) ? ours : inEditedDocuments);
-                    }
-                    Waiting.pause(throttle.restAfter(page.size()));
-                });
+            try (DocumentScroll scroll = new DocumentScroll(index, tables.index(), query, true, pageSize, throttle)) {
+                scroll.forEachPage(page -> page.forEach(hit -> {
+                    JsonNode source = hit.source();
+                    addPaths(source, List.of(), hit.isUnedited(source) ? ours : inEditedDocuments);
+                }));
                 return;
             } catch (DocumentScroll.PageTooLargeException | DocumentScroll.BrokenException e) {
                 pageSize = Math.max(1, pageSize / 4);
             }
         }
-        throw new CommandException("Cannot read all of " + contents.index() + ". Try again when the cluster is well.");
+        throw new CommandException("Cannot read all of " + tables.index() + ". Try again when the cluster is well.");
     }
 
     /** Where every document has been edited, only the rows can show which fields are the pipeline's. */
-    private void readRows(IngestSimulator ingest, IndexTables contents) {
-        for (ConnectorSpec source : contents.sources()) {
+    private void readRows(IngestSimulator ingest, IndexTables tables) {
+        for (ConnectorSpec source : tables.sources()) {
             List<String> names =
-                    contents.tables(source).stream().map(TableRows::name).toList();
-            PipelineSource.forEachTable(source, contents.sink(), contents.setup(), table -> {
+                    tables.tables(source).stream().map(TableRows::name).toList();
+            PipelineSource.forEachTable(source, tables.sink(), tables.setup(), table -> {
                 if (names.contains(table.rows().name())) {
                     List<PreviewDocument> writes = table.render(table.rows().first(SAMPLE_ROWS)).stream()
                             .flatMap(row -> row.documents().stream())
-                            .filter(write -> write.destination().indices().equals(contents.index()))
+                            .filter(write -> write.destination().indices().equals(tables.index()))
                             .toList();
                     ingest.stored(writes).stream()
                             .flatMap(stored -> Stream.ofNullable(stored.source()))

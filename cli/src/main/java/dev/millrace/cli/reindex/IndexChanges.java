@@ -22,7 +22,7 @@ record IndexChanges(ObjectNode changes, boolean fresh) {
     private static final String SETTINGS = "settings";
     private static final String MAPPINGS = "mappings";
     private static final String PROPERTIES = "properties";
-    /** What the server notes of one index's own life. */
+    /** The settings in which the server notes one index's own history, and which a new index must not inherit. */
     private static final Pattern HISTORY = Pattern.compile("index\\.(uuid|creation_date|provided_name|version|history"
             + "|blocks|resize|shrink|verified_\\w+|routing\\.allocation\\.initial_recovery)(\\..*)?");
 
@@ -39,7 +39,7 @@ record IndexChanges(ObjectNode changes, boolean fresh) {
         }
     }
 
-    /** Empty if it changes nothing. */
+    /** Identifies these changes, so that a later command can tell whether it has the same. It is "" for no change. */
     String digest() {
         return changes.isEmpty() && !fresh
                 ? ""
@@ -63,7 +63,7 @@ record IndexChanges(ObjectNode changes, boolean fresh) {
         changes.path(SETTINGS)
                 .forEachEntry(
                         (name, value) -> set(settings, name.matches("index(\\..*)?") ? name : "index." + name, value));
-        // So that searches by a pattern pass it by until it is whole.
+        // The new index is hidden, so that searches by a pattern skip it until it is complete.
         settings.put(HIDDEN, true);
 
         ObjectNode fields = mappings.withObjectProperty(PROPERTIES);

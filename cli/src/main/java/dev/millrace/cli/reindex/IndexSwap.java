@@ -10,43 +10,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ends a reindex. Each step may be repeated.
  *
- * <p>The two connectors never write the new index together, as the one that lagged could bring back what the other had
- * deleted. The sink stops before the swap and the builder after it, and the sink then goes on from whichever was behind.
+ * <p>The sink and its copy never write the new index together, as the one that lagged could bring back what the other
+ * had deleted. The sink stops before the swap and the copy after it, and the sink then goes on from the offsets of
+ * whichever was behind.
  */
-record IndexSwap(ConnectClient connect, RebuildSink builder, ServedIndex served) {
+record IndexSwap(ConnectClient connect, RebuildSink copy, ServedIndex served) {
     void complete() {
-        String sink = builder.definition().owner();
-        if (builder.phase() != RebuildSink.Phase.HANDED_OVER) {
+        String sink = copy.spec().owner();
+        if (copy.phase() != RebuildSink.Phase.HANDED_OVER) {
             swap(sink);
-            connect.stop(builder.name());
+            connect.stop(copy.name());
             SinkOffsets.write(
-                    connect, sink, rewind(SinkOffsets.read(connect, sink), SinkOffsets.read(connect, builder.name())));
-            connect.put(builder.in(RebuildSink.Phase.HANDED_OVER).definition());
+                    connect, sink, rewind(SinkOffsets.read(connect, sink), SinkOffsets.read(connect, copy.name())));
+            connect.put(copy.in(RebuildSink.Phase.HANDED_OVER).spec());
         }
-        // Kafka allows this only once the builder's last consumer has gone.
-        connect.deleteOffsets(builder.name());
+        // Kafka allows this only once the copy's last consumer has gone.
+        connect.deleteOffsets(copy.name());
         connect.resume(sink);
-        served.hide(builder.successor(), false);
-        connect.delete(builder.name());
+        served.hide(copy.successor(), false);
+        connect.delete(copy.name());
     }
 
-    /** For a reindex that has not swapped. */
+    /** Undoes a reindex that has not swapped yet. */
     void rollBack() {
-        connect.stop(builder.name());
-        connect.deleteOffsets(builder.name());
-        served.delete(builder.successor());
-        if (!builder.old().equals(served.name()) && served.isServedBy(builder.old())) {
-            served.hide(builder.old(), false);
+        connect.stop(copy.name());
+        connect.deleteOffsets(copy.name());
+        served.delete(copy.successor());
+        if (!copy.old().equals(served.name()) && served.isServedBy(copy.old())) {
+            served.hide(copy.old(), false);
         }
-        connect.delete(builder.name());
+        connect.delete(copy.name());
     }
 
     /** The offsets that the sink must go back to, for records that it has written to the old index only. */
-    static Map<TopicPartition, @Nullable Long> rewind(
-            Map<TopicPartition, Long> sink, Map<TopicPartition, Long> builder) {
+    static Map<TopicPartition, @Nullable Long> rewind(Map<TopicPartition, Long> sink, Map<TopicPartition, Long> copy) {
         Map<TopicPartition, @Nullable Long> back = new HashMap<>();
         sink.forEach((partition, offset) -> {
-            Long reached = builder.get(partition);
+            Long reached = copy.get(partition);
             if (reached == null || reached < offset) {
                 back.put(partition, reached);
             }
@@ -57,9 +57,9 @@ record IndexSwap(ConnectClient connect, RebuildSink builder, ServedIndex served)
     private void swap(String sink) {
         try {
             connect.stop(sink);
-            if (!served.isServedBy(builder.successor())) {
-                connect.healthyState(builder.name());
-                served.swapTo(builder.successor());
+            if (!served.isServedBy(copy.successor())) {
+                connect.healthyState(copy.name());
+                served.swapTo(copy.successor());
             }
         } catch (RuntimeException e) {
             // Whether or not the swap went through, a later run stops the sink again and takes it back far enough.

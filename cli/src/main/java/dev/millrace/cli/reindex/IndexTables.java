@@ -23,11 +23,11 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
 
     record Member(ConnectorSpec source, TableRows table, TablePlacement placement) {}
 
-    /** The name may be empty if the sink writes only one index. */
+    /** Finds the tables of the named index. The name may be empty if the sink writes only one index. */
     static IndexTables of(Pipeline pipeline, String index, WorkerSetup setup) {
         Map<String, List<Member>> byIndex = new TreeMap<>();
         for (ConnectorSpec source : pipeline.sources()) {
-            if (source.role() != ConnectorKind.SEARCH_SOURCE) {
+            if (source.kind() != ConnectorKind.SEARCH_SOURCE) {
                 PipelineSource.forEachTable(source, pipeline.sink(), setup, table -> {
                     for (TablePlacement place : table.placements()) {
                         byIndex.computeIfAbsent(place.destination().indices(), unused -> new ArrayList<>())
@@ -76,7 +76,7 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
         }
     }
 
-    /** Whether the sources' offsets show no such read still to come. */
+    /** Whether the sources' offsets show that the re-read has finished. */
     boolean areRead(ConnectClient connect) {
         return sources().stream().allMatch(source -> {
             SourceProgress progress = connect.latestProgress(source);

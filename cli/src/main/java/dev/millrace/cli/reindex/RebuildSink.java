@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.Map;
 
 /** The copy of a sink that fills the new index. Its settings are all the state that a reindex has. */
-record RebuildSink(ConnectorSpec definition) {
+record RebuildSink(ConnectorSpec spec) {
     private static final String PHASE = "millrace.reindex.phase";
-    private static final String BLUEPRINT = "millrace.reindex.blueprint";
+    private static final String CHANGES = "millrace.reindex.blueprint";
     private static final String OLD = "millrace.reindex.old";
     /** The build must not pass over a rejected row, and the copy needs a consumer group of its own. */
     private static final String NOT_COPIED = "errors\\.(tolerance|deadletterqueue\\..*)"
             + "|consumer\\.override\\.(group\\.id|group\\.instance\\.id|auto\\.offset\\.reset)";
 
     enum Phase {
-        /** It is stopped, and the sources may not have been asked for the rows. */
+        /** The connector is stopped, and the sources may not have been asked for the rows yet. */
         CREATED,
         FILLING,
         /** The sink has the new index, and needs nothing more of this connector. */
@@ -27,49 +27,49 @@ record RebuildSink(ConnectorSpec definition) {
         return sink + "-reindex";
     }
 
-    static RebuildSink of(ConnectorSpec sink, String served, String old, String successor, String blueprint) {
+    static RebuildSink of(ConnectorSpec sink, String served, String old, String successor, String changes) {
         Map<String, String> settings = new LinkedHashMap<>(sink.settings());
         settings.keySet().removeIf(name -> name.matches(NOT_COPIED));
         settings.put(ConnectorSpec.OWNER, sink.name());
         settings.put(SinkContract.REBUILD_INDEX, served);
         settings.put(SinkContract.REBUILD_INTO, successor);
         settings.put(OLD, old);
-        settings.put(BLUEPRINT, blueprint);
+        settings.put(CHANGES, changes);
         settings.put(PHASE, Phase.CREATED.name());
         return new RebuildSink(new ConnectorSpec(nameFor(sink.name()), settings, List.of(), sink.distrust()));
     }
 
     String name() {
-        return definition.name();
+        return spec.name();
     }
 
     String served() {
-        return definition.text(SinkContract.REBUILD_INDEX);
+        return spec.text(SinkContract.REBUILD_INDEX);
     }
 
     String old() {
-        return definition.text(OLD);
+        return spec.text(OLD);
     }
 
     String successor() {
-        return definition.text(SinkContract.REBUILD_INTO);
+        return spec.text(SinkContract.REBUILD_INTO);
     }
 
-    String blueprint() {
-        return definition.text(BLUEPRINT);
+    String changes() {
+        return spec.text(CHANGES);
     }
 
     Phase phase() {
-        return Phase.valueOf(definition.text(PHASE));
+        return Phase.valueOf(spec.text(PHASE));
     }
 
     RebuildSink in(Phase phase) {
-        return new RebuildSink(definition.with(Map.of(PHASE, phase.name())));
+        return new RebuildSink(spec.with(Map.of(PHASE, phase.name())));
     }
 
-    /** False if the sink's settings have changed since. */
+    /** Returns false if the sink's settings have changed since the copy was made. */
     boolean isCopyOf(ConnectorSpec sink) {
-        RebuildSink fresh = of(sink, served(), old(), successor(), blueprint());
-        return definition.settings().equals(fresh.in(phase()).definition().settings());
+        RebuildSink fresh = of(sink, served(), old(), successor(), changes());
+        return spec.settings().equals(fresh.in(phase()).spec().settings());
     }
 }

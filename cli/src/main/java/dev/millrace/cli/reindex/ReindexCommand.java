@@ -2,8 +2,8 @@ package dev.millrace.cli.reindex;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorKind;
@@ -21,7 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -30,18 +30,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "reindex", description = "Builds and verifies a new index while the old one serves, then swaps them.")
-public final class ReindexCommand implements Callable<Integer> {
+public final class ReindexCommand extends Subcommand {
     private static final int SHOWN = 20;
-    private static final String WAYS_ON = "Run this command again to go on, or with --abort to roll back.";
+    private static final String NEXT_STEPS = "Run this command again to go on, or with --abort to roll back.";
 
     @Mixin
     private ConnectOptions worker = new ConnectOptions();
 
     @Mixin
-    private CommandOutput output = new CommandOutput();
-
-    @Mixin
-    private VerifyOptions criteria = new VerifyOptions();
+    private VerifyOptions options = new VerifyOptions();
 
     @Option(names = "--index", paramLabel = "NAME", description = "The index or alias, if the sink writes several.")
     private String index = "";
@@ -73,92 +70,92 @@ public final class ReindexCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (!criteria.coversAllTables()) {
+        if (!options.coversAllTables()) {
             throw new CommandException(
                     "A reindex verifies every table of its index. Leave out --table, and give --index.");
         }
-        IndexChanges blueprint = new IndexChanges(
+        IndexChanges changes = new IndexChanges(
                 definition == null ? JsonNodeFactory.instance.objectNode() : JsonFile.read(definition), fresh);
         ConnectClient connect = worker.require();
         Pipeline pipeline = Pipeline.find(connect, sink.strip());
-        RebuildSink earlier = earlier(connect, pipeline.sink()).orElse(null);
-        try (IndexClient indices = new IndexClient(pipeline.sink(), criteria.outages(output))) {
+        RebuildSink earlier = findUnfinished(connect, pipeline.sink()).orElse(null);
+        try (IndexClient indices = new IndexClient(pipeline.sink(), options.retrier(output))) {
             if (earlier != null) {
                 ServedIndex served = new ServedIndex(indices, earlier.served());
-                IndexSwap handover = new IndexSwap(connect, earlier, served);
+                IndexSwap swap = new IndexSwap(connect, earlier, served);
                 if (served.isServedBy(earlier.successor())) {
                     if (abort) {
                         throw new CommandException(
                                 earlier.successor() + " serves already. Run this without --abort to finish.");
                     }
-                    return swap(handover);
+                    return swap(swap);
                 }
                 release(pipeline, connect, earlier);
                 if (abort) {
-                    Uninterrupted.run(handover::rollBack);
+                    runUninterrupted(swap::rollBack);
                     return report("aborted", earlier, "Deleted " + earlier.successor() + ".");
                 }
-                requireSameJob(earlier, pipeline.sink(), blueprint);
+                requireSameJob(earlier, pipeline.sink(), changes);
             } else if (abort) {
                 throw new CommandException(pipeline.sink() + " has no unfinished reindex.");
             }
-            IndexTables contents =
-                    IndexTables.of(pipeline, earlier == null ? index() : earlier.served(), criteria.worker());
-            Reindex reindex =
-                    new Reindex(pipeline, connect, contents, new ServedIndex(indices, contents.index()), output);
+            IndexTables tables =
+                    IndexTables.of(pipeline, earlier == null ? index() : earlier.served(), options.worker());
+            Reindex reindex = new Reindex(connect, tables, new ServedIndex(indices, tables.index()), output);
             guardOthers(reindex);
-            return build(reindex, earlier == null ? reindex.create(blueprint) : earlier);
+            return build(reindex, earlier == null ? reindex.create(changes) : earlier);
         }
     }
 
-    private int build(Reindex reindex, RebuildSink builder) {
-        output.note("Building " + builder.successor() + " for " + builder.served() + ".");
+    private int build(Reindex reindex, RebuildSink copy) {
+        output.note("Building " + copy.successor() + " for " + copy.served() + ".");
         try {
-            boolean isNew = builder.phase() == RebuildSink.Phase.CREATED;
+            boolean isNew = copy.phase() == RebuildSink.Phase.CREATED;
             if (isNew) {
-                Uninterrupted.run(() -> reindex.begin(builder));
+                runUninterrupted(() -> reindex.begin(copy));
             }
-            RebuildSink filling = isNew ? builder.in(RebuildSink.Phase.FILLING) : builder;
+            RebuildSink filling = isNew ? copy.in(RebuildSink.Phase.FILLING) : copy;
             reindex.proceed(filling);
             reindex.awaitFilled(filling);
-            int status = verify(reindex.into(filling), builder);
+            int status = verify(reindex.tables().sources(), filling, reindex.connect());
             if (status != ExitStatus.GOOD) {
-                output.note("Nothing was swapped. " + WAYS_ON);
+                output.note("Nothing was swapped. " + NEXT_STEPS);
                 return status;
             } else if (noSwap) {
-                return report("verified", builder, builder.successor() + " is verified, and stays current. " + WAYS_ON);
+                return report("verified", copy, copy.successor() + " is verified, and stays current. " + NEXT_STEPS);
             }
             guardOthers(reindex);
             return swap(new IndexSwap(reindex.connect(), filling, reindex.served()));
         } catch (CommandException e) {
-            throw new CommandException(e.getMessage() + " " + WAYS_ON, e);
+            throw new CommandException(e.getMessage() + " " + NEXT_STEPS, e);
         }
     }
 
-    private int verify(Pipeline pipeline, RebuildSink builder) {
-        try (Verification verification = new Verification(pipeline, criteria, output);
+    private int verify(List<ConnectorSpec> sources, RebuildSink copy, ConnectClient connect) {
+        Pipeline pipeline = new Pipeline(copy.spec(), sources, Optional.of(connect));
+        try (Verification verification = new Verification(pipeline, options, output);
                 VerifyReport report = verification.run()) {
             if (report.status() != ExitStatus.GOOD) {
                 output.result(
-                        Map.of("outcome", "unverified", "new", builder.successor(), "verification", report.json(SHOWN)),
+                        Map.of("outcome", "unverified", "new", copy.successor(), "verification", report.json(SHOWN)),
                         out -> report.print(out, SHOWN));
             }
             return report.status();
         }
     }
 
-    private int swap(IndexSwap handover) {
-        Uninterrupted.run(handover::complete);
-        RebuildSink builder = handover.builder();
-        String old = builder.old().equals(builder.served())
+    private int swap(IndexSwap swap) {
+        runUninterrupted(swap::complete);
+        RebuildSink copy = swap.copy();
+        String old = copy.old().equals(copy.served())
                 ? "The old index had that name, and is deleted."
-                : builder.old() + " is hidden and no longer written. Delete it when you like.";
-        return report("swapped", builder, builder.served() + " is now an alias of " + builder.successor() + ". " + old);
+                : copy.old() + " is hidden and no longer written. Delete it when you like.";
+        return report("swapped", copy, copy.served() + " is now an alias of " + copy.successor() + ". " + old);
     }
 
-    private int report(String outcome, RebuildSink builder, String text) {
+    private int report(String outcome, RebuildSink copy, String text) {
         output.result(
-                Map.of("outcome", outcome, "index", builder.served(), "old", builder.old(), "new", builder.successor()),
+                Map.of("outcome", outcome, "index", copy.served(), "old", copy.old(), "new", copy.successor()),
                 out -> out.println(text));
         return ExitStatus.GOOD;
     }
@@ -166,11 +163,11 @@ public final class ReindexCommand implements Callable<Integer> {
     /** This must come before the sources send the rows again, since those replace the old index's documents too. */
     private void guardOthers(Reindex reindex) {
         if (!dropsOthers) {
-            reindex.requireNoOthers();
+            reindex.served().requireOnly(reindex.tables().origins());
         }
         List<String> dropped = droppedFields.stream().map(String::strip).toList();
         if (!dropped.contains("*")) {
-            Set<String> foreign = ForeignFields.in(reindex.contents(), criteria, output);
+            Set<String> foreign = ForeignFields.in(reindex.tables(), options, output);
             dropped.forEach(foreign::remove);
             if (!foreign.isEmpty()) {
                 throw new CommandException("Another program has edited documents of "
@@ -185,10 +182,10 @@ public final class ReindexCommand implements Callable<Integer> {
         return index.strip().toLowerCase(Locale.ROOT);
     }
 
-    private void requireSameJob(RebuildSink earlier, ConnectorSpec sinkNow, IndexChanges blueprint) {
+    private void requireSameJob(RebuildSink earlier, ConnectorSpec sinkNow, IndexChanges changes) {
         boolean same = earlier.isCopyOf(sinkNow)
                 && (index().isEmpty() || index().equals(earlier.served()))
-                && (blueprint.digest().isEmpty() || blueprint.digest().equals(earlier.blueprint()));
+                && (changes.digest().isEmpty() || changes.digest().equals(earlier.changes()));
         if (!same) {
             throw new CommandException(
                     "A reindex of " + earlier.served() + " began with other options, or with other settings of "
@@ -196,7 +193,7 @@ public final class ReindexCommand implements Callable<Integer> {
         }
     }
 
-    private static Optional<RebuildSink> earlier(ConnectClient connect, ConnectorSpec sink) {
+    private static Optional<RebuildSink> findUnfinished(ConnectClient connect, ConnectorSpec sink) {
         Optional<ConnectorSpec> found = connect.connector(RebuildSink.nameFor(sink.name()));
         if (found.isPresent() && !found.get().owner().equals(sink.name())) {
             throw new CommandException(
@@ -209,10 +206,21 @@ public final class ReindexCommand implements Callable<Integer> {
     private static void release(Pipeline pipeline, ConnectClient connect, RebuildSink earlier) {
         Stream<ConnectorSpec> reloaded = pipeline.sources().stream()
                 .filter(source ->
-                        source.role() == ConnectorKind.POLLING_SOURCE && earlier.phase() == RebuildSink.Phase.CREATED);
+                        source.kind() == ConnectorKind.POLLING_SOURCE && earlier.phase() == RebuildSink.Phase.CREATED);
         Stream.concat(Stream.of(pipeline.sink()), reloaded)
                 .map(ConnectorSpec::name)
                 .filter(name -> connect.state(name).isStopped())
                 .forEach(connect::resume);
+    }
+
+    /** Makes SIGINT and SIGTERM wait for work that would leave a connector stopped if it were cut short. */
+    private static void runUninterrupted(Runnable work) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(done::join, "millrace-finishing"));
+        try {
+            work.run();
+        } finally {
+            done.complete(true);
+        }
     }
 }

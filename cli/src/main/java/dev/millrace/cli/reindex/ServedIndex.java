@@ -13,7 +13,6 @@ import java.util.Map;
 
 /** The name that searches use, which is an index's own or an alias of one, and the indices behind it. */
 record ServedIndex(IndexClient indices, String name) {
-    private static final Map<String, ?> ALL = Map.of("match_all", Map.of());
 
     /** The index behind the name, with its description. */
     Map.Entry<String, JsonNode> current() {
@@ -34,18 +33,22 @@ record ServedIndex(IndexClient indices, String name) {
     }
 
     long count(String index) {
-        return indices.count(index, ALL);
+        return indices.count(index, Map.of("match_all", Map.of()));
     }
 
-    /** How many documents none of these tables wrote. */
-    long countOthers(Collection<String> tables) {
+    /** Throws if the index holds documents that none of these tables wrote. */
+    void requireOnly(Collection<String> tables) {
         String old = current().getKey();
         indices.refresh(old);
-        return indices.count(old, OriginQueries.not(OriginQueries.ofTables(tables)));
+        long others = indices.count(old, OriginQueries.not(OriginQueries.ofTables(tables)));
+        if (others > 0) {
+            throw new CommandException(name + " holds " + others + " documents that did not come from " + tables
+                    + ", and the new index would lack them. Give --drop-others to go on without them.");
+        }
     }
 
-    void createSuccessor(String successor, IndexChanges blueprint) {
-        indices.change("PUT", blueprint.successorOf(current().getValue()), successor);
+    void createSuccessor(String successor, IndexChanges changes) {
+        indices.change("PUT", changes.successorOf(current().getValue()), successor);
         // A template may have given it aliases, through which searches would find it half filled.
         if (!indices.describe(successor).path(successor).path("aliases").isEmpty()) {
             indices.change("DELETE", null, successor, "_alias", "_all");
@@ -67,7 +70,7 @@ record ServedIndex(IndexClient indices, String name) {
             actions.add(Map.of("add", aliasOf(successor, name)));
             actions.add(Map.of("remove_index", Map.of("index", name)));
         } else {
-            // Or a search by a pattern would find each document twice after the swap.
+            // Otherwise a search by a pattern would find each document twice after the swap.
             hide(old.getKey(), true);
         }
         indices.refresh(successor);

@@ -25,7 +25,7 @@ final class AccessFiles {
 
     private AccessFiles() {}
 
-    /** The key as PKCS #12, because Connect's REST server reads no PEM. */
+    /** The key is also kept as PKCS #12, because Connect's REST server reads no PEM. */
     static Path keystore(RunAccess access) {
         return access.folder().resolve("identity.p12");
     }

@@ -59,7 +59,7 @@ final class EmbeddedWorker implements AutoCloseable {
         }
         if (!pluginPath.isEmpty()) {
             settings.put("plugin.path", pluginPath.stream().map(Path::toString).collect(joining(",")));
-            // Slower, but it finds plugins that have no service manifest.
+            // This mode is slower, but it finds plugins that have no service manifest.
             settings.put("plugin.discovery", "hybrid_warn");
         }
         worker = new ConnectDistributed().startConnect(settings);

@@ -8,8 +8,8 @@ import static org.apache.kafka.common.utils.internals.Exit.setShutdownHookAdder;
 import dev.millrace.cli.apply.Deployment;
 import dev.millrace.cli.apply.DeploymentStep;
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
@@ -23,20 +23,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.apache.kafka.common.utils.internals.Exit.Procedure;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Runs connector files in this process, on a Kafka broker and worker of its own.")
-public final class RunCommand implements Callable<Integer> {
+public final class RunCommand extends Subcommand {
     private static final Duration WATCH = Duration.ofSeconds(1);
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--state", paramLabel = "FOLDER", description = "Keeps topics and offsets (${DEFAULT-VALUE}).")
     private Path state = Path.of("millrace-state");
@@ -140,14 +135,16 @@ public final class RunCommand implements Callable<Integer> {
         return steps;
     }
 
-    /** Tells of each change of state until a stop is asked for. A failure ends the run, for a supervisor to see. */
+    /**
+     * Prints each change of state until a stop is asked for. A failed task ends the run, so that a supervisor sees it.
+     */
     private void watch(ConnectClient connect, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
             throws InterruptedException {
         Map<String, String> shown = new HashMap<>();
         while (!shutdown.isRequested(WATCH)) {
             for (ConnectorSpec connector : wanted) {
                 ConnectorState now = connect.healthyState(connector.name());
-                if (now.isRunningOrHeld() && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
+                if (now.isRunningOrSuspended() && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
                     output.note(connector + " is " + now.summary());
                 }
             }

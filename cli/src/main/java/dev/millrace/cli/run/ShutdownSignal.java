@@ -14,7 +14,7 @@ final class ShutdownSignal {
         Runtime.getRuntime().addShutdownHook(hook);
     }
 
-    /** Whether a stop was asked for, within this time. */
+    /** Waits up to this long for a signal, and returns whether one has come. */
     boolean isRequested(Duration wait) throws InterruptedException {
         return requested.await(wait.toMillis(), TimeUnit.MILLISECONDS);
     }

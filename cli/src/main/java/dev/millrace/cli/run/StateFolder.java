@@ -46,7 +46,7 @@ final class StateFolder implements AutoCloseable {
         return path.resolve("kafka");
     }
 
-    /** Holds the key and the addresses that the owner's commands log in with. */
+    /** The folder with the key and the addresses that the owner's commands log in with. */
     Path access() {
         return path.resolve("access");
     }
@@ -55,7 +55,7 @@ final class StateFolder implements AutoCloseable {
         return path.resolve("millrace.log");
     }
 
-    /** Sends this process's log here. */
+    /** Sends this process's log to the folder. */
     void startLog() throws IOException {
         RollingFileAppender file = new RollingFileAppender(
                 new PatternLayout("%d %-5p %X{connector.context}%m (%c{1})%n"), log().toString());

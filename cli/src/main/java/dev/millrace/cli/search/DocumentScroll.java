@@ -1,10 +1,13 @@
 package dev.millrace.cli.search;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.core.Throttle;
 import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.RawSearchReply;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchException;
+import dev.millrace.elasticsearch.SearchHits;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -19,6 +22,7 @@ public final class DocumentScroll implements AutoCloseable {
     private static final int MAX_PAGE_BYTES = 12 << 20;
 
     private final IndexClient index;
+    private final Throttle throttle;
     private final int pageSize;
     private final CheckedScroll scroll;
     private RawSearchReply page;
@@ -38,19 +42,21 @@ public final class DocumentScroll implements AutoCloseable {
     }
 
     /** {@code source} is true, or the one field that is wanted. */
-    public DocumentScroll(IndexClient index, String indices, Object query, Object source, int pageSize) {
+    public DocumentScroll(
+            IndexClient index, String indices, Object query, Object source, int maxPageSize, Throttle throttle) {
         this.index = index;
-        this.pageSize = pageSize;
+        this.throttle = throttle;
+        pageSize = throttle.batch(maxPageSize);
         Object search = Map.of("query", query, "size", pageSize, "sort", "_doc", "version", true, "_source", source);
         scroll = new CheckedScroll(index.client(), indices, Map.of(), search, KEEP_ALIVE);
-        page = index.retrier().outlast(this::fetch);
+        page = index.retrier().retry(this::fetch);
     }
 
     public void forEachPage(Consumer<List<IndexedDocument>> action) {
         while (true) {
-            action.accept(once(() -> scroll.read(page)).all().stream()
-                    .map(IndexedDocument::of)
-                    .toList());
+            List<SearchHits.Hit> hits = once(() -> scroll.read(page)).all();
+            action.accept(hits.stream().map(IndexedDocument::of).toList());
+            Waiting.pause(throttle.restAfter(hits.size()));
             if (scroll.isDone()) {
                 return;
             }

@@ -19,36 +19,36 @@ import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The search cluster, as far as a verification needs it. For any number of threads. */
+/** The search cluster that a sink writes to, reached with that sink's credentials. It is thread-safe. */
 public final class IndexClient implements AutoCloseable {
 
     private final SearchClient client;
     private final IndexInspection sink;
-    private final SearchRetrier outages;
+    private final SearchRetrier retrier;
 
-    public IndexClient(ConnectorSpec connector, SearchRetrier outages) {
-        this.outages = outages;
+    public IndexClient(ConnectorSpec connector, SearchRetrier retrier) {
+        this.retrier = retrier;
         client = new SearchClient(new SinkPreview(connector.resolved()).connection());
         sink = new IndexInspection(client);
     }
 
-    /** Makes all writes so far visible to searches. False if there is no such index. */
+    /** Makes all writes so far visible to searches. Returns false if there is no such index. */
     public boolean refresh(String indices) {
-        return outages.outlast(() -> client.refresh(indices));
+        return retrier.retry(() -> client.refresh(indices));
     }
 
     /** Deletes these very versions, and spares whatever has replaced them. */
     public int remove(List<IndexInspection.Seen> copies) {
-        return outages.outlast(() -> sink.remove(copies));
+        return retrier.retry(() -> sink.remove(copies));
     }
 
-    /** Hands over each document that exists, with its place in the list. Behind an alias it is the copy that counts. */
+    /** Passes on each document that exists, with its place in the list. Behind an alias, the first copy counts. */
     public void get(List<DocumentAddress> addresses, boolean onlyOrigin, ObjIntConsumer<IndexedDocument> found) {
-        MultiGet get = outages.outlast(() -> sink.multiGet(addresses, onlyOrigin ? OriginField.NAME : null));
+        MultiGet get = retrier.retry(() -> sink.multiGet(addresses, onlyOrigin ? OriginField.NAME : null));
         int lastFound = -1;
         while (!get.isDone()) {
             for (Map.Entry<MultiGet.Key, SearchHits.Hit> hit :
-                    outages.outlast(get::next).entrySet()) {
+                    retrier.retry(get::next).entrySet()) {
                 if (hit.getKey().tag() != lastFound) {
                     lastFound = hit.getKey().tag();
                     found.accept(IndexedDocument.of(hit.getValue()), lastFound);
@@ -57,14 +57,14 @@ public final class IndexClient implements AutoCloseable {
         }
     }
 
-    /** A missing node if there is no such index. */
+    /** Returns a missing node if there is no such index. */
     public JsonNode search(String indices, Object body) {
         return ask("POST", path(indices, "_search"), Map.of("allow_partial_search_results", "false"), body);
     }
 
     /** A missing or closed index has no documents. */
     public long count(String index, Object query) {
-        return outages.outlast(() -> client.count(index, Map.of("ignore_unavailable", "true"), query));
+        return retrier.retry(() -> client.count(index, Map.of("ignore_unavailable", "true"), query));
     }
 
     /** The indices that a name, an alias or a pattern stands for, each with its aliases, mappings and flat settings. */
@@ -74,18 +74,18 @@ public final class IndexClient implements AutoCloseable {
 
     /** Returns the answer to a request without a body, whatever its status. */
     public SearchReply send(String method, String... path) {
-        return outages.outlast(() -> client.send(method, path(path), Map.of(), null));
+        return retrier.retry(() -> client.send(method, path(path), Map.of(), null));
     }
 
     /** Sends a change, and throws if it is refused. It is not retried, since it may have been made without an answer. */
     public void change(String method, @Nullable Object body, String... path) {
         String request = method + " /" + String.join("/", path);
-        SearchRetrier.notAwaited()
-                .outlast(() -> client.send(method, path(path), Map.of(), body).require(request));
+        SearchRetrier.noRetries()
+                .retry(() -> client.send(method, path(path), Map.of(), body).require(request));
     }
 
     public boolean hadOutageWithin(Duration time) {
-        return outages.anyWithin(time);
+        return retrier.failedWithin(time);
     }
 
     @Override
@@ -93,9 +93,9 @@ public final class IndexClient implements AutoCloseable {
         client.close();
     }
 
-    /** A missing node if there is no such index. */
+    /** Returns a missing node if there is no such index. */
     JsonNode ask(String method, String path, Map<String, String> parameters, @Nullable Object body) {
-        return outages.outlast(() -> {
+        return retrier.retry(() -> {
             SearchReply reply = client.send(method, path, parameters, body);
             return reply.meansNoIndex() ? MissingNode.getInstance() : reply.require(method + " " + path);
         });
@@ -106,6 +106,6 @@ public final class IndexClient implements AutoCloseable {
     }
 
     SearchRetrier retrier() {
-        return outages;
+        return retrier;
     }
 }

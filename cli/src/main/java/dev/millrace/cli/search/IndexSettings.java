@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of some indices that decide what becomes of a document.
  *
- * @param indices for each, its settings and the mapping of its source
+ * @param indices each index's settings, and its mapping of {@code _source}
  */
 public record IndexSettings(JsonNode indices) {
     private static final String NONE = "_none";
@@ -24,7 +24,7 @@ public record IndexSettings(JsonNode indices) {
                 index.ask("GET", path(names), Map.of("filter_path", "error,*.settings,*.mappings._source"), null));
     }
 
-    /** Why what they give back is not what was written; null if it is. */
+    /** Returns why the indices do not give back what was written, or null if they do. */
     public @Nullable String sourceProblem() {
         return indices.propertyStream()
                 .filter(index -> !keepsSource(index.getValue()))
@@ -41,7 +41,7 @@ public record IndexSettings(JsonNode indices) {
                 .toList();
     }
 
-    /** For how long the version of a deleted document bars writes with a lower one. */
+    /** How long the version of a deleted document blocks writes with a lower one. */
     public Duration deletesRemembered() {
         return GcDeletes.parse(setting("gc_deletes"));
     }

@@ -13,7 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 
-/** A document as it was found. Its source stays unparsed until someone asks. */
+/** A document as it was found in the index. Its source is parsed only on demand. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record IndexedDocument(DocumentAddress address, long version, byte[] json) {
     private static final byte[] ORIGIN = (",\"" + OriginField.NAME + "\":").getBytes(UTF_8);
@@ -31,7 +31,7 @@ public record IndexedDocument(DocumentAddress address, long version, byte[] json
         }
     }
 
-    /** Where the origin begins if it is the last field, as the sink writes it; otherwise the document's length. */
+    /** The length up to {@code _origin} if that is the last field, as the sink writes it, or else the whole length. */
     public int contentLength() {
         for (int at = json.length - ORIGIN.length; at > 0; at--) {
             if (json[at + 2] == '_' && Arrays.equals(json, at, at + ORIGIN.length, ORIGIN, 0, ORIGIN.length)) {

@@ -17,12 +17,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the cluster would store for a write. It simulates the ingest pipelines itself. For one thread. */
+/** Finds what the cluster would store for a document, by simulating its ingest pipelines. It is not thread-safe. */
 public final class IngestSimulator {
     private final IndexClient index;
-    private final Map<String, IndexSettings> traits = new HashMap<>();
+    private final Map<String, IndexSettings> settings = new HashMap<>();
 
-    /** With neither a source nor a rejection, a processor drops the document. */
+    /** Both parts are null if a processor drops the document. */
     public record Stored(
             @Nullable ObjectNode source, @Nullable String rejection) {}
 
@@ -30,15 +30,15 @@ public final class IngestSimulator {
         this.index = index;
     }
 
-    public IndexSettings traits(String names) {
-        return traits.computeIfAbsent(names, unused -> IndexSettings.of(index, names));
+    public IndexSettings settings(String names) {
+        return settings.computeIfAbsent(names, unused -> IndexSettings.of(index, names));
     }
 
     public List<String> pipelines(PreviewDocument write) {
-        return traits(write.address().index()).pipelines(write.destination().pipeline());
+        return settings(write.address().index()).pipelines(write.destination().pipeline());
     }
 
-    /** In the order of the writes. */
+    /** Returns one result for each document, in their order. */
     public List<Stored> stored(List<PreviewDocument> writes) {
         List<Stored> stored = new ArrayList<>();
         Map<List<String>, List<Integer>> byPipelines = new HashMap<>();
@@ -79,13 +79,11 @@ public final class IngestSimulator {
         return results;
     }
 
-    /** An error's reason may quote a value. */
+    /** Only an error's type is kept, since its reason may quote a row's value. */
     private static Stored result(String pipeline, JsonNode result) {
         if (result.has("error")) {
-            return new Stored(
-                    null,
-                    "the ingest pipeline " + pipeline + ": "
-                            + result.at("/error/type").asText());
+            String type = result.at("/error/type").asText();
+            return new Stored(null, "the ingest pipeline " + pipeline + ": " + type);
         }
         return new Stored(result.at("/doc/_source") instanceof ObjectNode source ? source : null, null);
     }

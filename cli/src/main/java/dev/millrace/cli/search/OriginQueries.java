@@ -6,16 +6,16 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** Queries by where documents came from. */
+/** Builds queries on {@code _origin}, the field in which the sink notes where a document came from. */
 public final class OriginQueries {
-    /** Numbers the writes of each shard. */
+    /** The field in which each shard numbers its writes. */
     public static final String SEQ_NO = "_seq_no";
 
     public static final String SEQ = OriginField.path(OriginField.SEQ);
 
     private OriginQueries() {}
 
-    /** The documents that the sink has written for one table by one way. */
+    /** Matches the documents that the sink has written for one table through one target. */
     public static Object of(Destination destination) {
         String via = destination.via();
         return all(
@@ -38,7 +38,7 @@ public final class OriginQueries {
         return Map.of("exists", Map.of("field", OriginField.path(part)));
     }
 
-    /** {@code relation} is such as {@code lt}. */
+    /** {@code relation} is an operator such as {@code lt}. */
     public static Object range(String field, String relation, long bound) {
         return Map.of("range", Map.of(field, Map.of(relation, bound)));
     }

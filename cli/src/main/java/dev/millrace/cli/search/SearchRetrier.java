@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Waits out what passes in a search cluster: a shard that is starting, a full queue, a node's restart. For any number of
- * threads.
+ * Retries requests while a search cluster is briefly unwell, as when a shard is starting, a queue is full or a node
+ * restarts. It is thread-safe.
  */
 public final class SearchRetrier {
     private static final Duration MIN_PAUSE = Duration.ofMillis(50);
@@ -18,7 +18,7 @@ public final class SearchRetrier {
 
     private final Duration patience;
     private final Consumer<String> tell;
-    /** A cluster that has never answered is most likely the wrong one, so nobody waits for it. */
+    /** A cluster that has never answered is most likely the wrong one, so requests to it are not retried. */
     private volatile boolean answered;
 
     private volatile @Nullable Long lastNanos;
@@ -28,12 +28,12 @@ public final class SearchRetrier {
         this.tell = tell;
     }
 
-    public static SearchRetrier notAwaited() {
+    public static SearchRetrier noRetries() {
         return new SearchRetrier(Duration.ZERO, unused -> {});
     }
 
-    /** Repeats a request while it throws a {@link SearchException} that may pass. Any other becomes a {@link CommandException}. */
-    public <T> T outlast(Supplier<T> request) {
+    /** Repeats a request while its {@link SearchException} is retriable. Any other ends the command. */
+    public <T> T retry(Supplier<T> request) {
         long began = System.nanoTime();
         for (boolean first = true; ; first = false) {
             try {
@@ -55,12 +55,12 @@ public final class SearchRetrier {
         }
     }
 
-    /** For a failed request that cannot be repeated. */
+    /** Notes that a request has just failed. */
     public void note() {
         lastNanos = System.nanoTime();
     }
 
-    public boolean anyWithin(Duration time) {
+    public boolean failedWithin(Duration time) {
         Long last = lastNanos;
         return last != null && Waiting.since(last).compareTo(time) < 0;
     }

@@ -4,11 +4,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connector's status. A null is what could not be found out, or does not apply.
+ * One connector's status. A figure is null if it could not be found out, or does not apply.
  *
- * @param notes why not
- * @param troubledTables the cause and the remedy for each table that a source leaves out, or that a sink cannot
- *     bring up to date
+ * @param notes why figures are missing
+ * @param troubledTables the cause and the remedy for each table that a source leaves out, or that a sink cannot bring
+ *     up to date
  */
 record ConnectorStatus(
         String connector,

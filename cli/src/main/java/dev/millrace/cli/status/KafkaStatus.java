@@ -23,7 +23,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the records that Kafka holds. */
+/** Asks Kafka for a sink's lag, dead letters and problems. */
 final class KafkaStatus implements AutoCloseable {
     private final String servers;
     private final Admin admin;
@@ -59,7 +59,7 @@ final class KafkaStatus implements AutoCloseable {
                 .sum();
     }
 
-    /** What the group's tasks have noted beside their commits for the wanted topics, each text once. */
+    /** The distinct problems that the group's tasks have noted beside their committed offsets for the wanted topics. */
     List<String> sinkProblems(String group, Predicate<String> wanted) {
         return get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata()).entrySet().stream()
                 .filter(commit ->

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 record SourceStatus(ConnectorSpec source, SourceProgress offsets) {
     /** Returns the bytes of binlog after the offset, or null if they are unknown or the source reads no binlog. */
     ConnectorStatus.@Nullable Lag lag() {
-        if (source.role() != ConnectorKind.BINLOG_SOURCE) {
+        if (source.kind() != ConnectorKind.BINLOG_SOURCE) {
             return null;
         }
         try (SourceReader reader = source.openReader()) {
@@ -34,16 +34,16 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets) {
         }
     }
 
-    /** From the offsets alone. */
+    /** Counts the loaded tables, which needs only the offsets. */
     ConnectorStatus.@Nullable Load loadInTables() {
         return offsets.tableCount() == 0
                 ? null
                 : new ConnectorStatus.Load(offsets.tableCount(), offsets.pendingCount(), 0, 0);
     }
 
-    /** With the rows of the tables that are being read. */
+    /** Also counts the rows of the tables that are being read, which needs the database and the indices. */
     ConnectorStatus.@Nullable Load loadInRows(List<ConnectorSpec> connectors) {
-        if (offsets.pendingCount() == 0 || source.role() == ConnectorKind.SEARCH_SOURCE) {
+        if (offsets.pendingCount() == 0 || source.kind() == ConnectorKind.SEARCH_SOURCE) {
             return loadInTables();
         }
         long done = source.polls() ? offsets.polledRows() : countIndexed(connectors);
@@ -61,8 +61,8 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets) {
     private long countIndexed(List<ConnectorSpec> connectors) {
         Map<String, Long> byTable = new HashMap<>();
         for (ConnectorSpec sink : connectors) {
-            if (sink.role() == ConnectorKind.SINK && Pipeline.feeds(source, sink, Optional.empty())) {
-                try (IndexClient index = new IndexClient(sink, SearchRetrier.notAwaited())) {
+            if (sink.kind() == ConnectorKind.SINK && Pipeline.feeds(source, sink, Optional.empty())) {
+                try (IndexClient index = new IndexClient(sink, SearchRetrier.noRetries())) {
                     PipelineSource.forEachTable(
                             source,
                             sink,

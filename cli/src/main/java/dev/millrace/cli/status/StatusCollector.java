@@ -29,7 +29,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
     List<ConnectorStatus> collect(String name) {
         return (name.isEmpty() ? all : named(name))
                 .stream()
-                        .sorted(Comparator.comparing(one -> !one.role().isSource()))
+                        .sorted(Comparator.comparing(one -> !one.kind().isSource()))
                         .map(this::statusOf)
                         .toList();
     }
@@ -39,7 +39,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
         chosen.removeIf(one -> !one.name().equals(name) && !one.owner().equals(name));
         if (chosen.isEmpty()) {
             throw new CommandException("Name one of the connectors at " + connect.url() + ": " + all);
-        } else if (chosen.get(0).role() == ConnectorKind.SINK) {
+        } else if (chosen.get(0).kind() == ConnectorKind.SINK) {
             chosen.addAll(Pipeline.among(all, name, Optional.of(connect)).sources());
         }
         return chosen;
@@ -53,7 +53,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
         Long deadLetters = null;
         try {
             // The figures come in the order of how little they need, since the first failure ends the attempt.
-            if (connector.role().isSource()) {
+            if (connector.kind().isSource()) {
                 SourceProgress progress = connect.progress(connector);
                 troubles.addAll(progress.troubles());
                 ConnectorSpec impatient = connector.with(Map.of(SourceReader.CONNECT_TIMEOUT, "5000"));
@@ -61,7 +61,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
                 load = source.loadInTables();
                 lag = source.lag();
                 load = source.loadInRows(all);
-            } else if (connector.role() == ConnectorKind.SINK && kafka != null) {
+            } else if (connector.kind() == ConnectorKind.SINK && kafka != null) {
                 TopicSubscription topics = TopicSubscription.of(connector);
                 long records = kafka.count(topics::includes, SinkOffsets.read(connect, connector.name()));
                 lag = new ConnectorStatus.Lag(records, ConnectorStatus.Unit.RECORDS);
@@ -69,7 +69,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
                 String group = connector.text("consumer.override.group.id");
                 troubles.addAll(
                         kafka.sinkProblems(group.isEmpty() ? "connect-" + connector.name() : group, topics::includes));
-            } else if (connector.role() == ConnectorKind.SINK) {
+            } else if (connector.kind() == ConnectorKind.SINK) {
                 notes.add("Give --bootstrap-server to see its lag, dead letters, paused tables and held sweeps.");
             }
         } catch (RuntimeException e) {

@@ -1,8 +1,8 @@
 package dev.millrace.cli.status;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorSpec;
@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -22,15 +21,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "status", description = "Shows each connector's state, lag, load, dead letters and last error.")
-public final class StatusCommand implements Callable<Integer> {
+public final class StatusCommand extends Subcommand {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final String CLEAR_SCREEN = "\033[H\033[2J";
 
     @Mixin
     private ConnectOptions worker = new ConnectOptions();
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
 
     @Option(names = "--watch", description = "Show it again every two seconds, until interrupted.")
     private boolean watch;

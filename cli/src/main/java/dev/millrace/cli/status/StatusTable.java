@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The status as a person reads it. */
+/** Prints the connectors' status as a table. */
 final class StatusTable {
     private static final List<String> HEADINGS =
             List.of("CONNECTOR", "STATE", "TASKS", "LAG", "LOAD", "DEAD LETTERS", "LAST ERROR");

@@ -7,24 +7,24 @@ import java.util.List;
  * One place where the index differs from a table, or is suspected to.
  *
  * @param table the table's origin, as in {@code main.shop.orders}
- * @param key the row's key as JSON; empty if there is no row
- * @param version of the document that was found, or {@link #ABSENT}
+ * @param key the row's key as JSON, or "" if there is no row
+ * @param version the version of the document that was found, or {@link #ABSENT}
  * @param details the fields that differ, or the reason for a rejection
  */
-public record Difference(
+record Difference(
         DifferenceKind kind, String table, String key, DocumentAddress address, long version, List<String> details) {
-    public static final long ABSENT = -1;
-    public static final DocumentAddress NOWHERE = new DocumentAddress("", "", null);
+    static final long ABSENT = -1;
+    static final DocumentAddress NOWHERE = new DocumentAddress("", "", null);
 
-    public static Difference missing(String table, String key, DocumentAddress address) {
+    static Difference missing(String table, String key, DocumentAddress address) {
         return new Difference(DifferenceKind.MISSING, table, key, address, ABSENT, List.of());
     }
 
-    public static Difference rejected(String table, String key, String reason) {
-        return new Difference(DifferenceKind.REJECTED, table, key, NOWHERE, ABSENT, List.of(reason));
+    static Difference rejected(String table, String key, DocumentAddress address, String reason) {
+        return new Difference(DifferenceKind.REJECTED, table, key, address, ABSENT, List.of(reason));
     }
 
-    public static Difference ofDocument(DifferenceKind kind, String table, DocumentAddress address, long version) {
+    static Difference ofDocument(DifferenceKind kind, String table, DocumentAddress address, long version) {
         return new Difference(kind, table, "", address, version, List.of());
     }
 }

@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes the names of tables and indices as numbers, since a scan has an entry for every row and every document. */
-public final class DifferenceCodec implements Spool.Codec<Difference> {
+final class DifferenceCodec implements Spool.Codec<Difference> {
     private static final List<DifferenceKind> KINDS = List.of(DifferenceKind.values());
     private static final int FIXED_BYTES = 40;
     private static final int MAX_BYTES_PER_CHAR = 3;

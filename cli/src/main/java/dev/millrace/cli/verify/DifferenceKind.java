@@ -16,7 +16,7 @@ public enum DifferenceKind {
     /** The pipeline can make no document of a row. */
     REJECTED;
 
-    /** Whether it is found from a row, rather than from a document. */
+    /** Whether this kind of difference is found from a row, rather than from a document. */
     public boolean hasRow() {
         return this != STRAY && this != FOREIGN;
     }

@@ -8,14 +8,15 @@ import java.util.List;
 import java.util.Set;
 
 /** Compares documents by value: fields in any order, and numbers in any notation but with every digit. */
-public final class DocumentDiff {
+final class DocumentDiff {
     private DocumentDiff() {}
 
     /**
-     * The top-level fields that differ; deeper names can be data. An absent field equals null, since a new nullable
-     * column is not written to old documents. Inside a JSON value that holds only if {@code embedsRows}.
+     * Returns the top-level fields that differ. Deeper names are not reported, since they can be row values. An absent
+     * field equals null, since a new nullable column is not written to old documents. Inside a nested object that holds
+     * only if {@code embedsRows}.
      */
-    public static List<String> differing(JsonNode one, JsonNode other, boolean embedsRows) {
+    static List<String> differing(JsonNode one, JsonNode other, boolean embedsRows) {
         List<String> differing = new ArrayList<>();
         for (String name : names(one, other)) {
             if (!equal(one.path(name), other.path(name), embedsRows)) {
@@ -26,7 +27,7 @@ public final class DocumentDiff {
     }
 
     /** Takes a field out, by its name or by a path with dots, which leads through arrays too. */
-    public static void remove(JsonNode document, String path) {
+    static void remove(JsonNode document, String path) {
         if (document instanceof ObjectNode object) {
             object.remove(path);
             for (int dot = path.indexOf('.'); dot >= 0; dot = path.indexOf('.', dot + 1)) {

@@ -8,18 +8,18 @@ import java.util.concurrent.ThreadLocalRandom;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 
-/** Hashes under a seed of their own, so that a collision does not come back in the next run. For any thread. */
-public final class DocumentHasher {
+/** Hashes with a random seed, so that a collision does not come back in the next run. It is thread-safe. */
+final class DocumentHasher {
     private static final XXHash64 HASH = XXHashFactory.fastestJavaInstance().hash64();
 
     private final long seed = ThreadLocalRandom.current().nextLong();
 
-    public long of(DocumentAddress address) {
+    long of(DocumentAddress address) {
         return of(address.id(), of(address.index(), of(Objects.toString(address.routing(), ""), seed)));
     }
 
-    /** Of a table's document at an address. {@code length} reaches to the end of its last field of content. */
-    public long of(String table, DocumentAddress address, byte[] json, int length) {
+    /** Hashes a table's document with its address. {@code length} leaves out the document's {@code _origin}. */
+    long of(String table, DocumentAddress address, byte[] json, int length) {
         return HASH.hash(json, 0, length, of(table, of(address)));
     }
 

@@ -74,7 +74,7 @@ final class DriftMetrics implements AutoCloseable {
                 failed(0));
     }
 
-    /** The last result stays, with its time. */
+    /** Publishes that a verification has failed. The last result stays, with its time. */
     void publishFailure() {
         MetricSnapshots.Builder kept = MetricSnapshots.builder().metricSnapshot(failed(1));
         latest.stream()

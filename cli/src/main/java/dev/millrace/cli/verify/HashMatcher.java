@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * Matches two unordered lists of any length by 64-bit hashes. Entries are spread over spools by their hash, so that
  * only the hashes of one pair of spools are in memory at a time.
  */
-public final class HashMatcher<T> implements AutoCloseable {
+final class HashMatcher<T> implements AutoCloseable {
     private static final int PART_BITS = 6;
     private static final int HASHES_IN_MEMORY = 2_000_000;
 
@@ -19,12 +19,12 @@ public final class HashMatcher<T> implements AutoCloseable {
     private final List<Spool<T>> right;
     private final int hashesInMemory;
 
-    /** Decides on a hash by how often each side has it. */
-    public interface Rule {
-        boolean isOpen(int onLeft, int onRight);
+    /** Decides from how often each side has a hash whether its entries are unmatched. */
+    interface Rule {
+        boolean isUnmatched(int onLeft, int onRight);
     }
 
-    public HashMatcher(Spool.Codec<T> codec) {
+    HashMatcher(Spool.Codec<T> codec) {
         this(codec, HASHES_IN_MEMORY);
     }
 
@@ -34,16 +34,16 @@ public final class HashMatcher<T> implements AutoCloseable {
         this.hashesInMemory = hashesInMemory;
     }
 
-    public void addLeft(long hash, T value) {
+    void addLeft(long hash, T value) {
         left.get(partOf(hash)).add(hash, value);
     }
 
-    public void addRight(long hash, T value) {
+    void addRight(long hash, T value) {
         right.get(partOf(hash)).add(hash, value);
     }
 
-    /** Hands over the entries of each hash that the rule leaves open. */
-    public void settle(Rule rule, Consumer<T> openLeft, Consumer<T> openRight) {
+    /** Passes on each side's entries that the rule finds unmatched. */
+    void match(Rule rule, Consumer<T> unmatchedLeft, Consumer<T> unmatchedRight) {
         for (int part = 0; part < left.size(); part++) {
             Spool<T> one = left.get(part);
             Spool<T> other = right.get(part);
@@ -53,8 +53,8 @@ public final class HashMatcher<T> implements AutoCloseable {
                 LongPredicate inSlice = hash -> slices == 1 || Math.floorMod(hash, slices) == wanted;
                 long[] open = open(rule, sorted(one, inSlice), sorted(other, inSlice));
                 if (open.length > 0) {
-                    one.forEach(hash -> Arrays.binarySearch(open, hash) >= 0, openLeft);
-                    other.forEach(hash -> Arrays.binarySearch(open, hash) >= 0, openRight);
+                    one.forEach(hash -> Arrays.binarySearch(open, hash) >= 0, unmatchedLeft);
+                    other.forEach(hash -> Arrays.binarySearch(open, hash) >= 0, unmatchedRight);
                 }
             }
         }
@@ -74,7 +74,7 @@ public final class HashMatcher<T> implements AutoCloseable {
             long hash = j == other.length || (i < one.length && one[i] < other[j]) ? one[i] : other[j];
             int onLeft = run(one, i, hash);
             int onRight = run(other, j, hash);
-            if (rule.isOpen(onLeft, onRight)) {
+            if (rule.isUnmatched(onLeft, onRight)) {
                 open.add(hash);
             }
             i += onLeft;

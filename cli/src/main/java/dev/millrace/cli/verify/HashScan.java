@@ -24,41 +24,41 @@ import java.util.function.Consumer;
 import me.tongfei.progressbar.ProgressBar;
 
 /**
- * Reads the tables and their documents side by side, each in its own cheapest order, and enters a hash of each in a
- * ledger. Those that find no partner are the suspects.
+ * Reads the tables and their documents side by side, each in its own cheapest order, and matches their hashes. A row or
+ * a document without a match is a suspect: a difference, or a change that is still on its way.
  */
 final class HashScan implements AutoCloseable {
     private static final int CHUNK_ROWS = 4096;
     private static final int ROWS_WORTH_TWO_SCROLLS = 50_000;
 
-    /** Stands for a document that may be there without a row. */
+    /** The entry for a document that is allowed to have no row. */
     private static final Difference HARMLESS = Difference.ofDocument(DifferenceKind.STRAY, "", Difference.NOWHERE, 0);
 
-    private final VerifyContext bench;
-    private final ScanPlanner survey;
+    private final VerifyContext context;
+    private final ScanPlanner planner;
     private final ProgressBar progress;
     private final IndexClient index;
     private final DocumentHasher hashes = new DocumentHasher();
-    private final HashMatcher<Difference> ledger;
+    private final HashMatcher<Difference> matcher;
     private final ExecutorService readers = Executors.newCachedThreadPool();
     private final Set<Destination> scrolled = new HashSet<>();
-    private final ForeignDocumentFinder outsiders;
+    private final ForeignDocumentFinder foreigners;
     private final Map<String, Long> rowsByTable = new HashMap<>();
     private boolean complete = true;
     private volatile boolean abandoned;
 
-    HashScan(VerifyContext bench, ScanPlanner survey, ProgressBar progress) {
-        this.bench = bench;
-        this.survey = survey;
+    HashScan(VerifyContext context, ScanPlanner planner, ProgressBar progress) {
+        this.context = context;
+        this.planner = planner;
         this.progress = progress;
-        index = bench.index();
-        ledger = new HashMatcher<>(bench.codec());
-        outsiders = new ForeignDocumentFinder(bench, survey);
+        index = context.index();
+        matcher = new HashMatcher<>(context.codec());
+        foreigners = new ForeignDocumentFinder(context, planner);
     }
 
     /**
-     * The documents are those of a moment before the first row is read. A document of a later moment could be that of a
-     * row which was inserted behind the reader, and would be taken for a stray.
+     * Reads one table. Its scrolls are opened before the first row is read. Otherwise they could show the document of a
+     * row that was inserted behind the reader, which would be taken for a stray.
      */
     void read(ScanPlanner.Plan plan) {
         List<DocumentScroll> scrolls = new ArrayList<>();
@@ -66,13 +66,14 @@ final class HashScan implements AutoCloseable {
         try {
             for (Destination destination : plan.destinations()) {
                 if (scrolled.add(destination) && index.refresh(destination.indices())) {
-                    String table =
-                            survey.forbidsStrays(destination) ? plan.subject().name() : "";
+                    String name =
+                            planner.forbidsStrays(destination) ? plan.table().name() : "";
                     for (Object query : shares(destination, plan.estimatedRows())) {
-                        int pageSize = bench.documentPace().batch(plan.pageSize());
-                        DocumentScroll scroll = new DocumentScroll(index, destination.indices(), query, true, pageSize);
+
+                        DocumentScroll scroll = new DocumentScroll(
+                                index, destination.indices(), query, true, plan.pageSize(), context.documentThrottle());
                         scrolls.add(scroll);
-                        reads.add(readers.submit(() -> scroll.forEachPage(page -> enter(table, destination, page))));
+                        reads.add(readers.submit(() -> scroll.forEachPage(page -> enter(name, destination, page))));
                     }
                 }
             }
@@ -86,7 +87,7 @@ final class HashScan implements AutoCloseable {
         }
     }
 
-    /** False if a row went where the survey had not seen any go, so that those documents were not read. */
+    /** Returns false if a row went to a destination that was not planned, and whose documents were thus not read. */
     boolean isComplete() {
         return complete;
     }
@@ -96,24 +97,24 @@ final class HashScan implements AutoCloseable {
     }
 
     void suspects(Consumer<Difference> rows, Consumer<Difference> documents) {
-        ledger.settle((expected, found) -> expected != found, rows, document -> {
+        matcher.match((expected, found) -> expected != found, rows, document -> {
             if (!document.table().isEmpty()) {
                 documents.accept(document);
             }
         });
-        outsiders.find(rowsByTable.keySet(), documents);
+        foreigners.find(rowsByTable.keySet(), documents);
     }
 
     @Override
     public void close() {
         readers.shutdownNow();
-        ledger.close();
+        matcher.close();
     }
 
     /**
-     * One scroll keeps one thread of the server busy. Its own slices would take every other document, and it reads
-     * neighbours several times faster. A write raises a document's number, so with the lower half opened first none
-     * falls between the two.
+     * Splits a large table's documents by {@code _seq_no} between two scrolls, since one scroll uses only one thread of
+     * the server. A sliced scroll would take every other document, which is several times slower than reading
+     * neighbours. A write raises a document's number, so none is missed if the lower half is opened first.
      */
     private List<Object> shares(Destination destination, long rows) {
         Object all = OriginQueries.of(destination);
@@ -128,7 +129,7 @@ final class HashScan implements AutoCloseable {
                 OriginQueries.all(all, OriginQueries.range(OriginQueries.SEQ_NO, "gte", middle)));
     }
 
-    private void enter(String table, Destination destination, List<IndexedDocument> page) {
+    private void enter(String name, Destination destination, List<IndexedDocument> page) {
         if (abandoned) {
             throw new CancellationException();
         }
@@ -136,66 +137,66 @@ final class HashScan implements AutoCloseable {
             DocumentAddress at = hit.address();
             DocumentAddress asWritten =
                     destination.via() == null ? new DocumentAddress(destination.indices(), at.id(), at.routing()) : at;
-            ledger.addRight(
+            matcher.addRight(
                     hashes.of(destination.table(), asWritten, hit.json(), hit.contentLength()),
-                    table.isEmpty() ? HARMLESS : Difference.ofDocument(DifferenceKind.STRAY, table, at, hit.version()));
+                    name.isEmpty() ? HARMLESS : Difference.ofDocument(DifferenceKind.STRAY, name, at, hit.version()));
         }
-        Waiting.pause(bench.documentPace().restAfter(page.size()));
     }
 
     private void readRows(ScanPlanner.Plan plan, List<Future<?>> reads) {
-        PipelineTable subject = plan.subject();
-        String table = subject.name();
-        Map<Destination, Lane> lanes = new HashMap<>();
-        plan.destinations().forEach(destination -> lanes.put(destination, lane(table, destination)));
-        rowsByTable.put(table, 0L);
-        subject.rows().forEachBatch(bench.rowPace().batch(CHUNK_ROWS), batch -> {
-            for (RenderedRow row : subject.render(batch)) {
-                enter(subject, table, row, lanes);
+        PipelineTable table = plan.table();
+        String name = table.name();
+        Map<Destination, Target> targets = new HashMap<>();
+        plan.destinations().forEach(destination -> targets.put(destination, target(name, destination)));
+        rowsByTable.put(name, 0L);
+        table.rows().forEachBatch(context.rowThrottle().batch(CHUNK_ROWS), batch -> {
+            for (RenderedRow row : table.render(batch)) {
+                enter(table, name, row, targets);
             }
-            rowsByTable.merge(table, (long) batch.size(), Long::sum);
+            rowsByTable.merge(name, (long) batch.size(), Long::sum);
             progress.stepBy(batch.size());
-            Waiting.pause(bench.rowPace().restAfter(batch.size()));
+            Waiting.pause(context.rowThrottle().restAfter(batch.size()));
             reads.stream().filter(Future::isDone).forEach(Waiting::get);
         });
     }
 
-    private void enter(PipelineTable subject, String table, RenderedRow row, Map<Destination, Lane> lanes) {
+    private void enter(PipelineTable table, String name, RenderedRow row, Map<Destination, Target> targets) {
         if (row.rejection() != null) {
-            ledger.addLeft(
-                    hashes.of(new DocumentAddress(table, row.key(), null)),
-                    Difference.rejected(table, row.key(), row.rejection()));
+            matcher.addLeft(
+                    hashes.of(new DocumentAddress(name, row.key(), null)),
+                    Difference.rejected(name, row.key(), Difference.NOWHERE, row.rejection()));
         }
         for (PreviewDocument write : row.documents()) {
-            Lane lane = lanes.get(write.destination());
-            if (lane == null) {
-                survey.learn(subject, row);
+            Target target = targets.get(write.destination());
+            if (target == null) {
+                planner.learn(table, row);
                 complete = false;
-                lane = lane(table, write.destination());
-                lanes.put(write.destination(), lane);
+                target = target(name, write.destination());
+                targets.put(write.destination(), target);
             }
             DocumentAddress address = write.address();
-            if (lane.indices().add(address.index())) {
-                outsiders.note(address.index(), table, write.destination());
+            if (target.indices().add(address.index())) {
+                foreigners.note(address.index(), name, write.destination());
             }
             byte[] json = write.content();
             long hash = hashes.of(write.destination().table(), address, json, json.length - 1);
-            ledger.addLeft(lane.ingested() ? ~hash : hash, Difference.missing(table, row.key(), address));
+            matcher.addLeft(target.ingested() ? ~hash : hash, Difference.missing(name, row.key(), address));
         }
     }
 
-    private Lane lane(String table, Destination destination) {
+    private Target target(String name, Destination destination) {
         if (destination.via() == null) {
-            outsiders.note(destination.indices(), table, destination);
+            foreigners.note(destination.indices(), name, destination);
         }
-        List<String> pipelines = bench.ingest().traits(destination.indices()).pipelines(destination.pipeline());
-        return new Lane(new HashSet<>(), !pipelines.isEmpty());
+        List<String> pipelines =
+                context.ingest().settings(destination.indices()).pipelines(destination.pipeline());
+        return new Target(new HashSet<>(), !pipelines.isEmpty());
     }
 
     /**
-     * One table's way to one destination.
+     * What is known of one destination of a table.
      *
-     * @param ingested whether the cluster changes documents, so that equal bytes prove nothing
+     * @param ingested whether an ingest pipeline changes the documents, so that equal bytes prove nothing
      */
-    private record Lane(Set<String> indices, boolean ingested) {}
+    private record Target(Set<String> indices, boolean ingested) {}
 }

@@ -16,21 +16,20 @@ import org.jspecify.annotations.Nullable;
  * Waits for a pipeline without writing to it. The sources' offsets say when they have sent everything. The sink has
  * written that once later records have come through every partition, or else once nothing arrives any more.
  */
-public final class PipelineWatch implements SuspectRecheck.Watch {
+final class PipelineWatch implements SuspectRecheck.Watch {
     private static final long MIN_STEP_MILLIS = 50;
     private static final long MAX_STEP_MILLIS = 2000;
     private static final Duration BETWEEN_SEARCHES = Duration.ofMillis(500);
 
-    /** Bulks that are under way together may end in any order. */
+    /** Concurrent bulks may finish in any order, so the last ones get this much time. */
     private static final Duration LAST_BULKS = Duration.ofMillis(300);
 
     private static final int WARY_FACTOR = 4;
 
     private final Pipeline pipeline;
     private final IndexClient index;
-    private final List<SourceCatchUp> legs;
-    private final Duration patience;
-    private final Duration settle;
+    private final List<SourceCatchUp> sources;
+    private final VerifyOptions options;
     private final Duration longestBackoff;
     private final long began = System.nanoTime();
     private long progressAt = began;
@@ -39,12 +38,11 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
     private boolean overtaken;
     private @Nullable String doubt;
 
-    PipelineWatch(Pipeline pipeline, VerifyContext bench, List<SourceCatchUp> legs, Duration longestBackoff) {
+    PipelineWatch(Pipeline pipeline, VerifyContext context, List<SourceCatchUp> sources, Duration longestBackoff) {
         this.pipeline = pipeline;
-        index = bench.index();
-        this.legs = legs;
-        patience = bench.criteria().patience();
-        settle = bench.criteria().settle();
+        index = context.index();
+        this.sources = sources;
+        options = context.options();
         this.longestBackoff = longestBackoff;
     }
 
@@ -59,7 +57,7 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
             return hasDrained();
         }
         quietFrom = System.nanoTime();
-        if (doubt == null && since(progressAt).compareTo(patience) > 0) {
+        if (doubt == null && since(progressAt).compareTo(options.patience()) > 0) {
             doubt = waitingFor + " See millrace status, or raise --wait.";
         }
         return false;
@@ -76,32 +74,33 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
         quietFrom = progressAt;
     }
 
-    /** Longer as time goes on, since the worker logs each request for offsets at length. */
+    /** The pauses grow with time, since the worker logs each request for offsets at length. */
     @Override
     public void pause() {
         Waiting.pause(Duration.ofMillis(
                 Math.min(MAX_STEP_MILLIS, MIN_STEP_MILLIS + since(began).toMillis() / 20)));
     }
 
-    /** Null once all connectors run and the sources have sent everything. */
+    /** Returns what is still awaited, or null once all connectors run and the sources have sent everything. */
     private @Nullable String obstacle(ConnectClient connect) {
         List<String> names = new ArrayList<>(List.of(pipeline.sink().name()));
-        legs.forEach(leg -> names.add(leg.name()));
+        sources.forEach(source -> names.add(source.name()));
         for (String name : names) {
             ConnectorState state = connect.state(name);
             String idle = state.whyIdle(name).orElse(null);
             if (idle != null) {
-                doubt = state.isHeld() || state.error().isPresent() ? idle : doubt;
+                doubt = state.isSuspended() || state.error().isPresent() ? idle : doubt;
                 return idle;
             }
         }
         String behind = null;
-        for (SourceCatchUp leg : legs) {
-            if (leg.follow(connect)) {
+        for (SourceCatchUp source : sources) {
+            if (source.follow(connect)) {
                 noteProgress();
             }
-            if (!leg.hasSent()) {
-                behind = leg.name() + " has not caught up in " + patience.toSeconds() + " s.";
+            if (!source.hasSent()) {
+                behind = source.name() + " has not caught up in "
+                        + options.patience().toSeconds() + " s.";
             }
         }
         return behind;
@@ -113,18 +112,21 @@ public final class PipelineWatch implements SuspectRecheck.Watch {
         } else if (since(searchedAt).compareTo(BETWEEN_SEARCHES) < 0) {
             return false;
         }
-        overtaken = legs.stream().allMatch(leg -> leg.isOvertaken(index));
-        if (overtaken || legs.stream().filter(leg -> leg.isArriving(index)).count() > 0) {
+        overtaken = sources.stream().allMatch(source -> source.isOvertaken(index));
+        if (overtaken
+                || sources.stream().filter(source -> source.isArriving(index)).count() > 0) {
             noteProgress();
         }
         searchedAt = System.nanoTime();
-        boolean wary = legs.stream().anyMatch(SourceCatchUp::distrustsQuiet);
-        return !overtaken && isQuietFor(settle.multipliedBy(wary ? WARY_FACTOR : 1));
+        boolean wary = sources.stream().anyMatch(SourceCatchUp::distrustsQuiet);
+        return !overtaken && isQuietFor(options.settle().multipliedBy(wary ? WARY_FACTOR : 1));
     }
 
-    /** Without a worker to ask, only time can tell. */
+    /** How long to wait when there is no worker to ask. */
     private Duration blindWait() {
-        return legs.stream().map(SourceCatchUp::pollingTime).reduce(settle.multipliedBy(WARY_FACTOR), Duration::plus);
+        return sources.stream()
+                .map(SourceCatchUp::pollingTime)
+                .reduce(options.settle().multipliedBy(WARY_FACTOR), Duration::plus);
     }
 
     /** After an outage, a quiet sink may only be waiting for its next try. */

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out from a few rows where each table goes, and whether it can be verified. It keeps what later rows show. */
+/** Finds out from a few rows where each table goes, and whether it can be verified. Later rows may add destinations. */
 final class ScanPlanner {
     private static final int SAMPLE_ROWS = 100;
     private static final int PAGE_BYTES = 2 << 20;
@@ -38,34 +38,34 @@ final class ScanPlanner {
      *
      * @param pageSize how many of its documents to ask for at once
      */
-    record Plan(PipelineTable subject, Set<Destination> destinations, int pageSize, long estimatedRows) {}
+    record Plan(PipelineTable table, Set<Destination> destinations, int pageSize, long estimatedRows) {}
 
     ScanPlanner(IngestSimulator ingest) {
         this.ingest = ingest;
     }
 
-    List<Plan> plan(List<PipelineTable> subjects, boolean allTables) {
+    List<Plan> plan(List<PipelineTable> tables, boolean allTables) {
         refusals.clear();
         List<Plan> plans = new ArrayList<>();
-        for (PipelineTable subject : subjects) {
-            String problem = subject.rows().problem();
+        for (PipelineTable table : tables) {
+            String problem = table.rows().problem();
             if (problem == null) {
-                TableRows.Batch sample = subject.rows().first(SAMPLE_ROWS);
-                problem = examine(subject, sample);
-                if (problem == null && !goesNowhere(subject, sample)) {
+                TableRows.Batch sample = table.rows().first(SAMPLE_ROWS);
+                problem = examine(table, sample);
+                if (problem == null && !goesNowhere(table, sample)) {
                     plans.add(new Plan(
-                            subject,
-                            Set.copyOf(destinationsOf(subject.name())),
+                            table,
+                            Set.copyOf(destinationsOf(table.name())),
                             pageSize(sample),
-                            subject.rows().estimatedRows()));
+                            table.rows().estimatedRows()));
                 }
             }
             if (problem != null) {
-                refusals.put(subject.name(), problem);
+                refusals.put(table.name(), problem);
             }
-            // Records that have lost their origin go by their topic, which tables that are not read may share.
-            for (Destination destination : destinationsOf(subject.name())) {
-                if (problem != null || (!allTables && !destination.table().equals(subject.name()))) {
+            // A record without an origin is known by its topic, which a table that is not verified may share.
+            for (Destination destination : destinationsOf(table.name())) {
+                if (problem != null || (!allTables && !destination.table().equals(table.name()))) {
                     spared.add(destination);
                 }
             }
@@ -74,9 +74,9 @@ final class ScanPlanner {
     }
 
     /** Notes where a row goes. */
-    void learn(PipelineTable subject, RenderedRow row) {
-        row.documents().forEach(write -> destinationsOf(subject.name()).add(write.destination()));
-        swept.addAll(subject.swept(row.record()));
+    void learn(PipelineTable table, RenderedRow row) {
+        row.documents().forEach(write -> destinationsOf(table.name()).add(write.destination()));
+        swept.addAll(table.swept(row.record()));
     }
 
     void shrinkPages() {
@@ -87,44 +87,44 @@ final class ScanPlanner {
         return destinations.computeIfAbsent(table, unused -> new LinkedHashSet<>());
     }
 
-    /** Of the tables that were refused too. */
+    /** The destinations of all tables, including those that cannot be verified. */
     List<Destination> allDestinations() {
         return destinations.values().stream().flatMap(Set::stream).toList();
     }
 
-    /** Whether a document there that has no row is wrong. */
+    /** Whether a document without a row is wrong in this destination. */
     boolean forbidsStrays(Destination destination) {
         return swept.contains(destination) && !spared.contains(destination);
     }
 
-    /** By table, why it cannot be verified. */
+    /** The tables that cannot be verified, each with the reason. */
     Map<String, String> refusals() {
         return refusals;
     }
 
-    private @Nullable String examine(PipelineTable subject, TableRows.Batch sample) {
-        List<Destination> marked = subject.sweptByMarker();
-        destinationsOf(subject.name()).addAll(marked);
+    private @Nullable String examine(PipelineTable table, TableRows.Batch sample) {
+        List<Destination> marked = table.sweptByMarker();
+        destinationsOf(table.name()).addAll(marked);
         swept.addAll(marked);
-        List<RenderedRow> rows = subject.render(sample);
-        rows.stream().filter(row -> !row.documents().isEmpty()).forEach(row -> learn(subject, row));
-        if (!addresses(rows).equals(addresses(subject.renderOtherwise(sample)))) {
+        List<RenderedRow> rows = table.render(sample);
+        rows.stream().filter(row -> !row.documents().isEmpty()).forEach(row -> learn(table, row));
+        if (!addresses(rows).equals(addresses(table.renderDifferently(sample)))) {
             return "Its documents' index, id or routing depend on more than the row, such as on a record's offset or"
                     + " time. Build them from the key and the row's fields.";
         }
-        return destinationsOf(subject.name()).stream()
-                .map(destination -> ingest.traits(destination.indices()).sourceProblem())
+        return destinationsOf(table.name()).stream()
+                .map(destination -> ingest.settings(destination.indices()).sourceProblem())
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
     }
 
-    /** Without transforms, the sink has no place for any row if it has none for these. */
-    private boolean goesNowhere(PipelineTable subject, TableRows.Batch sample) {
-        return subject.source().transit().isPlain()
+    /** Whether the sink drops the whole table. Without transforms, that follows if it drops the sampled rows. */
+    private boolean goesNowhere(PipelineTable table, TableRows.Batch sample) {
+        return table.source().path().isPlain()
                 && sample.size() > 0
-                && destinationsOf(subject.name()).isEmpty()
-                && subject.render(sample).stream().allMatch(row -> row.rejection() == null);
+                && destinationsOf(table.name()).isEmpty()
+                && table.render(sample).stream().allMatch(row -> row.rejection() == null);
     }
 
     private static List<DocumentAddress> addresses(List<RenderedRow> rows) {

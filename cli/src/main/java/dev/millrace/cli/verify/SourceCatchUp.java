@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.preview.PipelineSource;
+import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.sink.api.model.Destination;
@@ -12,6 +13,7 @@ import dev.millrace.source.api.SourceWatch;
 import dev.millrace.source.api.TableRows;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,16 +26,19 @@ import org.jspecify.annotations.Nullable;
 final class SourceCatchUp {
 
     private final ConnectorSpec source;
-    private final Set<Destination> destinations;
+    private final Set<Destination> destinations = new HashSet<>();
     private final SourceWatch watch;
     private SourceWatch.@Nullable State first;
     private SourceWatch.@Nullable State latest;
     private double writeSum = Double.MAX_VALUE;
 
-    SourceCatchUp(PipelineSource source, List<TableRows> tables, Set<Destination> destinations) {
-        this.source = source.definition();
-        this.destinations = destinations;
-        watch = new SourceWatch(source.reader(), tables, this.source::text, this.source.polls());
+    /** The tables all belong to one source. */
+    SourceCatchUp(List<PipelineTable> tables, ScanPlanner planner) {
+        PipelineSource open = tables.get(0).source();
+        source = open.spec();
+        tables.forEach(table -> destinations.addAll(planner.destinationsOf(table.name())));
+        List<TableRows> rows = tables.stream().map(PipelineTable::rows).toList();
+        watch = new SourceWatch(open.reader(), rows, source::text, source.polls());
     }
 
     String name() {

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A list of tagged values that holds one block in memory, and the rest in a temporary file which only its owner can
- * read. Any thread may add, and reading begins when that has ended.
+ * read. Any thread may add values, but reading must wait until all have been added.
  */
-public final class Spool<T> implements Iterable<T>, AutoCloseable {
+final class Spool<T> implements Iterable<T>, AutoCloseable {
     private static final int BLOCK_BYTES = 32 << 10;
     private static final int HEAD_BYTES = Long.BYTES + Integer.BYTES;
 
@@ -44,15 +44,15 @@ public final class Spool<T> implements Iterable<T>, AutoCloseable {
         T read(ByteBuffer in);
     }
 
-    public Spool(Codec<T> codec) {
+    Spool(Codec<T> codec) {
         this.codec = codec;
     }
 
-    public void add(T value) {
+    void add(T value) {
         add(0, value);
     }
 
-    public synchronized void add(long tag, T value) {
+    synchronized void add(long tag, T value) {
         int needed = HEAD_BYTES + codec.maxBytes(value);
         if (block.remaining() < needed) {
             flush();
@@ -64,18 +64,18 @@ public final class Spool<T> implements Iterable<T>, AutoCloseable {
         size++;
     }
 
-    public synchronized long size() {
+    synchronized long size() {
         return size;
     }
 
-    public void forEachTag(LongConsumer action) {
+    void forEachTag(LongConsumer action) {
         for (Cursor cursor = new Cursor(); cursor.hasNext(); cursor.skip()) {
             action.accept(cursor.tag());
         }
     }
 
-    /** The values of the other tags are not decoded. */
-    public void forEach(LongPredicate tags, Consumer<T> action) {
+    /** Passes on the values whose tags match, and does not decode the others. */
+    void forEach(LongPredicate tags, Consumer<T> action) {
         for (Cursor cursor = new Cursor(); cursor.hasNext(); ) {
             if (tags.test(cursor.tag())) {
                 action.accept(cursor.next());

@@ -6,12 +6,12 @@ import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.search.IndexedDocument;
 import dev.millrace.cli.search.IngestSimulator.Stored;
+import dev.millrace.cli.verify.SuspectRecheck.Observation;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,116 +20,94 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Looks at suspects one by one: the row by its key, the document by its id, and the two by value. */
-final class SuspectInspector implements SuspectRecheck.Witness {
+/** Looks at suspects again: it reads the row by its key and the document by its id, and compares them by value. */
+final class SuspectInspector implements SuspectRecheck.Observer {
     private static final String ROUTING = "_routing";
 
-    private final VerifyContext bench;
-    private final Map<String, PipelineTable> subjects;
-    private final Map<String, Set<String>> unsteadyFields = new TreeMap<>();
+    private final VerifyContext context;
+    private final Map<String, PipelineTable> tables;
+    private final Map<String, Set<String>> unstableFields = new TreeMap<>();
 
     /** One document of one row. */
     private record Slot(String key, @Nullable DocumentAddress address) {}
 
-    SuspectInspector(VerifyContext bench, Map<String, PipelineTable> subjects) {
-        this.bench = bench;
-        this.subjects = subjects;
+    SuspectInspector(VerifyContext context, Map<String, PipelineTable> tables) {
+        this.context = context;
+        this.tables = tables;
     }
 
-    /** By table, the fields that were left out because the row does not decide them. */
-    Map<String, Set<String>> unsteadyFields() {
-        return unsteadyFields;
+    /** The fields of each table that were not compared, because their values do not depend on the row alone. */
+    Map<String, Set<String>> unstableFields() {
+        return unstableFields;
     }
 
     @Override
     public List<Observation> look(List<Difference> suspects) {
-        List<Observation> sightings = new ArrayList<>(Collections.nCopies(suspects.size(), Observation.GONE));
-        Map<String, List<Integer>> byTable = IntStream.range(0, suspects.size())
-                .boxed()
-                .collect(Collectors.groupingBy(
-                        i -> suspects.get(i).kind().hasRow() ? suspects.get(i).table() : ""));
-        byTable.forEach((table, places) -> {
-            List<Difference> some = places.stream().map(suspects::get).toList();
-            List<Observation> seen =
-                    table.isEmpty() ? documents(some) : rows(Objects.requireNonNull(subjects.get(table)), some);
-            for (int i = 0; i < places.size(); i++) {
-                sightings.set(places.get(i), seen.get(i));
-            }
-        });
-        Waiting.pause(bench.rowPace().restAfter(suspects.size()));
-        return sightings;
+        Map<Difference, Observation> seen = new HashMap<>();
+        lookAtDocuments(suspects.stream().filter(one -> !one.kind().hasRow()).toList(), seen);
+        suspects.stream()
+                .filter(one -> one.kind().hasRow())
+                .collect(Collectors.groupingBy(Difference::table))
+                .forEach((name, some) -> lookAtRows(Objects.requireNonNull(tables.get(name)), some, seen));
+        Waiting.pause(context.rowThrottle().restAfter(suspects.size()));
+        return suspects.stream()
+                .map(one -> seen.getOrDefault(one, Observation.GONE))
+                .toList();
     }
 
-    private List<Observation> documents(List<Difference> suspects) {
-        List<Observation> sightings = new ArrayList<>(Collections.nCopies(suspects.size(), Observation.GONE));
-        bench.index().get(suspects.stream().map(Difference::address).toList(), true, (hit, i) -> {
+    private void lookAtDocuments(List<Difference> suspects, Map<Difference, Observation> seen) {
+        context.index().get(suspects.stream().map(Difference::address).toList(), true, (hit, i) -> {
             Difference was = suspects.get(i);
-            // Under another routing it is another copy, in the same shard.
+            // A document with another routing is another copy, which happens to be in the same shard.
             if (hit.address().equals(was.address())) {
                 Difference now = Difference.ofDocument(was.kind(), was.table(), was.address(), hit.version());
-                sightings.set(i, new Observation(now, 0, hit.isUnedited(hit.source()), null));
+                seen.put(was, new Observation(now, 0, hit.isUnedited(hit.source()), null));
             }
         });
-        return sightings;
     }
 
-    private List<Observation> rows(PipelineTable subject, List<Difference> suspects) {
-        List<Observation> sightings = new ArrayList<>();
-        subject.rows().forKeys(suspects.stream().map(Difference::key).toList(), (batch, keyCount) -> {
-            int done = sightings.size();
-            sightings.addAll(compare(subject, suspects.subList(done, done + keyCount), batch));
-        });
-        return sightings;
+    private void lookAtRows(PipelineTable table, List<Difference> suspects, Map<Difference, Observation> seen) {
+        table.rows().forKeys(suspects, Difference::key, (some, batch) -> compare(table, some, batch, seen));
     }
 
-    /** A row that is gone, or whose document has moved, has been written since the scan. */
-    private List<Observation> compare(PipelineTable subject, List<Difference> suspects, TableRows.Batch rows) {
-        String table = subject.name();
-        Map<Slot, Stored> expected = expected(subject, rows);
-        List<Observation> sightings = new ArrayList<>();
-        List<Integer> places = new ArrayList<>();
+    /** A suspect whose row is gone, or whose document has moved, has been written since the scan, and is left out. */
+    private void compare(
+            PipelineTable table, List<Difference> suspects, TableRows.Batch rows, Map<Difference, Observation> seen) {
+        String name = table.name();
+        Map<Slot, Stored> expected = expected(table, rows);
+        List<Difference> toFetch = new ArrayList<>();
         List<ObjectNode> sources = new ArrayList<>();
         for (Difference suspect : suspects) {
             Stored stored = expected.getOrDefault(
-                    new Slot(suspect.key(), null),
-                    expected.getOrDefault(new Slot(suspect.key(), suspect.address()), new Stored(null, null)));
-            if (stored.rejection() != null) {
-                Difference rejected = new Difference(
-                        DifferenceKind.REJECTED,
-                        table,
-                        suspect.key(),
-                        suspect.address(),
-                        Difference.ABSENT,
-                        List.of(stored.rejection()));
-                sightings.add(new Observation(rejected, 0, false, null));
-            } else if (stored.source() == null) {
-                sightings.add(Observation.GONE);
-            } else {
-                ObjectNode source = comparable(table, stored.source());
-                places.add(sightings.size());
+                    new Slot(suspect.key(), null), expected.get(new Slot(suspect.key(), suspect.address())));
+            if (stored != null && stored.rejection() != null) {
+                Difference rejected = Difference.rejected(name, suspect.key(), suspect.address(), stored.rejection());
+                seen.put(suspect, new Observation(rejected, 0, false, null));
+            } else if (stored != null && stored.source() != null) {
+                ObjectNode source = comparable(name, stored.source());
+                toFetch.add(suspect);
                 sources.add(source);
-                Difference missing = Difference.missing(table, suspect.key(), suspect.address());
-                sightings.add(new Observation(missing, source.hashCode(), true, null));
+                Difference missing = Difference.missing(name, suspect.key(), suspect.address());
+                seen.put(suspect, new Observation(missing, source.hashCode(), true, null));
             }
         }
         List<DocumentAddress> addresses =
-                places.stream().map(place -> suspects.get(place).address()).toList();
-        bench.index().get(addresses, false, (hit, i) -> {
-            int place = places.get(i);
-            sightings.set(place, compare(subject, suspects.get(place), sources.get(i), hit));
-        });
-        return sightings;
+                toFetch.stream().map(Difference::address).toList();
+        context.index()
+                .get(
+                        addresses,
+                        false,
+                        (hit, i) -> seen.put(toFetch.get(i), compare(table, toFetch.get(i), sources.get(i), hit)));
     }
 
-    private Observation compare(PipelineTable subject, Difference suspect, ObjectNode expected, IndexedDocument hit) {
+    private Observation compare(PipelineTable table, Difference suspect, ObjectNode expected, IndexedDocument hit) {
         ObjectNode found = hit.source();
         boolean byPipeline = hit.isUnedited(found);
         PreviewDocument.alignNames(found, expected);
         List<String> fields = new ArrayList<>(DocumentDiff.differing(
-                expected, comparable(suspect.table(), found), subject.rows().isJoined()));
+                expected, comparable(suspect.table(), found), table.rows().isJoined()));
         DocumentAddress wanted = suspect.address();
         boolean aliasMayRoute =
                 wanted.routing() == null && !wanted.index().equals(hit.address().index());
@@ -141,20 +119,22 @@ final class SuspectInspector implements SuspectRecheck.Witness {
         return new Observation(fields.isEmpty() ? null : stale, expected.hashCode(), byPipeline, hit.address());
     }
 
-    /** Where anything may add to a row, such as a time of processing, two renderings show what it adds. */
-    private Map<Slot, Stored> expected(PipelineTable subject, TableRows.Batch rows) {
-        List<RenderedRow> renderings = subject.render(rows);
+    /**
+     * The documents that the rows should have. If a step may add a field, such as the time, two renderings reveal it.
+     */
+    private Map<Slot, Stored> expected(PipelineTable table, TableRows.Batch rows) {
+        List<RenderedRow> renderings = table.render(rows);
         Map<Slot, Stored> expected = stored(renderings);
         boolean ingested = renderings.stream()
                 .flatMap(row -> row.documents().stream())
-                .anyMatch(write -> !bench.ingest().pipelines(write).isEmpty());
-        if (ingested || !subject.source().transit().isPlain()) {
-            stored(subject.renderOtherwise(rows)).forEach((slot, other) -> {
+                .anyMatch(write -> !context.ingest().pipelines(write).isEmpty());
+        if (ingested || !table.source().path().isPlain()) {
+            stored(table.renderDifferently(rows)).forEach((slot, other) -> {
                 Stored one = expected.get(slot);
                 if (one != null && one.source() != null && other.source() != null) {
                     DocumentDiff.differing(one.source(), other.source(), false)
-                            .forEach(field -> unsteadyFields
-                                    .computeIfAbsent(subject.name(), unused -> new TreeSet<>())
+                            .forEach(field -> unstableFields
+                                    .computeIfAbsent(table.name(), unused -> new TreeSet<>())
                                     .add(field));
                 }
             });
@@ -174,17 +154,17 @@ final class SuspectInspector implements SuspectRecheck.Witness {
             row.documents().forEach(write -> slots.add(new Slot(row.key(), write.address())));
             writes.addAll(row.documents());
         }
-        List<Stored> results = bench.ingest().stored(writes);
+        List<Stored> results = context.ingest().stored(writes);
         for (int i = 0; i < slots.size(); i++) {
             stored.put(slots.get(i), results.get(i));
         }
         return stored;
     }
 
-    private ObjectNode comparable(String table, ObjectNode document) {
+    private ObjectNode comparable(String name, ObjectNode document) {
         document.remove(OriginField.NAME);
-        document.remove(unsteadyFields.getOrDefault(table, Set.of()));
-        bench.criteria().ignoredFields().forEach(path -> DocumentDiff.remove(document, path));
+        document.remove(unstableFields.getOrDefault(name, Set.of()));
+        context.options().ignoredFields().forEach(path -> DocumentDiff.remove(document, path));
         return document;
     }
 }

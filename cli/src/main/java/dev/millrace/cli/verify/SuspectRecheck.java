@@ -1,5 +1,6 @@
 package dev.millrace.cli.verify;
 
+import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -15,45 +16,61 @@ import org.jspecify.annotations.Nullable;
  * delivered all that was committed by then, and neither the row nor the document has changed. It has no thread, socket
  * or clock of its own.
  */
-public final class SuspectRecheck implements AutoCloseable {
+final class SuspectRecheck implements AutoCloseable {
     private static final int BATCH = 1000;
 
-    /** So many are cheap enough to look at again and again while the pipeline catches up. */
+    /** Up to this many suspects are cheap enough to look at repeatedly while the pipeline catches up. */
     private static final int FEW = 1000;
 
-    /** A row that comes and goes shows no version, so only chance can clear it. */
+    /** A row that is inserted and deleted in turn leaves no version, so it takes several looks to see it change. */
     private static final int MIN_LOOKS = 8;
 
-    private final Witness witness;
+    private final Observer observer;
     private final Function<Set<String>, Watch> watches;
     private final Spool.Codec<Difference> differences;
     private final Spool.Codec<Suspect> suspects;
     private Spool<Suspect> pending;
 
     /** Reads rows and documents as they are now, each row before its document. */
-    public interface Witness {
-        /** One sighting for each suspect, in their order. */
+    interface Observer {
+        /** Returns one observation for each suspect, in their order. */
         List<Observation> look(List<Difference> suspects);
     }
 
+    /**
+     * What a fresh look at a suspect shows.
+     *
+     * @param difference is null if there is none any more
+     * @param row a hash of the document that the row should have
+     * @param byPipeline is false if another program was the last to write the document
+     * @param found the address of the row's document, if it has one
+     */
+    record Observation(
+            @Nullable Difference difference,
+            int row,
+            boolean byPipeline,
+            @Nullable DocumentAddress found) {
+        static final Observation GONE = new Observation(null, 0, true, null);
+    }
+
     /** Follows the pipeline, from the moment at which it is made. */
-    public interface Watch {
+    interface Watch {
         /** Whether all that was committed before that moment is in the index. */
         boolean hasCaughtUp();
 
-        /** Why there is no use in waiting; null while there is. */
+        /** Returns why waiting is useless, or null while it may help. */
         @Nullable
         String doubt();
 
-        /** Changes are still arriving. */
+        /** Notes that changes are still arriving. */
         void noteProgress();
 
         void pause();
     }
 
     /** {@code watches} is given the tables that matter. */
-    public SuspectRecheck(Witness witness, Function<Set<String>, Watch> watches, Spool.Codec<Difference> differences) {
-        this.witness = witness;
+    SuspectRecheck(Observer observer, Function<Set<String>, Watch> watches, Spool.Codec<Difference> differences) {
+        this.observer = observer;
         this.watches = watches;
         this.differences = differences;
         suspects = Suspect.codec(differences);
@@ -61,7 +78,8 @@ public final class SuspectRecheck implements AutoCloseable {
     }
 
     /** Returns null if what went to {@code found} is proven, and otherwise why it may not be. */
-    public @Nullable String run(Iterable<Difference> rows, Iterable<Difference> documents, Consumer<Difference> found) {
+    @Nullable
+    String run(Iterable<Difference> rows, Iterable<Difference> documents, Consumer<Difference> found) {
         admit(rows, documents);
         while (pending.size() > 0) {
             String doubt = awaitPipeline();
@@ -86,20 +104,22 @@ public final class SuspectRecheck implements AutoCloseable {
         pending.close();
     }
 
-    /** A document that stands for a suspect row is that row's affair, and is no stray. */
+    /**
+     * Makes the first list of suspects. A document that belongs to a suspect row is judged with it, and is no stray.
+     */
     private void admit(Iterable<Difference> rows, Iterable<Difference> documents) {
         DocumentHasher hashes = new DocumentHasher();
         try (HashMatcher<Difference> claims = new HashMatcher<>(differences)) {
-            look(rows, Function.identity(), (row, sighting) -> {
-                if (sighting.found() != null) {
-                    claims.addLeft(hashes.of(sighting.found()), row);
+            look(rows, Function.identity(), (row, observation) -> {
+                if (observation.found() != null) {
+                    claims.addLeft(hashes.of(observation.found()), row);
                 }
-                if (sighting.difference() != null) {
-                    pending.add(Suspect.of(sighting.difference(), sighting.row()));
+                if (observation.difference() != null) {
+                    pending.add(Suspect.of(observation.difference(), observation.row()));
                 }
             });
             documents.forEach(document -> claims.addRight(hashes.of(document.address()), document));
-            claims.settle((claimed, unused) -> claimed == 0, row -> {}, stray -> pending.add(Suspect.of(stray, 0)));
+            claims.match((claimed, unused) -> claimed == 0, row -> {}, stray -> pending.add(Suspect.of(stray, 0)));
         }
     }
 
@@ -130,8 +150,8 @@ public final class SuspectRecheck implements AutoCloseable {
 
     private void lookAgain() {
         try (Spool<Suspect> before = takePending()) {
-            look(before, Suspect::difference, (suspect, sighting) -> {
-                Suspect still = suspect.after(sighting);
+            look(before, Suspect::difference, (suspect, observation) -> {
+                Suspect still = suspect.after(observation);
                 if (still != null) {
                     pending.add(still);
                 }
@@ -151,10 +171,10 @@ public final class SuspectRecheck implements AutoCloseable {
             while (left.hasNext() && batch.size() < BATCH) {
                 batch.add(left.next());
             }
-            List<Observation> sightings =
-                    witness.look(batch.stream().map(differenceOf).toList());
+            List<Observation> observations =
+                    observer.look(batch.stream().map(differenceOf).toList());
             for (int i = 0; i < batch.size(); i++) {
-                seen.accept(batch.get(i), sightings.get(i));
+                seen.accept(batch.get(i), observations.get(i));
             }
         }
     }

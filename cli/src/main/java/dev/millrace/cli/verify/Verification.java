@@ -27,34 +27,37 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 
-/** Compares a pipeline's tables with its indices. It writes to neither, and prints nothing. For one thread. */
+/**
+ * Compares a pipeline's tables with its indices, and writes to neither. {@link ScanPlanner} finds where the tables go,
+ * {@link HashScan} finds suspects, and {@link SuspectRecheck} proves or clears them. It is not thread-safe.
+ */
 public final class Verification implements AutoCloseable {
     /** Pages can shrink four times, and a table may be altered or show a new destination meanwhile. */
     private static final int ATTEMPTS = 8;
 
     private final Pipeline pipeline;
-    private final VerifyOptions criteria;
+    private final VerifyOptions options;
     private final CommandOutput output;
     private final SinkPreview sink;
     private final IndexClient index;
     private final List<PipelineSource> sources = new ArrayList<>();
-    private final Map<String, PipelineTable> subjects = new HashMap<>();
-    private final VerifyContext bench;
-    private final ScanPlanner survey;
+    private final Map<String, PipelineTable> tables = new HashMap<>();
+    private final VerifyContext context;
+    private final ScanPlanner planner;
     private Map<String, Long> rowsByTable = Map.of();
 
-    public Verification(Pipeline pipeline, VerifyOptions criteria, CommandOutput output) {
+    public Verification(Pipeline pipeline, VerifyOptions options, CommandOutput output) {
         this.pipeline = pipeline;
-        this.criteria = criteria;
+        this.options = options;
         this.output = output;
         sink = new SinkPreview(pipeline.sink().resolved());
-        index = new IndexClient(pipeline.sink(), criteria.outages(output));
+        index = new IndexClient(pipeline.sink(), options.retrier(output));
         try {
-            bench = new VerifyContext(criteria, index);
-            survey = new ScanPlanner(bench.ingest());
-            WorkerSetup worker = criteria.worker();
+            context = new VerifyContext(options, index);
+            planner = new ScanPlanner(context.ingest());
+            WorkerSetup worker = options.worker();
             for (ConnectorSpec source : pipeline.sources()) {
-                if (source.role() != ConnectorKind.SEARCH_SOURCE) {
+                if (source.kind() != ConnectorKind.SEARCH_SOURCE) {
                     sources.add(new PipelineSource(source, pipeline.sink(), worker));
                 }
             }
@@ -64,7 +67,7 @@ public final class Verification implements AutoCloseable {
         }
     }
 
-    /** The caller closes the report. */
+    /** Shows a progress bar while it works. The caller closes the report. */
     public VerifyReport run() {
         try (ProgressBar progress = output.progress("verify", "rows", -1)) {
             return run(progress);
@@ -75,18 +78,18 @@ public final class Verification implements AutoCloseable {
         String trouble = "The tables keep being altered. Try again when the migration has ended.";
         for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
             progress.stepTo(0);
-            try (Spool<Difference> rows = new Spool<>(bench.codec());
-                    Spool<Difference> documents = new Spool<>(bench.codec())) {
+            try (Spool<Difference> rows = new Spool<>(context.codec());
+                    Spool<Difference> documents = new Spool<>(context.codec())) {
                 if (scan(progress, rows, documents)) {
                     return recheck(rows, documents);
                 }
             } catch (DocumentScroll.PageTooLargeException e) {
-                survey.shrinkPages();
+                planner.shrinkPages();
             } catch (DocumentScroll.BrokenException e) {
                 output.note("Beginning anew. " + e.getMessage());
                 trouble = e.getMessage() + " Try again when the cluster is well.";
             } catch (TableRows.AlteredException e) {
-                subjects.clear(); // The next attempt describes the tables anew.
+                tables.clear(); // The next attempt describes the tables anew.
             }
         }
         throw new CommandException(trouble);
@@ -103,9 +106,9 @@ public final class Verification implements AutoCloseable {
         }
     }
 
-    /** One of a report's tables. */
-    public PipelineTable subject(String table) {
-        return Objects.requireNonNull(subjects.get(table), table);
+    /** Returns the table that a report names so. */
+    public PipelineTable table(String table) {
+        return Objects.requireNonNull(tables.get(table), table);
     }
 
     public IndexClient index() {
@@ -119,26 +122,25 @@ public final class Verification implements AutoCloseable {
     }
 
     private boolean scan(ProgressBar progress, Spool<Difference> rows, Spool<Difference> documents) {
-        List<PipelineTable> chosen = criteria.choose(sources.stream()
-                .flatMap(source -> source.subjects(sink).stream())
-                .toList());
+        List<PipelineTable> chosen = options.choose(
+                sources.stream().flatMap(source -> source.tables(sink).stream()).toList());
         if (chosen.isEmpty()) {
             throw new CommandException("No table of a Millrace MySQL source reaches " + pipeline.sink()
                     + ", so there is nothing to compare. Check the sink's topics, and that its source is on the same"
                     + " cluster or among the files.");
         }
-        for (PipelineTable subject : chosen) {
-            PipelineTable twin = subjects.put(subject.name(), subject);
-            if (twin != null && !twin.source().equals(subject.source())) {
-                throw new CommandException(twin.source().definition() + " and "
-                        + subject.source().definition() + " both send " + subject.name()
+        for (PipelineTable table : chosen) {
+            PipelineTable twin = tables.put(table.name(), table);
+            if (twin != null && !twin.source().equals(table.source())) {
+                throw new CommandException(twin.source().spec() + " and "
+                        + table.source().spec() + " both send " + table.name()
                         + ". Give each source its own topic.prefix.");
             }
         }
-        List<ScanPlanner.Plan> plans = survey.plan(chosen, criteria.coversAllTables());
+        List<ScanPlanner.Plan> plans = planner.plan(chosen, options.coversAllTables());
         progress.maxHint(
                 plans.stream().mapToLong(ScanPlanner.Plan::estimatedRows).sum());
-        try (HashScan scan = new HashScan(bench, survey, progress)) {
+        try (HashScan scan = new HashScan(context, planner, progress)) {
             plans.forEach(scan::read);
             rowsByTable = scan.rowsByTable();
             if (scan.isComplete()) {
@@ -149,42 +151,37 @@ public final class Verification implements AutoCloseable {
     }
 
     private VerifyReport recheck(Iterable<Difference> rows, Iterable<Difference> documents) {
-        SuspectInspector inspector = new SuspectInspector(bench, subjects);
-        Spool<Difference> found = new Spool<>(bench.codec());
-        try (SuspectRecheck recheck = new SuspectRecheck(inspector, this::watch, bench.codec())) {
+        SuspectInspector inspector = new SuspectInspector(context, tables);
+        Spool<Difference> found = new Spool<>(context.codec());
+        try (SuspectRecheck recheck = new SuspectRecheck(inspector, this::watch, context.codec())) {
             String doubt = recheck.run(rows, documents, found::add);
             List<String> idle = pipeline.connect().map(this::idle).orElse(List.of());
-            return new VerifyReport(new VerifySummary(tables(found), doubt, idle, refusals(), notes(inspector)), found);
+            return new VerifyReport(
+                    new VerifySummary(summarize(found), doubt, idle, refusals(), notes(inspector)), found);
         } catch (RuntimeException e) {
             found.close();
             throw e;
         }
     }
 
-    private SuspectRecheck.Watch watch(Set<String> tables) {
-        List<SourceCatchUp> legs = new ArrayList<>();
-        tables.stream()
-                .map(this::subject)
-                .collect(Collectors.groupingBy(PipelineTable::source))
-                .forEach((source, own) -> legs.add(new SourceCatchUp(
-                        source,
-                        own.stream().map(PipelineTable::rows).toList(),
-                        own.stream()
-                                .flatMap(subject -> survey.destinationsOf(subject.name()).stream())
-                                .collect(Collectors.toSet()))));
-        return new PipelineWatch(pipeline, bench, legs, sink.longestBackoff());
+    private SuspectRecheck.Watch watch(Set<String> names) {
+        List<SourceCatchUp> catchUps =
+                names.stream().map(this::table).collect(Collectors.groupingBy(PipelineTable::source)).values().stream()
+                        .map(own -> new SourceCatchUp(own, planner))
+                        .toList();
+        return new PipelineWatch(pipeline, context, catchUps, sink.longestBackoff());
     }
 
-    private Map<String, VerifySummary.Table> tables(Iterable<Difference> found) {
-        Map<String, VerifySummary.Table> tables = new TreeMap<>();
+    private Map<String, VerifySummary.Table> summarize(Iterable<Difference> found) {
+        Map<String, VerifySummary.Table> summaries = new TreeMap<>();
         rowsByTable.forEach((table, rows) -> {
             Map<DifferenceKind, Long> counts = new EnumMap<>(DifferenceKind.class);
             Stream.of(DifferenceKind.values()).forEach(kind -> counts.put(kind, 0L));
-            tables.put(table, new VerifySummary.Table(rows, counts));
+            summaries.put(table, new VerifySummary.Table(rows, counts));
         });
         found.forEach(one ->
-                Objects.requireNonNull(tables.get(one.table())).differences().merge(one.kind(), 1L, Long::sum));
-        return tables;
+                Objects.requireNonNull(summaries.get(one.table())).differences().merge(one.kind(), 1L, Long::sum));
+        return summaries;
     }
 
     private List<String> idle(ConnectClient connect) {
@@ -194,9 +191,9 @@ public final class Verification implements AutoCloseable {
     }
 
     private Map<String, String> refusals() {
-        Map<String, String> refusals = new LinkedHashMap<>(survey.refusals());
+        Map<String, String> refusals = new LinkedHashMap<>(planner.refusals());
         pipeline.sources().stream()
-                .filter(source -> source.role() == ConnectorKind.SEARCH_SOURCE && criteria.coversAllTables())
+                .filter(source -> source.kind() == ConnectorKind.SEARCH_SOURCE && options.coversAllTables())
                 .forEach(source ->
                         refusals.put(source.name(), "It does not read MySQL. Name the other tables with --table."));
         return refusals;
@@ -205,22 +202,22 @@ public final class Verification implements AutoCloseable {
     private List<String> notes(SuspectInspector inspector) {
         List<String> notes = new ArrayList<>();
         inspector
-                .unsteadyFields()
+                .unstableFields()
                 .forEach((table, fields) -> notes.add(
                         "In " + table + ", " + fields + " were not compared, since the row does not decide them."));
-        if (sources.stream().anyMatch(source -> source.definition().polls())) {
+        if (sources.stream().anyMatch(source -> source.spec().polls())) {
             notes.add("A polling source finds deletes, and changes that leave the tracking column alone, only in its"
                     + " next pass.");
         }
         ConnectClient connect = pipeline.connect().orElse(null);
         if (connect == null) {
             notes.add("Without --connect, the pipeline's state and lag are unknown.");
-        } else if (criteria.coversAllTables()) {
+        } else if (options.coversAllTables()) {
             TopicSubscription subscription = TopicSubscription.of(pipeline.sink());
             List<String> others = connect.topics(pipeline.sink().name()).stream()
                     .filter(topic -> subscription.includes(topic) && !topic.startsWith("__millrace-heartbeat."))
                     .filter(topic -> sources.stream()
-                            .noneMatch(source -> source.transit().topics().contains(topic)))
+                            .noneMatch(source -> source.path().topics().contains(topic)))
                     .sorted()
                     .toList();
             if (!others.isEmpty()) {

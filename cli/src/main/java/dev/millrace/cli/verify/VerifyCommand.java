@@ -1,30 +1,15 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.pipeline.PipelineOptions;
 import dev.millrace.cli.pipeline.Waiting;
 import java.time.Duration;
-import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "verify", description = "Compares every row with its document, and lists the differences.")
-public final class VerifyCommand implements Callable<Integer> {
-    @Mixin
-    private PipelineOptions where = new PipelineOptions();
-
-    @Mixin
-    private VerifyOptions criteria = new VerifyOptions();
-
-    @Mixin
-    private LimitOption listing = new LimitOption();
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
+public final class VerifyCommand extends ComparingCommand {
 
     @Option(
             names = "--every",
@@ -49,7 +34,7 @@ public final class VerifyCommand implements Callable<Integer> {
         return verify(summary -> {});
     }
 
-    /** Only a first run that fails ends it, since that is most likely a mistake in the arguments. */
+    /** Verifies until interrupted. Only a failure of the first run ends it, which is most likely a wrong argument. */
     private int keepVerifying(Duration rest) {
         try (DriftMetrics metrics = new DriftMetrics(metricsAddress == null ? "9464" : metricsAddress)) {
             output.note("Metrics are at " + metrics.url());
@@ -66,11 +51,11 @@ public final class VerifyCommand implements Callable<Integer> {
         }
     }
 
-    /** The settings are read anew each time. */
+    /** Verifies once, with the connectors' settings as they are now. */
     private int verify(Consumer<VerifySummary> observer) {
-        try (Verification verification = new Verification(where.open(), criteria, output);
+        try (Verification verification = new Verification(openPipeline(), options, output);
                 VerifyReport report = verification.run()) {
-            output.result(report.json(listing.limit()), out -> report.print(out, listing.limit()));
+            output.result(report.json(limit()), out -> report.print(out, limit()));
             observer.accept(report.summary());
             return report.status();
         }

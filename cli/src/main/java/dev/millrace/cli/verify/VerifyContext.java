@@ -6,20 +6,20 @@ import dev.millrace.core.Throttle;
 
 /** What the steps of one verification share. */
 record VerifyContext(
-        VerifyOptions criteria,
+        VerifyOptions options,
         IndexClient index,
         IngestSimulator ingest,
         Spool.Codec<Difference> codec,
-        Throttle rowPace,
-        Throttle documentPace) {
+        Throttle rowThrottle,
+        Throttle documentThrottle) {
 
-    VerifyContext(VerifyOptions criteria, IndexClient index) {
+    VerifyContext(VerifyOptions options, IndexClient index) {
         this(
-                criteria,
+                options,
                 index,
                 new IngestSimulator(index),
                 new DifferenceCodec(),
-                criteria.newThrottle(),
-                criteria.newThrottle());
+                options.newThrottle(),
+                options.newThrottle());
     }
 }

@@ -14,9 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** A mixin for what a verification covers, and how it goes about it. */
+/** A mixin with the options of a verification, which verify, repair and reindex share. */
 public final class VerifyOptions {
-    public static final VerifyOptions DEFAULTS = new VerifyOptions();
 
     @Option(
             names = "--table",
@@ -69,7 +68,7 @@ public final class VerifyOptions {
         return patience;
     }
 
-    public SearchRetrier outages(CommandOutput output) {
+    public SearchRetrier retrier(CommandOutput output) {
         return new SearchRetrier(patience, output::note);
     }
 
@@ -101,19 +100,19 @@ public final class VerifyOptions {
     }
 
     List<PipelineTable> choose(List<PipelineTable> all) {
-        for (String table : tables) {
-            if (all.stream().noneMatch(subject -> names(table, subject))) {
-                throw new CommandException("The pipeline has no table " + table.strip() + ". Its tables include "
+        for (String name : tables) {
+            if (all.stream().noneMatch(table -> names(name, table))) {
+                throw new CommandException("The pipeline has no table " + name.strip() + ". Its tables include "
                         + all.stream().limit(10).map(one -> one.rows().name()).toList() + ".");
             }
         }
         return all.stream()
-                .filter(subject -> tables.isEmpty() || tables.stream().anyMatch(table -> names(table, subject)))
+                .filter(table -> tables.isEmpty() || tables.stream().anyMatch(name -> names(name, table)))
                 .toList();
     }
 
-    private static boolean names(String written, PipelineTable subject) {
-        return Stream.of(subject.rows().shortName(), subject.rows().name(), subject.name())
+    private static boolean names(String written, PipelineTable table) {
+        return Stream.of(table.rows().shortName(), table.rows().name(), table.name())
                 .anyMatch(written.strip()::equalsIgnoreCase);
     }
 }

@@ -40,7 +40,7 @@ public record VerifyReport(VerifySummary summary, Spool<Difference> differences)
                     rejected ? String.join(" ", difference.details()) : "");
         }
 
-        /** Ids and names come from the index, and could hold a terminal's control codes. */
+        /** Control codes are replaced, since ids and names come from the index and are printed on a terminal. */
         @Override
         public String toString() {
             String place = index.isEmpty() ? table + " " + key : index + "/" + id;
@@ -63,7 +63,7 @@ public record VerifyReport(VerifySummary summary, Spool<Difference> differences)
         return StreamSupport.stream(differences.spliterator(), false);
     }
 
-    /** For Jackson, with at most {@code limit} differences. */
+    /** The report as Jackson writes it, with at most {@code limit} differences. */
     public Map<String, Object> json(long limit) {
         Iterable<Entry> entries = () -> entries(limit).iterator();
         return Map.of("summary", summary, "differences", entries);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A verification in figures.
  *
- * @param doubt why the differences may be changes that are still on their way; null if they are proven
+ * @param doubt why the differences may be changes that are still on their way, or null if they are proven
  * @param idle what is wrong with each connector that does not run
  * @param refusals for each table or source that was not verified, the reason
  * @param notes what else was left out

@@ -55,7 +55,7 @@ class ConnectorFilesTest {
     void readsEachFormAlike(byte[] content) throws IOException {
         ConnectorSpec read = ConnectorFiles.read(Files.write(folder.resolve("shop.json"), content));
 
-        assertThat(read.role()).isEqualTo(ConnectorKind.BINLOG_SOURCE);
+        assertThat(read.kind()).isEqualTo(ConnectorKind.BINLOG_SOURCE);
         assertThat(read.settings())
                 .isEqualTo(Map.of(
                         "name", "shop",

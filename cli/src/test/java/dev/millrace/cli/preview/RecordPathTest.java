@@ -30,12 +30,12 @@ class RecordPathTest {
                 """.formatted(folder.resolve("plugins")));
         ConnectorSpec source =
                 new ConnectorSpec("source", Map.of("transforms", " odd ", "transforms.odd.type", "acme.Odd"));
-        try (RecordPath transit = new RecordPath(source, SINK, new WorkerSetup(properties, List.of()))) {
-            assertThat(Objects.requireNonNull(transit.carry(record("t", 1))).value())
+        try (RecordPath path = new RecordPath(source, SINK, new WorkerSetup(properties, List.of()))) {
+            assertThat(Objects.requireNonNull(path.carry(record("t", 1))).value())
                     .isEqualTo("1");
-            assertThat(transit.carry(record("t", 2))).isNull();
-            assertThat(transit.carry(record("unread", 1))).isNull();
-            assertThatThrownBy(() -> transit.carry(record("t", -7)))
+            assertThat(path.carry(record("t", 2))).isNull();
+            assertThat(path.carry(record("unread", 1))).isNull();
+            assertThatThrownBy(() -> path.carry(record("t", -7)))
                     .hasMessage("the transform odd: IllegalStateException");
         }
     }

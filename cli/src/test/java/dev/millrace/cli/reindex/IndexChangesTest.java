@@ -18,11 +18,11 @@ class IndexChangesTest {
 
     @Test
     void changesWhatItNamesAndKeepsTheRest() {
-        IndexChanges blueprint = blueprint("""
+        IndexChanges changes = changes("""
                 {"settings": {"number_of_shards": 3, "index": {"analysis": null, "codec": "best_compression"}},
                  "mappings": {"properties": {"a": {"type": "keyword"}, "b": null}}}""", false);
 
-        assertThat(blueprint.successorOf(OLD)).isEqualTo(Json.parse("""
+        assertThat(changes.successorOf(OLD)).isEqualTo(Json.parse("""
                 {"settings": {"index.number_of_shards": 3, "index.number_of_replicas": "2",
                               "index.codec": "best_compression", "index.hidden": true},
                  "mappings": {"dynamic": "strict", "properties": {"a": {"type": "keyword"}, "c": {"type": "long"},
@@ -31,17 +31,17 @@ class IndexChangesTest {
 
     @Test
     void aFreshOneTakesNothing() {
-        assertThat(blueprint("{}", true).successorOf(OLD)).isEqualTo(Json.parse("""
+        assertThat(changes("{}", true).successorOf(OLD)).isEqualTo(Json.parse("""
                 {"settings": {"index.hidden": true},
                  "mappings": {"properties": {"_origin": {"type": "object", "dynamic": false}}}}"""));
     }
 
     @Test
     void refusesABareMapping() {
-        assertThatThrownBy(() -> blueprint("{\"properties\": {}}", false)).hasMessageContaining("mappings.properties");
+        assertThatThrownBy(() -> changes("{\"properties\": {}}", false)).hasMessageContaining("mappings.properties");
     }
 
-    private static IndexChanges blueprint(String changes, boolean fresh) {
+    private static IndexChanges changes(String changes, boolean fresh) {
         return new IndexChanges((ObjectNode) Json.parse(changes), fresh);
     }
 }

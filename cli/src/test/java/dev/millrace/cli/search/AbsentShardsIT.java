@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.cli.SharedStack;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.core.Throttle;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
@@ -29,7 +30,7 @@ class AbsentShardsIT {
     private final ConnectorSpec sink = new ConnectorSpec("absent-sink", Project.exampleSink(search, "none"));
     private final String name = "absent-" + UUID.randomUUID();
     private final List<String> told = new ArrayList<>();
-    private final SearchRetrier outages = new SearchRetrier(Duration.ofMinutes(1), this::startTheShard);
+    private final SearchRetrier retrier = new SearchRetrier(Duration.ofMinutes(1), this::startTheShard);
 
     @BeforeEach
     void createIndex() {
@@ -52,7 +53,7 @@ class AbsentShardsIT {
 
     @Test
     void aMultiGetWaits() {
-        try (IndexClient index = index(outages)) {
+        try (IndexClient index = index(retrier)) {
             index.get(addresses(), false, (hit, place) -> told.add("found"));
             assertThat(told).singleElement().asString().contains("no_shard_available_action_exception");
             assertThat(index.hadOutageWithin(Duration.ofMinutes(1))).isTrue();
@@ -61,7 +62,7 @@ class AbsentShardsIT {
 
     @Test
     void aSearchWaits() {
-        try (IndexClient index = index(outages)) {
+        try (IndexClient index = index(retrier)) {
             IndexSettings.of(index, name);
             assertThat(index.search(name, Map.of("query", ALL))
                             .at("/_shards/successful")
@@ -73,16 +74,16 @@ class AbsentShardsIT {
 
     @Test
     void aScrollWaits() {
-        try (IndexClient index = index(outages)) {
+        try (IndexClient index = index(retrier)) {
             IndexSettings.of(index, name);
-            new DocumentScroll(index, name, ALL, true, 10).close();
+            new DocumentScroll(index, name, ALL, true, 10, new Throttle(0)).close();
             assertThat(told).singleElement().asString().contains("503");
         }
     }
 
     @Test
     void aCountOfSomeShardsIsNotTakenForAll() {
-        try (IndexClient indices = new IndexClient(sink, outages)) {
+        try (IndexClient indices = new IndexClient(sink, retrier)) {
             indices.describe(name);
             assertThat(indices.count(name, ALL)).isZero();
             assertThat(told).singleElement().asString().contains("Some shards did not answer");

@@ -17,31 +17,31 @@ class SearchRetrierTest {
     private static final Duration HOUR = Duration.ofHours(1);
 
     private final List<String> told = new ArrayList<>();
-    private final SearchRetrier outages = new SearchRetrier(HOUR, told::add);
+    private final SearchRetrier retrier = new SearchRetrier(HOUR, told::add);
 
     @Test
     void asksAgainAndSaysSoOnce() {
-        outages.outlast(failing());
-        assertThat(outages.anyWithin(HOUR)).isFalse();
-        assertThat(outages.outlast(
+        retrier.retry(failing());
+        assertThat(retrier.failedWithin(HOUR)).isFalse();
+        assertThat(retrier.retry(
                         failing(new SearchException("Busy."), new SearchException("Some shards did not answer."))))
                 .isEqualTo("answer");
         assertThat(told).containsExactly("Waiting for the search cluster. Busy.");
-        assertThat(outages.anyWithin(HOUR)).isTrue();
-        assertThat(outages.anyWithin(Duration.ZERO)).isFalse();
+        assertThat(retrier.failedWithin(HOUR)).isTrue();
+        assertThat(retrier.failedWithin(Duration.ZERO)).isFalse();
     }
 
     @Test
     void doesNotWaitForAClusterThatHasNeverAnswered() {
-        assertThatThrownBy(() -> outages.outlast(failing(new SearchException("Refused."))))
+        assertThatThrownBy(() -> retrier.retry(failing(new SearchException("Refused."))))
                 .isInstanceOf(CommandException.class)
                 .hasMessage("Refused.");
     }
 
     @Test
     void doesNotWaitForWhatWillNotPass() {
-        outages.outlast(failing());
-        assertThatThrownBy(() -> outages.outlast(failing(new SearchException("Forbidden.", false))))
+        retrier.retry(failing());
+        assertThatThrownBy(() -> retrier.retry(failing(new SearchException("Forbidden.", false))))
                 .isInstanceOf(CommandException.class)
                 .hasMessage("Forbidden.");
     }

@@ -20,7 +20,7 @@ class HashMatcherTest {
         Random random = new Random(hashesInMemory);
         List<Difference> wanted = new ArrayList<>();
         List<Difference> open = new ArrayList<>();
-        try (HashMatcher<Difference> ledger = new HashMatcher<>(new DifferenceCodec(), hashesInMemory)) {
+        try (HashMatcher<Difference> matcher = new HashMatcher<>(new DifferenceCodec(), hashesInMemory)) {
             for (int i = 0; i < 30_000; i++) {
                 long hash = random.nextLong();
                 int left = random.nextInt(3);
@@ -32,11 +32,11 @@ class HashMatcherTest {
                         new DocumentAddress("i" + i % 5, "" + i, i % 2 == 0 ? null : "r"),
                         hash,
                         Collections.nCopies(i % 3, "field"));
-                Collections.nCopies(left, entry).forEach(copy -> ledger.addLeft(hash, copy));
-                Collections.nCopies(right, entry).forEach(copy -> ledger.addRight(hash, copy));
+                Collections.nCopies(left, entry).forEach(copy -> matcher.addLeft(hash, copy));
+                Collections.nCopies(right, entry).forEach(copy -> matcher.addRight(hash, copy));
                 wanted.addAll(Collections.nCopies(left == right ? 0 : left + right, entry));
             }
-            ledger.settle((left, right) -> left != right, open::add, open::add);
+            matcher.match((left, right) -> left != right, open::add, open::add);
         }
         Set<Difference> distinct = new HashSet<>(open);
         assertThat(open.size()).isEqualTo(wanted.size());

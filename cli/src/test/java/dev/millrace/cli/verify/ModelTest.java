@@ -2,6 +2,7 @@ package dev.millrace.cli.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.cli.verify.SuspectRecheck.Observation;
 import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ class ModelTest {
 
     private record Change(int id, @Nullable Integer value, long seq) {}
 
-    private static final class World implements SuspectRecheck.Witness {
+    private static final class World implements SuspectRecheck.Observer {
         /** The rows below get no writes, so differences are planted there. */
         static final int COLD = 30;
 
@@ -90,17 +91,17 @@ class ModelTest {
             DocumentHasher hashes = new DocumentHasher();
             List<Difference> rows = new ArrayList<>();
             List<Difference> documents = new ArrayList<>();
-            try (HashMatcher<Difference> ledger = new HashMatcher<>(codec)) {
-                index.forEach((id, held) -> ledger.addRight(
+            try (HashMatcher<Difference> matcher = new HashMatcher<>(codec)) {
+                index.forEach((id, held) -> matcher.addRight(
                         hash(hashes, id, held.value()),
                         Difference.ofDocument(DifferenceKind.STRAY, "t", address(id), held.number())));
                 for (int id = 0; id < ROWS; id++) {
                     tick();
                     if (table.containsKey(id)) {
-                        ledger.addLeft(hash(hashes, id, table.get(id)), Difference.missing("t", "" + id, address(id)));
+                        matcher.addLeft(hash(hashes, id, table.get(id)), Difference.missing("t", "" + id, address(id)));
                     }
                 }
-                ledger.settle((left, right) -> left != right, rows::add, documents::add);
+                matcher.match((left, right) -> left != right, rows::add, documents::add);
             }
             Set<String> found = new TreeSet<>();
             try (SuspectRecheck recheck = new SuspectRecheck(this, tables -> watch(), codec)) {

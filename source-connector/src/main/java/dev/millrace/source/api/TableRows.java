@@ -30,8 +30,9 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
+import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -114,14 +115,15 @@ public final class TableRows {
         }
     }
 
-    /** Reads the rows of these keys, which are JSON. Each batch comes with the number of keys that it answers. */
-    public void forKeys(List<String> keys, ObjIntConsumer<Batch> action) {
-        List<RowKey> left =
-                keys.stream().map(key -> new RowKey(key.getBytes(UTF_8))).toList();
-        while (!left.isEmpty()) {
-            KeyLookupResult found = byKeys(left);
-            action.accept(new Batch(found.rows()), found.keysDone());
-            left = left.subList(found.keysDone(), left.size());
+    /** Reads the rows of some items, whose keys are JSON. Each batch comes with the items that it answers. */
+    public <T> void forKeys(List<T> items, Function<T, String> keyOf, BiConsumer<List<T>, Batch> action) {
+        List<RowKey> keys = items.stream()
+                .map(item -> new RowKey(keyOf.apply(item).getBytes(UTF_8)))
+                .toList();
+        for (int done = 0; done < keys.size(); ) {
+            KeyLookupResult found = byKeys(keys.subList(done, keys.size()));
+            action.accept(items.subList(done, done + found.keysDone()), new Batch(found.rows()));
+            done += found.keysDone();
         }
     }
 

@@ -1,15 +1,10 @@
-package dev.millrace.cli.repair;
+package dev.millrace.cli.verify;
 
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.search.IndexSettings;
-import dev.millrace.cli.verify.Difference;
-import dev.millrace.cli.verify.DifferenceKind;
-import dev.millrace.cli.verify.Verification;
-import dev.millrace.cli.verify.VerifyReport;
-import dev.millrace.cli.verify.VerifySummary;
 import dev.millrace.sink.api.IndexInspection;
 import dev.millrace.source.api.RereadPlan;
 import java.time.Duration;
@@ -24,7 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Mends the differences of a report. Rows go through the pipeline again, so only deletes are sent from here. */
+/** Mends the differences of a report. The source sends rows again, so only deletes go to the index from here. */
 final class Repair {
     private static final int DELETES_PER_BULK = 1000;
 
@@ -38,17 +33,21 @@ final class Repair {
         this.report = report;
         this.deletesForeign = deletesForeign;
         rows().forEach(row -> {
-            PipelineTable subject = verification.subject(row.table());
-            rereads.computeIfAbsent(subject.source().definition(), source -> new RereadPlan(source.polls()))
-                    .add(subject.rows(), row.key());
+            PipelineTable table = verification.table(row.table());
+            rereads.computeIfAbsent(table.source().spec(), source -> new RereadPlan(source.polls()))
+                    .add(table.rows(), row.key());
         });
     }
 
-    /** What {@link #carryOut} does, in words. */
+    /** Describes what {@link #carryOut} would do. */
     List<String> steps() {
         Map<String, Long> deletes = new TreeMap<>();
-        doomed().forEach(document -> deletes.merge(
-                document.kind() + " documents from " + document.address().index(), 1L, Long::sum));
+        toDelete()
+                .forEach(document -> deletes.merge(
+                        document.kind() + " documents from "
+                                + document.address().index(),
+                        1L,
+                        Long::sum));
         List<String> steps = new ArrayList<>();
         deletes.forEach((what, count) -> steps.add("delete " + count + " " + what));
         rereads.forEach((source, plan) -> plan.steps().forEach(step -> steps.add("have " + source + " " + step)));
@@ -56,17 +55,18 @@ final class Repair {
     }
 
     void carryOut(ConnectClient connect, Duration patience) {
-        delete(doomed());
+        delete(toDelete());
         rereads.forEach((source, plan) -> connect.reread(source, plan, patience));
     }
 
     /**
-     * For rows that a re-read has not mended. Somebody may have written or deleted their documents with a version that
-     * no record will reach, and the index forgets that only some time after a delete.
+     * Prepares a second try for rows that a re-read has not mended. Somebody may have written or deleted their
+     * documents with a version that no record will reach. This deletes such documents, and waits until the index has
+     * forgotten the versions.
      *
      * @return whether another re-read may help now
      */
-    boolean outlastVersions(Duration patience, Consumer<String> tell) {
+    boolean awaitVersionExpiry(Duration patience, Consumer<String> tell) {
         long clock = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
         Duration memory = rows().filter(row -> row.kind() == DifferenceKind.MISSING || row.version() > clock)
                 .map(row -> row.address().index())
@@ -89,8 +89,10 @@ final class Repair {
                 .filter(one -> one.kind() == DifferenceKind.MISSING || one.kind() == DifferenceKind.STALE);
     }
 
-    /** A rejected row has no address, so any stray of its table may be its last good document. */
-    private Stream<Difference> doomed() {
+    /**
+     * The documents to delete. A table with a rejected row keeps all, since any stray may be that row's last good one.
+     */
+    private Stream<Difference> toDelete() {
         return report.stream().filter(one -> {
             VerifySummary.Table table = report.summary().tables().get(one.table());
             return (one.kind() == DifferenceKind.STRAY || (one.kind() == DifferenceKind.FOREIGN && deletesForeign))
@@ -99,7 +101,7 @@ final class Repair {
         });
     }
 
-    /** Each goes only at the version that was seen, so a change that has come since stays. */
+    /** Deletes each document only at the version that was seen, so that a later change stays. */
     private void delete(Stream<Difference> documents) {
         List<IndexInspection.Seen> bulk = new ArrayList<>();
         for (Iterator<Difference> left = documents.iterator(); left.hasNext(); ) {

@@ -1,6 +1,11 @@
-package dev.millrace.cli.pipeline;
+package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.Subcommand;
+import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.ConnectorFiles;
+import dev.millrace.cli.pipeline.Pipeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,8 +14,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** A mixin that finds a pipeline, by {@code --connect URL SINK} or in connector files. */
-public final class PipelineOptions {
+/** The options that verify and repair share, which find a pipeline on a worker or in connector files. */
+abstract class ComparingCommand extends Subcommand {
+    @Mixin
+    VerifyOptions options = new VerifyOptions();
+
     @Mixin
     private ConnectOptions worker = new ConnectOptions();
 
@@ -22,7 +30,17 @@ public final class PipelineOptions {
             description = "With --connect, the sink's name. Otherwise connector files, or folders of them.")
     private List<String> arguments = new ArrayList<>();
 
-    public Pipeline open() {
+    @Option(
+            names = "--limit",
+            paramLabel = "N",
+            description = "List at most N differences, or all for 0. Default: 1000.")
+    private long limit = 1000;
+
+    long limit() {
+        return limit > 0 ? limit : Long.MAX_VALUE;
+    }
+
+    Pipeline openPipeline() {
         Optional<ConnectClient> connect = worker.open();
         if (connect.isEmpty()) {
             if (arguments.isEmpty()) {

@@ -1,36 +1,16 @@
-package dev.millrace.cli.repair;
+package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Pipeline;
-import dev.millrace.cli.pipeline.PipelineOptions;
-import dev.millrace.cli.verify.DifferenceKind;
-import dev.millrace.cli.verify.LimitOption;
-import dev.millrace.cli.verify.Verification;
-import dev.millrace.cli.verify.VerifyOptions;
-import dev.millrace.cli.verify.VerifyReport;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "repair", description = "Verifies, mends the differences, and verifies those again.")
-public final class RepairCommand implements Callable<Integer> {
-    @Mixin
-    private PipelineOptions where = new PipelineOptions();
-
-    @Mixin
-    private VerifyOptions criteria = new VerifyOptions();
-
-    @Mixin
-    private LimitOption listing = new LimitOption();
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
+public final class RepairCommand extends ComparingCommand {
 
     @Option(names = "--dry-run", description = "Show what would be done, and change nothing.")
     private boolean dryRun;
@@ -40,14 +20,14 @@ public final class RepairCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        if (deletesForeign && criteria.allowsForeign()) {
+        if (deletesForeign && options.allowsForeign()) {
             throw new CommandException("Give either --allow-foreign or --delete-foreign.");
         }
-        Pipeline pipeline = where.open();
+        Pipeline pipeline = openPipeline();
         if (pipeline.connect().isEmpty() && !dryRun) {
             throw new CommandException("A repair works through the running connectors. Give --connect URL SINK.");
         }
-        try (Verification verification = new Verification(pipeline, criteria, output);
+        try (Verification verification = new Verification(pipeline, options, output);
                 VerifyReport found = verification.run()) {
             Repair repair = new Repair(verification, found, deletesForeign);
             List<String> steps = repair.steps();
@@ -58,39 +38,39 @@ public final class RepairCommand implements Callable<Integer> {
                         + found.summary().doubt());
             }
             ConnectClient connect = pipeline.connect().orElseThrow();
-            repair.carryOut(connect, criteria.patience());
-            try (VerifyReport left = insist(verification, connect, verification.recheck(found))) {
+            repair.carryOut(connect, options.patience());
+            try (VerifyReport left = retryOnce(verification, connect, verification.recheck(found))) {
                 return print(found, steps, left);
             }
         }
     }
 
-    /** Takes over the report, and returns the final one. */
-    private VerifyReport insist(Verification verification, ConnectClient connect, VerifyReport left) {
+    /** Tries once more if that may help. Returns the final report, and closes the given one if it is another. */
+    private VerifyReport retryOnce(Verification verification, ConnectClient connect, VerifyReport left) {
         Repair again = new Repair(verification, left, deletesForeign);
-        if (left.summary().doubt() != null || !again.outlastVersions(criteria.patience(), output::note)) {
+        if (left.summary().doubt() != null || !again.awaitVersionExpiry(options.patience(), output::note)) {
             return left;
         }
         try (left) {
-            again.carryOut(connect, criteria.patience());
+            again.carryOut(connect, options.patience());
             return verification.recheck(left);
         }
     }
 
     private int print(VerifyReport found, List<String> steps, VerifyReport left) {
-        long limit = listing.limit();
+
         output.result(
-                Map.of("found", found.json(limit), "steps", steps, "applied", !dryRun, "left", left.json(limit)),
+                Map.of("found", found.json(limit()), "steps", steps, "applied", !dryRun, "left", left.json(limit())),
                 out -> print(out, found, steps, left));
         return left.status();
     }
 
     private void print(PrintWriter out, VerifyReport found, List<String> steps, VerifyReport left) {
-        found.print(out, listing.limit());
+        found.print(out, limit());
         steps.forEach(step -> out.println((dryRun ? "Would " : "Did ") + step + "."));
         if (!dryRun && !steps.isEmpty()) {
             out.println("After the repair:");
-            left.print(out, listing.limit());
+            left.print(out, limit());
         }
         if (left.summary().count(DifferenceKind.FOREIGN) > 0 && !deletesForeign) {
             out.println("Foreign documents stay unless you give --delete-foreign.");
