@@ -4,22 +4,15 @@ import dev.millrace.source.mysql.connection.TableId;
 import java.time.Duration;
 import java.util.List;
 
-/** A joined document as the settings declare it, before any table has been looked at. */
-public final class DocumentDefinition {
-    final String name;
-    final DocumentPart root;
-    final int maxBytes;
-    /** How long a missing column is waited for, since a migration may drop it and add it again. */
-    final Duration columnWait;
-
-    private final List<DocumentPart> parts;
-
-    DocumentDefinition(String name, DocumentPart root, int maxBytes, Duration columnWait) {
-        this.name = name;
-        this.root = root;
-        this.maxBytes = maxBytes;
-        this.columnWait = columnWait;
-        parts = root.withDescendants().toList();
+/**
+ * A joined document as the settings declare it, before any table has been looked at.
+ *
+ * @param parts all its parts, beginning with the root
+ * @param columnWait how long a missing column is waited for, since a migration may drop it and add it again
+ */
+public record DocumentDefinition(String name, List<DocumentPart> parts, int maxBytes, Duration columnWait) {
+    DocumentPart root() {
+        return parts.get(0);
     }
 
     /** The offset lists documents beside tables, under an empty database name, which no table can have. */

@@ -25,7 +25,6 @@ record DocumentPart(
         List<Match> on,
         List<Sort> order,
         List<DocumentPart> embeds) {
-
     enum Role {
         /** Each row is an object. */
         ROWS,

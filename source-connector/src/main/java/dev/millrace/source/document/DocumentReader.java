@@ -104,7 +104,7 @@ public final class DocumentReader {
                 boolean complete = session.rows().along(query, keys, (owner, row) -> {
                     assembler.add(embedded, owner, row);
                     return keys.size() == 1
-                            ? assembler.jsonBytes() <= document.definition.maxBytes
+                            ? assembler.jsonBytes() <= document.definition.maxBytes()
                             : assembler.heapBytes() <= LEEWAY * maxBytes;
                 });
                 if (!complete) {
@@ -143,14 +143,14 @@ public final class DocumentReader {
     }
 
     private static void requireSize(JoinedDocument document, @Nullable RowKey root, long bytes) {
-        if (bytes > document.definition.maxBytes) {
+        if (bytes > document.definition.maxBytes()) {
             throw new ConnectException(
                     "The document %s of the row %s in %s is over %d bytes. Embed fewer rows or columns, with where or columns, or raise %s."
                             .formatted(
                                     document.id(),
                                     root,
                                     document.root.id(),
-                                    document.definition.maxBytes,
+                                    document.definition.maxBytes(),
                                     DocumentSettings.MAX_BYTES));
         }
     }

@@ -36,7 +36,7 @@ public final class DocumentResolver {
             throws SQLException {
         this.connection = connection;
         this.tables = tables;
-        root = resolve(definition.root, null);
+        root = resolve(definition.root(), null);
     }
 
     /** Resolves a document for a reader that does not follow the binlog. Empty while the root table does not exist. */

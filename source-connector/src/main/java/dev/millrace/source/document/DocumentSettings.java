@@ -42,7 +42,8 @@ public final class DocumentSettings {
         for (String name :
                 names.stream().filter(name -> !name.isBlank()).distinct().toList()) {
             if (name.matches("[\\w-]{1,100}")) {
-                all.add(new DocumentDefinition(name, root(NAMES + '.' + name), maxBytes, columnWait));
+                all.add(new DocumentDefinition(
+                        name, root(NAMES + '.' + name).withDescendants().toList(), maxBytes, columnWait));
             } else {
                 problems.add(
                         new ServerProblem(NAMES, "'" + name + "' must be 1 to 100 ASCII letters, digits, '_' or '-'."));

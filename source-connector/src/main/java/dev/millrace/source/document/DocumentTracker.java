@@ -3,6 +3,7 @@ package dev.millrace.source.document;
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.emit.TableTrouble;
+import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.column.ValueWriter;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
@@ -82,7 +83,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     /** Returns the columns of this table that are part of a join key. */
     public List<String> joinColumns(TableId table) {
         return definitions.stream()
-                .flatMap(definition -> definition.root.withDescendants())
+                .flatMap(definition -> definition.parts().stream())
                 .filter(part -> part.mayMean(table))
                 .flatMap(part -> part.ownJoinColumns().stream())
                 .toList();
@@ -110,7 +111,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     public void awaitConfirmation(Predicate<TableId> ofDocuments, Predicate<TableId> released) {
         definitions.stream()
                 .filter(definition -> ofDocuments.test(definition.id()) && !released.test(definition.id()))
-                .flatMap(definition -> definition.root.withDescendants())
+                .flatMap(definition -> definition.parts().stream())
                 .map(DocumentPart::table)
                 .filter(released.negate())
                 .forEach(absent::awaitConfirmation);
@@ -153,9 +154,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             if (resolver.root().table() != null) {
                 define(new JoinedDocument(definition, resolver.root()), resolver, lookup);
             } else if (fingerprints.remove(definition.id()) != null) {
-                out.accept(new BinlogItem.Dropped(
-                        definition.id(),
-                        JoinedDocument.remainsOf(definition, lookup.remainsOf(definition.root.table()))));
+                out.accept(new BinlogItem.Dropped(definition.id(), markerSchema(definition, lookup)));
             }
             unresolved.remove(definition);
         }
@@ -179,10 +178,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         faultySince.remove(definition);
         unresolved.remove(definition);
         leftOut.add(definition);
-        out.accept(new BinlogItem.Troubled(
-                definition.id(),
-                trouble,
-                JoinedDocument.remainsOf(definition, lookup.remainsOf(definition.root.table()))));
+        out.accept(new BinlogItem.Troubled(definition.id(), trouble, markerSchema(definition, lookup)));
     }
 
     private void waitForFix(DocumentDefinition definition, List<ServerProblem> faults) {
@@ -196,7 +192,8 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
 
     private boolean isOverdue(DocumentDefinition definition) {
         Long since = faultySince.get(definition);
-        return since != null && System.nanoTime() - since > definition.columnWait.toNanos();
+        return since != null
+                && System.nanoTime() - since > definition.columnWait().toNanos();
     }
 
     private void doubt(DocumentDefinition definition) {
@@ -226,7 +223,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         absent.follow(table, item);
         if (item instanceof BinlogItem.Truncated || item instanceof BinlogItem.Dropped) {
             leftOut.stream()
-                    .filter(definition -> definition.root.mayMean(table))
+                    .filter(definition -> definition.root().mayMean(table))
                     .forEach(definition -> out.accept(new BinlogItem.Truncated(definition.id())));
         }
         if (item instanceof BinlogItem.Defined defined) {
@@ -282,5 +279,10 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         return documents.values().stream()
                 .filter(document -> document.definition.involves(table))
                 .toList();
+    }
+
+    /** Returns a topic schema that suffices to address a marker when the root table is gone. */
+    private static TopicSchema markerSchema(DocumentDefinition definition, MissingTableLookup lookup) {
+        return new JoinTable(lookup.remainsOf(definition.root().table())).feedOf(definition.name(), row -> row);
     }
 }

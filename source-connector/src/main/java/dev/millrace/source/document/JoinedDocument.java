@@ -54,7 +54,7 @@ public final class JoinedDocument implements Relation {
                 shape + tables.stream().map(CapturedTable::fingerprint).toList());
         topicSchema = new JoinTable(root)
                 .feedOf(
-                        definition.name,
+                        definition.name(),
                         row -> EmbeddedField.addFields(
                                 row, root.topicSchema().rowType().schema().fields(), embeds));
     }
@@ -85,11 +85,6 @@ public final class JoinedDocument implements Relation {
 
     public TableId rootId() {
         return root.id();
-    }
-
-    /** Returns a topic schema that suffices to address a marker when the root table is gone. */
-    static TopicSchema remainsOf(DocumentDefinition definition, CapturedTable root) {
-        return new JoinTable(root).feedOf(definition.name, row -> row);
     }
 
     private void addWatchers(List<ResolvedPart> path, List<ResolvedPart> parts) {

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * @param unique whether a row above matches at most one of its rows
  */
 record ResolvedPart(DocumentPart part, @Nullable CapturedTable table, boolean unique, List<ResolvedPart> embeds) {
-
     CapturedTable existing() {
         return Objects.requireNonNull(table);
     }

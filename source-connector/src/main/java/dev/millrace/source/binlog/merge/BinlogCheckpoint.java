@@ -18,9 +18,8 @@ public record BinlogCheckpoint(
         long seq,
         long millis,
         String hiddenColumns) {
-
     /** Returns the lowest seq for the next run, which matters if the server's clock is behind. */
-    public long nextRunAtLeast(long nowMillis) {
+    long nextRunAtLeast(long nowMillis) {
         return StoredOffset.seqFloor(seq, millis, nowMillis);
     }
 

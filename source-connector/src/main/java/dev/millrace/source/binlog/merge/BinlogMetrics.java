@@ -25,7 +25,6 @@ public final class BinlogMetrics extends TroubledTables implements BinlogMetrics
     private final Map<String, Long> passesByReason = new ConcurrentHashMap<>();
     private final Map<String, Long> keysByReason = new ConcurrentHashMap<>();
     private final Map<Cause, Long> keysLoggedAt = new HashMap<>();
-
     private volatile long commitMillis;
 
     public BinlogMetrics(LongSupplier contactMillis) {

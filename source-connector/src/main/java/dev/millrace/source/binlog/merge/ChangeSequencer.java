@@ -34,14 +34,12 @@ public final class ChangeSequencer {
 
     private final RereadRequest request;
     private final @Nullable BinlogCheckpoint stored;
-
     private final BinlogMetrics metrics;
     private final SourcePartition partition;
     private final TableStates states;
     private final RecordEmitter emitter;
     private final Supplier<String> hiddenColumns;
     private final LongSupplier millis;
-
     private final RereadQueue queue;
     private final SweepSender<TableState> sweeps;
     private final RereadCoordinator rereads;
@@ -61,7 +59,6 @@ public final class ChangeSequencer {
         EmitSettings settings = emitter.settings();
         this.emitter = emitter;
         this.stored = stored;
-
         this.metrics = metrics;
         this.hiddenColumns = hiddenColumns;
         this.millis = millis;

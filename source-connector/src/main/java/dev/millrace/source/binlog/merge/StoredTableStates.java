@@ -47,7 +47,7 @@ public final class StoredTableStates {
         return new StoredTableStates(kept, creationTimes);
     }
 
-    public long unsettled() {
+    long unsettled() {
         return byId.values().stream().filter(table -> !table.isSettled()).count();
     }
 

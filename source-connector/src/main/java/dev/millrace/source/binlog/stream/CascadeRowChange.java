@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A row's packed {@link ColumnValues} before and after a change. An insert has no before, and a delete no after. */
 record CascadeRowChange(@Nullable RowKey before, @Nullable RowKey after) {
-
     /** Reads the events that follow one table map. */
     static final class Reader {
         final TableMap map;

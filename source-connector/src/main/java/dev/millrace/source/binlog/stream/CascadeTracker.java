@@ -24,7 +24,6 @@ final class CascadeTracker implements AutoCloseable {
     private final CapturedTables tables;
     private final PositionTracker positions;
     private final Consumer<BinlogItem> out;
-
     private final ForeignKeyGraph graph;
     private final CascadeSnapshots snapshots;
     private final ValueWriter output = new ValueWriter();

@@ -26,7 +26,6 @@ final class CatalogWatcher {
     private static final int REST_PER_SAMPLE = 50;
 
     private final BinlogConnections connections;
-
     private final CapturedTables tables;
     private final CascadeTracker cascades;
     private final RestoreDetector restores;
@@ -35,9 +34,7 @@ final class CatalogWatcher {
 
     CatalogWatcher(
             BinlogConnections connections, CapturedTables tables, CascadeTracker cascades, RestoreDetector restores) {
-
         this.connections = connections;
-
         this.tables = tables;
         this.cascades = cascades;
         this.restores = restores;

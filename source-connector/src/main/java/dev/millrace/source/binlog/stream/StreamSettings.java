@@ -25,7 +25,6 @@ public record StreamSettings(
         Duration readTimeout,
         boolean stopsAtGaps,
         boolean rereadsAfterFailover) {
-
     /** Whether the table's events matter, for its own records or for a document. */
     public boolean follows(TableId table) {
         return captures.test(table) || documents.stream().anyMatch(document -> document.involves(table));
