@@ -56,7 +56,7 @@ public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, 
     /** A tagged GTID has numbered fields: flags, UUID, number, tag, two of the logical clock, commit time, and more. */
     private static TransactionStart tagged(BinlogEvent event) {
         ByteReader in = event.fields();
-        for (int i = 0; i < 3; i++) { // A version, a size, and the number of the last field that matters.
+        for (int i = 0; i < 3; i++) { // Skip a version, a size, and the number of the last field that matters.
             in.varint();
         }
         field(in, 0);

@@ -6,9 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** Finds server settings under which changes miss the binlog, or cannot be read from it. */
 final class BinlogChecks {
@@ -59,20 +57,6 @@ final class BinlogChecks {
                         + "=ON, or connect to the server that takes the writes."));
     }
 
-    /** The server filters DDL by the session's default database, whichever tables the statement names. */
-    static Optional<String> filterWarning(Connection connection, ServerInfo server) throws SQLException {
-        return statusIfAllowed(connection, server).stream()
-                .flatMap(status -> Stream.of(
-                        "binlog-do-db=" + status.get("Binlog_Do_DB"),
-                        "binlog-ignore-db=" + status.get("Binlog_Ignore_DB")))
-                .filter(option -> !option.endsWith("="))
-                .findFirst()
-                .map(option -> "The server runs with " + option + ". It does not log a TRUNCATE or other DDL of a"
-                        + " captured table if the session's default database is one that it filters out, so the index"
-                        + " could keep deleted rows. Start it without binlog filters, or USE the table's own database"
-                        + " before such statements.");
-    }
-
     static List<ServerProblem> filters(Connection connection, ServerInfo server, Collection<TableId> tables)
             throws SQLException {
         List<ResultRow> status = statusIfAllowed(connection, server);
@@ -108,7 +92,7 @@ final class BinlogChecks {
         return !server.mariaDb() && server.version() >= 80026;
     }
 
-    private static List<ResultRow> statusIfAllowed(Connection connection, ServerInfo server) throws SQLException {
+    static List<ResultRow> statusIfAllowed(Connection connection, ServerInfo server) throws SQLException {
         try {
             return BinlogEnd.status(connection, server);
         } catch (SQLException e) {

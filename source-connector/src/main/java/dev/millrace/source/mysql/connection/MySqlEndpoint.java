@@ -117,9 +117,7 @@ public record MySqlEndpoint(
         return MySqlLogin.connect(new LoginSocket(this));
     }
 
-    /**
-     * Opens a raw connection with the same session settings. A read on it fails after {@code readTimeout} of silence.
-     */
+    /** Opens a raw connection with the same session. A read on it fails after {@code readTimeout} of silence. */
     public PacketChannel openChannel(Duration readTimeout) throws IOException, SQLException {
         return MySqlLogin.openChannel(new LoginSocket(this), readTimeout);
     }

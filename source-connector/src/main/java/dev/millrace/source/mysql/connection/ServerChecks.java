@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds what would keep the connector from following a server. The checks change nothing there. */
 public final class ServerChecks {
@@ -78,7 +79,17 @@ public final class ServerChecks {
 
     /** Returns a warning if the server has any binlog filter, even one that keeps the captured databases. */
     public static Optional<String> binlogFilterWarning(Connection connection, ServerInfo server) throws SQLException {
-        return BinlogChecks.filterWarning(connection, server);
+        // The server filters DDL by the session's default database, whichever tables the statement names.
+        return BinlogChecks.statusIfAllowed(connection, server).stream()
+                .flatMap(status -> Stream.of(
+                        "binlog-do-db=" + status.get("Binlog_Do_DB"),
+                        "binlog-ignore-db=" + status.get("Binlog_Ignore_DB")))
+                .filter(option -> !option.endsWith("="))
+                .findFirst()
+                .map(option -> "The server runs with " + option + ". It does not log a TRUNCATE or other DDL of a"
+                        + " captured table if the session's default database is one that it filters out, so the index"
+                        + " could keep deleted rows. Start it without binlog filters, or USE the table's own database"
+                        + " before such statements.");
     }
 
     /** Returns a problem, with its GRANT, for each of these tables that the user can see but cannot read in full. */
