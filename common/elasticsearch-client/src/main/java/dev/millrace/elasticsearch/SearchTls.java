@@ -12,7 +12,6 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.TrustManager;
 import org.apache.kafka.common.config.ConfigDef;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.types.Password;
 
 /** The authorities to trust over HTTPS, and the client certificate to present. */
@@ -34,15 +33,20 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file of the authorities to trust. Without it, the JVM's are trusted.")
-                .define(PREFIX + TRUST + PASSWORD, Type.PASSWORD, "", LOW, PASSWORD_DOC)
+                .define(PREFIX + TRUST + PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, PASSWORD_DOC)
                 .define(
                         PREFIX + KEYS + LOCATION,
                         STRING,
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file with a client certificate and its key. A PEM key is PKCS #8.")
-                .define(PREFIX + KEYS + PASSWORD, Type.PASSWORD, "", LOW, PASSWORD_DOC)
-                .define(PREFIX + KEY_PASSWORD, Type.PASSWORD, "", LOW, "The key's own password, if it has one.")
+                .define(PREFIX + KEYS + PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, PASSWORD_DOC)
+                .define(
+                        PREFIX + KEY_PASSWORD,
+                        ConfigDef.Type.PASSWORD,
+                        "",
+                        LOW,
+                        "The key's own password, if it has one.")
                 .define(
                         HOST_CHECK,
                         STRING,
