@@ -1,7 +1,7 @@
 package dev.millrace.cli.migrate;
 
-import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.migrate.ImportReport.Note;
 import dev.millrace.cli.migrate.ImportReport.Sort;
 import java.io.IOException;
@@ -10,10 +10,8 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -21,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "import",
         description = "Turns a river.toml or a Logstash pipeline into connector files, and says what will differ.")
-public final class ImportCommand implements Callable<Integer> {
+public final class ImportCommand extends Subcommand {
     private enum Format {
         RIVER,
         LOGSTASH,
@@ -30,9 +28,6 @@ public final class ImportCommand implements Callable<Integer> {
 
     /** What {@code --json} prints. */
     record Result(List<String> files, List<Note> notes) {}
-
-    @Mixin
-    private CommandOutput output = new CommandOutput();
 
     @Parameters(paramLabel = "FILE", description = "A river.toml, a Logstash file or folder, or a pipelines.yml.")
     private Path file = Path.of("");

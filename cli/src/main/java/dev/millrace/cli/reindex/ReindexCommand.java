@@ -6,7 +6,6 @@ import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
-import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.JsonFile;
 import dev.millrace.cli.pipeline.Pipeline;
@@ -204,9 +203,8 @@ public final class ReindexCommand extends Subcommand {
 
     /** Resumes what a killed run may have left stopped. */
     private static void release(Pipeline pipeline, ConnectClient connect, RebuildSink earlier) {
-        Stream<ConnectorSpec> reloaded = pipeline.sources().stream()
-                .filter(source ->
-                        source.kind() == ConnectorKind.POLLING_SOURCE && earlier.phase() == RebuildSink.Phase.CREATED);
+        boolean mayBeReloading = earlier.phase() == RebuildSink.Phase.CREATED;
+        Stream<ConnectorSpec> reloaded = pipeline.sources().stream().filter(source -> mayBeReloading && source.polls());
         Stream.concat(Stream.of(pipeline.sink()), reloaded)
                 .map(ConnectorSpec::name)
                 .filter(name -> connect.state(name).isStopped())

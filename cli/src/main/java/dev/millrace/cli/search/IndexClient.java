@@ -62,6 +62,13 @@ public final class IndexClient implements AutoCloseable {
         return ask("POST", path(indices, "_search"), Map.of("allow_partial_search_results", "false"), body);
     }
 
+    /** Computes one figure, such as {@code avg}, over the {@code _seq_no} of the matching documents. */
+    public JsonNode aggregateSeqNo(String indices, String function, Object query) {
+        Object aggregation = Map.of("it", Map.of(function, Map.of("field", OriginQueries.SEQ_NO)));
+        return search(indices, Map.of("size", 0, "query", query, "aggs", aggregation))
+                .at("/aggregations/it/value");
+    }
+
     /** A missing or closed index has no documents. */
     public long count(String index, Object query) {
         return retrier.retry(() -> client.count(index, Map.of("ignore_unavailable", "true"), query));

@@ -50,9 +50,4 @@ public final class OriginQueries {
     public static Object not(Object query) {
         return Map.of("bool", Map.of("must_not", query));
     }
-
-    /** A search for one figure over the matches' {@link #SEQ_NO}, which comes back at /aggregations/it/value. */
-    public static Object overSeqNo(String aggregation, Object query) {
-        return Map.of("size", 0, "query", query, "aggs", Map.of("it", Map.of(aggregation, Map.of("field", SEQ_NO))));
-    }
 }

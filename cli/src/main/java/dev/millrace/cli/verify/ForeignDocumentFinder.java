@@ -31,9 +31,7 @@ final class ForeignDocumentFinder {
         this.planner = planner;
     }
 
-    /**
-     * Notes an index that a table writes to. Patterns are not searched, since they can match other people's indices.
-     */
+    /** Notes an index that a table writes to. Patterns are left out, as they can match unrelated indices. */
     void note(String index, String table, Destination destination) {
         indices.computeIfAbsent(index, unused -> new IndexUse(table, new HashSet<>()))
                 .destinations()
@@ -46,23 +44,16 @@ final class ForeignDocumentFinder {
         Set<String> sharers = new HashSet<>();
         planner.allDestinations().stream().filter(Destination::shared).forEach(one -> sharers.add(one.table()));
         indices.forEach((index, use) -> {
+            Consumer<IndexedDocument> report = hit -> found.accept(difference(use.table(), hit, ourTables));
             boolean exclusive = use.destinations().stream().noneMatch(Destination::shared);
             if (exclusive && allTables) {
                 Set<String> expected = new HashSet<>(sharers);
                 use.destinations().forEach(destination -> expected.add(destination.table()));
                 Object others = OriginQueries.not(OriginQueries.ofTables(expected));
                 Object ours = OriginQueries.ofTables(ourTables);
-                search(index, wantsForeign ? others : OriginQueries.all(others, ours), hit -> {
-                    JsonNode origin = hit.source().path(OriginField.NAME);
-                    boolean isOurs =
-                            ourTables.contains(origin.path(OriginField.TABLE).asText());
-                    found.accept(difference(isOurs ? DifferenceKind.STRAY : DifferenceKind.FOREIGN, use, hit));
-                });
+                search(index, wantsForeign ? others : OriginQueries.all(others, ours), report);
             } else if (wantsForeign && (exclusive || allTables)) {
-                search(
-                        index,
-                        OriginQueries.not(OriginQueries.hasOrigin(OriginField.TABLE)),
-                        hit -> found.accept(difference(DifferenceKind.FOREIGN, use, hit)));
+                search(index, OriginQueries.not(OriginQueries.hasOrigin(OriginField.TABLE)), report);
             }
         });
     }
@@ -76,7 +67,9 @@ final class ForeignDocumentFinder {
         }
     }
 
-    private static Difference difference(DifferenceKind kind, IndexUse use, IndexedDocument hit) {
-        return Difference.ofDocument(kind, use.table(), hit.address(), hit.version());
+    private static Difference difference(String table, IndexedDocument hit, Set<String> ourTables) {
+        JsonNode origin = hit.source().path(OriginField.NAME).path(OriginField.TABLE);
+        DifferenceKind kind = ourTables.contains(origin.asText()) ? DifferenceKind.STRAY : DifferenceKind.FOREIGN;
+        return Difference.ofDocument(kind, table, hit.address(), hit.version());
     }
 }

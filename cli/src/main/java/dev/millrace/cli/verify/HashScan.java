@@ -42,7 +42,7 @@ final class HashScan implements AutoCloseable {
     private final HashMatcher<Difference> matcher;
     private final ExecutorService readers = Executors.newCachedThreadPool();
     private final Set<Destination> scrolled = new HashSet<>();
-    private final ForeignDocumentFinder foreigners;
+    private final ForeignDocumentFinder foreignDocuments;
     private final Map<String, Long> rowsByTable = new HashMap<>();
     private boolean complete = true;
     private volatile boolean abandoned;
@@ -53,7 +53,7 @@ final class HashScan implements AutoCloseable {
         this.progress = progress;
         index = context.index();
         matcher = new HashMatcher<>(context.codec());
-        foreigners = new ForeignDocumentFinder(context, planner);
+        foreignDocuments = new ForeignDocumentFinder(context, planner);
     }
 
     /**
@@ -68,7 +68,7 @@ final class HashScan implements AutoCloseable {
                 if (scrolled.add(destination) && index.refresh(destination.indices())) {
                     String name =
                             planner.forbidsStrays(destination) ? plan.table().name() : "";
-                    for (Object query : shares(destination, plan.estimatedRows())) {
+                    for (Object query : splitQueries(destination, plan.estimatedRows())) {
 
                         DocumentScroll scroll = new DocumentScroll(
                                 index, destination.indices(), query, true, plan.pageSize(), context.documentThrottle());
@@ -102,7 +102,7 @@ final class HashScan implements AutoCloseable {
                 documents.accept(document);
             }
         });
-        foreigners.find(rowsByTable.keySet(), documents);
+        foreignDocuments.find(rowsByTable.keySet(), documents);
     }
 
     @Override
@@ -116,14 +116,12 @@ final class HashScan implements AutoCloseable {
      * the server. A sliced scroll would take every other document, which is several times slower than reading
      * neighbours. A write raises a document's number, so none is missed if the lower half is opened first.
      */
-    private List<Object> shares(Destination destination, long rows) {
+    private List<Object> splitQueries(Destination destination, long rows) {
         Object all = OriginQueries.of(destination);
         if (rows < ROWS_WORTH_TWO_SCROLLS) {
             return List.of(all);
         }
-        long middle = index.search(destination.indices(), OriginQueries.overSeqNo("avg", all))
-                .at("/aggregations/it/value")
-                .asLong();
+        long middle = index.aggregateSeqNo(destination.indices(), "avg", all).asLong();
         return List.of(
                 OriginQueries.all(all, OriginQueries.range(OriginQueries.SEQ_NO, "lt", middle)),
                 OriginQueries.all(all, OriginQueries.range(OriginQueries.SEQ_NO, "gte", middle)));
@@ -176,7 +174,7 @@ final class HashScan implements AutoCloseable {
             }
             DocumentAddress address = write.address();
             if (target.indices().add(address.index())) {
-                foreigners.note(address.index(), name, write.destination());
+                foreignDocuments.note(address.index(), name, write.destination());
             }
             byte[] json = write.content();
             long hash = hashes.of(write.destination().table(), address, json, json.length - 1);
@@ -186,7 +184,7 @@ final class HashScan implements AutoCloseable {
 
     private Target target(String name, Destination destination) {
         if (destination.via() == null) {
-            foreigners.note(destination.indices(), name, destination);
+            foreignDocuments.note(destination.indices(), name, destination);
         }
         List<String> pipelines =
                 context.ingest().settings(destination.indices()).pipelines(destination.pipeline());

@@ -109,9 +109,7 @@ final class SourceCatchUp {
         index.refresh(destination.indices());
         Object earlier =
                 OriginQueries.all(OriginQueries.of(destination), OriginQueries.range(OriginQueries.SEQ, "lt", seq()));
-        return index.search(destination.indices(), OriginQueries.overSeqNo("sum", earlier))
-                .at("/aggregations/it/value")
-                .asDouble();
+        return index.aggregateSeqNo(destination.indices(), "sum", earlier).asDouble();
     }
 
     private static JsonNode partitionOfAny(IndexClient index, Destination destination, Object query) {
