@@ -19,20 +19,17 @@ final class EventFacts {
     private static final int MAX_FIELDS = 2_000;
 
     private final List<String> columnsAt;
-    private final Map<FieldReference, FieldFact> known;
+    private final Map<FieldReference, FieldFact> known = new HashMap<>(Map.of(METADATA, FieldFact.ABSENT));
 
     /** Starts with an event that has only columns. {@code columnsAt} is the path of the object that holds them. */
     EventFacts(List<String> columnsAt) {
-        this(columnsAt, new HashMap<>(Map.of(METADATA, FieldFact.ABSENT)));
-    }
-
-    private EventFacts(List<String> columnsAt, Map<FieldReference, FieldFact> known) {
         this.columnsAt = columnsAt;
-        this.known = known;
     }
 
     EventFacts copy() {
-        return new EventFacts(columnsAt, new HashMap<>(known));
+        EventFacts copy = new EventFacts(columnsAt);
+        copy.known.putAll(known);
+        return copy;
     }
 
     FieldFact get(FieldReference field) {

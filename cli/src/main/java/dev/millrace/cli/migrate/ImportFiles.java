@@ -7,8 +7,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Finds and reads the old tool's files. */
 final class ImportFiles {
@@ -41,34 +41,29 @@ final class ImportFiles {
 
     static Path require(String path, FilePosition namedAt) {
         Path config = Path.of(namedAt.file());
-        return find(path, config)
-                .orElseThrow(() -> namedAt.failure(path + " does not exist. Put a copy of it beside " + config + "."));
+        if (path.length() <= MAX_PATH && path.indexOf('\0') < 0) {
+            for (Path candidate : candidates(Path.of(path.replace('\\', '/')), config)) {
+                if (Files.exists(candidate)) {
+                    return candidate.normalize();
+                }
+            }
+        }
+        throw namedAt.failure(path + " does not exist. Put a copy of it beside " + config + ".");
     }
 
     /**
      * The old tool's working folder is not known, and its files may have been copied out of a container. So the search
      * also tries ever shorter ends of the path, beside {@code config} and one folder up.
      */
-    private static Optional<Path> find(String path, Path config) {
-        if (path.length() > MAX_PATH || path.indexOf('\0') >= 0) {
-            return Optional.empty();
-        }
-        Path given = Path.of(path.replace('\\', '/'));
-        if (given.isAbsolute() && Files.exists(given)) {
-            return Optional.of(given);
-        }
-        List<Path> folders = List.of(config.resolveSibling("."), config.resolveSibling(".."));
+    private static List<Path> candidates(Path given, Path config) {
+        List<Path> paths = new ArrayList<>();
         for (int start = 0; start < given.getNameCount(); start++) {
             Path end = given.subpath(start, given.getNameCount());
-            for (Path folder : folders) {
-                if (Files.exists(folder.resolve(end))) {
-                    return Optional.of(folder.resolve(end).normalize());
-                }
-            }
-            if (start == 0 && Files.exists(given)) {
-                return Optional.of(given);
-            }
+            paths.add(config.resolveSibling(".").resolve(end));
+            paths.add(config.resolveSibling("..").resolve(end));
         }
-        return Optional.empty();
+        // An absolute path is tried first, and a relative one after the same path beside the config and above it.
+        paths.add(given.isAbsolute() ? 0 : 2, given);
+        return paths;
     }
 }

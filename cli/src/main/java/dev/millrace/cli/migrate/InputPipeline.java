@@ -29,7 +29,7 @@ import org.apache.kafka.connect.transforms.Filter;
 import org.apache.kafka.connect.transforms.InsertHeader;
 import org.apache.kafka.connect.transforms.predicates.RecordIsTombstone;
 
-/** The way of one jdbc input's rows through the filters to the outputs. It becomes a source, and a sink for each output. */
+/** Follows one jdbc input's rows through the filters to the outputs, and makes a source and a sink per output. */
 final class InputPipeline {
     private static final String VERSION_HEADER = "millrace.import.version";
 
@@ -156,8 +156,8 @@ final class InputPipeline {
     }
 
     /**
-     * Keeps the deletes of an input whose documents other inputs write too, as when one input reads a journal table and
-     * another makes the first load. A sink with an {@code id} deletes only its own documents, and the seqs of two sources
+     * Keeps the deletes of an input whose documents others write too, as when one input reads a journal table and
+     * another makes the first load. A sink with an {@code id} deletes only its own documents, and two sources' seqs
      * have no common order. So the deleting sink gets no {@code id}, and the other sinks write with a low version.
      */
     private void shareDocuments(ConnectorDraft sink, ElasticsearchOutput writer, List<InputPipeline> all) {
@@ -217,7 +217,7 @@ final class InputPipeline {
         return field;
     }
 
-    /** {@link FilterRows} turns a row that fails its condition into a delete, which must apply only if Logstash deleted. */
+    /** {@link FilterRows} makes a delete of a row that fails it, which must apply only if Logstash deleted too. */
     private void setCondition(ConnectorDraft sink, ElasticsearchOutput writer) {
         ConfigSection section = writer.section();
         String writes = writer.writes();
@@ -233,8 +233,7 @@ final class InputPipeline {
                     "A row that stops meeting its conditions keeps its document, as it did. To have it removed,"
                             + " take keep.deleted out of the sink.");
         } else if (!areOpposites && !writes.equals(TRUE)) {
-            // Some rows are neither written nor deleted. They become tombstones, since Connect's filter can drop only
-            // those.
+            // Rows that are neither written nor deleted become tombstones, which Connect's filter can drop.
             sink.transform("wanted", FilterRows.class, "condition", CelTranslator.or(writes, deletes))
                     .transform("flat", Flatten.class)
                     .transform("skip", Filter.class, "predicate", "unwanted")

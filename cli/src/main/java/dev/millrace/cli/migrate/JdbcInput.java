@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** Turns one jdbc input into a polling source, and into the steps that build the event which Logstash makes of a row. */
+/** Turns one jdbc input into a polling source, and into the steps that make a Logstash event of each row. */
 final class JdbcInput {
     private static final String LAST_RUN = "last_run_metadata_path";
 
@@ -45,7 +45,7 @@ final class JdbcInput {
 
     /** Returns the name that stands for this input in the names of connectors and topics. */
     String label() {
-        Optional<String> label = section.text("id").or(query.original()::table).or(() -> section.text("type"));
+        Optional<String> label = section.text("id").or(query.sql()::table).or(() -> section.text("type"));
         return ConnectorDraft.legalName(label.orElse("jdbc"));
     }
 
@@ -58,7 +58,7 @@ final class JdbcInput {
         return section.takeRaw(LAST_RUN).map(ConfigNode::text).orElse("");
     }
 
-    /** Returns the steps that turn a row into an event. {@code addedFields} are those that any input adds to its events. */
+    /** Returns the steps that turn a row into an event. {@code addedFields} are those that any input adds. */
     EditScript newEvent(Collection<FieldReference> addedFields) {
         Optional<FieldReference> target = section.text("target").map(EditScript::field);
         List<String> columnsAt = target.map(FieldReference::names).orElse(List.of());
@@ -107,12 +107,10 @@ final class JdbcInput {
         url.setOn(source);
         setLogin(source);
         source.set("statement.name", statementName()).set("statement.key.columns", String.join(",", keyColumns));
-        // An input with deletes may read a journal table. Its settings do not tell that from a table with a deleted
-        // flag.
-        boolean mayBeJournal =
-                deletes && query.isTracked() && keyColumns.stream().noneMatch(query.trackingColumn()::equalsIgnoreCase);
-        (mayBeJournal ? query.latestRowOfEach(keyColumns) : query).setOn(source);
-        if (mayBeJournal) {
+        query.setOn(source);
+        // An input with deletes may read a journal table, where Logstash let the last row of each key decide.
+        if (deletes && query.isTracked() && keyColumns.stream().noneMatch(query.trackingColumn()::equalsIgnoreCase)) {
+            source.set("statement", query.sql().latestRowOfEach(keyColumns, query.trackingColumn()));
             section.noteDiffers(
                     "Of the rows with one " + String.join(" and ", keyColumns) + ", the source reads the one with the"
                             + " highest " + query.trackingColumn() + ", and stops if two have it. In a journal table,"
@@ -160,7 +158,7 @@ final class JdbcInput {
 
     private String statementName() {
         String database =
-                url.database().isEmpty() ? query.original().database().orElse("information_schema") : url.database();
+                url.database().isEmpty() ? query.sql().database().orElse("information_schema") : url.database();
         return database + "." + label();
     }
 

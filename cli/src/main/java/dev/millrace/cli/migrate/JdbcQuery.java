@@ -5,19 +5,16 @@ import dev.millrace.core.Json;
 import dev.millrace.source.api.SqlText;
 import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * What a jdbc input selects, and the column that it follows.
  *
- * @param original the statement as Logstash ran it
  * @param sql the statement as the source runs it
  * @param tracksTime whether the tracking column is a time
  */
-record JdbcQuery(
-        JdbcStatement original, JdbcStatement sql, ObjectNode parameters, String trackingColumn, boolean tracksTime) {
+record JdbcQuery(JdbcStatement sql, ObjectNode parameters, String trackingColumn, boolean tracksTime) {
     /** This constant column is tracked where there is no real one to follow, so that passes do all the work. */
     static final String NO_COLUMN = "millrace_untracked";
 
@@ -55,25 +52,19 @@ record JdbcQuery(
                     "It has no column to follow, so each run reads every row. To read only changes, select a column such"
                             + " as updated_at, make it the source's tracking.column and remove pass.interval.ms.",
                     STATEMENT);
-            return new JdbcQuery(original, firstRun.withConstantColumn(NO_COLUMN), parameters, NO_COLUMN, false);
+            return new JdbcQuery(firstRun.withConstantColumn(NO_COLUMN), parameters, NO_COLUMN, false);
         } else if (sql.computesWithLastValue()) {
             input.noteDiffers(
                     "It computes with :sql_last_value, which could now skip rows, so that has its first value. The source"
                             + " still reads only rows whose " + column.get() + " is new.",
                     STATEMENT);
-            return new JdbcQuery(original, firstRun, parameters, column.get(), isTime);
+            return new JdbcQuery(firstRun, parameters, column.get(), isTime);
         }
-        return new JdbcQuery(original, sql, parameters, column.get(), isTime);
+        return new JdbcQuery(sql, parameters, column.get(), isTime);
     }
 
     boolean isTracked() {
         return !trackingColumn.equals(NO_COLUMN);
-    }
-
-    /** Selects each key's latest row. Logstash applied a journal's rows in order, and the source takes one row per key. */
-    JdbcQuery latestRowOfEach(Collection<String> keyColumns) {
-        return new JdbcQuery(
-                original, sql.latestRowOfEach(keyColumns, trackingColumn), parameters, trackingColumn, tracksTime);
     }
 
     void setOn(ConnectorDraft source) {

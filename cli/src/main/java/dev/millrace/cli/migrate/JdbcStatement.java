@@ -107,13 +107,12 @@ record JdbcStatement(String text) {
         return new JdbcStatement("SELECT every_row.*, 0 AS " + name + " FROM (\n" + text + "\n) AS every_row");
     }
 
-    /** Selects each key's latest row without a window function, which MySQL 5.7 lacks and which would keep the server from using an index. */
-    JdbcStatement latestRowOfEach(Collection<String> keyColumns, String order) {
+    /** Selects each key's latest row. A window function would need MySQL 8, and would keep an index from being used. */
+    String latestRowOfEach(Collection<String> keyColumns, String order) {
         StringBuilder later = new StringBuilder("later_row." + quoted(order) + " > latest_row." + quoted(order));
         keyColumns.forEach(key -> later.append(" AND later_row." + quoted(key) + " = latest_row." + quoted(key)));
-        return new JdbcStatement(
-                "SELECT latest_row.* FROM (\n" + text + "\n) AS latest_row WHERE NOT EXISTS (SELECT 1 FROM (\n" + text
-                        + "\n) AS later_row WHERE " + later + ")");
+        return "SELECT latest_row.* FROM (\n" + text + "\n) AS latest_row WHERE NOT EXISTS (SELECT 1 FROM (\n" + text
+                + "\n) AS later_row WHERE " + later + ")";
     }
 
     private static String quoted(String column) {

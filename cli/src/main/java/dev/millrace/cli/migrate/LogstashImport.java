@@ -149,7 +149,7 @@ final class LogstashImport {
         inputPipelines.add(pipeline);
     }
 
-    /** Returns the fields that any input adds. The other inputs' events are taken to lack them, and not to have them as columns. */
+    /** Returns the fields that any input adds. They are taken not to be columns of the other inputs. */
     private static Set<FieldReference> addedFields(List<ConfigSection> inputs) {
         Set<FieldReference> addedFields = new HashSet<>();
         for (ConfigSection input : inputs) {

@@ -21,8 +21,8 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads Logstash's configuration language. */
-final class LogstashParser {
+/** Reads Logstash's configuration language. {@code escapes} is its {@code config.support_escapes}. */
+record LogstashParser(LogstashScanner in, LogstashVariables variables, boolean escapes) {
     private static final Pattern SECTION = Pattern.compile("(input|filter|output)\\b");
     private static final Pattern NAME = Pattern.compile("[\\w-]++");
     private static final Pattern NUMBER = Pattern.compile("-?\\d++(\\.\\d*+)?");
@@ -35,17 +35,6 @@ final class LogstashParser {
     private static final Pattern FIELD = Pattern.compile("(?:\\[[^\\[\\],]++])++");
 
     private static final Pattern ESCAPE = Pattern.compile("\\\\([\"'\\\\nrt0])");
-
-    private final LogstashScanner in;
-    private final LogstashVariables variables;
-    private final boolean escapes;
-
-    LogstashParser(LogstashScanner in, LogstashVariables variables, boolean escapes) {
-        this.in = in;
-
-        this.variables = variables;
-        this.escapes = escapes;
-    }
 
     void addTo(PipelineSyntax pipeline) {
         while (!in.atEnd()) {

@@ -69,7 +69,7 @@ final class RiverRules {
         }
     }
 
-    /** Whether the rule's index has another type too. A table without a rule has an index and a type of its own name. */
+    /** Whether the index has another type too. A table without a rule has an index and a type of its own name. */
     private boolean sharesIndex(Mapping mapping) {
         Stream<String> typesOfRules = rulesByTable.values().stream()
                 .map(RiverRule::mapping)

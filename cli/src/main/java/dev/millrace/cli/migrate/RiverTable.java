@@ -69,7 +69,7 @@ record RiverTable(String schema, String name) {
                 : "\\p{" + name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "}";
     }
 
-    /** Escapes punctuation by character code, since lists of patterns are split at commas and semicolons, and stripped. */
+    /** Escapes punctuation and blanks by code, since lists of patterns are split at punctuation and stripped. */
     private static String literal(String name) {
         return Pattern.compile("[\\p{ASCII}&&[^\\w-]]")
                 .matcher(name)

@@ -40,7 +40,7 @@ final class YamlFile {
             }
             return file.node(root, 0);
         } catch (MarkedYAMLException e) {
-            // Its message would quote the line.
+            // The exception's whole message would quote the line, which may hold a password.
             throw file.position(e.getProblemMark()).failure("This is not YAML: " + e.getProblem() + ".");
         } catch (YAMLException e) {
             throw file.position(null).failure("This YAML cannot be read: " + e.getMessage() + ".");

@@ -1,5 +1,5 @@
 /**
- * {@code millrace import}. {@link RiverImport} turns a river.toml into connectors, with the other {@code River} classes.
+ * {@code millrace import}. {@link RiverImport} turns a river.toml into connectors, with its {@link RiverRules}.
  * {@link LogstashImport} parses pipelines, and makes an {@link InputPipeline} for each jdbc input, out of a
  * {@link JdbcInput}, a {@link FilterTranslator} and each {@link ElasticsearchOutput}. Both read settings through a
  * {@link ConfigSection}, write them to a {@link ConnectorDraft}, and say what will differ in an {@link ImportReport}.
