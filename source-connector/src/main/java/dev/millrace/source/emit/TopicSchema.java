@@ -26,6 +26,8 @@ public record TopicSchema(
     private static final String MARKER_FIELD = "__millrace_marker";
 
     /**
+     * Builds the schemas of a topic.
+     *
      * @param keyFields must add only optional fields, so that a marker's key can leave them empty
      * @param rowFields null for documents of any shape
      */
