@@ -52,6 +52,10 @@ final class AssignedPartitions {
         offsets.forEach(lastCommits::replace);
     }
 
+    OffsetAndMetadata lastCommit(TopicPartition partition) {
+        return lastCommits.getOrDefault(partition, new OffsetAndMetadata(0));
+    }
+
     /** Repeats one partition's last commit, which the broker takes only from a current member of the group. */
     boolean confirmOwnership() {
         return consumer == null

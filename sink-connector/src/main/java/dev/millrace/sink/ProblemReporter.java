@@ -1,11 +1,14 @@
 package dev.millrace.sink;
 
 import dev.millrace.sink.flow.PartitionTrouble;
+import dev.millrace.sink.flow.RejectedRecord;
 import dev.millrace.sink.flow.SinkMetric;
 import dev.millrace.sink.flow.SinkMetrics;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,6 +59,21 @@ final class ProblemReporter {
         boolean changed = !current.keySet().equals(problems.keySet());
         problems = current;
         return changed;
+    }
+
+    /** Throws if a row is rejected, or an index refuses a table in a way that does not pass by itself. */
+    void throwIfRejected(Map<TopicPartition, PartitionTrouble> troubles) {
+        Stream.concat(
+                        troubles.values().stream()
+                                .filter(PartitionTrouble::isLasting)
+                                .map(PartitionTrouble::reason),
+                        partitions.all().stream()
+                                .flatMap(progress -> progress.unreadable().stream())
+                                .map(RejectedRecord::message))
+                .findFirst()
+                .ifPresent(reason -> {
+                    throw new DataException(reason + " Mend the cause, and restart the task.");
+                });
     }
 
     /** Returns the partition's problem, or an empty string. */

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
@@ -34,6 +35,7 @@ final class SinkCore {
 
     private final SinkTaskContext context;
     private final boolean isTolerant;
+    private final boolean failsAtRejection;
     private final @Nullable ErrantRecordReporter deadLetters;
     private final WriteScheduler scheduler;
     private final SinkMetrics metrics;
@@ -58,6 +60,7 @@ final class SinkCore {
         this.metrics = metrics;
         this.millis = millis;
         isTolerant = settings.tolerance().isTolerant();
+        failsAtRejection = settings.failsAtRejection();
         deadLetters = isTolerant ? context.errantRecordReporter() : null;
         sweeps = new PendingSweeps(partitions, compaction, millis);
         processor = new RecordProcessor(settings, partitions, sweeps, compaction, store, metrics);
@@ -75,6 +78,9 @@ final class SinkCore {
             partitions.inspector().ifPresent(GapInspector::stopAtLoss);
             scheduler.submit(sweeps.advance(scheduler::firstUnanswered));
             boolean problemsChanged = problems.update(scheduler.troubles(), now);
+            if (failsAtRejection) {
+                problems.throwIfRejected(scheduler.troubles());
+            }
             if (sweeps.needsCommit() || problemsChanged) {
                 context.requestCommit();
             }
@@ -84,8 +90,12 @@ final class SinkCore {
     /** No offset passes a record that the cluster has not acknowledged, or a marker whose sweep has not ended. */
     Map<TopicPartition, OffsetAndMetadata> committable(Map<TopicPartition, OffsetAndMetadata> consumed) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(consumed);
-        offsets.keySet().retainAll(partitions.committable());
+        Set<TopicPartition> committable = partitions.committable();
         offsets.replaceAll((partition, reached) -> {
+            if (!committable.contains(partition)) {
+                // For a partition that is left out, the worker would commit where it began, without our metadata.
+                return partitions.lastCommit(partition);
+            }
             PartitionProgress progress = partitions.of(partition);
             OffsetAndMetadata commit = progress.commit(
                     reached.offset(),

@@ -11,6 +11,7 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.sink.flow.BulkSettings;
 import dev.millrace.sink.foreign.ForeignRecordSettings;
+import dev.millrace.sink.route.RebuildSettings;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,8 @@ import org.apache.kafka.common.config.ConfigDef;
  * All of the sink's settings, parsed.
  *
  * @param tolerance whether Connect's {@code errors.tolerance} lets a rejected record be passed over
+ * @param failsAtRejection whether the task fails where it would keep a rejected row or pause a table. A rebuild does, so
+ *     that {@code millrace reindex} can give the reason.
  * @param stopsAtLoss whether the task stops when Kafka has deleted records that it needed
  */
 public record SinkSettings(
@@ -29,12 +32,14 @@ public record SinkSettings(
         ForeignRecordSettings reading,
         BulkSettings limits,
         ErrorTolerance tolerance,
-        boolean stopsAtLoss) {
+        boolean stopsAtLoss,
+        boolean failsAtRejection) {
     static final String ON_LOST_RECORDS = "behavior.on.lost.records";
 
     /** The connector tells each task its number under this name. */
     static final String TASK = "task.id";
 
+    private static final String ON_REJECTION = "behavior.on.rejection";
     private static final String BATCH_SIZE = "batch.size";
     private static final String BATCH_BYTES = "bulk.size.bytes";
     private static final String IN_FLIGHT = "max.in.flight.requests";
@@ -83,7 +88,14 @@ public record SinkSettings(
                         "fail",
                         ConfigDef.CaseInsensitiveValidString.in("fail", "warn"),
                         LOW,
-                        "What to do when retention or compaction has deleted records that the sink needed, and no pass follows. `warn` goes on without them, and also on a runtime that hides its consumer.");
+                        "What to do when retention or compaction has deleted records that the sink needed, and no pass follows. `warn` goes on without them, and also on a runtime that hides its consumer.")
+                .define(
+                        ON_REJECTION,
+                        ConfigDef.Type.STRING,
+                        "wait",
+                        ConfigDef.CaseInsensitiveValidString.in("wait", "fail"),
+                        LOW,
+                        "What to do with a rejected row that `errors.tolerance` does not pass over, or a table that its index refuses. With `wait` the other tables go on, and `fail` stops the task.");
     }
 
     public static SinkSettings parse(Map<String, String> given) {
@@ -107,6 +119,8 @@ public record SinkSettings(
                         settings.getInt(BACKOFF),
                         settings.getInt(MAX_BACKOFF)),
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
-                !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"));
+                !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"),
+                settings.getString(ON_REJECTION).equalsIgnoreCase("fail")
+                        || !settings.text(RebuildSettings.INTO).isEmpty());
     }
 }

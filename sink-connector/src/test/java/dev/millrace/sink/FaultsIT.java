@@ -6,7 +6,10 @@ import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Search;
 import java.io.IOException;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -211,6 +214,33 @@ class FaultsIT {
             sink.expectNow(table.topic(), "{'1': {'id': 1, 'a': '1'}, '3': {'id': 3, 'a': '3'}}");
             sink.commit();
             assertThat(sink.committed.values()).noneMatch(offset -> offset.offset() > 1);
+        }
+    }
+
+    @Test
+    void failsAtARejectedDocumentIfToldTo() {
+        Table table = new Table("failing", "a", ValueKind.STRING);
+        try (Driver sink = new Driver(search, "behavior.on.rejection", " Fail ")) {
+            sink.http("PUT", "/" + table.topic(), TAKES_NUMBERS);
+            assertThat(sink.failure(oneBadRow(table)))
+                    .contains("offset 1", "id 2", "field [a]")
+                    .doesNotContain("private");
+            sink.commit();
+            assertThat(sink.committed.values()).noneMatch(offset -> offset.offset() > 1);
+        }
+    }
+
+    @Test
+    void commitsItsOldOffsetForAPartitionThatHasLostRecords() {
+        Table table = new Table("lost");
+        TopicPartition partition = new TopicPartition(table.topic(), 0);
+        try (Driver sink = new Driver(search)) {
+            sink.put(table.read("{'id': 1}")).settle();
+            OffsetAndMetadata before = sink.committed.remove(partition);
+            sink.context.consumer.updateBeginningOffsets(Map.of(partition, 5L));
+            sink.context.consumer.seek(partition, 5);
+            sink.commit();
+            assertThat(sink.committed).containsEntry(partition, before);
         }
     }
 

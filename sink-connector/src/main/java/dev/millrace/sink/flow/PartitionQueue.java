@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ final class PartitionQueue {
     final RejectedWrites rejected = new RejectedWrites();
 
     /** Entries whose index cannot be written at present, each with the reason. */
-    final Map<QueuedWork, String> blocked = new LinkedHashMap<>();
+    final Map<QueuedWork, WriteOutcome> blocked = new LinkedHashMap<>();
 
     /** The size of the started and the waiting work. */
     long bytes;
@@ -75,7 +76,12 @@ final class PartitionQueue {
     /** Describes what keeps some of the partition's records out of the index. */
     PartitionTrouble trouble(long bufferBytes) {
         boolean isPaused = !blocked.isEmpty() || rejected.bytes() > bufferBytes / 2;
-        String reason = blocked.values().stream().findFirst().orElseGet(rejected::firstMessage);
-        return new PartitionTrouble(reason, isPaused, rejected.size());
+        Optional<WriteOutcome> block = blocked.values().stream().findFirst();
+        return new PartitionTrouble(
+                block.map(WriteOutcome::reason).orElseGet(rejected::firstMessage),
+                isPaused,
+                block.map(outcome -> outcome.verdict() == WriteOutcome.Verdict.STOP)
+                        .orElse(true),
+                rejected.size());
     }
 }

@@ -142,7 +142,7 @@ public final class WriteScheduler {
             } else if (outcome.verdict() == WriteOutcome.Verdict.REJECT) {
                 reject(entry, outcome.reason(), now);
             } else if (outcome.isOfOneIndex()) {
-                entry.queue.blocked.put(entry, outcome.reason());
+                entry.queue.blocked.put(entry, outcome);
                 troubled.add(entry.queue);
                 // A failed lookup fails its whole batch, so each table tries again on its own.
                 blocked.computeIfAbsent(entry.work.destination(), unused -> new ArrayList<>())
