@@ -7,6 +7,8 @@ import dev.millrace.core.MillraceConverter;
 import dev.millrace.source.api.SourceReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.kafka.common.KafkaException;
 
@@ -40,11 +42,17 @@ final class SettingsAdvice {
 
     /** Warns of what is unsafe about the server of a connector whose settings are valid. */
     static List<Finding> onServer(ConnectorSpec connector) {
-        if (connector.kind() != ConnectorKind.BINLOG_SOURCE) {
+        if (!connector.kind().isSource() || connector.kind() == ConnectorKind.SEARCH_SOURCE) {
             return List.of();
         }
         try (SourceReader source = connector.openReader()) {
-            return source.binlogFilterWarning().map(text -> Finding.warning(connector, "", text)).stream()
+            Optional<String> filter =
+                    connector.kind() == ConnectorKind.BINLOG_SOURCE ? source.binlogFilterWarning() : Optional.empty();
+            Stream<String> leftOut = source.tables().stream()
+                    .filter(table -> table.problem() != null)
+                    .map(table -> table.name() + " will be left out. " + table.problem());
+            return Stream.concat(filter.stream(), leftOut)
+                    .map(text -> Finding.warning(connector, "", text))
                     .toList();
         } catch (CommandException | KafkaException e) {
             // A worker has validated the settings, and may reach a server that this machine cannot. In that case the

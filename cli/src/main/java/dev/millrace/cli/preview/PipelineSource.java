@@ -12,12 +12,14 @@ public record PipelineSource(ConnectorSpec spec, RecordPath path, SourceReader r
         this(spec, new RecordPath(spec, sink, worker), spec.openReader());
     }
 
-    /** Passes on each table that may reach the sink, while the connection is open. */
+    /** Passes on each usable table that may reach the sink, while the connection is open. */
     public static void forEachTable(
             ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker, Consumer<PipelineTable> action) {
         SinkPreview preview = new SinkPreview(sink.resolved());
         try (PipelineSource open = new PipelineSource(source, sink, worker)) {
-            open.tables(preview).forEach(action);
+            open.tables(preview).stream()
+                    .filter(table -> table.rows().problem() == null)
+                    .forEach(action);
         }
     }
 

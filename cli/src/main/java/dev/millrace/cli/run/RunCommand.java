@@ -15,6 +15,7 @@ import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.cli.status.StatusCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "run", description = "Runs connector files in this process, on a Kafka broker and worker of its own.")
 public final class RunCommand extends Subcommand {
     private static final Duration WATCH = Duration.ofSeconds(1);
+    private static final int LOOKS_BETWEEN_TROUBLES = 10;
 
     @Option(names = "--state", paramLabel = "FOLDER", description = "Keeps topics and offsets (${DEFAULT-VALUE}).")
     private Path state = Path.of("millrace-state");
@@ -68,7 +70,7 @@ public final class RunCommand extends Subcommand {
             output.note("Starting. The log is " + folder.log());
             try (EmbeddedBroker broker = new EmbeddedBroker(folder.topics(), access);
                     EmbeddedWorker worker = new EmbeddedWorker(access, pluginPath)) {
-                serve(ConnectClient.at(publicPort.url()), access.kafka(), wanted, shutdown);
+                serve(ConnectClient.at(publicPort.url()), access, wanted, shutdown);
             } catch (Exception e) {
                 LoggerFactory.getLogger(RunCommand.class).error("The run has failed.", e);
                 output.note("millrace: " + CommandException.describe(e));
@@ -102,15 +104,16 @@ public final class RunCommand extends Subcommand {
                 : connector.with(single);
     }
 
-    private void serve(ConnectClient connect, String kafka, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
-            throws InterruptedException {
+    private void serve(ConnectClient connect, RunAccess access, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
+            throws InterruptedException, IOException {
+        String kafka = access.kafka();
         try {
             List<DeploymentStep> steps = deploy(connect, wanted);
             output.result(Map.of("connect", connect.url(), "kafka", kafka, "steps", steps), out -> {
                 steps.forEach(out::println);
                 out.println("Connect is at " + connect.url() + " and Kafka at " + kafka + ". Ctrl-C stops.");
             });
-            watch(connect, wanted, shutdown);
+            watch(connect, access, wanted, shutdown);
         } catch (CommandException e) {
             // The REST server has a shutdown hook of its own, so a signal fails the request that is under way.
             if (!shutdown.isRequested(WATCH)) {
@@ -136,18 +139,34 @@ public final class RunCommand extends Subcommand {
     }
 
     /**
-     * Prints each change of state until a stop is asked for. A failed task ends the run, so that a supervisor sees it.
+     * Prints each change of state and each new trouble until a stop is asked for. A failed task ends the run, so that a supervisor sees it.
      */
-    private void watch(ConnectClient connect, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
-            throws InterruptedException {
+    private void watch(ConnectClient connect, RunAccess access, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
+            throws InterruptedException, IOException {
         Map<String, String> shown = new HashMap<>();
-        while (!shutdown.isRequested(WATCH)) {
+        List<String> troubles = List.of();
+        for (int look = 1; !shutdown.isRequested(WATCH); look++) {
+            if (look % LOOKS_BETWEEN_TROUBLES == 0) {
+                troubles = showNewTroubles(connect, access, troubles);
+            }
             for (ConnectorSpec connector : wanted) {
                 ConnectorState now = connect.healthyState(connector.name());
                 if (now.isRunningOrSuspended() && !now.summary().equals(shown.put(connector.name(), now.summary()))) {
                     output.note(connector + " is " + now.summary());
                 }
             }
+        }
+    }
+
+    private List<String> showNewTroubles(ConnectClient connect, RunAccess access, List<String> known)
+            throws IOException {
+        try {
+            List<String> troubles = StatusCommand.troubles(connect, access);
+            troubles.stream().filter(trouble -> !known.contains(trouble)).forEach(output::note);
+            return troubles;
+        } catch (CommandException e) {
+            LoggerFactory.getLogger(RunCommand.class).warn("Cannot look for troubled tables.", e);
+            return known;
         }
     }
 

@@ -34,6 +34,25 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
                         .toList();
     }
 
+    /** Only the troubles, which cost no question to a database. */
+    List<String> troubles() {
+        return all.stream()
+                .flatMap(one -> troublesOf(one).stream().map(trouble -> one.name() + ": " + trouble))
+                .toList();
+    }
+
+    private List<String> troublesOf(ConnectorSpec connector) {
+        if (connector.kind().isSource()) {
+            return connect.progress(connector).troubles();
+        }
+        String group = connector.text("consumer.override.group.id");
+        return connector.kind() == ConnectorKind.SINK && kafka != null
+                ? kafka.sinkProblems(
+                        group.isEmpty() ? "connect-" + connector.name() : group,
+                        TopicSubscription.of(connector)::includes)
+                : List.of();
+    }
+
     private List<ConnectorSpec> named(String name) {
         List<ConnectorSpec> chosen = new ArrayList<>(all);
         chosen.removeIf(one -> !one.name().equals(name) && !one.owner().equals(name));
@@ -66,9 +85,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
                 long records = kafka.count(topics::includes, SinkOffsets.read(connect, connector.name()));
                 lag = new ConnectorStatus.Lag(records, ConnectorStatus.Unit.RECORDS);
                 deadLetters = countDeadLetters(connector, kafka, notes);
-                String group = connector.text("consumer.override.group.id");
-                troubles.addAll(
-                        kafka.sinkProblems(group.isEmpty() ? "connect-" + connector.name() : group, topics::includes));
+                troubles.addAll(troublesOf(connector));
             } else if (connector.kind() == ConnectorKind.SINK) {
                 notes.add("Give --bootstrap-server to see its lag, dead letters, paused tables and held sweeps.");
             }

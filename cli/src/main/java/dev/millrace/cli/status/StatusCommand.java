@@ -58,6 +58,13 @@ public final class StatusCommand extends Subcommand {
         return rows.stream().anyMatch(ConnectorStatus::needsAttention) ? ExitStatus.FINDING : ExitStatus.GOOD;
     }
 
+    /** The troubled tables of the caller's own run, each with its connector and its remedy. */
+    public static List<String> troubles(ConnectClient connect, RunAccess run) throws IOException {
+        try (KafkaStatus topics = new KafkaStatus(run.kafka(), null, Optional.of(run))) {
+            return new StatusCollector(connect, topics, connect.connectors()).troubles();
+        }
+    }
+
     private List<ConnectorStatus> show(ConnectClient connect) throws IOException {
         List<ConnectorSpec> connectors = connect.connectors();
         Optional<RunAccess> run = connect.ownRun();

@@ -21,13 +21,23 @@ class CheckIT {
         Cli.run("check", shop.save(folder)).expect(0);
         Cli.run("check", "--connect", shop.url(), folder).expect(0);
 
-        shop.sql("CREATE TABLE keyless (a INT); CREATE USER weak IDENTIFIED BY 'hunter2'; GRANT SELECT ON *.* TO weak");
+        shop.sql("CREATE TABLE keyless (a INT)");
+        assertThat(Cli.run("check", folder).expect(0).out()).contains("warning: ", "checked.keyless will be left out");
+
+        shop.sql("CREATE USER weak IDENTIFIED BY 'hunter2'; GRANT SELECT ON *.* TO weak");
         shop.source.putAll(Map.of(
-                "database.user", "weak",
-                "database.password", "hunter2",
-                "snapshot.mdoe", "initial",
-                "producer.batch.size", shop.source.remove("producer.override.batch.size"),
-                "producer.override.linger.ms", "soon"));
+                "database.user",
+                "weak",
+                "database.password",
+                "hunter2",
+                "table.include.list",
+                "checked\\.item, checked\\.keyless",
+                "snapshot.mdoe",
+                "initial",
+                "producer.batch.size",
+                shop.source.remove("producer.override.batch.size"),
+                "producer.override.linger.ms",
+                "soon"));
         shop.sink.putAll(Map.of(
                 "transforms", "rename",
                 "transforms.rename.type", "dev.millrace.transforms.RenameFields",

@@ -103,10 +103,16 @@ class RunIT {
                     .as("a row that a second load would rewrite")
                     .isEqualTo(loaded);
 
-            shop.sql("CREATE TABLE odd (id INT PRIMARY KEY, _source INT); INSERT INTO odd VALUES (1, 1)");
+            shop.sql("CREATE TABLE keyless (a INT)");
+            shop.stack.search().request("POST", "/" + shop.index() + "/_close");
+            shop.sql("UPDATE item SET stock = 9 WHERE id = 4");
+            third.awaitOutput("The partition is paused").awaitOutput("ran.keyless");
+
+            shop.sql(
+                    "CREATE TABLE huge (id INT PRIMARY KEY, a LONGTEXT); INSERT INTO huge VALUES (1, REPEAT('x', 26e6))");
             assertThat(third.awaitExit()).isEqualTo(2);
             assertThat(third.output())
-                    .contains("millrace: ran-sink failed:", "RenameFields")
+                    .contains("millrace: ran-source failed:", "max.request.size")
                     .doesNotContain("\tat ", "Exception");
         }
     }

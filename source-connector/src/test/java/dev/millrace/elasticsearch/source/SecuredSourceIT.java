@@ -1,7 +1,6 @@
 package dev.millrace.elasticsearch.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Search;
@@ -24,8 +23,8 @@ class SecuredSourceIT {
 
             assertThat(library.source.problems().get("indices")).contains("monitor and maintenance", "tracking.field");
             library.source.start();
-            assertThatThrownBy(() -> library.source.pollUntil("it fails", () -> false))
-                    .hasStackTraceContaining("monitor and maintenance");
+            library.source.pollUntil("it is reported", () -> library.metrics().getTroubledTableCount() == 1);
+            assertThat(library.metrics().getTroubledTables().get(library.index)).contains("monitor and maintenance");
 
             assertThat(library.source.set("tracking.field", "at").problems()).isEmpty();
             library.source.start();
