@@ -23,6 +23,8 @@ public final class SourceWatch {
     private long seqAtBinlogEnd;
 
     /**
+     * How far the source has got at one check.
+     *
      * @param seq is above that of every record that the source has sent
      * @param passes differs from one check to the next while a pass advances
      */
