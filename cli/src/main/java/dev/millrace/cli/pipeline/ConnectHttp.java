@@ -27,6 +27,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
 import javax.net.ssl.SSLContext;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +71,8 @@ final class ConnectHttp {
             throw Waiting.interrupted(e);
         } catch (ConnectException e) {
             // The JDK's exception has no message.
-            throw new IOException(
-                    e.getCause() instanceof UnresolvedAddressException ? "unknown host" : "no connection", e);
+            boolean unknown = ExceptionUtils.getRootCause(e) instanceof UnresolvedAddressException;
+            throw new IOException(unknown ? "unknown host" : "no connection", e);
         }
     }
 
