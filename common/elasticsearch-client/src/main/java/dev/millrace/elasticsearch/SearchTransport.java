@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * sends each request to one node and never repeats it. This class then tries the other nodes, except for a bulk, which
  * must not arrive late. An {@link IOException} means that there was no answer.
  */
-public final class SearchTransport implements AutoCloseable {
+final class SearchTransport implements AutoCloseable {
     private static final ContentType LINES = ContentType.create("application/x-ndjson");
     private static final HttpEntity NO_BODY = new NByteArrayEntity(new byte[0]);
     private static final int MAX_CONNECTIONS = 64;
@@ -54,7 +54,7 @@ public final class SearchTransport implements AutoCloseable {
         private static final long serialVersionUID = 1;
     }
 
-    public SearchTransport(SearchConnection connection) {
+    SearchTransport(SearchConnection connection) {
         nodes = new NodeRotation(
                 connection.urls().stream().map(url -> connect(url, connection)).toList());
     }
@@ -91,7 +91,7 @@ public final class SearchTransport implements AutoCloseable {
         return builder.build();
     }
 
-    public SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
+    SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body)
             throws IOException {
         return read(performOnAnyNode(request(method, path, parameters, body)), Integer.MAX_VALUE, byte[]::new)
                 .parsed();

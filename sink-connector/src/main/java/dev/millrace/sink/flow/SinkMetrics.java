@@ -1,6 +1,8 @@
 package dev.millrace.sink.flow;
 
-import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import javax.management.Attribute;
 import javax.management.AttributeList;
@@ -11,14 +13,18 @@ import javax.management.MBeanInfo;
 
 /** One task's metrics, which JMX shows as attributes. It is thread-safe. */
 public final class SinkMetrics implements DynamicMBean {
-    private final AtomicLongArray values = new AtomicLongArray(SinkMetric.values().length);
+    private final Map<SinkMetric, AtomicLong> values = new ConcurrentHashMap<>();
 
     public void add(SinkMetric metric, long amount) {
-        values.addAndGet(metric.ordinal(), amount);
+        value(metric).addAndGet(amount);
     }
 
     public void set(SinkMetric metric, long value) {
-        values.set(metric.ordinal(), value);
+        value(metric).set(value);
+    }
+
+    private AtomicLong value(SinkMetric metric) {
+        return values.computeIfAbsent(metric, unused -> new AtomicLong());
     }
 
     @Override
@@ -33,7 +39,7 @@ public final class SinkMetrics implements DynamicMBean {
     public AttributeList getAttributes(String[] names) {
         return new AttributeList(Stream.of(names)
                 .flatMap(name -> Stream.of(SinkMetric.values()).filter(metric -> metric.attribute.equals(name)))
-                .map(metric -> new Attribute(metric.attribute, values.get(metric.ordinal())))
+                .map(metric -> new Attribute(metric.attribute, value(metric).get()))
                 .toList());
     }
 
