@@ -51,7 +51,8 @@ final class SharedStack {
      */
     static Stack withoutStrayPasses() {
         QUIET_DATABASE.run();
-        return get().with(attempt("start a database", QUIET_DATABASE::get));
+        Database database = attempt("start a database", QUIET_DATABASE::get);
+        return get().with(database);
     }
 
     static Database startDatabase(Database.Kind kind) {
