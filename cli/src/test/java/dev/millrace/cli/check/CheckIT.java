@@ -22,7 +22,7 @@ class CheckIT {
         Cli.run("check", "--connect", shop.url(), folder).expect(0);
 
         shop.sql("CREATE TABLE keyless (a INT)");
-        assertThat(Cli.run("check", folder).expect(0).out()).contains("warning: ", "checked.keyless will be left out");
+        assertThat(Cli.run("check", folder).expect(1).out()).contains("warning: ", "checked.keyless will be left out");
 
         shop.sql("CREATE USER weak IDENTIFIED BY 'hunter2'; GRANT SELECT ON *.* TO weak");
         shop.source.putAll(Map.of(

@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 class ArrowsTest {
     private static final JavaClasses SHIPPED = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("dev.millrace")
             .that(resideOutsideOfPackage("dev.millrace.testbed.."));
 
