@@ -58,10 +58,8 @@ final class BinlogPreflight {
             try (Connection connection = endpoint.connect()) {
                 checkTables(connection, isNew);
             } catch (SQLException e) {
-                problems.add(new ServerProblem(
-                        MySqlEndpoint.HOSTNAME,
-                        "Cannot list the tables of " + endpoint + ": " + e.getMessage(),
-                        MySqlErrors.isTransient(e)));
+                String message = "Cannot list the tables of " + endpoint + ": " + e.getMessage();
+                problems.add(new ServerProblem(MySqlEndpoint.HOSTNAME, message, MySqlErrors.isTransient(e)));
             }
         }
         return problems;
@@ -83,10 +81,8 @@ final class BinlogPreflight {
             problems.addAll(ServerChecks.unreadable(connection, captured));
             problems.addAll(filter.unmatched(
                     Stream.concat(existing.stream(), released.stream()).toList()));
-            if (problems.isEmpty()
-                    && captured.isEmpty()
-                    && released.isEmpty()
-                    && stream.documents().isEmpty()) {
+            boolean hasNoTables = captured.isEmpty() && released.isEmpty();
+            if (problems.isEmpty() && hasNoTables && stream.documents().isEmpty()) {
                 problems.add(TableFilter.NOTHING_LEFT);
             }
             checkDocuments(connection, tables, released);
@@ -147,12 +143,10 @@ final class BinlogPreflight {
                         tables.stream().map(CapturedTable::id),
                         stream.documents().stream().map(DocumentDefinition::id))
                 .toList();
+        List<TableId> nameable = new ArrayList<>(captured);
+        nameable.addAll(released);
         problems.addAll(TableFilter.unmatched(
-                BinlogSourceConfig.REREAD_TABLES,
-                request.tables(),
-                Stream.concat(captured.stream(), released.stream()).toList(),
-                TableId::toString,
-                "captured table"));
+                BinlogSourceConfig.REREAD_TABLES, request.tables(), nameable, TableId::toString, "captured table"));
         request.keys().fieldNames().forEachRemaining(name -> {
             if (captured.stream().noneMatch(table -> RereadRequest.names(name, table))) {
                 problems.add(new ServerProblem(

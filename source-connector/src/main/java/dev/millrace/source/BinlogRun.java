@@ -9,6 +9,7 @@ import dev.millrace.source.binlog.merge.BinlogMetrics;
 import dev.millrace.source.binlog.merge.ChangeSequencer;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.merge.StoredTableStates;
+import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.binlog.reread.Rereader;
 import dev.millrace.source.binlog.stream.BinlogReader;
 import dev.millrace.source.binlog.stream.KnownTables;
@@ -20,6 +21,7 @@ import dev.millrace.source.emit.TaskThread;
 import dev.millrace.source.mysql.table.HiddenColumnGuard;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,24 +48,16 @@ final class BinlogRun extends SourceRun {
         ReaderFindings findings = new ReaderFindings();
         RereadRequest request = settings.rereads().request();
         boolean isNewRequest = stored != null && !stored.request().equals(request.digest());
-        BinlogReader reader = new BinlogReader(
-                stream,
-                inbox,
-                findings,
-                stored == null ? null : stored.position(),
-                new KnownTables(
-                        stored == null ? StoredTableStates.NONE : stored.tables(),
-                        table -> isNewRequest && request.tables().matches(table.toString())));
+        KnownTables known = new KnownTables(
+                stored == null ? StoredTableStates.NONE : stored.tables(),
+                table -> isNewRequest && request.tables().matches(table.toString()));
+        BinlogPosition position = stored == null ? null : stored.position();
+        BinlogReader reader = new BinlogReader(stream, inbox, findings, position, known);
         Rereader rereader = new Rereader(stream.endpoint(), stream.columns(), inbox, findings);
         BinlogMetrics metrics = new BinlogMetrics(reader::contactMillis);
+        LongSupplier steadyMillis = () -> System.nanoTime() / 1_000_000;
         sequencer = new ChangeSequencer(
-                emitter,
-                settings.rereads(),
-                stored,
-                rereader::submit,
-                metrics,
-                guard::stored,
-                () -> System.nanoTime() / 1_000_000);
+                emitter, settings.rereads(), stored, rereader::submit, metrics, guard::stored, steadyMillis);
 
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(

@@ -41,32 +41,30 @@ public record BinlogSourceSettings(
                 given);
         TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
         SnapshotMode mode = config.choice(BinlogSourceConfig.SNAPSHOT_MODE, SnapshotMode.class);
-        return new BinlogSourceSettings(
+        StreamSettings stream = new StreamSettings(
+                MySqlEndpoint.from(config),
+                ColumnSettings.from(config, prefix),
                 filter,
-                documents,
-                config.getBoolean(DocumentSettings.ALLOW_UNINDEXED),
-                mode,
-                new StreamSettings(
-                        MySqlEndpoint.from(config),
-                        ColumnSettings.from(config, prefix),
-                        filter,
-                        documents.all(),
-                        config.getLong(BinlogSourceConfig.REPLICA_ID),
-                        Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
-                        config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
-                        config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER)),
-                new RereadSettings(
-                        mode != SnapshotMode.NO_DATA,
-                        config.getInt(BinlogSourceConfig.CHUNK_ROWS),
-                        config.getInt(BinlogSourceConfig.ROWS_PER_SECOND),
-                        config.getLong(BinlogSourceConfig.REREAD_REST),
-                        MAX_KEY_BYTES,
-                        RereadRequest.of(
-                                config.text(BinlogSourceConfig.REREAD_TABLES),
-                                config.text(BinlogSourceConfig.REREAD_KEYS),
-                                config.text(BinlogSourceConfig.REREAD_ID))),
-                EmitSettings.from(config, given),
-                EmitSettings.inboxBytes(config),
-                config.getInt(BinlogSourceConfig.BATCH_RECORDS));
+                documents.all(),
+                config.getLong(BinlogSourceConfig.REPLICA_ID),
+                Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
+                config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
+                config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER));
+        RereadSettings rereads = new RereadSettings(
+                mode != SnapshotMode.NO_DATA,
+                config.getInt(BinlogSourceConfig.CHUNK_ROWS),
+                config.getInt(BinlogSourceConfig.ROWS_PER_SECOND),
+                config.getLong(BinlogSourceConfig.REREAD_REST),
+                MAX_KEY_BYTES,
+                RereadRequest.of(
+                        config.text(BinlogSourceConfig.REREAD_TABLES),
+                        config.text(BinlogSourceConfig.REREAD_KEYS),
+                        config.text(BinlogSourceConfig.REREAD_ID)));
+        boolean allowsUnindexed = config.getBoolean(DocumentSettings.ALLOW_UNINDEXED);
+        EmitSettings emit = EmitSettings.from(config, given);
+        int inboxBytes = EmitSettings.inboxBytes(config);
+        int batchRecords = config.getInt(BinlogSourceConfig.BATCH_RECORDS);
+        return new BinlogSourceSettings(
+                filter, documents, allowsUnindexed, mode, stream, rereads, emit, inboxBytes, batchRecords);
     }
 }

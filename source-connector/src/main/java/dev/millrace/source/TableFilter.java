@@ -108,7 +108,7 @@ public record TableFilter(
                 && (tables.isEmpty() || tables.matches(name))
                 && !notDatabases.matches(table.db())
                 && !notTables.matches(name)
-                && (!SYSTEM.contains(lower(table.db())) || isNamed(table.db()))
+                && (!SYSTEM.contains(table.db().toLowerCase(Locale.ROOT)) || isNamed(table.db()))
                 && (!SHADOW.matcher(table.table()).matches() || isNamed(table.table()));
     }
 
@@ -117,9 +117,5 @@ public record TableFilter(
                 .flatMap(list -> list.each().stream())
                 .flatMap(pattern -> Pattern.compile("[\\\\.|()^]+").splitAsStream(pattern.pattern()))
                 .anyMatch(word -> word.equalsIgnoreCase(name) || word.equalsIgnoreCase(name + '$'));
-    }
-
-    private static String lower(String name) {
-        return name.toLowerCase(Locale.ROOT);
     }
 }

@@ -74,7 +74,7 @@ public final class DocumentReader {
         }
         return session.rows().checked(document.tables, () -> {
             for (PartWatcher watcher : document.watchers) {
-                JoinQuery upwards = watcher.upwards();
+                JoinQuery upwards = watcher.upwards;
                 boolean complete = upwards == null
                         || session.rows().along(upwards, watcher.valuesAmong(queued), (root, unused) -> {
                             roots.add(root);
@@ -144,14 +144,10 @@ public final class DocumentReader {
 
     private static void requireSize(JoinedDocument document, @Nullable RowKey root, long bytes) {
         if (bytes > document.definition.maxBytes()) {
-            throw new ConnectException(
-                    "The document %s of the row %s in %s is over %d bytes. Embed fewer rows or columns, with where or columns, or raise %s."
-                            .formatted(
-                                    document.id(),
-                                    root,
-                                    document.root.id(),
-                                    document.definition.maxBytes(),
-                                    DocumentSettings.MAX_BYTES));
+            throw new ConnectException("The document " + document.id() + " of the row " + root + " in "
+                    + document.root.id() + " is over " + document.definition.maxBytes()
+                    + " bytes. Embed fewer rows or columns, with where or columns, or raise "
+                    + DocumentSettings.MAX_BYTES + '.');
         }
     }
 }

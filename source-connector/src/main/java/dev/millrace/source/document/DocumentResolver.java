@@ -24,13 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Matches a document definition with the current tables, and collects all that is wrong with it. */
 public final class DocumentResolver {
+    /** The resolved document, which is valid only if there are no faults. */
+    final ResolvedPart root;
+
+    final List<ServerProblem> faults = new ArrayList<>();
+    final List<ServerProblem> unindexed = new ArrayList<>();
     private final Connection connection;
     private final Collection<CapturedTable> tables;
     private final Map<TableId, TableIndexes> indexes = new HashMap<>();
-    private final List<ServerProblem> faults = new ArrayList<>();
     private final List<ServerProblem> missing = new ArrayList<>();
-    private final List<ServerProblem> unindexed = new ArrayList<>();
-    private final ResolvedPart root;
 
     DocumentResolver(Connection connection, Collection<CapturedTable> tables, DocumentDefinition definition)
             throws SQLException {
@@ -69,19 +71,6 @@ public final class DocumentResolver {
         return problems;
     }
 
-    /** The result is valid only if there are no faults. */
-    ResolvedPart root() {
-        return root;
-    }
-
-    List<ServerProblem> faults() {
-        return faults;
-    }
-
-    List<ServerProblem> unindexed() {
-        return unindexed;
-    }
-
     private ResolvedPart resolve(DocumentPart part, @Nullable CapturedTable parent) throws SQLException {
         CapturedTable table = find(part);
         List<ResolvedPart> embeds = new ArrayList<>();
@@ -102,13 +91,11 @@ public final class DocumentResolver {
     }
 
     private @Nullable CapturedTable find(DocumentPart part) {
-        List<CapturedTable> alike =
-                tables.stream().filter(table -> part.mayMean(table.id())).toList();
-        List<CapturedTable> found = alike.size() > 1
-                ? alike.stream()
-                        .filter(table -> table.id().equals(part.table()))
-                        .toList()
-                : alike;
+        List<CapturedTable> found = new ArrayList<>(tables);
+        found.removeIf(table -> !part.mayMean(table.id()));
+        if (found.size() > 1) {
+            found.removeIf(table -> !table.id().equals(part.table()));
+        }
         if (found.isEmpty()) {
             missing.add(new ServerProblem(
                     part.tableSetting(),
@@ -174,9 +161,8 @@ public final class DocumentResolver {
         if (!exists(table, column, setting)) {
             return false;
         } else if (!columns.canJoinOn(column)) {
-            fault(
-                    setting,
-                    table.id() + "." + column + " is " + columns.sortOf(column) + ", which cannot be joined on.");
+            String sort = columns.sortOf(column);
+            fault(setting, table.id() + "." + column + " is " + sort + ", which cannot be joined on.");
             return false;
         }
         return true;
@@ -184,16 +170,13 @@ public final class DocumentResolver {
 
     private void checkIndex(CapturedTable table, List<String> columns, String setting) throws SQLException {
         if (!indexesOf(table).serves(columns)) {
-            unindexed.add(new ServerProblem(
-                    setting,
-                    "%s has no index that begins with %s, so each change would scan it. Run CREATE INDEX %s ON %s (%s), or set %s to true."
-                            .formatted(
-                                    table.id(),
-                                    String.join(", ", columns),
-                                    TableId.quote("by_" + columns.get(0)),
-                                    table.id().quoted(),
-                                    columns.stream().map(TableId::quote).collect(Collectors.joining(", ")),
-                                    DocumentSettings.ALLOW_UNINDEXED)));
+            String quotedColumns = columns.stream().map(TableId::quote).collect(Collectors.joining(", "));
+            String index =
+                    TableId.quote("by_" + columns.get(0)) + " ON " + table.id().quoted();
+            String message = table.id() + " has no index that begins with " + String.join(", ", columns)
+                    + ", so each change would scan it. Run CREATE INDEX " + index + " (" + quotedColumns + "), or set "
+                    + DocumentSettings.ALLOW_UNINDEXED + " to true.";
+            unindexed.add(new ServerProblem(setting, message));
         }
     }
 
@@ -201,9 +184,8 @@ public final class DocumentResolver {
         RowCondition where = resolved.part().where();
         try {
             if (resolved.table() != null && !where.equals(RowCondition.ALWAYS)) {
-                Jdbc.run(
-                        connection,
-                        "SELECT 1 FROM " + resolved.existing().id().quoted() + " WHERE " + where.sql() + " LIMIT 0");
+                String table = resolved.existing().id().quoted();
+                Jdbc.run(connection, "SELECT 1 FROM " + table + " WHERE " + where.sql() + " LIMIT 0");
             }
         } catch (SQLException e) {
             if (MySqlErrors.isTransient(e)) {
@@ -217,10 +199,8 @@ public final class DocumentResolver {
     private boolean exists(CapturedTable table, String column, String setting) {
         boolean exists = new JoinTable(table).has(column);
         if (!exists) {
-            fault(
-                    setting,
-                    table.id() + " has no column " + column + ". It has " + String.join(", ", table.columnNames())
-                            + '.');
+            String names = String.join(", ", table.columnNames());
+            fault(setting, table.id() + " has no column " + column + ". It has " + names + '.');
         }
         return exists;
     }

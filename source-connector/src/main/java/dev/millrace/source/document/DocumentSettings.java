@@ -96,16 +96,10 @@ public final class DocumentSettings {
     }
 
     private DocumentPart root(String setting) {
+        TableId table = required(setting + ".table", DocumentSyntax::table, NO_TABLE);
+        List<String> columns = optional(setting + ".columns", DocumentSyntax::columns, List.of());
         return new DocumentPart(
-                setting,
-                Role.ROWS,
-                "",
-                required(setting + ".table", DocumentSyntax::table, NO_TABLE),
-                optional(setting + ".columns", DocumentSyntax::columns, List.of()),
-                where(setting),
-                List.of(),
-                List.of(),
-                embeds(setting, 1));
+                setting, Role.ROWS, "", table, columns, where(setting), List.of(), List.of(), embeds(setting, 1));
     }
 
     private List<DocumentPart> embeds(String parent, int depth) {
@@ -135,18 +129,12 @@ public final class DocumentSettings {
                 order(setting),
                 values.isEmpty() ? embeds(setting, depth + 1) : List.of());
         String link = setting + ".through";
-        return unread.containsKey(link)
-                ? new DocumentPart(
-                        link,
-                        Role.LINK,
-                        field,
-                        required(link, DocumentSyntax::table, NO_TABLE),
-                        List.of(),
-                        where(link),
-                        on(link),
-                        order(link),
-                        List.of(part))
-                : part;
+        if (!unread.containsKey(link)) {
+            return part;
+        }
+        TableId linkTable = required(link, DocumentSyntax::table, NO_TABLE);
+        return new DocumentPart(
+                link, Role.LINK, field, linkTable, List.of(), where(link), on(link), order(link), List.of(part));
     }
 
     private RowCondition where(String setting) {

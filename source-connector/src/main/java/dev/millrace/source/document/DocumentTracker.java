@@ -138,21 +138,20 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         for (DocumentDefinition definition :
                 unresolved.stream().filter(this::isCertain).toList()) {
             DocumentResolver resolver = new DocumentResolver(connection, schemas.values(), definition);
-            Optional<TableTrouble> trouble =
-                    absent.troubleOf(resolver.root(), isAsStored(definition, resolver), lookup);
+            Optional<TableTrouble> trouble = absent.troubleOf(resolver.root, isAsStored(definition, resolver), lookup);
             if (trouble.isPresent()) {
                 leaveOut(definition, trouble.get(), lookup);
                 continue;
             }
             leftOut.remove(definition);
-            if (!resolver.faults().isEmpty()) {
-                waitForFix(definition, resolver.faults());
+            if (!resolver.faults.isEmpty()) {
+                waitForFix(definition, resolver.faults);
                 continue;
             }
             faultySince.remove(definition);
 
-            if (resolver.root().table() != null) {
-                define(new JoinedDocument(definition, resolver.root()), resolver, lookup);
+            if (resolver.root.table() != null) {
+                define(new JoinedDocument(definition, resolver.root), resolver, lookup);
             } else if (fingerprints.remove(definition.id()) != null) {
                 out.accept(new BinlogItem.Dropped(definition.id(), markerSchema(definition, lookup)));
             }
@@ -164,12 +163,12 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     /** Whether the documents were already made without the tables that are absent now. */
     private boolean isAsStored(DocumentDefinition definition, DocumentResolver resolver) {
         Long known = fingerprints.get(definition.id());
-        if (resolver.root().table() == null) {
+        if (resolver.root.table() == null) {
             return known == null;
         }
         return known != null
-                && resolver.faults().isEmpty()
-                && known == new JoinedDocument(definition, resolver.root()).fingerprint();
+                && resolver.faults.isEmpty()
+                && known == new JoinedDocument(definition, resolver.root).fingerprint();
     }
 
     private void leaveOut(DocumentDefinition definition, TableTrouble trouble, MissingTableLookup lookup) {
@@ -203,7 +202,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     }
 
     private void define(JoinedDocument document, DocumentResolver resolver, MissingTableLookup lookup) {
-        boolean hasAllTables = resolver.root().withDescendants().allMatch(resolved -> resolved.table() != null);
+        boolean hasAllTables = resolver.root.withDescendants().allMatch(resolved -> resolved.table() != null);
         String leak = new JoinTable(document.root).guard().review(document, hasAllTables);
         if (leak != null) {
             leaveOut(document.definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, leak), lookup);
@@ -216,7 +215,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                 (old != null && old.shape.equals(document.shape)) || (known != null && known == document.fingerprint());
         out.accept(new BinlogItem.Defined(
                 document, same ? null : known == null ? RereadReason.FIRST_LOAD : RereadReason.DEFINITION_CHANGED));
-        resolver.unindexed().forEach(problem -> LOG.warn("{}", problem.message()));
+        resolver.unindexed.forEach(problem -> LOG.warn("{}", problem.message()));
     }
 
     private void follow(TableId table, BinlogItem item) {

@@ -44,13 +44,10 @@ final class EmbeddedField {
                 ? 1 + label(fields().get(0).name()).length
                 : 0;
         if (allExist) {
-            boolean sortsApart = isArray && new JoinTable(shown.existing()).isTooLongToSort(shown.shownColumns());
+            CapturedTable table = shown.existing();
+            boolean sortsApart = isArray && new JoinTable(table).isTooLongToSort(shown.shownColumns());
             if (sortsApart) {
-                queries.add(query(
-                        path,
-                        above.size() - 1,
-                        shown.existing().keyedBy(shown.existing().keyColumns()),
-                        true));
+                queries.add(query(path, above.size() - 1, table.keyedBy(table.keyColumns()), true));
             }
             queries.add(query(path, above.size() - 1, shown.view(), isArray && !sortsApart));
         }
@@ -58,12 +55,10 @@ final class EmbeddedField {
 
     /** Returns the embedded fields of the path's last part. */
     static List<EmbeddedField> under(List<ResolvedPart> path) {
-        CapturedTable root = path.get(0).existing();
+        JoinTable root = new JoinTable(path.get(0).existing());
         return path.get(path.size() - 1).embeds().stream()
                 .map(resolved -> new EmbeddedField(
-                        path,
-                        resolved,
-                        new JoinTable(root).fieldName(resolved.part().field())))
+                        path, resolved, root.fieldName(resolved.part().field())))
                 .toList();
     }
 
@@ -102,17 +97,13 @@ final class EmbeddedField {
     private static JoinQuery query(List<ResolvedPart> path, int owner, CapturedTable last, boolean sorted) {
         List<Step> steps = new ArrayList<>();
         for (ResolvedPart resolved : path) {
+            DocumentPart part = resolved.part();
             boolean isLast = steps.size() == path.size() - 1;
-            List<Sort> order = new ArrayList<>(
-                    sorted && steps.size() > owner ? resolved.part().order() : List.of());
+            List<Sort> order = new ArrayList<>(sorted && steps.size() > owner ? part.order() : List.of());
             if (sorted && isLast) {
                 last.keyColumns().forEach(column -> order.add(new Sort(column, false)));
             }
-            steps.add(new Step(
-                    isLast ? last : resolved.existing(),
-                    resolved.part().where(),
-                    resolved.part().on(),
-                    order));
+            steps.add(new Step(isLast ? last : resolved.existing(), part.where(), part.on(), order));
         }
         return new JoinQuery(path.get(0).existing(), steps, owner);
     }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Field;
 import org.jspecify.annotations.Nullable;
 
 /** A document definition resolved against the current tables: the documents' schema, and the queries for them. */
@@ -52,11 +53,9 @@ public final class JoinedDocument implements Relation {
         shape = parts.stream().map(JoinedDocument::describe).collect(Collectors.joining("\n"));
         fingerprint = Fingerprint.of(
                 shape + tables.stream().map(CapturedTable::fingerprint).toList());
-        topicSchema = new JoinTable(root)
-                .feedOf(
-                        definition.name(),
-                        row -> EmbeddedField.addFields(
-                                row, root.topicSchema().rowType().schema().fields(), embeds));
+        List<Field> columns = root.topicSchema().rowType().schema().fields();
+        topicSchema =
+                new JoinTable(root).feedOf(definition.name(), row -> EmbeddedField.addFields(row, columns, embeds));
     }
 
     @Override

@@ -37,7 +37,8 @@ public final class PartWatcher {
     private final TableId document;
     private final int number;
     private final CapturedTable view;
-    private final @Nullable JoinQuery upwards;
+    /** This query leads from join keys to root keys. It is null for the root itself. */
+    final @Nullable JoinQuery upwards;
 
     /** {@code path} goes from the root to the watched part. {@code number} identifies the part in stored join keys. */
     PartWatcher(TableId document, int number, List<ResolvedPart> path) {
@@ -84,11 +85,6 @@ public final class PartWatcher {
             return Optional.of(new BinlogItem.StaleTable(document, RereadReason.PARTIAL_ROW));
         }
         return keys.isEmpty() ? Optional.empty() : Optional.of(stale(keys, RereadReason.JOIN));
-    }
-
-    @Nullable
-    JoinQuery upwards() {
-        return upwards;
     }
 
     /** A join key is queued among the document's own keys, in the form {@code [number,values]}. */

@@ -64,7 +64,7 @@ final class Simulation {
     private boolean mayMissDrops;
 
     private String wronglySwept;
-    private RereadRequest request = RereadRequest.NONE;
+    private RereadRequest request = RereadRequest.of("", "", "");
 
     Simulation(long seed, Flaw flaw) {
         this.flaw = flaw;

@@ -33,13 +33,8 @@ public record CommitBarrier(ServerInfo server, @Nullable Gtids gtids, BinlogPoin
             }
             return false;
         }
-        return !isExact()
-                || "0"
-                        .equals(Jdbc.text(
-                                connection,
-                                "SELECT WAIT_FOR_EXECUTED_GTID_SET(?, ?)",
-                                String.valueOf(gtids),
-                                WAIT_SECONDS));
+        String sql = "SELECT WAIT_FOR_EXECUTED_GTID_SET(?, ?)";
+        return !isExact() || "0".equals(Jdbc.text(connection, sql, String.valueOf(gtids), WAIT_SECONDS));
     }
 
     private static BinlogPoint committed(Connection connection) throws SQLException {

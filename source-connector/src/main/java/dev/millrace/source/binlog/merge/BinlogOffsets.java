@@ -46,7 +46,8 @@ public final class BinlogOffsets {
         try {
             String tables = offset.text("tables");
             return new BinlogCheckpoint(
-                    position(offset).withPending(pendingWork(offset)),
+                    position(offset)
+                            .withPending(new PendingWork(offset.flag("owes_cascade_check"), offset.flag("owes_pass"))),
                     tables.isEmpty() ? StoredTableStates.NONE : StoredTableStates.parse(tables),
                     offset.text(StoredOffset.REREAD),
                     offset.number(StoredOffset.SEQ),
@@ -97,12 +98,8 @@ public final class BinlogOffsets {
         boolean pointEdited = !offset.text("pos_check").equals(check(point.toString()));
         boolean gtidsEdited = !offset.text("gtids_check").equals(check(gtidText));
         if (!pointEdited && !gtidsEdited) {
-            return new BinlogPosition(
-                    offset.text("server"),
-                    point,
-                    offset.number("file_created"),
-                    gtids,
-                    offset.number("row_events_done"));
+            long created = offset.number("file_created");
+            return new BinlogPosition(offset.text("server"), point, created, gtids, offset.number("row_events_done"));
         }
         if (gtidsEdited && !gtidText.isEmpty()) {
             return BinlogPosition.at(BinlogPoint.NONE).withGtids(gtids);
@@ -111,10 +108,6 @@ public final class BinlogOffsets {
             throw new IllegalArgumentException("it needs gtids, or a file and a pos of 4 or more");
         }
         return BinlogPosition.at(point);
-    }
-
-    private static PendingWork pendingWork(StoredOffset offset) {
-        return new PendingWork(offset.flag("owes_cascade_check"), offset.flag("owes_pass"));
     }
 
     private static String check(String text) {

@@ -20,18 +20,15 @@ import java.util.UUID;
  * @param digest "" if nothing is asked for
  */
 public record RereadRequest(PatternList tables, JsonNode keys, String digest) {
-    public static final RereadRequest NONE = of("", "", "");
-
     /** Throws an IllegalArgumentException with the right form if the keys are malformed. */
     public static RereadRequest of(String tableList, String keyText, String id) {
         PatternList tables = PatternList.of(tableList);
         JsonNode keys = parse(keyText.isBlank() ? "{}" : keyText);
         String whole = tables.each() + "\n" + keys + "\n" + id;
         boolean empty = tables.isEmpty() && keys.isEmpty();
-        return new RereadRequest(
-                tables,
-                keys,
-                empty ? "" : UUID.nameUUIDFromBytes(whole.getBytes(UTF_8)).toString());
+        String digest =
+                empty ? "" : UUID.nameUUIDFromBytes(whole.getBytes(UTF_8)).toString();
+        return new RereadRequest(tables, keys, digest);
     }
 
     public static boolean names(String written, TableId table) {

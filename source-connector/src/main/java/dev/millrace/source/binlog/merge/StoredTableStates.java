@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -56,14 +57,11 @@ public final class StoredTableStates {
         String known = text;
         if (known == null) {
             ObjectNode databases = Json.MAPPER.createObjectNode();
-            new TreeMap<>(byId)
-                    .forEach((id, table) ->
-                            write(table, databases.withObjectProperty(id.db()).putObject(id.table())));
+            Function<TableId, ObjectNode> nodeOf =
+                    id -> databases.withObjectProperty(id.db()).withObjectProperty(id.table());
+            new TreeMap<>(byId).forEach((id, table) -> write(table, nodeOf.apply(id)));
             new TreeMap<>(creationTimes)
-                    .forEach((id, seconds) -> databases
-                            .withObjectProperty(id.db())
-                            .withObjectProperty(id.table())
-                            .put("created", seconds));
+                    .forEach((id, seconds) -> nodeOf.apply(id).put("created", seconds));
             known = ZippedJson.write(databases);
             text = known;
         }
@@ -76,12 +74,12 @@ public final class StoredTableStates {
         try {
             ZippedJson.read(text)
                     .forEachEntry((db, tables) -> tables.forEachEntry((name, table) -> {
+                        TableId id = new TableId(db, name);
                         if (table.has("created")) {
-                            creationTimes.put(
-                                    new TableId(db, name), table.path("created").longValue());
+                            creationTimes.put(id, table.path("created").longValue());
                         }
                         if (table.has("layout")) {
-                            byId.put(new TableId(db, name), read(table));
+                            byId.put(id, read(table));
                         }
                     }));
         } catch (IllegalArgumentException e) {

@@ -19,7 +19,7 @@ final class BinlogConnections implements AutoCloseable {
     private static final long CHECK_AFTER_IDLE_NANOS = 5_000_000_000L;
     private static final int CHECK_SECONDS = 5;
 
-    private final StreamSettings settings;
+    final StreamSettings settings;
     private final ServerInfo server;
     private final TableCatalog catalog;
     private final ReadSession session;

@@ -34,11 +34,10 @@ final class BinlogGuard {
     }
 
     /** Checks each new connection before anything is read. A filtered replica may lack some {@code known} tables. */
-    static void checkServer(StreamSettings settings, BinlogConnections connections, Collection<TableId> known)
-            throws SQLException {
+    static void checkServer(BinlogConnections connections, Collection<TableId> known) throws SQLException {
         Set<TableId> tables = new TreeSet<>(known);
         tables.addAll(connections.catalog().tables(connections.sql()));
-        tables.removeIf(table -> !settings.follows(table));
+        tables.removeIf(table -> !connections.settings.follows(table));
         ServerCheckException.throwIfAny(
                 CANNOT_FOLLOW, ServerChecks.binlog(connections.sql(), connections.server(), tables));
         ServerChecks.binlogFilterWarning(connections.sql(), connections.server())

@@ -97,8 +97,7 @@ public final class BinlogReader {
 
     private void follow(BinlogConnections connections) throws IOException, SQLException, InterruptedException {
         inbox.post(new TaskMessage.Connected(ServerInfo.clockNanos(connections.sql())));
-        BinlogGuard.checkServer(
-                settings, connections, state.known().fingerprints.keySet());
+        BinlogGuard.checkServer(connections, state.known().fingerprints.keySet());
         PositionFinder finder = new PositionFinder(connections);
         BinlogPosition stored = batcher.position();
         Optional<BinlogPosition> found = stored == null || refused ? Optional.empty() : finder.from(stored);
@@ -117,7 +116,7 @@ public final class BinlogReader {
             state.findings().sawUpTo(connections.logEnd().gtids()); // An earlier run may have sent any of these.
         }
         LOG.info("Reading the binlog of {} from {}", settings.endpoint(), from);
-        try (BinlogSession session = new BinlogSession(settings, connections, state, from)) {
+        try (BinlogSession session = new BinlogSession(connections, state, from)) {
             session.open(
                     found.isPresent() && stored != null && !stored.server().isEmpty(),
                     stored != null && finder.isSameServer(stored));

@@ -23,7 +23,6 @@ import org.apache.kafka.connect.errors.DataException;
 
 /** Reads the binlog over one connection, until that fails. */
 final class BinlogSession implements AutoCloseable {
-    private final StreamSettings settings;
     private final BinlogConnections connections;
     private final ReaderState state;
     private final SchemaLookup lookup;
@@ -35,9 +34,7 @@ final class BinlogSession implements AutoCloseable {
     private final PendingWork inherited;
     private final BinlogGuard guard;
 
-    BinlogSession(StreamSettings settings, BinlogConnections connections, ReaderState state, BinlogPosition from)
-            throws SQLException {
-        this.settings = settings;
+    BinlogSession(BinlogConnections connections, ReaderState state, BinlogPosition from) throws SQLException {
         this.connections = connections;
         this.state = state;
         BinlogPosition last = state.batcher.position();
@@ -46,9 +43,9 @@ final class BinlogSession implements AutoCloseable {
 
         StatementDecoder decoder = new StatementDecoder(connections);
         positions = new PositionTracker(connections.server(), from, connections.binlogEnd());
-        lookup = new LiveSchemaLookup(settings, connections, decoder, positions);
+        lookup = new LiveSchemaLookup(connections, decoder, positions);
         SchemaTracker schemas = new SchemaTracker(lookup, state.documents, state.known);
-        tables = new CapturedTables(settings, connections, schemas, state.documents);
+        tables = new CapturedTables(connections, schemas, state.documents);
         RestoreDetector restores =
                 new RestoreDetector(state.known.creationTimes, state.documents, CatalogWatcher::steadyMillis);
         cascades = new CascadeTracker(connections, tables, lookup, positions, item -> {
@@ -56,10 +53,8 @@ final class BinlogSession implements AutoCloseable {
             state.transactions.add(item);
         });
         watcher = new CatalogWatcher(connections, tables, cascades, restores);
-        dispatcher = new EventDispatcher(
-                positions,
-                decoder,
-                new StatementHandler(connections.server(), tables, cascades, state.transactions, watcher));
+        var statements = new StatementHandler(connections.server(), tables, cascades, state.transactions, watcher);
+        dispatcher = new EventDispatcher(positions, decoder, statements);
     }
 
     /**
@@ -87,9 +82,8 @@ final class BinlogSession implements AutoCloseable {
 
     /** Reads events until an exception ends it. {@code contact} runs whenever the server has been heard from. */
     void follow(Runnable contact) throws IOException, SQLException, InterruptedException {
-        long replicaId = settings.replicaId() != null
-                ? settings.replicaId()
-                : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
+        Long givenId = connections.settings.replicaId();
+        long replicaId = givenId != null ? givenId : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
         try (BinlogDump dump = BinlogDump.following(
                 connections.openStream(), positions.position(), replicaId, connections::openChannel)) {
             while (true) {

@@ -11,24 +11,21 @@ import java.util.Map;
 final class CapturedTables {
     final SchemaTracker schemas;
     final DocumentTracker documents;
-    private final StreamSettings settings;
     private final BinlogConnections connections;
     private final Map<TableId, TableId> byFoldedName = new HashMap<>();
 
-    CapturedTables(
-            StreamSettings settings, BinlogConnections connections, SchemaTracker schemas, DocumentTracker documents) {
-        this.settings = settings;
+    CapturedTables(BinlogConnections connections, SchemaTracker schemas, DocumentTracker documents) {
         this.connections = connections;
         this.schemas = schemas;
         this.documents = documents;
     }
 
     boolean captures(TableId table) {
-        return settings.follows(table);
+        return connections.settings.follows(table);
     }
 
     boolean emits(TableId table) {
-        return settings.emits(table);
+        return connections.settings.emits(table);
     }
 
     /** Lists the captured tables that the server has now, and learns the spelling of all its tables. */

@@ -92,10 +92,9 @@ final class CascadeSnapshots implements AutoCloseable {
         if (positions.barrier().isExact()) {
             return positions.barrier().await(connections.sql());
         }
+        String countOngoing = "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'";
         for (int look = 0; look < LOOKS; look++) {
-            if ("0"
-                            .equals(Jdbc.text(
-                                    connections.sql(), "SHOW GLOBAL STATUS LIKE 'Ongoing_anonymous_transaction_count'"))
+            if ("0".equals(Jdbc.text(connections.sql(), countOngoing))
                     && "".equals(Jdbc.text(connections.sql(), "SELECT @@global.gtid_owned"))) {
                 return true;
             }

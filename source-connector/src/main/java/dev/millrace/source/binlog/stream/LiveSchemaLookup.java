@@ -28,7 +28,6 @@ import java.util.Optional;
 
 /** Answers the questions of {@link SchemaTracker} from the server's catalog and from its binlog. */
 final class LiveSchemaLookup implements SchemaLookup {
-    private final StreamSettings settings;
     private final BinlogConnections connections;
     private final StatementDecoder decoder;
     private final PositionTracker positions;
@@ -36,12 +35,7 @@ final class LiveSchemaLookup implements SchemaLookup {
     private final Map<String, BinlogPoint> lastDropped = new HashMap<>();
     private BinlogPoint skimmedTo = BinlogPoint.NONE;
 
-    LiveSchemaLookup(
-            StreamSettings settings,
-            BinlogConnections connections,
-            StatementDecoder decoder,
-            PositionTracker positions) {
-        this.settings = settings;
+    LiveSchemaLookup(BinlogConnections connections, StatementDecoder decoder, PositionTracker positions) {
         this.connections = connections;
         this.decoder = decoder;
         this.positions = positions;
@@ -59,10 +53,8 @@ final class LiveSchemaLookup implements SchemaLookup {
                 inspectLocked(id).ifPresent(status -> found.put(id, status));
             }
         }
-        connections
-                .catalog()
-                .describe(connections.sql(), readable)
-                .forEach((id, table) -> found.put(id, described(table, TableAccess.READABLE)));
+        Map<TableId, CapturedTable> schemas = connections.catalog().describe(connections.sql(), readable);
+        schemas.forEach((id, table) -> found.put(id, described(table, TableAccess.READABLE)));
         for (TableId id : tables) {
             if (!found.containsKey(id)) {
                 found.put(id, new InspectedTable(probe(id), null));
@@ -80,11 +72,9 @@ final class LiveSchemaLookup implements SchemaLookup {
     private Optional<InspectedTable> inspectLocked(TableId id) throws SQLException {
         boolean current = hasAllCommitted() || awaitEndOfDdl(id);
         try {
-            return Optional.ofNullable(connections
-                            .catalog()
-                            .describe(connections.sql(), List.of(id))
-                            .get(id))
-                    .map(table -> described(table, current ? TableAccess.READABLE : TableAccess.LOCKED));
+            Map<TableId, CapturedTable> schemas = connections.catalog().describe(connections.sql(), List.of(id));
+            TableAccess access = current ? TableAccess.READABLE : TableAccess.LOCKED;
+            return Optional.ofNullable(schemas.get(id)).map(table -> described(table, access));
         } catch (SQLException e) {
             if (TableProbe.answerIn(e).isEmpty()) {
                 throw e;
@@ -117,7 +107,7 @@ final class LiveSchemaLookup implements SchemaLookup {
                     return false;
                 }
             }
-        } while (settings.stopsAtGaps()); // Such a source must skip no event, even if other tables wait.
+        } while (connections.settings.stopsAtGaps()); // Such a source must skip no event, even if other tables wait.
         return false;
     }
 
@@ -154,7 +144,7 @@ final class LiveSchemaLookup implements SchemaLookup {
         if (statement instanceof LoggedStatement.Ddl ddl && ddl.effect() != DdlEffect.NONE) {
             ddl.tables().stream()
                     .map(connections.server()::fold)
-                    .filter(settings::follows)
+                    .filter(connections.settings::follows)
                     .forEach(table -> lastAltered.put(table, point));
         } else if (statement instanceof LoggedStatement.DropDatabase drop) {
             lastDropped.put(connections.server().fold(drop.name()), point);

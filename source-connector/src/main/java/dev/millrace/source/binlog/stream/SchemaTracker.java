@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SchemaTracker {
     /** The fingerprint of a table in doubt. */
-    static final long UNKNOWN = 0;
+    private static final long UNKNOWN = 0;
 
     private final SchemaLookup lookup;
     private final Consumer<BinlogItem> out;

@@ -41,6 +41,7 @@ import org.junit.jupiter.api.Test;
 
 /** What the simulation's one check, that the index converges, cannot see. */
 class ChangeSequencerTest {
+    private static final RereadRequest NO_REQUEST = RereadRequest.of("", "", "");
     private static final TableId ID = new TableId("db", "t");
     private static final CapturedTable TABLE = ModelTables.of(ID, 1);
     private static final long SERVER_CLOCK = 1_024_000;
@@ -54,16 +55,16 @@ class ChangeSequencerTest {
 
     @Test
     void aRunBeginsAtTheServersClockOrAboveTheStoredSeq() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
         assertThat(SeqStamp.of(log(changes(Op.CREATE, 1)).get(0)).seq()).isEqualTo(SERVER_CLOCK);
 
-        start(stored(5 * SERVER_CLOCK, ""), 0, RereadRequest.NONE);
+        start(stored(5 * SERVER_CLOCK, ""), 0, NO_REQUEST);
         assertThat(SeqStamp.of(log(changes(Op.CREATE, 1)).get(0)).seq()).isGreaterThan(5 * SERVER_CLOCK);
     }
 
     @Test
     void aTombstoneFollowsADeleteWithTheSameStampAndOnlyItCarriesTheNewOffset() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
 
         List<SourceRecord> records = log(changes(Op.DELETE, 1));
 
@@ -77,7 +78,7 @@ class ChangeSequencerTest {
 
     @Test
     void aHeartbeatCarriesThePositionOfAQuietTableAndOnlyWhenThatHasMoved() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
         assertThat(log()).isEmpty();
 
         millis += 1000;
@@ -95,7 +96,7 @@ class ChangeSequencerTest {
 
     @Test
     void aReadOfKeysSweepsNothing() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
         log(new BinlogItem.StaleKeys(ID, List.of(ModelTables.key(1)), RereadReason.CASCADE));
 
         List<SourceRecord> records = answer(TaskMessage.KeysExtent.first(1, List.of(ModelTables.key(1))), 1);
@@ -107,7 +108,7 @@ class ChangeSequencerTest {
 
     @Test
     void aKeyThatIsAlwaysStaleAgainStillGoesOut() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
         BinlogItem hot = new BinlogItem.StaleKeys(ID, List.of(ModelTables.key(1)), RereadReason.PARTIAL_ROW);
         log(hot);
         log(hot);
@@ -119,7 +120,7 @@ class ChangeSequencerTest {
 
     @Test
     void tooManyKeysBecomeAPass() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
 
         log(new BinlogItem.StaleKeys(
                 ID, IntStream.range(0, 1000).mapToObj(ModelTables::key).toList(), RereadReason.CASCADE));
@@ -130,7 +131,7 @@ class ChangeSequencerTest {
 
     @Test
     void aPassThatIsAskedForAgainFinishesAndRestsFirst() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
         log(new BinlogItem.AllStale(RereadReason.STATEMENT));
         log(new BinlogItem.AllStale(RereadReason.STATEMENT));
 
@@ -149,7 +150,7 @@ class ChangeSequencerTest {
 
     @Test
     void aThrottleShrinksAndSpacesChunks() {
-        start(null, 8, RereadRequest.NONE);
+        start(null, 8, NO_REQUEST);
         log(new BinlogItem.StaleTable(ID, RereadReason.FIRST_LOAD));
         assertThat(((ReadRequest.OfChunk) reads.element()).maxRows()).isEqualTo(2);
 
@@ -192,7 +193,7 @@ class ChangeSequencerTest {
 
     @Test
     void markersWaitForTheProbesAndGoToEveryPartitionThatThoseFound() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
         List<SourceRecord> records = log(new BinlogItem.Truncated(ID));
         assertThat(drain()).isEmpty();
 
@@ -207,7 +208,7 @@ class ChangeSequencerTest {
 
     @Test
     void aDroppedMarkerIsAnError() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
 
         log(new BinlogItem.Truncated(ID)).forEach(record -> ((TrackedRecord) record).acknowledge(null));
 
@@ -216,7 +217,7 @@ class ChangeSequencerTest {
 
     @Test
     void recordsTakeRoomUntilKafkaHasThem() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
 
         List<SourceRecord> records =
                 log(changes(Op.CREATE, IntStream.range(0, 200).toArray()));
@@ -229,7 +230,7 @@ class ChangeSequencerTest {
 
     @Test
     void aRowTooLargeForKafkaIsNamed() {
-        start(null, 0, RereadRequest.NONE);
+        start(null, 0, NO_REQUEST);
 
         log(ofSize(1_500_000));
         assertThat(emitter.rowsPerhapsTooLarge())
