@@ -73,7 +73,7 @@ public final class Deployment {
     }
 
     /** Waits until every connector runs, or has been paused or stopped by someone. Throws if one fails. */
-    public void awaitRunning() {
+    void awaitRunning() {
         for (ConnectorSpec connector : steps.keySet()) {
             ConnectClient.await(
                     PATIENCE,

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigValue;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.connector.Connector;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.runtime.ConnectorConfig;
@@ -42,13 +43,17 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
         Set<String> known = new HashSet<>();
         // A worker validates nothing if it cannot parse a client override, so those are checked here first.
         Map<String, String> rest = new HashMap<>(connector.settings());
-        CLIENTS.forEach((prefix, client) -> overrides(prefix, client, connector.settings()).stream()
-                .filter(value -> !value.errorMessages().isEmpty())
-                .forEach(value -> {
-                    findings.add(Finding.error(
-                            connector, value.name(), value.errorMessages().get(0)));
-                    rest.remove(value.name());
-                }));
+        CLIENTS.forEach((prefix, client) -> {
+            Map<String, String> given = Utils.entriesWithPrefix(connector.settings(), prefix);
+            given.values().removeIf(value -> value.contains("${"));
+            for (ConfigValue value : client.validate(given)) {
+                List<String> messages = value.errorMessages();
+                if (given.containsKey(value.name()) && !messages.isEmpty()) {
+                    findings.add(Finding.error(connector, prefix + value.name(), messages.get(0)));
+                    rest.remove(prefix + value.name());
+                }
+            }
+        });
         try {
             BiConsumer<String, List<String>> note = (setting, messages) -> {
                 known.add(setting);
@@ -110,18 +115,5 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
             }
             return values.values();
         }
-    }
-
-    private static List<ConfigValue> overrides(String prefix, ConfigDef client, Map<String, String> settings) {
-        Map<String, String> given = new HashMap<>();
-        settings.forEach((name, value) -> {
-            if (name.startsWith(prefix) && !value.contains("${")) {
-                given.put(name.substring(prefix.length()), value);
-            }
-        });
-        return client.validate(given).stream()
-                .filter(value -> given.containsKey(value.name()))
-                .map(value -> new ConfigValue(prefix + value.name(), null, List.of(), value.errorMessages()))
-                .toList();
     }
 }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
+import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.OriginField;
@@ -58,16 +59,15 @@ final class MappingChecker implements AutoCloseable {
     /** The mappings of the indices that exist, or else the one that templates would give, if the user may see those. */
     private List<ObjectNode> mappingsOf(String name) {
         JsonNode found = indices.describe(name);
-        List<JsonNode> descriptions = found.isEmpty()
-                ? List.of(indices.send("POST", "_index_template", "_simulate_index", name.replace('*', '0'))
-                        .body()
-                        .path("template"))
-                : found.valueStream().toList();
-        return descriptions.stream()
-                .map(index -> index.path("mappings") instanceof ObjectNode mapping
-                        ? mapping
-                        : JsonNodeFactory.instance.objectNode())
-                .toList();
+        if (!found.isEmpty()) {
+            return found.valueStream().map(MappingChecker::mappingIn).toList();
+        }
+        SearchReply simulated = indices.send("POST", "_index_template", "_simulate_index", name.replace('*', '0'));
+        return List.of(mappingIn(simulated.body().path("template")));
+    }
+
+    private static ObjectNode mappingIn(JsonNode index) {
+        return index.path("mappings") instanceof ObjectNode mapping ? mapping : JsonNodeFactory.instance.objectNode();
     }
 
     @Override

@@ -64,10 +64,8 @@ final class PipelineChecker {
         for (ConnectorSpec source : valid) {
             ConnectorSpec other = source.kind().isSource() ? byPrefix.put(source.text("topic.prefix"), source) : null;
             if (other != null) {
-                findings.add(Finding.warning(
-                        source,
-                        "topic.prefix",
-                        other + " has it too, so each could sweep the other's documents. Give each its own."));
+                String clash = other + " has it too, so each could sweep the other's documents. Give each its own.";
+                findings.add(Finding.warning(source, "topic.prefix", clash));
             }
         }
     }
@@ -90,10 +88,9 @@ final class PipelineChecker {
         findings.addAll(hidden.findings(allSourcesSeen
                 && pipeline.sources().stream().noneMatch(one -> one.kind() == ConnectorKind.SEARCH_SOURCE)));
         if (!fed && allSourcesSeen) {
-            findings.add(Finding.warning(
-                    sink,
-                    sink.text("topics").isEmpty() ? "topics.regex" : "topics",
-                    "It matches no topic of these sources. Their topics are <topic.prefix>.<db>.<table>."));
+            String setting = sink.text("topics").isEmpty() ? "topics.regex" : "topics";
+            String message = "It matches no topic of these sources. Their topics are <topic.prefix>.<db>.<table>.";
+            findings.add(Finding.warning(sink, setting, message));
         }
     }
 

@@ -46,8 +46,7 @@ final class SettingsAdvice {
             return List.of();
         }
         try (SourceReader source = connector.openReader()) {
-            Optional<String> filter =
-                    connector.kind() == ConnectorKind.BINLOG_SOURCE ? source.binlogFilterWarning() : Optional.empty();
+            Optional<String> filter = connector.polls() ? Optional.empty() : source.binlogFilterWarning();
             Stream<String> leftOut = source.tables().stream()
                     .filter(table -> table.problem() != null)
                     .map(table -> table.name() + " will be left out. " + table.problem());

@@ -7,6 +7,7 @@ import dev.millrace.transforms.HidingTransforms;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the fields that a sink's transforms should hide, and that none of its sources sends. */
@@ -38,10 +39,8 @@ final class SinkHiddenFields {
     /** A miss is only a warning where a source whose fields are unknown may feed the sink too. */
     List<Finding> findings(boolean allTablesSeen) {
         Finding.Severity severity = allTablesSeen ? Finding.Severity.ERROR : Finding.Severity.WARNING;
-        return unmatched == null
-                ? List.of()
-                : unmatched.stream()
-                        .map(name -> new Finding(severity, sink.name(), name.setting(), name.message()))
-                        .toList();
+        return Objects.requireNonNullElse(unmatched, List.<UnmatchedName>of()).stream()
+                .map(name -> new Finding(severity, sink.name(), name.setting(), name.message()))
+                .toList();
     }
 }

@@ -24,10 +24,6 @@ public final class CommandOutput {
     @Option(names = "--json", description = "Print each result as one line of JSON.")
     private boolean json;
 
-    public boolean isJson() {
-        return json;
-    }
-
     /** Whether a person is watching, so that lines may be redrawn. The launch script sets the property. */
     public boolean isTerminal() {
         return !json && Boolean.getBoolean("millrace.terminal");

@@ -177,7 +177,7 @@ public final class ConnectClient {
         }
     }
 
-    /** Only the owner can edit the connectors of a run, so those are trusted. */
+    /** The connectors of a {@code millrace run} are trusted, since only its owner can edit them. */
     private ConnectorSpec fetched(String name, JsonNode config) {
         ConnectorSpec connector = new ConnectorSpec(name, ConnectorFiles.settings(config));
         return ownRun().isPresent()

@@ -67,17 +67,17 @@ public final class ConnectorFiles {
     }
 
     private static List<ConnectClient.Offset> offsets(Path file, JsonNode list) {
-        boolean valid = list.isArray()
-                && list.valueStream()
-                        .allMatch(one -> one.path("partition").isObject()
-                                && one.path("offset").isObject());
-        if (!valid && !list.isMissingNode()) {
+        List<ConnectClient.Offset> offsets = new ArrayList<>();
+        boolean valid = list.isArray() || list.isMissingNode();
+        for (JsonNode one : list) {
+            valid &= one.path("partition").isObject() && one.path("offset").isObject();
+            offsets.add(new ConnectClient.Offset(one.path("partition"), one.path("offset")));
+        }
+        if (!valid) {
             throw new CommandException(
                     file + ": " + OFFSETS + " must be a list of objects with a partition and an offset.");
         }
-        return list.valueStream()
-                .map(one -> new ConnectClient.Offset(one.path("partition"), one.path("offset")))
-                .toList();
+        return offsets;
     }
 
     /** Reads settings. A number or a boolean stands for its text, a container for its JSON, and null for no setting. */

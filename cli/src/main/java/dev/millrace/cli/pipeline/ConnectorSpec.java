@@ -41,7 +41,7 @@ public record ConnectorSpec(
     }
 
     /** The connector's class as it is written, since Connect's REST API takes no placeholder for it. */
-    public String className() {
+    String className() {
         return settings.getOrDefault(CLASS, "").strip();
     }
 

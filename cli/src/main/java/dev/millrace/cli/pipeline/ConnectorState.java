@@ -20,18 +20,14 @@ public record ConnectorState(String connector, List<String> tasks, Optional<Stri
     private static final String CAUSE = "Caused by: ";
 
     static ConnectorState of(JsonNode status) {
-        return new ConnectorState(
-                status.at("/connector/state").asText(),
-                status.path("tasks")
-                        .valueStream()
-                        .map(task -> task.path("state").asText())
-                        .toList(),
-                Stream.concat(
-                                Stream.of(status.path("connector")),
-                                status.path("tasks").valueStream())
-                        .filter(part -> part.path("state").asText().equals(FAILED))
-                        .findFirst()
-                        .map(part -> reason(part.path("trace").asText())));
+        List<JsonNode> tasks = status.path("tasks").valueStream().toList();
+        Optional<String> error = Stream.concat(Stream.of(status.path("connector")), tasks.stream())
+                .filter(part -> part.path("state").asText().equals(FAILED))
+                .findFirst()
+                .map(part -> reason(part.path("trace").asText()));
+        List<String> states =
+                tasks.stream().map(task -> task.path("state").asText()).toList();
+        return new ConnectorState(status.at("/connector/state").asText(), states, error);
     }
 
     public boolean isRunning() {
@@ -58,9 +54,8 @@ public record ConnectorState(String connector, List<String> tasks, Optional<Stri
 
     /** Says why the connector of this name does not run, unless it does. */
     public Optional<String> whyIdle(String name) {
-        String text =
-                name + " is " + summary() + error.map(reason -> ": " + reason).orElse(".");
-        return isRunning() ? Optional.empty() : Optional.of(text);
+        String ending = error.map(reason -> ": " + reason).orElse(".");
+        return isRunning() ? Optional.empty() : Optional.of(name + " is " + summary() + ending);
     }
 
     /** One word for the connector and its tasks together. */

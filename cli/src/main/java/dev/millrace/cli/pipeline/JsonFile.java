@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -36,8 +35,7 @@ public final class JsonFile {
             if (bytes.length > MAX_BYTES) {
                 throw new CommandException(file + " is over 4 MB, which is too large for settings.");
             }
-            JsonNode content = JSON.readTree(bytes);
-            if (content instanceof ObjectNode object) {
+            if (JSON.readTree(bytes) instanceof ObjectNode object) {
                 return object;
             }
             throw new CommandException(file + ":1:1: Expected a JSON object, in { and }.");

@@ -21,7 +21,7 @@ public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional
                 .filter(one -> one.kind() == ConnectorKind.SINK)
                 .toList();
         List<ConnectorSpec> named = sinks.stream()
-                .filter(sink -> sink.name().equals(name.isEmpty() ? sink.owner() : name))
+                .filter(one -> one.name().equals(name.isEmpty() ? one.owner() : name))
                 .toList();
         if (named.size() != 1) {
             String where = connect.map(worker -> "at " + worker.url()).orElse("in these files");
@@ -31,12 +31,11 @@ public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional
                             : "Name one of the sinks " + where + (connect.isEmpty() ? " with --sink: " : ": ") + sinks);
         }
 
-        return new Pipeline(
-                named.get(0),
-                connectors.stream()
-                        .filter(one -> one.kind().isSource() && feeds(one, named.get(0), connect))
-                        .toList(),
-                connect);
+        ConnectorSpec sink = named.get(0);
+        List<ConnectorSpec> sources = connectors.stream()
+                .filter(one -> one.kind().isSource() && feeds(one, sink, connect))
+                .toList();
+        return new Pipeline(sink, sources, connect);
     }
 
     /** Whether the source may feed the sink. A transform may rename topics, and only a worker knows the new names. */

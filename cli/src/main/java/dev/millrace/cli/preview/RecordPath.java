@@ -25,9 +25,9 @@ public final class RecordPath implements AutoCloseable {
     private final Map<String, Boolean> subscribed = new HashMap<>();
 
     /** Where and when Kafka is taken to have stored a record. */
-    public record Place(int partition, long offset, long millis) {}
+    record Place(int partition, long offset, long millis) {}
 
-    public RecordPath(ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker) {
+    RecordPath(ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker) {
         leaving = new TransformChain<>(source, worker);
         arriving = new TransformChain<>(sink, worker);
         writers = ConnectorConverters.of(source, worker);
@@ -41,7 +41,7 @@ public final class RecordPath implements AutoCloseable {
     }
 
     /** Returns false if no record that the source makes for this topic can reach the sink. */
-    public boolean mayCarry(String topic) {
+    boolean mayCarry(String topic) {
         return !leaving.isEmpty() || subscription.includes(topic);
     }
 
@@ -50,14 +50,16 @@ public final class RecordPath implements AutoCloseable {
         return subscribed.keySet();
     }
 
-    public @Nullable SinkRecord carry(SourceRecord record) {
+    @Nullable
+    SinkRecord carry(SourceRecord record) {
         return carry(record, new Place(0, 0, System.currentTimeMillis()));
     }
 
     /**
      * Returns null if the record would not reach the sink, and throws {@link PipelineStepException} if a step fails.
      */
-    public @Nullable SinkRecord carry(SourceRecord record, Place place) {
+    @Nullable
+    SinkRecord carry(SourceRecord record, Place place) {
         SourceRecord sent = leaving.apply(record);
         if (sent == null || !subscribed.computeIfAbsent(sent.topic(), subscription::includes)) {
             return null;

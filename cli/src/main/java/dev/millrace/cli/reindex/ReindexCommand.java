@@ -109,14 +109,14 @@ public final class ReindexCommand extends Subcommand {
     private int build(Reindex reindex, RebuildSink copy) {
         output.note("Building " + copy.successor() + " for " + copy.served() + ".");
         try {
-            boolean isNew = copy.phase() == RebuildSink.Phase.CREATED;
-            if (isNew) {
+            RebuildSink filling = copy;
+            if (copy.phase() == RebuildSink.Phase.CREATED) {
                 runUninterrupted(() -> reindex.begin(copy));
+                filling = copy.in(RebuildSink.Phase.FILLING);
             }
-            RebuildSink filling = isNew ? copy.in(RebuildSink.Phase.FILLING) : copy;
             reindex.proceed(filling);
             reindex.awaitFilled(filling);
-            int status = verify(reindex.tables().sources(), filling, reindex.connect());
+            int status = verify(reindex, filling);
             if (status != ExitStatus.GOOD) {
                 output.note("Nothing was swapped. " + NEXT_STEPS);
                 return status;
@@ -130,8 +130,8 @@ public final class ReindexCommand extends Subcommand {
         }
     }
 
-    private int verify(List<ConnectorSpec> sources, RebuildSink copy, ConnectClient connect) {
-        Pipeline pipeline = new Pipeline(copy.spec(), sources, Optional.of(connect));
+    private int verify(Reindex reindex, RebuildSink copy) {
+        Pipeline pipeline = new Pipeline(copy.spec(), reindex.tables().sources(), Optional.of(reindex.connect()));
         try (Verification verification = new Verification(pipeline, options, output);
                 VerifyReport report = verification.run()) {
             if (report.status() != ExitStatus.GOOD) {

@@ -139,7 +139,8 @@ public final class RunCommand extends Subcommand {
     }
 
     /**
-     * Prints each change of state and each new trouble until a stop is asked for. A failed task ends the run, so that a supervisor sees it.
+     * Prints each change of state and each new trouble until a stop is asked for. A failed task ends the run, so that a
+     * supervisor sees it.
      */
     private void watch(ConnectClient connect, RunAccess access, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
             throws InterruptedException, IOException {

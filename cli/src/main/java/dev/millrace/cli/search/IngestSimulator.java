@@ -53,11 +53,10 @@ public final class IngestSimulator {
                 List<Integer> alive = places.stream()
                         .filter(place -> stored.get(place).source() != null)
                         .toList();
-                JsonNode results = simulate(
-                        pipeline,
-                        alive.stream()
-                                .map(place -> document(writes.get(place).address(), stored.get(place)))
-                                .toList());
+                List<ObjectNode> documents = alive.stream()
+                        .map(place -> document(writes.get(place).address(), stored.get(place)))
+                        .toList();
+                JsonNode results = simulate(pipeline, documents);
                 for (int i = 0; i < alive.size(); i++) {
                     stored.set(alive.get(i), result(pipeline, results.path(i)));
                 }
@@ -70,9 +69,9 @@ public final class IngestSimulator {
         if (documents.isEmpty()) {
             return Json.MAPPER.createArrayNode();
         }
-        JsonNode results = index.ask(
-                        "POST", path("_ingest", "pipeline", pipeline, "_simulate"), Map.of(), Map.of("docs", documents))
-                .path("docs");
+        String path = path("_ingest", "pipeline", pipeline, "_simulate");
+        JsonNode results =
+                index.ask("POST", path, Map.of(), Map.of("docs", documents)).path("docs");
         if (results.size() != documents.size()) {
             throw new CommandException("The simulation of the ingest pipeline " + pipeline + " lacks some documents.");
         }

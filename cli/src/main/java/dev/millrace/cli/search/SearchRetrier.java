@@ -56,11 +56,11 @@ public final class SearchRetrier {
     }
 
     /** Notes that a request has just failed. */
-    public void note() {
+    void note() {
         lastNanos = System.nanoTime();
     }
 
-    public boolean failedWithin(Duration time) {
+    boolean failedWithin(Duration time) {
         Long last = lastNanos;
         return last != null && Waiting.since(last).compareTo(time) < 0;
     }

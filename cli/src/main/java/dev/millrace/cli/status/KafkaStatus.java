@@ -38,9 +38,8 @@ final class KafkaStatus implements AutoCloseable {
         try {
             admin = Admin.create(settings);
         } catch (KafkaException e) {
-            throw new CommandException(
-                    "Check --bootstrap-server: " + CommandException.describe(e.getCause() == null ? e : e.getCause()),
-                    e);
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            throw new CommandException("Check --bootstrap-server: " + CommandException.describe(cause), e);
         }
     }
 

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How far a source is, from its committed offsets, its database and the indices of the sinks that it feeds. */
@@ -63,11 +64,9 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets) {
         for (ConnectorSpec sink : connectors) {
             if (sink.kind() == ConnectorKind.SINK && Pipeline.feeds(source, sink, Optional.empty())) {
                 try (IndexClient index = new IndexClient(sink, SearchRetrier.noRetries())) {
-                    PipelineSource.forEachTable(
-                            source,
-                            sink,
-                            new WorkerSetup(null, List.of()),
-                            table -> byTable.merge(table.name(), countIndexed(table, index), Math::max));
+                    Consumer<PipelineTable> count =
+                            table -> byTable.merge(table.name(), countIndexed(table, index), Math::max);
+                    PipelineSource.forEachTable(source, sink, new WorkerSetup(null, List.of()), count);
                 }
             }
         }

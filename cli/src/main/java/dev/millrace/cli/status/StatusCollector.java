@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<ConnectorSpec> all) {
     /** {@code name} is that of one connector, or "" for all. Sources come first. */
     List<ConnectorStatus> collect(String name) {
-        return (name.isEmpty() ? all : named(name))
-                .stream()
-                        .sorted(Comparator.comparing(one -> !one.kind().isSource()))
-                        .map(this::statusOf)
-                        .toList();
+        List<ConnectorSpec> chosen = name.isEmpty() ? all : named(name);
+        return chosen.stream()
+                .sorted(Comparator.comparing(one -> !one.kind().isSource()))
+                .map(this::statusOf)
+                .toList();
     }
 
-    /** Only the troubles, which cost no question to a database. */
+    /** Lists only the troubled tables, which needs no query to a database. */
     List<String> troubles() {
         return all.stream()
                 .flatMap(one -> troublesOf(one).stream().map(trouble -> one.name() + ": " + trouble))
@@ -71,7 +71,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
         ConnectorStatus.Load load = null;
         Long deadLetters = null;
         try {
-            // The figures come in the order of how little they need, since the first failure ends the attempt.
+            // The figures that need the fewest servers come first, since the first failure ends the attempt.
             if (connector.kind().isSource()) {
                 SourceProgress progress = connect.progress(connector);
                 troubles.addAll(progress.troubles());

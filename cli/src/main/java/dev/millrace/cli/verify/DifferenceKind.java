@@ -17,7 +17,7 @@ public enum DifferenceKind {
     REJECTED;
 
     /** Whether this kind of difference is found from a row, rather than from a document. */
-    public boolean hasRow() {
+    boolean hasRow() {
         return this != STRAY && this != FOREIGN;
     }
 

@@ -2,7 +2,6 @@ package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,13 +16,9 @@ final class DocumentDiff {
      * only if {@code embedsRows}.
      */
     static List<String> differing(JsonNode one, JsonNode other, boolean embedsRows) {
-        List<String> differing = new ArrayList<>();
-        for (String name : names(one, other)) {
-            if (!equal(one.path(name), other.path(name), embedsRows)) {
-                differing.add(name);
-            }
-        }
-        return differing;
+        return names(one, other).stream()
+                .filter(name -> !equal(one.path(name), other.path(name), embedsRows))
+                .toList();
     }
 
     /** Takes a field out, by its name or by a path with dots, which leads through arrays too. */

@@ -38,10 +38,8 @@ final class DriftMetrics implements AutoCloseable {
                     .registry(registry)
                     .buildAndStart();
         } catch (IOException e) {
-            throw new CommandException(
-                    "Cannot listen on " + address + " (" + CommandException.describe(e)
-                            + "). Give another port with --metrics.",
-                    e);
+            String fault = "Cannot listen on " + address + " (" + CommandException.describe(e) + ").";
+            throw new CommandException(fault + " Give another port with --metrics.", e);
         }
     }
 
@@ -59,18 +57,14 @@ final class DriftMetrics implements AutoCloseable {
                     .forEach((kind, count) -> drift.dataPoint(point(count, "table", name, "kind", kind.toString())));
         });
         boolean inStep = summary.doubt() == null && summary.idle().isEmpty();
+        int refused = summary.refusals().size();
+        long now = Instant.now().getEpochSecond();
         latest = MetricSnapshots.of(
                 drift.build(),
                 rows.build(),
                 single("millrace_verify_caught_up", "1 if the pipeline ran and had caught up.", inStep ? 1 : 0),
-                single(
-                        "millrace_verify_refused_tables",
-                        "Tables that cannot be verified.",
-                        summary.refusals().size()),
-                single(
-                        "millrace_verify_last_result_timestamp_seconds",
-                        "When these figures were taken.",
-                        Instant.now().getEpochSecond()),
+                single("millrace_verify_refused_tables", "Tables that cannot be verified.", refused),
+                single("millrace_verify_last_result_timestamp_seconds", "When these figures were taken.", now),
                 failed(0));
     }
 

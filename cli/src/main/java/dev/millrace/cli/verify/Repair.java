@@ -43,11 +43,8 @@ final class Repair {
     List<String> steps() {
         Map<String, Long> deletes = new TreeMap<>();
         toDelete()
-                .forEach(document -> deletes.merge(
-                        document.kind() + " documents from "
-                                + document.address().index(),
-                        1L,
-                        Long::sum));
+                .map(one -> one.kind() + " documents from " + one.address().index())
+                .forEach(what -> deletes.merge(what, 1L, Long::sum));
         List<String> steps = new ArrayList<>();
         deletes.forEach((what, count) -> steps.add("delete " + count + " " + what));
         rereads.forEach((source, plan) -> plan.steps().forEach(step -> steps.add("have " + source + " " + step)));

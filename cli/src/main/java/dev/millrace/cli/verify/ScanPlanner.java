@@ -53,11 +53,9 @@ final class ScanPlanner {
                 TableRows.Batch sample = table.rows().first(SAMPLE_ROWS);
                 problem = examine(table, sample);
                 if (problem == null && !goesNowhere(table, sample)) {
+                    Set<Destination> known = Set.copyOf(destinationsOf(table.name()));
                     plans.add(new Plan(
-                            table,
-                            Set.copyOf(destinationsOf(table.name())),
-                            pageSize(sample),
-                            table.rows().estimatedRows()));
+                            table, known, pageSize(sample), table.rows().estimatedRows()));
                 }
             }
             if (problem != null) {

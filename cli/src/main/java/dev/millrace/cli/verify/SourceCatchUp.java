@@ -92,10 +92,8 @@ final class SourceCatchUp {
             Object others = OriginQueries.all(
                     OriginQueries.of(destination),
                     OriginQueries.not(OriginQueries.originIn(OriginField.PARTITION, overtaken)));
-            JsonNode later = partitionOfAny(
-                    index,
-                    destination,
-                    OriginQueries.all(others, OriginQueries.range(OriginQueries.SEQ, "gte", seq())));
+            Object isLater = OriginQueries.range(OriginQueries.SEQ, "gte", seq());
+            JsonNode later = partitionOfAny(index, destination, OriginQueries.all(others, isLater));
             if (!later.isInt() || overtaken.contains(later.intValue())) {
                 return !overtaken.isEmpty()
                         && partitionOfAny(index, destination, others).isMissingNode();

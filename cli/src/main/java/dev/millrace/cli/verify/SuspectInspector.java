@@ -93,13 +93,10 @@ final class SuspectInspector implements SuspectRecheck.Observer {
                 seen.put(suspect, new Observation(missing, source.hashCode(), true, null));
             }
         }
-        List<DocumentAddress> addresses =
-                toFetch.stream().map(Difference::address).toList();
-        context.index()
-                .get(
-                        addresses,
-                        false,
-                        (hit, i) -> seen.put(toFetch.get(i), compare(table, toFetch.get(i), sources.get(i), hit)));
+        context.index().get(toFetch.stream().map(Difference::address).toList(), false, (hit, i) -> {
+            Difference suspect = toFetch.get(i);
+            seen.put(suspect, compare(table, suspect, sources.get(i), hit));
+        });
     }
 
     private Observation compare(PipelineTable table, Difference suspect, ObjectNode expected, IndexedDocument hit) {

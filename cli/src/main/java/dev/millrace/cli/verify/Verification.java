@@ -96,7 +96,7 @@ public final class Verification implements AutoCloseable {
     }
 
     /** Looks again at a report's differences alone, and waits for the pipeline while some remain. */
-    public VerifyReport recheck(VerifyReport earlier) {
+    VerifyReport recheck(VerifyReport earlier) {
         try {
             return recheck(
                     () -> earlier.stream().filter(one -> one.kind().hasRow()).iterator(),
@@ -106,12 +106,12 @@ public final class Verification implements AutoCloseable {
         }
     }
 
-    /** Returns the table that a report names so. */
-    public PipelineTable table(String table) {
+    /** Returns the table that has this name in a report. */
+    PipelineTable table(String table) {
         return Objects.requireNonNull(tables.get(table), table);
     }
 
-    public IndexClient index() {
+    IndexClient index() {
         return index;
     }
 
@@ -156,8 +156,9 @@ public final class Verification implements AutoCloseable {
         try (SuspectRecheck recheck = new SuspectRecheck(inspector, this::watch, context.codec())) {
             String doubt = recheck.run(rows, documents, found::add);
             List<String> idle = pipeline.connect().map(this::idle).orElse(List.of());
-            return new VerifyReport(
-                    new VerifySummary(summarize(found), doubt, idle, refusals(), notes(inspector)), found);
+            var summary =
+                    new VerifySummary(summarize(found), doubt, idle, refusals(), notes(inspector.unstableFields()));
+            return new VerifyReport(summary, found);
         } catch (RuntimeException e) {
             found.close();
             throw e;
@@ -199,12 +200,10 @@ public final class Verification implements AutoCloseable {
         return refusals;
     }
 
-    private List<String> notes(SuspectInspector inspector) {
+    private List<String> notes(Map<String, Set<String>> unstableFields) {
         List<String> notes = new ArrayList<>();
-        inspector
-                .unstableFields()
-                .forEach((table, fields) -> notes.add(
-                        "In " + table + ", " + fields + " were not compared, since the row does not decide them."));
+        unstableFields.forEach((table, fields) ->
+                notes.add("In " + table + ", " + fields + " were not compared, since the row does not decide them."));
         if (sources.stream().anyMatch(source -> source.spec().polls())) {
             notes.add("A polling source finds deletes, and changes that leave the tracking column alone, only in its"
                     + " next pass.");

@@ -64,7 +64,7 @@ public final class VerifyOptions {
             description = "The worker's properties, for its default converters and its plugin.path.")
     private @Nullable Path workerConfig;
 
-    public Duration patience() {
+    Duration patience() {
         return patience;
     }
 
@@ -76,7 +76,7 @@ public final class VerifyOptions {
         return settle;
     }
 
-    public boolean allowsForeign() {
+    boolean allowsForeign() {
         return allowsForeign;
     }
 

@@ -59,7 +59,7 @@ public record VerifyReport(VerifySummary summary, Spool<Difference> differences)
         return differences.size() > 0 ? ExitStatus.FINDING : ExitStatus.GOOD;
     }
 
-    public Stream<Difference> stream() {
+    Stream<Difference> stream() {
         return StreamSupport.stream(differences.spliterator(), false);
     }
 

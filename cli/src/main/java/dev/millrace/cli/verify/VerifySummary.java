@@ -3,6 +3,7 @@ package dev.millrace.cli.verify;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +31,7 @@ public record VerifySummary(
 
     @JsonProperty
     public long differences() {
-        return tables.values().stream()
-                .flatMap(table -> table.differences().values().stream())
-                .mapToLong(Long::longValue)
-                .sum();
+        return Stream.of(DifferenceKind.values()).mapToLong(this::count).sum();
     }
 
     public long count(DifferenceKind kind) {

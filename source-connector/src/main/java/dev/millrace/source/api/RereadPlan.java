@@ -48,11 +48,10 @@ public final class RereadPlan {
         while (keyCount > MAX_KEYS || keyChars > MAX_KEY_CHARS) {
             Map.Entry<TableId, Set<String>> most =
                     Collections.max(keys.entrySet(), Map.Entry.comparingByValue((a, b) -> a.size() - b.size()));
-            TableId largest = most.getKey();
             keyCount -= most.getValue().size();
             keyChars -= most.getValue().stream().mapToInt(String::length).sum();
-            passes.add(largest);
-            keys.remove(largest);
+            passes.add(most.getKey());
+            keys.remove(most.getKey());
         }
     }
 
@@ -71,13 +70,8 @@ public final class RereadPlan {
     /** The settings that ask a binlog source for these re-reads. */
     public Map<String, String> settings() {
         String keyList = keys.isEmpty() ? "" : keysSetting(keys);
-        return Map.of(
-                "reread.keys",
-                keyList,
-                "reread.tables",
-                tablesSetting(passes),
-                "reread.id",
-                "repair-" + UUID.randomUUID());
+        String id = "repair-" + UUID.randomUUID();
+        return Map.of("reread.keys", keyList, "reread.tables", tablesSetting(passes), "reread.id", id);
     }
 
     /** The source partitions whose offsets a polling source must lose, so that it loads and sweeps those tables again. */
@@ -101,10 +95,8 @@ public final class RereadPlan {
     /** Writes patterns that match only these names, with any comma in a name escaped. */
     static String tablesSetting(Set<TableId> tables) {
         return tables.stream()
-                .map(table -> table.toString()
-                        .codePoints()
-                        .mapToObj(RereadPlan::literal)
-                        .collect(joining()))
+                .map(TableId::toString)
+                .map(name -> name.codePoints().mapToObj(RereadPlan::literal).collect(joining()))
                 .collect(joining(","));
     }
 

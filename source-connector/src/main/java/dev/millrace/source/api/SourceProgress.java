@@ -134,7 +134,7 @@ public final class SourceProgress {
         return offset != null && !offset.path("gone").asBoolean();
     }
 
-    private static boolean hasPass(StoredTableState state) {
+    static boolean hasPass(StoredTableState state) {
         return state.wanted() != null || state.pass() != null;
     }
 

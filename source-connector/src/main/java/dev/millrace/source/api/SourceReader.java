@@ -82,9 +82,8 @@ public final class SourceReader implements AutoCloseable {
     /** The bytes of binlog after the source's position. Empty if it has none, or the server no longer has that file. */
     public Optional<Long> binlogLag(SourceProgress progress) {
         return progress.checkpoint()
-                .flatMap(stored -> session.ask(
-                        "list the binlog's files",
-                        () -> bytesAfter(stored.position().point())));
+                .map(stored -> stored.position().point())
+                .flatMap(point -> session.ask("list the binlog's files", () -> bytesAfter(point)));
     }
 
     BinlogPosition binlogEnd() {

@@ -83,6 +83,6 @@ public final class SourceWatch {
     }
 
     private static boolean needsPassOrSweep(StoredTableState state) {
-        return state.fingerprint() == 0 || state.wanted() != null || state.pass() != null || state.sweepBelow() != 0;
+        return state.fingerprint() == 0 || SourceProgress.hasPass(state) || state.sweepBelow() != 0;
     }
 }

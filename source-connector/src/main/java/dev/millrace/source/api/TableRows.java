@@ -165,16 +165,9 @@ public final class TableRows {
     }
 
     private RecordEmitter emitter(long millis) {
-        RecordEmitter emitter = new RecordEmitter(
-                SourceTerms.MYSQL,
-                new EmitSettings(
-                        origin().name(),
-                        false,
-                        true,
-                        0,
-                        Long.MAX_VALUE,
-                        Long.MAX_VALUE,
-                        ErrorTolerance.of(Map.of(), 0)));
+        ErrorTolerance tolerance = ErrorTolerance.of(Map.of(), 0);
+        var settings = new EmitSettings(origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE, tolerance);
+        RecordEmitter emitter = new RecordEmitter(SourceTerms.MYSQL, settings);
         emitter.beginRun(millis * 1_000_000);
         return emitter;
     }
