@@ -22,7 +22,7 @@ public record EventReader(ForeignRecordReader foreign) {
         return stamp == null ? foreign.read(record) : List.of(readOurs(record, stamp));
     }
 
-    public TableEvent readOurs(SinkRecord record, SeqStamp stamp) {
+    TableEvent readOurs(SinkRecord record, SeqStamp stamp) {
         Sweep sweep = Sweep.of(record);
         if (sweep != null) {
             return SweepEvent.ofMarker(stamp.origin(), sweep, record.originalKafkaPartition());

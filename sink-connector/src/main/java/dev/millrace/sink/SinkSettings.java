@@ -11,7 +11,6 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.sink.flow.BulkSettings;
 import dev.millrace.sink.foreign.ForeignRecordSettings;
-import dev.millrace.sink.route.RebuildSettings;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Optional;
@@ -121,6 +120,6 @@ public record SinkSettings(
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
                 !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"),
                 settings.getString(ON_REJECTION).equalsIgnoreCase("fail")
-                        || !settings.text(RebuildSettings.INTO).isEmpty());
+                        || !settings.text(TargetSettings.REBUILD_INTO).isEmpty());
     }
 }

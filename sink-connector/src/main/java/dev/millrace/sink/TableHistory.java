@@ -134,10 +134,10 @@ final class TableHistory {
         Run highest = highestAt(offset);
         // Only the highest run is remembered. Earlier runs are covered too if their seqs lie far in the future.
         long from = highest == null ? 0 : Math.min(highest.number, (nowMillis + FAR_AHEAD_MILLIS) * 1_000_000);
-        return highest == null || from <= marker.seq()
-                ? Optional.empty()
-                : Optional.of(
-                        new IndexSweep.Span(span.firstPartition(), span.lastPartition(), from, highest.lastSeq + 1));
+        if (highest == null || from <= marker.seq()) {
+            return Optional.empty();
+        }
+        return Optional.of(new IndexSweep.Span(span.firstPartition(), span.lastPartition(), from, highest.lastSeq + 1));
     }
 
     /** Notes a finished sweep, which has left only what its own source sent from {@code firstOffset} on. */

@@ -10,6 +10,7 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
+import org.apache.kafka.clients.admin.DescribeConfigsResult;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
@@ -59,10 +60,8 @@ final class TopicConfigs implements TopicCompaction, AutoCloseable {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         try {
             DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(TIMEOUT_MILLIS);
-            Config config = Objects.requireNonNull(admin().describeConfigs(List.of(resource), options)
-                    .all()
-                    .get()
-                    .get(resource));
+            DescribeConfigsResult result = admin().describeConfigs(List.of(resource), options);
+            Config config = Objects.requireNonNull(result.all().get().get(resource));
             String policy = config.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
             String retention =
                     config.get(TopicConfig.DELETE_RETENTION_MS_CONFIG).value();
@@ -85,10 +84,7 @@ final class TopicConfigs implements TopicCompaction, AutoCloseable {
     private Admin admin() throws ReflectiveOperationException {
         if (admin == null) {
             Map<String, Object> settings = WorkerConsumer.settings(context);
-            settings.keySet()
-                    .removeIf(WorkerConsumer.CONNECTION_SETTINGS
-                            .asMatchPredicate()
-                            .negate());
+            settings.keySet().removeIf(name -> !name.matches(WorkerConsumer.CONNECTION_SETTINGS));
             admin = Admin.create(settings);
         }
         return admin;

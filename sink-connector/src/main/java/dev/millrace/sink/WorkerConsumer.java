@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -30,8 +29,7 @@ import org.slf4j.LoggerFactory;
  */
 final class WorkerConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerConsumer.class);
-    static final Pattern CONNECTION_SETTINGS =
-            Pattern.compile("bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*");
+    static final String CONNECTION_SETTINGS = "bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*";
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Duration DEFAULT_SESSION = Duration.ofSeconds(45);
 
@@ -62,7 +60,7 @@ final class WorkerConsumer {
     static Map<String, Object> settings(SinkTaskContext context) throws ReflectiveOperationException {
         AbstractConfig worker = (AbstractConfig) field(field(context, "sinkTask"), "workerConfig");
         Map<String, Object> settings = new HashMap<>(worker.originals());
-        settings.keySet().removeIf(CONNECTION_SETTINGS.asMatchPredicate().negate());
+        settings.keySet().removeIf(name -> !name.matches(CONNECTION_SETTINGS));
         settings.putAll(worker.originalsWithPrefix("consumer."));
         settings.putAll(Utils.entriesWithPrefix(context.configs(), "consumer.override."));
         return settings;

@@ -67,17 +67,16 @@ public final class MultiGet {
         }
         Map<Key, SearchHits.Hit> found = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
+            Key key = keys.get(i);
             JsonNode error = hits.get(i).error();
             if (hits.get(i).version() >= 0) {
-                found.put(keys.get(i), hits.get(i));
+                found.put(key, hits.get(i));
             } else if (error != null
                     && !MEANS_NO_DOCUMENT.contains(error.path("type").asText())) {
-                throw new SearchException(
-                        "Cannot read documents of " + keys.get(i).index() + " ("
-                                + error.path("type").asText() + "): "
-                                + error.path("reason").asText() + ".",
-                        RetryRules.statusOfMultiGetError(error),
-                        error);
+                String why = "(" + error.path("type").asText() + "): "
+                        + error.path("reason").asText();
+                String message = "Cannot read documents of " + key.index() + " " + why + ".";
+                throw new SearchException(message, RetryRules.statusOfMultiGetError(error), error);
             }
         }
         return found;

@@ -17,14 +17,14 @@ import org.apache.kafka.common.config.types.Password;
 /** The authorities to trust over HTTPS, and the client certificate to present. */
 public record SearchTls(SSLContext context, boolean checksHostName) {
     private static final String PREFIX = "elastic.https.";
-    private static final String TRUST = "ssl.truststore";
-    private static final String KEYS = "ssl.keystore";
-    private static final String KEY_PASSWORD = "ssl.key.password";
+    private static final String TRUST = PREFIX + "ssl.truststore";
+    private static final String KEYS = PREFIX + "ssl.keystore";
+    private static final String KEY_PASSWORD = PREFIX + "ssl.key.password";
     private static final String HOST_CHECK = PREFIX + "ssl.endpoint.identification.algorithm";
     private static final String LOCATION = ".location";
     private static final String PASSWORD = ".password";
     private static final String PASSWORD_DOC = "That file's password, unless it is PEM.";
-    public static final String TRUSTSTORE = PREFIX + TRUST + LOCATION;
+    static final String TRUSTSTORE = TRUST + LOCATION;
 
     static void define(ConfigDef settings) {
         settings.define(
@@ -33,20 +33,15 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file of the authorities to trust. Without it, the JVM's are trusted.")
-                .define(PREFIX + TRUST + PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, PASSWORD_DOC)
+                .define(TRUST + PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, PASSWORD_DOC)
                 .define(
-                        PREFIX + KEYS + LOCATION,
+                        KEYS + LOCATION,
                         STRING,
                         "",
                         LOW,
                         "A PEM, PKCS #12 or JKS file with a client certificate and its key. A PEM key is PKCS #8.")
-                .define(PREFIX + KEYS + PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, PASSWORD_DOC)
-                .define(
-                        PREFIX + KEY_PASSWORD,
-                        ConfigDef.Type.PASSWORD,
-                        "",
-                        LOW,
-                        "The key's own password, if it has one.")
+                .define(KEYS + PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, PASSWORD_DOC)
+                .define(KEY_PASSWORD, ConfigDef.Type.PASSWORD, "", LOW, "The key's own password, if it has one.")
                 .define(
                         HOST_CHECK,
                         STRING,
@@ -66,7 +61,7 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
         }
         try {
             KeystoreFile store = store(settings, KEYS);
-            Password own = settings.getPassword(PREFIX + KEY_PASSWORD);
+            Password own = settings.getPassword(KEY_PASSWORD);
             keys = store.keyManagers(own.value().isEmpty() ? store.password() : own);
         } catch (KeystoreFile.UnusableException e) {
             settings.add(e.setting(), String.valueOf(e.getMessage()));
@@ -88,8 +83,8 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
     }
 
     private static KeystoreFile store(ParsedSettings settings, String store) {
-        String location = PREFIX + store + LOCATION;
-        String password = PREFIX + store + PASSWORD;
+        String location = store + LOCATION;
+        String password = store + PASSWORD;
         return new KeystoreFile(location, settings.text(location), password, settings.getPassword(password));
     }
 }

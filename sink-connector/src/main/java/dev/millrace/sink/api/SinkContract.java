@@ -2,7 +2,6 @@ package dev.millrace.sink.api;
 
 import dev.millrace.sink.CommitMetadata;
 import dev.millrace.sink.ElasticsearchSinkConnector;
-import dev.millrace.sink.route.RebuildSettings;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Set;
@@ -13,8 +12,8 @@ import org.apache.kafka.connect.sink.SinkConnector;
 /** The sink's class, settings and commit metadata, as far as the command needs them. */
 public final class SinkContract {
     public static final Class<? extends SinkConnector> CONNECTOR = ElasticsearchSinkConnector.class;
-    public static final String REBUILD_INDEX = RebuildSettings.INDEX;
-    public static final String REBUILD_INTO = RebuildSettings.INTO;
+    public static final String REBUILD_INDEX = TargetSettings.REBUILD_INDEX;
+    public static final String REBUILD_INTO = TargetSettings.REBUILD_INTO;
 
     private SinkContract() {}
 

@@ -23,10 +23,7 @@ record DocumentFinder(SearchClient client) {
 
     List<StoredDocument> find(Destination destination, Collection<String> rows) {
         List<StoredDocument> found = new ArrayList<>();
-        search(
-                destination.indices(),
-                ofDestination(destination, Map.of("terms", onOrigin(OriginField.ROW, rows))),
-                found::addAll);
+        search(destination, Map.of("terms", onOrigin(OriginField.ROW, rows)), found::addAll);
         return found;
     }
 
@@ -36,15 +33,16 @@ record DocumentFinder(SearchClient client) {
 
     /** Hands over all documents that the sweep covers. Returns false if there is no such index. */
     boolean scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
-        Destination destination = sweep.destination();
-        boolean exists = client.refresh(destination.indices());
+        boolean exists = client.refresh(sweep.destination().indices());
         if (exists) {
-            search(destination.indices(), ofDestination(destination, anyOf(sweep.spans())), pages);
+            search(sweep.destination(), anyOf(sweep.spans()), pages);
         }
         return exists;
     }
 
-    private void search(String indices, Object query, Consumer<List<StoredDocument>> pages) {
+    private void search(Destination destination, Object condition, Consumer<List<StoredDocument>> pages) {
+        String indices = destination.indices();
+        Object query = ofDestination(destination, condition);
         Object search =
                 Map.of("query", query, "size", PAGE_SIZE, "sort", "_doc", "version", true, "_source", OriginField.NAME);
         try (CheckedScroll scroll = new CheckedScroll(client, indices, Map.of(), search, "5m")) {
@@ -76,8 +74,7 @@ record DocumentFinder(SearchClient client) {
     }
 
     private static Object ofDestination(Destination destination, Object query) {
-        List<Object> all =
-                new ArrayList<>(List.of(query, Map.of("term", onOrigin(OriginField.TABLE, destination.table()))));
+        List<Object> all = new ArrayList<>(List.of(query, ofTable(destination.table())));
         if (destination.via() != null) {
             all.add(Map.of("term", onOrigin(OriginField.VIA, destination.via())));
         }
@@ -89,15 +86,21 @@ record DocumentFinder(SearchClient client) {
     }
 
     private static Object query(IndexSweep.Span span) {
-        Map<String, Integer> partitions = Map.of("gte", span.firstPartition(), "lte", span.lastPartition());
-        return bool(
-                "filter",
-                List.of(
-                        Map.of("range", onOrigin(OriginField.PARTITION, partitions)),
-                        Map.of("range", onOrigin(OriginField.SEQ, Map.of("gte", span.from(), "lt", span.below())))));
+        Object partitions =
+                range(OriginField.PARTITION, Map.of("gte", span.firstPartition(), "lte", span.lastPartition()));
+        Object seqs = range(OriginField.SEQ, Map.of("gte", span.from(), "lt", span.below()));
+        return bool("filter", List.of(partitions, seqs));
     }
 
-    private static Object bool(String occurrence, List<?> queries) {
+    static Object ofTable(String table) {
+        return Map.of("term", onOrigin(OriginField.TABLE, table));
+    }
+
+    static Object range(String name, Object bounds) {
+        return Map.of("range", onOrigin(name, bounds));
+    }
+
+    static Object bool(String occurrence, List<?> queries) {
         return Map.of("bool", Map.of(occurrence, queries));
     }
 

@@ -23,6 +23,7 @@ final class IndexHandover {
     private final SearchClient client;
     private final String index;
     private final String owner;
+    private final Object ofOwner;
     private final long begunAt = System.nanoTime();
     private @Nullable Long emptySince;
 
@@ -30,18 +31,19 @@ final class IndexHandover {
         this.client = client;
         this.index = index;
         this.owner = owner;
+        ofOwner = DocumentFinder.ofTable(owner);
     }
 
     /** Whether the owner has documents, and all of them are later than this seq. */
     boolean ownerCameAfter(long seq) {
-        Object earlier = Map.of("range", Map.of(OriginField.path(OriginField.SEQ), Map.of("lte", seq)));
-        return hasDocuments(List.of(ofOwner())) && !hasDocuments(List.of(ofOwner(), earlier));
+        Object earlier = DocumentFinder.range(OriginField.SEQ, Map.of("lte", seq));
+        return hasDocuments(List.of(ofOwner)) && !hasDocuments(List.of(ofOwner, earlier));
     }
 
     /** Throws until the owner's documents are gone. */
     void requireVacated(String successor) {
         long now = System.nanoTime();
-        if (hasDocuments(List.of(ofOwner()))) {
+        if (hasDocuments(List.of(ofOwner))) {
             emptySince = null;
         } else if (emptySince == null) {
             emptySince = now;
@@ -59,13 +61,8 @@ final class IndexHandover {
                         + successor + " is the old name, leave its topic out of the sink's topics.");
     }
 
-    private Object ofOwner() {
-        return Map.of("term", Map.of(OriginField.path(OriginField.TABLE), owner));
-    }
-
     private boolean hasDocuments(List<Object> conditions) {
-        return client.refresh(index)
-                && client.count(index, Map.of("terminate_after", "1"), Map.of("bool", Map.of("filter", conditions)))
-                        > 0;
+        Object query = DocumentFinder.bool("filter", conditions);
+        return client.refresh(index) && client.count(index, Map.of("terminate_after", "1"), query) > 0;
     }
 }

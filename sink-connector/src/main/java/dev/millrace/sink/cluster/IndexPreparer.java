@@ -267,6 +267,7 @@ final class IndexPreparer {
                 "It is a data stream, or an alias without a write index. Write to an index, or to an alias that has one.");
     }
 
+    /** Notes which index is now behind the name, and reports it if the one before was deleted. */
     private void identify(String name, IndexState index, String concrete, String uuid) {
         if (uuid.equals(index.uuid)) {
             return;

@@ -13,20 +13,15 @@ import java.util.List;
 public record SweepEvent(Origin origin, List<Span> spans, long truncatedAt) implements TableEvent {
     public static SweepEvent ofMarker(Origin origin, Sweep sweep, int partition) {
         Span own = new Span(partition, partition, sweep.below());
-        return new SweepEvent(
-                origin,
-                sweep.covers(partition, sweep.partitions())
-                        ? List.of(own, new Span(sweep.partitions(), Integer.MAX_VALUE, sweep.below()))
-                        : List.of(own),
-                0);
+        Span beyondLast = new Span(sweep.partitions(), Integer.MAX_VALUE, sweep.below());
+        boolean coversBeyondLast = sweep.covers(partition, sweep.partitions());
+        return new SweepEvent(origin, coversBeyondLast ? List.of(own, beyondLast) : List.of(own), 0);
     }
 
     /** Other programs send a truncate down one partition. On the others, only its time says what came before it. */
     public static SweepEvent ofTruncate(Origin origin, long nanos, int partition) {
-        return new SweepEvent(
-                origin,
-                List.of(new Span(partition, partition, Long.MAX_VALUE), new Span(0, Integer.MAX_VALUE, nanos)),
-                nanos);
+        Span own = new Span(partition, partition, Long.MAX_VALUE);
+        return new SweepEvent(origin, List.of(own, new Span(0, Integer.MAX_VALUE, nanos)), nanos);
     }
 
     /** What a truncate means for a partition that did not carry it. */

@@ -21,12 +21,12 @@ public record ExternalVersion(Rule rule, long number) {
         return rule == Rule.ANY;
     }
 
-    public boolean isSeq() {
+    boolean isSeq() {
         return rule == Rule.LOWER || rule == Rule.OVERRIDE;
     }
 
     /** Whether an action with this version should replace the document. */
-    public boolean beats(StoredDocument copy) {
+    boolean beats(StoredDocument copy) {
         return rule == Rule.LOWER ? !isOlderThan(copy) && number != copy.seq() : !isOlderThan(copy);
     }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 public record IndexSweep(
         RecordRef recordRef, Destination destination, List<Span> spans, Terms terms, CompletableFuture<Boolean> wasHeld)
         implements IndexWork {
+    private static final Terms TRUNCATED = new Terms("it was truncated", "", List.of(), Set.of());
 
     /** The documents with a seq from {@code from} and under {@code below} that came through these partitions. */
     public record Span(int firstPartition, int lastPartition, long from, long below) {
@@ -35,14 +36,10 @@ public record IndexSweep(
      * @param doubted documents that may be from another server. If they are most of the table's, the sweep is held
      * @param sparedRows the hashes of rows that exist, but whose writes were rejected
      */
-    public record Terms(String reason, String hold, List<Span> doubted, Set<Integer> sparedRows) {
-        public static Terms unconditional(String reason) {
-            return new Terms(reason, "", List.of(), Set.of());
-        }
-    }
+    public record Terms(String reason, String hold, List<Span> doubted, Set<Integer> sparedRows) {}
 
     public IndexSweep(RecordRef recordRef, Destination destination, List<Span> spans) {
-        this(recordRef, destination, spans, Terms.unconditional("it was truncated"), new CompletableFuture<>());
+        this(recordRef, destination, spans, TRUNCATED, new CompletableFuture<>());
     }
 
     public IndexSweep withTerms(List<Span> otherSpans, Terms otherTerms) {

@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -75,13 +74,12 @@ final class PartitionQueue {
 
     /** Describes what keeps some of the partition's records out of the index. */
     PartitionTrouble trouble(long bufferBytes) {
-        boolean isPaused = !blocked.isEmpty() || rejected.bytes() > bufferBytes / 2;
-        Optional<WriteOutcome> block = blocked.values().stream().findFirst();
-        return new PartitionTrouble(
-                block.map(WriteOutcome::reason).orElseGet(rejected::firstMessage),
-                isPaused,
-                block.map(outcome -> outcome.verdict() == WriteOutcome.Verdict.STOP)
-                        .orElse(true),
-                rejected.size());
+        if (blocked.isEmpty()) {
+            boolean isPaused = rejected.bytes() > bufferBytes / 2;
+            return new PartitionTrouble(rejected.firstMessage(), isPaused, true, rejected.size());
+        }
+        WriteOutcome block = blocked.values().iterator().next();
+        boolean isLasting = block.verdict() == WriteOutcome.Verdict.STOP;
+        return new PartitionTrouble(block.reason(), true, isLasting, rejected.size());
     }
 }

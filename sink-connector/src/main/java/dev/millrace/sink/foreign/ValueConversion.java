@@ -27,11 +27,8 @@ record ValueConversion(Schema schema, Function<Object, @Nullable Object> functio
     }
 
     static ValueConversion toLabels(Function<Object, @Nullable Object> function) {
-        return new ValueConversion(
-                SchemaBuilder.array(ValueKind.KEYWORD.builder().build())
-                        .optional()
-                        .build(),
-                function);
+        Schema label = ValueKind.KEYWORD.builder().build();
+        return new ValueConversion(SchemaBuilder.array(label).optional().build(), function);
     }
 
     @Nullable

@@ -1,7 +1,8 @@
 package dev.millrace.sink.mapping;
 
+import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
@@ -15,22 +16,17 @@ public record MappingOverrides(Map<String, ObjectNode> byPath) {
 
     public static MappingOverrides parse(String text) {
         Map<String, ObjectNode> byPath = new LinkedHashMap<>();
-        JsonNode fields = read(text);
+        JsonNode fields;
+        try {
+            fields = Json.MAPPER.reader(FAIL_ON_TRAILING_TOKENS).readTree(text.isBlank() ? "{}" : text);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(FORMAT, e);
+        }
         if (!fields.isObject() || !fields.valueStream().allMatch(value -> value.isObject() || value.isTextual())) {
             throw new IllegalArgumentException(FORMAT);
         }
         fields.forEachEntry((path, value) -> byPath.put(
                 path, value instanceof ObjectNode mapping ? mapping : DefaultMappings.named(value.asText())));
         return new MappingOverrides(byPath);
-    }
-
-    private static JsonNode read(String text) {
-        try {
-            return Json.MAPPER
-                    .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(text.isBlank() ? "{}" : text);
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException(FORMAT, e);
-        }
     }
 }

@@ -17,17 +17,12 @@ public final class OriginMapping {
      */
     private static final String OWNER = "owner";
 
-    private static final Map<String, String> SEARCHED = Map.of(
-            OriginField.TABLE,
-            "keyword",
-            OriginField.PARTITION,
-            "integer",
-            OriginField.SEQ,
-            "long",
-            OriginField.ROW,
-            "keyword",
-            OriginField.VIA,
-            "keyword");
+    private static final Map<String, String> SEARCHED = Map.ofEntries(
+            Map.entry(OriginField.TABLE, "keyword"),
+            Map.entry(OriginField.PARTITION, "integer"),
+            Map.entry(OriginField.SEQ, "long"),
+            Map.entry(OriginField.ROW, "keyword"),
+            Map.entry(OriginField.VIA, "keyword"));
 
     private OriginMapping() {}
 
@@ -40,9 +35,8 @@ public final class OriginMapping {
             }
         });
         if (owner != null) {
-            parts.set(
-                    ownerField(owners(existing).size()),
-                    DefaultMappings.type("keyword").put("null_value", owner));
+            String nextField = ownerField(owners(existing).size());
+            parts.set(nextField, DefaultMappings.type("keyword").put("null_value", owner));
         }
         return mapping;
     }

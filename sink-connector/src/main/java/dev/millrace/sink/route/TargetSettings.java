@@ -19,6 +19,8 @@ import org.apache.kafka.common.config.ConfigDef;
 
 /** The settings that say where documents go: the connector's own, and those of named targets, which inherit them. */
 public final class TargetSettings {
+    public static final String REBUILD_INDEX = "rebuild.index";
+    public static final String REBUILD_INTO = "rebuild.into";
     private static final String TARGETS = "targets";
     private static final String TABLES = "tables";
     private static final String INDEX = "index";
@@ -36,7 +38,8 @@ public final class TargetSettings {
 
     private final SinkTarget fallback;
     private final List<SinkTarget> named;
-    private final RebuildSettings rebuild;
+    private final String rebuildIndex;
+    private final String rebuildInto;
     private final boolean ignoresSchemas;
 
     /** The settings must have been parsed with a definition that went through {@link #defineNamed}. */
@@ -45,7 +48,12 @@ public final class TargetSettings {
         named = names(given).stream()
                 .map(name -> new Reader(settings, given, prefix(name)).read())
                 .toList();
-        rebuild = new RebuildSettings(settings);
+        rebuildIndex = settings.text(REBUILD_INDEX);
+        rebuildInto = settings.text(REBUILD_INTO);
+        if (rebuildIndex.isEmpty() != rebuildInto.isEmpty()) {
+            String missing = rebuildIndex.isEmpty() ? REBUILD_INDEX : REBUILD_INTO;
+            settings.add(missing, "Set both " + REBUILD_INDEX + " and " + REBUILD_INTO + ".");
+        }
         ignoresSchemas = settings.getBoolean(SCHEMA_IGNORE);
 
         given.keySet().stream()
@@ -55,7 +63,7 @@ public final class TargetSettings {
     }
 
     public static ConfigDef define(ConfigDef settings) {
-        defineTarget(settings, "")
+        return defineTarget(settings, "")
                 .define(
                         TARGETS,
                         STRING,
@@ -65,8 +73,14 @@ public final class TargetSettings {
                                 + " list of patterns, and may set any of the settings from `index` to `keep.deleted`"
                                 + " under the same prefix.")
                 .define(KEY_IGNORE, BOOLEAN, false, LOW, "Makes `${topic}+${partition}+${offset}` the default id.")
-                .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.");
-        return RebuildSettings.define(settings);
+                .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.")
+                .define(
+                        REBUILD_INDEX,
+                        STRING,
+                        "",
+                        LOW,
+                        "Set by [`millrace reindex`](../operations.md#reindex): only what belongs in this index is written.")
+                .define(REBUILD_INTO, STRING, "", LOW, "The index that it is written to instead.");
     }
 
     /** Adds the settings of each target that {@code given} lists. */
@@ -85,7 +99,17 @@ public final class TargetSettings {
         List<SinkTarget> matching = named.stream()
                 .filter(target -> names.stream().anyMatch(target.tables()::matches))
                 .toList();
-        return rebuild.apply(matching.isEmpty() ? List.of(fallback) : matching, table);
+        List<SinkTarget> targets = matching.isEmpty() ? List.of(fallback) : matching;
+        return rebuildIndex.isEmpty() ? targets : forRebuild(targets, table);
+    }
+
+    /** In a rebuild, a copy of the sink keeps only the targets of the old index, and they write to the new one. */
+    private List<SinkTarget> forRebuild(List<SinkTarget> targets, TemplateValues table) {
+        return targets.stream()
+                .filter(target -> !target.index().varies())
+                .filter(target -> rebuildIndex.equals(IndexNames.pattern(target.index(), table)))
+                .map(target -> target.withIndex(NameTemplate.literal(rebuildInto)))
+                .toList();
     }
 
     boolean ignoresSchemas() {

@@ -22,14 +22,14 @@ class RebuildSettingsTest {
     @Test
     void writesOnlyWhatBelongsInTheIndex() {
         assertThat(indices("orders")).containsExactly("orders", "everything");
-        given.putAll(Map.of(RebuildSettings.INDEX, "orders", RebuildSettings.INTO, "orders-2"));
+        given.putAll(Map.of(TargetSettings.REBUILD_INDEX, "orders", TargetSettings.REBUILD_INTO, "orders-2"));
         assertThat(indices("orders")).containsExactly("orders-2");
         assertThat(indices("customers")).isEmpty();
     }
 
     @Test
     void needsBothNames() {
-        given.put(RebuildSettings.INDEX, "orders");
+        given.put(TargetSettings.REBUILD_INDEX, "orders");
         assertThatThrownBy(() -> indices("orders")).hasMessageStartingWith("rebuild.into: Set both");
     }
 
