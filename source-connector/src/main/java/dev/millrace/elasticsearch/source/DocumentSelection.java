@@ -7,6 +7,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ParsedSettings;
@@ -120,10 +121,8 @@ record DocumentSelection(
     private static JsonNode query(ParsedSettings settings) {
         String wanted = "Give one query as JSON, such as {\"term\": {\"public\": true}}, without sort, size or aggs.";
         try {
-            JsonNode given = Json.MAPPER
-                    .reader()
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(settings.text(QUERY));
+            ObjectReader strict = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            JsonNode given = strict.readTree(settings.text(QUERY));
             JsonNode query = given.size() == 1 && given.has(QUERY) ? given.path(QUERY) : given;
             if (query.isMissingNode() || (query.isObject() && query.size() == 1)) {
                 return query;

@@ -27,22 +27,19 @@ record FoundDocuments(List<KeyedChange> documents, JsonNode lastSort, int bytes)
     /** @throws UnavailableException if the reply lacks any of the shard's hits */
     static FoundDocuments in(RawSearchReply reply, String index, Function<RawSearchReply, SearchHits> parser) {
         try {
-            return in(parser.apply(reply), reply.length(), index);
+            SearchHits hits = parser.apply(reply);
+            if (hits.shards() == 0) {
+                throw new UnavailableException("No shard of " + index + " was searched.");
+            }
+            JsonBuffer buffer = new JsonBuffer();
+            List<KeyedChange> documents = new ArrayList<>(hits.all().size());
+            for (SearchHits.Hit hit : hits.all()) {
+                documents.add(new KeyedChange(Op.READ, key(hit, buffer), null, hit.source()));
+            }
+            return new FoundDocuments(documents, hits.lastSort(), reply.length());
         } catch (IOException | SearchException e) {
             throw new UnavailableException("A search of " + index + " failed. " + e.getMessage());
         }
-    }
-
-    private static FoundDocuments in(SearchHits hits, int bytes, String index) throws IOException {
-        if (hits.shards() == 0) {
-            throw new UnavailableException("No shard of " + index + " was searched.");
-        }
-        JsonBuffer buffer = new JsonBuffer();
-        List<KeyedChange> documents = new ArrayList<>(hits.all().size());
-        for (SearchHits.Hit hit : hits.all()) {
-            documents.add(new KeyedChange(Op.READ, key(hit, buffer), null, hit.source()));
-        }
-        return new FoundDocuments(documents, hits.lastSort(), bytes);
     }
 
     private static RowKey key(SearchHits.Hit hit, JsonBuffer buffer) throws IOException {

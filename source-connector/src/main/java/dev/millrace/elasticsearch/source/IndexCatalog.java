@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.UnavailableException;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 final class IndexCatalog {
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
+    private static final Map<String, ?> MATCH_NONE = Map.of("match_none", Map.of());
     private static final long CLOCK_HOLDS_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     private final SourceCluster cluster;
@@ -52,35 +54,27 @@ final class IndexCatalog {
     }
 
     PolledIndex describe(String name) {
-        JsonNode settings = cluster.ask(
-                        "describe " + name,
-                        "GET",
-                        path(name, "_settings") + "/" + PolledIndex.SETTINGS,
-                        Map.of("flat_settings", "true"),
-                        null)
-                .path(name)
-                .path("settings");
+        String path = path(name, "_settings") + "/" + PolledIndex.SETTINGS;
+        JsonNode reply = cluster.ask("describe " + name, "GET", path, Map.of("flat_settings", "true"), null);
+        JsonNode settings = reply.path(name).path("settings");
         if (!settings.has("index.uuid")) {
             throw new UnavailableException(name + " is no longer an index.");
         }
         return PolledIndex.of(name, settings, filterOf(name));
     }
 
-    /** Returns the field's type, or "" if it is not mapped. */
-    String typeOf(String index, String field) {
-        return cluster.ask("describe " + index, "GET", path(index, "_field_caps"), Map.of("fields", field), null)
-                .path("fields")
-                .path(field)
-                .propertyStream()
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .orElse("");
+    /** Looks up the tracking field in the index's mapping, and refuses one that is no date or number. */
+    TrackingField trackingField(String index) {
+        String field = selection.trackingField();
+        JsonNode reply =
+                cluster.ask("describe " + index, "GET", path(index, "_field_caps"), Map.of("fields", field), null);
+        Iterator<String> types = reply.path("fields").path(field).fieldNames();
+        return TrackingField.of(index, types.hasNext() ? types.next() : "", selection);
     }
 
     /** Asks for the index by name, since a listing also leaves out one that is closed or that the user may not read. */
     TableAccess accessTo(String name) {
-        SearchReply reply =
-                cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", Map.of("match_none", Map.of())));
+        SearchReply reply = cluster.send("POST", path(name, "_count"), Map.of(), Map.of("query", MATCH_NONE));
         if (reply.meansNoIndex()) {
             return TableAccess.NO_SUCH_TABLE;
         } else if (reply.ok()) {
@@ -122,13 +116,8 @@ final class IndexCatalog {
     /** The bound of a date range is the one place where a user who may only search sees the server's time. */
     Optional<Long> serverMillis() {
         Map<String, ?> range = Map.of("field", "millrace_no_such_field", "ranges", List.of(Map.of("to", "now")));
-        Map<String, ?> body = Map.of(
-                "size",
-                0,
-                "query",
-                Map.of("match_none", Map.of()),
-                "aggs",
-                Map.of("clock", Map.of("date_range", range)));
+        Map<String, ?> aggregations = Map.of("clock", Map.of("date_range", range));
+        Map<String, ?> body = Map.of("size", 0, "query", MATCH_NONE, "aggs", aggregations);
         Map<String, String> parameters = Map.of("ignore_unavailable", "true", "request_cache", "false");
         JsonNode now = cluster.ask("tell the time", "POST", path(selection.expression(), "_search"), parameters, body)
                 .at("/aggregations/clock/buckets/0/to");

@@ -51,7 +51,7 @@ final class PolledCluster implements PolledServer {
         clusterIdentity = catalog.clusterIdentity();
         return selection.goesBySeqNo()
                 ? new SeqNoReader(topicSchemaOf(name), searcher, catalog, readAhead)
-                : new TrackingFieldReader(topicSchemaOf(name), searcher, catalog, selection, lookback);
+                : new TrackingFieldReader(topicSchemaOf(name), searcher, catalog, lookback);
     }
 
     @Override

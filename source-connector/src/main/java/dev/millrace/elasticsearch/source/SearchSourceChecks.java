@@ -31,14 +31,9 @@ final class SearchSourceChecks {
     private final IndexCatalog catalog;
     private final ParsedSettings problems;
     private final Map<String, PollSettingException> untrackable = new TreeMap<>();
-    /** The setting reread.tables, which may name a missing index in order to release its sweep. */
-    private final PatternList reread;
-
     private boolean anyTracked;
 
-    private SearchSourceChecks(
-            SourceCluster cluster, DocumentSelection selection, ParsedSettings problems, PatternList reread) {
-        this.reread = reread;
+    private SearchSourceChecks(SourceCluster cluster, DocumentSelection selection, ParsedSettings problems) {
         this.cluster = cluster;
         this.selection = selection;
         this.problems = problems;
@@ -54,11 +49,7 @@ final class SearchSourceChecks {
         connection.ifPresent(to -> {
             try (SourceCluster cluster = new SourceCluster(ConnectionCheck.impatientClient(to))) {
                 if (ConnectionCheck.passes(cluster.client(), to, problems) && wellFormed) {
-                    SearchSourceChecks checks = new SearchSourceChecks(
-                            cluster,
-                            selection,
-                            problems,
-                            problems.parse(PollingSettings.REREAD_TABLES, PatternList::of));
+                    SearchSourceChecks checks = new SearchSourceChecks(cluster, selection, problems);
                     checks.note(checks::checkIndices);
                     checks.note(() -> checks.checkHiddenFields(HidingTransforms.of(given)));
                 }
@@ -68,6 +59,8 @@ final class SearchSourceChecks {
     }
 
     private void checkIndices() {
+        // The setting reread.tables may name a missing index, in order to release its sweep.
+        PatternList reread = problems.parse(PollingSettings.REREAD_TABLES, PatternList::of);
         for (String name : selection.indices()) {
             if (!name.startsWith("-")
                     && !name.contains("*")
@@ -113,14 +106,11 @@ final class SearchSourceChecks {
         searcher.page(0, List.of(), List.of("_doc"), MissingNode.getInstance(), 1);
         if (selection.goesBySeqNo()) {
             searcher.checkpoints().refresh();
-            trySort(
-                    searcher,
-                    DocumentSelection.SEQ_NO,
-                    DocumentSelection.TRACKING_FIELD,
-                    "Set this to a date, and " + DocumentSelection.TIEBREAKER + " to a unique field.");
+            String remedy = "Set this to a date, and " + DocumentSelection.TIEBREAKER + " to a unique field.";
+            trySort(searcher, DocumentSelection.SEQ_NO, DocumentSelection.TRACKING_FIELD, remedy);
         } else {
             try {
-                anyTracked |= TrackingField.of(catalog, name, selection).isMapped();
+                anyTracked |= catalog.trackingField(name).isMapped();
             } catch (PollSettingException e) {
                 untrackable.put(name, e);
                 return;
@@ -133,9 +123,8 @@ final class SearchSourceChecks {
         try {
             searcher.sortValues(0, List.of(), List.of(field), 0);
         } catch (PollSettingException e) {
-            problems.add(
-                    setting,
-                    searcher.index().name() + " cannot be sorted by " + field + ". " + remedy + " " + e.reason());
+            String index = searcher.index().name();
+            problems.add(setting, index + " cannot be sorted by " + field + ". " + remedy + " " + e.reason());
         }
     }
 

@@ -74,15 +74,9 @@ final class SeqNoReader implements PageReader {
 
     @Override
     public Map<String, Object> cursors() {
-        return Map.of(
-                CURSOR,
-                SeqNoScan.text(polls.reached),
-                PASS_CURSOR,
-                pass.isDone() ? "" : SeqNoScan.text(pass.reached),
-                PASS_END,
-                pass.isDone() ? "" : SeqNoScan.text(pass.ends),
-                GAPS,
-                gaps);
+        String passCursor = pass.isDone() ? "" : SeqNoScan.text(pass.reached);
+        String passEnd = pass.isDone() ? "" : SeqNoScan.text(pass.ends);
+        return Map.of(CURSOR, SeqNoScan.text(polls.reached), PASS_CURSOR, passCursor, PASS_END, passEnd, GAPS, gaps);
     }
 
     @Override

@@ -116,10 +116,8 @@ final class SeqNoScan {
             return advance(range, range.upTo, from.scroll.found(), documents);
         } catch (UnavailableException | PollSettingException e) {
             // Single searches can shrink and keep their progress. If the cause lasts, they will report it.
-            LOG.info(
-                    "Reading a part of {} again, page by page: {}",
-                    searcher.index().name(),
-                    e.getMessage());
+            String index = searcher.index().name();
+            LOG.info("Reading a part of {} again, page by page: {}", index, e.getMessage());
             endScroll();
             pagedUpTo[range.shard] = range.upTo;
             return new ScannedPage(range.shard, List.of(), false);

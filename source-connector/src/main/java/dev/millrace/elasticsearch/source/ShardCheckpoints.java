@@ -22,10 +22,9 @@ record ShardCheckpoints(SourceCluster cluster, String index, List<Shard> shards)
 
     static ShardCheckpoints of(SourceCluster cluster, PolledIndex index) {
         String name = index.name();
-        JsonNode stats = cluster.ask(
-                        "show the checkpoints of " + name, "GET", path(name, "_stats", "docs"), BY_SHARD, null)
-                .path("indices")
-                .path(name);
+        JsonNode reply =
+                cluster.ask("show the checkpoints of " + name, "GET", path(name, "_stats", "docs"), BY_SHARD, null);
+        JsonNode stats = reply.path("indices").path(name);
         if (!stats.path("uuid").asText(index.uuid()).equals(index.uuid())) {
             throw new RedefinedException();
         }

@@ -24,9 +24,8 @@ record SourceCluster(SearchClient client) implements AutoCloseable {
 
     /** Returns the body of a success. {@code action} follows "when asked to" in an error. */
     JsonNode ask(String action, String method, String path, Map<String, String> parameters, @Nullable Object body) {
-        return translating(
-                DocumentSelection.INDICES,
-                () -> client.send(method, path, parameters, body).require(action));
+        SearchReply reply = send(method, path, parameters, body);
+        return translating(DocumentSelection.INDICES, () -> reply.require(action));
     }
 
     SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {

@@ -14,24 +14,14 @@ import java.util.Set;
  * @param type "" until a document has brought its mapping
  */
 record TrackingField(String name, String type, String tiebreaker) {
-    private static final Set<String> TYPES = Set.of(
-            "",
-            "date",
-            "date_nanos",
-            "long",
-            "unsigned_long",
-            "integer",
-            "short",
-            "byte",
-            "double",
-            "float",
-            "scaled_float");
+    private static final Set<String> DATES = Set.of("date", "date_nanos");
+    private static final Set<String> NUMBERS =
+            Set.of("long", "unsigned_long", "integer", "short", "byte", "double", "float", "scaled_float");
     private static final int NANOS_PER_MILLI_DIGITS = 6;
 
-    static TrackingField of(IndexCatalog catalog, String index, DocumentSelection selection) {
+    static TrackingField of(String index, String type, DocumentSelection selection) {
         String name = selection.trackingField();
-        String type = catalog.typeOf(index, name);
-        if (!TYPES.contains(type)) {
+        if (!type.isEmpty() && !DATES.contains(type) && !NUMBERS.contains(type)) {
             throw new PollSettingException(
                     DocumentSelection.TRACKING_FIELD,
                     "%s is mapped as %s in %s. Name a date or a number, or no field to go by _seq_no."
@@ -45,7 +35,7 @@ record TrackingField(String name, String type, String tiebreaker) {
     }
 
     boolean isDate() {
-        return type.startsWith("date");
+        return DATES.contains(type);
     }
 
     /** Sorts by this field and the tiebreaker. Of several values in one document, the highest counts. */

@@ -22,7 +22,7 @@ final class TrackingFieldReader implements PageReader {
     private final TopicSchema topicSchema;
     private final ShardSearcher searcher;
     private final IndexCatalog catalog;
-    private final DocumentSelection selection;
+
     private final TrackingField field;
     private final List<ShardRows> shards;
     private final List<LookbackWindow> windows;
@@ -31,17 +31,11 @@ final class TrackingFieldReader implements PageReader {
     private int passShard;
     private JsonNode passAfter = MissingNode.getInstance();
 
-    TrackingFieldReader(
-            TopicSchema topicSchema,
-            ShardSearcher searcher,
-            IndexCatalog catalog,
-            DocumentSelection selection,
-            Lookback lookback) {
+    TrackingFieldReader(TopicSchema topicSchema, ShardSearcher searcher, IndexCatalog catalog, Lookback lookback) {
         this.topicSchema = topicSchema;
         this.searcher = searcher;
         this.catalog = catalog;
-        this.selection = selection;
-        field = TrackingField.of(catalog, searcher.index().name(), selection);
+        field = catalog.trackingField(searcher.index().name());
         shards = IntStream.range(0, searcher.index().shards())
                 .mapToObj(shard -> new ShardRows(searcher, shard, field, catalog))
                 .toList();
@@ -82,19 +76,15 @@ final class TrackingFieldReader implements PageReader {
     @Override
     public Map<String, Object> cursors() {
         String floors = windows.stream().map(TrackingFieldReader::floorOf).collect(joining(",", "[", "]"));
-        return Map.of(
-                CURSOR,
-                floors,
-                PASS_CURSOR,
-                "[" + passShard + (passAfter.isMissingNode() ? "" : "," + passAfter) + "]");
+        String pass = "[" + passShard + (passAfter.isMissingNode() ? "" : "," + passAfter) + "]";
+        return Map.of(CURSOR, floors, PASS_CURSOR, pass);
     }
 
     @Override
     public void beginPoll() {
         String name = searcher.index().name();
         if (!catalog.describe(name).equals(searcher.index())
-                || (!field.isMapped()
-                        && TrackingField.of(catalog, name, selection).isMapped())) {
+                || (!field.isMapped() && catalog.trackingField(name).isMapped())) {
             throw new RedefinedException();
         }
         pollShard = 0;

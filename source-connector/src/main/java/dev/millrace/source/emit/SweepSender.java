@@ -1,5 +1,6 @@
 package dev.millrace.source.emit;
 
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
@@ -28,6 +29,7 @@ public final class SweepSender<T extends SweptTable> {
     private static final int MAX_RUNNING = 64;
 
     private final RecordEmitter emitter;
+    private final ErrorTolerance tolerance;
 
     private final Function<T, SourcePartition> partitionOf;
     private final Consumer<T> whenChanged;
@@ -44,11 +46,11 @@ public final class SweepSender<T extends SweptTable> {
             Function<T, SourcePartition> partitionOf,
             Consumer<T> whenChanged,
             Consumer<T> whenRepartitioned) {
-        this.whenRepartitioned = whenRepartitioned;
         this.emitter = emitter;
-
         this.partitionOf = partitionOf;
         this.whenChanged = whenChanged;
+        this.whenRepartitioned = whenRepartitioned;
+        tolerance = emitter.settings().tolerance();
     }
 
     /** Schedules the table's queued sweeps, such as those from its stored offset. */
@@ -71,7 +73,7 @@ public final class SweepSender<T extends SweptTable> {
     /** Must be called before the pass selects its first chunk. {@code below} is the next seq. */
     public void beginPass(T table, long below, boolean isRequested, String reason) {
         SweepCause.Kind kind = isRequested ? SweepCause.Kind.REQUESTED_PASS : SweepCause.Kind.PASS;
-        table.running = new QueuedSweep(below, kind, reason, emitter.settings().tolerance());
+        table.running = new QueuedSweep(below, kind, reason, tolerance);
         whenChanged.accept(table);
     }
 
@@ -79,7 +81,7 @@ public final class SweepSender<T extends SweptTable> {
     public void endPass(T table, long below) {
         QueuedSweep sweep = table.running != null && table.running.below == below
                 ? table.running
-                : QueuedSweep.resumed(below, emitter.settings().tolerance());
+                : QueuedSweep.resumed(below, tolerance);
         table.running = null;
         // A sink may hold a pass's sweep back, so that cannot stand in for the sweep of a TRUNCATE.
         table.queued.removeIf(QueuedSweep::followsPass);
@@ -93,11 +95,7 @@ public final class SweepSender<T extends SweptTable> {
     public void emptied(T table, String reason) {
         table.running = null;
         table.queued.clear();
-        table.queued.add(new QueuedSweep(
-                emitter.nextSeq(),
-                SweepCause.Kind.EMPTIED,
-                reason,
-                emitter.settings().tolerance()));
+        table.queued.add(new QueuedSweep(emitter.nextSeq(), SweepCause.Kind.EMPTIED, reason, tolerance));
         resume(table);
     }
 
@@ -151,11 +149,13 @@ public final class SweepSender<T extends SweptTable> {
         }
 
         void next() {
+            SourcePartition source = partitionOf.apply(table);
+            TopicSchema schema = Objects.requireNonNull(table.topicSchema);
             int batch = PROBES_PER_PARTITION * (Math.max(seen, table.partitions) + 1);
             int enough = probes > 0 && seen < table.partitions ? PROBES_PER_MISSED_PARTITION * table.partitions : batch;
             if (probes < enough) {
                 int upTo = Math.min(enough, probes + batch);
-                emitter.probes(partitionOf.apply(table), topicSchema(), probes, upTo, this::probed);
+                emitter.probes(source, schema, probes, upTo, this::probed);
                 probes = upTo;
                 return;
             }
@@ -166,21 +166,13 @@ public final class SweepSender<T extends SweptTable> {
                     .toList();
             if (!missed.isEmpty() && !probedDirectly) {
                 probedDirectly = true;
-                emitter.probes(partitionOf.apply(table), topicSchema(), missed, this::probed);
+                emitter.probes(source, schema, missed, this::probed);
                 return;
             }
             setPartitions(table, seen);
             table.isProbed = true;
-            emitter.markers(
-                    partitionOf.apply(table),
-                    topicSchema(),
-                    new Sweep(sweep.below, seen),
-                    sweep.cause(seen, table.doubtBelow),
-                    this::marked);
-        }
-
-        private TopicSchema topicSchema() {
-            return Objects.requireNonNull(table.topicSchema);
+            SweepCause cause = sweep.cause(seen, table.doubtBelow);
+            emitter.markers(source, schema, new Sweep(sweep.below, seen), cause, this::marked);
         }
 
         private void probed(SendReceipt receipt) {

@@ -25,26 +25,21 @@ public enum TableAccess {
     public Optional<TableTrouble> unlessGone(String table, boolean droppedInLog, boolean followed, String grantRemedy) {
         if (droppedInLog || (this == NO_SUCH_TABLE && followed)) {
             return Optional.empty();
+        } else if (this == LOCKED) {
+            return Optional.of(TableTrouble.locked(table));
         }
-        return Optional.of(
+        String message =
                 switch (this) {
-                    case LOCKED -> TableTrouble.locked(table);
                     case NO_SUCH_TABLE ->
-                        new TableTrouble(
-                                Kind.MISSING,
-                                table + " is missing since the position was lost or the server changed, so its"
-                                        + " documents are kept. Check the server's address. If it is gone for good,"
-                                        + " name it in reread.tables, with a new reread.id, to delete them.");
+                        table + " is missing since the position was lost or the server changed, so its"
+                                + " documents are kept. Check the server's address. If it is gone for good,"
+                                + " name it in reread.tables, with a new reread.id, to delete them.";
                     case DENIED ->
-                        new TableTrouble(
-                                followed ? Kind.HIDDEN : Kind.MISSING,
-                                "The user may not read " + table + ", so its documents are kept as they are. "
-                                        + grantRemedy);
-                    case READABLE, UNCLEAR ->
-                        new TableTrouble(
-                                followed ? Kind.HIDDEN : Kind.MISSING,
-                                "The server does not open " + table + ", so its documents are kept as they are."
-                                        + " Query it by hand to see why; it may be closed or damaged.");
-                });
+                        "The user may not read " + table + ", so its documents are kept as they are. " + grantRemedy;
+                    default ->
+                        "The server does not open " + table + ", so its documents are kept as they are."
+                                + " Query it by hand to see why; it may be closed or damaged.";
+                };
+        return Optional.of(new TableTrouble(followed ? Kind.HIDDEN : Kind.MISSING, message));
     }
 }

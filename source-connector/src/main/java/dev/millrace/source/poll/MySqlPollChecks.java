@@ -1,5 +1,6 @@
 package dev.millrace.source.poll;
 
+import dev.millrace.core.PatternList;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.MySqlErrors;
@@ -47,7 +48,7 @@ final class MySqlPollChecks {
         }
     }
 
-    /** Tells a task's guard of hidden columns which tables exist, and starts it. Returns true. */
+    /** Tells a task's guard of hidden columns which tables exist, and starts it. Always returns true. */
     boolean startGuard() throws SQLException {
         hiddenColumnChecks().informGuard();
         settings.shaping().guard().start(settings.filter().or(settings::isStatement), "");
@@ -75,16 +76,13 @@ final class MySqlPollChecks {
         note(MySqlEndpoint.HOSTNAME, "list the tables", this::checkTables);
         UserStatement statement = settings.statement();
         if (statement != null) {
-            note(
-                    UserStatement.SQL,
-                    "run it",
-                    () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns()));
+            List<String> tracking = settings.trackingColumns();
+            note(UserStatement.SQL, "run it", () -> PolledRelation.ofStatement(session, statement, tracking));
         }
         if (settings.shaping().guard().isNeeded()) {
-            note(
-                    MySqlEndpoint.HOSTNAME,
-                    "list the columns",
-                    () -> problems.addAll(hiddenColumnChecks().problems()));
+            ReadSession.Step<?> check =
+                    () -> problems.addAll(hiddenColumnChecks().problems());
+            note(MySqlEndpoint.HOSTNAME, "list the columns", check);
         }
         return problems;
     }
@@ -93,7 +91,8 @@ final class MySqlPollChecks {
         List<TableId> existing = session.tables();
         List<TableId> captured = existing.stream().filter(settings.filter()).toList();
         UserStatement statement = settings.statement();
-        List<TableId> released = TableFilter.absentAmong(settings.polling().rereadTables(), existing).stream()
+        PatternList reread = settings.polling().rereadTables();
+        List<TableId> released = TableFilter.absentAmong(reread, existing).stream()
                 .filter(settings.filter())
                 .toList();
         List<TableId> readable = new ArrayList<>(captured);
@@ -104,11 +103,7 @@ final class MySqlPollChecks {
             readable.add(statement.id());
         }
         problems.addAll(TableFilter.unmatched(
-                PollingSettings.REREAD_TABLES,
-                settings.polling().rereadTables(),
-                readable,
-                TableId::toString,
-                "polled table"));
+                PollingSettings.REREAD_TABLES, reread, readable, TableId::toString, "polled table"));
         problems.addAll(ServerChecks.unreadable(session.connection(), captured));
         if (problems.isEmpty() && readable.isEmpty()) {
             problems.add(TableFilter.NOTHING_LEFT);

@@ -4,6 +4,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.PatternList;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.SourceTerms;
@@ -69,12 +70,9 @@ record MySqlPollSettings(
 
     @Override
     public String selection() {
-        return List.of(
-                        filter.databases().each(),
-                        filter.notDatabases().each(),
-                        filter.tables().each(),
-                        filter.notTables().each())
-                + (statement == null ? "" : " " + statement.id());
+        List<PatternList> lists =
+                List.of(filter.databases(), filter.notDatabases(), filter.tables(), filter.notTables());
+        return lists.stream().map(PatternList::each).toList() + (statement == null ? "" : " " + statement.id());
     }
 
     @Override

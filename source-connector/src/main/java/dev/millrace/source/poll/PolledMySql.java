@@ -75,17 +75,14 @@ final class PolledMySql implements PolledServer {
 
         TableId id = idOf(name);
         UserStatement statement = settings.statement();
+        List<String> tracking = settings.trackingColumns();
         PolledRelation polled = statement != null && statement.id().equals(id)
-                ? session.read(
-                        "describe " + id,
-                        () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns()))
+                ? session.read("describe " + id, () -> PolledRelation.ofStatement(session, statement, tracking))
                 : session.ask("describe " + id, () -> describe(id));
         polled.warning().ifPresent(LOG::warn);
-        return new MySqlTableReader(
-                polled,
-                new PollQueries(session, polled, settings.polling().pageBytes()),
-                lookback,
-                settings.shaping().guard().stored(id));
+        PollQueries queries =
+                new PollQueries(session, polled, settings.polling().pageBytes());
+        return new MySqlTableReader(polled, queries, lookback, guard.stored(id));
     }
 
     private PolledRelation describe(TableId id) throws SQLException {
@@ -118,7 +115,7 @@ final class PolledMySql implements PolledServer {
         return TableProbe.grantRemedy(idOf(name));
     }
 
-    /** A statement was written by hand, so what is wrong with it stops the task, unless that is a lock or a leak. */
+    /** A fault in the user's statement stops the task, unless it is a lock or the risk of sending a hidden column. */
     @Override
     public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
         Optional<TableAccess> answer =

@@ -27,7 +27,7 @@ public final class PolledTables {
         return settings.shaping();
     }
 
-    /** Passes on each table with null, and the user's statement with the clause that selects its result. */
+    /** Gives the action each table, and then the user's statement. Only the statement comes with a FROM clause. */
     public void forEach(ReadSession session, BiConsumer<CapturedTable, @Nullable FromClause> action)
             throws SQLException {
         session.describe(settings.filter()).forEach(table -> action.accept(table, null));

@@ -5,6 +5,7 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.millrace.core.Json;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.mysql.connection.TableId;
@@ -108,10 +109,8 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
     private static JsonNode parameters(String text) {
         String wanted = "Give a JSON object of strings, numbers, booleans or nulls, as in {\"region\": \"eu\"}.";
         try {
-            JsonNode json = Json.MAPPER
-                    .reader()
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(text.isEmpty() ? "{}" : text);
+            ObjectReader strict = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+            JsonNode json = strict.readTree(text.isEmpty() ? "{}" : text);
             if (!json.isObject() || !json.valueStream().allMatch(JsonNode::isValueNode)) {
                 throw new PollSettingException(PARAMETERS, wanted);
             }

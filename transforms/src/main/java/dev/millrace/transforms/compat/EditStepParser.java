@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectReader;
 import dev.millrace.core.Json;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.transforms.value.CelCondition;
@@ -37,12 +38,9 @@ final class EditStepParser {
     }
 
     static Step parse(String json) {
+        ObjectReader strict = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
         try {
-            return all(Json.MAPPER
-                    .reader()
-                    .with(JsonReadFeature.ALLOW_SINGLE_QUOTES)
-                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-                    .readTree(json));
+            return all(strict.with(JsonReadFeature.ALLOW_SINGLE_QUOTES).readTree(json));
         } catch (JsonProcessingException e) {
             JsonLocation where = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
             throw new IllegalArgumentException(

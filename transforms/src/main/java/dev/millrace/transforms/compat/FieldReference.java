@@ -20,7 +20,7 @@ public record FieldReference(List<String> names) {
         return new FieldReference(names);
     }
 
-    public static boolean isIndex(String name) {
+    static boolean isIndex(String name) {
         return INDEX.matcher(name).matches();
     }
 

@@ -37,11 +37,8 @@ public record LogstashTemplate(List<Part> parts) {
             }
             boolean isTime = text.startsWith("%{{", open) && text.startsWith("}}", close);
             at = close + (isTime ? 2 : 1);
-            parts.add(
-                    isTime
-                            ? new Time(text.substring(open + 3, close))
-                            : new Value(
-                                    FieldReference.parse(text.substring(open + 2, close)), text.substring(open, at)));
+            String inside = text.substring(open + (isTime ? 3 : 2), close);
+            parts.add(isTime ? new Time(inside) : new Value(FieldReference.parse(inside), text.substring(open, at)));
         }
         if (at < text.length()) {
             parts.add(new Literal(text.substring(at)));

@@ -22,6 +22,7 @@ import dev.cel.runtime.CelRuntime;
 import dev.millrace.core.Envelope;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -56,9 +57,8 @@ public final class CelCondition {
 
     public CelCondition(String expression) {
         try {
-            CelAbstractSyntaxTree tree = CEL.check(
-                            withTraceableSteps(CEL.parse(expression).getAst()))
-                    .getAst();
+            CelAbstractSyntaxTree parsed = CEL.parse(expression).getAst();
+            CelAbstractSyntaxTree tree = CEL.check(withTraceableSteps(parsed)).getAst();
             program = CEL.createProgram(tree);
             CelNavigableAst.fromAst(tree).getRoot().allNodes().forEach(node -> inspect(node.expr()));
         } catch (CelException e) {
@@ -149,17 +149,16 @@ public final class CelCondition {
             }
             case CALL -> {
                 CelExpr.CelCall call = expression.call();
+                List<CelExpr> args = call.args();
                 if (call.function().equals("@in")) {
-                    CelExpr list = call.args().get(1);
+                    CelExpr list = args.get(1);
                     nullIntolerant.add(list.id());
-                    list.listOrDefault()
-                            .elements()
-                            .forEach(item -> noteComparison(call.args().get(0), item));
+                    list.listOrDefault().elements().forEach(item -> noteComparison(args.get(0), item));
                 } else if (EQUALITIES.contains(call.function())) {
-                    noteComparison(call.args().get(0), call.args().get(1));
-                    noteComparison(call.args().get(1), call.args().get(0));
+                    noteComparison(args.get(0), args.get(1));
+                    noteComparison(args.get(1), args.get(0));
                 } else {
-                    Stream.concat(call.target().stream(), call.args().stream())
+                    Stream.concat(call.target().stream(), args.stream())
                             .forEach(operand -> nullIntolerant.add(operand.id()));
                 }
             }

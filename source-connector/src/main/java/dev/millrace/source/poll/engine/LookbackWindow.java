@@ -192,12 +192,10 @@ public final class LookbackWindow {
     }
 
     private @Nullable PollCursor lookbackFrom(@Nullable PollCursor newest) {
-        if (times == null || newest == null) {
+        if (times == null || newest == null || newest.value() == null) {
             return null;
         }
-        return newest.value() == null
-                ? null
-                : times.before(newest.value().longValue() - lookback.millis() - rows.tickMillis());
+        return times.before(newest.value().longValue() - lookback.millis() - rows.tickMillis());
     }
 
     /** The last row of the latest poll that had ended by then. */

@@ -47,9 +47,8 @@ final class PageEmitter {
             emitter.outrank(
                     StoredOffset.seqFloor(offset.number(StoredOffset.SEQ), offset.number(StoredOffset.MILLIS), now));
             SourcePartition source = new SourcePartition(partitions.of(stored.name()), offset.fields());
-            byName.put(
-                    stored.name(),
-                    new PolledTable(source, offset, emitter.settings().tolerance()));
+            ErrorTolerance tolerance = emitter.settings().tolerance();
+            byName.put(stored.name(), new PolledTable(source, offset, tolerance));
         } else if (message instanceof PollMessage.Rows rows) {
             emit(Objects.requireNonNull(byName.get(rows.name())), rows, now + serverAheadMillis);
         } else if (message instanceof PollMessage.State update) {
@@ -88,11 +87,8 @@ final class PageEmitter {
             }
             table.passBelow = emitter.nextSeq();
             boolean isRequested = state.flag(PollOffsets.REQUESTED);
-            sweeps.beginPass(
-                    table,
-                    table.passBelow,
-                    isRequested,
-                    isRequested ? "the reread settings ask for it" : "a pass is due");
+            String reason = isRequested ? "the reread settings ask for it" : "a pass is due";
+            sweeps.beginPass(table, table.passBelow, isRequested, reason);
         }
         if (!rows.changes().isEmpty()) {
             emitter.changes(

@@ -1,7 +1,6 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.source.emit.Backoff;
-import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.UnavailableException;
 import java.time.Instant;
 import java.util.List;
@@ -69,8 +68,7 @@ final class PollLoop {
             if (pollers.isEmpty() && !added.isEmpty()) {
                 shared.inbox().put(new PollMessage.Clock(server.clockNanos()));
             }
-            for (Map.Entry<String, StoredOffset> stored :
-                    tableList.offsetsOf(added).entrySet()) {
+            for (var stored : tableList.offsetsOf(added).entrySet()) {
                 shared.inbox().put(new PollMessage.Stored(stored.getKey(), stored.getValue()));
                 pollers.put(stored.getKey(), new TablePoller(stored.getKey(), stored.getValue(), shared));
             }

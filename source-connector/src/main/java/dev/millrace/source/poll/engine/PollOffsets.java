@@ -14,9 +14,9 @@ public final class PollOffsets {
     /** The kind of pass that is running, or "". */
     public static final String PASS = "pass";
 
-    public static final String PASS_ROWS = "pass_rows";
+    static final String PASS_ROWS = "pass_rows";
     public static final String GONE = "gone";
-    public static final String TROUBLE = "trouble";
+    static final String TROUBLE = "trouble";
     static final String NAMES = "names";
     static final String PARTITIONS = "partitions";
     static final String PASS_BELOW = "pass_below";
@@ -59,11 +59,8 @@ public final class PollOffsets {
 
     public static List<String> readNames(String text) {
         try {
-            return Json.MAPPER
-                    .readTree(text)
-                    .valueStream()
-                    .map(JsonNode::asText)
-                    .toList();
+            JsonNode names = Json.MAPPER.readTree(text);
+            return names.valueStream().map(JsonNode::asText).toList();
         } catch (JsonProcessingException e) {
             throw StoredOffset.unusable("its names must be a JSON array");
         }

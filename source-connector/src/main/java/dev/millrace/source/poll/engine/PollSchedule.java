@@ -17,10 +17,6 @@ import java.util.Locale;
 interface PollSchedule {
     long millisUntilNext(Instant now);
 
-    static PollSchedule every(long millis) {
-        return now -> millis;
-    }
-
     /**
      * Parses five cron fields, or six with the seconds first, and then perhaps a time zone.
      *

@@ -37,18 +37,12 @@ public final class PollingRun extends SourceRun {
         StoredTableList tableList = new StoredTableList(offsets, partitions, source);
         bean = new MetricsBean(source.kind().beanType(), connector, share.task(), metrics);
         PolledServer server = source.connect();
-        TablePoller.Shared shared = new TablePoller.Shared(
-                server,
-                settings,
-                new Throttle(settings.loadRowsPerSecond),
-                new Throttle(settings.passRowsPerSecond),
-                inbox,
-                metrics);
-        thread = new TaskThread(
-                "millrace-poll-" + connector + "-" + share.task(),
-                new PollLoop(shared, share, tableList)::run,
-                server::abort,
-                cause -> failure = cause);
+        Throttle loads = new Throttle(settings.loadRowsPerSecond);
+        Throttle passes = new Throttle(settings.passRowsPerSecond);
+        var shared = new TablePoller.Shared(server, settings, loads, passes, inbox, metrics);
+        String threadName = "millrace-poll-" + connector + "-" + share.task();
+        PollLoop loop = new PollLoop(shared, share, tableList);
+        thread = new TaskThread(threadName, loop::run, server::abort, cause -> failure = cause);
     }
 
     static long steadyMillis() {

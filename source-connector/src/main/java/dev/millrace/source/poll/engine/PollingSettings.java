@@ -52,7 +52,8 @@ public final class PollingSettings {
         this.config = config;
         emit = EmitSettings.from(config, given);
         String cron = config.text(SCHEDULE);
-        schedule = cron.isEmpty() ? PollSchedule.every(config.getLong(INTERVAL)) : PollSchedule.cron(cron);
+        long intervalMillis = config.getLong(INTERVAL);
+        schedule = cron.isEmpty() ? now -> intervalMillis : PollSchedule.cron(cron);
         passIntervalMillis = config.getLong(PASS_INTERVAL);
         passRowsPerSecond = config.getInt(PASS_RATE);
         loadRowsPerSecond = config.getInt(LOAD_RATE);
