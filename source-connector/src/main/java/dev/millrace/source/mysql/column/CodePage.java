@@ -43,10 +43,8 @@ final class CodePage implements MySqlCharset {
         CodePage page = new CodePage(name, Scheme.of(name));
         for (String ranges : page.scheme.ranges()) {
             for (ResultRow row : ResultRow.all(connection, query(name, ranges.split(" ", -1)))) {
-                page.add(
-                        HexFormat.of().parseHex(row.get(0)),
-                        row.get(1),
-                        row.get(0).equalsIgnoreCase(row.get(2)));
+                String code = row.get(0);
+                page.add(HexFormat.of().parseHex(code), row.get(1), code.equalsIgnoreCase(row.get(2)));
             }
         }
         return page;

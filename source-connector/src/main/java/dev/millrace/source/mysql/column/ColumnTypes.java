@@ -33,10 +33,11 @@ public final class ColumnTypes {
     /** Queries the server only for a charset that is new to this object, and for labels that are in doubt. */
     public ColumnType of(Connection connection, TableId table, ColumnDeclaration column) throws SQLException {
         boolean unsigned = column.isUnsigned();
-        return switch (column.dataType()) {
+        String dataType = column.dataType();
+        String columnType = column.columnType();
+        return switch (dataType) {
             case "tinyint" -> {
-                boolean flag =
-                        rendering.tinyIntOneIsBoolean() && column.columnType().equals("tinyint(1)");
+                boolean flag = rendering.tinyIntOneIsBoolean() && columnType.equals("tinyint(1)");
                 yield new IntegerType(BinlogType.TINY, 8, unsigned, flag ? ValueKind.BOOLEAN : ValueKind.INT16);
             }
             case "smallint" ->
@@ -45,12 +46,10 @@ public final class ColumnTypes {
             case "int" -> new IntegerType(BinlogType.LONG, 32, unsigned, unsigned ? ValueKind.INT64 : ValueKind.INT32);
             case "bigint" ->
                 new IntegerType(BinlogType.LONGLONG, 64, unsigned, unsigned ? ValueKind.UINT64 : ValueKind.INT64);
-            case "year" -> new YearType(column.columnType().equals("year(2)"));
+            case "year" -> new YearType(columnType.equals("year(2)"));
             case "bit" -> new BitType(column.precision());
             case "decimal" -> new DecimalType(column.precision(), column.scale());
-            case "float", "double" ->
-                new FloatType(
-                        column.dataType().equals("float"), column.columnType().contains("("));
+            case "float", "double" -> new FloatType(dataType.equals("float"), columnType.contains("("));
             case "date" -> new DateType(ValueKind.DATE, 0, null, false);
             case "datetime" -> new DateType(ValueKind.DATETIME, column.scale(), rendering.datetimeZone(), false);
             case "timestamp" -> new DateType(ValueKind.TIMESTAMP, column.scale(), null, false);
@@ -61,17 +60,14 @@ public final class ColumnTypes {
             }
             case "binary", "varbinary", "tinyblob", "blob", "mediumblob", "longblob" ->
                 new BinaryType(StringStorage.of(column));
-            case "enum", "set" -> new EnumSetType(column.dataType().equals("set"), labels(connection, table, column));
+            case "enum", "set" -> new EnumSetType(dataType.equals("set"), labels(connection, table, column));
             case "json" -> new JsonType(server.version() >= MYSQL_8);
             case "vector" -> new VectorType((int) column.octets() / Float.BYTES);
             case "uuid" -> AddressType.UUID;
             case "inet4" -> AddressType.INET4;
             case "inet6" -> AddressType.INET6;
-            default ->
-                GeometryType.NAMES.contains(column.dataType())
-                        ? new GeometryType(column.dataType().equals("point")
-                                && column.srid().equals("4326"))
-                        : new UnknownType();
+            case "point" -> new GeometryType(column.srid().equals("4326"));
+            default -> GeometryType.NAMES.contains(dataType) ? new GeometryType(false) : new UnknownType();
         };
     }
 

@@ -17,7 +17,7 @@ final class BinlogChecks {
 
     private BinlogChecks() {}
 
-    static List<ServerProblem> settings(Connection connection, ServerInfo server) throws SQLException {
+    static List<ServerProblem> settings(Connection connection) throws SQLException {
         ResultRow variables = ResultRow.global(
                 connection, "VARIABLES", "log_bin", "binlog_format", "server_id", "binlog_storage_engine");
         List<ServerProblem> problems = new ArrayList<>();
@@ -70,14 +70,9 @@ final class BinlogChecks {
             // The server looks at the databases to ignore only if it was given none to log.
             if (only.isEmpty() ? lists(server, ignored, table.db()) : !lists(server, only, table.db())) {
                 String remedy = only.isEmpty() ? "without binlog-ignore-db=" : "with binlog-do-db=";
-                problems.putIfAbsent(
-                        table.db(),
-                        ServerProblem.hidingChanges(
-                                TABLES,
-                                "The server keeps changes to " + table
-                                        + " and the rest of its database out of the binlog. Start it " + remedy
-                                        + table.db()
-                                        + ", or leave those tables out."));
+                String message = "The server keeps changes to " + table + " and the rest of its database out of the"
+                        + " binlog. Start it " + remedy + table.db() + ", or leave those tables out.";
+                problems.putIfAbsent(table.db(), ServerProblem.hidingChanges(TABLES, message));
             }
         }
         return List.copyOf(problems.values());

@@ -1,6 +1,11 @@
 package dev.millrace.source.mysql.connection;
 
+import static org.apache.kafka.common.config.ConfigDef.Importance.HIGH;
+import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
+import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
+import static org.apache.kafka.common.config.ConfigDef.Type.INT;
+import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.core.ParsedSettings;
 import java.io.IOException;
@@ -10,8 +15,8 @@ import java.time.Duration;
 import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
-import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigDef.Range;
+import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
@@ -35,69 +40,58 @@ public record MySqlEndpoint(
                 "[\\p{L}\\p{N}._-]+|\\[?\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*(%[\\w.-]+)?]?",
                 "one host name or IP address, without scheme, port or options");
         Validator user = matching("\\P{Cntrl}+", "a user name");
-        return settings.define(
-                        HOSTNAME,
-                        ConfigDef.Type.STRING,
-                        NO_DEFAULT_VALUE,
-                        host,
-                        Importance.HIGH,
-                        "The server's host name or IP address.")
-                .define(PORT, ConfigDef.Type.INT, 3306, Range.between(1, 65535), Importance.HIGH, "The server's port.")
+        return settings.define(HOSTNAME, STRING, NO_DEFAULT_VALUE, host, HIGH, "The server's host name or IP address.")
+                .define(PORT, INT, 3306, Range.between(1, 65535), HIGH, "The server's port.")
                 .define(
                         USER,
-                        ConfigDef.Type.STRING,
+                        STRING,
                         NO_DEFAULT_VALUE,
                         user,
-                        Importance.HIGH,
+                        HIGH,
                         "A user with SELECT and, for the binlog, REPLICATION SLAVE and REPLICATION CLIENT.")
-                .define(PASSWORD, ConfigDef.Type.PASSWORD, null, Importance.HIGH, "The user's password.")
+                .define(PASSWORD, Type.PASSWORD, null, HIGH, "The user's password.")
                 .define(
                         SSL_MODE,
-                        ConfigDef.Type.STRING,
+                        STRING,
                         "preferred",
                         CaseInsensitiveValidString.in(
                                 "disabled", "preferred", "required", "verify_ca", "verify_identity"),
-                        Importance.MEDIUM,
+                        MEDIUM,
                         "`disabled`; `preferred` encrypts if the server can; `required` always encrypts; `verify_ca` also"
                                 + " checks the server's certificate; `verify_identity` also checks its host name.")
                 .define(
                         TRUSTSTORE,
-                        ConfigDef.Type.STRING,
+                        STRING,
                         null,
-                        Importance.MEDIUM,
+                        MEDIUM,
                         "A PEM, PKCS12 or JKS file of the authorities that `verify_ca` and `verify_identity` trust."
                                 + " By default, the JVM's.")
-                .define(
-                        TRUSTSTORE + ".password",
-                        ConfigDef.Type.PASSWORD,
-                        null,
-                        Importance.MEDIUM,
-                        "The truststore's password.")
+                .define(TRUSTSTORE + ".password", Type.PASSWORD, null, MEDIUM, "The truststore's password.")
                 .define(
                         KEYSTORE,
-                        ConfigDef.Type.STRING,
+                        STRING,
                         null,
-                        Importance.MEDIUM,
+                        MEDIUM,
                         "A PEM, PKCS12 or JKS file with a client certificate and its key.")
                 .define(
                         KEYSTORE + ".password",
-                        ConfigDef.Type.PASSWORD,
+                        Type.PASSWORD,
                         null,
-                        Importance.MEDIUM,
+                        MEDIUM,
                         "The password of the keystore and its key.")
                 .define(
                         CONNECT_TIMEOUT,
-                        ConfigDef.Type.INT,
+                        INT,
                         30_000,
                         Range.atLeast(1),
-                        Importance.LOW,
+                        LOW,
                         "How long to wait for each step of connecting and logging in.")
                 .define(
                         QUERY_TIMEOUT,
-                        ConfigDef.Type.INT,
+                        INT,
                         120_000,
                         Range.atLeast(1),
-                        Importance.LOW,
+                        LOW,
                         "How long the server may stay silent in a query before the connection counts as lost.");
     }
 

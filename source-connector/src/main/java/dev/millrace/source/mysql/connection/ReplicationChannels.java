@@ -21,11 +21,10 @@ record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidde
                 ? "SHOW ALL SLAVES STATUS"
                 : BinlogChecks.hasReplicaNames(server) ? "SHOW REPLICA STATUS" : "SHOW SLAVE STATUS";
         try {
-            return new ReplicationChannels(
-                    ResultRow.all(connection, status).stream()
-                            .map(row -> new ReplicationFilter(server, row))
-                            .toList(),
-                    false);
+            List<ReplicationFilter> filters = ResultRow.all(connection, status).stream()
+                    .map(row -> new ReplicationFilter(server, row))
+                    .toList();
+            return new ReplicationChannels(filters, false);
         } catch (SQLException e) {
             GrantChecks.requireDenied(e);
             return server.mariaDb() ? ofVariables(connection, server) : new ReplicationChannels(List.of(), false);

@@ -41,6 +41,10 @@ public final class ResultRow {
         }
     }
 
+    public static List<String> column(List<ResultRow> rows, String name) {
+        return rows.stream().map(row -> row.get(name)).toList();
+    }
+
     /** Returns the one value that a query gives. */
     static String value(Connection connection, String sql) throws SQLException {
         return all(connection, sql).get(0).get(0);

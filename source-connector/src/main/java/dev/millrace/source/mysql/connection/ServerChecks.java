@@ -32,7 +32,7 @@ public final class ServerChecks {
         try (Connection connection = endpoint.connect()) {
             ServerInfo server = ServerInfo.of(connection);
             if (ofBinlog) {
-                problems.addAll(BinlogChecks.settings(connection, server));
+                problems.addAll(BinlogChecks.settings(connection));
                 problems.addAll(
                         BinlogChecks.appliedChanges(connection, server, ReplicationChannels.of(connection, server)));
                 problems.addAll(GrantChecks.missing(endpoint, connection, server));
@@ -62,7 +62,7 @@ public final class ServerChecks {
     /** Finds every server setting that keeps changes to these tables from being read from the binlog. */
     public static List<ServerProblem> binlog(Connection connection, ServerInfo server, Collection<TableId> tables)
             throws SQLException {
-        List<ServerProblem> problems = new ArrayList<>(BinlogChecks.settings(connection, server));
+        List<ServerProblem> problems = new ArrayList<>(BinlogChecks.settings(connection));
         problems.addAll(BinlogChecks.filters(connection, server, tables));
         problems.addAll(replication(connection, server, tables));
         return problems;

@@ -31,14 +31,11 @@ public final class ForeignKeys {
 
     /** Reads the table's foreign keys from its definition, since some servers hide their rules elsewhere. */
     public static List<ForeignKey> of(Connection connection, TableId child) throws SQLException {
+        String show = "SHOW CREATE TABLE " + child.quoted();
         try {
-            return parse(
-                    child,
-                    ResultRow.all(connection, "SHOW CREATE TABLE " + child.quoted())
-                            .get(0)
-                            .get(1));
+            return parse(child, ResultRow.all(connection, show).get(0).get(1));
         } catch (UnexpectedSqlException e) {
-            throw new SQLException("Cannot read the foreign keys in SHOW CREATE TABLE " + child.quoted(), e);
+            throw new SQLException("Cannot read the foreign keys in " + show, e);
         }
     }
 
@@ -46,19 +43,15 @@ public final class ForeignKeys {
     public static List<ForeignKey> assumingCascades(Connection connection, TableId child) throws SQLException {
         Map<String, List<ResultRow>> byName = ResultRow.all(connection, COLUMNS, child.db(), child.table()).stream()
                 .collect(groupingBy(row -> row.get("CONSTRAINT_NAME"), TreeMap::new, toList()));
-        return byName.values().stream()
-                .map(rows -> new ForeignKey(
-                        child,
-                        rows.stream().map(row -> row.get("COLUMN_NAME")).toList(),
-                        new TableId(
-                                rows.get(0).get("REFERENCED_TABLE_SCHEMA"),
-                                rows.get(0).get("REFERENCED_TABLE_NAME")),
-                        rows.stream()
-                                .map(row -> row.get("REFERENCED_COLUMN_NAME"))
-                                .toList(),
-                        Action.CASCADE,
-                        Action.CASCADE))
-                .toList();
+        List<ForeignKey> keys = new ArrayList<>();
+        for (List<ResultRow> rows : byName.values()) {
+            ResultRow first = rows.get(0);
+            TableId parent = new TableId(first.get("REFERENCED_TABLE_SCHEMA"), first.get("REFERENCED_TABLE_NAME"));
+            List<String> columns = ResultRow.column(rows, "COLUMN_NAME");
+            List<String> parentColumns = ResultRow.column(rows, "REFERENCED_COLUMN_NAME");
+            keys.add(new ForeignKey(child, columns, parent, parentColumns, Action.CASCADE, Action.CASCADE));
+        }
+        return keys;
     }
 
     /** Returns those of the tables that have a foreign key, with one query for each database. */

@@ -15,8 +15,13 @@ import org.jspecify.annotations.Nullable;
  */
 record CaptureKey(
         List<Column> key, TableIndex paging, @Nullable String problem) {
-    /** Chooses the key. {@code chosen} is empty unless the user has named one. */
-    static CaptureKey of(TableSchema schema, List<String> chosen) {
+    /** Chooses the key: the one that the settings name, or else the table's own. */
+    static CaptureKey of(TableSchema schema, ColumnSettings settings) {
+        String leak = settings.guard().review(schema);
+        if (leak != null) {
+            return refusal("%s", leak);
+        }
+        List<String> chosen = settings.keyColumns(schema.id());
         CaptureKey choice = chosen.isEmpty() ? own(schema) : named(schema, chosen);
         for (Column column : choice.key) {
             if (!column.included()) {

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /** A table's schema at one moment, and the shape of its records. Immutable. */
@@ -24,7 +26,7 @@ public final class CapturedTable implements Relation {
     private final long fingerprint;
 
     CapturedTable(TableSchema schema, ColumnSettings settings) {
-        this(schema, settings, choose(schema, settings), schema.included(), 0);
+        this(schema, settings, CaptureKey.of(schema, settings), schema.included(), 0);
     }
 
     /** A view passes the {@code fingerprint} of its table. Given 0, the constructor computes one. */
@@ -37,15 +39,10 @@ public final class CapturedTable implements Relation {
         this.schema = schema;
         this.settings = settings;
         this.choice = choice;
-        RowRenderer rowFields = shown != null && choice.problem() == null ? RowRenderer.ofRow(shown) : null;
-        RowRenderer keyFields = RowRenderer.ofKey(choice.key());
-        row = rowFields;
-        key = keyFields;
-        topicSchema = TopicSchema.of(
-                settings.origin(schema.id()),
-                settings.topic(schema.id()),
-                keyFields::addTo,
-                struct -> rowFields == null ? struct : rowFields.addTo(struct));
+        row = shown != null && choice.problem() == null ? RowRenderer.ofRow(shown) : null;
+        key = RowRenderer.ofKey(choice.key());
+        UnaryOperator<SchemaBuilder> rowFields = row == null ? UnaryOperator.identity() : row::addTo;
+        topicSchema = TopicSchema.of(settings.origin(schema.id()), settings.topic(schema.id()), key::addTo, rowFields);
         this.fingerprint = fingerprint == 0 ? fingerprintOf(schema.columns()) : fingerprint;
     }
 
@@ -129,13 +126,6 @@ public final class CapturedTable implements Relation {
 
     TableIndex paging() {
         return choice.paging();
-    }
-
-    private static CaptureKey choose(TableSchema schema, ColumnSettings settings) {
-        String leak = settings.guard().review(schema);
-        return leak == null
-                ? CaptureKey.of(schema, settings.keyColumns(schema.id()))
-                : new CaptureKey(List.of(), TableIndex.NONE, leak);
     }
 
     private long fingerprintOf(List<Column> columns) {

@@ -19,7 +19,14 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
 /** The settings that decide what a row's record looks like. It is immutable, except for its guard. */
-public final class ColumnSettings {
+public record ColumnSettings(
+        String topicPrefix,
+        PatternList included,
+        HiddenColumnSettings hiddenColumns,
+        HiddenColumnGuard guard,
+        List<KeyRule> keyRules,
+        RenderOptions rendering,
+        FieldNameMode fieldNames) {
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
     static final String KEY_COLUMNS = "message.key.columns";
@@ -28,24 +35,6 @@ public final class ColumnSettings {
     static final String FIELD_NAMES = "field.name.adjustment.mode";
 
     private static final String ILLEGAL_IN_TOPIC = "[^\\w-]";
-
-    private final String topicPrefix;
-    private final PatternList included;
-    private final HiddenColumnSettings hiddenColumns;
-    private final HiddenColumnGuard guard;
-    private final List<KeyRule> keyRules;
-    private final RenderOptions rendering;
-    private final FieldNameMode fieldNames;
-
-    private ColumnSettings(ParsedSettings config, String topicPrefix) {
-        this.topicPrefix = topicPrefix;
-        included = PatternList.of(config.text(INCLUDE));
-        hiddenColumns = HiddenColumnSettings.from(config);
-        guard = new HiddenColumnGuard(hiddenColumns);
-        keyRules = KeyRule.parseAll(config.text(KEY_COLUMNS));
-        rendering = new RenderOptions(zone(config.text(DATETIME_ZONE)), config.getBoolean(TINYINT_AS_BOOLEAN));
-        fieldNames = config.choice(FIELD_NAMES, FieldNameMode.class);
-    }
 
     /** Adds these settings to a connector's. */
     public static void define(ConfigDef settings) {
@@ -110,15 +99,15 @@ public final class ColumnSettings {
     }
 
     public static ColumnSettings from(ParsedSettings config, String topicPrefix) {
-        return new ColumnSettings(config, topicPrefix);
-    }
-
-    public HiddenColumnGuard guard() {
-        return guard;
-    }
-
-    HiddenColumnSettings hiddenColumns() {
-        return hiddenColumns;
+        HiddenColumnSettings hidden = HiddenColumnSettings.from(config);
+        return new ColumnSettings(
+                topicPrefix,
+                PatternList.of(config.text(INCLUDE)),
+                hidden,
+                new HiddenColumnGuard(hidden),
+                KeyRule.parseAll(config.text(KEY_COLUMNS)),
+                new RenderOptions(zone(config.text(DATETIME_ZONE)), config.getBoolean(TINYINT_AS_BOOLEAN)),
+                config.choice(FIELD_NAMES, FieldNameMode.class));
     }
 
     boolean includes(TableId table, String column) {
@@ -151,15 +140,11 @@ public final class ColumnSettings {
         return fieldNames.adjust(column);
     }
 
-    RenderOptions rendering() {
-        return rendering;
-    }
-
     private static @Nullable ZoneId zone(String name) {
         return name.isEmpty() ? null : SettingParsers.zone(name);
     }
 
-    private record KeyRule(PatternList tables, List<String> columns) {
+    record KeyRule(PatternList tables, List<String> columns) {
         static List<KeyRule> parseAll(String rules) {
             return Stream.of(rules.split(";", -1))
                     .filter(rule -> !rule.isBlank())
@@ -187,7 +172,7 @@ public final class ColumnSettings {
     }
 
     /** Ways to make a name legal for Avro. */
-    private enum FieldNameMode {
+    enum FieldNameMode {
         NONE,
         AVRO,
         AVRO_UNICODE;

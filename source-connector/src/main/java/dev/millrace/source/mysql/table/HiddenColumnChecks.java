@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.table;
 
 import dev.millrace.core.NearestName;
 import dev.millrace.core.UnmatchedName;
+import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.transforms.HidingTransforms.RowSchema;
@@ -50,9 +51,8 @@ public final class HiddenColumnChecks {
     }
 
     public void addDocument(Relation document) {
-        rows.add(new RowSchema(
-                document.topicSchema().origin(),
-                document.topicSchema().rowType().schema()));
+        TopicSchema topic = document.topicSchema();
+        rows.add(new RowSchema(topic.origin(), topic.rowType().schema()));
     }
 
     /** Notes that a statement or a document cannot be described, so an unmatched field may belong to it. */
@@ -92,10 +92,9 @@ public final class HiddenColumnChecks {
 
     private void add(CapturedTable table, boolean ofStatement) {
         tables.add(table);
-        table.schema()
-                .columns()
-                .forEach(column ->
-                        columns.add(new TableColumn(table.id(), column.name(), column.included(), ofStatement)));
+        for (Column column : table.schema().columns()) {
+            columns.add(new TableColumn(table.id(), column.name(), column.included(), ofStatement));
+        }
     }
 
     /** In {@code (token|pasword)} one choice matches, which must not hide the typo in the other. */

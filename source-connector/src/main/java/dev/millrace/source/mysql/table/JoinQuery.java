@@ -43,11 +43,7 @@ public record JoinQuery(CapturedTable start, List<Step> steps, int owner) {
                 String among = new KeyConditions(start.id(), start.key(), null).anyOf(from);
                 sql.append(" FROM ").append(rows(step, "(" + among + ") AND ")).append(" t0");
             } else {
-                sql.append(" JOIN ")
-                        .append(rows(step, ""))
-                        .append(" t")
-                        .append(i)
-                        .append(on(i));
+                sql.append(" JOIN ").append(rows(step, "")).append(" t" + i + on(i));
             }
             for (Sort sort : step.order) {
                 order.add(alias(i) + TableId.quote(sort.column) + (sort.descending ? " DESC" : ""));

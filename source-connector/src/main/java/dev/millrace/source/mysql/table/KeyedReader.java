@@ -83,10 +83,9 @@ public final class KeyedReader {
 
     /** Returns as many of the first keys as one query takes. */
     static List<RowKey> batch(List<RowKey> keys, int most) {
+        int limit = Math.min(keys.size(), Math.min(most, KEYS_PER_QUERY));
         int count = 0;
-        for (long bytes = 0;
-                count < Math.min(keys.size(), Math.min(most, KEYS_PER_QUERY)) && bytes < KEY_BYTES_PER_QUERY;
-                count++) {
+        for (long bytes = 0; count < limit && bytes < KEY_BYTES_PER_QUERY; count++) {
             bytes += keys.get(count).json().length;
         }
         return keys.subList(0, count);

@@ -51,12 +51,11 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         List<Result> results = results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
         List<Result> origins = results(rows, query + "\nLIMIT 0");
         ResultRow collations = collations(rows, results);
-        Map<TableId, CapturedTable> tables = catalog.describe(
-                connection,
-                origins.stream()
-                        .map(Result::table)
-                        .filter(table -> !table.db().isEmpty())
-                        .toList());
+        List<TableId> sources = origins.stream()
+                .map(Result::table)
+                .filter(table -> !table.db().isEmpty())
+                .toList();
+        Map<TableId, CapturedTable> tables = catalog.describe(connection, sources);
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < results.size(); i++) {
             Result origin = origins.get(i);
@@ -79,20 +78,17 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
     private Column column(int position, Result result, String collation, Optional<Column> stored) throws SQLException {
         String name = result.label();
         ColumnDeclaration own = result.declaration(collation);
-        Column same = stored.filter(column -> {
-                    String type = column.declaration().dataType();
-                    return type.equals(own.dataType()) || (!PLAIN.contains(type) && !PLAIN.contains(own.dataType()));
-                })
+        Column same = stored.filter(column -> mayBeOneType(column.declaration().dataType(), own.dataType()))
                 .orElse(null);
+        ColumnDeclaration declared = same == null ? own : same.declaration().withName(name);
+        ColumnType type = same == null ? catalog.types().of(connection, id, own) : typeOf(same);
         ColumnSettings settings = catalog.settings();
         return new Column(
-                position,
-                same == null ? own : same.declaration().withName(name),
-                collation,
-                true,
-                same == null ? catalog.types().of(connection, id, own) : typeOf(same),
-                settings.fieldName(name),
-                settings.includes(id, name));
+                position, declared, collation, true, type, settings.fieldName(name), settings.includes(id, name));
+    }
+
+    private static boolean mayBeOneType(String stored, String described) {
+        return stored.equals(described) || (!PLAIN.contains(stored) && !PLAIN.contains(described));
     }
 
     private static ColumnType typeOf(Column stored) {
@@ -111,11 +107,10 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
             ResultSetMetaData about = empty.getMetaData();
             List<Result> results = new ArrayList<>();
             for (int i = 1; i <= about.getColumnCount(); i++) {
+                String db = Objects.toString(about.getCatalogName(i), "");
                 results.add(new Result(
                         about.getColumnLabel(i),
-                        new TableId(
-                                Objects.toString(about.getCatalogName(i), ""),
-                                Objects.toString(about.getTableName(i), "")),
+                        new TableId(db, Objects.toString(about.getTableName(i), "")),
                         about.getColumnName(i),
                         DriverPatches.typeName(about, i).toLowerCase(Locale.ROOT),
                         about.getPrecision(i),

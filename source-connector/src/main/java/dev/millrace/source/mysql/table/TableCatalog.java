@@ -84,9 +84,8 @@ public final class TableCatalog {
     public Map<TableId, WriteActivity> writeActivity(Connection connection, Collection<TableId> tables)
             throws SQLException {
         if (!tables.isEmpty() && !server.mariaDb() && server.version() >= MYSQL_WITH_STATISTICS_CACHE) {
-            Jdbc.run(
-                    connection,
-                    "SET information_schema_stats_expiry = 0"); // By default the statistics are up to a day old.
+            // By default the statistics are up to a day old.
+            Jdbc.run(connection, "SET information_schema_stats_expiry = 0");
         }
         return askEach(
                 connection,
@@ -173,11 +172,8 @@ public final class TableCatalog {
         List<String> dbs = ids.stream().map(TableId::db).distinct().toList();
         List<String> tables = ids.stream().map(TableId::table).distinct().toList();
         String sql = query + " AND " + dbColumn + among(dbs) + " AND TABLE_NAME" + among(tables);
-        return ResultRow.all(
-                        connection,
-                        sql,
-                        Stream.concat(dbs.stream(), tables.stream()).toArray())
-                .stream()
+        Object[] names = Stream.concat(dbs.stream(), tables.stream()).toArray();
+        return ResultRow.all(connection, sql, names).stream()
                 .collect(Collectors.groupingBy(row -> server.fold(row.table())));
     }
 

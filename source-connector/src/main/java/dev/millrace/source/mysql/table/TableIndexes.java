@@ -49,8 +49,7 @@ public record TableIndexes(Collection<List<ResultRow>> indexes) {
     }
 
     private static Set<String> names(List<ResultRow> parts, int first) {
-        return fold(
-                parts.stream().limit(first).map(part -> part.get("COLUMN_NAME")).toList());
+        return fold(ResultRow.column(parts.stream().limit(first).toList(), "COLUMN_NAME"));
     }
 
     private static Set<String> fold(List<String> names) {

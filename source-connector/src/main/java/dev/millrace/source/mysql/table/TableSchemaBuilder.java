@@ -1,6 +1,7 @@
 package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.mysql.column.ColumnDeclaration;
+import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.ServerInfo;
@@ -29,16 +30,12 @@ record TableSchemaBuilder(
             if (row.is("GENERATION_EXPRESSION", "ROW END")) {
                 rowEnd = byName.size();
             }
-            byName.put(
-                    name,
-                    new Column(
-                            byName.size(),
-                            declaration,
-                            row.get("COLLATION_NAME"),
-                            row.is("IS_NULLABLE", "YES"),
-                            types.of(connection, id, declaration),
-                            settings.fieldName(name),
-                            settings.includes(id, name)));
+            ColumnType type = types.of(connection, id, declaration);
+            String collation = row.get("COLLATION_NAME");
+            boolean nullable = row.is("IS_NULLABLE", "YES");
+            String field = settings.fieldName(name);
+            boolean included = settings.includes(id, name);
+            byName.put(name, new Column(byName.size(), declaration, collation, nullable, type, field, included));
         }
         int hidden = server.mariaDb() ? hashColumns() : 0;
         if (table.is("TABLE_TYPE", "SYSTEM VERSIONED") && rowEnd < 0) {

@@ -26,9 +26,8 @@ public final class TrackedTable {
         this.table = table;
         this.column = column;
         TableIndex paging = table.paging();
-        List<TableIndex.Part> parts = orderOf(table, column).stream()
-                .map(part -> new TableIndex.Part(part, false))
-                .toList();
+        List<TableIndex.Part> parts =
+                TableIndex.unsorted(orderOf(table, column)).parts();
         // An InnoDB index ends in the primary key.
         boolean walkable =
                 indexed && paging.isPrimary() && paging.parts().stream().noneMatch(TableIndex.Part::descending);
