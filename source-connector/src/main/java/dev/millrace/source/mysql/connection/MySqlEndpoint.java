@@ -16,7 +16,6 @@ import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.CaseInsensitiveValidString;
 import org.apache.kafka.common.config.ConfigDef.Range;
-import org.apache.kafka.common.config.ConfigDef.Type;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
@@ -49,7 +48,7 @@ public record MySqlEndpoint(
                         user,
                         HIGH,
                         "A user with SELECT and, for the binlog, REPLICATION SLAVE and REPLICATION CLIENT.")
-                .define(PASSWORD, Type.PASSWORD, null, HIGH, "The user's password.")
+                .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "The user's password.")
                 .define(
                         SSL_MODE,
                         STRING,
@@ -66,7 +65,7 @@ public record MySqlEndpoint(
                         MEDIUM,
                         "A PEM, PKCS12 or JKS file of the authorities that `verify_ca` and `verify_identity` trust."
                                 + " By default, the JVM's.")
-                .define(TRUSTSTORE + ".password", Type.PASSWORD, null, MEDIUM, "The truststore's password.")
+                .define(TRUSTSTORE + ".password", ConfigDef.Type.PASSWORD, null, MEDIUM, "The truststore's password.")
                 .define(
                         KEYSTORE,
                         STRING,
@@ -75,7 +74,7 @@ public record MySqlEndpoint(
                         "A PEM, PKCS12 or JKS file with a client certificate and its key.")
                 .define(
                         KEYSTORE + ".password",
-                        Type.PASSWORD,
+                        ConfigDef.Type.PASSWORD,
                         null,
                         MEDIUM,
                         "The password of the keystore and its key.")
