@@ -6,7 +6,8 @@ import java.util.Set;
 
 /**
  * Decides which failures of Elasticsearch are worth a retry, for the sink, the source and the command alike. A new retry
- * rule goes here. The client never retries: each caller waits and repeats in its own way.
+ * rule goes here. The client never retries: each caller waits and repeats in its own way. The sink sorts a
+ * single document's 400 or 413 before it asks here, so a rule for those belongs in its {@code BulkItemClassifier}.
  */
 public final class RetryRules {
     private static final Set<String> BLOCKED_INDEX = Set.of("index_closed_exception", "cluster_block_exception");
@@ -16,8 +17,8 @@ public final class RetryRules {
     private RetryRules() {}
 
     /**
-     * Whether a request, or an item of a bulk, may succeed later. A 2xx status gets here if the body makes no sense, and
-     * a 404 if an index or a proxy's route has just gone.
+     * Whether a request, or an item of a bulk, may succeed later. Callers ask about a 2xx status only if its body is not
+     * the expected one. A 404 may mean that an index or a proxy's route has just gone.
      */
     public static boolean isRetriable(int status, JsonNode error) {
         return status < 300

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * The event that begins each transaction or lone statement.
  *
  * @param millis when it was committed, as closely as the server tells
- * @param begun whether it stands for BEGIN too, as on MariaDB; otherwise its first statement says what follows
+ * @param begun whether the event also opens the transaction, as on MariaDB. Otherwise a BEGIN statement may follow.
  * @param xa whether it is known to end in XA PREPARE
  */
 public record TransactionStart(@Nullable Gtid gtid, long millis, boolean begun, boolean xa) {

@@ -126,7 +126,8 @@ final class CatalogWatcher {
     private boolean mayHaveChanged(TableId table, TableAccess last, boolean listed) throws SQLException {
         return switch (last) {
             case NO_SUCH_TABLE -> listed;
-            case READABLE -> !listed; // The table is unusable. A new definition changes its creation time.
+            // A readable table was left out for its definition, and a new definition shows in its creation time.
+            case READABLE -> !listed;
             case DENIED, LOCKED, UNCLEAR -> TableProbe.access(connections.sql(), table) != last;
         };
     }

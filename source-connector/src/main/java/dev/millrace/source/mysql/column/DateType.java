@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * DATE, DATETIME and TIMESTAMP. A zero or impossible date is null, except in a key, where it must stay distinct.
  *
- * @param zone whose offset follows the time, if any
+ * @param zone the zone whose UTC offset is printed after the time, or null to print none
  */
 record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey) implements KeyType.Quoted {
     private static final Pattern FORM = Pattern.compile("\\d{4}-\\d\\d-\\d\\d( \\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
@@ -143,7 +143,7 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
                 FORM, OFFSET.matcher(rendered).replaceFirst("").replace('T', ' '));
     }
 
-    /** In the format of MariaDB 5.3, a comparison with the zero date takes all of 1970's first second for zero. */
+    /** In MariaDB 5.3's format, times in the first second of 1970 compare as equal to the zero date, so we test the year. */
     @Override
     public String beyond(String column, byte[] value, boolean after, Function<byte[], String> sql) {
         return after && kind == ValueKind.TIMESTAMP && digits > 0 && value[0] == '0'

@@ -23,7 +23,7 @@ public record TableProbe(TableId table, TableAccess access, boolean listed) {
     private static final String TYPE =
             "SELECT TABLE_TYPE FROM information_schema.TABLES WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
-    /** Asks the catalog too, since a view answers to a dropped table's name, and a damaged table may be denied. */
+    /** Checks the catalog too: a view may have taken the name, or the server may call a damaged table missing. */
     public static TableProbe of(Connection connection, TableId table) throws SQLException {
         TableAccess access = access(connection, table);
         String type = Jdbc.text(connection, TYPE, table.db(), table.table());
