@@ -292,7 +292,7 @@
                 <configuration>
                   <failOnWarning>${lint.strict}</failOnWarning>
                   <compilerArgs>
-                    <arg>-Xlint:all,-processing,-path,-classfile</arg>
+                    <arg>-Xlint:all,-processing,-path,-classfile,-serial</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:AddressSelection:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:KnownInitializers=org.apache.kafka.connect.connector.Connector.start,org.apache.kafka.connect.connector.Task.start -XepExcludedPaths:.*/target/.*</arg>

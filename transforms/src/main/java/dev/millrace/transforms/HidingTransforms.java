@@ -3,6 +3,7 @@ package dev.millrace.transforms;
 import dev.millrace.core.FieldSnapshot;
 import dev.millrace.core.NearestName;
 import dev.millrace.core.Origin;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.core.UnmatchedName;
 import dev.millrace.core.ValueKind;
 import java.util.ArrayList;
@@ -36,13 +37,10 @@ public final class HidingTransforms {
     }
 
     public static HidingTransforms of(Map<String, ?> connector) {
-        return new HidingTransforms(
-                Stream.of(Objects.toString(connector.get("transforms"), "").split(",", -1))
-                        .map(String::strip)
-                        .filter(alias -> !alias.isEmpty())
-                        .distinct()
-                        .map(alias -> TransformStage.of("transforms." + alias + '.', connector))
-                        .toList());
+        return new HidingTransforms(SettingParsers.items(Objects.toString(connector.get("transforms"), "")).stream()
+                .distinct()
+                .map(alias -> TransformStage.of("transforms." + alias + '.', connector))
+                .toList());
     }
 
     /** Returns these transforms behind a source's, which shape the rows first and are not checked again. */

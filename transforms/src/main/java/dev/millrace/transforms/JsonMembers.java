@@ -10,18 +10,13 @@ import java.io.IOException;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** The positions of the members in a row's JSON object. */
-final class JsonMembers {
-    private final byte[][] labels;
-    private final byte[] json;
-    /** Where each label starts, and last where the closing brace is. */
-    private final int[] bounds;
-
-    private JsonMembers(byte[][] labels, byte[] json, int[] bounds) {
-        this.labels = labels;
-        this.json = json;
-        this.bounds = bounds;
-    }
+/**
+ * The positions of the members in a row's JSON object.
+ *
+ * @param bounds where each label starts, and last where the closing brace is
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record JsonMembers(byte[][] labels, byte[] json, int[] bounds) {
 
     /** Returns each field's label, which is what precedes its value: a brace or a comma, the name and a colon. */
     static byte[][] labelsOf(Schema row) {

@@ -2,25 +2,21 @@ package dev.millrace.transforms;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.hash.HashFunction;
+import com.google.common.hash.Hashing;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.value.FieldConversion;
 import dev.millrace.transforms.value.FieldValues;
-import java.security.GeneralSecurityException;
-import java.util.HexFormat;
 import java.util.function.Function;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.connector.ConnectRecord;
-import org.apache.kafka.connect.errors.ConnectException;
 
 /** Hides values behind a constant, or behind a keyed hash by which equal values can still be found. */
 public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform<R> {
     private static final String REPLACEMENT = "replacement";
     private static final String HASH_KEY = "hash.key";
     private static final String DEFAULT_REPLACEMENT = "****";
-    private static final String ALGORITHM = "HmacSHA256";
 
     @Override
     void define(TransformSettings settings) {
@@ -50,18 +46,12 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
     }
 
     private static FieldConversion.Planner hash(Password key) {
-        try {
-            Mac mac = Mac.getInstance(ALGORITHM);
-            mac.init(new SecretKeySpec(key.value().getBytes(UTF_8), ALGORITHM));
-            return input -> {
-                Function<Object, String> text = FieldValues.textOf(input);
-                return FieldConversion.of(input, ValueKind.KEYWORD.builder(), value -> {
-                    byte[] hash = mac.doFinal(text.apply(value).getBytes(UTF_8));
-                    return HexFormat.of().formatHex(hash);
-                });
-            };
-        } catch (GeneralSecurityException e) {
-            throw new ConnectException("This JVM refuses " + ALGORITHM + " with the given " + HASH_KEY + ".", e);
-        }
+        HashFunction hmac = Hashing.hmacSha256(key.value().getBytes(UTF_8));
+        return input -> {
+            Function<Object, String> text = FieldValues.textOf(input);
+            FieldConversion.Step hash =
+                    value -> hmac.hashString(text.apply(value), UTF_8).toString();
+            return FieldConversion.of(input, ValueKind.KEYWORD.builder(), hash);
+        };
     }
 }

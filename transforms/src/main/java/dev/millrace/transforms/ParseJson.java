@@ -3,7 +3,7 @@ package dev.millrace.transforms;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.value.FieldConversion;
-import dev.millrace.transforms.value.JsonText;
+import dev.millrace.transforms.value.FieldValues;
 import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Turns text that holds JSON into the JSON itself. */
@@ -16,8 +16,8 @@ public final class ParseJson<R extends ConnectRecord<R>> extends FieldTransform<
     @Override
     void describe(ParsedSettings config, FieldRule row) {
         FieldConversion.Planner planner = input -> FieldConversion.ofText(input, ValueKind.JSON.builder(), text -> {
-            Object parsed = text.isBlank() ? null : JsonText.read(text);
-            return input == null ? parsed : JsonText.write(parsed);
+            Object parsed = text.isBlank() ? null : FieldValues.parseJson(text);
+            return input == null ? parsed : FieldValues.printJson(parsed);
         });
         TransformSettings.fields(config).forEach(field -> row.convert(field, row.guard(field, planner)));
     }

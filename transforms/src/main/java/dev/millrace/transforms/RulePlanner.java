@@ -8,7 +8,6 @@ import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.FieldList.Slot;
 import dev.millrace.transforms.value.FieldConversion;
 import dev.millrace.transforms.value.FieldValues;
-import dev.millrace.transforms.value.JsonText;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -61,7 +60,7 @@ final class RulePlanner implements FieldConversion.Planner {
         return FieldConversion.of(
                 input,
                 ValueKind.JSON.builder(),
-                value -> JsonText.write(untyped.apply(JsonText.read(json.apply(value)))));
+                value -> FieldValues.printJson(untyped.apply(FieldValues.parseJson(json.apply(value)))));
     }
 
     /** Returns the schema that the rule gives to structs of this one. */

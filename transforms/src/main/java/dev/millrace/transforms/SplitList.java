@@ -1,5 +1,6 @@
 package dev.millrace.transforms;
 
+import com.google.common.base.Splitter;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.value.FieldConversion;
@@ -77,15 +78,11 @@ public final class SplitList<R extends ConnectRecord<R>> extends FieldTransform<
 
     private static List<Object> split(String text, String separator, Items items, boolean typed) {
         List<Object> list = new ArrayList<>();
-        int start = 0;
-        while (start < text.length()) {
-            int found = text.indexOf(separator, start);
-            int end = found < 0 ? text.length() : found;
-            String item = text.substring(start, end).strip();
+        for (String part : Splitter.on(separator).split(text)) {
+            String item = part.strip();
             if (!item.isEmpty()) {
                 list.add(items.read(item, typed));
             }
-            start = end + separator.length();
         }
         return list;
     }

@@ -6,22 +6,23 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.apache.kafka.common.config.ConfigDef.Width;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a transform's {@link ConfigDef}. A setting is valid if its parser accepts it. */
-final class TransformSettings {
+final class TransformSettings implements ConfigDef.Recommender {
     static final String FIELDS = "fields";
     static final String TARGET = "target";
     static final String TIMEZONE = "timezone";
 
     private final ConfigDef definition = new ConfigDef();
     private final Consumer<Map<String, ?>> jointCheck;
+    private String blamedForConflicts = "";
 
     /** The check gets all values, and throws {@link IllegalArgumentException} if they do not fit together. */
     TransformSettings(Consumer<Map<String, ?>> jointCheck) {
@@ -71,36 +72,25 @@ final class TransformSettings {
      * The check is a recommender, because Connect shows no other part of a transform more than one value.
      */
     TransformSettings reportConflictsOn(String name) {
-        ConfigDef.Recommender recommender = new ConfigDef.Recommender() {
-            @Override
-            public List<Object> validValues(String setting, Map<String, Object> values) {
-                try {
-                    jointCheck.accept(values);
-                    return List.of();
-                } catch (IllegalArgumentException e) {
-                    throw new ConfigException(setting, values.get(setting), e.getMessage());
-                }
-            }
-
-            @Override
-            public boolean visible(String setting, Map<String, Object> values) {
-                return true;
-            }
-        };
-        ConfigDef.ConfigKey key = Objects.requireNonNull(definition.configKeys().remove(name));
-        definition.define(
-                name,
-                key.type,
-                key.defaultValue,
-                key.validator,
-                key.importance,
-                key.documentation,
-                null,
-                -1,
-                ConfigDef.Width.NONE,
-                name,
-                recommender);
+        blamedForConflicts = name;
         return this;
+    }
+
+    @Override
+    public List<Object> validValues(String setting, Map<String, Object> values) {
+        try {
+            if (setting.equals(blamedForConflicts)) {
+                jointCheck.accept(values);
+            }
+            return List.of();
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException(setting, values.get(setting), e.getMessage());
+        }
+    }
+
+    @Override
+    public boolean visible(String setting, Map<String, Object> values) {
+        return true;
     }
 
     ConfigDef definition() {
@@ -121,7 +111,8 @@ final class TransformSettings {
             @Nullable Object fallback,
             String meaning,
             ConfigDef.Validator validator) {
-        definition.define(name, type, fallback, validator, Importance.MEDIUM, meaning);
+        definition.define(
+                name, type, fallback, validator, Importance.MEDIUM, meaning, null, -1, Width.NONE, name, this);
         return this;
     }
 

@@ -5,16 +5,21 @@ import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.preview.WorkerSetup;
+import dev.millrace.core.NearestName;
 import dev.millrace.sink.api.SinkContract;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -33,6 +38,12 @@ import org.apache.kafka.connect.sink.SinkConnector;
 /** Has a connector and Connect validate its settings: on a worker if there is one, and otherwise here. */
 @SuppressWarnings("try") // A LoaderSwap works by being open.
 record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
+    /** The groups of settings whose members are not declared, or are checked by whatever reads them. */
+    private static final Pattern OPEN_GROUPS =
+            Pattern.compile("((key|value|header)\\.converter|topic\\.creation|documents"
+                    + "|config\\.providers|millrace|(producer|consumer|admin)\\.override\\.(sasl|ssl))\\..*");
+
+    private static final int MAX_EDITS = 3;
     private static final Map<String, ConfigDef> CLIENTS = Map.of(
             "producer.override.", ProducerConfig.configDef(),
             "consumer.override.", ConsumerConfig.configDef(),
@@ -71,7 +82,7 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
         if (connector.kind() != ConnectorKind.OTHER) {
             CLIENTS.forEach((prefix, client) -> client.names().forEach(name -> known.add(prefix + name)));
             known.addAll(SinkContract.targetSettingNames(connector.settings()));
-            findings.addAll(UnknownSettings.check(connector, known));
+            findings.addAll(unknownSettings(connector, known));
         }
         return findings;
     }
@@ -115,5 +126,33 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
             }
             return values.values();
         }
+    }
+
+    /** Finds the settings that nothing reads, which Connect accepts without a word. */
+    private static List<Finding> unknownSettings(ConnectorSpec connector, Set<String> known) {
+        return connector.settings().keySet().stream()
+                .filter(name ->
+                        !known.contains(name) && !OPEN_GROUPS.matcher(name).matches())
+                .map(name -> Finding.warning(connector, name, "Nothing reads this setting. " + remedy(name, known)))
+                .toList();
+    }
+
+    private static String remedy(String name, Set<String> known) {
+        String[] parts = name.split("\\.", 3);
+        boolean unlisted = parts.length == 3
+                && parts[0].matches("transforms|predicates")
+                && !known.contains(parts[0] + "." + parts[1] + ".type");
+        if (unlisted) {
+            return "List " + parts[1] + " in " + parts[0] + ", or remove it.";
+        }
+        String meant = name.toLowerCase(Locale.ROOT)
+                .replace('_', '.')
+                .replaceFirst("^(producer|consumer|admin)\\.(?!over)", "$1.override.");
+        return nearest(meant, known).map(near -> "Did you mean " + near + "?").orElse("Remove it.");
+    }
+
+    private static Optional<String> nearest(String name, Set<String> known) {
+        return NearestName.among(name, new TreeSet<>(known), Function.identity())
+                .filter(near -> NearestName.edits(name, near) <= Math.min(MAX_EDITS, name.length() / 2));
     }
 }

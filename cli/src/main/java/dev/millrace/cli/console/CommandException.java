@@ -6,8 +6,6 @@ import java.util.Objects;
 
 /** Ends a command with {@link ExitStatus#ERROR}. Its message names the cause and the remedy, and holds no secret. */
 public final class CommandException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     public CommandException(String message) {
         super(message);
     }

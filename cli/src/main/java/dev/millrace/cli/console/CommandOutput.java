@@ -1,9 +1,7 @@
 package dev.millrace.cli.console;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.POJONode;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.function.Consumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
@@ -33,11 +31,7 @@ public final class CommandOutput {
     public void result(Object value, Consumer<PrintWriter> text) {
         PrintWriter out = commandLine().getOut();
         if (json) {
-            try {
-                out.println(new ObjectMapper().writeValueAsString(value));
-            } catch (JsonProcessingException e) {
-                throw new UncheckedIOException(e);
-            }
+            out.println(new POJONode(value));
         } else {
             text.accept(out);
         }

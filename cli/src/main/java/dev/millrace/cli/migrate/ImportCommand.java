@@ -72,7 +72,7 @@ public final class ImportCommand extends Subcommand {
                     .forEach(key -> report.add(Sort.NOT_CARRIED, top, key, connector.name() + remedy));
         }
         List<Note> notes = report.finish();
-        List<Path> files = ConnectorFileWriter.write(folder, connectors, force);
+        List<Path> files = ConnectorDraft.writeAll(folder, connectors, force);
         output.result(new Result(files.stream().map(Path::toString).toList(), notes), out -> print(files, notes, out));
         boolean complete = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
         return complete ? ExitStatus.GOOD : ExitStatus.FINDING;

@@ -12,9 +12,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Turns one jdbc input into a polling source, and into the steps that make a Logstash event of each row. */
 final class JdbcInput {
+    private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h|d|w|$)");
+    private static final Map<String, Long> MILLIS_BY_UNIT = Map.of(
+            "ms", 1L, "", 1_000L, "s", 1_000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L, "w", 604_800_000L);
     private static final String LAST_RUN = "last_run_metadata_path";
 
     private final ConfigSection section;
@@ -205,7 +209,7 @@ final class JdbcInput {
                 section.noteNotCarried("The source does not read this schedule. Set its poll.schedule.", "schedule");
             }
         } else if (period.isPresent()) {
-            source.set("poll.interval.ms", Math.max(1, LogstashDurations.millis(period.get())));
+            source.set("poll.interval.ms", Math.max(1, millis(period.get())));
         } else {
             section.noteDiffers("Logstash ran it once. The source goes on polling.");
             return;
@@ -213,5 +217,19 @@ final class JdbcInput {
         if (!query.isTracked()) {
             source.set("pass.interval.ms", 1);
         }
+    }
+
+    /** Reads a time such as {@code 200ms} or {@code 1h30m}, as the scheduler of Logstash writes it. */
+    private static long millis(ConfigNode node) {
+        String text = node.text().strip();
+        if (text.isEmpty() || !DURATION_PART.matcher(text).replaceAll("").isEmpty()) {
+            throw node.failure("Expected a time such as 200ms or 1m30s.");
+        }
+        return DURATION_PART
+                .matcher(text)
+                .results()
+                .mapToLong(part ->
+                        Math.round(Double.parseDouble(part.group(1)) * MILLIS_BY_UNIT.getOrDefault(part.group(2), 0L)))
+                .sum();
     }
 }

@@ -2,12 +2,11 @@ package dev.millrace.cli.pipeline;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.core.Json;
 import dev.millrace.core.KeystoreFile;
+import dev.millrace.core.SettingException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -23,7 +22,6 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.channels.UnresolvedAddressException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
 import javax.net.ssl.SSLContext;
@@ -66,7 +64,8 @@ final class ConnectHttp {
             request.header("Authorization", "Basic " + authorization);
         }
         try {
-            return read(client.send(request.build(), BodyHandlers.ofByteArray()));
+            HttpResponse<byte[]> reply = client.send(request.build(), BodyHandlers.ofByteArray());
+            return new Response(reply.statusCode(), Json.treeOrMissing(reply.body(), reply.body().length));
         } catch (InterruptedException e) {
             throw Waiting.interrupted(e);
         } catch (ConnectException e) {
@@ -76,23 +75,13 @@ final class ConnectHttp {
         }
     }
 
-    private static Response read(HttpResponse<byte[]> response) throws IOException {
-        try {
-            return new Response(response.statusCode(), Json.MAPPER.readTree(response.body()));
-        } catch (JsonProcessingException notJson) {
-            return new Response(response.statusCode(), MissingNode.getInstance());
-        }
-    }
-
     private static SSLContext tls(String truststore, String keystore, String storePassword) {
         KeystoreFile trusted = store("--connect-truststore", truststore, storePassword);
         KeystoreFile keys = store("--connect-keystore", keystore, storePassword);
         try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.keyManagers(keys.password()), trusted.trustManagers(), null);
-            return context;
-        } catch (KeystoreFile.UnusableException | GeneralSecurityException e) {
-            throw new CommandException(CommandException.describe(e), e);
+            return KeystoreFile.tlsContext(keys.keyManagers(keys.password()), trusted.trustManagers());
+        } catch (SettingException e) {
+            throw new CommandException(e.reason(), e);
         }
     }
 

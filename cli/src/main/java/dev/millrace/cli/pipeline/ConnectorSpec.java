@@ -1,8 +1,8 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.source.api.SourceReader;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,10 +65,7 @@ public record ConnectorSpec(
 
     /** The items of a setting that separates them by commas. */
     public List<String> list(String setting) {
-        return Arrays.stream(text(setting).split(","))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
+        return SettingParsers.items(text(setting));
     }
 
     public boolean polls() {

@@ -28,14 +28,10 @@ public final class DocumentScroll implements AutoCloseable {
     private RawSearchReply page;
 
     /** A scroll cannot give a page again, so the caller must begin anew with smaller ones. */
-    public static final class PageTooLargeException extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
+    public static final class PageTooLargeException extends RuntimeException {}
 
     /** A page is lost, so the caller must begin anew. */
     public static final class BrokenException extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
         BrokenException(String reason) {
             super(reason);
         }

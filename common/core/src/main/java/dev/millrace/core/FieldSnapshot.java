@@ -2,9 +2,9 @@ package dev.millrace.core;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.Strings;
 import org.apache.kafka.connect.data.Schema;
 
 /**
@@ -82,7 +82,7 @@ public record FieldSnapshot(List<Entry> fields) {
         }
         boolean wasLast = position == earlier.fields.size() - 1;
         return hasMoved(hidden.name, earlier)
-                || (before < 0 && (wasLast || lower(field.name).contains(lower(hidden.name))));
+                || (before < 0 && (wasLast || Strings.CI.contains(field.name, hidden.name)));
     }
 
     /** Whether the field has changed its order with another field that both snapshots have. */
@@ -100,10 +100,6 @@ public record FieldSnapshot(List<Entry> fields) {
                 .filter(i -> fields.get(i).name.equalsIgnoreCase(name))
                 .findFirst()
                 .orElse(-1);
-    }
-
-    private static String lower(String name) {
-        return name.toLowerCase(Locale.ROOT);
     }
 
     private static void addFields(Schema schema, String prefix, Predicate<String> isHidden, List<Entry> fields) {

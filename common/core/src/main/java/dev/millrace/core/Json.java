@@ -12,8 +12,11 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import org.apache.kafka.connect.errors.DataException;
 
@@ -24,6 +27,9 @@ public final class Json {
     public static final ObjectMapper MAPPER = JsonMapper.builder(FACTORY)
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
+
+    /** Reads a text that a person wrote, which must hold nothing after its one value. */
+    public static final ObjectReader STRICT = MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private Json() {}
 
@@ -44,6 +50,15 @@ public final class Json {
                 .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
                 .rootValueSeparator((String) null)
                 .build();
+    }
+
+    /** Parses a server's reply. What is not JSON, such as a proxy's error page, is a missing node. */
+    public static JsonNode treeOrMissing(byte[] bytes, int length) {
+        try {
+            return MAPPER.readTree(bytes, 0, length);
+        } catch (IOException notJson) {
+            return MissingNode.getInstance();
+        }
     }
 
     /** Copies a text that must hold exactly one JSON value. The copy is on one line. */

@@ -28,13 +28,15 @@ import javax.crypto.SecretKeyFactory;
 import javax.crypto.spec.PBEKeySpec;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.common.config.types.Password;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A PEM, PKCS12 or JKS file of keys or certificates. Each call reads the file again.
+ * A PEM, PKCS12 or JKS file of keys or certificates. Each call reads the file again, and throws a
+ * {@link SettingException} if it is unusable.
  *
  * @param file the path, or "" if the user has set none
  */
@@ -44,7 +46,7 @@ public record KeystoreFile(String setting, String file, String passwordSetting, 
     private static final Pattern PEM_KEY = Pattern.compile("BEGIN (ENCRYPTED )?[^-]*PRIVATE KEY-+([^-]*)");
 
     /** Offers the file's key to servers, or no key if no file is set. */
-    public KeyManager[] keyManagers(Password keyPassword) throws UnusableException {
+    public KeyManager[] keyManagers(Password keyPassword) {
         if (file.isEmpty()) {
             return new KeyManager[0];
         }
@@ -65,7 +67,7 @@ public record KeystoreFile(String setting, String file, String passwordSetting, 
     }
 
     /** Trusts the file's certificates, or the JVM's if no file is set. */
-    public TrustManager[] trustManagers() throws UnusableException {
+    public TrustManager[] trustManagers() {
         try {
             KeyStore store = file.isEmpty() ? null : load(null);
             if (store != null && store.size() == 0) {
@@ -80,9 +82,18 @@ public record KeystoreFile(String setting, String file, String passwordSetting, 
         }
     }
 
+    public static SSLContext tlsContext(KeyManager[] keys, TrustManager[] trusted) {
+        try {
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys, trusted, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException("This JVM cannot set up TLS.", e);
+        }
+    }
+
     /** A PEM file's key is loaded only if {@code keyPassword} is given. */
-    private KeyStore load(char @Nullable [] keyPassword)
-            throws IOException, GeneralSecurityException, UnusableException {
+    private KeyStore load(char @Nullable [] keyPassword) throws IOException, GeneralSecurityException {
         byte[] bytes = read();
         String text = new String(bytes, ISO_8859_1);
         KeyStore store = KeyStore.getInstance("PKCS12"); // This type reads JKS too.
@@ -118,7 +129,7 @@ public record KeystoreFile(String setting, String file, String passwordSetting, 
         return key.getKeySpec(cipher);
     }
 
-    private byte[] read() throws UnusableException {
+    private byte[] read() {
         try {
             Path path = Path.of(file);
             if (Files.size(path) > MAX_BYTES) {
@@ -133,31 +144,15 @@ public record KeystoreFile(String setting, String file, String passwordSetting, 
         }
     }
 
-    private UnusableException unusable(String message) {
-        return new UnusableException(setting, message);
+    private SettingException unusable(String message) {
+        return new SettingException(setting, message);
     }
 
-    private UnusableException explain(Exception e) {
+    private SettingException explain(Exception e) {
         if (e instanceof UnrecoverableKeyException || e.getCause() instanceof UnrecoverableKeyException) {
-            return new UnusableException(passwordSetting, passwordSetting + " does not open " + file + ".");
+            return new SettingException(passwordSetting, passwordSetting + " does not open " + file + ".");
         }
         return unusable(file + " is not a PKCS12 or JKS store, nor PEM with any key in PKCS #8 (" + e.getMessage()
                 + "). Check its format and password.");
-    }
-
-    /** Says what is wrong with the file, and which setting to correct. */
-    public static final class UnusableException extends Exception {
-        private static final long serialVersionUID = 1L;
-
-        private final String setting;
-
-        private UnusableException(String setting, String message) {
-            super(message);
-            this.setting = setting;
-        }
-
-        public String setting() {
-            return setting;
-        }
     }
 }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 
@@ -24,6 +25,14 @@ public final class SettingParsers {
                 throw new ConfigException(name, value, e.getMessage());
             }
         };
+    }
+
+    /** Splits a list at each comma, strips the items, and leaves out the empty ones. */
+    public static List<String> items(String list) {
+        return Stream.of(list.split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
     }
 
     /** Splits a list at each comma outside quotes, and leaves out the empty items. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import org.apache.commons.lang3.Validate;
 
 /**
  * Reads a two-dimensional geometry in well-known binary. Damaged input throws {@link IllegalArgumentException} or
@@ -27,7 +28,7 @@ public final class Wkb {
 
     /** Writes a point as {@link ValueKind#GEO_POINT} has it. */
     public static void writeLatLon(ByteBuffer in, JsonGenerator json) throws IOException {
-        require(shape(in) == POINT, "a point is another shape");
+        Validate.isTrue(shape(in) == POINT, "a point is another shape");
         double longitude = in.getDouble();
         json.writeStartObject();
         json.writeNumberField("lat", in.getDouble());
@@ -36,7 +37,7 @@ public final class Wkb {
     }
 
     private static void geometry(ByteBuffer in, JsonGenerator json, int depth) throws IOException {
-        require(depth < MAX_DEPTH, "a geometry is nested too deeply");
+        Validate.isTrue(depth < MAX_DEPTH, "a geometry is nested too deeply");
         int shape = shape(in);
         json.writeStartObject();
         json.writeStringField("type", SHAPES.get(shape));
@@ -63,7 +64,7 @@ public final class Wkb {
             boolean multi = shape >= MULTI_POINT;
             int part = multi ? shape - MULTI_POINT : shape - 1;
             for (int left = count(in); left > 0; left--) {
-                require(!multi || shape(in) == part, "a geometry has a part of the wrong shape");
+                Validate.isTrue(!multi || shape(in) == part, "a geometry has a part of the wrong shape");
                 coordinates(part, in, json);
             }
         }
@@ -73,19 +74,13 @@ public final class Wkb {
     private static int shape(ByteBuffer in) {
         in.order(in.get() == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         int shape = in.getInt() - 1;
-        require(shape >= 0 && shape <= COLLECTION, "a geometry has an unknown shape");
+        Validate.isTrue(shape >= 0 && shape <= COLLECTION, "a geometry has an unknown shape");
         return shape;
     }
 
     private static int count(ByteBuffer in) {
         int count = in.getInt();
-        require(count >= 0 && count <= in.remaining(), "a geometry is cut short");
+        Validate.isTrue(count >= 0 && count <= in.remaining(), "a geometry is cut short");
         return count;
-    }
-
-    private static void require(boolean condition, String complaint) {
-        if (!condition) {
-            throw new IllegalArgumentException(complaint);
-        }
     }
 }

@@ -2,9 +2,7 @@ package dev.millrace.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
-import java.io.IOException;
 
 /** The server's answer as unparsed bytes: the first {@code length} of {@code body}. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
@@ -19,10 +17,6 @@ public record RawSearchReply(int status, byte[] body, int length) {
     }
 
     SearchReply parsed() {
-        try {
-            return new SearchReply(status, Json.MAPPER.readTree(body, 0, length));
-        } catch (IOException notJson) {
-            return new SearchReply(status, MissingNode.getInstance());
-        }
+        return new SearchReply(status, Json.treeOrMissing(body, length));
     }
 }

@@ -5,8 +5,6 @@ import java.io.IOException;
 
 /** A request to Elasticsearch failed. {@link RetryRules} has decided whether the caller should try it again. */
 public final class SearchException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     private final int status;
     private final boolean isRetriable;
     private final boolean affectsOneIndex;

@@ -5,7 +5,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.core.KeystoreFile;
 import dev.millrace.core.ParsedSettings;
-import java.security.GeneralSecurityException;
+import dev.millrace.core.SettingException;
 import java.security.cert.CertificateException;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
@@ -56,23 +56,19 @@ public record SearchTls(SSLContext context, boolean checksHostName) {
         KeyManager[] keys = {};
         try {
             trusted = store(settings, TRUST).trustManagers();
-        } catch (KeystoreFile.UnusableException e) {
-            settings.add(e.setting(), String.valueOf(e.getMessage()));
+        } catch (SettingException e) {
+            settings.add(e.setting(), e.reason());
         }
         try {
             KeystoreFile store = store(settings, KEYS);
             Password own = settings.getPassword(KEY_PASSWORD);
             keys = store.keyManagers(own.value().isEmpty() ? store.password() : own);
-        } catch (KeystoreFile.UnusableException e) {
-            settings.add(e.setting(), String.valueOf(e.getMessage()));
+        } catch (SettingException e) {
+            settings.add(e.setting(), e.reason());
         }
-        try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys, trusted, null);
-            return new SearchTls(context, !settings.text(HOST_CHECK).isEmpty());
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException("This JVM cannot set up TLS.", e);
-        }
+        return new SearchTls(
+                KeystoreFile.tlsContext(keys, trusted),
+                !settings.text(HOST_CHECK).isEmpty());
     }
 
     /** Whether a request failed because the server's certificate is not to be trusted, which no retry mends. */

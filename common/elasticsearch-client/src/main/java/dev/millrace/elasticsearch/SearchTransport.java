@@ -50,9 +50,7 @@ final class SearchTransport implements AutoCloseable {
     private final NodeRotation nodes;
 
     /** Thrown when a bulk has no answer by its deadline. The bulk may still have taken effect. */
-    static final class DeadlineExceededException extends IOException {
-        private static final long serialVersionUID = 1;
-    }
+    static final class DeadlineExceededException extends IOException {}
 
     SearchTransport(SearchConnection connection) {
         nodes = new NodeRotation(

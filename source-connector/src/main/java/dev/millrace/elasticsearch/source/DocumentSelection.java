@@ -5,14 +5,12 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.LOW;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingParsers;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 
 /**
@@ -79,7 +77,7 @@ record DocumentSelection(
     }
 
     static DocumentSelection parse(ParsedSettings settings) {
-        List<String> indices = list(settings, INDICES);
+        List<String> indices = SettingParsers.items(settings.text(INDICES));
         if (indices.isEmpty() || indices.get(0).startsWith("-")) {
             settings.add(INDICES, "Name an index, an alias or a pattern, before any that is left out.");
         } else if (indices.stream().anyMatch(name -> name.matches("(?s).*[:<\\s].*"))) {
@@ -89,8 +87,8 @@ record DocumentSelection(
         return new DocumentSelection(
                 indices,
                 query(settings),
-                list(settings, INCLUDES),
-                list(settings, EXCLUDES),
+                SettingParsers.items(settings.text(INCLUDES)),
+                SettingParsers.items(settings.text(EXCLUDES)),
                 settings.text(TRACKING_FIELD),
                 tiebreaker.isEmpty() ? SEQ_NO : tiebreaker);
     }
@@ -110,19 +108,11 @@ record DocumentSelection(
                 || indices.stream().anyMatch(name -> name.startsWith("."));
     }
 
-    private static List<String> list(ParsedSettings settings, String name) {
-        return Stream.of(settings.text(name).split(",", -1))
-                .map(String::strip)
-                .filter(item -> !item.isEmpty())
-                .toList();
-    }
-
     /** A whole request's body, as people copy it from a console, stands for its query. */
     private static JsonNode query(ParsedSettings settings) {
         String wanted = "Give one query as JSON, such as {\"term\": {\"public\": true}}, without sort, size or aggs.";
         try {
-            ObjectReader strict = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-            JsonNode given = strict.readTree(settings.text(QUERY));
+            JsonNode given = Json.STRICT.readTree(settings.text(QUERY));
             JsonNode query = given.size() == 1 && given.has(QUERY) ? given.path(QUERY) : given;
             if (query.isMissingNode() || (query.isObject() && query.size() == 1)) {
                 return query;

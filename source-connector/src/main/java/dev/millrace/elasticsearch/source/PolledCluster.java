@@ -1,6 +1,7 @@
 package dev.millrace.elasticsearch.source;
 
 import dev.millrace.core.Origin;
+import dev.millrace.core.SettingException;
 import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
@@ -9,7 +10,6 @@ import dev.millrace.source.emit.TopicNaming;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
-import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
 import java.util.Optional;
@@ -77,8 +77,7 @@ final class PolledCluster implements PolledServer {
         if (failure.getCause() instanceof SearchException cause && cause.lacksPrivilege()) {
             return TableAccess.DENIED.unlessGone(name, false, true, grantRemedy(name));
         }
-        return failure instanceof PollSettingException refusal
-                        && refusal.setting().equals(DocumentSelection.TRACKING_FIELD)
+        return failure instanceof SettingException refusal && refusal.setting().equals(DocumentSelection.TRACKING_FIELD)
                 ? Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, refusal.reason()))
                 : Optional.empty();
     }

@@ -3,11 +3,11 @@ package dev.millrace.elasticsearch.source;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
+import dev.millrace.core.SettingException;
 import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.UnavailableException;
-import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.transforms.HidingTransforms;
 import java.util.List;
@@ -30,7 +30,7 @@ final class SearchSourceChecks {
     private final DocumentSelection selection;
     private final IndexCatalog catalog;
     private final ParsedSettings problems;
-    private final Map<String, PollSettingException> untrackable = new TreeMap<>();
+    private final Map<String, SettingException> untrackable = new TreeMap<>();
     private boolean anyTracked;
 
     private SearchSourceChecks(SourceCluster cluster, DocumentSelection selection, ParsedSettings problems) {
@@ -111,7 +111,7 @@ final class SearchSourceChecks {
         } else {
             try {
                 anyTracked |= catalog.trackingField(name).isMapped();
-            } catch (PollSettingException e) {
+            } catch (SettingException e) {
                 untrackable.put(name, e);
                 return;
             }
@@ -122,7 +122,7 @@ final class SearchSourceChecks {
     private void trySort(ShardSearcher searcher, String field, String setting, String remedy) {
         try {
             searcher.sortValues(0, List.of(), List.of(field), 0);
-        } catch (PollSettingException e) {
+        } catch (SettingException e) {
             String index = searcher.index().name();
             problems.add(setting, index + " cannot be sorted by " + field + ". " + remedy + " " + e.reason());
         }
@@ -131,7 +131,7 @@ final class SearchSourceChecks {
     private void note(Runnable check) {
         try {
             check.run();
-        } catch (PollSettingException e) {
+        } catch (SettingException e) {
             problems.add(e.setting(), e.reason());
         } catch (UnavailableException | RedefinedException e) {
             anyTracked = true;

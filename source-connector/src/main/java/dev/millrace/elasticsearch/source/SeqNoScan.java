@@ -3,11 +3,11 @@ package dev.millrace.elasticsearch.source;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.core.SettingException;
 import dev.millrace.elasticsearch.source.ShardSearcher.Page;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.UnavailableException;
-import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +114,7 @@ final class SeqNoScan {
             }
             endScroll();
             return advance(range, range.upTo, from.scroll.found(), documents);
-        } catch (UnavailableException | PollSettingException e) {
+        } catch (UnavailableException | SettingException e) {
             // Single searches can shrink and keep their progress. If the cause lasts, they will report it.
             String index = searcher.index().name();
             LOG.info("Reading a part of {} again, page by page: {}", index, e.getMessage());

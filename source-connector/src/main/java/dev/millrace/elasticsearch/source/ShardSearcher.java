@@ -3,8 +3,8 @@ package dev.millrace.elasticsearch.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.SettingException;
 import dev.millrace.source.emit.KeyedChange;
-import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -78,7 +78,7 @@ final class ShardSearcher {
                 List<KeyedChange> documents = documentsOf(hits.get());
                 return new Page(documents, hits.get().lastSort(), documents.size() >= size);
             } else if (size == 1) {
-                throw new PollSettingException(
+                throw new SettingException(
                         DocumentSelection.INDICES,
                         "A document of " + index.name()
                                 + " is over 100 MB. Leave its large field out with field.exclude.list.");
@@ -107,7 +107,7 @@ final class ShardSearcher {
     List<KeyedChange> documentsOf(FoundDocuments hits) {
         List<KeyedChange> documents = hits.documents();
         if (documents.stream().anyMatch(document -> document.after() == null)) {
-            throw new PollSettingException(
+            throw new SettingException(
                     DocumentSelection.INDICES,
                     index.name() + " does not keep its documents' _source. Leave it out of " + DocumentSelection.INDICES
                             + ".");

@@ -3,6 +3,7 @@ package dev.millrace.elasticsearch.source;
 import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.SettingException;
 import dev.millrace.elasticsearch.CheckedScroll;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchConnection;
@@ -10,7 +11,6 @@ import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.source.emit.UnavailableException;
-import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -63,9 +63,9 @@ record SourceCluster(SearchClient client) implements AutoCloseable {
         if (failure.isRetriable()) {
             return new UnavailableException(message);
         } else if (failure.lacksPrivilege()) {
-            return new PollSettingException(DocumentSelection.INDICES, message, failure);
+            return new SettingException(DocumentSelection.INDICES, message, failure);
         }
-        return new PollSettingException(failure.isLoginFailure() ? SearchConnection.URL : setting, message);
+        return new SettingException(failure.isLoginFailure() ? SearchConnection.URL : setting, message);
     }
 
     @Override

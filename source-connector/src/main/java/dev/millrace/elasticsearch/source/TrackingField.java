@@ -1,7 +1,7 @@
 package dev.millrace.elasticsearch.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.source.poll.engine.PollSettingException;
+import dev.millrace.core.SettingException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -22,7 +22,7 @@ record TrackingField(String name, String type, String tiebreaker) {
     static TrackingField of(String index, String type, DocumentSelection selection) {
         String name = selection.trackingField();
         if (!type.isEmpty() && !DATES.contains(type) && !NUMBERS.contains(type)) {
-            throw new PollSettingException(
+            throw new SettingException(
                     DocumentSelection.TRACKING_FIELD,
                     "%s is mapped as %s in %s. Name a date or a number, or no field to go by _seq_no."
                             .formatted(name, type, index));

@@ -1,6 +1,7 @@
 package dev.millrace.source.poll;
 
 import dev.millrace.core.PatternList;
+import dev.millrace.core.SettingException;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.MySqlErrors;
@@ -10,7 +11,6 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.HiddenColumnChecks;
 import dev.millrace.source.mysql.table.ReadSession;
-import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PollingSettings;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class MySqlPollChecks {
             try (ReadSession session = settings.newSession()) {
                 return refusals.isEmpty() ? new MySqlPollChecks(settings, session).check() : refusals;
             }
-        } catch (PollSettingException e) {
+        } catch (SettingException e) {
             return List.of(new ServerProblem(e.setting(), e.reason()));
         }
     }
@@ -114,7 +114,7 @@ final class MySqlPollChecks {
                 PolledRelation.ofTable(session, table, settings.trackingColumns())
                         .warning()
                         .ifPresent(LOG::warn);
-            } catch (PollSettingException e) {
+            } catch (SettingException e) {
                 unusable.put(table.id(), new ServerProblem(e.setting(), e.reason()));
             }
         }
@@ -134,7 +134,7 @@ final class MySqlPollChecks {
     private void note(String setting, String doing, ReadSession.Step<?> check) {
         try {
             session.read(doing, check);
-        } catch (PollSettingException e) {
+        } catch (SettingException e) {
             problems.add(new ServerProblem(e.setting(), e.reason()));
         } catch (ConnectException e) {
             problems.add(new ServerProblem(setting, String.valueOf(e.getMessage())));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.Op;
+import dev.millrace.core.SettingException;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.RowKey;
@@ -18,7 +19,6 @@ import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.RowImage;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.poll.engine.PollCursor;
-import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.TrackedRows;
 import dev.millrace.source.poll.engine.TrackedRows.Page;
 import dev.millrace.source.poll.engine.TrackedRows.Times;
@@ -155,7 +155,7 @@ final class PollQueries implements TrackedRows {
         Set<@Nullable RowKey> keys = new HashSet<>();
         for (RowImage row : rows) {
             if (!keys.add(row.key())) {
-                throw new PollSettingException(
+                throw new SettingException(
                         UserStatement.KEY,
                         "The statement gives several rows with the key " + row.key() + ". Add the columns that tell"
                                 + " them apart, or group them into one.");

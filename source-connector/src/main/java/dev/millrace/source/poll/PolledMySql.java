@@ -1,5 +1,6 @@
 package dev.millrace.source.poll;
 
+import dev.millrace.core.SettingException;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
@@ -13,7 +14,6 @@ import dev.millrace.source.mysql.table.HiddenColumnGuard;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
-import dev.millrace.source.poll.engine.PollSettingException;
 import dev.millrace.source.poll.engine.PolledServer;
 import java.sql.SQLException;
 import java.util.List;
@@ -55,8 +55,8 @@ final class PolledMySql implements PolledServer {
         return names;
     }
 
-    static PollSettingException nameTaken(UserStatement statement) {
-        return new PollSettingException(
+    static SettingException nameTaken(UserStatement statement) {
+        return new SettingException(
                 UserStatement.NAME, "The table " + statement.id() + " is polled too. Choose another name.");
     }
 
@@ -124,7 +124,7 @@ final class PolledMySql implements PolledServer {
             return answer.filter(access -> access == TableAccess.LOCKED)
                     .map(access -> TableTrouble.locked("a table of " + name));
         }
-        if (failure instanceof PollSettingException refusal) {
+        if (failure instanceof SettingException refusal) {
             return Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, refusal.reason()));
         }
         // Whether a table is gone is decided only after the next listing.

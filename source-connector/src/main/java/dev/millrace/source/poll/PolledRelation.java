@@ -1,5 +1,6 @@
 package dev.millrace.source.poll;
 
+import dev.millrace.core.SettingException;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
@@ -8,7 +9,6 @@ import dev.millrace.source.mysql.table.QueryDescriber;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
-import dev.millrace.source.poll.engine.PollSettingException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -29,14 +29,14 @@ record PolledRelation(
         CapturedTable table = describe(session, statement);
         for (String column : statement.keyColumns()) {
             if (table.columnNames().stream().noneMatch(column::equalsIgnoreCase)) {
-                throw new PollSettingException(UserStatement.KEY, "The statement gives no column " + column + ".");
+                throw new SettingException(UserStatement.KEY, "The statement gives no column " + column + ".");
             }
         }
         PolledRelation polled = of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement);
         for (String column : statement.query().comparedWithClock()) {
             if (polled.isWallTime(column)
                     && !TrackingClock.isUtc(session.connection(), polled.tracked.datetimeZone())) {
-                throw new PollSettingException(
+                throw new SettingException(
                         UserStatement.SQL,
                         "It compares " + column
                                 + " with the session's clock, which is in UTC while that column is not, so rows would be missed. Leave the condition out, as looking back catches late rows, or compare with CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone).");
@@ -81,7 +81,7 @@ record PolledRelation(
     private static PolledRelation of(
             CapturedTable table, Choice choice, boolean indexed, @Nullable UserStatement statement) {
         TrackingType type = TrackingType.of(choice.dataType())
-                .orElseThrow(() -> new PollSettingException(
+                .orElseThrow(() -> new SettingException(
                         MySqlPollSettings.TRACKING_COLUMN,
                         "%s.%s is a %s. Name a TIMESTAMP, DATETIME, DATE, integer or DECIMAL."
                                 .formatted(table.id(), choice.column(), choice.dataType())));
@@ -92,10 +92,10 @@ record PolledRelation(
             CapturedTable table, List<String> trackingColumns, String chosenBy, String otherRemedy) {
         String problem = table.problem();
         if (problem != null) {
-            throw new PollSettingException(chosenBy, problem);
+            throw new SettingException(chosenBy, problem);
         }
         return TrackedTable.firstOf(table, trackingColumns)
-                .orElseThrow(() -> new PollSettingException(
+                .orElseThrow(() -> new SettingException(
                         MySqlPollSettings.TRACKING_COLUMN,
                         "%s has no column %s. Add one of its columns to this list%s."
                                 .formatted(table.id(), String.join(" or ", trackingColumns), otherRemedy)));

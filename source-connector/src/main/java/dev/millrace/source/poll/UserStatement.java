@@ -3,15 +3,13 @@ package dev.millrace.source.poll;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import dev.millrace.core.Json;
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingException;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.NamedQuery;
 import dev.millrace.source.mysql.table.FromClause;
-import dev.millrace.source.poll.engine.PollSettingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +54,7 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         }
         String[] name = config.text(NAME).split("\\s*\\.\\s*", 2);
         if (name.length < 2 || name[0].isEmpty() || name[1].isEmpty()) {
-            throw new PollSettingException(
+            throw new SettingException(
                     NAME, "Give the statement's database and a name for its result, as in shop.order_view.");
         }
         List<String> key = Objects.requireNonNullElse(config.getList(KEY), List.<String>of()).stream()
@@ -64,14 +62,13 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
                 .distinct()
                 .toList();
         if (key.isEmpty()) {
-            throw new PollSettingException(KEY, "Name the columns of the statement's result that identify a row.");
+            throw new SettingException(KEY, "Name the columns of the statement's result that identify a row.");
         }
         UserStatement statement =
                 new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(config.text(PARAMETERS)));
         for (String parameter : statement.query.names()) {
             if (!parameter.equalsIgnoreCase(LAST_VALUE) && !statement.given.has(parameter)) {
-                throw new PollSettingException(
-                        PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
+                throw new SettingException(PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
             }
         }
         return statement;
@@ -102,21 +99,20 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         try {
             return NamedQuery.parse(sql);
         } catch (IllegalArgumentException e) {
-            throw new PollSettingException(SQL, String.valueOf(e.getMessage()));
+            throw new SettingException(SQL, String.valueOf(e.getMessage()));
         }
     }
 
     private static JsonNode parameters(String text) {
         String wanted = "Give a JSON object of strings, numbers, booleans or nulls, as in {\"region\": \"eu\"}.";
         try {
-            ObjectReader strict = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
-            JsonNode json = strict.readTree(text.isEmpty() ? "{}" : text);
+            JsonNode json = Json.STRICT.readTree(text.isEmpty() ? "{}" : text);
             if (!json.isObject() || !json.valueStream().allMatch(JsonNode::isValueNode)) {
-                throw new PollSettingException(PARAMETERS, wanted);
+                throw new SettingException(PARAMETERS, wanted);
             }
             return json;
         } catch (JsonProcessingException e) {
-            throw new PollSettingException(PARAMETERS, wanted);
+            throw new SettingException(PARAMETERS, wanted);
         }
     }
 }

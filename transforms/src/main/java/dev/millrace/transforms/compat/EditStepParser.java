@@ -3,16 +3,13 @@ package dev.millrace.transforms.compat;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
 import dev.millrace.core.Json;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.transforms.value.CelCondition;
 import dev.millrace.transforms.value.DateFormats;
 import dev.millrace.transforms.value.FieldValues;
 import dev.millrace.transforms.value.InvalidRowException;
-import dev.millrace.transforms.value.JsonText;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,9 +35,8 @@ final class EditStepParser {
     }
 
     static Step parse(String json) {
-        ObjectReader strict = Json.MAPPER.reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
         try {
-            return all(strict.with(JsonReadFeature.ALLOW_SINGLE_QUOTES).readTree(json));
+            return all(Json.STRICT.with(JsonReadFeature.ALLOW_SINGLE_QUOTES).readTree(json));
         } catch (JsonProcessingException e) {
             JsonLocation where = Objects.requireNonNullElse(e.getLocation(), JsonLocation.NA);
             throw new IllegalArgumentException(
@@ -220,7 +216,7 @@ final class EditStepParser {
         return (row, value) -> {
             Object parsed;
             try {
-                parsed = FieldValues.isBlank(value) ? null : JsonText.read(FieldValues.text(value));
+                parsed = FieldValues.isBlank(value) ? null : FieldValues.parseJson(FieldValues.text(value));
             } catch (InvalidRowException e) {
                 return false;
             }

@@ -20,17 +20,11 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** Writes ids and columns as go-mysql-elasticsearch does. */
-public final class RiverFormat {
+public record RiverFormat(ZoneId zone) {
     private static final Set<ValueKind> INTEGERS =
             Set.of(ValueKind.INT8, ValueKind.INT16, ValueKind.INT32, ValueKind.INT64);
     private static final DateTimeFormatter SECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ssXXX", Locale.ROOT);
-
-    private final ZoneId zone;
-
-    public RiverFormat(ZoneId zone) {
-        this.zone = zone;
-    }
 
     /** Returns null if a column of the key is NULL. The river stopped at such a row, so there is no id to keep. */
     public @Nullable String id(Struct key) {

@@ -41,7 +41,7 @@ final class CelValues {
 
     private static Object ofText(ValueKind kind, String text) {
         return switch (kind) {
-            case UINT64, DECIMAL, JSON, GEOMETRY -> of(null, JsonText.read(text));
+            case UINT64, DECIMAL, JSON, GEOMETRY -> of(null, FieldValues.parseJson(text));
             default -> text;
         };
     }

@@ -2,17 +2,30 @@ package dev.millrace.transforms.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCodec;
 import dev.millrace.core.ValueKind;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.function.Function;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a value as text or as a number, whichever class its converter gave it. */
+/** Reads a value as text, as a number or as JSON, whichever class its converter gave it. */
 public final class FieldValues {
+    /** MySQL has the same limit. */
+    private static final int MAX_DEPTH = 100;
+
+    private static final ObjectReader READER = new ObjectMapper(Json.factory(MAX_DEPTH))
+            .readerFor(Object.class)
+            .withFeatures(
+                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
     /** No double or DECIMAL has more digits. The limit keeps the arithmetic on a hostile text short. */
     private static final int MAX_DIGITS = 400;
 
@@ -30,7 +43,7 @@ public final class FieldValues {
                 return text;
             }
             String json = new String(json(codec, value), UTF_8);
-            return json.startsWith("\"") ? String.valueOf(JsonText.read(json)) : json;
+            return json.startsWith("\"") ? String.valueOf(parseJson(json)) : json;
         };
     }
 
@@ -66,5 +79,22 @@ public final class FieldValues {
 
     public static boolean isBlank(@Nullable Object value) {
         return value instanceof String text && text.isBlank();
+    }
+
+    /** Reads maps, lists and exact numbers. Of two members with one name the last counts, as in MySQL. */
+    public static @Nullable Object parseJson(String text) {
+        try {
+            return READER.readValue(text);
+        } catch (JsonProcessingException | NumberFormatException e) {
+            throw new InvalidRowException("is not one JSON value of at most " + MAX_DEPTH + " levels");
+        }
+    }
+
+    public static @Nullable String printJson(@Nullable Object value) {
+        try {
+            return value == null ? null : Json.MAPPER.writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

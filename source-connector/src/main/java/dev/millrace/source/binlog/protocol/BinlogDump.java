@@ -8,11 +8,19 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a server's binlog as plain events, however it was compressed. It is not thread-safe. */
 public final class BinlogDump implements Closeable {
+    /** A reader with this id evicts no other, and is told when it reaches the end of the binlog. */
+    private static final long NO_REPLICA = 0;
+
+    private static final byte COM_BINLOG_DUMP_GTID = 0x1e;
+    private static final int FIRST_EVENT = 4;
+    private static final long MAX_OFFSET = 0xFFFF_FFFFL;
     private static final byte END_OF_LOG = (byte) 0xFE;
     private static final int ER_FATAL_ERROR_READING_BINLOG = 1236;
 
@@ -31,7 +39,7 @@ public final class BinlogDump implements Closeable {
             throws IOException, SQLException {
         this.channel = channel;
         this.forCopies = forCopies;
-        this.skipTo = DumpRequest.send(channel, from, replicaId);
+        this.skipTo = request(channel, from, replicaId);
     }
 
     /** Starts a dump that waits for new events at the end of the binlog, with a heartbeat each second. */
@@ -43,7 +51,7 @@ public final class BinlogDump implements Closeable {
 
     /** Starts a dump that ends with the binlog. It is only for skimming, as damage to a huge event may show late. */
     public static BinlogDump toTheEnd(PacketChannel channel, BinlogPosition from) throws IOException, SQLException {
-        return new BinlogDump(channel, from, DumpRequest.NO_REPLICA, null);
+        return new BinlogDump(channel, from, NO_REPLICA, null);
     }
 
     /** Returns when this point's file was created. If there is no such point, see {@link #isPositionLost}. */
@@ -139,7 +147,7 @@ public final class BinlogDump implements Closeable {
                     event.fields(), new ByteArrayInputStream(frame, event.offset(), event.length()));
             return null;
         }
-        return event.type() == EventType.MARIADB_COMPRESSED ? MariaDbCompression.inflate(event) : event;
+        return event.type() == EventType.MARIADB_COMPRESSED ? event.inflated() : event;
     }
 
     private InputStream proven(InputStream body) throws IOException, SQLException {
@@ -182,5 +190,37 @@ public final class BinlogDump implements Closeable {
         }
         skipTo = end().equals(skipTo) ? BinlogPoint.NONE : skipTo;
         return true;
+    }
+
+    /** Asks for the binlog. Returns the point up to which to skip here, since the command's offset has 32 bits. */
+    private static BinlogPoint request(PacketChannel channel, BinlogPosition from, long replicaId)
+            throws IOException, SQLException {
+        // With NONE, the one event that comes before a file's format description has no checksum.
+        channel.execute("SET @master_binlog_checksum = 'NONE', @source_binlog_checksum = 'NONE',"
+                + " @master_heartbeat_period = 1000000000, @source_heartbeat_period = 1000000000,"
+                + " @mariadb_slave_capability = 4, net_write_timeout = 600");
+        BinlogPoint point = from.point();
+        if (from.gtids() instanceof MySqlGtids gtids) {
+            byte[] set = gtids.encode();
+            channel.send(ByteBuffer.allocate(23 + set.length)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .put(COM_BINLOG_DUMP_GTID)
+                    .putShort((short) (replicaId == NO_REPLICA ? 1 : 0))
+                    .putInt((int) replicaId)
+                    .putInt(0)
+                    .putLong(FIRST_EVENT)
+                    .putInt(set.length)
+                    .put(set)
+                    .array());
+        } else if (from.gtids() instanceof MariaDbGtids gtids && !gtids.isEmpty()) {
+            channel.execute("SET @slave_connect_state = '" + gtids + "'");
+            channel.requestBinlog("", FIRST_EVENT, replicaId);
+        } else if (point.offset() <= MAX_OFFSET) {
+            channel.requestBinlog(point.file(), point.offset(), replicaId);
+        } else {
+            channel.requestBinlog(point.file(), FIRST_EVENT, replicaId);
+            return point;
+        }
+        return BinlogPoint.NONE;
     }
 }

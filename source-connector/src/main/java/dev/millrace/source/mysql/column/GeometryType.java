@@ -7,6 +7,7 @@ import dev.millrace.core.Wkb;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Set;
 
 /**
@@ -39,17 +40,14 @@ record GeometryType(boolean geoPoint) implements ColumnType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) throws IOException {
-        write(ValueBytes.view(data, at, length), out);
+        writeSelected(Arrays.copyOfRange(data, at, at + length), out);
     }
 
     @Override
     public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        write(ValueBytes.view(value, 0, value.length), out);
-    }
-
-    private void write(ByteBuffer in, JsonWriter json) throws IOException {
+        ByteBuffer in = ValueBytes.view(value, 0, value.length);
         if (!in.hasRemaining()) {
-            json.writeNull(); // A NOT NULL column is empty if it was never given a value.
+            out.writeNull(); // A NOT NULL column is empty if it was never given a value.
             return;
         }
         in.position(Integer.BYTES);
@@ -61,6 +59,6 @@ record GeometryType(boolean geoPoint) implements ColumnType {
                 Wkb.writeGeoJson(in, shape);
             }
         }
-        json.writeRaw(bytes.toByteArray());
+        out.writeRaw(bytes.toByteArray());
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
@@ -62,8 +61,7 @@ record JsonTextType(TextType text) implements ColumnType {
     }
 
     private static String withoutRepeats(String value) throws IOException {
-        return Json.MAPPER
-                .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+        return Json.STRICT
                 .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
                 .readTree(value)
                 .toString();

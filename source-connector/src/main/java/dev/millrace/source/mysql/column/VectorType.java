@@ -2,6 +2,7 @@ package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** A VECTOR is stored as little-endian floats. MariaDB logs it as a VARBINARY. */
@@ -24,7 +25,7 @@ record VectorType(int dimensions) implements ColumnType {
 
     @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
-        write(ValueBytes.view(data, at, length), out);
+        writeSelected(Arrays.copyOfRange(data, at, at + length), out);
     }
 
     @Override
@@ -34,14 +35,11 @@ record VectorType(int dimensions) implements ColumnType {
 
     @Override
     public void writeSelected(byte[] value, ValueWriter out) {
-        write(ValueBytes.view(value, 0, value.length), out);
-    }
-
-    private static void write(ByteBuffer in, JsonWriter json) {
-        json.open('[');
+        ByteBuffer in = ValueBytes.view(value, 0, value.length);
+        out.open('[');
         while (in.hasRemaining()) {
-            json.writeNumber(in.getFloat());
+            out.writeNumber(in.getFloat());
         }
-        json.close(']');
+        out.close(']');
     }
 }

@@ -8,7 +8,7 @@ import static dev.millrace.source.mysql.connection.MySqlEndpoint.SSL_MODE;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.TRUSTSTORE;
 import static dev.millrace.source.mysql.connection.MySqlEndpoint.USER;
 
-import dev.millrace.core.KeystoreFile.UnusableException;
+import dev.millrace.core.SettingException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -19,6 +19,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import javax.net.ssl.SSLException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Traces a failed login to the setting that is most likely at fault. */
 final class LoginChecks {
@@ -29,15 +30,12 @@ final class LoginChecks {
     /** Checks both the truststore and the keystore. A login would stop at the first bad one. */
     static List<ServerProblem> stores(MySqlEndpoint endpoint) {
         List<ServerProblem> problems = new ArrayList<>();
-        try {
-            endpoint.tls().trustManagers();
-        } catch (UnusableException e) {
-            problems.add(explain(endpoint, e));
-        }
-        try {
-            endpoint.tls().keyManagers();
-        } catch (UnusableException e) {
-            problems.add(explain(endpoint, e));
+        for (Runnable load : List.<Runnable>of(endpoint.tls()::trustManagers, endpoint.tls()::keyManagers)) {
+            try {
+                load.run();
+            } catch (SettingException e) {
+                problems.add(explain(endpoint, e));
+            }
         }
         return problems;
     }
@@ -53,21 +51,19 @@ final class LoginChecks {
     }
 
     private static ServerProblem diagnose(MySqlEndpoint endpoint, Exception failure) {
-        if (failure instanceof UnusableException known) {
-            return new ServerProblem(known.setting(), String.valueOf(known.getMessage()));
-        } else if (failure instanceof LoginSettingException known) {
-            return new ServerProblem(known.setting(), String.valueOf(known.getMessage()));
+        SettingException known = ExceptionUtils.throwableOfType(failure, SettingException.class);
+        if (known != null) {
+            return new ServerProblem(known.setting(), known.reason());
         }
-        List<Throwable> chain = MySqlErrors.chain(failure);
-        Throwable root = chain.get(chain.size() - 1);
+        Throwable root = ExceptionUtils.getRootCause(failure);
         String said = root.getMessage() == null ? "The connection was closed. " : root.getMessage() + ". ";
-        if (has(chain, CertPathBuilderException.class) || has(chain, CertPathValidatorException.class)) {
+        if (has(failure, CertPathBuilderException.class) || has(failure, CertPathValidatorException.class)) {
             return new ServerProblem(
                     TRUSTSTORE,
                     "The server's certificate is not trusted: " + said + "Put the authority that signed it in "
                             + TRUSTSTORE + ", and renew it if it has expired.");
         }
-        if (has(chain, CertificateException.class)) {
+        if (has(failure, CertificateException.class)) {
             return new ServerProblem(
                     HOSTNAME,
                     "The server's certificate is not for this host: " + said + "Use a name that it lists, or "
@@ -81,7 +77,7 @@ final class LoginChecks {
                             + "Check that it offers TLS 1.2 or later, and that its ssl_ca has signed the certificate in "
                             + KEYSTORE + ", which must not have expired.");
         }
-        if (has(chain, SSLException.class)) {
+        if (has(failure, SSLException.class)) {
             return new ServerProblem(
                     SSL_MODE,
                     "The TLS handshake failed: " + said
@@ -140,7 +136,7 @@ final class LoginChecks {
         };
     }
 
-    private static boolean has(List<Throwable> chain, Class<? extends Throwable> kind) {
-        return chain.stream().anyMatch(kind::isInstance);
+    private static boolean has(Exception failure, Class<? extends Throwable> cause) {
+        return ExceptionUtils.indexOfType(failure, cause) >= 0;
     }
 }

@@ -2,12 +2,14 @@ package dev.millrace.source.mysql.connection;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.millrace.core.SettingException;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.net.Socket;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import javax.net.ssl.SSLParameters;
@@ -26,9 +28,13 @@ final class LoginSocket extends Socket {
     private @Nullable InputStream input;
     private Socket outermost = this;
 
-    LoginSocket(MySqlEndpoint endpoint) throws LoginSettingException {
+    LoginSocket(MySqlEndpoint endpoint) throws SQLException {
         this.endpoint = endpoint;
-        this.tlsSockets = endpoint.tls().socketFactory();
+        try {
+            this.tlsSockets = endpoint.tls().socketFactory();
+        } catch (SettingException e) {
+            throw new SQLException(e.reason(), e);
+        }
     }
 
     MySqlEndpoint endpoint() {
@@ -36,7 +42,7 @@ final class LoginSocket extends Socket {
     }
 
     /** Waits for the server's greeting, and leaves it for the driver to read again. */
-    boolean serverOffersTls() throws IOException, LoginSettingException {
+    boolean serverOffersTls() throws IOException {
         InputStream stream = super.getInputStream();
         DataInputStream data = new DataInputStream(stream);
         byte[] header = new byte[PacketChannel.HEADER];
@@ -84,8 +90,8 @@ final class LoginSocket extends Socket {
         return new PacketChannel(outermost.getInputStream(), outermost.getOutputStream(), this);
     }
 
-    private static LoginSettingException notMySql() {
-        return new LoginSettingException(
-                MySqlEndpoint.PORT, "What answers is not MySQL's classic protocol, whose usual port is 3306.", null);
+    private static SettingException notMySql() {
+        return new SettingException(
+                MySqlEndpoint.PORT, "What answers is not MySQL's classic protocol, whose usual port is 3306.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.connection;
 
+import dev.millrace.core.SettingException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketException;
@@ -7,12 +8,12 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Sorts failures into those that waiting can cure and those that need a person. */
 public final class MySqlErrors {
@@ -41,18 +42,9 @@ public final class MySqlErrors {
 
     /** Whether to try again with back-off, on a new connection. Any failure that is not listed here stops the task. */
     public static boolean isTransient(Throwable failure) {
-        List<Throwable> chain = chain(failure);
+        List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
         return chain.stream().noneMatch(MySqlErrors::isRefusal)
                 && chain.stream().anyMatch(MySqlErrors::isOutage);
-    }
-
-    /** Returns the failure and its causes, outermost first. */
-    static List<Throwable> chain(Throwable failure) {
-        List<Throwable> chain = new ArrayList<>();
-        for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
-            chain.add(link);
-        }
-        return chain;
     }
 
     private static boolean isRefusal(Throwable failure) {
@@ -62,7 +54,7 @@ public final class MySqlErrors {
                             .matcher(String.valueOf(failure.getMessage()))
                             .find();
         }
-        return failure instanceof LoginSettingException || failure instanceof CertificateException;
+        return failure instanceof SettingException || failure instanceof CertificateException;
     }
 
     private static boolean isOutage(Throwable failure) {

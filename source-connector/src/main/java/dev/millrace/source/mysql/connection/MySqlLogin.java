@@ -1,5 +1,6 @@
 package dev.millrace.source.mysql.connection;
 
+import dev.millrace.core.SettingException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -62,6 +63,8 @@ final class MySqlLogin {
             throw abandon(socket, new NoGreetingException(endpoint, e));
         } catch (SQLException e) {
             throw abandon(socket, e);
+        } catch (SettingException e) {
+            throw abandon(socket, new SQLException(e.reason(), e));
         } catch (RuntimeException e) {
             throw abandon(socket, new SQLException("The login at " + endpoint + " went wrong: " + e, e));
         }
@@ -139,8 +142,6 @@ final class MySqlLogin {
 
     /** The server could not be reached, or said nothing. */
     static final class NoGreetingException extends SQLTransientConnectionException {
-        private static final long serialVersionUID = 1L;
-
         NoGreetingException(MySqlEndpoint endpoint, IOException cause) {
             super("No answer from " + endpoint + ": " + cause, "08001", cause);
         }

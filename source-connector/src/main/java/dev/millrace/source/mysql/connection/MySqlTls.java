@@ -1,13 +1,11 @@
 package dev.millrace.source.mysql.connection;
 
 import dev.millrace.core.KeystoreFile;
-import dev.millrace.core.KeystoreFile.UnusableException;
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.SettingException;
 import dev.millrace.core.SettingParsers;
-import java.security.GeneralSecurityException;
 import java.util.Locale;
 import javax.net.ssl.KeyManager;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManager;
 import org.mariadb.jdbc.client.tls.MariaDbX509TrustingManager;
@@ -28,14 +26,13 @@ record MySqlTls(SslMode mode, KeystoreFile truststore, KeystoreFile keystore) {
     }
 
     /** Whether to encrypt a connection, given what the server offers. */
-    boolean isUsed(boolean offered) throws LoginSettingException {
+    boolean isUsed(boolean offered) {
         if (!offered && mode.compareTo(SslMode.REQUIRED) >= 0) {
-            throw new LoginSettingException(
+            throw new SettingException(
                     MySqlEndpoint.SSL_MODE,
                     "The server does not offer TLS, which " + MySqlEndpoint.SSL_MODE + "="
                             + mode.name().toLowerCase(Locale.ROOT)
-                            + " requires. Set ssl_cert and ssl_key on the server.",
-                    null);
+                            + " requires. Set ssl_cert and ssl_key on the server.");
         }
         return offered && mode != SslMode.DISABLED;
     }
@@ -44,26 +41,18 @@ record MySqlTls(SslMode mode, KeystoreFile truststore, KeystoreFile keystore) {
         return mode != SslMode.DISABLED && !keystore.file().isEmpty();
     }
 
-    KeyManager[] keyManagers() throws UnusableException {
+    KeyManager[] keyManagers() {
         return mode == SslMode.DISABLED ? new KeyManager[0] : keystore.keyManagers(keystore.password());
     }
 
-    TrustManager[] trustManagers() throws UnusableException {
+    TrustManager[] trustManagers() {
         return mode.compareTo(SslMode.VERIFY_CA) >= 0
                 ? truststore.trustManagers()
                 : new TrustManager[] {new MariaDbX509TrustingManager()};
     }
 
-    SSLSocketFactory socketFactory() throws LoginSettingException {
-        try {
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keyManagers(), trustManagers(), null);
-            return context.getSocketFactory();
-        } catch (UnusableException e) {
-            throw new LoginSettingException(e.setting(), String.valueOf(e.getMessage()), e);
-        } catch (GeneralSecurityException e) {
-            throw new LoginSettingException(MySqlEndpoint.SSL_MODE, "This JVM cannot set up TLS: " + e.getMessage(), e);
-        }
+    SSLSocketFactory socketFactory() {
+        return KeystoreFile.tlsContext(keyManagers(), trustManagers()).getSocketFactory();
     }
 
     /** How much is asked of TLS, from least to most. */

@@ -5,8 +5,6 @@ import org.apache.kafka.connect.errors.ConnectException;
 
 /** Stops a running task whose server no longer passes the checks. */
 public final class ServerCheckException extends ConnectException {
-    private static final long serialVersionUID = 1L;
-
     private final boolean hidesChanges;
 
     private ServerCheckException(String context, List<ServerProblem> problems) {

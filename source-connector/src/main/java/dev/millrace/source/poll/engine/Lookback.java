@@ -1,5 +1,6 @@
 package dev.millrace.source.poll.engine;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
 /**
@@ -7,4 +8,4 @@ import java.util.function.LongSupplier;
  *
  * @param clock steady milliseconds, from any origin
  */
-public record Lookback(long millis, int minRows, SentRows.Allowance allowance, LongSupplier clock) {}
+public record Lookback(long millis, int minRows, AtomicInteger allowance, LongSupplier clock) {}

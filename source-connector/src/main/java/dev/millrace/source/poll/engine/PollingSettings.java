@@ -13,6 +13,7 @@ import dev.millrace.core.SettingParsers;
 import dev.millrace.source.emit.EmitSettings;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The settings that say when and how fast a server is polled. */
@@ -160,7 +161,7 @@ public final class PollingSettings {
         return new Lookback(
                 config.getLong(LOOKBACK),
                 config.getInt(LOOKBACK_MIN),
-                new SentRows.Allowance(config.getInt(LOOKBACK_MAX)),
+                new AtomicInteger(config.getInt(LOOKBACK_MAX)),
                 PollingRun::steadyMillis);
     }
 

@@ -3,6 +3,7 @@ package dev.millrace.source.poll.engine;
 import dev.millrace.source.emit.KeyedChange;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
@@ -17,7 +18,9 @@ final class SentRows {
     private static final int MIN_SLOTS = 16;
     private static final long NONE = 0;
 
-    private final Allowance allowance;
+    /** The rows that all windows of a task may still remember. */
+    private final AtomicInteger allowance;
+
     private final CRC32C high = new CRC32C();
     private final CRC32 low = new CRC32();
     private long[] keys = new long[MIN_SLOTS];
@@ -26,7 +29,7 @@ final class SentRows {
     private int size;
     private boolean overflowed;
 
-    SentRows(Allowance allowance) {
+    SentRows(AtomicInteger allowance) {
         this.allowance = allowance;
     }
 
@@ -68,7 +71,7 @@ final class SentRows {
         if (kept == size) {
             return false;
         }
-        allowance.rows += Math.max(0, size - FREE_ROWS) - Math.max(0, kept - FREE_ROWS);
+        allowance.addAndGet(Math.max(0, size - FREE_ROWS) - Math.max(0, kept - FREE_ROWS));
         size = kept;
         rebuild(Math.max(MIN_SLOTS, Integer.highestOneBit(kept) * 4), false);
         return true;
@@ -86,11 +89,11 @@ final class SentRows {
 
     private boolean makeRoom() {
         if (size >= FREE_ROWS) {
-            if (allowance.rows == 0) {
+            if (allowance.get() == 0) {
                 overflowed = true;
                 return false;
             }
-            allowance.rows--;
+            allowance.decrementAndGet();
         }
         if (size >= keys.length / 2) {
             rebuild(keys.length * 2, true);
@@ -130,14 +133,5 @@ final class SentRows {
         low.update(bytes);
         long hash = (high.getValue() << Integer.SIZE) | low.getValue();
         return hash == NONE ? 1 : hash;
-    }
-
-    /** The rows that a task may still remember. */
-    static final class Allowance {
-        int rows;
-
-        Allowance(int rows) {
-            this.rows = rows;
-        }
     }
 }

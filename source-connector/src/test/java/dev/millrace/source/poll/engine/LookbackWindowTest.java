@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -169,8 +170,8 @@ class LookbackWindowTest {
     }
 
     private LookbackWindow start(int minRows, int maxRows) {
-        window = new LookbackWindow(
-                table, new Lookback(LOOKBACK, minRows, new SentRows.Allowance(maxRows), () -> table.now));
+        window =
+                new LookbackWindow(table, new Lookback(LOOKBACK, minRows, new AtomicInteger(maxRows), () -> table.now));
         return window;
     }
 

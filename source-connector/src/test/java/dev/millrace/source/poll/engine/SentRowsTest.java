@@ -7,13 +7,14 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class SentRowsTest {
     @Test
     void behavesAsAMapAndGivesBackItsAllowance() {
         Random random = new Random(1);
-        SentRows.Allowance allowance = new SentRows.Allowance(5_000);
+        AtomicInteger allowance = new AtomicInteger(5_000);
         SentRows sent = new SentRows(allowance);
         Map<Integer, Integer> model = new HashMap<>();
         for (int round = 0; round < 60; round++) {
@@ -33,6 +34,6 @@ class SentRowsTest {
         }
         sent.clear();
 
-        assertThat(allowance.rows).isEqualTo(5_000);
+        assertThat(allowance.get()).isEqualTo(5_000);
     }
 }

@@ -1,20 +1,18 @@
-package dev.millrace.source.poll.engine;
+package dev.millrace.core;
 
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
-/** A setting does not fit the others, or the server. Validation reports that on the setting, and a task stops. */
-public final class PollSettingException extends ConnectException {
-    private static final long serialVersionUID = 1;
-
+/** A setting does not fit the others, its file or the server. Validation reports that on the setting, and a task stops. */
+public final class SettingException extends ConnectException {
     private final String setting;
     private final String reason;
 
-    public PollSettingException(String setting, String reason) {
+    public SettingException(String setting, String reason) {
         this(setting, reason, null);
     }
 
-    public PollSettingException(String setting, String reason, @Nullable Throwable cause) {
+    public SettingException(String setting, String reason, @Nullable Throwable cause) {
         super(setting + ": " + reason, cause);
         this.setting = setting;
         this.reason = reason;
