@@ -112,6 +112,15 @@ public record TableFilter(
                 && (!SHADOW.matcher(table.table()).matches() || isNamed(table.table()));
     }
 
+    /** A view is taken only by name, since it may show what the settings hide in its tables. */
+    public boolean takesView(TableId view) {
+        Pattern name = Pattern.compile("(?iu)[.(|:]" + Pattern.quote(view.table()) + "($|[)|$])");
+        return test(view)
+                && tables.each().stream()
+                        .map(pattern -> pattern.pattern().replaceAll("\\\\[QE]?", ""))
+                        .anyMatch(name.asPredicate());
+    }
+
     private boolean isNamed(String name) {
         return List.of(databases, tables).stream()
                 .flatMap(list -> list.each().stream())

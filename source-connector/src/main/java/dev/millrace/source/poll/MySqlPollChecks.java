@@ -58,26 +58,31 @@ final class MySqlPollChecks {
     private HiddenColumnChecks hiddenColumnChecks() throws SQLException {
         HiddenColumnChecks checks = new HiddenColumnChecks(session.connection(), settings.shaping());
         checks.addTables(session.describe(settings.filter()), settings.filter());
-        UserStatement statement = settings.statement();
-        try {
-            if (statement != null) {
+        for (UserStatement statement : settings.statements(session)) {
+            try {
                 checks.addStatement(PolledRelation.describe(session, statement));
+            } catch (SQLException e) {
+                if (MySqlErrors.isTransient(e)) {
+                    throw e;
+                }
+                checks.addUnknown(); // The statement's own fault is reported where it is run.
             }
-        } catch (SQLException e) {
-            if (MySqlErrors.isTransient(e)) {
-                throw e;
-            }
-            checks.addUnknown(); // The statement's own fault is reported where it is run.
         }
         return checks;
     }
 
     private List<ServerProblem> check() {
+        List<UserStatement> statements = new ArrayList<>();
+        note(MySqlEndpoint.HOSTNAME, "list the views", () -> statements.addAll(settings.statements(session)));
         note(MySqlEndpoint.HOSTNAME, "list the tables", this::checkTables);
-        UserStatement statement = settings.statement();
-        if (statement != null) {
-            List<String> tracking = settings.trackingColumns();
-            note(UserStatement.SQL, "run it", () -> PolledRelation.ofStatement(session, statement, tracking));
+        for (UserStatement statement : statements) {
+            ReadSession.Step<?> check =
+                    () -> PolledRelation.ofStatement(session, statement, settings.trackingColumns());
+            if (statement.isView()) {
+                note(TableFilter.TABLES, "read " + statement.id(), check);
+            } else {
+                note(UserStatement.SQL, "run it", check);
+            }
         }
         if (settings.shaping().guard().isNeeded()) {
             ReadSession.Step<?> check =
@@ -88,17 +93,23 @@ final class MySqlPollChecks {
     }
 
     private List<TableId> checkTables() throws SQLException {
-        List<TableId> existing = session.tables();
+        List<TableId> existing = new ArrayList<>(session.tables());
         List<TableId> captured = existing.stream().filter(settings.filter()).toList();
+        List<TableId> views =
+                settings.views(session).stream().map(UserStatement::id).toList();
+        existing.addAll(views);
         UserStatement statement = settings.statement();
         PatternList reread = settings.polling().rereadTables();
         List<TableId> released = TableFilter.absentAmong(reread, existing).stream()
                 .filter(settings.filter())
                 .toList();
         List<TableId> readable = new ArrayList<>(captured);
+        readable.addAll(views);
         readable.addAll(released);
-        problems.addAll(settings.filter()
-                .unmatched(Stream.concat(existing.stream(), released.stream()).toList()));
+        for (ServerProblem problem : settings.filter()
+                .unmatched(Stream.concat(existing.stream(), released.stream()).toList())) {
+            problems.add(new ServerProblem(problem.setting(), problem.message() + viewHint()));
+        }
         if (statement != null) {
             readable.add(statement.id());
         }
@@ -119,15 +130,25 @@ final class MySqlPollChecks {
             }
         }
         unusable.forEach((table, problem) -> {
-            if (settings.filter().insistsOn(table, unusable.size() < captured.size())
+            if (settings.filter().insistsOn(table, unusable.size() < captured.size() + views.size())
                     || !settings.shaping().keyColumns(table).isEmpty()) {
                 problems.add(problem);
             }
         });
-        if (statement != null && captured.contains(statement.id())) {
+        if (statement != null && (captured.contains(statement.id()) || views.contains(statement.id()))) {
             throw PolledMySql.nameTaken(statement);
         }
         return captured;
+    }
+
+    private String viewHint() throws SQLException {
+        return session.catalog().views(session.connection()).stream()
+                .filter(view ->
+                        settings.filter().test(view) && !settings.filter().takesView(view))
+                .findFirst()
+                .map(view -> " (%s is a view, which is polled only if %s spells out its name.)"
+                        .formatted(view, TableFilter.TABLES))
+                .orElse("");
     }
 
     /** Runs a check, and blames {@code setting} if the server refuses it. */

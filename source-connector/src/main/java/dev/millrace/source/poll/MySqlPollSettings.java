@@ -16,8 +16,10 @@ import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.source.poll.engine.PollingSource;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.LambdaValidator;
 import org.apache.kafka.common.config.ConfigException;
@@ -93,6 +95,22 @@ record MySqlPollSettings(
 
     boolean isStatement(TableId name) {
         return statement != null && statement.id().equals(name);
+    }
+
+    /** The views that the settings name, each as the statement that reads it. */
+    List<UserStatement> views(ReadSession session) throws SQLException {
+        return filter.tables().isEmpty()
+                ? List.of()
+                : session.catalog().views(session.connection()).stream()
+                        .filter(filter::takesView)
+                        .map(view -> UserStatement.ofView(view, shaping))
+                        .toList();
+    }
+
+    /** The views, and then the user's own statement. */
+    List<UserStatement> statements(ReadSession session) throws SQLException {
+        return Stream.concat(views(session).stream(), Stream.ofNullable(statement))
+                .toList();
     }
 
     ReadSession newSession() {

@@ -9,8 +9,8 @@ import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RedefinedException;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.StoredOffset;
+import dev.millrace.source.emit.UnavailableException;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.FromClause;
 import dev.millrace.source.mysql.table.KeyLookupResult;
@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 
 /** The queries that read one table or statement. */
@@ -79,12 +80,8 @@ final class PollQueries implements TrackedRows {
 
     /** A table's schema is checked with each read. A statement's takes several queries, so each poll checks it once. */
     void requireSameStatement() {
-        UserStatement statement = polled.statement();
-        if (statement != null) {
-            CapturedTable now = session.read("describe " + id, () -> PolledRelation.describe(session, statement));
-            if (now.fingerprint() != polled.table().fingerprint()) {
-                throw new RedefinedException();
-            }
+        if (polled.statement() != null && !session.read("describe " + id, () -> polled.isCurrent(session))) {
+            throw new RedefinedException();
         }
     }
 
@@ -130,6 +127,17 @@ final class PollQueries implements TrackedRows {
 
     /** {@code lowest} gives a statement its {@code :sql_last_value}. */
     private <T> T select(@Nullable PollCursor lowest, Query<T> query) {
+        try {
+            return selectOnce(lowest, query);
+        } catch (ConnectException e) {
+            if (!(e instanceof UnavailableException)) {
+                requireSameStatement(); // A view may lose a column between two pages.
+            }
+            throw e;
+        }
+    }
+
+    private <T> T selectOnce(@Nullable PollCursor lowest, Query<T> query) {
         UserStatement statement = polled.statement();
         return session.read("read " + id, () -> {
             Connection connection = session.connection();
@@ -155,10 +163,11 @@ final class PollQueries implements TrackedRows {
         Set<@Nullable RowKey> keys = new HashSet<>();
         for (RowImage row : rows) {
             if (!keys.add(row.key())) {
+                UserStatement statement = Objects.requireNonNull(polled.statement());
                 throw new SettingException(
-                        UserStatement.KEY,
-                        "The statement gives several rows with the key " + row.key() + ". Add the columns that tell"
-                                + " them apart, or group them into one.");
+                        statement.keySetting(),
+                        statement.subject() + " gives several rows with the key " + row.key()
+                                + ". Add the columns that tell" + " them apart, or group them into one.");
             }
         }
     }

@@ -16,7 +16,9 @@ import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
 import dev.millrace.source.poll.engine.PolledServer;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,7 +27,7 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The tables of one server that the settings select, and their statement. */
+/** The tables and views of one server that the settings select, and their statement. */
 final class PolledMySql implements PolledServer {
     private static final Logger LOG = LoggerFactory.getLogger(PolledMySql.class);
 
@@ -34,6 +36,7 @@ final class PolledMySql implements PolledServer {
     private final MySqlPollSettings settings;
     private final ReadSession session;
     private final Lookback lookback;
+    private final Map<TableId, UserStatement> views = new HashMap<>();
     private boolean isGuarded;
 
     PolledMySql(MySqlPollSettings settings) {
@@ -48,11 +51,19 @@ final class PolledMySql implements PolledServer {
         session.ask("list the tables", session::tables).stream()
                 .filter(settings.filter())
                 .forEach(table -> names.add(nameOf(table)));
+        listViews().forEach(view -> names.add(nameOf(view)));
         UserStatement statement = settings.statement();
         if (statement != null && !names.add(nameOf(statement.id()))) {
             throw nameTaken(statement);
         }
         return names;
+    }
+
+    private Set<TableId> listViews() {
+        List<UserStatement> listed = session.ask("list the views", () -> settings.views(session));
+        views.clear();
+        listed.forEach(view -> views.put(view.id(), view));
+        return views.keySet();
     }
 
     static SettingException nameTaken(UserStatement statement) {
@@ -74,9 +85,9 @@ final class PolledMySql implements PolledServer {
         }
 
         TableId id = idOf(name);
-        UserStatement statement = settings.statement();
+        UserStatement statement = settings.isStatement(id) ? settings.statement() : views.get(id);
         List<String> tracking = settings.trackingColumns();
-        PolledRelation polled = statement != null && statement.id().equals(id)
+        PolledRelation polled = statement != null
                 ? session.read("describe " + id, () -> PolledRelation.ofStatement(session, statement, tracking))
                 : session.ask("describe " + id, () -> describe(id));
         polled.warning().ifPresent(LOG::warn);
@@ -107,7 +118,8 @@ final class PolledMySql implements PolledServer {
         if (access == TableAccess.DENIED) {
             session.renewGrants();
         }
-        return access;
+        // The probe takes a view for no table.
+        return access == TableAccess.NO_SUCH_TABLE && listViews().contains(idOf(name)) ? TableAccess.READABLE : access;
     }
 
     @Override
@@ -126,6 +138,13 @@ final class PolledMySql implements PolledServer {
         }
         if (failure instanceof SettingException refusal) {
             return Optional.of(new TableTrouble(TableTrouble.Kind.UNUSABLE, refusal.reason()));
+        }
+        if (answer.isEmpty()
+                && views.containsKey(idOf(name))
+                && failure.getCause() instanceof SQLException
+                && !(failure instanceof UnavailableException)) {
+            return Optional.of(new TableTrouble(
+                    TableTrouble.Kind.UNUSABLE, failure.getMessage() + ". Mend the view, or leave it out."));
         }
         // Whether a table is gone is decided only after the next listing.
         return answer.map(access -> access == TableAccess.NO_SUCH_TABLE ? TableAccess.UNCLEAR : access)

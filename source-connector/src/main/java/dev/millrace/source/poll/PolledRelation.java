@@ -2,8 +2,10 @@ package dev.millrace.source.poll;
 
 import dev.millrace.core.SettingException;
 import dev.millrace.source.TableFilter;
+import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.ColumnSettings;
 import dev.millrace.source.mysql.table.Fingerprint;
 import dev.millrace.source.mysql.table.QueryDescriber;
 import dev.millrace.source.mysql.table.ReadSession;
@@ -11,28 +13,47 @@ import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a statement as it is defined now, checked to be fit for polling by {@code column}. */
+/**
+ * A table, a view or a statement as it is defined now, checked to be fit for polling by {@code column}.
+ *
+ * @param viewSql a view's own SELECT. It is empty for anything else, and for a user without SHOW VIEW.
+ */
 record PolledRelation(
-        TrackedTable tracked, TrackingType type, @Nullable UserStatement statement, String column, boolean indexed) {
+        TrackedTable tracked,
+        TrackingType type,
+        @Nullable UserStatement statement,
+        String column,
+        boolean indexed,
+        String viewSql) {
     static PolledRelation ofTable(ReadSession session, CapturedTable table, List<String> trackingColumns)
             throws SQLException {
         Choice choice =
                 choose(table, trackingColumns, TableFilter.TABLES, ", or leave the table out with table.exclude.list");
-        return of(table, choice, TrackedTable.isIndexed(session.connection(), table, choice), null);
+        return of(table, choice, TrackedTable.isIndexed(session.connection(), table, choice), null, "");
     }
 
     static PolledRelation ofStatement(ReadSession session, UserStatement statement, List<String> trackingColumns)
             throws SQLException {
+        if (statement.keyColumns().isEmpty()) {
+            throw new SettingException(
+                    ColumnSettings.KEY_COLUMNS,
+                    "%s is a view, so it has no key. Name the columns that identify a row in %s, as in %s:id."
+                            .formatted(statement.id(), ColumnSettings.KEY_COLUMNS, statement.id()));
+        }
+        String viewSql = viewSql(session, statement);
         CapturedTable table = describe(session, statement);
         for (String column : statement.keyColumns()) {
             if (table.columnNames().stream().noneMatch(column::equalsIgnoreCase)) {
-                throw new SettingException(UserStatement.KEY, "The statement gives no column " + column + ".");
+                throw new SettingException(
+                        statement.keySetting(), statement.subject() + " gives no column " + column + ".");
             }
         }
-        PolledRelation polled = of(table, choose(table, trackingColumns, UserStatement.SQL, ""), false, statement);
+        Choice choice = choose(table, trackingColumns, statement.isView() ? TableFilter.TABLES : UserStatement.SQL, "");
+        PolledRelation polled = of(table, choice, false, statement, viewSql);
         for (String column : statement.query().comparedWithClock()) {
             if (polled.isWallTime(column)
                     && !TrackingClock.isUtc(session.connection(), polled.tracked.datetimeZone())) {
@@ -56,8 +77,25 @@ record PolledRelation(
 
     static CapturedTable describe(ReadSession session, UserStatement statement) throws SQLException {
         session.connection().setCatalog(statement.id().db());
-        return new QueryDescriber(session.connection(), session.catalog(), statement.id())
-                .describe(statement.query().sql(), statement.values(0), statement.keyColumns());
+        QueryDescriber describer = new QueryDescriber(session.connection(), session.catalog(), statement.id());
+        return statement.isView()
+                ? describer.describeView(statement.keyColumns())
+                : describer.describe(statement.query().sql(), statement.values(0), statement.keyColumns());
+    }
+
+    /** Whether the statement or the view still gives what it gave when it was described. */
+    boolean isCurrent(ReadSession session) throws SQLException {
+        return statement == null
+                || (describe(session, statement).fingerprint() == table().fingerprint()
+                        && viewSql(session, statement).equals(viewSql));
+    }
+
+    private static String viewSql(ReadSession session, UserStatement statement) throws SQLException {
+        String query = "SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        TableId id = statement.id();
+        return statement.isView()
+                ? Objects.toString(Jdbc.text(session.connection(), query, id.db(), id.table()), "")
+                : "";
     }
 
     CapturedTable table() {
@@ -66,7 +104,7 @@ record PolledRelation(
 
     String identity() {
         String query = statement == null ? "" : " " + statement.query().sql() + statement.values(0);
-        return Long.toHexString(Fingerprint.of(table().fingerprint() + " " + column + query));
+        return Long.toHexString(Fingerprint.of(table().fingerprint() + " " + column + query + viewSql));
     }
 
     /** Says what makes a table's polls slow, and the remedy. */
@@ -79,13 +117,14 @@ record PolledRelation(
     }
 
     private static PolledRelation of(
-            CapturedTable table, Choice choice, boolean indexed, @Nullable UserStatement statement) {
+            CapturedTable table, Choice choice, boolean indexed, @Nullable UserStatement statement, String viewSql) {
         TrackingType type = TrackingType.of(choice.dataType())
                 .orElseThrow(() -> new SettingException(
                         MySqlPollSettings.TRACKING_COLUMN,
                         "%s.%s is a %s. Name a TIMESTAMP, DATETIME, DATE, integer or DECIMAL."
                                 .formatted(table.id(), choice.column(), choice.dataType())));
-        return new PolledRelation(TrackedTable.of(table, choice, indexed), type, statement, choice.column(), indexed);
+        return new PolledRelation(
+                TrackedTable.of(table, choice, indexed), type, statement, choice.column(), indexed, viewSql);
     }
 
     private static Choice choose(

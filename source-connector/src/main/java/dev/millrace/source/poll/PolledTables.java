@@ -27,12 +27,11 @@ public final class PolledTables {
         return settings.shaping();
     }
 
-    /** Gives the action each table, and then the user's statement. Only the statement comes with a FROM clause. */
+    /** Gives the action each table, and then the views and the user's statement, which come with a FROM clause. */
     public void forEach(ReadSession session, BiConsumer<CapturedTable, @Nullable FromClause> action)
             throws SQLException {
         session.describe(settings.filter()).forEach(table -> action.accept(table, null));
-        UserStatement statement = settings.statement();
-        if (statement != null) {
+        for (UserStatement statement : settings.statements(session)) {
             PolledRelation polled = PolledRelation.ofStatement(session, statement, settings.trackingColumns());
             action.accept(polled.table(), statement.rowset(polled.type().lastValueBelow(null)));
         }

@@ -4,11 +4,13 @@ import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SettingException;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.NamedQuery;
+import dev.millrace.source.mysql.table.ColumnSettings;
 import dev.millrace.source.mysql.table.FromClause;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,8 +18,8 @@ import java.util.Objects;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
-/** A query that is polled as if it were a table. */
-record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, JsonNode given) {
+/** A query that is polled as if it were a table: the setting {@code statement}, or all of a view. */
+record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, JsonNode given, boolean isView) {
     static final String SQL = "statement";
     static final String NAME = "statement.name";
     static final String KEY = "statement.key.columns";
@@ -64,14 +66,28 @@ record UserStatement(TableId id, NamedQuery query, List<String> keyColumns, Json
         if (key.isEmpty()) {
             throw new SettingException(KEY, "Name the columns of the statement's result that identify a row.");
         }
-        UserStatement statement =
-                new UserStatement(new TableId(name[0], name[1]), query(sql), key, parameters(config.text(PARAMETERS)));
+        UserStatement statement = new UserStatement(
+                new TableId(name[0], name[1]), query(sql), key, parameters(config.text(PARAMETERS)), false);
         for (String parameter : statement.query.names()) {
             if (!parameter.equalsIgnoreCase(LAST_VALUE) && !statement.given.has(parameter)) {
                 throw new SettingException(PARAMETERS, "The statement uses :" + parameter + ". Give it a value here.");
             }
         }
         return statement;
+    }
+
+    static UserStatement ofView(TableId view, ColumnSettings settings) {
+        NamedQuery all = NamedQuery.parse("SELECT * FROM " + view.quoted());
+        return new UserStatement(view, all, settings.keyColumns(view), MissingNode.getInstance(), true);
+    }
+
+    String keySetting() {
+        return isView ? ColumnSettings.KEY_COLUMNS : KEY;
+    }
+
+    /** How a message begins that is about this query. */
+    String subject() {
+        return isView ? "The view " + id : "The statement";
     }
 
     FromClause rowset(Object lastValue) {

@@ -29,7 +29,7 @@ public record ColumnSettings(
         FieldNameMode fieldNames) {
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
-    static final String KEY_COLUMNS = "message.key.columns";
+    public static final String KEY_COLUMNS = "message.key.columns";
     static final String DATETIME_ZONE = "datetime.timezone";
     static final String TINYINT_AS_BOOLEAN = "tinyint1.as.boolean";
     static final String FIELD_NAMES = "field.name.adjustment.mode";

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a query's result as a table named {@code id}, so that it is decoded like any table. */
@@ -46,6 +47,20 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
     /** The query must have no LIMIT of its own. The table has no key if the result lacks a column of {@code key}. */
     public CapturedTable describe(String query, List<@Nullable Object> parameters, List<String> key)
             throws SQLException {
+        return describe(query, parameters, key, name -> Optional.empty());
+    }
+
+    /** Describes the view {@code id}. A result need not name the tables behind a view, so the catalog gives its types. */
+    public CapturedTable describeView(List<String> key) throws SQLException {
+        return describe("SELECT * FROM " + id.quoted(), List.of(), key, catalog.viewSchema(connection, id)::column);
+    }
+
+    private CapturedTable describe(
+            String query,
+            List<@Nullable Object> parameters,
+            List<String> key,
+            Function<String, Optional<Column>> declared)
+            throws SQLException {
         FromClause rows = FromClause.ofQuery(query, parameters);
         // It runs as a derived table first, because only a query can be one.
         List<Result> results = results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
@@ -60,7 +75,8 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         for (int i = 0; i < results.size(); i++) {
             Result origin = origins.get(i);
             Optional<Column> stored = Optional.ofNullable(tables.get(origin.table()))
-                    .flatMap(table -> table.schema().column(origin.column()));
+                    .flatMap(table -> table.schema().column(origin.column()))
+                    .or(() -> declared.apply(origin.label()));
             boolean inKey = key.stream().anyMatch(results.get(i).label()::equalsIgnoreCase);
             // As a key, a label would be compared by its number. Its text serves as well.
             columns.add(column(
@@ -69,8 +85,9 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         TableSchema keyless = new TableSchema(id, columns, List.of(), 0, -1);
         List<Column> keyColumns =
                 key.stream().flatMap(name -> keyless.column(name).stream()).toList();
-        List<TableIndex> uniques =
-                keyColumns.size() == key.size() ? List.of(TableIndex.unsorted(keyColumns)) : List.of();
+        List<TableIndex> uniques = !key.isEmpty() && keyColumns.size() == key.size()
+                ? List.of(TableIndex.unsorted(keyColumns))
+                : List.of();
         return new CapturedTable(new TableSchema(id, columns, uniques, 0, -1), catalog.settings());
     }
 

@@ -29,6 +29,8 @@ public final class TableCatalog {
     private static final int MYSQL_WITH_STATISTICS_CACHE = 80_003;
     private static final String TABLES = "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE, ENGINE"
             + " FROM information_schema.TABLES WHERE TABLE_TYPE IN ('BASE TABLE', 'SYSTEM VERSIONED')";
+    private static final String VIEWS =
+            "SELECT TABLE_SCHEMA, TABLE_NAME, TABLE_TYPE FROM information_schema.TABLES WHERE TABLE_TYPE = 'VIEW'";
     private static final String NOT_THE_SERVERS =
             " AND TABLE_SCHEMA NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')";
     private static final String COLUMN_NAMES =
@@ -61,6 +63,26 @@ public final class TableCatalog {
                 .map(ResultRow::table)
                 .sorted()
                 .toList();
+    }
+
+    /** Lists the views that the user can see, without the server's own. */
+    public List<TableId> views(Connection connection) throws SQLException {
+        return ResultRow.all(connection, VIEWS + NOT_THE_SERVERS).stream()
+                .map(ResultRow::table)
+                .sorted()
+                .toList();
+    }
+
+    /** Returns a view's columns as the catalog declares them, or none if there is no such view. */
+    TableSchema viewSchema(Connection connection, TableId view) throws SQLException {
+        List<ResultRow> about =
+                ask(connection, VIEWS, "TABLE_SCHEMA", List.of(view)).get(server.fold(view));
+        List<ResultRow> columns =
+                ask(connection, COLUMNS, "TABLE_SCHEMA", List.of(view)).get(server.fold(view));
+        return about == null || columns == null
+                ? new TableSchema(view, List.of(), List.of(), 0, -1)
+                : new TableSchemaBuilder(view, about.get(0), columns, List.of(), List.of())
+                        .build(connection, types, settings, server);
     }
 
     /** Describes these tables, leaving out any that do not exist. */
