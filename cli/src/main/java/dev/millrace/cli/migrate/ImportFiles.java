@@ -1,38 +1,15 @@
 package dev.millrace.cli.migrate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.millrace.cli.console.CommandException;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds and reads the old tool's files. */
+/** Finds the old tool's files. */
 final class ImportFiles {
-    private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_PATH = 4096;
 
     private ImportFiles() {}
-
-    /** Returns the text without a byte order mark, and with each line ended by a line feed alone. */
-    static String read(Path file) {
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-            if (bytes.length > MAX_BYTES) {
-                throw new CommandException(file + " is larger than 1 MB, the most that import reads.");
-            }
-            String text = new String(bytes, UTF_8);
-            if (text.indexOf('\0') >= 0) {
-                throw new CommandException(file + " is not text in UTF-8. Save it in UTF-8.");
-            }
-            return text.replaceFirst("^\uFEFF", "").replaceAll("\r+\n?", "\n");
-        } catch (IOException e) {
-            throw new CommandException("Cannot read " + file + ": " + CommandException.describe(e), e);
-        }
-    }
 
     /** Finds the file that a setting names. */
     static Path require(ConfigNode path) {

@@ -1,5 +1,6 @@
 package dev.millrace.cli.migrate;
 
+import dev.millrace.cli.pipeline.TextFile;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
 import dev.millrace.transforms.LogstashValues;
 import dev.millrace.transforms.compat.FieldReference;
@@ -191,7 +192,7 @@ final class JdbcInput {
         // Each source of the password overrides the one before it.
         source.setIfPresent("database.password", url.properties().text("password"));
         source.setIfPresent(
-                "database.password", passwordFile.map(ImportFiles::read).map(String::strip));
+                "database.password", passwordFile.map(TextFile::read).map(String::strip));
         source.setIfPresent("database.password", variables.secret(section, "jdbc_password"));
     }
 

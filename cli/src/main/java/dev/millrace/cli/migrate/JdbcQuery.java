@@ -1,6 +1,7 @@
 package dev.millrace.cli.migrate;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.pipeline.TextFile;
 import dev.millrace.core.Json;
 import dev.millrace.source.api.SqlText;
 import java.math.BigDecimal;
@@ -84,7 +85,7 @@ record JdbcQuery(JdbcStatement sql, ObjectNode parameters, String trackingColumn
         Path file = ImportFiles.require(path);
         input.noteDiffers("The source holds a copy of " + file + ".", "statement_filepath");
         // A node refuses text that is not in UTF-8.
-        return new ConfigNode.Scalar(path.position(), ImportFiles.read(file), false).text();
+        return new ConfigNode.Scalar(path.position(), TextFile.read(file), false).text();
     }
 
     /** Gives each question mark of a prepared statement a name, and adds its value to the parameters. */

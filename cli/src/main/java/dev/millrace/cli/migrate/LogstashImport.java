@@ -1,6 +1,7 @@
 package dev.millrace.cli.migrate;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.TextFile;
 import dev.millrace.transforms.compat.FieldReference;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -95,7 +96,7 @@ final class LogstashImport {
 
     /** Reads a file, or all files in a folder. */
     private static Map<String, String> textsAt(Path path) {
-        return Files.isDirectory(path) ? textsIn(path, "*") : Map.of(path.toString(), ImportFiles.read(path));
+        return Files.isDirectory(path) ? textsIn(path, "*") : Map.of(path.toString(), TextFile.read(path));
     }
 
     /** Reads the matching files in the order of their names, except hidden files and editors' backups. */
@@ -105,7 +106,7 @@ final class LogstashImport {
             for (Path file : files) {
                 if (Files.isRegularFile(file)
                         && !String.valueOf(file.getFileName()).matches("\\..*|.*~")) {
-                    texts.put(file.toString(), ImportFiles.read(file));
+                    texts.put(file.toString(), TextFile.read(file));
                 }
             }
         } catch (IOException e) {

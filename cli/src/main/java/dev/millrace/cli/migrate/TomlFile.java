@@ -1,5 +1,6 @@
 package dev.millrace.cli.migrate;
 
+import dev.millrace.cli.pipeline.TextFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ final class TomlFile {
 
     static ConfigNode read(Path file) {
         FilePosition start = new FilePosition(file.toString(), 1, 1);
-        TomlParseResult toml = Toml.parse(ImportFiles.read(file));
+        TomlParseResult toml = Toml.parse(TextFile.read(file));
         if (toml.hasErrors()) {
             TomlParseError first = toml.errors().get(0);
             // The library quotes what it did not expect, which may be a password without its quotes.

@@ -1,5 +1,6 @@
 package dev.millrace.cli.migrate;
 
+import dev.millrace.cli.pipeline.TextFile;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -34,7 +35,7 @@ final class YamlFile {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         try {
-            var root = new Yaml(options).compose(new StringReader(ImportFiles.read(path)));
+            var root = new Yaml(options).compose(new StringReader(TextFile.read(path)));
             if (root == null) {
                 throw file.position(null).failure("The file is empty.");
             }

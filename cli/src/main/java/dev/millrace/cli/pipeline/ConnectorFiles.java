@@ -41,6 +41,7 @@ public final class ConnectorFiles {
         boolean wrapped = content.path("config").isObject();
         Map<String, String> settings = settings(wrapped ? content.path("config") : content);
         settings.remove(OFFSETS);
+        settings.replaceAll((setting, value) -> StatementFiles.resolve(file, setting, value));
         if (settings.getOrDefault(ConnectorSpec.CLASS, "").isBlank()) {
             throw new CommandException(file + " has no " + ConnectorSpec.CLASS + ", so it is not a connector's file.");
         }
