@@ -2,8 +2,10 @@ package dev.millrace.source;
 
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.stream.StreamSettings;
+import dev.millrace.source.document.DocumentChecks;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.document.DocumentResolver;
+import dev.millrace.source.document.TablesByName;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.MySqlErrors;
 import dev.millrace.source.mysql.connection.ServerChecks;
@@ -68,6 +70,9 @@ final class BinlogPreflight {
     private void checkTables(Connection connection, boolean isNew) throws SQLException {
         TableCatalog catalog = new TableCatalog(stream.columns(), ServerInfo.of(connection));
         List<TableId> existing = catalog.tables(connection);
+        List<DocumentDefinition> documents = settings.documents().problems().isEmpty()
+                ? stream.documents().open(connection, catalog, List.of())
+                : List.of();
         List<TableId> captured = existing.stream().filter(stream::follows).toList();
         problems.addAll(ServerChecks.unlogged(connection, captured));
         boolean hidesColumns = stream.columns().guard().isNeeded()
@@ -82,16 +87,21 @@ final class BinlogPreflight {
             problems.addAll(filter.unmatched(
                     Stream.concat(existing.stream(), released.stream()).toList()));
             boolean hasNoTables = captured.isEmpty() && released.isEmpty();
-            if (problems.isEmpty() && hasNoTables && stream.documents().isEmpty()) {
+            if (problems.isEmpty()
+                    && hasNoTables
+                    && stream.documents().declared().isEmpty()) {
                 problems.add(TableFilter.NOTHING_LEFT);
             }
-            checkDocuments(connection, tables, released);
+            checkDocuments(
+                    new DocumentChecks(connection, catalog, new TablesByName(tables), settings.allowsUnindexedJoins()),
+                    documents,
+                    released);
             checkUsable(tables);
             checkRequest(
-                    tables.stream().filter(table -> filter.test(table.id())).toList(), released);
+                    tables.stream().filter(table -> filter.test(table.id())).toList(), documents, released);
         }
         if (hidesColumns) {
-            checkHiddenColumns(connection, tables, isNew);
+            checkHiddenColumns(connection, catalog, tables, documents, isNew);
         }
     }
 
@@ -107,13 +117,19 @@ final class BinlogPreflight {
         }
     }
 
-    private void checkHiddenColumns(Connection connection, Collection<CapturedTable> tables, boolean isNew)
+    private void checkHiddenColumns(
+            Connection connection,
+            TableCatalog catalog,
+            Collection<CapturedTable> tables,
+            List<DocumentDefinition> documents,
+            boolean isNew)
             throws SQLException {
         HiddenColumnChecks checks = new HiddenColumnChecks(connection, stream.columns());
         checks.addTables(tables, filter);
-        for (DocumentDefinition definition : stream.documents()) {
+        TablesByName byName = new TablesByName(tables);
+        for (DocumentDefinition definition : documents) {
             try {
-                DocumentResolver.document(connection, tables, definition)
+                DocumentResolver.document(connection, catalog, byName, definition)
                         .ifPresentOrElse(checks::addDocument, checks::addUnknown);
             } catch (ConnectException e) {
                 checks.addUnknown(); // The document's own fault is reported on its settings.
@@ -126,25 +142,24 @@ final class BinlogPreflight {
         }
     }
 
-    private void checkDocuments(Connection connection, Collection<CapturedTable> tables, List<TableId> released)
+    private void checkDocuments(DocumentChecks checks, List<DocumentDefinition> documents, List<TableId> released)
             throws SQLException {
         if (settings.documents().problems().isEmpty()) {
-            for (DocumentDefinition definition : stream.documents()) {
-                if (released.stream().noneMatch(definition::involves)) {
-                    problems.addAll(
-                            DocumentResolver.problems(connection, tables, definition, settings.allowsUnindexedJoins()));
-                }
-            }
+            problems.addAll(stream.documents().unmatched());
+            problems.addAll(checks.problems(documents.stream()
+                    .filter(definition -> released.stream().noneMatch(definition::involves))
+                    .toList()));
         }
     }
 
-    private void checkRequest(List<CapturedTable> tables, List<TableId> released) {
+    private void checkRequest(List<CapturedTable> tables, List<DocumentDefinition> documents, List<TableId> released) {
         List<TableId> captured = Stream.concat(
                         tables.stream().map(CapturedTable::id),
-                        stream.documents().stream().map(DocumentDefinition::id))
+                        documents.stream().map(DocumentDefinition::id))
                 .toList();
         List<TableId> nameable = new ArrayList<>(captured);
         nameable.addAll(released);
+        nameable.addAll(stream.documents().declared());
         problems.addAll(TableFilter.unmatched(
                 BinlogSourceConfig.REREAD_TABLES, request.tables(), nameable, TableId::toString, "captured table"));
         request.keys().fieldNames().forEachRemaining(name -> {

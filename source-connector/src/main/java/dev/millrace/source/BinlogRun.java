@@ -43,14 +43,14 @@ final class BinlogRun extends SourceRun {
         StreamSettings stream = settings.stream();
         HiddenColumnGuard guard = stream.columns().guard();
         guard.start(
-                id -> stream.emits(id) || stream.documents().stream().anyMatch(one -> one.showsAllColumnsOf(id)),
+                id -> stream.emits(id) || stream.documents().showsAllColumnsOf(id),
                 stored == null ? "" : stored.hiddenColumns());
         ReaderFindings findings = new ReaderFindings();
         RereadRequest request = settings.rereads().request();
         boolean isNewRequest = stored != null && !stored.request().equals(request.digest());
         KnownTables known = new KnownTables(
                 stored == null ? StoredTableStates.NONE : stored.tables(),
-                table -> isNewRequest && request.tables().matches(table.toString()));
+                table -> isNewRequest && request.asksForAllOf(table));
         BinlogPosition position = stored == null ? null : stored.position();
         BinlogReader reader = new BinlogReader(stream, inbox, findings, position, known);
         Rereader rereader = new Rereader(stream.endpoint(), stream.columns(), inbox, findings);

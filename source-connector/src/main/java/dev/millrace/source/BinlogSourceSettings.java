@@ -4,12 +4,14 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.merge.RereadSettings;
 import dev.millrace.source.binlog.stream.StreamSettings;
+import dev.millrace.source.document.DocumentCatalog;
 import dev.millrace.source.document.DocumentSettings;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import java.time.Duration;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** The connector's settings, parsed once and sorted by who needs them. */
 public record BinlogSourceSettings(
@@ -41,11 +43,12 @@ public record BinlogSourceSettings(
                 given);
         TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
         SnapshotMode mode = config.choice(BinlogSourceConfig.SNAPSHOT_MODE, SnapshotMode.class);
+        DocumentCatalog catalog = documents.newCatalog();
         StreamSettings stream = new StreamSettings(
                 MySqlEndpoint.from(config),
-                ColumnSettings.from(config, prefix),
+                ColumnSettings.from(config, prefix).needingKeysOf(filter.or(Predicate.not(catalog::onlySelectsFrom))),
                 filter,
-                documents.all(),
+                catalog,
                 config.getLong(BinlogSourceConfig.REPLICA_ID),
                 Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
                 config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),

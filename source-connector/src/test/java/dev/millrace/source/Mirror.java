@@ -8,11 +8,12 @@ import dev.millrace.testbed.Project;
 import dev.millrace.testbed.SourceRun;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The binlog source on a database of its own. */
@@ -43,6 +44,21 @@ final class Mirror implements AutoCloseable {
 
     void sql(String script) {
         database.run("USE " + name + ";\n" + script);
+    }
+
+    /** Defines a document by a statement, for the next start. The user may see the views that there are. */
+    void select(String document, String statement) {
+        if (!settings.containsKey("documents")) {
+            allowViews();
+        }
+        if (settings.put("documents." + document + ".sql", statement) == null) {
+            settings.put("documents." + document + ".database", name);
+            settings.merge("documents", document, (others, unused) -> others + ',' + document);
+        }
+    }
+
+    void allowViews() {
+        sql("GRANT SHOW VIEW ON " + name + ".* TO " + Database.USER);
     }
 
     /** From the last {@link #storeOffset}, as after a crash. */
@@ -88,11 +104,21 @@ final class Mirror implements AutoCloseable {
 
     /** A load can bring the fence before the stream has got there, so it may take a few turns. */
     void expect(String table, Supplier<Documents> want) {
+        expectAll(List.of(table), unused -> want.get());
+    }
+
+    void expectAll(Collection<String> tables, Function<String, Documents> want) {
         WAIT.untilNoProblem(() -> {
             catchUp();
-            Optional<String> difference =
-                    want.get().withoutNulls().differenceFrom(documents(table).withoutNulls());
-            return difference.map(text -> name + "." + table + ": " + text);
+            return tables.stream()
+                    .flatMap(table -> want
+                            .apply(table)
+                            .withoutNulls()
+                            .differenceFrom(documents(table).withoutNulls())
+                            .map(text -> name + "." + table + ": " + text + ' '
+                                    + settings.getOrDefault("documents." + table + ".sql", "") + troubles())
+                            .stream())
+                    .findFirst();
         });
     }
 

@@ -40,13 +40,14 @@ public final class CheckCommand extends Subcommand {
         List<ConnectorSpec> connectors = connectors(connect);
         List<Finding> findings = new PipelineChecker(connectors, pluginPath, connect).run();
         List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
+        boolean isSound = findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.NOTE);
         output.result(Map.of("checked", names, "findings", findings), out -> {
             findings.forEach(out::println);
-            if (findings.isEmpty()) {
+            if (isSound) {
                 out.println("Found nothing wrong with " + String.join(", ", names) + ".");
             }
         });
-        return findings.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
+        return isSound ? ExitStatus.GOOD : ExitStatus.FINDING;
     }
 
     private List<ConnectorSpec> connectors(Optional<ConnectClient> connect) {

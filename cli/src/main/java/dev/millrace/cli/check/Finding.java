@@ -5,7 +5,7 @@ import dev.millrace.cli.pipeline.ConnectorSpec;
 import java.util.Locale;
 
 /**
- * Something that would go wrong.
+ * Something that would go wrong, or that is worth knowing beforehand.
  *
  * @param message the cause and the remedy
  */
@@ -14,7 +14,9 @@ record Finding(Severity severity, String connector, String setting, String messa
         /** The connector would be refused, or would stop. */
         ERROR,
         /** The connector would run, but slowly or not as meant. */
-        WARNING;
+        WARNING,
+        /** Nothing is wrong. */
+        NOTE;
 
         @JsonValue
         @Override

@@ -5,8 +5,11 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.source.api.SourceReader;
+import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.math.NumberUtils;
@@ -47,17 +50,34 @@ final class SettingsAdvice {
         }
         try (SourceReader source = connector.openReader()) {
             Optional<String> filter = connector.polls() ? Optional.empty() : source.binlogFilterWarning();
-            Stream<String> leftOut = source.tables().stream()
+            List<TableRows> tables = source.tables();
+            Stream<String> leftOut = tables.stream()
                     .filter(table -> table.problem() != null)
                     .map(table -> table.name() + " will be left out. " + table.problem());
-            return Stream.concat(filter.stream(), leftOut)
-                    .map(text -> Finding.warning(connector, "", text))
-                    .toList();
+            Stream<Finding> warnings =
+                    Stream.concat(filter.stream(), leftOut).map(text -> Finding.warning(connector, "", text));
+            return Stream.concat(warnings, costs(connector, tables)).toList();
         } catch (CommandException | KafkaException e) {
             // A worker has validated the settings, and may reach a server that this machine cannot. In that case the
             // task logs the warning.
             return List.of();
         }
+    }
+
+    /** Says what a change to each table of a document costs. The first shard stands for the others. */
+    private static Stream<Finding> costs(ConnectorSpec connector, List<TableRows> tables) {
+        Map<String, TableRows> documents = new LinkedHashMap<>();
+        tables.stream()
+                .filter(TableRows::isJoined)
+                .forEach(rows ->
+                        documents.putIfAbsent("documents." + rows.origin().table(), rows));
+        return documents.entrySet().stream()
+                .flatMap(document -> Stream.concat(
+                        document.getValue().missingIndexes().stream()
+                                .map(text -> Finding.warning(connector, document.getKey(), text)),
+                        document.getValue().costs().stream()
+                                .map(text -> new Finding(
+                                        Finding.Severity.NOTE, connector.name(), document.getKey(), text))));
     }
 
     /** Warns of settings in which a source and the sink that reads it do not fit each other. */

@@ -4,10 +4,19 @@ package dev.millrace.core;
  * Where a row comes from. A sweep removes the documents of one origin.
  *
  * @param name the source's {@code topic.prefix}
+ * @param shard for documents that come from many sets of tables, the one that these come from; otherwise ""
  */
-public record Origin(String name, String db, String table) {
+public record Origin(String name, String db, String table, String shard) {
+    /** In the name of a shard's origin, this follows what all shards of the document share. */
+    public static final String BEFORE_SHARD = " shard ";
+
+    public Origin(String name, String db, String table) {
+        this(name, db, table, "");
+    }
+
+    /** A shard's name has no database, since that may differ between the shards that fill one index. */
     @Override
     public String toString() {
-        return name + "." + db + "." + table;
+        return shard.isEmpty() ? name + "." + db + "." + table : name + "." + table + BEFORE_SHARD + shard;
     }
 }

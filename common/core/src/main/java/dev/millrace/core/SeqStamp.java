@@ -55,7 +55,8 @@ public record SeqStamp(Origin origin, long run, long seq) {
         if (!known.header.equals(origin)) {
             known = HeaderNames.parse(BOTH_HEADERS, origin, parts -> {
                 long run = Long.parseLong(parts.next());
-                return OriginHeader.of(new Origin(parts.next(), parts.next(), parts.next()), run);
+                return OriginHeader.of(
+                        new Origin(parts.next(), parts.next(), parts.next(), parts.hasNext() ? parts.next() : ""), run);
             });
             recent = known;
         }
@@ -69,8 +70,9 @@ public record SeqStamp(Origin origin, long run, long seq) {
     /** An origin and a run, with the text that {@link HeaderNames#ORIGIN} has for them. */
     private record OriginHeader(Origin origin, long run, String header) {
         static OriginHeader of(Origin origin, long run) {
-            List<?> parts = List.of(run, origin.name(), origin.db(), origin.table());
-            return new OriginHeader(origin, run, HeaderNames.join(parts));
+            List<?> parts = List.of(run, origin.name(), origin.db(), origin.table(), origin.shard());
+            return new OriginHeader(
+                    origin, run, HeaderNames.join(origin.shard().isEmpty() ? parts.subList(0, 4) : parts));
         }
     }
 }

@@ -198,7 +198,10 @@ public final class SourceRun implements AutoCloseable {
         Map<String, Document> documents = byTable.computeIfAbsent(table, unused -> new HashMap<>());
         Sweep sweep = Sweep.of(record);
         if (sweep != null) {
-            documents.values().removeIf(document -> document.seq < sweep.below());
+            documents
+                    .values()
+                    .removeIf(document ->
+                            document.stamp.origin().equals(stamp.origin()) && document.stamp.seq() < sweep.below());
             return;
         }
         String id = json(record.keySchema(), record.key())
@@ -206,7 +209,7 @@ public final class SourceRun implements AutoCloseable {
                 .filter(part -> !part.isNull())
                 .map(JsonNode::asText)
                 .collect(Collectors.joining(":"));
-        documents.compute(id, (unused, old) -> after.isNull() ? null : new Document(after, stamp.seq()));
+        documents.compute(id, (unused, old) -> after.isNull() ? null : new Document(after, stamp));
         sent.add(table + " " + id);
     }
 
@@ -215,7 +218,7 @@ public final class SourceRun implements AutoCloseable {
                 Objects.requireNonNull(converter.fromConnectData("", schema, value)), StandardCharsets.UTF_8));
     }
 
-    private record Document(JsonNode row, long seq) {}
+    private record Document(JsonNode row, SeqStamp stamp) {}
 
     private record Context(Map<String, String> configs, Map<Map<String, ?>, Map<String, Object>> stored)
             implements SourceTaskContext, OffsetStorageReader {

@@ -33,9 +33,11 @@ public final class TableRoute {
         this.target = target;
         Origin origin = table.origin();
         destination = new Destination(
-                Stream.of(origin.name(), origin.db(), origin.table())
-                        .filter(part -> !part.isEmpty())
-                        .collect(Collectors.joining(".")),
+                !origin.shard().isEmpty()
+                        ? origin.toString()
+                        : Stream.of(origin.name(), origin.db(), origin.table())
+                                .filter(part -> !part.isEmpty())
+                                .collect(Collectors.joining(".")),
                 IndexNames.pattern(target.index(), table),
                 target.index().varies() ? target.index().text() : null,
                 target.explicitId(),

@@ -6,6 +6,7 @@ import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.binlog.stream.StreamSettings;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.document.DocumentResolver;
+import dev.millrace.source.document.TablesByName;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.ServerChecks;
@@ -44,13 +45,16 @@ public final class SourceReader implements AutoCloseable {
         StreamSettings stream = settings.stream();
         ReadSession session = connect(stream.endpoint(), stream.columns());
         return new SourceReader(session, () -> {
+            List<DocumentDefinition> documents =
+                    stream.documents().open(session.connection(), session.catalog(), List.of());
             Collection<CapturedTable> described = session.describe(stream::follows);
+            TablesByName byName = new TablesByName(described);
             List<TableRows> tables = new ArrayList<>();
             described.stream()
                     .filter(table -> stream.captures().test(table.id()))
                     .forEach(table -> tables.add(new TableRows(session, table, null)));
-            for (DocumentDefinition definition : stream.documents()) {
-                DocumentResolver.document(session.connection(), described, definition)
+            for (DocumentDefinition definition : documents) {
+                DocumentResolver.document(session.connection(), session.catalog(), byName, definition)
                         .ifPresent(document -> tables.add(new TableRows(session, document, null)));
             }
             return tables;

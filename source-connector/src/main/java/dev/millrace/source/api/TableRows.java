@@ -98,6 +98,16 @@ public final class TableRows {
         return relation instanceof CapturedTable table ? table.problem() : null;
     }
 
+    /** Says for each table of a document what a change to it costs. A plain table has no such costs. */
+    public List<String> costs() {
+        return relation instanceof JoinedDocument document ? document.costs() : List.of();
+    }
+
+    /** Names the indexes that a document's statement would gain from, each with its CREATE INDEX. */
+    public List<String> missingIndexes() {
+        return relation instanceof JoinedDocument document ? document.missingIndexes() : List.of();
+    }
+
     /** The server's estimate, or 0 if it has none. */
     public long estimatedRows() {
         TableId table = relation instanceof JoinedDocument document ? document.rootId() : id();

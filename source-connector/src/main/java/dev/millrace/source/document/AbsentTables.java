@@ -19,13 +19,10 @@ import java.util.TreeSet;
  * documents use, so after a restart nothing else reports that it is hidden or missing.
  */
 final class AbsentTables {
-    /** A definition may spell a table's name in any letter case. */
-    private static final Comparator<TableId> ANY_CASE =
-            Comparator.comparing(TableId::toString, String.CASE_INSENSITIVE_ORDER);
 
-    private final Map<TableId, TableTrouble> troubled = new TreeMap<>(ANY_CASE);
-    private final Set<TableId> unconfirmed = new TreeSet<>(ANY_CASE);
-    private final Set<TableId> dropped = new TreeSet<>(ANY_CASE);
+    private final Map<TableId, TableTrouble> troubled = new TreeMap<>(TableId.ANY_CASE);
+    private final Set<TableId> unconfirmed = new TreeSet<>(TableId.ANY_CASE);
+    private final Set<TableId> dropped = new TreeSet<>(TableId.ANY_CASE);
 
     void awaitConfirmation(TableId table) {
         unconfirmed.add(table);
@@ -54,14 +51,10 @@ final class AbsentTables {
      *
      * @param knownAbsent whether the documents were already made without those tables
      */
-    Optional<TableTrouble> troubleOf(ResolvedPart root, boolean knownAbsent, MissingTableLookup lookup)
+    Optional<TableTrouble> troubleOf(Set<TableId> absent, boolean knownAbsent, MissingTableLookup lookup)
             throws SQLException {
         List<TableTrouble> found = new ArrayList<>();
-        for (ResolvedPart resolved : root.withDescendants().toList()) {
-            TableId table = resolved.part().table();
-            if (resolved.table() != null) {
-                continue;
-            }
+        for (TableId table : absent) {
             TableTrouble known = troubled.get(table);
             if (known != null) {
                 found.add(known);

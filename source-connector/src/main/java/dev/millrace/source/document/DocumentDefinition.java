@@ -1,16 +1,31 @@
 package dev.millrace.source.document;
 
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.select.SelectStatement;
+import dev.millrace.source.select.Shard;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A joined document as the settings declare it, before any table has been looked at.
+ * A document as the settings declare it, or as it is for one shard and the present views. No table's columns have been
+ * looked at.
  *
- * @param parts all its parts, beginning with the root
+ * @param parts all its parts, beginning with the root. Without the root's table there are no documents.
+ * @param statement gives the root's rows; null if those are a table's
  * @param columnWait how long a missing column is waited for, since a migration may drop it and add it again
+ * @param fault why its views cannot be used, or null
  */
-public record DocumentDefinition(String name, List<DocumentPart> parts, int maxBytes, Duration columnWait) {
+public record DocumentDefinition(
+        String name,
+        List<DocumentPart> parts,
+        @Nullable SelectStatement statement,
+        int maxBytes,
+        Duration columnWait,
+        Shard shard,
+        @Nullable String fault) {
     DocumentPart root() {
         return parts.get(0);
     }
@@ -21,18 +36,61 @@ public record DocumentDefinition(String name, List<DocumentPart> parts, int maxB
     }
 
     public TableId id() {
-        return new TableId("", name);
+        return idOf(name, shard);
     }
 
-    /** Whether a column that this table gains, or renames, appears in the documents without being listed. */
-    public boolean showsAllColumnsOf(TableId table) {
-        return parts.stream()
-                .anyMatch(part -> part.mayMean(table)
-                        && part.role() == DocumentPart.Role.ROWS
-                        && part.columns().isEmpty());
+    static TableId idOf(String name, Shard shard) {
+        return new TableId("", shard.values().isEmpty() ? name : name + '/' + shard);
+    }
+
+    boolean isShard() {
+        return !shard.values().isEmpty();
+    }
+
+    /** The documents are said to come from a table of this name. */
+    TableId originTable() {
+        return new TableId(statement == null ? root().table().db() : statement.database(), name);
+    }
+
+    /** Lists the tables that it reads, as they are written. */
+    List<TableId> tables() {
+        return Stream.concat(
+                        parts.stream().map(DocumentPart::table),
+                        statement == null ? Stream.empty() : statement.tables().stream())
+                .distinct()
+                .toList();
     }
 
     public boolean involves(TableId table) {
-        return parts.stream().anyMatch(part -> part.mayMean(table));
+        return tables().stream().anyMatch(table::equalsIgnoreCase);
+    }
+
+    /** Lists the tables whose new or renamed columns appear in the documents without being listed. */
+    List<TableId> tablesShownWhole() {
+        Stream<TableId> whole = parts.stream()
+                .skip(statement == null ? 0 : 1)
+                .filter(part ->
+                        part.role() == DocumentPart.Role.ROWS && part.columns().isEmpty())
+                .map(DocumentPart::table);
+        return Stream.concat(
+                        whole, statement != null && statement.hasStar() ? statement.tables().stream() : Stream.empty())
+                .toList();
+    }
+
+    /** Lists the tables that are read by their keys, which those of a statement are not. */
+    List<TableId> keyedTables() {
+        return parts.stream()
+                .skip(statement == null ? 0 : 1)
+                .map(DocumentPart::table)
+                .toList();
+    }
+
+    /** Whether the other is this definition, worked out again from views that have not changed. */
+    boolean isSameAs(DocumentDefinition other) {
+        return Objects.equals(fault, other.fault) && signature().equals(other.signature());
+    }
+
+    private String signature() {
+        return statement == null ? "" : statement.signature();
     }
 }

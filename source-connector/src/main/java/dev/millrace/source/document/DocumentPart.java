@@ -1,9 +1,13 @@
 package dev.millrace.source.document;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.RowCondition;
 import dev.millrace.source.mysql.table.JoinQuery.Match;
 import dev.millrace.source.mysql.table.JoinQuery.Sort;
+import dev.millrace.source.select.SelectStatement;
+import dev.millrace.source.select.Shard;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -30,12 +34,14 @@ record DocumentPart(
         ROWS,
         /** Each row is the value of its one column. */
         VALUES,
+        /** Each row of a statement is an object. Only a root has this role. */
+        STATEMENT,
         /** The rows are not shown, and only join the one embedded table to the table above. */
         LINK
     }
 
     String tableSetting() {
-        return role == Role.LINK ? setting : setting + ".table";
+        return role == Role.LINK ? setting : setting + (role == Role.STATEMENT ? ".sql" : ".table");
     }
 
     String columnsSetting() {
@@ -50,9 +56,23 @@ record DocumentPart(
         return on.stream().map(Match::earlier).toList();
     }
 
-    /** Ignores letter case, since people type names in any case whatever the server does. */
-    boolean mayMean(TableId other) {
-        return table.db().equalsIgnoreCase(other.db()) && table.table().equalsIgnoreCase(other.table());
+    /** Returns the part and those below it with the tables of this shard. */
+    DocumentPart in(Shard shard) {
+        List<DocumentPart> filled =
+                embeds.stream().map(embed -> embed.in(shard)).toList();
+        return new DocumentPart(setting, role, field, shard.fill(table), columns, where, on, order, filled);
+    }
+
+    DocumentPart withTable(TableId other) {
+        return new DocumentPart(setting, role, field, other, columns, where, on, order, embeds);
+    }
+
+    /** Writes a root as the statement that gives its rows, for a view or a key that the table does not have. */
+    SelectStatement asStatement(List<String> key) {
+        String list =
+                columns.isEmpty() ? "*" : columns.stream().map(TableId::quote).collect(joining(", "));
+        return SelectStatement.parse(
+                "SELECT " + list + " FROM " + table.quoted() + " WHERE " + where.sql(), table.db(), key);
     }
 
     Stream<DocumentPart> withDescendants() {

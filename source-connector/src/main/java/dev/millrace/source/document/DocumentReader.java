@@ -5,8 +5,10 @@ import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.JoinQuery;
 import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.KeyedStatement;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.RowImage;
+import dev.millrace.source.mysql.table.RowReader;
 import dev.millrace.source.mysql.table.SchemaChangedException;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -39,12 +41,14 @@ public final class DocumentReader {
     public Chunk next(
             JoinedDocument document, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, SchemaChangedException {
+        KeyedStatement statement = document.statement;
+        RowReader rows = session.rows();
         while (true) {
-            Chunk roots =
-                    session.rows().next(document.root, after, upTo, Math.min(maxRows, batchSize(document)), maxBytes);
-            List<RowImage> built = session.rows()
-                    .checked(document.tables, () -> build(document, roots.rows(), maxBytes))
-                    .orElse(null);
+            int most = Math.min(maxRows, batchSize(document));
+            Chunk roots = statement == null
+                    ? rows.next(document.root, after, upTo, most, maxBytes)
+                    : rows.checked(document.tables, () -> rows.next(statement, after, upTo, most, maxBytes));
+            List<RowImage> built = complete(document, roots.rows(), maxBytes);
             if (built != null) {
                 return new Chunk(built, roots.cursor(), roots.last());
             }
@@ -53,12 +57,17 @@ public final class DocumentReader {
 
     public KeyLookupResult byKeys(JoinedDocument document, List<RowKey> keys, long maxBytes)
             throws SQLException, SchemaChangedException {
+        KeyedStatement statement = document.statement;
+        RowReader rows = session.rows();
         while (true) {
-            KeyLookupResult roots = session.rows()
-                    .byKeys(document.root, keys.subList(0, Math.min(keys.size(), batchSize(document))), maxBytes);
-            List<RowImage> built = session.rows()
-                    .checked(document.tables, () -> build(document, roots.rows(), maxBytes))
-                    .orElse(null);
+            List<RowKey> batch = keys.stream()
+                    .limit(batchSize(document))
+                    .map(document.shard::removed)
+                    .toList();
+            KeyLookupResult roots = statement == null
+                    ? rows.byKeys(document.root, batch, maxBytes)
+                    : rows.checked(document.tables, () -> rows.byKeys(statement, batch, maxBytes));
+            List<RowImage> built = complete(document, roots.rows(), maxBytes);
             if (built != null) {
                 return new KeyLookupResult(built, roots.keysDone());
             }
@@ -69,15 +78,15 @@ public final class DocumentReader {
     public Optional<List<RowKey>> roots(JoinedDocument document, List<RowKey> queued)
             throws SQLException, SchemaChangedException {
         Set<RowKey> roots = new LinkedHashSet<>(queued);
-        if (!roots.removeIf(PartWatcher::isJoinKey)) {
+        if (!roots.removeIf(TableWatcher::isJoinKey)) {
             return Optional.of(queued);
         }
         return session.rows().checked(document.tables, () -> {
-            for (PartWatcher watcher : document.watchers) {
+            for (TableWatcher watcher : document.watchers) {
                 JoinQuery upwards = watcher.upwards;
                 boolean complete = upwards == null
                         || session.rows().along(upwards, watcher.valuesAmong(queued), (root, unused) -> {
-                            roots.add(root);
+                            roots.add(document.shard.added(root));
                             return roots.size() <= MAX_ROOTS;
                         });
                 if (!complete) {
@@ -89,7 +98,26 @@ public final class DocumentReader {
     }
 
     private int batchSize(JoinedDocument document) {
-        return batchSizes.getOrDefault(document.id(), FIRST_BATCH);
+        return isWholeAsRead(document) ? Integer.MAX_VALUE : batchSizes.getOrDefault(document.id(), FIRST_BATCH);
+    }
+
+    private static boolean isWholeAsRead(JoinedDocument document) {
+        return document.statement != null && document.embeds.isEmpty();
+    }
+
+    /** Makes documents of root rows. Returns null if a smaller batch must be read. */
+    private @Nullable List<RowImage> complete(JoinedDocument document, List<RowImage> roots, long maxBytes)
+            throws SQLException, SchemaChangedException {
+        List<RowImage> built = isWholeAsRead(document)
+                ? roots
+                : session.rows()
+                        .checked(document.tables, () -> build(document, roots, maxBytes))
+                        .orElse(null);
+        if (built == null) {
+            return null;
+        }
+        built.forEach(one -> requireSize(document, one.key(), Objects.requireNonNull(one.json()).length));
+        return document.shard.added(built);
     }
 
     /** Builds the documents. If they take too much memory, it returns empty and makes the next batch smaller. */
@@ -119,11 +147,9 @@ public final class DocumentReader {
             batchSizes.put(document.id(), (int) Math.max(
                     1, Math.min(fitting, Math.min(1 << 20, 4L * batchSize(document)))));
         }
-        List<RowImage> built = roots.stream()
+        return Optional.of(roots.stream()
                 .map(root -> assembler.document(root, document.embeds))
-                .toList();
-        built.forEach(one -> requireSize(document, one.key(), Objects.requireNonNull(one.json()).length));
-        return Optional.of(built);
+                .toList());
     }
 
     private List<RowImage> meetingTheCondition(JoinedDocument document, List<RowImage> roots) throws SQLException {
@@ -145,8 +171,8 @@ public final class DocumentReader {
     private static void requireSize(JoinedDocument document, @Nullable RowKey root, long bytes) {
         if (bytes > document.definition.maxBytes()) {
             throw new ConnectException("The document " + document.id() + " of the row " + root + " in "
-                    + document.root.id() + " is over " + document.definition.maxBytes()
-                    + " bytes. Embed fewer rows or columns, with where or columns, or raise "
+                    + document.rootId() + " is over " + document.definition.maxBytes()
+                    + " bytes. Select or embed fewer rows or columns, or raise "
                     + DocumentSettings.MAX_BYTES + '.');
         }
     }

@@ -1,20 +1,25 @@
 package dev.millrace.source.document;
 
-import dev.millrace.source.mysql.connection.Jdbc;
-import dev.millrace.source.mysql.connection.MySqlErrors;
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
-import dev.millrace.source.mysql.sql.RowCondition;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.JoinQuery.Match;
 import dev.millrace.source.mysql.table.JoinQuery.Sort;
 import dev.millrace.source.mysql.table.JoinTable;
+import dev.millrace.source.mysql.table.RootPath;
+import dev.millrace.source.mysql.table.TableCatalog;
 import dev.millrace.source.mysql.table.TableIndexes;
+import dev.millrace.source.mysql.table.WatchedTable;
+import dev.millrace.source.select.InvalidSelectException;
+import dev.millrace.source.select.SelectPlan;
+import dev.millrace.source.select.SelectStatement;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,53 +34,108 @@ public final class DocumentResolver {
 
     final List<ServerProblem> faults = new ArrayList<>();
     final List<ServerProblem> unindexed = new ArrayList<>();
-    private final Connection connection;
-    private final Collection<CapturedTable> tables;
-    private final Map<TableId, TableIndexes> indexes = new HashMap<>();
-    private final List<ServerProblem> missing = new ArrayList<>();
+    /** The indexes that a statement would gain from. Unlike those of an embedded table, they are not required. */
+    final List<String> advice = new ArrayList<>();
 
-    DocumentResolver(Connection connection, Collection<CapturedTable> tables, DocumentDefinition definition)
+    final Map<TableId, ServerProblem> missing = new LinkedHashMap<>();
+
+    /** The analysis of the root's statement, if it has one that can run. */
+    final @Nullable SelectPlan plan;
+
+    private final Connection connection;
+    private final TablesByName tables;
+    private final DocumentDefinition definition;
+    private final Map<TableId, TableIndexes> indexes = new HashMap<>();
+
+    DocumentResolver(Connection connection, TableCatalog catalog, TablesByName tables, DocumentDefinition definition)
             throws SQLException {
         this.connection = connection;
         this.tables = tables;
-        root = resolve(definition.root(), null);
+        this.definition = definition;
+        DocumentPart top = definition.root();
+        SelectStatement statement = definition.statement();
+        String fault = definition.fault();
+        CapturedTable rows = null;
+        if (fault != null) {
+            fault(top.tableSetting(), fault);
+            plan = null;
+        } else if (statement != null) {
+            plan = plan(statement, catalog);
+            rows = plan == null ? null : plan.statement().result();
+        } else {
+            plan = null;
+            rows = find(top.table(), top.tableSetting());
+        }
+        root = resolve(top, rows, null);
+        for (String field : definition.shard().values().keySet()) {
+            if (rows != null && rows.keyColumns().stream().anyMatch(field::equalsIgnoreCase)) {
+                fault(
+                        top.tableSetting(),
+                        "The key has a column " + field
+                                + ", and the shard leads the key. Call the placeholder otherwise.");
+            }
+        }
     }
 
     /** Resolves a document for a reader that does not follow the binlog. Empty while the root table does not exist. */
     public static Optional<JoinedDocument> document(
-            Connection connection, Collection<CapturedTable> tables, DocumentDefinition definition)
+            Connection connection, TableCatalog catalog, TablesByName tables, DocumentDefinition definition)
             throws SQLException {
-        DocumentResolver resolver = new DocumentResolver(connection, tables, definition);
+        DocumentResolver resolver = new DocumentResolver(connection, catalog, tables, definition);
         if (!resolver.faults.isEmpty()) {
             throw new ConnectException(ServerProblem.report(resolver.faults));
         }
-        return Optional.of(resolver.root)
-                .filter(root -> root.table() != null)
-                .map(root -> new JoinedDocument(definition, root));
+        return resolver.root.table() == null ? Optional.empty() : Optional.of(resolver.document());
     }
 
-    /** Finds the problems of new settings. A running task tolerates a dropped table or index, but this does not. */
-    public static List<ServerProblem> problems(
-            Connection connection,
-            Collection<CapturedTable> tables,
-            DocumentDefinition definition,
-            boolean allowUnindexed)
-            throws SQLException {
-        DocumentResolver resolver = new DocumentResolver(connection, tables, definition);
-        List<ServerProblem> problems = new ArrayList<>(resolver.missing);
-        problems.addAll(resolver.faults);
-        problems.addAll(allowUnindexed ? List.of() : resolver.unindexed);
-        for (ResolvedPart resolved : resolver.root.withDescendants().toList()) {
-            resolver.tryCondition(resolved, problems);
+    /** Needs a root table, and no faults. */
+    JoinedDocument document() {
+        return new JoinedDocument(definition, root, plan, advice);
+    }
+
+    /** Without its root table a statement has no documents. Without another table it cannot run, which is a fault. */
+    private @Nullable SelectPlan plan(SelectStatement statement, TableCatalog catalog) throws SQLException {
+        String setting = definition.root().tableSetting();
+        statement.tables().forEach(table -> find(table, setting));
+        if (!missing.containsKey(definition.root().table())) {
+            faults.addAll(missing.values());
         }
-        return problems;
+        if (!missing.isEmpty() || !faults.isEmpty()) {
+            return null;
+        }
+        try {
+            SelectPlan made = SelectPlan.of(
+                    statement, definition.originTable(), id -> requireNonNull(tables.find(id)), connection, catalog);
+            for (WatchedTable watched : made.watched()) {
+                adviseIndexes(watched.path());
+            }
+            return made;
+        } catch (InvalidSelectException e) {
+            fault(setting, e.getMessage());
+            return null;
+        }
     }
 
-    private ResolvedPart resolve(DocumentPart part, @Nullable CapturedTable parent) throws SQLException {
-        CapturedTable table = find(part);
+    private void adviseIndexes(@Nullable RootPath path) throws SQLException {
+        if (path != null) {
+            RootPath parent = path.parent();
+            adviseIndex(path.view(), path.view().keyColumns());
+            adviseIndex(parent == null ? path.view() : parent.view(), path.parentColumns());
+        }
+    }
+
+    private void adviseIndex(CapturedTable table, List<String> columns) throws SQLException {
+        String message = lacksIndex(table, columns) + '.';
+        if (!indexesOf(table).beginsWithAny(columns) && !advice.contains(message)) {
+            advice.add(message);
+        }
+    }
+
+    private ResolvedPart resolve(DocumentPart part, @Nullable CapturedTable table, @Nullable CapturedTable parent)
+            throws SQLException {
         List<ResolvedPart> embeds = new ArrayList<>();
         for (DocumentPart embed : part.embeds()) {
-            embeds.add(resolve(embed, table));
+            embeds.add(resolve(embed, find(embed.table(), embed.tableSetting()), table));
         }
         if (table == null) {
             // Rows that point at their parent's key are usually many, and rows that a parent points at are one.
@@ -90,25 +150,26 @@ public final class DocumentResolver {
         return resolved;
     }
 
-    private @Nullable CapturedTable find(DocumentPart part) {
-        List<CapturedTable> found = new ArrayList<>(tables);
-        found.removeIf(table -> !part.mayMean(table.id()));
-        if (found.size() > 1) {
-            found.removeIf(table -> !table.id().equals(part.table()));
-        }
-        if (found.isEmpty()) {
-            missing.add(new ServerProblem(
-                    part.tableSetting(),
-                    "There is no table " + part.table()
-                            + ". Check its spelling and letter case, and that the user has SELECT on it."));
+    private @Nullable CapturedTable find(TableId name, String setting) {
+        CapturedTable table = tables.find(name);
+        if (table == null) {
+            String aboutViews =
+                    setting.contains(".embed.") ? " To embed a view, select from it in the document's sql." : "";
+            missing.put(
+                    name,
+                    new ServerProblem(
+                            setting,
+                            "There is no table " + name
+                                    + ". Check its spelling and letter case, and that the user has SELECT on it."
+                                    + aboutViews));
             return null;
         }
-        String problem = found.get(0).problem();
+        String problem = table.problem();
         if (problem != null) {
-            fault(part.tableSetting(), problem);
+            fault(setting, problem);
             return null;
         }
-        return found.get(0);
+        return table;
     }
 
     private void checkColumns(ResolvedPart resolved, CapturedTable table) {
@@ -152,7 +213,9 @@ public final class DocumentResolver {
         if (faults.size() == before) {
             // Documents are read downwards, and a change finds its documents upwards.
             checkIndex(table, part.ownJoinColumns(), setting);
-            checkIndex(parent, part.parentJoinColumns(), setting);
+            if (plan == null || !parent.equals(plan.statement().result())) {
+                checkIndex(parent, part.parentJoinColumns(), setting);
+            }
         }
     }
 
@@ -170,30 +233,25 @@ public final class DocumentResolver {
 
     private void checkIndex(CapturedTable table, List<String> columns, String setting) throws SQLException {
         if (!indexesOf(table).serves(columns)) {
-            String quotedColumns = columns.stream().map(TableId::quote).collect(Collectors.joining(", "));
-            String index =
-                    TableId.quote("by_" + columns.get(0)) + " ON " + table.id().quoted();
-            String message = table.id() + " has no index that begins with " + String.join(", ", columns)
-                    + ", so each change would scan it. Run CREATE INDEX " + index + " (" + quotedColumns + "), or set "
-                    + DocumentSettings.ALLOW_UNINDEXED + " to true.";
+            String message = lacksIndex(table, columns) + ", or set " + DocumentSettings.ALLOW_UNINDEXED + " to true.";
             unindexed.add(new ServerProblem(setting, message));
         }
     }
 
-    private void tryCondition(ResolvedPart resolved, List<ServerProblem> problems) throws SQLException {
-        RowCondition where = resolved.part().where();
-        try {
-            if (resolved.table() != null && !where.equals(RowCondition.ALWAYS)) {
-                String table = resolved.existing().id().quoted();
-                Jdbc.run(connection, "SELECT 1 FROM " + table + " WHERE " + where.sql() + " LIMIT 0");
-            }
-        } catch (SQLException e) {
-            if (MySqlErrors.isTransient(e)) {
-                throw e;
-            }
-            problems.add(new ServerProblem(
-                    resolved.part().setting() + ".where", "The server refuses it: " + e.getMessage()));
-        }
+    private static String lacksIndex(CapturedTable table, List<String> columns) {
+        JoinTable joined = new JoinTable(table);
+        // An index takes only the beginning of a TEXT or a BLOB.
+        String parts = columns.stream()
+                .map(name -> TableId.quote(name)
+                        + (joined.column(name).declaration().dataType().matches(".*(text|blob)") ? "(32)" : ""))
+                .collect(Collectors.joining(", "));
+        return "%s has no index that begins with %s, so each change would scan it. Run CREATE INDEX %s ON %s (%s)"
+                .formatted(
+                        table.id(),
+                        String.join(", ", columns),
+                        TableId.quote("by_" + columns.get(0)),
+                        table.id().quoted(),
+                        parts);
     }
 
     private boolean exists(CapturedTable table, String column, String setting) {

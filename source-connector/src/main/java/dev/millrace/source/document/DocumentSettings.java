@@ -1,21 +1,28 @@
 package dev.millrace.source.document;
 
+import dev.millrace.core.PatternList;
 import dev.millrace.source.document.DocumentPart.Role;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.RowCondition;
 import dev.millrace.source.mysql.table.JoinQuery.Match;
 import dev.millrace.source.mysql.table.JoinQuery.Sort;
+import dev.millrace.source.select.SelectStatement;
+import dev.millrace.source.select.Shard;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigDef.Importance;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the settings under {@code documents.}, which no ConfigDef can list because users choose their names. */
 public final class DocumentSettings {
@@ -30,20 +37,20 @@ public final class DocumentSettings {
     private static final TableId NO_TABLE = new TableId("", "");
 
     private final NavigableMap<String, String> unread = new TreeMap<>();
-    private final List<DocumentDefinition> all = new ArrayList<>();
+    private final List<DocumentTemplate> templates = new ArrayList<>();
     private final List<ServerProblem> problems = new ArrayList<>();
 
     public DocumentSettings(List<String> names, int maxBytes, Duration columnWait, Map<String, String> settings) {
         settings.forEach((name, value) -> {
             if (name.startsWith(NAMES + '.') && value != null && !value.isBlank()) {
-                unread.put(name, value.strip());
+                // A statement keeps its blank lines, so that errors give the lines that its author sees.
+                unread.put(name, name.endsWith(".sql") ? value : value.strip());
             }
         });
         for (String name :
                 names.stream().filter(name -> !name.isBlank()).distinct().toList()) {
             if (name.matches("[\\w-]{1,100}")) {
-                all.add(new DocumentDefinition(
-                        name, root(NAMES + '.' + name).withDescendants().toList(), maxBytes, columnWait));
+                templates.add(template(name, maxBytes, columnWait));
             } else {
                 problems.add(
                         new ServerProblem(NAMES, "'" + name + "' must be 1 to 100 ASCII letters, digits, '_' or '-'."));
@@ -53,8 +60,8 @@ public final class DocumentSettings {
                 .forEach(name -> problems.add(new ServerProblem(
                         name,
                         "No document has this setting. List the document in " + NAMES
-                                + ". After its name come table, columns,"
-                                + " where, or embed.<field> and one of those, on, order, values or through.")));
+                                + ". After its name come sql and database, or table, columns and where; key and shards; or embed.<field> and"
+                                + " table, columns, where, on, order, values or through.")));
     }
 
     public static void define(ConfigDef settings) {
@@ -63,14 +70,14 @@ public final class DocumentSettings {
                         ConfigDef.Type.LIST,
                         "",
                         Importance.MEDIUM,
-                        "The names of [joined documents](../joins.md), each declared under `documents.<name>`.")
+                        "The names of [documents](../documents.md), each declared under `documents.<name>`.")
                 .define(
                         MAX_BYTES,
                         ConfigDef.Type.INT,
                         16 << 20,
                         ConfigDef.Range.between(1, 1 << 30),
                         Importance.LOW,
-                        "A joined document larger than this stops the task.")
+                        "A document larger than this stops the task.")
                 .define(
                         COLUMN_WAIT,
                         ConfigDef.Type.INT,
@@ -83,16 +90,77 @@ public final class DocumentSettings {
                         ConfigDef.Type.BOOLEAN,
                         false,
                         Importance.LOW,
-                        "Whether to accept a join on columns without an index, where each change scans a table.");
+                        "Whether to accept an `embed` on columns without an index, where each change scans a table.");
     }
 
     /** The definitions are valid only if there are no problems. */
     public List<DocumentDefinition> all() {
-        return List.copyOf(all);
+        return templates.stream().map(template -> template.declared).toList();
+    }
+
+    public DocumentCatalog newCatalog() {
+        return new DocumentCatalog(List.copyOf(templates));
     }
 
     public List<ServerProblem> problems() {
         return List.copyOf(problems);
+    }
+
+    private DocumentTemplate template(String name, int maxBytes, Duration columnWait) {
+        String setting = NAMES + '.' + name;
+        List<String> key = optional(setting + ".key", DocumentSyntax::columns, List.of());
+        SelectStatement statement;
+        DocumentPart root;
+        if (unread.containsKey(setting + ".sql")) {
+            String database = optional(setting + ".database", DocumentSyntax::database, "");
+            statement = optional(
+                            setting + ".sql",
+                            sql -> Optional.of(SelectStatement.parse(sql, database, key)),
+                            Optional.<SelectStatement>empty())
+                    .orElse(null);
+            root = statementRoot(setting, statement);
+        } else {
+            root = root(setting);
+            statement = key.isEmpty() || root.table().equals(NO_TABLE) ? null : root.asStatement(key);
+        }
+        var definition = new DocumentDefinition(
+                name, root.withDescendants().toList(), statement, maxBytes, columnWait, Shard.NONE, null);
+        List<String> names = Shard.namesIn(root.table());
+        for (TableId table : definition.tables()) {
+            if (!names.containsAll(Shard.namesIn(table))) {
+                problems.add(
+                        new ServerProblem(
+                                root.tableSetting(),
+                                table + " has a placeholder that the root table " + root.table()
+                                        + " lacks. The root's name must have them all, since each of its tables is one shard."));
+            }
+        }
+        return new DocumentTemplate(definition, optional(setting + ".shards", PatternList::of, PatternList.of("")));
+    }
+
+    /** The root of a statement's shards is the first of its tables with most placeholders. */
+    private DocumentPart statementRoot(String setting, @Nullable SelectStatement statement) {
+        for (String other : List.of(".table", ".columns", ".where")) {
+            if (unread.remove(setting + other) != null) {
+                problems.add(new ServerProblem(
+                        setting + other, "The document has sql, which takes the place of this. Remove one of them."));
+            }
+        }
+        TableId table = statement == null
+                ? NO_TABLE
+                : Collections.max(
+                        statement.tables(),
+                        Comparator.comparingInt(one -> Shard.namesIn(one).size()));
+        return new DocumentPart(
+                setting,
+                Role.STATEMENT,
+                "",
+                table,
+                List.of(),
+                RowCondition.ALWAYS,
+                List.of(),
+                List.of(),
+                embeds(setting, 1));
     }
 
     private DocumentPart root(String setting) {

@@ -5,6 +5,7 @@ import dev.millrace.source.mysql.sql.TokenCursor;
 import dev.millrace.source.mysql.sql.UnexpectedSqlException;
 import dev.millrace.source.mysql.table.JoinQuery.Match;
 import dev.millrace.source.mysql.table.JoinQuery.Sort;
+import dev.millrace.source.select.Shard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -14,7 +15,14 @@ final class DocumentSyntax {
     private DocumentSyntax() {}
 
     static TableId table(String text) {
-        return parse(text, "Write db.table.", sql -> new TableId(nameBefore(sql, "."), name(sql)));
+        return parse(
+                Shard.asWords(text),
+                "Write db.table.",
+                sql -> new TableId(Shard.fromWords(nameBefore(sql, ".")), Shard.fromWords(name(sql))));
+    }
+
+    static String database(String text) {
+        return parse(Shard.asWords(text), "Write the name of one database.", sql -> Shard.fromWords(name(sql)));
     }
 
     static List<String> columns(String text) {

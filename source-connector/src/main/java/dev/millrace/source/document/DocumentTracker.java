@@ -7,24 +7,32 @@ import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.column.ValueWriter;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.connection.TableProbe;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.JoinTable;
 import dev.millrace.source.mysql.table.MissingTableLookup;
 import dev.millrace.source.mysql.table.RowsEvent;
+import dev.millrace.source.mysql.table.TableCatalog;
 import dev.millrace.source.mysql.table.TableMap;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,33 +44,58 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     private static final Logger LOG = LoggerFactory.getLogger(DocumentTracker.class);
     private static final long IN_DOUBT = 0;
 
-    private final List<DocumentDefinition> definitions;
+    private final DocumentCatalog catalog;
+    private final Map<TableId, DocumentDefinition> definitions = new LinkedHashMap<>();
+    private final Map<TableId, Set<DocumentDefinition>> byTable = new TreeMap<>(TableId.ANY_CASE);
     private final Predicate<TableId> captures;
     private final Consumer<BinlogItem> out;
     private final ValueWriter output = new ValueWriter();
     private final Map<TableId, Long> fingerprints;
-    private final Map<TableId, CapturedTable> schemas = new HashMap<>();
+    private final TablesByName schemas = new TablesByName(List.of());
     private final Set<TableId> doubted = new HashSet<>();
     private final Map<DocumentDefinition, JoinedDocument> documents = new HashMap<>();
-    private final Set<DocumentDefinition> unresolved;
+    private final Set<DocumentDefinition> unresolved = new LinkedHashSet<>();
     private final Map<DocumentDefinition, Long> faultySince = new HashMap<>();
     private final AbsentTables absent = new AbsentTables();
     /** These documents wait for a table that cannot be read. */
     private final Set<DocumentDefinition> leftOut = new HashSet<>();
 
-    private Map<TableId, List<PartWatcher>> watchers = Map.of();
+    /** This is null after a change to the documents, until it is needed. */
+    private @Nullable Map<TableId, List<TableWatcher>> watchers;
 
     /** {@code fingerprints} are those of the documents at the stored position. */
     public DocumentTracker(
-            List<DocumentDefinition> definitions,
+            DocumentCatalog catalog,
             Predicate<TableId> captures,
             Map<TableId, Long> fingerprints,
             Consumer<BinlogItem> out) {
-        this.definitions = definitions;
+        this.catalog = catalog;
         this.captures = captures;
         this.fingerprints = new HashMap<>(fingerprints);
         this.out = out;
-        unresolved = new LinkedHashSet<>(definitions);
+    }
+
+    /** Finds the documents' shards and views. Call it on each connection, before the tables are listed. */
+    public void open(Connection connection, TableCatalog tables) throws SQLException {
+        catalog.open(connection, tables, fingerprints.keySet()).forEach(this::adopt);
+        for (TableId stored : List.copyOf(fingerprints.keySet())) {
+            if (!definitions.containsKey(stored)) { // The settings have other shards now.
+                fingerprints.remove(stored);
+                out.accept(new BinlogItem.Dropped(
+                        stored, markerSchema(stored, catalog.templateOf(stored).declared, tables::remainsOf)));
+            }
+        }
+    }
+
+    /** Looks for views that have changed, and again at the tables that documents are waiting for. */
+    public void recheck(Connection connection) throws SQLException {
+        unresolved.addAll(leftOut);
+        catalog.refreshViews(connection);
+    }
+
+    /** Whether a view has led to more tables, which the stream follows only from its next connection on. */
+    public boolean needsNewConnection() {
+        return catalog.followsMoreTables();
     }
 
     @Override
@@ -75,26 +108,34 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         if (DocumentDefinition.isDocument(table) || captures.test(table)) {
             out.accept(item);
         }
-        if (!involving(table).isEmpty()) {
+        if (catalog.involves(table)) {
             follow(table, item);
         }
     }
 
     /** Returns the columns of this table that are part of a join key. */
     public List<String> joinColumns(TableId table) {
-        return definitions.stream()
+        Stream<String> declared = involving(table).stream()
                 .flatMap(definition -> definition.parts().stream())
-                .filter(part -> part.mayMean(table))
-                .flatMap(part -> part.ownJoinColumns().stream())
+                .filter(part -> part.table().equalsIgnoreCase(table))
+                .flatMap(part -> part.ownJoinColumns().stream());
+        return Stream.concat(
+                        declared, watchers(table).stream().flatMap(watcher -> watcher.view().keyColumns().stream()))
+                .distinct()
                 .toList();
     }
 
-    public List<PartWatcher> watchers(TableId table) {
+    public List<TableWatcher> watchers(TableId table) {
+        if (watchers == null) {
+            watchers = documents.values().stream()
+                    .flatMap(document -> document.watchers.stream())
+                    .collect(Collectors.groupingBy(watcher -> watcher.view().id()));
+        }
         return watchers.getOrDefault(table, List.of());
     }
 
     public void onRows(TableId table, TableMap map, RowsEvent event, Consumer<BinlogItem> transaction) {
-        for (PartWatcher watcher : watchers(table)) {
+        for (TableWatcher watcher : watchers(table)) {
             // A table map that does not fit has put the table in doubt, which has removed its watchers.
             watcher.read(watcher.view().decoder(map).orElseThrow(), event, output)
                     .ifPresent(transaction);
@@ -109,10 +150,9 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
 
     /** The tables of these documents count as gone only once they have been seen again, or are released. */
     public void awaitConfirmation(Predicate<TableId> ofDocuments, Predicate<TableId> released) {
-        definitions.stream()
+        definitions.values().stream()
                 .filter(definition -> ofDocuments.test(definition.id()) && !released.test(definition.id()))
-                .flatMap(definition -> definition.parts().stream())
-                .map(DocumentPart::table)
+                .flatMap(definition -> definition.tables().stream())
                 .filter(released.negate())
                 .forEach(absent::awaitConfirmation);
     }
@@ -121,43 +161,87 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         return !leftOut.isEmpty();
     }
 
-    /** Makes the next {@link #resolve} look again at the tables that documents are waiting for. */
-    public void retryTroubled() {
-        unresolved.addAll(leftOut);
-    }
-
     public boolean needsResolving() {
         if (!faultySince.isEmpty()) {
             faultySince.keySet().stream().filter(this::isOverdue).forEach(unresolved::add);
         }
-        return !unresolved.isEmpty() && unresolved.stream().anyMatch(this::isCertain);
+        return catalog.hasPending()
+                || (!unresolved.isEmpty() && unresolved.stream().anyMatch(this::isCertain));
     }
 
     /** Announces each document whose tables have changed and are all certain again. */
-    public void resolve(Connection connection, MissingTableLookup lookup) throws SQLException {
+    public void resolve(Connection connection, TableCatalog tables, MissingTableLookup lookup) throws SQLException {
+        catalog.definePending(connection).forEach(this::adopt);
+        watchers = null;
+        if (needsNewConnection()) {
+            return;
+        }
         for (DocumentDefinition definition :
                 unresolved.stream().filter(this::isCertain).toList()) {
-            DocumentResolver resolver = new DocumentResolver(connection, schemas.values(), definition);
-            Optional<TableTrouble> trouble = absent.troubleOf(resolver.root, isAsStored(definition, resolver), lookup);
-            if (trouble.isPresent()) {
-                leaveOut(definition, trouble.get(), lookup);
-                continue;
+            try {
+                resolve(definition, new DocumentResolver(connection, tables, schemas, definition), lookup);
+            } catch (SQLException e) {
+                if (!TableProbe.isLockTimeout(e)) {
+                    throw e;
+                }
+                leaveOut(definition, TableTrouble.locked("a table of " + definition.id()), lookup);
             }
-            leftOut.remove(definition);
-            if (!resolver.faults.isEmpty()) {
-                waitForFix(definition, resolver.faults);
-                continue;
-            }
-            faultySince.remove(definition);
-
-            if (resolver.root.table() != null) {
-                define(new JoinedDocument(definition, resolver.root), resolver, lookup);
-            } else if (fingerprints.remove(definition.id()) != null) {
-                out.accept(new BinlogItem.Dropped(definition.id(), markerSchema(definition, lookup)));
-            }
-            unresolved.remove(definition);
         }
-        listWatchers();
+    }
+
+    private void resolve(DocumentDefinition definition, DocumentResolver resolver, MissingTableLookup lookup)
+            throws SQLException {
+        Optional<TableTrouble> trouble =
+                absent.troubleOf(resolver.missing.keySet(), isAsStored(definition, resolver), lookup);
+        if (trouble.isPresent()) {
+            leaveOut(definition, trouble.get(), lookup);
+            return;
+        }
+        leftOut.remove(definition);
+        if (!resolver.faults.isEmpty()) {
+            waitForFix(definition, resolver.faults, lookup);
+            return;
+        }
+        faultySince.remove(definition);
+        unresolved.remove(definition);
+        if (resolver.root.table() != null) {
+            define(resolver.document(), resolver, lookup);
+            return;
+        }
+        if (fingerprints.remove(definition.id()) != null) {
+            out.accept(new BinlogItem.Dropped(
+                    definition.id(), markerSchema(definition.id(), definition, lookup::remainsOf)));
+        }
+        if (definition.isShard()) {
+            catalog.forget(definition);
+            forget(definition);
+        }
+    }
+
+    /** Begins to follow a definition, in the place of any that its views gave before. */
+    private void adopt(DocumentDefinition definition) {
+        DocumentDefinition earlier = definitions.get(definition.id());
+        if (!definition.equals(earlier)) {
+            if (earlier != null) {
+                doubt(earlier);
+                forget(earlier);
+            }
+            definitions.put(definition.id(), definition);
+            definition
+                    .tables()
+                    .forEach(table -> byTable.computeIfAbsent(table, unused -> new LinkedHashSet<>())
+                            .add(definition));
+            unresolved.add(definition);
+        }
+    }
+
+    private void forget(DocumentDefinition definition) {
+        definitions.remove(definition.id());
+        definition
+                .tables()
+                .forEach(table -> byTable.computeIfPresent(
+                        table, (unused, all) -> all.remove(definition) && all.isEmpty() ? null : all));
+        Stream.of(documents.keySet(), faultySince.keySet(), unresolved, leftOut).forEach(set -> set.remove(definition));
     }
 
     /** Whether the documents were already made without the tables that are absent now. */
@@ -168,7 +252,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         }
         return known != null
                 && resolver.faults.isEmpty()
-                && known == new JoinedDocument(definition, resolver.root).fingerprint();
+                && known == resolver.document().fingerprint();
     }
 
     private void leaveOut(DocumentDefinition definition, TableTrouble trouble, MissingTableLookup lookup) {
@@ -177,10 +261,18 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         faultySince.remove(definition);
         unresolved.remove(definition);
         leftOut.add(definition);
-        out.accept(new BinlogItem.Troubled(definition.id(), trouble, markerSchema(definition, lookup)));
+        out.accept(new BinlogItem.Troubled(
+                definition.id(), trouble, markerSchema(definition.id(), definition, lookup::remainsOf)));
     }
 
-    private void waitForFix(DocumentDefinition definition, List<ServerProblem> faults) {
+    /** A statement or a shard waits for as long as it takes, since the task's other tables and shards must go on. */
+    private void waitForFix(DocumentDefinition definition, List<ServerProblem> faults, MissingTableLookup lookup) {
+        if (definition.statement() != null || definition.isShard() || definition.fault() != null) {
+            String message = definition.id() + " is not renewed. "
+                    + ServerProblem.report(faults).replace('\n', ' ');
+            leaveOut(definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, message), lookup);
+            return;
+        }
         faultySince.putIfAbsent(definition, System.nanoTime());
         if (isOverdue(definition)) {
             throw new ConnectException(ServerProblem.report(faults));
@@ -197,6 +289,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
 
     private void doubt(DocumentDefinition definition) {
         documents.remove(definition);
+        watchers = null;
         fingerprints.put(definition.id(), IN_DOUBT);
         out.accept(new BinlogItem.InDoubt(definition.id()));
     }
@@ -216,17 +309,26 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         out.accept(new BinlogItem.Defined(
                 document, same ? null : known == null ? RereadReason.FIRST_LOAD : RereadReason.DEFINITION_CHANGED));
         resolver.unindexed.forEach(problem -> LOG.warn("{}", problem.message()));
+        if (old == null) {
+            document.missingIndexes().forEach(LOG::warn);
+        }
     }
 
     private void follow(TableId table, BinlogItem item) {
         absent.follow(table, item);
+        if (item instanceof BinlogItem.Defined || item instanceof BinlogItem.Troubled) {
+            catalog.noteTable(table);
+        }
         if (item instanceof BinlogItem.Truncated || item instanceof BinlogItem.Dropped) {
-            leftOut.stream()
-                    .filter(definition -> definition.root().mayMean(table))
+            // Only a statement's analysis tells whether its rows go with those of its first table.
+            involving(table).stream()
+                    .filter(definition -> leftOut.contains(definition)
+                            && definition.root().table().equalsIgnoreCase(table))
+                    .filter(definition -> definition.statement() == null || item instanceof BinlogItem.Dropped)
                     .forEach(definition -> out.accept(new BinlogItem.Truncated(definition.id())));
         }
         if (item instanceof BinlogItem.Defined defined) {
-            schemas.put(table, (CapturedTable) defined.table());
+            schemas.put((CapturedTable) defined.table());
             doubted.remove(table);
             // A table that only documents use is new to each run. Their fingerprints show whether it changed.
             redefine(table, defined.reason() != null && defined.reason() != RereadReason.FIRST_LOAD);
@@ -242,7 +344,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
         } else if (item instanceof BinlogItem.Truncated) {
             using(table)
                     .forEach(document -> out.accept(
-                            document.root.id().equals(table)
+                            document.isRootedIn(table)
                                     ? new BinlogItem.Truncated(document.id())
                                     : new BinlogItem.StaleTable(document.id(), RereadReason.EMBEDDED_TABLE_EMPTIED)));
         }
@@ -255,13 +357,6 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                 doubt(definition);
             }
         }
-        listWatchers();
-    }
-
-    private void listWatchers() {
-        watchers = documents.values().stream()
-                .flatMap(document -> document.watchers.stream())
-                .collect(Collectors.groupingBy(watcher -> watcher.view().id()));
     }
 
     private boolean isCertain(DocumentDefinition definition) {
@@ -269,19 +364,20 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     }
 
     private List<DocumentDefinition> involving(TableId table) {
-        return definitions.stream()
-                .filter(definition -> definition.involves(table))
-                .toList();
+        return List.copyOf(byTable.getOrDefault(table, Set.of()));
     }
 
     private List<JoinedDocument> using(TableId table) {
-        return documents.values().stream()
-                .filter(document -> document.definition.involves(table))
+        return involving(table).stream()
+                .map(documents::get)
+                .filter(Objects::nonNull)
                 .toList();
     }
 
     /** Returns a topic schema that suffices to address a marker when the root table is gone. */
-    private static TopicSchema markerSchema(DocumentDefinition definition, MissingTableLookup lookup) {
-        return new JoinTable(lookup.remainsOf(definition.root().table())).feedOf(definition.name(), row -> row);
+    private static TopicSchema markerSchema(
+            TableId id, DocumentDefinition definition, Function<TableId, CapturedTable> remainsOf) {
+        return new JoinTable(remainsOf.apply(definition.originTable()))
+                .topicOf(definition.name(), List.of(), DocumentTemplate.shardText(id), row -> row);
     }
 }

@@ -4,17 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.millrace.source.document.DocumentPart.Role;
+import dev.millrace.source.mysql.sql.RowCondition;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.JoinQuery;
 import dev.millrace.source.mysql.table.JoinQuery.Sort;
 import dev.millrace.source.mysql.table.JoinQuery.Step;
 import dev.millrace.source.mysql.table.JoinTable;
+import dev.millrace.source.mysql.table.KeyedStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** One embedded field of a document: its schema, the queries for its rows, and how those are written. */
 final class EmbeddedField {
@@ -31,14 +34,15 @@ final class EmbeddedField {
     private final String field;
 
     /** {@code above} is the path from the root to the part that holds this field. */
-    private EmbeddedField(List<ResolvedPart> above, ResolvedPart resolved, String field) {
+    private EmbeddedField(
+            List<ResolvedPart> above, @Nullable KeyedStatement statement, ResolvedPart resolved, String field) {
         this.field = field;
         shown = resolved.shown();
         isArray = resolved.isArray();
         label = label(field);
         List<ResolvedPart> path = new ArrayList<>(above);
         path.addAll(resolved.part().role() == Role.LINK ? List.of(resolved, shown) : List.of(resolved));
-        embeds = under(path);
+        embeds = under(path, statement);
         boolean allExist = path.stream().allMatch(step -> step.table() != null);
         valueAt = allExist && shown.part().role() == Role.VALUES
                 ? 1 + label(fields().get(0).name()).length
@@ -47,18 +51,21 @@ final class EmbeddedField {
             CapturedTable table = shown.existing();
             boolean sortsApart = isArray && new JoinTable(table).isTooLongToSort(shown.shownColumns());
             if (sortsApart) {
-                queries.add(query(path, above.size() - 1, table.keyedBy(table.keyColumns()), true));
+                queries.add(query(path, statement, above.size() - 1, table.keyedBy(table.keyColumns()), true));
             }
-            queries.add(query(path, above.size() - 1, shown.view(), isArray && !sortsApart));
+            queries.add(query(path, statement, above.size() - 1, shown.view(), isArray && !sortsApart));
         }
     }
 
-    /** Returns the embedded fields of the path's last part. */
-    static List<EmbeddedField> under(List<ResolvedPart> path) {
+    /** Returns the embedded fields of the path's last part. {@code statement} gives the root rows, unless it is null. */
+    static List<EmbeddedField> under(List<ResolvedPart> path, @Nullable KeyedStatement statement) {
         JoinTable root = new JoinTable(path.get(0).existing());
         return path.get(path.size() - 1).embeds().stream()
                 .map(resolved -> new EmbeddedField(
-                        path, resolved, root.fieldName(resolved.part().field())))
+                        path,
+                        statement,
+                        resolved,
+                        root.fieldName(resolved.part().field())))
                 .toList();
     }
 
@@ -94,7 +101,12 @@ final class EmbeddedField {
                 : shown.view().topicSchema().rowType().schema().fields();
     }
 
-    private static JoinQuery query(List<ResolvedPart> path, int owner, CapturedTable last, boolean sorted) {
+    private static JoinQuery query(
+            List<ResolvedPart> path,
+            @Nullable KeyedStatement statement,
+            int owner,
+            CapturedTable last,
+            boolean sorted) {
         List<Step> steps = new ArrayList<>();
         for (ResolvedPart resolved : path) {
             DocumentPart part = resolved.part();
@@ -103,9 +115,12 @@ final class EmbeddedField {
             if (sorted && isLast) {
                 last.keyColumns().forEach(column -> order.add(new Sort(column, false)));
             }
-            steps.add(new Step(isLast ? last : resolved.existing(), part.where(), part.on(), order));
+            // A statement has tested its own condition.
+            RowCondition where = statement != null && steps.isEmpty() ? RowCondition.ALWAYS : part.where();
+            steps.add(new Step(isLast ? last : resolved.existing(), where, part.on(), order));
         }
-        return new JoinQuery(path.get(0).existing(), steps, owner);
+        CapturedTable root = path.get(0).existing();
+        return new JoinQuery(root, root.keyColumns(), statement, steps, owner);
     }
 
     private static byte[] label(String field) {

@@ -30,7 +30,7 @@ record ResolvedPart(DocumentPart part, @Nullable CapturedTable table, boolean un
     }
 
     List<String> shownColumns() {
-        boolean all = part.columns().isEmpty() && part.role() == Role.ROWS;
+        boolean all = part.columns().isEmpty() && (part.role() == Role.ROWS || part.role() == Role.STATEMENT);
         return all ? new JoinTable(existing()).includedColumns() : part.columns();
     }
 

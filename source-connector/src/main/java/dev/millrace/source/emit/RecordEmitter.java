@@ -98,7 +98,11 @@ public final class RecordEmitter {
             KeyedChange change = changes.get(i);
             long itsSeq = first + i * SeqStamp.SEQ_STEP;
             Row key = schema.keyType().fromJson(change.key().json());
-            records.add(group.record(null, key, value(schema, change, block.with(itsSeq), now)));
+            TrackedRecord record = group.record(null, key, value(schema, change, block.with(itsSeq), now));
+            if (!origin.shard().isEmpty()) {
+                new SeqStamp(origin, itsRun, itsSeq).addTo(record.headers()); // The source block has no field for it.
+            }
+            records.add(record);
             if (hasTombstone(change)) {
                 TrackedRecord tombstone = group.record(null, key, null);
                 new SeqStamp(origin, itsRun, itsSeq).addTo(tombstone.headers());

@@ -1,5 +1,6 @@
 package dev.millrace.sink.api.model;
 
+import dev.millrace.core.Origin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,8 @@ public record Destination(
         return new Destination(table, indices, via, true, pipeline);
     }
 
-    /** The table if it must be alone in its index, and otherwise null. */
+    /** The table if it must be alone in its index, and otherwise null. The shards of a document count as one. */
     public @Nullable String owner() {
-        return shared ? null : table;
+        return shared ? null : table.split(Origin.BEFORE_SHARD, -1)[0];
     }
 }

@@ -17,8 +17,9 @@ public enum RereadReason {
     STATEMENT(Kind.RECURRING_GAP, "a change was logged as a statement, not as rows"),
     CASCADE(Kind.RECURRING_GAP, "a foreign key changed rows that the server does not log"),
     XA(Kind.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
+    NO_PATH_TO_ROOT(Kind.RECURRING, "a table changed from which no equality leads to its key"),
     ROLLBACK(Kind.RECURRING, "logged rows were rolled back"),
-    EMBEDDED_TABLE_EMPTIED(Kind.RECURRING, "a table that it embeds was truncated"),
+    EMBEDDED_TABLE_EMPTIED(Kind.RECURRING, "a table that it joins was truncated"),
     UNLOGGED_RESTORE(Kind.RECURRING, "it was created or filled without a logged statement"),
     TOO_MANY_KEYS(Kind.RECURRING, "too many of its keys were waiting to be read");
 

@@ -2,6 +2,7 @@ package dev.millrace.source.binlog.change;
 
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.mysql.table.RowImage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ public sealed interface TaskMessage {
 
     /** Another session has locked a table that the read needs. */
     record Locked() implements Answer {}
+
+    /** The rows as they are now give a statement no result. */
+    record Refused(TableTrouble trouble) implements Answer {}
 
     /** The changed embedded rows belong to so many documents that a pass is cheaper. */
     record TooManyKeys() implements Answer {}

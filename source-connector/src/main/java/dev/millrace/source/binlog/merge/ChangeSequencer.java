@@ -14,6 +14,7 @@ import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.SourcePartition;
 import dev.millrace.source.emit.SweepSender;
+import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Relation;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -200,7 +202,7 @@ public final class ChangeSequencer {
         warnOfUnmatchedPatterns();
         for (TableState state : states.all()) {
             List<RowKey> keys = state.isReadable() ? request.keysOf(state.table()) : List.of();
-            if (request.tables().matches(state.id.toString())) {
+            if (request.asksForAllOf(state.id)) {
                 queue.addPass(state, RereadReason.REQUESTED);
             } else if (!keys.isEmpty()) {
                 queue.addKeys(state, keys, RereadReason.REQUESTED);
@@ -210,7 +212,10 @@ public final class ChangeSequencer {
 
     /** Validation lets an absent name pass, because it cannot see in the offset whether that table is held. */
     private void warnOfUnmatchedPatterns() {
-        List<String> names = states.all().stream().map(TableState::toString).toList();
+        List<String> names = states.all().stream()
+                .flatMap(state -> Stream.of(state.id, state.id.withoutShard()))
+                .map(TableId::toString)
+                .toList();
         for (Pattern pattern : request.tables().each()) {
             if (names.stream().noneMatch(pattern.asMatchPredicate())) {
                 String nearest = NearestName.among(pattern.pattern(), names, name -> name)

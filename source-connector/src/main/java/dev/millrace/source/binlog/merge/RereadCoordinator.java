@@ -7,6 +7,7 @@ import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.TableTrouble;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -67,7 +68,7 @@ final class RereadCoordinator {
         long now = millis.getAsLong();
         List<RowKey> keysLeft = null;
         if (answer instanceof Rows rows && !finished.isDiscarded()) {
-            state.setLocked(false);
+            state.setTrouble(null);
             emit.accept(state, finished.changes(rows));
             List<RowKey> unsettled = finished.unsettled(rows);
             state.queueKeys(unsettled, true);
@@ -85,7 +86,10 @@ final class RereadCoordinator {
         } else if (answer instanceof TaskMessage.TryLater) {
             state.timer.retryLater(false, now);
         } else if (answer instanceof TaskMessage.Locked && !finished.isDiscarded()) {
-            state.setLocked(true);
+            state.setTrouble(TableTrouble.locked(state.id.toString()));
+            state.timer.retryLater(true, now);
+        } else if (answer instanceof TaskMessage.Refused refused && !finished.isDiscarded()) {
+            state.setTrouble(refused.trouble());
             state.timer.retryLater(true, now);
         }
         state.finishKeys(keysLeft, finished.recheck);

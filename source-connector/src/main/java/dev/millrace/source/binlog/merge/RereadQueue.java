@@ -55,7 +55,7 @@ final class RereadQueue {
         setQueued(withKeys, state, state.keyBytes() > 0);
         setQueued(withPass, state, state.needsPass());
         if (state.isReadable() && !withKeys.contains(state) && !withPass.contains(state)) {
-            state.setLocked(false); // A lock is no trouble once nothing waits to be read.
+            state.setTrouble(null); // A lock is no trouble once nothing waits to be read.
         }
         metrics.reportTrouble(state.id.toString(), state.trouble());
         if (!state.isInPass()) {

@@ -35,6 +35,12 @@ public record RereadRequest(PatternList tables, JsonNode keys, String digest) {
         return written.strip().equalsIgnoreCase(table.toString());
     }
 
+    /** A document's name stands for all its shards too. */
+    public boolean asksForAllOf(TableId table) {
+        return tables.matches(table.toString())
+                || tables.matches(table.withoutShard().toString());
+    }
+
     public List<RowKey> keysOf(Relation table) {
         return keys.propertyStream()
                 .filter(list -> names(list.getKey(), table.id()))

@@ -5,7 +5,7 @@ import dev.millrace.source.binlog.change.RereadReason;
 /** Spaces out the reads of one table. All times are milliseconds of a steady clock. */
 final class RereadTimer {
     private static final long RETRY_MILLIS = 250;
-    private static final long LOCKED_RETRY_MILLIS = 2_000;
+    private static final long TROUBLED_RETRY_MILLIS = 2_000;
     private static final long FIRST_RECHECK_MILLIS = 50;
     private static final long LAST_RECHECK_MILLIS = 5_000;
 
@@ -20,8 +20,8 @@ final class RereadTimer {
         return now >= retryAt;
     }
 
-    void retryLater(boolean wasLocked, long now) {
-        retryAt = now + (wasLocked ? LOCKED_RETRY_MILLIS : RETRY_MILLIS);
+    void retryLater(boolean isTroubled, long now) {
+        retryAt = now + (isTroubled ? TROUBLED_RETRY_MILLIS : RETRY_MILLIS);
     }
 
     boolean mayBeginPass(RereadReason reason, long now) {

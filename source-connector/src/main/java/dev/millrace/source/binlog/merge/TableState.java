@@ -153,8 +153,9 @@ final class TableState extends SweptTable {
         whenChanged.accept(this);
     }
 
-    void setLocked(boolean locked) {
-        trouble = locked ? TableTrouble.locked(id.toString()) : null;
+    /** Notes why the last read failed, or null if nothing keeps the table from being read. */
+    void setTrouble(@Nullable TableTrouble cause) {
+        trouble = cause;
         whenChanged.accept(this);
     }
 

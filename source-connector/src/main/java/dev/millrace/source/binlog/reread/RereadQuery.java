@@ -49,7 +49,7 @@ final class RereadQuery {
         return read instanceof ReadRequest.OfChunk chunk ? chunk(chunk) : keys((ReadRequest.OfKeys) read);
     }
 
-    /** Lists the tables that the read selects from. A document's root table comes first. */
+    /** Lists the tables that the read selects from.  */
     static List<TableId> tablesOf(ReadRequest read) {
         return read.table() instanceof JoinedDocument document
                 ? document.tableIds()
@@ -62,7 +62,10 @@ final class RereadQuery {
         String upTo = dirty != null && bounded ? dirty.cursor() : null;
         Chunk clean = session.inTransaction(() -> next(read, upTo));
         long tableRows = read.after() == null && !clean.last()
-                ? session.estimateRows(tablesOf(read).get(0))
+                ? session.estimateRows(
+                        read.table() instanceof JoinedDocument document
+                                ? document.rootId()
+                                : read.table().id())
                 : -1;
         return new Rows(
                 clean.rows(),

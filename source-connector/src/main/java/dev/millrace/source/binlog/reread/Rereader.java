@@ -5,8 +5,10 @@ import dev.millrace.source.binlog.change.ReaderFindings;
 import dev.millrace.source.binlog.change.TaskInbox;
 import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.Answer;
+import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.Backoff;
 import dev.millrace.source.emit.TableAccess;
+import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.MySqlErrors;
@@ -108,7 +110,13 @@ public final class Rereader {
                 session.renewGrants();
                 return new TaskMessage.TryLater();
             }
-            if (!MySqlErrors.isTransient(e)) {
+            if (!MySqlErrors.isTransient(e)
+                    && read.table() instanceof JoinedDocument document
+                    && document.hasStatement()) {
+                String message = document.id() + " is not renewed until its statement gives a result again. "
+                        + MySqlErrors.message(e);
+                return new TaskMessage.Refused(new TableTrouble(TableTrouble.Kind.UNUSABLE, message));
+            } else if (!MySqlErrors.isTransient(e)) {
                 throw new ConnectException("Cannot read " + read.table().id() + ": " + e.getMessage(), e);
             }
             return reconnectLater(read, e.getMessage());

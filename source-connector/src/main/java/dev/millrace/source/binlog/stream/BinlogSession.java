@@ -69,18 +69,20 @@ final class BinlogSession implements AutoCloseable {
         boolean continuous = takenHere && sameServer && !positions.point().isAfter(connections.binlogEnd());
         KnownTables known = state.known;
         known.beginConnection(continuous);
+        state.documents.open(connections.sql(), connections.catalog());
         state.documents.awaitConfirmation(
                 document -> !continuous || known.heldDocuments.contains(document), known::isReleased);
         List<TableId> captured = tables.list();
         watcher.open(captured, continuous);
         tables.schemas.open(captured, positions.point(), takenHere);
+        resolveDocuments(); // Cascades are followed for the columns that documents join on.
         cascades.open(inherited.cascadeCheck());
         settle();
         known.endRequest();
         state.batcher.send();
     }
 
-    /** Reads events until an exception ends it. {@code contact} runs whenever the server has been heard from. */
+    /** Reads events until an exception ends it, or more tables must be followed. {@code contact} runs whenever the server has been heard from. */
     void follow(Runnable contact) throws IOException, SQLException, InterruptedException {
         Long givenId = connections.settings.replicaId();
         long replicaId = givenId != null ? givenId : ThreadLocalRandom.current().nextLong(1L << 30, 1L << 32);
@@ -99,6 +101,10 @@ final class BinlogSession implements AutoCloseable {
                     contact.run();
                     state.batcher.send();
                     runPeriodicChecks();
+                }
+                if (state.documents.needsNewConnection() && !positions.inTransaction()) {
+                    state.batcher.send();
+                    return;
                 }
             }
         }
@@ -144,10 +150,14 @@ final class BinlogSession implements AutoCloseable {
         return followed;
     }
 
-    private void settle() throws SQLException {
+    private void resolveDocuments() throws SQLException {
         if (state.documents.needsResolving()) {
-            state.documents.resolve(connections.sql(), lookup);
+            state.documents.resolve(connections.sql(), connections.catalog(), lookup);
         }
+    }
+
+    private void settle() throws SQLException {
+        resolveDocuments();
         PendingWork pendingWork = new PendingWork(cascades.checkPending(), guard.passPending());
         state.batcher.settle(
                 positions.position().withPending(pendingWork), positions.barrier(), positions.commitMillis());

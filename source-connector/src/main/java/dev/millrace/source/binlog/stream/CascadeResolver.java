@@ -2,7 +2,7 @@ package dev.millrace.source.binlog.stream;
 
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.RereadReason;
-import dev.millrace.source.document.PartWatcher;
+import dev.millrace.source.document.TableWatcher;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.sql.ForeignKey.Action;
 import dev.millrace.source.mysql.table.CapturedTable;
@@ -128,7 +128,7 @@ final class CascadeResolver {
     private boolean report(TableNode table, CapturedTable captured, List<CascadeRowChange> changes) {
         try {
             out.accept(new BinlogItem.StaleKeys(table.id, keys(table, captured, changes), RereadReason.CASCADE));
-            for (PartWatcher watcher : tables.documents.watchers(table.id)) {
+            for (TableWatcher watcher : tables.documents.watchers(table.id)) {
                 out.accept(watcher.stale(keys(table, watcher.view(), changes), RereadReason.CASCADE));
             }
             return true;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Samples the catalog every few seconds for what the binlog does not show: tables that are created or dropped without
- * logging, changed grants, and locks that have ended. Normally a sample costs one query, and one more for each thousand
+ * logging, changed grants and views, and locks that have ended. Normally a sample costs one query, and one more for each thousand
  * tables.
  */
 final class CatalogWatcher {
@@ -85,6 +85,7 @@ final class CatalogWatcher {
         }
         long start = steadyMillis();
         try {
+            tables.documents.recheck(connections.sql());
             List<TableId> captured = tables.list();
             return new Sample(
                     connections.catalog().creationTimes(connections.sql(), captured),
@@ -120,7 +121,6 @@ final class CatalogWatcher {
             schemas.recheck(changed.stream().filter(tables::captures).toList(), here);
             cascades.afterUnloggedChange(List.copyOf(changed), here);
         }
-        tables.documents.retryTroubled();
     }
 
     private boolean mayHaveChanged(TableId table, TableAccess last, boolean listed) throws SQLException {

@@ -1,11 +1,11 @@
 package dev.millrace.source.binlog.stream;
 
+import dev.millrace.source.document.DocumentCatalog;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import java.time.Duration;
-import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,20 +20,18 @@ public record StreamSettings(
         MySqlEndpoint endpoint,
         ColumnSettings columns,
         Predicate<TableId> captures,
-        List<DocumentDefinition> documents,
+        DocumentCatalog documents,
         @Nullable Long replicaId,
         Duration readTimeout,
         boolean stopsAtGaps,
         boolean rereadsAfterFailover) {
     /** Whether the table's events matter, for its own records or for a document. */
     public boolean follows(TableId table) {
-        return captures.test(table) || documents.stream().anyMatch(document -> document.involves(table));
+        return captures.test(table) || documents.involves(table);
     }
 
     /** Whether this table or document has a topic. */
     public boolean emits(TableId id) {
-        return DocumentDefinition.isDocument(id)
-                ? documents.stream().anyMatch(document -> document.id().equals(id))
-                : captures.test(id);
+        return DocumentDefinition.isDocument(id) ? documents.declared().contains(id.withoutShard()) : captures.test(id);
     }
 }

@@ -78,6 +78,17 @@ public final class ColumnTypes {
         return new EnumSetType(set, new EnumLabels(List.of(), Set.of(0)));
     }
 
+    /** Returns the type of a comparison's result. */
+    public static ColumnType truthValue() {
+        return new IntegerType(BinlogType.TINY, 8, false, ValueKind.BOOLEAN);
+    }
+
+    /** Returns the type of text that a statement computes. It is short as a rule, even where it is made of a LONGTEXT. */
+    public static ColumnType computedText() {
+        ColumnDeclaration text = new ColumnDeclaration("", "varchar", "varchar", "utf8mb4", 0, 0, 0, "", false);
+        return new TextType(StringStorage.of(text), Utf8Charset.MB4);
+    }
+
     private EnumLabels labels(Connection connection, TableId table, ColumnDeclaration column) throws SQLException {
         EnumLabels listed = EnumLabels.of(column);
         try {

@@ -47,6 +47,11 @@ public final class MySqlErrors {
                 && chain.stream().anyMatch(MySqlErrors::isOutage);
     }
 
+    /** Returns the server's words, without the connection's number that the driver puts before them. */
+    public static String message(SQLException failure) {
+        return String.valueOf(failure.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
+    }
+
     private static boolean isRefusal(Throwable failure) {
         if (failure instanceof SSLHandshakeException) {
             return !(failure.getCause() instanceof IOException)

@@ -1,8 +1,11 @@
 package dev.millrace.source.mysql.sql;
 
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A user's SQL condition on one row.
@@ -12,21 +15,6 @@ import java.util.Set;
  */
 public record RowCondition(String sql, Set<String> words) {
     public static final RowCondition ALWAYS = new RowCondition("TRUE", Set.of());
-
-    private static final Set<String> BEYOND_THE_ROW = Set.of(
-            "SELECT",
-            "TABLE",
-            "@",
-            "CURRENT_DATE",
-            "CURRENT_TIME",
-            "CURRENT_TIMESTAMP",
-            "LOCALTIME",
-            "LOCALTIMESTAMP",
-            "UTC_DATE",
-            "UTC_TIME",
-            "UTC_TIMESTAMP");
-    private static final Set<String> CHANGING_FUNCTIONS =
-            Set.of("NOW", "CURDATE", "CURTIME", "SYSDATE", "RAND", "UUID", "UUID_SHORT");
 
     /**
      * Reads a condition as a user wrote it.
@@ -50,8 +38,7 @@ public record RowCondition(String sql, Set<String> words) {
     private static Set<String> words(String text) {
         SqlTokenizer tokens = new SqlTokenizer(text, 0);
         Set<String> words = new HashSet<>();
-        String beforeLast = "";
-        String last = "";
+        List<String> keys = new ArrayList<>();
         int depth = 0;
         int end = 0;
         for (SqlToken token = tokens.next(); token.kind() != SqlToken.Kind.END; token = tokens.next()) {
@@ -60,24 +47,25 @@ public record RowCondition(String sql, Set<String> words) {
             if (depth < 0 || !text.substring(end, token.start()).isBlank()) {
                 throw new UnexpectedSqlException();
             }
-            refuseIf(BEYOND_THE_ROW.contains(key), key);
-            refuseIf(key.equals("(") && CHANGING_FUNCTIONS.contains(last), last);
-            refuseIf(key.equals(")") && last.equals("(") && beforeLast.equals("UNIX_TIMESTAMP"), beforeLast);
+            keys.add(key);
             if (token.kind() == SqlToken.Kind.WORD || token.kind() == SqlToken.Kind.QUOTED_NAME) {
                 words.add(tokens.text(token).toLowerCase(Locale.ROOT));
             }
-            beforeLast = last;
-            last = key;
+
             end = token.end();
         }
         if (depth != 0 || !text.substring(end).isBlank()) {
             throw new UnexpectedSqlException();
         }
+        for (int at = 0; at < keys.size(); at++) {
+            boolean isSubquery = keys.get(at).matches("SELECT|TABLE");
+            refuse(isSubquery ? keys.get(at) : Nondeterminism.at(i -> i < keys.size() ? keys.get(i) : "", at));
+        }
         return words;
     }
 
-    private static void refuseIf(boolean refused, String word) {
-        if (refused) {
+    private static void refuse(@Nullable String word) {
+        if (word != null) {
             throw new IllegalArgumentException("With " + word + " its result could change while the row does not, and"
                     + " documents would go stale. Use only the row's own columns, and filter by time in searches.");
         }

@@ -23,6 +23,9 @@ record CaptureKey(
         }
         List<String> chosen = settings.keyColumns(schema.id());
         CaptureKey choice = chosen.isEmpty() ? own(schema) : named(schema, chosen);
+        if (!settings.needsKey().test(schema.id())) {
+            return choice.problem == null ? choice : new CaptureKey(List.of(), TableIndex.NONE, null);
+        }
         for (Column column : choice.key) {
             if (!column.included()) {
                 return refusal(
@@ -34,6 +37,11 @@ record CaptureKey(
                         ColumnSettings.KEY_COLUMNS);
             }
         }
+        return readable(schema, choice);
+    }
+
+    /** Returns the choice, unless one of the columns that records show cannot be written. */
+    static CaptureKey readable(TableSchema schema, CaptureKey choice) {
         Map<String, Column> byField = new HashMap<>();
         for (Column column : schema.included()) {
             if (column.type() instanceof UnknownType) {

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,12 @@ public final class CapturedTable implements Relation {
 
     CapturedTable(TableSchema schema, ColumnSettings settings) {
         this(schema, settings, CaptureKey.of(schema, settings), schema.included(), 0);
+    }
+
+    /** Describes the result of a document's statement, which the settings for tables do not concern. */
+    static CapturedTable ofResult(TableSchema schema, List<String> key, ColumnSettings settings) {
+        return new CapturedTable(
+                schema, settings, CaptureKey.readable(schema, CaptureKey.named(schema, key)), schema.included(), 0);
     }
 
     /** A view passes the {@code fingerprint} of its table. Given 0, the constructor computes one. */
@@ -101,9 +108,18 @@ public final class CapturedTable implements Relation {
         return new RowKey(key.renderSelected(key.parse(given, id()), new ValueWriter()));
     }
 
-    CapturedTable view(List<String> keyColumns, List<Column> shown) {
-        CaptureKey keyed = keyColumns.equals(keyColumns()) ? choice : CaptureKey.named(schema, keyColumns);
-        return new CapturedTable(schema, settings, keyed, shown, fingerprint);
+    /** Returns a view that is keyed by these columns, under the names that the fields of another table's key have. */
+    public CapturedTable keyedLike(List<String> columns, CapturedTable other) {
+        CaptureKey own = CaptureKey.named(schema, columns);
+        List<Column> key = IntStream.range(0, own.key().size())
+                .mapToObj(i -> own.key().get(i).withField(other.key.column(i).field()))
+                .toList();
+        return new CapturedTable(schema, settings, new CaptureKey(key, own.paging(), own.problem()), null, fingerprint);
+    }
+
+    /** Returns a view with these columns in its rows, or with keys alone. */
+    CapturedTable view(@Nullable List<Column> shown) {
+        return new CapturedTable(schema, settings, choice, shown, fingerprint);
     }
 
     ColumnSettings settings() {
@@ -122,6 +138,13 @@ public final class CapturedTable implements Relation {
 
     RowRenderer key() {
         return key;
+    }
+
+    /** Returns the key's order, which is that of the table's index on it if there is one. */
+    TableIndex keyOrder() {
+        return paging().columns().stream().map(Column::name).toList().equals(keyColumns())
+                ? paging()
+                : TableIndex.unsorted(choice.key());
     }
 
     TableIndex paging() {

@@ -34,6 +34,10 @@ final class ChunkBuffer {
         }
     }
 
+    long bytes() {
+        return bytes;
+    }
+
     boolean isFull() {
         return !rows.isEmpty() && bytes >= maxBytes;
     }

@@ -3,9 +3,12 @@ package dev.millrace.source.mysql.table;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnType;
+import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
 
 /**
  * A column that the catalog lists.
@@ -14,7 +17,7 @@ import java.util.Locale;
  * @param field its name in a record
  * @param included whether the settings let it into records
  */
-record Column(
+public record Column(
         int position,
         ColumnDeclaration declaration,
         String collation,
@@ -24,12 +27,39 @@ record Column(
         boolean included) {
 
     /** Normalizes a column's name. Those ignore letter case on every server. */
-    static String fold(String name) {
+    public static String fold(String name) {
         return name.toLowerCase(Locale.ROOT);
     }
 
-    String name() {
+    public String name() {
         return declaration.name();
+    }
+
+    /** Returns the column as one that records show, with this type. */
+    public Column shownAs(ColumnType shown) {
+        return new Column(position, declaration, collation, nullable, shown, field, true);
+    }
+
+    /** Returns the column as a query's result has it, where an ENUM or a SET is its text. */
+    public Column asSelected() {
+        return hasLabels()
+                ? shownAs(ColumnTypes.labelsAsText(declaration.dataType().equals("set")))
+                : this;
+    }
+
+    /** Returns the column under its own name, in a form that renders no two values alike, as it does zero dates. */
+    Column asWatched() {
+        boolean isText = type.kind() == ValueKind.STRING || type.kind() == ValueKind.TEXT;
+        ColumnType exact = isText ? type : Objects.requireNonNullElse(type.asKey(), type);
+        return new Column(position, declaration, collation, nullable, exact, name(), included);
+    }
+
+    Column withField(String other) {
+        return new Column(position, declaration, collation, nullable, type, other, included);
+    }
+
+    boolean hasLabels() {
+        return Set.of("enum", "set").contains(declaration.dataType());
     }
 
     String quoted() {

@@ -10,6 +10,7 @@ import dev.millrace.source.mysql.connection.TableId;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
@@ -26,7 +27,8 @@ public record ColumnSettings(
         HiddenColumnGuard guard,
         List<KeyRule> keyRules,
         RenderOptions rendering,
-        FieldNameMode fieldNames) {
+        FieldNameMode fieldNames,
+        Predicate<TableId> needsKey) {
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
     public static final String KEY_COLUMNS = "message.key.columns";
@@ -107,7 +109,13 @@ public record ColumnSettings(
                 new HiddenColumnGuard(hidden),
                 KeyRule.parseAll(config.text(KEY_COLUMNS)),
                 new RenderOptions(zone(config.text(DATETIME_ZONE)), config.getBoolean(TINYINT_AS_BOOLEAN)),
-                config.choice(FIELD_NAMES, FieldNameMode.class));
+                config.choice(FIELD_NAMES, FieldNameMode.class),
+                table -> true);
+    }
+
+    /** Lets the tables that fail the test do without a key, since only statements read them. */
+    public ColumnSettings needingKeysOf(Predicate<TableId> tables) {
+        return new ColumnSettings(topicPrefix, included, hiddenColumns, guard, keyRules, rendering, fieldNames, tables);
     }
 
     boolean includes(TableId table, String column) {

@@ -1,6 +1,7 @@
 package dev.millrace.source.mysql.table;
 
 import dev.millrace.core.Origin;
+import dev.millrace.core.ValueKind;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.UnknownType;
@@ -8,8 +9,10 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** What a join needs to know of a table's columns, and the views of it that a join reads. */
@@ -47,6 +50,25 @@ public record JoinTable(CapturedTable table) {
         return column(column).type().asKey() != null;
     }
 
+    /** Whether values of another table's column, written as literals, find the rows that a join of the two finds. */
+    public boolean canLookUp(String column, JoinTable other, String otherColumn) {
+        String own = sortOf(column);
+        String theirs = other.sortOf(otherColumn);
+        // In a comparison of two texts utf8mb4 decides over other character sets, as a column does over a literal.
+        boolean ownDecides = own.startsWith("text in utf8mb4") && !theirs.startsWith("text in utf8mb4");
+        boolean bothAreText = own.startsWith("text") && theirs.startsWith("text");
+        boolean converts = Stream.of(own, theirs).allMatch(sort -> sort.matches("an integer|a decimal.*|text.*"));
+        return canJoinOn(column)
+                && other.canJoinOn(otherColumn)
+                && (own.equals(theirs) || (converts && (ownDecides || !bothAreText)));
+    }
+
+    /** Whether the table's key, or a unique index of NOT NULL columns, has only columns that pass the test. */
+    public boolean hasUniqueKeyAmong(Predicate<String> columns) {
+        return table.schema().uniques().stream()
+                .anyMatch(index -> index.columns().stream().map(Column::name).allMatch(columns));
+    }
+
     /** Names a column's family of types. Columns of one family compare exactly, and through their indexes. */
     public String sortOf(String name) {
         Column column = column(name);
@@ -62,15 +84,19 @@ public record JoinTable(CapturedTable table) {
 
     /** Returns a view of the table with only these columns in its rows. */
     public CapturedTable showing(Collection<String> columns) {
-        return table.view(table.keyColumns(), columns(columns));
+        return table.view(columns(columns));
     }
 
-    /** Returns a view with this key, whose rows differ when any of the other columns does. Its rows are never sent. */
-    public CapturedTable watching(List<String> key, Collection<String> others) {
-        List<Column> watched = columns(others);
-        return watched.stream().anyMatch(column -> column.type() instanceof UnknownType)
-                ? table.keyedBy(key)
-                : table.view(key, watched);
+    /** Returns a view whose rows differ when any of these columns does. Its rows are never sent. */
+    public CapturedTable watching(Collection<String> names) {
+        List<Column> watched = columns(names).stream().map(Column::asWatched).toList();
+        boolean isReadable = watched.stream().noneMatch(column -> column.type() instanceof UnknownType);
+        return table.view(isReadable ? watched : null);
+    }
+
+    /** Returns those of the names that are columns, as the table spells them. */
+    public List<String> existing(Collection<String> names) {
+        return columns(names).stream().map(Column::name).toList();
     }
 
     public boolean isTooLongToSort(Collection<String> columns) {
@@ -79,14 +105,20 @@ public record JoinTable(CapturedTable table) {
                 .anyMatch(column -> column.octets() > SORTABLE_OCTETS || (column.octets() == 0 && column.mayBeLong()));
     }
 
-    /** Describes the topic of joined documents that have this table's key. */
-    public TopicSchema feedOf(String name, UnaryOperator<SchemaBuilder> rowFields) {
+    /** Describes the topic of documents whose keys are their shard's values followed by this table's key. */
+    public TopicSchema topicOf(
+            String name, List<String> shardFields, String shard, UnaryOperator<SchemaBuilder> rowFields) {
         Origin own = table.topicSchema().origin();
+        UnaryOperator<SchemaBuilder> keyFields = key -> {
+            shardFields.forEach(field ->
+                    key.field(field, ValueKind.KEYWORD.builder().optional().build()));
+            return table.key().addTo(key);
+        };
         return TopicSchema.of(
-                new Origin(own.name(), own.db(), name), own.name() + '.' + name, table.key()::addTo, rowFields);
+                new Origin(own.name(), own.db(), name, shard), own.name() + '.' + name, keyFields, rowFields);
     }
 
-    private Column column(String name) {
+    public Column column(String name) {
         return Objects.requireNonNull(table.schema().column(name).orElse(null), name);
     }
 

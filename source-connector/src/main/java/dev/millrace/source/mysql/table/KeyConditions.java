@@ -11,16 +11,29 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Builds SQL conditions on the columns of a key, in forms that every server answers from an index.
  *
+ * @param columns how each column of the key is written, by its name
  * @param parameters receives the values of the question marks; if it is null, values are written as literals
  */
 record KeyConditions(
-        TableId table, RowRenderer key, @Nullable List<Object> parameters) {
+        TableId table,
+        RowRenderer key,
+        UnaryOperator<String> columns,
+        @Nullable List<Object> parameters) {
+    KeyConditions(TableId table, RowRenderer key, @Nullable List<Object> parameters) {
+        this(table, key, TableId::quote, parameters);
+    }
+
+    /** Compares the values of a table's key with other columns, which are given as SQL in the key's order. */
+    KeyConditions(CapturedTable table, List<String> others) {
+        this(table.id(), table.key(), name -> others.get(table.keyColumns().indexOf(name)), null);
+    }
 
     /** Matches the rows with one of these keys. Values are taken by position, so the keys may be another table's. */
     String anyOf(List<RowKey> keys) {
@@ -59,12 +72,12 @@ record KeyConditions(
 
     /** NULL sorts first. */
     private String beyond(int index, byte @Nullable [] value, boolean greater) {
-        Column column = key.column(index);
+        String column = columns.apply(key.column(index).name());
         if (value == null) {
-            return greater ? column.quoted() + " IS NOT NULL" : "FALSE";
+            return greater ? column + " IS NOT NULL" : "FALSE";
         }
-        String condition = key.keyType(index).beyond(column.quoted(), value, greater, same -> sql(index, same));
-        return greater || !column.nullable() ? condition : "(" + condition + " OR " + column.quoted() + " IS NULL)";
+        String condition = key.keyType(index).beyond(column, value, greater, same -> sql(index, same));
+        return greater || !key.column(index).nullable() ? condition : "(" + condition + " OR " + column + " IS NULL)";
     }
 
     private String equalUpTo(int count, byte[] @Nullable [] values) {
@@ -87,7 +100,7 @@ record KeyConditions(
     }
 
     private String operand(int index) {
-        return key.keyType(index).operand(key.column(index).quoted());
+        return key.keyType(index).operand(columns.apply(key.column(index).name()));
     }
 
     private byte[] @Nullable [] values(byte[] json) {

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnType;
-import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.connection.DriverPatches;
 import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.TableId;
@@ -21,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a query's result as a table named {@code id}, so that it is decoded like any table. */
@@ -63,25 +63,19 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
             throws SQLException {
         FromClause rows = FromClause.ofQuery(query, parameters);
         // It runs as a derived table first, because only a query can be one.
-        List<Result> results = results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
+        List<Result> results = results(rows);
         List<Result> origins = results(rows, query + "\nLIMIT 0");
-        ResultRow collations = collations(rows, results);
         List<TableId> sources = origins.stream()
                 .map(Result::table)
                 .filter(table -> !table.db().isEmpty())
                 .toList();
         Map<TableId, CapturedTable> tables = catalog.describe(connection, sources);
-        List<Column> columns = new ArrayList<>();
-        for (int i = 0; i < results.size(); i++) {
-            Result origin = origins.get(i);
-            Optional<Column> stored = Optional.ofNullable(tables.get(origin.table()))
-                    .flatMap(table -> table.schema().column(origin.column()))
-                    .or(() -> declared.apply(origin.label()));
-            boolean inKey = key.stream().anyMatch(results.get(i).label()::equalsIgnoreCase);
-            // As a key, a label would be compared by its number. Its text serves as well.
-            columns.add(column(
-                    i, results.get(i), collations.get(i), stored.filter(column -> !inKey || !hasLabels(column))));
-        }
+        IntFunction<@Nullable Column> stored =
+                i -> Optional.ofNullable(tables.get(origins.get(i).table()))
+                        .flatMap(table -> table.schema().column(origins.get(i).column()))
+                        .or(() -> declared.apply(origins.get(i).label()))
+                        .orElse(null);
+        List<Column> columns = columns(rows, results, stored, key);
         TableSchema keyless = new TableSchema(id, columns, List.of(), 0, -1);
         List<Column> keyColumns =
                 key.stream().flatMap(name -> keyless.column(name).stream()).toList();
@@ -91,6 +85,45 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         return new CapturedTable(new TableSchema(id, columns, uniques, 0, -1), catalog.settings());
     }
 
+    /** Lists the names of the result's columns. */
+    public List<String> names(String query) throws SQLException {
+        return results(FromClause.ofQuery(query, List.of())).stream()
+                .map(Result::label)
+                .toList();
+    }
+
+    /** Describes the result's columns. {@code stored} gives the table's column that is selected at a position, if any. */
+    public List<Column> columns(String query, IntFunction<@Nullable Column> stored, List<String> key)
+            throws SQLException {
+        FromClause rows = FromClause.ofQuery(query, List.of());
+        return columns(rows, results(rows), stored, key);
+    }
+
+    /** Makes a table of a document's columns. */
+    public CapturedTable table(List<Column> columns, List<String> key) {
+        return CapturedTable.ofResult(new TableSchema(id, columns, List.of(), 0, -1), key, catalog.settings());
+    }
+
+    /** Adjusts any name as the settings adjust the names of columns. */
+    public String fieldName(String name) {
+        return catalog.settings().fieldName(name);
+    }
+
+    private List<Column> columns(
+            FromClause rows, List<Result> results, IntFunction<@Nullable Column> stored, List<String> key)
+            throws SQLException {
+        ResultRow collations = collations(rows, results);
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < results.size(); i++) {
+            boolean inKey = key.stream().anyMatch(results.get(i).label()::equalsIgnoreCase);
+            // As a key, a label would be compared by its number. Its text serves as well.
+            Optional<Column> origin =
+                    Optional.ofNullable(stored.apply(i)).filter(column -> !inKey || !column.hasLabels());
+            columns.add(column(i, results.get(i), collations.get(i), origin));
+        }
+        return columns;
+    }
+
     /** A column that comes straight from a table has the type that the catalog gives it. */
     private Column column(int position, Result result, String collation, Optional<Column> stored) throws SQLException {
         String name = result.label();
@@ -98,7 +131,9 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         Column same = stored.filter(column -> mayBeOneType(column.declaration().dataType(), own.dataType()))
                 .orElse(null);
         ColumnDeclaration declared = same == null ? own : same.declaration().withName(name);
-        ColumnType type = same == null ? catalog.types().of(connection, id, own) : typeOf(same);
+        ColumnType type = same == null
+                ? catalog.types().of(connection, id, own)
+                : same.asSelected().type();
         ColumnSettings settings = catalog.settings();
         return new Column(
                 position, declared, collation, true, type, settings.fieldName(name), settings.includes(id, name));
@@ -108,14 +143,8 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         return stored.equals(described) || (!PLAIN.contains(stored) && !PLAIN.contains(described));
     }
 
-    private static ColumnType typeOf(Column stored) {
-        return hasLabels(stored)
-                ? ColumnTypes.labelsAsText(stored.declaration().dataType().equals("set"))
-                : stored.type();
-    }
-
-    private static boolean hasLabels(Column column) {
-        return Set.of("enum", "set").contains(column.declaration().dataType());
+    private List<Result> results(FromClause rows) throws SQLException {
+        return results(rows, "SELECT * FROM " + rows.sql() + " LIMIT 0");
     }
 
     private List<Result> results(FromClause rows, String sql) throws SQLException {

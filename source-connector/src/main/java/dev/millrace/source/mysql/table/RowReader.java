@@ -36,6 +36,7 @@ public final class RowReader {
     private final Connection connection;
     private final TableCatalog catalog;
     private final ValueWriter out = new ValueWriter();
+    private final StatementReader statements;
     /** For each table, a hash of its last SHOW CREATE TABLE together with the schema that matched it. */
     private final Map<TableId, Long> confirmed = new HashMap<>();
     /** Such hashes without the table's name, so that tables which are alike share one catalog query. */
@@ -46,6 +47,7 @@ public final class RowReader {
     public RowReader(Connection connection, TableCatalog catalog) {
         this.connection = connection;
         this.catalog = catalog;
+        statements = new StatementReader(connection, out);
     }
 
     /**
@@ -60,6 +62,17 @@ public final class RowReader {
             rowsInLastPage.put(table, chunk.rows().size());
         }
         return chunk;
+    }
+
+    /** Reads a statement's rows in the same way. The chunk may be empty although rows are left. */
+    public Chunk next(
+            KeyedStatement statement, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
+            throws SQLException {
+        return statements.next(statement, after, upTo, maxRows, maxBytes);
+    }
+
+    public KeyLookupResult byKeys(KeyedStatement statement, List<RowKey> keys, long maxBytes) throws SQLException {
+        return statements.byKeys(statement, keys, maxBytes);
     }
 
     /** Reads the rows of as many keys as fit, and of one at least. A row's key may differ as its collation allows. */

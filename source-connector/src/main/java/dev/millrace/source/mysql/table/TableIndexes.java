@@ -38,6 +38,11 @@ public record TableIndexes(Collection<List<ResultRow>> indexes) {
         return isUnique(columns) || indexes.stream().anyMatch(parts -> given.equals(names(parts, given.size())));
     }
 
+    /** Whether an index narrows a search for given values in these columns at all. */
+    public boolean beginsWithAny(List<String> columns) {
+        return indexes.stream().anyMatch(parts -> fold(columns).containsAll(names(parts, 1)));
+    }
+
     /** Whether an index has the rows in this order, which ends in the primary key, as each InnoDB index does. */
     boolean ordersBy(List<Column> order) {
         return indexes.stream()

@@ -13,6 +13,7 @@ import dev.millrace.source.binlog.merge.BinlogOffsets;
 import dev.millrace.source.binlog.merge.StoredTableState;
 import dev.millrace.source.binlog.merge.StoredTableStates;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
+import dev.millrace.source.document.DocumentCatalog;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
@@ -57,7 +58,7 @@ final class Follower implements AutoCloseable {
                 endpoint,
                 ColumnSettings.from(new ParsedSettings(definitions, Map.of()).throwIfAny(), "p"),
                 table -> table.toString().matches("d\\.(fence|" + captured + ")"),
-                List.of(),
+                DocumentCatalog.none(),
                 null,
                 TestServers.PATIENCE,
                 false,

@@ -1,0 +1,46 @@
+package dev.millrace.source.mysql.column;
+
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import dev.millrace.core.Json;
+import dev.millrace.core.ValueKind;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON that a statement builds with JSON_OBJECT and its like. No table has such a column. */
+public record BuiltJsonType(JsonShape shape) implements ColumnType {
+    static final ObjectReader READER = Json.MAPPER.reader().without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES);
+
+    @Override
+    public ValueKind kind() {
+        return ValueKind.of(schema());
+    }
+
+    @Override
+    public SchemaBuilder schema() {
+        return shape.schema();
+    }
+
+    @Override
+    public boolean fits(BinlogType storage) {
+        return false;
+    }
+
+    @Override
+    public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
+        throw new IllegalArgumentException("it is never in the binlog");
+    }
+
+    @Override
+    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
+        return ValueBytes.ofString(row, index);
+    }
+
+    @Override
+    public void writeSelected(byte[] value, ValueWriter out) throws IOException {
+        shape.writeOrNull(READER.readTree(value), out);
+    }
+}

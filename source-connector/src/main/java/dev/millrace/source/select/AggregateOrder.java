@@ -1,0 +1,64 @@
+package dev.millrace.source.select;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Gives the lists that a statement builds the same order at every read, whichever plan the server chooses. */
+final class AggregateOrder {
+    private AggregateOrder() {}
+
+    /** Whether the statement orders this aggregate: in the call, in its window, or in the one query that it reads. */
+    static boolean isGiven(QueryBlock block, SqlSpan call) {
+        TokenizedSql sql = call.sql();
+        boolean readsFirstRows = block.items.size() == 1
+                && block.items.get(0) instanceof DerivedTable derived
+                && derived.branches.stream().anyMatch(branch -> branch.isLimited);
+        return readsFirstRows
+                || sql.key(sql.next(call.from() + 1)).equals("OVER")
+                || call.arguments().find("ORDER") < call.arguments().to();
+    }
+
+    /** Orders each of the block's other GROUP_CONCATs by the keys of the rows that it reads, or else by its values. */
+    static void orderConcatenations(QueryBlock block) {
+        TokenizedSql sql = block.span.sql();
+        for (int at : block.span.ownPositions()) {
+            SqlSpan call = new SqlSpan(sql, at, sql.key(at).equals("GROUP_CONCAT") ? sql.endOfOperand(at) : at);
+            if (!call.isEmpty() && !call.function().isEmpty() && !isGiven(block, call)) {
+                SqlSpan arguments = call.arguments();
+                SqlSpan values =
+                        arguments.endingAt(arguments.find(next -> sql.key(next).matches("SEPARATOR|LIMIT")));
+                String order = order(block, values);
+                if (block.rewrite.isFirstEdit("order", at)) {
+                    block.rewrite.insertAfter(values.to() - 1, unused -> " ORDER BY " + order + ' ');
+                }
+            }
+        }
+    }
+
+    private static String order(QueryBlock block, SqlSpan values) {
+        List<FromItem> items =
+                block.columnsIn(values).map(ColumnRef::item).distinct().toList();
+        boolean byKeys = !values.sql().key(values.from()).equals("DISTINCT")
+                && !items.isEmpty()
+                && items.stream()
+                        .allMatch(item -> item instanceof BaseTable table
+                                && block.items.contains(item)
+                                && !table.table().keyColumns().isEmpty());
+        if (!byKeys) {
+            // Within GROUP_CONCAT, a number in ORDER BY stands for one of its own values.
+            return IntStream.rangeClosed(1, values.items().size())
+                    .mapToObj(Integer::toString)
+                    .collect(joining(", "));
+        }
+        List<String> columns = new ArrayList<>();
+        for (FromItem item : items) {
+            BaseTable table = (BaseTable) item;
+            table.usedColumns.addAll(table.table().keyColumns());
+            table.table().keyColumns().forEach(column -> columns.add(block.written(new ColumnRef(item, column))));
+        }
+        return String.join(", ", columns);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.millrace.source.select;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Chooses the columns of a statement's result that identify a document, and finds the table that they come from. */
+final class SelectKey {
+    private SelectKey() {}
+
+    /** Returns the names of the root table's key or of the GROUP BY columns, or no names if the result lacks those. */
+    static List<String> of(QueryBlock block) {
+        BlockGrouping grouping = block.grouping();
+        List<String> grouped = namesOf(grouping.terms, term -> nameOf(block, term));
+        for (FromItem item : block.items) {
+            List<ColumnRef> key =
+                    keyOf(item).stream().map(name -> new ColumnRef(item, name)).toList();
+            List<String> names = namesOf(key, column -> nameOf(block, column));
+            boolean identifies = grouping.terms.isEmpty()
+                    || (key.stream().allMatch(grouping::groupsBy)
+                            && (grouped.isEmpty() || determinesAllTerms(block, item)));
+            if (!item.isOptional && !names.isEmpty() && identifies) {
+                return names;
+            }
+        }
+        return grouped;
+    }
+
+    /**
+     * Returns the stored columns behind the key if they are all of one table, the root, and if each document depends
+     * only on that table's rows with its key. Otherwise it returns none.
+     */
+    static List<ColumnRef> rootColumns(QueryBlock top, List<String> key) {
+        List<ColumnRef> columns = new ArrayList<>();
+        for (String name : key) {
+            SelectOutput output = top.output(name).orElse(null);
+            List<ColumnRef> stored = output == null ? List.of() : top.grouping().pushedDown(output);
+            if (output == null || stored.size() != 1 || !isPreserved(output)) {
+                return List.of();
+            }
+            columns.addAll(stored);
+        }
+        return columns.stream().map(ColumnRef::item).distinct().count() == 1
+                        && columns.stream().distinct().count() == key.size()
+                ? columns
+                : List.of();
+    }
+
+    /** Whether every row of the result has a row of the column's table. */
+    private static boolean isPreserved(SelectOutput output) {
+        ColumnRef column = output.column();
+        return column != null
+                && !column.item().isOptional
+                && (!(column.item() instanceof DerivedTable derived)
+                        || derived.onlyOutput(column.name())
+                                .filter(SelectKey::isPreserved)
+                                .isPresent());
+    }
+
+    private static List<String> keyOf(FromItem item) {
+        if (item instanceof BaseTable table) {
+            return table.table().keyColumns();
+        }
+        DerivedTable derived = (DerivedTable) item;
+        if (derived.branches.size() != 1) {
+            return List.of();
+        }
+        return namesOf(
+                of(derived.branches.get(0)),
+                inner -> derived.columnNames().stream()
+                        .filter(name -> derived.onlyOutput(name)
+                                .filter(output -> output.name().equalsIgnoreCase(inner))
+                                .isPresent())
+                        .findFirst());
+    }
+
+    /** Whether the other terms only repeat what the item's key says, as in {@code GROUP BY p.id, p.title, brand.name}. */
+    private static boolean determinesAllTerms(QueryBlock block, FromItem root) {
+        return block.grouping().terms.stream()
+                .flatMap(term -> term.column() != null ? Stream.of(term.column()) : block.columnsIn(term.expression()))
+                .map(ColumnRef::item)
+                .allMatch(item -> item.equals(root) || isJoinedToOne(block, item));
+    }
+
+    private static boolean isJoinedToOne(QueryBlock block, FromItem item) {
+        BlockConditions conditions = block.grouping().conditions;
+        Set<ColumnRef> fixed = new HashSet<>();
+        conditions.equalities.forEach(equality -> fixed.add(equality.child()));
+        conditions.constants.forEach(constant -> fixed.add(constant.getKey()));
+        return !(item instanceof BaseTable table)
+                || table.columns().hasUniqueKeyAmong(name -> fixed.contains(new ColumnRef(item, name)));
+    }
+
+    private static Optional<String> nameOf(QueryBlock block, BlockGrouping.Term term) {
+        ColumnRef column = term.column();
+        String written = term.expression().unwrapped().normalized();
+        return column != null
+                ? nameOf(block, column)
+                : firstName(
+                        block,
+                        output -> output.expression().unwrapped().normalized().equals(written));
+    }
+
+    private static Optional<String> nameOf(QueryBlock block, ColumnRef column) {
+        BlockConditions conditions = block.grouping().conditions;
+        return firstName(block, output -> column.equals(output.column()))
+                .or(() -> firstName(
+                        block, output -> output.column() != null && conditions.areEqual(column, output.column())));
+    }
+
+    private static Optional<String> firstName(QueryBlock block, Predicate<SelectOutput> test) {
+        return block.outputs().stream().filter(test).map(SelectOutput::name).findFirst();
+    }
+
+    /** Returns the name of every part, or no names if one has none. */
+    private static <T> List<String> namesOf(List<T> parts, Function<T, Optional<String>> name) {
+        List<String> names = parts.stream().map(name).flatMap(Optional::stream).toList();
+        return names.size() == parts.size() ? names.stream().distinct().toList() : List.of();
+    }
+}
