@@ -65,7 +65,7 @@ rules:
     type: COUNTER
     valueFactor: 0.001
     labels: {connector: $2, task: $3}
-  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>(buffered_bytes|paused_partitions|rejected_rows|held_sweeps|contested_tables):'
+  - pattern: 'dev.millrace<type=([\w-]+), connector="?(.+?)"?, task=(\d+)><>(buffered_bytes|paused_partitions|rejected_rows|held_sweeps|contested_tables|outdated_indices):'
     attrNameSnakeCase: true
     name: millrace_$1_$4
     type: GAUGE

@@ -28,7 +28,7 @@ public final class ElasticsearchSinkConnector extends SinkConnector {
 
     @Override
     public Config validate(Map<String, String> given) {
-        SinkSettings parsed = SinkSettings.parse(given);
+        SinkSettings parsed = SinkSettings.parseDeployed(given);
         parsed.connection().ifPresent(connection -> {
             try (SearchClient client = ConnectionCheck.impatientClient(connection)) {
                 ConnectionCheck.passes(client, connection, parsed.problems());
@@ -40,7 +40,7 @@ public final class ElasticsearchSinkConnector extends SinkConnector {
     /** Starting does not contact the cluster, since a worker that restarts during an outage must wait it out. */
     @Override
     public void start(Map<String, String> given) {
-        SinkSettings.parse(given).problems().throwIfAny();
+        SinkSettings.parseDeployed(given).problems().throwIfAny();
         settings = new HashMap<>(given);
     }
 

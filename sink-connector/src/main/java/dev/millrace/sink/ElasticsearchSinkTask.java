@@ -21,7 +21,7 @@ public final class ElasticsearchSinkTask extends SinkTask {
 
     @Override
     public void start(Map<String, String> given) {
-        SinkSettings settings = SinkSettings.parse(given);
+        SinkSettings settings = SinkSettings.parseDeployed(given);
         settings.problems().throwIfAny();
         sink = new StartedSinkTask(settings, context);
     }

@@ -12,8 +12,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -25,6 +28,8 @@ final class PartitionProgress {
     static final int MAX_REJECTED_ROWS = 64;
 
     private static final int MAX_UNREADABLE_ROWS = 10_000;
+
+    private static final Pattern ORIGIN = Pattern.compile("(.*)\\.([^.]*)\\.([^.]*)");
 
     final TopicPartition partition;
     final OffsetGaps gaps;
@@ -88,6 +93,15 @@ final class PartitionProgress {
 
     TableHistory table(Origin origin) {
         return byOrigin.computeIfAbsent(origin, unused -> tables.computeIfAbsent(origin.toString(), TableHistory::new));
+    }
+
+    /** The tables that earlier commits name. A name does not show where its parts end, so a dot in the last two misleads. */
+    List<Origin> likelyOrigins() {
+        return tables.keySet().stream()
+                .map(ORIGIN::matcher)
+                .filter(Matcher::matches)
+                .map(name -> new Origin(name.group(1), name.group(2), name.group(3)))
+                .toList();
     }
 
     Collection<TableHistory> tables() {

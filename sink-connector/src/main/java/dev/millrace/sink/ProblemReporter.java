@@ -24,14 +24,15 @@ final class ProblemReporter {
     private final SinkMetrics metrics;
     private final Map<TopicPartition, Long> loggedAt = new HashMap<>();
     private Map<TopicPartition, String> problems = Map.of();
+    private Map<String, String> shownNotices = Map.of();
 
     ProblemReporter(AssignedPartitions partitions, SinkMetrics metrics) {
         this.partitions = partitions;
         this.metrics = metrics;
     }
 
-    /** Returns whether the set of partitions with a problem has changed. */
-    boolean update(Map<TopicPartition, PartitionTrouble> troubles, long nowMillis) {
+    /** Returns whether the set of partitions with a problem has changed. {@code notices} are those of indices, by topic. */
+    boolean update(Map<TopicPartition, PartitionTrouble> troubles, Map<String, String> notices, long nowMillis) {
         Map<TopicPartition, String> current = new HashMap<>();
         long rejected = troubles.values().stream()
                 .mapToLong(PartitionTrouble::rejectedRows)
@@ -56,7 +57,18 @@ final class ProblemReporter {
         metrics.set(SinkMetric.HELD_SWEEPS, held);
         metrics.set(SinkMetric.CONTESTED_TABLES, contested);
         log(current, nowMillis);
-        boolean changed = !current.keySet().equals(problems.keySet());
+        notices.values().stream()
+                .distinct()
+                .filter(notice -> !shownNotices.containsValue(notice))
+                .forEach(LOG::warn);
+        for (PartitionProgress progress : partitions.all()) {
+            String notice = notices.get(progress.partition.topic());
+            if (notice != null) {
+                current.merge(progress.partition, notice, (problem, unused) -> problem + " " + notice);
+            }
+        }
+        boolean changed = !current.keySet().equals(problems.keySet()) || !notices.equals(shownNotices);
+        shownNotices = notices;
         problems = current;
         return changed;
     }

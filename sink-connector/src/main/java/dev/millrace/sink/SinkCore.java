@@ -37,6 +37,7 @@ final class SinkCore {
     private final boolean isTolerant;
     private final boolean failsAtRejection;
     private final @Nullable ErrantRecordReporter deadLetters;
+    private final DocumentStore store;
     private final WriteScheduler scheduler;
     private final SinkMetrics metrics;
     private final LongSupplier millis;
@@ -56,6 +57,7 @@ final class SinkCore {
             LongSupplier millis) {
         this.context = context;
         this.partitions = partitions;
+        this.store = store;
         this.scheduler = scheduler;
         this.metrics = metrics;
         this.millis = millis;
@@ -77,7 +79,7 @@ final class SinkCore {
             nextUpkeepAt = now + UPKEEP_INTERVAL_MILLIS;
             partitions.inspector().ifPresent(GapInspector::stopAtLoss);
             scheduler.submit(sweeps.advance(scheduler::firstUnanswered));
-            boolean problemsChanged = problems.update(scheduler.troubles(), now);
+            boolean problemsChanged = problems.update(scheduler.troubles(), store.notices(), now);
             if (failsAtRejection) {
                 problems.throwIfRejected(scheduler.troubles());
             }

@@ -20,8 +20,7 @@ import org.apache.kafka.common.config.ConfigDef;
  * All of the sink's settings, parsed.
  *
  * @param tolerance whether Connect's {@code errors.tolerance} lets a rejected record be passed over
- * @param failsAtRejection whether the task fails where it would keep a rejected row or pause a table. A rebuild does, so
- *     that {@code millrace reindex} can give the reason.
+ * @param failsAtRejection whether the task fails where it would keep a rejected row or pause a table
  * @param stopsAtLoss whether the task stops when Kafka has deleted records that it needed
  */
 public record SinkSettings(
@@ -97,6 +96,18 @@ public record SinkSettings(
                         "What to do with a rejected row that `errors.tolerance` does not pass over, or a table that its index refuses. With `wait` the other tables go on, and `fail` stops the task.");
     }
 
+    /** Parses a connector's settings, which lack those that only a preview takes. */
+    static SinkSettings parseDeployed(Map<String, String> given) {
+        SinkSettings settings = parse(given);
+        if (given.containsKey(TargetSettings.REBUILD_INDEX)) {
+            settings.problems.add(
+                    TargetSettings.REBUILD_INDEX,
+                    "An earlier release made this connector for a reindex. Delete it"
+                            + " and its unfinished index, and run millrace reindex again.");
+        }
+        return settings;
+    }
+
     public static SinkSettings parse(Map<String, String> given) {
         ParsedSettings settings = new ParsedSettings(TargetSettings.defineNamed(definition(), given), given);
         UNSUPPORTED.forEach((name, remedy) -> {
@@ -119,7 +130,6 @@ public record SinkSettings(
                         settings.getInt(MAX_BACKOFF)),
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
                 !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"),
-                settings.getString(ON_REJECTION).equalsIgnoreCase("fail")
-                        || !settings.text(TargetSettings.REBUILD_INTO).isEmpty());
+                settings.getString(ON_REJECTION).equalsIgnoreCase("fail"));
     }
 }

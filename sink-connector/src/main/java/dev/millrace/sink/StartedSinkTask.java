@@ -2,6 +2,7 @@ package dev.millrace.sink;
 
 import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.MetricsBean;
+import dev.millrace.core.Origin;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.sink.cluster.ElasticsearchStore;
 import dev.millrace.sink.flow.PartitionTrouble;
@@ -9,15 +10,18 @@ import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteScheduler;
 import dev.millrace.sink.flow.WriterPool;
+import dev.millrace.sink.route.EventRouter;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
@@ -27,16 +31,20 @@ final class StartedSinkTask implements AutoCloseable {
     private static final Duration SHORT_WAIT = Duration.ofMillis(500);
     private static final Duration REVOKE_WAIT = Duration.ofSeconds(20);
     private static final long POLL_TIMEOUT_MILLIS = 100;
+    private static final long NOTICE_TIMEOUT_MILLIS = 500;
 
     private final SinkTaskContext context;
     private final TopicConfigs topics;
     private final WriteFence fence;
     private final MetricsBean bean;
     private final SearchClient client;
+    private final ElasticsearchStore store;
+    private final EventRouter router;
     private final WriteScheduler scheduler;
     private final WriterPool writers;
     private final SinkCore core;
     private final Set<TopicPartition> paused = new HashSet<>();
+    private boolean isWatching;
     /** After a failure, nothing more is committed. */
     private @Nullable RuntimeException failure;
 
@@ -50,7 +58,8 @@ final class StartedSinkTask implements AutoCloseable {
         SinkMetrics metrics = new SinkMetrics();
         bean = new MetricsBean("sink", task.connector(), task.task(), metrics);
         client = new SearchClient(settings.connection().orElseThrow());
-        ElasticsearchStore store = new ElasticsearchStore(client, metrics);
+        store = new ElasticsearchStore(client, metrics);
+        router = new EventRouter(settings.targets());
         scheduler = new WriteScheduler(settings.limits(), !task.isTolerant(), metrics, new Random());
         String name = task.connector() + "-" + task.task();
         writers = new WriterPool(name, settings.limits().inFlight(), scheduler, store, fence, metrics);
@@ -61,6 +70,7 @@ final class StartedSinkTask implements AutoCloseable {
     void open(Collection<TopicPartition> assigned) {
         writers.forgetRowLocations();
         runOrFailForGood(() -> core.partitions.open(assigned));
+        examineIndices(assigned);
         // Connect pauses again what was paused before a rebalance, although the work that waited is gone.
         context.resume(assigned.toArray(TopicPartition[]::new));
         context.timeout(POLL_TIMEOUT_MILLIS);
@@ -72,12 +82,16 @@ final class StartedSinkTask implements AutoCloseable {
             if (!records.isEmpty() || !core.isIdle()) {
                 fence.renewIfDue();
             }
+            // This is read first, so that the task is called once more after the last notice has gone.
+            isWatching = store.isWatching();
             core.put(records);
             throttle(writers.await(scheduler::hasRoom, SHORT_WAIT));
         });
         if (!paused.isEmpty() || !core.isIdle()) {
             // An idle worker would not call again before its next commit.
             context.timeout(POLL_TIMEOUT_MILLIS);
+        } else if (isWatching || store.isWatching()) {
+            context.timeout(NOTICE_TIMEOUT_MILLIS);
         }
     }
 
@@ -111,9 +125,28 @@ final class StartedSinkTask implements AutoCloseable {
     @Override
     public void close() {
         writers.close();
+        store.close();
         client.close();
         topics.close();
         bean.close();
+    }
+
+    /** The settings may have changed, or a rebuild may be unfinished, although no record is on its way. */
+    private void examineIndices(Collection<TopicPartition> assigned) {
+        Set<List<Object>> seen = new HashSet<>();
+        for (TopicPartition partition : assigned) {
+            for (Origin origin : core.partitions.of(partition).likelyOrigins()) {
+                try {
+                    if (seen.add(List.of(partition.topic(), origin))) {
+                        router.routes(partition.topic(), origin)
+                                .forEach(route ->
+                                        store.examine(partition.topic(), route.destination(), route.declaredShape()));
+                    }
+                } catch (DataException e) {
+                    // The table has no legal index name, which its first record reports.
+                }
+            }
+        }
     }
 
     private void runOrFailForGood(Runnable step) {

@@ -27,7 +27,8 @@ import org.apache.kafka.connect.sink.SinkRecord;
 
 /** Drives a task as a worker would, over a log of its own. */
 final class Driver implements AutoCloseable {
-    private static final Wait WAIT = Wait.upTo(Duration.ofMinutes(2)).every(Duration.ofMillis(20));
+    private static final Wait WAIT = Wait.upTo(Duration.ofSeconds(Long.getLong("millrace.patience", 120)))
+            .every(Duration.ofMillis(20));
     private static final AtomicInteger NUMBERS = new AtomicInteger();
 
     final FakeContext context = new FakeContext();
@@ -138,6 +139,34 @@ final class Driver implements AutoCloseable {
         });
     }
 
+    /** Restarts the task with other values for these settings, which are JSON with ' for ". */
+    Driver reconfigure(String... more) {
+        settle();
+        for (int i = 0; i < more.length; i += 2) {
+            settings.put(more[i], Table.json(more[i + 1]));
+        }
+        rebalance();
+        return this;
+    }
+
+    /** Waits until the task reports a problem with this text. */
+    void awaitProblem(String text) {
+        until("it reports: " + text, () -> {
+            commit();
+            return problems().stream().anyMatch(problem -> problem.contains(text));
+        });
+    }
+
+    /** Waits until this index serves the name, and the task reports nothing. */
+    void awaitServing(String name, String index) {
+        until(
+                index + " serves",
+                () -> commit()
+                        && search.request("GET", "/" + name).has(index)
+                        && metric("OutdatedIndices") == 0
+                        && problems().isEmpty());
+    }
+
     /** The task loses its partitions, is called once without any, and gets them back. */
     void rejoin() {
         task.close(log.keySet());
@@ -183,7 +212,7 @@ final class Driver implements AutoCloseable {
     }
 
     JsonNode mapping(String index) {
-        return http("GET", "/" + index + "/_mapping", "").path(index).at("/mappings/properties");
+        return http("GET", "/" + index + "/_mapping", "").iterator().next().at("/mappings/properties");
     }
 
     @Override

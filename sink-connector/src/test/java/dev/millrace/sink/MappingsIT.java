@@ -158,7 +158,8 @@ class MappingsIT {
                     .isEqualTo(1);
             assertThat(search.count(table.topic(), "{\"term\": {\"a\": \"X Y\"}}"))
                     .isEqualTo(1);
-            assertThat(sink.mapping(table.topic()).has("elsewhere")).isFalse();
+            assertThat(sink.mapping(table.topic()).at("/elsewhere/type").asText())
+                    .isEqualTo("long");
         }
     }
 

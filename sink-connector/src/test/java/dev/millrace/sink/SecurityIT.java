@@ -60,6 +60,8 @@ class SecurityIT {
             sink.http("PUT", "/main.aliased", "{'aliases': {'main.alias': {}}}");
             sink.put(table.read("{'id': 1}"), table.read("{'id': 2}")).settle();
             sink.put(table.delete(1)).expect("main.alias", "{'2': {'id': 2}}");
+            sink.reconfigure("index.settings", "{'number_of_shards': 2}").put(table.read("{'id': 2}"));
+            sink.awaitServing("main.alias", "main.alias-gen-1");
         }
     }
 

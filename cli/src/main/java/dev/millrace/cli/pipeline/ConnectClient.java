@@ -96,6 +96,13 @@ public final class ConnectClient {
         call("PUT", null, name, "resume");
     }
 
+    /** Returns once each task has been started anew. */
+    public void restartTasks(String name) {
+        for (int task = 0; task < state(name).tasks().size(); task++) {
+            call("POST", null, name, "tasks", Integer.toString(task), "restart");
+        }
+    }
+
     public ConnectorState state(String name) {
         return find(name, "status").map(ConnectorState::of).orElse(ConnectorState.UNKNOWN);
     }

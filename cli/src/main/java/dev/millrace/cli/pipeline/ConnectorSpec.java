@@ -22,8 +22,6 @@ public record ConnectorSpec(
         List<ConnectClient.Offset> initialOffsets,
         Optional<String> distrust) {
     public static final String CLASS = "connector.class";
-    /** Marks a connector that a command runs for a while, with the name of the one that it works for. */
-    public static final String OWNER = "millrace.owner";
 
     public ConnectorSpec {
         Map<String, String> named = new LinkedHashMap<>(settings);
@@ -43,11 +41,6 @@ public record ConnectorSpec(
     /** The connector's class as it is written, since Connect's REST API takes no placeholder for it. */
     String className() {
         return settings.getOrDefault(CLASS, "").strip();
-    }
-
-    /** The connector that this one works for during a command, or else its own name. */
-    public String owner() {
-        return settings.getOrDefault(OWNER, name);
     }
 
     /** The settings as a task gets them. They hold secrets, so they are neither printed nor sent to Connect. */

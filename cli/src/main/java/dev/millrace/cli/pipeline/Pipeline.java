@@ -21,7 +21,7 @@ public record Pipeline(ConnectorSpec sink, List<ConnectorSpec> sources, Optional
                 .filter(one -> one.kind() == ConnectorKind.SINK)
                 .toList();
         List<ConnectorSpec> named = sinks.stream()
-                .filter(one -> one.name().equals(name.isEmpty() ? one.owner() : name))
+                .filter(one -> name.isEmpty() || one.name().equals(name))
                 .toList();
         if (named.size() != 1) {
             String where = connect.map(worker -> "at " + worker.url()).orElse("in these files");

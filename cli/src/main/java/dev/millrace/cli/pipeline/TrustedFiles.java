@@ -18,7 +18,7 @@ record TrustedFiles(List<ConnectorSpec> files) {
     private static final Pattern WORKERS_OWN =
             Pattern.compile("tasks\\.max|(errors|topic\\.creation|(producer|consumer|admin)\\.override)\\..*");
     /** Settings that a repair or a reindex adds to a deployed connector. */
-    private static final Pattern COMMANDS_OWN = Pattern.compile("name|(reread|rebuild|millrace)\\..*");
+    private static final Pattern COMMANDS_OWN = Pattern.compile("name|reread\\..*");
     /** A client key is a secret too, and Kafka's settings classes run any config provider that they are given. */
     private static final Pattern READS_THIS_MACHINE =
             Pattern.compile("(?s)(.*\\.)?(config\\.providers|keystore(\\.location)?)");
@@ -35,11 +35,10 @@ record TrustedFiles(List<ConnectorSpec> files) {
 
     /** Says why the connector is not trusted, with the remedy. Returns nothing if it is trusted. */
     Optional<String> distrustOf(ConnectorSpec deployed) {
-        Optional<ConnectorSpec> file = files.stream()
-                .filter(one -> one.name().equals(deployed.owner()))
-                .findFirst();
+        Optional<ConnectorSpec> file =
+                files.stream().filter(one -> one.name().equals(deployed.name())).findFirst();
         if (file.isEmpty()) {
-            return Optional.of("Give your own file of " + deployed.owner() + " with --trust.");
+            return Optional.of("Give your own file of " + deployed.name() + " with --trust.");
         }
         List<String> differing = Stream.of(deployed, file.get())
                 .flatMap(one -> one.settings().keySet().stream())

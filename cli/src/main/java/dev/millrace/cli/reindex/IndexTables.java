@@ -1,6 +1,5 @@
 package dev.millrace.cli.reindex;
 
-import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
@@ -23,8 +22,8 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
 
     record Member(ConnectorSpec source, TableRows table, TablePlacement placement) {}
 
-    /** Finds the tables of the named index. The name may be empty if the sink writes only one index. */
-    static IndexTables of(Pipeline pipeline, String index, WorkerSetup setup) {
+    /** Finds the tables of each index, or family of indices, that the pipeline's MySQL sources feed. */
+    static Map<String, IndexTables> of(Pipeline pipeline, WorkerSetup setup) {
         Map<String, List<Member>> byIndex = new TreeMap<>();
         for (ConnectorSpec source : pipeline.sources()) {
             if (source.kind() != ConnectorKind.SEARCH_SOURCE) {
@@ -36,25 +35,18 @@ record IndexTables(String index, List<Member> members, ConnectorSpec sink, Worke
                 });
             }
         }
-        String name = index.isEmpty() && byIndex.size() == 1
-                ? byIndex.keySet().iterator().next()
-                : index;
-        List<Member> members = byIndex.get(name);
-        if (members == null) {
-            throw new CommandException(
-                    byIndex.isEmpty()
-                            ? "No MySQL source of this cluster feeds " + pipeline.sink()
-                                    + ", so there is nothing to read."
-                            : "Name one of the indices of " + pipeline.sink() + " with --index: " + byIndex.keySet());
-        } else if (members.stream()
-                .anyMatch(one -> one.placement().destination().via() != null)) {
-            throw new CommandException(
-                    name + " is a family of indices that rows choose from, and a reindex replaces one.");
-        } else if (members.stream().anyMatch(one -> one.placement().keepsDeleted())) {
-            throw new CommandException(
-                    name + " keeps deleted rows, which MySQL no longer has. Copy it within the cluster.");
-        }
-        return new IndexTables(name, members, pipeline.sink(), setup);
+        Map<String, IndexTables> all = new TreeMap<>();
+        byIndex.forEach((name, members) -> all.put(name, new IndexTables(name, members, pipeline.sink(), setup)));
+        return all;
+    }
+
+    /** Whether it is a pattern for the indices that rows choose from. */
+    boolean isFamily() {
+        return members.stream().anyMatch(one -> one.placement().destination().via() != null);
+    }
+
+    boolean keepsDeleted() {
+        return members.stream().anyMatch(one -> one.placement().keepsDeleted());
     }
 
     List<ConnectorSpec> sources() {

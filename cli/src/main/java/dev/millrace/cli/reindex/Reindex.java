@@ -5,85 +5,94 @@ import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.ConnectorState;
-import dev.millrace.cli.pipeline.SinkOffsets;
 import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.search.IndexClient;
+import dev.millrace.sink.api.RequestedRebuild;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
 
-/** The steps that build the successor of one index, up to its verification. */
-record Reindex(ConnectClient connect, IndexTables tables, ServedIndex served, CommandOutput output) {
-    private static final DateTimeFormatter SUFFIX =
-            DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+/** The steps that take the sink's rebuild of one index from the request to the swap. */
+record Reindex(
+        ConnectClient connect,
+        IndexTables tables,
+        IndexClient indices,
+        RequestedRebuild rebuild,
+        CommandOutput output) {
     private static final Duration LOOK = Duration.ofMillis(500);
-    private static final int QUIET_LOOKS = 6;
 
-    /** Creates the new index, and the sink's copy as a stopped connector. */
-    RebuildSink create(IndexChanges changes) {
-        requireRunning(tables.sink());
-        tables.sources().forEach(this::requireRunning);
-        String successor = served.name() + "-" + SUFFIX.format(Instant.now());
-        RebuildSink copy =
-                RebuildSink.of(tables.sink(), served.name(), served.current().getKey(), successor, changes.digest());
-        served.createSuccessor(successor, changes);
-        try {
-            connect.createStopped(copy.spec());
-        } catch (CommandException e) {
-            served.delete(successor);
-            throw e;
-        }
-        return copy;
+    Reindex(ConnectClient connect, IndexTables tables, IndexClient indices, CommandOutput output) {
+        this(connect, tables, indices, indices.rebuild(tables.index()), output);
     }
 
-    /** Starts the copy at the sink's offsets, so that it gets each later change, and each row from the re-read. */
-    void begin(RebuildSink created) {
-        connect.stop(created.name());
-        SinkOffsets.write(
-                connect, created.name(), SinkOffsets.read(connect, tables.sink().name()));
-        tables.reread(connect);
-        connect.put(created.in(RebuildSink.Phase.FILLING).spec());
+    /** The rebuild that an earlier run of the command has left. */
+    Optional<RequestedRebuild.State> unfinished() {
+        return ask(rebuild::state).filter(state -> state.digest() != null);
     }
 
-    /** Restarts the copy if an earlier command has left it stopped or failed. */
-    void proceed(RebuildSink copy) {
-        if (!served.exists(copy.successor())) {
-            throw new CommandException(
-                    copy.successor() + " has been deleted, so this reindex can only be rolled back.");
-        }
-        if (connect.state(copy.name()).error().isPresent()) {
-            connect.delete(copy.name());
-            connect.put(copy.spec());
-        }
-        connect.resume(copy.name());
-    }
-
-    /** Waits until the new index looks full. This only spares the verification a long list of missing documents. */
-    void awaitFilled(RebuildSink copy) {
-        long expected = served.count(copy.old());
-        try (ProgressBar progress = output.progress("fill", "documents", expected)) {
-            long most = -1;
-            for (int quiet = 0; quiet < QUIET_LOOKS; ) {
-                ConnectorState state = connect.healthyState(copy.name());
-                tables.sources().forEach(source -> connect.healthyState(source.name()));
-                long filled = served.count(copy.successor());
-                progress.stepTo(Math.min(filled, expected));
-                if (state.isRunning() && filled >= expected) {
-                    return;
-                }
-                quiet = filled <= most && state.isRunning() && tables.areRead(connect) ? quiet + 1 : 0;
-                most = Math.max(most, filled);
-                Waiting.pause(LOOK);
+    void requireRunning() {
+        for (ConnectorSpec connector : connectors()) {
+            ConnectorState state = connect.healthyState(connector.name());
+            if (state.isSuspended()) {
+                throw new CommandException(connector + " is " + state.summary() + ". Resume it first.");
             }
         }
     }
 
-    private void requireRunning(ConnectorSpec connector) {
-        ConnectorState state = connect.healthyState(connector.name());
-        if (state.isSuspended()) {
-            throw new CommandException(connector + " is " + state.summary() + ". Resume it first.");
+    /** Whether documents are left to renew, and no source is sending them. */
+    boolean needsPass() {
+        return ask(rebuild::remaining) > 0 && tables.areRead(connect);
+    }
+
+    /** The sink's tasks are restarted first, since they would notice the new index only after some of the rows. */
+    void startPass() {
+        connect.restartTasks(tables.sink().name());
+        tables.reread(connect);
+    }
+
+    void awaitPass(Duration patience) {
+        long all = ask(rebuild::remaining);
+        try (ProgressBar progress = output.progress("fill", "documents", all)) {
+            long progressAt = System.nanoTime();
+            for (long left = all; left > 0; ) {
+                Waiting.pause(LOOK);
+                connectors().forEach(connector -> connect.healthyState(connector.name()));
+                long now = ask(rebuild::remaining);
+                progress.stepTo(Math.max(0, all - now));
+                if (now < left || !tables.areRead(connect)) {
+                    progressAt = System.nanoTime();
+                } else if (Waiting.since(progressAt).compareTo(patience) > 0) {
+                    throw new CommandException("The pass has not renewed " + now + " documents of " + tables.index()
+                            + ". See millrace status, or raise --wait.");
+                }
+                left = now;
+            }
         }
+        ask(() -> {
+            rebuild.catchUp();
+            return "";
+        });
+    }
+
+    void swap(Duration patience) {
+        long began = System.nanoTime();
+        for (String obstacle = ask(rebuild::swap); !obstacle.isEmpty(); obstacle = ask(rebuild::swap)) {
+            if (Waiting.since(began).compareTo(patience) > 0) {
+                throw new CommandException(obstacle);
+            }
+            Waiting.pause(LOOK);
+        }
+    }
+
+    <T> T ask(Supplier<T> request) {
+        return indices.retrier().retry(request);
+    }
+
+    private List<ConnectorSpec> connectors() {
+        return Stream.concat(Stream.of(tables.sink()), tables.sources().stream())
+                .toList();
     }
 }

@@ -13,6 +13,8 @@ import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.verify.Verification;
 import dev.millrace.cli.verify.VerifyOptions;
 import dev.millrace.cli.verify.VerifyReport;
+import dev.millrace.sink.api.RequestedRebuild;
+import dev.millrace.sink.api.SinkContract;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,7 +49,7 @@ public final class ReindexCommand extends Subcommand {
     @Option(names = "--fresh", description = "Take no settings or mappings from the old index.")
     private boolean fresh;
 
-    @Option(names = "--drop-others", description = "Go on although the old index has documents from elsewhere.")
+    @Option(names = "--drop-others", description = "Leave out the documents that these tables did not write.")
     private boolean dropsOthers;
 
     @Option(
@@ -73,145 +74,153 @@ public final class ReindexCommand extends Subcommand {
             throw new CommandException(
                     "A reindex verifies every table of its index. Leave out --table, and give --index.");
         }
-        IndexChanges changes = new IndexChanges(
-                definition == null ? JsonNodeFactory.instance.objectNode() : JsonFile.read(definition), fresh);
+        RequestedRebuild.Changes changes = changes();
         ConnectClient connect = worker.require();
         Pipeline pipeline = Pipeline.find(connect, sink.strip());
-        RebuildSink earlier = findUnfinished(connect, pipeline.sink()).orElse(null);
         try (IndexClient indices = new IndexClient(pipeline.sink(), options.retrier(output))) {
-            if (earlier != null) {
-                ServedIndex served = new ServedIndex(indices, earlier.served());
-                IndexSwap swap = new IndexSwap(connect, earlier, served);
-                if (served.isServedBy(earlier.successor())) {
-                    if (abort) {
-                        throw new CommandException(
-                                earlier.successor() + " serves already. Run this without --abort to finish.");
-                    }
-                    return swap(swap);
-                }
-                release(pipeline, connect, earlier);
-                if (abort) {
-                    runUninterrupted(swap::rollBack);
-                    return report("aborted", earlier, "Deleted " + earlier.successor() + ".");
-                }
-                requireSameJob(earlier, pipeline.sink(), changes);
-            } else if (abort) {
-                throw new CommandException(pipeline.sink() + " has no unfinished reindex.");
+            Reindex reindex = new Reindex(connect, choose(pipeline, connect, indices), indices, output);
+            RequestedRebuild.State earlier = reindex.unfinished().orElse(null);
+            String name = reindex.tables().index();
+            if (abort && earlier == null) {
+                throw new CommandException(name + " has no unfinished reindex.");
+            } else if (abort && earlier != null) {
+                reindex.ask(() -> {
+                    reindex.rebuild().abort();
+                    return "";
+                });
+                return report("aborted", name, earlier, "Deleted " + earlier.successor() + ".");
+            } else if (earlier != null
+                    && !changes.digest().isEmpty()
+                    && !changes.digest().equals(earlier.digest())) {
+                throw new CommandException(
+                        "A reindex of " + name + " began with other options. End it with --abort first.");
             }
-            IndexTables tables =
-                    IndexTables.of(pipeline, earlier == null ? index() : earlier.served(), options.worker());
-            Reindex reindex = new Reindex(connect, tables, new ServedIndex(indices, tables.index()), output);
-            guardOthers(reindex);
-            return build(reindex, earlier == null ? reindex.create(changes) : earlier);
+            reindex.requireRunning();
+            boolean needsPass = earlier == null || reindex.needsPass();
+            if (needsPass) {
+                guardFields(reindex.tables());
+            }
+            RequestedRebuild.State state = earlier != null
+                    ? earlier
+                    : reindex.ask(() ->
+                            reindex.rebuild().begin(changes, reindex.tables().origins(), dropsOthers));
+            output.note("Building " + state.successor() + " for " + name + ".");
+            try {
+                return build(reindex, needsPass);
+            } catch (CommandException e) {
+                throw new CommandException(e.getMessage() + " " + NEXT_STEPS, e);
+            }
         }
     }
 
-    private int build(Reindex reindex, RebuildSink copy) {
-        output.note("Building " + copy.successor() + " for " + copy.served() + ".");
-        try {
-            RebuildSink filling = copy;
-            if (copy.phase() == RebuildSink.Phase.CREATED) {
-                runUninterrupted(() -> reindex.begin(copy));
-                filling = copy.in(RebuildSink.Phase.FILLING);
-            }
-            reindex.proceed(filling);
-            reindex.awaitFilled(filling);
-            int status = verify(reindex, filling);
-            if (status != ExitStatus.GOOD) {
-                output.note("Nothing was swapped. " + NEXT_STEPS);
-                return status;
-            } else if (noSwap) {
-                return report("verified", copy, copy.successor() + " is verified, and stays current. " + NEXT_STEPS);
-            }
-            guardOthers(reindex);
-            return swap(new IndexSwap(reindex.connect(), filling, reindex.served()));
-        } catch (CommandException e) {
-            throw new CommandException(e.getMessage() + " " + NEXT_STEPS, e);
+    private int build(Reindex reindex, boolean needsPass) {
+        String name = reindex.tables().index();
+        if (needsPass) {
+            runUninterrupted(reindex::startPass);
         }
+        reindex.awaitPass(options.patience());
+        RequestedRebuild.State state =
+                reindex.unfinished().orElseThrow(() -> new CommandException("The new index has been deleted."));
+        int status = verify(reindex, state.successor());
+        if (status != ExitStatus.GOOD) {
+            output.note("Nothing was swapped. " + NEXT_STEPS);
+            return status;
+        } else if (noSwap) {
+            return report(
+                    "verified", name, state, state.successor() + " is verified, and stays current. " + NEXT_STEPS);
+        }
+        runUninterrupted(() -> reindex.swap(options.patience()));
+        String old = state.old().equals(name)
+                ? "The old index had that name, and is deleted."
+                : state.old() + " is hidden and read-only. Delete it when you like.";
+        return report("swapped", name, state, name + " is now an alias of " + state.successor() + ". " + old);
     }
 
-    private int verify(Reindex reindex, RebuildSink copy) {
-        Pipeline pipeline = new Pipeline(copy.spec(), reindex.tables().sources(), Optional.of(reindex.connect()));
+    private int verify(Reindex reindex, String successor) {
+        IndexTables tables = reindex.tables();
+        ConnectorSpec intoSuccessor = tables.sink()
+                .with(Map.of(SinkContract.REBUILD_INDEX, tables.index(), SinkContract.REBUILD_INTO, successor));
+        Pipeline pipeline = new Pipeline(intoSuccessor, tables.sources(), Optional.of(reindex.connect()));
+        options.allowForeign();
         try (Verification verification = new Verification(pipeline, options, output);
                 VerifyReport report = verification.run()) {
             if (report.status() != ExitStatus.GOOD) {
                 output.result(
-                        Map.of("outcome", "unverified", "new", copy.successor(), "verification", report.json(SHOWN)),
+                        Map.of("outcome", "unverified", "new", successor, "verification", report.json(SHOWN)),
                         out -> report.print(out, SHOWN));
             }
             return report.status();
         }
     }
 
-    private int swap(IndexSwap swap) {
-        runUninterrupted(swap::complete);
-        RebuildSink copy = swap.copy();
-        String old = copy.old().equals(copy.served())
-                ? "The old index had that name, and is deleted."
-                : copy.old() + " is hidden and no longer written. Delete it when you like.";
-        return report("swapped", copy, copy.served() + " is now an alias of " + copy.successor() + ". " + old);
-    }
-
-    private int report(String outcome, RebuildSink copy, String text) {
+    private int report(String outcome, String name, RequestedRebuild.State state, String text) {
         output.result(
-                Map.of("outcome", outcome, "index", copy.served(), "old", copy.old(), "new", copy.successor()),
+                Map.of("outcome", outcome, "index", name, "old", state.old(), "new", state.successor()),
                 out -> out.println(text));
         return ExitStatus.GOOD;
     }
 
     /** This must come before the sources send the rows again, since those replace the old index's documents too. */
-    private void guardOthers(Reindex reindex) {
-        if (!dropsOthers) {
-            reindex.served().requireOnly(reindex.tables().origins());
-        }
+    private void guardFields(IndexTables tables) {
         List<String> dropped = droppedFields.stream().map(String::strip).toList();
         if (!dropped.contains("*")) {
-            Set<String> foreign = ForeignFields.in(reindex.tables(), options, output);
+            Set<String> foreign = ForeignFields.in(tables, options, output);
             dropped.forEach(foreign::remove);
             if (!foreign.isEmpty()) {
-                throw new CommandException("Another program has edited documents of "
-                        + reindex.served().name() + ", which have data in "
-                        + foreign + " that the pipeline does not write. A reindex would destroy it, in the old index"
-                        + " too. To go on without it, add --drop-field " + String.join(",", foreign) + ".");
+                throw new CommandException(
+                        "Another program has edited documents of " + tables.index() + ", which have data in " + foreign
+                                + " that the pipeline does not write. A reindex would destroy it, in the old index"
+                                + " too. To go on without it, add --drop-field " + String.join(",", foreign) + ".");
             }
         }
     }
 
-    private String index() {
-        return index.strip().toLowerCase(Locale.ROOT);
-    }
-
-    private void requireSameJob(RebuildSink earlier, ConnectorSpec sinkNow, IndexChanges changes) {
-        boolean same = earlier.isCopyOf(sinkNow)
-                && (index().isEmpty() || index().equals(earlier.served()))
-                && (changes.digest().isEmpty() || changes.digest().equals(earlier.changes()));
-        if (!same) {
-            throw new CommandException(
-                    "A reindex of " + earlier.served() + " began with other options, or with other settings of "
-                            + sinkNow + ". End it with --abort first.");
+    private RequestedRebuild.Changes changes() {
+        try {
+            return new RequestedRebuild.Changes(
+                    definition == null ? JsonNodeFactory.instance.objectNode() : JsonFile.read(definition), fresh);
+        } catch (IllegalArgumentException e) {
+            throw new CommandException(String.valueOf(e.getMessage()), e);
         }
     }
 
-    private static Optional<RebuildSink> findUnfinished(ConnectClient connect, ConnectorSpec sink) {
-        Optional<ConnectorSpec> found = connect.connector(RebuildSink.nameFor(sink.name()));
-        if (found.isPresent() && !found.get().owner().equals(sink.name())) {
-            throw new CommandException(
-                    "A reindex needs the connector name " + found.get() + ", which is taken. Rename that one.");
+    /** Without {@code --index}, it is the sink's only index, or the only one with an unfinished reindex. */
+    private IndexTables choose(Pipeline pipeline, ConnectClient connect, IndexClient indices) {
+        String name = index.strip().toLowerCase(Locale.ROOT);
+        if (!name.isEmpty() && indices.describe(name).isEmpty()) {
+            throw new CommandException("There is no index " + name + ". Leave out --index to see the sink's indices.");
         }
-        return found.map(RebuildSink::new);
+        Map<String, IndexTables> all = IndexTables.of(pipeline, options.worker());
+        List<IndexTables> chosen = all.values().stream()
+                .filter(one -> name.isEmpty()
+                        ? all.size() == 1
+                                || (!one.isFamily()
+                                        && indices.describe(one.index()).size() == 1
+                                        && new Reindex(connect, one, indices, output)
+                                                .unfinished()
+                                                .isPresent())
+                        : one.index().equals(name))
+                .toList();
+        if (chosen.size() != 1) {
+            throw new CommandException(
+                    all.isEmpty()
+                            ? "No MySQL source of this cluster feeds " + pipeline.sink()
+                                    + ", so there is nothing to read."
+                            : "Name one of the indices of " + pipeline.sink() + " with --index: " + all.keySet());
+        }
+        IndexTables tables = chosen.get(0);
+        if (tables.isFamily()) {
+            throw new CommandException(
+                    tables.index() + " is a family of indices that rows choose from, and a reindex replaces one.");
+        } else if (tables.keepsDeleted()) {
+            throw new CommandException(
+                    tables.index() + " keeps deleted rows, which MySQL no longer has. Put the change into"
+                            + " the sink's settings, and the sink copies the documents into a new index.");
+        }
+        return tables;
     }
 
-    /** Resumes what a killed run may have left stopped. */
-    private static void release(Pipeline pipeline, ConnectClient connect, RebuildSink earlier) {
-        boolean mayBeReloading = earlier.phase() == RebuildSink.Phase.CREATED;
-        Stream<ConnectorSpec> reloaded = pipeline.sources().stream().filter(source -> mayBeReloading && source.polls());
-        Stream.concat(Stream.of(pipeline.sink()), reloaded)
-                .map(ConnectorSpec::name)
-                .filter(name -> connect.state(name).isStopped())
-                .forEach(connect::resume);
-    }
-
-    /** Makes SIGINT and SIGTERM wait for work that would leave a connector stopped if it were cut short. */
+    /** Makes SIGINT and SIGTERM wait for work that would leave a connector stopped, or an index blocked, if it were cut short. */
     private static void runUninterrupted(Runnable work) {
         CompletableFuture<Boolean> done = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(done::join, "millrace-finishing"));

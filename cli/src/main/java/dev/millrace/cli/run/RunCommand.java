@@ -128,7 +128,7 @@ public final class RunCommand extends Subcommand {
         Deployment deployment = new Deployment(connect, wanted, output);
         List<DeploymentStep> steps = new ArrayList<>();
         for (ConnectorSpec present : connect.connectors()) {
-            if (!names.contains(present.owner())) {
+            if (!names.contains(present.name())) {
                 connect.delete(present.name());
                 steps.add(new DeploymentStep(present.name(), DeploymentStep.Action.REMOVE, List.of()));
             }

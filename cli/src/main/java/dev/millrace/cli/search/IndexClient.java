@@ -10,6 +10,7 @@ import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.IndexInspection;
+import dev.millrace.sink.api.RequestedRebuild;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
@@ -84,11 +85,8 @@ public final class IndexClient implements AutoCloseable {
         return retrier.retry(() -> client.send(method, path(path), Map.of(), null));
     }
 
-    /** Sends a change, and throws if it is refused. It is not retried, since it may have been made without an answer. */
-    public void change(String method, @Nullable Object body, String... path) {
-        String request = method + " /" + String.join("/", path);
-        SearchRetrier.noRetries()
-                .retry(() -> client.send(method, path(path), Map.of(), body).require(request));
+    public RequestedRebuild rebuild(String name) {
+        return new RequestedRebuild(client, name);
     }
 
     public boolean hadOutageWithin(Duration time) {
@@ -112,7 +110,7 @@ public final class IndexClient implements AutoCloseable {
         return client;
     }
 
-    SearchRetrier retrier() {
+    public SearchRetrier retrier() {
         return retrier;
     }
 }

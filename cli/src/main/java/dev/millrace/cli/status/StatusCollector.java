@@ -55,7 +55,7 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
 
     private List<ConnectorSpec> named(String name) {
         List<ConnectorSpec> chosen = new ArrayList<>(all);
-        chosen.removeIf(one -> !one.name().equals(name) && !one.owner().equals(name));
+        chosen.removeIf(one -> !one.name().equals(name));
         if (chosen.isEmpty()) {
             throw new CommandException("Name one of the connectors at " + connect.url() + ": " + all);
         } else if (chosen.get(0).kind() == ConnectorKind.SINK) {

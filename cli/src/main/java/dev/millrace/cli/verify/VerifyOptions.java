@@ -64,7 +64,12 @@ public final class VerifyOptions {
             description = "The worker's properties, for its default converters and its plugin.path.")
     private @Nullable Path workerConfig;
 
-    Duration patience() {
+    /** A rebuilt index takes other programs' documents along. */
+    public void allowForeign() {
+        allowsForeign = true;
+    }
+
+    public Duration patience() {
         return patience;
     }
 

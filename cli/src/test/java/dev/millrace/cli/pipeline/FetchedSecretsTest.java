@@ -116,7 +116,7 @@ class FetchedSecretsTest {
         assertThat(requests).noneMatch(request -> request.contains(SECRET));
 
         sink.putAll(Map.of("reread.id", "repair-1", "tasks.max", "2"));
-        run("reindex", "--trust", file);
+        run("reindex", "--trust", file, "--index", "old");
         assertThat(requests).contains("/old Bearer " + SECRET);
     }
 
@@ -176,9 +176,6 @@ class FetchedSecretsTest {
             if (!source.isEmpty()) {
                 answer.put("source", Map.of("info", Map.of("config", source)));
             }
-        } else if (path.equals("/connectors/sink-reindex/config")) {
-            // An unfinished reindex makes that command ask the search cluster at once.
-            answer.putAll(Map.of(ConnectorSpec.OWNER, "sink", "rebuild.index", "old", "rebuild.into", "new"));
         }
         byte[] body = Json.write(answer).getBytes(UTF_8);
         exchange.sendResponseHeaders(claimedRun.isEmpty() ? 200 : 401, body.length);

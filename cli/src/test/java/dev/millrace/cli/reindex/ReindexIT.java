@@ -70,7 +70,6 @@ class ReindexIT {
             assertThat(search.count(name, WHOLE_TITLE)).isGreaterThanOrEqualTo(ITEMS);
             assertThat(search.count(first, Search.MATCH_ALL)).isGreaterThanOrEqualTo(ITEMS);
             assertThat(search.count("first", Search.MATCH_ALL)).isOne();
-            assertThat(builder(shop).status().path("error_code").asInt()).isEqualTo(404);
         }
     }
 
@@ -86,8 +85,6 @@ class ReindexIT {
             PATIENTLY.until("it is loaded", () -> search.count(name, Search.MATCH_ALL) == 50);
 
             search.request("PUT", "/" + name + "/_doc/theirs", "{}");
-            assertThat(reindex(shop).expect(2).err()).contains("holds 1 documents", "--drop-others");
-            search.request("DELETE", "/" + name + "/_doc/theirs");
 
             Path unfit = file("{\"mappings\": {\"properties\": {\"title\": {\"type\": \"long\"}}}}");
             assertThat(reindex(shop, "--definition", unfit).expect(2).err()).contains("title", "--abort");
@@ -98,21 +95,16 @@ class ReindexIT {
                     .toIterable()
                     .containsExactly(name);
 
-            // As after a kill in mid-swap, and with changes that only the old index has got.
             String successor = successor(reindex(shop, "--no-swap"));
-            builder(shop).stop();
             shop.sql("UPDATE item SET stock = 9 WHERE id <= 5");
-            String updated = "{\"term\": {\"stock\": 9}}";
-            PATIENTLY.until("the old index has it", () -> search.count(name, updated) == 5);
-            shop.stack.worker().connector(shop.sinkName()).stop();
-            search.request("POST", "/_aliases", """
-                    {"actions": [{"add": {"index": "%s", "alias": "%s"}}, {"remove_index": {"index": "%2$s"}}]}
-                    """.formatted(successor, name));
-            assertThat(search.count(name, updated)).isZero();
-
-            assertThat(reindex(shop, "--abort").expect(2).err()).contains("serves already");
+            PATIENTLY.until(
+                    "the new index stays current", () -> search.count(successor, "{\"term\": {\"stock\": 9}}") == 5);
+            assertThat(search.request("GET", "/" + name).has(name)).isTrue();
             assertThat(successor(reindex(shop))).isEqualTo(successor);
-            PATIENTLY.until("the new index has it", () -> search.count(name, updated) == 5);
+            assertThat(search.count(name, Search.MATCH_ALL)).isEqualTo(51);
+            assertThat(reindex(shop, "--abort").expect(2).err()).contains("no unfinished reindex");
+
+            reindex(shop, "--fresh", "--drop-others").expect(0);
             assertThat(search.count(name, Search.MATCH_ALL)).isEqualTo(50);
         }
     }
@@ -167,9 +159,5 @@ class ReindexIT {
     private static String successor(Cli run) {
         JsonNode result = run.expect(0).json();
         return result.required("new").asText();
-    }
-
-    private static Connector builder(Shop shop) {
-        return shop.stack.worker().connector(RebuildSink.nameFor(shop.sinkName()));
     }
 }

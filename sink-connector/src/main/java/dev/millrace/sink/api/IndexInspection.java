@@ -41,7 +41,12 @@ public final class IndexInspection {
             RequestFailedException.throwUnlessSettled(outcomes);
             return Collections.frequency(outcomes, WriteOutcome.DONE);
         } catch (RequestFailedException e) {
-            throw new SearchException(e.outcome().reason(), e.outcome().verdict() == WriteOutcome.Verdict.RETRY);
+            throw translate(e);
         }
+    }
+
+    static SearchException translate(RequestFailedException failure) {
+        return new SearchException(
+                failure.outcome().reason(), failure.outcome().verdict() == WriteOutcome.Verdict.RETRY);
     }
 }

@@ -2,18 +2,36 @@ package dev.millrace.sink.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.Json;
 import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.mapping.ColumnEvidence;
+import dev.millrace.sink.mapping.DefinitionDiff;
 import dev.millrace.sink.mapping.DocumentShape;
+import dev.millrace.sink.mapping.IndexDefinition;
+import dev.millrace.sink.mapping.IndexDescription;
 import dev.millrace.sink.mapping.MappingUpdate;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /** Where a table's documents go, and which fields they need in the index there. */
 public record TablePlacement(Destination destination, DocumentShape shape, boolean keepsDeleted) {
-    /** Extends a copy of an index's mapping as the sink would extend the real one, and reports the clashes. */
+    /** Changes a copy of an index's mapping as the sink would change the real one, and reports the clashes. */
     public void extend(ObjectNode mapping, Consumer<String> errors, Consumer<String> warnings) {
-        MappingUpdate update = new MappingUpdate(mapping, shape.in(mapping, Set.of()), destination.owner(), true);
-        update.errors().forEach(errors);
+        DocumentShape stored = shape.in(mapping, Set.of());
+        IndexDefinition definition = stored.definition();
+        if (definition != null) {
+            IndexDescription index = new IndexDescription(
+                    destination.indices(), Json.MAPPER.createObjectNode().set("mappings", mapping));
+            DefinitionDiff diff = new DefinitionDiff(
+                    index,
+                    stored,
+                    definition,
+                    new ColumnEvidence(destination.table(), Long.MAX_VALUE, path -> !destination.shared()));
+            diff.misfits().forEach(warnings);
+            diff.changes().applyFields(mapping, mapping);
+        }
+        MappingUpdate update = new MappingUpdate(mapping, stored, destination.owner(), true, true);
+        update.errors(path -> false).forEach(errors);
         update.warnings().forEach(warnings);
         JsonNode missing = update.request();
         if (missing != null) {

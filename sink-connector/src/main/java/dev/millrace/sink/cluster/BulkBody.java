@@ -12,9 +12,11 @@ import dev.millrace.sink.mapping.FieldNameEscaper;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The body of a bulk request. Documents are copied in unparsed, and get their origin before the closing brace. */
@@ -27,26 +29,45 @@ final class BulkBody extends ByteArrayOutputStream {
      */
     private static final String GUARD_VALUE = "[0,{}]";
 
-    /** Writes the actions into an array from {@code allocator}, with the field names that each index uses. */
+    /** Writes the actions into an array from {@code allocator}, with the field names and the revision of each index. */
     BulkBody(
             List<BulkAction> actions,
             IntFunction<byte[]> allocator,
-            BiFunction<String, DocumentShape, FieldNameEscaper> names) {
+            BiFunction<String, DocumentShape, FieldNameEscaper> names,
+            ToLongFunction<String> revisions) {
         super(0);
         buf = allocator.apply(actions.stream().mapToInt(BulkBody::estimate).sum());
         try (JsonGenerator out = Json.FACTORY.createGenerator(this)) {
             for (BulkAction action : actions) {
                 writeAction(action, out);
                 RowWrite write = action.write();
-                if (write != null && write.document() != null) {
+                if (action.source() != null) {
+                    out.flush();
+                    copyOnOneLine(action.source(), action.source().length);
+                    write('\n');
+                } else if (write != null && write.document() != null) {
                     FieldNameEscaper stored = names.apply(
                             action.address().index(), write.document().shape());
-                    writeDocument(write, write.document(), stored, out);
+                    writeDocument(
+                            write,
+                            write.document(),
+                            stored,
+                            revisions.applyAsLong(action.address().index()),
+                            out);
                 }
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Returns the document of a body that has a single action. */
+    byte[] onlyDocument() {
+        int start = 0;
+        while (buf[start] != '\n') {
+            start++;
+        }
+        return Arrays.copyOfRange(buf, start + 1, count - 1);
     }
 
     /** Returns the array, of which only the first {@link #size} bytes count. */
@@ -56,12 +77,13 @@ final class BulkBody extends ByteArrayOutputStream {
 
     private static int estimate(BulkAction action) {
         SinkDocument document = action.document();
-        return FRAME_BYTES + 2 * action.address().index().length() + (document == null ? 0 : document.json().length);
+        byte[] json = action.source() != null || document == null ? action.source() : document.json();
+        return FRAME_BYTES + 2 * action.address().index().length() + (json == null ? 0 : json.length);
     }
 
     private static void writeAction(BulkAction action, JsonGenerator out) throws IOException {
         out.writeStartObject();
-        out.writeObjectFieldStart(action.document() == null ? "delete" : "index");
+        out.writeObjectFieldStart(action.isDelete() ? "delete" : "index");
         out.writeStringField("_index", action.address().index());
         out.writeStringField("_id", action.address().id());
         writeIfPresent("routing", action.address().routing(), out);
@@ -71,15 +93,22 @@ final class BulkBody extends ByteArrayOutputStream {
             out.writeStringField(
                     "version_type", version.rule() == ExternalVersion.Rule.LOWER ? "external" : "external_gte");
         }
-        if (action.write() != null && action.document() != null) {
-            writeIfPresent("pipeline", action.write().destination().pipeline(), out);
+        if (!action.isDelete()) {
+            // A copy has been through its pipelines already.
+            writeIfPresent(
+                    "pipeline",
+                    action.write() == null
+                            ? "_none"
+                            : action.write().destination().pipeline(),
+                    out);
         }
         out.writeEndObject();
         out.writeEndObject();
         out.writeRaw('\n');
     }
 
-    private void writeDocument(RowWrite write, SinkDocument document, FieldNameEscaper names, JsonGenerator out)
+    private void writeDocument(
+            RowWrite write, SinkDocument document, FieldNameEscaper names, long revision, JsonGenerator out)
             throws IOException {
         out.flush();
         copyUnclosed(document.content(names));
@@ -91,27 +120,35 @@ final class BulkBody extends ByteArrayOutputStream {
         out.writeNumberField(OriginField.SEQ, document.seq());
         writeIfPresent(OriginField.ROW, write.row(), out);
         writeIfPresent(OriginField.VIA, write.destination().via(), out);
+        if (revision != 0) {
+            out.writeNumberField(OriginField.REVISION, revision);
+        }
         out.writeFieldName("guard");
         out.writeRawValue(GUARD_VALUE);
         out.writeEndObject();
         out.writeRaw("}\n");
     }
 
-    /** Copies a JSON object without its closing brace, and on one line. Valid JSON has line breaks only as blanks. */
+    /** Copies a JSON object without its closing brace. */
     private void copyUnclosed(byte[] object) {
         int end = object.length - 1;
         while (Character.isWhitespace(object[end - 1])) {
             end--;
         }
+        copyOnOneLine(object, end);
+        if (end > 1) {
+            write(',');
+        }
+    }
+
+    /** Valid JSON has line breaks only as blanks. */
+    private void copyOnOneLine(byte[] json, int length) {
         int start = count;
-        write(object, 0, end);
+        write(json, 0, length);
         for (int i = start; i < count; i++) {
             if (buf[i] == '\n') {
                 buf[i] = ' ';
             }
-        }
-        if (end > 1) {
-            write(',');
         }
     }
 

@@ -67,7 +67,7 @@ final class BulkItemClassifier {
         if (status == 409 && !action.version().isNone()) {
             Matcher held = HELD_VERSION.matcher(reason);
             return WriteOutcome.conflict(held.lookingAt() ? Long.parseLong(held.group(1)) : 0);
-        } else if (status == 404 && action.document() == null) {
+        } else if (status == 404 && action.isDelete()) {
             return WriteOutcome.DONE; // The document is gone, perhaps with its index.
         }
         String where = "Index " + action.address().index() + " answered " + status + " "

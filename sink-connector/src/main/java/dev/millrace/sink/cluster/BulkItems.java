@@ -59,6 +59,6 @@ final class BulkItems {
     }
 
     private static String operation(BulkAction action) {
-        return action.document() == null ? "delete" : "index";
+        return action.isDelete() ? "delete" : "index";
     }
 }

@@ -1,8 +1,6 @@
 package dev.millrace.sink.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.millrace.elasticsearch.CheckedScroll;
-import dev.millrace.elasticsearch.RawSearchReply;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchHits;
@@ -11,6 +9,7 @@ import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.rebuild.DocumentPages;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -45,15 +44,13 @@ record DocumentFinder(SearchClient client) {
         Object query = ofDestination(destination, condition);
         Object search =
                 Map.of("query", query, "size", PAGE_SIZE, "sort", "_doc", "version", true, "_source", OriginField.NAME);
-        try (CheckedScroll scroll = new CheckedScroll(client, indices, Map.of(), search, "5m")) {
-            while (!scroll.isDone()) {
-                RawSearchReply page = scroll.fetch(SearchClient.MAX_DOCUMENT_BYTES, byte[]::new)
-                        .orElseThrow(() -> new SearchException("A page of " + indices + " is over 100 MB."));
-                pages.accept(scroll.read(page).all().stream()
-                        .map(hit -> parse(hit.index(), hit))
-                        .toList());
-            }
-        }
+        DocumentPages.forEach(
+                client,
+                indices,
+                Map.of(),
+                search,
+                page -> pages.accept(
+                        page.stream().map(hit -> parse(hit.index(), hit)).toList()));
     }
 
     static StoredDocument parse(String index, SearchHits.Hit hit) {

@@ -6,7 +6,6 @@ import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
-import dev.millrace.sink.cluster.IndexPreparer.Need;
 import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.DocumentStore;
 import dev.millrace.sink.flow.IndexSweep;
@@ -17,6 +16,8 @@ import dev.millrace.sink.flow.StoredDocument;
 import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
+import dev.millrace.sink.mapping.DocumentShape;
+import dev.millrace.sink.rebuild.IndexAdmin;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,18 +29,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link DocumentStore} on a real Elasticsearch or OpenSearch cluster. It is thread-safe. */
-public final class ElasticsearchStore implements DocumentStore {
+public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
     private final SearchClient client;
     private final IndexPreparer indices;
     private final DocumentFinder finder;
     private final AliasResolver aliases;
+    private final RebuildWatcher rebuilds;
+    private final SuccessorWriter successors;
     private final SinkMetrics metrics;
     private final BufferPool buffers = new BufferPool();
 
     public ElasticsearchStore(SearchClient client, SinkMetrics metrics) {
         this.metrics = metrics;
         this.client = client;
-        indices = new IndexPreparer(client, metrics);
+        rebuilds = new RebuildWatcher(new IndexAdmin(client), this::sendUnfenced, metrics);
+        indices = new IndexPreparer(client, metrics, rebuilds);
+        successors = new SuccessorWriter(indices);
         finder = new DocumentFinder(client);
         aliases = new AliasResolver(client, indices);
     }
@@ -47,11 +52,11 @@ public final class ElasticsearchStore implements DocumentStore {
     /** Prepares each index first. An index that is not ready holds up only its own actions. */
     @Override
     public List<WriteOutcome> apply(List<BulkAction> actions, WriteFence.Permit permit) {
-        Map<Need, WriteOutcome> readiness = new HashMap<>();
+        Map<IndexNeed, WriteOutcome> readiness = new HashMap<>();
         List<WriteOutcome> outcomes = new ArrayList<>(actions.size());
         List<BulkAction> ready = new ArrayList<>(actions.size());
         for (BulkAction action : actions) {
-            Need need = needOf(action);
+            IndexNeed need = needOf(action);
             WriteOutcome outcome =
                     need == null ? WriteOutcome.DONE : readiness.computeIfAbsent(need, unused -> prepare(need, action));
             outcomes.add(outcome);
@@ -87,7 +92,7 @@ public final class ElasticsearchStore implements DocumentStore {
 
     @Override
     public List<StoredDocument> find(Destination destination, Collection<String> rows) {
-        return translating(() -> finder.find(destination, rows));
+        return translating(() -> served(finder.find(destination, rows)));
     }
 
     @Override
@@ -98,7 +103,49 @@ public final class ElasticsearchStore implements DocumentStore {
     @Override
     public void scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
         indices.distrust(sweep.destination().indices());
-        translating(() -> finder.scan(sweep, pages));
+        translating(() -> finder.scan(sweep, page -> pages.accept(served(page))));
+    }
+
+    @Override
+    public Map<String, String> notices() {
+        return rebuilds.noticesByTopic();
+    }
+
+    /**
+     * Has an index follow its definition before any record arrives for it. The caller may have guessed the destination,
+     * so nothing is done unless the table has documents there.
+     */
+    public void examine(String topic, Destination destination, DocumentShape declared) {
+        rebuilds.inBackground(() -> {
+            if (destination.via() == null
+                    && client.refresh(destination.indices())
+                    && finder.count(destination, List.of(IndexSweep.Span.EVERYTHING)) > 0) {
+                indices.examine(
+                        new IndexNeed(destination.indices(), declared, destination, null, null, topic, true), 0);
+            }
+        });
+    }
+
+    /** Whether {@link #notices} may change without a write. */
+    public boolean isWatching() {
+        return rebuilds.isBusy();
+    }
+
+    /** Sends actions that come from no partition, to indices that are ready. */
+    public List<WriteOutcome> sendUnfenced(List<BulkAction> actions) {
+        return send(actions, WriteFence.UNFENCED);
+    }
+
+    @Override
+    public void close() {
+        rebuilds.close();
+    }
+
+    private List<StoredDocument> served(List<StoredDocument> found) {
+        Map<String, String> names = new HashMap<>();
+        return found.stream()
+                .map(copy -> copy.in(names.computeIfAbsent(copy.address().index(), indices::servedName)))
+                .toList();
     }
 
     /** Turns the client's exception into the one that the writers know, since they do not depend on the client. */
@@ -110,11 +157,11 @@ public final class ElasticsearchStore implements DocumentStore {
         }
     }
 
-    private static @Nullable Need needOf(BulkAction action) {
-        return action.write() == null ? null : Need.of(action.address().index(), action.write());
+    private static @Nullable IndexNeed needOf(BulkAction action) {
+        return action.write() == null ? null : IndexNeed.of(action.address().index(), action.write());
     }
 
-    private WriteOutcome prepare(Need need, BulkAction first) {
+    private WriteOutcome prepare(IndexNeed need, BulkAction first) {
         try {
             indices.prepare(need, first);
             return WriteOutcome.DONE;
@@ -129,17 +176,18 @@ public final class ElasticsearchStore implements DocumentStore {
     private List<WriteOutcome> write(List<BulkAction> actions, WriteFence.Permit permit) {
         long sentAt = System.nanoTime();
         List<WriteOutcome> outcomes = send(actions, permit);
-        Map<Need, Boolean> changed = new HashMap<>();
+        Map<IndexNeed, Boolean> changed = new HashMap<>();
         List<BulkAction> applied = new ArrayList<>(actions.size());
         for (int i = 0; i < outcomes.size(); i++) {
             BulkAction action = actions.get(i);
-            Need need = outcomes.get(i).isSettled() ? null : needOf(action);
-            if (need != null && changed.computeIfAbsent(need, unused -> indices.changedSince(sentAt, need))) {
+            IndexNeed need = outcomes.get(i).isSettled() ? null : needOf(action);
+            if (need != null && changed.computeIfAbsent(need, unused -> indices.changedSince(sentAt, need, action))) {
                 outcomes.set(i, new WriteOutcome(Verdict.RETRY, "Index " + need.name() + " has changed."));
             } else if (need == null && action.write() != null) {
                 applied.add(action);
             }
         }
+        successors.write(actions, outcomes, more -> send(more, permit));
         List<BulkAction> leftovers = aliases.leftovers(applied);
         if (!leftovers.isEmpty()) {
             RequestFailedException.throwUnlessSettled(send(leftovers, permit));
@@ -149,7 +197,7 @@ public final class ElasticsearchStore implements DocumentStore {
 
     private List<WriteOutcome> send(List<BulkAction> actions, WriteFence.Permit permit) {
         long start = System.nanoTime();
-        BulkBody bulk = new BulkBody(actions, buffers::acquire, indices::fieldNames);
+        BulkBody bulk = new BulkBody(actions, buffers::acquire, indices::fieldNames, indices::revision);
         WriteFence.Deadline deadline = permit.check(indices.gcDeletes(actions));
         SearchReply reply = client.bulk(bulk.bytes(), bulk.size(), deadline.nanos(), deadline.shardWait());
         metrics.add(SinkMetric.BULKS, 1);

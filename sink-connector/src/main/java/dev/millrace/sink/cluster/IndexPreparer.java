@@ -10,7 +10,6 @@ import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.RequestFailedException;
-import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkDocument;
 import dev.millrace.sink.flow.SinkMetric;
 import dev.millrace.sink.flow.SinkMetrics;
@@ -19,33 +18,28 @@ import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import dev.millrace.sink.mapping.DocumentShape;
 import dev.millrace.sink.mapping.FieldNameEscaper;
-import dev.millrace.sink.mapping.MappingUpdate;
+import dev.millrace.sink.mapping.IndexDefinition;
+import dev.millrace.sink.mapping.IndexDescription;
 import dev.millrace.sink.mapping.OriginMapping;
+import dev.millrace.sink.rebuild.IndexAdmin;
+import dev.millrace.sink.rebuild.IndexGenerations;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.WeakHashMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Creates indices and extends their mappings before documents are written. An index is created empty and then extended,
- * so that the user's index templates come first. What it finds is trusted for 30 seconds.
+ * Creates indices and has them follow their definitions before documents are written. An index is created without
+ * fields and then extended, so that the user's index templates come first. What it finds is trusted for 30 seconds.
  */
 final class IndexPreparer {
     private static final Logger LOG = LoggerFactory.getLogger(IndexPreparer.class);
     private static final long TRUST_NANOS = Duration.ofSeconds(30).toNanos();
     private static final int MAX_REMEMBERED = 20_000;
-    private static final int DEFAULT_FIELD_LIMIT = 1000;
-    private static final int ATTEMPTS = 6;
-    /** A bulk cannot be relied on to end in less time, so a shorter setting is raised to this. */
-    private static final Duration SHORTEST_GC_DELETES = Duration.ofSeconds(5);
+    private static final int ATTEMPTS = 10;
     /** A longer setting makes no difference, since the client's own time-outs come first. */
     private static final Duration LONGEST_GC_DELETES = Duration.ofDays(1);
     /** With this interval, changes are searchable within a second, even during a load. */
@@ -54,59 +48,45 @@ final class IndexPreparer {
     private final SearchClient client;
     private final SinkMetrics metrics;
     private final BoundedCache<String, IndexState> byName = new BoundedCache<>(MAX_REMEMBERED);
-    private volatile boolean hasUnsigned = true;
+    private final IndexAdmin admin;
+    private final MappingExtender extender;
+    private final DefinitionFollower follower;
+    private final RebuildWatcher rebuilds;
 
-    /** What some documents ask of the index or alias that they go to. */
-    record Need(
-            String name,
-            DocumentShape shape,
-            @Nullable String owner,
-            @Nullable String joinField) {
-        static Need of(String name, RowWrite write) {
-            SinkDocument document = write.document();
-            DocumentShape shape = document == null ? DocumentShape.UNKNOWN : document.shape();
-            SinkDocument.Join join = document == null ? null : document.join();
-            return new Need(name, shape, write.destination().owner(), join == null ? null : join.field());
-        }
-    }
-
-    /** What is known of one index or alias. It is guarded by its own lock. */
-    private static final class IndexState {
-        final Map<Need, Long> checkedAt = new HashMap<>();
-        final Set<String> warnings = new HashSet<>();
-        final Map<String, IndexHandover> handoversByOwner = new HashMap<>();
-        /** The field names in this index, for the shapes whose names depend on the index. */
-        final Map<DocumentShape, FieldNameEscaper> names = Collections.synchronizedMap(new WeakHashMap<>());
-
-        volatile Duration gcDeletes = SHORTEST_GC_DELETES;
-        volatile String concrete = "";
-        String uuid = "";
-        /** When the index was last found changed, or was changed by us. */
-        long changedAt = System.nanoTime();
-    }
-
-    IndexPreparer(SearchClient client, SinkMetrics metrics) {
+    IndexPreparer(SearchClient client, SinkMetrics metrics, RebuildWatcher rebuilds) {
         this.client = client;
         this.metrics = metrics;
+        this.rebuilds = rebuilds;
+        admin = new IndexAdmin(client);
+        extender = new MappingExtender(client);
+        follower = new DefinitionFollower(admin, extender);
     }
 
     /** Makes the index meet the need. {@code first} is the earliest action that has the need. */
-    void prepare(Need need, BulkAction first) {
+    void prepare(IndexNeed need, BulkAction first) {
         IndexState index = index(need.name());
         synchronized (index) {
             Long checkedAt = index.checkedAt.get(need);
             if (checkedAt == null || System.nanoTime() - checkedAt > TRUST_NANOS) {
-                ensure(need, index, seqOf(first));
+                ensure(need, index, seqOf(first), seqOf(first));
             }
         }
     }
 
     /** Checks the index again. If it has changed since that time, what it rejected deserves another try. */
-    boolean changedSince(long nanos, Need need) {
+    boolean changedSince(long nanos, IndexNeed need, BulkAction action) {
         IndexState index = index(need.name());
         synchronized (index) {
-            ensure(need, index, 0); // These writes have already been let through.
+            ensure(need, index, seqOf(action), 0); // These writes have already been let through to the owner's index.
             return index.changedAt - nanos > 0;
+        }
+    }
+
+    /** Checks an index although no record is due for it. */
+    void examine(IndexNeed need, long seq) {
+        IndexState index = index(need.name());
+        synchronized (index) {
+            ensure(need.withoutOwner(), index, seq, 0);
         }
     }
 
@@ -123,13 +103,32 @@ final class IndexPreparer {
         return index == null ? shape.names() : index.names.getOrDefault(shape, shape.names());
     }
 
+    long revision(String name) {
+        IndexState index = byName.getIfPresent(name);
+        return index == null ? 0 : index.revision;
+    }
+
+    IndexState.@Nullable Successor successor(String name) {
+        IndexState index = byName.getIfPresent(name);
+        return index == null ? null : index.successor;
+    }
+
+    /** A search names the index behind an alias. For a generation this gives the alias, which stays right through a swap. */
+    String servedName(String concrete) {
+        String name = IndexGenerations.servedBy(concrete);
+        IndexState index = byName.getIfPresent(name);
+        return index != null && index.isAlone && index.concrete.equals(concrete) ? name : concrete;
+    }
+
     /** The shortest {@code gc_deletes} among the indices to which these actions write a versioned document. */
     Duration gcDeletes(List<BulkAction> actions) {
         Duration shortest = LONGEST_GC_DELETES;
         for (BulkAction action : actions) {
-            if (action.document() != null && !action.version().isNone()) {
+            if (action.write() != null
+                    && !action.isDelete()
+                    && !action.version().isNone()) {
                 IndexState index = byName.getIfPresent(action.address().index());
-                Duration own = index == null ? SHORTEST_GC_DELETES : index.gcDeletes;
+                Duration own = index == null ? IndexState.SHORTEST_GC_DELETES : index.gcDeletes;
                 shortest = own.compareTo(shortest) < 0 ? own : shortest;
             }
         }
@@ -160,52 +159,53 @@ final class IndexPreparer {
         return byName.get(name, unused -> new IndexState());
     }
 
-    /** Creates or extends the index. Other tasks do the same at the same time, so after a refusal it looks again. */
-    private void ensure(Need need, IndexState index, long seq) {
+    /**
+     * Creates or changes the index. Other tasks do the same at the same time, so after each step it looks again.
+     * {@code claimSeq} is the seq with which the table claims an index that another one owns.
+     */
+    private void ensure(IndexNeed need, IndexState index, long seq, long claimSeq) {
         index.checkedAt.values().removeIf(checkedAt -> System.nanoTime() - checkedAt > TRUST_NANOS);
         index.checkedAt.remove(need);
+        index.topics.add(need.topic());
         for (int attempt = 1; ; attempt++) {
-            JsonNode description = describe(need.name(), index);
-            boolean replay = false;
-            if (description != null) {
-                readGcDeletes(index, description);
-                replay = isReplayOfFormerOwner(need, index, description, seq);
-            }
-            Need wanted = replay ? new Need(need.name(), need.shape(), null, need.joinField()) : need;
-            SearchReply reply = description == null ? create(need.name()) : extend(wanted, index, description);
-            if (reply == null) {
-                if (!replay) {
-                    index.checkedAt.put(need, System.nanoTime());
+            IndexGenerations found = describe(need.name(), index);
+            SearchReply reply;
+            if (found == null) {
+                reply = create(need);
+            } else {
+                readGcDeletes(index, found.live());
+                boolean isReplay = isReplayOfFormerOwner(need, index, found.live(), claimSeq);
+                DefinitionFollower.Step step =
+                        follower.step(isReplay ? need.withoutOwner() : need, seq, found, index, this::index);
+                if (index.isUnsettled || !index.misfits.isEmpty()) {
+                    rebuilds.watch(need.name(), index, () -> examine(need, seq));
                 }
-                return;
+                if (step.isDone()) {
+                    if (!isReplay && !step.isOutdated()) {
+                        index.checkedAt.put(need, System.nanoTime());
+                    }
+                    return;
+                }
+                reply = step.reply();
             }
             index.changedAt = System.nanoTime();
-            if (MappingUpdate.blamesUnsigned(reply.error().path("reason").asText())) {
-                hasUnsigned = false;
-            }
-            if (attempt == ATTEMPTS || !(reply.ok() || reply.status() == 400)) {
-                throw reply.failure((description == null ? "create " : "extend the mapping of ") + need.name());
+            if (reply != null && !reply.ok() && (attempt >= ATTEMPTS || reply.status() != 400)) {
+                throw reply.failure((found == null ? "create " : "extend the mapping of ") + need.name());
+            } else if (attempt > ATTEMPTS) {
+                throw new RequestFailedException(
+                        WriteOutcome.ofOneIndex(Verdict.RETRY, "Index " + need.name() + " keeps changing."));
             }
         }
     }
 
-    private void readGcDeletes(IndexState index, JsonNode description) {
-        Duration setting =
-                GcDeletes.parse(description.at("/settings/index/gc_deletes").asText());
-        if (setting.compareTo(SHORTEST_GC_DELETES) < 0) {
-            setting = SHORTEST_GC_DELETES;
-            String raised = raise(index, GcDeletes.SETTING, setting.toSeconds() + "s");
+    private void readGcDeletes(IndexState index, IndexDescription live) {
+        Duration setting = GcDeletes.parse(live.setting(GcDeletes.SETTING).asText());
+        if (setting.compareTo(IndexState.SHORTEST_GC_DELETES) < 0) {
+            setting = IndexState.SHORTEST_GC_DELETES;
+            String raised = extender.raise(live, GcDeletes.SETTING, setting.toSeconds() + "s");
             LOG.warn("The sink had to {}. With less, a slow write could bring a deleted row back.", raised);
         }
         index.gcDeletes = setting;
-    }
-
-    /** Raises a setting of the index, and returns a description of that. */
-    private String raise(IndexState index, String setting, Object value) {
-        String action = "raise " + setting + " of " + index.concrete + " to " + value;
-        client.send("PUT", path(index.concrete, "_settings"), Map.of(), Map.of(setting, value))
-                .require(action, "acknowledged");
-        return action;
     }
 
     /**
@@ -213,14 +213,16 @@ final class IndexPreparer {
      * that come again after that, as they do when the sink's offsets are reset. Such records do no harm, since they
      * have lower versions and their sweep follows.
      */
-    private boolean isReplayOfFormerOwner(Need need, IndexState index, JsonNode description, long seq) {
-        List<String> owners = OriginMapping.owners(description.at("/mappings/properties/" + OriginField.NAME));
+    private boolean isReplayOfFormerOwner(IndexNeed need, IndexState index, IndexDescription live, long seq) {
+        List<String> owners = OriginMapping.owners(live.fields().path(OriginField.NAME));
         String table = need.owner();
         if (table == null || owners.isEmpty()) {
             return false;
         }
         String owner = owners.get(owners.size() - 1);
-        index.checkedAt.keySet().removeIf(met -> met.owner != null && !met.owner.equals(owner));
+        index.checkedAt
+                .keySet()
+                .removeIf(met -> met.owner() != null && !met.owner().equals(owner));
         index.handoversByOwner.keySet().retainAll(Set.of(owner));
         if (table.equals(owner) || !table.equalsIgnoreCase(owner)) {
             return false;
@@ -234,19 +236,30 @@ final class IndexPreparer {
         return false;
     }
 
-    private SearchReply create(String name) {
+    private SearchReply create(IndexNeed need) {
+        String name = need.name();
+        IndexDefinition definition = need.shape().definition();
         Map<String, String> briefly = Map.of("timeout", WriteFence.LONGEST_SHARD_WAIT.toMillis() + "ms");
-        SearchReply reply = client.send("PUT", path(name), briefly, null);
+        boolean isDeclared = definition != null
+                && !(definition.settings().isEmpty() && definition.aliases().isEmpty());
+        SearchReply reply = client.send(
+                "PUT",
+                path(name),
+                briefly,
+                definition != null && isDeclared ? Map.of("settings", definition.settings()) : null);
         if (reply.ok()) {
             // A template's interval stays, and so does the default where a service allows none so short.
             client.send("PUT", path(name, "_settings"), Map.of("preserve_existing", "true"), REFRESH);
+            if (isDeclared && need.destination().via() == null) {
+                rebuilds.moveBehindAlias(name);
+            }
         }
         return reply;
     }
 
-    /** Returns the description of the index that takes writes to this name, or null if there is none. */
-    private @Nullable JsonNode describe(String name, IndexState index) {
-        SearchReply reply = client.send("GET", path(name), Map.of(), null);
+    /** Describes the index that takes writes to this name. Returns null if there is none. */
+    private @Nullable IndexGenerations describe(String name, IndexState index) {
+        SearchReply reply = client.send("GET", path(name), IndexAdmin.FLAT, null);
         if (reply.meansNoIndex()) {
             identify(name, index, name, "");
             return null;
@@ -255,11 +268,13 @@ final class IndexPreparer {
             throw reply.failure("describe " + name);
         }
         for (Map.Entry<String, JsonNode> member : reply.body().properties()) {
-            JsonNode description = member.getValue();
-            if (!description.has("data_stream") && takesWrites(name, reply.body(), member.getKey())) {
-                String uuid = description.at("/settings/index/uuid").asText();
-                identify(name, index, member.getKey(), uuid);
-                return description;
+            IndexDescription live = new IndexDescription(member.getKey(), member.getValue());
+            if (!live.body().has("data_stream") && takesWrites(name, reply.body(), live.name())) {
+                identify(name, index, live.name(), live.uuid());
+                IndexGenerations found =
+                        IndexGenerations.around(admin, name, live, reply.body().size() == 1);
+                index.observe(found);
+                return found;
             }
         }
         throw unwritable(
@@ -283,50 +298,6 @@ final class IndexPreparer {
         index.uuid = uuid;
         index.changedAt = System.nanoTime();
         index.checkedAt.clear();
-    }
-
-    /** Asks for the fields that the mapping lacks. Returns the reply, or null if nothing is missing. */
-    private @Nullable SearchReply extend(Need need, IndexState index, JsonNode description) {
-        JsonNode mapping = description.path("mappings");
-        DocumentShape shape = need.shape();
-        if (shape.namesDependOnIndex()) {
-            // An index without a mapping does not list its metadata fields, so it first gets only the origin.
-            boolean isUnmapped = mapping.path("properties").isEmpty();
-            shape = isUnmapped ? DocumentShape.UNKNOWN : shape.in(mapping, metadataFields(index));
-            index.names.put(need.shape(), shape.names());
-        }
-        MappingUpdate update = new MappingUpdate(mapping, shape, need.owner(), hasUnsigned);
-        if (!update.errors().isEmpty()) {
-            throw unwritable(need.name(), String.join(" ", update.errors()));
-        }
-        update.warnings().stream()
-                .filter(index.warnings::add)
-                .forEach(warning -> LOG.warn("Index {}: {}", need.name(), warning));
-        JsonNode request = update.request();
-        if (request == null) {
-            if (need.joinField() != null
-                    && !mapping.path("properties").path(need.joinField()).has("relations")) {
-                throw unwritable(
-                        need.name(), "Map " + need.joinField() + " as a join field, there or in mapping.overrides.");
-            }
-            return null;
-        }
-        JsonNode limit = description.at("/settings/index/mapping/total_fields/limit");
-        if (update.size() > DEFAULT_FIELD_LIMIT && limit.isMissingNode()) {
-            raise(index, "index.mapping.total_fields.limit", 2 * update.size());
-        }
-        return client.send("PUT", path(index.concrete, "_mapping"), Map.of(), request);
-    }
-
-    /** The names that the server keeps for itself. They differ with its version and its plugins. */
-    private Set<String> metadataFields(IndexState index) {
-        SearchReply reply = client.send("GET", path(index.concrete, "_mapping", "field", "_*"), Map.of(), null);
-        return reply.require("list the fields of " + index.concrete, index.concrete)
-                .path("mappings")
-                .propertyStream()
-                .filter(field -> field.getValue().findValue("type") == null)
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
     }
 
     static RequestFailedException unwritable(String name, String why) {

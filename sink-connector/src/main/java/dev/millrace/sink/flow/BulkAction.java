@@ -8,14 +8,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param write the write that asks for the action, or null if it removes a document that was found
  * @param removes the document that was found, or null
+ * @param source a whole document with its origin, which is sent in place of the write's
  */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
 public record BulkAction(
         DocumentAddress address,
         ExternalVersion version,
         @Nullable RowWrite write,
-        @Nullable StoredDocument removes) {
+        @Nullable StoredDocument removes,
+        byte @Nullable [] source) {
     public BulkAction(DocumentAddress address, ExternalVersion version, RowWrite write) {
-        this(address, version, write, null);
+        this(address, version, write, null, null);
+    }
+
+    public boolean isDelete() {
+        return source == null && document() == null;
+    }
+
+    /** The same action in another index, where it may replace a document of its own version. */
+    public BulkAction mirroredTo(String index) {
+        ExternalVersion lenient =
+                version.isNone() ? version : new ExternalVersion(ExternalVersion.Rule.NOT_HIGHER, version.number());
+        return new BulkAction(
+                new DocumentAddress(index, address.id(), address.routing()), lenient, write, removes, source);
     }
 
     public @Nullable SinkDocument document() {

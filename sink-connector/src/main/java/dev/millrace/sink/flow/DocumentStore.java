@@ -26,4 +26,9 @@ public interface DocumentStore {
 
     /** Refreshes, and then hands over all documents that the sweep covers, a page at a time. */
     void scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages);
+
+    /** For each topic whose index is not what its definition says, why, and what to do. This method does not block. */
+    default Map<String, String> notices() {
+        return Map.of();
+    }
 }

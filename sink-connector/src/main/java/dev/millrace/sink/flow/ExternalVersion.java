@@ -21,7 +21,7 @@ public record ExternalVersion(Rule rule, long number) {
         return rule == Rule.ANY;
     }
 
-    boolean isSeq() {
+    public boolean isSeq() {
         return rule == Rule.LOWER || rule == Rule.OVERRIDE;
     }
 

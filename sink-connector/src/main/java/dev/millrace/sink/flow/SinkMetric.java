@@ -14,6 +14,7 @@ public enum SinkMetric {
     REJECTED_ROWS("RejectedRows"),
     HELD_SWEEPS("HeldSweeps"),
     CONTESTED_TABLES("ContestedTables"),
+    OUTDATED_INDICES("OutdatedIndices"),
     BULKS("Bulks"),
     BULK_MILLIS("BulkMillis"),
     DELAY_MILLIS("DelayMillis"),

@@ -18,7 +18,12 @@ public record StoredDocument(
         @Nullable String row) {
     /** Returns an action that deletes exactly this version, and spares whatever has replaced it since. */
     public BulkAction removal() {
-        return new BulkAction(address, new ExternalVersion(ExternalVersion.Rule.NOT_HIGHER, version), null, this);
+        return new BulkAction(address, new ExternalVersion(ExternalVersion.Rule.NOT_HIGHER, version), null, this, null);
+    }
+
+    public StoredDocument in(String index) {
+        return new StoredDocument(
+                new DocumentAddress(index, address.id(), address.routing()), version, seq, table, row);
     }
 
     /** Whether this is still the write of ours that was found earlier, even if its version was raised since. */

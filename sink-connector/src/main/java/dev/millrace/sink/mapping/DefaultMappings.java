@@ -1,9 +1,13 @@
 package dev.millrace.sink.mapping;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 
 /** The mapping that each kind of value gets where nobody chose another. */
@@ -18,13 +22,22 @@ public final class DefaultMappings {
     /** MySQL allows 100 levels, and an embedded row adds a few. */
     private static final int DEEPEST_JSON = 128;
 
+    private static final Set<JsonNode> ALL = Stream.concat(
+                    Stream.of(ValueKind.values()).map(kind -> mappingOf(kind, false)),
+                    Stream.of(mappingOf(ValueKind.INT16, true)))
+            .collect(Collectors.toSet());
+
     private DefaultMappings() {}
 
     static ObjectNode mappingOf(Schema schema) {
-        return switch (ValueKind.of(schema)) {
+        return mappingOf(ValueKind.of(schema), YEAR.equals(schema.name()));
+    }
+
+    private static ObjectNode mappingOf(ValueKind kind, boolean isYear) {
+        return switch (kind) {
             case BOOLEAN -> type("boolean");
-            // A field's type cannot change, but a column may be widened later.
-            case INT8, INT16, INT32, INT64 -> lenient(YEAR.equals(schema.name()) ? "short" : "long");
+            // A column can then be widened without a new index.
+            case INT8, INT16, INT32, INT64 -> lenient(isYear ? "short" : "long");
             case UINT64 -> lenient(UNSIGNED);
             case FLOAT32, VECTOR -> lenient("float");
             case FLOAT64, DECIMAL, CONNECT_DECIMAL -> lenient("double");
@@ -52,6 +65,11 @@ public final class DefaultMappings {
             case "date", "date_nanos", "ip", "geo_point", "geo_shape", "point", "shape" -> lenient(name);
             default -> type(name);
         };
+    }
+
+    /** Whether some kind of column gets exactly this mapping. */
+    static boolean isDefault(JsonNode mapping) {
+        return ALL.contains(mapping);
     }
 
     static ObjectNode keyword() {

@@ -8,9 +8,11 @@ import dev.millrace.core.ValueKind;
 import dev.millrace.sink.api.model.OriginField;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
@@ -31,24 +33,40 @@ public final class DocumentShape {
             "_field_names",
             "_ignored");
 
+    /** The parameter that gives each type of vector its length. */
+    static final Map<String, String> VECTOR_LENGTHS = Map.of("dense_vector", "dims", "knn_vector", "dimension");
+
     final Map<String, DocumentShape> fields = new LinkedHashMap<>();
     /** The field's mapping, or null for an object, which its {@link #fields} describe. */
     @Nullable
     ObjectNode mapping;
 
     ValueFamily family = ValueFamily.OBJECT;
-    /** Whether the settings give this mapping. It is then added even where the index takes no new fields. */
-    boolean isOverridden;
 
+    /** The override as the settings give it. Such a field is added even where the index takes no new ones. */
+    @Nullable
+    ObjectNode declared;
+    /** For an overridden column, the mapping that it would have otherwise. */
+    @Nullable
+    ObjectNode otherwise;
+    /** Whether the row has no such column, so that only an override speaks of the field. */
+    boolean isExtra;
+
+    private @Nullable IndexDefinition definition;
     private FieldNameEscaper names = new FieldNameEscaper();
     private boolean namesDependOnIndex;
     private BiFunction<JsonNode, Set<String>, DocumentShape> rebuild = (existing, metadataFields) -> this;
 
     private DocumentShape() {}
 
-    /** Without a schema, only the overrides are known. With one, those for fields that it lacks are left out. */
-    public static DocumentShape of(@Nullable Schema row, MappingOverrides overrides, String joinField) {
-        return of(row, overrides, joinField, MissingNode.getInstance(), Set.of());
+    /** Without a schema, only the overrides are known. */
+    public static DocumentShape of(@Nullable Schema row, IndexDefinition definition, String joinField) {
+        return of(row, definition, joinField, MissingNode.getInstance(), Set.of());
+    }
+
+    /** It is null for {@link #UNKNOWN}. */
+    public @Nullable IndexDefinition definition() {
+        return definition;
     }
 
     /** The names of the columns in the index that this shape is for, or else in a new index. */
@@ -68,21 +86,29 @@ public final class DocumentShape {
 
     private static DocumentShape of(
             @Nullable Schema row,
-            MappingOverrides overrides,
+            IndexDefinition definition,
             String joinField,
             JsonNode existing,
             Set<String> metadataFields) {
+        MappingOverrides overrides = definition.overrides();
+        Set<String> columns = new HashSet<>();
         DocumentShape root = new DocumentShape();
+        root.definition = definition;
         if (row != null && row.type() == Schema.Type.STRUCT) {
             Set<String> reserved = new HashSet<>(RESERVED);
             reserved.addAll(metadataFields);
             root.names = new FieldNameEscaper(row, existing, reserved);
-            root.addColumns("", "", row, root.names, existing, overrides);
-            root.rebuild = (mapping, metadata) -> of(row, overrides, joinField, mapping, metadata);
+            root.addColumns("", "", row, root.names, existing, path -> {
+                columns.add(path);
+                return overrides.byPath().get(path);
+            });
+            root.rebuild = (mapping, metadata) -> of(row, definition, joinField, mapping, metadata);
         }
         overrides.byPath().forEach((path, mapping) -> {
             if (row == null || row.type() != Schema.Type.STRUCT || path.equals(joinField)) {
-                root.at(path).override(mapping.deepCopy(), ValueFamily.ANY);
+                root.at(path).override(mapping, ValueFamily.ANY);
+            } else if (!columns.contains(path)) {
+                root.addExtra(path, mapping);
             }
         });
         return root;
@@ -95,7 +121,7 @@ public final class DocumentShape {
             Schema row,
             FieldNameEscaper stored,
             JsonNode existing,
-            MappingOverrides overrides) {
+            Function<String, @Nullable ObjectNode> overrides) {
         for (Field field : row.fields()) {
             String name = stored.of(field.name());
             String column = columnPrefix + field.name();
@@ -103,13 +129,18 @@ public final class DocumentShape {
             namesDependOnIndex |= column.startsWith("_") || field.name().contains(".") || !name.equals(field.name());
             Schema schema = FieldNameEscaper.elementOf(field.schema());
             ValueKind kind = ValueKind.of(schema);
-            ObjectNode override =
-                    overrides.byPath().getOrDefault(column, overrides.byPath().get(path));
+            ObjectNode byStoredName = overrides.apply(path);
+            ObjectNode byColumn = overrides.apply(column);
+            ObjectNode override = byColumn == null ? byStoredName : byColumn;
             if (override != null && !(kind == ValueKind.STRUCT && ValueFamily.isContainer(override))) {
-                at(path).override(withDimensions(override.deepCopy(), schema), ValueFamily.of(kind));
+                DocumentShape leaf = at(path);
+                leaf.override(override, ValueFamily.of(kind));
+                leaf.mapping = withDimensions(override.deepCopy(), schema);
+                leaf.otherwise =
+                        kind == ValueKind.STRUCT || kind == ValueKind.MAP ? null : DefaultMappings.mappingOf(schema);
             } else if (kind == ValueKind.STRUCT) {
                 if (override != null) {
-                    at(path).override(override.deepCopy(), ValueFamily.OBJECT);
+                    at(path).override(override, ValueFamily.OBJECT);
                 }
                 JsonNode existingInside = FieldNameEscaper.mappingAt(existing, name);
                 FieldNameEscaper inner = new FieldNameEscaper(schema, existingInside, Set.of());
@@ -123,10 +154,35 @@ public final class DocumentShape {
         }
     }
 
+    /** Leaves out a field that only a table with that column can have: one with an escaped name, or a vector without a length. */
+    private void addExtra(String path, ObjectNode override) {
+        String length = VECTOR_LENGTHS.get(typeOf(override));
+        List<String> steps = List.of(path.split("\\.", -1));
+        if ((length != null && !override.has(length))
+                || path.startsWith("_")
+                || steps.stream().anyMatch(String::isBlank)) {
+            return;
+        }
+        DocumentShape shape = this;
+        for (String name : steps) {
+            if (shape.mapping != null && !ValueFamily.isContainer(shape.mapping)) {
+                return;
+            }
+            shape = shape.fields.computeIfAbsent(name, unused -> {
+                DocumentShape extra = new DocumentShape();
+                extra.isExtra = true;
+                return extra;
+            });
+        }
+        if (shape.isExtra || ValueFamily.isContainer(override)) {
+            shape.override(override, shape.isExtra ? ValueFamily.ANY : ValueFamily.OBJECT);
+        }
+    }
+
     private void override(ObjectNode override, ValueFamily values) {
+        declared = override;
         mapping = override;
         family = values;
-        isOverridden = true;
     }
 
     /** A dot in a name makes an object, as it does in the index. */
@@ -140,12 +196,15 @@ public final class DocumentShape {
 
     private static ObjectNode withDimensions(ObjectNode mapping, Schema schema) {
         String length = schema.parameters() == null ? null : schema.parameters().get(ValueKind.DIMENSIONS);
-        String parameter = Map.of("dense_vector", "dims", "knn_vector", "dimension")
-                .get(mapping.path("type").asText());
+        String parameter = VECTOR_LENGTHS.get(typeOf(mapping));
         if (length != null && parameter != null) {
             mapping.putIfAbsent(parameter, Json.MAPPER.getNodeFactory().numberNode(Integer.parseInt(length)));
         }
         return mapping;
+    }
+
+    boolean isOverridden() {
+        return declared != null;
     }
 
     static String typeOf(JsonNode mapping) {

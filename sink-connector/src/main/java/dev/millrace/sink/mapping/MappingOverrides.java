@@ -1,11 +1,7 @@
 package dev.millrace.sink.mapping;
 
-import static com.fasterxml.jackson.databind.DeserializationFeature.FAIL_ON_TRAILING_TOKENS;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.millrace.core.Json;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -16,13 +12,8 @@ public record MappingOverrides(Map<String, ObjectNode> byPath) {
 
     public static MappingOverrides parse(String text) {
         Map<String, ObjectNode> byPath = new LinkedHashMap<>();
-        JsonNode fields;
-        try {
-            fields = Json.MAPPER.reader(FAIL_ON_TRAILING_TOKENS).readTree(text.isBlank() ? "{}" : text);
-        } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException(FORMAT, e);
-        }
-        if (!fields.isObject() || !fields.valueStream().allMatch(value -> value.isObject() || value.isTextual())) {
+        JsonNode fields = IndexDefinition.parseObject(text, FORMAT);
+        if (!fields.valueStream().allMatch(value -> value.isObject() || value.isTextual())) {
             throw new IllegalArgumentException(FORMAT);
         }
         fields.forEachEntry((path, value) -> byPath.put(

@@ -5,8 +5,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what an index's mapping lacks for a shape, and where the two clash. Existing fields are never changed. */
@@ -16,7 +21,10 @@ public final class MappingUpdate {
     private final DynamicTemplates templates;
     private final JsonNode existing;
     private final boolean hasUnsigned;
+    private final boolean addsExtras;
     private final ObjectNode properties;
+    private final Map<String, DocumentShape> added = new HashMap<>();
+    private final Map<String, String> misfits = new LinkedHashMap<>();
 
     /**
      * Compares a shape with an index's mapping.
@@ -24,8 +32,11 @@ public final class MappingUpdate {
      * @param owner the table that must be alone in the index, if ids do not tell tables apart. It takes the index
      *     over from a table whose name differs only in letter case, so the caller must know that one to be gone.
      * @param hasUnsigned whether the server knows {@code unsigned_long}
+     * @param addsExtras whether to add the overrides of fields that are no columns
      */
-    public MappingUpdate(JsonNode existing, DocumentShape shape, @Nullable String owner, boolean hasUnsigned) {
+    public MappingUpdate(
+            JsonNode existing, DocumentShape shape, @Nullable String owner, boolean hasUnsigned, boolean addsExtras) {
+        this.addsExtras = addsExtras;
         this.existing = existing;
         this.hasUnsigned = hasUnsigned;
         templates = new DynamicTemplates(existing.path("dynamic_templates"));
@@ -38,6 +49,25 @@ public final class MappingUpdate {
         return properties.isEmpty() ? null : Json.MAPPER.createObjectNode().set("properties", properties);
     }
 
+    /** Notes the fields that the request adds as the sink's own. {@code seq} is that of the table's record. */
+    public void noteIn(IndexMeta meta, IndexDefinition definition, String table, long seq) {
+        added.forEach((path, field) -> {
+            if (field.declared == null) {
+                meta.columns.add(path);
+            } else {
+                meta.overrides.put(
+                        path, new IndexMeta.AppliedOverride(definition.declarer(), field.declared, field.otherwise));
+            }
+            if (!field.isExtra && seq > 0) {
+                meta.mappedAt.merge(table, seq, Math::max);
+            }
+        });
+    }
+
+    public boolean hasExtras() {
+        return added.values().stream().anyMatch(field -> field.isExtra);
+    }
+
     /** How many fields the extended mapping has, as the index's limit counts them. */
     public int size() {
         return count(existing.path("properties")) + count(properties);
@@ -47,8 +77,11 @@ public final class MappingUpdate {
         return warnings;
     }
 
-    public List<String> errors() {
-        return errors;
+    /** Why the index cannot be written. A field that fits no value is passed over if its path is excused. */
+    public List<String> errors(Predicate<String> isExcused) {
+        return Stream.concat(
+                        misfits.keySet().stream().filter(isExcused.negate()).map(misfits::get), errors.stream())
+                .toList();
     }
 
     public static boolean blamesUnsigned(String reason) {
@@ -81,6 +114,9 @@ public final class MappingUpdate {
         shape.fields.forEach((name, field) -> {
             String path = prefix + name;
             JsonNode present = object.path("properties").path(name);
+            if (field.isExtra && !addsExtras) {
+                return;
+            }
             ObjectNode addition =
                     present.isMissingNode() ? newField(path, field, open) : extendField(path, field, present, open);
             if (addition != null) {
@@ -91,13 +127,19 @@ public final class MappingUpdate {
     }
 
     private @Nullable ObjectNode newField(String path, DocumentShape field, boolean open) {
-        if (!field.isOverridden && (existing.path("runtime").has(path) || templates.matchesField(path, field.family))) {
+        if (!field.isOverridden()
+                && (existing.path("runtime").has(path) || templates.matchesField(path, field.family))) {
             return null;
         }
-        boolean wanted = field.isOverridden || (open && field.mapping != null);
+        boolean wanted = field.isOverridden() || (open && field.mapping != null);
         ObjectNode mapping = field.mapping == null ? Json.MAPPER.createObjectNode() : field.mapping.deepCopy();
-        if (!hasUnsigned && !field.isOverridden && DocumentShape.typeOf(mapping).equals(DefaultMappings.UNSIGNED)) {
+        if (!hasUnsigned
+                && !field.isOverridden()
+                && DocumentShape.typeOf(mapping).equals(DefaultMappings.UNSIGNED)) {
             mapping = DefaultMappings.keyword();
+        }
+        if (wanted) {
+            added.put(path, field);
         }
         ObjectNode inner = missing(path + ".", field, mapping, open);
         if (!inner.isEmpty()) {
@@ -112,13 +154,14 @@ public final class MappingUpdate {
             ObjectNode inner = missing(path + ".", field, present, open);
             return inner.isEmpty() ? null : DefaultMappings.type(type).set("properties", inner);
         }
-        if (field.mapping == null
-                || !type.equals(DocumentShape.typeOf(field.mapping))
-                || ValueFamily.isContainer(present)) {
+        if (!field.isExtra
+                && (field.mapping == null
+                        || !type.equals(DocumentShape.typeOf(field.mapping))
+                        || ValueFamily.isContainer(present))) {
             String clash = "It maps " + path + " as " + type + ", which ";
-            String remedy = " Convert the field with a transform, or write to a new index and re-read the table.";
+            String remedy = " Convert the field with a transform, or change its mapping with millrace reindex.";
             switch (field.family.fit(present)) {
-                case NONE -> errors.add(clash + "fits none of the field's values." + remedy);
+                case NONE -> misfits.put(path, clash + "fits none of the field's values." + remedy);
                 case SOME -> warnings.add(clash + "may not fit all of the field's values." + remedy);
                 case ALL -> {}
             }

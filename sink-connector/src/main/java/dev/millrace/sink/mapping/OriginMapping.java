@@ -41,6 +41,20 @@ public final class OriginMapping {
         return mapping;
     }
 
+    /** Returns the mapping with the part by which a rebuild finds the documents that a pass has yet to renew. */
+    public static ObjectNode withRevision(JsonNode existing) {
+        ObjectNode mapping = mapping(existing, null);
+        ObjectNode parts = mapping.withObjectProperty("properties");
+        existing.path("properties").forEachEntry(parts::set);
+        parts.set(OriginField.REVISION, DefaultMappings.type("long"));
+        return mapping;
+    }
+
+    /** Every index gets that part before its first successor is made, so one without it needs no search for any. */
+    public static boolean hasRevision(IndexDescription index) {
+        return index.fields().path(OriginField.NAME).path("properties").has(OriginField.REVISION);
+    }
+
     static boolean isComplete(JsonNode existing) {
         return existing.path("dynamic").asText().equals("false")
                 && SEARCHED.keySet().stream().allMatch(existing.path("properties")::has);

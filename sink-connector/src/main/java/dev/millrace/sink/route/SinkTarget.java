@@ -1,7 +1,7 @@
 package dev.millrace.sink.route;
 
 import dev.millrace.core.PatternList;
-import dev.millrace.sink.mapping.MappingOverrides;
+import dev.millrace.sink.mapping.IndexDefinition;
 
 /**
  * Where the documents of some tables go.
@@ -16,12 +16,11 @@ record SinkTarget(
         NameTemplate routing,
         String pipeline,
         Join join,
-        MappingOverrides overrides,
-        boolean keepsDeleted) {
+        IndexDefinition definition) {
     /** The settings of a {@code join} field. {@code field} is empty if there is none. */
     record Join(String field, NameTemplate name, NameTemplate parent) {}
 
     SinkTarget withIndex(NameTemplate other) {
-        return new SinkTarget(tables, other, id, explicitId, routing, pipeline, join, overrides, keepsDeleted);
+        return new SinkTarget(tables, other, id, explicitId, routing, pipeline, join, definition);
     }
 }

@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
@@ -49,8 +50,9 @@ public final class TableRoute {
                 .toList();
         idIsPerRecord = target.id().uses(Variable.OFFSET);
         String joinField = target.join().field();
-        untyped = DocumentShape.of(null, target.overrides(), joinField);
-        shapes = ignoresSchemas ? null : new SchemaCache<>(row -> DocumentShape.of(row, target.overrides(), joinField));
+        untyped = DocumentShape.of(null, target.definition(), joinField);
+        shapes =
+                ignoresSchemas ? null : new SchemaCache<>(row -> DocumentShape.of(row, target.definition(), joinField));
     }
 
     public Destination destination() {
@@ -58,12 +60,17 @@ public final class TableRoute {
     }
 
     public boolean keepsDeleted() {
-        return target.keepsDeleted();
+        return target.definition().keepsDeleted();
     }
 
     /** The fields that rows of this schema need. Without a schema, only the overrides are known. */
     public DocumentShape shape(@Nullable Schema row) {
         return shapes == null || row == null ? untyped : shapes.get(row);
+    }
+
+    /** The fields that the settings alone ask for, before any row has shown the table's columns. */
+    public DocumentShape declaredShape() {
+        return DocumentShape.of(SchemaBuilder.struct().build(), target.definition(), "");
     }
 
     /** Hands over the writes for a change. {@code json} is null for a delete. */

@@ -9,6 +9,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 import dev.millrace.core.Origin;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
+import dev.millrace.sink.mapping.IndexDefinition;
 import dev.millrace.sink.mapping.MappingOverrides;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +20,9 @@ import org.apache.kafka.common.config.ConfigDef;
 
 /** The settings that say where documents go: the connector's own, and those of named targets, which inherit them. */
 public final class TargetSettings {
+    /** With these two, which no connector takes, a preview shows only one index's documents, and as those of another. */
     public static final String REBUILD_INDEX = "rebuild.index";
+
     public static final String REBUILD_INTO = "rebuild.into";
     private static final String TARGETS = "targets";
     private static final String TABLES = "tables";
@@ -31,6 +34,8 @@ public final class TargetSettings {
     private static final String JOIN_NAME = "join.name";
     private static final String JOIN_PARENT = "join.parent";
     private static final String OVERRIDES = "mapping.overrides";
+    private static final String INDEX_SETTINGS = "index.settings";
+    private static final String INDEX_ALIASES = "index.aliases";
     private static final String KEEP = "keep.deleted";
     private static final String KEY_IGNORE = "key.ignore";
     private static final String SCHEMA_IGNORE = "schema.ignore";
@@ -48,12 +53,8 @@ public final class TargetSettings {
         named = names(given).stream()
                 .map(name -> new Reader(settings, given, prefix(name)).read())
                 .toList();
-        rebuildIndex = settings.text(REBUILD_INDEX);
-        rebuildInto = settings.text(REBUILD_INTO);
-        if (rebuildIndex.isEmpty() != rebuildInto.isEmpty()) {
-            String missing = rebuildIndex.isEmpty() ? REBUILD_INDEX : REBUILD_INTO;
-            settings.add(missing, "Set both " + REBUILD_INDEX + " and " + REBUILD_INTO + ".");
-        }
+        rebuildIndex = settings.raw(REBUILD_INDEX);
+        rebuildInto = settings.raw(REBUILD_INTO);
         ignoresSchemas = settings.getBoolean(SCHEMA_IGNORE);
 
         given.keySet().stream()
@@ -73,14 +74,7 @@ public final class TargetSettings {
                                 + " list of patterns, and may set any of the settings from `index` to `keep.deleted`"
                                 + " under the same prefix.")
                 .define(KEY_IGNORE, BOOLEAN, false, LOW, "Makes `${topic}+${partition}+${offset}` the default id.")
-                .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.")
-                .define(
-                        REBUILD_INDEX,
-                        STRING,
-                        "",
-                        LOW,
-                        "Set by [`millrace reindex`](../operations.md#reindex): only what belongs in this index is written.")
-                .define(REBUILD_INTO, STRING, "", LOW, "The index that it is written to instead.");
+                .define(SCHEMA_IGNORE, BOOLEAN, false, LOW, "Leaves the fields to the index's dynamic mapping.");
     }
 
     /** Adds the settings of each target that {@code given} lists. */
@@ -103,7 +97,6 @@ public final class TargetSettings {
         return rebuildIndex.isEmpty() ? targets : forRebuild(targets, table);
     }
 
-    /** In a rebuild, a copy of the sink keeps only the targets of the old index, and they write to the new one. */
     private List<SinkTarget> forRebuild(List<SinkTarget> targets, TemplateValues table) {
         return targets.stream()
                 .filter(target -> !target.index().varies())
@@ -140,6 +133,18 @@ public final class TargetSettings {
                         "",
                         MEDIUM,
                         "A JSON object that gives fields a type or a whole mapping: `{\"area\": \"geo_shape\"}`.")
+                .define(
+                        prefix + INDEX_SETTINGS,
+                        STRING,
+                        "",
+                        MEDIUM,
+                        "A JSON object of the index's settings, such as its analysers: `{\"number_of_shards\": 3}`.")
+                .define(
+                        prefix + INDEX_ALIASES,
+                        STRING,
+                        "",
+                        LOW,
+                        "A JSON object of the index's aliases, each with any filter or routing: `{\"shop\": {}}`.")
                 .define(prefix + KEEP, BOOLEAN, false, MEDIUM, "Keeps documents through deletes and sweeps.");
     }
 
@@ -182,8 +187,13 @@ public final class TargetSettings {
                     routing.isEmpty() ? join.parent() : routing,
                     settings.text(name(PIPELINE)),
                     join,
-                    parse(OVERRIDES, MappingOverrides::parse, ""),
-                    settings.getBoolean(name(KEEP)));
+                    new IndexDefinition(
+                            settings.raw("name")
+                                    + (prefix.isEmpty() ? "" : " " + prefix.substring(0, prefix.length() - 1)),
+                            parse(OVERRIDES, MappingOverrides::parse, ""),
+                            parse(INDEX_SETTINGS, IndexDefinition::parseSettings, ""),
+                            parse(INDEX_ALIASES, IndexDefinition::parseAliases, ""),
+                            settings.getBoolean(name(KEEP))));
         }
 
         private String name(String setting) {

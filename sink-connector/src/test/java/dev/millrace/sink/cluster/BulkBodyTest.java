@@ -61,7 +61,7 @@ class BulkBodyTest {
             List<BulkAction> actions = Stream.generate(() -> action(random))
                     .limit(1 + random.nextInt(9))
                     .toList();
-            BulkBody bulk = new BulkBody(actions, buffers::acquire, (index, shape) -> shape.names());
+            BulkBody bulk = new BulkBody(actions, buffers::acquire, (index, shape) -> shape.names(), index -> 0);
             assertThat(bulk.toByteArray()).isEqualTo(body(actions).toByteArray());
             arrays.add(bulk.bytes());
             buffers.release(bulk.bytes());
@@ -108,6 +108,6 @@ class BulkBodyTest {
     }
 
     private static BulkBody body(List<BulkAction> actions) {
-        return new BulkBody(actions, byte[]::new, (index, shape) -> shape.names());
+        return new BulkBody(actions, byte[]::new, (index, shape) -> shape.names(), index -> 0);
     }
 }

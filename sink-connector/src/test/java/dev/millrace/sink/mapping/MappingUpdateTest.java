@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
 import java.io.IOException;
+import java.util.Map;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,7 @@ class MappingUpdateTest {
     void weighsAClash(ValueKind kind, String held, int warnings, int errors) throws IOException {
         MappingUpdate extension = extend("{'properties': {'a': {'type': '" + held + "'}}}", kind.builder(), "");
         assertThat(extension.warnings()).hasSize(warnings);
-        assertThat(extension.errors()).hasSize(errors);
+        assertThat(extension.errors(path -> false)).hasSize(errors);
         assertThat(added(extension).isMissingNode()).isTrue();
     }
 
@@ -68,8 +69,12 @@ class MappingUpdateTest {
         Schema row = SchemaBuilder.struct().field("a", field.build()).build();
         return new MappingUpdate(
                 Json.MAPPER.readTree(held.replace('\'', '"')),
-                DocumentShape.of(row, MappingOverrides.parse(overrides), ""),
+                DocumentShape.of(
+                        row,
+                        new IndexDefinition("sink", MappingOverrides.parse(overrides), Map.of(), Map.of(), false),
+                        ""),
                 null,
+                true,
                 true);
     }
 

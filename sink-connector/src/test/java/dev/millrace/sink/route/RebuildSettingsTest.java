@@ -1,7 +1,6 @@
 package dev.millrace.sink.route;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.core.Origin;
 import dev.millrace.core.ParsedSettings;
@@ -25,12 +24,6 @@ class RebuildSettingsTest {
         given.putAll(Map.of(TargetSettings.REBUILD_INDEX, "orders", TargetSettings.REBUILD_INTO, "orders-2"));
         assertThat(indices("orders")).containsExactly("orders-2");
         assertThat(indices("customers")).isEmpty();
-    }
-
-    @Test
-    void needsBothNames() {
-        given.put(TargetSettings.REBUILD_INDEX, "orders");
-        assertThatThrownBy(() -> indices("orders")).hasMessageStartingWith("rebuild.into: Set both");
     }
 
     private List<String> indices(String table) {

@@ -8,6 +8,10 @@ public final class OriginField {
     public static final String SEQ = "seq";
     public static final String ROW = "row";
     public static final String VIA = "via";
+    /** The index's revision, in a document that is written during a rebuild. It is negated if fields are held back. */
+    public static final String REVISION = "revision";
+    /** The JSON text of the fields that only the index's successor can take. */
+    public static final String HELD = "held";
 
     private OriginField() {}
 

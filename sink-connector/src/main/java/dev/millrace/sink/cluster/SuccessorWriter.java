@@ -1,0 +1,83 @@
+package dev.millrace.sink.cluster;
+
+import dev.millrace.elasticsearch.SearchException;
+import dev.millrace.sink.flow.BulkAction;
+import dev.millrace.sink.flow.ExternalVersion;
+import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.WriteOutcome;
+import dev.millrace.sink.mapping.HeldFields;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Repeats in an index's successor what the index has taken. The live index alone decides conflicts and lookups, so the
+ * rules for order and sweeps know nothing of a rebuild. What fails to reach the successor is copied before the swap.
+ */
+record SuccessorWriter(IndexPreparer indices) {
+    private static final Logger LOG = LoggerFactory.getLogger(SuccessorWriter.class);
+
+    /** Follows up on actions that the live indices have answered, and corrects their outcomes. */
+    void write(
+            List<BulkAction> actions,
+            List<WriteOutcome> outcomes,
+            Function<List<BulkAction>, List<WriteOutcome>> bulks) {
+        Map<Integer, IndexState.Successor> successors = new LinkedHashMap<>();
+        Map<Integer, BulkAction> held = new LinkedHashMap<>();
+        for (int i = 0; i < actions.size(); i++) {
+            BulkAction action = actions.get(i);
+            IndexState.Successor successor = indices.successor(action.address().index());
+            // A document without a version of ours gets one from each index, so only a copy can make the two agree.
+            if (successor != null && (action.isDelete() || !action.version().isNone())) {
+                successors.put(i, successor);
+                if (outcomes.get(i).verdict() == WriteOutcome.Verdict.REJECT
+                        && !action.isDelete()
+                        && action.version().rule() == ExternalVersion.Rule.LOWER) {
+                    held.put(i, withHeldFields(action, successor));
+                }
+            }
+        }
+        send(held, bulks).forEach(outcomes::set);
+        Map<Integer, BulkAction> mirrored = new LinkedHashMap<>();
+        successors.forEach((i, successor) -> {
+            if (outcomes.get(i).verdict() == WriteOutcome.Verdict.DONE) {
+                mirrored.put(i, actions.get(i).mirroredTo(successor.name()));
+            }
+        });
+        try {
+            send(mirrored, bulks).forEach((i, outcome) -> {
+                if (held.containsKey(i) && outcome.verdict() == WriteOutcome.Verdict.REJECT) {
+                    outcomes.set(i, outcome); // Neither index can take the row.
+                }
+            });
+        } catch (SearchException | RequestFailedException e) {
+            LOG.debug("Some writes did not reach the next index", e);
+        }
+    }
+
+    private BulkAction withHeldFields(BulkAction action, IndexState.Successor successor) {
+        byte[] whole =
+                new BulkBody(List.of(action), byte[]::new, indices::fieldNames, indices::revision).onlyDocument();
+        byte[] source = HeldFields.hold(
+                whole,
+                successor.changedFields(),
+                indices.revision(action.address().index()));
+        return new BulkAction(action.address(), action.version(), action.write(), null, source);
+    }
+
+    private static Map<Integer, WriteOutcome> send(
+            Map<Integer, BulkAction> actions, Function<List<BulkAction>, List<WriteOutcome>> bulks) {
+        Map<Integer, WriteOutcome> outcomes = new HashMap<>();
+        if (!actions.isEmpty()) {
+            Iterator<WriteOutcome> sent =
+                    bulks.apply(List.copyOf(actions.values())).iterator();
+            actions.keySet().forEach(i -> outcomes.put(i, sent.next()));
+        }
+        return outcomes;
+    }
+}
