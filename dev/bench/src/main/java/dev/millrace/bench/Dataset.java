@@ -119,7 +119,7 @@ final class Dataset implements AutoCloseable {
         unflushed("SET sql_log_bin = 0; DROP DATABASE `" + shape.schema() + "`");
     }
 
-    private void unflushed(String script) {
+    void unflushed(String script) {
         database.run("SET GLOBAL sync_binlog = 0, GLOBAL innodb_flush_log_at_trx_commit = 0");
         try {
             run(script);

@@ -74,9 +74,8 @@ final class Freshness {
 
     /** Staleness is the age of the oldest change that the document does not show yet. */
     private String busyRoot() {
-        List<Long> commits = new CopyOnWriteArrayList<>();
-        FutureTask<Double> writer = new FutureTask<>(() -> changeRoot(commits));
-        new Thread(writer, "busy-root").start();
+        PacedWriter writer = new PacedWriter(shop, "UPDATE shop.purchases SET qty = qty + 1 WHERE id = 1", HOT_PER_SECOND, HOT_CHANGES);
+List<Long> commits = writer.commits;
         Delays staleness = new Delays();
         wait.every(Duration.ofMillis(20)).until("the root's last change is in the index", () -> {
             boolean written = writer.isDone();
@@ -85,22 +84,10 @@ final class Freshness {
             staleness.add(behind ? System.nanoTime() - commits.get(shown) : 0);
             return written && !behind;
         });
-        return String.format(Locale.ROOT, "%s, at %.0f changes/s", staleness, attempt("change the root", writer::get));
+        return String.format(Locale.ROOT, "%s, at %.0f changes/s", staleness, writer.rate());
     }
 
-    /** Counts {@code qty} up, notes the time of each commit, and returns the rate that it reached. */
-    private double changeRoot(List<Long> commits) throws SQLException, InterruptedException {
-        try (Connection session = shop.database().connect();
-                Statement statement = session.createStatement()) {
-            long start = System.nanoTime();
-            for (long change = 0; change < HOT_CHANGES; change++) {
-                TimeUnit.NANOSECONDS.sleep(start + change * 1_000_000_000 / HOT_PER_SECOND - System.nanoTime());
-                statement.execute("UPDATE shop.purchases SET qty = qty + 1 WHERE id = 1");
-                commits.add(System.nanoTime());
-            }
-            return HOT_CHANGES * 1e9 / (System.nanoTime() - start);
-        }
-    }
+    
 
     private String childChanges() {
         Delays delays = new Delays();
@@ -108,23 +95,15 @@ final class Freshness {
             int order = 1 + change % purchases.count();
             int quantity = 100 + change;
             String sql = "UPDATE shop.items SET quantity = %d WHERE order_id = %d ORDER BY id LIMIT 1";
-            delays.add(delay(sql.formatted(quantity, order), index, order, "/items/0/quantity", quantity));
+            delays.add(route.delay(shop, sql.formatted(quantity, order), index, order, "/items/0/quantity", quantity));
         }
         return delays.toString();
     }
 
     private long pulse() {
         pulses++;
-        return delay("UPDATE shop.pulse SET beat = " + pulses, route.indices().get(1), 1, "/beat", pulses);
+        return route.delay(shop, "UPDATE shop.pulse SET beat = " + pulses, route.indices().get(1), 1, "/beat", pulses);
     }
 
-    private long delay(String change, Index target, int id, String pointer, int value) {
-        shop.database().run(change);
-        long committed = System.nanoTime();
-        wait.every(Duration.ofMillis(2))
-                .until(
-                        target.name() + " shows " + change,
-                        () -> target.source(id).at(pointer).asInt() == value);
-        return System.nanoTime() - committed;
-    }
+    
 }

@@ -47,7 +47,7 @@ record Index(Search search, String name) {
     }
 
     /** By id, so without waiting for a refresh. It is missing if the document is. */
-    JsonNode source(int id) {
+    JsonNode source(Object id) {
         return search.request("GET", "/" + name + "/_doc/" + id).path("_source");
     }
 
