@@ -1,17 +1,9 @@
 package dev.millrace.bench;
 
-import static dev.millrace.testbed.TestbedException.attempt;
-
 import dev.millrace.testbed.Wait;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** How soon joined documents follow their rows into the index. */
@@ -74,8 +66,9 @@ final class Freshness {
 
     /** Staleness is the age of the oldest change that the document does not show yet. */
     private String busyRoot() {
-        PacedWriter writer = new PacedWriter(shop, "UPDATE shop.purchases SET qty = qty + 1 WHERE id = 1", HOT_PER_SECOND, HOT_CHANGES);
-List<Long> commits = writer.commits;
+        PacedWriter writer = new PacedWriter(
+                shop, "UPDATE shop.purchases SET qty = qty + 1 WHERE id = 1", HOT_PER_SECOND, HOT_CHANGES);
+        List<Long> commits = writer.commits;
         Delays staleness = new Delays();
         wait.every(Duration.ofMillis(20)).until("the root's last change is in the index", () -> {
             boolean written = writer.isDone();
@@ -86,8 +79,6 @@ List<Long> commits = writer.commits;
         });
         return String.format(Locale.ROOT, "%s, at %.0f changes/s", staleness, writer.rate());
     }
-
-    
 
     private String childChanges() {
         Delays delays = new Delays();
@@ -102,8 +93,7 @@ List<Long> commits = writer.commits;
 
     private long pulse() {
         pulses++;
-        return route.delay(shop, "UPDATE shop.pulse SET beat = " + pulses, route.indices().get(1), 1, "/beat", pulses);
+        return route.delay(
+                shop, "UPDATE shop.pulse SET beat = " + pulses, route.indices().get(1), 1, "/beat", pulses);
     }
-
-    
 }

@@ -1,13 +1,14 @@
 package dev.millrace.bench;
 
+import static dev.millrace.testbed.TestbedException.attempt;
+
 import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.FutureTask;
-import java.util.List;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import static dev.millrace.testbed.TestbedException.attempt;
 
 /** Commits one statement again and again at a steady rate, on a thread of its own. */
 final class PacedWriter {
@@ -30,7 +31,8 @@ final class PacedWriter {
         return attempt("write steadily", work::get);
     }
 
-    private double write(Dataset data, String change, int perSecond, int count) throws SQLException, InterruptedException {
+    private double write(Dataset data, String change, int perSecond, int count)
+            throws SQLException, InterruptedException {
         try (Connection session = data.database().connect();
                 Statement statement = session.createStatement()) {
             long start = System.nanoTime();

@@ -78,14 +78,18 @@ record Route(Rig rig, Contender side, Connector source, Connector sink, TopicSet
     }
 
     /** Commits a change, and returns the nanoseconds until a document has this value. */
-long delay(Dataset data, String change, Index target, Object id, String pointer, int value) {
- data.database().run(change);
- long committed = System.nanoTime();
- waiting().every(Duration.ofMillis(2)).until(target.name() + " shows " + change, () -> target.source(id).at(pointer).asInt() == value);
- return System.nanoTime() - committed;
-}
+    long delay(Dataset data, String change, Index target, Object id, String pointer, int value) {
+        data.database().run(change);
+        long committed = System.nanoTime();
+        waiting()
+                .every(Duration.ofMillis(2))
+                .until(
+                        target.name() + " shows " + change,
+                        () -> target.source(id).at(pointer).asInt() == value);
+        return System.nanoTime() - committed;
+    }
 
-Wait waiting() {
+    Wait waiting() {
         return Wait.upTo(Run.PATIENCE).watching(source, sink);
     }
 

@@ -1,14 +1,17 @@
 package dev.millrace.bench;
 
+import static dev.millrace.testbed.TestbedException.attempt;
+
+import dev.millrace.testbed.Database;
 import java.sql.Connection;
-import java.util.HashMap;
-import java.util.function.IntPredicate;
-import java.util.List;
-import java.util.Map;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static dev.millrace.testbed.TestbedException.attempt;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
 
 /** Documents that a SELECT gives: their load beside the bare statement, and how soon they follow their rows. */
 final class SelectStage {
@@ -50,24 +53,40 @@ final class SelectStage {
         race("one join", JOINED);
         try (Route route = Route.open(rig, Contender.MILLRACE, rig.smallWorker(), "select", topic)) {
             route.fill(source(SUBQUERIES), products);
-            rig.report().note("a child's change until its SELECT document is readable", childChanges(route, 100, done -> done < CHILD_CHANGES).toString());
-            rig.report().note("the same beside a busy root with " + shop.rows() / 2 + " children", besideBusyRoot(route));
+            rig.report()
+                    .note(
+                            "a child's change until its SELECT document is readable",
+                            childChanges(route, 100, done -> done < CHILD_CHANGES)
+                                    .toString());
+            rig.report()
+                    .note("the same beside a busy root with " + shop.rows() / 2 + " children", besideBusyRoot(route));
         }
     }
 
     private void race(String kind, String statement) {
         String work = "load of a SELECT with " + kind;
         Contender side = Contender.MILLRACE;
-        new Race(rig).run(List.of(
-                new Race.Entry(work, side.source(), side, run -> KafkaStages.load(run, rig.worker(side), source(statement), topic, products)),
-                new Race.Entry(work, "the bare statement", side, run -> rig.time(() -> attempt("stream", () -> stream(statement))))));
+        new Race(rig)
+                .run(List.of(
+                        new Race.Entry(
+                                work,
+                                side.source(),
+                                side,
+                                run -> KafkaStages.load(run, rig.worker(side), source(statement), topic, products)),
+                        new Race.Entry(
+                                work,
+                                "the bare statement",
+                                side,
+                                run -> rig.time(() -> attempt("stream", () -> stream(statement))))));
     }
 
     /** Fetches every value, as any client must, and does nothing with it. */
     private long stream(String statement) throws SQLException {
-        try (Connection session = shop.database().connect();
+        String overTls =
+                shop.database().jdbcUrl() + shop.shape().schema() + "?sslMode=trust"; // As the source connects.
+        try (Connection session = DriverManager.getConnection(overTls, Database.USER, Database.PASSWORD);
                 Statement query = session.createStatement()) {
-            session.setCatalog(shop.shape().schema());
+
             query.setFetchSize(1000);
             long rows = 0;
             for (ResultSet result = query.executeQuery(statement); result.next(); rows++) {
@@ -82,21 +101,42 @@ final class SelectStage {
     private Map<String, String> source(String statement) {
         Map<String, String> settings = new HashMap<>(shop.source(Contender.MILLRACE));
         settings.remove("table.include.list");
-        return Settings.merge(settings, Map.of("documents", "products", "documents.products.database", shop.shape().schema(), "documents.products.sql", statement));
+        return Settings.merge(
+                settings,
+                Map.of(
+                        "documents",
+                        "products",
+                        "documents.products.database",
+                        shop.shape().schema(),
+                        "documents.products.sql",
+                        statement));
     }
 
     private Delays childChanges(Route route, int firstStock, IntPredicate goesOn) {
         Delays delays = new Delays();
         for (int change = 0; goesOn.test(change); change++) {
-            delays.add(route.delay(shop, "UPDATE shop.offers SET stock = %d WHERE product_id = %d".formatted(firstStock + change, 2 + change), route.index(), 2 + change, "/stock", 5 * (firstStock + change)));
+            delays.add(route.delay(
+                    shop,
+                    "UPDATE shop.offers SET stock = %d WHERE product_id = %d"
+                            .formatted(firstStock + change, 2 + change),
+                    route.index(),
+                    2 + change,
+                    "/stock",
+                    5 * (firstStock + change)));
         }
         return delays;
     }
 
     private String besideBusyRoot(Route route) {
-        PacedWriter reviews = new PacedWriter(shop, "INSERT INTO shop.reviews (product_id) VALUES (1)", HOT_PER_SECOND, HOT_CHANGES);
+        PacedWriter reviews =
+                new PacedWriter(shop, "INSERT INTO shop.reviews (product_id) VALUES (1)", HOT_PER_SECOND, HOT_CHANGES);
         Delays others = childChanges(route, 1000, done -> !reviews.isDone());
-        route.waiting().until("the root's last change is in the index", () -> route.index().source(1).path("reviews").asInt() == shop.rows() / 2 + HOT_CHANGES);
-        return Report.format("%s, at %.0f changes/s; its document has %d bytes", others, reviews.rate(), route.index().source(1).toString().length());
+        route.waiting()
+                .until(
+                        "the root's last change is in the index",
+                        () -> route.index().source(1).path("reviews").asInt() == shop.rows() / 2 + HOT_CHANGES);
+        return Report.format(
+                "%s, at %.0f changes/s; its document has %d bytes",
+                others, reviews.rate(), route.index().source(1).toString().length());
     }
 }

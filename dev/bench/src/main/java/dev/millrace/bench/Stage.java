@@ -25,8 +25,8 @@ enum Stage {
     JOIN("joined documents into Kafka, beside the plain load", rig -> new KafkaStages(rig).joined()),
     FRESH("how soon joined documents follow their rows into the index", rig -> new Freshness(rig).measure()),
     SELECT("SELECT documents beside their bare statements, and their delays", rig -> new SelectStage(rig).measure()),
-TENANTS("one SELECT over many tenants' databases", rig -> new TenantsStage(rig).measure()),
-UPDATE("one UPDATE of rows of 1 KB into the index, with a worker kill", rig -> new UpdateStage(rig).measure()),
+    TENANTS("one SELECT over many tenants' databases", rig -> new TenantsStage(rig).measure()),
+    UPDATE("one UPDATE of rows of 1 KB into the index, with a worker kill", rig -> new UpdateStage(rig).measure()),
     POLL("the polling source beside the binlog source, and its idle polls", rig -> new PullStages(rig).poll()),
     SEARCH("the Elasticsearch source beside a bare scroll", rig -> new PullStages(rig).search()),
     VERIFY("millrace verify under writes, beside the load of its index", rig -> new VerifyStage(rig).measure());

@@ -1,11 +1,12 @@
 package dev.millrace.bench;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.HashMap;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import static java.util.stream.Collectors.joining;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** One SELECT over a database of three tables for each of many tenants, on the small heap. */
 record TenantsStage(Rig rig) {
@@ -39,8 +40,12 @@ record TenantsStage(Rig rig) {
                 String sql = "UPDATE tenant_%d.items SET quantity = %d WHERE id = 1".formatted(tenant, change);
                 delays.add(route.delay(shop, sql, route.index(), tenant + ":1", "/quantity", change));
             }
-            rig.report().note(Report.format("%,d tenants of three tables on 256 MB", tenants),
-                    Report.format("in the index %.1f s after the POST; then a change until readable: %s", seconds, delays));
+            rig.report()
+                    .note(
+                            Report.format("%,d tenants of three tables on 256 MB", tenants),
+                            Report.format(
+                                    "in the index %.1f s after the POST; then a change until readable: %s",
+                                    seconds, delays));
         }
         shop.unflushed("SET sql_log_bin = 0;" + forEach(tenants, tenant -> "DROP DATABASE tenant_" + tenant + ';'));
     }

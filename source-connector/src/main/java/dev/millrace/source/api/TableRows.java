@@ -74,7 +74,7 @@ public final class TableRows {
     }
 
     public String shortName() {
-        return id().table();
+        return id().withoutShard().table();
     }
 
     public boolean isJoined() {

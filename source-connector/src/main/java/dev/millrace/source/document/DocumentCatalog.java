@@ -1,5 +1,7 @@
 package dev.millrace.source.document;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.TableCatalog;
@@ -12,9 +14,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -31,6 +35,7 @@ public final class DocumentCatalog {
     private final List<TablePattern> tablesShownWhole;
     private final ViewCatalog views = new ViewCatalog();
     private final Map<TableId, DocumentDefinition> definitions = new LinkedHashMap<>();
+    private final Map<TableId, Set<TableId>> documentsByTable = new TreeMap<>(TableId.ANY_CASE);
 
     /** The shards whose definitions must be worked out, each with its template. */
     private final Map<TableId, Map.Entry<DocumentTemplate, Shard>> pending = new LinkedHashMap<>();
@@ -89,7 +94,26 @@ public final class DocumentCatalog {
             definePending(connection);
         }
         followsMoreTables = false;
+        return all();
+    }
+
+    List<DocumentDefinition> all() {
         return List.copyOf(definitions.values());
+    }
+
+    boolean has(TableId document) {
+        return definitions.containsKey(document);
+    }
+
+    DocumentDefinition get(TableId document) {
+        return requireNonNull(definitions.get(document));
+    }
+
+    /** Lists the definitions that read this table. */
+    List<DocumentDefinition> involving(TableId table) {
+        return documentsByTable.getOrDefault(table, Set.of()).stream()
+                .map(this::get)
+                .toList();
     }
 
     /** Returns the root tables of the sharded documents that have no shard. */
@@ -142,8 +166,12 @@ public final class DocumentCatalog {
         }
         pending.clear();
         for (DocumentDefinition definition : changed) {
+            remove(definition.id());
             definitions.put(definition.id(), definition);
             for (TableId table : definition.tables()) {
+                documentsByTable
+                        .computeIfAbsent(table, unused -> new LinkedHashSet<>())
+                        .add(definition.id());
                 followsMoreTables |= !involves(table) && underViews.add(table);
             }
             definition.tablesShownWhole().stream()
@@ -158,9 +186,11 @@ public final class DocumentCatalog {
         return followsMoreTables;
     }
 
-    /** Forgets a shard that is gone. */
-    void forget(DocumentDefinition shard) {
-        definitions.remove(shard.id());
+    /** A shard goes with its root table, while any other document waits for that to return. */
+    void forgetIfShard(DocumentDefinition definition) {
+        if (definition.isShard()) {
+            remove(definition.id());
+        }
     }
 
     DocumentTemplate templateOf(TableId document) {
@@ -168,6 +198,14 @@ public final class DocumentCatalog {
                 .filter(template -> template.declared.id().equals(document.withoutShard()))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private void remove(TableId document) {
+        DocumentDefinition old = definitions.remove(document);
+        for (TableId table : old == null ? List.<TableId>of() : old.tables()) {
+            documentsByTable.computeIfPresent(
+                    table, (unused, all) -> all.remove(document) && all.isEmpty() ? null : all);
+        }
     }
 
     private void want(DocumentTemplate template, Shard shard) {

@@ -47,6 +47,11 @@ public record DocumentDefinition(
         return !shard.values().isEmpty();
     }
 
+    /** Whether a fault pauses this document, instead of stopping the task. One shard or statement must not stop all others. */
+    boolean pausesAtFaults() {
+        return statement != null || isShard() || fault != null;
+    }
+
     /** The documents are said to come from a table of this name. */
     TableId originTable() {
         return new TableId(statement == null ? root().table().db() : statement.database(), name);

@@ -16,52 +16,32 @@ import dev.millrace.source.mysql.table.TableCatalog;
 import dev.millrace.source.mysql.table.TableMap;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.connect.errors.ConnectException;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Passes binlog items on, and adds the items that follow from them for the joined documents. Items about tables that
- * only documents use are not passed on. The tracker survives reconnections.
+ * Passes binlog items on, and adds the items that follow from them for the documents. Items about tables that only
+ * documents use are not passed on. The tracker survives reconnections.
  */
 public final class DocumentTracker implements Consumer<BinlogItem> {
-    private static final Logger LOG = LoggerFactory.getLogger(DocumentTracker.class);
-    private static final long IN_DOUBT = 0;
-
     private final DocumentCatalog catalog;
-    private final Map<TableId, DocumentDefinition> definitions = new LinkedHashMap<>();
-    private final Map<TableId, Set<DocumentDefinition>> byTable = new TreeMap<>(TableId.ANY_CASE);
+    private final DocumentStates states;
     private final Predicate<TableId> captures;
     private final Consumer<BinlogItem> out;
     private final ValueWriter output = new ValueWriter();
-    private final Map<TableId, Long> fingerprints;
     private final TablesByName schemas = new TablesByName(List.of());
     private final Set<TableId> doubted = new HashSet<>();
-    private final Map<DocumentDefinition, JoinedDocument> documents = new HashMap<>();
-    private final Set<DocumentDefinition> unresolved = new LinkedHashSet<>();
-    private final Map<DocumentDefinition, Long> faultySince = new HashMap<>();
     private final AbsentTables absent = new AbsentTables();
-    /** These documents wait for a table that cannot be read. */
-    private final Set<DocumentDefinition> leftOut = new HashSet<>();
 
-    /** This is null after a change to the documents, until it is needed. */
-    private @Nullable Map<TableId, List<TableWatcher>> watchers;
+    /** These documents must be matched with their tables again. */
+    private final Set<TableId> unresolved = new LinkedHashSet<>();
 
     /** {@code fingerprints} are those of the documents at the stored position. */
     public DocumentTracker(
@@ -71,25 +51,23 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             Consumer<BinlogItem> out) {
         this.catalog = catalog;
         this.captures = captures;
-        this.fingerprints = new HashMap<>(fingerprints);
         this.out = out;
+        states = new DocumentStates(fingerprints, out);
     }
 
     /** Finds the documents' shards and views. Call it on each connection, before the tables are listed. */
     public void open(Connection connection, TableCatalog tables) throws SQLException {
-        catalog.open(connection, tables, fingerprints.keySet()).forEach(this::adopt);
-        for (TableId stored : List.copyOf(fingerprints.keySet())) {
-            if (!definitions.containsKey(stored)) { // The settings have other shards now.
-                fingerprints.remove(stored);
-                out.accept(new BinlogItem.Dropped(
-                        stored, markerSchema(stored, catalog.templateOf(stored).declared, tables::remainsOf)));
+        catalog.open(connection, tables, states.announced()).forEach(this::adopt);
+        for (TableId stored : states.announced()) {
+            if (!catalog.has(stored)) { // The settings give other shards now.
+                states.drop(stored, markerSchema(stored, catalog.templateOf(stored).declared, tables::remainsOf));
             }
         }
     }
 
     /** Looks for views that have changed, and again at the tables that documents are waiting for. */
     public void recheck(Connection connection) throws SQLException {
-        unresolved.addAll(leftOut);
+        unresolved.addAll(states.leftOut());
         catalog.refreshViews(connection);
     }
 
@@ -115,23 +93,16 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
 
     /** Returns the columns of this table that are part of a join key. */
     public List<String> joinColumns(TableId table) {
-        Stream<String> declared = involving(table).stream()
+        Stream<String> declared = catalog.involving(table).stream()
                 .flatMap(definition -> definition.parts().stream())
                 .filter(part -> part.table().equalsIgnoreCase(table))
                 .flatMap(part -> part.ownJoinColumns().stream());
-        return Stream.concat(
-                        declared, watchers(table).stream().flatMap(watcher -> watcher.view().keyColumns().stream()))
-                .distinct()
-                .toList();
+        Stream<String> found = watchers(table).stream().flatMap(watcher -> watcher.view().keyColumns().stream());
+        return Stream.concat(declared, found).distinct().toList();
     }
 
     public List<TableWatcher> watchers(TableId table) {
-        if (watchers == null) {
-            watchers = documents.values().stream()
-                    .flatMap(document -> document.watchers.stream())
-                    .collect(Collectors.groupingBy(watcher -> watcher.view().id()));
-        }
-        return watchers.getOrDefault(table, List.of());
+        return states.watchers(table);
     }
 
     public void onRows(TableId table, TableMap map, RowsEvent event, Consumer<BinlogItem> transaction) {
@@ -145,12 +116,12 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     /** Resolves the documents again, since a new unique index turns an array into an object in an equal schema. */
     public void afterDdl(List<TableId> tables) {
         tables.forEach(absent::confirm);
-        tables.forEach(table -> unresolved.addAll(involving(table)));
+        tables.forEach(table -> redefine(table, false));
     }
 
     /** The tables of these documents count as gone only once they have been seen again, or are released. */
     public void awaitConfirmation(Predicate<TableId> ofDocuments, Predicate<TableId> released) {
-        definitions.values().stream()
+        catalog.all().stream()
                 .filter(definition -> ofDocuments.test(definition.id()) && !released.test(definition.id()))
                 .flatMap(definition -> definition.tables().stream())
                 .filter(released.negate())
@@ -158,13 +129,11 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     }
 
     public boolean isAnyLeftOut() {
-        return !leftOut.isEmpty();
+        return !states.leftOut().isEmpty();
     }
 
     public boolean needsResolving() {
-        if (!faultySince.isEmpty()) {
-            faultySince.keySet().stream().filter(this::isOverdue).forEach(unresolved::add);
-        }
+        unresolved.addAll(states.overdue());
         return catalog.hasPending()
                 || (!unresolved.isEmpty() && unresolved.stream().anyMatch(this::isCertain));
     }
@@ -172,145 +141,57 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     /** Announces each document whose tables have changed and are all certain again. */
     public void resolve(Connection connection, TableCatalog tables, MissingTableLookup lookup) throws SQLException {
         catalog.definePending(connection).forEach(this::adopt);
-        watchers = null;
         if (needsNewConnection()) {
             return;
         }
-        for (DocumentDefinition definition :
-                unresolved.stream().filter(this::isCertain).toList()) {
+        for (TableId id : unresolved.stream().filter(this::isCertain).toList()) {
+            DocumentDefinition definition = catalog.get(id);
+            TopicSchema remains = markerSchema(id, definition, lookup::remainsOf);
             try {
-                resolve(definition, new DocumentResolver(connection, tables, schemas, definition), lookup);
+                DocumentResolver resolver = new DocumentResolver(connection, tables, schemas, definition);
+                absent.troubleOf(resolver.missing.keySet(), states.isAsStored(id, resolver), lookup)
+                        .ifPresentOrElse(
+                                trouble -> states.leaveOut(id, trouble, remains),
+                                () -> announce(definition, resolver, remains));
             } catch (SQLException e) {
                 if (!TableProbe.isLockTimeout(e)) {
                     throw e;
                 }
-                leaveOut(definition, TableTrouble.locked("a table of " + definition.id()), lookup);
+                states.leaveOut(id, TableTrouble.locked("a table of " + id), remains);
+            }
+            unresolved.remove(id);
+        }
+    }
+
+    private void announce(DocumentDefinition definition, DocumentResolver resolver, TopicSchema remains) {
+        TableId id = definition.id();
+        if (!resolver.faults.isEmpty() && definition.pausesAtFaults()) {
+            String faults = ServerProblem.report(resolver.faults).replace('\n', ' ');
+            states.leaveOut(
+                    id, new TableTrouble(TableTrouble.Kind.UNUSABLE, id + " is not renewed. " + faults), remains);
+        } else if (!resolver.faults.isEmpty()) {
+            states.waitForFix(definition, resolver.faults);
+        } else if (resolver.root.table() == null) {
+            states.drop(id, remains);
+            catalog.forgetIfShard(definition);
+        } else {
+            JoinedDocument document = resolver.document();
+            String leak = new JoinTable(document.root).guard().review(document, resolver.missing.isEmpty());
+            if (leak == null) {
+                states.define(document, resolver.unindexed);
+            } else {
+                states.leaveOut(id, new TableTrouble(TableTrouble.Kind.UNUSABLE, leak), remains);
             }
         }
     }
 
-    private void resolve(DocumentDefinition definition, DocumentResolver resolver, MissingTableLookup lookup)
-            throws SQLException {
-        Optional<TableTrouble> trouble =
-                absent.troubleOf(resolver.missing.keySet(), isAsStored(definition, resolver), lookup);
-        if (trouble.isPresent()) {
-            leaveOut(definition, trouble.get(), lookup);
-            return;
-        }
-        leftOut.remove(definition);
-        if (!resolver.faults.isEmpty()) {
-            waitForFix(definition, resolver.faults, lookup);
-            return;
-        }
-        faultySince.remove(definition);
-        unresolved.remove(definition);
-        if (resolver.root.table() != null) {
-            define(resolver.document(), resolver, lookup);
-            return;
-        }
-        if (fingerprints.remove(definition.id()) != null) {
-            out.accept(new BinlogItem.Dropped(
-                    definition.id(), markerSchema(definition.id(), definition, lookup::remainsOf)));
-        }
-        if (definition.isShard()) {
-            catalog.forget(definition);
-            forget(definition);
-        }
-    }
-
-    /** Begins to follow a definition, in the place of any that its views gave before. */
+    /** Takes a definition in the place of any that its views gave before, which may have read other tables. */
     private void adopt(DocumentDefinition definition) {
-        DocumentDefinition earlier = definitions.get(definition.id());
-        if (!definition.equals(earlier)) {
-            if (earlier != null) {
-                doubt(earlier);
-                forget(earlier);
-            }
-            definitions.put(definition.id(), definition);
-            definition
-                    .tables()
-                    .forEach(table -> byTable.computeIfAbsent(table, unused -> new LinkedHashSet<>())
-                            .add(definition));
-            unresolved.add(definition);
-        }
-    }
-
-    private void forget(DocumentDefinition definition) {
-        definitions.remove(definition.id());
-        definition
-                .tables()
-                .forEach(table -> byTable.computeIfPresent(
-                        table, (unused, all) -> all.remove(definition) && all.isEmpty() ? null : all));
-        Stream.of(documents.keySet(), faultySince.keySet(), unresolved, leftOut).forEach(set -> set.remove(definition));
-    }
-
-    /** Whether the documents were already made without the tables that are absent now. */
-    private boolean isAsStored(DocumentDefinition definition, DocumentResolver resolver) {
-        Long known = fingerprints.get(definition.id());
-        if (resolver.root.table() == null) {
-            return known == null;
-        }
-        return known != null
-                && resolver.faults.isEmpty()
-                && known == resolver.document().fingerprint();
-    }
-
-    private void leaveOut(DocumentDefinition definition, TableTrouble trouble, MissingTableLookup lookup) {
-        documents.remove(definition);
-        fingerprints.put(definition.id(), IN_DOUBT);
-        faultySince.remove(definition);
-        unresolved.remove(definition);
-        leftOut.add(definition);
-        out.accept(new BinlogItem.Troubled(
-                definition.id(), trouble, markerSchema(definition.id(), definition, lookup::remainsOf)));
-    }
-
-    /** A statement or a shard waits for as long as it takes, since the task's other tables and shards must go on. */
-    private void waitForFix(DocumentDefinition definition, List<ServerProblem> faults, MissingTableLookup lookup) {
-        if (definition.statement() != null || definition.isShard() || definition.fault() != null) {
-            String message = definition.id() + " is not renewed. "
-                    + ServerProblem.report(faults).replace('\n', ' ');
-            leaveOut(definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, message), lookup);
-            return;
-        }
-        faultySince.putIfAbsent(definition, System.nanoTime());
-        if (isOverdue(definition)) {
-            throw new ConnectException(ServerProblem.report(faults));
-        }
-        doubt(definition);
-        unresolved.remove(definition);
-    }
-
-    private boolean isOverdue(DocumentDefinition definition) {
-        Long since = faultySince.get(definition);
-        return since != null
-                && System.nanoTime() - since > definition.columnWait().toNanos();
-    }
-
-    private void doubt(DocumentDefinition definition) {
-        documents.remove(definition);
-        watchers = null;
-        fingerprints.put(definition.id(), IN_DOUBT);
-        out.accept(new BinlogItem.InDoubt(definition.id()));
-    }
-
-    private void define(JoinedDocument document, DocumentResolver resolver, MissingTableLookup lookup) {
-        boolean hasAllTables = resolver.root.withDescendants().allMatch(resolved -> resolved.table() != null);
-        String leak = new JoinTable(document.root).guard().review(document, hasAllTables);
-        if (leak != null) {
-            leaveOut(document.definition, new TableTrouble(TableTrouble.Kind.UNUSABLE, leak), lookup);
-            return;
-        }
-        JoinedDocument old = documents.put(document.definition, document);
-        Long known = fingerprints.put(document.id(), document.fingerprint());
-        // If a table's rows had changed with its schema, the old document would have been put in doubt.
-        boolean same =
-                (old != null && old.shape.equals(document.shape)) || (known != null && known == document.fingerprint());
-        out.accept(new BinlogItem.Defined(
-                document, same ? null : known == null ? RereadReason.FIRST_LOAD : RereadReason.DEFINITION_CHANGED));
-        resolver.unindexed.forEach(problem -> LOG.warn("{}", problem.message()));
-        if (old == null) {
-            document.missingIndexes().forEach(LOG::warn);
+        unresolved.add(definition.id());
+        if (states.defined(definition.id())
+                .filter(old -> !old.definition.equals(definition))
+                .isPresent()) {
+            states.doubt(definition.id());
         }
     }
 
@@ -320,10 +201,10 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             catalog.noteTable(table);
         }
         if (item instanceof BinlogItem.Truncated || item instanceof BinlogItem.Dropped) {
-            // Only a statement's analysis tells whether its rows go with those of its first table.
-            involving(table).stream()
-                    .filter(definition -> leftOut.contains(definition)
-                            && definition.root().table().equalsIgnoreCase(table))
+            // Only a statement's analysis tells whether a TRUNCATE of its first table leaves it without rows.
+            catalog.involving(table).stream()
+                    .filter(definition -> states.leftOut().contains(definition.id()))
+                    .filter(definition -> definition.root().table().equalsIgnoreCase(table))
                     .filter(definition -> definition.statement() == null || item instanceof BinlogItem.Dropped)
                     .forEach(definition -> out.accept(new BinlogItem.Truncated(definition.id())));
         }
@@ -351,26 +232,21 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
     }
 
     private void redefine(TableId table, boolean rowsChanged) {
-        for (DocumentDefinition definition : involving(table)) {
-            unresolved.add(definition);
+        for (DocumentDefinition definition : catalog.involving(table)) {
+            unresolved.add(definition.id());
             if (rowsChanged) {
-                doubt(definition);
+                states.doubt(definition.id());
             }
         }
     }
 
-    private boolean isCertain(DocumentDefinition definition) {
-        return doubted.stream().noneMatch(definition::involves);
-    }
-
-    private List<DocumentDefinition> involving(TableId table) {
-        return List.copyOf(byTable.getOrDefault(table, Set.of()));
+    private boolean isCertain(TableId document) {
+        return doubted.stream().noneMatch(catalog.get(document)::involves);
     }
 
     private List<JoinedDocument> using(TableId table) {
-        return involving(table).stream()
-                .map(documents::get)
-                .filter(Objects::nonNull)
+        return catalog.involving(table).stream()
+                .flatMap(definition -> states.defined(definition.id()).stream())
                 .toList();
     }
 
