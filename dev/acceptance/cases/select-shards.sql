@@ -1,4 +1,5 @@
 -- Shards of one SELECT share an index, are swept apart, and can be verified, repaired and reindexed.
+-- @needs mysql
 CREATE TABLE states (id INT PRIMARY KEY, label VARCHAR(9));
 CREATE TABLE orders_0 (id INT PRIMARY KEY, state_id INT, KEY (state_id));
 CREATE TABLE items_0 (order_id INT, quantity INT, KEY (order_id));
