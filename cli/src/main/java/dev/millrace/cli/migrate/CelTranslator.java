@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a Logstash condition into CEL. Where the facts decide it, the result is {@link #TRUE} or {@link #FALSE}. */
-record CelTranslator(EventFacts facts, LogstashVariables variables) {
+record CelTranslator(EventFacts facts, EnvironmentVariables variables) {
     static final String TRUE = "true";
     static final String FALSE = "false";
 

@@ -70,6 +70,21 @@ sealed interface ConfigNode {
         return entries;
     }
 
+    /** Returns the entries with those of inner tables among them, under their paths with dots. */
+    default Table flattened() {
+        Map<String, ConfigNode> flat = new LinkedHashMap<>();
+        table().forEach((name, value) -> flatten(name, value, flat));
+        return new Table(position(), flat);
+    }
+
+    private static void flatten(String path, ConfigNode node, Map<String, ConfigNode> flat) {
+        if (node instanceof Table) {
+            node.table().forEach((name, value) -> flatten(path + "." + name, value, flat));
+        } else if (flat.put(path, node) != null) {
+            throw node.failure(path + " is set twice. Keep one.");
+        }
+    }
+
     /** Returns a copy in which every name and value has been changed. */
     default ConfigNode withTexts(BiFunction<FilePosition, String, String> change) {
         if (this instanceof Scalar scalar) {

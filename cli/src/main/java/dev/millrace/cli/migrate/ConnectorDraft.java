@@ -14,10 +14,13 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.connect.connector.Connector;
@@ -45,7 +48,7 @@ final class ConnectorDraft {
         return new ConnectorDraft(prefix + "-source", plugin).set("topic.prefix", prefix);
     }
 
-    /** Neither old tool maps a field, so mappings stay with the index's templates and its dynamic mapping. */
+    /** No old tool maps a field, so mappings stay with the index's templates and its dynamic mapping. */
     static ConnectorDraft sink(String name, String prefix) {
         return new ConnectorDraft(name, SinkContract.newConnector())
                 .set("topics.regex", prefix + "\\..*")
@@ -56,6 +59,15 @@ final class ConnectorDraft {
     static String legalName(String text) {
         String legal = text.replaceAll("[^\\w-]+", "-").replaceAll("^[-_]++|-$", "");
         return legal.isEmpty() ? "imported" : legal.substring(0, Math.min(legal.length(), 80));
+    }
+
+    /** Returns a name that is new among {@code taken} in any letter case, since some file systems ignore case. */
+    static String uniqueName(String name, Set<String> taken) {
+        String free = name;
+        for (int n = 2; !taken.add(free.toLowerCase(Locale.ROOT)); n++) {
+            free = name + "-" + n;
+        }
+        return free;
     }
 
     String name() {
@@ -71,9 +83,23 @@ final class ConnectorDraft {
         value.ifPresent(present -> set(setting, present));
     }
 
+    /** Adds a SELECT document to a binlog source. */
+    void document(String document, String database, String sql, Collection<String> keyColumns) {
+        append("documents", document);
+        String prefix = "documents." + document;
+        set(prefix + ".database", database)
+                .set(prefix + ".sql", sql)
+                .set(prefix + ".key", String.join(",", keyColumns));
+    }
+
+    /** Adds an item to a setting that is a list. */
+    void append(String setting, String item) {
+        settings.merge(setting, item, (earlier, last) -> earlier + "," + last);
+    }
+
     /** Appends a transform, with its settings as names and values in turn. Empty values are left out. */
     ConnectorDraft transform(String alias, Class<?> type, String... pairs) {
-        settings.merge("transforms", alias, (earlier, last) -> earlier + "," + last);
+        append("transforms", alias);
         set("transforms." + alias + ".type", type.getName());
         for (int i = 0; i < pairs.length; i += 2) {
             if (!pairs[i + 1].isEmpty()) {

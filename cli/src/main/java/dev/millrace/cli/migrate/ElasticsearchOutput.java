@@ -5,6 +5,7 @@ import dev.millrace.cli.migrate.PipelineSyntax.Constant;
 import dev.millrace.cli.migrate.PipelineSyntax.Field;
 import dev.millrace.transforms.compat.FieldReference;
 import dev.millrace.transforms.compat.LogstashTemplate;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -91,6 +92,26 @@ record ElasticsearchOutput(
         return template.toString();
     }
 
+    /** Returns the id as a template over the record's key, which is all that a delete has. */
+    String idOfKey(EventFacts facts) {
+        StringBuilder template = new StringBuilder();
+        for (LogstashTemplate.Part part : LogstashTemplate.parse(id).parts()) {
+            FieldFact fact = facts.of(new LogstashTemplate(List.of(part)));
+            if (fact.constant() instanceof String constant) {
+                template.append(withoutVariables(constant));
+            } else if (fact.isCopy()) {
+                template.append(
+                        idColumns.size() == 1
+                                ? "${key}"
+                                : "${row." + fact.columns().iterator().next() + "}");
+            } else {
+                throw new NotImportableException(
+                        "A filter changes a value of its document_id, so a deleted row would not give its id. Make the id of plain columns, or leave out --binlog.");
+            }
+        }
+        return id.isEmpty() ? "${key}" : template.toString();
+    }
+
     /** Whether both outputs write to the same index of the same cluster. */
     boolean hasSameIndex(ElasticsearchOutput other) {
         return index.equals(other.index)
@@ -116,7 +137,7 @@ record ElasticsearchOutput(
         if (id.isEmpty()) {
             section.noteNotCarried(
                     "Without document_id Elasticsearch made up the ids. They now come from the column id, or the"
-                            + " source's statement.key.columns. Write to a new index, or each row will be in it twice.");
+                            + " source's key columns. Write to a new index, or each row will be in it twice.");
         }
         if (!action.equals("index")) {
             section.noteDiffers("The sink writes whole documents, and replaces those that exist.", "action");

@@ -6,8 +6,8 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Fills in <code>${NAME}</code> and <code>${NAME:default}</code> from the environment. */
-record LogstashVariables(Map<String, String> environment, ImportReport report) implements UnaryOperator<ConfigNode> {
+/** Fills in <code>${NAME}</code> and <code>${NAME:default}</code> from the environment, as Logstash and Spring do. */
+record EnvironmentVariables(Map<String, String> environment, ImportReport report) implements UnaryOperator<ConfigNode> {
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{([a-zA-Z_.][\\w.]*+)(?::([^}]{0,4096}+))?}");
 
     @Override

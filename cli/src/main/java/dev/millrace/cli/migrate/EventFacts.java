@@ -56,6 +56,11 @@ final class EventFacts {
     }
 
     FieldFact of(LogstashTemplate template) {
+        if (template.parts().size() == 1
+                && template.parts().get(0) instanceof LogstashTemplate.Value only
+                && get(only.field()).isCopy()) {
+            return get(only.field());
+        }
         StringBuilder text = new StringBuilder();
         FieldFact varying = null;
         for (LogstashTemplate.Part part : template.parts()) {

@@ -13,23 +13,29 @@ import org.jspecify.annotations.Nullable;
  * @param columns the columns that the value is made of
  * @param constant the text or the list that all events have, or null if they differ
  * @param items what the field can hold if it is missing or a list of constants, and otherwise null
+ * @param isCopy whether the value is that of its one column, unchanged
  */
 record FieldFact(
         Set<String> columns,
         @Nullable Object constant,
-        @Nullable Items items) {
+        @Nullable Items items,
+        boolean isCopy) {
     static final FieldFact ABSENT = new FieldFact(Set.of(), null, new Items(List.of(), List.of()));
     static final FieldFact UNKNOWN = new FieldFact(Set.of(), null, null);
 
     /** A list's items: those that every event has, and those that any event may have. */
     record Items(List<String> sure, List<String> possible) {}
 
+    FieldFact(Set<String> columns, @Nullable Object constant, @Nullable Items items) {
+        this(columns, constant, items, false);
+    }
+
     static FieldFact of(String constant) {
         return new FieldFact(Set.of(), constant, null);
     }
 
     static FieldFact ofColumn(String column) {
-        return new FieldFact(Set.of(column), null, null);
+        return new FieldFact(Set.of(column), null, null, true);
     }
 
     boolean isAbsent() {

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Turns the filter section into the steps of an {@link EditScript}. {@code zone} is that of Logstash's JVM. */
-record FilterTranslator(LogstashVariables variables, ZoneId zone) {
+record FilterTranslator(EnvironmentVariables variables, ZoneId zone) {
     /** The drop filter sets this field, and no output takes an event that has it. */
     static final String DROPPED = "[@metadata][dropped]";
 

@@ -9,33 +9,29 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code millrace import}, which hands the file to {@link RiverImport} or {@link LogstashImport}. */
+/** {@code millrace import}, which hands the file to {@link RiverImport}, {@link LogstashImport} or {@link CanalImport}. */
 @Command(
         name = "import",
-        description = "Turns a river.toml or a Logstash pipeline into connector files, and says what will differ.")
+        description = "Turns the river's, Logstash's or Canal's files into connector files, and says what will differ.")
 public final class ImportCommand extends Subcommand {
-    private enum Format {
-        RIVER,
-        LOGSTASH,
-        PIPELINES
-    }
 
     /** What {@code --json} prints. */
     record Result(List<String> files, List<Note> notes) {}
 
-    @Parameters(paramLabel = "FILE", description = "A river.toml, a Logstash file or folder, or a pipelines.yml.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "A river.toml; a Logstash file, folder or pipelines.yml; a Canal adapter's YAML or folder.")
     private Path file = Path.of("");
 
     @Option(names = "--out", paramLabel = "FOLDER", description = "Where the files go. Default: connectors.")
     private Path folder = Path.of("connectors");
 
-    @Option(names = "--name", description = "Starts the names of connectors and topics. Default: river or logstash.")
+    @Option(names = "--name", description = "Starts the names of connectors and topics. Default: the tool's name.")
     private @Nullable String name;
 
     @Option(names = "--resume", description = "Begin at the old tool's saved position, and not with a load.")
@@ -44,11 +40,14 @@ public final class ImportCommand extends Subcommand {
     @Option(names = "--timezone", paramLabel = "ZONE", description = "The old tool's zone. Default: this machine's.")
     private ZoneId zone = ZoneId.systemDefault();
 
-    @Option(names = "--format", description = "river, logstash or pipelines. Default: by the file's extension.")
-    private @Nullable Format format;
+    @Option(names = "--format", description = "river, logstash, pipelines or canal. Default: by the file.")
+    private @Nullable ImportFormat format;
 
     @Option(names = "--support-escapes", description = "For a logstash.yml with config.support_escapes: true.")
     private boolean escapes;
+
+    @Option(names = "--binlog", description = "Have Logstash's statements follow the binlog, which shows deletes.")
+    private boolean binlog;
 
     @Option(names = "--force", description = "Replace files that exist.")
     private boolean force;
@@ -56,11 +55,12 @@ public final class ImportCommand extends Subcommand {
     @Override
     public Integer call() throws IOException {
         String legalName = name == null ? null : ConnectorDraft.legalName(name);
-        ImportRequest request = new ImportRequest(file, legalName, zone, resume, escapes, System.getenv());
+        ImportRequest request = new ImportRequest(file, legalName, zone, resume, escapes, binlog, System.getenv());
         ImportReport report = new ImportReport();
         List<ConnectorDraft> connectors =
-                switch (format == null ? formatByName() : format) {
+                switch (format == null ? ImportFormat.of(file) : format) {
                     case RIVER -> new RiverImport(request, report).connectors();
+                    case CANAL -> new CanalImport(request, report).connectors();
                     case LOGSTASH -> new LogstashImport(request, report).ofPipeline();
                     case PIPELINES -> new LogstashImport(request, report).ofPipelinesFile();
                 };
@@ -76,14 +76,6 @@ public final class ImportCommand extends Subcommand {
         output.result(new Result(files.stream().map(Path::toString).toList(), notes), out -> print(files, notes, out));
         boolean complete = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
         return complete ? ExitStatus.GOOD : ExitStatus.FINDING;
-    }
-
-    private Format formatByName() {
-        String path = file.toString().toLowerCase(Locale.ROOT);
-        if (path.endsWith(".toml")) {
-            return Format.RIVER;
-        }
-        return path.endsWith(".yml") || path.endsWith(".yaml") ? Format.PIPELINES : Format.LOGSTASH;
     }
 
     private void print(List<Path> files, List<Note> notes, PrintWriter out) {

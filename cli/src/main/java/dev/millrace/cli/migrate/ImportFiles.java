@@ -1,15 +1,32 @@
 package dev.millrace.cli.migrate;
 
+import dev.millrace.cli.console.CommandException;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.StreamSupport;
 
 /** Finds the old tool's files. */
 final class ImportFiles {
     private static final int MAX_PATH = 4096;
 
     private ImportFiles() {}
+
+    /** Lists the matching files by name, except hidden files and editors' backups. */
+    static List<Path> list(Path folder, String glob) {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, glob)) {
+            return StreamSupport.stream(files.spliterator(), false)
+                    .filter(file -> Files.isRegularFile(file)
+                            && !String.valueOf(file.getFileName()).matches("\\..*|.*~"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new CommandException("Cannot list " + folder + ": " + CommandException.describe(e), e);
+        }
+    }
 
     /** Finds the file that a setting names. */
     static Path require(ConfigNode path) {

@@ -43,7 +43,7 @@ final class InputPipeline {
     private final List<ElasticsearchOutput> outputs = new ArrayList<>();
 
     /** The script must already hold the steps of the filters. */
-    InputPipeline(String prefix, JdbcInput input, EditScript script, LogstashVariables variables) {
+    InputPipeline(String prefix, JdbcInput input, EditScript script, EnvironmentVariables variables) {
         this.prefix = prefix;
         this.input = input;
         this.script = script;
@@ -62,6 +62,10 @@ final class InputPipeline {
         for (ElasticsearchOutput writer : writers().toList()) {
             String name = prefix + "-sink" + (connectors.isEmpty() ? "" : "-" + (connectors.size() + 1));
             writer.section().translate(() -> {
+                if (input.followsBinlog() && !keyColumns.isEmpty() && !keyColumns.equals(writer.idColumns())) {
+                    throw new NotImportableException(
+                            "Its document_id comes from other columns than an earlier output's. Give it an input of its own.");
+                }
                 connectors.add(sink(name, writer, all));
                 keyColumns.addAll(writer.idColumns());
             });
@@ -142,7 +146,8 @@ final class InputPipeline {
         List<String> hidden = new ArrayList<>();
         setParent(sink, section).ifPresent(hidden::add);
         input.addValuesTransform(sink);
-        sink.transform("filters", EditFields.class, "steps", script.text(), "key", writer.id());
+        sink.transform(
+                "filters", EditFields.class, "steps", script.text(), "key", input.followsBinlog() ? "" : writer.id());
         setCondition(sink, writer);
         if (!script.facts.get(EventFacts.METADATA).isAbsent()) {
             hidden.add("@metadata");
@@ -150,7 +155,11 @@ final class InputPipeline {
         if (!hidden.isEmpty()) {
             sink.transform("hide", SelectFields.class, "exclude", String.join(",", hidden), "allow.missing", "true");
         }
-        shareDocuments(sink, writer, all);
+        if (input.followsBinlog()) {
+            sink.set("id", writer.idOfKey(script.facts));
+        } else {
+            shareDocuments(sink, writer, all);
+        }
         writer.noteOtherDifferences();
         return sink;
     }
@@ -227,7 +236,9 @@ final class InputPipeline {
         if (condition.equals(TRUE)) {
             return;
         }
-        if (deletes.equals(FALSE)) {
+        if (input.followsBinlog()) {
+            section.noteDiffers("A row that stops meeting its conditions loses its document.");
+        } else if (deletes.equals(FALSE)) {
             sink.set("keep.deleted", true);
             section.noteDiffers(
                     "A row that stops meeting its conditions keeps its document, as it did. To have it removed,"

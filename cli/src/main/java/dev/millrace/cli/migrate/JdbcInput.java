@@ -1,11 +1,11 @@
 package dev.millrace.cli.migrate;
 
 import dev.millrace.cli.pipeline.TextFile;
+import dev.millrace.source.MySqlSourceConnector;
 import dev.millrace.source.poll.MySqlPollingSourceConnector;
 import dev.millrace.transforms.LogstashValues;
 import dev.millrace.transforms.compat.FieldReference;
 import java.nio.file.Path;
-import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Turns one jdbc input into a polling source, and into the steps that make a Logstash event of each row. */
+/** Turns one jdbc input into a source, and into the steps that make a Logstash event of each row. */
 final class JdbcInput {
     private static final Pattern DURATION_PART = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?)(ms|s|m|h|d|w|$)");
     private static final Map<String, Long> MILLIS_BY_UNIT = Map.of(
@@ -25,21 +25,21 @@ final class JdbcInput {
     private final ConfigSection section;
 
     private final ImportRequest request;
-    private final LogstashVariables variables;
+    private final EnvironmentVariables variables;
 
     private final JdbcUrl url;
     private final JdbcQuery query;
     private final ZoneId zone;
     private final boolean lowercases;
 
-    JdbcInput(ConfigSection section, ImportRequest request, LogstashVariables variables) {
+    JdbcInput(ConfigSection section, ImportRequest request, EnvironmentVariables variables) {
         this.section = section;
         this.request = request;
         this.variables = variables;
 
-        url = JdbcUrl.of(section, variables.report());
+        url = JdbcUrl.of(section, "jdbc_connection_string", variables.report());
         try {
-            query = JdbcQuery.of(section);
+            query = JdbcQuery.of(section, request.binlog());
         } catch (IllegalArgumentException e) {
             dismiss(String.valueOf(e.getMessage()));
             throw e;
@@ -52,6 +52,10 @@ final class JdbcInput {
     String label() {
         Optional<String> label = section.text("id").or(query.sql()::table).or(() -> section.text("type"));
         return ConnectorDraft.legalName(label.orElse("jdbc"));
+    }
+
+    boolean followsBinlog() {
+        return request.binlog();
     }
 
     /** Whether Logstash keeps another input's position in the same file, which is a common mistake. */
@@ -69,7 +73,7 @@ final class JdbcInput {
         List<String> columnsAt = target.map(FieldReference::names).orElse(List.of());
         EditScript script = new EditScript(new EventFacts(columnsAt));
         addedFields.forEach(added -> script.facts.put(added, FieldFact.ABSENT));
-        if (!query.isTracked()) {
+        if (!query.isTracked() && !followsBinlog()) {
             script.add("remove", JdbcQuery.NO_COLUMN);
         }
         target.ifPresent(field -> script.add("nest", field));
@@ -94,6 +98,9 @@ final class JdbcInput {
         if (query.tracksTime()) {
             section.noteDiffers("@timestamp is the row's " + query.trackingColumn()
                     + " and not the time of the read, so that reading a row again changes nothing.");
+        } else if (followsBinlog()) {
+            section.noteDiffers(
+                    "@timestamp is the time of the read, so millrace verify needs --ignore-field @timestamp.");
         } else if (query.isTracked()) {
             source.set("pass.interval.ms", 0);
             section.noteDiffers(
@@ -108,9 +115,30 @@ final class JdbcInput {
     }
 
     ConnectorDraft source(String prefix, Collection<String> keyColumns, boolean deletes) {
-        ConnectorDraft source = ConnectorDraft.source(prefix, new MySqlPollingSourceConnector());
+        ConnectorDraft source = ConnectorDraft.source(
+                prefix, followsBinlog() ? new MySqlSourceConnector() : new MySqlPollingSourceConnector());
         url.setOn(source);
         setLogin(source);
+        source.set("datetime.timezone", zone.getId());
+        if (followsBinlog()) {
+            setDocument(source, keyColumns);
+        } else {
+            setStatement(source, keyColumns, deletes);
+        }
+        section.addStandardNotes("any-logstash-plugin");
+        section.addStandardNotes("jdbc-input");
+        return source;
+    }
+
+    private void setDocument(ConnectorDraft source, Collection<String> keyColumns) {
+        source.document(label(), database(), query.sql().text(), keyColumns);
+        section.addStandardNotes("jdbc-input-on-binlog");
+        section.noteDiffers(
+                "The source follows the binlog, so its user needs REPLICATION SLAVE and REPLICATION CLIENT. Documents gain the field _origin, and go when their rows do. The statement must give one row for each "
+                        + String.join(" and ", keyColumns) + ".");
+    }
+
+    private void setStatement(ConnectorDraft source, Collection<String> keyColumns, boolean deletes) {
         source.set("statement.name", statementName()).set("statement.key.columns", String.join(",", keyColumns));
         query.setOn(source);
         // An input with deletes may read a journal table, where Logstash let the last row of each key decide.
@@ -125,21 +153,20 @@ final class JdbcInput {
                     "Its statement must give one row for each " + String.join(" and ", keyColumns) + ". Of several,"
                             + " Logstash kept the last, and the source stops; group them, or select the latest.");
         }
-        source.set("datetime.timezone", zone.getId()).set("sweep.enabled", false);
+        source.set("sweep.enabled", false);
         setSchedule(source);
-        section.addStandardNotes("any-logstash-plugin");
-        section.addStandardNotes("jdbc-input");
         section.noteDiffers(
                 "Documents gain the field _origin. A deleted row keeps its document, as it did; to have passes"
                         + " remove it, set the source's sweep.enabled to true.");
-        return source;
     }
 
     /** With {@code --resume}, has the source begin at the position that Logstash saved, if there is one. */
     void setStart(ConnectorDraft source, String prefix, boolean sharesLastRunFile) {
         boolean startsClean = section.flag("clean_run", false);
         boolean saves = section.flag("record_last_run", true) && !startsClean;
-        if (!request.resume()) {
+        if (followsBinlog()) {
+            section.noteDiffers("Every row is loaded anew, since this is no position in the binlog.", LAST_RUN);
+        } else if (!request.resume()) {
             section.noteDiffers("Every row is loaded anew. Use --resume to begin at this position instead.", LAST_RUN);
         } else if (sharesLastRunFile) {
             section.noteDiffers("It shares its " + LAST_RUN + " with another input, so every row is loaded anew.");
@@ -162,25 +189,16 @@ final class JdbcInput {
     }
 
     private String statementName() {
-        String database =
-                url.database().isEmpty() ? query.sql().database().orElse("information_schema") : url.database();
-        return database + "." + label();
+        return database() + "." + label();
+    }
+
+    private String database() {
+        return url.database().isEmpty() ? query.sql().database().orElse("information_schema") : url.database();
     }
 
     private ZoneId zone() {
         Optional<String> ofUrl = url.zone();
-        Optional<String> named = section.text("jdbc_default_timezone").or(() -> ofUrl);
-        if (named.isEmpty()) {
-            section.noteDiffers("DATETIME columns are taken to be in " + request.zone()
-                    + ". If Logstash ran in another zone, use --timezone.");
-            return request.zone();
-        }
-        try {
-            String id = named.get().replaceFirst("\\[dst_enabled_on_overlap:\\w+]$", "");
-            return ZoneId.of(id.strip(), ZoneId.SHORT_IDS).normalized();
-        } catch (DateTimeException e) {
-            throw section.failure("The zone " + named.get() + " is not known. Write one such as Europe/Berlin.");
-        }
+        return request.datetimeZone(section.text("jdbc_default_timezone").or(() -> ofUrl), section, "Logstash");
     }
 
     private void setLogin(ConnectorDraft source) {

@@ -21,7 +21,8 @@ record JdbcQuery(JdbcStatement sql, ObjectNode parameters, String trackingColumn
 
     private static final String[] STATEMENT = {"statement", "statement_filepath"};
 
-    static JdbcQuery of(ConfigSection input) {
+    /** With {@code binlog}, the statement gives every row and has no parameters. */
+    static JdbcQuery of(ConfigSection input, boolean binlog) {
         ObjectNode parameters = Json.MAPPER.createObjectNode();
         input.table("parameters").forEach((name, value) -> put(parameters, name, value));
         JdbcStatement written =
@@ -36,14 +37,20 @@ record JdbcQuery(JdbcStatement sql, ObjectNode parameters, String trackingColumn
             input.noteNotNeeded(
                     "Logstash ignores it without use_column_value.", "tracking_column", "tracking_column_type");
         }
-        JdbcStatement sql = original.usesLastValue() ? withoutBounds(original, input) : original;
+        JdbcStatement sql = original.usesLastValue() ? withoutBounds(original, input, binlog) : original;
         for (String name : SqlText.parameterNames(sql.withoutLimit().text())) {
             if (!name.equalsIgnoreCase("sql_last_value") && !parameters.has(name)) {
                 throw new NotImportableException(
                         "Its statement uses :" + name + ", which is not among its parameters.");
             }
         }
-        if (sql.readsTheClock()) {
+        if (binlog) {
+            return new JdbcQuery(
+                    ofEveryRow(sql, input).withValues(parameters),
+                    parameters,
+                    column.orElse(NO_COLUMN),
+                    isTime && column.isPresent());
+        } else if (sql.readsTheClock()) {
             input.noteDiffers("The source's session is in UTC, and so are NOW() and its like.", STATEMENT);
         }
         // Logstash's first run has this value for :sql_last_value.
@@ -105,16 +112,35 @@ record JdbcQuery(JdbcStatement sql, ObjectNode parameters, String trackingColumn
         });
     }
 
-    private static JdbcStatement withoutBounds(JdbcStatement sql, ConfigSection input) {
+    private static JdbcStatement withoutBounds(JdbcStatement sql, ConfigSection input, boolean binlog) {
         JdbcStatement unlimited = sql.withoutLimit();
         if (!unlimited.equals(sql)) {
             input.noteDiffers("Its LIMIT is left out, since the source pages by itself.", STATEMENT);
         }
         JdbcStatement open = unlimited.withoutUpperBound();
-        if (!open.equals(unlimited)) {
+        if (!open.equals(unlimited) && !binlog) {
             input.noteDiffers("Its test against NOW() is left out, since the source looks back instead.", STATEMENT);
         }
         return open;
+    }
+
+    private static JdbcStatement ofEveryRow(JdbcStatement sql, ConfigSection input) {
+        JdbcStatement whole = new JdbcStatement(LastValueConditions.removeFrom(sql.text()));
+        if (!whole.withoutLimit().equals(whole)) {
+            throw new NotImportableException(
+                    "Its LIMIT chooses among the rows, which a document's statement cannot do. Remove it.");
+        }
+        whole = whole.withoutOrder();
+        if (whole.readsTheClock()) {
+            throw new NotImportableException(
+                    "Its statement reads the clock, so its result changes without any write. Rewrite it, or leave out --binlog.");
+        }
+        if (sql.usesLastValue()) {
+            input.noteDiffers(
+                    "Its conditions on :sql_last_value are left out, since the binlog says what has changed.",
+                    STATEMENT);
+        }
+        return whole;
     }
 
     private static void put(ObjectNode parameters, String name, ConfigNode value) {

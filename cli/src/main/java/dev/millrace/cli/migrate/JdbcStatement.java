@@ -1,5 +1,6 @@
 package dev.millrace.cli.migrate;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.api.SqlText;
 import java.util.Collection;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.regex.Pattern;
 record JdbcStatement(String text) {
     private static final String COLUMN = "(?<![\\w.`])(?:[\\w`]++\\.){0,2}`?(\\w++)`?";
     private static final Pattern LAST_VALUE = regex(":sql_last_value\\b");
+    private static final Pattern PARAMETER = regex(":(\\w++)");
     private static final String NOW =
             "(?:(?:now|sysdate|current_timestamp)\\s*+\\(\\s*+\\d?\\s*+\\)|current_timestamp)";
     private static final Pattern COMPARED = regex(COLUMN + "\\s*+>=?\\s*+" + LAST_VALUE + "(?!\\s*+[-+])");
@@ -100,6 +102,23 @@ record JdbcStatement(String text) {
             return followed.stream().anyMatch(bound.group(1)::equalsIgnoreCase)
                     ? ""
                     : text.substring(bound.start(), bound.end());
+        });
+    }
+
+    /** Drops the statement's own ORDER BY, which a LIMIT must no longer follow. */
+    JdbcStatement withoutOrder() {
+        return SqlSpan.of(text).outermost("\\border\\s++by\\b").stream()
+                .findFirst()
+                .map(order -> new JdbcStatement(text.substring(0, order.start()).strip()))
+                .orElse(this);
+    }
+
+    /** Writes each parameter's value in its place. */
+    JdbcStatement withValues(JsonNode parameters) {
+        List<MatchResult> names = all(PARAMETER);
+        return replace(PARAMETER, index -> {
+            JsonNode value = parameters.path(names.get(index).group(1));
+            return value.isNumber() ? value.decimalValue().toPlainString() : QuotedText.inSql(value.asText());
         });
     }
 

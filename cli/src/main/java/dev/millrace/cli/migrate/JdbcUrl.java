@@ -12,21 +12,20 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A parsed {@code jdbc_connection_string}. The database is empty if the string names none. */
+/** A parsed JDBC connection string. The database is empty if the string names none. */
 record JdbcUrl(MySqlAddress address, String database, ConfigSection properties) {
-    private static final String KEY = "jdbc_connection_string";
     private static final Pattern FORM =
             Pattern.compile("(?is)jdbc:(?:mysql|mariadb)(?::[a-z]++)?://([^/?]*+)(?:/([^?]*+))?(?:\\?(.*))?");
 
-    static JdbcUrl of(ConfigSection input, ImportReport report) {
-        ConfigNode node = input.require(KEY);
+    static JdbcUrl of(ConfigSection input, String key, ImportReport report) {
+        ConfigNode node = input.require(key);
         Matcher url = FORM.matcher(node.text().strip());
         if (!url.matches()) {
             throw new NotImportableException("Its connection string is not one for MySQL or MariaDB.");
         }
         String[] hosts = url.group(1).split(",", -1);
         if (hosts.length > 1) {
-            input.noteNotCarried("The source takes one host, so it gets the first.", KEY);
+            input.noteNotCarried("The source takes one host, so it gets the first.", key);
         }
         MySqlAddress address = MySqlAddress.parse(hosts[0])
                 .orElseThrow(() -> node.failure("Expected jdbc:mysql://host:port/database."));
@@ -38,7 +37,7 @@ record JdbcUrl(MySqlAddress address, String database, ConfigSection properties) 
             }
         }
         ConfigSection section =
-                report.open(KEY, new ConfigNode.Table(node.position(), properties), UnaryOperator.identity());
+                report.open(key, new ConfigNode.Table(node.position(), properties), UnaryOperator.identity());
         return new JdbcUrl(address, decoded(Objects.toString(url.group(2), "")), section);
     }
 

@@ -3,21 +3,17 @@ package dev.millrace.cli.migrate;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.TextFile;
 import dev.millrace.transforms.compat.FieldReference;
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** Turns Logstash pipelines into polling sources and sinks. */
+/** Turns Logstash pipelines into sources and sinks. */
 final class LogstashImport {
     private static final int MAX_PLUGINS = 2_000;
     private static final Pattern RUNTIME_SETTING = Pattern.compile(
@@ -25,15 +21,18 @@ final class LogstashImport {
 
     private final ImportRequest request;
     private final ImportReport report;
-    private final LogstashVariables variables;
+    private final EnvironmentVariables variables;
     private final List<InputPipeline> inputPipelines = new ArrayList<>();
     private final List<ConfigSection> plugins = new ArrayList<>();
     private final Set<String> prefixes = new HashSet<>();
 
     LogstashImport(ImportRequest request, ImportReport report) {
+        if (request.binlog() && request.resume()) {
+            throw new CommandException("Logstash saves no position in the binlog. Leave out --resume or --binlog.");
+        }
         this.request = request;
         this.report = report;
-        variables = new LogstashVariables(request.environment(), report);
+        variables = new EnvironmentVariables(request.environment(), report);
     }
 
     /** Imports one pipeline, from a file or from all files in a folder. */
@@ -48,24 +47,15 @@ final class LogstashImport {
             if (!(entry instanceof ConfigNode.Table)) {
                 throw entry.failure("Expected a list of pipelines, each with pipeline.id and path.config.");
             }
-            Map<String, ConfigNode> settings = new LinkedHashMap<>();
-            flatten("", entry, settings);
-            ConfigSection pipeline = report.open("", new ConfigNode.Table(entry.position(), settings), variables);
+            ConfigNode.Table settings = entry.flattened();
+            ConfigSection pipeline = report.open("", settings, variables);
             String id = ConnectorDraft.legalName(pipeline.text("pipeline.id").orElse("main"));
             add(request.name() == null ? id : request.name() + "-" + id, parse(pipeline));
-            settings.keySet().stream()
+            settings.entries().keySet().stream()
                     .filter(RUNTIME_SETTING.asPredicate())
                     .forEach(key -> pipeline.noteNotNeeded("It concerns only how Logstash runs.", key));
         }
         return connectors();
-    }
-
-    private static void flatten(String path, ConfigNode node, Map<String, ConfigNode> settings) {
-        if (node instanceof ConfigNode.Table) {
-            node.table().forEach((name, value) -> flatten(path.isEmpty() ? name : path + "." + name, value, settings));
-        } else if (settings.put(path, node) != null) {
-            throw node.failure(path + " is set twice. Keep one.");
-        }
     }
 
     private PipelineSyntax parse(ConfigSection pipeline) {
@@ -99,19 +89,10 @@ final class LogstashImport {
         return Files.isDirectory(path) ? textsIn(path, "*") : Map.of(path.toString(), TextFile.read(path));
     }
 
-    /** Reads the matching files in the order of their names, except hidden files and editors' backups. */
+    /** Reads the matching files in the order of their names. */
     private static Map<String, String> textsIn(Path folder, String glob) {
         Map<String, String> texts = new TreeMap<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, glob)) {
-            for (Path file : files) {
-                if (Files.isRegularFile(file)
-                        && !String.valueOf(file.getFileName()).matches("\\..*|.*~")) {
-                    texts.put(file.toString(), TextFile.read(file));
-                }
-            }
-        } catch (IOException e) {
-            throw new CommandException("Cannot list " + folder + ": " + CommandException.describe(e), e);
-        }
+        ImportFiles.list(folder, glob).forEach(file -> texts.put(file.toString(), TextFile.read(file)));
         if (texts.isEmpty()) {
             throw new CommandException(folder + " has no file that matches " + glob + ".");
         }
@@ -145,7 +126,8 @@ final class LogstashImport {
         JdbcInput input = new JdbcInput(section, request, variables);
         EditScript script = input.newEvent(added);
         new FilterTranslator(variables, request.zone()).addTo(script, syntax.filters());
-        InputPipeline pipeline = new InputPipeline(unique(name + "-" + input.label()), input, script, variables);
+        String prefix = ConnectorDraft.uniqueName(name + "-" + input.label(), prefixes);
+        InputPipeline pipeline = new InputPipeline(prefix, input, script, variables);
         pipeline.addOutputs(syntax.outputs());
         inputPipelines.add(pipeline);
     }
@@ -162,15 +144,6 @@ final class LogstashImport {
             names.forEach(name -> input.translate("add_field", () -> addedFields.add(EditScript.field(name))));
         }
         return addedFields;
-    }
-
-    /** Returns a prefix that is new in any letter case, since some file systems ignore case. */
-    private String unique(String prefix) {
-        String free = prefix;
-        for (int n = 2; !prefixes.add(free.toLowerCase(Locale.ROOT)); n++) {
-            free = prefix + "-" + n;
-        }
-        return free;
     }
 
     private List<ConnectorDraft> connectors() {

@@ -22,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads Logstash's configuration language. {@code escapes} is its {@code config.support_escapes}. */
-record LogstashParser(LogstashScanner in, LogstashVariables variables, boolean escapes) {
+record LogstashParser(LogstashScanner in, EnvironmentVariables variables, boolean escapes) {
     private static final Pattern SECTION = Pattern.compile("(input|filter|output)\\b");
     private static final Pattern NAME = Pattern.compile("[\\w-]++");
     private static final Pattern NUMBER = Pattern.compile("-?\\d++(\\.\\d*+)?");

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns an elasticsearch output's hosts, login and TLS settings into those of the sink. */
-record OutputConnection(ConfigSection section, LogstashVariables variables, ConnectorDraft sink) {
+record OutputConnection(ConfigSection section, EnvironmentVariables variables, ConnectorDraft sink) {
     private static final Pattern HOST =
             Pattern.compile("(?i)(https?://)?(?:([^:@/]*+):([^/]*)@)?(\\[[^]]++]|[^:/@]++)(:\\d++)?(/.*)?");
     private static final String SSL = "elastic.https.ssl.";

@@ -7,7 +7,6 @@ import dev.millrace.transforms.RiverValues;
 import dev.millrace.transforms.SelectFields;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -125,18 +124,25 @@ final class RiverRules {
                 kept.add(mapping.parent());
             }
             // An empty filter keeps no column. No column's name ends in a space, so this name matches none.
-            String include = names(kept.isEmpty() ? List.of("none ") : kept);
+            String include = QuotedText.fields(kept.isEmpty() ? List.of("none ") : kept);
             sink.transform(name + "-filter", SelectFields.class, "tables", tables, "include", include);
         }
         if (!fields.lists().isEmpty() || !fields.dates().isEmpty()) {
             String[] settings = {
-                "tables", tables, "timezone", zone, "lists", names(fields.lists()), "dates", names(fields.dates())
+                "tables",
+                tables,
+                "timezone",
+                zone,
+                "lists",
+                QuotedText.fields(fields.lists()),
+                "dates",
+                QuotedText.fields(fields.dates())
             };
             sink.transform(name + "-modify", RiverValues.class, settings);
         }
         if (!fields.renames().isEmpty()) {
             String renames = fields.renames().entrySet().stream()
-                    .map(rename -> quoted(rename.getKey()) + ":" + quoted(rename.getValue()))
+                    .map(rename -> QuotedText.field(rename.getKey()) + ":" + QuotedText.field(rename.getValue()))
                     .collect(Collectors.joining(", "));
             sink.transform(name + "-rename", RenameFields.class, "tables", tables, "renames", renames);
         }
@@ -155,13 +161,5 @@ final class RiverRules {
         return wildcard.table().isWildcard()
                 && !exact.table().isWildcard()
                 && wildcard.table().covers(exact.table());
-    }
-
-    private static String names(Collection<String> columns) {
-        return columns.stream().distinct().map(RiverRules::quoted).collect(Collectors.joining(", "));
-    }
-
-    private static String quoted(String name) {
-        return name.matches("[\\w@-]+") ? name : "`" + name.replace("`", "``") + "`";
     }
 }

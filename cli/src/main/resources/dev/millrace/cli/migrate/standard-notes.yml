@@ -57,3 +57,39 @@ elasticsearch-output:
   - sort: not_carried
     settings: [ssl_certificate, ssl_key]
     text: Put certificate and key into one PEM file, and name it in the sink's elastic.https.ssl.keystore.location.
+
+jdbc-input-on-binlog:
+  - {sort: not_needed, settings: [schedule, interval, period], text: "The source sends each change at once."}
+
+canal-application:
+  - {sort: not_needed, settings: [server, spring, logging, management], text: "It concerns only how the adapter runs."}
+
+canal-conf:
+  - sort: not_needed
+    settings: [mode, flatMessage, zookeeperHosts, canalServerHost, mqServers, consumerProperties, accessKey, secretKey,
+      username, password, vhost, resourceOwnerId, enableMessageTrace, accessChannel, customizedTraceTopic, namespace]
+    text: The source reads the binlog itself, without Canal's server.
+  - sort: not_needed
+    settings: [batchSize, syncBatchSize, retries, timeout, terminateOnException]
+    text: The sink has its own bulks and retries.
+
+canal-data-source:
+  - {sort: not_needed, settings: [driver, type, database, maxActive], text: "The source sets up its own connection."}
+  - sort: differs
+    settings: [username]
+    text: This user now reads the binlog too, so it needs REPLICATION SLAVE and REPLICATION CLIENT.
+  - sort: differs
+    settings: []
+    text: >-
+      Canal converted each value to its field's type in the index, and Millrace goes by the column's. Where a TINYINT(1) is
+      mapped as boolean, set the source's tinyint1.as.boolean. Where text is mapped as an object, list it in objFields.
+  - {sort: differs, settings: [], text: "Every row is loaded anew. Documents gain the field _origin, and follow TRUNCATE."}
+
+canal-mapping:
+  - {sort: not_needed, settings: [_type], text: "Elasticsearch no longer has types."}
+  - {sort: not_needed, settings: [pk], text: "Canal ignores it beside _id."}
+  - {sort: not_needed, settings: [commitBatch], text: "The sink has its own bulks."}
+  - {sort: not_needed, settings: [syncByTimestamp, syncInterval], text: "The source follows the binlog."}
+  - sort: differs
+    settings: [etlCondition]
+    text: It limited only the loads that you asked Canal for. The source loads every row; to leave some out, give the sql a WHERE.

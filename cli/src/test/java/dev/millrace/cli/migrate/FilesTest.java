@@ -29,7 +29,7 @@ class FilesTest {
     Path home;
 
     @ParameterizedTest
-    @ValueSource(strings = {"river/river.toml", "logstash/pipelines.yml"})
+    @ValueSource(strings = {"river/river.toml", "logstash/pipelines.yml", "canal/application.yml"})
     void theWayOfSavingChangesNothing(String sample) throws IOException {
         Imported clean = imported(sample, text -> text).assertValid();
         clean.run().expect(0);
@@ -67,7 +67,7 @@ class FilesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"river/river.toml", "logstash/pipeline"})
+    @ValueSource(strings = {"river/river.toml", "logstash/pipeline", "canal/application.yml"})
     void damageGivesAPlaceOrFilesThatLoad(String sample) throws IOException {
         String alphabet = "{}[]\"'=>,#/\\%$():!x1 \n";
         for (int seed = 0; seed < 60; seed++) {
@@ -119,7 +119,7 @@ class FilesTest {
             a.conf | filter {            | if [a] {} else    | deep
             a.conf | input {             | long_name_of_a_plugin {} | larger than 1 MB
             a.toml | a =                 | [                 | line 1
-            a.yml  | a:                  | [                 | Depth
+            a.yml  | - a:                | [                 | Depth
             """)
     void refusesWhatIsTooDeepOrTooLarge(String name, String start, String piece, String message) {
         assertThat(Imported.ofText(home, name, start + (" " + piece).repeat(50_000))

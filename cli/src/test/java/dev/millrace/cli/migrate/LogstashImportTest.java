@@ -221,6 +221,41 @@ class LogstashImportTest {
         assertThat(imported.notes("not_carried")).singleElement().asString().startsWith(setting + ": ");
     }
 
+    @Test
+    void withTheBinlogAStatementBecomesADocument() {
+        String input = """
+        statement => 'SELECT * FROM t WHERE shelf = :shelf AND (u > :sql_last_value AND u < NOW()) ORDER BY u LIMIT 9;'
+        parameters => { shelf => "a'b" } schedule => '* * * * *'""";
+        String filters = "mutate { copy => { id => '[@metadata][_id]' } remove_field => id } if [hidden] { drop {} }";
+        Imported imported = logstash(
+                input, filters, "elasticsearch { index => books document_id => 'b-%{[@metadata][_id]}' }", "--binlog");
+
+        imported.run().expect(0);
+        assertThat(imported.settings(SOURCE))
+                .containsEntry("connector.class", "dev.millrace.source.MySqlSourceConnector")
+                .containsEntry("documents.t.sql", "SELECT * FROM t WHERE shelf = 'a''b'")
+                .containsEntry("documents.t.database", "shop")
+                .containsEntry("documents.t.key", "id")
+                .doesNotContainKeys("sweep.enabled", "poll.schedule");
+        assertThat(imported.settings(SINK))
+                .containsEntry("id", "b-${key}")
+                .doesNotContainKeys("keep.deleted", "transforms.filters.key");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        SELECT * FROM t WHERE ends > NOW()         |                              | reads the clock
+        SELECT * FROM t ORDER BY sold LIMIT 10     |                              | Its LIMIT chooses
+        SELECT * FROM t WHERE u = :sql_last_value  |                              | otherwise than as a lower bound
+        SELECT * FROM t                            | mutate { lowercase => [id] } | A filter changes
+        """)
+    void withTheBinlogSomePipelinesAreNotCarriedOver(String statement, String filter, String reason) {
+        Imported imported =
+                logstash("statement => '" + statement + "'", filter == null ? "" : filter, OUTPUT, "--binlog");
+        assertThat(imported.files()).isEmpty();
+        assertThat(imported.notes("not_carried")).anyMatch(note -> note.contains(reason));
+    }
+
     private Imported logstash(String input, String filters, String outputs, Object... options) {
         String text = """
                 input { jdbc { jdbc_connection_string => 'jdbc:mysql://db/shop' jdbc_user => me %s } }
