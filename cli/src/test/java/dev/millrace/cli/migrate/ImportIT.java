@@ -69,6 +69,67 @@ class ImportIT {
         }
     }
 
+    @Test
+    void importedSelectsGiveTheOldToolsDocumentsAndFollowDeletes() throws IOException {
+        database.run("""
+            CREATE DATABASE old_canal; USE old_canal;
+            CREATE TABLE club (id INT PRIMARY KEY, title TEXT);
+            CREATE TABLE member (id INT PRIMARY KEY, name TEXT, club_id INT, profile TEXT, joined DATETIME, KEY (club_id));
+            CREATE TABLE skill (id INT PRIMARY KEY, member_id INT, skill VARCHAR(9), KEY (member_id));
+            CREATE TABLE note (ID INT PRIMARY KEY, Text TEXT, hidden BOOLEAN, updated DATETIME);
+            INSERT INTO club VALUES (1, 'Oars'), (2, 'Sails');
+            INSERT INTO member VALUES (7, 'Ann', 1, '{"age": 30}', '2024-05-06 07:08:09'), (8, 'Bob', NULL, NULL, NULL);
+            INSERT INTO skill VALUES (1, 7, 'row'), (2, 7, 'cox');
+            INSERT INTO note VALUES (1, 'one', 0, NOW()), (2, 'two', 0, NOW()), (3, 'three', 0, NOW())""");
+        importFile(Imported.sample("canal", home, this::withAddresses).resolve("application.yml"));
+        importFile(Files.writeString(home.resolve("notes.conf"), withAddresses("""
+            input { jdbc {
+              jdbc_connection_string => "jdbc:mysql://127.0.0.1:3306/old_canal" jdbc_user => sync jdbc_password => sync
+              statement => "SELECT *, UNIX_TIMESTAMP(updated) AS secs FROM note
+                            WHERE (UNIX_TIMESTAMP(updated) > :sql_last_value AND updated < NOW()) ORDER BY updated"
+              use_column_value => true tracking_column => secs schedule => "* * * * *"
+            } }
+            filter {
+              if [hidden] { drop { } }
+              mutate {
+                copy => { id => "[@metadata][_id]" }
+                remove_field => [id, hidden, updated, secs, "@version", "@timestamp"]
+              }
+            }
+            output { elasticsearch { hosts => "127.0.0.1:9200" index => followed document_id => "n%{[@metadata][_id]}" } }
+            """)), "--binlog", "--name=followed");
+        Cli.run("check", home.resolve("out")).expect(0);
+
+        try (Running run = Running.start(home.resolve("state"), home.resolve("out"))) {
+            expect(run, "members", """
+                {"7": {"name": "Ann", "club": "Oars", "skills": ["cox", "row"], "profile": {"age": 30},
+                       "joined": "2024-05-06T07:08:09+08:00"},
+                 "8": {"name": "Bob", "club": null, "skills": null, "profile": null, "joined": null}}""");
+            expect(run, "clubs", """
+                {"club_1": {"title": "Oars"}, "club_2": {"title": "Sails"}}""");
+            expect(run, "followed", """
+                {"n1": {"text": "one"}, "n2": {"text": "two"}, "n3": {"text": "three"}}""");
+
+            database.run("""
+                USE old_canal;
+                UPDATE club SET title = 'Blades' WHERE id = 1;
+                DELETE FROM club WHERE id = 2;
+                DELETE FROM skill WHERE id = 2;
+                DELETE FROM member WHERE id = 8;
+                DELETE FROM note WHERE ID = 1;
+                UPDATE note SET hidden = 1 WHERE ID = 2""");
+            expect(run, "members", """
+                {"7": {"name": "Ann", "club": "Blades", "skills": ["row"], "profile": {"age": 30},
+                       "joined": "2024-05-06T07:08:09+08:00"}}""");
+            expect(run, "clubs", """
+                {"club_1": {"title": "Blades"}}""");
+            expect(run, "followed", """
+                {"n3": {"text": "three"}}""");
+            Cli.run("verify", "--sink=canal-sink", home.resolve("out")).expect(0);
+            assertThat(run.stop()).as(run.output()).isZero();
+        }
+    }
+
     private void fillRiverTables() {
         database.run("""
                 CREATE DATABASE old_river; USE old_river;
