@@ -3,6 +3,7 @@ package dev.millrace.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Documents;
@@ -10,9 +11,13 @@ import dev.millrace.testbed.Json;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.Topics;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -117,6 +122,95 @@ class ExamplesIT {
         assertThat(reasons.get(0)).contains("main.shop.stock");
     }
 
+    @Test
+    void catalogue() throws IOException {
+        postFolder("catalogue");
+        String near = "{'query': {'geo_distance': {'distance': '50km', 'made_at': {'lat': 53.96, 'lon': -1.08}}}}";
+        expectIds("products", near, "1", "2");
+        expectSuggestions("sto", "Stoneware mug", "Stoneware teapot");
+        expectSuggestions("douro", "Douro Forge Steel kettle");
+        expectFacet("products", "categories", Map.of("Tea", 2, "Tableware", 2, "Cookware", 1));
+        expectFacet("products", "colours", Map.of("blue", 2, "black", 1));
+        expectIds("products", "{'query': {'range': {'price': {'lt': 40}}}}", "2");
+
+        stack.database().run("""
+            USE catalogue;
+            UPDATE makers SET name = 'Ouse Forge', latitude = 53.9, longitude = -1.1 WHERE id = 2;
+            UPDATE products SET listed = NOT listed WHERE id IN (2, 4);
+            UPDATE categories SET name = 'Brewing' WHERE id = 1;
+            UPDATE variants SET stock = 2 WHERE id = 2""");
+        expectIds("products", near, "1", "3", "4");
+        expectSuggestions("ouse", "Ouse Forge Steel kettle", "Ouse Forge Steel trivet");
+        expectFacet("products", "categories", Map.of("Brewing", 2, "Tableware", 1, "Cookware", 1));
+        expectIds("products", "{'query': {'range': {'price': {'lt': 40}}}}", "1");
+        expectIds("products", "{'query': {'term': {'in_stock': false}}}", "4");
+    }
+
+    @Test
+    void posts() throws IOException {
+        postFolder("posts");
+        // As text, 240 would sort before 45.
+        String slow = "{'query': {'range': {'minutes': {'gt': 100}}}}";
+        expectIds("posts", slow, "1");
+        expectIds("posts", "{'query': {'range': {'baked_on': {'gte': '2026-02-01'}}}}", "1");
+        expectIds("posts", "{'query': {'match': {'body': 'starter'}}}", "1", "2");
+        expectFacet("posts", "tags", Map.of("rye", 1, "slow", 1, "quick", 1));
+
+        stack.database().run("""
+            USE blog;
+            UPDATE posts SET state = 'public' WHERE id = 3;
+            DELETE FROM properties WHERE post_id = 1 AND name = 'minutes';
+            INSERT INTO properties (post_id, name, value) VALUES (3, 'tag', 'slow'), (2, 'rating', '4.8')""");
+        expectIds("posts", slow, "3");
+        expectIds("posts", "{'query': {'range': {'rating': {'gt': 4.6}}}}", "2");
+        expectFacet("posts", "tags", Map.of("rye", 1, "slow", 2, "quick", 1));
+    }
+
+    private void postFolder(String folder) throws IOException {
+        stack.database().run(Files.readString(Project.root().resolve("examples/" + folder + "/schema.sql")));
+        postSource(folder + "/source.json");
+        postSink(folder + "/sink.json");
+    }
+
+    private void expectIds(String index, String search, String... ids) {
+        expectAnswer(index, search, answer -> sorted(answer.at("/hits/hits"), "_id"), List.of(ids));
+    }
+
+    private void expectSuggestions(String prefix, String... texts) {
+        String search = "{'suggest': {'typed': {'prefix': '" + prefix + "', 'completion': {'field': 'suggest'}}}}";
+        expectAnswer(
+                "products", search, answer -> sorted(answer.at("/suggest/typed/0/options"), "text"), List.of(texts));
+    }
+
+    private void expectFacet(String index, String field, Map<String, Integer> counts) {
+        expectAnswer(
+                index,
+                "{'aggs': {'facet': {'terms': {'field': '" + field + "'}}}}",
+                answer -> answer.at("/aggregations/facet/buckets")
+                        .valueStream()
+                        .collect(Collectors.toMap(
+                                bucket -> bucket.path("key").asText(),
+                                bucket -> bucket.path("doc_count").asInt())),
+                counts);
+    }
+
+    private static List<String> sorted(JsonNode list, String field) {
+        return list.valueStream()
+                .map(item -> item.path(field).asText())
+                .sorted()
+                .toList();
+    }
+
+    /** The search is JSON with single quotes. */
+    private void expectAnswer(String index, String search, Function<JsonNode, Object> reading, Object want) {
+        Pipeline.PATIENT.watching(posted.toArray(Connector[]::new)).untilNoProblem(() -> {
+            JsonNode answer = stack.search().request("POST", "/" + index + "/_search", search.replace('\'', '"'));
+            return reading.apply(answer).equals(want)
+                    ? Optional.empty()
+                    : Optional.of("want " + want + " in " + answer);
+        });
+    }
+
     private static void sql(String script) {
         stack.database().run("USE shop; " + script);
     }
@@ -124,11 +218,15 @@ class ExamplesIT {
     private void postSource(String file) {
         Map<String, String> settings = Project.example(file);
         settings.putAll(Project.login(stack.database()));
-        post(file, settings);
+        post(file.replace('/', '-'), settings);
     }
 
     private void postSink(String file) {
-        post(file, Project.example(file), "connection.url", stack.search().url());
+        post(
+                file.replace('/', '-'),
+                Project.example(file),
+                "connection.url",
+                stack.search().url());
     }
 
     private void post(String name, Map<String, String> settings, String setting, String value) {

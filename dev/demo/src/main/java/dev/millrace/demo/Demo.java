@@ -39,12 +39,16 @@ public final class Demo {
                 1);
         show(shop, "UPDATE products SET price = 29.00 WHERE id = 5", Shop.PRODUCTS, "name:walnut AND price:<30", 1);
         show(shop, "DELETE FROM products WHERE id = 5", Shop.PRODUCTS, "name:walnut", 0);
+        System.out.printf(
+                "%nEach document of %s is a row of this statement:%n%n%s%n",
+                Shop.ORDER_PAGES, Shop.ORDER_PAGES_SQL.indent(2));
         show(
                 shop,
                 "UPDATE customers SET city = 'Porto' WHERE id = 2",
                 Shop.ORDER_PAGES,
-                "customer.city:porto AND product.name:sourdough",
+                "customer:porto AND product:sourdough",
                 1);
+        show(shop, "INSERT INTO orders VALUES (4, 1, 3, 'new', '2026-03-06')", Shop.ORDER_PAGES, "times_ordered:2", 2);
         System.out.printf("%nThe times include the wait for Elasticsearch's next refresh.%n");
         System.out.printf("The indices equal the tables: %d rows.%n", shop.awaitMirror());
     }

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 final class Shop {
     static final String PRODUCTS = index("products");
     static final String ORDER_PAGES = "demo.order_pages";
+    static final String ORDER_PAGES_SQL = Project.resource(Shop.class, "order-pages.sql");
     private static final Wait WAIT = Wait.upTo(Duration.ofMinutes(2)).every(Duration.ofMillis(20));
 
     private final Stack stack;
@@ -36,12 +37,12 @@ final class Shop {
         stack.database().run(Project.resource(Shop.class, "shop.sql"));
         Map<String, String> settings = Project.exampleSource(stack.database(), "demo", "shop\\..*");
         settings.putAll(Map.of(
-                "documents", "order_pages",
-                "documents.order_pages.table", "shop.orders",
-                "documents.order_pages.embed.customer.table", "shop.customers",
-                "documents.order_pages.embed.customer.on", "customer_id = id",
-                "documents.order_pages.embed.product.table", "shop.products",
-                "documents.order_pages.embed.product.on", "product_id = id"));
+                "documents",
+                "order_pages",
+                "documents.order_pages.database",
+                "shop",
+                "documents.order_pages.sql",
+                ORDER_PAGES_SQL));
         source.start(settings);
         sink.start(Project.exampleSink(stack.search(), "demo\\..*"));
     }
@@ -55,7 +56,10 @@ final class Shop {
             awaitIndex(index(table), rows);
             count += rows.byId().size();
         }
-        awaitIndex(ORDER_PAGES, Documents.selected(stack.database(), Project.resource(Shop.class, "order-pages.sql")));
+        stack.database()
+                .run("CREATE DATABASE IF NOT EXISTS expected; USE shop; CREATE OR REPLACE VIEW expected.order_pages AS "
+                        + ORDER_PAGES_SQL);
+        awaitIndex(ORDER_PAGES, Documents.inTable(stack.database(), "expected", "order_pages"));
         return count;
     }
 

@@ -96,13 +96,16 @@ public final class Project {
         });
     }
 
-    /** The settings in a file of {@code examples/}. */
+    /** The settings in a file of {@code examples/}, with the text of each {@code .sql} file that they name. */
     public static Map<String, String> example(String name) {
         Path file = root().resolve("examples").resolve(name);
         Map<String, String> settings = new LinkedHashMap<>();
         Json.parse(attempt("read " + file, () -> Files.readString(file)))
                 .path("config")
                 .forEachEntry((key, value) -> settings.put(key, value.asText()));
+        settings.replaceAll((key, value) -> value.endsWith(".sql")
+                ? attempt("read " + value, () -> Files.readString(file.resolveSibling(value)))
+                : value);
         return settings;
     }
 }
