@@ -6,6 +6,8 @@ import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.preview.WorkerSetup;
+import dev.millrace.cli.reindex.PassPlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,13 +29,19 @@ public final class ApplyCommand extends Subcommand {
     @Option(names = "--dry-run", description = "Validate, and show what would change.")
     private boolean dryRun;
 
+    @Option(
+            names = "--plugin-path",
+            paramLabel = "FOLDER",
+            description = "Holds other people's transforms and converters.")
+    private List<Path> pluginPath = new ArrayList<>();
+
     @Parameters(arity = "1..*", paramLabel = "FILE", description = "Connector files, or folders of them.")
     private List<Path> files = new ArrayList<>();
 
     @Override
     public Integer call() {
         List<ConnectorSpec> wanted = ConnectorFiles.read(files);
-        Deployment deployment = new Deployment(worker.require(), wanted, output);
+        Deployment deployment = new Deployment(worker.require(), wanted, new WorkerSetup(null, pluginPath), output);
         List<DeploymentStep> steps = deployment.steps();
         if (!dryRun) {
             deployment.carryOut();
@@ -42,7 +50,11 @@ public final class ApplyCommand extends Subcommand {
             }
             deployment.awaitRunning();
         }
-        output.result(Map.of("applied", !dryRun, "steps", steps), out -> steps.forEach(out::println));
-        return ExitStatus.GOOD;
+        deployment.noteLeftovers();
+        PassPlan passes = deployment.passes();
+        output.result(
+                Map.of("applied", !dryRun, "steps", steps, "passes", passes.passes()),
+                out -> steps.forEach(out::println));
+        return passes.obstacles().isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
     }
 }

@@ -8,7 +8,12 @@ import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.preview.PipelineStepException;
+import dev.millrace.cli.preview.WorkerSetup;
+import dev.millrace.cli.reindex.PassPlan;
+import dev.millrace.cli.reindex.UnfedIndices;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,8 +21,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a cluster's connectors in line with their files. A connector that is right already is not touched. */
@@ -28,10 +35,17 @@ public final class Deployment {
 
     private final ConnectClient connect;
     private final CommandOutput output;
+    private final WorkerSetup setup;
+    private final PassPlan passes;
+    /** The cluster's connectors as they will be. */
+    private final List<ConnectorSpec> all;
+
     private final Map<ConnectorSpec, DeploymentStep> steps = new LinkedHashMap<>();
 
-    /** Plans the steps and has the worker validate each connector that would change. It changes nothing yet. */
-    public Deployment(ConnectClient connect, List<ConnectorSpec> wanted, CommandOutput output) {
+    /** Plans the steps, has the worker validate each connector that would change, and says what will be read again. */
+    public Deployment(ConnectClient connect, List<ConnectorSpec> wanted, WorkerSetup setup, CommandOutput output) {
+        this.setup = setup;
+        passes = new PassPlan(setup, output);
         this.connect = connect;
         this.output = output;
         Map<String, ConnectorSpec> present =
@@ -51,25 +65,78 @@ public final class Deployment {
             refusals.forEach(output::note);
             throw new CommandException("The worker refuses these settings, so no connector was changed.");
         }
+        all = Stream.concat(
+                        wanted.stream(),
+                        present.values().stream()
+                                .filter(one -> wanted.stream()
+                                        .noneMatch(file -> file.name().equals(one.name()))))
+                .toList();
+        steps.forEach((connector, step) -> {
+            ConnectorSpec before = present.get(connector.name());
+            if (before != null && connector.kind().isSource()) {
+                passes.addSource(before, connector, step.settings());
+            } else if (before != null && connector.kind() == ConnectorKind.SINK && step.action() == Action.UPDATE) {
+                passes.addSink(before, pipelineOf(connector), step.settings());
+            }
+        });
+        passes.passes().forEach(pass -> output.note(pass.toString()));
     }
 
     public List<DeploymentStep> steps() {
         return List.copyOf(steps.values());
     }
 
+    public PassPlan passes() {
+        return passes;
+    }
+
     public void carryOut() {
         steps.forEach((connector, step) -> {
-            if (step.action() != Action.KEEP) {
-                put(connector);
+            // A stop is the only way to know that no task with the old settings will get rows of the pass.
+            boolean stops = connector.kind() == ConnectorKind.SINK
+                    && step.action() == Action.UPDATE
+                    && passes.asksSources()
+                    && connect.state(connector.name()).isRunning();
+            try {
+                if (stops) {
+                    connect.stop(connector.name());
+                }
+                if (step.action() != Action.KEEP) {
+                    put(connector);
+                }
+            } finally {
+                if (stops) {
+                    connect.resume(connector.name());
+                    Waiting.upTo(
+                            PATIENCE, () -> !connect.state(connector.name()).isSuspended());
+                }
             }
             if (!connector.initialOffsets().isEmpty()) {
                 position(connector, step.action() == Action.CREATE);
             }
-            if (connector.kind() == ConnectorKind.SINK
-                    && step.settings().stream().anyMatch(Deployment::movesDocuments)) {
-                output.note(connector + " does not move the documents that it has written. Run millrace verify.");
-            }
         });
+        passes.carryOut(connect);
+    }
+
+    /** Notes the passes that the user must see to, and the indices that a change has left without a table. */
+    public void noteLeftovers() {
+        passes.obstacles().forEach(output::note);
+        if (steps.values().stream().noneMatch(step -> step.action() == Action.UPDATE)) {
+            return;
+        }
+        try {
+            steps.keySet().stream()
+                    .filter(one -> one.kind() == ConnectorKind.SINK)
+                    .flatMap(sink -> UnfedIndices.of(pipelineOf(sink), all, setup).stream())
+                    .distinct()
+                    .forEach(output::note);
+        } catch (CommandException | KafkaException | PipelineStepException e) {
+            output.note("Cannot look for indices that no table feeds. " + CommandException.describe(e));
+        }
+    }
+
+    private Pipeline pipelineOf(ConnectorSpec sink) {
+        return Pipeline.among(all, sink.name(), Optional.of(connect));
     }
 
     /** Waits until every connector runs, or has been paused or stopped by someone. Throws if one fails. */
@@ -127,9 +194,5 @@ public final class Deployment {
                 .distinct()
                 .sorted()
                 .toList();
-    }
-
-    private static boolean movesDocuments(String setting) {
-        return setting.matches("(targets\\..*\\.)?(index|id|routing)");
     }
 }

@@ -51,7 +51,7 @@ public final class RecordPath implements AutoCloseable {
     }
 
     @Nullable
-    SinkRecord carry(SourceRecord record) {
+    public SinkRecord carry(SourceRecord record) {
         return carry(record, new Place(0, 0, System.currentTimeMillis()));
     }
 

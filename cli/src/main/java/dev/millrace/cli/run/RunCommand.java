@@ -15,6 +15,7 @@ import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.status.StatusCommand;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -125,7 +126,7 @@ public final class RunCommand extends Subcommand {
 
     private List<DeploymentStep> deploy(ConnectClient connect, List<ConnectorSpec> wanted) {
         List<String> names = wanted.stream().map(ConnectorSpec::name).toList();
-        Deployment deployment = new Deployment(connect, wanted, output);
+        Deployment deployment = new Deployment(connect, wanted, new WorkerSetup(null, pluginPath), output);
         List<DeploymentStep> steps = new ArrayList<>();
         for (ConnectorSpec present : connect.connectors()) {
             if (!names.contains(present.name())) {
@@ -134,6 +135,7 @@ public final class RunCommand extends Subcommand {
             }
         }
         deployment.carryOut();
+        deployment.noteLeftovers();
         steps.addAll(deployment.steps());
         return steps;
     }

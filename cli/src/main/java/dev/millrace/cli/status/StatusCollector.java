@@ -8,6 +8,8 @@ import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.SinkOffsets;
 import dev.millrace.cli.pipeline.TopicSubscription;
+import dev.millrace.cli.preview.WorkerSetup;
+import dev.millrace.cli.reindex.UnfedIndices;
 import dev.millrace.source.api.SourceProgress;
 import dev.millrace.source.api.SourceReader;
 import java.util.ArrayList;
@@ -23,8 +25,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kafka is null if its address is unknown
  * @param all the cluster's connectors
+ * @param findsUnfed whether to look for indices that no table feeds, which searches all indices
  */
-record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<ConnectorSpec> all) {
+record StatusCollector(
+        ConnectClient connect, @Nullable KafkaStatus kafka, List<ConnectorSpec> all, boolean findsUnfed) {
     /** {@code name} is that of one connector, or "" for all. Sources come first. */
     List<ConnectorStatus> collect(String name) {
         List<ConnectorSpec> chosen = name.isEmpty() ? all : named(name);
@@ -92,6 +96,9 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
         } catch (RuntimeException e) {
             notes.add(CommandException.describe(e));
         }
+        if (findsUnfed && connector.kind() == ConnectorKind.SINK) {
+            notes.addAll(unfedIndices(connector));
+        }
         ConnectorState state = connect.state(connector.name());
         return new ConnectorStatus(
                 connector.name(),
@@ -104,6 +111,15 @@ record StatusCollector(ConnectClient connect, @Nullable KafkaStatus kafka, List<
                 state.error().orElse(null),
                 notes,
                 troubles);
+    }
+
+    private List<String> unfedIndices(ConnectorSpec sink) {
+        try {
+            return UnfedIndices.of(
+                    Pipeline.among(all, sink.name(), Optional.of(connect)), all, new WorkerSetup(null, List.of()));
+        } catch (RuntimeException e) {
+            return List.of("Cannot look for indices that no table feeds. " + CommandException.describe(e));
+        }
     }
 
     /** A failure here is only noted, so that it does not hide the sink's problems. */

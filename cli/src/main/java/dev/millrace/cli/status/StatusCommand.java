@@ -61,7 +61,7 @@ public final class StatusCommand extends Subcommand {
     /** The troubled tables of the caller's own run, each with its connector and its remedy. */
     public static List<String> troubles(ConnectClient connect, RunAccess run) throws IOException {
         try (KafkaStatus topics = new KafkaStatus(run.kafka(), null, Optional.of(run))) {
-            return new StatusCollector(connect, topics, connect.connectors()).troubles();
+            return new StatusCollector(connect, topics, connect.connectors(), false).troubles();
         }
     }
 
@@ -70,7 +70,7 @@ public final class StatusCommand extends Subcommand {
         Optional<RunAccess> run = connect.ownRun();
         String servers = kafka.isBlank() ? run.map(RunAccess::kafka).orElse("") : kafka.strip();
         try (KafkaStatus topics = servers.isEmpty() ? null : new KafkaStatus(servers, kafkaSettings, run)) {
-            List<ConnectorStatus> rows = new StatusCollector(connect, topics, connectors).collect(name.strip());
+            List<ConnectorStatus> rows = new StatusCollector(connect, topics, connectors, !watch).collect(name.strip());
             output.result(Map.of("connectors", rows), out -> {
                 if (watch) {
                     out.print(output.isTerminal() ? CLEAR_SCREEN : System.lineSeparator());

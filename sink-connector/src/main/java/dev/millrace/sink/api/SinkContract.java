@@ -26,6 +26,12 @@ public final class SinkContract {
         return TargetSettings.defineNamed(new ConfigDef(), given).names();
     }
 
+    /** Whether a setting has a say in what the sink's documents and indices are. */
+    public static boolean shapesIndices(String setting) {
+        return setting.matches("(targets|transforms|predicates)(\\..*)?")
+                || TargetSettings.define(new ConfigDef()).names().contains(setting);
+    }
+
     /** The problem that a task has reported with this commit, or an empty string. */
     public static String problemOf(OffsetAndMetadata commit) {
         return CommitMetadata.of(commit).problem();

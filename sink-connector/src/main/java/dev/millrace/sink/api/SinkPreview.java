@@ -95,6 +95,12 @@ public final class SinkPreview {
                 .toList();
     }
 
+    public List<DocumentRecipe> recipes(String topic, Origin origin) {
+        return router.routes(topic, origin).stream()
+                .map(route -> new DocumentRecipe(route.destination(), route.recipe(), route.declaredShape()))
+                .toList();
+    }
+
     private List<TableEvent> events(SinkRecord record) {
         SinkRecord parsed = RecordValues.parsed(record);
         return reader.read(parsed, SeqStamp.of(parsed));

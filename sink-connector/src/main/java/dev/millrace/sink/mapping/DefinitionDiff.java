@@ -6,12 +6,17 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /**
  * How an index differs from what a target's settings and a table's columns say. A setting or an alias is changed only
  * when its declaration has changed, so that the sink fights neither an operator nor another sink over it.
  */
 public final class DefinitionDiff {
+    private static final Pattern DYNAMIC = Pattern.compile(
+            "index\\.(\\w+_replicas|refresh_interval|gc_deletes|priority|max_\\w+"
+                    + "|mapping\\.\\w+\\.limit|(routing\\.(allocation|rebalance)|search|indexing|translog|merge|lifecycle|query|highlight)\\..*)");
+
     private final IndexMeta meta;
     private final FieldChanges fields;
     private final Map<String, JsonNode> settings;
@@ -69,6 +74,11 @@ public final class DefinitionDiff {
     /** Whether the existing documents must be indexed again, even if the server takes the changes in place. */
     public boolean needsPass() {
         return fields.needsPass;
+    }
+
+    /** A forecast for the command. The sink asks the server, which knows more settings that it can change in place. */
+    public boolean changesStaticSetting() {
+        return !settings.keySet().stream().allMatch(DYNAMIC.asMatchPredicate());
     }
 
     public boolean followsSettings() {

@@ -1,5 +1,6 @@
 package dev.millrace.sink.route;
 
+import dev.millrace.core.Json;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SchemaCache;
 import dev.millrace.sink.api.model.Destination;
@@ -71,6 +72,20 @@ public final class TableRoute {
     /** The fields that the settings alone ask for, before any row has shown the table's columns. */
     public DocumentShape declaredShape() {
         return DocumentShape.of(SchemaBuilder.struct().build(), target.definition(), "");
+    }
+
+    /** Spells out the settings that decide each document's address and content. */
+    public String recipe() {
+        SinkTarget.Join join = target.join();
+        return Json.MAPPER
+                .valueToTree(List.of(
+                        destination.toString(),
+                        target.id().text(),
+                        target.routing().text(),
+                        join.field(),
+                        join.name().text(),
+                        join.parent().text()))
+                .toString();
     }
 
     /** Hands over the writes for a change. {@code json} is null for a delete. */

@@ -12,6 +12,7 @@ import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
+import dev.millrace.transforms.TransformChainText;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.connect.data.Schema;
@@ -21,12 +22,18 @@ final class PolledCluster implements PolledServer {
     private final SourceCluster cluster;
     private final DocumentSelection selection;
     private final PollingSettings settings;
+    private final TransformChainText transforms;
     private final IndexCatalog catalog;
     private final Lookback lookback;
     private final ReadAhead readAhead = new ReadAhead();
     private String clusterIdentity = "";
 
-    PolledCluster(SourceCluster cluster, DocumentSelection selection, PollingSettings settings) {
+    PolledCluster(
+            SourceCluster cluster,
+            DocumentSelection selection,
+            PollingSettings settings,
+            TransformChainText transforms) {
+        this.transforms = transforms;
         this.cluster = cluster;
         this.selection = selection;
         this.settings = settings;
@@ -47,11 +54,17 @@ final class PolledCluster implements PolledServer {
 
     @Override
     public PageReader open(String name, StoredOffset stored) {
-        ShardSearcher searcher = new ShardSearcher(cluster, catalog.describe(name), selection, settings.pageBytes());
+        TopicSchema topic = topicSchemaOf(name);
+        ShardSearcher searcher = new ShardSearcher(
+                cluster,
+                catalog.describe(name),
+                selection,
+                transforms.of(topic.origin(), topic.topic()),
+                settings.pageBytes());
         clusterIdentity = catalog.clusterIdentity();
         return selection.goesBySeqNo()
-                ? new SeqNoReader(topicSchemaOf(name), searcher, catalog, readAhead)
-                : new TrackingFieldReader(topicSchemaOf(name), searcher, catalog, lookback);
+                ? new SeqNoReader(topic, searcher, catalog, readAhead)
+                : new TrackingFieldReader(topic, searcher, catalog, lookback);
     }
 
     @Override

@@ -102,7 +102,7 @@ final class SearchSourceChecks {
     }
 
     private void checkIndex(String name) {
-        ShardSearcher searcher = new ShardSearcher(cluster, catalog.describe(name), selection, PAGE_BYTES);
+        ShardSearcher searcher = new ShardSearcher(cluster, catalog.describe(name), selection, "", PAGE_BYTES);
         searcher.page(0, List.of(), List.of("_doc"), MissingNode.getInstance(), 1);
         if (selection.goesBySeqNo()) {
             searcher.checkpoints().refresh();

@@ -8,12 +8,17 @@ import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.source.poll.engine.PolledServer;
 import dev.millrace.source.poll.engine.PollingSettings;
 import dev.millrace.source.poll.engine.PollingSource;
+import dev.millrace.transforms.TransformChainText;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** The Elasticsearch source's settings, parsed once. */
-record SearchSourceSettings(SearchConnection connection, DocumentSelection documents, PollingSettings polling)
+record SearchSourceSettings(
+        SearchConnection connection,
+        DocumentSelection documents,
+        PollingSettings polling,
+        TransformChainText transforms)
         implements PollingSource {
     static ConfigDef definition() {
         ConfigDef settings = EmitSettings.definePrefix(SearchConnection.define(new ConfigDef()), "<prefix>.<index>");
@@ -25,7 +30,11 @@ record SearchSourceSettings(SearchConnection connection, DocumentSelection docum
         Optional<SearchConnection> connection = SearchConnection.parse(problems);
         DocumentSelection documents = DocumentSelection.parse(problems);
         problems.throwIfAny();
-        return new SearchSourceSettings(connection.orElseThrow(), documents, new PollingSettings(problems, given));
+        return new SearchSourceSettings(
+                connection.orElseThrow(),
+                documents,
+                new PollingSettings(problems, given),
+                new TransformChainText(given));
     }
 
     @Override
@@ -44,6 +53,6 @@ record SearchSourceSettings(SearchConnection connection, DocumentSelection docum
 
     @Override
     public PolledServer connect() {
-        return new PolledCluster(new SourceCluster(new SearchClient(connection)), documents, polling);
+        return new PolledCluster(new SourceCluster(new SearchClient(connection)), documents, polling, transforms);
     }
 }

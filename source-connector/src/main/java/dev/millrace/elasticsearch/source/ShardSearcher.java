@@ -26,10 +26,13 @@ final class ShardSearcher {
     private final PolledIndex index;
     private final DocumentSelection selection;
     private final List<JsonNode> filters;
+    private final String transforms;
     private final int pageBytes;
     private volatile int fitting = FIRST_PAGE;
 
-    ShardSearcher(SourceCluster cluster, PolledIndex index, DocumentSelection selection, int pageBytes) {
+    ShardSearcher(
+            SourceCluster cluster, PolledIndex index, DocumentSelection selection, String transforms, int pageBytes) {
+        this.transforms = transforms;
         this.cluster = cluster;
         this.index = index;
         this.selection = selection;
@@ -51,10 +54,10 @@ final class ShardSearcher {
         return !filters.isEmpty();
     }
 
-    /** A digest of everything that decides which documents are read, and of these other facts. */
+    /** A digest of everything that decides which documents are read and what they become, and of these other facts. */
     String identity(Object... facts) {
-        String all = List.of(index.uuid(), filters, selection.includes(), selection.excludes(), List.of(facts))
-                .toString();
+        String all =
+                List.of(index.uuid(), filters, selection.includes(), selection.excludes(), List.of(facts)) + transforms;
         return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();
     }
 

@@ -86,8 +86,7 @@ public final class JoinedDocument implements Relation {
         shape = parts.stream()
                 .map(JoinedDocument::describe)
                 .collect(Collectors.joining("\n", plan == null ? "" : plan.shape(), ""));
-        fingerprint = Fingerprint.of(
-                shape + tables.stream().map(CapturedTable::fingerprint).toList());
+
         List<Field> columns = root.topicSchema().rowType().schema().fields();
         topicSchema = new JoinTable(root)
                 .topicOf(
@@ -95,6 +94,9 @@ public final class JoinedDocument implements Relation {
                         List.copyOf(definition.shard().values().keySet()),
                         definition.shard().toString(),
                         row -> EmbeddedField.addFields(row, columns, embeds));
+        fingerprint = Fingerprint.of(shape
+                + tables.stream().map(CapturedTable::fingerprint).toList()
+                + root.settings().transformsOf(topicSchema));
     }
 
     @Override

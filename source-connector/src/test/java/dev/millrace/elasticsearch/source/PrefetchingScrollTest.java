@@ -34,8 +34,8 @@ class PrefetchingScrollTest {
         try (SourceCluster cluster = new SourceCluster(new SearchClient(settings.connection()));
                 ReadAhead readAhead = new ReadAhead()) {
             PolledIndex index = new PolledIndex("i", "uuid", 1, MissingNode.getInstance(), 1, 1);
-            PrefetchingScroll scroll =
-                    new ShardSearcher(cluster, index, settings.documents(), 1 << 20).scroll(0, List.of(), 1, readAhead);
+            PrefetchingScroll scroll = new ShardSearcher(cluster, index, settings.documents(), "", 1 << 20)
+                    .scroll(0, List.of(), 1, readAhead);
 
             assertThat(scroll.next()).hasSize(1);
             assertThat(scroll.next()).hasSize(1);

@@ -122,7 +122,7 @@ public final class CapturedTable implements Relation {
         return new CapturedTable(schema, settings, choice, shown, fingerprint);
     }
 
-    ColumnSettings settings() {
+    public ColumnSettings settings() {
         return settings;
     }
 
@@ -156,6 +156,6 @@ public final class CapturedTable implements Relation {
         all.add(topicSchema.topic()).add(String.join("\0", keyColumns()));
         all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + schema.hidden() + ' ' + (schema.rowEnd() >= 0));
         columns.forEach(column -> all.add(column.signature(settings.rendering())));
-        return Fingerprint.of(all.toString());
+        return Fingerprint.of(all + settings.transformsOf(topicSchema));
     }
 }

@@ -5,8 +5,10 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.source.emit.TopicNaming;
+import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.transforms.TransformChainText;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
@@ -28,6 +30,7 @@ public record ColumnSettings(
         List<KeyRule> keyRules,
         RenderOptions rendering,
         FieldNameMode fieldNames,
+        TransformChainText transforms,
         Predicate<TableId> needsKey) {
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
@@ -110,12 +113,14 @@ public record ColumnSettings(
                 KeyRule.parseAll(config.text(KEY_COLUMNS)),
                 new RenderOptions(zone(config.text(DATETIME_ZONE)), config.getBoolean(TINYINT_AS_BOOLEAN)),
                 config.choice(FIELD_NAMES, FieldNameMode.class),
+                new TransformChainText(config.originals()),
                 table -> true);
     }
 
     /** Lets the tables that fail the test do without a key, since only statements read them. */
     public ColumnSettings needingKeysOf(Predicate<TableId> tables) {
-        return new ColumnSettings(topicPrefix, included, hiddenColumns, guard, keyRules, rendering, fieldNames, tables);
+        return new ColumnSettings(
+                topicPrefix, included, hiddenColumns, guard, keyRules, rendering, fieldNames, transforms, tables);
     }
 
     boolean includes(TableId table, String column) {
@@ -142,6 +147,11 @@ public record ColumnSettings(
                 + '.'
                 + table.table().replaceAll(ILLEGAL_IN_TOPIC, "_");
         return TopicNaming.of(topicPrefix, table.toString(), legal, (int) Fingerprint.of(table.quoted()));
+    }
+
+    /** The transforms that Connect applies to the table's records. A change to them changes its fingerprint. */
+    public String transformsOf(TopicSchema table) {
+        return transforms.of(table.origin(), table.topic());
     }
 
     String fieldName(String column) {
