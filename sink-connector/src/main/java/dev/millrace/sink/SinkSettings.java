@@ -48,7 +48,6 @@ public record SinkSettings(
     private static final int MIB = 1 << 20;
     /** Settings of Confluent's sink that would change the documents, and what to do in their place. */
     private static final Map<String, String> UNSUPPORTED = Map.of(
-            "write.method", "Each record replaces its whole document. Remove this setting.",
             "topic.to.external.resource.mapping", "Use index or targets.",
             "topic.key.ignore", "Give these topics a target with an id of its own.",
             "data.stream.type", "A data stream takes no updates. Use a date-named index.");
@@ -111,7 +110,7 @@ public record SinkSettings(
     public static SinkSettings parse(Map<String, String> given) {
         ParsedSettings settings = new ParsedSettings(TargetSettings.defineNamed(definition(), given), given);
         UNSUPPORTED.forEach((name, remedy) -> {
-            if (!settings.raw(name).matches("(?i)|insert|none")) {
+            if (!settings.raw(name).matches("(?i)|none")) {
                 settings.add(name, "This sink has no such setting. " + remedy);
             }
         });

@@ -37,7 +37,7 @@ class SinkSettingsTest {
             routing                 ; ${row.a          ; not closed
             mapping.overrides       ; a:keyword        ; JSON object
             canal.timezone          ; Mars             ; Asia/Shanghai
-            write.method            ; UPSERT           ; whole document
+            write.method            ; merge            ; upsert
             batch.size              ; 0                ; at least 1
             targets.typo.index      ; a                ; list the target
             connection.url          ; search:9200      ; http://host:port

@@ -44,7 +44,7 @@ class SweepsIT {
             long below = Table.nextSeq();
             sink.put(table.read("{'id': 2}"), table.marker(below, 1)).expect(table.topic(), "{'2': {'id': 2}}");
 
-            sink.http("PUT", "/" + table.topic() + "/_doc/3", document.replace("\"table\"", "'version': 2, 'table'"));
+            sink.http("PUT", "/" + table.topic() + "/_doc/3", document.replace("\"table\"", "'version': 3, 'table'"));
             assertThat(sink.failure(table.marker(below, 1))).contains("A later release", "document 3");
         }
     }

@@ -10,7 +10,6 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.Waiting;
-import dev.millrace.cli.preview.PipelineStepException;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.reindex.PassPlan;
 import dev.millrace.cli.reindex.UnfedIndices;
@@ -24,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a cluster's connectors in line with their files. A connector that is right already is not touched. */
@@ -76,7 +74,7 @@ public final class Deployment {
             if (before != null && connector.kind().isSource()) {
                 passes.addSource(before, connector, step.settings());
             } else if (before != null && connector.kind() == ConnectorKind.SINK && step.action() == Action.UPDATE) {
-                passes.addSink(before, pipelineOf(connector), step.settings());
+                passes.addSink(before, connector, () -> pipelineOf(connector), step.settings());
             }
         });
         passes.passes().forEach(pass -> output.note(pass.toString()));
@@ -130,7 +128,7 @@ public final class Deployment {
                     .flatMap(sink -> UnfedIndices.of(pipelineOf(sink), all, setup).stream())
                     .distinct()
                     .forEach(output::note);
-        } catch (CommandException | KafkaException | PipelineStepException e) {
+        } catch (RuntimeException e) {
             output.note("Cannot look for indices that no table feeds. " + CommandException.describe(e));
         }
     }

@@ -74,9 +74,10 @@ final class PipelineChecker {
         ConnectorSpec sink = pipeline.sink();
         boolean fed = false;
         SinkHiddenFields hidden = new SinkHiddenFields(sink);
+        SharedFieldChecker shared = new SharedFieldChecker(sink);
         try (MappingChecker mappings = new MappingChecker(sink)) {
             for (ConnectorSpec source : pipeline.sources()) {
-                if (source.kind() == ConnectorKind.SEARCH_SOURCE || follow(source, sink, mappings, hidden)) {
+                if (source.kind() == ConnectorKind.SEARCH_SOURCE || follow(source, sink, mappings, shared, hidden)) {
                     fed = true;
                     findings.addAll(SettingsAdvice.between(source, sink));
                 }
@@ -95,12 +96,18 @@ final class PipelineChecker {
     }
 
     /** Checks the source's tables against the sink, and returns whether the sink reads any of them. */
-    private boolean follow(ConnectorSpec source, ConnectorSpec sink, MappingChecker mappings, SinkHiddenFields hidden) {
+    private boolean follow(
+            ConnectorSpec source,
+            ConnectorSpec sink,
+            MappingChecker mappings,
+            SharedFieldChecker shared,
+            SinkHiddenFields hidden) {
         List<TableRows> read = new ArrayList<>();
         PipelineSource.forEachTable(source, sink, setup, table -> {
             Set<TablePlacement> places = new LinkedHashSet<>();
             boolean passes = attempt(sink, table.rows().name() + ": ", () -> places.addAll(samplePlacements(table)));
             places.forEach(place -> findings.addAll(mappings.add(place)));
+            findings.addAll(passes ? shared.add(table, places) : List.of());
             if (!passes || !places.isEmpty()) {
                 read.add(table.rows());
             }

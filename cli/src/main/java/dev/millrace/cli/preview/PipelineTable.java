@@ -4,6 +4,7 @@ import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.core.Op;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.core.SourceBlock.Moment;
+import dev.millrace.sink.api.DocumentRecipe;
 import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.sink.api.TablePlacement;
@@ -34,6 +35,12 @@ public record PipelineTable(PipelineSource source, TableRows rows, SinkPreview s
         SinkRecord marker = source.path().carry(rows.marker());
         Schema row = source.path().isPlain() ? rows.rowSchema() : null;
         return marker == null ? List.of() : sink.placements(marker.topic(), rows.origin(), row);
+    }
+
+    /** How each of the table's targets makes its documents. */
+    public List<DocumentRecipe> recipes() {
+        SinkRecord marker = source.path().carry(rows.marker());
+        return marker == null ? List.of() : sink.recipes(marker.topic(), rows.origin());
     }
 
     public List<RenderedRow> render(TableRows.Batch batch) {

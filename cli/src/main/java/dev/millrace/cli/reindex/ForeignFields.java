@@ -44,6 +44,10 @@ final class ForeignFields {
     /** Reads the whole index, and returns the top-level fields that are foreign or have a foreign field inside. */
     static SortedSet<String> in(IndexTables tables, VerifyOptions options, CommandOutput output) {
         ForeignFields fields = new ForeignFields();
+        if (tables.members().stream()
+                .allMatch(one -> one.placement().destination().upserts())) {
+            return fields.names(); // A pass leaves other programs' fields in shared documents.
+        }
 
         try (IndexClient index = new IndexClient(tables.sink(), options.retrier(output))) {
             if (index.refresh(tables.index())) {

@@ -7,7 +7,6 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.PipelineSource;
-import dev.millrace.cli.preview.PipelineStepException;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
@@ -30,7 +29,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import org.apache.kafka.common.KafkaException;
+import java.util.function.Supplier;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.sink.SinkRecord;
 
@@ -77,19 +76,19 @@ public final class PassPlan {
                             after.name(), table.name(), table.estimatedRows(), List.of(), "its transforms change"));
                 }
             }
-        } catch (CommandException | KafkaException e) {
+        } catch (RuntimeException e) {
             output.note(after + " will read the tables again whose transforms change. " + CommandException.describe(e));
         }
     }
 
-    /** {@code after} has the sink and its sources as they will be. */
-    public void addSink(ConnectorSpec before, Pipeline after, List<String> changed) {
-        ConnectorSpec sink = after.sink();
+    /** {@code pipeline} finds the sink's sources as they will be. */
+    public void addSink(ConnectorSpec before, ConnectorSpec sink, Supplier<Pipeline> pipeline, List<String> changed) {
         if (changed.stream().noneMatch(SinkContract::shapesIndices)) {
             return;
         }
         String remedy = " Name the tables of " + sink + " in their sources' reread.tables.";
         try (IndexClient indices = new IndexClient(sink, SearchRetrier.noRetries())) {
+            Pipeline after = pipeline.get();
             Optional<SinkPreview> former = formerPreview(before, sink, changed);
             Map<String, IndexTables> byIndex = IndexTables.of(after, setup);
             Map<String, Set<String>> foreign = new HashMap<>();
@@ -131,7 +130,7 @@ public final class PassPlan {
                     }
                 });
             }
-        } catch (CommandException | KafkaException | PipelineStepException e) {
+        } catch (RuntimeException e) {
             obstacles.add("Cannot tell which tables must be read again. " + CommandException.describe(e) + remedy);
         }
     }

@@ -7,11 +7,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
 import dev.millrace.core.JsonCursor;
 import dev.millrace.elasticsearch.SearchHits;
+import dev.millrace.sink.api.IndexInspection;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
 
 /** A document as it was found in the index. Its source is parsed only on demand. */
 @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
@@ -31,6 +34,26 @@ public record IndexedDocument(DocumentAddress address, long version, byte[] json
         }
     }
 
+    /**
+     * Returns a shared document as this table alone would have written it, with the seq as its version, or null if the table
+     * has no row in it. Any other document is returned as it is.
+     */
+    public @Nullable IndexedDocument partOf(String table, Collection<String> moreFields) {
+        if (!isShared()) {
+            return this;
+        }
+        byte[] own = IndexInspection.partOf(json, table, moreFields);
+        if (own == null) {
+            return null;
+        }
+        long seq = new IndexedDocument(address, 0, own)
+                .source()
+                .path(OriginField.NAME)
+                .path(OriginField.SEQ)
+                .asLong();
+        return new IndexedDocument(address, seq, own);
+    }
+
     /** The length up to {@code _origin} if that is the last field, as the sink writes it, or else the whole length. */
     public int contentLength() {
         for (int at = json.length - ORIGIN.length; at > 0; at--) {
@@ -45,6 +68,10 @@ public record IndexedDocument(DocumentAddress address, long version, byte[] json
     public boolean isUnedited(JsonNode source) {
         JsonNode seq = source.path(OriginField.NAME).path(OriginField.SEQ);
         return seq.isIntegralNumber() && (seq.longValue() == version || seq.longValue() == 0);
+    }
+
+    private boolean isShared() {
+        return source().path(OriginField.NAME).has(OriginField.PARTS);
     }
 
     private boolean isLastValue(int from) {

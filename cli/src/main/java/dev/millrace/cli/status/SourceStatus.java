@@ -11,6 +11,7 @@ import dev.millrace.cli.search.OriginQueries;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.sink.api.model.Destination;
+import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.source.api.SourceProgress;
 import dev.millrace.source.api.SourceReader;
 import dev.millrace.source.api.TableRows;
@@ -83,7 +84,9 @@ record SourceStatus(ConnectorSpec source, SourceProgress offsets) {
             Destination place = placement.destination();
             Object query = OriginQueries.all(
                     OriginQueries.ofTables(List.of(place.table())),
-                    OriginQueries.range(OriginQueries.SEQ, "gte", start));
+                    place.upserts()
+                            ? OriginField.marked(place.table(), OriginField.SEQ, start, Long.MAX_VALUE)
+                            : OriginQueries.range(OriginQueries.SEQ, "gte", start));
             most = Math.max(most, index.count(place.indices(), query));
         }
         return most;

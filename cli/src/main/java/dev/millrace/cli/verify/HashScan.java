@@ -131,7 +131,11 @@ final class HashScan implements AutoCloseable {
         if (abandoned) {
             throw new CancellationException();
         }
-        for (IndexedDocument hit : page) {
+        for (IndexedDocument whole : page) {
+            IndexedDocument hit = destination.upserts() ? whole.partOf(destination.table(), List.of()) : whole;
+            if (hit == null) {
+                continue;
+            }
             DocumentAddress at = hit.address();
             DocumentAddress asWritten =
                     destination.via() == null ? new DocumentAddress(destination.indices(), at.id(), at.routing()) : at;

@@ -103,7 +103,10 @@ final class Repair {
         List<IndexInspection.Seen> bulk = new ArrayList<>();
         for (Iterator<Difference> left = documents.iterator(); left.hasNext(); ) {
             Difference document = left.next();
-            bulk.add(new IndexInspection.Seen(document.address(), document.version()));
+            bulk.add(new IndexInspection.Seen(
+                    document.address(),
+                    document.version(),
+                    verification.table(document.table()).rows().origin().inDocuments()));
             if (bulk.size() == DELETES_PER_BULK || !left.hasNext()) {
                 verification.index().remove(bulk);
                 bulk.clear();

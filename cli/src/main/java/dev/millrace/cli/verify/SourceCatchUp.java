@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SourceCatchUp {
 
+    /** A double holds every distance between seqs up to this, which is three days of nanoseconds. */
+    private static final long FARTHEST = 1L << 48;
+
     private final ConnectorSpec source;
     private final Set<Destination> destinations = new HashSet<>();
     private final SourceWatch watch;
@@ -72,7 +75,9 @@ final class SourceCatchUp {
 
     /** Whether later records are in the index. That proves nothing if the source polls, as its offset can trail. */
     boolean isOvertaken(IndexClient index) {
-        return !source.polls() && destinations.stream().allMatch(destination -> isOvertaken(index, destination));
+        return !source.polls()
+                && destinations.stream()
+                        .allMatch(destination -> !destination.upserts() && isOvertaken(index, destination));
     }
 
     /** Whether some of the records that the source had sent have reached the index since the last call. */
@@ -105,9 +110,35 @@ final class SourceCatchUp {
     /** The sum of {@code _seq_no} rises when one of the awaited records is written, and at no other time. */
     private double sumWrites(IndexClient index, Destination destination) {
         index.refresh(destination.indices());
+        if (destination.upserts()) {
+            return nearness(index, destination);
+        }
         Object earlier =
                 OriginQueries.all(OriginQueries.of(destination), OriginQueries.range(OriginQueries.SEQ, "lt", seq()));
         return index.aggregateSeqNo(destination.indices(), "sum", earlier).asDouble();
+    }
+
+    /** Others write a shared document too, so there the highest awaited seq shows progress. The result rises with it. */
+    private double nearness(IndexClient index, Destination destination) {
+        String prefix = OriginField.markPrefix(destination.table(), OriginField.SEQ);
+        Object highest = Map.of(
+                "terms",
+                Map.of(
+                        "field",
+                        OriginField.path(OriginField.MARKS),
+                        "include",
+                        prefix + ".*",
+                        "size",
+                        1,
+                        "order",
+                        Map.of("_key", "desc")));
+        Object earlier = OriginField.marked(destination.table(), OriginField.SEQ, 0, seq() - 1);
+        JsonNode mark = index.search(
+                        destination.indices(), Map.of("size", 0, "query", earlier, "aggs", Map.of("it", highest)))
+                .at("/aggregations/it/buckets/0/key");
+        return mark.isMissingNode()
+                ? 0
+                : Math.max(1, FARTHEST - (seq() - Long.parseLong(mark.asText().substring(prefix.length()))));
     }
 
     private static JsonNode partitionOfAny(IndexClient index, Destination destination, Object query) {

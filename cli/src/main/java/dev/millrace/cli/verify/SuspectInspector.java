@@ -58,10 +58,16 @@ final class SuspectInspector implements SuspectRecheck.Observer {
     }
 
     private void lookAtDocuments(List<Difference> suspects, Map<Difference, Observation> seen) {
-        context.index().get(suspects.stream().map(Difference::address).toList(), true, (hit, i) -> {
+        context.index().get(suspects.stream().map(Difference::address).toList(), true, (whole, i) -> {
             Difference was = suspects.get(i);
+            IndexedDocument hit = whole.partOf(
+                    Objects.requireNonNull(tables.get(was.table()))
+                            .rows()
+                            .origin()
+                            .inDocuments(),
+                    List.of());
             // A document with another routing is another copy, which happens to be in the same shard.
-            if (hit.address().equals(was.address())) {
+            if (hit != null && hit.address().equals(was.address())) {
                 Difference now = Difference.ofDocument(was.kind(), was.table(), was.address(), hit.version());
                 seen.put(was, new Observation(now, 0, hit.isUnedited(hit.source()), null));
             }
@@ -93,9 +99,15 @@ final class SuspectInspector implements SuspectRecheck.Observer {
                 seen.put(suspect, new Observation(missing, source.hashCode(), true, null));
             }
         }
-        context.index().get(toFetch.stream().map(Difference::address).toList(), false, (hit, i) -> {
+        context.index().get(toFetch.stream().map(Difference::address).toList(), false, (whole, i) -> {
             Difference suspect = toFetch.get(i);
-            seen.put(suspect, compare(table, suspect, sources.get(i), hit));
+            // An ingest pipeline's output is expected of the row, although the table's part does not list it.
+            IndexedDocument hit = whole.partOf(
+                    table.rows().origin().inDocuments(),
+                    sources.get(i).propertyStream().map(Map.Entry::getKey).toList());
+            if (hit != null) {
+                seen.put(suspect, compare(table, suspect, sources.get(i), hit));
+            }
         });
     }
 

@@ -1,5 +1,8 @@
 package dev.millrace.core;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /**
  * Where a row comes from. A sweep removes the documents of one origin.
  *
@@ -15,6 +18,11 @@ public record Origin(String name, String db, String table, String shard) {
     }
 
     /** A shard's name has no database, since that may differ between the shards that fill one index. */
+    /** The name that documents carry. It leaves out a blank part, such as the database of a joined document. */
+    public String inDocuments() {
+        return Stream.of(name, db, table).filter(part -> !part.isEmpty()).collect(Collectors.joining("."));
+    }
+
     @Override
     public String toString() {
         return shard.isEmpty() ? name + "." + db + "." + table : name + "." + table + BEFORE_SHARD + shard;

@@ -97,7 +97,12 @@ public final class SinkPreview {
 
     public List<DocumentRecipe> recipes(String topic, Origin origin) {
         return router.routes(topic, origin).stream()
-                .map(route -> new DocumentRecipe(route.destination(), route.recipe(), route.declaredShape()))
+                .map(route -> new DocumentRecipe(
+                        route.destination(),
+                        route.recipe(),
+                        route.declaredShape(),
+                        route.idPattern(),
+                        route::addressFields))
                 .toList();
     }
 

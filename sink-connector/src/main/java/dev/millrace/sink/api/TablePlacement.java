@@ -15,6 +15,11 @@ import java.util.function.Consumer;
 
 /** Where a table's documents go, and which fields they need in the index there. */
 public record TablePlacement(Destination destination, DocumentShape shape, boolean keepsDeleted) {
+    /** The names of the documents' top-level fields, as far as they are known. */
+    public Set<String> columns() {
+        return shape.columns();
+    }
+
     /** Changes a copy of an index's mapping as the sink would change the real one, and reports the clashes. */
     public void extend(ObjectNode mapping, Consumer<String> errors, Consumer<String> warnings) {
         DocumentShape stored = shape.in(mapping, Set.of());

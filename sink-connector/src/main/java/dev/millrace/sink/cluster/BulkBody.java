@@ -23,12 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class BulkBody extends ByteArrayOutputStream {
     private static final int FRAME_BYTES = 256;
 
-    /**
-     * No dynamic mapping accepts this value. So when a write makes the cluster recreate a deleted index, the write fails
-     * and leaves no guessed types behind.
-     */
-    private static final String GUARD_VALUE = "[0,{}]";
-
     /** Writes the actions into an array from {@code allocator}, with the field names and the revision of each index. */
     BulkBody(
             List<BulkAction> actions,
@@ -94,12 +88,13 @@ final class BulkBody extends ByteArrayOutputStream {
                     "version_type", version.rule() == ExternalVersion.Rule.LOWER ? "external" : "external_gte");
         }
         if (!action.isDelete()) {
-            // A copy has been through its pipelines already.
+            // A copy, or what a delete leaves of a shared document, has been through its pipelines already.
+            RowWrite write = action.write();
             writeIfPresent(
                     "pipeline",
-                    action.write() == null
+                    write == null || write.document() == null
                             ? "_none"
-                            : action.write().destination().pipeline(),
+                            : write.destination().pipeline(),
                     out);
         }
         out.writeEndObject();
@@ -124,7 +119,7 @@ final class BulkBody extends ByteArrayOutputStream {
             out.writeNumberField(OriginField.REVISION, revision);
         }
         out.writeFieldName("guard");
-        out.writeRawValue(GUARD_VALUE);
+        out.writeRawValue(OriginField.GUARD_VALUE);
         out.writeEndObject();
         out.writeRaw("}\n");
     }

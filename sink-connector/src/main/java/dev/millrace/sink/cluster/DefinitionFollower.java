@@ -1,7 +1,12 @@
 package dev.millrace.sink.cluster;
 
+import static dev.millrace.elasticsearch.SearchClient.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.api.model.OriginField;
+import dev.millrace.sink.flow.DocumentPart;
 import dev.millrace.sink.mapping.ColumnEvidence;
 import dev.millrace.sink.mapping.DefinitionDiff;
 import dev.millrace.sink.mapping.DocumentShape;
@@ -12,7 +17,10 @@ import dev.millrace.sink.rebuild.IndexAdmin;
 import dev.millrace.sink.rebuild.IndexGenerations;
 import dev.millrace.sink.rebuild.IndexReconciler;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -32,12 +40,18 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
     /** The caller holds the lock of {@code state}. {@code states} gives that of the successor. */
     Step step(IndexNeed need, long seq, IndexGenerations index, IndexState state, Function<String, IndexState> states) {
         IndexDescription latest = index.latest();
+        if (need.destination().upserts() && !(index.isAlone() && index.live().keepsSource())) {
+            throw IndexPreparer.unwritable(
+                    need.name(),
+                    "With write.method=upsert the sink reads each document back, so it needs a single"
+                            + " index whose _source is whole. Change the index, or that setting.");
+        }
         DocumentShape shape = shapeIn(latest, need, index.successor() == null ? state : states.apply(latest.name()));
         IndexDefinition definition = shape.definition();
         boolean isOutdated = false;
         if (definition != null) {
             String table = need.destination().table();
-            ColumnEvidence evidence = new ColumnEvidence(table, seq, field -> isSoleWriter(need));
+            ColumnEvidence evidence = new ColumnEvidence(table, seq, field -> isSoleWriter(need, field));
             DefinitionDiff diff = new DefinitionDiff(latest, shape, definition, evidence);
             List<String> misfits = new ArrayList<>(diff.misfits());
             isOutdated = diff.isOutdated();
@@ -108,10 +122,29 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
                 .anyMatch(column -> (column + ".").startsWith(path + ".") || path.startsWith(column + "."));
     }
 
-    /** Where ids allow several tables in one index, a table is alone once it has documents and no other table has any. */
-    private boolean isSoleWriter(IndexNeed need) {
-        return !need.destination().shared()
-                || AwaitedPass.tablesIn(admin, need.name())
-                        .equals(Set.of(need.destination().table()));
+    /**
+     * Where ids allow several tables in one index, a table has a field to itself once it has documents and no other table
+     * has any. In shared documents, one part of each other table shows whether that writes the field.
+     */
+    private boolean isSoleWriter(IndexNeed need, String field) {
+        if (!need.destination().shared()) {
+            return true;
+        }
+        Set<String> others = new HashSet<>(AwaitedPass.tablesIn(admin, need.name()));
+        return others.remove(need.destination().table())
+                && others.stream()
+                        .allMatch(other -> need.destination().upserts() && !writes(need.name(), other, field));
+    }
+
+    private boolean writes(String index, String table, String field) {
+        Object search = Map.of("size", 1, "query", DocumentFinder.ofTable(table), "_source", OriginField.NAME);
+        JsonNode origin = admin.client()
+                .send("POST", path(index, "_search"), Map.of(), search)
+                .require("search " + index)
+                .at("/hits/hits/0/_source/" + OriginField.NAME);
+        return DocumentPart.allIn(origin, 0, List.of(field)).stream()
+                .filter(part -> part.table().equals(table) && part.fields() != null)
+                .flatMap(part -> Objects.requireNonNull(part.fields()).stream())
+                .anyMatch(name -> (field + ".").startsWith(name + "."));
     }
 }

@@ -7,14 +7,18 @@ import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
+import dev.millrace.sink.flow.DocumentPart;
 import dev.millrace.sink.flow.IndexSweep;
+import dev.millrace.sink.flow.SharedDocument;
 import dev.millrace.sink.flow.StoredDocument;
 import dev.millrace.sink.rebuild.DocumentPages;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Searches for the documents that the sink has written, by their {@code _origin}. */
 record DocumentFinder(SearchClient client) {
@@ -23,18 +27,20 @@ record DocumentFinder(SearchClient client) {
     List<StoredDocument> find(Destination destination, Collection<String> rows) {
         List<StoredDocument> found = new ArrayList<>();
         search(destination, Map.of("terms", onOrigin(OriginField.ROW, rows)), found::addAll);
+        // In a shared document, the row that matched may be another table's.
+        found.removeIf(copy -> copy.row() == null);
         return found;
     }
 
     long count(Destination destination, List<IndexSweep.Span> spans) {
-        return client.count(destination.indices(), Map.of(), ofDestination(destination, anyOf(spans)));
+        return client.count(destination.indices(), Map.of(), ofDestination(destination, anyOf(destination, spans)));
     }
 
     /** Hands over all documents that the sweep covers. Returns false if there is no such index. */
     boolean scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
         boolean exists = client.refresh(sweep.destination().indices());
         if (exists) {
-            search(sweep.destination(), anyOf(sweep.spans()), pages);
+            search(sweep.destination(), anyOf(sweep.destination(), sweep.spans()), pages);
         }
         return exists;
     }
@@ -49,25 +55,36 @@ record DocumentFinder(SearchClient client) {
                 indices,
                 Map.of(),
                 search,
-                page -> pages.accept(
-                        page.stream().map(hit -> parse(hit.index(), hit)).toList()));
+                page -> pages.accept(page.stream()
+                        .map(hit -> parse(hit.index(), hit).seenFrom(destination))
+                        .filter(Objects::nonNull)
+                        .toList()));
     }
 
     static StoredDocument parse(String index, SearchHits.Hit hit) {
         JsonNode origin = hit.parseSource().path(OriginField.NAME);
-        // This release writes format 1, which has no version field.
-        if (origin.path("version").asLong(1) > 1) {
+        // Format 1, that of a document which is written whole, has no version field.
+        if (origin.path("version").asLong(1) > SharedDocument.FORMAT) {
             throw new SearchException(
                     "A later release wrote the " + OriginField.NAME + " of document " + hit.id() + " in " + index
                             + ". Install that release again, or write to a new index.",
                     false);
         }
+        DocumentAddress address = new DocumentAddress(index, hit.id(), hit.routing());
+        List<StoredDocument> parts = origin.has(OriginField.PARTS)
+                ? DocumentPart.allIn(origin, 0, List.of()).stream()
+                        .filter(part -> part.fields() != null)
+                        .map(part -> part.at(address))
+                        .toList()
+                : List.of();
         return new StoredDocument(
-                new DocumentAddress(index, hit.id(), hit.routing()),
+                address,
                 hit.version(),
                 origin.path(OriginField.SEQ).asLong(),
                 origin.path(OriginField.TABLE).textValue(),
-                origin.path(OriginField.ROW).textValue());
+                origin.path(OriginField.ROW).textValue(),
+                parts,
+                false);
     }
 
     private static Object ofDestination(Destination destination, Object query) {
@@ -78,8 +95,21 @@ record DocumentFinder(SearchClient client) {
         return bool("filter", all);
     }
 
-    private static Object anyOf(List<IndexSweep.Span> spans) {
-        return bool("should", spans.stream().map(DocumentFinder::query).toList());
+    /** An index may have both kinds of document, since {@code write.method} can change. */
+    private static Object anyOf(Destination destination, List<IndexSweep.Span> spans) {
+        return bool(
+                "should",
+                spans.stream()
+                        .flatMap(span -> Stream.of(query(span), markedQuery(destination.table(), span)))
+                        .toList());
+    }
+
+    private static Object markedQuery(String table, IndexSweep.Span span) {
+        return bool(
+                "filter",
+                List.of(
+                        OriginField.marked(table, OriginField.PARTITION, span.firstPartition(), span.lastPartition()),
+                        OriginField.marked(table, OriginField.SEQ, span.from(), span.below() - 1)));
     }
 
     private static Object query(IndexSweep.Span span) {

@@ -36,6 +36,7 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
     private final AliasResolver aliases;
     private final RebuildWatcher rebuilds;
     private final SuccessorWriter successors;
+    private final SharedDocumentWriter shared;
     private final SinkMetrics metrics;
     private final BufferPool buffers = new BufferPool();
 
@@ -45,6 +46,7 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
         rebuilds = new RebuildWatcher(new IndexAdmin(client), this::sendUnfenced, metrics);
         indices = new IndexPreparer(client, metrics, rebuilds);
         successors = new SuccessorWriter(indices);
+        shared = new SharedDocumentWriter(client, indices);
         finder = new DocumentFinder(client);
         aliases = new AliasResolver(client, indices);
     }
@@ -65,8 +67,8 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
             }
         }
         if (!ready.isEmpty()) {
-            Iterator<WriteOutcome> sent =
-                    translating(() -> write(ready, permit)).iterator();
+            Iterator<WriteOutcome> sent = translating(() -> shared.write(ready, merged -> write(merged, permit)))
+                    .iterator();
             outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
         }
         return outcomes;

@@ -124,7 +124,7 @@ final class IndexPreparer {
     Duration gcDeletes(List<BulkAction> actions) {
         Duration shortest = LONGEST_GC_DELETES;
         for (BulkAction action : actions) {
-            if (action.write() != null
+            if ((action.write() != null || action.removes() != null)
                     && !action.isDelete()
                     && !action.version().isNone()) {
                 IndexState index = byName.getIfPresent(action.address().index());

@@ -21,6 +21,13 @@ public record BulkAction(
         this(address, version, write, null, null);
     }
 
+    /** Whether it concerns only one table's part of a shared document. */
+    public boolean isPartial() {
+        return removes != null
+                ? removes.isPart()
+                : write != null && write.destination().upserts();
+    }
+
     public boolean isDelete() {
         return source == null && document() == null;
     }

@@ -91,6 +91,7 @@ public final class BulkWriter {
         }
         return candidates.stream()
                 .map(found::get)
+                .map(copy -> copy == null ? null : copy.seenFrom(write.destination()))
                 .filter(copy -> copy != null && copy.belongsTo(write))
                 // Two routings may lead to one shard, and so to the very document that is being written.
                 .filter(copy -> write.document() == null || !copy.address().equals(write.address()))

@@ -66,10 +66,11 @@ final class ConflictResolver {
         return outcomes;
     }
 
-    /** Other programs' records have no seq to compare with the document's, so their conflicts are final. */
+    /** Other programs' records have no seq to compare with the document's, so their conflicts are final. So are those in a shared document, which the store has read. */
     private static boolean isComparable(BulkAction action) {
-        return action.removes() != null
-                || (action.write() != null && action.write().version().isSeq());
+        return !action.isPartial()
+                && (action.removes() != null
+                        || (action.write() != null && action.write().version().isSeq()));
     }
 
     /** Returns the action with a version that the index will take, or null if the action is no longer needed. */

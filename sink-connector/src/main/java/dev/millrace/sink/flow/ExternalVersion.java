@@ -35,7 +35,7 @@ public record ExternalVersion(Rule rule, long number) {
         return isOlderThan(isSeq() ? copy.seq() : copy.version());
     }
 
-    boolean isOlderThan(long other) {
+    public boolean isOlderThan(long other) {
         return switch (rule) {
             case ANY, OVERRIDE -> false;
             case NOT_HIGHER -> number < other;

@@ -71,7 +71,7 @@ public record RowWrite(
      * or leave a version that blocks that row's next write.
      */
     boolean needsLookup() {
-        return document == null && (row != null || destination.shared());
+        return document == null && (row != null || (destination.shared() && !destination.upserts()));
     }
 
     /** Returns one write that has the effect of this one and of a later one with the same ordering key. */

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,7 @@ public final class DocumentShape {
     boolean isExtra;
 
     private @Nullable IndexDefinition definition;
+    private Set<String> columns = Set.of();
     private FieldNameEscaper names = new FieldNameEscaper();
     private boolean namesDependOnIndex;
     private BiFunction<JsonNode, Set<String>, DocumentShape> rebuild = (existing, metadataFields) -> this;
@@ -62,6 +64,11 @@ public final class DocumentShape {
     /** Without a schema, only the overrides are known. */
     public static DocumentShape of(@Nullable Schema row, IndexDefinition definition, String joinField) {
         return of(row, definition, joinField, MissingNode.getInstance(), Set.of());
+    }
+
+    /** The names of the document's top-level fields, as far as the schema tells them. */
+    public Set<String> columns() {
+        return columns;
     }
 
     /** It is null for {@link #UNKNOWN}. */
@@ -98,6 +105,7 @@ public final class DocumentShape {
             Set<String> reserved = new HashSet<>(RESERVED);
             reserved.addAll(metadataFields);
             root.names = new FieldNameEscaper(row, existing, reserved);
+            root.columns = row.fields().stream().map(Field::name).collect(Collectors.toSet());
             root.addColumns("", "", row, root.names, existing, path -> {
                 columns.add(path);
                 return overrides.byPath().get(path);

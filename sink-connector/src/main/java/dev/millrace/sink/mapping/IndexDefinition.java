@@ -14,13 +14,15 @@ import java.util.TreeMap;
  * @param declarer the connector and the target. Several may write one index, and none undoes what another has declared.
  * @param settings by their full names, with the values as the server gives them back
  * @param keepsDeleted whether the index has documents that no pass renews
+ * @param upserts whether its documents are shared
  */
 public record IndexDefinition(
         String declarer,
         MappingOverrides overrides,
         Map<String, JsonNode> settings,
         Map<String, JsonNode> aliases,
-        boolean keepsDeleted) {
+        boolean keepsDeleted,
+        boolean upserts) {
     private static final String SETTINGS_FORMAT =
             "Give a JSON object of index settings, such as {\"number_of_shards\": 3}.";
     private static final String ALIASES_FORMAT =

@@ -3,6 +3,8 @@ package dev.millrace.sink.mapping;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Json;
 import dev.millrace.core.JsonCursor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,6 +27,14 @@ public final class JsonFields {
             throw new UncheckedIOException(e);
         }
         return fields;
+    }
+
+    public static JsonNode parse(byte[] value) {
+        try {
+            return Json.MAPPER.readTree(value);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static byte[] join(Map<String, byte[]> fields) {

@@ -42,6 +42,17 @@ public final class MappingUpdate {
         templates = new DynamicTemplates(existing.path("dynamic_templates"));
         properties = missing("", shape, existing, true);
         addOrigin(owner);
+        JsonNode origin = existing.path("properties").path(OriginField.NAME);
+        IndexDefinition definition = shape.definition();
+        if (definition != null
+                && definition.upserts()
+                && !origin.path("properties").has(OriginField.MARKS)) {
+            properties.putIfAbsent(OriginField.NAME, OriginMapping.mapping(origin, null));
+            properties
+                    .withObjectProperty(OriginField.NAME)
+                    .withObjectProperty("properties")
+                    .set(OriginField.MARKS, DefaultMappings.type("keyword"));
+        }
     }
 
     /** The body for {@code PUT _mapping}, or null if nothing is missing. */

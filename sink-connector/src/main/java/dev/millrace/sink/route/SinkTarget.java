@@ -6,7 +6,7 @@ import dev.millrace.sink.mapping.IndexDefinition;
 /**
  * Where the documents of some tables go.
  *
- * @param explicitId whether the settings gave the id, and so allow several tables in one index
+ * @param explicitId whether the settings give the id or share the documents, and so allow several tables in one index
  */
 record SinkTarget(
         PatternList tables,

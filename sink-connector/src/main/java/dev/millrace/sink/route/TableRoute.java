@@ -11,10 +11,12 @@ import dev.millrace.sink.flow.SinkDocument;
 import dev.millrace.sink.mapping.DocumentShape;
 import dev.millrace.sink.route.NameTemplate.Part;
 import dev.millrace.sink.route.NameTemplate.Variable;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -27,6 +29,7 @@ public final class TableRoute {
     private final SinkTarget target;
     private final Destination destination;
     private final List<String> addressFields;
+    private final String idPattern;
     private final boolean idIsPerRecord;
     private final DocumentShape untyped;
     private final @Nullable SchemaCache<DocumentShape> shapes;
@@ -35,15 +38,13 @@ public final class TableRoute {
         this.target = target;
         Origin origin = table.origin();
         destination = new Destination(
-                !origin.shard().isEmpty()
-                        ? origin.toString()
-                        : Stream.of(origin.name(), origin.db(), origin.table())
-                                .filter(part -> !part.isEmpty())
-                                .collect(Collectors.joining(".")),
+                !origin.shard().isEmpty() ? origin.toString() : origin.inDocuments(),
                 IndexNames.pattern(target.index(), table),
                 target.index().varies() ? target.index().text() : null,
                 target.explicitId(),
-                target.pipeline().isEmpty() ? null : target.pipeline());
+                target.pipeline().isEmpty() ? null : target.pipeline(),
+                target.definition().upserts());
+        idPattern = String.valueOf(target.id().render(part -> part.variable().varies() ? "*" : table.apply(part)));
         addressFields = Stream.of(target.index(), target.id(), target.routing())
                 .flatMap(template -> template.parts().stream())
                 .filter(part -> part.variable() == Variable.ROW)
@@ -72,6 +73,18 @@ public final class TableRoute {
     /** The fields that the settings alone ask for, before any row has shown the table's columns. */
     public DocumentShape declaredShape() {
         return DocumentShape.of(SchemaBuilder.struct().build(), target.definition(), "");
+    }
+
+    /** The id with a * for each value of a row. Tables with different patterns are taken to share no document. */
+    public String idPattern() {
+        return idPattern;
+    }
+
+    /** The fields that the document's address is made of, given those of the key. */
+    public Set<String> addressFields(Collection<String> keyFields) {
+        Set<String> fields = new HashSet<>(addressFields);
+        fields.addAll(target.id().uses(Variable.KEY) ? keyFields : List.of());
+        return fields;
     }
 
     /** Spells out the settings that decide each document's address and content. */

@@ -9,6 +9,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 import dev.millrace.core.Origin;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
+import dev.millrace.core.SettingParsers;
 import dev.millrace.sink.mapping.IndexDefinition;
 import dev.millrace.sink.mapping.MappingOverrides;
 import java.util.Arrays;
@@ -36,6 +37,7 @@ public final class TargetSettings {
     private static final String OVERRIDES = "mapping.overrides";
     private static final String INDEX_SETTINGS = "index.settings";
     private static final String INDEX_ALIASES = "index.aliases";
+    private static final String WRITE_METHOD = "write.method";
     private static final String KEEP = "keep.deleted";
     private static final String KEY_IGNORE = "key.ignore";
     private static final String SCHEMA_IGNORE = "schema.ignore";
@@ -145,6 +147,13 @@ public final class TargetSettings {
                         "",
                         LOW,
                         "A JSON object of the index's aliases, each with any filter or routing: `{\"shop\": {}}`.")
+                .define(
+                        prefix + WRITE_METHOD,
+                        STRING,
+                        "insert",
+                        MEDIUM,
+                        "With `insert` a row replaces its whole document. With `upsert` it writes only its own fields of a"
+                                + " [shared document](../sink.md#shared-documents).")
                 .define(prefix + KEEP, BOOLEAN, false, MEDIUM, "Keeps documents through deletes and sweeps.");
     }
 
@@ -160,6 +169,11 @@ public final class TargetSettings {
         return TARGETS + "." + name + ".";
     }
 
+    private enum WriteMethod {
+        INSERT,
+        UPSERT
+    }
+
     private record Reader(ParsedSettings settings, Map<String, String> given, String prefix) {
         SinkTarget read() {
             PatternList tables = PatternList.of(prefix.isEmpty() ? "" : settings.text(prefix + TABLES));
@@ -171,6 +185,8 @@ public final class TargetSettings {
                 settings.add(name(ID), "All rows of a table would share one id. Add ${key} or a ${row.field}.");
             }
             boolean ignoresKey = settings.getBoolean(KEY_IGNORE);
+            boolean upserts = parse(WRITE_METHOD, text -> SettingParsers.choice(WriteMethod.class, text), "insert")
+                    == WriteMethod.UPSERT;
             SinkTarget.Join join = new SinkTarget.Join(
                     settings.text(name(JOIN_FIELD)),
                     parse(JOIN_NAME, NameTemplate::parse, ""),
@@ -183,7 +199,7 @@ public final class TargetSettings {
                     tables,
                     parse(INDEX, IndexNames::parse, TOPIC),
                     id.isEmpty() ? NameTemplate.parse(ignoresKey ? "${topic}+${partition}+${offset}" : "${key}") : id,
-                    !id.isEmpty() || ignoresKey,
+                    !id.isEmpty() || ignoresKey || upserts,
                     routing.isEmpty() ? join.parent() : routing,
                     settings.text(name(PIPELINE)),
                     join,
@@ -193,7 +209,8 @@ public final class TargetSettings {
                             parse(OVERRIDES, MappingOverrides::parse, ""),
                             parse(INDEX_SETTINGS, IndexDefinition::parseSettings, ""),
                             parse(INDEX_ALIASES, IndexDefinition::parseAliases, ""),
-                            settings.getBoolean(name(KEEP))));
+                            settings.getBoolean(name(KEEP)),
+                            upserts));
         }
 
         private String name(String setting) {

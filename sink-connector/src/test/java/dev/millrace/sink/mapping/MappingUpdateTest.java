@@ -71,7 +71,8 @@ class MappingUpdateTest {
                 Json.MAPPER.readTree(held.replace('\'', '"')),
                 DocumentShape.of(
                         row,
-                        new IndexDefinition("sink", MappingOverrides.parse(overrides), Map.of(), Map.of(), false),
+                        new IndexDefinition(
+                                "sink", MappingOverrides.parse(overrides), Map.of(), Map.of(), false, false),
                         ""),
                 null,
                 true,

@@ -10,16 +10,22 @@ import org.jspecify.annotations.Nullable;
  * @param indices the index, or a pattern where the name depends on the row
  * @param via for a pattern, the template behind it, which tells our documents from others that the pattern finds
  * @param shared whether other tables may write the same ids, so that a delete must first check whose document it is
+ * @param upserts whether the table writes only its own fields of each document
  */
 public record Destination(
         String table,
         String indices,
         @Nullable String via,
         boolean shared,
-        @Nullable String pipeline) {
+        @Nullable String pipeline,
+        boolean upserts) {
+    public Destination(String table, String indices, @Nullable String via, boolean shared, @Nullable String pipeline) {
+        this(table, indices, via, shared, pipeline, false);
+    }
+
     /** Returns the destination for a delete whose table is only guessed from its topic. */
     public Destination asShared() {
-        return new Destination(table, indices, via, true, pipeline);
+        return new Destination(table, indices, via, true, pipeline, upserts);
     }
 
     /** The table if it must be alone in its index, and otherwise null. The shards of a document count as one. */
