@@ -13,6 +13,7 @@ import dev.millrace.testbed.Documents;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -67,6 +68,8 @@ class SelectDocumentsIT extends WithEachDatabase {
     @Test
     void theUsualStatementsNeedNoPass() {
         mirror.sql("CREATE VIEW counts AS SELECT product_id, COUNT(*) AS n FROM meta GROUP BY product_id");
+        mirror.sql(
+                "CREATE VIEW unpriced AS SELECT id FROM products WHERE id NOT IN (SELECT product_id FROM meta WHERE k = 'price')");
         List<String> statements = List.of(
                 "SELECT p.id, c.n FROM products p LEFT JOIN counts c ON c.product_id = p.id",
                 "WITH c AS (SELECT product_id id, COUNT(*) n FROM meta GROUP BY 1) SELECT id, n FROM products JOIN c USING (id)",
@@ -75,6 +78,12 @@ class SelectDocumentsIT extends WithEachDatabase {
                 "SELECT id, 0 + (id IN (SELECT product_id FROM meta WHERE k = 'price')) n FROM products",
                 "SELECT id, 1 n FROM products WHERE id NOT IN (SELECT product_id FROM meta WHERE k = 'price')",
                 "SELECT id, 1 n FROM products p WHERE NOT EXISTS (SELECT * FROM meta WHERE product_id = p.id AND k = 'price')",
+                "SELECT p.id, m.v n FROM products p LEFT JOIN meta m ON m.id = (SELECT MAX(id) FROM meta WHERE product_id = p.id)",
+                "SELECT id, (SELECT COUNT(*) FROM brands WHERE id IN (SELECT v FROM meta WHERE product_id = p.id AND k = 'maker')) n FROM products p",
+                "SELECT id, (SELECT MIN(name) FROM brands b WHERE EXISTS (SELECT 1 FROM meta WHERE meta.id = b.id AND product_id = p.id)) n FROM products p",
+                "SELECT p.id, m.v n FROM products p LEFT JOIN meta m ON m.product_id = p.id AND m.k = 'price' GROUP BY p.id, m.v",
+                "SELECT id, 1 n FROM unpriced",
+                "WITH c AS (SELECT product_id p, k, MAX(v) v FROM meta GROUP BY 1, 2) SELECT id, CONCAT(a.v, b.v) n FROM products JOIN c a ON a.p = id AND a.k = 'price' LEFT JOIN c b ON b.p = id AND b.k = 'colour'",
                 "SELECT product_id id, COUNT(*) n FROM meta GROUP BY product_id HAVING n > 0",
                 "SELECT p.id, t.v n FROM products p JOIN (SELECT *, ROW_NUMBER() OVER w r FROM meta WINDOW w AS (PARTITION BY product_id ORDER BY id DESC)) t ON t.product_id = p.id AND r = 1",
                 "SELECT p.id, (SELECT COUNT(*) FROM products s WHERE s.brand_id = p.brand_id) n FROM products p",
@@ -132,7 +141,7 @@ class SelectDocumentsIT extends WithEachDatabase {
                 FROM products p LEFT JOIN (
                     SELECT product_id, JSON_ARRAYAGG(JSON_OBJECT('k', k, 'n', id + 1)) AS list, GROUP_CONCAT(k) AS names
                     FROM meta WHERE product_id <> 2 GROUP BY product_id) m ON m.product_id = p.id
-                GROUP BY p.id ORDER BY p.name""");
+                GROUP BY p.id ORDER BY (SELECT COUNT(*) FROM brands)""");
 
         String list = "[{'k':'colour','n':3},{'k':'price','n':2}]";
         assertThat(document("1"))
@@ -145,6 +154,68 @@ class SelectDocumentsIT extends WithEachDatabase {
                 .isEqualTo(Schema.Type.INT64);
         assertThat(ValueKind.of(row.field("more").schema().field("half").schema()))
                 .isEqualTo(ValueKind.DECIMAL);
+    }
+
+    @Test
+    void jsonStaysJsonThroughAChoice() {
+        mirror.sql("ALTER TABLE brands ADD extra JSON; UPDATE brands SET extra = '[1]' WHERE id = 1");
+
+        start("SELECT id, COALESCE(extra, JSON_ARRAY()) AS extra, JSON_EXTRACT(extra, '$[0]') AS head,"
+                + " JSON_SET(JSON_OBJECT(), '$.x', JSON_OBJECT('n', COUNT(*))) AS made FROM brands GROUP BY id");
+
+        assertThat(document("1") + document("2"))
+                .isEqualTo(
+                        "{'id':1,'extra':[1],'head':1,'made':{'x':{'n':1}}}{'id':2,'extra':[],'head':null,'made':{'x':{'n':1}}}");
+    }
+
+    @Test
+    void aStatementReadsTheJsonThatItBuilds() {
+        mirror.sql(
+                "CREATE TABLE places (id INT PRIMARY KEY, lat FLOAT, name VARCHAR(9) CHARACTER SET latin1); INSERT INTO places VALUES (1, 1.5, 'ü')");
+
+        start("""
+         SELECT id, JSON_EXTRACT(place, '$.lat') + 1 AS next, place, (SELECT JSON_ARRAYAGG(name) FROM places) AS names
+         FROM (SELECT id, JSON_OBJECT('lat', lat) AS place FROM places) p""");
+
+        assertThat(document("1")).isEqualTo("{'id':1,'next':2.5,'place':{'lat':1.5},'names':['ü']}");
+    }
+
+    @Test
+    void groupsOfSeveralTablesHaveAllTheirColumnsForAKey() {
+        start(
+                "SELECT b.id, m.k, COUNT(*) AS n FROM brands b JOIN products p ON p.brand_id = b.id JOIN meta m ON m.product_id = p.id GROUP BY b.id, m.k");
+
+        after("DELETE FROM meta WHERE k = 'colour'");
+
+        assertThat(mirror.documents(DOC).byId()).containsOnlyKeys("1:price", "2:maker");
+    }
+
+    @Test
+    void listsAndChoicesOfBuiltValuesAreTyped() {
+        start("""
+         SELECT id, JSON_ARRAY(12345678901234.123456, id) AS numbers,
+             IF(id = 1, JSON_OBJECT('a', name), JSON_OBJECT('a', 'x', 'b', id > 1)) AS chosen,
+             (SELECT JSON_OBJECTAGG(k, ids) FROM (SELECT k, JSON_ARRAYAGG(-id) AS ids FROM meta GROUP BY k) m WHERE k = 'price') AS map
+         FROM products""");
+
+        assertThat(document("2"))
+                .isEqualTo(
+                        "{'id':2,'numbers':[12345678901234.123456,2],'chosen':{'a':'x','b':true},'map':{'price':[-3,-1]}}");
+        assertThat(described().rowSchema().field("chosen").schema().fields())
+                .map(Field::name)
+                .containsExactly("a", "b");
+    }
+
+    @Test
+    void whatTheServersOwnModeWouldReadOtherwiseIsRefused() {
+        String mode = database.value("SELECT @@GLOBAL.sql_mode");
+        database.run("SET GLOBAL sql_mode = 'ANSI'");
+        try {
+            assertThat(problem("SELECT id, \"name\" FROM products")).contains("column 12", "ambiguous");
+            assertThat(problem("SELECT id, name || '!' AS name FROM products")).contains("column 17", "CONCAT");
+        } finally {
+            database.run("SET GLOBAL sql_mode = '" + mode + "'");
+        }
     }
 
     @Test
@@ -197,7 +268,7 @@ class SelectDocumentsIT extends WithEachDatabase {
         assertThat(problem("SELECT id, p.nmae FROM products p")).contains("column 14", "Unknown column 'p.nmae'");
         assertThat(problem("SELECT p.id, b.ID FROM products p JOIN brands b")).contains("column 14", "ID is repeated");
         assertThat(problem("SELECT * FROM products p JOIN brands b")).contains("column 8", "id is repeated");
-        assertThat(problem("SELECT name FROM products")).contains("lacks the key");
+        assertThat(problem("SELECT name FROM products")).contains("lacks a key", "products, id");
         assertThat(problem("SELECT id, COUNT(*) AS n FROM products")).contains("column 12", "Add GROUP BY");
         assertThat(problem("SELECT id FROM prodcuts")).contains("no table", "prodcuts");
         assertThat(problem("-- All of them.\r\nselect ID, Products.NAME # no more\r\nfrom Products;\r\n"))
@@ -216,6 +287,29 @@ class SelectDocumentsIT extends WithEachDatabase {
         mirror.sql("ALTER TABLE products RENAME COLUMN name TO title, ADD name CHAR(1) DEFAULT 'x'");
         mirror.pollUntil(() -> mirror.troubles().containsKey(DOC));
         assertThat(document("1")).doesNotContain("kettle");
+    }
+
+    @Test
+    void aHiddenColumnOfAViewStaysOutOfDocuments() {
+        mirror.sql("CREATE VIEW labels AS SELECT id, UPPER(name) AS label FROM products");
+        mirror.settings.put("column.exclude.list", mirror.name() + ".labels.label");
+
+        assertThat(problem("SELECT id, LEFT(label, 3) AS short FROM labels")).contains("hides", "labels.label");
+        start("SELECT * FROM labels");
+
+        assertThat(document("1")).isEqualTo("{'id':1}");
+    }
+
+    @Test
+    void aShardWhoseRootIsAViewComesAndGoes() {
+        String view = "CREATE VIEW of_%1$d AS SELECT id, name FROM products WHERE brand_id = %1$d";
+        mirror.sql(view.formatted(1));
+        start("SELECT * FROM of_${brand}");
+
+        mirror.sql(view.formatted(2) + "; DROP VIEW of_1");
+
+        mirror.expect(DOC, () -> Documents.selected(database, "SELECT '2:3', JSON_OBJECT('id', 3, 'name', 'lid')"));
+        assertThat(after("UPDATE products SET name = 'x'")).containsExactly("2:3");
     }
 
     @Test
@@ -258,7 +352,7 @@ class SelectDocumentsIT extends WithEachDatabase {
 
     @Test
     void aStatementThatCannotRunKeepsItsDocumentsUntilItCan() {
-        start("SELECT p.id, b.name FROM products p LEFT JOIN brands b ON b.id = p.brand_id");
+        start("SELECT p.id, b.name FROM brands b JOIN products p ON b.id = p.brand_id");
 
         mirror.sql("RENAME TABLE brands TO away");
         mirror.pollUntil(() -> mirror.troubles().containsKey(DOC));
@@ -266,6 +360,9 @@ class SelectDocumentsIT extends WithEachDatabase {
 
         after("UPDATE away SET name = 'new'; RENAME TABLE away TO brands");
         mirror.pollUntil(() -> document("3").contains("new"));
+
+        after("DROP TABLE products");
+        assertThat(mirror.documents(DOC).byId()).isEmpty();
     }
 
     @Test
@@ -341,9 +438,8 @@ class SelectDocumentsIT extends WithEachDatabase {
 
         assertThat(rows.costs())
                 .satisfiesExactly(
-                        products ->
-                                assertThat(products).contains("products", "id, brand_id,", "the document of its id"),
-                        brands -> assertThat(brands).contains("brands", "that its id leads to"),
+                        products -> assertThat(products).contains("products", "id, brand_id,", "own document"),
+                        brands -> assertThat(brands).contains("brands", "joined to it by id"),
                         rates -> assertThat(rates).contains("rates", "change to rate,", "a pass"));
         assertThat(rows.missingIndexes()).singleElement().asString().contains("CREATE INDEX `by_brand_id` ON");
     }

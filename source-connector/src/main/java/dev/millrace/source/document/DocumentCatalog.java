@@ -186,13 +186,6 @@ public final class DocumentCatalog {
         return followsMoreTables;
     }
 
-    /** A shard goes with its root table, while any other document waits for that to return. */
-    void forgetIfShard(DocumentDefinition definition) {
-        if (definition.isShard()) {
-            remove(definition.id());
-        }
-    }
-
     DocumentTemplate templateOf(TableId document) {
         return templates.stream()
                 .filter(template -> template.declared.id().equals(document.withoutShard()))
@@ -200,7 +193,7 @@ public final class DocumentCatalog {
                 .orElseThrow();
     }
 
-    private void remove(TableId document) {
+    void remove(TableId document) {
         DocumentDefinition old = definitions.remove(document);
         for (TableId table : old == null ? List.<TableId>of() : old.tables()) {
             documentsByTable.computeIfPresent(

@@ -34,7 +34,7 @@ public record DocumentChecks(
     }
 
     private List<ServerProblem> problemsOf(DocumentDefinition definition) throws SQLException {
-        DocumentResolver resolver = new DocumentResolver(connection, catalog, tables, definition);
+        DocumentResolver resolver = new DocumentResolver(connection, catalog, tables, definition, null);
         Set<ServerProblem> problems = new LinkedHashSet<>(resolver.missing.values());
         problems.addAll(resolver.faults);
         problems.addAll(allowsUnindexed ? List.of() : resolver.unindexed);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A document as the settings declare it, or as it is for one shard and the present views. No table's columns have been
  * looked at.
  *
- * @param parts all its parts, beginning with the root. Without the root's table there are no documents.
+ * @param parts all its parts, beginning with the root. For a statement, the root's table is the one that tells the shards.
  * @param statement gives the root's rows; null if those are a table's
  * @param columnWait how long a missing column is waited for, since a migration may drop it and add it again
  * @param fault why its views cannot be used, or null
@@ -57,11 +57,12 @@ public record DocumentDefinition(
         return new TableId(statement == null ? root().table().db() : statement.database(), name);
     }
 
-    /** Lists the tables that it reads, as they are written. */
+    /** Lists the tables that it reads, as they are written, and no views. */
     List<TableId> tables() {
         return Stream.concat(
                         parts.stream().map(DocumentPart::table),
                         statement == null ? Stream.empty() : statement.tables().stream())
+                .filter(table -> !readsView(table))
                 .distinct()
                 .toList();
     }
@@ -88,6 +89,10 @@ public record DocumentDefinition(
                 .skip(statement == null ? 0 : 1)
                 .map(DocumentPart::table)
                 .toList();
+    }
+
+    boolean readsView(TableId view) {
+        return statement != null && statement.views().contains(view);
     }
 
     /** Whether the other is this definition, worked out again from views that have not changed. */

@@ -63,10 +63,6 @@ record DocumentPart(
         return new DocumentPart(setting, role, field, shard.fill(table), columns, where, on, order, filled);
     }
 
-    DocumentPart withTable(TableId other) {
-        return new DocumentPart(setting, role, field, other, columns, where, on, order, embeds);
-    }
-
     /** Writes a root as the statement that gives its rows, for a view or a key that the table does not have. */
     SelectStatement asStatement(List<String> key) {
         String list =

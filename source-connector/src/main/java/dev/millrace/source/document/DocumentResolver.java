@@ -47,7 +47,13 @@ public final class DocumentResolver {
     private final DocumentDefinition definition;
     private final Map<TableId, TableIndexes> indexes = new HashMap<>();
 
-    DocumentResolver(Connection connection, TableCatalog catalog, TablesByName tables, DocumentDefinition definition)
+    /** {@code lastRoot} is the table that gave the documents their key when they were last defined, if that is known. */
+    DocumentResolver(
+            Connection connection,
+            TableCatalog catalog,
+            TablesByName tables,
+            DocumentDefinition definition,
+            @Nullable TableId lastRoot)
             throws SQLException {
         this.connection = connection;
         this.tables = tables;
@@ -60,7 +66,7 @@ public final class DocumentResolver {
             fault(top.tableSetting(), fault);
             plan = null;
         } else if (statement != null) {
-            plan = plan(statement, catalog);
+            plan = plan(statement, catalog, lastRoot);
             rows = plan == null ? null : plan.statement().result();
         } else {
             plan = null;
@@ -81,7 +87,7 @@ public final class DocumentResolver {
     public static Optional<JoinedDocument> document(
             Connection connection, TableCatalog catalog, TablesByName tables, DocumentDefinition definition)
             throws SQLException {
-        DocumentResolver resolver = new DocumentResolver(connection, catalog, tables, definition);
+        DocumentResolver resolver = new DocumentResolver(connection, catalog, tables, definition, null);
         if (!resolver.faults.isEmpty()) {
             throw new ConnectException(ServerProblem.report(resolver.faults));
         }
@@ -94,10 +100,15 @@ public final class DocumentResolver {
     }
 
     /** Without its root table a statement has no documents. Without another table it cannot run, which is a fault. */
-    private @Nullable SelectPlan plan(SelectStatement statement, TableCatalog catalog) throws SQLException {
+    private @Nullable SelectPlan plan(SelectStatement statement, TableCatalog catalog, @Nullable TableId lastRoot)
+            throws SQLException {
         String setting = definition.root().tableSetting();
         statement.tables().forEach(table -> find(table, setting));
-        if (!missing.containsKey(definition.root().table())) {
+        TableId keyed =
+                lastRoot == null && definition.isShard() ? definition.root().table() : lastRoot;
+        boolean isGone = missing.keySet().containsAll(statement.tables())
+                || (keyed != null && missing.keySet().stream().anyMatch(keyed::equalsIgnoreCase));
+        if (!isGone) {
             faults.addAll(missing.values());
         }
         if (!missing.isEmpty() || !faults.isEmpty()) {

@@ -29,6 +29,9 @@ final class DocumentStates {
     private final Map<TableId, Long> fingerprints;
     private final Map<TableId, JoinedDocument> defined = new HashMap<>();
 
+    /** The root table that each document had when it was last defined. */
+    private final Map<TableId, TableId> roots = new HashMap<>();
+
     /** When each document that lacks a column must have it back, by {@link System#nanoTime}. */
     private final Map<TableId, Long> deadlines = new HashMap<>();
 
@@ -63,6 +66,15 @@ final class DocumentStates {
         return Optional.ofNullable(defined.get(document));
     }
 
+    @Nullable
+    TableId lastRoot(TableId document) {
+        return roots.get(document);
+    }
+
+    void forgetRoot(TableId document) {
+        roots.remove(document);
+    }
+
     List<TableWatcher> watchers(TableId table) {
         if (watchers == null) {
             watchers = defined.values().stream()
@@ -86,6 +98,8 @@ final class DocumentStates {
     void define(JoinedDocument document, List<ServerProblem> unindexed) {
         JoinedDocument old = forget(document.id());
         defined.put(document.id(), document);
+        roots.compute(
+                document.id(), (unused, earlier) -> document.isRootedIn(document.rootId()) ? document.rootId() : null);
         Long known = fingerprints.put(document.id(), document.fingerprint());
         // If a table's rows had changed with its schema, the old document would have been put in doubt.
         boolean same =

@@ -79,23 +79,18 @@ final class DocumentTemplate {
                 statement = declared.root().asStatement(List.of());
             }
             // A shard whose root was a view goes with that view.
-            boolean isGone = earlier != null
-                    && isSharded()
-                    && !earlier.root().table().equals(top.table())
+            boolean lostRootView = earlier != null
+                    && earlier.readsView(top.table())
                     && views.find(top.table()).isEmpty();
-            if (earlier != null && !isGone) {
+            if (earlier != null && !(lostRootView && isSharded())) {
                 requireViews(earlier, connection, views);
             }
             statement = statement == null ? null : statement.expand(shard, connection, views);
         } catch (InvalidSelectException e) {
             // The last statement that worked stays, so that a view which is missing now is still missed the next time.
-            return earlier == null
-                    ? definition(top, null, shard, e.getMessage())
-                    : definition(earlier.root(), earlier.statement(), shard, e.getMessage());
+            return definition(top, earlier == null ? null : earlier.statement(), shard, e.getMessage());
         }
-        if (statement != null && (!isSharded() || statement.views().contains(top.table()))) {
-            top = top.withTable(statement.tables().get(0));
-        }
+
         return definition(top, statement, shard, null);
     }
 

@@ -148,7 +148,8 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             DocumentDefinition definition = catalog.get(id);
             TopicSchema remains = markerSchema(id, definition, lookup::remainsOf);
             try {
-                DocumentResolver resolver = new DocumentResolver(connection, tables, schemas, definition);
+                DocumentResolver resolver =
+                        new DocumentResolver(connection, tables, schemas, definition, states.lastRoot(id));
                 absent.troubleOf(resolver.missing.keySet(), states.isAsStored(id, resolver), lookup)
                         .ifPresentOrElse(
                                 trouble -> states.leaveOut(id, trouble, remains),
@@ -173,7 +174,10 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             states.waitForFix(definition, resolver.faults);
         } else if (resolver.root.table() == null) {
             states.drop(id, remains);
-            catalog.forgetIfShard(definition);
+            if (definition.isShard()) {
+                states.forgetRoot(id);
+                catalog.remove(id);
+            }
         } else {
             JoinedDocument document = resolver.document();
             String leak = new JoinTable(document.root).guard().review(document, resolver.missing.isEmpty());
@@ -192,6 +196,7 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
                 .filter(old -> !old.definition.equals(definition))
                 .isPresent()) {
             states.doubt(definition.id());
+            states.forgetRoot(definition.id());
         }
     }
 
@@ -201,11 +206,11 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             catalog.noteTable(table);
         }
         if (item instanceof BinlogItem.Truncated || item instanceof BinlogItem.Dropped) {
-            // Only a statement's analysis tells whether a TRUNCATE of its first table leaves it without rows.
+
             catalog.involving(table).stream()
                     .filter(definition -> states.leftOut().contains(definition.id()))
                     .filter(definition -> definition.root().table().equalsIgnoreCase(table))
-                    .filter(definition -> definition.statement() == null || item instanceof BinlogItem.Dropped)
+                    .filter(definition -> definition.statement() == null)
                     .forEach(definition -> out.accept(new BinlogItem.Truncated(definition.id())));
         }
         if (item instanceof BinlogItem.Defined defined) {

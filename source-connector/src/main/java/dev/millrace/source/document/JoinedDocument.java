@@ -15,6 +15,7 @@ import dev.millrace.source.mysql.table.RootPath;
 import dev.millrace.source.mysql.table.WatchedTable;
 import dev.millrace.source.select.SelectPlan;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -135,7 +136,13 @@ public final class JoinedDocument implements Relation {
 
     /** Says for each table what a change to it costs. */
     public List<String> costs() {
-        return watchers.stream().map(TableWatcher::cost).distinct().toList();
+        Function<TableWatcher, String> alike = watcher -> watcher.view().id() + watcher.consequence();
+        return watchers.stream()
+                .collect(Collectors.groupingBy(alike, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(TableWatcher::cost)
+                .toList();
     }
 
     /** Names the indexes that its statement would gain from, each with its CREATE INDEX. */

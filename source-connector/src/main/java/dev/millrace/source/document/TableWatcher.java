@@ -98,20 +98,27 @@ public final class TableWatcher {
         return keys.isEmpty() ? Optional.empty() : Optional.of(stale(keys, RereadReason.JOIN));
     }
 
-    /** Says what a change to the table costs. */
-    String cost() {
+    /** Says what a change costs, for a table whose uses all have the same {@link #consequence}. */
+    static String cost(List<TableWatcher> uses) {
+        TableWatcher first = uses.get(0);
+        List<String> used =
+                uses.stream().flatMap(use -> use.watched.usedColumns().stream()).toList();
+        String columns = String.join(", ", new JoinTable(first.view).existing(used));
+        boolean filters = uses.stream().allMatch(use -> use.watched.excludes() != null);
+        return first.view.id() + ": a new or deleted row"
+                + (columns.isEmpty() ? " " : ", or a change to " + columns + ", ") + first.consequence()
+                + (filters ? " Rows that its constant conditions exclude cost nothing." : "");
+    }
+
+    String consequence() {
         RootPath path = watched.path();
-        String columns = String.join(", ", new JoinTable(view).existing(watched.usedColumns()));
-        String change =
-                view.id() + ": a new or deleted row" + (columns.isEmpty() ? "" : ", or a change to " + columns + ',');
         if (path == null) {
-            return change + " costs a pass over all documents. No equality of columns leads from there to their key.";
+            return "costs a pass over all documents. No equality of columns leads from there to their key.";
+        } else if (path.isRoot()) {
+            return "renews the row's own document.";
         }
-        String key = String.join(", ", view.keyColumns());
-        return path.isRoot()
-                ? change + " renews the document of its " + key + '.'
-                : change + " renews the documents that its " + key + " leads to."
-                        + (path.nullMatters() ? " A row with NULL there costs a pass." : "");
+        return "renews the documents that are joined to it by " + String.join(" and ", view.keyColumns()) + '.'
+                + (path.nullMatters() ? " A row with NULL there costs a pass." : "");
     }
 
     /** A join key is queued among the document's own keys, in the form {@code [number,values]}. */

@@ -13,29 +13,35 @@ final class AggregateOrder {
     /** Whether the statement orders this aggregate: in the call, in its window, or in the one query that it reads. */
     static boolean isGiven(QueryBlock block, SqlSpan call) {
         TokenizedSql sql = call.sql();
-        boolean readsFirstRows = block.items.size() == 1
-                && block.items.get(0) instanceof DerivedTable derived
-                && derived.branches.stream().anyMatch(branch -> branch.isLimited);
-        return readsFirstRows
-                || sql.key(sql.next(call.from() + 1)).equals("OVER")
-                || call.arguments().find("ORDER") < call.arguments().to();
+
+        int over = sql.next(call.from() + 1);
+        boolean inNamedWindow =
+                sql.key(over).equals("OVER") && !sql.key(over + 1).equals("(");
+        SqlSpan ordering = sql.key(over).equals("OVER") ? sql.inside(over + 1) : call.arguments();
+        return readsFirstRows(block) || inNamedWindow || ordering.find("ORDER") < ordering.to();
     }
 
-    /** Orders each of the block's other GROUP_CONCATs by the keys of the rows that it reads, or else by its values. */
+    /** Orders each GROUP_CONCAT by the keys of the rows that it reads, or else by its values, after any order of its own. */
     static void orderConcatenations(QueryBlock block) {
         TokenizedSql sql = block.span.sql();
         for (int at : block.span.ownPositions()) {
-            SqlSpan call = new SqlSpan(sql, at, sql.key(at).equals("GROUP_CONCAT") ? sql.endOfOperand(at) : at);
-            if (!call.isEmpty() && !call.function().isEmpty() && !isGiven(block, call)) {
-                SqlSpan arguments = call.arguments();
-                SqlSpan values =
-                        arguments.endingAt(arguments.find(next -> sql.key(next).matches("SEPARATOR|LIMIT")));
-                String order = order(block, values);
-                if (block.rewrite.isFirstEdit("order", at)) {
-                    block.rewrite.insertAfter(values.to() - 1, unused -> " ORDER BY " + order + ' ');
+            if (sql.key(at).equals("GROUP_CONCAT") && sql.key(at + 1).equals("(")) {
+                SqlSpan arguments = sql.inside(at + 1);
+                int end = arguments.find(next -> sql.key(next).matches("SEPARATOR|LIMIT"));
+                int own = arguments.endingAt(end).find("ORDER");
+                String order = (own < end ? ", " : " ORDER BY ") + order(block, arguments.endingAt(own)) + ' ';
+                if ((own < end || !readsFirstRows(block)) && block.rewrite.isFirstEdit("order", at)) {
+                    block.rewrite.insertAfter(end - 1, unused -> order);
                 }
             }
         }
+    }
+
+    private static boolean readsFirstRows(QueryBlock block) {
+        return block.grouping().terms.isEmpty()
+                && block.items.size() == 1
+                && block.items.get(0) instanceof DerivedTable derived
+                && derived.branches.stream().anyMatch(branch -> branch.isLimited);
     }
 
     private static String order(QueryBlock block, SqlSpan values) {

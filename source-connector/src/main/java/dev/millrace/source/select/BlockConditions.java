@@ -17,6 +17,7 @@ import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.expression.operators.relational.InExpression;
 import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionList;
+import org.jspecify.annotations.Nullable;
 
 /** What a query block's conditions say about the rows that can make a difference to its result. */
 final class BlockConditions {
@@ -28,6 +29,9 @@ final class BlockConditions {
     /** The conditions on one column and constants, each with its column. */
     final List<Map.Entry<ColumnRef, ConstantCondition>> constants = new ArrayList<>();
 
+    /** Those of the equalities that every row of the block meets. */
+    private final List<Equality> inWhere = new ArrayList<>();
+
     private final QueryBlock block;
     private final TokenizedSql sql;
 
@@ -36,12 +40,19 @@ final class BlockConditions {
      *
      * @param nullMatters whether a row with NULL there makes a difference too, as it does to NOT IN
      */
-    record Equality(ColumnRef child, ColumnRef parent, boolean nullMatters) {}
+    record Equality(ColumnRef child, ColumnRef parent, boolean nullMatters) {
+        Equality reversed() {
+            ColumnRef newChild = parent;
+            ColumnRef newParent = child;
+            return new Equality(newChild, newParent, nullMatters);
+        }
+    }
 
     BlockConditions(QueryBlock block) {
         this.block = block;
         sql = block.span.sql();
         for (QueryBlock.Condition condition : block.conditions) {
+            int before = equalities.size();
             Deque<Expression> open = new ArrayDeque<>(List.of(condition.expression()));
             while (!open.isEmpty()) {
                 Expression next = SqlOutline.unwrapped(open.pop());
@@ -51,6 +62,9 @@ final class BlockConditions {
                 } else {
                     addConjunct(next, condition);
                 }
+            }
+            if (condition.isWhere()) {
+                inWhere.addAll(equalities.subList(before, equalities.size()));
             }
         }
         for (QueryBlock.UsingJoin join : block.usingJoins) {
@@ -73,6 +87,13 @@ final class BlockConditions {
                         && familyOf(one).equals(familyOf(other)));
     }
 
+    List<ColumnRef> equalToConstants() {
+        return constants.stream()
+                .filter(constant -> constant.getValue().isOneValue())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     private static Optional<String> familyOf(ColumnRef column) {
         return column.stored().map(stored -> stored.table().columns().sortOf(stored.name()));
     }
@@ -87,8 +108,13 @@ final class BlockConditions {
         } else if (conjunct instanceof InExpression in && !in.isNot()) {
             SqlSpan list = SqlOutline.operand(sql, in.getRightExpression());
             if (list.isSubquery()) {
-                addIn(requireNonNull(block.subqueries.get(list.from())), columns(in.getLeftExpression()));
+                addIn(
+                        requireNonNull(block.subqueries.get(list.from())),
+                        columns(in.getLeftExpression()),
+                        condition.filtered());
             }
+        } else if (SqlOutline.operand(sql, conjunct).function().equals("EXISTS")) {
+            addExists(block.subqueries.get(SqlOutline.operand(sql, conjunct).from() + 1), condition.filtered());
         }
         ConstantCondition.of(sql, conjunct)
                 .ifPresent(constant -> block.column(constant.operand())
@@ -105,7 +131,26 @@ final class BlockConditions {
         Expression inner = SqlOutline.unwrapped(side);
         Stream<? extends Expression> values =
                 inner instanceof ParenthesedExpressionList<?> row ? row.stream() : Stream.of(inner);
-        return values.map(value -> block.column(SqlOutline.operand(sql, value))).toList();
+        return values.map(value -> column(SqlOutline.operand(sql, value))).toList();
+    }
+
+    /** A subquery that gives a value counts as its one column. */
+    private Optional<ColumnRef> column(SqlSpan operand) {
+        DerivedTable subquery = operand.isSubquery() ? block.subqueries.get(operand.from()) : null;
+        return subquery != null && subquery.columnNames().size() == 1
+                ? Optional.of(new ColumnRef(subquery, subquery.columnNames().get(0)))
+                : block.column(operand);
+    }
+
+    /** A row that must have a partner in the subquery makes no difference without one. */
+    private void addExists(@Nullable DerivedTable subquery, List<FromItem> filtered) {
+        if (subquery != null
+                && subquery.branches.size() == 1
+                && subquery.branches.get(0).grouping().overallAggregate < 0) {
+            subquery.branches.get(0).grouping().conditions.inWhere.stream()
+                    .filter(equal -> filtered.contains(equal.parent.item()))
+                    .forEach(equal -> equalities.add(equal.reversed()));
+        }
     }
 
     private void addEquality(Optional<ColumnRef> one, Optional<ColumnRef> other, List<FromItem> filtered) {
@@ -119,15 +164,15 @@ final class BlockConditions {
         }
     }
 
-    private void addIn(DerivedTable subquery, List<Optional<ColumnRef>> values) {
+    private void addIn(DerivedTable subquery, List<Optional<ColumnRef>> values, List<FromItem> filtered) {
         List<String> names = subquery.columnNames();
-        for (int i = 0;
-                i < values.size()
-                        && names.size() == values.size()
-                        && names.stream().map(Column::fold).distinct().count() == names.size();
-                i++) {
-            ColumnRef selected = new ColumnRef(subquery, names.get(i));
-            values.get(i).ifPresent(value -> equalities.add(new Equality(selected, value, false)));
+        if (names.size() == values.size()
+                && names.stream().map(Column::fold).distinct().count() == names.size()) {
+            List<FromItem> both =
+                    Stream.concat(filtered.stream(), Stream.of(subquery)).toList();
+            for (int i = 0; i < values.size(); i++) {
+                addEquality(Optional.of(new ColumnRef(subquery, names.get(i))), values.get(i), both);
+            }
         }
     }
 

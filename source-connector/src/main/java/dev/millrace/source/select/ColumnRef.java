@@ -18,7 +18,7 @@ record ColumnRef(FromItem item, String name) {
     /** Returns the stored column that all of this one's values come from, if there is one. */
     Optional<ColumnRef> stored() {
         return item instanceof DerivedTable derived
-                ? derived.onlyOutput(name).map(SelectOutput::column).flatMap(ColumnRef::stored)
+                ? derived.onlyOutput(name).flatMap(SelectOutput::valuesFrom).flatMap(ColumnRef::stored)
                 : Optional.of(this);
     }
 

@@ -70,6 +70,10 @@ record ConstantCondition(SqlSpan operand, String operator, List<SqlSpan> constan
                 : Optional.empty();
     }
 
+    boolean isOneValue() {
+        return operator.equals("=") && constants.size() == 1;
+    }
+
     boolean passesNull() {
         return operator.equals("IS");
     }

@@ -1,9 +1,11 @@
 package dev.millrace.source.select;
 
+import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.Column;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query in another one: a derived table, a CTE, a view or a subquery. One without branches has columns of which
@@ -17,6 +19,10 @@ final class DerivedTable extends FromItem {
     final List<String> declaredColumns;
 
     boolean isRecursive;
+
+    /** The view that this stands for, if any. */
+    @Nullable
+    TableId view;
 
     DerivedTable(String alias, List<String> declaredColumns) {
         super(alias);

@@ -47,7 +47,7 @@ final class QueryBlock {
      * @param filtered the items whose rows make no difference if they fail it
      * @param optional the items that an outer join may have set to NULL before it is tested
      */
-    record Condition(Expression expression, List<FromItem> filtered, List<FromItem> optional) {}
+    record Condition(Expression expression, List<FromItem> filtered, List<FromItem> optional, boolean isWhere) {}
 
     /** A join by USING, or a NATURAL one if it lists no columns. {@code filtered} is as in {@link Condition}. */
     record UsingJoin(List<FromItem> first, List<FromItem> second, List<String> listed, List<FromItem> filtered) {

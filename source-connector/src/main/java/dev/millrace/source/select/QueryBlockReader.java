@@ -21,12 +21,12 @@ final class QueryBlockReader {
     private final QueryTree tree;
     private final QueryBlock block;
     private final TokenizedSql sql;
-    private final QueryTree.@Nullable CteScope ctes;
+    private final @Nullable CteScope ctes;
 
     /** The opening parentheses of the block's derived tables, which are no subqueries of an expression. */
     private final Set<Integer> derivedTables = new HashSet<>();
 
-    QueryBlockReader(QueryTree tree, QueryBlock block, QueryTree.@Nullable CteScope ctes) {
+    QueryBlockReader(QueryTree tree, QueryBlock block, @Nullable CteScope ctes) {
         this.tree = tree;
         this.block = block;
         this.ctes = ctes;
@@ -38,7 +38,7 @@ final class QueryBlockReader {
             block.items.addAll(joined(select.getFromItem(), select.getJoins()));
         }
         if (select.getWhere() != null) {
-            addCondition(select.getWhere(), block.items);
+            addCondition(select.getWhere(), block.items, true);
         }
         SqlSpan list = block.span.startingAt(SqlOutline.firstItem(sql, block.span.from()));
         int end = list.find(at -> sql.key(at).matches("FROM|WHERE") || sql.isLateClause(at));
@@ -69,7 +69,7 @@ final class QueryBlockReader {
                 block.subqueries.put(at, subquery);
             } else if (sql.key(at + 1).equals(".") && sql.key(at + 3).equals(".") && isView(at + 2)) {
                 // A view has become a derived table, whose columns take no database's name.
-                block.rewrite.remove(new SqlSpan(sql, at, at + 2));
+                block.rewrite.replace(new SqlSpan(sql, at, at + 2), unused -> "");
             }
         }
     }
@@ -99,7 +99,9 @@ final class QueryBlockReader {
                 left = right;
             } else if (!isClear) {
                 left = concat(left, right);
-                left.forEach(item -> item.isOptional = true);
+                left.stream()
+                        .skip(joins.stream().anyMatch(Join::isRight) ? 0 : 1)
+                        .forEach(item -> item.isOptional = true);
                 addUsing(join, left, left, List.of());
             } else {
                 left = join.isRight() ? join(join, right, left) : join(join, left, right);
@@ -111,7 +113,7 @@ final class QueryBlockReader {
     private List<FromItem> join(Join join, List<FromItem> preserved, List<FromItem> other) {
         List<FromItem> both = concat(preserved, other);
         List<FromItem> filtered = isOuter(join) ? other : both;
-        join.getOnExpressions().forEach(on -> addCondition(on, filtered));
+        join.getOnExpressions().forEach(on -> addCondition(on, filtered, false));
         addUsing(join, preserved, other, filtered);
         other.forEach(item -> item.isOptional |= isOuter(join));
         return both;
@@ -126,10 +128,10 @@ final class QueryBlockReader {
         }
     }
 
-    private void addCondition(Expression condition, List<FromItem> filtered) {
+    private void addCondition(Expression condition, List<FromItem> filtered, boolean isWhere) {
         List<FromItem> optional =
                 filtered.stream().filter(item -> item.isOptional).toList();
-        block.conditions.add(new QueryBlock.Condition(condition, filtered, optional));
+        block.conditions.add(new QueryBlock.Condition(condition, filtered, optional, isWhere));
     }
 
     private List<FromItem> item(net.sf.jsqlparser.statement.select.FromItem from) {

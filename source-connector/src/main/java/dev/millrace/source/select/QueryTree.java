@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.Alias;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
@@ -28,34 +27,6 @@ final class QueryTree {
 
     private final Function<TableId, @Nullable TokenizedSql> views;
     private int level;
-
-    /** The CTEs that a query may name, each in front of those that were declared earlier. */
-    static final class CteScope {
-        final String name;
-        final SqlSpan query;
-        final List<String> columns;
-        final boolean mayRecurse;
-        final @Nullable QueryBlock outer;
-        final @Nullable CteScope earlier;
-
-        /** The use of this CTE whose query is being read, if any. */
-        @Nullable
-        DerivedTable expanding;
-
-        CteScope(
-                TokenizedSql sql,
-                WithItem<?> item,
-                boolean mayRecurse,
-                @Nullable QueryBlock outer,
-                @Nullable CteScope earlier) {
-            name = aliasOf(sql, item.getAlias());
-            columns = columnsOf(sql, item.getAlias());
-            query = sql.inside(positionOf(item.getSelect()));
-            this.mayRecurse = mayRecurse;
-            this.outer = outer;
-            this.earlier = earlier;
-        }
-    }
 
     /** {@code views} gives a view's query, and null for a name that is no view's. */
     QueryTree(SqlRewrite rewrite, Function<TableId, @Nullable TokenizedSql> views) {
@@ -101,7 +72,7 @@ final class QueryTree {
         Select select = SqlOutline.ofQuery(query);
         CteScope ctes = visible;
         for (WithItem<?> item : Objects.requireNonNullElse(select.getWithItemsList(), List.<WithItem<?>>of())) {
-            ctes = new CteScope(sql, item, sql.key(query.from() + 1).equals("RECURSIVE"), outer, ctes);
+            ctes = new CteScope(source, item, sql.key(query.from() + 1).equals("RECURSIVE"), outer, ctes);
         }
         List<QueryBlock> branches = new ArrayList<>();
         for (Select branch : select instanceof SetOperationList union ? union.getSelects() : List.of(select)) {
@@ -136,16 +107,17 @@ final class QueryTree {
         }
         String last = parts.get(parts.size() - 1);
         String alias = givenAlias == null ? last : givenAlias;
+        String aliasClause = givenAlias == null ? " AS " + TableId.quote(source.shard.fill(last)) : "";
         for (CteScope cte = ctes; cte != null && parts.size() == 1; cte = cte.earlier) {
             if (cte.name.equalsIgnoreCase(last)) {
-                return expand(source, cte, alias);
+                return expand(source, name, cte, alias, aliasClause);
             }
         }
         TableId id = source.shard.fill(new TableId(parts.size() == 2 ? parts.get(0) : source.database, last));
         if (id.db().isEmpty()) {
-            throw name.refusal("Write db." + last + ", or set the document's database.");
+            throw name.refusal("Write db." + last + ", or name the database in the setting documents.<name>.database.");
         }
-        String aliasClause = givenAlias == null ? " AS " + TableId.quote(source.shard.fill(last)) : "";
+
         TokenizedSql query = views.apply(id);
         if (query == null) {
             BaseTable table = new BaseTable(alias, id, block);
@@ -157,30 +129,37 @@ final class QueryTree {
             };
             return table;
         }
-        // A view's text takes its name's place, so that conditions on the roots can go into it.
-        SqlRewrite view = source.viewAt(name.from(), query, id.db());
-        source.replace(name, rendering -> '(' + view.render(rendering) + ')' + aliasClause);
+        SqlRewrite view = source.inline(name, new SqlRewrite(query.all(), Shard.NONE, id.db()), aliasClause);
         DerivedTable derived = new DerivedTable(alias, List.of());
+        derived.view = id;
         derived.branches.addAll(branches(view, query.all(), null, null));
         return derived;
     }
 
-    private DerivedTable expand(SqlRewrite source, CteScope cte, String alias) {
+    private DerivedTable expand(SqlRewrite source, SqlSpan name, CteScope cte, String alias, String aliasClause) {
         DerivedTable derived = new DerivedTable(alias, cte.columns);
         if (cte.expanding != null) {
             cte.expanding.isRecursive = true;
         } else {
             cte.expanding = cte.mayRecurse ? derived : null;
-            derived.branches.addAll(branches(source, cte.query, cte.outer, cte.mayRecurse ? cte : cte.earlier));
+            SqlRewrite use = cte.needsCopyFor(source, name)
+                    ? source.inline(name, new SqlRewrite(cte.query, source.shard, source.database), aliasClause)
+                    : cte.declaredIn;
+            derived.branches.addAll(branches(use, cte.query, cte.outer, cte.mayRecurse ? cte : cte.earlier));
             cte.expanding = null;
         }
         return derived;
     }
 
+    /** The columns in VALUES would not be followed, so it may hold constants only. */
     private static List<QueryBlock> valueRows(SqlSpan query) {
-        if (IntStream.range(query.from(), query.to())
-                .anyMatch(at -> query.sql().key(at).equals("SELECT"))) {
-            throw query.refusal("Write these rows as SELECTs with UNION ALL between, since they have a subquery.");
+        TokenizedSql sql = query.sql();
+        for (int at = query.from() + 1; at < query.to(); at++) {
+            if (!new SqlSpan(sql, at, sql.endOfOperand(at)).nameParts().isEmpty()
+                    && !sql.key(at - 1).equals(".")) {
+                throw sql.refusal(
+                        at, "VALUES may hold only constants here. Write its rows as SELECTs with UNION ALL between.");
+            }
         }
         return List.of();
     }

@@ -2,6 +2,7 @@ package dev.millrace.source.select;
 
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.column.BuiltJsonType;
+import dev.millrace.source.mysql.column.ColumnDeclaration;
 import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.column.ColumnTypes;
 import dev.millrace.source.mysql.column.JsonShape;
@@ -10,6 +11,7 @@ import dev.millrace.source.mysql.table.Column;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,6 @@ final class ResultTypes {
     /** An empty list or object, which goes with any other choice of a COALESCE or an IF. */
     private static final Pattern EMPTY =
             Pattern.compile("JSON_(ARRAY|OBJECT) \\( \\)|(CAST \\( )?(_\\w+ )?['\"](\\[]|\\{})['\"]( AS JSON \\))?");
-
-    /** The types that every server writes into JSON without loss. */
-    private static final Pattern FITS_JSON = Pattern.compile(
-            "(tiny|small|medium|big)?int|decimal|(var)?char|.*text|enum|set|date|datetime|timestamp|time");
 
     private final Describer describer;
     private final UnaryOperator<String> fieldNames;
@@ -76,14 +74,25 @@ final class ResultTypes {
             item = item.endingAt(item.find(span.sql()::isLateClause));
             return new JsonShape.ListOf(shape(value.part(item)), !AggregateOrder.isGiven(value.block(), span));
         } else if (function.equals("JSON_ARRAY")) {
-            return list(value);
+            List<JsonShape> items = new ArrayList<>();
+            for (SqlSpan item : span.arguments().items()) {
+                items.add(shape(value.part(item)));
+            }
+            return new JsonShape.ListOf(
+                    items.stream().reduce(JsonShape::commonWith).orElse(JsonShape.Unknown.ANY), false);
+        } else if (function.equals("JSON_OBJECTAGG")) {
+            return new JsonShape.MapOf(shape(value.part(span.arguments().items().get(1))));
         } else if (GIVES_JSON.matcher(function).matches()) {
             return JsonShape.Unknown.ANY;
         }
         List<SelectedValue> choices = new ArrayList<>(value.choices());
         choices.removeIf(choice -> EMPTY.matcher(choice.span().normalized()).matches());
-        if (choices.size() == 1) {
-            return builtShape(choices.get(0));
+        List<JsonShape> built = new ArrayList<>();
+        for (SelectedValue choice : choices) {
+            Optional.ofNullable(builtShape(choice)).ifPresent(built::add);
+        }
+        if (!choices.isEmpty() && built.size() == choices.size()) {
+            return built.stream().reduce(JsonShape::commonWith).orElseThrow();
         }
         // The server's own type says that this is JSON, except on MariaDB.
         return !choices.isEmpty() && choices.stream().allMatch(ResultTypes::isJson) ? JsonShape.Unknown.ANY : null;
@@ -117,22 +126,6 @@ final class ResultTypes {
         return new JsonShape.ObjectOf(schemaName + '_' + objects++, members);
     }
 
-    /** A list has a type if its items are plain values of one kind, as the inputs of a completion are. */
-    private JsonShape list(SelectedValue value) throws SQLException {
-        List<Column> items = new ArrayList<>();
-        for (SqlSpan argument : value.span().arguments().items()) {
-            SelectedValue item = value.part(argument);
-            Column column = isJson(item) || item.isTruthValue() ? null : describer.describe(item);
-            if (column == null) {
-                return JsonShape.Unknown.ANY;
-            }
-            items.add(column);
-        }
-        return JsonShape.Scalar.commonTo(items.stream().map(Column::type).toList())
-                .<JsonShape>map(item -> new JsonShape.ListOf(item, false))
-                .orElse(JsonShape.Unknown.ANY);
-    }
-
     private JsonShape shape(SelectedValue value) throws SQLException {
         JsonShape built = builtShape(value);
         if (built != null) {
@@ -144,11 +137,29 @@ final class ResultTypes {
         if (column == null || column.type().kind() == ValueKind.JSON || column.type() instanceof UnknownType) {
             return JsonShape.Unknown.ANY;
         }
-        boolean fits = FITS_JSON.matcher(column.declaration().dataType()).matches()
-                && !column.declaration().columnType().contains("zerofill");
+        boolean fits = fitForJson(value, column);
         if (!fits) {
             value.wrap("HEX(CONCAT(" + column.type().select("(\0)") + "))");
         }
         return new JsonShape.Scalar(plainType(value, column), !fits);
+    }
+
+    /**
+     * Has the server write the value into JSON without loss, which MariaDB does not always do by itself. The value stays
+     * what it is, since the statement may read that JSON too. Returns false for a type that JSON has no form for.
+     */
+    private static boolean fitForJson(SelectedValue value, Column column) {
+        ColumnDeclaration declared = column.declaration();
+        String type = declared.dataType();
+        if (type.matches("float|double")) {
+            value.wrap("(\0) * 1e0");
+        } else if (type.equals("year") || declared.columnType().contains("zerofill")) {
+            value.wrap("(\0) + 0");
+        } else if (type.matches("(var)?char|.*text|enum|set")
+                && !declared.charset().startsWith("utf8")) {
+            value.wrap("CONVERT(\0 USING utf8mb4)");
+        }
+        return type.matches(
+                "(tiny|small|medium|big)?int|decimal|float|double|year|(var)?char|.*text|enum|set|date.*|time.*");
     }
 }

@@ -122,7 +122,7 @@ final class RootPaths {
         }
     }
 
-    /** A CTE that is named twice has one text for two blocks, so a condition for one of them cannot go into it. */
+    /** A CTE that cannot be copied has one text for all its uses, so a condition for one of them cannot go into it. */
     private boolean isUsedOnce(QueryBlock block) {
         return tree.blocks.stream()
                         .filter(other -> other.rewrite.equals(block.rewrite) && other.span.equals(block.span))

@@ -20,6 +20,9 @@ final class SelectChecks {
         TokenizedSql sql = new TokenizedSql(text.startsWith("\uFEFF") ? text.substring(1) : text, "");
         if (new TokenizedSql(sql.remainder().replace(';', ' '), "").size() > 0) {
             throw sql.refusal(sql.size(), "More follows this semicolon. " + ONE_SELECT);
+        } else if (text.strip().matches("(?i)\\S+\\.sql")) {
+            throw new InvalidSelectException(
+                    "Only the millrace command reads a statement from a file. Deploy with millrace apply, or give the statement itself.");
         } else if (!sql.key(0).matches("SELECT|WITH") && !sql.isSubquery(0)) {
             throw sql.refusal(0, "It must begin with SELECT or WITH. " + ONE_SELECT);
         }
@@ -56,6 +59,15 @@ final class SelectChecks {
                         at,
                         "A document's statement only reads the present rows, without locks. Leave this"
                                 + " clause out.");
+            } else if (key.equals("AGAINST") && sql.key(at + 1).equals("(")) {
+                throw sql.refusal(
+                        at,
+                        "A full-text match depends on all other rows, and on the state of its index. Select the text, and match it in the search.");
+            } else if (key.equals(".")
+                    && !sql.isName(at - 1)
+                    && sql.isName(at + 1)
+                    && !sql.text(at + 1, at + 2).matches("\\d.*")) {
+                throw sql.refusal(at, "A name is missing before this dot.");
             } else if (key.equals("TABLE")) {
                 throw sql.refusal(at, "Write SELECT * FROM in place of TABLE.");
             }

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Chooses the columns of a statement's result that identify a document, and finds the table that they come from. */
 final class SelectKey {
@@ -81,19 +80,43 @@ final class SelectKey {
 
     /** Whether the other terms only repeat what the item's key says, as in {@code GROUP BY p.id, p.title, brand.name}. */
     private static boolean determinesAllTerms(QueryBlock block, FromItem root) {
-        return block.grouping().terms.stream()
-                .flatMap(term -> term.column() != null ? Stream.of(term.column()) : block.columnsIn(term.expression()))
-                .map(ColumnRef::item)
-                .allMatch(item -> item.equals(root) || isJoinedToOne(block, item));
+        BlockConditions conditions = block.grouping().conditions;
+        Set<FromItem> determined = new HashSet<>(Set.of(root));
+        for (int known = 0; known < determined.size(); ) {
+            known = determined.size();
+            block.items.stream()
+                    .filter(item -> isJoinedToOne(item, conditions, determined))
+                    .forEach(determined::add);
+        }
+        return block.grouping().terms.stream().allMatch(term -> {
+            ColumnRef column = term.column();
+            return column == null
+                    ? block.columnsIn(term.expression()).map(ColumnRef::item).allMatch(determined::contains)
+                    : determined.contains(column.item()) || isAttribute(column.item(), conditions, determined);
+        });
     }
 
-    private static boolean isJoinedToOne(QueryBlock block, FromItem item) {
-        BlockConditions conditions = block.grouping().conditions;
-        Set<ColumnRef> fixed = new HashSet<>();
-        conditions.equalities.forEach(equality -> fixed.add(equality.child()));
-        conditions.constants.forEach(constant -> fixed.add(constant.getKey()));
-        return !(item instanceof BaseTable table)
-                || table.columns().hasUniqueKeyAmong(name -> fixed.contains(new ColumnRef(item, name)));
+    /** Whether the item has one row at most for given rows of the determined ones. */
+    private static boolean isJoinedToOne(FromItem item, BlockConditions conditions, Set<FromItem> determined) {
+        Predicate<String> isFixed = name -> {
+            ColumnRef column = new ColumnRef(item, name);
+            return conditions.equalToConstants().contains(column)
+                    || conditions.equalities.stream()
+                            .anyMatch(equal -> equal.child().equals(column)
+                                    && determined.contains(equal.parent().item()));
+        };
+        return item instanceof BaseTable table
+                ? table.columns().hasUniqueKeyAmong(isFixed)
+                : !keyOf(item).isEmpty() && keyOf(item).stream().allMatch(isFixed);
+    }
+
+    /** A join by the owner and a constant, as by a {@code meta_key}, is meant to find one row even without a unique index. */
+    private static boolean isAttribute(FromItem item, BlockConditions conditions, Set<FromItem> determined) {
+        return conditions.equalToConstants().stream()
+                        .anyMatch(column -> column.item().equals(item))
+                && conditions.equalities.stream()
+                        .anyMatch(equal -> equal.child().item().equals(item)
+                                && determined.contains(equal.parent().item()));
     }
 
     private static Optional<String> nameOf(QueryBlock block, BlockGrouping.Term term) {

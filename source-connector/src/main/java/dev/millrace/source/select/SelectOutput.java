@@ -1,5 +1,6 @@
 package dev.millrace.source.select;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +16,13 @@ record SelectOutput(
         @Nullable ColumnRef column) {
     boolean isFromStar() {
         return QueryBlock.isStar(expression);
+    }
+
+    /** Returns the column that all of this one's values are among: the plain column, or that in a MIN or a MAX. */
+    Optional<ColumnRef> valuesFrom() {
+        SqlSpan call = expression.unwrapped();
+        return call.function().matches("MIN|MAX|ANY_VALUE")
+                ? block.column(call.arguments())
+                : Optional.ofNullable(column);
     }
 }

@@ -51,8 +51,15 @@ public record SelectPlan(
             throws SQLException {
         QueryTree tree = statement.tree();
         tree.tables.forEach(table -> table.define(tables.apply(table.id)));
-        connection.setCatalog(statement.database());
-        SelectResult result = new SelectResult(tree, new QueryDescriber(connection, catalog, id));
+        try {
+            connection.setCatalog(statement.database());
+            return of(statement, tree, new SelectResult(tree, new QueryDescriber(connection, catalog, id)));
+        } catch (SQLException e) {
+            throw ServerRefusals.explained(tree, e);
+        }
+    }
+
+    private static SelectPlan of(SelectStatement statement, QueryTree tree, SelectResult result) throws SQLException {
         List<String> key = result.key(statement.key());
         List<Column> columns = result.columns(key);
         tree.blocks.forEach(AggregateOrder::orderConcatenations);
@@ -85,7 +92,8 @@ public record SelectPlan(
                 key.toString(),
                 columns.stream().map(Column::name).toList().toString(),
                 watched.stream().map(WatchedTable::signature).toList().toString());
-        return new SelectPlan(keyed, statement.tables().stream().map(tables).toList(), watched, stored, shape);
+        return new SelectPlan(
+                keyed, tree.tables.stream().map(BaseTable::table).distinct().toList(), watched, stored, shape);
     }
 
     /** Returns the path from a table whose key equals these columns of the result, or null if there is none. */

@@ -1,7 +1,8 @@
 package dev.millrace.source.select;
 
+import dev.millrace.source.mysql.column.BuiltJsonType;
+import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.connection.MySqlErrors;
-import dev.millrace.source.mysql.connection.ResultRow;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Column;
@@ -9,27 +10,14 @@ import dev.millrace.source.mysql.table.QueryDescriber;
 import dev.millrace.source.mysql.table.RootCondition;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the columns of a statement's result, with the server's help, and refuses a result that is no document. */
 final class SelectResult {
     private static final int LONGEST_NAME = 64;
-    private static final int DUPLICATE_COLUMN = 1060;
-
-    /** The server's errors for a function that is not its own: it is unknown, or the user may not run it. */
-    private static final Set<Integer> ABOUT_FUNCTION = Set.of(1305, 1370, 1630);
-
-    private static final String FUNCTIONS = "SELECT ROUTINE_NAME FROM information_schema.ROUTINES"
-            + " WHERE ROUTINE_TYPE = 'FUNCTION' AND ROUTINE_SCHEMA = ?";
-    private static final Pattern NAME_IN_ERROR =
-            Pattern.compile("(?:(?:routine|[Cc]olumn|name) '|FUNCTION )(?:[^' ]*\\.)?([^' ]+)");
 
     private final QueryTree tree;
     private final QueryBlock top;
@@ -40,18 +28,15 @@ final class SelectResult {
         this.tree = tree;
         this.describer = describer;
         top = tree.top;
-        refuseStoredFunctions();
+        ServerRefusals.refuseStoredFunctions(tree, describer.connection());
+        ServerRefusals.refuseAmbiguities(tree.rewrite.sql, describer.connection());
         nameOutputs();
         SqlSpan order = top.lateClause("ORDER");
         if (!order.isEmpty()) {
             // Documents have no order, and sorting whole rows can overflow the server's buffer.
             tree.rewrite.remove(new SqlSpan(order.sql(), order.from() - 2, order.to()));
         }
-        try {
-            names = describer.names(render(List.of()));
-        } catch (SQLException e) {
-            throw explained(e);
-        }
+        names = describer.names(render(List.of()));
         if (top.grouping().overallAggregate >= 0) {
             throw top.span
                     .sql()
@@ -65,8 +50,15 @@ final class SelectResult {
     List<String> key(List<String> given) {
         List<String> key = given.isEmpty() ? SelectKey.of(top) : given;
         if (key.isEmpty()) {
-            throw top.span.refusal("The result lacks the key of its root table, or one of its GROUP BY columns."
-                    + " Select that, or name the columns that identify a document in the setting key.");
+            String first = tree.tables.stream()
+                    .filter(table -> !table.table().keyColumns().isEmpty())
+                    .findFirst()
+                    .map(table -> "that of " + table.id + ", "
+                            + String.join(" and ", table.table().keyColumns()))
+                    .orElse("that of its root table");
+            throw new InvalidSelectException(
+                    "The result lacks a key: " + (top.grouping().terms.isEmpty() ? first : "its GROUP BY columns")
+                            + ". Select that, or name the columns that identify a document in the setting documents.<name>.key.");
         }
         return key.stream()
                 .map(name -> names.stream()
@@ -84,11 +76,13 @@ final class SelectResult {
         List<SelectedValue> values = outputs.stream().map(SelectedValue::of).toList();
         List<Column> described = describer.columns(
                 render(List.of()), position -> values.get(position).stored(), key);
-        UsedColumns used = new UsedColumns();
+        if (!described.stream().map(Column::name).toList().equals(names)) {
+            throw new InvalidSelectException("Its tables are being altered. Try again.");
+        }
+        UsedColumns used = new UsedColumns(describer::excludes);
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < outputs.size(); i++) {
             Column column = described.get(i);
-            Column stored = values.get(i).stored();
             boolean inKey = key.contains(column.name());
             if (inKey && column.type().asKey() == null) {
                 throw outputs.get(i)
@@ -97,12 +91,18 @@ final class SelectResult {
                                 + column.declaration().dataType()
                                 + ", which cannot be in a key. Name other columns in the setting key.");
             }
-            if (inKey || !outputs.get(i).isFromStar() || stored == null || stored.included()) {
+            if (inKey || !outputs.get(i).isFromStar() || !used.isHidden(outputs.get(i))) {
                 used.useOutput(outputs.get(i), true);
                 int position = i;
                 ResultTypes types = new ResultTypes(
                         part -> describe(part, position), describer::fieldName, "dev.millrace.Object" + i);
-                columns.add(column.shownAs(inKey ? column.type() : types.of(values.get(i), column)));
+                ColumnType type = inKey ? column.type() : types.of(values.get(i), column);
+                if (type instanceof BuiltJsonType && outputs.get(i).column() == null) {
+                    // MariaDB underestimates the length of JSON, and would cut it in the derived table that we read it
+                    // through.
+                    values.get(i).wrap("/*M! COALESCE( */\0/*M! , CAST(NULL AS CHAR(65536))) */");
+                }
+                columns.add(column.shownAs(type));
             }
         }
         return columns;
@@ -153,72 +153,18 @@ final class SelectResult {
                         .refusal("The name " + output.name() + " is repeated. Give this one another with AS.");
             }
         }
-        for (QueryBlock.Selected item : top.selected) {
-            SqlSpan expression = item.expression();
-            if (item.alias() == null
-                    && !QueryBlock.isStar(expression)
-                    && expression.unwrapped().nameParts().isEmpty()) {
-                if (expression.text().length() > LONGEST_NAME) {
-                    throw expression.refusal("Give this expression a name with AS.");
-                }
-                tree.rewrite.insertAlias(expression, TableId.quote(expression.text()));
-            }
-        }
+        tree.blocks.forEach(block -> block.selected.stream()
+                .filter(item -> item.alias() == null)
+                .forEach(item -> name(block, item.expression())));
     }
 
-    private void refuseStoredFunctions() throws SQLException {
-        Map<String, List<String>> byDatabase = new HashMap<>();
-        for (QueryBlock block : tree.blocks) {
-            TokenizedSql sql = block.span.sql();
-            String database = block.rewrite.shard.fill(block.rewrite.database);
-            for (int at : block.span.ownPositions()) {
-                if (sql.isName(at) && sql.key(at + 1).equals("(")) {
-                    if (!byDatabase.containsKey(database)) {
-                        byDatabase.put(
-                                database,
-                                ResultRow.column(
-                                        ResultRow.all(describer.connection(), FUNCTIONS, database), "ROUTINE_NAME"));
-                    }
-                    if (sql.key(at - 1).equals(".")
-                            || byDatabase.get(database).stream().anyMatch(sql.name(at)::equalsIgnoreCase)) {
-                        throw sql.refusal(at, aboutStoredFunction(sql.name(at)));
-                    }
-                }
-            }
+    private void name(QueryBlock block, SqlSpan expression) {
+        if (QueryBlock.isStar(expression) || !expression.unwrapped().nameParts().isEmpty()) {
+            return;
+        } else if (expression.text().length() <= LONGEST_NAME) {
+            block.rewrite.insertAlias(expression, TableId.quote(expression.text()));
+        } else if (block.equals(top)) {
+            throw expression.refusal("Give this expression a name with AS.");
         }
-    }
-
-    private static String aboutStoredFunction(String name) {
-        return name
-                + " is no built-in function. We cannot see what a stored function reads, so documents would go stale."
-                + " Check its spelling, or write its expression in its place.";
-    }
-
-    /** Points to the name that the server's error quotes, since the server gives no line for it. */
-    private InvalidSelectException explained(SQLException error) throws SQLException {
-        if (MySqlErrors.isTransient(error)) {
-            throw error;
-        }
-        String cause = MySqlErrors.message(error);
-        Matcher quoted = NAME_IN_ERROR.matcher(cause);
-        String name = quoted.find() ? quoted.group(1) : "";
-        String message = "The server refuses it: " + cause;
-        if (ABOUT_FUNCTION.contains(error.getErrorCode())) {
-            message = aboutStoredFunction(name);
-        } else if (error.getErrorCode() == DUPLICATE_COLUMN) {
-            message = "The name " + name
-                    + " is repeated. List the columns in place of *, and give one another name with AS.";
-        }
-        for (QueryBlock block : tree.blocks) {
-            TokenizedSql sql = block.span.sql();
-            for (int at : block.span.ownPositions()) {
-                boolean isStar =
-                        error.getErrorCode() == DUPLICATE_COLUMN && sql.key(at).equals("*");
-                if (isStar || (sql.isName(at) && sql.name(at).equalsIgnoreCase(name))) {
-                    return sql.refusal(at, message);
-                }
-            }
-        }
-        return new InvalidSelectException(message);
     }
 }

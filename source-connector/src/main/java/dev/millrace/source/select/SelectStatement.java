@@ -8,7 +8,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -32,10 +31,7 @@ public final class SelectStatement {
         this.shard = shard;
         this.views = views;
         QueryTree tree = tree();
-        tables = Stream.concat(leadingTable(tree.top).stream(), tree.tables.stream())
-                .map(table -> table.id)
-                .distinct()
-                .toList();
+        tables = tree.tables.stream().map(table -> table.id).distinct().toList();
         hasStar = tree.blocks.stream().anyMatch(QueryBlock::hasStar);
         if (tables.isEmpty()) {
             throw sql.refusal(0, "It selects from no table.");
@@ -53,7 +49,7 @@ public final class SelectStatement {
         return new SelectStatement(SelectChecks.ofStatement(text), database, key, Shard.NONE, Map.of());
     }
 
-    /** Lists the tables that it names. The first is one without whose rows the result has none, if there is such a table. */
+    /** Lists the tables that it names.  */
     public List<TableId> tables() {
         return tables;
     }
@@ -101,14 +97,6 @@ public final class SelectStatement {
     }
 
     QueryTree tree() {
-        return new QueryTree(new SqlRewrite(sql, shard, database), views::get);
-    }
-
-    private static Optional<BaseTable> leadingTable(QueryBlock block) {
-        FromItem first = block.items.isEmpty() ? null : block.items.get(0);
-        if (first instanceof DerivedTable derived && derived.branches.size() == 1) {
-            return leadingTable(derived.branches.get(0));
-        }
-        return first instanceof BaseTable table ? Optional.of(table) : Optional.empty();
+        return new QueryTree(new SqlRewrite(sql.all(), shard, database), views::get);
     }
 }

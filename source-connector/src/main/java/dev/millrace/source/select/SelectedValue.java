@@ -81,7 +81,9 @@ record SelectedValue(
 
     boolean isTruthValue() {
         List<SelectedValue> choices = choices();
-        if (!choices.isEmpty()) {
+        if (span.sql().key(span.from()).equals("!") && span.sql().endOfOperand(span.from() + 1) == span.to()) {
+            return true;
+        } else if (!choices.isEmpty()) {
             return choices.stream().allMatch(SelectedValue::isTruthValue);
         } else if (span.sql().endOfOperand(span.from()) == span.to()) {
             return GIVES_BOOLEAN.matcher(span.function()).matches()

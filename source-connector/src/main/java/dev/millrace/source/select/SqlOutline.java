@@ -1,6 +1,9 @@
 package dev.millrace.source.select;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -11,6 +14,7 @@ import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.schema.Column;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +66,9 @@ final class SqlOutline {
     private static final Pattern UNIT =
             Pattern.compile("(MICROSECOND|SECOND|MINUTE|HOUR|DAY|WEEK|MONTH|QUARTER|YEAR)(_\\w+)?");
 
+    private static final Pattern COMPARISON = Pattern.compile("[<>=!]+|IS|IN|LIKE");
+    private static final Pattern BEFORE_CONDITION = Pattern.compile("SELECT .*|,|ON|WHERE|AND|OR|XOR");
+
     /** No other operator than a comparison means anything to us, so all of them are written as this one. */
     private static final String ARITHMETIC = "%";
 
@@ -71,6 +78,12 @@ final class SqlOutline {
 
     /** The position that each line of the outline stands for. */
     private final List<Integer> lines = new ArrayList<>();
+
+    /** For each open parenthesis, where in the outline its current condition begins. */
+    private final Deque<Integer> conditionStarts = new ArrayDeque<>(List.of(0));
+
+    /** The starts of the conditions that have a comparison already. */
+    private final Set<Integer> compared = new HashSet<>();
 
     private boolean afterOperand;
     private int openIntervals;
@@ -93,8 +106,7 @@ final class SqlOutline {
                 throw query.sql()
                         .refusal(
                                 outline.lines.get(Math.max(0, Math.min(line, outline.lines.size()) - 1)),
-                                "The statement cannot be read from here on. Check its syntax, and put a comparison that is"
-                                        + " itself compared in parentheses.");
+                                "The statement cannot be read from here on. Check its syntax.");
             }
         });
     }
@@ -121,6 +133,9 @@ final class SqlOutline {
         if (unwrapped(expression) instanceof Column name) {
             int at = position(name.getColumnName());
             return new SqlSpan(sql, at, sql.endOfOperand(at));
+        } else if (unwrapped(expression) instanceof ParenthesedSelect subquery) {
+            int open = QueryTree.positionOf(subquery);
+            return new SqlSpan(sql, open, sql.next(open));
         }
         return new SqlSpan(sql, 0, 0);
     }
@@ -215,7 +230,17 @@ final class SqlOutline {
     }
 
     private int put(int at, String text, boolean isOperand, int next) {
+        int start = conditionStarts.element();
+        if (COMPARISON.matcher(text).matches() && !compared.add(start)) {
+            outline.insert(start, '(').append(')'); // The library cannot compare a comparison, as in a = b IS TRUE.
+        }
         outline.append(text).append('\n');
+        if (text.equals(")") || BEFORE_CONDITION.matcher(text).matches()) {
+            conditionStarts.pop();
+        }
+        if (text.equals("(") || BEFORE_CONDITION.matcher(text).matches()) {
+            conditionStarts.push(outline.length());
+        }
         lines.add(at);
         afterOperand = isOperand;
         return next;

@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One use of a statement or a view, with the edits that turn its text into what the server runs. */
+/** One use of a statement, a view or a CTE, with the edits that turn its text into what the server runs. */
 final class SqlRewrite {
+    final SqlSpan span;
     final TokenizedSql sql;
     final Shard shard;
 
@@ -22,8 +23,9 @@ final class SqlRewrite {
     private final Map<Integer, List<Edit>> after = new HashMap<>();
     private final Map<Integer, Edit> replacements = new HashMap<>();
     private final Map<Integer, String> aliases = new HashMap<>();
-    private final Map<Integer, SqlRewrite> views = new HashMap<>();
+    private final Map<Integer, SqlRewrite> inlined = new HashMap<>();
     private final Set<String> editsMade = new HashSet<>();
+    private final BitSet replaced = new BitSet();
     private final BitSet removed = new BitSet();
 
     /** Text to insert, which may depend on the roots that are being read. */
@@ -38,8 +40,9 @@ final class SqlRewrite {
      */
     record Rendering(RootCondition roots, List<SqlSpan> skipped) {}
 
-    SqlRewrite(TokenizedSql sql, Shard shard, String database) {
-        this.sql = sql;
+    SqlRewrite(SqlSpan span, Shard shard, String database) {
+        this.span = span;
+        sql = span.sql();
         this.shard = shard;
         this.database = database;
     }
@@ -49,9 +52,11 @@ final class SqlRewrite {
         return editsMade.add(purpose + position);
     }
 
-    /** Returns the use of the view that is named at this position. */
-    SqlRewrite viewAt(int position, TokenizedSql query, String viewDatabase) {
-        return views.computeIfAbsent(position, unused -> new SqlRewrite(query, Shard.NONE, viewDatabase));
+    /** Puts a query in the place of its name, so that conditions on the roots can go into it. Returns that use of it. */
+    SqlRewrite inline(SqlSpan name, SqlRewrite query, String alias) {
+        SqlRewrite use = inlined.computeIfAbsent(name.from(), unused -> query);
+        replace(name, rendering -> '(' + use.render(rendering) + ')' + alias);
+        return use;
     }
 
     /** The alias stays even where the end of its expression is skipped. */
@@ -67,35 +72,37 @@ final class SqlRewrite {
         after.computeIfAbsent(position, unused -> new ArrayList<>()).add(edit);
     }
 
-    void remove(SqlSpan span) {
-        removed.set(span.from(), span.to());
+    /** Leaves out the tokens, with any edits among them. */
+    void remove(SqlSpan part) {
+        removed.set(part.from(), part.to());
     }
 
-    void replace(SqlSpan span, Edit edit) {
-        remove(span);
-        replacements.put(span.from(), edit);
+    void replace(SqlSpan part, Edit edit) {
+        replaced.set(part.from(), part.to());
+        replacements.put(part.from(), edit);
     }
 
     @SuppressWarnings("ReferenceEquality") // A span belongs to one statement or view.
     String render(Rendering rendering) {
-        BitSet skipped = new BitSet();
+        BitSet skipped = (BitSet) removed.clone();
         rendering.skipped.stream()
-                .filter(span -> span.sql() == sql)
-                .forEach(span -> skipped.set(span.from(), span.to()));
+                .filter(part -> part.sql() == sql)
+                .forEach(part -> skipped.set(part.from(), part.to()));
         StringBuilder text = new StringBuilder();
-        for (int at = 0; at < sql.size(); at++) {
-            text.append(aliases.getOrDefault(at, "")).append(sql.gapBefore(at));
+        for (int at = span.from(); at < span.to(); at++) {
+            text.append(at > 0 && removed.get(at - 1) ? "" : aliases.getOrDefault(at, ""))
+                    .append(sql.gapBefore(at));
             if (skipped.get(at)) {
                 text.append(' ');
                 continue;
             }
             before.getOrDefault(at, List.of()).forEach(edit -> text.append(edit.text(rendering)));
             Edit replacement = replacements.get(at);
-            text.append(replacement != null ? replacement.text(rendering) : removed.get(at) ? "" : token(at));
+            text.append(replacement != null ? replacement.text(rendering) : replaced.get(at) ? "" : token(at));
             after.getOrDefault(at, List.of()).forEach(edit -> text.append(edit.text(rendering)));
         }
         // The line break ends a comment on the last line.
-        return text.append(sql.gapBefore(sql.size())).append('\n').toString();
+        return text.append(sql.gapBefore(span.to())).append('\n').toString();
     }
 
     /** A shard's value comes from a table's name, which may hold any character, so it is always quoted. */

@@ -168,7 +168,7 @@ final class TokenizedSql {
         if (key(end).equals("(")) {
             end = next(end);
             end += key(end + 1).equals("NULLS") ? 2 : 0;
-            if (key(end).equals("OVER") || key(end).equals("AGAINST")) {
+            if (key(end).equals("OVER")) {
                 end = next(end + 1);
             }
         }

@@ -1,9 +1,12 @@
 package dev.millrace.source.select;
 
+import dev.millrace.source.mysql.connection.TableId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Marks the tables and columns that a statement's result depends on. It goes by the tokens, so that no syntax can hide
@@ -13,6 +16,21 @@ final class UsedColumns {
     private final Set<QueryBlock> blocks = new HashSet<>();
     private final Set<SelectOutput> used = new HashSet<>();
     private final Set<SelectOutput> shown = new HashSet<>();
+
+    private final BiPredicate<TableId, String> excludesFromView;
+
+    UsedColumns(BiPredicate<TableId, String> excludesFromView) {
+        this.excludesFromView = excludesFromView;
+    }
+
+    /** Whether the settings hide this plain column, in its table or in a view on the way there. */
+    boolean isHidden(SelectOutput output) {
+        ColumnRef column = output.column();
+        return column != null
+                && (hiddenIn(column) != null
+                        || (column.item() instanceof DerivedTable derived
+                                && derived.outputs(column.name()).stream().anyMatch(this::isHidden)));
+    }
 
     /** {@code isShown} means that the value reaches the document, which that of a hidden column must not. */
     void useOutput(SelectOutput output, boolean isShown) {
@@ -66,16 +84,26 @@ final class UsedColumns {
         derived.branches.forEach(branch -> branch.outputs().forEach(output -> useOutput(output, isShown)));
     }
 
-    private void useColumn(ColumnRef column, boolean isShown, SqlSpan place) {
+    /** Returns the table or the view in which the settings hide the column, or null if they do not. */
+    private @Nullable TableId hiddenIn(ColumnRef column) {
         if (column.item() instanceof DerivedTable derived) {
+            TableId view = derived.view;
+            return view != null && excludesFromView.test(view, column.name()) ? view : null;
+        }
+        return column.table().columns().includes(column.name()) ? null : column.table().id;
+    }
+
+    private void useColumn(ColumnRef column, boolean isShown, SqlSpan place) {
+        TableId hiding = isShown ? hiddenIn(column) : null;
+        if (hiding != null) {
+            throw place.refusal("column.include.list or column.exclude.list hides " + hiding + '.' + column.name()
+                    + ", so it cannot be selected. Leave it out here, or let it in there.");
+        } else if (column.item() instanceof DerivedTable derived) {
             List<SelectOutput> outputs = derived.outputs(column.name());
             if (outputs.isEmpty() || derived.isRecursive) {
                 useAllOutputs(derived, isShown);
             }
             outputs.forEach(output -> useOutput(output, isShown));
-        } else if (isShown && !column.table().columns().includes(column.name())) {
-            throw place.refusal("column.include.list or column.exclude.list hides " + column.table().id + '.'
-                    + column.name() + ", so it cannot be selected. Leave it out here, or let it in there.");
         } else {
             column.table().usedColumns.add(column.name());
         }
@@ -93,7 +121,7 @@ final class UsedColumns {
             } else if (subquery != null) {
                 useAllOutputs(subquery, at < shownUntil);
             } else if (sql.isName(at)
-                    && !sql.key(at - 1).equals(".")
+                    && !(sql.key(at - 1).equals(".") && sql.isName(at - 2))
                     && !sql.key(sql.endOfName(at)).equals("(")) {
                 useName(block, new SqlSpan(sql, at, sql.endOfName(at)), at < shownUntil, seesAliases);
             }

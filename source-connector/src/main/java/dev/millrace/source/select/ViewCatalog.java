@@ -21,7 +21,7 @@ public final class ViewCatalog {
 
     private Set<TableId> names = Set.of();
 
-    /** The text of each view that was asked for, or "" if the user may not see it. */
+    /** The collation and the text of each view that was asked for, or "" if the user may not see it. */
     private final Map<TableId, String> definitions = new HashMap<>();
 
     public Set<TableId> names() {
@@ -68,6 +68,12 @@ public final class ViewCatalog {
                     + " is a view, and the user may not see which tables it reads. Run GRANT" + " SELECT, SHOW VIEW ON "
                     + view.quoted() + " TO that user, who also needs SELECT on those tables.");
         }
+        // A view's strings compare as they did for its creator, but in a statement they would ignore letter case.
+        if (!definition.matches("(?s)\\w+_ci .*|[^']*")) {
+            throw new InvalidSelectException(
+                    "The view " + view + " was created in a session whose strings heed letter case."
+                            + " Create it again after SET NAMES utf8mb4, with COLLATE where a comparison needs it.");
+        }
         return SelectChecks.ofAnyQuery(
                 new TokenizedSql(queryIn(new TokenizedSql(definition, "")), " of the view " + view));
     }
@@ -87,9 +93,9 @@ public final class ViewCatalog {
         try {
             // The server leaves out the name of the session's database, so the text would vary with it.
             connection.setCatalog(view.db());
-            return ResultRow.all(connection, "SHOW CREATE VIEW " + view.quoted())
-                    .get(0)
-                    .get("Create View");
+            ResultRow shown = ResultRow.all(connection, "SHOW CREATE VIEW " + view.quoted())
+                    .get(0);
+            return shown.get("collation_connection") + ' ' + shown.get("Create View");
         } catch (SQLException e) {
             if (MySqlErrors.isTransient(e)) {
                 throw e;

@@ -84,9 +84,17 @@ public final class RandomSelects {
 
     private String equality(String one, String other) {
         String equal = one + '.' + column() + " = " + other + '.' + column();
-        return switch (random.nextInt(12)) {
+        return switch (random.nextInt(15)) {
             case 0 -> equal.replace("=", pick("<", "<=>"));
             case 1 -> "(" + equal + pick(" OR ", " || ") + one + ".k = 1)";
+            case 3 ->
+                "%s.%s = (SELECT %s(s.%s) FROM %s s WHERE s.x = %s.id)"
+                        .formatted(one, column(), pick("MIN", "MAX", "SUM"), column(), pick("c", "d"), other);
+            case 4 ->
+                "%s.%s IN (SELECT s.y FROM %s s WHERE s.x = %s.id)".formatted(one, column(), pick("c", "d"), other);
+            case 5 ->
+                "EXISTS (SELECT %s FROM %s s WHERE s.y = %s.%s AND s.x = %s.id)"
+                        .formatted(pick("1", "1", "COUNT(*)"), pick("c", "d"), one, column(), other);
             case 2 -> equal + " AND " + other + ".k = " + one + ".k";
             default -> equal;
         };

@@ -25,6 +25,9 @@ class SelectStatementTest {
             SELECT id, @n := 1 FROM t                   | column 12: With @, a variable
             SELECT id, /*!50000 UUID() */ u FROM t      | column 21: With UUID
             SELECT id FROM t WHERE id > :sql_last_value | column 29: A document's statement has no parameters
+            SELECT MATCH (a) AGAINST ('x') FROM t      | column 18: A full-text match
+            SELECT (VALUES ROW(1.5, t.secret)) FROM t   | column 25: VALUES may hold only constants
+            SELECT CONCAT(.t.secret) FROM t             | column 15: A name is missing
             SELECT id FROM t LIMIT 5                    | column 18: Leave out the outer LIMIT
             (SELECT id FROM t LIMIT 5)                  | column 19: Leave out the outer LIMIT
             SELECT id FROM t UNION SELECT id FROM u     | column 18: An outer UNION
@@ -99,7 +102,6 @@ class SelectStatementTest {
                 "LEFT(a, 1)",
                 "1e-3 * .5",
                 "JSON_VALUE(a, '$.x' RETURNING SIGNED DEFAULT 0 ON EMPTY)",
-                "MATCH (a) AGAINST ('x')",
                 "exists(select 1) is false",
                 "LAG(a) RESPECT NULLS OVER (ORDER BY b)",
                 "a IS NOT UNKNOWN",
@@ -108,7 +110,8 @@ class SelectStatementTest {
                 "CASE WHEN a THEN end ELSE DATE '2024-01-01' END",
                 "a BETWEEN 1 AND 2",
                 "UNIX_TIMESTAMP(a)",
-                "(a = b) IS NULL"
+                "a = b IS NULL",
+                "NOT a IN (SELECT 1) IS FALSE = (b NOT LIKE c IS NOT TRUE)"
             })
     void mySqlsOwnSyntaxHidesNoTable(String expression) {
         String statement =
@@ -124,7 +127,7 @@ class SelectStatementTest {
         SelectStatement statement =
                 parse("WITH t AS (SELECT * FROM t), u AS (SELECT * FROM t) SELECT * FROM v RIGHT JOIN u ON 1");
 
-        assertThat(statement.tables()).map(TableId::toString).containsExactly("d.t", "d.v");
+        assertThat(statement.tables()).map(TableId::toString).containsExactlyInAnyOrder("d.t", "d.v");
     }
 
     @Test

@@ -8,10 +8,14 @@ import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.data.SchemaBuilder;
 
 /** The type of a value in JSON that a statement builds. It writes the value as a table's column of that type would be. */
@@ -24,6 +28,11 @@ public sealed interface JsonShape {
 
     /** Compares two values that are not null. */
     int compare(JsonNode one, JsonNode other);
+
+    /** Returns a shape for the values of both this and the other, as the items of one list need. */
+    default JsonShape commonWith(JsonShape other) {
+        return equals(other) ? this : Unknown.ANY;
+    }
 
     default void writeOrNull(JsonNode value, ValueWriter out) throws IOException {
         if (isAbsent(value)) {
@@ -74,20 +83,23 @@ public sealed interface JsonShape {
     record Scalar(ColumnType type, boolean isHex) implements JsonShape {
         private static final Set<ValueKind> TEXTS = Set.of(ValueKind.STRING, ValueKind.TEXT, ValueKind.KEYWORD);
         private static final Set<ValueKind> INTEGERS = Set.of(ValueKind.INT16, ValueKind.INT32, ValueKind.INT64);
-        private static final Set<ValueKind> FRACTIONS = Set.of(ValueKind.DECIMAL, ValueKind.FLOAT64);
+        private static final Set<ValueKind> FLOATS = Set.of(ValueKind.FLOAT32, ValueKind.FLOAT64);
 
-        /** Returns a shape for the values of all these types, if they are all text or all numbers. */
-        public static Optional<Scalar> commonTo(List<ColumnType> types) {
-            List<ValueKind> kinds = types.stream().map(ColumnType::kind).toList();
-            ColumnType common = null;
-            if (TEXTS.containsAll(kinds)) {
-                common = ColumnTypes.computedText();
-            } else if (INTEGERS.containsAll(kinds)) {
-                common = new IntegerType(BinlogType.LONGLONG, Long.SIZE, false, ValueKind.INT64);
-            } else if (kinds.stream().allMatch(kind -> INTEGERS.contains(kind) || FRACTIONS.contains(kind))) {
-                common = new FloatType(false, false);
+        @Override
+        public JsonShape commonWith(JsonShape other) {
+            if (equals(other) || !(other instanceof Scalar scalar) || isHex || scalar.isHex) {
+                return equals(other) ? this : Unknown.ANY;
             }
-            return Optional.ofNullable(common).map(type -> new Scalar(type, false));
+            Set<ValueKind> kinds = EnumSet.of(type.kind(), scalar.type.kind());
+            if (TEXTS.containsAll(kinds)) {
+                return new Scalar(ColumnTypes.computedText(), false);
+            } else if (INTEGERS.containsAll(kinds)) {
+                return new Scalar(new IntegerType(BinlogType.LONGLONG, Long.SIZE, false, ValueKind.INT64), false);
+            }
+            kinds.removeIf(kind -> INTEGERS.contains(kind) || kind == ValueKind.DECIMAL);
+            // A DECIMAL is written with the digits that it comes with, whatever its type declares.
+            ColumnType number = kinds.isEmpty() ? new DecimalType(1, 0) : new FloatType(false, false);
+            return FLOATS.containsAll(kinds) ? new Scalar(number, false) : Unknown.ANY;
         }
 
         @Override
@@ -146,12 +158,29 @@ public sealed interface JsonShape {
         }
 
         @Override
+        public JsonShape commonWith(JsonShape other) {
+            if (!(other instanceof ObjectOf object)) {
+                return Unknown.ANY;
+            }
+            Map<String, Member> all = new LinkedHashMap<>();
+            Stream.concat(members.stream(), object.members.stream())
+                    .forEach(member -> all.merge(
+                            member.name,
+                            member,
+                            (one, same) -> new Member(one.name, one.field, one.shape.commonWith(same.shape))));
+            return new ObjectOf(schemaName, List.copyOf(all.values()));
+        }
+
+        @Override
         public void write(JsonNode value, ValueWriter out) throws IOException {
             JsonNode object = parsed(value);
             out.open('{');
-            for (int i = 0; i < labels.length && !object.isEmpty(); i++) {
-                out.writeRaw(labels[i]);
-                members.get(i).shape.writeOrNull(object.path(members.get(i).name), out);
+            for (int i = 0; i < labels.length; i++) {
+                Member member = members.get(i);
+                if (object.has(member.name)) {
+                    out.writeRaw(labels[i]);
+                    member.shape.writeOrNull(object.get(member.name), out);
+                }
             }
             out.close('}');
         }
@@ -169,11 +198,43 @@ public sealed interface JsonShape {
         }
     }
 
+    /** An object whose names are values too. It is stored like a JSON column, but its values have their usual forms. */
+    record MapOf(JsonShape item) implements JsonShape {
+        @Override
+        public SchemaBuilder schema() {
+            return ValueKind.JSON.builder();
+        }
+
+        @Override
+        public void write(JsonNode value, ValueWriter out) throws IOException {
+            Map<String, JsonNode> byName = new TreeMap<>();
+            parsed(value).forEachEntry(byName::put);
+            out.open('{');
+            for (Map.Entry<String, JsonNode> entry : byName.entrySet()) {
+                out.writeRaw(JsonWriter.name(entry.getKey()));
+                item.writeOrNull(entry.getValue(), out);
+            }
+            out.close('}');
+        }
+
+        @Override
+        public int compare(JsonNode one, JsonNode other) {
+            return Unknown.ANY.compare(one, other);
+        }
+    }
+
     /** {@code sorts} is for a list whose order the server chooses anew at each read. */
     record ListOf(JsonShape item, boolean sorts) implements JsonShape {
         @Override
         public SchemaBuilder schema() {
             return SchemaBuilder.array(item.schema().optional().build());
+        }
+
+        @Override
+        public JsonShape commonWith(JsonShape other) {
+            return other instanceof ListOf list
+                    ? new ListOf(item.commonWith(list.item), sorts || list.sorts)
+                    : Unknown.ANY;
         }
 
         @Override

@@ -104,6 +104,11 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         return CapturedTable.ofResult(new TableSchema(id, columns, List.of(), 0, -1), key, catalog.settings());
     }
 
+    /** Whether column.exclude.list names this column of a view. */
+    public boolean excludes(TableId view, String column) {
+        return catalog.settings().hiddenColumns().excluded().matches(view + "." + column);
+    }
+
     /** Adjusts any name as the settings adjust the names of columns. */
     public String fieldName(String name) {
         return catalog.settings().fieldName(name);

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the result of a statement for a range or a list of keys. Call it in a transaction. */
@@ -97,10 +98,15 @@ final class StatementReader {
         SelectList selection = new SelectList(out);
         Supplier<RowImage> image = selection.addImage(statement.result());
         ChunkBuffer buffer = new ChunkBuffer(LEEWAY * maxBytes);
-        selection.forEach(
-                connection,
-                "SELECT " + selection.list() + " FROM " + from.sql(),
-                row -> buffer.add(image.get()) || buffer.rows().size() == 1);
+        try {
+            String sql = "SELECT " + selection.list() + " FROM " + from.sql();
+            selection.forEach(
+                    connection,
+                    sql,
+                    row -> buffer.add(image.get()) || buffer.rows().size() == 1);
+        } catch (DataException e) {
+            throw new SQLDataException(e.getMessage(), e); // It pauses this statement alone, as the server's errors do.
+        }
         requireDistinctKeys(buffer.rows());
         if (buffer.isFull() && roots > 1) {
             rootsPerRead.put(
