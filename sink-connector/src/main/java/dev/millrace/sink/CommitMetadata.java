@@ -78,8 +78,7 @@ public record CommitMetadata(
     String text() {
         Map<String, Table> fitting = new LinkedHashMap<>();
         String brief = problem.substring(0, Math.min(problem.length(), MAX_PROBLEM_LENGTH));
-        CommitMetadata cut =
-                new CommitMetadata(accounted, answered, missedUpTo, readUpToMillis, rejectedRows, brief, fitting);
+        var cut = new CommitMetadata(accounted, answered, missedUpTo, readUpToMillis, rejectedRows, brief, fitting);
         int room = MAX_LENGTH - FORMAT.length() - json(cut).length();
         for (Map.Entry<String, Table> table : tables.entrySet()) {
             room -= json(table).length();

@@ -86,8 +86,7 @@ final class WorkerConsumer {
 
     /** Returns where partitions that were just assigned start. This call waits as long as the worker would. */
     Map<TopicPartition, OffsetAndMetadata> starts(Collection<TopicPartition> partitions) {
-        Map<TopicPartition, OffsetAndMetadata> starts =
-                new HashMap<>(deferringWakeup(() -> consumer.committed(Set.copyOf(partitions))));
+        var starts = new HashMap<>(deferringWakeup(() -> consumer.committed(Set.copyOf(partitions))));
         starts.values().removeIf(Objects::isNull);
         List<TopicPartition> fresh = partitions.stream()
                 .filter(partition -> !starts.containsKey(partition))

@@ -100,8 +100,7 @@ record ConnectorValidator(Optional<ConnectClient> worker, WorkerSetup setup) {
         Connector connector = instantiate(spec.text(ConnectorSpec.CLASS));
         try (LoaderSwap unused =
                 setup.plugins().withClassLoader(connector.getClass().getClassLoader())) {
-            List<ConfigValue> values =
-                    new ArrayList<>(connector.validate(settings).configValues());
+            var values = new ArrayList<>(connector.validate(settings).configValues());
             values.addAll(validateAsConnectDoes(connector instanceof SinkConnector, settings));
             return values;
         }

@@ -120,8 +120,7 @@ record LogstashParser(LogstashScanner in, LogstashVariables variables, boolean e
         if (number.isPresent()) {
             return new ConfigNode.Scalar(position, number.get(), true);
         }
-        ConfigNode word =
-                new ConfigNode.Scalar(position, in.take(NAME).orElseThrow(() -> in.expected("a value")), false);
+        var word = new ConfigNode.Scalar(position, in.take(NAME).orElseThrow(() -> in.expected("a value")), false);
         // A word before a brace is a codec with settings of its own.
         return in.sees("{") ? new ConfigNode.Table(position, in.nested(this::settings)) : word;
     }

@@ -4,8 +4,6 @@ import dev.millrace.cli.console.CommandException;
 
 /** A transform or converter fails on a record. Other people's messages are left out, as they may hold row values. */
 public final class PipelineStepException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     PipelineStepException(String step, boolean ours, RuntimeException cause) {
         super(step + ": "
                 + (ours ? CommandException.describe(cause) : cause.getClass().getSimpleName()));

@@ -26,8 +26,7 @@ record Reindex(ConnectClient connect, IndexTables tables, ServedIndex served, Co
         requireRunning(tables.sink());
         tables.sources().forEach(this::requireRunning);
         String successor = served.name() + "-" + SUFFIX.format(Instant.now());
-        RebuildSink copy =
-                RebuildSink.of(tables.sink(), served.name(), served.current().getKey(), successor, changes.digest());
+        var copy = RebuildSink.of(tables.sink(), served.name(), served.current().getKey(), successor, changes.digest());
         served.createSuccessor(successor, changes);
         try {
             connect.createStopped(copy.spec());

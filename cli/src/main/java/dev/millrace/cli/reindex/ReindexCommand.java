@@ -98,8 +98,7 @@ public final class ReindexCommand extends Subcommand {
             } else if (abort) {
                 throw new CommandException(pipeline.sink() + " has no unfinished reindex.");
             }
-            IndexTables tables =
-                    IndexTables.of(pipeline, earlier == null ? index() : earlier.served(), options.worker());
+            var tables = IndexTables.of(pipeline, earlier == null ? index() : earlier.served(), options.worker());
             Reindex reindex = new Reindex(connect, tables, new ServedIndex(indices, tables.index()), output);
             guardOthers(reindex);
             return build(reindex, earlier == null ? reindex.create(changes) : earlier);

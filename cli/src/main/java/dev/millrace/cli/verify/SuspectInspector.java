@@ -111,8 +111,7 @@ final class SuspectInspector implements SuspectRecheck.Observer {
         if (!aliasMayRoute && !Objects.equals(wanted.routing(), hit.address().routing())) {
             fields.add(ROUTING);
         }
-        Difference stale =
-                new Difference(DifferenceKind.STALE, suspect.table(), suspect.key(), wanted, hit.version(), fields);
+        var stale = new Difference(DifferenceKind.STALE, suspect.table(), suspect.key(), wanted, hit.version(), fields);
         return new Observation(fields.isEmpty() ? null : stale, expected.hashCode(), byPipeline, hit.address());
     }
 

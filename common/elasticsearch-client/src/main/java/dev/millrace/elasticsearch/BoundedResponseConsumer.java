@@ -66,8 +66,7 @@ final class BoundedResponseConsumer extends AbstractAsyncResponseConsumer<HttpRe
         HttpResponse whole = Objects.requireNonNull(response);
         if (whole.getEntity() != null) {
             blocks.add(new ByteArrayInputStream(block.array(), 0, block.position()));
-            InputStreamEntity body =
-                    new InputStreamEntity(new SequenceInputStream(Collections.enumeration(blocks)), received);
+            var body = new InputStreamEntity(new SequenceInputStream(Collections.enumeration(blocks)), received);
             body.setContentEncoding(whole.getEntity().getContentEncoding());
             whole.setEntity(body);
         }

@@ -5,8 +5,6 @@ import java.util.List;
 
 /** A request failed as a whole, so all the work that depended on it gets the same outcome. */
 public final class RequestFailedException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     private final transient WriteOutcome outcome;
 
     public RequestFailedException(Verdict verdict, String reason) {

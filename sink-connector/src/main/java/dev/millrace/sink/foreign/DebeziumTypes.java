@@ -87,8 +87,7 @@ final class DebeziumTypes {
                 .allMatch(i -> each.get(i).schema().equals(fields.get(i).schema()))) {
             return ValueConversion.none(schema);
         }
-        ValueConversion.Fields row =
-                new ValueConversion.Fields(fields.stream().map(Field::name).toList(), each);
+        var row = new ValueConversion.Fields(fields.stream().map(Field::name).toList(), each);
         return new ValueConversion(row.schema(), struct -> row.apply(i -> Row.valueOf((Struct) struct, fields.get(i))));
     }
 

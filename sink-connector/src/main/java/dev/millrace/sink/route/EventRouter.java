@@ -62,8 +62,7 @@ public final class EventRouter {
 
     public List<TableRoute> routes(String topic, Origin origin) {
         return routes.get(new Table(topic, origin), unused -> {
-            TemplateValues table =
-                    new TemplateValues(topic, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null);
+            var table = new TemplateValues(topic, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null);
             return targets.of(table).stream()
                     .map(target -> new TableRoute(target, table, targets.ignoresSchemas()))
                     .toList();

@@ -53,9 +53,7 @@ public final class TableRows {
     private final @Nullable FromClause result;
 
     /** The table has been altered since it was listed, so the caller must list the tables again. */
-    public static final class AlteredException extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
+    public static final class AlteredException extends RuntimeException {}
 
     TableRows(ReadSession session, Relation relation, @Nullable FromClause result) {
         this.session = session;

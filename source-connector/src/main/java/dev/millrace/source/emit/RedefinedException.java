@@ -1,6 +1,4 @@
 package dev.millrace.source.emit;
 
 /** A table or an index has changed since it was described, so it must be described again. */
-public final class RedefinedException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-}
+public final class RedefinedException extends RuntimeException {}

@@ -2,8 +2,8 @@ package dev.millrace.source.emit;
 
 import dev.millrace.core.SweepCause;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -15,7 +15,8 @@ public final class SendReceipt {
     final long firstSeq;
     final long heapBytes;
     final Consumer<SendReceipt> whenComplete;
-    private final Map<TopicPartition, long[]> firstAndLastOffsets = new HashMap<>();
+    private final SortedMap<TopicPartition, SweepCause.OffsetRange> ranges =
+            new TreeMap<>(Comparator.comparing(TopicPartition::topic).thenComparingInt(TopicPartition::partition));
     private int outstanding;
     private boolean dropped;
 
@@ -34,7 +35,8 @@ public final class SendReceipt {
         } else {
             TopicPartition partition = new TopicPartition(written.topic(), written.partition());
             long offset = Math.max(0, written.offset());
-            firstAndLastOffsets.computeIfAbsent(partition, unused -> new long[] {offset, 0})[1] = offset;
+            SweepCause.OffsetRange earlier = ranges.get(partition);
+            ranges.put(partition, new SweepCause.OffsetRange(earlier == null ? offset : earlier.first(), offset + 1));
         }
     }
 
@@ -45,7 +47,7 @@ public final class SendReceipt {
     /** One more than the highest partition that a record went to. */
     synchronized int partitions() {
         int count = 0;
-        for (TopicPartition partition : firstAndLastOffsets.keySet()) {
+        for (TopicPartition partition : ranges.keySet()) {
             count = Math.max(count, partition.partition() + 1);
         }
         return count;
@@ -53,11 +55,7 @@ public final class SendReceipt {
 
     /** The offsets at which the records were written. */
     synchronized Map<TopicPartition, SweepCause.OffsetRange> offsets() {
-        Map<TopicPartition, SweepCause.OffsetRange> ranges =
-                new TreeMap<>(Comparator.comparing(TopicPartition::topic).thenComparing(TopicPartition::partition));
-        firstAndLastOffsets.forEach(
-                (partition, offsets) -> ranges.put(partition, new SweepCause.OffsetRange(offsets[0], offsets[1] + 1)));
-        return ranges;
+        return new TreeMap<>(ranges);
     }
 
     synchronized boolean anyDropped() {

@@ -80,8 +80,7 @@ final class PolledMySql implements PolledServer {
                 ? session.read("describe " + id, () -> PolledRelation.ofStatement(session, statement, tracking))
                 : session.ask("describe " + id, () -> describe(id));
         polled.warning().ifPresent(LOG::warn);
-        PollQueries queries =
-                new PollQueries(session, polled, settings.polling().pageBytes());
+        var queries = new PollQueries(session, polled, settings.polling().pageBytes());
         return new MySqlTableReader(polled, queries, lookback, guard.stored(id));
     }
 

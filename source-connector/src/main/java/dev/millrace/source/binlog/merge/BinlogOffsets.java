@@ -27,14 +27,12 @@ public final class BinlogOffsets {
     /** Connect reads few of the offsets that it is handed, so the map is filled on first use. */
     public static Map<String, Object> of(BinlogCheckpoint checkpoint) {
         return new AbstractMap<>() {
-            private volatile @Nullable Map<String, Object> filled;
+            private @Nullable Map<String, Object> fields;
 
             @Override
-            public Set<Entry<String, Object>> entrySet() {
-                Map<String, Object> fields = filled;
+            public synchronized Set<Entry<String, Object>> entrySet() {
                 if (fields == null) {
                     fields = write(checkpoint);
-                    filled = fields;
                 }
                 return fields.entrySet();
             }

@@ -25,7 +25,7 @@ public final class StoredTableStates {
 
     private final Map<TableId, StoredTableState> byId;
     private final Map<TableId, Long> creationTimes;
-    private volatile @Nullable String text;
+    private @Nullable String text;
 
     public StoredTableStates(Map<TableId, StoredTableState> byId, Map<TableId, Long> creationTimes) {
         this.creationTimes = Collections.unmodifiableMap(new HashMap<>(creationTimes));
@@ -53,19 +53,17 @@ public final class StoredTableStates {
     }
 
     /** Returns Base64 of gzipped JSON, which has the fields that are set for each table of each database. */
-    String text() {
-        String known = text;
-        if (known == null) {
+    synchronized String text() {
+        if (text == null) {
             ObjectNode databases = Json.MAPPER.createObjectNode();
             Function<TableId, ObjectNode> nodeOf =
                     id -> databases.withObjectProperty(id.db()).withObjectProperty(id.table());
             new TreeMap<>(byId).forEach((id, table) -> write(table, nodeOf.apply(id)));
             new TreeMap<>(creationTimes)
                     .forEach((id, seconds) -> nodeOf.apply(id).put("created", seconds));
-            known = ZippedJson.write(databases);
-            text = known;
+            text = ZippedJson.write(databases);
         }
-        return known;
+        return text;
     }
 
     static StoredTableStates parse(String text) {

@@ -46,8 +46,7 @@ final class BinlogSession implements AutoCloseable {
         lookup = new LiveSchemaLookup(connections, decoder, positions);
         SchemaTracker schemas = new SchemaTracker(lookup, state.documents, state.known);
         tables = new CapturedTables(connections, schemas, state.documents);
-        RestoreDetector restores =
-                new RestoreDetector(state.known.creationTimes, state.documents, CatalogWatcher::steadyMillis);
+        var restores = new RestoreDetector(state.known.creationTimes, state.documents, CatalogWatcher::steadyMillis);
         cascades = new CascadeTracker(connections, tables, lookup, positions, item -> {
             Optional.ofNullable(item.tableId()).ifPresent(restores::afterLoggedChange);
             state.transactions.add(item);

@@ -100,10 +100,8 @@ final class LiveSchemaLookup implements SchemaLookup {
                 Jdbc.run(connections.sql(), "SHOW CREATE TABLE " + id.quoted());
                 return true;
             } catch (SQLException e) {
-                if (TableProbe.answerIn(e).isEmpty()) {
-                    throw e;
-                }
-                if (!TableProbe.isLockTimeout(e)) {
+                TableAccess answer = TableProbe.answerIn(e).orElseThrow(() -> e);
+                if (answer != TableAccess.LOCKED) {
                     return false;
                 }
             }

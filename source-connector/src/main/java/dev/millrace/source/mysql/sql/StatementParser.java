@@ -39,12 +39,12 @@ public final class StatementParser {
             return HARMLESS;
         }
         return switch (sql.take()) {
-            case "BEGIN" -> TransactionParser.begin(sql);
+            case "BEGIN" -> begin(sql);
             case "START" -> sql.at("TRANSACTION") ? new LoggedStatement.Begin() : UNKNOWN;
             case "COMMIT" -> new LoggedStatement.Commit();
-            case "ROLLBACK" -> TransactionParser.rollback(sql);
-            case "SAVEPOINT" -> TransactionParser.savepoint(sql);
-            case "XA" -> TransactionParser.xa(sql);
+            case "ROLLBACK" -> rollback(sql);
+            case "SAVEPOINT" -> new LoggedStatement.Savepoint(savepointName(sql));
+            case "XA" -> xa(sql);
             case "CREATE" -> DdlParser.create(sql);
             case "ALTER" -> DdlParser.alter(sql);
             case "DROP" -> DdlParser.drop(sql);
@@ -65,5 +65,54 @@ public final class StatementParser {
 
     static LoggedStatement harmlessIf(boolean certain) {
         return certain ? HARMLESS : UNKNOWN;
+    }
+
+    private static LoggedStatement begin(TokenCursor sql) {
+        sql.accept("WORK");
+        return sql.atEnd() ? new LoggedStatement.Begin() : UNKNOWN; // MariaDB has BEGIN NOT ATOMIC.
+    }
+
+    private static LoggedStatement rollback(TokenCursor sql) {
+        sql.accept("WORK");
+        if (!sql.accept("TO")) {
+            return new LoggedStatement.Rollback();
+        }
+        if (sql.accept("SAVEPOINT") && sql.atEnd()) {
+            return new LoggedStatement.RollbackTo("savepoint"); // The word is not reserved, and was the name.
+        }
+        return new LoggedStatement.RollbackTo(savepointName(sql));
+    }
+
+    private static LoggedStatement xa(TokenCursor sql) {
+        return switch (sql.take()) {
+            case "START", "BEGIN" -> new LoggedStatement.XaStart(readXid(sql));
+            case "COMMIT" -> new LoggedStatement.XaCommit(readXid(sql), sql.at("ONE", "PHASE"));
+            case "ROLLBACK" -> new LoggedStatement.XaRollback(readXid(sql));
+            case "END", "PREPARE" -> HARMLESS;
+            default -> UNKNOWN;
+        };
+    }
+
+    /** Folds only ASCII letters. Servers differ on the others, and taking one savepoint for two is safe. */
+    private static String savepointName(TokenCursor sql) {
+        StringBuilder folded = new StringBuilder();
+        sql.name().chars().forEach(c -> folded.append((char) (c < 0x80 ? Character.toLowerCase(c) : c)));
+        return folded.toString();
+    }
+
+    /** However the client wrote it, the server logs {@code X'..',X'..',n}. */
+    private static String readXid(TokenCursor sql) {
+        try {
+            byte[] gtrid = hex(sql);
+            byte[] bqual = sql.accept(",") ? hex(sql) : new byte[0];
+            return xid(gtrid, bqual, sql.accept(",") ? Long.parseLong(sql.name()) : 1);
+        } catch (IllegalArgumentException e) {
+            throw new UnexpectedSqlException();
+        }
+    }
+
+    private static byte[] hex(TokenCursor sql) {
+        sql.expect("X");
+        return HexFormat.of().parseHex(sql.string());
     }
 }

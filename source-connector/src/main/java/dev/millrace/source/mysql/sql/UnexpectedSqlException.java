@@ -2,8 +2,6 @@ package dev.millrace.source.mysql.sql;
 
 /** The SQL is not in a form that we know. The message never quotes it, because it may hold row values. */
 public final class UnexpectedSqlException extends RuntimeException {
-    private static final long serialVersionUID = 1L;
-
     UnexpectedSqlException() {
         super("Unexpected SQL", null, false, false);
     }

@@ -42,7 +42,7 @@ public final class HiddenColumnGuard {
 
     /** Whether the settings hide any column. */
     public boolean isNeeded() {
-        return settings.hideAny();
+        return !settings.excluded().isEmpty() || settings.transforms().hidesAny();
     }
 
     /**

@@ -22,8 +22,4 @@ record HiddenColumnSettings(
                 PatternList.of(config.text(REVIEWED)),
                 HidingTransforms.of(config.originals()));
     }
-
-    boolean hideAny() {
-        return !excluded.isEmpty() || transforms.hidesAny();
-    }
 }

@@ -4,8 +4,6 @@ import dev.millrace.source.mysql.connection.TableId;
 
 /** The table is gone, or no longer has the schema by which it was to be read. */
 public final class SchemaChangedException extends Exception {
-    private static final long serialVersionUID = 1;
-
     private final transient TableId table;
 
     SchemaChangedException(TableId table) {
