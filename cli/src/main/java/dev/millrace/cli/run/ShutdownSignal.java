@@ -1,5 +1,6 @@
 package dev.millrace.cli.run;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -31,10 +32,6 @@ final class ShutdownSignal {
 
     private void requestAndWait() {
         requested.countDown();
-        try {
-            runner.join(Duration.ofMinutes(2).toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Uninterruptibles.joinUninterruptibly(runner, Duration.ofMinutes(2));
     }
 }

@@ -2,9 +2,11 @@ package dev.millrace.cli.verify;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.LinkedHashSet;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterators;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Compares documents by value: fields in any order, and numbers in any notation but with every digit. */
 final class DocumentDiff {
@@ -41,11 +43,8 @@ final class DocumentDiff {
             return (embedsRows || (names.size() == one.size() && names.size() == other.size()))
                     && names.stream().allMatch(name -> equal(one.path(name), other.path(name), embedsRows));
         } else if (one.isArray() && other.isArray()) {
-            boolean equal = one.size() == other.size();
-            for (int i = 0; equal && i < one.size(); i++) {
-                equal = equal(one.get(i), other.get(i), embedsRows);
-            }
-            return equal;
+            return one.size() == other.size()
+                    && IntStream.range(0, one.size()).allMatch(i -> equal(one.get(i), other.get(i), embedsRows));
         }
         return one.equals(other) || (isNothing(one) && isNothing(other));
     }
@@ -55,9 +54,6 @@ final class DocumentDiff {
     }
 
     private static Set<String> names(JsonNode one, JsonNode other) {
-        Set<String> names = new LinkedHashSet<>();
-        one.fieldNames().forEachRemaining(names::add);
-        other.fieldNames().forEachRemaining(names::add);
-        return names;
+        return ImmutableSet.copyOf(Iterators.concat(one.fieldNames(), other.fieldNames()));
     }
 }

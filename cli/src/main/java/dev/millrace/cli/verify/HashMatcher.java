@@ -53,8 +53,8 @@ final class HashMatcher<T> implements AutoCloseable {
                 LongPredicate inSlice = hash -> slices == 1 || Math.floorMod(hash, slices) == wanted;
                 long[] open = open(rule, sorted(one, inSlice), sorted(other, inSlice));
                 if (open.length > 0) {
-                    one.forEach(hash -> Arrays.binarySearch(open, hash) >= 0, unmatchedLeft);
-                    other.forEach(hash -> Arrays.binarySearch(open, hash) >= 0, unmatchedRight);
+                    one.stream(hash -> Arrays.binarySearch(open, hash) >= 0).forEach(unmatchedLeft);
+                    other.stream(hash -> Arrays.binarySearch(open, hash) >= 0).forEach(unmatchedRight);
                 }
             }
         }
@@ -92,13 +92,7 @@ final class HashMatcher<T> implements AutoCloseable {
     }
 
     private static long[] sorted(Spool<?> spool, LongPredicate wanted) {
-        LongStream.Builder found = LongStream.builder();
-        spool.forEachTag(hash -> {
-            if (wanted.test(hash)) {
-                found.add(hash);
-            }
-        });
-        long[] hashes = found.build().toArray();
+        long[] hashes = spool.tags().filter(wanted).toArray();
         Arrays.sort(hashes);
         return hashes;
     }

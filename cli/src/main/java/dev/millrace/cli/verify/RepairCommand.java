@@ -58,7 +58,6 @@ public final class RepairCommand extends ComparingCommand {
     }
 
     private int print(VerifyReport found, List<String> steps, VerifyReport left) {
-
         output.result(
                 Map.of("found", found.json(limit()), "steps", steps, "applied", !dryRun, "left", left.json(limit())),
                 out -> print(out, found, steps, left));

@@ -5,7 +5,8 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.millrace.cli.console.CommandException;
-import java.io.EOFException;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -13,11 +14,12 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.NoSuchElementException;
-import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.common.utils.internals.ByteBufferOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,23 +28,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class Spool<T> implements Iterable<T>, AutoCloseable {
     private static final int BLOCK_BYTES = 32 << 10;
-    private static final int HEAD_BYTES = Long.BYTES + Integer.BYTES;
 
     private final Codec<T> codec;
-    private final List<Integer> blockSizes = new ArrayList<>();
-    private ByteBuffer block = ByteBuffer.allocate(0);
+    private final List<StoredBlock> stored = new ArrayList<>();
+    private final ByteBufferOutputStream block = new ByteBufferOutputStream(0);
+    private final DataOutput out = new DataOutputStream(block);
     private @Nullable FileChannel file;
     private long size;
 
     /** Turns a value into bytes and back. Any thread may write. */
     interface Codec<T> {
-        /** An upper bound on what {@link #write} needs. */
-        int maxBytes(T value);
-
-        void write(T value, ByteBuffer out);
+        void write(T value, DataOutput out) throws IOException;
 
         T read(ByteBuffer in);
     }
+
+    private record StoredBlock(long offset, int bytes) {}
+
+    private record TaggedValue(long tag, ByteBuffer bytes) {}
 
     Spool(Codec<T> codec) {
         this.codec = codec;
@@ -53,14 +56,18 @@ final class Spool<T> implements Iterable<T>, AutoCloseable {
     }
 
     synchronized void add(long tag, T value) {
-        int needed = HEAD_BYTES + codec.maxBytes(value);
-        if (block.remaining() < needed) {
-            flush();
-            block = block.capacity() < needed ? ByteBuffer.allocate(Math.max(needed, BLOCK_BYTES)) : block.clear();
+        try {
+            out.writeLong(tag);
+            out.writeInt(0); // The value's length, which is filled in once it is known.
+            int start = block.position();
+            codec.write(value, out);
+            block.buffer().putInt(start - Integer.BYTES, block.position() - start);
+            if (block.position() >= BLOCK_BYTES) {
+                flush();
+            }
+        } catch (IOException e) {
+            throw failure(e);
         }
-        int start = block.putLong(tag).putInt(0).position();
-        codec.write(value, block);
-        block.putInt(start - Integer.BYTES, block.position() - start);
         size++;
     }
 
@@ -68,26 +75,18 @@ final class Spool<T> implements Iterable<T>, AutoCloseable {
         return size;
     }
 
-    void forEachTag(LongConsumer action) {
-        for (Cursor cursor = new Cursor(); cursor.hasNext(); cursor.skip()) {
-            action.accept(cursor.tag());
-        }
+    LongStream tags() {
+        return entries().mapToLong(TaggedValue::tag);
     }
 
-    /** Passes on the values whose tags match, and does not decode the others. */
-    void forEach(LongPredicate tags, Consumer<T> action) {
-        for (Cursor cursor = new Cursor(); cursor.hasNext(); ) {
-            if (tags.test(cursor.tag())) {
-                action.accept(cursor.next());
-            } else {
-                cursor.skip();
-            }
-        }
+    /** Returns the values whose tags match, and does not decode the others. */
+    Stream<T> stream(LongPredicate tags) {
+        return entries().filter(entry -> tags.test(entry.tag)).map(entry -> codec.read(entry.bytes));
     }
 
     @Override
     public Iterator<T> iterator() {
-        return new Cursor();
+        return stream(tag -> true).iterator();
     }
 
     @Override
@@ -101,20 +100,33 @@ final class Spool<T> implements Iterable<T>, AutoCloseable {
         }
     }
 
-    private void flush() {
-        if (block.position() == 0) {
-            return;
+    private void flush() throws IOException {
+        if (file == null) {
+            file = FileChannel.open(Files.createTempFile("millrace-", ".spool"), READ, WRITE, DELETE_ON_CLOSE);
         }
+        stored.add(new StoredBlock(file.position(), block.position()));
+        Utils.writeFully(file, block.buffer().flip());
+        block.buffer().clear();
+    }
+
+    private Stream<TaggedValue> entries() {
+        ByteBuffer last = block.buffer().duplicate().flip();
+        return Stream.concat(stored.stream().map(this::load), Stream.of(last)).mapMulti(Spool::split);
+    }
+
+    private ByteBuffer load(StoredBlock place) {
+        ByteBuffer loaded = ByteBuffer.allocate(place.bytes);
         try {
-            if (file == null) {
-                file = FileChannel.open(Files.createTempFile("millrace-", ".spool"), READ, WRITE, DELETE_ON_CLOSE);
-            }
-            blockSizes.add(block.flip().remaining());
-            while (block.hasRemaining()) {
-                file.write(block);
-            }
+            Utils.readFullyOrFail(file, loaded, place.offset, "block");
         } catch (IOException e) {
             throw failure(e);
+        }
+        return loaded.flip();
+    }
+
+    private static void split(ByteBuffer block, Consumer<TaggedValue> entries) {
+        while (block.hasRemaining()) {
+            entries.accept(new TaggedValue(block.getLong(), Utils.readBytes(block, block.getInt())));
         }
     }
 
@@ -123,53 +135,5 @@ final class Spool<T> implements Iterable<T>, AutoCloseable {
                 "Cannot use a temporary file (" + CommandException.describe(cause)
                         + "). Give a folder with room, as in JAVA_OPTS=-Djava.io.tmpdir=/var/tmp.",
                 cause);
-    }
-
-    private final class Cursor implements Iterator<T> {
-        private ByteBuffer in = ByteBuffer.allocate(0);
-        private int nextBlock;
-        private long offset;
-
-        @Override
-        public boolean hasNext() {
-            if (!in.hasRemaining() && nextBlock <= blockSizes.size()) {
-                in = nextBlock < blockSizes.size()
-                        ? load(blockSizes.get(nextBlock))
-                        : block.duplicate().flip();
-                nextBlock++;
-            }
-            return in.hasRemaining();
-        }
-
-        @Override
-        public T next() {
-            if (!hasNext()) {
-                throw new NoSuchElementException();
-            }
-            return codec.read(in.position(in.position() + HEAD_BYTES));
-        }
-
-        long tag() {
-            return in.getLong(in.position());
-        }
-
-        void skip() {
-            in.position(in.position() + HEAD_BYTES + in.getInt(in.position() + Long.BYTES));
-        }
-
-        private ByteBuffer load(int bytes) {
-            ByteBuffer loaded = ByteBuffer.allocate(bytes);
-            try {
-                while (loaded.hasRemaining()) {
-                    if (Objects.requireNonNull(file).read(loaded, offset + loaded.position()) < 0) {
-                        throw new EOFException("it was cut short");
-                    }
-                }
-            } catch (IOException e) {
-                throw failure(e);
-            }
-            offset += bytes;
-            return loaded.flip();
-        }
     }
 }

@@ -1,6 +1,8 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.verify.SuspectRecheck.Observation;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,17 +50,12 @@ record Suspect(Difference difference, int row, boolean rowChanged, boolean rewri
     static Spool.Codec<Suspect> codec(Spool.Codec<Difference> differences) {
         return new Spool.Codec<>() {
             @Override
-            public int maxBytes(Suspect value) {
-                return differences.maxBytes(value.difference) + 2 * Integer.BYTES + 2;
-            }
-
-            @Override
-            public void write(Suspect value, ByteBuffer out) {
+            public void write(Suspect value, DataOutput out) throws IOException {
                 differences.write(value.difference, out);
-                out.putInt(value.row)
-                        .put((byte) (value.rowChanged ? 1 : 0))
-                        .put((byte) (value.rewritten ? 1 : 0))
-                        .putInt(value.strikes);
+                out.writeInt(value.row);
+                out.writeBoolean(value.rowChanged);
+                out.writeBoolean(value.rewritten);
+                out.writeInt(value.strikes);
             }
 
             @Override

@@ -1,9 +1,8 @@
 package dev.millrace.cli.verify;
 
+import com.google.common.collect.Iterables;
 import dev.millrace.sink.api.model.DocumentAddress;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -166,11 +165,7 @@ final class SuspectRecheck implements AutoCloseable {
     }
 
     private <T> void look(Iterable<T> all, Function<T, Difference> differenceOf, BiConsumer<T, Observation> seen) {
-        for (Iterator<T> left = all.iterator(); left.hasNext(); ) {
-            List<T> batch = new ArrayList<>();
-            while (left.hasNext() && batch.size() < BATCH) {
-                batch.add(left.next());
-            }
+        for (List<T> batch : Iterables.partition(all, BATCH)) {
             List<Observation> observations =
                     observer.look(batch.stream().map(differenceOf).toList());
             for (int i = 0; i < batch.size(); i++) {

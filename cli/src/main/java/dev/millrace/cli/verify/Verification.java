@@ -12,6 +12,7 @@ import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.DocumentScroll;
 import dev.millrace.cli.search.IndexClient;
+import dev.millrace.cli.search.IngestSimulator;
 import dev.millrace.sink.api.SinkPreview;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
@@ -53,7 +54,13 @@ public final class Verification implements AutoCloseable {
         sink = new SinkPreview(pipeline.sink().resolved());
         index = new IndexClient(pipeline.sink(), options.retrier(output));
         try {
-            context = new VerifyContext(options, index);
+            context = new VerifyContext(
+                    options,
+                    index,
+                    new IngestSimulator(index),
+                    new DifferenceCodec(),
+                    options.newThrottle(),
+                    options.newThrottle());
             planner = new ScanPlanner(context.ingest());
             WorkerSetup worker = options.worker();
             for (ConnectorSpec source : pipeline.sources()) {

@@ -11,15 +11,4 @@ record VerifyContext(
         IngestSimulator ingest,
         Spool.Codec<Difference> codec,
         Throttle rowThrottle,
-        Throttle documentThrottle) {
-
-    VerifyContext(VerifyOptions options, IndexClient index) {
-        this(
-                options,
-                index,
-                new IngestSimulator(index),
-                new DifferenceCodec(),
-                options.newThrottle(),
-                options.newThrottle());
-    }
-}
+        Throttle documentThrottle) {}

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** What a verification found. It names keys, ids and fields, and no other value of a row. */
@@ -60,7 +59,7 @@ public record VerifyReport(VerifySummary summary, Spool<Difference> differences)
     }
 
     Stream<Difference> stream() {
-        return StreamSupport.stream(differences.spliterator(), false);
+        return differences.stream(tag -> true);
     }
 
     /** The report as Jackson writes it, with at most {@code limit} differences. */

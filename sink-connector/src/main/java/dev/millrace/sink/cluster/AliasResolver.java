@@ -30,15 +30,11 @@ record AliasResolver(SearchClient client, IndexPreparer indices) {
 
     /** Returns the deletes of the copies that these successful writes leave behind in their aliases' other indices. */
     List<BulkAction> leftovers(List<BulkAction> actions) {
-        Map<String, List<String>> members = new HashMap<>();
-        List<MultiGet.Key> keys = new ArrayList<>();
-        for (int i = 0; i < actions.size(); i++) {
-            DocumentAddress address = actions.get(i).address();
-            List<String> behind = members.computeIfAbsent(address.index(), this::members);
-            if (behind.size() > 1) {
-                addKeys(i, address, behind, keys);
-            }
-        }
+        List<DocumentAddress> addresses =
+                actions.stream().map(BulkAction::address).toList();
+        List<MultiGet.Key> keys = keys(addresses);
+        // A name that stands for one index has no other copies.
+        keys.removeIf(key -> key.index().equals(addresses.get(key.tag()).index()));
         List<BulkAction> removals = new ArrayList<>();
         copies(keys).forEach((position, copies) -> {
             RowWrite write = Objects.requireNonNull(actions.get(position).write());
@@ -56,13 +52,11 @@ record AliasResolver(SearchClient client, IndexPreparer indices) {
         List<MultiGet.Key> keys = new ArrayList<>();
         for (int i = 0; i < addresses.size(); i++) {
             DocumentAddress address = addresses.get(i);
-            addKeys(i, address, members.computeIfAbsent(address.index(), this::members), keys);
+            for (String index : members.computeIfAbsent(address.index(), this::members)) {
+                keys.add(new MultiGet.Key(i, index, address.id(), address.routing()));
+            }
         }
         return keys;
-    }
-
-    private static void addKeys(int tag, DocumentAddress address, List<String> members, List<MultiGet.Key> keys) {
-        members.forEach(index -> keys.add(new MultiGet.Key(tag, index, address.id(), address.routing())));
     }
 
     private Map<Integer, List<StoredDocument>> copies(List<MultiGet.Key> keys) {

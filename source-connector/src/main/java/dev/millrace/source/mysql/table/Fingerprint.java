@@ -1,22 +1,14 @@
 package dev.millrace.source.mysql.table;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import org.apache.commons.codec.digest.DigestUtils;
 
 /** A hash that is the same in every JVM and release, and never 0. */
 public final class Fingerprint {
     private Fingerprint() {}
 
     public static long of(String text) {
-        try {
-            long hash = ByteBuffer.wrap(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)))
-                    .getLong();
-            return hash == 0 ? 1 : hash;
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256.", e);
-        }
+        long hash = ByteBuffer.wrap(DigestUtils.sha256(text)).getLong();
+        return hash == 0 ? 1 : hash;
     }
 }
