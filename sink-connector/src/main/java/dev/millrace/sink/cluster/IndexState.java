@@ -53,20 +53,22 @@ final class IndexState {
     long changedAt = System.nanoTime();
 
     /** {@code changedFields} are the top-level fields that it maps in another way than the live index. */
-record Successor(String name, boolean isSwapping, Set<String> changedFields) {}
+    record Successor(String name, boolean isSwapping, Set<String> changedFields) {}
 
     /** Notes how far a rebuild is. What was checked against another successor must be checked again. */
     void observe(IndexGenerations index) {
         IndexDescription next = index.successor();
         Successor before = successor;
-IndexMeta meta = index.latest().meta();
+        IndexMeta meta = index.latest().meta();
         if (!Objects.equals(next == null ? null : next.name(), before == null ? null : before.name)) {
             checkedAt.clear();
             changedAt = System.nanoTime();
         }
         successor = next == null
                 ? null
-                : new Successor(next.name(), meta.rebuild != null && meta.rebuild.swap != null,
+                : new Successor(
+                        next.name(),
+                        meta.rebuild != null && meta.rebuild.swap != null,
                         Stream.of(index.live(), next)
                                 .flatMap(one -> one.fields().propertyStream().map(Map.Entry::getKey))
                                 .filter(field -> !field.equals(OriginField.NAME)
@@ -75,7 +77,7 @@ IndexMeta meta = index.latest().meta();
                                                 .path(field)
                                                 .equals(next.fields().path(field)))
                                 .collect(Collectors.toSet()));
-        
+
         revision = next == null && meta.awaited.isEmpty() ? 0 : meta.revision;
         isAlone = index.isAlone();
         isUnsettled = index.isAlone() && index.isUnsettled();

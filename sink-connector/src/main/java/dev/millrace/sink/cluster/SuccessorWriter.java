@@ -33,11 +33,15 @@ record SuccessorWriter(IndexPreparer indices) {
             BulkAction action = actions.get(i);
             IndexState.Successor successor = indices.successor(action.address().index());
             WriteOutcome answer = outcomes.get(i);
-if (successor != null && successor.isSwapping() && answer.isOfOneIndex() && answer.verdict() == WriteOutcome.Verdict.RETRY) {
-// The write block is our own and brief, so the table is not reported as paused.
-outcomes.set(i, new WriteOutcome(WriteOutcome.Verdict.RETRY, successor.name() + " is being swapped in."));
-}
-// A document without a version of ours gets one from each index, so only a copy can make the two agree.
+            if (successor != null
+                    && successor.isSwapping()
+                    && answer.isOfOneIndex()
+                    && answer.verdict() == WriteOutcome.Verdict.RETRY) {
+                // The write block is our own and brief, so the table is not reported as paused.
+                outcomes.set(
+                        i, new WriteOutcome(WriteOutcome.Verdict.RETRY, successor.name() + " is being swapped in."));
+            }
+            // A document without a version of ours gets one from each index, so only a copy can make the two agree.
             if (successor != null && (action.isDelete() || !action.version().isNone())) {
                 successors.put(i, successor);
                 if (outcomes.get(i).verdict() == WriteOutcome.Verdict.REJECT

@@ -6,7 +6,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import org.apache.kafka.common.utils.ThreadUtils;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
@@ -14,8 +13,11 @@ import org.apache.kafka.connect.errors.ConnectException;
  * one page and one search context, however many indices it has.
  */
 final class ReadAhead implements AutoCloseable {
-    private final ExecutorService thread =
-            Executors.newSingleThreadExecutor(ThreadUtils.createThreadFactory("millrace-read-ahead", true));
+    private final ExecutorService thread = Executors.newSingleThreadExecutor(work -> {
+        Thread daemon = new Thread(work, "millrace-read-ahead");
+        daemon.setDaemon(true);
+        return daemon;
+    });
     private boolean taken;
 
     boolean tryTake() {
