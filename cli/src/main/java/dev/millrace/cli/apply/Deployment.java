@@ -72,7 +72,7 @@ public final class Deployment {
         steps.forEach((connector, step) -> {
             ConnectorSpec before = present.get(connector.name());
             if (before != null && connector.kind().isSource()) {
-                passes.addSource(before, connector, step.settings());
+                passes.addSource(before, connector, step.settings(), this::pipelines);
             } else if (before != null && connector.kind() == ConnectorKind.SINK && step.action() == Action.UPDATE) {
                 passes.addSink(before, connector, () -> pipelineOf(connector), step.settings());
             }
@@ -88,32 +88,45 @@ public final class Deployment {
         return passes;
     }
 
+    /** The passes are asked for before the sinks get their settings, so that an interrupted run is planned again. */
     public void carryOut() {
-        steps.forEach((connector, step) -> {
-            // A stop is the only way to know that no task with the old settings will get rows of the pass.
-            boolean stops = connector.kind() == ConnectorKind.SINK
-                    && step.action() == Action.UPDATE
-                    && passes.asksSources()
-                    && connect.state(connector.name()).isRunning();
-            try {
-                if (stops) {
-                    connect.stop(connector.name());
-                }
-                if (step.action() != Action.KEEP) {
-                    put(connector);
-                }
-            } finally {
-                if (stops) {
-                    connect.resume(connector.name());
-                    Waiting.upTo(
-                            PATIENCE, () -> !connect.state(connector.name()).isSuspended());
-                }
+        // A stop is the only way to know that no task with the old settings will get rows of a pass.
+        List<String> stopped = steps.keySet().stream()
+                .filter(one -> one.kind() == ConnectorKind.SINK
+                        && passes.asksSources()
+                        && isUpdated(one)
+                        && connect.state(one.name()).isRunning())
+                .map(ConnectorSpec::name)
+                .toList();
+        try {
+            stopped.forEach(connect::stop);
+            steps.keySet().stream()
+                    .filter(one -> one.kind() != ConnectorKind.SINK)
+                    .forEach(this::deploy);
+            passes.carryOut(connect);
+            steps.keySet().stream()
+                    .filter(one -> one.kind() == ConnectorKind.SINK)
+                    .forEach(this::deploy);
+        } finally {
+            for (String sink : stopped) {
+                connect.resume(sink);
+                Waiting.upTo(PATIENCE, () -> !connect.state(sink).isSuspended());
             }
-            if (!connector.initialOffsets().isEmpty()) {
-                position(connector, step.action() == Action.CREATE);
-            }
-        });
-        passes.carryOut(connect);
+        }
+    }
+
+    private boolean isUpdated(ConnectorSpec connector) {
+        return Objects.requireNonNull(steps.get(connector)).action() == Action.UPDATE;
+    }
+
+    private void deploy(ConnectorSpec connector) {
+        Action action = Objects.requireNonNull(steps.get(connector)).action();
+        if (action != Action.KEEP) {
+            put(connector);
+        }
+        if (!connector.initialOffsets().isEmpty()) {
+            position(connector, action == Action.CREATE);
+        }
     }
 
     /** Notes the passes that the user must see to, and the indices that a change has left without a table. */
@@ -131,6 +144,13 @@ public final class Deployment {
         } catch (RuntimeException e) {
             output.note("Cannot look for indices that no table feeds. " + CommandException.describe(e));
         }
+    }
+
+    private List<Pipeline> pipelines() {
+        return all.stream()
+                .filter(one -> one.kind() == ConnectorKind.SINK)
+                .map(this::pipelineOf)
+                .toList();
     }
 
     private Pipeline pipelineOf(ConnectorSpec sink) {

@@ -21,6 +21,7 @@ import dev.millrace.transforms.TransformChainText;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -63,21 +64,46 @@ public final class PassPlan {
         this.output = output;
     }
 
-    /** A source notices a change of its transforms itself, so its passes are only announced. */
-    public void addSource(ConnectorSpec before, ConnectorSpec after, List<String> changed) {
+    /**
+     * A source notices a change of its transforms itself, so its passes are only announced.
+     *
+     * @param pipelines finds the sinks that it may feed, as they will be
+     * @throws CommandException if one of those passes would destroy another program's fields
+     */
+    public void addSource(
+            ConnectorSpec before, ConnectorSpec after, List<String> changed, Supplier<List<Pipeline>> pipelines) {
         if (after.kind() == ConnectorKind.SEARCH_SOURCE
                 || changed.stream().noneMatch(name -> name.matches("(transforms|predicates)(\\..*)?"))) {
             return;
         }
+        Set<String> tables = new HashSet<>();
+        List<String> losses = new ArrayList<>();
         try (SourceReader reader = after.openReader()) {
             for (TableRows table : reader.tables()) {
                 if (table.problem() == null && transformsDiffer(before, after, table, table.topic())) {
                     passes.add(new Pass(
                             after.name(), table.name(), table.estimatedRows(), List.of(), "its transforms change"));
+                    tables.add(table.name());
+                }
+            }
+            for (Pipeline pipeline : tables.isEmpty() ? List.<Pipeline>of() : pipelines.get()) {
+                for (IndexTables index : IndexTables.of(pipeline, setup).values()) {
+                    boolean isRead =
+                            index.tables(after).stream().map(TableRows::name).anyMatch(tables::contains);
+                    Set<String> foreign = isRead ? ForeignFields.in(index, new VerifyOptions(), output) : Set.of();
+                    if (!foreign.isEmpty()) {
+                        losses.add(foreign + " in " + index.index());
+                    }
                 }
             }
         } catch (RuntimeException e) {
             output.note(after + " will read the tables again whose transforms change. " + CommandException.describe(e));
+        }
+        if (!losses.isEmpty()) {
+            throw new CommandException("With its new transforms, " + after
+                    + " would read tables again, and so destroy what another program has" + " written: "
+                    + String.join(", ", losses)
+                    + ". No connector was changed. First give the sink write.method=upsert, which keeps such fields.");
         }
     }
 
@@ -148,7 +174,7 @@ public final class PassPlan {
         return !requests.isEmpty();
     }
 
-    /** The sinks' old tasks must be gone by now, or they would take the rows in the old way. */
+    /** The sinks must be stopped by now, or they would take the rows in the old way. */
     public void carryOut(ConnectClient connect) {
         requests.forEach((source, plan) -> {
             if (source.polls() && connect.state(source.name()).isSuspended()) {
@@ -167,6 +193,13 @@ public final class PassPlan {
             List<DocumentRecipe> recipes,
             String reason,
             Function<String, Set<String>> foreignFields) {
+        if (recipes.stream().anyMatch(DocumentRecipe::keepsDeleted)) {
+            obstacles.add(table.name() + " must be read again, because " + reason
+                    + ". But under keep.deleted nothing would remove"
+                    + " documents whose id or routing changes. If neither does, name the table in reread.tables of "
+                    + source + ".");
+            return;
+        }
         List<String> indices = recipes.stream()
                 .map(recipe -> recipe.destination().indices())
                 .distinct()

@@ -41,7 +41,8 @@ public final class UnfedIndices {
             }
             return unfed.stream()
                     .map(index -> "No readable table feeds the index " + index
-                            + " any more, so its documents are going stale." + " Delete it once nothing searches it.")
+                            + " any more, so its documents are going stale."
+                            + " Unless it is an archive, delete it once nothing searches it.")
                     .toList();
         }
     }

@@ -103,6 +103,9 @@ class ApplyIT {
             shop.sink.putAll(hiding);
             shop.sink.put("transforms.s.exclude", "title");
             assertThat(apply(shop).expect(1).err()).contains("the sink's transforms change", "would destroy [likes]");
+
+            shop.source.put("transforms.s.exclude", "stock,title");
+            assertThat(apply(shop).expect(2).err()).contains("[likes] in followed-items", "No connector was changed");
         }
     }
 

@@ -26,6 +26,10 @@ public record DocumentRecipe(
         DocumentShape declared,
         String idPattern,
         Function<Collection<String>, Set<String>> addressFields) {
+    public boolean keepsDeleted() {
+        return Objects.requireNonNull(declared.definition()).keepsDeleted();
+    }
+
     /** Whether the sink will wait for a pass when it finds an index so, which is described with flat settings. */
     public boolean awaitsPassIn(String index, JsonNode description) {
         IndexDefinition definition = Objects.requireNonNull(declared.definition());

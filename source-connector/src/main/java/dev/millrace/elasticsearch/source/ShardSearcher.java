@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.SettingException;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.poll.engine.PageReader;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -56,9 +57,11 @@ final class ShardSearcher {
 
     /** A digest of everything that decides which documents are read and what they become, and of these other facts. */
     String identity(Object... facts) {
-        String all =
-                List.of(index.uuid(), filters, selection.includes(), selection.excludes(), List.of(facts)) + transforms;
-        return UUID.nameUUIDFromBytes(all.getBytes(UTF_8)).toString();
+        String all = List.of(index.uuid(), filters, selection.includes(), selection.excludes(), List.of(facts))
+                .toString();
+        return UUID.nameUUIDFromBytes(all.getBytes(UTF_8))
+                + PageReader.BEFORE_TRANSFORMS
+                + UUID.nameUUIDFromBytes(transforms.getBytes(UTF_8));
     }
 
     /** How many documents the next page asks for. */

@@ -90,9 +90,7 @@ final class DocumentStates {
         if (resolver.root.table() == null) {
             return known == null;
         }
-        return known != null
-                && resolver.faults.isEmpty()
-                && known == resolver.document().fingerprint();
+        return known != null && resolver.faults.isEmpty() && resolver.document().isAsStored(known);
     }
 
     void define(JoinedDocument document, List<ServerProblem> unindexed) {
@@ -103,7 +101,7 @@ final class DocumentStates {
         Long known = fingerprints.put(document.id(), document.fingerprint());
         // If a table's rows had changed with its schema, the old document would have been put in doubt.
         boolean same =
-                (old != null && old.shape.equals(document.shape)) || (known != null && known == document.fingerprint());
+                (old != null && old.shape.equals(document.shape)) || (known != null && document.isAsStored(known));
         out.accept(new BinlogItem.Defined(
                 document, same ? null : known == null ? RereadReason.FIRST_LOAD : RereadReason.DEFINITION_CHANGED));
         unindexed.forEach(problem -> LOG.warn("{}", problem.message()));

@@ -43,7 +43,7 @@ public final class JoinedDocument implements Relation {
     /** This text describes all that decides the documents' content, except for the tables' schemas. */
     final String shape;
 
-    private final long fingerprint;
+    private final long schemaFingerprint;
     private final TopicSchema topicSchema;
     private final List<String> advice;
 
@@ -95,9 +95,8 @@ public final class JoinedDocument implements Relation {
                         List.copyOf(definition.shard().values().keySet()),
                         definition.shard().toString(),
                         row -> EmbeddedField.addFields(row, columns, embeds));
-        fingerprint = Fingerprint.of(shape
-                + tables.stream().map(CapturedTable::fingerprint).toList()
-                + root.settings().transformsOf(topicSchema));
+        schemaFingerprint = Fingerprint.of(
+                shape + tables.stream().map(CapturedTable::schemaFingerprint).toList());
     }
 
     @Override
@@ -106,8 +105,13 @@ public final class JoinedDocument implements Relation {
     }
 
     @Override
+    public long schemaFingerprint() {
+        return schemaFingerprint;
+    }
+
+    @Override
     public long fingerprint() {
-        return fingerprint;
+        return root.settings().withTransforms(schemaFingerprint, topicSchema);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.millrace.source.mysql.table.QueryDescriber;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
+import dev.millrace.source.poll.engine.PageReader;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -104,7 +105,8 @@ record PolledRelation(
 
     String identity() {
         String query = statement == null ? "" : " " + statement.query().sql() + statement.values(0);
-        return Long.toHexString(Fingerprint.of(table().fingerprint() + " " + column + query + viewSql));
+        long rows = Fingerprint.of(table().schemaFingerprint() + " " + column + query + viewSql);
+        return Long.toHexString(rows) + PageReader.BEFORE_TRANSFORMS + Long.toHexString(table().fingerprint());
     }
 
     /** Says what makes a table's polls slow, and the remedy. */

@@ -18,6 +18,8 @@ class StoredOffsetsIT {
                         "stored_v1",
                         PollingIT.STAMPED + "INSERT INTO t SELECT n, n, FROM_UNIXTIME(n * 86400) FROM " + numbers(9))) {
             shop.source.storeOffsets(Project.resource(getClass(), "version-1.json"));
+            // That version did not store the transforms, which is no reason to load again.
+            shop.source.set("transforms", "r", "transforms.r.type", "org.apache.kafka.connect.transforms.RegexRouter");
             shop.start();
             shop.awaitCursor("t", "1970");
             assertThat(shop.rest("t")).containsExactlyInAnyOrder("t 6", "t 7", "t 8", "t 9");

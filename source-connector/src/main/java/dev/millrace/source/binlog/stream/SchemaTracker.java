@@ -226,7 +226,7 @@ final class SchemaTracker {
     }
 
     private boolean isUnchanged(CapturedTable table) {
-        return table.problem() == null && table.fingerprint() == fingerprints.getOrDefault(table.id(), UNKNOWN);
+        return table.problem() == null && table.isAsStored(fingerprints.getOrDefault(table.id(), UNKNOWN));
     }
 
     private void define(CapturedTable table, @Nullable RereadReason reason, BinlogPoint readAt) {

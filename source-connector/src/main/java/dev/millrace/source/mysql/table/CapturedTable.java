@@ -24,7 +24,7 @@ public final class CapturedTable implements Relation {
     private final @Nullable RowRenderer row;
     private final RowRenderer key;
     private final TopicSchema topicSchema;
-    private final long fingerprint;
+    private final long schemaFingerprint;
 
     CapturedTable(TableSchema schema, ColumnSettings settings) {
         this(schema, settings, CaptureKey.of(schema, settings), schema.included(), 0);
@@ -50,7 +50,7 @@ public final class CapturedTable implements Relation {
         key = RowRenderer.ofKey(choice.key());
         UnaryOperator<SchemaBuilder> rowFields = row == null ? UnaryOperator.identity() : row::addTo;
         topicSchema = TopicSchema.of(settings.origin(schema.id()), settings.topic(schema.id()), key::addTo, rowFields);
-        this.fingerprint = fingerprint == 0 ? fingerprintOf(schema.columns()) : fingerprint;
+        schemaFingerprint = fingerprint == 0 ? fingerprintOf(schema.columns()) : fingerprint;
     }
 
     @Override
@@ -64,8 +64,13 @@ public final class CapturedTable implements Relation {
     }
 
     @Override
+    public long schemaFingerprint() {
+        return schemaFingerprint;
+    }
+
+    @Override
     public long fingerprint() {
-        return fingerprint;
+        return settings.withTransforms(schemaFingerprint, topicSchema);
     }
 
     @Override
@@ -88,12 +93,13 @@ public final class CapturedTable implements Relation {
         List<Column> others = schema.columns().stream()
                 .filter(column -> !column.nullable() || !names.contains(Column.fold(column.name())))
                 .toList();
-        return others.size() + names.size() == schema.columns().size() && fingerprintOf(others) == older.fingerprint;
+        return others.size() + names.size() == schema.columns().size()
+                && fingerprintOf(others) == older.schemaFingerprint;
     }
 
     /** Returns a view with these columns, excluded or not, as its key. Its images have keys and no JSON. */
     public CapturedTable keyedBy(List<String> columns) {
-        return new CapturedTable(schema, settings, CaptureKey.named(schema, columns), null, fingerprint);
+        return new CapturedTable(schema, settings, CaptureKey.named(schema, columns), null, schemaFingerprint);
     }
 
     /** Returns no decoder if the events that follow this map were written with another schema. */
@@ -114,12 +120,13 @@ public final class CapturedTable implements Relation {
         List<Column> key = IntStream.range(0, own.key().size())
                 .mapToObj(i -> own.key().get(i).withField(other.key.column(i).field()))
                 .toList();
-        return new CapturedTable(schema, settings, new CaptureKey(key, own.paging(), own.problem()), null, fingerprint);
+        return new CapturedTable(
+                schema, settings, new CaptureKey(key, own.paging(), own.problem()), null, schemaFingerprint);
     }
 
     /** Returns a view with these columns in its rows, or with keys alone. */
     CapturedTable view(@Nullable List<Column> shown) {
-        return new CapturedTable(schema, settings, choice, shown, fingerprint);
+        return new CapturedTable(schema, settings, choice, shown, schemaFingerprint);
     }
 
     public ColumnSettings settings() {
@@ -156,6 +163,6 @@ public final class CapturedTable implements Relation {
         all.add(topicSchema.topic()).add(String.join("\0", keyColumns()));
         all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + schema.hidden() + ' ' + (schema.rowEnd() >= 0));
         columns.forEach(column -> all.add(column.signature(settings.rendering())));
-        return Fingerprint.of(all + settings.transformsOf(topicSchema));
+        return Fingerprint.of(all.toString());
     }
 }

@@ -149,9 +149,9 @@ public record ColumnSettings(
         return TopicNaming.of(topicPrefix, table.toString(), legal, (int) Fingerprint.of(table.quoted()));
     }
 
-    /** The transforms that Connect applies to the table's records. A change to them changes its fingerprint. */
-    public String transformsOf(TopicSchema table) {
-        return transforms.of(table.origin(), table.topic());
+    /** Adds to a fingerprint the transforms that Connect applies to the table's records. */
+    public long withTransforms(long fingerprint, TopicSchema table) {
+        return Fingerprint.of(fingerprint + " " + transforms.of(table.origin(), table.topic()));
     }
 
     String fieldName(String column) {

@@ -10,8 +10,16 @@ import org.apache.kafka.connect.errors.DataException;
 public interface Relation {
     TableId id();
 
-    /** Returns a hash that is never 0. Equal fingerprints mean the same events, cursors, keys and documents. */
+    /** Returns a hash that is never 0. Equal ones mean the same events, cursors, keys and rows. */
+    long schemaFingerprint();
+
+    /** Returns a hash of that and of the source's transforms, which is what an offset stores. */
     long fingerprint();
+
+    /** An offset of release 0.1 does not tell the transforms, so they count as unchanged. */
+    default boolean isAsStored(long stored) {
+        return stored == fingerprint() || stored == schemaFingerprint();
+    }
 
     TopicSchema topicSchema();
 

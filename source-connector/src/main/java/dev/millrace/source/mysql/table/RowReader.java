@@ -172,7 +172,7 @@ public final class RowReader {
         String name = "CREATE TABLE " + TableId.quote(table.id().table());
         String definition = NEXT_ID.matcher(named.startsWith(name) ? named.substring(name.length()) : named)
                 .replaceAll("$1");
-        Long both = Fingerprint.of(table.fingerprint() + definition);
+        Long both = Fingerprint.of(table.schemaFingerprint() + definition);
         if (!both.equals(confirmed.get(table.id()))) {
             if (!explained.contains(hash(definition, table))) {
                 explained.add(hash(definition, requireSameSchema(table)));
@@ -188,7 +188,7 @@ public final class RowReader {
     /** Returns the table as it is now. */
     private CapturedTable requireSameSchema(CapturedTable table) throws SQLException, SchemaChangedException {
         CapturedTable now = catalog.describe(connection, List.of(table.id())).get(table.id());
-        if (now == null || now.fingerprint() != table.fingerprint()) {
+        if (now == null || now.schemaFingerprint() != table.schemaFingerprint()) {
             throw new SchemaChangedException(table.id());
         }
         return now;

@@ -17,6 +17,9 @@ public interface PageReader extends AutoCloseable {
     /** The offset field that says where a pass goes on. */
     String PASS_CURSOR = "pass_cursor";
 
+    /** In an identity, this goes before the part that tells the source's transforms. Release 0.1 stored no such part. */
+    String BEFORE_TRANSFORMS = "/";
+
     TopicSchema topicSchema();
 
     /** A text that changes when the stored cursors, or the rows that were sent, are no longer valid. */

@@ -193,7 +193,9 @@ final class TablePoller {
         lastSeenOn = shared.server().serverIdentity();
         String known = state.text(PollOffsets.IDENTITY);
         boolean typedByHand = known.isEmpty() && !state.text(PageReader.CURSOR).isEmpty();
-        boolean isLoad = !typedByHand && !known.equals(opened.identity());
+        boolean isSame =
+                (opened.identity() + PageReader.BEFORE_TRANSFORMS).startsWith(known + PageReader.BEFORE_TRANSFORMS);
+        boolean isLoad = !typedByHand && !isSame;
         if (isLoad) {
             opened.beginLoad();
             passes.begin(true);

@@ -190,6 +190,16 @@ class TableSchemaIT extends OnEachServer {
     }
 
     @Test
+    void newTransformsCountAsAChangeUnlessTheOffsetCannotTellTheOldOnes() throws Exception {
+        rig.run("CREATE TABLE shaped (id INT PRIMARY KEY)");
+        CapturedTable plain = rig.table("shaped");
+        CapturedTable shaped = rig.table("shaped", "transforms", "r", "transforms.r.type", "RegexRouter");
+
+        assertThat(shaped.isAsStored(plain.fingerprint())).isFalse();
+        assertThat(shaped.isAsStored(plain.schemaFingerprint())).isTrue();
+    }
+
+    @Test
     void whatChangesDocumentsChangesTheFingerprint() throws Exception {
         rig.run(
                 "CREATE TABLE t (id INT PRIMARY KEY, e ENUM('a'), `c c` VARCHAR(4) CHARSET latin1, at DATETIME, f BOOLEAN)");
