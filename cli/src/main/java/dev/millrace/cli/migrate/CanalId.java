@@ -20,7 +20,7 @@ record CanalId(String sql, List<String> key, String template, List<String> hidde
 
     /** {@code label} names the id's column in the statement's result. */
     static CanalId of(SelectItems select, String label) {
-        SqlSpan expression = select.find(label)
+        SqlFragment expression = select.find(label)
                 .orElseThrow(() -> new NotImportableException("Its sql selects no " + label + ", which _id names."))
                 .expression();
         if (SelectItems.isColumn(expression)) {
@@ -30,13 +30,13 @@ record CanalId(String sql, List<String> key, String template, List<String> hidde
         if (!concat.matches()) {
             throw unusable();
         }
-        List<SqlSpan> arguments =
+        List<SqlFragment> arguments =
                 new ArrayList<>(expression.part(concat.start(2), concat.end(2)).items());
         StringJoiner template = new StringJoiner(concat.group(1) == null ? "" : literal(arguments.remove(0)));
         Set<String> key = new LinkedHashSet<>();
         List<String> hidden = new ArrayList<>(List.of(label));
         List<String> added = new ArrayList<>();
-        for (SqlSpan argument : arguments) {
+        for (SqlFragment argument : arguments) {
             if (!SelectItems.isColumn(argument)) {
                 template.add(literal(argument));
                 continue;
@@ -58,7 +58,7 @@ record CanalId(String sql, List<String> key, String template, List<String> hidde
         return new CanalId(select.plus(added), List.copyOf(key), template.toString(), hidden);
     }
 
-    private static String literal(SqlSpan argument) {
+    private static String literal(SqlFragment argument) {
         if (!argument.text().matches("'[^'\\\\$]*+'|\"[^\"\\\\$]*+\"")) {
             throw unusable();
         }

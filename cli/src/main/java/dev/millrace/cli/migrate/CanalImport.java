@@ -83,7 +83,7 @@ final class CanalImport {
             throw new NotImportableException("No Elasticsearch adapter in " + application.file() + " fits its folder, "
                     + route + ", so Canal does not run it.");
         }
-        return mapping.id(mappings);
+        return mapping.id();
     }
 
     private List<ConnectorDraft> pipeline(String prefix, ConfigSection dataSource, Map<CanalMapping, CanalId> own) {
@@ -108,8 +108,8 @@ final class CanalImport {
                 ConnectorDraft sink = ConnectorDraft.sink(ConnectorDraft.uniqueName(prefix + "-sink", names), prefix)
                         .set("topics.regex", prefix + "\\.(" + String.join("|", written.values()) + ")");
                 output.setOn(sink);
-                written.forEach(
-                        (mapping, document) -> mapping.setOn(sink, document, Objects.requireNonNull(own.get(mapping))));
+                written.forEach((mapping, document) ->
+                        mapping.setOn(sink, document, Objects.requireNonNull(own.get(mapping)), mappings));
                 outputsInUse.add(output);
                 connectors.add(sink);
             }

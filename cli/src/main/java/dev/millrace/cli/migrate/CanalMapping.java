@@ -8,8 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * One mapping file of Canal's Elasticsearch adapter.
@@ -65,13 +63,11 @@ record CanalMapping(Path file, ConfigSection top, ConfigSection section) {
     }
 
     /** Reads the statement, and throws {@link NotImportableException} if the sink cannot write what Canal wrote. */
-    CanalId id(List<CanalMapping> all) {
+    CanalId id() {
         if (!section.has("_id") && section.has("pk")) {
             throw new NotImportableException(
                     "With pk and no _id it only updates documents that something else creates, and the sink would replace them.");
-        } else if (section.flag("upsert", false) && all.stream().anyMatch(this::sharesDocumentsWith)) {
-            throw new NotImportableException(
-                    "It adds fields to documents that another mapping writes, and the sink would replace those. Select all fields in one sql.");
+
         } else if (section.table("relations").size() > 1) {
             throw new NotImportableException("An index has one join field at most. Keep one of its relations.");
         }
@@ -79,7 +75,7 @@ record CanalMapping(Path file, ConfigSection top, ConfigSection section) {
     }
 
     /** Adds the target and the transforms for the records of {@code document}. */
-    void setOn(ConnectorDraft sink, String document, CanalId id) {
+    void setOn(ConnectorDraft sink, String document, CanalId id, List<CanalMapping> all) {
         String target = "targets." + document + ".";
         String tables = ".*\\." + document;
         sink.append("targets", document);
@@ -100,26 +96,17 @@ record CanalMapping(Path file, ConfigSection top, ConfigSection section) {
                         "objFields",
                         () -> convert(sink, document, tables, field, kind.text().strip())));
 
-        if (section.flag("upsert", false)) {
-            section.noteDiffers(
-                    "The sink replaces whole documents, and keeps no field that another program adds.", "upsert");
+        // A mapping that wrote whole documents would remove the fields that another one adds.
+        if (all.stream()
+                .anyMatch(other ->
+                        other.section.flag("upsert", false) && other.index().equals(index()))) {
+            sink.set(target + "write.method", "upsert");
         }
         section.addStandardNotes("canal-mapping");
     }
 
     private SelectItems select() {
         return SelectItems.of(section.require("sql").text().strip());
-    }
-
-    /** Mappings of shards have the same fields, and those of parents and children have ids of their own. */
-    private boolean sharesDocumentsWith(CanalMapping other) {
-        return other.index().equals(index())
-                && !section.has("relations")
-                && !other.labels().equals(labels());
-    }
-
-    private Set<String> labels() {
-        return select().items().stream().map(SelectItems.Item::label).collect(Collectors.toSet());
     }
 
     /** Returns the field that holds the parent's id, if this is a child. */

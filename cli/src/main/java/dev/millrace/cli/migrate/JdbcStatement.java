@@ -107,7 +107,7 @@ record JdbcStatement(String text) {
 
     /** Drops the statement's own ORDER BY, which a LIMIT must no longer follow. */
     JdbcStatement withoutOrder() {
-        return SqlSpan.of(text).outermost("\\border\\s++by\\b").stream()
+        return SqlFragment.of(text).outermost("\\border\\s++by\\b").stream()
                 .findFirst()
                 .map(order -> new JdbcStatement(text.substring(0, order.start()).strip()))
                 .orElse(this);

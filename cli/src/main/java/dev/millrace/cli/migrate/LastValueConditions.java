@@ -34,31 +34,31 @@ final class LastValueConditions {
 
     static String removeFrom(String statement) {
         String sql = statement;
-        long count = LAST_VALUE.matcher(SqlSpan.of(sql).masked()).results().count();
+        long count = LAST_VALUE.matcher(SqlFragment.of(sql).masked()).results().count();
         if (count > MAX_CONDITIONS) {
             throw refusal();
         }
         for (Matcher found = find(sql); found.find(); found = find(sql)) {
-            sql = conditionAround(SqlSpan.of(sql), found.start()).replacedBy(GONE);
+            sql = conditionAround(SqlFragment.of(sql), found.start()).replacedBy(GONE);
         }
         return tidied(sql).strip();
     }
 
     private static Matcher find(String sql) {
-        return LAST_VALUE.matcher(SqlSpan.of(sql).masked());
+        return LAST_VALUE.matcher(SqlFragment.of(sql).masked());
     }
 
     /** Returns the comparison that has the parameter on its lower side. */
-    private static SqlSpan conditionAround(SqlSpan whole, int at) {
-        SqlSpan level = whole;
+    private static SqlFragment conditionAround(SqlFragment whole, int at) {
+        SqlFragment level = whole;
         // Go down through the parentheses that group conditions or hold a subquery.
         while (true) {
             if (level.outermost(WORD_START + "case\\b.*?\\bend\\b").stream()
                     .anyMatch(choice -> choice.start() < at && at < choice.end())) {
                 throw refusal();
             }
-            SqlSpan term = termAround(level, at);
-            SqlSpan inner = term.outermost("\\(\\s*+\\)").stream()
+            SqlFragment term = termAround(level, at);
+            SqlFragment inner = term.outermost("\\(\\s*+\\)").stream()
                     .filter(pair -> pair.start() < at && at < pair.end())
                     .findFirst()
                     .map(pair -> term.part(pair.start() + 1, pair.end() - 1))
@@ -75,7 +75,7 @@ final class LastValueConditions {
         }
     }
 
-    private static SqlSpan termAround(SqlSpan level, int at) {
+    private static SqlFragment termAround(SqlFragment level, int at) {
         List<MatchResult> borders = level.outermost(BORDER);
         int from = borders.stream()
                 .filter(word -> word.end() <= at)
@@ -90,7 +90,7 @@ final class LastValueConditions {
         return level.part(from, to);
     }
 
-    private static void requireLowerBound(SqlSpan term, int at) {
+    private static void requireLowerBound(SqlFragment term, int at) {
         List<MatchResult> signs = term.outermost("[<>!=]++");
         String wanted = signs.size() == 1 && signs.get(0).start() < at ? ">=?" : "<=?";
         if (signs.size() != 1
@@ -101,7 +101,7 @@ final class LastValueConditions {
     }
 
     private static String tidied(String sql) {
-        SqlSpan whole = SqlSpan.of(sql);
+        SqlFragment whole = SqlFragment.of(sql);
         for (Map.Entry<String, String> rule : TIDYING) {
             Matcher found =
                     Pattern.compile(rule.getKey(), Pattern.CASE_INSENSITIVE).matcher(whole.masked());

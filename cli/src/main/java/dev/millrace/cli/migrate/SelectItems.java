@@ -8,16 +8,16 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The list between a statement's SELECT and its FROM. */
-record SelectItems(SqlSpan list, List<Item> items) {
+record SelectItems(SqlFragment list, List<Item> items) {
     private static final String NAME = "(?:`_++`|[\\p{L}_$][\\p{L}\\p{N}_$]*+)";
     private static final Pattern COLUMN = Pattern.compile("(?:" + NAME + "\\s*+\\.\\s*+){0,2}(" + NAME + ")");
     private static final Pattern ALIAS = Pattern.compile("(?i)(?:\\bas\\s*+|(?<=[\\s)]))(" + NAME + "|'++)$");
 
     /** {@code label} is the name of the item's column in the result. */
-    record Item(SqlSpan expression, String label) {}
+    record Item(SqlFragment expression, String label) {}
 
     static SelectItems of(String sql) {
-        SqlSpan whole = SqlSpan.of(sql);
+        SqlFragment whole = SqlFragment.of(sql);
         List<MatchResult> select = whole.outermost("\\bselect(\\s++distinct)?\\b");
         List<MatchResult> from = whole.outermost("(?<![\\w.])from\\b");
         if (select.size() != 1
@@ -25,12 +25,12 @@ record SelectItems(SqlSpan list, List<Item> items) {
                 || from.get(0).start() < select.get(0).end()) {
             throw new NotImportableException("Its sql must be one SELECT with a FROM.");
         }
-        SqlSpan list = whole.part(select.get(0).end(), from.get(0).start());
+        SqlFragment list = whole.part(select.get(0).end(), from.get(0).start());
         return new SelectItems(
                 list, list.items().stream().map(SelectItems::item).toList());
     }
 
-    static boolean isColumn(SqlSpan expression) {
+    static boolean isColumn(SqlFragment expression) {
         return COLUMN.matcher(expression.code()).matches();
     }
 
@@ -52,7 +52,7 @@ record SelectItems(SqlSpan list, List<Item> items) {
                 list.text() + added.stream().map(item -> ", " + item).collect(Collectors.joining()));
     }
 
-    private static Item item(SqlSpan item) {
+    private static Item item(SqlFragment item) {
         Matcher column = COLUMN.matcher(item.masked()).region(item.start(), item.end());
         Matcher alias = ALIAS.matcher(item.masked()).region(item.start(), item.end());
         if (column.matches()) {
@@ -63,7 +63,7 @@ record SelectItems(SqlSpan list, List<Item> items) {
         return new Item(item, item.text());
     }
 
-    private static String unquoted(SqlSpan name) {
+    private static String unquoted(SqlFragment name) {
         return name.text().replaceAll("^[`'\"]|[`'\"]$", "");
     }
 }

@@ -94,11 +94,13 @@ class CanalImportTest {
     }
 
     @Test
-    void mappingsThatEachAddFieldsToADocumentAreNotCarriedOver() throws IOException {
+    void mappingsThatEachAddFieldsToADocumentShareIt() throws IOException {
         Imported imported = changed(text -> text.replace("_index: clubs", "_index: members"));
 
-        assertThat(imported.notes("not_carried")).singleElement().asString().contains("another mapping writes");
-        assertThat(imported.settings(SOURCE)).containsEntry("documents", "members");
+        assertThat(imported.notes("not_carried")).isEmpty();
+        assertThat(imported.settings(SINK))
+                .containsEntry("targets.clubs.write.method", "upsert")
+                .containsEntry("targets.members.write.method", "upsert");
     }
 
     @Test

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record DocumentDefinition(
         String name,
-        List<DocumentPart> parts,
+        List<DeclaredPart> parts,
         @Nullable SelectStatement statement,
         int maxBytes,
         Duration columnWait,
         Shard shard,
         @Nullable String fault) {
-    DocumentPart root() {
+    DeclaredPart root() {
         return parts.get(0);
     }
 
@@ -60,7 +60,7 @@ public record DocumentDefinition(
     /** Lists the tables that it reads, as they are written, and no views. */
     List<TableId> tables() {
         return Stream.concat(
-                        parts.stream().map(DocumentPart::table),
+                        parts.stream().map(DeclaredPart::table),
                         statement == null ? Stream.empty() : statement.tables().stream())
                 .filter(table -> !readsView(table))
                 .distinct()
@@ -76,8 +76,8 @@ public record DocumentDefinition(
         Stream<TableId> whole = parts.stream()
                 .skip(statement == null ? 0 : 1)
                 .filter(part ->
-                        part.role() == DocumentPart.Role.ROWS && part.columns().isEmpty())
-                .map(DocumentPart::table);
+                        part.role() == DeclaredPart.Role.ROWS && part.columns().isEmpty())
+                .map(DeclaredPart::table);
         return Stream.concat(
                         whole, statement != null && statement.hasStar() ? statement.tables().stream() : Stream.empty())
                 .toList();
@@ -87,7 +87,7 @@ public record DocumentDefinition(
     List<TableId> keyedTables() {
         return parts.stream()
                 .skip(statement == null ? 0 : 1)
-                .map(DocumentPart::table)
+                .map(DeclaredPart::table)
                 .toList();
     }
 

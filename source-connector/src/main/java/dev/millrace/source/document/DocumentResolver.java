@@ -58,7 +58,7 @@ public final class DocumentResolver {
         this.connection = connection;
         this.tables = tables;
         this.definition = definition;
-        DocumentPart top = definition.root();
+        DeclaredPart top = definition.root();
         SelectStatement statement = definition.statement();
         String fault = definition.fault();
         CapturedTable rows = null;
@@ -142,10 +142,10 @@ public final class DocumentResolver {
         }
     }
 
-    private ResolvedPart resolve(DocumentPart part, @Nullable CapturedTable table, @Nullable CapturedTable parent)
+    private ResolvedPart resolve(DeclaredPart part, @Nullable CapturedTable table, @Nullable CapturedTable parent)
             throws SQLException {
         List<ResolvedPart> embeds = new ArrayList<>();
-        for (DocumentPart embed : part.embeds()) {
+        for (DeclaredPart embed : part.embeds()) {
             embeds.add(resolve(embed, find(embed.table(), embed.tableSetting()), table));
         }
         if (table == null) {
@@ -184,7 +184,7 @@ public final class DocumentResolver {
     }
 
     private void checkColumns(ResolvedPart resolved, CapturedTable table) {
-        DocumentPart part = resolved.part();
+        DeclaredPart part = resolved.part();
         for (String column : part.columns()) {
             if (exists(table, column, part.columnsSetting()) && !new JoinTable(table).includes(column)) {
                 fault(
@@ -195,7 +195,7 @@ public final class DocumentResolver {
         for (Sort sort : part.order()) {
             exists(table, sort.column(), part.setting() + ".order");
         }
-        for (DocumentPart embed : part.embeds()) {
+        for (DeclaredPart embed : part.embeds()) {
             if (resolved.shownColumns().stream().anyMatch(embed.field()::equalsIgnoreCase)) {
                 fault(
                         embed.tableSetting(),
@@ -205,7 +205,7 @@ public final class DocumentResolver {
         }
     }
 
-    private void checkJoin(DocumentPart part, CapturedTable parent, CapturedTable table) throws SQLException {
+    private void checkJoin(DeclaredPart part, CapturedTable parent, CapturedTable table) throws SQLException {
         String setting = part.setting() + ".on";
         int before = faults.size();
         for (Match match : part.on()) {

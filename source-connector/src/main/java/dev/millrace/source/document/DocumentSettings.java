@@ -1,7 +1,7 @@
 package dev.millrace.source.document;
 
 import dev.millrace.core.PatternList;
-import dev.millrace.source.document.DocumentPart.Role;
+import dev.millrace.source.document.DeclaredPart.Role;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.sql.RowCondition;
@@ -110,7 +110,7 @@ public final class DocumentSettings {
         String setting = NAMES + '.' + name;
         List<String> key = optional(setting + ".key", DocumentSyntax::columns, List.of());
         SelectStatement statement;
-        DocumentPart root;
+        DeclaredPart root;
         if (unread.containsKey(setting + ".sql")) {
             String database = optional(setting + ".database", DocumentSyntax::database, "");
             statement = optional(
@@ -139,7 +139,7 @@ public final class DocumentSettings {
     }
 
     /** The root of a statement's shards is the first of its tables with most placeholders. */
-    private DocumentPart statementRoot(String setting, @Nullable SelectStatement statement) {
+    private DeclaredPart statementRoot(String setting, @Nullable SelectStatement statement) {
         for (String other : List.of(".table", ".columns", ".where")) {
             if (unread.remove(setting + other) != null) {
                 problems.add(new ServerProblem(
@@ -151,7 +151,7 @@ public final class DocumentSettings {
                 : Collections.max(
                         statement.tables(),
                         Comparator.comparingInt(one -> Shard.namesIn(one).size()));
-        return new DocumentPart(
+        return new DeclaredPart(
                 setting,
                 Role.STATEMENT,
                 "",
@@ -163,14 +163,14 @@ public final class DocumentSettings {
                 embeds(setting, 1));
     }
 
-    private DocumentPart root(String setting) {
+    private DeclaredPart root(String setting) {
         TableId table = required(setting + ".table", DocumentSyntax::table, NO_TABLE);
         List<String> columns = optional(setting + ".columns", DocumentSyntax::columns, List.of());
-        return new DocumentPart(
+        return new DeclaredPart(
                 setting, Role.ROWS, "", table, columns, where(setting), List.of(), List.of(), embeds(setting, 1));
     }
 
-    private List<DocumentPart> embeds(String parent, int depth) {
+    private List<DeclaredPart> embeds(String parent, int depth) {
         String prefix = parent + ".embed.";
         List<String> fields = unread.subMap(prefix, prefix + Character.MAX_VALUE).keySet().stream()
                 .map(name -> name.substring(prefix.length()).split("\\.", -1)[0])
@@ -184,9 +184,9 @@ public final class DocumentSettings {
         return fields.stream().map(field -> embed(prefix + field, field, depth)).toList();
     }
 
-    private DocumentPart embed(String setting, String field, int depth) {
+    private DeclaredPart embed(String setting, String field, int depth) {
         List<String> values = optional(setting + ".values", DocumentSyntax::oneColumn, List.of());
-        DocumentPart part = new DocumentPart(
+        DeclaredPart part = new DeclaredPart(
                 setting,
                 values.isEmpty() ? Role.ROWS : Role.VALUES,
                 field,
@@ -201,7 +201,7 @@ public final class DocumentSettings {
             return part;
         }
         TableId linkTable = required(link, DocumentSyntax::table, NO_TABLE);
-        return new DocumentPart(
+        return new DeclaredPart(
                 link, Role.LINK, field, linkTable, List.of(), where(link), on(link), order(link), List.of(part));
     }
 

@@ -72,7 +72,7 @@ final class DocumentTemplate {
     DocumentDefinition define(
             Shard shard, @Nullable DocumentDefinition earlier, Connection connection, ViewCatalog views)
             throws SQLException {
-        DocumentPart top = declared.root().in(shard);
+        DeclaredPart top = declared.root().in(shard);
         SelectStatement statement = declared.statement();
         try {
             if (statement == null && views.find(top.table()).isPresent()) {
@@ -108,7 +108,7 @@ final class DocumentTemplate {
     }
 
     private DocumentDefinition definition(
-            DocumentPart top, @Nullable SelectStatement statement, Shard shard, @Nullable String fault) {
+            DeclaredPart top, @Nullable SelectStatement statement, Shard shard, @Nullable String fault) {
         return new DocumentDefinition(
                 declared.name(),
                 top.withDescendants().toList(),

@@ -3,7 +3,7 @@ package dev.millrace.source.document;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.millrace.source.document.DocumentPart.Role;
+import dev.millrace.source.document.DeclaredPart.Role;
 import dev.millrace.source.mysql.sql.RowCondition;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.JoinQuery;
@@ -109,7 +109,7 @@ final class EmbeddedField {
             boolean sorted) {
         List<Step> steps = new ArrayList<>();
         for (ResolvedPart resolved : path) {
-            DocumentPart part = resolved.part();
+            DeclaredPart part = resolved.part();
             boolean isLast = steps.size() == path.size() - 1;
             List<Sort> order = new ArrayList<>(sorted && steps.size() > owner ? part.order() : List.of());
             if (sorted && isLast) {

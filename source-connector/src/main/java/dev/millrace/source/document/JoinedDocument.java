@@ -187,7 +187,7 @@ public final class JoinedDocument implements Relation {
 
     /** This text goes into a stored fingerprint, so it must not change from one release to the next. */
     private static String describe(ResolvedPart resolved) {
-        DocumentPart part = resolved.part();
+        DeclaredPart part = resolved.part();
         return String.join(
                 "\0",
                 part.setting(),

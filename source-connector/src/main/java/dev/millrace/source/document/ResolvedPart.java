@@ -1,6 +1,6 @@
 package dev.millrace.source.document;
 
-import dev.millrace.source.document.DocumentPart.Role;
+import dev.millrace.source.document.DeclaredPart.Role;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.JoinTable;
 import java.util.ArrayList;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param table null while it is dropped, which counts as empty
  * @param unique whether a row above matches at most one of its rows
  */
-record ResolvedPart(DocumentPart part, @Nullable CapturedTable table, boolean unique, List<ResolvedPart> embeds) {
+record ResolvedPart(DeclaredPart part, @Nullable CapturedTable table, boolean unique, List<ResolvedPart> embeds) {
     CapturedTable existing() {
         return Objects.requireNonNull(table);
     }

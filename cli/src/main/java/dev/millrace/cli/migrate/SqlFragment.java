@@ -11,14 +11,14 @@ import java.util.regex.Pattern;
  *
  * @param masked the whole statement, with only its code left to find
  */
-record SqlSpan(String sql, String masked, int start, int end) {
+record SqlFragment(String sql, String masked, int start, int end) {
     private static final Pattern QUOTED_NAME = Pattern.compile("`[^`]*+`");
 
-    static SqlSpan of(String sql) {
+    static SqlFragment of(String sql) {
         String masked = QUOTED_NAME
                 .matcher(SqlText.mask(sql))
                 .replaceAll(name -> "`" + "_".repeat(name.group().length() - 2) + "`");
-        return new SqlSpan(sql, masked, 0, sql.length());
+        return new SqlFragment(sql, masked, 0, sql.length());
     }
 
     String text() {
@@ -30,10 +30,10 @@ record SqlSpan(String sql, String masked, int start, int end) {
     }
 
     /** Returns a part, without the blanks and comments around it. Places count from the statement's start. */
-    SqlSpan part(int from, int to) {
+    SqlFragment part(int from, int to) {
         String code = masked.substring(from, to);
         int first = from + code.length() - code.stripLeading().length();
-        return new SqlSpan(sql, masked, first, first + code.strip().length());
+        return new SqlFragment(sql, masked, first, first + code.strip().length());
     }
 
     /** Finds the matches that lie outside all parentheses of this span. */
@@ -54,8 +54,8 @@ record SqlSpan(String sql, String masked, int start, int end) {
     }
 
     /** Splits at the commas outside parentheses. */
-    List<SqlSpan> items() {
-        List<SqlSpan> items = new ArrayList<>();
+    List<SqlFragment> items() {
+        List<SqlFragment> items = new ArrayList<>();
         int from = start;
         for (MatchResult comma : outermost(",")) {
             items.add(part(from, comma.start()));

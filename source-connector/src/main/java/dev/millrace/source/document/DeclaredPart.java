@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param columns the columns to show, or none for all
  * @param on how its rows are joined to the table above; empty for the root
  */
-record DocumentPart(
+record DeclaredPart(
         String setting,
         Role role,
         String field,
@@ -28,7 +28,7 @@ record DocumentPart(
         RowCondition where,
         List<Match> on,
         List<Sort> order,
-        List<DocumentPart> embeds) {
+        List<DeclaredPart> embeds) {
     enum Role {
         /** Each row is an object. */
         ROWS,
@@ -57,10 +57,10 @@ record DocumentPart(
     }
 
     /** Returns the part and those below it with the tables of this shard. */
-    DocumentPart in(Shard shard) {
-        List<DocumentPart> filled =
+    DeclaredPart in(Shard shard) {
+        List<DeclaredPart> filled =
                 embeds.stream().map(embed -> embed.in(shard)).toList();
-        return new DocumentPart(setting, role, field, shard.fill(table), columns, where, on, order, filled);
+        return new DeclaredPart(setting, role, field, shard.fill(table), columns, where, on, order, filled);
     }
 
     /** Writes a root as the statement that gives its rows, for a view or a key that the table does not have. */
@@ -71,7 +71,7 @@ record DocumentPart(
                 "SELECT " + list + " FROM " + table.quoted() + " WHERE " + where.sql(), table.db(), key);
     }
 
-    Stream<DocumentPart> withDescendants() {
-        return Stream.concat(Stream.of(this), embeds.stream().flatMap(DocumentPart::withDescendants));
+    Stream<DeclaredPart> withDescendants() {
+        return Stream.concat(Stream.of(this), embeds.stream().flatMap(DeclaredPart::withDescendants));
     }
 }
