@@ -13,7 +13,11 @@ record IndexStages(Rig rig) {
     private static final int VERIFIED_PAGE_STRIDE = 20;
 
     void sink() {
-        new Race(rig).run(entries(side -> new Race.Entry("sink alone", side.sink(), side, run -> sink(run, side))));
+        raceSinks("sink alone", Map.of());
+    }
+
+    void upsert() {
+        raceSinks("sink alone, with upsert", Map.of("write.method", "upsert"));
     }
 
     void load() {
@@ -48,6 +52,10 @@ record IndexStages(Rig rig) {
         }
     }
 
+    private void raceSinks(String work, Map<String, String> changes) {
+        new Race(rig).run(entries(side -> new Race.Entry(work, side.sink(), side, run -> sink(run, side, changes))));
+    }
+
     private List<Race.Entry> entries(Function<Contender, Race.Entry> entry) {
         return Contender.withSink(rig.options()).stream().map(entry).toList();
     }
@@ -57,7 +65,7 @@ record IndexStages(Rig rig) {
     }
 
     /** The side's own source fills the topic first. */
-    private Result sink(Run run, Contender side) {
+    private Result sink(Run run, Contender side, Map<String, String> changes) {
         Dataset shop = rig.shop();
         try (Route route = Route.open(rig, side, rig.worker(side), run.name(), shop.topics("orders"))) {
             int rows = shop.rows();
@@ -67,7 +75,8 @@ record IndexStages(Rig rig) {
                     .until("the topic is full", run.warmUp() ? () -> full.progress() > rows / 3 : full::isComplete);
             Connectors.remove(route.source());
             Run.Gauge gauge = route.gauge(rows, () -> false);
-            Result result = run.time(() -> route.sink().start(route.sinkSettings()), gauge, rows, route.sink());
+            Map<String, String> settings = Settings.merge(route.sinkSettings(), changes);
+            Result result = run.time(() -> route.sink().start(settings), gauge, rows, route.sink());
             return verified(result, run, route, shop, "orders_documents");
         }
     }

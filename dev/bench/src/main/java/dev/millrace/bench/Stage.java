@@ -13,6 +13,7 @@ enum Stage {
     FOLLOW("changes into the index, beside the pair", rig -> new IndexStages(rig).stream()),
     // After those two, since a search node takes a minute of work to warm up.
     SINK("a full topic into the index, beside Confluent's sink", rig -> new IndexStages(rig).sink()),
+    UPSERT("the same with write.method=upsert on both sides", rig -> new IndexStages(rig).upsert()),
     LATENCY("from a commit until readable by id, beside the pair", rig -> new LatencyStages(rig).readable()),
     STEADY("until searchable at 5,000 changes a second, also during a load", rig -> new SteadyStage(rig).measure()),
     FIRST("a table of 100 rows, from POST until searchable", rig -> new LatencyStages(rig).firstSearch()),
