@@ -12,6 +12,7 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MappingsIT {
     private final Search search = Nodes.selected();
@@ -173,6 +174,23 @@ class MappingsIT {
                         .toArray());
         try (Driver sink = new Driver(search)) {
             sink.put(table.read("{'id': 1, 'c999': 'x'}")).expect(table.topic(), "{'1': {'id': 1, 'c999': 'x'}}");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"insert", "upsert"})
+    void aRowThatBothIndicesOfARebuildRejectLeavesItsDocument(String method) {
+        Table table = new Table("refused_" + method, "a", ValueKind.STRING);
+        try (Driver sink = new Driver(
+                search, "write.method", method, "mapping.overrides", Table.json("{'a': {'type': 'long'}}"))) {
+            sink.put(table.read("{'id': 1, 'a': '1'}"), table.read("{'id': 2, 'a': '2'}"))
+                    .reconfigure("mapping.overrides", "{'a': {'type': 'double'}}")
+                    .awaitProblem("waits for a pass");
+            sink.put(table.read("{'id': 1, 'a': 'blue'}"))
+                    .until("the row is rejected", () -> !sink.commit() && sink.metric("RejectedRows") == 1);
+            sink.expectNow(table.topic(), "{'1': {'id': 1, 'a': '1'}, '2': {'id': 2, 'a': '2'}}");
+            sink.put(table.read("{'id': 1, 'a': '3'}"))
+                    .expect(table.topic(), "{'1': {'id': 1, 'a': '3'}, '2': {'id': 2, 'a': '2'}}");
         }
     }
 

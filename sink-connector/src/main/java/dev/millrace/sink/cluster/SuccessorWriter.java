@@ -6,11 +6,11 @@ import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.RequestFailedException;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.mapping.HeldFields;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,7 @@ record SuccessorWriter(IndexPreparer indices) {
             List<WriteOutcome> outcomes,
             Function<List<BulkAction>, List<WriteOutcome>> bulks) {
         Map<Integer, IndexState.Successor> successors = new LinkedHashMap<>();
-        Map<Integer, BulkAction> held = new LinkedHashMap<>();
+        Map<Integer, BulkAction> refused = new LinkedHashMap<>();
         for (int i = 0; i < actions.size(); i++) {
             BulkAction action = actions.get(i);
             IndexState.Successor successor = indices.successor(action.address().index());
@@ -47,23 +47,30 @@ record SuccessorWriter(IndexPreparer indices) {
                 if (outcomes.get(i).verdict() == WriteOutcome.Verdict.REJECT
                         && !action.isDelete()
                         && action.version().rule() == ExternalVersion.Rule.LOWER) {
-                    held.put(i, withHeldFields(action, successor));
+                    refused.put(i, action.in(successor.name()));
                 }
             }
         }
+        // The live index holds a row only if the successor can take it. A rejected row's document must stay as it is.
+        // The server parses a document before it compares versions, so a conflict also shows that the row fits.
+        Map<Integer, WriteOutcome> offered = send(refused, bulks);
+        Map<Integer, BulkAction> held = new LinkedHashMap<>();
+        offered.forEach((i, answer) -> {
+            if (answer.isSettled()) {
+                held.put(i, withHeldFields(actions.get(i), Objects.requireNonNull(successors.get(i))));
+            } else if (answer.verdict() != WriteOutcome.Verdict.REJECT) {
+                outcomes.set(i, WriteOutcome.ofOneIndex(WriteOutcome.Verdict.RETRY, answer.reason()));
+            }
+        });
         send(held, bulks).forEach(outcomes::set);
         Map<Integer, BulkAction> mirrored = new LinkedHashMap<>();
         successors.forEach((i, successor) -> {
-            if (outcomes.get(i).verdict() == WriteOutcome.Verdict.DONE) {
+            if (outcomes.get(i).verdict() == WriteOutcome.Verdict.DONE && !WriteOutcome.DONE.equals(offered.get(i))) {
                 mirrored.put(i, actions.get(i).mirroredTo(successor.name()));
             }
         });
         try {
-            send(mirrored, bulks).forEach((i, outcome) -> {
-                if (held.containsKey(i) && outcome.verdict() == WriteOutcome.Verdict.REJECT) {
-                    outcomes.set(i, outcome); // Neither index can take the row.
-                }
-            });
+            send(mirrored, bulks);
         } catch (SearchException | RequestFailedException e) {
             LOG.debug("Some writes did not reach the next index", e);
         }
@@ -81,7 +88,7 @@ record SuccessorWriter(IndexPreparer indices) {
 
     private static Map<Integer, WriteOutcome> send(
             Map<Integer, BulkAction> actions, Function<List<BulkAction>, List<WriteOutcome>> bulks) {
-        Map<Integer, WriteOutcome> outcomes = new HashMap<>();
+        Map<Integer, WriteOutcome> outcomes = new LinkedHashMap<>();
         if (!actions.isEmpty()) {
             Iterator<WriteOutcome> sent =
                     bulks.apply(List.copyOf(actions.values())).iterator();

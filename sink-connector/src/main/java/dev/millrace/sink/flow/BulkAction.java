@@ -32,12 +32,16 @@ public record BulkAction(
         return source == null && document() == null;
     }
 
+    public BulkAction in(String index) {
+        return new BulkAction(
+                new DocumentAddress(index, address.id(), address.routing()), version, write, removes, source);
+    }
+
     /** The same action in another index, where it may replace a document of its own version. */
     public BulkAction mirroredTo(String index) {
         ExternalVersion lenient =
                 version.isNone() ? version : new ExternalVersion(ExternalVersion.Rule.NOT_HIGHER, version.number());
-        return new BulkAction(
-                new DocumentAddress(index, address.id(), address.routing()), lenient, write, removes, source);
+        return new BulkAction(address, lenient, write, removes, source).in(index);
     }
 
     public @Nullable SinkDocument document() {
