@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
@@ -23,6 +25,9 @@ final class Gateway implements AutoCloseable {
     volatile int maxBytes = Integer.MAX_VALUE;
     /** The items with these action lines get a 429, and do not reach the node. */
     volatile Predicate<String> overloaded = action -> false;
+
+    /** The next multi-gets get these replies, as from a replica that lags. */
+    final Queue<JsonNode> staleReads = new ConcurrentLinkedQueue<>();
 
     /** The path and query of each bulk that has arrived. */
     final List<String> bulks = new CopyOnWriteArrayList<>();
@@ -50,7 +55,8 @@ final class Gateway implements AutoCloseable {
         String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
         String target = exchange.getRequestURI().toString();
         if (!target.startsWith("/_bulk")) {
-            JsonNode reply = search.request(exchange.getRequestMethod(), target, body);
+            JsonNode stale = target.startsWith("/_mget") ? staleReads.poll() : null;
+            JsonNode reply = stale != null ? stale : search.request(exchange.getRequestMethod(), target, body);
             answer(exchange, reply.has("error") ? reply.path("status").asInt() : 200, reply.toString());
             return;
         }

@@ -2,9 +2,13 @@ package dev.millrace.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Search;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
@@ -68,6 +72,44 @@ class SharedDocumentsIT {
                     .mapToObj(round -> "'f" + round + "': 1")
                     .collect(Collectors.joining(", "));
             one.expect("raced", "{'1': {'id': 1, 'title': 't59', 'pieces': 59, " + theirs + "}}");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(Search.Kind.class)
+    void aReplicaThatLagsLosesNothing(Search.Kind kind) throws IOException {
+        Search search = Nodes.of(kind);
+        try (Gateway gateway = new Gateway(search);
+                Driver sink = sharing(search, "lagging").reconfigure("connection.url", gateway.url())) {
+            String read = "{'docs': [{'_index': 'lagging', '_id': '1'}]}";
+            sink.put(goods.read("{'id': 2}")).put(goods.delete(2)).settle();
+            JsonNode absent = sink.http("POST", "/_mget", read);
+            sink.put(goods.read("{'id': 1, 'title': 'pan'}")).settle();
+            JsonNode older = sink.http("POST", "/_mget", read);
+            sink.put(goods.read("{'id': 1, 'title': 'wok'}")).settle();
+            for (JsonNode stale : List.of(absent, older)) {
+                gateway.staleReads.addAll(Collections.nCopies(8, stale));
+                sink.put(stock.read("{'id': 1, 'pieces': 5}"))
+                        .expect("lagging", "{'1': {'id': 1, 'title': 'wok', 'pieces': 5}}");
+                gateway.staleReads.addAll(Collections.nCopies(8, stale));
+                sink.put(stock.delete(1)).expect("lagging", "{'1': {'id': 1, 'title': 'wok'}}");
+                assertThat(gateway.staleReads).isEmpty();
+            }
+            // The six records were the only writes.
+            assertThat(sink.http("GET", "/lagging/_doc/1", "").path("_version").asInt())
+                    .isEqualTo(6);
+        }
+    }
+
+    @Test
+    void aHiddenColumnLeavesADocumentThatWasEditedBeforeItWasShared() {
+        String overrides = Table.json("{'note': {'type': 'keyword'}, 'likes': {'type': 'long'}}");
+        try (Driver sink = new Driver(Nodes.selected(), "index", "edited", "mapping.overrides", overrides)) {
+            sink.put(goods.read("{'id': 1, 'title': 'pan', 'note': 'secret'}")).settle();
+            sink.http("POST", "/edited/_update/1", "{'doc': {'likes': 2, 'seen': 3}}");
+            sink.reconfigure("write.method", "upsert")
+                    .put(new Table("goods").read("{'id': 1}"))
+                    .expect("edited", "{'1': {'id': 1, 'likes': 2, 'seen': 3}}");
         }
     }
 

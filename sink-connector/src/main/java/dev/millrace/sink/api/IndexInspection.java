@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and deletes documents as the sink does. Its methods throw a {@link SearchException} when they fail. */
@@ -31,7 +32,7 @@ public final class IndexInspection {
      * @param more the names of further fields to keep
      */
     public static byte @Nullable [] partOf(byte[] shared, String table, Collection<String> more) {
-        return new SharedDocument(shared, 0).sourceOf(table, more);
+        return new SharedDocument(shared, 0, Set.of()).sourceOf(table, more);
     }
 
     public IndexInspection(SearchClient client) {

@@ -103,6 +103,11 @@ final class IndexPreparer {
         return index == null ? shape.names() : index.names.getOrDefault(shape, shape.names());
     }
 
+    Set<String> columns(String name) {
+        IndexState index = byName.getIfPresent(name);
+        return index == null ? Set.of() : index.columns;
+    }
+
     long revision(String name) {
         IndexState index = byName.getIfPresent(name);
         return index == null ? 0 : index.revision;

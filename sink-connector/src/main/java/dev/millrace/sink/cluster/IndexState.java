@@ -38,6 +38,9 @@ final class IndexState {
     volatile Duration gcDeletes = SHORTEST_GC_DELETES;
     volatile String concrete = "";
     volatile boolean isAlone;
+
+    /** The top-level fields that the sink has mapped for columns, including those that are no longer sent. */
+    volatile Set<String> columns = Set.of();
     /** The revision that writes must carry, or 0. */
     volatile long revision;
 
@@ -79,6 +82,13 @@ final class IndexState {
                                 .collect(Collectors.toSet()));
 
         revision = next == null && meta.awaited.isEmpty() ? 0 : meta.revision;
+        columns = Stream.concat(
+                        meta.columns.stream(),
+                        meta.overrides.entrySet().stream()
+                                .filter(override -> override.getValue().otherwise() != null)
+                                .map(Map.Entry::getKey))
+                .map(path -> path.split("\\.", 2)[0])
+                .collect(Collectors.toSet());
         isAlone = index.isAlone();
         isUnsettled = index.isAlone() && index.isUnsettled();
     }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes tables' parts of shared documents. It reads each document, merges the part, and writes the result at the next
  * version. Any write in between has taken that version, so the index refuses ours and we begin again.
+ * The same happens if a replica that lags has given us an older version.
  *
  * <p>Such versions say nothing of seqs. So when a document goes, each table's last seq is left as the version of a delete
  * at a <i>tombstone id</i>, which no document has. The index remembers that for as long as the document's own delete.
@@ -55,7 +56,7 @@ record SharedDocumentWriter(SearchClient client, IndexPreparer indices) {
                                 WriteOutcome.Verdict.RETRY,
                                 "Other writers keep changing the document with id "
                                         + actions.get(i).address().id() + " in "
-                                        + actions.get(i).address().index() + ".")));
+                                        + actions.get(i).address().index() + ", or a replica lags.")));
         return outcomes;
     }
 
@@ -65,15 +66,22 @@ record SharedDocumentWriter(SearchClient client, IndexPreparer indices) {
             List<WriteOutcome> outcomes,
             Function<List<BulkAction>, List<WriteOutcome>> bulks) {
         Map<Integer, SearchHits.Hit> found = read(actions, due.keySet());
-        Set<Integer> late = lateWrites(
-                actions,
-                due.keySet().stream()
-                        .filter(i -> due.getOrDefault(i, 0L) > 0 && !found.containsKey(i))
-                        .toList(),
-                bulks);
+        // A version without a document is that of a delete, unless the document has yet to reach the replica.
+        Map<Integer, DocumentAddress> missing = new LinkedHashMap<>();
+        due.forEach((i, held) -> {
+            if (held > 0 && !found.containsKey(i)) {
+                missing.put(i, actions.get(i).address());
+            }
+        });
+        Set<Integer> lagging = new PrimaryLookup(client).existing(missing);
+        missing.keySet().removeAll(lagging);
+        Set<Integer> late = lateWrites(actions, List.copyOf(missing.keySet()), bulks);
         List<BulkAction> bulk = new ArrayList<>();
         Map<Integer, Integer> places = new LinkedHashMap<>();
         due.forEach((i, held) -> {
+            if (lagging.contains(i)) {
+                return;
+            }
             BulkAction action = actions.get(i);
             BulkAction merged =
                     !action.isPartial() ? action : late.contains(i) ? null : merge(action, found.get(i), held, bulk);
@@ -84,7 +92,7 @@ record SharedDocumentWriter(SearchClient client, IndexPreparer indices) {
                 bulk.add(merged);
             }
         });
-        due.clear();
+        due.keySet().retainAll(lagging);
         List<WriteOutcome> sent = bulk.isEmpty() ? List.of() : bulks.apply(bulk);
         places.forEach((i, place) -> {
             WriteOutcome outcome = sent.get(place);
@@ -101,7 +109,8 @@ record SharedDocumentWriter(SearchClient client, IndexPreparer indices) {
             BulkAction action, SearchHits.@Nullable Hit found, long held, List<BulkAction> bulk) {
         DocumentAddress address = action.address();
         long version = found == null ? held : found.version();
-        SharedDocument document = new SharedDocument(found == null ? null : found.source(), version);
+        SharedDocument document =
+                new SharedDocument(found == null ? null : found.source(), version, indices.columns(address.index()));
         boolean hadRows = document.hasRows();
         SinkDocument row = action.document();
         boolean isChanged = action.write() == null

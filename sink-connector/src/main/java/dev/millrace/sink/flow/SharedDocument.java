@@ -28,16 +28,23 @@ public final class SharedDocument {
     private final Map<String, byte[]> fields;
     private final Map<String, DocumentPart> parts = new LinkedHashMap<>();
 
-    /** {@code source} is null if the index has no such document. */
-    public SharedDocument(byte @Nullable [] source, long version) {
+    /**
+     * Opens a stored document.
+     *
+     * @param source null if the index has no such document
+     * @param columns the top-level fields that the sink has mapped for columns, now or in the past
+     */
+    public SharedDocument(byte @Nullable [] source, long version, Set<String> columns) {
         fields = source == null ? new LinkedHashMap<>() : JsonFields.split(HeldFields.restore(source));
         byte[] stored = fields.remove(OriginField.NAME);
         if (stored != null) {
             JsonNode origin = JsonFields.parse(stored);
-            // If a document that was written whole has been edited since, any of its fields may be another program's.
+            // If a document that was written whole has been edited since, only the columns are known to be its table's.
             boolean isUnedited = origin.path(OriginField.SEQ).asLong() == version;
-            DocumentPart.allIn(origin, version, isUnedited ? fields.keySet() : List.of())
-                    .forEach(part -> parts.put(part.table(), part));
+            List<String> own = fields.keySet().stream()
+                    .filter(name -> isUnedited || columns.contains(name))
+                    .toList();
+            DocumentPart.allIn(origin, version, own).forEach(part -> parts.put(part.table(), part));
         }
     }
 

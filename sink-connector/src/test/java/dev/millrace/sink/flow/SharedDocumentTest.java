@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
@@ -49,7 +50,7 @@ class SharedDocumentTest {
             Collections.shuffle(writes, random);
             byte[] source = "{\"theirs\": 7}".getBytes(UTF_8);
             for (RowWrite write : writes) {
-                SharedDocument document = new SharedDocument(source, 1);
+                SharedDocument document = new SharedDocument(source, 1, Set.of());
                 document.write(
                         write,
                         ADDRESS,
