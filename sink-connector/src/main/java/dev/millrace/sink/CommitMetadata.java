@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.connect.errors.ConnectException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a task stores beside a partition's committed offset. Its successor goes on from that, the tasks of the topic's
@@ -43,9 +44,16 @@ public record CommitMetadata(
 
     private static final int MAX_PROBLEM_LENGTH = 600;
 
-    /** The stored form of a {@link TableHistory}. */
+    /** The stored form of a {@link TableHistory}. Only a shard has {@code db}, which its name leaves out. */
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-    record Table(long run, long lastSeq, long lastMillis, int connector, TableHistory.Hold hold, boolean contested) {}
+    record Table(
+            long run,
+            long lastSeq,
+            long lastMillis,
+            int connector,
+            TableHistory.Hold hold,
+            boolean contested,
+            @Nullable String db) {}
 
     /** Parses a commit's metadata. Without ours, someone else set the offset, and earlier records may be unread. */
     public static CommitMetadata of(OffsetAndMetadata committed) {
@@ -58,7 +66,7 @@ public record CommitMetadata(
                 long run = Long.parseLong(mark.group(2));
                 tables.put(
                         URLDecoder.decode(mark.group(1), UTF_8),
-                        new Table(run, run, 0, 0, TableHistory.Hold.NONE, false));
+                        new Table(run, run, 0, 0, TableHistory.Hold.NONE, false, null));
             });
             long accounted = Math.max(offset, Long.parseLong(first.group(1)));
             return new CommitMetadata(accounted, accounted, 0, 0, Map.of(), "", tables);

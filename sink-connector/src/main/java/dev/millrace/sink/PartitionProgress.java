@@ -7,6 +7,7 @@ import dev.millrace.core.SeqStamp;
 import dev.millrace.sink.event.ChangeEvent;
 import dev.millrace.sink.flow.RejectedRecord;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -30,6 +31,7 @@ final class PartitionProgress {
     private static final int MAX_UNREADABLE_ROWS = 10_000;
 
     private static final Pattern ORIGIN = Pattern.compile("(.*)\\.([^.]*)\\.([^.]*)");
+    private static final Pattern SHARD = Pattern.compile("(.*)\\.([^.]*?)" + Origin.BEFORE_SHARD + "(.+)");
 
     final TopicPartition partition;
     final OffsetGaps gaps;
@@ -92,16 +94,27 @@ final class PartitionProgress {
     }
 
     TableHistory table(Origin origin) {
-        return byOrigin.computeIfAbsent(origin, unused -> tables.computeIfAbsent(origin.toString(), TableHistory::new));
+        return byOrigin.computeIfAbsent(origin, unused -> {
+            TableHistory table = tables.computeIfAbsent(origin.toString(), TableHistory::new);
+            table.shardDb = origin.shard().isEmpty() ? null : origin.db();
+            return table;
+        });
     }
 
     /** The tables that earlier commits name. A name does not show where its parts end, so a dot in the last two misleads. */
     List<Origin> likelyOrigins() {
-        return tables.keySet().stream()
-                .map(ORIGIN::matcher)
-                .filter(Matcher::matches)
-                .map(name -> new Origin(name.group(1), name.group(2), name.group(3)))
-                .toList();
+        List<Origin> origins = new ArrayList<>();
+        tables.forEach((name, table) -> {
+            String db = table.shardDb;
+            Matcher parts = (db == null ? ORIGIN : SHARD).matcher(name);
+            if (parts.matches()) {
+                origins.add(
+                        db == null
+                                ? new Origin(parts.group(1), parts.group(2), parts.group(3))
+                                : new Origin(parts.group(1), db, parts.group(2), parts.group(3)));
+            }
+        });
+        return origins;
     }
 
     Collection<TableHistory> tables() {

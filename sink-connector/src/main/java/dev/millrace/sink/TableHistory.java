@@ -47,6 +47,10 @@ final class TableHistory {
         }
     }
 
+    /** The database of a shard, which its name leaves out and the targets may go by. */
+    @Nullable
+    String shardDb;
+
     private final String name;
     /** The highest run as of each offset, since a replay must drop only the records that the first read dropped. */
     private final NavigableMap<Long, Run> highestRuns = new TreeMap<>();
@@ -70,6 +74,7 @@ final class TableHistory {
         this(name);
         highestRuns.put(-1L, new Run(saved.run(), saved.lastSeq(), saved.lastMillis()));
         connector = saved.connector();
+        shardDb = saved.db();
         hold = saved.hold();
         contested = saved.contested();
         latestOffset = offset - 1;
@@ -186,7 +191,7 @@ final class TableHistory {
         highestRuns.headMap(latest.getKey()).clear();
         Run run = latest.getValue();
         return Optional.of(
-                new CommitMetadata.Table(run.number, run.lastSeq, run.lastMillis, connector, hold, contested));
+                new CommitMetadata.Table(run.number, run.lastSeq, run.lastMillis, connector, hold, contested, shardDb));
     }
 
     private @Nullable Run highestAt(long offset) {

@@ -3,6 +3,7 @@ package dev.millrace.sink;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.Origin;
 import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import java.util.List;
@@ -190,9 +191,12 @@ class RebuildsIT {
                     .settle()
                     .put(other.read("{'id': 1, 'a': '2'}"))
                     .settle();
+            sink.awaitProblem("It maps a as long, which does not fit all values of main.shop.shard2");
             assertThat(indicesOf(sink, "widened")).containsExactly("widened");
             sink.put(new Table("shard1", "a", ValueKind.DECIMAL).read("{'id': 1, 'a': 1.5}"))
-                    .awaitServing("widened", "widened-gen-1");
+                    .until(
+                            "the index is swapped",
+                            () -> indicesOf(sink, "widened").equals(List.of("widened-gen-1")));
             sink.expect("widened", "{'shard1:1': {'id': 1, 'a': 1.5}, 'shard2:1': {'id': 1, 'a': '2'}}");
         }
     }
@@ -216,8 +220,8 @@ class RebuildsIT {
         Table before = new Table("adopted", "a", ValueKind.INT32);
         String name = before.topic();
         try (Driver sink = new Driver(search)) {
-            sink.put(before.read("{'id': 1, 'a': 1}")).settle();
-            sink.http("PUT", "/" + name + "/_mapping", "{'_meta': {'team': 'search'}}");
+            upgrade(sink.put(before.read("{'id': 1, 'a': 1}")), name);
+            sink.put(before.read("{'id': 1, 'a': 2}")).settle();
             sink.put(new Table("adopted", "a", ValueKind.DECIMAL).read("{'id': 1, 'a': 1.5}"))
                     .awaitServing(name, name + "-gen-1");
             assertThat(sink.http("GET", "/" + name + "/_mapping", "")
@@ -225,6 +229,94 @@ class RebuildsIT {
                             .asText())
                     .isEqualTo("search");
         }
+    }
+
+    @Test
+    void anUpgradeAloneStartsNoRebuild() {
+        Table table = new Table("upgraded", "a", ValueKind.STRING, "b", ValueKind.INT32, "tags", ValueKind.JSON);
+        Table altered = new Table("upgraded", "a", ValueKind.STRING, "b", ValueKind.DECIMAL, "tags", ValueKind.JSON);
+        String name = table.topic();
+        try (Driver sink = new Driver(search, OVERRIDES, Table.json(EXACT))) {
+            sink.http(
+                    "PUT",
+                    "/" + name,
+                    "{'mappings': {'properties': {'a': {'type': 'text'}, 'tags': {'type': 'text'}}}}");
+            upgrade(sink.put(table.read(RED)), name);
+            sink.put(altered.read("{'id': 1, 'b': 1.5, 'tags': ['red']}")).settle();
+            sink.awaitProblem("It maps b as long");
+            assertThat(sink.problems().get(0))
+                    .contains("The override of a is not applied", "Change it with millrace reindex")
+                    .doesNotContain("tags");
+            assertThat(indicesOf(sink, name)).containsExactly(name);
+            assertThat(search.count(name, Table.json("{'match': {'tags': 'red'}}")))
+                    .isOne();
+        }
+    }
+
+    @Test
+    void anUpgradeDoesNotWidenAFieldOnWhichTablesDifferedBefore() {
+        Table one = new Table("differed1", "a", ValueKind.INT32);
+        Table other = new Table("differed2", "a", ValueKind.DECIMAL);
+        try (Driver sink = new Driver(search, "index", "differed", "id", "${table}:${key}")) {
+            upgrade(sink.put(one.read("{'id': 1, 'a': 1}")), "differed");
+            sink.put(one.read("{'id': 1, 'a': 2}")).settle();
+            sink.put(other.read("{'id': 1, 'a': 1.5}")).settle().awaitProblem("It maps a as long");
+            assertThat(indicesOf(sink, "differed")).containsExactly("differed");
+        }
+    }
+
+    @Test
+    void shardsWidenTheirFieldOnceAndAreExaminedAtAStart() {
+        Origin first = new Origin("main", "shop_a", "tenants", "a");
+        Table other = new Table(new Origin("main", "shop_b", "tenants", "b"), "p", ValueKind.INT32);
+        String name = other.topic();
+        try (Driver sink = new Driver(search, "targets", "all", "targets.all.tables", "shop_.[.]tenants")) {
+            sink.put(new Table(first, "p", ValueKind.INT32).read("{'id': 1, 'p': 16}"), other.read("{'id': 2, 'p': 1}"))
+                    .settle();
+            sink.put(new Table(first, "p", ValueKind.DECIMAL).read("{'id': 1, 'p': 16.75}"))
+                    .awaitServing(name, name + "-gen-1");
+            sink.put(other.read("{'id': 2, 'p': 2}")).settle();
+            assertThat(indicesOf(sink, name)).containsExactly(name + "-gen-1");
+            assertThat(search.count(name, Table.json("{'range': {'p': {'gt': 16.5}}}")))
+                    .isOne();
+
+            sink.reconfigure("targets.all.index.aliases", "{'all-tenants': {}}")
+                    .awaitServing("all-tenants", name + "-gen-1");
+            sink.put(new Table(first, "p", ValueKind.STRING).read("{'id': 1, 'p': 'free'}"))
+                    .awaitProblem("It maps p as double, which does not fit all values of main.tenants shard a");
+        }
+    }
+
+    @Test
+    void aTableThatIsRefusedChangesNothing() {
+        try (Driver sink = new Driver(search, "index", "occupied")) {
+            sink.put(new Table("occupant", "a", ValueKind.STRING).read(RED)).settle();
+            sink.put(new Table("latecomer", "a", ValueKind.INT32).read("{'id': 1, 'a': 1}"))
+                    .awaitProblem("It holds the documents of main.shop.occupant");
+            assertThat(indicesOf(sink, "occupied")).containsExactly("occupied");
+        }
+    }
+
+    @Test
+    void noPassIsAwaitedOfAnArchiveThatSharesTheIndex() {
+        Table kept = new Table("kept", "a", ValueKind.STRING);
+        Table current = new Table("current", "a", ValueKind.STRING);
+        try (Driver archive = new Driver(search, "index", "mixed", "id", "${table}:${key}", "keep.deleted", "true");
+                Driver sink = new Driver(search, "index", "mixed", "id", "${table}:${key}")) {
+            archive.put(kept.read(RED), kept.delete(1)).settle();
+            sink.put(current.read(RED))
+                    .reconfigure(OVERRIDES, EXACT)
+                    .awaitProblem("waits for a pass of main.shop.current. ");
+            sink.put(current.read(RED)).awaitServing("mixed", "mixed-gen-1");
+            assertThat(search.count("mixed", Table.json("{'match': {'a': 'Red'}}")))
+                    .isEqualTo(2);
+        }
+    }
+
+    /** Leaves the index without the sink's notes, as an earlier release did, and starts a new task. */
+    private static void upgrade(Driver sink, String index) {
+        sink.settle().http("PUT", "/" + index + "/_mapping", "{'_meta': {'team': 'search'}}");
+        sink.rebalance();
     }
 
     private static List<String> indicesOf(Driver sink, String name) {

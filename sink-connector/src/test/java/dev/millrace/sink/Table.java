@@ -41,7 +41,11 @@ final class Table {
 
     /** {@code columns} alternate between a name and a {@link ValueKind} or a schema. */
     Table(String name, Object... columns) {
-        origin = new Origin("main", "shop", name);
+        this(new Origin("main", "shop", name), columns);
+    }
+
+    Table(Origin origin, Object... columns) {
+        this.origin = origin;
         SchemaBuilder row = Envelope.row(topic()).field("id", Schema.INT32_SCHEMA);
         for (int i = 0; i < columns.length; i += 2) {
             row.field(
@@ -64,7 +68,7 @@ final class Table {
 
     /** Also the default index. */
     String topic() {
-        return origin.toString();
+        return origin.shard().isEmpty() ? origin.toString() : origin.name() + "." + origin.table();
     }
 
     Table on(int number) {
@@ -119,13 +123,14 @@ final class Table {
 
     private SinkRecord change(Op op, int id, Struct before, Struct after) {
         long now = System.currentTimeMillis();
+        long seq = nextSeq();
         Struct source = new SourceBlock("mysql", origin, run, SourceBlock.Moment.outsideTheLog(now), new JsonBuffer())
-                .with(nextSeq());
+                .with(seq);
         RecordHeaders headers = new RecordHeaders();
         byte[] message = converter.fromConnectData(
                 topic(), headers, envelope.schema(), envelope.of(op, before, after, source, now));
         SchemaAndValue value = converter.toConnectData(topic(), headers, message);
-        return new SinkRecord(
+        SinkRecord record = new SinkRecord(
                 topic(),
                 partition,
                 KEY.schema(),
@@ -135,5 +140,9 @@ final class Table {
                 0,
                 millis++,
                 TimestampType.CREATE_TIME);
+        if (!origin.shard().isEmpty()) {
+            new SeqStamp(origin, run, seq).addTo(record.headers());
+        }
+        return record;
     }
 }

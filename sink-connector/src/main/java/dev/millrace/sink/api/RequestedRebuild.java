@@ -81,6 +81,8 @@ public final class RequestedRebuild {
         if (changes.fresh()) {
             meta.declared.clear();
             meta.adopted = false;
+        } else if (meta.adopted) {
+            meta.disowned.addAll(changes.fields().keySet());
         }
         IndexReconciler reconciler = new IndexReconciler(admin);
         meta.awaited.clear();

@@ -31,7 +31,7 @@ public record TablePlacement(Destination destination, DocumentShape shape, boole
                     index,
                     stored,
                     definition,
-                    new ColumnEvidence(destination.table(), Long.MAX_VALUE, path -> !destination.shared()));
+                    new ColumnEvidence(destination.table(), Long.MAX_VALUE, path -> destination.isAlone()));
             diff.misfits().forEach(warnings);
             diff.changes().applyFields(mapping, mapping);
         }

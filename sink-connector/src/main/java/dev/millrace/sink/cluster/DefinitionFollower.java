@@ -57,6 +57,7 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
             isOutdated = diff.isOutdated();
             try {
                 if (!diff.isEmpty()) {
+                    extender.requireAdmitted(need, latest);
                     new IndexReconciler(admin)
                             .follow(
                                     index,
@@ -123,11 +124,11 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
     }
 
     /**
-     * Where ids allow several tables in one index, a table has a field to itself once it has documents and no other table
+     * Where several tables or shards may be in one index, a table has a field to itself once it has documents and no other table
      * has any. In shared documents, one part of each other table shows whether that writes the field.
      */
     private boolean isSoleWriter(IndexNeed need, String field) {
-        if (!need.destination().shared()) {
+        if (need.destination().isAlone()) {
             return true;
         }
         Set<String> others = new HashSet<>(AwaitedPass.tablesIn(admin, need.name()));

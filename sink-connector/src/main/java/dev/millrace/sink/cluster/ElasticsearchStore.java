@@ -122,8 +122,8 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
             if (destination.via() == null
                     && client.refresh(destination.indices())
                     && finder.count(destination, List.of(IndexSweep.Span.EVERYTHING)) > 0) {
-                indices.examine(
-                        new IndexNeed(destination.indices(), declared, destination, null, null, topic, true), 0);
+                indices.examineDeclared(
+                        new IndexNeed(destination.indices(), declared, destination, null, null, topic, true));
             }
         });
     }

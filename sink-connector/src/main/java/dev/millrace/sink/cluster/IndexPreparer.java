@@ -26,6 +26,7 @@ import dev.millrace.sink.rebuild.IndexGenerations;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -82,8 +83,21 @@ final class IndexPreparer {
         }
     }
 
+    /** Checks an index against the settings alone, unless a record has come, whose columns show more. */
+    void examineDeclared(IndexNeed need) {
+        IndexState index = index(need.name());
+        synchronized (index) {
+            if (index.checkedAt.keySet().stream()
+                    .noneMatch(met -> met.destination().equals(need.destination())
+                            && Objects.equals(
+                                    met.shape().definition(), need.shape().definition()))) {
+                examine(need, 0);
+            }
+        }
+    }
+
     /** Checks an index although no record is due for it. */
-    void examine(IndexNeed need, long seq) {
+    private void examine(IndexNeed need, long seq) {
         IndexState index = index(need.name());
         synchronized (index) {
             ensure(need.withoutOwner(), index, seq, 0);

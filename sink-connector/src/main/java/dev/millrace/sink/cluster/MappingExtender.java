@@ -56,10 +56,7 @@ final class MappingExtender {
             IndexDescription index,
             Predicate<String> isExcused) {
         MappingUpdate update = new MappingUpdate(index.mapping(), shape, need.owner(), hasUnsigned, state.takesExtras);
-        List<String> errors = update.errors(isExcused);
-        if (!errors.isEmpty()) {
-            throw IndexPreparer.unwritable(need.name(), String.join(" ", errors));
-        }
+        requireNone(need, update.errors(isExcused));
         if (state.successor == null) {
             update.warnings().stream()
                     .filter(state.warnings::add)
@@ -92,6 +89,19 @@ final class MappingExtender {
                     reason);
         }
         return reply;
+    }
+
+    /** Throws if the index is closed to the table whatever its columns are, as when another table owns it. */
+    void requireAdmitted(IndexNeed need, IndexDescription index) {
+        MappingUpdate update =
+                new MappingUpdate(index.mapping(), DocumentShape.UNKNOWN, need.owner(), hasUnsigned, false);
+        requireNone(need, update.errors(path -> true));
+    }
+
+    private static void requireNone(IndexNeed need, List<String> errors) {
+        if (!errors.isEmpty()) {
+            throw IndexPreparer.unwritable(need.name(), String.join(" ", errors));
+        }
     }
 
     /** Raises a setting of the index, and returns a description of that. */

@@ -45,6 +45,11 @@ public final class DefinitionDiff {
         if (fields.followsColumns) {
             meta.mappedAt.put(evidence.table(), evidence.seq());
         }
+        if (definition.keepsDeleted()) {
+            meta.archives.putIfAbsent(evidence.table(), definition.declarer());
+        } else {
+            meta.archives.remove(evidence.table(), definition.declarer());
+        }
         changesMeta = !meta.text().equals(stored);
     }
 
@@ -94,7 +99,7 @@ public final class DefinitionDiff {
         return fields.isOutdated;
     }
 
-    /** The overrides that are not applied, each with the remedy. */
+    /** The overrides and column types that the index does not follow, each with the remedy. */
     public List<String> misfits() {
         return fields.misfits;
     }

@@ -36,6 +36,8 @@ final class FieldChanges {
     private final IndexMeta meta;
     private final ColumnEvidence evidence;
     private final boolean isNewlyDeclared;
+    /** Whether the table may have differed from the index under an earlier release already. */
+    private boolean hasOldMisfit;
 
     FieldChanges(
             JsonNode mapping,
@@ -50,6 +52,9 @@ final class FieldChanges {
         this.isNewlyDeclared = isNewlyDeclared;
         Set<String> seen = new HashSet<>();
         compare("", shape, mapping, seen);
+        if (meta.adopted && evidence.seq() > 0 && !hasOldMisfit) {
+            meta.mappedAt.putIfAbsent(evidence.table(), evidence.seq());
+        }
         new TreeMap<>(meta.overrides).forEach((path, applied) -> {
             JsonNode present = FieldNameEscaper.mappingAt(mapping, path);
             // Without the column's name, an override of an escaped field would look removed.
@@ -92,19 +97,19 @@ final class FieldChanges {
             if (wanted.has(length)
                     && present.has(length)
                     && wanted.get(length).asInt() != present.get(length).asInt()) {
-                retype(path, wanted, present, false);
+                retype(path, wanted, present, false, false);
             }
             return;
         }
+        boolean isApplied = agrees(wanted, present) && (!DefaultMappings.isDefault(present) || agrees(present, wanted));
         boolean isOurs = applied == null
-                ? isOurColumn(path, present)
-                        || (meta.adopted && (DefaultMappings.isDefault(present) || agrees(wanted, present)))
+                ? isOurColumn(path, present) || (meta.mayAdopt(path) && isApplied)
                 : applied.declarer().equals(definition.declarer()) || isNewlyDeclared;
         if (!isOurs) {
             if (!agrees(wanted, present)) {
                 misfits.add("The override of " + path + " is not applied, since "
                         + (applied == null
-                                ? "the sink did not map that field. Remove the override, or drop the mapping with millrace reindex."
+                                ? "that field's mapping is not known to be the sink's. Remove the override, or drop the mapping with millrace reindex."
                                 : applied.declarer() + " gives that field another. Make the two agree."));
             }
             return;
@@ -117,8 +122,7 @@ final class FieldChanges {
                 new IndexMeta.AppliedOverride(
                         definition.declarer(), declared, field.isExtra ? otherwise : field.otherwise));
         meta.columns.remove(path);
-        if (applied != null
-                || !(agrees(wanted, present) && (!DefaultMappings.isDefault(present) || agrees(present, wanted)))) {
+        if (applied != null || !isApplied) {
             followsOverrides = true;
             replace(path, wanted, present, applied == null ? null : applied.mapping());
         }
@@ -140,10 +144,14 @@ final class FieldChanges {
 
     private void compareColumn(String path, DocumentShape field, JsonNode present) {
         ObjectNode wanted = field.mapping;
-        if (meta.adopted
-                && DefaultMappings.isDefault(present)
-                && (present.equals(wanted) || field.family.fit(present) != ValueFamily.Fit.ALL)) {
-            meta.columns.add(path);
+        boolean fits = field.family.fit(present) == ValueFamily.Fit.ALL;
+        if (meta.mayAdopt(path) && DefaultMappings.isDefault(present) && !meta.columns.contains(path)) {
+            if (present.equals(wanted)) {
+                meta.columns.add(path);
+            } else if (!fits && field.family != ValueFamily.ANY && (wanted == null || !serves(present, wanted))) {
+                // Only the user knows what a JSON column holds, and so whether their mapping suits it.
+                misfit(path, present, "that mapping is not known to be the sink's. Change it with millrace reindex.");
+            }
         }
         if (!isOurColumn(path, present)
                 || (wanted == null ? ValueFamily.isContainer(present) : serves(present, wanted))) {
@@ -152,7 +160,7 @@ final class FieldChanges {
         boolean widens = wanted != null
                 && (DocumentShape.typeOf(present) + DocumentShape.typeOf(wanted))
                         .matches("(short|long|float)double|shortlong");
-        if (retype(path, wanted == null ? DefaultMappings.type("object") : wanted, present, widens)) {
+        if (retype(path, wanted == null ? DefaultMappings.type("object") : wanted, present, widens, fits)) {
             meta.columns.removeIf(column -> column.equals(path) || column.startsWith(path + "."));
             if (wanted != null) {
                 meta.columns.add(path);
@@ -161,16 +169,31 @@ final class FieldChanges {
     }
 
     /** Tables that share a field may differ in its type, and would change it back and forth. Only a wider number suits all. */
-    private boolean retype(String path, ObjectNode wanted, JsonNode present, boolean widens) {
+    private boolean retype(String path, ObjectNode wanted, JsonNode present, boolean widens, boolean fits) {
+        // An upgrade alone starts no rebuild, so the table must first have been seen to agree with the index.
+        boolean mayBeOld = meta.adopted && !meta.mappedAt.containsKey(evidence.table());
         if (evidence.seq() <= meta.mappedAt.getOrDefault(evidence.table(), 0L)) {
             isOutdated |= evidence.seq() > 0;
             return false;
-        } else if (!widens && !evidence.isSoleWriter().test(path)) {
+        } else if ((!widens || mayBeOld) && !evidence.isSoleWriter().test(path)) {
+            hasOldMisfit |= widens;
+            if (!fits) {
+                misfit(
+                        path,
+                        present,
+                        "other tables or shards may write it too. Give it a type that suits all, in mapping.overrides"
+                                + " or with millrace reindex.");
+            }
             return false;
         }
         followsColumns = true;
         replace(path, wanted, present, null);
         return true;
+    }
+
+    private void misfit(String path, JsonNode present, String why) {
+        misfits.add("It maps " + path + " as " + DocumentShape.typeOf(present) + ", which does not fit all values of "
+                + evidence.table() + ". The field stays so, since " + why);
     }
 
     /** {@code override} is the one that the field had, or null if it had its column's mapping. */

@@ -31,6 +31,8 @@ public final class IndexMeta {
 
     /** Whether an earlier release wrote the index, and left no note of the fields that it mapped. */
     public boolean adopted;
+    /** In an adopted index, the paths that {@code millrace reindex} has named since. */
+    public NavigableSet<String> disowned = new TreeSet<>();
     /** The paths that the sink has given their column's default mapping. */
     public NavigableSet<String> columns = new TreeSet<>();
 
@@ -43,6 +45,8 @@ public final class IndexMeta {
     public long revision;
     /** The tables whose documents must all be written again under this revision. */
     public NavigableSet<String> awaited = new TreeSet<>();
+    /** The tables whose deleted rows stay, so that no pass renews all their documents, each with its declarer. */
+    public NavigableMap<String, String> archives = new TreeMap<>();
     /** This is set in a successor, until it has been swapped in. */
     public @Nullable Rebuild rebuild;
     /** When a successor took this index's place, if the index is to be deleted. */
@@ -113,6 +117,11 @@ public final class IndexMeta {
     public void await(Collection<String> tables) {
         revision++;
         awaited.addAll(tables);
+    }
+
+    /** Whether an earlier release may have mapped this field. */
+    boolean mayAdopt(String path) {
+        return adopted && disowned.stream().noneMatch(field -> (path + ".").startsWith(field + "."));
     }
 
     String text() {

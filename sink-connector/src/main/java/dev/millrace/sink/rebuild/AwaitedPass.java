@@ -32,7 +32,13 @@ public final class AwaitedPass {
         Object renewed =
                 Map.of("terms", Map.of(OriginField.path(OriginField.REVISION), List.of(meta.revision, -meta.revision)));
         admin.client().refresh(index);
-        return countByTable(admin, index, Map.of("bool", Map.of("filter", awaited, "must_not", renewed)));
+        Map<String, Long> left =
+                countByTable(admin, index, Map.of("bool", Map.of("filter", awaited, "must_not", renewed)));
+        // No pass renews an archive's deleted rows, so the successor gets copies.
+        if (meta.awaited.contains(IndexMeta.ALL_TABLES) || meta.rebuild != null) {
+            left.keySet().removeAll(meta.archives.keySet());
+        }
+        return left;
     }
 
     /** The tables that have documents in an index. */

@@ -50,7 +50,7 @@ public record IndexReconciler(IndexAdmin admin) {
             return;
         }
         Set<String> awaited = !hasPasses ? Set.of() : Set.of(due.followsSettings() ? IndexMeta.ALL_TABLES : table);
-        boolean needsCopies = due.needsPass() && (!hasPasses || index.successor() != null);
+        boolean needsCopies = due.needsPass() && (!hasPasses || !meta.archives.isEmpty() || index.successor() != null);
         if (due.needsNewIndex() || needsCopies || !changeInPlace(index, due, awaited)) {
             IndexMeta.Rebuild rebuild = begin(index, meta, awaited);
             rebuild.causes.addAll(due.followsSettings() ? Set.of(declarer) : Set.of());

@@ -32,4 +32,9 @@ public record Destination(
     public @Nullable String owner() {
         return shared ? null : table.split(Origin.BEFORE_SHARD, -1)[0];
     }
+
+    /** Whether no other table, and no other shard, may write to its index. */
+    public boolean isAlone() {
+        return table.equals(owner());
+    }
 }
