@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -42,7 +43,8 @@ public final class Proxy implements AutoCloseable {
 
     /** Drops the open connections; new ones are served. */
     public void cut() {
-        sockets.forEach(this::drop);
+        // A client may connect again at once, and that connection must stay.
+        List.copyOf(sockets).forEach(this::drop);
     }
 
     /** Cuts once, when the server has sent this many more bytes: in the middle of a message, if need be. */
