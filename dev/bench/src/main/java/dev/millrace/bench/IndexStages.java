@@ -60,7 +60,7 @@ record IndexStages(Rig rig) {
         return Contender.withSink(rig.options()).stream().map(entry).toList();
     }
 
-    private Race.Entry usualLoad(Contender side) {
+    Race.Entry usualLoad(Contender side) {
         return new Race.Entry(LOAD, side.pipeline(), side, run -> load(run, side, rig.worker(side), rig.shop()));
     }
 

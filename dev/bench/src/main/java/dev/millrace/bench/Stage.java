@@ -30,7 +30,10 @@ enum Stage {
     UPDATE("one UPDATE of rows of 1 KB into the index, with a worker kill", rig -> new UpdateStage(rig).measure()),
     POLL("the polling source beside the binlog source, and its idle polls", rig -> new PullStages(rig).poll()),
     SEARCH("the Elasticsearch source beside a bare scroll", rig -> new PullStages(rig).search()),
-    VERIFY("millrace verify under writes, beside the load of its index", rig -> new VerifyStage(rig).measure());
+    VERIFY("millrace verify under writes, beside the load of its index", rig -> new VerifyStage(rig).measure()),
+    REWRITE("until searchable, while a pass rewrites the same table", rig -> new SteadyStage(rig).underPass()),
+    // Last, since it purges the changes that other stages stream.
+    RECOVER("a purged binlog until the index is right, beside a reload", rig -> new RecoverStage(rig).measure());
 
     /** The comparisons with the peers on the main table. */
     static final List<Stage> HEADLINES = List.of(LOAD, STREAM, JSON, INDEX, FOLLOW, SINK, LATENCY);

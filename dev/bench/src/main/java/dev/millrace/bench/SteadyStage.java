@@ -8,9 +8,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -26,6 +28,13 @@ record SteadyStage(Rig rig) {
             {"size": 0, "track_total_hits": false, "query": {"range": {"id": {"gte": %d}}},
              "aggs": {"commits": {"histogram": {"field": "id", "interval": %d}}}}""";
 
+    private static final int TABLE_MULTIPLE = 3;
+    /** Copies of the orders, with ids below those of the live rows. */
+    private static final String OLD_ROWS = """
+            SET sql_log_bin = 0;
+            INSERT INTO live SELECT id - %d, customer_id, status, total, qty, email, city, tags, note, attrs,
+              created_at, updated_at FROM orders""";
+
     void measure() {
         if (!rig.options().warmUp().isZero()) {
             follow("steady_warm_up", (int) rig.options().warmUp().toSeconds() * COMMITS_PER_SECOND, "live");
@@ -34,36 +43,69 @@ record SteadyStage(Rig rig) {
         rig.report().note("the same while another table loads", follow("steady_loading", COMMITS, "live", "orders"));
     }
 
+    /** A requested re-read writes every document, and the live rows go to the same table. */
+    void underPass() {
+        Dataset shop = rig.shop();
+        long rows = (long) TABLE_MULTIPLE * shop.rows();
+        shop.unflushed("SET sql_log_bin = 0; TRUNCATE live");
+        for (int copy = TABLE_MULTIPLE; copy > 0; copy--) {
+            shop.unflushed(OLD_ROWS.formatted((long) copy * shop.rows() + 1));
+        }
+        try (Route route = Route.open(rig, "rewrite", shop.topics("live"))) {
+            Map<String, String> source = shop.source(Contender.MILLRACE, "live");
+            route.fill(source, rows);
+            Index index = route.index();
+            long loaded = index.writes();
+            route.source().start(Settings.merge(source, Map.of("reread.tables", shop.tables("live"))));
+            route.waiting().every(Duration.ofMillis(20)).until("the pass begins", () -> index.writes() > loaded);
+            long began = System.nanoTime();
+            String delays = follow(
+                    route,
+                    "rewrite",
+                    done -> done % COMMITS_PER_SECOND != 0
+                            || index.writes() - loaded - (long) done * ROWS_PER_COMMIT < rows);
+            rig.report()
+                    .note(
+                            Report.format("commit to searchable, while a pass rewrites the table's %,d rows", rows),
+                            Report.format("%s; the pass took %.0f s", delays, (System.nanoTime() - began) / 1e9));
+        }
+        shop.run("TRUNCATE live");
+    }
+
     private String follow(String name, int total, String... tables) {
         Dataset shop = rig.shop();
         shop.run("TRUNCATE live; CALL add_live(0, 1)");
         TopicSet topics = new TopicSet(rig, Stream.of(tables).map(shop::topic).toList(), 1);
         try (Route route = Route.open(rig, name, topics)) {
             route.fill(shop.source(Contender.MILLRACE, tables), 1);
-            List<Long> commits = new CopyOnWriteArrayList<>();
-            FutureTask<Double> writer = new FutureTask<>(() -> write(total, commits));
-            new Thread(writer, "steady").start();
-            Delays delays = rig.observe(route.sink().worker(), name, () -> watch(route, commits, writer));
-            String loaded = route.indices().stream()
-                    .skip(1)
-                    .map(other -> Report.format("; %,d rows loaded meanwhile", other.writes()))
-                    .collect(Collectors.joining());
-            return Report.format(
-                    "%s commits, at %,.0f changes/s%s", delays, attempt("insert rows", writer::get), loaded);
+            return follow(route, name, done -> done < total)
+                    + route.indices().stream()
+                            .skip(1)
+                            .map(other -> Report.format("; %,d rows loaded meanwhile", other.writes()))
+                            .collect(Collectors.joining());
         }
     }
 
+    /** {@code goesOn} is given the number of commits so far. */
+    private String follow(Route route, String name, IntPredicate goesOn) {
+        List<Long> commits = new CopyOnWriteArrayList<>();
+        FutureTask<Double> writer = new FutureTask<>(() -> write(goesOn, commits));
+        new Thread(writer, "steady").start();
+        Delays delays = rig.observe(route.sink().worker(), name, () -> watch(route, commits, writer));
+        return Report.format("%s commits, at %,.0f changes/s", delays, attempt("insert rows", writer::get));
+    }
+
     /** Commit {@code n}, from 1, inserts the ids from {@code n * ROWS_PER_COMMIT}. Returns the rate reached. */
-    private double write(int total, List<Long> commits) throws SQLException {
+    private double write(IntPredicate goesOn, List<Long> commits) throws SQLException {
         try (Connection session = rig.shop().database().connect();
                 Statement statement = session.createStatement()) {
             long start = System.nanoTime();
-            for (long commit = 1; commit <= total; commit++) {
+            for (long commit = 1; goesOn.test(commits.size()); commit++) {
                 Delays.pause(Duration.ofNanos(start + commit * 1_000_000_000 / COMMITS_PER_SECOND - System.nanoTime()));
                 statement.execute("CALL shop.add_live(%d, %d)".formatted(commit * ROWS_PER_COMMIT, ROWS_PER_COMMIT));
                 commits.add(System.nanoTime());
             }
-            return total * ROWS_PER_COMMIT * 1e9 / (System.nanoTime() - start);
+            return commits.size() * 1e9 * ROWS_PER_COMMIT / (System.nanoTime() - start);
         }
     }
 
