@@ -6,6 +6,7 @@ import dev.millrace.cli.apply.DeploymentStep.Action;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
@@ -41,7 +42,8 @@ public final class Deployment {
     private final Map<ConnectorSpec, DeploymentStep> steps = new LinkedHashMap<>();
 
     /** Plans the steps, has the worker validate each connector that would change, and says what will be read again. */
-    public Deployment(ConnectClient connect, List<ConnectorSpec> wanted, WorkerSetup setup, CommandOutput output) {
+    public Deployment(ConnectClient connect, List<ConnectorSpec> written, WorkerSetup setup, CommandOutput output) {
+        List<ConnectorSpec> wanted = ConnectorDefaults.fill(written, connect);
         this.setup = setup;
         passes = new PassPlan(setup, output);
         this.connect = connect;

@@ -1,13 +1,14 @@
 package dev.millrace.cli.check;
 
-import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.ConnectorFiles;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.preview.WorkerOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,7 +18,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "check", description = "Lists what would go wrong with these connectors, each with its remedy.")
@@ -25,20 +25,20 @@ public final class CheckCommand extends Subcommand {
     @Mixin
     private ConnectOptions worker = new ConnectOptions();
 
-    @Option(names = "--plugin-path", paramLabel = "FOLDER", description = "Holds other people's Connect plugins.")
-    private List<Path> pluginPath = new ArrayList<>();
+    @Mixin
+    private WorkerOptions plugins = new WorkerOptions();
 
     @Parameters(
             paramLabel = "FILE|SINK",
             description =
-                    "Connector files or folders. With --connect, the worker validates them; or name a sink there.")
+                    "Connector files or folders, by default connectors. With --connect, the worker validates them; or name a sink there.")
     private List<Path> arguments = new ArrayList<>();
 
     @Override
     public Integer call() {
         Optional<ConnectClient> connect = worker.open();
         List<ConnectorSpec> connectors = connectors(connect);
-        List<Finding> findings = new PipelineChecker(connectors, pluginPath, connect).run();
+        List<Finding> findings = new PipelineChecker(connectors, plugins.setup(), connect).run();
         List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
         boolean isSound = findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.NOTE);
         output.result(Map.of("checked", names, "findings", findings), out -> {
@@ -51,16 +51,15 @@ public final class CheckCommand extends Subcommand {
     }
 
     private List<ConnectorSpec> connectors(Optional<ConnectClient> connect) {
-        if (connect.isEmpty() && arguments.isEmpty()) {
-            throw new CommandException("Give connector files, or --connect URL SINK.");
-        }
-        // Also with files, so that a worker that is down is an error and not a finding.
-        List<ConnectorSpec> deployed = connect.map(ConnectClient::connectors).orElse(List.of());
-        if (connect.isEmpty() || arguments.size() > 1 || arguments.stream().anyMatch(Files::exists)) {
-            return ConnectorFiles.read(arguments);
+        if (connect.isEmpty()) {
+            return ConnectorFiles.read(ConnectorFiles.orUsualFolder(arguments));
+        } else if (arguments.size() > 1 || arguments.stream().anyMatch(Files::exists)) {
+            return ConnectorDefaults.fill(ConnectorFiles.readAsWritten(arguments), connect.get());
         }
         Pipeline pipeline = Pipeline.among(
-                deployed, arguments.isEmpty() ? "" : arguments.get(0).toString(), connect);
+                connect.get().connectors(),
+                arguments.isEmpty() ? "" : arguments.get(0).toString(),
+                connect);
         return Stream.concat(pipeline.sources().stream(), Stream.of(pipeline.sink()))
                 .toList();
     }

@@ -12,7 +12,6 @@ import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.api.TableRows;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,9 +31,9 @@ final class PipelineChecker {
     private final ConnectorValidator validator;
     private final Set<Finding> findings = new LinkedHashSet<>();
 
-    PipelineChecker(List<ConnectorSpec> connectors, List<Path> pluginPath, Optional<ConnectClient> worker) {
+    PipelineChecker(List<ConnectorSpec> connectors, WorkerSetup setup, Optional<ConnectClient> worker) {
         this.connectors = connectors;
-        setup = new WorkerSetup(null, pluginPath);
+        this.setup = setup;
         validator = new ConnectorValidator(worker, setup);
     }
 

@@ -1,19 +1,11 @@
 package dev.millrace.cli.migrate;
 
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
-import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.pipeline.ConnectorDefaults;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.core.Json;
-import dev.millrace.core.MillraceConverter;
 import dev.millrace.sink.api.SinkContract;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,15 +16,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.common.config.ConfigValue;
 import org.apache.kafka.connect.connector.Connector;
-import org.apache.kafka.connect.sink.SinkConnector;
-import org.apache.kafka.connect.storage.StringConverter;
 
 /** A connector's file while it is built. The finished file has the converter and client settings of the examples. */
 final class ConnectorDraft {
-    private static final ObjectWriter PRETTY = Json.MAPPER.writer(new DefaultPrettyPrinter(
-            Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER)));
-    private static final String MESSAGE_BYTES = "25165824";
-
     private final String name;
     private final Connector plugin;
     private final Map<String, String> settings = new LinkedHashMap<>();
@@ -133,53 +119,12 @@ final class ConnectorDraft {
 
     /** Returns the body for {@code POST /connectors}. */
     ObjectNode body() {
-        Map<String, String> config = new LinkedHashMap<>(settings);
-        config.put("key.converter", MillraceConverter.class.getName());
-        config.put("value.converter", MillraceConverter.class.getName());
-        config.put("header.converter", StringConverter.class.getName());
-        if (plugin instanceof SinkConnector) {
-            config.put("consumer.override.isolation.level", "read_committed");
-            config.put("consumer.override.fetch.max.bytes", "8388608");
-            config.put("consumer.override.max.partition.fetch.bytes", "262144");
-            config.put("consumer.override.metadata.max.age.ms", "2000");
-        } else {
-            config.put("topic.creation.default.partitions", "-1");
-            config.put("topic.creation.default.replication.factor", "-1");
-            config.put("topic.creation.default.max.message.bytes", MESSAGE_BYTES);
-            config.put("producer.override.compression.type", "lz4");
-            config.put("producer.override.batch.size", "262144");
-            config.put("producer.override.linger.ms", "1");
-        }
-        config.put("producer.override.max.request.size", MESSAGE_BYTES);
+        Map<String, String> config =
+                new LinkedHashMap<>(ConnectorDefaults.fill(List.of(new ConnectorSpec(name, settings)))
+                        .get(0)
+                        .settings());
+        config.remove("name");
         ObjectNode body = Json.MAPPER.createObjectNode().put("name", name).putPOJO("config", config);
         return offsets.isEmpty() ? body : body.set("initial_offsets", offsets);
-    }
-
-    /** Only the owner can read the files, which hold passwords. If one exists, none is written without {@code replace}. */
-    static List<Path> writeAll(Path folder, List<ConnectorDraft> connectors, boolean replace) throws IOException {
-        List<Path> files = connectors.stream()
-                .map(connector -> folder.resolve(connector.name() + ".json"))
-                .toList();
-        for (Path file : files) {
-            if (!replace && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
-                throw new CommandException(
-                        file + " exists. Choose another --out or --name, or replace it with --force.");
-            }
-        }
-        if (Files.isRegularFile(folder)) {
-            throw new CommandException(folder + " is a file. Give --out a folder.");
-        }
-        for (int i = 0; i < files.size(); i++) {
-            // A temporary file is private from the start, and stays so when it is moved over an existing file.
-            Path draft = Files.createTempFile(Files.createDirectories(folder), ".import", ".tmp");
-            try {
-                Files.writeString(
-                        draft, PRETTY.writeValueAsString(connectors.get(i).body()) + "\n");
-                Files.move(draft, files.get(i), StandardCopyOption.REPLACE_EXISTING);
-            } finally {
-                Files.deleteIfExists(draft);
-            }
-        }
-        return files;
     }
 }

@@ -4,11 +4,16 @@ import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.migrate.ImportReport.Note;
 import dev.millrace.cli.migrate.ImportReport.Sort;
+import dev.millrace.cli.pipeline.ConnectorFiles;
+import dev.millrace.cli.pipeline.JsonFile;
+import dev.millrace.cli.pipeline.NewFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,7 +34,7 @@ public final class ImportCommand extends Subcommand {
     private Path file = Path.of("");
 
     @Option(names = "--out", paramLabel = "FOLDER", description = "Where the files go. Default: connectors.")
-    private Path folder = Path.of("connectors");
+    private Path folder = Path.of(ConnectorFiles.FOLDER);
 
     @Option(names = "--name", description = "Starts the names of connectors and topics. Default: the tool's name.")
     private @Nullable String name;
@@ -72,7 +77,9 @@ public final class ImportCommand extends Subcommand {
                     .forEach(key -> report.add(Sort.NOT_CARRIED, top, key, connector.name() + remedy));
         }
         List<Note> notes = report.finish();
-        List<Path> files = ConnectorDraft.writeAll(folder, connectors, force);
+        Map<String, String> texts = new LinkedHashMap<>();
+        connectors.forEach(connector -> texts.put(connector.name() + ".json", JsonFile.format(connector.body())));
+        List<Path> files = NewFiles.write(folder, texts, force);
         output.result(new Result(files.stream().map(Path::toString).toList(), notes), out -> print(files, notes, out));
         boolean complete = !files.isEmpty() && notes.stream().noneMatch(note -> note.sort() == Sort.NOT_CARRIED);
         return complete ? ExitStatus.GOOD : ExitStatus.FINDING;

@@ -53,7 +53,7 @@ public final class ConnectOptions {
         ConnectHttp http = new ConnectHttp(address, login, truststore.strip(), keystore.strip(), storePassword);
         String byDefault = System.getenv().getOrDefault(TRUST, "").strip();
         List<Path> files = trusted.isEmpty() && !byDefault.isEmpty() ? List.of(Path.of(byDefault)) : trusted;
-        return Optional.of(new ConnectClient(http, new TrustedFiles(ConnectorFiles.read(files))));
+        return Optional.of(new ConnectClient(http, new TrustedFiles(ConnectorFiles.readAsWritten(files))));
     }
 
     public ConnectClient require() {

@@ -11,16 +11,34 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads connector files: bodies for {@code POST /connectors}, or the settings alone. */
 public final class ConnectorFiles {
+    /** Where {@code init} and {@code import} write, and where the other commands look if they are given no file. */
+    public static final String FOLDER = "connectors";
+
     private static final String OFFSETS = "initial_offsets";
 
     private ConnectorFiles() {}
 
-    /** A folder stands for its {@code *.json} files. */
+    /** Returns the paths, or the usual folder if there are none. */
+    public static List<Path> orUsualFolder(List<Path> paths) {
+        if (paths.isEmpty() && !Files.isDirectory(Path.of(FOLDER))) {
+            throw new CommandException("There is no folder " + FOLDER
+                    + " here. Name your connector files, or write some with millrace init.");
+        }
+        return paths.isEmpty() ? List.of(Path.of(FOLDER)) : paths;
+    }
+
+    /** Reads the files, and fills in the {@link ConnectorDefaults}. */
     public static List<ConnectorSpec> read(List<Path> paths) {
+        return ConnectorDefaults.fill(readAsWritten(paths));
+    }
+
+    /** A folder stands for its {@code *.json} files. */
+    public static List<ConnectorSpec> readAsWritten(List<Path> paths) {
         List<ConnectorSpec> definitions = new ArrayList<>();
         Map<String, Path> origins = new HashMap<>();
         for (Path file :
@@ -36,7 +54,7 @@ public final class ConnectorFiles {
     }
 
     /** A connector without a name takes its file's. */
-    public static ConnectorSpec read(Path file) {
+    static ConnectorSpec read(Path file) {
         JsonNode content = JsonFile.read(file);
         boolean wrapped = content.path("config").isObject();
         Map<String, String> settings = settings(wrapped ? content.path("config") : content);
@@ -64,7 +82,16 @@ public final class ConnectorFiles {
         }
         String fileName = String.valueOf(file.getFileName()).replaceFirst("(?i)\\.json$", "");
         List<ConnectClient.Offset> offsets = offsets(file, content.path(OFFSETS));
-        return new ConnectorSpec(name.isEmpty() ? fileName : name, settings, offsets, Optional.empty());
+        ConnectorSpec connector =
+                new ConnectorSpec(name.isEmpty() ? fileName : name, settings, offsets, Optional.empty());
+        return connector.with(declinedDefaults(connector, wrapped ? content.path("config") : content));
+    }
+
+    /** A null declines a default. It becomes an empty value, which lasts until the defaults are filled in. */
+    private static Map<String, String> declinedDefaults(ConnectorSpec connector, JsonNode config) {
+        return ConnectorDefaults.of(connector).keySet().stream()
+                .filter(setting -> config.path(setting).isNull())
+                .collect(Collectors.toMap(setting -> setting, setting -> ""));
     }
 
     private static List<ConnectClient.Offset> offsets(Path file, JsonNode list) {

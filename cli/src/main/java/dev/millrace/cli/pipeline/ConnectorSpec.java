@@ -73,7 +73,11 @@ public record ConnectorSpec(
     public ConnectorSpec with(Map<String, String> changes) {
         Map<String, String> changed = new LinkedHashMap<>(settings);
         changed.putAll(changes);
-        return new ConnectorSpec(name, changed, initialOffsets, distrust);
+        return withOnly(changed);
+    }
+
+    ConnectorSpec withOnly(Map<String, String> others) {
+        return new ConnectorSpec(name, others, initialOffsets, distrust);
     }
 
     /** Throws unless the settings are trusted. {@code need} says what they ask of this machine. */

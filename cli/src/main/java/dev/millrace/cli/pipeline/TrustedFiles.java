@@ -56,7 +56,15 @@ record TrustedFiles(List<ConnectorSpec> files) {
         String value = deployed.settings().get(setting);
         boolean mayDiffer =
                 isWorkersOwn(setting) || COMMANDS_OWN.matcher(setting).matches();
-        return Objects.equals(value, file.settings().get(setting))
+        String written = file.settings().get(setting);
+        boolean isFilledIn = written == null
+                && Objects.equals(value, ConnectorDefaults.of(file).get(setting));
+        boolean isDeclined = "".equals(written)
+                && value == null
+                && ConnectorDefaults.of(file).containsKey(setting);
+        return Objects.equals(value, written)
+                || isFilledIn
+                || isDeclined
                 || (mayDiffer && (value == null || !value.contains("${")));
     }
 }

@@ -7,6 +7,8 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.RunAccess;
 import dev.millrace.cli.pipeline.SecretPlaceholders;
 import dev.millrace.cli.pipeline.Waiting;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ import org.apache.kafka.connect.runtime.Connect;
 /** A distributed Connect worker in this process, with our plugins from the class path. */
 final class EmbeddedWorker implements AutoCloseable {
     private static final Duration STARTUP = Duration.ofMinutes(5);
+    private static final String CONVERTER = JsonConverter.class.getName();
     private static final String REST_TLS = "listeners.https.ssl.";
 
     private final Connect<?> worker;
@@ -31,8 +34,8 @@ final class EmbeddedWorker implements AutoCloseable {
                 entry(REST_TLS + "client.auth", "required"),
                 entry(REST_TLS + "key.password", AccessFiles.STORE_PASSWORD),
                 entry("plugin.discovery", "service_load"),
-                entry("key.converter", JsonConverter.class.getName()),
-                entry("value.converter", JsonConverter.class.getName()),
+                entry("key.converter", CONVERTER),
+                entry("value.converter", CONVERTER),
                 entry("offset.flush.interval.ms", "1000"),
                 entry("offset.storage.partitions", "1"),
                 entry("status.storage.partitions", "1"),
@@ -68,6 +71,13 @@ final class EmbeddedWorker implements AutoCloseable {
             worker.stop();
             throw new CommandException("The worker has not started in five minutes. See the log.");
         }
+    }
+
+    /** Writes the worker's own converters into a file that suits {@code --worker-config}. */
+    static Path writeConverters(RunAccess access) throws IOException {
+        return Files.writeString(
+                access.folder().resolve("worker.properties"),
+                "key.converter=" + CONVERTER + "\nvalue.converter=" + CONVERTER + "\n");
     }
 
     /** The tasks commit their offsets as they stop. */

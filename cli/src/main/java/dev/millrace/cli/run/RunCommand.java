@@ -1,6 +1,5 @@
 package dev.millrace.cli.run;
 
-import static java.util.stream.Collectors.toMap;
 import static org.apache.kafka.common.utils.internals.Exit.setExitProcedure;
 import static org.apache.kafka.common.utils.internals.Exit.setHaltProcedure;
 import static org.apache.kafka.common.utils.internals.Exit.setShutdownHookAdder;
@@ -45,14 +44,13 @@ public final class RunCommand extends Subcommand {
     @Option(names = "--plugin-path", paramLabel = "FOLDER", description = "Holds other people's Connect plugins.")
     private List<Path> pluginPath = new ArrayList<>();
 
-    @Parameters(arity = "1..*", paramLabel = "FILE", description = "Connector files, or folders of them.")
+    @Parameters(paramLabel = "FILE", description = "Connector files, or folders of them. Default: connectors.")
     private List<Path> files = new ArrayList<>();
 
     @Override
     @SuppressWarnings("try") // The broker and the worker serve by being open.
     public Integer call() throws IOException, GeneralSecurityException, InterruptedException {
-        List<ConnectorSpec> wanted =
-                ConnectorFiles.read(files).stream().map(RunCommand::onOneBroker).toList();
+        List<ConnectorSpec> wanted = ConnectorFiles.readAsWritten(ConnectorFiles.orUsualFolder(files));
         wanted.forEach(ConnectorSpec::resolved); // A missing secret shows before the servers start.
         try (StateFolder folder = new StateFolder(state);
                 PublicPort publicPort = new PublicPort(port)) {
@@ -94,22 +92,11 @@ public final class RunCommand extends Subcommand {
         }
     }
 
-    /** Files that are written for a cluster ask for replicas, which one broker cannot have. */
-    private static ConnectorSpec onOneBroker(ConnectorSpec connector) {
-        Map<String, String> single = connector.settings().keySet().stream()
-                .filter(name -> name.matches("topic\\.creation\\..*\\.(replication\\.factor|min\\.insync\\.replicas)"))
-                .filter(name -> !connector.text(name).equals("-1")) // The broker's default.
-                .collect(toMap(name -> name, name -> "1"));
-        return connector.settings().containsKey("errors.deadletterqueue.topic.name")
-                ? connector.with(Map.of("errors.deadletterqueue.topic.replication.factor", "1"))
-                : connector.with(single);
-    }
-
     private void serve(ConnectClient connect, RunAccess access, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
             throws InterruptedException, IOException {
         String kafka = access.kafka();
         try {
-            List<DeploymentStep> steps = deploy(connect, wanted);
+            List<DeploymentStep> steps = deploy(connect, access, wanted);
             output.result(Map.of("connect", connect.url(), "kafka", kafka, "steps", steps), out -> {
                 steps.forEach(out::println);
                 out.println("Connect is at " + connect.url() + " and Kafka at " + kafka + ". Ctrl-C stops.");
@@ -124,9 +111,11 @@ public final class RunCommand extends Subcommand {
         output.note("Stopping.");
     }
 
-    private List<DeploymentStep> deploy(ConnectClient connect, List<ConnectorSpec> wanted) {
+    private List<DeploymentStep> deploy(ConnectClient connect, RunAccess access, List<ConnectorSpec> wanted)
+            throws IOException {
         List<String> names = wanted.stream().map(ConnectorSpec::name).toList();
-        Deployment deployment = new Deployment(connect, wanted, new WorkerSetup(null, pluginPath), output);
+        WorkerSetup setup = new WorkerSetup(EmbeddedWorker.writeConverters(access), pluginPath);
+        Deployment deployment = new Deployment(connect, wanted, setup, output);
         List<DeploymentStep> steps = new ArrayList<>();
         for (ConnectorSpec present : connect.connectors()) {
             if (!names.contains(present.name())) {

@@ -7,6 +7,7 @@ import dev.millrace.cli.Shop;
 import dev.millrace.testbed.Search;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -17,6 +18,8 @@ class ApplyIT {
     @Test
     void changesAllOrNothingAndOnlyWhatDiffers() {
         try (Shop shop = new Shop("applied", 10)) {
+            Stream.of(shop.source, shop.sink)
+                    .forEach(file -> file.keySet().removeIf(name -> name.matches(".*\\.(converter|override\\..*)")));
             shop.sink.put("batch.size", "many");
             assertThat(apply(shop).expect(2).err()).contains("applied-sink: batch.size: ", "no connector was changed");
             shop.sink.remove("batch.size");
@@ -30,6 +33,11 @@ class ApplyIT {
 
             apply(shop).expect(0);
             shop.awaitMirror();
+            assertThat(shop.stack
+                            .worker()
+                            .request("GET", "/connectors/applied-sink/config")
+                            .toString())
+                    .contains("MillraceConverter", "read_committed");
 
             shop.stack.worker().request("PATCH", "/connectors/applied-source/config", "{\"reread.id\": \"1\"}");
             shop.sink.put("linger.ms", "5");

@@ -35,7 +35,9 @@ class CheckIT {
                 "snapshot.mdoe",
                 "initial",
                 "producer.batch.size",
-                shop.source.remove("producer.override.batch.size"),
+                "262144",
+                "producer.override.batch.size",
+                "16384",
                 "producer.override.linger.ms",
                 "soon"));
         shop.sink.putAll(Map.of(

@@ -74,10 +74,11 @@ class RunIT {
                     .hasLineCount(1);
             shop.awaitMirror();
             shop.awaitMirror("ran-copy");
-            assertThat(Cli.run("apply", "--dry-run", "--connect", first.url(), extra)
+            assertThat(Cli.run("apply", "--dry-run", "--connect", first.url(), files)
                             .expect(0)
-                            .out())
-                    .isEqualToIgnoringNewLines("copy: keep");
+                            .out()
+                            .lines())
+                    .containsExactly("ran-source: keep", "copy: keep", "ran-sink: keep");
             assertOnlyTheOwnerGetsIn(first, state);
             assertThat(first.stop()).as(first.output()).isZero();
         }

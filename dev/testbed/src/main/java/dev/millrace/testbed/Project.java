@@ -103,6 +103,14 @@ public final class Project {
         Json.parse(attempt("read " + file, () -> Files.readString(file)))
                 .path("config")
                 .forEachEntry((key, value) -> settings.put(key, value.asText()));
+        if (!settings.containsKey("value.converter")) {
+            // The command would fill these in, and its tests hold them equal to those of the complete examples.
+            example(settings.containsKey("connection.url") ? "elasticsearch-sink.json" : "mysql-source.json")
+                    .entrySet()
+                    .stream()
+                    .filter(setting -> setting.getKey().matches(".*\\.(converter|(override|creation)\\..*)"))
+                    .forEach(setting -> settings.put(setting.getKey(), setting.getValue()));
+        }
         settings.replaceAll((key, value) -> value.endsWith(".sql")
                 ? attempt("read " + value, () -> Files.readString(file.resolveSibling(value)))
                 : value);
