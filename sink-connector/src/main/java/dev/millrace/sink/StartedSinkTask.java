@@ -31,6 +31,7 @@ final class StartedSinkTask implements AutoCloseable {
     private static final Duration SHORT_WAIT = Duration.ofMillis(500);
     private static final Duration REVOKE_WAIT = Duration.ofSeconds(20);
     private static final long POLL_TIMEOUT_MILLIS = 100;
+    private static final long PROMPT_TIMEOUT_MILLIS = 25;
     private static final long NOTICE_TIMEOUT_MILLIS = 500;
 
     private final SinkTaskContext context;
@@ -44,6 +45,7 @@ final class StartedSinkTask implements AutoCloseable {
     private final WriterPool writers;
     private final SinkCore core;
     private final Set<TopicPartition> paused = new HashSet<>();
+    private final PromptCommits promptCommits = new PromptCommits();
     private boolean isWatching;
     /** After a failure, nothing more is committed. */
     private @Nullable RuntimeException failure;
@@ -87,7 +89,13 @@ final class StartedSinkTask implements AutoCloseable {
             core.put(records);
             throttle(writers.await(scheduler::hasRoom, SHORT_WAIT));
         });
-        if (!paused.isEmpty() || !core.isIdle()) {
+        promptCommits.note(records);
+        if (promptCommits.request(steadyMillis())) {
+            context.requestCommit();
+        }
+        if (promptCommits.isOwed()) {
+            context.timeout(PROMPT_TIMEOUT_MILLIS);
+        } else if (!paused.isEmpty() || !core.isIdle()) {
             // An idle worker would not call again before its next commit.
             context.timeout(POLL_TIMEOUT_MILLIS);
         } else if (isWatching || store.isWatching()) {
@@ -99,10 +107,12 @@ final class StartedSinkTask implements AutoCloseable {
         if (failure != null) {
             return Map.of();
         }
-        writers.await(() -> scheduler.flowingBytes() == 0, SHORT_WAIT);
+        Duration wait = promptCommits.isRequested() ? Duration.ZERO : SHORT_WAIT;
+        boolean coversAll = writers.await(() -> scheduler.flowingBytes() == 0, wait);
+        promptCommits.committing(coversAll, consumed.size(), steadyMillis());
         try {
             Map<TopicPartition, OffsetAndMetadata> offsets = core.committable(consumed);
-            if (!core.isIdle()) {
+            if (!core.isIdle() && !promptCommits.isOwed()) {
                 context.timeout(POLL_TIMEOUT_MILLIS);
             }
             return offsets;
@@ -147,6 +157,10 @@ final class StartedSinkTask implements AutoCloseable {
                 }
             }
         }
+    }
+
+    private static long steadyMillis() {
+        return System.nanoTime() / 1_000_000;
     }
 
     private void runOrFailForGood(Runnable step) {

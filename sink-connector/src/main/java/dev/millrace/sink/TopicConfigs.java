@@ -1,5 +1,6 @@
 package dev.millrace.sink;
 
+import dev.millrace.core.WorkerClients;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -83,9 +84,7 @@ final class TopicConfigs implements TopicCompaction, AutoCloseable {
 
     private Admin admin() throws ReflectiveOperationException {
         if (admin == null) {
-            Map<String, Object> settings = WorkerConsumer.settings(context);
-            settings.keySet().removeIf(name -> !name.matches(WorkerConsumer.CONNECTION_SETTINGS));
-            admin = Admin.create(settings);
+            admin = Admin.create(WorkerClients.connection(WorkerConsumer.settings(context)));
         }
         return admin;
     }

@@ -1,5 +1,6 @@
 package dev.millrace.sink;
 
+import dev.millrace.core.WorkerClients;
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,7 +17,6 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.AbstractConfig;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.WakeupException;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,6 @@ import org.slf4j.LoggerFactory;
  */
 final class WorkerConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(WorkerConsumer.class);
-    static final String CONNECTION_SETTINGS = "bootstrap\\.servers|client\\.dns\\.lookup|(security|ssl|sasl)\\..*";
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final Duration DEFAULT_SESSION = Duration.ofSeconds(45);
 
@@ -59,11 +58,7 @@ final class WorkerConsumer {
     /** Returns the consumer's settings, from the worker's own and from the connector's overrides. */
     static Map<String, Object> settings(SinkTaskContext context) throws ReflectiveOperationException {
         AbstractConfig worker = (AbstractConfig) field(field(context, "sinkTask"), "workerConfig");
-        Map<String, Object> settings = new HashMap<>(worker.originals());
-        settings.keySet().removeIf(name -> !name.matches(CONNECTION_SETTINGS));
-        settings.putAll(worker.originalsWithPrefix("consumer."));
-        settings.putAll(Utils.entriesWithPrefix(context.configs(), "consumer.override."));
-        return settings;
+        return WorkerClients.settings("consumer", worker.originals(), context.configs());
     }
 
     /** A runtime that hides the setting is taken to have Kafka's default. */

@@ -14,7 +14,9 @@ import dev.millrace.source.binlog.reread.Rereader;
 import dev.millrace.source.binlog.stream.BinlogReader;
 import dev.millrace.source.binlog.stream.KnownTables;
 import dev.millrace.source.binlog.stream.StreamSettings;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.SinkWatcher;
 import dev.millrace.source.emit.SourceRun;
 import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.source.emit.TaskThread;
@@ -37,7 +39,11 @@ final class BinlogRun extends SourceRun {
     private final List<TaskThread> threads;
     private @Nullable RuntimeException failure;
 
-    BinlogRun(String connector, BinlogSourceSettings settings, @Nullable BinlogCheckpoint stored) {
+    BinlogRun(
+            String connector,
+            BinlogSourceSettings settings,
+            @Nullable BinlogCheckpoint stored,
+            Map<String, Object> kafka) {
         super(new RecordEmitter(SourceTerms.MYSQL, settings.emit()), settings.batchRecords());
         inbox = new TaskInbox(settings.inboxBytes());
         StreamSettings stream = settings.stream();
@@ -56,11 +62,13 @@ final class BinlogRun extends SourceRun {
         Rereader rereader = new Rereader(stream.endpoint(), stream.columns(), inbox, findings);
         BinlogMetrics metrics = new BinlogMetrics(reader::contactMillis);
         LongSupplier steadyMillis = () -> System.nanoTime() / 1_000_000;
+        PassPacer pacer = new PassPacer(settings.passLagMillis(), steadyMillis);
         sequencer = new ChangeSequencer(
-                emitter, settings.rereads(), stored, rereader::submit, metrics, guard::stored, steadyMillis);
+                emitter, settings.rereads(), pacer, stored, rereader::submit, metrics, guard::stored, steadyMillis);
 
         bean = new MetricsBean("mysql-source", connector, 0, metrics);
         threads = List.of(
+                SinkWatcher.start(connector, pacer, kafka, inbox::fail),
                 new TaskThread("millrace-binlog-" + connector, reader::run, reader::abort, inbox::fail),
                 new TaskThread("millrace-reread-" + connector, rereader::run, rereader::abort, inbox::fail));
     }

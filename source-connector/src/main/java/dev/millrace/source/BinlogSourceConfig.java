@@ -9,6 +9,7 @@ import dev.millrace.core.SettingParsers;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.document.DocumentSettings;
 import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import org.apache.kafka.common.config.ConfigDef;
@@ -77,6 +78,7 @@ final class BinlogSourceConfig {
                         atLeast(0),
                         MEDIUM,
                         "Throttles loads and passes, over all tables together. 0 means no limit.");
+        PassPacer.define(settings);
         TableFilter.definePatterns(
                 settings, REREAD_TABLES, "Regular expressions over `db.table` for tables to read again, once.");
         settings.define(

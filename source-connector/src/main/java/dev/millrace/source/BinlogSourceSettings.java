@@ -7,6 +7,7 @@ import dev.millrace.source.binlog.stream.StreamSettings;
 import dev.millrace.source.document.DocumentCatalog;
 import dev.millrace.source.document.DocumentSettings;
 import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import java.time.Duration;
@@ -22,6 +23,7 @@ public record BinlogSourceSettings(
         StreamSettings stream,
         RereadSettings rereads,
         EmitSettings emit,
+        int passLagMillis,
         int inboxBytes,
         int batchRecords) {
     private static final long MAX_KEY_BYTES = 16 << 20;
@@ -68,6 +70,15 @@ public record BinlogSourceSettings(
         int inboxBytes = EmitSettings.inboxBytes(config);
         int batchRecords = config.getInt(BinlogSourceConfig.BATCH_RECORDS);
         return new BinlogSourceSettings(
-                filter, documents, allowsUnindexed, mode, stream, rereads, emit, inboxBytes, batchRecords);
+                filter,
+                documents,
+                allowsUnindexed,
+                mode,
+                stream,
+                rereads,
+                emit,
+                config.getInt(PassPacer.MAX_LAG),
+                inboxBytes,
+                batchRecords);
     }
 }

@@ -35,7 +35,8 @@ public final class MySqlSourceTask extends EmittingTask {
         if (!problems.isEmpty()) {
             throw new ConnectException(ServerProblem.report(problems));
         }
-        BinlogRun run = new BinlogRun(given.getOrDefault("name", settings.emit().topicPrefix()), settings, stored);
+        BinlogRun run = new BinlogRun(
+                given.getOrDefault("name", settings.emit().topicPrefix()), settings, stored, producerConnection());
         return loadsOnly ? new InitialLoad(settings.emit(), run) : run;
     }
 

@@ -7,6 +7,7 @@ import dev.millrace.testbed.Documents;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -34,7 +35,8 @@ class UpheavalsIT extends WithEachDatabase {
     @Test
     void aRunWithoutALoadCanBeBegunAgainFromItsFirstOffset() throws InterruptedException {
         mirror.settings.put("snapshot.mode", "no_data");
-        try (BinlogRun stalled = new BinlogRun(mirror.name(), BinlogSourceSettings.of(mirror.settings), null)) {
+        try (BinlogRun stalled =
+                new BinlogRun(mirror.name(), BinlogSourceSettings.of(mirror.settings), null, Map.of())) {
             while (stalled.firstOffsets().isEmpty()) {
                 stalled.poll(1);
             }

@@ -19,8 +19,8 @@ final class RecoverStage {
     }
 
     void measure() {
-        Race.Entry reload =
-                new IndexStages(rig).usualLoad(rig.options().confluent() == null ? Contender.MILLRACE : Contender.PEERS);
+        Race.Entry reload = new IndexStages(rig)
+                .usualLoad(rig.options().confluent() == null ? Contender.MILLRACE : Contender.PEERS);
         new Race(rig).run(List.of(reload));
         Contender side = Contender.MILLRACE;
         try (Dataset data = Dataset.create(

@@ -26,6 +26,7 @@ public abstract class EmittingTask extends SourceTask {
     private final LongSupplier nanos;
     private final Function<SourceTaskContext, SourceWorker> findWorker;
     private Map<String, String> settings = Map.of();
+    private Map<String, Object> producerConnection = Map.of();
     private int changesPerPoll;
     private @Nullable Run run;
     private volatile @Nullable StallFence fence;
@@ -59,6 +60,11 @@ public abstract class EmittingTask extends SourceTask {
 
     protected abstract Run begin(Map<String, String> settings, OffsetStorageReader offsets);
 
+    /** The address and the credentials with which the task's records reach Kafka. It is empty if they are hidden. */
+    protected final Map<String, Object> producerConnection() {
+        return producerConnection;
+    }
+
     @Override
     public final String version() {
         return MillraceVersion.CURRENT;
@@ -69,6 +75,7 @@ public abstract class EmittingTask extends SourceTask {
         this.settings = settings;
         SourceWorker worker = findWorker.apply(context);
         LOG.info("Running on {}", worker);
+        producerConnection = worker.producerConnection(settings);
         // A poll that may be a transaction must end where its offset does, so it takes all that is queued.
         changesPerPoll = worker.mode() == SourceWorker.Mode.AT_LEAST_ONCE ? CHANGES_PER_POLL : Integer.MAX_VALUE;
         OffsetStorageReader store = context.offsetStorageReader();

@@ -9,6 +9,6 @@ import org.apache.kafka.connect.storage.OffsetStorageReader;
 public final class MySqlPollingSourceTask extends EmittingTask {
     @Override
     protected Run begin(Map<String, String> settings, OffsetStorageReader offsets) {
-        return new PollingRun(MySqlPollSettings.of(settings), settings, offsets);
+        return new PollingRun(MySqlPollSettings.of(settings), settings, offsets, producerConnection());
     }
 }

@@ -10,8 +10,10 @@ import dev.millrace.source.binlog.change.TaskMessage.BinlogBatch;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.SendReceipt;
 import dev.millrace.source.emit.SourcePartition;
 import dev.millrace.source.emit.SweepSender;
 import dev.millrace.source.mysql.connection.TableId;
@@ -49,10 +51,23 @@ public final class ChangeSequencer {
     private @Nullable BinlogCheckpoint latest;
     private long serverAheadMillis;
 
+    /** Makes one whose passes are not paced. */
+    public ChangeSequencer(
+            RecordEmitter emitter,
+            RereadSettings rereadSettings,
+            @Nullable BinlogCheckpoint stored,
+            Consumer<ReadRequest> reader,
+            BinlogMetrics metrics,
+            Supplier<String> hiddenColumns,
+            LongSupplier millis) {
+        this(emitter, rereadSettings, new PassPacer(0, millis), stored, reader, metrics, hiddenColumns, millis);
+    }
+
     /** {@code millis} is a steady clock, and each checkpoint stores what {@code hiddenColumns} gives then. */
     public ChangeSequencer(
             RecordEmitter emitter,
             RereadSettings rereadSettings,
+            PassPacer pacer,
             @Nullable BinlogCheckpoint stored,
             Consumer<ReadRequest> reader,
             BinlogMetrics metrics,
@@ -71,7 +86,7 @@ public final class ChangeSequencer {
 
         sweeps = new SweepSender<>(emitter, state -> partition, states::markChanged, this::repartitioned);
 
-        queue = new RereadQueue(rereadSettings, sweeps, metrics);
+        queue = new RereadQueue(rereadSettings, pacer, sweeps, metrics);
         rereads = new RereadCoordinator(queue, reader, millis);
         states.all().forEach(sweeps::resume);
         states.all().forEach(queue::update);
@@ -91,7 +106,7 @@ public final class ChangeSequencer {
             metrics.reachedCommit(batch.commitMillis() == 0 ? 0 : batch.commitMillis() - serverAheadMillis);
         } else if (message instanceof TaskMessage.Answer answer) {
             Moment now = Moment.outsideTheLog(System.currentTimeMillis() + serverAheadMillis);
-            rereads.accept(answer, (state, rows) -> emit(state, state.table(), now, rows));
+            rereads.accept(answer, (state, rows, then) -> emit(state, state.table(), now, rows, then));
         }
         if (place != null) {
             rereads.advance(place.barrier(), emitter.nextSeq());
@@ -144,7 +159,7 @@ public final class ChangeSequencer {
     private void apply(BinlogItem item) {
         if (item instanceof BinlogItem.Changes rows) {
             TableState state = states.of(rows.table().id());
-            emit(state, rows.table(), rows.moment(), rows.changes());
+            emit(state, rows.table(), rows.moment(), rows.changes(), receipt -> {});
             rereads.supersede(state, rows.changes());
         } else if (item instanceof BinlogItem.StaleKeys stale) {
             states.existing(stale.tableId()).ifPresent(state -> queue.addKeys(state, stale.keys(), stale.reason()));
@@ -229,8 +244,18 @@ public final class ChangeSequencer {
         }
     }
 
-    private void emit(TableState state, Relation table, Moment moment, List<KeyedChange> changes) {
-        emitter.changes(partition, table.topicSchema(), moment, changes, receipt -> sweeps.note(state, receipt));
+    private void emit(
+            TableState state,
+            Relation table,
+            Moment moment,
+            List<KeyedChange> changes,
+            Consumer<SendReceipt> whenAcknowledged) {
+        emitter.changes(
+                partition,
+                table.topicSchema(),
+                moment,
+                changes,
+                whenAcknowledged.andThen(receipt -> sweeps.note(state, receipt)));
         metrics.emitted(state.id, changes.size());
     }
 }

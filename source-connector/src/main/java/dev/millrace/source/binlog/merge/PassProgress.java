@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
  * @param below the next seq when the pass began; a document that is still older at its end has no row
  * @param fingerprint identifies the table schema that the cursor belongs to
  * @param cursor null until the first chunk has been emitted
+ * @param isLoad whether it is the table's first load, which is not paced
  */
 public record PassProgress(
-        long below, long fingerprint, @Nullable String cursor) {}
+        long below, long fingerprint, @Nullable String cursor, boolean isLoad) {
+    PassProgress at(long newFingerprint, @Nullable String newCursor) {
+        return new PassProgress(below, newFingerprint, newCursor, isLoad);
+    }
+}

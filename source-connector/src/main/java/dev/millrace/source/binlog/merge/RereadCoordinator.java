@@ -7,10 +7,10 @@ import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.emit.KeyedChange;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.SendReceipt;
 import dev.millrace.source.emit.TableTrouble;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +21,10 @@ final class RereadCoordinator {
     private final Consumer<ReadRequest> reader;
     private final LongSupplier millis;
     private @Nullable InFlightRead inFlight;
+
+    interface RowEmitter {
+        void emit(TableState state, List<KeyedChange> changes, Consumer<SendReceipt> whenAcknowledged);
+    }
 
     RereadCoordinator(RereadQueue queue, Consumer<ReadRequest> reader, LongSupplier millis) {
         this.queue = queue;
@@ -61,7 +65,7 @@ final class RereadCoordinator {
         queue.update(state);
     }
 
-    void accept(TaskMessage.Answer answer, BiConsumer<TableState, List<KeyedChange>> emit) {
+    void accept(TaskMessage.Answer answer, RowEmitter emitter) {
         InFlightRead finished = Objects.requireNonNull(inFlight);
         TableState state = finished.state;
         inFlight = null;
@@ -69,7 +73,8 @@ final class RereadCoordinator {
         List<RowKey> keysLeft = null;
         if (answer instanceof Rows rows && !finished.isDiscarded()) {
             state.setTrouble(null);
-            emit.accept(state, finished.changes(rows));
+            List<KeyedChange> changes = finished.changes(rows);
+            emitter.emit(state, changes, queue.sending(finished, changes.size()));
             List<RowKey> unsettled = finished.unsettled(rows);
             state.queueKeys(unsettled, true);
             if (finished.recheck) {

@@ -5,7 +5,9 @@ import dev.millrace.source.binlog.change.CommitBarrier;
 import dev.millrace.source.binlog.change.ReadRequest;
 import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.change.TaskMessage;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.emit.RowKey;
+import dev.millrace.source.emit.SendReceipt;
 import dev.millrace.source.emit.SweepSender;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Decides what to re-read next. Tables take turns, and so do keys and chunks, so that nothing starves. */
@@ -21,13 +24,15 @@ final class RereadQueue {
     private final SweepSender<TableState> sweeps;
     private final BinlogMetrics metrics;
     private final Throttle throttle;
+    private final PassPacer pacer;
     private final Set<TableState> withKeys = new LinkedHashSet<>();
     private final Set<TableState> withPass = new LinkedHashSet<>();
     private boolean keysFirst;
     private long chunkAskedAt;
 
-    RereadQueue(RereadSettings settings, SweepSender<TableState> sweeps, BinlogMetrics metrics) {
+    RereadQueue(RereadSettings settings, PassPacer pacer, SweepSender<TableState> sweeps, BinlogMetrics metrics) {
         this.settings = settings;
+        this.pacer = pacer;
         this.sweeps = sweeps;
         this.metrics = metrics;
         throttle = new Throttle(settings.rowsPerSecond());
@@ -81,6 +86,12 @@ final class RereadQueue {
         return next;
     }
 
+    /** Tells the pacer of the rows that a read is about to emit, and returns what to call with their receipt. */
+    Consumer<SendReceipt> sending(InFlightRead read, int rows) {
+        boolean isPaced = read.read instanceof ReadRequest.OfChunk && !read.state.isLoading();
+        return isPaced ? pacer.sent(read.state.topic(), rows) : receipt -> {};
+    }
+
     /** Moves the table's pass past a chunk that was emitted. The last chunk queues the sweep. */
     void chunkDone(TableState state, TaskMessage.ChunkExtent chunk, int rows, long now) {
         long below = state.pass().below();
@@ -106,18 +117,24 @@ final class RereadQueue {
         if (now < throttle.readyAt()) {
             return Optional.empty();
         }
-        return takeTurn(withPass, state -> state.hasChunkDue(now), now).map(state -> {
-            if (!state.isInPass()) {
-                RereadReason reason = state.beginPass(nextSeq, now);
-                sweeps.beginPass(state, nextSeq, reason == RereadReason.REQUESTED, reason.explanation());
-                metrics.passBegan(state.id, reason);
-            }
-            chunkAskedAt = now;
-            int rows = throttle.batch(settings.chunkRows());
-            ReadRequest read =
-                    new ReadRequest.OfChunk(state.table(), barrier, state.pass().cursor(), rows);
-            return new InFlightRead(state, read, false);
-        });
+        return takeTurn(withPass, state -> state.hasChunkDue(now) && chunkRows(state) > 0, now)
+                .map(state -> {
+                    if (!state.isInPass()) {
+                        RereadReason reason = state.beginPass(nextSeq, now);
+                        sweeps.beginPass(state, nextSeq, reason == RereadReason.REQUESTED, reason.explanation());
+                        metrics.passBegan(state.id, reason);
+                    }
+                    chunkAskedAt = now;
+                    int rows = Math.max(1, chunkRows(state)); // The room may have shrunk since the table was chosen.
+                    ReadRequest read = new ReadRequest.OfChunk(
+                            state.table(), barrier, state.pass().cursor(), rows);
+                    return new InFlightRead(state, read, false);
+                });
+    }
+
+    private int chunkRows(TableState state) {
+        int most = throttle.batch(settings.chunkRows());
+        return state.isLoading() ? most : pacer.room(state.topic(), most);
     }
 
     /** Finds the first table that is due, and moves it to the end of the queue. */

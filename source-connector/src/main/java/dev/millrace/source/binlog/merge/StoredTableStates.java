@@ -96,7 +96,8 @@ public final class StoredTableStates {
             json.putObject("pass")
                     .put("below", pass.below())
                     .put("layout", pass.fingerprint())
-                    .put("cursor", pass.cursor());
+                    .put("cursor", pass.cursor())
+                    .put("load", pass.isLoad());
         }
         if (table.sweepBelow() != 0) {
             json.put("sweep", table.sweepBelow());
@@ -124,7 +125,8 @@ public final class StoredTableStates {
                         ? new PassProgress(
                                 pass.path("below").longValue(),
                                 pass.path("layout").longValue(),
-                                pass.path("cursor").textValue())
+                                pass.path("cursor").textValue(),
+                                pass.path("load").asBoolean())
                         : null,
                 json.path("sweep").longValue(),
                 json.path("sweeps").asText(),

@@ -61,7 +61,7 @@ final class TableState extends SweptTable {
         trouble = null;
         if (pass != null) {
             boolean cursorHolds = !rowsChanged || pass.fingerprint() == fingerprint;
-            pass = cursorHolds ? new PassProgress(pass.below(), fingerprint, pass.cursor()) : null;
+            pass = cursorHolds ? pass.at(fingerprint, pass.cursor()) : null;
         }
         if (rowsChanged) {
             forgetKeys();
@@ -117,13 +117,13 @@ final class TableState extends SweptTable {
         RereadReason reason = Objects.requireNonNull(wanted);
         timer.passBegan(reason, now);
         wanted = null;
-        pass = new PassProgress(nextSeq, fingerprint, null);
+        pass = new PassProgress(nextSeq, fingerprint, null, reason == RereadReason.FIRST_LOAD);
         whenChanged.accept(this);
         return reason;
     }
 
     void advancePass(TaskMessage.ChunkExtent chunk) {
-        pass = chunk.last() ? null : new PassProgress(pass().below(), pass().fingerprint(), chunk.cursor());
+        pass = chunk.last() ? null : pass().at(pass().fingerprint(), chunk.cursor());
         whenChanged.accept(this);
     }
 
@@ -179,6 +179,15 @@ final class TableState extends SweptTable {
 
     boolean isInPass() {
         return pass != null;
+    }
+
+    /** Whether the pass that is running, or else the one that is queued, is the first load. */
+    boolean isLoading() {
+        return pass == null ? wanted == RereadReason.FIRST_LOAD : pass.isLoad();
+    }
+
+    String topic() {
+        return table().topicSchema().topic();
     }
 
     boolean hasChunkDue(long now) {

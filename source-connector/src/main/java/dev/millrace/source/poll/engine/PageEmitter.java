@@ -96,7 +96,7 @@ final class PageEmitter {
                     rows.topicSchema(),
                     Moment.outsideTheLog(serverMillis),
                     rows.changes(),
-                    receipt -> sweeps.note(table, receipt));
+                    rows.whenAcknowledged().andThen(receipt -> sweeps.note(table, receipt)));
             metrics.emitted(rows.name(), rows.changes().size());
         }
         if (rows.endsPass()) {

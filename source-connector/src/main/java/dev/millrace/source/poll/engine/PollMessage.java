@@ -1,10 +1,12 @@
 package dev.millrace.source.poll.engine;
 
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.SendReceipt;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TopicSchema;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** What the reading thread hands to the task's thread, in the order in which it was read. */
 sealed interface PollMessage {
@@ -21,8 +23,19 @@ sealed interface PollMessage {
             List<KeyedChange> changes,
             Map<String, Object> state,
             boolean beginsPass,
-            boolean endsPass)
-            implements PollMessage {}
+            boolean endsPass,
+            Consumer<SendReceipt> whenAcknowledged)
+            implements PollMessage {
+        Rows(
+                String name,
+                TopicSchema topicSchema,
+                List<KeyedChange> changes,
+                Map<String, Object> state,
+                boolean beginsPass,
+                boolean endsPass) {
+            this(name, topicSchema, changes, state, beginsPass, endsPass, receipt -> {});
+        }
+    }
 
     /** A new state for a table that cannot be read. */
     record State(String name, Map<String, Object> state) implements PollMessage {}

@@ -2,9 +2,12 @@ package dev.millrace.source.poll.engine;
 
 import dev.millrace.core.MetricsBean;
 import dev.millrace.core.Throttle;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.emit.RecordEmitter;
+import dev.millrace.source.emit.SinkWatcher;
 import dev.millrace.source.emit.SourceRun;
 import dev.millrace.source.emit.TaskThread;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -23,10 +26,11 @@ public final class PollingRun extends SourceRun {
     private final BlockingQueue<PollMessage> inbox = new ArrayBlockingQueue<>(QUEUED_PAGES);
     private final PageEmitter pages;
     private final MetricsBean bean;
-    private final TaskThread thread;
+    private final List<TaskThread> threads;
     private volatile @Nullable RuntimeException failure;
 
-    public PollingRun(PollingSource source, Map<String, String> given, OffsetStorageReader offsets) {
+    public PollingRun(
+            PollingSource source, Map<String, String> given, OffsetStorageReader offsets, Map<String, Object> kafka) {
         super(new RecordEmitter(source.kind().terms(), source.polling().emit), BATCH_RECORDS);
         PollingSettings settings = source.polling();
         String connector = given.getOrDefault("name", settings.topicPrefix());
@@ -39,10 +43,13 @@ public final class PollingRun extends SourceRun {
         PolledServer server = source.connect();
         Throttle loads = new Throttle(settings.loadRowsPerSecond);
         Throttle passes = new Throttle(settings.passRowsPerSecond);
-        var shared = new TablePoller.Shared(server, settings, loads, passes, inbox, metrics);
-        String threadName = "millrace-poll-" + connector + "-" + share.task();
+        PassPacer pacer = new PassPacer(settings.passLagMillis, PollingRun::steadyMillis);
+        var shared = new TablePoller.Shared(server, settings, loads, passes, pacer, inbox, metrics);
+        String task = connector + "-" + share.task();
         PollLoop loop = new PollLoop(shared, share, tableList);
-        thread = new TaskThread(threadName, loop::run, server::abort, cause -> failure = cause);
+        threads = List.of(
+                SinkWatcher.start(task, pacer, kafka, cause -> failure = cause),
+                new TaskThread("millrace-poll-" + task, loop::run, server::abort, cause -> failure = cause));
     }
 
     static long steadyMillis() {
@@ -83,7 +90,7 @@ public final class PollingRun extends SourceRun {
 
     @Override
     public void close() {
-        thread.close();
+        threads.forEach(TaskThread::close);
         bean.close();
         emitter.rowsPerhapsTooLarge().forEach(LOG::warn);
     }

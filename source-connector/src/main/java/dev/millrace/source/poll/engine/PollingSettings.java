@@ -11,6 +11,7 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.source.emit.EmitSettings;
+import dev.millrace.source.emit.PassPacer;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -40,6 +41,7 @@ public final class PollingSettings {
     final PollSchedule schedule;
     final long passIntervalMillis;
     final int passRowsPerSecond;
+    final int passLagMillis;
     final int loadRowsPerSecond;
     final int pageRows;
     /** Identifies the re-read that the settings ask for, or is "". */
@@ -57,6 +59,7 @@ public final class PollingSettings {
         schedule = cron.isEmpty() ? now -> intervalMillis : PollSchedule.cron(cron);
         passIntervalMillis = config.getLong(PASS_INTERVAL);
         passRowsPerSecond = config.getInt(PASS_RATE);
+        passLagMillis = config.getInt(PassPacer.MAX_LAG);
         loadRowsPerSecond = config.getInt(LOAD_RATE);
         pageRows = config.getInt(PAGE_ROWS);
         rereadTables = PatternList.of(config.text(REREAD_TABLES));
@@ -141,7 +144,7 @@ public final class PollingSettings {
                         "",
                         MEDIUM,
                         "Any text. Change it to ask for the same re-read again.");
-        return EmitSettings.define(settings);
+        return EmitSettings.define(PassPacer.define(settings));
     }
 
     public String topicPrefix() {

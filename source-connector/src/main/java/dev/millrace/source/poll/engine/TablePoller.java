@@ -3,7 +3,9 @@ package dev.millrace.source.poll.engine;
 import dev.millrace.core.Throttle;
 import dev.millrace.source.emit.Backoff;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.emit.RedefinedException;
+import dev.millrace.source.emit.SendReceipt;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
+import java.util.function.Consumer;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -24,13 +27,14 @@ import org.slf4j.LoggerFactory;
 /** Decides, on the reading thread, which page of one table or index is read next, and when. */
 final class TablePoller {
     private static final Logger LOG = LoggerFactory.getLogger(TablePoller.class);
-    /** The pause after a step of a pass that found nothing to read yet. */
+    /** The pause after a step of a pass that found nothing to read yet, or no room to send it. */
     private static final long PASS_PAUSE_MILLIS = 20;
 
     // No reader has one of these identities, so a table whose offset holds one is loaded again.
     private static final String REQUESTED = "requested";
     private static final String MISSING = "missing";
     private static final Throttle UNLIMITED = new Throttle(0);
+    private static final Consumer<SendReceipt> NOT_PACED = receipt -> {};
 
     private final String name;
     private final Shared shared;
@@ -207,7 +211,7 @@ final class TablePoller {
         polling = false;
         hasPolled = false;
         pollAt = Long.MIN_VALUE;
-        deliver(opened, List.of(), isLoad, false, true);
+        deliver(opened, List.of(), NOT_PACED, isLoad, false, true);
     }
 
     private static String whyLoaded(String storedIdentity) {
@@ -237,7 +241,7 @@ final class TablePoller {
         Step step = from.poll(throttle.batch(shared.settings().pageRows));
         noteRead(step, throttle, now);
         passes.count(passes.isLoading() && !hasPolled ? step.read() : 0);
-        deliver(from, step.changes(), false, false, false);
+        deliver(from, step.changes(), NOT_PACED, false, false, false);
         if (step.last()) {
             polling = false;
             hasPolled = true;
@@ -247,14 +251,22 @@ final class TablePoller {
                 from.beginPass();
                 passes.begin(false);
                 LOG.info("Reading all of {}, to find what polls cannot see", name);
-                deliver(from, List.of(), true, false, false);
+                deliver(from, List.of(), NOT_PACED, true, false, false);
             }
         }
     }
 
     private void pass(PageReader from, long now) throws InterruptedException {
         Throttle throttle = passThrottle();
-        Step step = from.pass(throttle.batch(shared.settings().pageRows));
+        String topic = from.topicSchema().topic();
+        int most = throttle.batch(shared.settings().pageRows);
+        boolean isPaced = !passes.isLoading();
+        int rows = isPaced ? shared.pacer().room(topic, most) : most;
+        if (rows == 0) {
+            passAt = now + PASS_PAUSE_MILLIS;
+            return;
+        }
+        Step step = from.pass(rows);
         noteRead(step, throttle, now);
         passes.count(step.read());
         passAt = step.read() == 0 ? now + PASS_PAUSE_MILLIS : now;
@@ -263,7 +275,9 @@ final class TablePoller {
             shared.metrics().passEnded(name);
             LOG.info("Finished reading {}, with {} rows", name, passes.rows());
         }
-        deliver(from, step.changes(), false, step.last(), false);
+        Consumer<SendReceipt> whenAcknowledged =
+                isPaced ? shared.pacer().sent(topic, step.changes().size()) : NOT_PACED;
+        deliver(from, step.changes(), whenAcknowledged, false, step.last(), false);
     }
 
     private void sweepAsGone() throws InterruptedException {
@@ -279,7 +293,12 @@ final class TablePoller {
     }
 
     private void deliver(
-            PageReader from, List<KeyedChange> changes, boolean beginsPass, boolean endsPass, boolean always)
+            PageReader from,
+            List<KeyedChange> changes,
+            Consumer<SendReceipt> whenAcknowledged,
+            boolean beginsPass,
+            boolean endsPass,
+            boolean always)
             throws InterruptedException {
         Map<String, Object> now = new LinkedHashMap<>(from.cursors());
         now.put(PollOffsets.IDENTITY, from.identity());
@@ -291,7 +310,9 @@ final class TablePoller {
         if (always || !changes.isEmpty() || !now.equals(state.fields())) {
             state = new StoredOffset(now);
             shared.metrics().passRows(name, passes.isRunning() ? passes.rows() : null);
-            shared.inbox().put(new PollMessage.Rows(name, from.topicSchema(), changes, now, beginsPass, endsPass));
+            shared.inbox()
+                    .put(new PollMessage.Rows(
+                            name, from.topicSchema(), changes, now, beginsPass, endsPass, whenAcknowledged));
         }
     }
 
@@ -309,6 +330,7 @@ final class TablePoller {
 
             Throttle loads,
             Throttle passes,
+            PassPacer pacer,
             BlockingQueue<PollMessage> inbox,
             PollingMetrics metrics) {}
 }

@@ -31,7 +31,7 @@ class BinlogOffsetsTest {
                     -5,
                     3,
                     RereadReason.STATEMENT,
-                    new PassProgress(100, -5, "[7]"),
+                    new PassProgress(100, -5, "[7]", false),
                     90,
                     "",
                     List.of(key("{\"id\":\"é\"}")),
@@ -139,8 +139,11 @@ class BinlogOffsetsTest {
     private static Map<TableId, StoredTableState> randomTables(Random random) {
         Map<TableId, StoredTableState> tables = new HashMap<>();
         for (int i = random.nextInt(6); i > 0; i--) {
-            PassProgress pass =
-                    new PassProgress(random.nextLong(), random.nextLong(), random.nextBoolean() ? null : text(random));
+            PassProgress pass = new PassProgress(
+                    random.nextLong(),
+                    random.nextLong(),
+                    random.nextBoolean() ? null : text(random),
+                    random.nextBoolean());
             tables.put(
                     new TableId(text(random), text(random)),
                     new StoredTableState(

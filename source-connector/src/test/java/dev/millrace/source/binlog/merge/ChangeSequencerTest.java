@@ -19,6 +19,7 @@ import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
+import dev.millrace.source.emit.PassPacer;
 import dev.millrace.source.emit.RecordEmitter;
 import dev.millrace.source.emit.SourceTerms;
 import dev.millrace.source.emit.TrackedRecord;
@@ -51,6 +52,7 @@ class ChangeSequencerTest {
     private RecordEmitter emitter;
     private ChangeSequencer sequencer;
     private long millis;
+    private long passLagMillis;
     private long position = 4;
 
     @Test
@@ -165,6 +167,33 @@ class ChangeSequencerTest {
     }
 
     @Test
+    void aPassWaitsUntilItsSinksAreKnownWhileKeysAreStillRead() {
+        passLagMillis = 400;
+        start(null, 0, NO_REQUEST);
+        log(new BinlogItem.StaleTable(ID, RereadReason.POSITION_LOST));
+
+        answer(new TaskMessage.ChunkExtent("1", false, -1), 1);
+        assertThat(reads).isEmpty();
+
+        log(new BinlogItem.StaleKeys(ID, List.of(ModelTables.key(1)), RereadReason.CASCADE));
+        assertThat(reads).singleElement().isInstanceOf(ReadRequest.OfKeys.class);
+    }
+
+    @Test
+    void aFirstLoadIsNotPacedEvenAfterARestart() {
+        passLagMillis = 400;
+        start(null, 0, NO_REQUEST);
+        log(new BinlogItem.StaleTable(ID, RereadReason.FIRST_LOAD));
+        List<SourceRecord> records = answer(new TaskMessage.ChunkExtent("1", false, -1), 1);
+        assertThat(reads).hasSize(1);
+
+        start(BinlogOffsets.parse(records.get(0).sourceOffset()), 0, NO_REQUEST);
+        answer(new TaskMessage.ChunkExtent("2", false, -1), 2);
+
+        assertThat(((ReadRequest.OfChunk) reads.element()).after()).isEqualTo("2");
+    }
+
+    @Test
     void aRequestIsActedOnOnce() {
         RereadRequest request = RereadRequest.of("", "{\" DB.T \": [{\"id\": 7}]}", "1");
 
@@ -250,6 +279,7 @@ class ChangeSequencerTest {
         sequencer = new ChangeSequencer(
                 emitter,
                 new RereadSettings(true, 100, rowsPerSecond, 10_000, 10_000, request),
+                new PassPacer(passLagMillis, () -> millis),
                 stored,
                 reads::add,
                 metrics,
