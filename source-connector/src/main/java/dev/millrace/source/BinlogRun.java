@@ -59,7 +59,8 @@ final class BinlogRun extends SourceRun {
                 table -> isNewRequest && request.asksForAllOf(table));
         BinlogPosition position = stored == null ? null : stored.position();
         BinlogReader reader = new BinlogReader(stream, inbox, findings, position, known);
-        Rereader rereader = new Rereader(stream.endpoint(), stream.columns(), inbox, findings);
+        Rereader rereader = new Rereader(
+                stream.endpoint(), stream.columns(), settings.readThreads(), settings.selectRows(), inbox, findings);
         BinlogMetrics metrics = new BinlogMetrics(reader::contactMillis);
         LongSupplier steadyMillis = () -> System.nanoTime() / 1_000_000;
         PassPacer pacer = new PassPacer(settings.passLagMillis(), steadyMillis);

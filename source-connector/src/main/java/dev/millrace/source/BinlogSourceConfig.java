@@ -21,6 +21,7 @@ import org.apache.kafka.common.config.ConfigDef.Validator;
 final class BinlogSourceConfig {
     static final String SNAPSHOT_MODE = "snapshot.mode";
     static final String CHUNK_ROWS = "incremental.snapshot.chunk.size";
+    static final String THREADS = "snapshot.max.threads";
     static final String ROWS_PER_SECOND = "snapshot.max.rows.per.second";
     static final String REREAD_TABLES = "reread.tables";
     static final String REREAD_KEYS = "reread.keys";
@@ -70,7 +71,15 @@ final class BinlogSourceConfig {
                         16_384,
                         between(1, 1_000_000),
                         LOW,
-                        "The most rows in one SELECT of a load or a pass. A chunk also ends at about 4 MB.")
+                        "The most rows in one SELECT of a load or a pass. It also ends at about 4 MB.")
+                .define(
+                        THREADS,
+                        ConfigDef.Type.INT,
+                        3,
+                        between(1, 64),
+                        MEDIUM,
+                        "The most SELECTs of a load or a pass that run at once, each on its own connection. More than"
+                                + " one run only while the task waits for MySQL.")
                 .define(
                         ROWS_PER_SECOND,
                         ConfigDef.Type.INT,

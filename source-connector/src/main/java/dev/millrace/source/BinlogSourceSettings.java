@@ -24,6 +24,8 @@ public record BinlogSourceSettings(
         RereadSettings rereads,
         EmitSettings emit,
         int passLagMillis,
+        int readThreads,
+        int selectRows,
         int inboxBytes,
         int batchRecords) {
     private static final long MAX_KEY_BYTES = 16 << 20;
@@ -55,9 +57,11 @@ public record BinlogSourceSettings(
                 Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
                 config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
                 config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER));
+        int threads = config.getInt(BinlogSourceConfig.THREADS);
+        int selectRows = config.getInt(BinlogSourceConfig.CHUNK_ROWS);
         RereadSettings rereads = new RereadSettings(
                 mode != SnapshotMode.NO_DATA,
-                config.getInt(BinlogSourceConfig.CHUNK_ROWS),
+                threads * selectRows,
                 config.getInt(BinlogSourceConfig.ROWS_PER_SECOND),
                 config.getLong(BinlogSourceConfig.REREAD_REST),
                 MAX_KEY_BYTES,
@@ -78,6 +82,8 @@ public record BinlogSourceSettings(
                 rereads,
                 emit,
                 config.getInt(PassPacer.MAX_LAG),
+                threads,
+                selectRows,
                 inboxBytes,
                 batchRecords);
     }

@@ -55,6 +55,15 @@ public final class DocumentReader {
         }
     }
 
+    /** Returns the cursor that lies so many roots after another, or null if no index leads to one. */
+    public @Nullable String cursorAfter(JoinedDocument document, @Nullable String after, int roots)
+            throws SQLException {
+        KeyedStatement statement = document.statement;
+        return statement == null
+                ? session.rows().cursorAfter(document.root, after, roots)
+                : session.rows().cursorAfter(statement, after, roots);
+    }
+
     public KeyLookupResult byKeys(JoinedDocument document, List<RowKey> keys, long maxBytes)
             throws SQLException, SchemaChangedException {
         KeyedStatement statement = document.statement;

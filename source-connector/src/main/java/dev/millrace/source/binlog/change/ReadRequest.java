@@ -12,7 +12,12 @@ public sealed interface ReadRequest {
     CommitBarrier barrier();
 
     record OfChunk(
-            Relation table, CommitBarrier barrier, @Nullable String after, int maxRows) implements ReadRequest {}
+            Relation table, CommitBarrier barrier, @Nullable String after, int maxRows) implements ReadRequest {
+        /** A part of the chunk, behind the same barrier. */
+        public OfChunk from(@Nullable String cursor, int rows) {
+            return new OfChunk(table, barrier, cursor, rows);
+        }
+    }
 
     record OfKeys(Relation table, CommitBarrier barrier, List<RowKey> keys) implements ReadRequest {
         public static final int MAX_KEYS = 1000;

@@ -6,6 +6,7 @@ import dev.millrace.source.binlog.change.TaskMessage.ChunkExtent;
 import dev.millrace.source.binlog.change.TaskMessage.KeysExtent;
 import dev.millrace.source.binlog.change.TaskMessage.Rows;
 import dev.millrace.source.binlog.change.TaskMessage.TooManyKeys;
+import dev.millrace.source.binlog.reread.SelectedRange.End;
 import dev.millrace.source.document.DocumentReader;
 import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.RowKey;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.kafka.connect.errors.DataException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * later.
  */
 final class RereadQuery {
-    private static final long MAX_BYTES = 4 << 20;
+    static final long MAX_BYTES = 4 << 20;
 
     private final ReadSession session;
     private final DocumentReader documents;
@@ -45,10 +47,6 @@ final class RereadQuery {
         documents = new DocumentReader(session);
     }
 
-    Answer rows(ReadRequest read) throws SQLException, SchemaChangedException {
-        return read instanceof ReadRequest.OfChunk chunk ? chunk(chunk) : keys((ReadRequest.OfKeys) read);
-    }
-
     /** Lists the tables that the read selects from.  */
     static List<TableId> tablesOf(ReadRequest read) {
         return read.table() instanceof JoinedDocument document
@@ -56,21 +54,58 @@ final class RereadQuery {
                 : List.of(read.table().id());
     }
 
-    private Rows chunk(ReadRequest.OfChunk read) throws SQLException, SchemaChangedException {
-        Chunk dirty = read.barrier().isExact() ? null : uncommitted(() -> next(read, null));
-        boolean bounded = dirty != null && !dirty.last();
-        String upTo = dirty != null && bounded ? dirty.cursor() : null;
-        Chunk clean = session.inTransaction(() -> next(read, upTo));
-        long tableRows = read.after() == null && !clean.last()
+    boolean isOnServerOf(ReadRequest read) throws SQLException {
+        return session.server().identity().equals(read.barrier().server().identity());
+    }
+
+    /** Selects a chunk's rows. With a bound it goes on to that as far as memory allows, since documents come in batches. */
+    SelectedRange range(ReadRequest.OfChunk read, @Nullable String upTo) throws SQLException, SchemaChangedException {
+        SelectedRange range = step(read, upTo);
+        while (upTo != null && range.end() == End.LIMIT && hasRoom(range, read.maxRows())) {
+            range = range.followedBy(
+                    step(read.from(range.cursor(), read.maxRows() - range.rows().size()), upTo));
+        }
+        return range;
+    }
+
+    /** Returns the cursor that lies so many rows after another, or null if there is none or it cannot be found. */
+    @Nullable
+    String cursorAfter(ReadRequest.OfChunk read, @Nullable String after, int rows) {
+        try {
+            return read.table() instanceof JoinedDocument document
+                    ? documents.cursorAfter(document, after, rows)
+                    : session.rows().cursorAfter((CapturedTable) read.table(), after, rows);
+        } catch (SQLException | DataException e) {
+            return null; // The read of the rows meets the same failure, and knows what it means.
+        }
+    }
+
+    Rows answer(ReadRequest.OfChunk read, SelectedRange range) throws SQLException {
+        boolean last = range.end() == End.TABLE;
+        long tableRows = read.after() == null && !last
                 ? session.estimateRows(
                         read.table() instanceof JoinedDocument document
                                 ? document.rootId()
                                 : read.table().id())
                 : -1;
-        return new Rows(
+        return new Rows(range.rows(), range.unsettled(), new ChunkExtent(range.cursor(), last, tableRows));
+    }
+
+    private static boolean hasRoom(SelectedRange range, int maxRows) {
+        return range.rows().size() < maxRows && range.bytes() < MAX_BYTES * 7 / 8;
+    }
+
+    private SelectedRange step(ReadRequest.OfChunk read, @Nullable String upTo)
+            throws SQLException, SchemaChangedException {
+        Chunk dirty = read.barrier().isExact() ? null : uncommitted(() -> next(read, upTo));
+        boolean isCutShort = dirty != null && !dirty.last();
+        String bound = dirty != null && isCutShort ? dirty.cursor() : upTo;
+        Chunk clean = session.inTransaction(() -> next(read, bound));
+        return new SelectedRange(
                 clean.rows(),
                 dirty == null ? List.of() : differing(dirty.rows(), clean.rows()),
-                new ChunkExtent(bounded && clean.last() ? upTo : clean.cursor(), clean.last() && !bounded, tableRows));
+                bound != null && clean.last() ? bound : clean.cursor(),
+                isCutShort || !clean.last() ? End.LIMIT : upTo == null ? End.TABLE : End.BOUND);
     }
 
     private Chunk next(ReadRequest.OfChunk read, @Nullable String upTo) throws SQLException, SchemaChangedException {
@@ -79,7 +114,7 @@ final class RereadQuery {
                 : session.rows().next((CapturedTable) read.table(), read.after(), upTo, read.maxRows(), MAX_BYTES);
     }
 
-    private Answer keys(ReadRequest.OfKeys read) throws SQLException, SchemaChangedException {
+    Answer keys(ReadRequest.OfKeys read) throws SQLException, SchemaChangedException {
         List<RowKey> wanted = read.table() instanceof JoinedDocument document
                 ? session.inTransaction(() -> documents.roots(document, read.keys()))
                         .orElse(null)

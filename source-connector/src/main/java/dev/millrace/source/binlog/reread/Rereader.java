@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves read requests one after another, on a thread and a connection of its own. */
+/** Serves read requests one after another, on a thread and a connection of its own. A chunk may take more of both. */
 public final class Rereader {
     private static final Logger LOG = LoggerFactory.getLogger(Rereader.class);
     private static final long IDLE_SECONDS = 60;
@@ -41,13 +41,24 @@ public final class Rereader {
     private final MySqlEndpoint endpoint;
     private final ReadSession session;
     private final RereadQuery query;
+    private final ChunkSplitter splitter;
+    private final ParallelChunkReader chunks;
     private final TaskInbox inbox;
     private final ReaderFindings findings;
 
-    public Rereader(MySqlEndpoint endpoint, ColumnSettings columns, TaskInbox inbox, ReaderFindings findings) {
+    /** A chunk takes up to {@code threads} SELECTs at once, each of up to {@code selectRows}. */
+    public Rereader(
+            MySqlEndpoint endpoint,
+            ColumnSettings columns,
+            int threads,
+            int selectRows,
+            TaskInbox inbox,
+            ReaderFindings findings) {
         this.endpoint = endpoint;
         session = new ReadSession(endpoint, columns, false);
         query = new RereadQuery(session);
+        splitter = new ChunkSplitter(threads, selectRows);
+        chunks = new ParallelChunkReader(query, () -> new ReadSession(endpoint, columns, false), splitter);
         this.inbox = inbox;
         this.findings = findings;
     }
@@ -59,7 +70,10 @@ public final class Rereader {
     public void run() throws InterruptedException {
         try {
             while (true) {
+                long idleSince = ParallelChunkReader.steadyMillis();
                 ReadRequest read = reads.poll(IDLE_SECONDS, TimeUnit.SECONDS);
+                splitter.idled(ParallelChunkReader.steadyMillis() - idleSince);
+                chunks.closeIfUnused();
                 if (read == null) {
                     session.close();
                 } else {
@@ -67,6 +81,7 @@ public final class Rereader {
                 }
             }
         } finally {
+            chunks.close();
             session.close();
         }
     }
@@ -74,12 +89,13 @@ public final class Rereader {
     /** Ends a query that is waiting. Another thread calls this after it has interrupted the re-read thread. */
     public void abort() {
         session.abort();
+        chunks.abort();
     }
 
     private Answer answer(ReadRequest read) throws InterruptedException {
         try {
 
-            if (!session.server().identity().equals(read.barrier().server().identity())) {
+            if (!query.isOnServerOf(read)) {
                 return reconnectLater(
                         read, endpoint + " led to another server than the one whose binlog is being read.");
             }
@@ -89,7 +105,9 @@ public final class Rereader {
             if (isStillLocked(read)) {
                 return new TaskMessage.Locked();
             }
-            Answer rows = query.rows(read);
+            Answer rows = read instanceof ReadRequest.OfChunk chunk
+                    ? chunks.read(chunk)
+                    : query.keys((ReadRequest.OfKeys) read);
             if (session.server().gtids()) {
                 findings.sawUpTo(
                         BinlogEnd.of(session.connection(), session.server()).gtids());

@@ -23,14 +23,14 @@ final class ChunkBuffer {
     /** Adds the row even if that exceeds the limit, and returns whether there is room for another. */
     boolean add(RowImage row) {
         rows.add(row);
-        bytes += weight(row);
+        bytes += row.bytes();
         return !isFull();
     }
 
     /** Keeps only the first rows. */
     void cutTo(int count) {
         while (rows.size() > count) {
-            bytes -= weight(rows.remove(rows.size() - 1));
+            bytes -= rows.remove(rows.size() - 1).bytes();
         }
     }
 
@@ -48,9 +48,5 @@ final class ChunkBuffer {
         long byBytes = rows.isEmpty() ? byGrowth : (maxBytes - bytes) / Math.max(1, bytes / rows.size());
         boolean worthAQuery = byBytes > asked / GROWTH;
         return worthAQuery ? (int) Math.min(Integer.MAX_VALUE, Math.min(byGrowth, byBytes)) : 0;
-    }
-
-    private static long weight(RowImage row) {
-        return (row.key() == null ? 0L : row.key().json().length) + (row.json() == null ? 0 : row.json().length);
     }
 }

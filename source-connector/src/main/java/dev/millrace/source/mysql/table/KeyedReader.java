@@ -54,6 +54,21 @@ public final class KeyedReader {
                 : scan(after, upTo, maxRows, maxBytes);
     }
 
+    /** Returns the cursor that lies so many rows after another, or null if no index leads to one. */
+    @Nullable
+    String cursorAfter(@Nullable String after, int rows) throws SQLException {
+        if (!index.sorted()) {
+            return null;
+        }
+        SelectList keys = new SelectList(out);
+        Supplier<byte[]> place = keys.add(order);
+        List<String> found = new ArrayList<>();
+        FromClause rest = range(after, null);
+        String sql = first(1, keys.list(), rest) + " OFFSET " + (rows - 1);
+        keys.forEach(connection, rest, sql, row -> found.add(new String(place.get(), UTF_8)));
+        return found.isEmpty() ? null : found.get(0);
+    }
+
     /** Reads the rows of as many of the keys as fit, and of one key at least. */
     public KeyLookupResult byKeys(List<RowKey> keys, long maxBytes) throws SQLException {
         SelectList selection = new SelectList(out);

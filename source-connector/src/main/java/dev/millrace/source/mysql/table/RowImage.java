@@ -10,4 +10,9 @@ import org.jspecify.annotations.Nullable;
  * @param json null where the binlog left out a column, or gave only the edits to a JSON value
  */
 @SuppressWarnings("ArrayRecordComponent") // Passed on, never compared.
-public record RowImage(@Nullable RowKey key, byte @Nullable [] json) {}
+public record RowImage(@Nullable RowKey key, byte @Nullable [] json) {
+    /** The size of the JSON of its key and its row. */
+    public long bytes() {
+        return (key == null ? 0L : key.json().length) + (json == null ? 0 : json.length);
+    }
+}

@@ -56,7 +56,8 @@ public final class RowReader {
      */
     public Chunk next(CapturedTable table, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException, SchemaChangedException {
-        int likelyRows = after == null ? 1 : rowsInLastPage.getOrDefault(table, 1);
+        // Whoever gives a bound knows that the range is about a chunk long.
+        int likelyRows = upTo != null ? maxRows : after == null ? 1 : rowsInLastPage.getOrDefault(table, 1);
         Chunk chunk = checked(List.of(table), () -> reader(table).page(after, upTo, maxRows, maxBytes, likelyRows));
         if (!chunk.last()) {
             rowsInLastPage.put(table, chunk.rows().size());
@@ -69,6 +70,18 @@ public final class RowReader {
             KeyedStatement statement, @Nullable String after, @Nullable String upTo, int maxRows, long maxBytes)
             throws SQLException {
         return statements.next(statement, after, upTo, maxRows, maxBytes);
+    }
+
+    /** Returns the cursor that lies so many rows after another, or null if no index leads to one. It reads only keys. */
+    public @Nullable String cursorAfter(CapturedTable table, @Nullable String after, int rows) throws SQLException {
+        return reader(table).cursorAfter(after, rows);
+    }
+
+    /** The same for a statement, whose cursors count its roots. */
+    public @Nullable String cursorAfter(KeyedStatement statement, @Nullable String after, int roots)
+            throws SQLException {
+        CapturedTable root = statement.root();
+        return root == null || !root.keyOrder().sorted() ? null : statements.rootAfter(root, after, null, roots);
     }
 
     public KeyLookupResult byKeys(KeyedStatement statement, List<RowKey> keys, long maxBytes) throws SQLException {

@@ -49,8 +49,7 @@ final class StatementReader {
 
         while (true) {
             int roots = Math.min(maxRows, rootsPerRead.getOrDefault(statement.result(), FIRST_ROOTS));
-            String rest = new KeyConditions(root.id(), root.key(), null).between(order, after, upTo);
-            String last = keyAt(root, rest + " ORDER BY " + order.order() + " LIMIT " + (roots - 1) + ", 1");
+            String last = rootAfter(root, after, upTo, roots);
             String end = last == null ? upTo : last;
             FromClause range = statement.from(columns -> new KeyConditions(root, columns).between(order, after, end));
             List<RowImage> rows = read(statement, range, roots, maxBytes);
@@ -82,8 +81,12 @@ final class StatementReader {
         return new KeyedReader(connection, result, result.paging(), statement.from(RootCondition.ALL), out);
     }
 
-    /** Returns the key of the root row that the clause selects, or null if there is none. */
-    private @Nullable String keyAt(CapturedTable root, String where) throws SQLException {
+    /** Returns the key that lies so many roots after a cursor, or null if the range has fewer. */
+    @Nullable
+    String rootAfter(CapturedTable root, @Nullable String after, @Nullable String upTo, int roots) throws SQLException {
+        TableIndex order = root.keyOrder();
+        String where = new KeyConditions(root.id(), root.key(), null).between(order, after, upTo) + " ORDER BY "
+                + order.order() + " LIMIT " + (roots - 1) + ", 1";
         SelectList selection = new SelectList(out);
         Supplier<byte[]> value = selection.add(root.key());
         List<String> found = new ArrayList<>();
