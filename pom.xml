@@ -20,6 +20,7 @@
   <modules>
     <module>common/core</module>
     <module>dev/testbed</module>
+    <module>common/aws</module>
     <module>common/elasticsearch-client</module>
     <module>transforms</module>
     <module>source-connector</module>
@@ -38,6 +39,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The oldest worker that the plugin runs on. -->
     <kafka.api.version>3.9.2</kafka.api.version>
+    <aws.version>2.59.7</aws.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- For tests' JVMs, whose lives are too short for the optimizing compiler to repay its share of two cores. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
@@ -51,6 +53,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-aws</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -209,6 +216,14 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <!-- No test, nor a server that one starts, may use the AWS identity of the machine or its user. -->
+            <environmentVariables>
+              <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              <AWS_CONFIG_FILE>${project.build.directory}/no-aws-files</AWS_CONFIG_FILE>
+              <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/no-aws-files</AWS_SHARED_CREDENTIALS_FILE>
+            </environmentVariables>
+          </configuration>
         </plugin>
       </plugins>
     </pluginManagement>
@@ -232,6 +247,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+            <AWS_CONFIG_FILE>${project.build.directory}/no-aws-files</AWS_CONFIG_FILE>
+            <AWS_SHARED_CREDENTIALS_FILE>${project.build.directory}/no-aws-files</AWS_SHARED_CREDENTIALS_FILE>
+          </environmentVariables>
           <systemPropertyVariables>
             <millrace.version>${project.version}</millrace.version>
           </systemPropertyVariables>

@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-aws</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-elasticsearch-client</artifactId>
     </dependency>
     <dependency>

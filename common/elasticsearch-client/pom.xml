@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-aws</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-core</artifactId>
     </dependency>
     <dependency>

@@ -14,14 +14,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of some indices that decide what becomes of a document.
  *
- * @param indices each index's settings, and its mapping of {@code _source}
+ * @param indices each index's settings, its mapping of {@code _source}, and its fields' types
  */
 public record IndexSettings(JsonNode indices) {
     private static final String NONE = "_none";
 
     public static IndexSettings of(IndexClient index, String names) {
-        return new IndexSettings(
-                index.ask("GET", path(names), Map.of("filter_path", "error,*.settings,*.mappings._source"), null));
+        return new IndexSettings(index.ask(
+                "GET",
+                path(names),
+                Map.of("filter_path", "error,*.settings,*.mappings._source,*.mappings.properties.*.type"),
+                null));
     }
 
     /** Returns why the indices do not give back what was written, or null if they do. */
@@ -39,6 +42,16 @@ public record IndexSettings(JsonNode indices) {
         return Stream.of(Objects.requireNonNullElse(named, setting("default_pipeline")), setting("final_pipeline"))
                 .filter(name -> !name.isEmpty() && !name.equals(NONE))
                 .toList();
+    }
+
+    /** Whether a top-level field is a vector, which Elasticsearch 9.2 gives back from its index and not as it was written. */
+    public boolean isVector(String field) {
+        return indices.valueStream()
+                .anyMatch(index -> index.at("/mappings/properties")
+                        .path(field)
+                        .path("type")
+                        .asText()
+                        .equals("dense_vector"));
     }
 
     /** How long the version of a deleted document blocks writes with a lower one. */

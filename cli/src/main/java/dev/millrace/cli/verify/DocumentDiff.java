@@ -10,6 +10,9 @@ import java.util.stream.IntStream;
 
 /** Compares documents by value: fields in any order, and numbers in any notation but with every digit. */
 final class DocumentDiff {
+    /** A few steps of a float, since the server scales a vector for cosine similarity and scales it back. */
+    private static final double VECTOR_TOLERANCE = 1e-6;
+
     private DocumentDiff() {}
 
     /**
@@ -21,6 +24,17 @@ final class DocumentDiff {
         return names(one, other).stream()
                 .filter(name -> !equal(one.path(name), other.path(name), embedsRows))
                 .toList();
+    }
+
+    /** Whether two vectors are equal at the precision of a float. */
+    static boolean isSameVector(JsonNode one, JsonNode other) {
+        return one.isArray()
+                && other.isArray()
+                && one.size() == other.size()
+                && IntStream.range(0, one.size())
+                        .allMatch(i -> Math.abs(
+                                        one.get(i).asDouble() - other.get(i).asDouble())
+                                <= VECTOR_TOLERANCE * Math.abs(one.get(i).asDouble()));
     }
 
     /** Takes a field out, by its name or by a path with dots, which leads through arrays too. */

@@ -118,6 +118,8 @@ final class SuspectInspector implements SuspectRecheck.Observer {
         List<String> fields = new ArrayList<>(DocumentDiff.differing(
                 expected, comparable(suspect.table(), found), table.rows().isJoined()));
         DocumentAddress wanted = suspect.address();
+        fields.removeIf(field -> DocumentDiff.isSameVector(expected.path(field), found.path(field))
+                && context.ingest().settings(wanted.index()).isVector(field));
         boolean aliasMayRoute =
                 wanted.routing() == null && !wanted.index().equals(hit.address().index());
         if (!aliasMayRoute && !Objects.equals(wanted.routing(), hit.address().routing())) {

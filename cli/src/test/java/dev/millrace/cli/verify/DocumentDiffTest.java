@@ -28,6 +28,15 @@ class DocumentDiffTest {
     }
 
     @Test
+    void aVectorMayComeBackAsFloats() throws IOException {
+        JsonNode written = json("[0.123456789012, 0, -3]");
+        assertThat(DocumentDiff.isSameVector(written, json("[0.12345679, 0.0, -3.0000002]")))
+                .isTrue();
+        assertThat(DocumentDiff.isSameVector(written, json("[0.12346, 0, -3]"))).isFalse();
+        assertThat(DocumentDiff.isSameVector(written, json("null"))).isFalse();
+    }
+
+    @Test
     void removesByNameOrPath() throws IOException {
         JsonNode document = json("{'a.b': 1, 'a': [{'b': 2, 'c': 3}], 'b': 4}");
         DocumentDiff.remove(document, "a.b");

@@ -11,6 +11,8 @@ import org.slf4j.LoggerFactory;
  * Reads all hits of one search, page by page. The server moves on with every request, so one that the client or a proxy
  * repeats after a lost reply skips a page. The hits are therefore counted against the search's total. After any
  * exception, the caller must begin a new scroll.
+ *
+ * <p>A cluster allows only so many open scrolls, so hits that fit in one page are read with a plain search.
  */
 public final class CheckedScroll implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CheckedScroll.class);
@@ -33,7 +35,6 @@ public final class CheckedScroll implements AutoCloseable {
         this.search = search;
         this.keepAlive = keepAlive;
         this.parameters = new HashMap<>(parameters);
-        this.parameters.put("scroll", keepAlive);
         this.parameters.put("allow_partial_search_results", "false");
     }
 
@@ -42,13 +43,30 @@ public final class CheckedScroll implements AutoCloseable {
      * is empty if the page is longer than {@code maxBytes}, and the page is then lost.
      */
     public Optional<RawSearchReply> fetch(int maxBytes, IntFunction<byte[]> allocator) {
-        String action = "search " + indices;
+        if (id.isEmpty()) {
+            Optional<RawSearchReply> only = search("track_total_hits", "true", maxBytes, allocator);
+            if (only.map(SearchHits::of).stream().allMatch(hits -> hits.all().size() == hits.total())) {
+                return only;
+            }
+        }
         Optional<RawSearchReply> page = id.isEmpty()
-                ? client.fetch(action, SearchClient.path(indices, "_search"), parameters, search, maxBytes, allocator)
+                ? search("scroll", keepAlive, maxBytes, allocator)
                 : client.fetch(
-                        action, PATH, Map.of(), Map.of("scroll", keepAlive, "scroll_id", id), maxBytes, allocator);
+                        "search " + indices,
+                        PATH,
+                        Map.of(),
+                        Map.of("scroll", keepAlive, "scroll_id", id),
+                        maxBytes,
+                        allocator);
         id = page.flatMap(SearchHits::scrollId).orElse(id);
         return page;
+    }
+
+    private Optional<RawSearchReply> search(String name, String value, int maxBytes, IntFunction<byte[]> allocator) {
+        Map<String, String> all = new HashMap<>(parameters);
+        all.put(name, value);
+        return client.fetch(
+                "search " + indices, SearchClient.path(indices, "_search"), all, search, maxBytes, allocator);
     }
 
     /**
@@ -84,8 +102,14 @@ public final class CheckedScroll implements AutoCloseable {
     @Override
     public void close() {
         try {
-            if (!id.isEmpty()) {
-                client.send("DELETE", PATH, Map.of(), Map.of("scroll_id", id));
+            if (!id.isEmpty()
+                    && client.send("DELETE", PATH, Map.of(), Map.of("scroll_id", id))
+                                    .status()
+                            == 403) {
+                LOG.warn(
+                        "A scroll of {} stays open for {}. Grant the cluster permission indices:data/read/scroll/clear.",
+                        indices,
+                        keepAlive);
             }
         } catch (SearchException e) {
             LOG.debug("A scroll is left to expire: {}", e.toString());

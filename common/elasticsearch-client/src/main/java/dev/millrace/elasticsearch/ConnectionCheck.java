@@ -1,5 +1,6 @@
 package dev.millrace.elasticsearch;
 
+import dev.millrace.aws.AwsCredentialsException;
 import dev.millrace.core.ParsedSettings;
 import java.io.IOException;
 import java.util.Map;
@@ -25,7 +26,14 @@ public final class ConnectionCheck {
     public static boolean passes(SearchClient client, SearchConnection connection, ParsedSettings problems) {
         try {
             SearchReply reply = client.transport.send("GET", "/millrace-connection-check/_mapping", Map.of(), null);
-            if (reply.status() == 401) {
+            boolean isAmazons = reply.error().path("type").asText().equals(AmazonRefusals.TYPE);
+            if (isAmazons && (reply.status() == 401 || reply.status() == 408)) {
+                problems.add(
+                        connection.credentials().setting(),
+                        "AWS refused the request: "
+                                + reply.error().path("reason").asText()
+                                + ". Check connection.aws.region, the credentials and the worker's clock.");
+            } else if (reply.status() == 401) {
                 problems.add(
                         connection.credentials().setting(),
                         "The cluster refused the credentials. Give a valid user and password, API key or token.");
@@ -36,6 +44,8 @@ public final class ConnectionCheck {
             } else {
                 return true;
             }
+        } catch (AwsCredentialsException e) {
+            problems.add(connection.credentials().setting(), String.valueOf(e.getMessage()));
         } catch (IOException e) {
             if (SearchTls.isDistrust(e)) {
                 problems.add(SearchTls.TRUSTSTORE, distrust(e));

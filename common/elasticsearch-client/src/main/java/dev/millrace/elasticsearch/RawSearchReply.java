@@ -17,6 +17,9 @@ public record RawSearchReply(int status, byte[] body, int length) {
     }
 
     SearchReply parsed() {
-        return new SearchReply(status, Json.treeOrMissing(body, length));
+        SearchReply reply = new SearchReply(status, Json.treeOrMissing(body, length));
+        return status == 403 && !reply.error().isObject()
+                ? AmazonRefusals.translate(reply, new String(body, 0, length, UTF_8))
+                : reply;
     }
 }

@@ -2,6 +2,7 @@ package dev.millrace.elasticsearch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one client for Elasticsearch and OpenSearch. Its methods block, are thread-safe, and throw a
  * {@link SearchException} when they fail. {@link CheckedScroll} and {@link MultiGet} read many documents through it.
+ * Every read gets the {@link ReadOptions} that the server takes.
  */
 public final class SearchClient implements AutoCloseable {
     /** A little over the largest request that a server takes by default. */
@@ -21,6 +23,7 @@ public final class SearchClient implements AutoCloseable {
     private static final String LEAN_BULK_REPLY = "error,items.*.status,items.*.error,items.*._id,items.*._index";
 
     final SearchTransport transport;
+    private final ReadOptions options = new ReadOptions();
 
     public SearchClient(SearchConnection connection) {
         transport = new SearchTransport(connection);
@@ -30,6 +33,10 @@ public final class SearchClient implements AutoCloseable {
     public static String path(String... segments) {
         StringBuilder path = new StringBuilder();
         for (String segment : segments) {
+            if (segment.isEmpty()) {
+                // A server takes a path without its index for all indices.
+                throw new SearchException("A request lacks a name, and was not sent.", 400, MissingNode.getInstance());
+            }
             path.append('/').append(URLEncoder.encode(segment, UTF_8).replace("+", "%20"));
         }
         return path.toString();
@@ -38,7 +45,9 @@ public final class SearchClient implements AutoCloseable {
     /** Returns the reply, whatever its status. {@code body} is anything that Jackson can write. */
     public SearchReply send(String method, String path, Map<String, String> parameters, @Nullable Object body) {
         try {
-            return transport.send(method, path, parameters, body);
+            ReadOptions.Request request = options.addTo(path, parameters, body, false);
+            SearchReply reply = transport.send(method, path, request.parameters(), request.body());
+            return options.dropRefused(request, reply) ? send(method, path, parameters, body) : reply;
         } catch (IOException e) {
             throw SearchException.noAnswer(e);
         }
@@ -72,11 +81,16 @@ public final class SearchClient implements AutoCloseable {
             int maxBytes,
             IntFunction<byte[]> allocator) {
         try {
-            Optional<RawSearchReply> reply = transport.fetch(path, parameters, body, maxBytes, allocator);
+            ReadOptions.Request request = options.addTo(path, parameters, body, true);
+            Optional<RawSearchReply> reply =
+                    transport.fetch(path, request.parameters(), request.body(), maxBytes, allocator);
             if (reply.isEmpty() || reply.get().ok()) {
                 return reply;
             }
             SearchReply refusal = reply.get().parsed();
+            if (options.dropRefused(request, refusal)) {
+                return fetch(action, path, parameters, body, maxBytes, allocator);
+            }
             // A wildcard fails in this way if one of its indices has just been deleted. The others may have hits.
             if (refusal.meansNoIndex() && !path.contains("*")) {
                 return Optional.of(RawSearchReply.withoutHits());

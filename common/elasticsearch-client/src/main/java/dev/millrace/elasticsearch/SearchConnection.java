@@ -29,6 +29,8 @@ public record SearchConnection(
         int readMillis,
         boolean compress) {
     private static final Pattern CLOUD = Pattern.compile("([^:$]+)(:\\d+)?\\$([^:$]+)(:\\d+)?(\\$.*)?");
+    private static final Pattern OPENSEARCH_SERVERLESS =
+            Pattern.compile("(?i).*\\.aoss(-fips)?\\.(.*\\.)?(amazonaws\\.com|on\\.aws)\\.?");
     public static final String URL = "connection.url";
     static final String CLOUD_ID = "connection.cloud.id";
     private static final String CONNECT_TIMEOUT = "connection.timeout.ms";
@@ -102,6 +104,11 @@ public record SearchConnection(
                     || url.toURL().getHost().isEmpty()
                     || url.toURL().getPort() > 0xffff) {
                 throw new MalformedURLException();
+            }
+            if (OPENSEARCH_SERVERLESS.matcher(url.toURL().getHost()).matches()) {
+                throw new IllegalArgumentException(
+                        "Amazon OpenSearch Serverless has neither refresh nor scroll, without"
+                                + " which no reader can tell that it has seen every document. Use an OpenSearch Service domain.");
             }
             return url;
         } catch (URISyntaxException | MalformedURLException e) {

@@ -4,30 +4,41 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.kafka.common.config.ConfigDef.Importance.MEDIUM;
 import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
+import dev.millrace.aws.AwsSettings;
+import dev.millrace.aws.AwsSigner;
 import dev.millrace.core.ParsedSettings;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The credentials that are sent with each request.
  *
  * @param setting the setting that validation blames if the server refuses them
  * @param header the value of {@code Authorization}, or empty
+ * @param signer signs each request in place of that header
  */
-public record SearchCredentials(String setting, Password header) {
+public record SearchCredentials(
+        String setting, Password header, @Nullable AwsSigner signer) {
+    private static final AwsSettings AWS = new AwsSettings("connection.aws.");
     static final String USERNAME = "connection.username";
     static final String PASSWORD = "connection.password";
     private static final String API_KEY = "connection.api.key";
     private static final String TOKEN = "connection.bearer.token";
+
+    private SearchCredentials(String setting, Password header) {
+        this(setting, header, null);
+    }
 
     static void define(ConfigDef settings) {
         settings.define(USERNAME, STRING, "", MEDIUM, "The user, for basic authentication.")
                 .define(PASSWORD, ConfigDef.Type.PASSWORD, "", MEDIUM, "That user's password.")
                 .define(API_KEY, ConfigDef.Type.PASSWORD, "", MEDIUM, "An API key, encoded or as `id:key`.")
                 .define(TOKEN, ConfigDef.Type.PASSWORD, "", MEDIUM, "A bearer token, such as a service account's.");
+        AWS.define(settings, "With it, requests are signed for Amazon OpenSearch Service.");
     }
 
     static SearchCredentials parse(ParsedSettings settings) {
@@ -48,8 +59,13 @@ public record SearchCredentials(String setting, Password header) {
         if (!token.isEmpty()) {
             given.add(new SearchCredentials(TOKEN, new Password("Bearer " + token)));
         }
+        AwsSigner signer = AWS.parse(settings);
+        if (signer != null) {
+            given.add(new SearchCredentials(AWS.region(), new Password(""), signer));
+        }
         if (given.size() > 1) {
-            given.forEach(one -> settings.add(one.setting, "Set only one of a password, an API key and a token."));
+            given.forEach(one ->
+                    settings.add(one.setting, "Set only one of a password, an API key, a token and an AWS region."));
         }
         return given.isEmpty() ? new SearchCredentials(USERNAME, new Password("")) : given.get(0);
     }

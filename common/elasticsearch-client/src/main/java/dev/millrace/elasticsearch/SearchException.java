@@ -1,6 +1,7 @@
 package dev.millrace.elasticsearch;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.aws.AwsCredentialsException;
 import java.io.IOException;
 
 /** A request to Elasticsearch failed. {@link RetryRules} has decided whether the caller should try it again. */
@@ -35,6 +36,9 @@ public final class SearchException extends RuntimeException {
     }
 
     static SearchException noAnswer(IOException failure) {
+        if (failure instanceof AwsCredentialsException) {
+            return new SearchException(String.valueOf(failure.getMessage()));
+        }
         return RetryRules.isRetriable(failure)
                 ? new SearchException("The cluster does not answer (" + failure + ").")
                 : new SearchException(ConnectionCheck.distrust(failure), false);

@@ -1,5 +1,8 @@
 package dev.millrace.elasticsearch;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -18,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The reply to a search or a multi-get. Each {@code _source} is cut out of its bytes, and never parsed into values. */
 public final class SearchHits {
     private static final String SCROLL_ID = "_scroll_id";
+    private static final String INFERENCE_FIELDS = "_inference_fields";
 
     private final List<Hit> hits = new ArrayList<>();
     private String scrollId = "";
@@ -170,7 +174,7 @@ public final class SearchHits {
                 case "_version" -> version = in.integer();
                 case "_source" -> {
                     in.require(in.peek() == '{');
-                    source = in.cut();
+                    source = withoutInferenceFields(in.cut());
                 }
                 case "sort" -> lastSort = in.cut();
                 case "error" -> error = tree(in);
@@ -179,6 +183,30 @@ public final class SearchHits {
         }
         in.require(id != null);
         return new Hit(index, Objects.requireNonNull(id), routing, version, source, error);
+    }
+
+    /** A request for vectors also brings the server's own embeddings of {@code semantic_text}, which nobody wrote. */
+    private static byte[] withoutInferenceFields(byte[] source) throws IOException {
+        if (!new String(source, ISO_8859_1).contains(INFERENCE_FIELDS)) {
+            return source;
+        }
+        JsonBuffer plain = new JsonBuffer();
+        JsonGenerator out = plain.start();
+        try (JsonParser in = Json.FACTORY.createParser(source)) {
+            in.nextToken();
+            out.writeStartObject();
+            for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                in.nextToken();
+                if (name.equals(INFERENCE_FIELDS)) {
+                    in.skipChildren();
+                } else {
+                    out.writeFieldName(name);
+                    Json.copy(in, out);
+                }
+            }
+            out.writeEndObject();
+        }
+        return plain.take();
     }
 
     private static JsonNode tree(JsonCursor in) throws IOException {

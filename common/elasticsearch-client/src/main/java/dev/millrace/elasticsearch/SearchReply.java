@@ -18,6 +18,11 @@ public record SearchReply(int status, JsonNode body) {
         return error().path("type").asText().equals(NO_INDEX);
     }
 
+    /** Whether Elastic Serverless does not offer the request's API. */
+    public boolean meansNoSuchApi() {
+        return status == 410;
+    }
+
     /** Returns the body of a success, and throws for any other reply. {@code action} follows "when asked to". */
     public JsonNode require(String action) {
         if (!ok() || !body.isObject()) {

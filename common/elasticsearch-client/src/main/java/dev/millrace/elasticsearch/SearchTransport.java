@@ -1,10 +1,14 @@
 package dev.millrace.elasticsearch;
 
+import dev.millrace.aws.AwsSigner;
 import dev.millrace.core.Json;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,11 +17,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
+import java.util.zip.GZIPOutputStream;
 import org.apache.http.ContentTooLongException;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpHost;
+import org.apache.http.HttpRequestInterceptor;
 import org.apache.http.conn.ssl.DefaultHostnameVerifier;
 import org.apache.http.conn.ssl.NoopHostnameVerifier;
 import org.apache.http.entity.ContentType;
@@ -44,27 +51,33 @@ import org.jspecify.annotations.Nullable;
 final class SearchTransport implements AutoCloseable {
     private static final ContentType LINES = ContentType.create("application/x-ndjson");
     private static final HttpEntity NO_BODY = new NByteArrayEntity(new byte[0]);
+    private static final String GZIP = "gzip";
     private static final int MAX_CONNECTIONS = 64;
     private static final Set<Integer> NODE_IS_DOWN = Set.of(502, 503, 504);
 
     private final NodeRotation nodes;
+    private final boolean compresses;
 
     /** Thrown when a bulk has no answer by its deadline. The bulk may still have taken effect. */
     static final class DeadlineExceededException extends IOException {}
 
     SearchTransport(SearchConnection connection) {
+        compresses = connection.compress();
         nodes = new NodeRotation(
                 connection.urls().stream().map(url -> connect(url, connection)).toList());
     }
 
     private static RestClient connect(URI url, SearchConnection connection) {
-        RestClientBuilder builder = RestClient.builder(HttpHost.create(url.getScheme() + "://" + url.getRawAuthority()))
-                .setCompressionEnabled(connection.compress())
+        String origin = url.getScheme() + "://" + url.getRawAuthority();
+        AwsSigner signer = connection.credentials().signer();
+        HttpRequestInterceptor signing = signer == null ? null : new SigningInterceptor(signer, origin);
+        RestClientBuilder builder = RestClient.builder(HttpHost.create(origin))
                 // A redirect would carry the credentials to a host that nobody configured.
                 .setRequestConfigCallback(requests -> requests.setRedirectsEnabled(false)
                         .setConnectTimeout(connection.connectMillis())
                         .setSocketTimeout(connection.readMillis()))
                 .setHttpClientConfigCallback(http -> http.disableAuthCaching() // We set the header ourselves.
+                        .addInterceptorLast(signing)
                         .setSSLContext(connection.tls().context())
                         .setSSLHostnameVerifier(
                                 connection.tls().checksHostName()
@@ -79,9 +92,14 @@ final class SearchTransport implements AutoCloseable {
                                 .setSoLinger(0)
                                 .build()));
         String authorization = connection.credentials().header().value();
+        List<Header> headers = new ArrayList<>();
         if (!authorization.isEmpty()) {
-            builder.setDefaultHeaders(new Header[] {new BasicHeader("Authorization", authorization)});
+            headers.add(new BasicHeader("Authorization", authorization));
         }
+        if (connection.compress()) {
+            headers.add(new BasicHeader("Accept-Encoding", GZIP));
+        }
+        builder.setDefaultHeaders(headers.toArray(Header[]::new));
 
         if (!url.getRawPath().isEmpty()) {
             builder.setPathPrefix(url.getRawPath());
@@ -101,22 +119,39 @@ final class SearchTransport implements AutoCloseable {
      */
     SearchReply bulk(Map<String, String> parameters, byte[] lines, int length, long deadlineNanos) throws IOException {
         Request request = request("POST", "/_bulk", parameters, null);
-        request.setEntity(new NByteArrayEntity(lines, 0, length, LINES) {
-            /** Checks the deadline too, since after a freeze this thread may run before the one that cancels. */
-            @Override
-            public void produceContent(ContentEncoder encoder, IOControl control) throws IOException {
-                if (System.nanoTime() - deadlineNanos >= 0) {
-                    throw new DeadlineExceededException();
-                }
-                super.produceContent(encoder, control);
-            }
-        });
+        request.setEntity(entity(lines, length, LINES, () -> System.nanoTime() - deadlineNanos >= 0));
         Response response = perform(nodes.nextOrder().get(0), request, deadlineNanos - System.nanoTime());
         return read(response, Integer.MAX_VALUE, byte[]::new).parsed();
     }
 
+    /** The library would compress into chunks of unknown length, which a signature cannot cover. */
+    private HttpEntity entity(byte[] bytes, int length, ContentType type, BooleanSupplier isLate) throws IOException {
+        byte[] sent = compresses ? gzip(bytes, length) : bytes;
+        NByteArrayEntity entity = new NByteArrayEntity(sent, 0, compresses ? sent.length : length, type) {
+            /** Checks the deadline too, since after a freeze this thread may run before the one that cancels. */
+            @Override
+            public void produceContent(ContentEncoder encoder, IOControl control) throws IOException {
+                if (isLate.getAsBoolean()) {
+                    throw new DeadlineExceededException();
+                }
+                super.produceContent(encoder, control);
+            }
+        };
+        entity.setContentEncoding(compresses ? GZIP : null);
+        return entity;
+    }
+
+    private static byte[] gzip(byte[] bytes, int length) throws IOException {
+        ByteArrayOutputStream zipped = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(zipped)) {
+            out.write(bytes, 0, length);
+        }
+        return zipped.toByteArray();
+    }
+
     /** Sends a request to one node, and tells the rotation whether that node works. */
     private Response perform(RestClient node, Request request, long timeoutNanos) throws IOException {
+        long began = System.nanoTime(); // Signing may have to wait for credentials.
         CompletableFuture<Response> answer = new CompletableFuture<>();
         Cancellable call = node.performRequestAsync(request, new ResponseListener() {
             @Override
@@ -135,7 +170,7 @@ final class SearchTransport implements AutoCloseable {
         });
         boolean works = false;
         try {
-            Response response = answer.get(timeoutNanos, TimeUnit.NANOSECONDS);
+            Response response = answer.get(timeoutNanos - (System.nanoTime() - began), TimeUnit.NANOSECONDS);
             works = isUp(response);
             return response;
         } catch (ExecutionException e) {
@@ -155,7 +190,11 @@ final class SearchTransport implements AutoCloseable {
 
     /** See {@link SearchClient#fetch}. */
     Optional<RawSearchReply> fetch(
-            String path, Map<String, String> parameters, Object body, int maxBytes, IntFunction<byte[]> allocator)
+            String path,
+            Map<String, String> parameters,
+            @Nullable Object body,
+            int maxBytes,
+            IntFunction<byte[]> allocator)
             throws IOException {
         Request request = request("POST", path, parameters, body);
         RequestOptions.Builder options = RequestOptions.DEFAULT.toBuilder();
@@ -169,12 +208,13 @@ final class SearchTransport implements AutoCloseable {
         }
     }
 
-    private static Request request(String method, String path, Map<String, String> parameters, @Nullable Object body)
+    private Request request(String method, String path, Map<String, String> parameters, @Nullable Object body)
             throws IOException {
         Request request = new Request(method, path);
         request.addParameters(parameters);
         if (body != null) {
-            request.setEntity(new NByteArrayEntity(Json.MAPPER.writeValueAsBytes(body), ContentType.APPLICATION_JSON));
+            byte[] json = Json.MAPPER.writeValueAsBytes(body);
+            request.setEntity(entity(json, json.length, ContentType.APPLICATION_JSON, () -> false));
         }
         return request;
     }

@@ -87,6 +87,11 @@ public final class Proxy implements AutoCloseable {
         cut();
     }
 
+    /** Sends new connections to another port and leaves the open ones, as a change of a DNS name does. */
+    public void rename(int loopbackPort) {
+        target = loopbackPort;
+    }
+
     @Override
     public void close() {
         refuse();

@@ -93,7 +93,8 @@ final class BulkItemClassifier {
 
     /** Adds the server's reason only where that cannot quote a document. */
     private static WriteOutcome ofError(String what, int status, JsonNode error) {
-        boolean isSafe = (status == 403 || RetryRules.isBlockedIndex(error)) && error.has("reason");
+        boolean isSafe = (status == 401 || status == 403 || status == 408 || RetryRules.isBlockedIndex(error))
+                && error.has("reason");
         return ofFailure(
                 new SearchException(what + (isSafe ? ": " + error.path("reason").asText() : "") + ".", status, error));
     }

@@ -289,6 +289,9 @@ final class IndexPreparer {
         for (Map.Entry<String, JsonNode> member : reply.body().properties()) {
             IndexDescription live = new IndexDescription(member.getKey(), member.getValue());
             if (!live.body().has("data_stream") && takesWrites(name, reply.body(), live.name())) {
+                if (index.isRecreatedAs(live)) {
+                    identify(name, index, live.name(), "");
+                }
                 identify(name, index, live.name(), live.uuid());
                 IndexGenerations found =
                         IndexGenerations.around(admin, name, live, reply.body().size() == 1);

@@ -52,11 +52,18 @@ final class IndexState {
     boolean takesExtras = true;
 
     String uuid = "";
+
+    private boolean hadMeta;
     /** When the index was last found changed, or was changed by us. */
     long changedAt = System.nanoTime();
 
     /** {@code changedFields} are the top-level fields that it maps in another way than the live index. */
     record Successor(String name, boolean isSwapping, Set<String> changedFields) {}
+
+    /** Where UUIDs are hidden, an index that a write has created anew shows only by its lack of our notes. */
+    boolean isRecreatedAs(IndexDescription live) {
+        return !live.hasUuid() && live.name().equals(concrete) && hadMeta && !live.hasMeta();
+    }
 
     /** Notes how far a rebuild is. What was checked against another successor must be checked again. */
     void observe(IndexGenerations index) {
@@ -89,6 +96,7 @@ final class IndexState {
                                 .map(Map.Entry::getKey))
                 .map(path -> path.split("\\.", 2)[0])
                 .collect(Collectors.toSet());
+        hadMeta = index.live().hasMeta();
         isAlone = index.isAlone();
         isUnsettled = index.isAlone() && index.isUnsettled();
     }

@@ -115,6 +115,14 @@ final class MappingExtender {
     /** The names that the server keeps for itself. They differ with its version and its plugins. */
     private Set<String> metadataFields(String index) {
         SearchReply reply = client.send("GET", path(index, "_mapping", "field", "_*"), Map.of(), null);
+        if (reply.meansNoSuchApi()) {
+            return client.send("GET", path(index, "_field_caps"), Map.of("fields", "_*"), null)
+                    .require("list the fields of " + index, "fields")
+                    .propertyStream()
+                    .filter(field -> field.getValue().findPath("metadata_field").asBoolean())
+                    .map(Map.Entry::getKey)
+                    .collect(Collectors.toSet());
+        }
         return reply.require("list the fields of " + index, index)
                 .path("mappings")
                 .propertyStream()

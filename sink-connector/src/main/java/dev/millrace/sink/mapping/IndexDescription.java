@@ -23,8 +23,18 @@ public record IndexDescription(String name, JsonNode body) {
         return body.path("settings").path(setting);
     }
 
+    /** Elastic Serverless hides the UUID, so the name stands in for it there. */
     public String uuid() {
-        return setting("index.uuid").asText();
+        return setting("index.uuid").asText(name);
+    }
+
+    public boolean hasUuid() {
+        return !uuid().equals(name);
+    }
+
+    /** Whether the sink has noted anything in this index. */
+    public boolean hasMeta() {
+        return mapping().path("_meta").has(IndexMeta.KEY);
     }
 
     /** Each call parses a copy that the caller may change. */

@@ -26,7 +26,7 @@ public final class IndexMeta {
     /** In {@link #awaited}, this stands for all tables. */
     public static final String ALL_TABLES = "*";
 
-    private static final String KEY = "millrace";
+    static final String KEY = "millrace";
     private static final String FORMAT = "1/";
 
     /** Whether an earlier release wrote the index, and left no note of the fields that it mapped. */

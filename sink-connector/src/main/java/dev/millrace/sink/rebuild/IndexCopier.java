@@ -7,6 +7,7 @@ import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.elasticsearch.SearchHits;
+import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import dev.millrace.sink.flow.BulkAction;
@@ -35,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class IndexCopier {
     private static final int PAGE_SIZE = 2000;
+    /** So many documents can be compared in the few seconds for which a swap blocks writes. */
+    private static final int MAX_COMPARED_AT_ONCE = 100_000;
 
     private final SearchClient client;
     private final Function<List<BulkAction>, List<WriteOutcome>> bulks;
@@ -64,10 +67,14 @@ final class IndexCopier {
 
     /** Compares the documents that were written since the last call, and returns their number. */
     long catchUp() {
-        Map<String, Long> checkpoints = checkpoints();
+        SearchReply stats = client.send("GET", path(live.name(), "_stats", "docs"), Map.of("level", "shards"), null);
         client.refresh(live.name());
+        if (stats.meansNoSuchApi()) {
+            compareAll();
+            return 0; // Another round would leave no less for the last one.
+        }
         long found = 0;
-        for (Map.Entry<String, Long> shard : checkpoints.entrySet()) {
+        for (Map.Entry<String, Long> shard : checkpoints(stats).entrySet()) {
             Object later = Map.of("range", Map.of("_seq_no", Map.of("gt", compared.getOrDefault(shard.getKey(), -1L))));
             found += scan(
                     live.name(),
@@ -77,6 +84,18 @@ final class IndexCopier {
             compared.put(shard.getKey(), shard.getValue());
         }
         return found;
+    }
+
+    /** Without the shards' checkpoints, nothing tells which documents are new. */
+    private void compareAll() {
+        if (client.count(live.name(), Map.of(), wanted) > MAX_COMPARED_AT_ONCE) {
+            throw new SearchException(
+                    "The service gives no statistics of shards, and without them only an index of up to "
+                            + MAX_COMPARED_AT_ONCE + " documents can be replaced. Undo the change, or give the sink"
+                            + " another index and read the tables again.",
+                    false);
+        }
+        scan(live.name(), Map.of(), wanted, this::copyDiffering);
     }
 
     /** How many more documents the successor has. A delete leaves nothing that {@link #catchUp} could find. */
@@ -156,9 +175,8 @@ final class IndexCopier {
     }
 
     /** Every copy of a shard has processed all writes up to its checkpoint, so the next refresh shows them. */
-    private Map<String, Long> checkpoints() {
-        JsonNode shards = client.send("GET", path(live.name(), "_stats", "docs"), Map.of("level", "shards"), null)
-                .require("give the statistics of " + live.name(), "indices")
+    private Map<String, Long> checkpoints(SearchReply stats) {
+        JsonNode shards = stats.require("give the statistics of " + live.name(), "indices")
                 .path(live.name())
                 .path("shards");
         if (shards.size() != live.setting("index.number_of_shards").asInt()) {

@@ -81,7 +81,7 @@ public final class IndexRebuild {
     }
 
     private IndexSwap swapOf(IndexGenerations index) {
-        if (swap == null || !swap.successorUuid.equals(index.latest().uuid())) {
+        if (swap == null || !swap.isOf(index)) {
             swap = new IndexSwap(admin, bulks, index);
         }
         return swap;

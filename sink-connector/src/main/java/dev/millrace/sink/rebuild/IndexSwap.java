@@ -35,7 +35,7 @@ final class IndexSwap {
 
     private static final int MAX_ROUNDS = 5;
 
-    final String successorUuid;
+    private final String successorId;
     private final IndexAdmin admin;
     private final String name;
     private final IndexCopier copier;
@@ -45,8 +45,18 @@ final class IndexSwap {
     IndexSwap(IndexAdmin admin, Function<List<BulkAction>, List<WriteOutcome>> bulks, IndexGenerations index) {
         this.admin = admin;
         name = index.name();
-        successorUuid = index.latest().uuid();
+        successorId = idOf(index.latest());
         copier = new IndexCopier(admin.client(), bulks, index, this::current);
+    }
+
+    /** Whether this is still the successor whose documents have been compared. */
+    boolean isOf(IndexGenerations index) {
+        return idOf(index.latest()).equals(successorId);
+    }
+
+    /** Where UUIDs are hidden, only its revision tells a successor from an abandoned one of the same name. */
+    private static String idOf(IndexDescription successor) {
+        return successor.hasUuid() ? successor.uuid() : successor.name() + '/' + successor.meta().revision;
     }
 
     /** Returns true while another task's attempt may be alive, and undoes one that has died. */
@@ -184,7 +194,7 @@ final class IndexSwap {
 
     private IndexGenerations current() {
         IndexGenerations index = IndexGenerations.read(admin, name);
-        if (index == null || index.successor() == null || !index.latest().uuid().equals(successorUuid)) {
+        if (index == null || index.successor() == null || !isOf(index)) {
             throw new SearchException("The rebuild of " + name + " has moved on.");
         }
         return index;

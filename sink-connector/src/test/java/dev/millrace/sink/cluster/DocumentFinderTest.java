@@ -28,7 +28,7 @@ class DocumentFinderTest {
 
     @Test
     void noticesAPageThatWentToARepeatedRequest() throws IOException {
-        Queue<Integer> pageSizes = new ArrayDeque<>(List.of(2000, 1));
+        Queue<Integer> pageSizes = new ArrayDeque<>(List.of(2000, 2000, 1));
         Supplier<String> pages = () -> "{\"_scroll_id\": \"s\", \"hits\": {\"total\": {\"value\": 4001}, \"hits\": "
                 + Collections.nCopies(pageSizes.isEmpty() ? 0 : pageSizes.remove(), "{\"_id\": \"1\"}") + "}}";
         assertFails(pages, store -> store.find(DESTINATION, List.of("1")), "2001 of its 4001");

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class PrefetchingScrollTest {
     @Test
     void aPageThatWentToARepeatedRequestIsMissed() throws IOException {
-        Iterator<String> pages = List.of(hit("1"), hit("3"), "").iterator();
+        Iterator<String> pages = List.of(hit("1"), hit("1"), hit("3"), "").iterator();
         HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         server.createContext("/", exchange -> {
             exchange.sendResponseHeaders(200, 0);

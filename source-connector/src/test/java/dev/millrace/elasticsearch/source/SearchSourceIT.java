@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.HostedServices;
 import dev.millrace.testbed.Json;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Search;
+import dev.millrace.testbed.SearchProxy;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -209,6 +211,33 @@ class SearchSourceIT {
             library.source.pollUntil("a scroll is open", () -> scrolls(library, "scroll_current") > 0);
             library.send("DELETE", "/_search/scroll/_all", "");
             library.mirror();
+        }
+    }
+
+    @Test
+    void readsFromThePrimaryWhereReplicasLagAndKeepsVectorsThatTheServerLeavesOut() {
+        SearchProxy.Service service = kind == Search.Kind.OPENSEARCH
+                ? HostedServices.laggingReplica(search)
+                : HostedServices.hidingVectors(search, "v");
+        try (SearchProxy proxy = new SearchProxy(service);
+                Library library = new Library(search, "")) {
+            library.put("1", "{\"v\": [0.5, 1.5], \"secret\": 1}");
+            library.source
+                    .set("connection.url", proxy.url(), "field.exclude.list", "secret")
+                    .start();
+            library.source.expect(library.index, new Documents(Map.of("1", Json.parse("{\"v\": [0.5, 1.5]}"))));
+        }
+    }
+
+    @Test
+    void refusesElasticServerless() {
+        try (SearchProxy proxy = new SearchProxy(HostedServices.elasticServerless(search));
+                Library library = new Library(search, "")) {
+            assertThat(library.source
+                            .set("connection.url", proxy.url())
+                            .problems()
+                            .get("indices"))
+                    .contains("not available when running in serverless mode");
         }
     }
 

@@ -1,0 +1,94 @@
+package dev.millrace.sink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.core.ValueKind;
+import dev.millrace.testbed.AwsSignatures;
+import dev.millrace.testbed.HostedServices;
+import dev.millrace.testbed.Search;
+import dev.millrace.testbed.SearchProxy;
+import org.junit.jupiter.api.Test;
+
+/** The sink behind proxies that answer as hosted services are documented to. */
+class HostedServicesIT {
+    private static final String URL = "connection.url";
+
+    @Test
+    void sweepsOnAmazonThoughItThrottlesAndItsReplicasLag() {
+        Search node = Nodes.of(Search.Kind.OPENSEARCH);
+        Table table = new Table("amazon");
+        try (SearchProxy service = new SearchProxy(HostedServices.amazon(HostedServices.laggingReplica(node)));
+                Driver sink = new Driver(
+                        node,
+                        URL,
+                        service.url(),
+                        "connection.compression",
+                        "true",
+                        "connection.aws.region",
+                        AwsSignatures.REGION,
+                        "connection.aws.access.key.id",
+                        "KEY",
+                        "connection.aws.secret.access.key",
+                        AwsSignatures.SECRET)) {
+            sink.put(table.read("{'id': 1}"), table.read("{'id': 2}")).settle();
+            long pass = Table.nextSeq();
+            sink.put(table.read("{'id': 2}"), table.marker(pass, 1)).expect(table.topic(), "{'2': {'id': 2}}");
+
+            assertThat(sink.metric("Retried")).isPositive();
+            assertThat(service.requests()).noneMatch(request -> request.contains("scroll"));
+        }
+    }
+
+    @Test
+    void mapsAndRebuildsOnElasticServerless() {
+        Search node = Nodes.of(Search.Kind.ES8);
+        Table table =
+                new Table("serverless", "a", ValueKind.STRING, "_tier", ValueKind.STRING, "_own", ValueKind.STRING);
+        String name = table.topic();
+        String row = "{'id': 1, 'a': 'Red', '_tier': 'x', '_own': 'y'}";
+        try (SearchProxy service = new SearchProxy(HostedServices.elasticServerless(node));
+                Driver sink = new Driver(node, URL, service.url())) {
+            sink.put(table.read(row)).settle();
+            sink.http("PUT", "/" + name + "/_doc/theirs", "{'note': 'x'}");
+            sink.reconfigure("mapping.overrides", "{'a': {'type': 'text', 'analyzer': 'whitespace'}}")
+                    .awaitProblem("waits for a pass");
+            sink.put(table.read(row)).awaitServing(name, name + "-gen-1");
+
+            assertThat(node.count(name, Search.MATCH_ALL)).isEqualTo(2);
+            assertThat(sink.mapping(name).fieldNames())
+                    .toIterable()
+                    .contains("_own")
+                    .doesNotContain("_tier");
+            assertThat(sink.metric("IndicesLost")).isZero();
+        }
+    }
+
+    @Test
+    void noticesOnElasticServerlessThatAnIndexWasMadeAnew() {
+        Search node = Nodes.of(Search.Kind.ES8);
+        Table table = new Table("recreated");
+        Table wider = new Table("recreated", "a", ValueKind.STRING);
+        try (SearchProxy service = new SearchProxy(HostedServices.elasticServerless(node));
+                Driver sink = new Driver(node, URL, service.url())) {
+            sink.put(table.read("{'id': 1}")).settle();
+            sink.http("DELETE", "/" + table.topic(), "");
+            sink.http("PUT", "/" + table.topic(), "");
+            sink.put(wider.read("{'id': 2, 'a': 'x'}")).settle();
+
+            assertThat(sink.metric("IndicesLost")).isOne();
+        }
+    }
+
+    @Test
+    void aSharedDocumentKeepsAVectorThatTheServerLeavesOut() {
+        Search node = Nodes.of(Search.Kind.ES8);
+        Table table = new Table("vectored", "a", ValueKind.STRING);
+        try (SearchProxy service = new SearchProxy(HostedServices.hidingVectors(node, "v"));
+                Driver sink = new Driver(node, URL, service.url(), "write.method", "upsert")) {
+            sink.put(table.read("{'id': 1, 'a': 'x'}")).settle();
+            sink.http("POST", "/" + table.topic() + "/_update/1", "{'doc': {'v': [0.5, 1.5]}}");
+            sink.put(table.read("{'id': 1, 'a': 'y'}"))
+                    .expect(table.topic(), "{'1': {'id': 1, 'a': 'y', 'v': [0.5, 1.5]}}");
+        }
+    }
+}
