@@ -49,7 +49,7 @@ final class SettingsAdvice {
             return List.of();
         }
         try (SourceReader source = connector.openReader()) {
-            Optional<String> filter = connector.polls() ? Optional.empty() : source.binlogFilterWarning();
+            Optional<String> filter = connector.polls() ? Optional.empty() : source.binlogWarning();
             List<TableRows> tables = source.tables();
             Stream<String> leftOut = tables.stream()
                     .filter(table -> table.problem() != null)

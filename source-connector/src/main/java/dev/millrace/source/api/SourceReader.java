@@ -76,11 +76,10 @@ public final class SourceReader implements AutoCloseable {
         return session.ask("list the tables", listing);
     }
 
-    /** Returns a warning if the server has a binlog filter, which can hide DDL of any table. */
-    public Optional<String> binlogFilterWarning() {
+    /** Returns a warning if the server has a binlog filter, which can hide DDL of any table, or keeps no binlog. */
+    public Optional<String> binlogWarning() {
         return session.ask(
-                "look for binlog filters",
-                () -> ServerChecks.binlogFilterWarning(session.connection(), session.server()));
+                "look for binlog filters", () -> ServerChecks.binlogWarning(session.connection(), session.server()));
     }
 
     /** The bytes of binlog after the source's position. Empty if it has none, or the server no longer has that file. */

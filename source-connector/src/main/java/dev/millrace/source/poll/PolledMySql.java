@@ -6,6 +6,7 @@ import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.emit.UnavailableException;
+import dev.millrace.source.mysql.connection.AddressWatcher;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
@@ -35,18 +36,23 @@ final class PolledMySql implements PolledServer {
 
     private final MySqlPollSettings settings;
     private final ReadSession session;
+    private final AddressWatcher address;
     private final Lookback lookback;
     private final Map<TableId, UserStatement> views = new HashMap<>();
     private boolean isGuarded;
 
     PolledMySql(MySqlPollSettings settings) {
         this.settings = settings;
+        address = new AddressWatcher(settings.endpoint());
         session = settings.newSession();
         lookback = settings.polling().newLookback();
     }
 
     @Override
     public Set<String> names() {
+        if (address.hasLeft(session.serverIdentity())) {
+            session.close();
+        }
         Set<String> names = new TreeSet<>();
         session.ask("list the tables", session::tables).stream()
                 .filter(settings.filter())

@@ -1,6 +1,7 @@
 package dev.millrace.source.binlog.protocol;
 
 import dev.millrace.source.mysql.connection.ByteReader;
+import dev.millrace.source.mysql.connection.MySqlErrors;
 import dev.millrace.source.mysql.connection.PacketChannel;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
@@ -70,6 +71,7 @@ public final class BinlogDump implements Closeable {
     public static boolean isPositionLost(Exception e) {
         return e instanceof SQLException refusal
                 && refusal.getErrorCode() == ER_FATAL_ERROR_READING_BINLOG
+                && !MySqlErrors.meansNoBinlog(refusal)
                 && !String.valueOf(refusal.getMessage()).contains("same server_");
     }
 

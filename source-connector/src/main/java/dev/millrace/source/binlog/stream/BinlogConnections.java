@@ -1,14 +1,15 @@
 package dev.millrace.source.binlog.stream;
 
 import dev.millrace.source.binlog.protocol.BinlogPoint;
+import dev.millrace.source.mysql.connection.AddressWatcher;
 import dev.millrace.source.mysql.connection.BinlogEnd;
 import dev.millrace.source.mysql.connection.Jdbc;
+import dev.millrace.source.mysql.connection.OutageException;
 import dev.millrace.source.mysql.connection.PacketChannel;
 import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TableCatalog;
 import java.io.IOException;
-import java.net.SocketException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -23,11 +24,13 @@ final class BinlogConnections implements AutoCloseable {
     private final ServerInfo server;
     private final TableCatalog catalog;
     private final ReadSession session;
+    private final AddressWatcher address;
     private volatile @Nullable PacketChannel stream;
     private long usedAt = System.nanoTime();
 
     BinlogConnections(StreamSettings settings) throws SQLException {
         this.settings = settings;
+        address = new AddressWatcher(settings.endpoint());
         session = newSession();
         server = session.server();
         catalog = session.catalog();
@@ -63,12 +66,20 @@ final class BinlogConnections implements AutoCloseable {
 
     /** Connects if need be. If the address now leads to another server, it fails as an outage does. */
     ReadSession requireSameServer(ReadSession used) throws SQLException {
-        if (!used.server().identity().equals(server.identity())) {
+        try {
+            server.requireSame(used.server());
+            return used;
+        } catch (OutageException e) {
             used.close();
-            String message = settings.endpoint() + " now leads to another server.";
-            throw new SQLException(message, new SocketException(message));
+            throw e;
         }
-        return used;
+    }
+
+    /** Fails as an outage does once the address has passed to another server, although this one may still be up. */
+    void requireAddressUnchanged() throws OutageException {
+        if (address.hasLeft(server.identity())) {
+            throw new OutageException("The address has passed to another server.");
+        }
     }
 
     BinlogPoint binlogEnd() throws SQLException {
@@ -81,7 +92,7 @@ final class BinlogConnections implements AutoCloseable {
 
     /** Opens another raw connection, which the caller closes. */
     PacketChannel openChannel() throws IOException, SQLException {
-        return settings.endpoint().openChannel(settings.readTimeout());
+        return settings.endpoint().openChannel(settings.readTimeout(), server);
     }
 
     /** Opens the raw connection that the stream itself is read from. */

@@ -40,8 +40,7 @@ final class BinlogGuard {
         tables.removeIf(table -> !connections.settings.follows(table));
         ServerCheckException.throwIfAny(
                 CANNOT_FOLLOW, ServerChecks.binlog(connections.sql(), connections.server(), tables));
-        ServerChecks.binlogFilterWarning(connections.sql(), connections.server())
-                .ifPresent(LOG::warn);
+        ServerChecks.binlogWarning(connections.sql(), connections.server()).ifPresent(LOG::warn);
     }
 
     /** Replication can be set up or filtered while we stay connected, so this checks it every few seconds. */

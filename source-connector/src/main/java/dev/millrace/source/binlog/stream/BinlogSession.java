@@ -132,6 +132,7 @@ final class BinlogSession implements AutoCloseable {
 
     private void runPeriodicChecks() throws IOException, SQLException, InterruptedException {
         if (!positions.inTransaction()) {
+            connections.requireAddressUnchanged();
             List<TableId> suspects = state.findings.takeSuspects();
             if (!suspects.isEmpty()) {
                 connections.renewGrants();

@@ -61,14 +61,17 @@ final class PositionFinder {
 
     /**
      * MariaDB's GTIDs name a server only by its id, which is 1 by default. A replica never has its primary's id, so
-     * another server with that id is probably unrelated, and its equal GTIDs mean other transactions.
+     * another server with that id is probably unrelated, and its equal GTIDs mean other transactions. So may
+     * those of another Galera node.
      */
-    private boolean mayBeUnrelated(BinlogPosition stored, Gtids gtids) {
+    private boolean mayBeUnrelated(BinlogPosition stored, Gtids gtids) throws SQLException {
         if (!server.mariaDb() || isSameServer(stored)) {
             return false;
         }
         String id = server.identity().substring(0, server.identity().indexOf('@'));
-        return stored.server().startsWith(id + '@') || gtids.toString().contains('-' + id + '-');
+        return stored.server().startsWith(id + '@')
+                || gtids.toString().contains('-' + id + '-')
+                || ServerInfo.hasLocalGtids(connections.sql());
     }
 
     private long fileCreated(BinlogPoint point) throws IOException, SQLException {

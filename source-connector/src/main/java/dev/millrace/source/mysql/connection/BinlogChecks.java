@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Finds server settings under which changes miss the binlog, or cannot be read from it. */
 final class BinlogChecks {
@@ -19,7 +21,19 @@ final class BinlogChecks {
 
     static List<ServerProblem> settings(Connection connection) throws SQLException {
         ResultRow variables = ResultRow.global(
-                connection, "VARIABLES", "log_bin", "binlog_format", "server_id", "binlog_storage_engine");
+                connection,
+                "VARIABLES",
+                "log_bin",
+                "binlog_format",
+                "server_id",
+                "binlog_storage_engine",
+                "innodb_read_only");
+        if (!variables.isOn("log_bin") && variables.isOn("innodb_read_only")) {
+            // No row can change on this server, so the binlog misses nothing.
+            throw new OutageException(
+                    "The server is a reader without a binlog. Use the cluster's writer endpoint, which"
+                            + " on Aurora can lead to a reader for a minute after a failover");
+        }
         List<ServerProblem> problems = new ArrayList<>();
         if (!variables.isOn("log_bin")) {
             problems.add(ServerProblem.hidingChanges(MySqlEndpoint.HOSTNAME, BINLOG_OFF));
@@ -76,6 +90,32 @@ final class BinlogChecks {
             }
         }
         return List.copyOf(problems.values());
+    }
+
+    /** The server filters DDL by the session's default database, whichever tables the statement names. */
+    static Optional<String> filterWarning(Connection connection, ServerInfo server) throws SQLException {
+        return statusIfAllowed(connection, server).stream()
+                .flatMap(status -> Stream.of(
+                        "binlog-do-db=" + status.get("Binlog_Do_DB"),
+                        "binlog-ignore-db=" + status.get("Binlog_Ignore_DB")))
+                .filter(option -> !option.endsWith("="))
+                .findFirst()
+                .map(option -> "The server runs with " + option + ". It does not log a TRUNCATE or other DDL of a"
+                        + " captured table if the session's default database is one that it filters out, so the index"
+                        + " could keep deleted rows. Start it without binlog filters, or USE the table's own database"
+                        + " before such statements.");
+    }
+
+    /** On Azure a retention of 0 keeps nothing, while elsewhere it keeps everything. */
+    static Optional<String> purgeWarning(Connection connection) throws SQLException {
+        ResultRow variables =
+                ResultRow.global(connection, "VARIABLES", "version", "aad_auth_only", "binlog_expire_logs_seconds");
+        boolean isAzure = variables.get("version").contains("azure") || !variables.is("aad_auth_only", "");
+        return isAzure && variables.is("binlog_expire_logs_seconds", "0")
+                ? Optional.of("Azure deletes each binlog file as soon as nobody reads it, so even a restart of the"
+                        + " connector can make it read all tables again. Set the server parameter"
+                        + " binlog_expire_logs_seconds to more than the longest outage, such as 259200.")
+                : Optional.empty();
     }
 
     /** Whether a comma-separated list names this database. */

@@ -16,7 +16,8 @@ public record BinlogEnd(String file, long position, String gtids) {
         String mariaDbGtids = server.mariaDb() ? ResultRow.value(connection, "SELECT @@global.gtid_binlog_pos") : "";
         List<ResultRow> rows = status(connection, server);
         if (rows.isEmpty()) {
-            throw new SQLException(BinlogChecks.BINLOG_OFF);
+            // The checks of the next connection tell whether this will last.
+            throw new OutageException(BinlogChecks.BINLOG_OFF);
         }
         ResultRow status = rows.get(0);
         String gtids = server.mariaDb() ? mariaDbGtids : status.get("Executed_Gtid_Set");

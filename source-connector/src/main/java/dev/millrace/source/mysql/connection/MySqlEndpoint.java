@@ -19,10 +19,18 @@ import org.apache.kafka.common.config.ConfigDef.Range;
 import org.apache.kafka.common.config.ConfigDef.Validator;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.types.Password;
+import org.jspecify.annotations.Nullable;
 
 /** Where a MySQL server is and how to log in to it. Each call opens a new connection. */
 public record MySqlEndpoint(
-        String host, int port, String user, Password password, MySqlTls tls, int connectTimeoutMs, int queryTimeoutMs) {
+        String host,
+        int port,
+        String user,
+        Password password,
+        @Nullable IamLogin iam,
+        MySqlTls tls,
+        int connectTimeoutMs,
+        int queryTimeoutMs) {
     public static final String HOSTNAME = "database.hostname";
     public static final String PORT = "database.port";
     public static final String USER = "database.user";
@@ -39,7 +47,7 @@ public record MySqlEndpoint(
                 "[\\p{L}\\p{N}._-]+|\\[?\\p{XDigit}*:\\p{XDigit}*:[\\p{XDigit}:.]*(%[\\w.-]+)?]?",
                 "one host name or IP address, without scheme, port or options");
         Validator user = matching("\\P{Cntrl}+", "a user name");
-        return settings.define(HOSTNAME, STRING, NO_DEFAULT_VALUE, host, HIGH, "The server's host name or IP address.")
+        settings.define(HOSTNAME, STRING, NO_DEFAULT_VALUE, host, HIGH, "The server's host name or IP address.")
                 .define(PORT, INT, 3306, Range.between(1, 65535), HIGH, "The server's port.")
                 .define(
                         USER,
@@ -48,8 +56,9 @@ public record MySqlEndpoint(
                         user,
                         HIGH,
                         "A user with SELECT and, for the binlog, REPLICATION SLAVE and REPLICATION CLIENT.")
-                .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "The user's password.")
-                .define(
+                .define(PASSWORD, ConfigDef.Type.PASSWORD, null, HIGH, "The user's password.");
+        IamLogin.define(settings);
+        return settings.define(
                         SSL_MODE,
                         STRING,
                         "preferred",
@@ -100,6 +109,7 @@ public record MySqlEndpoint(
                 config.getInt(PORT),
                 config.text(USER),
                 secret(config, PASSWORD),
+                IamLogin.from(config),
                 MySqlTls.from(config),
                 config.getInt(CONNECT_TIMEOUT),
                 config.getInt(QUERY_TIMEOUT));
@@ -112,7 +122,12 @@ public record MySqlEndpoint(
 
     /** Opens a raw connection with the same session. A read on it fails after {@code readTimeout} of silence. */
     public PacketChannel openChannel(Duration readTimeout) throws IOException, SQLException {
-        return MySqlLogin.openChannel(new LoginSocket(this), readTimeout);
+        return MySqlLogin.openChannel(new LoginSocket(this), readTimeout, null);
+    }
+
+    /** Opens a raw connection, and fails as an outage does unless it leads to this server. */
+    public PacketChannel openChannel(Duration readTimeout, ServerInfo server) throws IOException, SQLException {
+        return MySqlLogin.openChannel(new LoginSocket(this), readTimeout, server);
     }
 
     @Override

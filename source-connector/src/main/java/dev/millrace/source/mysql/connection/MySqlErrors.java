@@ -52,6 +52,11 @@ public final class MySqlErrors {
         return String.valueOf(failure.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", "");
     }
 
+    /** Whether a dump was refused because the server has no binlog, which says nothing of the position. */
+    public static boolean meansNoBinlog(Throwable failure) {
+        return failure instanceof SQLException && "Binary log is not open".equals(failure.getMessage());
+    }
+
     private static boolean isRefusal(Throwable failure) {
         if (failure instanceof SSLHandshakeException) {
             return !(failure.getCause() instanceof IOException)
@@ -63,7 +68,9 @@ public final class MySqlErrors {
     }
 
     private static boolean isOutage(Throwable failure) {
-        if (failure instanceof SQLException sql) {
+        if (failure instanceof OutageException || meansNoBinlog(failure)) {
+            return true;
+        } else if (failure instanceof SQLException sql) {
             boolean aboutConnection = "08000".equals(sql.getSQLState());
             boolean isLost = sql.getErrorCode() == CONNECTION_CLOSED || sql.getCause() instanceof IOException;
             return TRANSIENT_CODES.contains(sql.getErrorCode()) || (aboutConnection && isLost);

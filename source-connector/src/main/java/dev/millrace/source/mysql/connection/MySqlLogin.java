@@ -49,10 +49,13 @@ final class MySqlLogin {
 
     static Connection connect(LoginSocket socket) throws SQLException {
         MySqlEndpoint endpoint = socket.endpoint();
+        IamLogin iam = endpoint.iam();
         try {
+            String password = iam == null ? endpoint.password().value() : iam.token(endpoint);
             socket.connect(new InetSocketAddress(endpoint.host(), endpoint.port()), endpoint.connectTimeoutMs());
             socket.setSoTimeout(endpoint.connectTimeoutMs());
-            Configuration configuration = configuration(socket, endpoint.tls().isUsed(socket.serverOffersTls()));
+            Configuration configuration =
+                    configuration(socket, password, endpoint.tls().isUsed(socket.serverOffersTls()));
             // The driver makes its hooks from their class names, and passes them only its configuration.
             configuration.nonMappedOptions().put(LoginSocket.class.getName(), socket);
             Connection connection = Driver.connect(configuration);
@@ -62,7 +65,7 @@ final class MySqlLogin {
         } catch (IOException e) {
             throw abandon(socket, new NoGreetingException(endpoint, e));
         } catch (SQLException e) {
-            throw abandon(socket, e);
+            throw abandon(socket, iam == null ? e : IamLogin.explain(e));
         } catch (SettingException e) {
             throw abandon(socket, new SQLException(e.reason(), e));
         } catch (RuntimeException e) {
@@ -71,12 +74,17 @@ final class MySqlLogin {
     }
 
     /** Logs in and takes the socket from the driver, which never touches it again. */
-    static PacketChannel openChannel(LoginSocket socket, Duration readTimeout) throws IOException, SQLException {
-        connect(socket);
+    static PacketChannel openChannel(LoginSocket socket, Duration readTimeout, @Nullable ServerInfo expected)
+            throws IOException, SQLException {
+        Connection connection = connect(socket);
         try {
+            if (expected != null) {
+                expected.requireSame(ServerInfo.of(connection));
+            }
             return socket.toChannel(readTimeout);
-        } catch (IOException e) {
-            throw abandon(socket, e);
+        } catch (IOException | SQLException e) {
+            Jdbc.discard(socket);
+            throw e;
         }
     }
 
@@ -91,7 +99,8 @@ final class MySqlLogin {
         return (Socket) configuration.nonMappedOptions().get(LoginSocket.class.getName());
     }
 
-    private static Configuration configuration(LoginSocket socket, boolean encrypted) throws SQLException {
+    private static Configuration configuration(LoginSocket socket, String password, boolean encrypted)
+            throws SQLException {
         MySqlEndpoint endpoint = socket.endpoint();
         // A builder that does not come from a URL lacks a field that the driver needs.
         return Configuration.parse("jdbc:mariadb://localhost/").toBuilder()
@@ -102,7 +111,7 @@ final class MySqlLogin {
                 .sslMode(encrypted ? "trust" : "disable") // LoginSocket does the verifying.
                 .fallbackToSystemKeyStore(false)
                 .user(endpoint.user())
-                .password(endpoint.password().value())
+                .password(password)
                 .allowPublicKeyRetrieval(true)
                 .allowLocalInfile(false)
                 .permitRedirect(false)

@@ -76,6 +76,10 @@ public final class ResultRow {
         return get(name).equals(value);
     }
 
+    boolean hasNameFrom(String prefix) {
+        return places.keySet().stream().anyMatch(name -> name.startsWith(prefix));
+    }
+
     boolean isOn(String name) {
         return is(name, "ON");
     }

@@ -77,19 +77,12 @@ public final class ServerChecks {
         return problems;
     }
 
-    /** Returns a warning if the server has any binlog filter, even one that keeps the captured databases. */
-    public static Optional<String> binlogFilterWarning(Connection connection, ServerInfo server) throws SQLException {
-        // The server filters DDL by the session's default database, whichever tables the statement names.
-        return BinlogChecks.statusIfAllowed(connection, server).stream()
-                .flatMap(status -> Stream.of(
-                        "binlog-do-db=" + status.get("Binlog_Do_DB"),
-                        "binlog-ignore-db=" + status.get("Binlog_Ignore_DB")))
-                .filter(option -> !option.endsWith("="))
-                .findFirst()
-                .map(option -> "The server runs with " + option + ". It does not log a TRUNCATE or other DDL of a"
-                        + " captured table if the session's default database is one that it filters out, so the index"
-                        + " could keep deleted rows. Start it without binlog filters, or USE the table's own database"
-                        + " before such statements.");
+    /** Returns a warning if the server has any binlog filter, or purges its binlog at once. */
+    public static Optional<String> binlogWarning(Connection connection, ServerInfo server) throws SQLException {
+        return Stream.concat(
+                        BinlogChecks.filterWarning(connection, server).stream(),
+                        BinlogChecks.purgeWarning(connection).stream())
+                .reduce((first, second) -> first + ' ' + second);
     }
 
     /** Returns a problem, with its GRANT, for each of these tables that the user can see but cannot read in full. */

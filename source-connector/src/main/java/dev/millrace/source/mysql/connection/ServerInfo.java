@@ -13,10 +13,22 @@ import java.util.regex.Pattern;
  * @param gtids whether every transaction has a GTID
  * @param foldsNames whether names of tables and databases ignore letter case
  * @param logsCascades whether rows changed by a foreign key's action appear in the binlog
+ * @param addsRowIds whether a table without a primary key may get a hidden last column, as on Alibaba's RDS
  */
 public record ServerInfo(
-        boolean mariaDb, int version, String identity, boolean gtids, boolean foldsNames, boolean logsCascades) {
+        boolean mariaDb,
+        int version,
+        String identity,
+        boolean gtids,
+        boolean foldsNames,
+        boolean logsCascades,
+        boolean addsRowIds) {
     private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
+
+    public ServerInfo(
+            boolean mariaDb, int version, String identity, boolean gtids, boolean foldsNames, boolean logsCascades) {
+        this(mariaDb, version, identity, gtids, foldsNames, logsCascades, false);
+    }
 
     public static ServerInfo of(Connection connection) throws SQLException {
         ResultRow variables = ResultRow.global(
@@ -29,7 +41,8 @@ public record ServerInfo(
                 "port",
                 "gtid_mode",
                 "lower_case_table_names",
-                "innodb_native_foreign_keys");
+                "innodb_native_foreign_keys",
+                "rds\\_%");
         boolean mariaDb = isMariaDb(connection);
         int version = number(variables.get("version"));
         return new ServerInfo(
@@ -40,7 +53,14 @@ public record ServerInfo(
                         : variables.get("server_uuid"),
                 mariaDb || variables.isOn("gtid_mode"),
                 !variables.get("lower_case_table_names").equals("0"),
-                !mariaDb && variables.get("innodb_native_foreign_keys").equals("OFF"));
+                !mariaDb && variables.get("innodb_native_foreign_keys").equals("OFF"),
+                variables.hasNameFrom("rds_"));
+    }
+
+    /** Whether the server is a Galera node that numbers transactions by itself, so that its GTIDs are no other node's. */
+    public static boolean hasLocalGtids(Connection connection) throws SQLException {
+        ResultRow variables = ResultRow.global(connection, "VARIABLES", "wsrep_on", "wsrep_gtid_mode");
+        return variables.isOn("wsrep_on") && variables.is("wsrep_gtid_mode", "OFF");
     }
 
     /** The server's clock, in nanoseconds since 1970. */
@@ -66,8 +86,16 @@ public record ServerInfo(
         return folded.toString();
     }
 
+    /** Fails as an outage does unless a new connection has reached this very server. */
+    public void requireSame(ServerInfo reached) throws OutageException {
+        if (!reached.identity.equals(identity)) {
+            throw new OutageException("The address now leads to another server.");
+        }
+    }
+
+    /** A proxy such as ProxySQL greets with a version of its own, so this runs a comment that only MariaDB executes. */
     static boolean isMariaDb(Connection connection) throws SQLException {
-        return connection.getMetaData().getDatabaseProductName().equals("MariaDB");
+        return ResultRow.value(connection, "SELECT 0 /*M! + 1 */").equals("1");
     }
 
     private static int number(String version) throws SQLException {
