@@ -59,8 +59,8 @@ public final class MySqlGateway implements AutoCloseable {
             plain.setTcpNoDelay(true);
             String greeting = read(server);
             char[] rest = greeting.substring(greeting.indexOf('\0')).toCharArray();
-            rest[14] |= CLIENT_MYSQL;
-            rest[15] |= CLIENT_SSL;
+            rest[14] = (char) (rest[14] | CLIENT_MYSQL);
+            rest[15] = (char) (rest[15] | CLIENT_SSL);
             write(plain, 0, "\n5.5.30" + new String(rest));
             read(plain);
             Socket client = Certificates.serverContext().getSocketFactory().createSocket(plain, null, true);
