@@ -86,7 +86,10 @@ public final class SinkWatcher {
 
     private Map<String, Map<TopicPartition, Long>> look(Set<TopicPartition> partitions) throws InterruptedException {
         try {
-            Admin client = admin = admin == null ? Admin.create(settings) : admin;
+            if (admin == null) {
+                admin = Admin.create(settings);
+            }
+            Admin client = admin;
             if (searched.containsAll(partitions) && System.nanoTime() - searchedAt < SEARCH_INTERVAL_NANOS) {
                 return answered(client, sinkGroups, partitions);
             }
