@@ -34,7 +34,6 @@ final class TablePoller {
     private static final String REQUESTED = "requested";
     private static final String MISSING = "missing";
     private static final Throttle UNLIMITED = new Throttle(0);
-    private static final Consumer<SendReceipt> NOT_PACED = receipt -> {};
 
     private final String name;
     private final Shared shared;
@@ -211,7 +210,7 @@ final class TablePoller {
         polling = false;
         hasPolled = false;
         pollAt = Long.MIN_VALUE;
-        deliver(opened, List.of(), NOT_PACED, isLoad, false, true);
+        deliver(opened, List.of(), receipt -> {}, isLoad, false, true);
     }
 
     private static String whyLoaded(String storedIdentity) {
@@ -241,7 +240,7 @@ final class TablePoller {
         Step step = from.poll(throttle.batch(shared.settings().pageRows));
         noteRead(step, throttle, now);
         passes.count(passes.isLoading() && !hasPolled ? step.read() : 0);
-        deliver(from, step.changes(), NOT_PACED, false, false, false);
+        deliver(from, step.changes(), receipt -> {}, false, false, false);
         if (step.last()) {
             polling = false;
             hasPolled = true;
@@ -251,7 +250,7 @@ final class TablePoller {
                 from.beginPass();
                 passes.begin(false);
                 LOG.info("Reading all of {}, to find what polls cannot see", name);
-                deliver(from, List.of(), NOT_PACED, true, false, false);
+                deliver(from, List.of(), receipt -> {}, true, false, false);
             }
         }
     }
@@ -276,7 +275,7 @@ final class TablePoller {
             LOG.info("Finished reading {}, with {} rows", name, passes.rows());
         }
         Consumer<SendReceipt> whenAcknowledged =
-                isPaced ? shared.pacer().sent(topic, step.changes().size()) : NOT_PACED;
+                isPaced ? shared.pacer().sent(topic, step.changes().size()) : receipt -> {};
         deliver(from, step.changes(), whenAcknowledged, false, step.last(), false);
     }
 
