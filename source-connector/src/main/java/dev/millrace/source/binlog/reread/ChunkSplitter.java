@@ -11,6 +11,8 @@ import java.util.WeakHashMap;
 final class ChunkSplitter {
     /** A chunk that came this quickly would gain less from a split than the split costs. */
     private static final long QUICK_MILLIS = 10;
+    /** Rows that come faster than this keep the task's thread busy, so further connections would only add work. */
+    private static final int ENOUGH_ROWS_PER_MILLI = 200;
     /** The task was waiting for a chunk if it asked for the next one within this part of the time that it took. */
     private static final int PROMPT_PART = 8;
     /** With fewer rows to a range, the rows are so large that several ranges would burden the heap. */
@@ -26,6 +28,7 @@ final class ChunkSplitter {
 
     private int ranges = 1;
     private long readMillis;
+    private long readRows;
     private long idleMillis;
     private long restsUntil = Long.MIN_VALUE;
 
@@ -47,8 +50,10 @@ final class ChunkSplitter {
 
     /** All ranges together give at most {@code maxRows}. */
     Split split(Relation table, int maxRows, long now) {
-        if (now < restsUntil || idleMillis > readMillis) {
-            ranges = now < restsUntil ? 1 : Math.max(1, ranges - 1);
+        if (now < restsUntil) {
+            ranges = 1;
+        } else if (idleMillis > readMillis || readRows > readMillis * ENOUGH_ROWS_PER_MILLI) {
+            ranges = Math.max(1, ranges - 1);
         } else if (readMillis >= QUICK_MILLIS && idleMillis * PROMPT_PART < readMillis) {
             ranges = Math.min(maxRanges, ranges + 1);
         }
@@ -62,10 +67,15 @@ final class ChunkSplitter {
         return new Split(1, rows, rows);
     }
 
-    /** Learns how long a chunk took, and what the rows of its first range weighed. */
-    void read(Relation table, int rows, long bytes, long millis) {
+    /** Learns what so many of a table's rows weighed. */
+    void weighed(Relation table, int rows, long bytes) {
         long fitting = RereadQuery.MAX_BYTES * 3 / 4 * rows / Math.max(1, bytes);
         fittingRows.put(table, Math.min(fitting, (long) MAX_GROWTH * rows));
+    }
+
+    /** Learns how long a whole chunk took. */
+    void timed(int rows, long millis) {
+        readRows = rows;
         readMillis = millis;
         idleMillis = 0;
     }

@@ -64,8 +64,8 @@ final class ParallelChunkReader implements AutoCloseable {
             after = upTo;
         }
         SelectedRange all = query.range(chunk.from(chunk.after(), split.maxRows()), firstEnd);
-        int firstRows = all.reachesBound() ? split.rows() : all.rows().size();
-        long firstBytes = all.bytes();
+        splitter.weighed(
+                chunk.table(), all.reachesBound() ? split.rows() : all.rows().size(), all.bytes());
         try {
             for (int i = 0; i < running.size() && all.reachesBound(); i++) {
                 all = all.followedBy(running.get(i).get());
@@ -75,7 +75,7 @@ final class ParallelChunkReader implements AutoCloseable {
             splitter.rest(steadyMillis());
             close();
         }
-        splitter.read(chunk.table(), firstRows, firstBytes, steadyMillis() - start);
+        splitter.timed(all.rows().size(), steadyMillis() - start);
         return query.answer(chunk, all);
     }
 

@@ -23,6 +23,9 @@ public sealed class JsonWriter permits ValueWriter {
     /** For each ASCII code: 0 for no escape, the letter that follows the backslash, or below 0 for hex digits. */
     private static final int[] ESCAPES = CharTypes.get7BitOutputEscapes();
 
+    /** For each byte: below 0 for an escape. Otherwise bit 0 is set unless it is a space, and bit 1 for a quote. */
+    private static final byte[] PRINTED_KINDS = printedKinds();
+
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
     private static final byte[] NULL = "null".getBytes(US_ASCII);
     private static final byte[] TRUE = "true".getBytes(US_ASCII);
@@ -140,33 +143,56 @@ public sealed class JsonWriter permits ValueWriter {
     /** Copies JSON that MySQL printed, without its spaces and with our escapes. MySQL 5.7 leaves some escapes out. */
     void writePrinted(byte[] json) {
         separate();
-        for (int at = 0; at < json.length; at++) {
-            if (json[at] != ' ') {
-                put(json[at]);
-            }
-            if (json[at] == '"') {
-                at = putPrintedString(json, at + 1);
-            }
+        for (int at = putUnspaced(json, 0, 0); at < json.length; ) {
+            at = putUnspaced(json, putPrintedEscape(json, at), 1);
         }
     }
 
-    /** Copies a string up to and including its closing quote, and returns that quote's index. */
-    private int putPrintedString(byte[] json, int start) {
-        int at = putPlain(json, start, json.length);
-        while (json[at] != '"') {
-            if (json[at] != '\\') {
-                putCharacter(json[at++]);
-            } else if (json[at + 1] == 'u') {
-                putCharacter(HexFormat.fromHexDigits(new String(json, at + 2, 4, US_ASCII)));
-                at += 6;
-            } else {
-                put(json, at, 2);
-                at += 2;
+    /**
+     * Copies up to the first byte that is or needs an escape, and returns its place. Printed JSON is mostly short
+     * tokens, so this takes no branch for a quote or a space. {@code inString} is 1 inside a string, and otherwise 0.
+     */
+    private int putUnspaced(byte[] json, int start, int inString) {
+        makeRoom(json.length - start);
+        byte[] out = bytes;
+        int end = size;
+        int quoted = inString;
+        int at = start;
+        for (; at < json.length; at++) {
+            byte next = json[at];
+            int kind = PRINTED_KINDS[next & 0xFF];
+            if (kind < 0) {
+                break;
             }
-            at = putPlain(json, at, json.length);
+            quoted ^= kind >> 1;
+            out[end] = next;
+            end += (kind | quoted) & 1;
         }
-        put('"');
+        size = end;
         return at;
+    }
+
+    /** Returns the place after the escape, or after the control character that lacks one. */
+    private int putPrintedEscape(byte[] json, int at) {
+        if (json[at] != '\\') {
+            putCharacter(json[at]);
+            return at + 1;
+        } else if (json[at + 1] == 'u') {
+            putCharacter(HexFormat.fromHexDigits(new String(json, at + 2, 4, US_ASCII)));
+            return at + 6;
+        }
+        put(json, at, 2);
+        return at + 2;
+    }
+
+    private static byte[] printedKinds() {
+        byte[] kinds = new byte[256];
+        Arrays.fill(kinds, (byte) 1);
+        Arrays.fill(kinds, 0, ' ', (byte) -1);
+        kinds['\\'] = -1;
+        kinds[' '] = 0;
+        kinds['"'] = 3;
+        return kinds;
     }
 
     private void writeFloating(String text, boolean finite) {

@@ -24,6 +24,14 @@ class ChunkSplitterTest {
     }
 
     @Test
+    void rowsThatComeQuicklyNeedNoFurtherConnection() {
+        after(100, 100, 0);
+        splitter.timed(16_000, 50);
+
+        assertThat(splitter.split(TABLE, 2_400, 0).ranges()).isEqualTo(1);
+    }
+
+    @Test
     void aRangeOfLargeRowsIsShortAndHugeRowsAreNotSplit() {
         assertThat(after(32 << 10, 100, 0).rows()).isEqualTo(96);
         assertThat(after(1 << 20, 100, 0).ranges()).isEqualTo(1);
@@ -46,7 +54,8 @@ class ChunkSplitterTest {
     }
 
     private Split after(long bytesPerRow, long readMillis, long idleMillis) {
-        splitter.read(TABLE, 800, 800 * bytesPerRow, readMillis);
+        splitter.weighed(TABLE, 800, 800 * bytesPerRow);
+        splitter.timed(800, readMillis);
         splitter.idled(idleMillis);
         return splitter.split(TABLE, 2_400, 0);
     }

@@ -8,6 +8,7 @@ import dev.millrace.core.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Random;
+import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +53,28 @@ class JsonWriterTest {
 
         assertThat(new String(ours.take(), UTF_8))
                 .isEqualTo("[null,{\"a b\":[1.0,\"\\\\\",\" \\\" \\u001F\\b\\n é\"],\"raw\":\"\\n\\u001F\",\"\":{}}]");
+    }
+
+    @Test
+    void takesOutOnlyTheSpacesBetweenTokens() throws IOException {
+        for (int seed = 0; seed < 3000; seed++) {
+            Random random = new Random(seed);
+            StringJoiner printed = new StringJoiner(", ", "{", "}");
+            ours.open('{');
+            for (int left = random.nextInt(6); left > 0; left--) {
+                String name = text(random);
+                String value = text(random) + " \\\"".substring(random.nextInt(4)) + text(random);
+                printed.add(Json.MAPPER.writeValueAsString(name) + ": " + Json.MAPPER.writeValueAsString(value));
+                ours.writeRaw(JsonWriter.name(name));
+                ours.writeString(value);
+            }
+            ours.close('}');
+            byte[] want = ours.take();
+
+            ours.writePrinted(printed.toString().getBytes(UTF_8));
+
+            assertThat(ours.take()).as("seed %d", seed).isEqualTo(want);
+        }
     }
 
     @Test
