@@ -34,6 +34,12 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/dist/README.md</source>
+    </file>
+    <file>
+      <source>../CHANGELOG.md</source>
+    </file>
+    <file>
       <source>../LICENSE</source>
     </file>
     <file>

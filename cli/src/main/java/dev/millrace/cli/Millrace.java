@@ -7,8 +7,10 @@ import dev.millrace.cli.check.CheckCommand;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
+import dev.millrace.cli.init.InitCommand;
 import dev.millrace.cli.migrate.ImportCommand;
 import dev.millrace.cli.reindex.ReindexCommand;
+import dev.millrace.cli.remove.RemoveCommand;
 import dev.millrace.cli.run.RunCommand;
 import dev.millrace.cli.status.StatusCommand;
 import dev.millrace.cli.verify.RepairCommand;
@@ -31,6 +33,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         scope = ScopeType.INHERIT,
         usageHelpWidth = 100,
         subcommands = {
+            InitCommand.class,
             CheckCommand.class,
             RunCommand.class,
             ApplyCommand.class,
@@ -38,7 +41,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             VerifyCommand.class,
             RepairCommand.class,
             ReindexCommand.class,
+            RemoveCommand.class,
             ImportCommand.class,
+            CompletionCommand.class,
             HelpCommand.class,
         })
 public final class Millrace {

@@ -85,7 +85,9 @@ final class BinlogPreflight {
                     .toList();
             problems.addAll(ServerChecks.unreadable(connection, captured));
             problems.addAll(filter.unmatched(
-                    Stream.concat(existing.stream(), released.stream()).toList()));
+                    Stream.concat(existing.stream(), released.stream()).toList(),
+                    catalog.views(connection),
+                    TableFilter.VIEW_IN_BINLOG));
             boolean hasNoTables = captured.isEmpty() && released.isEmpty();
             if (problems.isEmpty()
                     && hasNoTables

@@ -4,14 +4,15 @@ import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.source.mysql.connection.ServerProblem;
 import dev.millrace.source.mysql.connection.TableId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 
 /** Decides which tables are captured. Wildcards skip the server's own databases and migrations' shadow tables. */
@@ -25,6 +26,9 @@ public record TableFilter(
     public static final String TABLES = "table.include.list";
     public static final ServerProblem NOTHING_LEFT = new ServerProblem(
             TABLES, "The include and exclude lists leave no table to capture. Name one that the user has SELECT on.");
+
+    public static final String VIEW_IN_BINLOG = "It is a view, which the binlog does not cover."
+            + " Select from it in a document's statement, or capture its tables.";
 
     private static final String NOT_TABLES = "table.exclude.list";
     private static final String DATABASES = "database.include.list";
@@ -82,12 +86,22 @@ public record TableFilter(
                 .toList();
     }
 
-    /** Returns a problem for each include pattern that matches none of these tables. */
-    public List<ServerProblem> unmatched(List<TableId> existing) {
-        return Stream.concat(
-                        unmatched(DATABASES, databases, existing, TableId::db, "database with tables").stream(),
-                        unmatched(TABLES, tables, existing, TableId::toString, "table").stream())
-                .toList();
+    /** Returns a problem for each include pattern that matches none of these tables. One that matches a view gets its remedy. */
+    public List<ServerProblem> unmatched(List<TableId> existing, List<TableId> views, String viewRemedy) {
+        List<ServerProblem> problems =
+                new ArrayList<>(unmatched(DATABASES, databases, existing, TableId::db, "database with tables"));
+        for (Pattern pattern : tables.each()) {
+            Optional<String> view = views.stream()
+                    .map(TableId::toString)
+                    .filter(pattern.asMatchPredicate())
+                    .findFirst();
+            unmatched(TABLES, new PatternList(List.of(pattern)), existing, TableId::toString, "table").stream()
+                    .map(typo -> view.map(name -> new ServerProblem(
+                                    TABLES, "'" + pattern + "' matches " + name + " and no table. " + viewRemedy))
+                            .orElse(typo))
+                    .forEach(problems::add);
+        }
+        return problems;
     }
 
     public static List<ServerProblem> unmatched(

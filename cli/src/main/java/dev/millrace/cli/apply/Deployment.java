@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +80,42 @@ public final class Deployment {
                 passes.addSink(before, connector, () -> pipelineOf(connector), step.settings());
             }
         });
-        passes.passes().forEach(pass -> output.note(pass.toString()));
+        planLost(passes, present::containsKey, name -> !present.containsKey(name));
+    }
+
+    /** Adds passes for the tables of some sources that their indices have lost, and announces the plan. */
+    private void planLost(PassPlan plan, Predicate<String> sources, Predicate<String> newSinks) {
+        for (ConnectorSpec sink : steps.keySet()) {
+            if (sink.kind() == ConnectorKind.SINK) {
+                all.stream()
+                        .filter(source ->
+                                source.kind().isSource() && sources.test(source.name()) && mayFeed(source, sink))
+                        .forEach(source ->
+                                plan.addLost(connect, source, sink, newSinks.test(sink.name()), this::pipelines));
+            }
+        }
+        plan.passes().forEach(pass -> output.note(pass.toString()));
+    }
+
+    private boolean mayFeed(ConnectorSpec source, ConnectorSpec sink) {
+        try {
+            return Pipeline.feeds(source, sink, Optional.of(connect));
+        } catch (CommandException unreadable) {
+            return false; // Its prefix is a secret that this machine does not have.
+        }
+    }
+
+    /** A new connector may find the offsets of an earlier one of its name, which Connect shows only once it exists. */
+    private void reloadBehindOldOffsets() {
+        List<String> created = steps.values().stream()
+                .filter(step -> step.action() == Action.CREATE)
+                .map(DeploymentStep::connector)
+                .toList();
+        PassPlan late = new PassPlan(setup, output);
+        planLost(late, created::contains, name -> false);
+        late.carryOut(connect);
+        passes.passes().addAll(late.passes());
+        passes.obstacles().addAll(late.obstacles());
     }
 
     public List<DeploymentStep> steps() {
@@ -115,6 +151,7 @@ public final class Deployment {
                 Waiting.upTo(PATIENCE, () -> !connect.state(sink).isSuspended());
             }
         }
+        reloadBehindOldOffsets();
     }
 
     private boolean isUpdated(ConnectorSpec connector) {

@@ -9,8 +9,8 @@ import java.util.Locale;
  *
  * @param message the cause and the remedy
  */
-record Finding(Severity severity, String connector, String setting, String message) {
-    enum Severity {
+public record Finding(Severity severity, String connector, String setting, String message) {
+    public enum Severity {
         /** The connector would be refused, or would stop. */
         ERROR,
         /** The connector would run, but slowly or not as meant. */
@@ -31,6 +31,10 @@ record Finding(Severity severity, String connector, String setting, String messa
 
     static Finding warning(ConnectorSpec connector, String setting, String message) {
         return new Finding(Severity.WARNING, connector.name(), setting, message);
+    }
+
+    static Finding note(ConnectorSpec connector, String setting, String message) {
+        return new Finding(Severity.NOTE, connector.name(), setting, message);
     }
 
     @Override

@@ -8,29 +8,47 @@ import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.TablePlacement;
+import dev.millrace.sink.api.TrialDefinition;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Extends copies of the indices' mappings as one sink would, table by table, so that tables clash with each other too. */
 final class MappingChecker implements AutoCloseable {
     private final ConnectorSpec sink;
     private final IndexClient indices;
+    private final ClusterTrial trial;
+    private final Map<String, List<JsonNode>> descriptions = new HashMap<>();
     private final Map<String, List<ObjectNode>> byName = new HashMap<>();
     private final Map<String, String> firstTables = new HashMap<>();
-    private final Set<String> pipelines = new HashSet<>();
+    private final Map<String, Boolean> missingPipelines = new HashMap<>();
 
     MappingChecker(ConnectorSpec sink) {
         this.sink = sink;
         indices = new IndexClient(sink, SearchRetrier.noRetries());
+        trial = new ClusterTrial(sink, indices);
     }
 
-    List<Finding> add(TablePlacement placement) {
+    /** Where the sink's own rules find no error, the cluster has the last word. */
+    List<Finding> add(FirstRows sample) {
+        List<Finding> findings = new ArrayList<>();
+        sample.byDestination().forEach((place, placements) -> {
+            List<Finding> found =
+                    placements.stream().flatMap(one -> add(one).stream()).toList();
+            findings.addAll(found);
+            if (found.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
+                TrialDefinition definition =
+                        new TrialDefinition(describe(place.indices()).get(0), placements);
+                findings.addAll(trial.judge(place, definition, sample.documents(place)));
+            }
+        });
+        return findings;
+    }
+
+    private List<Finding> add(TablePlacement placement) {
         Destination place = placement.destination();
         String where = place.table() + " goes to the index " + place.indices() + ". ";
         List<Finding> findings = new ArrayList<>();
@@ -48,30 +66,39 @@ final class MappingChecker implements AutoCloseable {
                     warning -> findings.add(Finding.warning(sink, "", where + warning)));
         }
         String pipeline = place.pipeline();
-        if (pipeline != null
-                && pipelines.add(pipeline)
-                && indices.send("GET", "_ingest", "pipeline", pipeline).status() == 404) {
+        if (pipeline != null && missingPipelines.computeIfAbsent(pipeline, this::isMissing)) {
             findings.add(Finding.error(sink, "pipeline", "There is no ingest pipeline " + pipeline + ". Create it."));
         }
         return findings;
     }
 
-    /** The mappings of the indices that exist, or else the one that templates would give, if the user may see those. */
-    private List<ObjectNode> mappingsOf(String name) {
-        JsonNode found = indices.describe(name);
-        if (!found.isEmpty()) {
-            return found.valueStream().map(MappingChecker::mappingIn).toList();
-        }
-        SearchReply simulated = indices.send("POST", "_index_template", "_simulate_index", name.replace('*', '0'));
-        return List.of(mappingIn(simulated.body().path("template")));
+    private boolean isMissing(String pipeline) {
+        return indices.send("GET", "_ingest", "pipeline", pipeline).status() == 404;
     }
 
-    private static ObjectNode mappingIn(JsonNode index) {
-        return index.path("mappings") instanceof ObjectNode mapping ? mapping : JsonNodeFactory.instance.objectNode();
+    /** The indices that exist, or else the one that templates would give, if the user may see those. */
+    private List<JsonNode> describe(String name) {
+        return descriptions.computeIfAbsent(name, unused -> {
+            JsonNode found = indices.describe(name);
+            if (!found.isEmpty()) {
+                return found.valueStream().toList();
+            }
+            SearchReply simulated = indices.send("POST", "_index_template", "_simulate_index", name.replace('*', '0'));
+            return List.of(simulated.body().path("template"));
+        });
+    }
+
+    private List<ObjectNode> mappingsOf(String name) {
+        return describe(name).stream()
+                .map(index -> index.path("mappings") instanceof ObjectNode mapping
+                        ? mapping.deepCopy()
+                        : JsonNodeFactory.instance.objectNode())
+                .toList();
     }
 
     @Override
     public void close() {
+        trial.close();
         indices.close();
     }
 }

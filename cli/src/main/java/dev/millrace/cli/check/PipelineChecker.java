@@ -7,10 +7,7 @@ import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.PipelineSource;
 import dev.millrace.cli.preview.PipelineStepException;
-import dev.millrace.cli.preview.PipelineTable;
-import dev.millrace.cli.preview.RenderedRow;
 import dev.millrace.cli.preview.WorkerSetup;
-import dev.millrace.sink.api.TablePlacement;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,28 +19,26 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.KafkaException;
 
-/** Checks each connector, and then each sink with the tables that would reach it. It changes nothing anywhere. */
-final class PipelineChecker {
-    private static final int SAMPLE_ROWS = 20;
-
+/** Checks each connector, and then each sink with the tables that would reach it. It leaves nothing behind. */
+public final class PipelineChecker {
     private final List<ConnectorSpec> connectors;
     private final WorkerSetup setup;
     private final ConnectorValidator validator;
     private final Set<Finding> findings = new LinkedHashSet<>();
 
-    PipelineChecker(List<ConnectorSpec> connectors, WorkerSetup setup, Optional<ConnectClient> worker) {
+    public PipelineChecker(List<ConnectorSpec> connectors, WorkerSetup setup, Optional<ConnectClient> worker) {
         this.connectors = connectors;
         this.setup = setup;
         validator = new ConnectorValidator(worker, setup);
     }
 
     /** Returns the findings, with the errors first. */
-    List<Finding> run() {
+    public List<Finding> run() {
         List<ConnectorSpec> valid = new ArrayList<>();
         for (ConnectorSpec connector : connectors) {
             List<Finding> found = validator.check(connector);
             findings.addAll(found);
-            attempt(connector, "", () -> findings.addAll(SettingsAdvice.on(connector)));
+            attempt(connector, "", () -> findings.addAll(SettingsAdvice.on(connector, setup)));
             if (found.stream().noneMatch(finding -> finding.severity() == Finding.Severity.ERROR)) {
                 valid.add(connector);
                 findings.addAll(SettingsAdvice.onServer(connector));
@@ -78,7 +73,7 @@ final class PipelineChecker {
             for (ConnectorSpec source : pipeline.sources()) {
                 if (source.kind() == ConnectorKind.SEARCH_SOURCE || follow(source, sink, mappings, shared, hidden)) {
                     fed = true;
-                    findings.addAll(SettingsAdvice.between(source, sink));
+                    findings.addAll(SettingsAdvice.between(source, sink, setup));
                 }
             }
         }
@@ -103,11 +98,19 @@ final class PipelineChecker {
             SinkHiddenFields hidden) {
         List<TableRows> read = new ArrayList<>();
         PipelineSource.forEachTable(source, sink, setup, table -> {
-            Set<TablePlacement> places = new LinkedHashSet<>();
-            boolean passes = attempt(sink, table.rows().name() + ": ", () -> places.addAll(samplePlacements(table)));
-            places.forEach(place -> findings.addAll(mappings.add(place)));
-            findings.addAll(passes ? shared.add(table, places) : List.of());
-            if (!passes || !places.isEmpty()) {
+            List<FirstRows> samples = new ArrayList<>();
+            boolean passes = attempt(sink, table.rows().name() + ": ", () -> samples.add(FirstRows.of(table)));
+            for (FirstRows sample : samples) {
+                findings.addAll(mappings.add(sample));
+                findings.addAll(shared.add(table, sample.placements()));
+                // A polled statement may be a journal, which has several rows for one document on purpose.
+                if (source.text("statement").isEmpty()) {
+                    sample.byDestination().keySet().stream()
+                            .flatMap(place -> sample.idClash(place).stream())
+                            .forEach(clash -> findings.add(Finding.error(sink, "id", clash)));
+                }
+            }
+            if (!passes || !samples.get(0).placements().isEmpty()) {
                 read.add(table.rows());
             }
         });
@@ -115,18 +118,6 @@ final class PipelineChecker {
             hidden.add(source, read);
         }
         return !read.isEmpty();
-    }
-
-    /** Finds where the table goes, with the shapes of its first rows. Throws if one of those would be rejected. */
-    private static List<TablePlacement> samplePlacements(PipelineTable table) {
-        List<TablePlacement> placements = new ArrayList<>(table.placements());
-        for (RenderedRow row : table.render(table.rows().first(SAMPLE_ROWS))) {
-            if (row.rejection() != null) {
-                throw new CommandException("The row " + row.key() + " would be rejected by " + row.rejection());
-            }
-            row.documents().forEach(document -> placements.add(document.placement()));
-        }
-        return placements;
     }
 
     private boolean attempt(ConnectorSpec connector, String context, Runnable check) {

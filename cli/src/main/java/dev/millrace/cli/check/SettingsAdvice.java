@@ -3,6 +3,7 @@ package dev.millrace.cli.check;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.source.api.SourceReader;
 import dev.millrace.source.api.TableRows;
@@ -27,14 +28,16 @@ final class SettingsAdvice {
     private static final int SMALL_BATCH = 65_536;
 
     private final ConnectorSpec connector;
+    private final WorkerSetup worker;
     private final List<Finding> findings = new ArrayList<>();
 
-    private SettingsAdvice(ConnectorSpec connector) {
+    private SettingsAdvice(ConnectorSpec connector, WorkerSetup worker) {
         this.connector = connector;
+        this.worker = worker;
     }
 
-    static List<Finding> on(ConnectorSpec connector) {
-        SettingsAdvice advice = new SettingsAdvice(connector);
+    static List<Finding> on(ConnectorSpec connector, WorkerSetup worker) {
+        SettingsAdvice advice = new SettingsAdvice(connector, worker);
         if (connector.kind().isSource()) {
             advice.onSource();
         } else if (connector.kind() == ConnectorKind.SINK) {
@@ -56,12 +59,35 @@ final class SettingsAdvice {
                     .map(table -> table.name() + " will be left out. " + table.problem());
             Stream<Finding> warnings =
                     Stream.concat(filter.stream(), leftOut).map(text -> Finding.warning(connector, "", text));
-            return Stream.concat(warnings, costs(connector, tables)).toList();
+            return Stream.of(warnings, repeatedKeys(connector, tables), costs(connector, tables))
+                    .flatMap(found -> found)
+                    .toList();
         } catch (CommandException | KafkaException e) {
             // A worker has validated the settings, and may reach a server that this machine cannot. In that case the
             // task logs the warning.
             return List.of();
         }
+    }
+
+    private static Stream<Finding> repeatedKeys(ConnectorSpec connector, List<TableRows> tables) {
+        return tables.stream().flatMap(table -> {
+            boolean isStatement = table.name().equals(connector.text("statement.name"));
+            String setting = isStatement ? "statement.key.columns" : "message.key.columns";
+            try {
+                List<String> key = table.repeatedKey();
+                return key.isEmpty()
+                        ? Stream.empty()
+                        : Stream.of(
+                                Finding.error(
+                                        connector,
+                                        setting,
+                                        "Several rows of " + table.name() + " have the same " + String.join(", ", key)
+                                                + ", and the index can hold only one of them. Name columns that identify a row."));
+            } catch (KafkaException e) {
+                return Stream.of(
+                        Finding.note(connector, setting, "The key may not be unique. " + CommandException.describe(e)));
+            }
+        });
     }
 
     /** Says what a change to each table of a document costs. The first shard stands for the others. */
@@ -76,22 +102,30 @@ final class SettingsAdvice {
                         document.getValue().missingIndexes().stream()
                                 .map(text -> Finding.warning(connector, document.getKey(), text)),
                         document.getValue().costs().stream()
-                                .map(text -> new Finding(
-                                        Finding.Severity.NOTE, connector.name(), document.getKey(), text))));
+                                .map(text -> Finding.note(connector, document.getKey(), text))));
     }
 
     /** Warns of settings in which a source and the sink that reads it do not fit each other. */
-    static List<Finding> between(ConnectorSpec source, ConnectorSpec sink) {
+    static List<Finding> between(ConnectorSpec source, ConnectorSpec sink, WorkerSetup worker) {
         List<Finding> findings = new ArrayList<>();
         for (String setting : CONVERTERS) {
-            if (!simpleName(source.text(setting)).equals(simpleName(sink.text(setting)))) {
+            if (!simpleName(converter(source, setting, worker)).equals(simpleName(converter(sink, setting, worker)))) {
                 findings.add(Finding.warning(
                         sink, setting, source + " writes with another converter. Give both the same one."));
             }
         }
         if (source.text("sweep.enabled").equalsIgnoreCase("false")) {
-            findings.add(Finding.warning(
-                    source, "sweep.enabled", sink + " would keep the documents of truncated rows. Remove this."));
+            // A pipeline that polls may be meant to keep deleted rows, as one that was imported from Logstash is.
+            findings.add(
+                    source.polls()
+                            ? Finding.note(
+                                    source,
+                                    "sweep.enabled",
+                                    sink + " keeps the documents of deleted rows, since sweeps are off.")
+                            : Finding.warning(
+                                    source,
+                                    "sweep.enabled",
+                                    sink + " would keep the documents of truncated rows. Remove this."));
         }
         return findings;
     }
@@ -110,7 +144,7 @@ final class SettingsAdvice {
                 IN_FLIGHT,
                 "Batches could overtake each other, or be retried for good. Remove this.");
         warnIf(
-                connector.text("value.converter").matches("|.*\\bJson(Converter)?"),
+                converter(connector, "value.converter", worker).matches("|.*\\bJson(Converter)?"),
                 "value.converter",
                 "JsonConverter, which most workers default to, repeats the schema in each record or leaves out the"
                         + " types. Set " + MillraceConverter.class.getName() + " here and on the sink.");
@@ -141,6 +175,12 @@ final class SettingsAdvice {
         if (applies) {
             findings.add(Finding.warning(connector, setting, message));
         }
+    }
+
+    private static String converter(ConnectorSpec connector, String setting, WorkerSetup worker) {
+        return connector.text(setting).isEmpty()
+                ? worker.settings().getOrDefault(setting, "").strip()
+                : connector.text(setting);
     }
 
     private static String simpleName(String type) {

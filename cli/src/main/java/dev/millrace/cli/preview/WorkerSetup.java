@@ -43,7 +43,7 @@ public final class WorkerSetup {
         }
     }
 
-    Map<String, String> settings() {
+    public Map<String, String> settings() {
         return settings;
     }
 

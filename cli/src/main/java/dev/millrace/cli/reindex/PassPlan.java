@@ -11,6 +11,7 @@ import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.cli.verify.VerifyOptions;
+import dev.millrace.core.Origin;
 import dev.millrace.sink.api.DocumentRecipe;
 import dev.millrace.sink.api.SinkContract;
 import dev.millrace.sink.api.SinkPreview;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -29,8 +31,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.connect.sink.SinkRecord;
 
@@ -43,6 +47,9 @@ public final class PassPlan {
     private final List<Pass> passes = new ArrayList<>();
     private final List<String> obstacles = new ArrayList<>();
     private final Map<ConnectorSpec, RereadPlan> requests = new LinkedHashMap<>();
+
+    /** The tables whose pass is planned or held back already, as their documents name them. */
+    private final Set<Origin> considered = new HashSet<>();
 
     /** {@code rows} is the server's estimate. */
     public record Pass(String source, String table, long rows, List<String> indices, String reason) {
@@ -84,6 +91,7 @@ public final class PassPlan {
                     passes.add(new Pass(
                             after.name(), table.name(), table.estimatedRows(), List.of(), "its transforms change"));
                     tables.add(table.name());
+                    considered.add(table.origin());
                 }
             }
             for (Pipeline pipeline : tables.isEmpty() ? List.<Pipeline>of() : pipelines.get()) {
@@ -161,6 +169,46 @@ public final class PassPlan {
         }
     }
 
+    /**
+     * Plans a pass for each table of the source that this sink's indices have lost.
+     *
+     * @param pipelines finds all the sinks that the source feeds, since each of them gets the pass
+     */
+    public void addLost(
+            ConnectClient connect,
+            ConnectorSpec source,
+            ConnectorSpec sink,
+            boolean isNewSink,
+            Supplier<List<Pipeline>> pipelines) {
+        List<IndexTables> fed = new ArrayList<>();
+        IdentityHashMap<IndexTables, Set<String>> scanned = new IdentityHashMap<>();
+        try {
+            LostDocuments.forEach(connect, source, sink, isNewSink, setup, (table, indices) -> {
+                if (!considered.add(table.origin())) {
+                    return;
+                }
+                if (fed.isEmpty()) {
+                    pipelines.get().stream()
+                            .filter(pipeline -> pipeline.sources().contains(source))
+                            .forEach(pipeline ->
+                                    fed.addAll(IndexTables.of(pipeline, setup).values()));
+                }
+                Map<String, Set<String>> foreign = new TreeMap<>();
+                fed.stream()
+                        .filter(index -> index.tables(source).stream()
+                                .anyMatch(one -> one.origin().equals(table.origin())))
+                        .forEach(index -> foreign.put(
+                                index.index(),
+                                scanned.computeIfAbsent(
+                                        index, unused -> ForeignFields.in(index, new VerifyOptions(), output))));
+                requestUnlessLossy(source, table, indices, "its documents are not there", foreign);
+            });
+        } catch (RuntimeException e) {
+            output.note("Cannot tell whether the indices of " + sink + " still have their documents. "
+                    + CommandException.describe(e));
+        }
+    }
+
     public List<Pass> passes() {
         return passes;
     }
@@ -193,6 +241,7 @@ public final class PassPlan {
             List<DocumentRecipe> recipes,
             String reason,
             Function<String, Set<String>> foreignFields) {
+        considered.add(table.origin());
         if (recipes.stream().anyMatch(DocumentRecipe::keepsDeleted)) {
             obstacles.add(table.name() + " must be read again, because " + reason
                     + ". But under keep.deleted nothing would remove"
@@ -204,11 +253,25 @@ public final class PassPlan {
                 .map(recipe -> recipe.destination().indices())
                 .distinct()
                 .toList();
-        for (String index : indices) {
-            Set<String> foreign = foreignFields.apply(index);
-            if (!foreign.isEmpty()) {
+        requestUnlessLossy(
+                source,
+                table,
+                indices,
+                reason,
+                indices.stream().collect(Collectors.toMap(index -> index, foreignFields)));
+    }
+
+    /** {@code foreignFields} are by index. */
+    private void requestUnlessLossy(
+            ConnectorSpec source,
+            TableRows table,
+            List<String> indices,
+            String reason,
+            Map<String, Set<String>> foreignFields) {
+        for (Map.Entry<String, Set<String>> foreign : foreignFields.entrySet()) {
+            if (!foreign.getValue().isEmpty()) {
                 obstacles.add(table.name() + " must be read again, because " + reason + ". But that would destroy "
-                        + foreign + ", which another program has written into " + index
+                        + foreign.getValue() + ", which another program has written into " + foreign.getKey()
                         + ". To go on without them, name the table in reread.tables of " + source + ".");
                 return;
             }

@@ -80,6 +80,14 @@ public final class IndexClient implements AutoCloseable {
         return ask("GET", path(name), Map.of("flat_settings", "true", "ignore_unavailable", "true"), null);
     }
 
+    /** The names of the indices that match a pattern, hidden ones included. */
+    public List<String> namesWithHidden(String pattern) {
+        return ask("GET", path(pattern, "_settings", "index.uuid"), Map.of("expand_wildcards", "all"), null)
+                .propertyStream()
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
     /** Returns the answer to a request without a body, whatever its status. */
     public SearchReply send(String method, String... path) {
         return retrier.retry(() -> client.send(method, path(path), Map.of(), null));

@@ -44,6 +44,7 @@ class ImportIT {
         importFile(stoppedRiver(), "--resume", "--name=resumed");
         importFile(stoppedLogstash(), "--resume");
         importFile(journalLogstash(), "--name=journal");
+        Cli.run("check", home.resolve("out")).expect(0);
 
         try (Running run = Running.start(home.resolve("state"), home.resolve("out"))) {
             expectRiverDocuments(run);

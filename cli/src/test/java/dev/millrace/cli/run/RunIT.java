@@ -1,6 +1,5 @@
 package dev.millrace.cli.run;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,14 +7,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.cli.Cli;
 import dev.millrace.cli.Running;
 import dev.millrace.cli.Shop;
+import dev.millrace.cli.Unzipped;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -40,8 +38,9 @@ class RunIT {
 
     @Test
     void resumesAfterAStopAndAfterAKill() throws IOException {
-        Path unpacked = unpack(home.resolve("with space"));
-        assertThat(unpacked.resolve("LICENSE")).isNotEmptyFile();
+        Path unpacked = Unzipped.into(home.resolve("with space"));
+        assertThat(Stream.of("LICENSE", "README.md", "CHANGELOG.md", "docs/getting-started.md"))
+                .allSatisfy(name -> assertThat(unpacked.resolve(name)).isNotEmptyFile());
         assertThat(Pattern.compile("licenses/\\S+")
                         .matcher(Files.readString(unpacked.resolve("NOTICE")))
                         .results())
@@ -186,19 +185,5 @@ class RunIT {
                 .request("GET", "/" + shop.index() + "/_doc/1")
                 .required("_version")
                 .asLong();
-    }
-
-    private static Path unpack(Path folder) throws IOException {
-        Path archive = Path.of(System.getProperty("cli.zip"));
-        try (FileSystem zip = FileSystems.newFileSystem(archive, Map.of("enablePosixFileAttributes", true));
-                Stream<Path> entries = Files.walk(zip.getPath("millrace-cli"))) {
-            for (Path entry : entries.filter(path -> Files.isRegularFile(path, NOFOLLOW_LINKS))
-                    .toList()) {
-                Path file = folder.resolve(entry.toString());
-                Files.createDirectories(file.getParent());
-                Files.setPosixFilePermissions(Files.copy(entry, file), Files.getPosixFilePermissions(entry));
-            }
-        }
-        return folder.resolve("millrace-cli");
     }
 }

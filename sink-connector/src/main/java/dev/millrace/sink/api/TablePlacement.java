@@ -20,8 +20,22 @@ public record TablePlacement(Destination destination, DocumentShape shape, boole
         return shape.columns();
     }
 
+    /** The same documents at another destination. */
+    public TablePlacement at(Destination other) {
+        return new TablePlacement(other, shape, keepsDeleted);
+    }
+
     /** Changes a copy of an index's mapping as the sink would change the real one, and reports the clashes. */
     public void extend(ObjectNode mapping, Consumer<String> errors, Consumer<String> warnings) {
+        extend(mapping, true, true, errors, warnings);
+    }
+
+    void extend(
+            ObjectNode mapping,
+            boolean hasUnsigned,
+            boolean addsExtras,
+            Consumer<String> errors,
+            Consumer<String> warnings) {
         DocumentShape stored = shape.in(mapping, Set.of());
         IndexDefinition definition = stored.definition();
         if (definition != null) {
@@ -35,7 +49,7 @@ public record TablePlacement(Destination destination, DocumentShape shape, boole
             diff.misfits().forEach(warnings);
             diff.changes().applyFields(mapping, mapping);
         }
-        MappingUpdate update = new MappingUpdate(mapping, stored, destination.owner(), true, true);
+        MappingUpdate update = new MappingUpdate(mapping, stored, destination.owner(), hasUnsigned, addsExtras);
         update.errors(path -> false).forEach(errors);
         update.warnings().forEach(warnings);
         JsonNode missing = update.request();

@@ -26,6 +26,7 @@ import dev.millrace.source.mysql.table.KeyedReader;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.Relation;
 import dev.millrace.source.mysql.table.RowImage;
+import dev.millrace.source.mysql.table.TableKeys;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +105,18 @@ public final class TableRows {
     /** Names the indexes that a document's statement would gain from, each with its CREATE INDEX. */
     public List<String> missingIndexes() {
         return relation instanceof JoinedDocument document ? document.missingIndexes() : List.of();
+    }
+
+    /** Returns the key's columns if two rows have the same values in them, and otherwise none. This may scan many rows. */
+    public List<String> repeatedKey() {
+        if (!(relation instanceof CapturedTable table) || table.problem() != null || TableKeys.isEnforced(table)) {
+            return List.of();
+        }
+        boolean repeats = read(() -> {
+            session.connection().setCatalog(id().db());
+            return TableKeys.repeats(session.connection(), table, result == null ? FromClause.of(id()) : result);
+        });
+        return repeats ? table.keyColumns() : List.of();
     }
 
     /** The server's estimate, or 0 if it has none. */

@@ -106,10 +106,11 @@ final class MySqlPollChecks {
         List<TableId> readable = new ArrayList<>(captured);
         readable.addAll(views);
         readable.addAll(released);
-        for (ServerProblem problem : settings.filter()
-                .unmatched(Stream.concat(existing.stream(), released.stream()).toList())) {
-            problems.add(new ServerProblem(problem.setting(), problem.message() + viewHint()));
-        }
+        problems.addAll(settings.filter()
+                .unmatched(
+                        Stream.concat(existing.stream(), released.stream()).toList(),
+                        session.catalog().views(session.connection()),
+                        "It is a view, which is polled only if " + TableFilter.TABLES + " spells out its name."));
         if (statement != null) {
             readable.add(statement.id());
         }
@@ -139,16 +140,6 @@ final class MySqlPollChecks {
             throw PolledMySql.nameTaken(statement);
         }
         return captured;
-    }
-
-    private String viewHint() throws SQLException {
-        return session.catalog().views(session.connection()).stream()
-                .filter(view ->
-                        settings.filter().test(view) && !settings.filter().takesView(view))
-                .findFirst()
-                .map(view -> " (%s is a view, which is polled only if %s spells out its name.)"
-                        .formatted(view, TableFilter.TABLES))
-                .orElse("");
     }
 
     /** Runs a check, and blames {@code setting} if the server refuses it. */

@@ -102,7 +102,7 @@ class ViewsIT extends WithEachDatabase {
         try (Shop shop = shopWith(VIEW)) {
             shop.source.set("table.include.list", shop.name + "\\.v.*");
             assertThat(shop.source.problems().get("table.include.list"))
-                    .contains(".v is a view, which is polled only if");
+                    .contains(".v and no table. It is a view, which is polled only if");
 
             shop.source.set("table.include.list", shop.name + "\\..*");
             assertThat(shop.source.problems()).isEmpty();

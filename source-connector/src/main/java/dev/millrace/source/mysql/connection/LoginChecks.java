@@ -25,6 +25,10 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 final class LoginChecks {
     private static final String PREFIX = "Cannot connect to ";
 
+    /** MySQL hides which users exist, by treating an unknown one as if it had some authentication plugin or other. */
+    private static final String MAY_BE_UNKNOWN = "Check the spelling of " + USER
+            + ", and that the user exists for this host, since MySQL gives this answer for an unknown user too. ";
+
     private LoginChecks() {}
 
     /** Checks both the truststore and the keystore. A login would stop at the first bad one. */
@@ -107,7 +111,8 @@ final class LoginChecks {
         if (said.contains("if SSL is not enabled")) {
             return new ServerProblem(
                     SSL_MODE,
-                    "The account's authentication plugin would send the password in"
+                    "The login is refused. " + MAY_BE_UNKNOWN
+                            + "Otherwise the account's authentication plugin would send the password in"
                             + " clear. Turn TLS on, here and on the server, or give the account another plugin.");
         }
         return switch (refusal.getErrorCode()) {
@@ -127,8 +132,9 @@ final class LoginChecks {
             case 1251, 1524 ->
                 new ServerProblem(
                         USER,
-                        said + "Give the account caching_sha2_password on MySQL, or"
-                                + " mysql_native_password or ed25519 on MariaDB.");
+                        "The login is refused. " + MAY_BE_UNKNOWN
+                                + "Otherwise give the account caching_sha2_password on MySQL, or"
+                                + " mysql_native_password or ed25519 on MariaDB. " + said.strip());
             default ->
                 new ServerProblem(
                         HOSTNAME,

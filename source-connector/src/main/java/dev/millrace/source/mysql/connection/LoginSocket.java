@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -46,7 +47,8 @@ final class LoginSocket extends Socket {
         InputStream stream = super.getInputStream();
         DataInputStream data = new DataInputStream(stream);
         byte[] header = new byte[PacketChannel.HEADER];
-        data.readFully(header);
+        header[0] = firstByte(data);
+        data.readFully(header, 1, header.length - 1);
         int length = PacketChannel.payloadLength(header, 0);
         if (length == 0 || length > MAX_GREETING || header[3] != 0) {
             throw notMySql();
@@ -88,6 +90,24 @@ final class LoginSocket extends Socket {
     PacketChannel toChannel(Duration readTimeout) throws IOException {
         outermost.setSoTimeout((int) Math.min(Integer.MAX_VALUE, Math.max(1, readTimeout.toMillis())));
         return new PacketChannel(outermost.getInputStream(), outermost.getOutputStream(), this);
+    }
+
+    /** A web server would stay silent for the whole time-out, so a short silence is looked into. */
+    private byte firstByte(DataInputStream data) throws IOException {
+        int patience = getSoTimeout();
+        if (patience > 2 * WebServerProbe.SILENCE_MS) {
+            try {
+                setSoTimeout(WebServerProbe.SILENCE_MS);
+                return data.readByte();
+            } catch (SocketTimeoutException silence) {
+                if (WebServerProbe.answersAt(getRemoteSocketAddress())) {
+                    throw notMySql();
+                }
+            } finally {
+                setSoTimeout(patience);
+            }
+        }
+        return data.readByte();
     }
 
     private static SettingException notMySql() {

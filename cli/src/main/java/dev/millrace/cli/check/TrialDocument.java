@@ -1,0 +1,6 @@
+package dev.millrace.cli.check;
+
+import org.jspecify.annotations.Nullable;
+
+/** A sample document as the index would get it, and the key of its row. */
+record TrialDocument(String key, @Nullable String routing, String json) {}
