@@ -37,7 +37,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <!-- The oldest worker that the plugin runs on. -->
+    <!-- The API that the plugin is compiled against. PackageIT checks that the oldest worker has what it uses. -->
     <kafka.api.version>3.9.2</kafka.api.version>
     <aws.version>2.59.7</aws.version>
     <slf4j.version>1.7.36</slf4j.version>

@@ -3,6 +3,9 @@
 #   kubectl create secret generic millrace-mysql --from-literal=password=...
 #   kubectl create configmap millrace-metrics --from-file=examples/monitoring/jmx-exporter.yaml
 #   kubectl apply -f examples/deploy/strimzi.yaml
+#
+# The operator undoes changes that are made over REST, and deletes connectors that have no resource. To manage the
+# connectors with the millrace command, remove the annotation below and the two KafkaConnector resources. See docs/hosted.md.
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaConnect
 metadata:
@@ -64,7 +67,7 @@ spec:
     header.converter: org.apache.kafka.connect.storage.StringConverter
     topic.creation.default.partitions: -1
     topic.creation.default.replication.factor: -1
-    topic.creation.default.max.message.bytes: 25165824
+    topic.creation.default.max.message.bytes: 8388608
     producer.override.compression.type: lz4
     producer.override.batch.size: 262144
     producer.override.linger.ms: 1

@@ -1,6 +1,7 @@
 package dev.millrace.sink;
 
 import dev.millrace.core.Envelope;
+import dev.millrace.core.OldImage;
 import dev.millrace.core.Op;
 import dev.millrace.core.SeqStamp;
 import dev.millrace.core.Sweep;
@@ -32,7 +33,7 @@ public record EventReader(ForeignRecordReader foreign) {
         Object after = value;
         if (Envelope.is(value)) {
             boolean isDelete = Op.DELETE.code().equals(Envelope.field(value, Envelope.OP));
-            before = Envelope.field(value, Envelope.BEFORE);
+            before = OldImage.of(record);
             after = isDelete ? null : Envelope.field(value, Envelope.AFTER);
             if (after == null && !isDelete) {
                 throw new DataException("It has no after image, and is neither a delete nor a marker with its header."

@@ -2,11 +2,13 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
+import dev.millrace.core.OldImage;
 import dev.millrace.core.Op;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.transforms.value.CelCondition;
 import dev.millrace.transforms.value.InvalidRowException;
 import java.util.HashMap;
@@ -14,6 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.header.Headers;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +51,7 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
     }
 
     private @Nullable R filterChange(R record, CelCondition condition, SchemaCache<RowType> types) {
-        Object before = Envelope.field(record.value(), Envelope.BEFORE);
+        Object before = OldImage.of(record);
         Object after = Envelope.field(record.value(), Envelope.AFTER);
         Map<String, @Nullable Object> edits = new HashMap<>();
         if (after != null && !condition.matches(after)) {
@@ -62,8 +66,22 @@ public final class FilterRows<R extends ConnectRecord<R>> extends RowTransform<R
         if (edits.isEmpty()) {
             return record;
         }
-        boolean namesNoRow = before == null && after == null && record.key() == null;
-        return namesNoRow ? null : withValue(record, edited(record.value(), edits, types));
+        if (before == null && after == null && record.key() == null) {
+            return null; // Nothing names a row to delete.
+        }
+        // On a sink no other consumer follows, and the readers of other programs' records know no such image.
+        if (before == null
+                && record instanceof SourceRecord
+                && record.value() instanceof Struct change
+                && SeqStamp.of(record) != null) {
+            edits.put(
+                    Envelope.BEFORE,
+                    OldImage.ofKey(change.schema().field(Envelope.BEFORE).schema(), record.key()));
+            Headers headers = record.headers().duplicate();
+            OldImage.markKeyOnly(headers);
+            return withValue(record, edited(change, edits, types), headers);
+        }
+        return withValue(record, edited(record.value(), edits, types));
     }
 
     /** An old image that cannot be tested does not match, since the change that corrects a bad row must get through. */

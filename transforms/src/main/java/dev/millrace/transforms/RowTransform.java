@@ -120,7 +120,7 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
         return withValue(record, value, headers);
     }
 
-    private R withValue(R record, @Nullable Object value, Headers headers) {
+    R withValue(R record, @Nullable Object value, Headers headers) {
         Schema schema = value instanceof Struct struct ? struct.schema() : null;
         return record.newRecord(
                 record.topic(),

@@ -145,8 +145,7 @@ public final class ConnectClient {
     public void reread(ConnectorSpec source, RereadPlan plan, Duration patience) {
         String name = source.name();
         if (!source.polls()) {
-            // Only these settings are sent, so the others keep their placeholders for secrets.
-            call("PATCH", plan.settings(), name, "config");
+            patch(name, plan.settings());
             return;
         }
         List<Offset> removals = plan.partitions(source.text("topic.prefix")).stream()
@@ -159,6 +158,20 @@ public final class ConnectClient {
             resume(name);
         }
         await(patience, () -> healthyState(name).isRunning(), name + " does not start again.");
+    }
+
+    /** The other settings stay as Connect has them, with their placeholders for secrets. */
+    private void patch(String name, Map<String, String> changes) {
+        Response response = send("PATCH", path(name, "config"), changes);
+        if (response.status() != 405) {
+            require(response);
+            return;
+        }
+        // Connect takes a patch only from 3.8 on.
+        Map<String, Object> settings = new LinkedHashMap<>();
+        call("GET", null, name, "config").forEachEntry(settings::put);
+        settings.putAll(changes);
+        call("PUT", settings, name, "config");
     }
 
     /** The topics that the connector has used, or none if the worker does not track them. */

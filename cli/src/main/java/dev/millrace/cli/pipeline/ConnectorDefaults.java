@@ -15,6 +15,9 @@ public final class ConnectorDefaults {
     public static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
     public static final String DEAD_LETTER_REPLICAS = "errors.deadletterqueue.topic.replication.factor";
     private static final String MESSAGE_BYTES = "25165824";
+    /** The most that MSK Serverless lets a topic take. */
+    private static final String COMPRESSED_BYTES = "8388608";
+
     private static final String BROKERS_DEFAULT = "-1";
 
     private static final Map<String, String> CONVERTERS = Map.of(
@@ -24,7 +27,7 @@ public final class ConnectorDefaults {
     private static final Map<String, String> SOURCE = Map.of(
             "topic.creation.default.partitions", BROKERS_DEFAULT,
             "topic.creation.default.replication.factor", BROKERS_DEFAULT,
-            "topic.creation.default.max.message.bytes", MESSAGE_BYTES,
+            "topic.creation.default.max.message.bytes", COMPRESSED_BYTES,
             "producer.override.compression.type", "lz4",
             "producer.override.batch.size", "262144",
             "producer.override.linger.ms", "1",

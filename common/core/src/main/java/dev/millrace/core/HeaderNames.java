@@ -31,6 +31,15 @@ public final class HeaderNames {
     /** Makes a record a heartbeat, which carries the source's offset and no row. */
     public static final String HEARTBEAT = "millrace.heartbeat";
 
+    /** Lets our converter write a marker or a probe as a tombstone. Without it, the message is empty. */
+    public static final String TOMBSTONE = "millrace.tombstone";
+
+    /** The value of a marker or a probe that was written without it, from which our converter restores it. */
+    static final String VALUE = "millrace.value";
+
+    /** Says that a change's {@code before} holds only the key. See {@link OldImage}. */
+    static final String KEY_ONLY = "millrace.before.key.only";
+
     /** The origin and the sweep headers begin with this number. */
     private static final String FORMAT = "1";
 

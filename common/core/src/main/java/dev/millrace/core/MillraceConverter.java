@@ -23,6 +23,7 @@ public final class MillraceConverter implements Converter, Versioned {
     private final BoundedCache<ByteBuffer, Plan> byHeader = new BoundedCache<>(8192);
     private @Nullable Plan lastRead;
     private String headerName = HeaderNames.VALUE_TYPES;
+    private boolean isKey;
 
     @Override
     public String version() {
@@ -36,6 +37,7 @@ public final class MillraceConverter implements Converter, Versioned {
 
     @Override
     public void configure(Map<String, ?> settings, boolean isKey) {
+        this.isKey = isKey;
         headerName = isKey ? HeaderNames.KEY_TYPES : HeaderNames.VALUE_TYPES;
     }
 
@@ -59,7 +61,8 @@ public final class MillraceConverter implements Converter, Versioned {
             headers.remove(headerName); // A record that was read and is written again still has its old types.
         }
         try {
-            return codec.toJson(value, buffer);
+            byte[] json = codec.toJson(value, buffer);
+            return !isKey && isSignal(headers) && Envelope.is(value) ? moveToHeader(json, headers) : json;
         } catch (IOException e) {
             throw Json.malformed("A JSON field of a record for " + topic, e);
         } catch (ClassCastException e) {
@@ -73,7 +76,9 @@ public final class MillraceConverter implements Converter, Versioned {
     }
 
     @Override
-    public SchemaAndValue toConnectData(String topic, Headers headers, byte @Nullable [] value) {
+    public SchemaAndValue toConnectData(String topic, Headers headers, byte @Nullable [] message) {
+        Header moved = isKey || (message != null && message.length > 0) ? null : headers.lastHeader(HeaderNames.VALUE);
+        byte[] value = moved == null ? message : moved.value();
         if (value == null) {
             return SchemaAndValue.NULL;
         }
@@ -88,6 +93,19 @@ public final class MillraceConverter implements Converter, Versioned {
                 plan.codec instanceof RowType type
                         ? type.fromValues(type.readFields(value, 0, value.length))
                         : read(plan.codec, topic, value));
+    }
+
+    private static boolean isSignal(Headers headers) {
+        return headers.lastHeader(HeaderNames.SWEEP) != null || headers.lastHeader(HeaderNames.HEARTBEAT) != null;
+    }
+
+    /**
+     * Flink fails on an op that it does not know, but passes over a message without content. The value moves only here,
+     * and comes back on reading, so that no transform takes a marker for a tombstone.
+     */
+    private static byte @Nullable [] moveToHeader(byte[] value, Headers headers) {
+        headers.remove(HeaderNames.VALUE).add(HeaderNames.VALUE, value);
+        return headers.lastHeader(HeaderNames.TOMBSTONE) == null ? new byte[0] : null;
     }
 
     private static @Nullable Object read(JsonCodec codec, String topic, byte[] message) {

@@ -22,7 +22,7 @@ class StoredMessagesTest {
     private final MillraceConverter converter = new MillraceConverter();
 
     @ParameterizedTest
-    @ValueSource(strings = {"change", "tombstone", "marker", "probe"})
+    @ValueSource(strings = {"change", "tombstone", "marker", "marker-as-tombstone", "probe"})
     void eachKeepsItsStamp(String name) throws IOException {
         assertThat(SeqStamp.of(open(fixture(name))))
                 .isEqualTo(new SeqStamp(
@@ -50,6 +50,8 @@ class StoredMessagesTest {
     @Test
     void aMarkerSweepsAndAProbeDoesNot() throws IOException {
         assertThat(Sweep.of(open(fixture("marker")))).isEqualTo(new Sweep(1_700_000_000_000_000_007L, 3));
+        assertThat(open(fixture("marker-as-tombstone")).value())
+                .isEqualTo(open(fixture("marker")).value());
         SinkRecord probe = open(fixture("probe"));
         assertThat(Sweep.of(probe)).isNull();
         assertThat(HeaderNames.isSignal(probe)).isTrue();

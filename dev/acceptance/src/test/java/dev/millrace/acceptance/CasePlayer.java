@@ -133,7 +133,8 @@ final class CasePlayer {
         assertThat(reply.has("error")).as("an error in %s", reply).isFalse();
     }
 
-    private void millrace(String[] words) {
+    /** {@code words} are the expected status and the command. */
+    void millrace(String... words) {
         ProcessBuilder command =
                 new ProcessBuilder(Project.root().resolve("millrace").toString());
         command.command().addAll(List.of(words[1].split("\\s+")));

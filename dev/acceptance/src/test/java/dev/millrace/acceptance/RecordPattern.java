@@ -19,7 +19,8 @@ record RecordPattern(JsonNode pattern) {
     int count(Topics topics, String topic) {
         AtomicInteger count = new AtomicInteger();
         topics.read(topic, record -> {
-            if (matches(Json.parse(record.value() == null ? "null" : new String(record.value(), UTF_8)))) {
+            boolean isMarker = record.headers().lastHeader("millrace.value") != null;
+            if (!isMarker && matches(Json.parse(record.value() == null ? "null" : new String(record.value(), UTF_8)))) {
                 count.incrementAndGet();
             }
         });

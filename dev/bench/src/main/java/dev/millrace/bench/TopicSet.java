@@ -99,7 +99,7 @@ record TopicSet(Rig rig, List<String> names, int partitions) {
 
     private static boolean isChange(ConsumerRecord<byte[], byte[]> record) {
         byte[] value = record.value();
-        if (value == null) {
+        if (value == null || value.length == 0) {
             return false;
         }
         // The op follows the rows.

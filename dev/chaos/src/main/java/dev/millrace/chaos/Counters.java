@@ -65,7 +65,7 @@ final class Counters implements AutoCloseable {
         List<Step> seenInIndex = inIndex.steps();
         List<JsonNode> changes = new ArrayList<>();
         topics.read(topic, record -> {
-            if (record.value() != null) {
+            if (record.value() != null && record.value().length > 0) {
                 changes.add(Json.parse(new String(record.value(), UTF_8)));
             }
         });

@@ -22,6 +22,7 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PackageIT {
     private final List<File> jars =
@@ -63,9 +64,10 @@ class PackageIT {
         assertThat(announced).containsOnlyOnce(plugin);
     }
 
-    /** It is compiled against the oldest Kafka, whose internal classes move in later releases. */
-    @Test
-    void usesOnlyClassesThatTheNewestWorkerHas() throws IOException {
+    /** It is compiled against one Kafka, whose internal classes move in other releases. */
+    @ParameterizedTest
+    @ValueSource(strings = {Broker.OLDEST, Broker.NEWEST})
+    void usesOnlyClassesThatTheWorkerHas(String version) throws IOException {
         StringWriter report = new StringWriter();
         String[] arguments = Stream.concat(
                         Stream.of("-verbose:class"),
@@ -81,10 +83,10 @@ class PackageIT {
                 .collect(Collectors.toCollection(TreeSet::new));
         assertThat(needed).as("Kafka classes in %s", report).isNotEmpty();
 
-        for (File jar : Broker.libraries(Broker.NEWEST).toFile().listFiles()) {
+        for (File jar : Broker.libraries(version).toFile().listFiles()) {
             entries(jar).forEach(needed::remove);
         }
-        assertThat(needed).as("classes that Kafka " + Broker.NEWEST + " lacks").isEmpty();
+        assertThat(needed).as("classes that Kafka " + version + " lacks").isEmpty();
     }
 
     private static List<String> entries(File archive) throws IOException {

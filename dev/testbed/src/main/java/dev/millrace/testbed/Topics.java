@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -18,6 +19,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.acl.AccessControlEntry;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.acl.AclPermissionType;
+import org.apache.kafka.common.resource.PatternType;
+import org.apache.kafka.common.resource.ResourcePattern;
+import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /** A broker's topics, as a client sees them. */
@@ -39,6 +47,16 @@ public final class Topics implements AutoCloseable {
                 admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
                         .all()::get);
         WAIT.until(topic + " is listed", () -> exists(topic));
+    }
+
+    /** Allows a user these operations on the topics or groups whose names begin with the prefix. */
+    public void allow(String user, ResourceType type, String prefix, AclOperation... operations) {
+        ResourcePattern resources = new ResourcePattern(type, prefix, PatternType.PREFIXED);
+        List<AclBinding> acls = Stream.of(operations)
+                .map(operation -> new AclBinding(
+                        resources, new AccessControlEntry("User:" + user, "*", operation, AclPermissionType.ALLOW)))
+                .toList();
+        attempt("allow " + acls, admin.createAcls(acls).all()::get);
     }
 
     public void delete(String topic) {

@@ -112,7 +112,10 @@ public final class Worker extends Server {
     @Override
     void probe() {
         JsonNode health = client.send("GET", "/health", "");
-        if (!health.path("status").asText().equals("healthy")) {
+        // Connect has that endpoint only from 3.9 on.
+        boolean isOldAndUp = health.path("error_code").asInt() == 404
+                && client.send("GET", "/connectors", "").isArray();
+        if (!isOldAndUp && !health.path("status").asText().equals("healthy")) {
             throw new TestbedException("The worker is not ready: " + health);
         }
     }

@@ -30,11 +30,14 @@ public record EmitSettings(
         long heartbeatMillis,
         long maxUnacknowledgedBytes,
         long maxRecordBytes,
-        ErrorTolerance tolerance) {
+        ErrorTolerance tolerance,
+        KeySchemas keySchemas) {
     /** A connector with several tasks tells each its number under this name. */
     public static final String TASK = "millrace.task";
 
     public static final String TOPIC_PREFIX = "topic.prefix";
+
+    static final String KEY_CONVERTER = "key.converter";
 
     private static final String TOMBSTONES = "tombstones.on.delete";
     private static final String SWEEPS = "sweep.enabled";
@@ -48,6 +51,25 @@ public record EmitSettings(
                 }
             },
             () -> "the start of a topic's name");
+
+    public EmitSettings(
+            String topicPrefix,
+            boolean tombstones,
+            boolean sweeps,
+            long heartbeatMillis,
+            long maxUnacknowledgedBytes,
+            long maxRecordBytes,
+            ErrorTolerance tolerance) {
+        this(
+                topicPrefix,
+                tombstones,
+                sweeps,
+                heartbeatMillis,
+                maxUnacknowledgedBytes,
+                maxRecordBytes,
+                tolerance,
+                KeySchemas.OPTIONAL);
+    }
 
     /** Defines topic.prefix. {@code topics} is the pattern of the source's topic names, for the help text. */
     public static ConfigDef definePrefix(ConfigDef settings, String topics) {
@@ -95,7 +117,8 @@ public record EmitSettings(
                 config.getLong(HEARTBEAT),
                 config.getInt(QUEUE_BYTES) - inboxBytes(config),
                 maxRecordBytes(config),
-                ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))));
+                ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
+                KeySchemas.of(config.raw(KEY_CONVERTER)));
     }
 
     /** The share of the queue for changes that are not records yet. */

@@ -27,6 +27,8 @@ public abstract class EmittingTask extends SourceTask {
     private final Function<SourceTaskContext, SourceWorker> findWorker;
     private Map<String, String> settings = Map.of();
     private Map<String, Object> producerConnection = Map.of();
+    private CleanupPolicies policies = new CleanupPolicies(Map.of());
+    private SignalFormat signals = new SignalFormat(policies::uncompactedAmong);
     private int changesPerPoll;
     private @Nullable Run run;
     private volatile @Nullable StallFence fence;
@@ -71,11 +73,13 @@ public abstract class EmittingTask extends SourceTask {
     }
 
     @Override
-    public final void start(Map<String, String> settings) {
-        this.settings = settings;
+    public final void start(Map<String, String> given) {
         SourceWorker worker = findWorker.apply(context);
+        settings = worker.withKeyConverter(given);
         LOG.info("Running on {}", worker);
         producerConnection = worker.producerConnection(settings);
+        policies = new CleanupPolicies(producerConnection);
+        signals = new SignalFormat(policies::uncompactedAmong);
         // A poll that may be a transaction must end where its offset does, so it takes all that is queued.
         changesPerPoll = worker.mode() == SourceWorker.Mode.AT_LEAST_ONCE ? CHANGES_PER_POLL : Integer.MAX_VALUE;
         OffsetStorageReader store = context.offsetStorageReader();
@@ -93,6 +97,9 @@ public abstract class EmittingTask extends SourceTask {
             return null;
         }
         List<SourceRecord> records = run.poll(changesPerPoll);
+        if (run.settings().tombstones()) {
+            signals.askForTombstones(records);
+        }
         if (fence != null && !fence.allows(records)) {
             records = fence.rewind(run);
             endRun();
@@ -102,6 +109,9 @@ public abstract class EmittingTask extends SourceTask {
 
     @Override
     public final void commitRecord(SourceRecord record, @Nullable RecordMetadata written) {
+        if (written != null) {
+            signals.noteWritten(record, written.topic());
+        }
         if (record instanceof TrackedRecord tracked) {
             tracked.acknowledge(written);
         }
@@ -118,6 +128,7 @@ public abstract class EmittingTask extends SourceTask {
     @Override
     public final void stop() {
         endRun();
+        policies.close();
         if (fence != null) {
             fence.close();
             fence = null;

@@ -3,6 +3,7 @@ package dev.millrace.source.emit;
 import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.JsonBuffer;
+import dev.millrace.core.OldImage;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.Row;
@@ -15,11 +16,14 @@ import dev.millrace.source.emit.TrackedRecord.Group;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +40,9 @@ public final class RecordEmitter {
     private final RecordQueue unsent = new RecordQueue();
     private final Map<Map<String, ?>, Map<String, ?>> firstOffsets = new HashMap<>();
     private final Set<SourcePartition> awaitingHeartbeat = new LinkedHashSet<>();
+    /** The markers' key schemas that have gone ahead of their tables' rows. */
+    private final Set<Schema> registered = new HashSet<>();
+
     private long nextHeartbeatAt = Long.MIN_VALUE;
     /** Connect keeps each record until Kafka acknowledges it, and the producer's own limit counts only compressed bytes. */
     private long unacknowledgedBytes;
@@ -80,6 +87,9 @@ public final class RecordEmitter {
             Moment moment,
             List<KeyedChange> changes,
             Consumer<SendReceipt> whenAcknowledged) {
+        if (settings.keySchemas() == KeySchemas.OPEN && settings.sweeps() && registered.add(schema.markerKeySchema())) {
+            probes(source, schema, 0, 1, unused -> {});
+        }
         int count = changes.size();
         long bytes = 0;
         for (KeyedChange change : changes) {
@@ -98,7 +108,13 @@ public final class RecordEmitter {
             KeyedChange change = changes.get(i);
             long itsSeq = first + i * SeqStamp.SEQ_STEP;
             Row key = schema.keyType().fromJson(change.key().json());
-            TrackedRecord record = group.record(null, key, value(schema, change, block.with(itsSeq), now));
+            Struct before = change.lacksBefore()
+                    ? OldImage.ofKey(schema.rowType().schema(), key)
+                    : image(schema, change.before());
+            TrackedRecord record = group.record(null, key, value(schema, change, before, block.with(itsSeq), now));
+            if (change.lacksBefore()) {
+                OldImage.markKeyOnly(record.headers());
+            }
             if (!origin.shard().isEmpty()) {
                 new SeqStamp(origin, itsRun, itsSeq).addTo(record.headers()); // The source block has no field for it.
             }
@@ -174,11 +190,11 @@ public final class RecordEmitter {
         awaitingHeartbeat.clear();
     }
 
-    /** A record that only carries an offset. It has no schemas and no value, so that any transform lets it by. */
+    /** A record that only carries an offset. It has no value, so that any transform lets it by. */
     static TrackedRecord heartbeatOf(EmitSettings settings, SourcePartition source) {
         SendReceipt unread = new SendReceipt(1, 0, 0, unused -> {});
         Group group = new Group(source, HEARTBEAT_TOPIC + settings.topicPrefix(), unread);
-        TrackedRecord record = group.record(null, source.partition, null);
+        TrackedRecord record = group.record(null, settings.keySchemas().heartbeatKey(source.partition), null);
         record.headers().addString(HeaderNames.HEARTBEAT, "1");
         return record;
     }
@@ -218,10 +234,9 @@ public final class RecordEmitter {
         return take(size());
     }
 
-    private Object value(TopicSchema schema, KeyedChange change, Row block, Long now) {
+    private Object value(TopicSchema schema, KeyedChange change, @Nullable Struct before, Row block, Long now) {
         return schema.isTyped()
-                ? schema.envelope()
-                        .of(change.op(), image(schema, change.before()), image(schema, change.after()), block, now)
+                ? schema.envelope().of(change.op(), before, image(schema, change.after()), block, now)
                 : Envelope.untyped(change.op(), change.after(), block, now, buffer);
     }
 

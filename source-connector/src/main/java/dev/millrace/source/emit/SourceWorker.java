@@ -65,6 +65,18 @@ record SourceWorker(Mode mode, Duration shortestStall, Duration timeToRejoin, Ma
         return WorkerClients.connection(WorkerClients.settings("producer", settings, connector));
     }
 
+    /** Returns the connector's settings, with the worker's key converter if they name none. */
+    Map<String, String> withKeyConverter(Map<String, String> connector) {
+        Map<String, String> all = new HashMap<>(connector);
+        Object converter = settings.get(EmitSettings.KEY_CONVERTER);
+        if (converter != null) {
+            all.putIfAbsent(
+                    EmitSettings.KEY_CONVERTER,
+                    converter instanceof Class<?> type ? type.getName() : converter.toString());
+        }
+        return all;
+    }
+
     /** Leaves out the settings, since this is logged. */
     @Override
     public String toString() {

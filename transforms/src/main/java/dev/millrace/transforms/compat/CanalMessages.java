@@ -1,6 +1,7 @@
 package dev.millrace.transforms.compat;
 
 import dev.millrace.core.Envelope;
+import dev.millrace.core.OldImage;
 import dev.millrace.core.Row;
 import dev.millrace.core.RowType;
 import dev.millrace.core.SchemaCache;
@@ -53,7 +54,7 @@ public final class CanalMessages {
     public Row of(ConnectRecord<?> record) {
         Object change = record.value();
         Object source = Envelope.field(change, Envelope.SOURCE);
-        Object before = Envelope.field(change, Envelope.BEFORE);
+        Object before = OldImage.of(record);
         Object after = Envelope.field(change, Envelope.AFTER);
         String type = typeOf(Envelope.field(change, Envelope.OP));
         boolean keyHasColumns = record.key() instanceof Struct || record.key() instanceof Map<?, ?>;
