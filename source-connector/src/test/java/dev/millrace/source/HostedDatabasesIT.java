@@ -16,6 +16,8 @@ import dev.millrace.testbed.AwsSignatures;
 import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Database.Kind;
+import dev.millrace.testbed.Documents;
+import dev.millrace.testbed.Json;
 import dev.millrace.testbed.MySqlGateway;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.Proxy;
@@ -158,6 +160,31 @@ class HostedDatabasesIT {
         }
     }
 
+    /** MariaDB logs a hidden BIGINT for a unique key over a text, and the proxy removes the catalog's hint of it. */
+    @Test
+    void passesOverARowIdThatOnlyTheBinlogHasIfTheServerIsAlibabas() {
+        String table = "CREATE TABLE u (id INT NOT NULL UNIQUE, a TEXT UNIQUE)";
+        try (Proxy rds = Proxy.to(mariaDb.port())) {
+            rds.rewrite("\4HASH", "\4TREE");
+            try (Mirror mirror = started(mariaDb, "unexplained", rds)) {
+                mirror.sql(table);
+                mirror.catchUp();
+                mirror.sql("INSERT INTO u VALUES (1, 'x')");
+                assertThatThrownBy(mirror::catchUp).hasStackTraceContaining("are not those in the catalog");
+            }
+            rds.rewrite("\10hostname", "\10rds_name");
+            try (Mirror mirror = started(mariaDb, "alibaba", rds)) {
+                mirror.sql(table);
+                mirror.catchUp();
+                long passes = mirror.passes();
+                mirror.sql("INSERT INTO u VALUES (1, 'x'), (2, 'y'); UPDATE u SET a = 'z' WHERE id = 1;"
+                        + " DELETE FROM u WHERE id = 2");
+                mirror.expect("u", () -> new Documents(Map.of("1", Json.parse("{\"id\": 1, \"a\": \"z\"}"))));
+                assertThat(mirror.passes()).isEqualTo(passes);
+            }
+        }
+    }
+
     @Test
     void warnsThatAzureKeepsNoBinlog() throws Exception {
         try (Connection connection = TestServers.endpoint(mariaDb).connect()) {
@@ -173,6 +200,7 @@ class HostedDatabasesIT {
         Mirror mirror = new Mirror(database, title);
         mirror.sql(TABLE);
         mirror.settings.put(MySqlEndpoint.PORT, String.valueOf(name.port()));
+        mirror.settings.put("database.ssl.mode", "disabled");
         mirror.start();
         mirror.catchUp();
         mirror.catchUp();

@@ -1,6 +1,7 @@
 package dev.millrace.testbed;
 
 import static dev.millrace.testbed.TestbedException.attempt;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -22,6 +24,7 @@ public final class Proxy implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final AtomicLong bytesUntilCut = new AtomicLong(NO_CUT);
+    private final Map<String, String> rewrites = new ConcurrentHashMap<>();
     private volatile int target;
     private volatile CountDownLatch flowing = new CountDownLatch(0);
     private Listener listener;
@@ -92,6 +95,11 @@ public final class Proxy implements AutoCloseable {
         target = loopbackPort;
     }
 
+    /** From now on, replaces this Latin-1 text in what the server sends, by another of the same length. */
+    public void rewrite(String text, String replacement) {
+        rewrites.put(text, replacement);
+    }
+
     @Override
     public void close() {
         refuse();
@@ -122,15 +130,15 @@ public final class Proxy implements AutoCloseable {
         sockets.addAll(Set.of(client, server));
         try {
             server.connect(new InetSocketAddress(Machine.LOOPBACK, target));
-            background(() -> relay(client, server, new AtomicLong(NO_CUT)));
-            background(() -> relay(server, client, bytesUntilCut));
+            background(() -> relay(client, server, new AtomicLong(NO_CUT), Map.of()));
+            background(() -> relay(server, client, bytesUntilCut, rewrites));
         } catch (IOException serverIsDown) {
             drop(client);
             drop(server);
         }
     }
 
-    private void relay(Socket from, Socket to, AtomicLong allowance) {
+    private void relay(Socket from, Socket to, AtomicLong allowance, Map<String, String> replacements) {
         byte[] buffer = new byte[32 * 1024];
         try {
             to.setTcpNoDelay(true);
@@ -144,6 +152,10 @@ public final class Proxy implements AutoCloseable {
                 if (silenced.contains(from)) {
                     continue;
                 }
+                replacements.forEach((text, replacement) -> {
+                    String rewritten = new String(buffer, 0, read, ISO_8859_1).replace(text, replacement);
+                    System.arraycopy(rewritten.getBytes(ISO_8859_1), 0, buffer, 0, read);
+                });
                 long allowed = allowance.getAndUpdate(left -> left <= read ? NO_CUT : left - read);
                 to.getOutputStream().write(buffer, 0, (int) Math.min(read, allowed));
                 if (allowed <= read) {

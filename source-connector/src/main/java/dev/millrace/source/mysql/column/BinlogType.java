@@ -101,6 +101,10 @@ public record BinlogType(int code, int size, int scale, int prefix, int width) {
         }
     }
 
+    public boolean isBigint() {
+        return code == LONGLONG;
+    }
+
     public boolean isJson() {
         return code == JSON;
     }

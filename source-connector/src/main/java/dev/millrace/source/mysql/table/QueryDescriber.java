@@ -76,13 +76,13 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
                         .or(() -> declared.apply(origins.get(i).label()))
                         .orElse(null);
         List<Column> columns = columns(rows, results, stored, key);
-        TableSchema keyless = new TableSchema(id, columns, List.of(), 0, -1);
+        TableSchema keyless = new TableSchema(id, columns, List.of());
         List<Column> keyColumns =
                 key.stream().flatMap(name -> keyless.column(name).stream()).toList();
         List<TableIndex> uniques = !key.isEmpty() && keyColumns.size() == key.size()
                 ? List.of(TableIndex.unsorted(keyColumns))
                 : List.of();
-        return new CapturedTable(new TableSchema(id, columns, uniques, 0, -1), catalog.settings());
+        return new CapturedTable(new TableSchema(id, columns, uniques), catalog.settings());
     }
 
     /** Lists the names of the result's columns. */
@@ -101,7 +101,7 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
 
     /** Makes a table of a document's columns. */
     public CapturedTable table(List<Column> columns, List<String> key) {
-        return CapturedTable.ofResult(new TableSchema(id, columns, List.of(), 0, -1), key, catalog.settings());
+        return CapturedTable.ofResult(new TableSchema(id, columns, List.of()), key, catalog.settings());
     }
 
     /** Whether column.exclude.list names this column of a view. */

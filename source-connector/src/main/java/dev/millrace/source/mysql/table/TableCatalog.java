@@ -80,7 +80,7 @@ public final class TableCatalog {
         List<ResultRow> columns =
                 ask(connection, COLUMNS, "TABLE_SCHEMA", List.of(view)).get(server.fold(view));
         return about == null || columns == null
-                ? new TableSchema(view, List.of(), List.of(), 0, -1)
+                ? new TableSchema(view, List.of(), List.of())
                 : new TableSchemaBuilder(view, about.get(0), columns, List.of(), List.of())
                         .build(connection, types, settings, server);
     }
@@ -118,7 +118,7 @@ public final class TableCatalog {
 
     /** Describes a dropped table. It has no columns, but still has a topic, an envelope and a key for markers. */
     public CapturedTable remainsOf(TableId dropped) {
-        return new CapturedTable(new TableSchema(dropped, List.of(), List.of(), 0, -1), settings);
+        return new CapturedTable(new TableSchema(dropped, List.of(), List.of()), settings);
     }
 
     /** Whether the {@code db.table.column} of any visible column matches, outside the server's own databases. */

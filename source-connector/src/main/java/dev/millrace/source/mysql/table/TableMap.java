@@ -81,7 +81,14 @@ public final class TableMap {
 
     /** Whether nothing that the map says contradicts the schema. */
     boolean fits(TableSchema schema) {
-        if (storages.size() != columnCount || columnCount != schema.columns().size() + schema.hidden()) {
+        if (storages.size() != columnCount) {
+            return false;
+        }
+        int unknown = columnCount - schema.columns().size() - schema.hidden();
+        boolean hasRowId = unknown == 1
+                && schema.mayHaveRowId()
+                && storages.get(columnCount - 1).isBigint();
+        if (unknown != 0 && !hasRowId) {
             return false;
         }
         for (Column column : schema.columns()) {

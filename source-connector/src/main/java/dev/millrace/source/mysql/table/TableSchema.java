@@ -14,8 +14,15 @@ import org.apache.kafka.connect.data.SchemaBuilder;
  * @param uniques its unique indexes over NOT NULL columns, with the one that the server takes for the key first
  * @param hidden the columns that the binlog has after the listed ones
  * @param rowEnd the position of the column that says when a row of a system-versioned table ended; otherwise -1
+ * @param mayHaveRowId whether the binlog may have a last BIGINT column of which the catalog says nothing
  */
-record TableSchema(TableId id, List<Column> columns, List<TableIndex> uniques, int hidden, int rowEnd) {
+record TableSchema(
+        TableId id, List<Column> columns, List<TableIndex> uniques, int hidden, int rowEnd, boolean mayHaveRowId) {
+    /** A schema without any column that only the binlog has. */
+    TableSchema(TableId id, List<Column> columns, List<TableIndex> uniques) {
+        this(id, columns, uniques, 0, -1, false);
+    }
+
     Optional<Column> column(String name) {
         return columns.stream()
                 .filter(column -> Column.fold(column.name()).equals(Column.fold(name)))

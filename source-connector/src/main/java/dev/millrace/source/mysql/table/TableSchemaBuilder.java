@@ -42,7 +42,9 @@ record TableSchemaBuilder(
             hidden += 2; // row_start and row_end.
             rowEnd = byName.size() + 1;
         }
-        return new TableSchema(id, List.copyOf(byName.values()), indexes(byName, rowEnd), hidden, rowEnd);
+        List<TableIndex> indexes = indexes(byName, rowEnd);
+        boolean mayHaveRowId = server.addsRowIds() && indexes.stream().noneMatch(TableIndex::isPrimary);
+        return new TableSchema(id, List.copyOf(byName.values()), indexes, hidden, rowEnd, mayHaveRowId);
     }
 
     private ColumnDeclaration declaration(ResultRow row) {

@@ -34,6 +34,6 @@ public final class NumberTables {
         }
         TableIndex primary =
                 new TableIndex(TableIndex.PRIMARY, List.of(new TableIndex.Part(columns.get(0), false)), true);
-        return new CapturedTable(new TableSchema(id, columns, List.of(primary), 0, -1), shaping);
+        return new CapturedTable(new TableSchema(id, columns, List.of(primary)), shaping);
     }
 }
