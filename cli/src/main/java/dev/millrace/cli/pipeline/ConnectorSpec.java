@@ -90,7 +90,7 @@ public record ConnectorSpec(
 
     private String resolve(String setting) {
         String value = settings.getOrDefault(setting, "");
-        if (TrustedFiles.usesLocalSecret(setting, value)) {
+        if (TrustedFiles.usesLocalSecret(setting, settings)) {
             requireTrust(setting + " would use a secret of this machine");
         }
         return SecretPlaceholders.resolve(name + ": " + setting, value);

@@ -1,6 +1,8 @@
 package dev.millrace.cli.pipeline;
 
+import dev.millrace.aws.AwsSettings;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -28,9 +30,11 @@ record TrustedFiles(List<ConnectorSpec> files) {
     }
 
     /** Whether acting on this setting would use a secret of this machine. */
-    static boolean usesLocalSecret(String setting, String value) {
-        return SecretPlaceholders.occurIn(value)
-                || (!value.isBlank() && READS_THIS_MACHINE.matcher(setting).matches());
+    static boolean usesLocalSecret(String setting, Map<String, String> settings) {
+        String value = settings.getOrDefault(setting, "");
+        boolean readsThisMachine =
+                READS_THIS_MACHINE.matcher(setting).matches() || AwsSettings.usesOwnIdentity(setting, settings);
+        return SecretPlaceholders.occurIn(value) || (!value.isBlank() && readsThisMachine);
     }
 
     /** Says why the connector is not trusted, with the remedy. Returns nothing if it is trusted. */

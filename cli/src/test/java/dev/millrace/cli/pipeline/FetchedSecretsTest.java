@@ -84,7 +84,9 @@ class FetchedSecretsTest {
         "config.providers, my.files",
         "transforms.t.config.providers, my.files",
         "elastic.https.ssl.keystore.location, client.pem",
-        "database.ssl.keystore, client.p12"
+        "database.ssl.keystore, client.p12",
+        "connection.aws.region, eu-west-1",
+        "database.aws.region, eu-west-1"
     })
     void otherWaysToLocalSecretsNeedTrustToo(String setting, String value) {
         sink.put(setting, value);

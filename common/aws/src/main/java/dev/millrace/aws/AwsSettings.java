@@ -7,6 +7,7 @@ import static org.apache.kafka.common.config.ConfigDef.Type.STRING;
 
 import dev.millrace.core.ParsedSettings;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider
 
 /** The settings that say who a connector is at AWS. Their names begin with a prefix, such as {@code connection.aws.}. */
 public record AwsSettings(String prefix) {
+    private static final String REGION = "region";
     private static final String KEY_ID = "access.key.id";
     private static final String SECRET = "secret.access.key";
     private static final String ROLE = "role.arn";
@@ -28,7 +30,16 @@ public record AwsSettings(String prefix) {
 
     /** The name of the setting that turns AWS authentication on. */
     public String region() {
-        return prefix + "region";
+        return prefix + REGION;
+    }
+
+    /** Whether this is a region without an access key, which makes a process sign with its own machine's credentials. */
+    public static boolean usesOwnIdentity(String setting, Map<String, String> settings) {
+        if (!setting.endsWith(".aws." + REGION)) {
+            return false;
+        }
+        String keyId = setting.substring(0, setting.length() - REGION.length()) + KEY_ID;
+        return settings.getOrDefault(keyId, "").trim().isBlank();
     }
 
     /** {@code effect} is the sentence that says what setting the region does. */
