@@ -29,6 +29,8 @@ final class BinlogSourceConfig {
     static final String REREAD_REST = "reread.min.interval.ms";
     static final String REREAD_AFTER_FAILOVER = "reread.after.failover";
     static final String GAP_MODE = "event.gap.handling.mode";
+    static final String SKIP_UNCHANGED = "skip.messages.without.change";
+    static final String IGNORED_STATEMENTS = "statement.ignore.tables";
     static final String REPLICA_ID = "database.server.id";
     static final String READ_TIMEOUT = "binlog.read.timeout.ms";
     static final String BATCH_RECORDS = "max.batch.size";
@@ -125,7 +127,19 @@ final class BinlogSourceConfig {
                         CaseInsensitiveValidString.in("reread", "fail"),
                         MEDIUM,
                         "Where the binlog cannot give a record for each change, `reread` sends the rows as they are"
-                                + " now, and `fail` stops the task.");
+                                + " now, and `fail` stops the task.")
+                .define(
+                        SKIP_UNCHANGED,
+                        ConfigDef.Type.BOOLEAN,
+                        null,
+                        LOW,
+                        "Whether an update that changes no sent column gives no record. By default it gives none,"
+                                + " unless `event.gap.handling.mode` is `fail`.");
+        TableFilter.definePatterns(
+                settings,
+                IGNORED_STATEMENTS,
+                "Regular expressions over `db.table` for other tables, such as a heartbeat's, whose"
+                        + " [statement-format writes](../mysql.md#statement-format-writes) never change a captured table.");
     }
 
     private static void defineStream(ConfigDef settings) {

@@ -1,6 +1,7 @@
 package dev.millrace.source;
 
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.PatternList;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.merge.RereadSettings;
 import dev.millrace.source.binlog.stream.StreamSettings;
@@ -12,6 +13,7 @@ import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** The connector's settings, parsed once and sorted by who needs them. */
@@ -48,6 +50,7 @@ public record BinlogSourceSettings(
         TableFilter filter = TableFilter.from(config, documents.all().isEmpty());
         SnapshotMode mode = config.choice(BinlogSourceConfig.SNAPSHOT_MODE, SnapshotMode.class);
         DocumentCatalog catalog = documents.newCatalog();
+        boolean stopsAtGaps = config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail");
         StreamSettings stream = new StreamSettings(
                 MySqlEndpoint.from(config),
                 ColumnSettings.from(config, prefix).needingKeysOf(filter.or(Predicate.not(catalog::onlySelectsFrom))),
@@ -55,8 +58,10 @@ public record BinlogSourceSettings(
                 catalog,
                 config.getLong(BinlogSourceConfig.REPLICA_ID),
                 Duration.ofMillis(config.getInt(BinlogSourceConfig.READ_TIMEOUT)),
-                config.text(BinlogSourceConfig.GAP_MODE).equalsIgnoreCase("fail"),
-                config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER));
+                stopsAtGaps,
+                config.getBoolean(BinlogSourceConfig.REREAD_AFTER_FAILOVER),
+                Objects.requireNonNullElse(config.getBoolean(BinlogSourceConfig.SKIP_UNCHANGED), !stopsAtGaps),
+                PatternList.of(config.text(BinlogSourceConfig.IGNORED_STATEMENTS)));
         int threads = config.getInt(BinlogSourceConfig.THREADS);
         int selectRows = config.getInt(BinlogSourceConfig.CHUNK_ROWS);
         RereadSettings rereads = new RereadSettings(

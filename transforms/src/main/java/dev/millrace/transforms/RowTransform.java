@@ -1,9 +1,11 @@
 package dev.millrace.transforms;
 
+import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.MillraceVersion;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.SeqStamp;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.transforms.value.FieldValues;
 import dev.millrace.transforms.value.InvalidRowException;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.connect.components.Versioned;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.data.SchemaBuilder;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Headers;
@@ -28,6 +31,12 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
         @Nullable
         R apply(R record);
     }
+
+    private static final Schema KEY_IN_SHARED_TOPIC = SchemaBuilder.struct()
+            .name("dev.millrace.SharedTopicKey")
+            .field("id", Schema.STRING_SCHEMA)
+            .field(TopicNaming.KEY_FIELD, Schema.STRING_SCHEMA)
+            .build();
 
     private TransformScope scope = new TransformScope("");
     private Action<R> action = record -> {
@@ -94,12 +103,16 @@ abstract class RowTransform<R extends ConnectRecord<R>> implements Transformatio
         return scope.includes(record);
     }
 
+    /** In a topic that tables share, the new key goes on naming its table. */
     R withKey(R record, String key) {
+        Struct shared = Envelope.field(record.key(), TopicNaming.KEY_FIELD) instanceof String table
+                ? new Struct(KEY_IN_SHARED_TOPIC).put("id", key).put(TopicNaming.KEY_FIELD, table)
+                : null;
         return record.newRecord(
                 record.topic(),
                 record.kafkaPartition(),
-                Schema.STRING_SCHEMA,
-                key,
+                shared == null ? Schema.STRING_SCHEMA : KEY_IN_SHARED_TOPIC,
+                shared == null ? key : shared,
                 record.valueSchema(),
                 record.value(),
                 record.timestamp());

@@ -20,6 +20,7 @@ final class CasePlayer {
     private final Pipeline pipeline;
     private final Stack stack;
     private final Map<String, JsonNode> documents = new HashMap<>();
+    private Map<String, Long> marked = Map.of();
 
     CasePlayer(Pipeline pipeline) {
         this.pipeline = pipeline;
@@ -69,6 +70,8 @@ final class CasePlayer {
             case "purge-binlog" -> stack.database().purgeBinlog();
             case "kill" -> kill(argument.split("\\s+", 2));
             case "recreate-topic" -> recreate(pipeline.topic(argument));
+            case "mark" -> marked = Costs.soFar(pipeline);
+            case "at-most" -> atMost(words(argument, 2));
             case "http" -> http(argument.split("\\s+", 3));
             case "millrace" -> millrace(words(argument, 2));
             default ->
@@ -108,9 +111,19 @@ final class CasePlayer {
     }
 
     private void finds(String[] words) {
+        stack.search().request("POST", "/" + pipeline.index(words[0]) + "/_refresh");
         JsonNode reply = stack.search()
                 .request("POST", "/" + pipeline.index(words[0]) + "/_count", "{\"query\":" + words[2] + "}");
         assertThat(reply.path("count").asText()).as("hits in %s", reply).isEqualTo(words[1]);
+    }
+
+    /** A needless pass would have begun before the later write comes through. */
+    private void atMost(String[] words) {
+        assertThat(marked).as("the counts at the last @mark").containsKey(words[1]);
+        pipeline.awaitFence();
+        assertThat(Costs.soFar(pipeline).get(words[1]) - marked.get(words[1]))
+                .as("rows %s since the mark", words[1])
+                .isLessThanOrEqualTo(Long.parseLong(words[0]));
     }
 
     private void records(String[] words) {

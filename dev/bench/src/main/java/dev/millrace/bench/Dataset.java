@@ -89,6 +89,15 @@ final class Dataset implements AutoCloseable {
                 rig, query(sql).stream().map(row -> topic(row.get(0))).toList(), shape.partitions());
     }
 
+    /** The topics that a contender's source writes for those tables. */
+    TopicSet topics(String name, Contender contender) {
+        return shape.sourceSettings(contender).containsKey("shared.topic.tables") ? sharedTopic() : topics(name);
+    }
+
+    TopicSet sharedTopic() {
+        return new TopicSet(rig, List.of(prefix() + ".shared-tables"), shape.partitions());
+    }
+
     String topic(String table) {
         return prefix() + "." + shape.schema() + "." + table;
     }
@@ -116,6 +125,7 @@ final class Dataset implements AutoCloseable {
     @Override
     public void close() {
         Stream.of("orders", shape.streamed()).forEach(name -> topics(name).delete());
+        sharedTopic().delete();
         unflushed("SET sql_log_bin = 0; DROP DATABASE `" + shape.schema() + "`");
     }
 

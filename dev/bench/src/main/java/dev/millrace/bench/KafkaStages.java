@@ -1,5 +1,7 @@
 package dev.millrace.bench;
 
+import static java.util.Map.entry;
+
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Worker;
 import java.util.List;
@@ -120,7 +122,7 @@ record KafkaStages(Rig rig) {
                         run,
                         setup.worker().get(),
                         Settings.merge(data.source(setup.side(), "orders"), setup.changes()),
-                        data.topics("orders"),
+                        data.topics("orders", setup.side()),
                         data.rows()));
     }
 
@@ -128,7 +130,8 @@ record KafkaStages(Rig rig) {
         return new Race.Entry(work, setup.who(), setup.side(), run -> {
             Connector connector = setup.worker().get().connector(run.name());
             data.beforeChanges(setup.side()).place(connector, setup.changes());
-            Run.Gauge gauge = data.topics(data.shape().streamed()).create().gauge(data.rows());
+            Run.Gauge gauge =
+                    data.topics(data.shape().streamed(), setup.side()).create().gauge(data.rows());
             Result result = run.time(connector::resume, gauge, data.rows(), connector);
             Connectors.remove(connector);
             return result;

@@ -27,6 +27,10 @@ enum Stage {
     FRESH("how soon joined documents follow their rows into the index", rig -> new Freshness(rig).measure()),
     SELECT("SELECT documents beside their bare statements, and their delays", rig -> new SelectStage(rig).measure()),
     TENANTS("one SELECT over many tenants' databases", rig -> new TenantsStage(rig).measure()),
+    TABLES(
+            "5,000 tables in one topic into one index, on a 256 MB heap",
+            rig -> new ManyTablesStage(rig, true).measure()),
+    TOPICS("the same with a topic each, which Connect creates", rig -> new ManyTablesStage(rig, false).measure()),
     UPDATE("one UPDATE of rows of 1 KB into the index, with a worker kill", rig -> new UpdateStage(rig).measure()),
     POLL("the polling source beside the binlog source, and its idle polls", rig -> new PullStages(rig).poll()),
     SEARCH("the Elasticsearch source beside a bare scroll", rig -> new PullStages(rig).search()),

@@ -7,6 +7,7 @@ import dev.millrace.core.Json;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCodec;
 import dev.millrace.core.Row;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.sink.event.RecordValues;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -40,11 +41,15 @@ final class DocumentIds {
         }
         List<@Nullable String> parts = new ArrayList<>(2);
         if (key instanceof Struct struct) {
-            for (Field field : struct.schema().fields()) {
+            for (Field field : TopicNaming.keyColumns(struct.schema())) {
                 parts.add(text(Row.valueOf(struct, field), field.schema()));
             }
         } else if (key instanceof Map<?, ?> map) {
-            map.values().forEach(value -> parts.add(text(value, null)));
+            map.forEach((name, value) -> {
+                if (!TopicNaming.KEY_FIELD.equals(name)) {
+                    parts.add(text(value, null));
+                }
+            });
         } else {
             parts.add(text(key, null));
         }

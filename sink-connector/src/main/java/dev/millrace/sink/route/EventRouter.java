@@ -6,6 +6,7 @@ import dev.millrace.core.JsonCodec;
 import dev.millrace.core.Origin;
 import dev.millrace.core.Row;
 import dev.millrace.core.SchemaCache;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.event.ChangeEvent;
 import dev.millrace.sink.event.SweepEvent;
@@ -21,14 +22,17 @@ import org.apache.kafka.connect.errors.DataException;
 
 /** Turns an event into work for each of its table's destinations. It is not thread-safe. */
 public final class EventRouter {
-    private static final int MAX_TABLES = 16_384;
+    private static final int MAX_TABLES = 65_536;
 
     private final TargetSettings targets;
-    private final BoundedCache<Table, List<TableRoute>> routes = new BoundedCache<>(MAX_TABLES);
+    private final BoundedCache<Table, Routes> routes = new BoundedCache<>(MAX_TABLES);
     private final SchemaCache<JsonCodec> forms = new SchemaCache<>(JsonCodec::of);
     private final JsonBuffer buffer = new JsonBuffer();
 
     private record Table(String topic, Origin origin) {}
+
+    /** {@code topic} is what {@code ${topic}} stands for. */
+    private record Routes(String topic, List<TableRoute> each) {}
 
     public EventRouter(TargetSettings targets) {
         this.targets = targets;
@@ -38,8 +42,9 @@ public final class EventRouter {
     public void route(ChangeEvent change, String topic, RecordRef record, Consumer<? super RowWrite> writes) {
         // The JSON is taken first, since a template makes the row parse its values, and copying it is then slower.
         byte[] json = change.after() == null ? null : json(change.after());
-        TemplateValues values = new TemplateValues(topic, change.origin(), record, change.key(), change.after());
-        for (TableRoute route : routes(topic, change.origin())) {
+        Routes table = find(topic, change.origin());
+        TemplateValues values = new TemplateValues(table.topic, change.origin(), record, change.key(), change.after());
+        for (TableRoute route : table.each) {
             if (json != null || !route.keepsDeleted()) {
                 route.write(change, values, json, writes);
             }
@@ -61,11 +66,17 @@ public final class EventRouter {
     }
 
     public List<TableRoute> routes(String topic, Origin origin) {
+        return find(topic, origin).each;
+    }
+
+    private Routes find(String topic, Origin origin) {
         return routes.get(new Table(topic, origin), unused -> {
-            var table = new TemplateValues(topic, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null);
-            return targets.of(table).stream()
+            String own = TopicNaming.unshared(topic, origin);
+            var table = new TemplateValues(own, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null);
+            List<TableRoute> each = targets.of(table).stream()
                     .map(target -> new TableRoute(target, table, targets.ignoresSchemas()))
                     .toList();
+            return new Routes(own, each);
         });
     }
 

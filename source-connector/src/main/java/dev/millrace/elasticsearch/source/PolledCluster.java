@@ -2,11 +2,11 @@ package dev.millrace.elasticsearch.source;
 
 import dev.millrace.core.Origin;
 import dev.millrace.core.SettingException;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.elasticsearch.SearchException;
 import dev.millrace.source.emit.StoredOffset;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
-import dev.millrace.source.emit.TopicNaming;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.poll.engine.Lookback;
 import dev.millrace.source.poll.engine.PageReader;

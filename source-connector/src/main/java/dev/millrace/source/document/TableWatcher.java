@@ -85,10 +85,10 @@ public final class TableWatcher {
     Optional<BinlogItem> read(RowsDecoder decoder, RowsEvent event, ValueWriter out) {
         Set<@Nullable RowKey> keys = new LinkedHashSet<>();
         decoder.decode(event, out, (before, after) -> {
-            if (before != null && !isSame(before, after) && !isExcluded(before)) {
+            if (before != null && !before.isSameAs(after) && !isExcluded(before)) {
                 keys.add(before.key());
             }
-            if (after != null && !isSame(after, before) && !isExcluded(after)) {
+            if (after != null && !after.isSameAs(before) && !isExcluded(after)) {
                 keys.add(after.key());
             }
         });
@@ -154,13 +154,5 @@ public final class TableWatcher {
         } catch (IOException e) {
             return false; // A JSON column is nested too deeply to parse, so the row may count.
         }
-    }
-
-    private static boolean isSame(RowImage one, @Nullable RowImage other) {
-        return other != null
-                && one.key() != null
-                && one.key().equals(other.key())
-                && one.json() != null
-                && Arrays.equals(one.json(), other.json());
     }
 }

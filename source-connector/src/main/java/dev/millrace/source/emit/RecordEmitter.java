@@ -107,7 +107,7 @@ public final class RecordEmitter {
         unsent.add(source, changes.size(), (records, i) -> {
             KeyedChange change = changes.get(i);
             long itsSeq = first + i * SeqStamp.SEQ_STEP;
-            Row key = schema.keyType().fromJson(change.key().json());
+            Row key = schema.key(change.key());
             Struct before = change.lacksBefore()
                     ? OldImage.ofKey(schema.rowType().schema(), key)
                     : image(schema, change.before());

@@ -5,6 +5,7 @@ import static org.apache.kafka.common.config.ConfigDef.NO_DEFAULT_VALUE;
 
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
+import dev.millrace.core.SettingException;
 import dev.millrace.source.TableFilter;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.SourceTerms;
@@ -54,6 +55,12 @@ record MySqlPollSettings(
 
     static MySqlPollSettings of(Map<String, String> given) {
         ParsedSettings config = new ParsedSettings(definition(), given).throwIfAny();
+        // Each task has runs of its own, and a sink keeps one mark of the latest run for all tables of a shared topic.
+        if (!config.text(ColumnSettings.SHARED_TOPIC).isEmpty()
+                && !config.raw("tasks.max").matches("1?")) {
+            throw new SettingException(
+                    ColumnSettings.SHARED_TOPIC, "Only one task can write a shared topic. Set tasks.max to 1.");
+        }
         PollingSettings polling = new PollingSettings(config, given);
         UserStatement statement = UserStatement.from(config);
         return new MySqlPollSettings(

@@ -3,6 +3,7 @@ package dev.millrace.transforms.compat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.core.Envelope;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.value.FieldValues;
 import java.sql.Types;
@@ -26,13 +27,16 @@ final class CanalColumns {
     private final Map<String, String> mysqlTypes = new LinkedHashMap<>();
 
     CanalColumns(Schema row, ZoneId zone) {
-        row.fields().forEach(field -> add(field.name(), typeOf(field.schema()), printer(field.schema(), zone)));
+        TopicNaming.keyColumns(row)
+                .forEach(field -> add(field.name(), typeOf(field.schema()), printer(field.schema(), zone)));
     }
 
     /** Without a schema nothing says what a column is, and all count as text. */
     CanalColumns(Map<?, ?> row) {
 
-        row.keySet().forEach(name -> add(String.valueOf(name), typeOf(Schema.STRING_SCHEMA), FieldValues::text));
+        row.keySet().stream()
+                .filter(name -> !TopicNaming.KEY_FIELD.equals(name))
+                .forEach(name -> add(String.valueOf(name), typeOf(Schema.STRING_SCHEMA), FieldValues::text));
     }
 
     private void add(String name, SqlType type, Function<Object, String> printer) {

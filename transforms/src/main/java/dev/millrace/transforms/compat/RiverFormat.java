@@ -1,6 +1,7 @@
 package dev.millrace.transforms.compat;
 
 import dev.millrace.core.Row;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.core.ValueKind;
 import dev.millrace.transforms.value.DateFormats;
 import dev.millrace.transforms.value.FieldConversion;
@@ -29,7 +30,7 @@ public record RiverFormat(ZoneId zone) {
     /** Returns null if a column of the key is NULL. The river stopped at such a row, so there is no id to keep. */
     public @Nullable String id(Struct key) {
         StringJoiner id = new StringJoiner(":");
-        for (Field field : key.schema().fields()) {
+        for (Field field : TopicNaming.keyColumns(key.schema())) {
             Object value = Row.valueOf(key, field);
             if (value == null) {
                 return null;

@@ -15,6 +15,8 @@ public enum RereadReason {
     BINLOG_INCOMPLETE(Kind.GAP, "the server's settings kept changes out of its binlog"),
     PARTIAL_ROW(Kind.RECURRING_GAP, "an event holds only part of a row"),
     STATEMENT(Kind.RECURRING_GAP, "a change was logged as a statement, not as rows"),
+    STATEMENT_ELSEWHERE(
+            Kind.RECURRING_GAP, "a write to another table was logged as a statement, and may have reached it"),
     CASCADE(Kind.RECURRING_GAP, "a foreign key changed rows that the server does not log"),
     XA(Kind.RECURRING_GAP, "an XA transaction was prepared before this run, or was too large to hold"),
     NO_PATH_TO_ROOT(Kind.RECURRING, "a table changed from which no equality leads to its key"),
@@ -39,6 +41,11 @@ public enum RereadReason {
     /** Whether ordinary traffic can cause this reason repeatedly, so that its passes must be spaced out. */
     public boolean recurs() {
         return kind == Kind.RECURRING || kind == Kind.RECURRING_GAP;
+    }
+
+    /** Whether the rows have most likely not changed, so that the rest between its passes may grow. */
+    public boolean isUnlikely() {
+        return this == STATEMENT_ELSEWHERE;
     }
 
     /** Whether the server may not be the one whose rows the index holds. */

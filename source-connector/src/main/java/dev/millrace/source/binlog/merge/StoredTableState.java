@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param sweepState what its markers will say besides their bound
  * @param keys rows that have yet to be read again
  * @param trouble why it cannot be read for now
+ * @param outline describes its schema, so that a migration that changes no value costs no pass; "" if unknown
  */
 public record StoredTableState(
         long fingerprint,
@@ -25,8 +26,21 @@ public record StoredTableState(
         long sweepBelow,
         String sweepState,
         List<RowKey> keys,
-        @Nullable TableTrouble trouble) {
+        @Nullable TableTrouble trouble,
+        String outline) {
     public static final StoredTableState NEW = new StoredTableState(0, 0, null, null, 0, "", List.of(), null);
+
+    public StoredTableState(
+            long fingerprint,
+            int partitions,
+            @Nullable RereadReason wanted,
+            @Nullable PassProgress pass,
+            long sweepBelow,
+            String sweepState,
+            List<RowKey> keys,
+            @Nullable TableTrouble trouble) {
+        this(fingerprint, partitions, wanted, pass, sweepBelow, sweepState, keys, trouble, "");
+    }
 
     /** Whether the table has been missing since the position was lost or the server changed. */
     public boolean isHeld() {

@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -23,18 +24,51 @@ import org.jspecify.annotations.Nullable;
 public final class StoredTableStates {
     public static final StoredTableStates NONE = new StoredTableStates(Map.of(), Map.of());
 
-    private final Map<TableId, StoredTableState> byId;
+    /** A checkpoint changes a few of thousands of tables, so it copies all of them only after this many changes. */
+    private static final int MAX_RECENT = 128;
+
+    private final Map<TableId, StoredTableState> base;
+
+    /** These states replace those of the base. An empty one removes its table. */
+    private final Map<TableId, Optional<StoredTableState>> recent;
+
     private final Map<TableId, Long> creationTimes;
+    private @Nullable Map<TableId, StoredTableState> byId;
     private @Nullable String text;
 
     public StoredTableStates(Map<TableId, StoredTableState> byId, Map<TableId, Long> creationTimes) {
-        this.creationTimes = Collections.unmodifiableMap(new HashMap<>(creationTimes));
         // Map.copyOf probes linearly, and the hashes of numbered tables lie side by side.
-        this.byId = Collections.unmodifiableMap(new HashMap<>(byId));
+        this(new HashMap<>(byId), Map.of(), Collections.unmodifiableMap(new HashMap<>(creationTimes)));
     }
 
-    public Map<TableId, StoredTableState> byId() {
+    private StoredTableStates(
+            Map<TableId, StoredTableState> base,
+            Map<TableId, Optional<StoredTableState>> recent,
+            Map<TableId, Long> creationTimes) {
+        this.base = base;
+        this.recent = recent;
+        this.creationTimes = creationTimes;
+    }
+
+    public synchronized Map<TableId, StoredTableState> byId() {
+        if (byId == null) {
+            Map<TableId, StoredTableState> all = new HashMap<>(base);
+            recent.forEach((id, state) -> all.compute(id, (unused, old) -> state.orElse(null)));
+            byId = Collections.unmodifiableMap(all);
+        }
         return byId;
+    }
+
+    Optional<StoredTableState> get(TableId id) {
+        return recent.getOrDefault(id, Optional.ofNullable(base.get(id)));
+    }
+
+    /** Returns these states with some replaced or removed. */
+    StoredTableStates with(Map<TableId, Optional<StoredTableState>> changes) {
+        boolean folds = recent.size() > MAX_RECENT;
+        Map<TableId, Optional<StoredTableState>> newer = new HashMap<>(folds ? Map.of() : recent);
+        newer.putAll(changes);
+        return new StoredTableStates(folds ? byId() : base, newer, creationTimes);
     }
 
     /** The creation times also cover tables that only joined documents use. */
@@ -43,13 +77,13 @@ public final class StoredTableStates {
     }
 
     public StoredTableStates only(Predicate<TableId> captured) {
-        Map<TableId, StoredTableState> kept = new HashMap<>(byId);
+        Map<TableId, StoredTableState> kept = new HashMap<>(byId());
         kept.keySet().removeIf(captured.negate());
         return new StoredTableStates(kept, creationTimes);
     }
 
     long unsettled() {
-        return byId.values().stream().filter(table -> !table.isSettled()).count();
+        return byId().values().stream().filter(table -> !table.isSettled()).count();
     }
 
     /** Returns Base64 of gzipped JSON, which has the fields that are set for each table of each database. */
@@ -58,7 +92,7 @@ public final class StoredTableStates {
             ObjectNode databases = Json.MAPPER.createObjectNode();
             Function<TableId, ObjectNode> nodeOf =
                     id -> databases.withObjectProperty(id.db()).withObjectProperty(id.table());
-            new TreeMap<>(byId).forEach((id, table) -> write(table, nodeOf.apply(id)));
+            new TreeMap<>(byId()).forEach((id, table) -> write(table, nodeOf.apply(id)));
             new TreeMap<>(creationTimes)
                     .forEach((id, seconds) -> nodeOf.apply(id).put("created", seconds));
             text = ZippedJson.write(databases);
@@ -88,6 +122,9 @@ public final class StoredTableStates {
 
     private static void write(StoredTableState table, ObjectNode json) {
         json.put("layout", table.fingerprint()).put("partitions", table.partitions());
+        if (!table.outline().isEmpty()) {
+            json.put("outline", table.outline());
+        }
         if (table.wanted() != null) {
             json.put("wanted", table.wanted().name());
         }
@@ -131,6 +168,7 @@ public final class StoredTableStates {
                 json.path("sweep").longValue(),
                 json.path("sweeps").asText(),
                 keys,
-                TableTrouble.parse(json.path("trouble").asText()).orElse(null));
+                TableTrouble.parse(json.path("trouble").asText()).orElse(null),
+                json.path("outline").asText());
     }
 }

@@ -37,6 +37,7 @@ final class TableState extends SweptTable {
     private @Nullable PassProgress pass;
     private @Nullable TableTrouble trouble;
     private long fingerprint;
+    private String outline;
     private @Nullable Relation table;
 
     private SchemaStatus schemaStatus = SchemaStatus.UNKNOWN;
@@ -46,6 +47,7 @@ final class TableState extends SweptTable {
         this.id = id;
         this.whenChanged = whenChanged;
         fingerprint = stored.fingerprint();
+        outline = stored.outline();
         wanted = stored.wanted();
         pass = stored.pass();
         trouble = stored.trouble();
@@ -57,6 +59,7 @@ final class TableState extends SweptTable {
         table = now;
         topicSchema = now.topicSchema();
         fingerprint = now.fingerprint();
+        outline = now.outline();
         schemaStatus = SchemaStatus.CERTAIN;
         trouble = null;
         if (pass != null) {
@@ -106,7 +109,7 @@ final class TableState extends SweptTable {
     /** A user's request releases a held sweep and a doubt about the server holds one, so the later of them wins. */
     void queuePass(RereadReason reason) {
         boolean releases = reason == RereadReason.REQUESTED && wanted != RereadReason.FIRST_LOAD;
-        if (wanted == null || wanted.recurs() || releases || reason.doubtsServer()) {
+        if (wanted == null || (wanted.recurs() && !reason.isUnlikely()) || releases || reason.doubtsServer()) {
             wanted = reason;
             whenChanged.accept(this);
         }
@@ -221,7 +224,16 @@ final class TableState extends SweptTable {
                 ? Stream.of(reading, stale, unsettled).flatMap(KeyQueue::stream).toList()
                 : List.of();
         RereadReason reason = keysFit || wanted != null ? wanted : RereadReason.TOO_MANY_KEYS;
-        return new StoredTableState(fingerprint, partitions(), reason, pass, sweepBelow(), sweepState(), keys, trouble);
+        return new StoredTableState(
+                fingerprint,
+                partitions(),
+                reason,
+                pass,
+                sweepBelow(),
+                sweepState(),
+                keys,
+                trouble,
+                fingerprint == 0 ? "" : outline);
     }
 
     @Override

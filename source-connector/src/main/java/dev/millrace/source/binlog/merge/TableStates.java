@@ -60,23 +60,23 @@ final class TableStates {
 
     /** Returns the stored form, which is the same object as last time if nothing differs. */
     StoredTableStates save() {
-        Map<TableId, StoredTableState> changed = null;
+        Map<TableId, Optional<StoredTableState>> changed = new HashMap<>();
         long room = MAX_SAVED_KEY_BYTES;
         for (TableState table : dirty) {
             boolean keysFit = table.keyBytes() <= room;
             room -= keysFit ? table.keyBytes() : 0;
             StoredTableState stored = table.isGone() && table.sweepBelow() == 0 ? null : table.save(keysFit);
-            if (!Objects.equals(stored, saved.byId().get(table.id))) {
-                changed = changed == null ? new HashMap<>(saved.byId()) : changed;
-                changed.compute(table.id, (id, old) -> stored);
+            if (!Objects.equals(stored, saved.get(table.id).orElse(null))) {
+                changed.put(table.id, Optional.ofNullable(stored));
             }
             if (stored == null) {
                 byId.remove(table.id, table);
             }
         }
         dirty.removeIf(table -> table.keyBytes() == 0);
-        if (changed != null || creationTimesChanged) {
-            saved = new StoredTableStates(changed == null ? saved.byId() : changed, creationTimes);
+        saved = changed.isEmpty() ? saved : saved.with(changed);
+        if (creationTimesChanged) {
+            saved = new StoredTableStates(saved.byId(), creationTimes);
             creationTimesChanged = false;
         }
         return saved;

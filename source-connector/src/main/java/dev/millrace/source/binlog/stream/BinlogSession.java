@@ -25,7 +25,7 @@ import org.apache.kafka.connect.errors.DataException;
 final class BinlogSession implements AutoCloseable {
     private final BinlogConnections connections;
     private final ReaderState state;
-    private final SchemaLookup lookup;
+    private final LiveSchemaLookup lookup;
     private final PositionTracker positions;
     private final CapturedTables tables;
     private final CascadeTracker cascades;
@@ -52,7 +52,13 @@ final class BinlogSession implements AutoCloseable {
             state.transactions.add(item);
         });
         watcher = new CatalogWatcher(connections, tables, cascades, restores);
-        var statements = new StatementHandler(connections.server(), tables, cascades, state.transactions, watcher);
+        var statements = new StatementHandler(
+                connections.server(),
+                tables,
+                cascades,
+                state.transactions,
+                watcher,
+                new StatementReach(connections, lookup));
         dispatcher = new EventDispatcher(positions, decoder, statements);
     }
 

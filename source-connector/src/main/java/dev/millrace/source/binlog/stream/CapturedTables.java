@@ -2,6 +2,7 @@ package dev.millrace.source.binlog.stream;
 
 import dev.millrace.source.document.DocumentTracker;
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.table.CapturedTable;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,11 @@ final class CapturedTables {
 
     boolean emits(TableId table) {
         return connections.settings.emits(table);
+    }
+
+    /** An update that moves a row behind the cursor of a pass must send it, or the sweep would delete its document. */
+    boolean skipsUnchangedRowsOf(CapturedTable table) {
+        return connections.settings.skipsUnchanged() && table.showsPagingOrder();
     }
 
     /** Lists the captured tables that the server has now, and learns the spelling of all its tables. */

@@ -14,6 +14,9 @@ public final class KnownTables {
     /** Every table that was announced to the task's thread has an entry here. */
     final Map<TableId, Long> fingerprints = new HashMap<>();
 
+    /** Only tables whose schema is certain have an outline. */
+    final Map<TableId, String> outlines = new HashMap<>();
+
     final Map<TableId, Long> documentFingerprints = new HashMap<>();
     final Map<TableId, Long> creationTimes = new HashMap<>();
     /** These tables have not been seen since the position was lost or the server changed. */
@@ -30,6 +33,9 @@ public final class KnownTables {
         stored.byId().forEach((id, table) -> {
             boolean isDocument = DocumentDefinition.isDocument(id);
             (isDocument ? documentFingerprints : fingerprints).put(id, table.fingerprint());
+            if (!table.outline().isEmpty()) {
+                outlines.put(id, table.outline());
+            }
             if (table.isHeld()) {
                 (isDocument ? heldDocuments : unconfirmed).add(id);
             }

@@ -12,15 +12,13 @@ import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.PacketChannel;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
-import dev.millrace.source.mysql.sql.DdlEffect;
-import dev.millrace.source.mysql.sql.LoggedStatement;
+import dev.millrace.source.mysql.sql.ColumnClause;
 import dev.millrace.source.mysql.sql.StatementParser;
 import dev.millrace.source.mysql.table.CapturedTable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,14 +29,14 @@ final class LiveSchemaLookup implements SchemaLookup {
     private final BinlogConnections connections;
     private final StatementDecoder decoder;
     private final PositionTracker positions;
-    private final Map<TableId, BinlogPoint> lastAltered = new HashMap<>();
-    private final Map<String, BinlogPoint> lastDropped = new HashMap<>();
+    private final DdlAhead ahead;
     private BinlogPoint skimmedTo = BinlogPoint.NONE;
 
     LiveSchemaLookup(BinlogConnections connections, StatementDecoder decoder, PositionTracker positions) {
         this.connections = connections;
         this.decoder = decoder;
         this.positions = positions;
+        ahead = new DdlAhead(connections.server(), connections.settings::follows);
     }
 
     @Override
@@ -132,29 +130,27 @@ final class LiveSchemaLookup implements SchemaLookup {
                     break;
                 } else if (event.type() == EventType.QUERY) {
                     QueryEvent query = QueryEvent.of(event);
-                    noteDdl(StatementParser.read(decoder.of(query), query.db(), query.sqlMode()), dump.end());
+                    String sql = decoder.of(query);
+                    ahead.note(StatementParser.read(sql, query.db(), query.sqlMode()), sql, dump.end());
                 }
             }
         }
     }
 
-    private void noteDdl(LoggedStatement statement, BinlogPoint point) {
-        if (statement instanceof LoggedStatement.Ddl ddl && ddl.effect() != DdlEffect.NONE) {
-            ddl.tables().stream()
-                    .map(connections.server()::fold)
-                    .filter(connections.settings::follows)
-                    .forEach(table -> lastAltered.put(table, point));
-        } else if (statement instanceof LoggedStatement.DropDatabase drop) {
-            lastDropped.put(connections.server().fold(drop.name()), point);
-        }
+    @Override
+    public BinlogPoint lastDdl(TableId table) {
+        return ahead.last(table);
     }
 
     @Override
-    public BinlogPoint lastDdl(TableId table) {
-        TableId folded = connections.server().fold(table);
-        return Collections.max(List.of(
-                lastAltered.getOrDefault(folded, BinlogPoint.NONE),
-                lastDropped.getOrDefault(folded.db(), BinlogPoint.NONE)));
+    public Optional<List<ColumnClause>> clausesAfter(TableId table, BinlogPoint here) {
+        return ahead.clausesAfter(table, here);
+    }
+
+    /** Whether the catalog may no longer show a trigger, a view or a foreign key that was there at this point. */
+    boolean mayLosePathsAfter(BinlogPoint here) throws IOException, SQLException {
+        lookAhead();
+        return ahead.lastLostPath().isAfter(here);
     }
 
     @Override

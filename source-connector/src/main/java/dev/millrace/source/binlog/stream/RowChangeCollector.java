@@ -41,6 +41,13 @@ final class RowChangeCollector implements BiConsumer<@Nullable RowImage, @Nullab
         }
     }
 
+    /** An update that is left out here cancels no re-read of its row, since that may be the row's only record. */
+    void acceptIfChanged(@Nullable RowImage before, @Nullable RowImage after) {
+        if (before == null || !before.isSameAs(after)) {
+            accept(before, after);
+        }
+    }
+
     void sendTo(Consumer<BinlogItem> out, CapturedTable table, Moment moment) {
         if (!changes.isEmpty()) {
             out.accept(new BinlogItem.Changes(table, moment, changes));

@@ -84,7 +84,7 @@ final class RowsEventHandler {
         if (mapped.table != null && mapped.decoder != null) {
             if (mapped.emitted) {
                 RowChangeCollector changes = new RowChangeCollector();
-                mapped.decoder.decode(rows, out, changes);
+                mapped.decoder.decode(rows, out, mapped.skipsUnchanged ? changes::acceptIfChanged : changes);
                 changes.sendTo(transactions::add, mapped.table, positions.moment());
             }
             tables.documents.onRows(mapped.id, mapped.map, rows, transactions::add);
@@ -114,6 +114,8 @@ final class RowsEventHandler {
         @Nullable
         RowsDecoder decoder;
 
+        boolean skipsUnchanged;
+
         MappedTable(BinlogEvent event) {
             bytes = event.body();
             map = TableMap.parse(event.data(), event.offset(), event.length());
@@ -127,6 +129,7 @@ final class RowsEventHandler {
         boolean useSchema(@Nullable CapturedTable schema) {
             if (schema != table) {
                 table = schema;
+                skipsUnchanged = schema != null && tables.skipsUnchangedRowsOf(schema);
                 decoder = schema == null ? null : schema.decoder(map).orElse(null);
             }
             return schema == null || decoder != null;

@@ -10,9 +10,11 @@ import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.TableTrouble;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
+import dev.millrace.source.mysql.sql.ColumnClause;
 import dev.millrace.source.mysql.sql.DdlEffect;
 import dev.millrace.source.mysql.sql.LoggedStatement.Ddl;
 import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.Migration;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -33,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A schema comes from the catalog, which describes the binlog's end. So it is <em>certain</em> only if no DDL for
  * the table lies between the stream and that end. Otherwise the table is <em>in doubt</em>: its events are skipped
  * until the stream has passed the DDL, and a pass follows. The same happens to a table that is left out because it
- * cannot be read.
+ * cannot be read. DDL that leaves every value as it is causes no doubt and no pass, as {@link Migration} explains.
  */
 final class SchemaTracker {
     /** The fingerprint of a table in doubt. */
@@ -42,6 +45,7 @@ final class SchemaTracker {
     private final SchemaLookup lookup;
     private final Consumer<BinlogItem> out;
     private final Map<TableId, Long> fingerprints;
+    private final Map<TableId, String> outlines;
     private final Map<TableId, CertainSchema> certain = new HashMap<>();
     private final Map<TableId, BinlogPoint> doubtedUntil = new HashMap<>();
     private final Set<TableId> unconfirmed;
@@ -57,6 +61,7 @@ final class SchemaTracker {
         this.lookup = lookup;
         this.out = out;
         fingerprints = known.fingerprints;
+        outlines = known.outlines;
         unconfirmed = known.unconfirmed;
     }
 
@@ -92,12 +97,16 @@ final class SchemaTracker {
         Map<TableId, InspectedTable> fresh = lookup.inspect(unproven);
         for (InspectedTable status : fresh.values()) {
             CapturedTable table = status.table();
-            if (takenHere && table != null && isUnchanged(table)) {
+            if (takenHere && table != null && isUnchanged(table) && hasOutlineOf(table)) {
                 define(table, null, BinlogPoint.NONE);
                 unproven.remove(table.id());
             }
         }
-        decide(unproven, fresh, here, (old, table) -> {
+        if (takenHere && unproven.stream().anyMatch(outlines::containsKey)) {
+            BinlogPoint end = lookup.lookAhead();
+            unproven.removeIf(id -> migrate(requireNonNull(fresh.get(id)), List.of(), here, end));
+        }
+        decide(unproven, fresh, here, table -> {
             if (isUnchanged(table)) {
                 return null;
             }
@@ -115,16 +124,17 @@ final class SchemaTracker {
                 emptiedInLog.add(id);
             }
         }
-        if (ddl.effect() == DdlEffect.NONE) {
+        TableId first = ddl.tables().get(0);
+        if (ddl.effect() == DdlEffect.NONE || isRedundant(ddl)) {
             recheck(ddl.tables(), here); // An index that came or went may be the table's key.
-            return;
+        } else if (ddl.effect() != DdlEffect.ALTERS_COLUMNS || !migrate(first, ddl.columns(), here)) {
+            review(ddl.tables(), here);
         }
-        review(ddl.tables(), here, (old, table) -> {
-            boolean harmless = ddl.effect() == DdlEffect.ADDS_NULL_COLUMNS
-                    && old != null
-                    && table.isWithNullColumns(old, ddl.addedColumns());
-            return harmless ? null : RereadReason.DEFINITION_CHANGED;
-        });
+    }
+
+    /** Whether this is a CREATE TABLE IF NOT EXISTS for a table that does exist. */
+    boolean isRedundant(Ddl ddl) {
+        return ddl.effect() == DdlEffect.CREATES_IF_ABSENT && certain.keySet().containsAll(ddl.tables());
     }
 
     /** Handles a logged TRUNCATE of a table whose schema is not certain. */
@@ -147,7 +157,7 @@ final class SchemaTracker {
         if (!changed.isEmpty()) {
             lookup.lookAhead();
             changed.removeIf(id -> certain.containsKey(id) && lookup.lastDdl(id).isAfter(here));
-            decide(changed, fresh, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
+            decide(changed, fresh, here, table -> RereadReason.DEFINITION_CHANGED);
         }
     }
 
@@ -170,14 +180,36 @@ final class SchemaTracker {
         List<TableId> due = new ArrayList<>(doubtedUntil.keySet());
         due.removeIf(id -> doubtedUntil.getOrDefault(id, here).isAfter(here));
 
-        review(due, here, (old, table) -> RereadReason.DEFINITION_CHANGED);
+        review(due, here);
     }
 
-    private void review(List<TableId> tables, BinlogPoint here, ReasonRule rule) throws IOException, SQLException {
+    private boolean migrate(TableId id, List<ColumnClause> passed, BinlogPoint here) throws IOException, SQLException {
+        return certain.containsKey(id)
+                && lookup.clausesAfter(id, here).isPresent()
+                && migrate(requireNonNull(lookup.inspect(List.of(id)).get(id)), passed, here, lookup.lookAhead());
+    }
+
+    /** Defines the table without a pass and returns true, if its rows are as they were when its outline was made. */
+    private boolean migrate(InspectedTable status, List<ColumnClause> passed, BinlogPoint here, BinlogPoint end) {
+        CapturedTable table = status.table();
+        // A lock may hide the statement from the catalog. Only an added column shows that it does not.
+        boolean mayBeHidden = status.probe().access() == TableAccess.LOCKED
+                && passed.stream().noneMatch(clause -> clause.action() == ColumnClause.Action.ADD);
+        if (table == null || mayBeHidden) {
+            return false;
+        }
+        String outline = outlines.getOrDefault(table.id(), "");
+        Optional<CapturedTable> migrated = lookup.clausesAfter(table.id(), here)
+                .flatMap(ahead -> Migration.keepingValues(table, outline, passed, ahead));
+        migrated.ifPresent(now -> define(now, null, end));
+        return migrated.isPresent();
+    }
+
+    private void review(List<TableId> tables, BinlogPoint here) throws IOException, SQLException {
         List<TableId> worthAsking = new ArrayList<>(tables);
         worthAsking.removeIf(id -> isKnown(id) && doubtIfAlteredAhead(id, here));
         if (!worthAsking.isEmpty()) {
-            decide(worthAsking, lookup.inspect(worthAsking), here, rule);
+            decide(worthAsking, lookup.inspect(worthAsking), here, table -> RereadReason.DEFINITION_CHANGED);
         }
     }
 
@@ -209,7 +241,7 @@ final class SchemaTracker {
             leaveOut(probe, new TableTrouble(TableTrouble.Kind.UNUSABLE, problem));
             return;
         }
-        RereadReason reason = leftOut.containsKey(table.id()) ? RereadReason.LEFT_OUT : rule.on(of(table.id()), table);
+        RereadReason reason = leftOut.containsKey(table.id()) ? RereadReason.LEFT_OUT : rule.on(table);
         if (reason != null && probe.access() == TableAccess.LOCKED) {
             leaveOut(probe, TableTrouble.locked(table.id().toString()));
         } else {
@@ -229,11 +261,18 @@ final class SchemaTracker {
         return table.problem() == null && table.isAsStored(fingerprints.getOrDefault(table.id(), UNKNOWN));
     }
 
+    /** In the middle of a migration, the fingerprint is already that of its end. Older offsets have no outlines. */
+    private boolean hasOutlineOf(CapturedTable table) {
+        String stored = outlines.get(table.id());
+        return stored == null || stored.equals(table.outline());
+    }
+
     private void define(CapturedTable table, @Nullable RereadReason reason, BinlogPoint readAt) {
         forget(table.id());
         confirm(table.id());
         certain.put(table.id(), new CertainSchema(table, readAt));
         fingerprints.put(table.id(), table.fingerprint());
+        outlines.put(table.id(), table.outline());
         out.accept(new BinlogItem.Defined(table, reason));
     }
 
@@ -277,6 +316,7 @@ final class SchemaTracker {
 
     private void forget(TableId id) {
         certain.remove(id);
+        outlines.remove(id);
         doubtedUntil.remove(id);
         leftOut.remove(id);
     }
@@ -284,7 +324,7 @@ final class SchemaTracker {
     /** Gives the reason to re-read a table that now has this schema, or null if its rows are unchanged. */
     private interface ReasonRule {
         @Nullable
-        RereadReason on(@Nullable CapturedTable old, CapturedTable now);
+        RereadReason on(CapturedTable now);
     }
 
     /** {@code readAt} is the binlog's end when the catalog was read, or NONE if that is unknown. */

@@ -26,6 +26,11 @@ final class StatementDecoder {
         this.connections = connections;
     }
 
+    /** Whether {@link #of} is sure to return all of the statement. */
+    static boolean isWhole(QueryEvent query) {
+        return query.text().remaining() <= MAX_CONVERTED;
+    }
+
     String of(QueryEvent query) throws SQLException {
         ByteBuffer bytes = query.text();
         String utf8 = UTF_8.decode(bytes.duplicate()).toString();

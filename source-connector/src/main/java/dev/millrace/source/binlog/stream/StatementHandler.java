@@ -25,16 +25,22 @@ record StatementHandler(
         CapturedTables tables,
         CascadeTracker cascades,
         TransactionBuffer transactions,
-        CatalogWatcher watcher) {
+        CatalogWatcher watcher,
+        StatementReach reach) {
     private static final Pattern ABOUT_CONSTRAINTS = Pattern.compile("(?i)\\b(foreign|references|constraint)\\b");
 
     void apply(LoggedStatement statement, String sql, BinlogEvent event, BinlogPoint end)
             throws IOException, SQLException {
         QueryEvent query = QueryEvent.of(event);
         long endSeconds = QueryEvent.endSeconds(event);
+        if (!(statement instanceof LoggedStatement.Write)) {
+            reach.forget();
+        }
         if (statement instanceof Ddl ddl) {
             Set<TableId> removed = TableLifecycle.removedBy(sql, query.db(), query.sqlMode());
-            alter(ddl, removed, ABOUT_CONSTRAINTS.matcher(sql).find(), end, endSeconds);
+            boolean aboutConstraints = ddl.effect() != DdlEffect.CREATES_IF_ABSENT
+                    && ABOUT_CONSTRAINTS.matcher(sql).find();
+            alter(ddl, removed, aboutConstraints, end, endSeconds);
         } else if (statement instanceof LoggedStatement.DropDatabase drop) {
             List<TableId> dropped = tables.schemas.known().stream()
                     .filter(table -> server.fold(table.db()).equals(server.fold(drop.name())))
@@ -43,10 +49,12 @@ record StatementHandler(
         } else if (statement instanceof LoggedStatement.Truncate truncate) {
             truncate(tables.spell(truncate.table()), event.mayUseTemporaryTable());
             watcher.afterStatement(List.of(tables.spell(truncate.table())), List.of(), endSeconds);
-        } else if (statement instanceof LoggedStatement.Write write && !isHousekeeping(write)) {
-            // Through triggers, views and functions it can change any table, and our grants do not show those.
-            transactions.add(new BinlogItem.AllStale(RereadReason.STATEMENT));
-            cascades.dropSnapshots();
+        } else if (statement instanceof LoggedStatement.Write write) {
+            RereadReason reason = reach.of(write, sql, query, end);
+            if (reason != null) {
+                transactions.add(new BinlogItem.AllStale(reason));
+                cascades.dropSnapshots();
+            }
         } else {
             List<TableId> optimized = TableLifecycle.optimizedBy(sql, query.db(), query.sqlMode());
             watcher.afterStatement(optimized.stream().map(tables::spell).toList(), List.of(), endSeconds);
@@ -59,7 +67,12 @@ record StatementHandler(
         List<TableId> captured = named.stream().filter(tables::captures).toList();
         if (!captured.isEmpty()) {
             Set<TableId> removed = removes.stream().map(tables::spell).collect(Collectors.toSet());
-            tables.schemas.afterDdl(new Ddl(captured, ddl.effect(), ddl.addedColumns()), removed, end);
+            Ddl ours = new Ddl(captured, ddl.effect(), ddl.columns());
+            boolean isRedundant = tables.schemas.isRedundant(ours);
+            tables.schemas.afterDdl(ours, removed, end);
+            if (isRedundant) {
+                return; // It does not explain a new creation time, which would show a DROP that was not logged.
+            }
             tables.documents.afterDdl(captured);
             watcher.afterStatement(captured, removed, endSeconds);
         }
@@ -75,11 +88,5 @@ record StatementHandler(
         } else if (!mayBeTemporary) {
             tables.schemas.afterTruncate(table);
         }
-    }
-
-    /** Writes to the mysql schema, such as Amazon RDS's heartbeat, are harmless because it can have no triggers. */
-    private boolean isHousekeeping(LoggedStatement.Write write) {
-        return !write.targets().isEmpty()
-                && write.targets().stream().allMatch(table -> table.db().equals("mysql") && !tables.captures(table));
     }
 }

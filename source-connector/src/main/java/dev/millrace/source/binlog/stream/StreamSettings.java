@@ -1,5 +1,6 @@
 package dev.millrace.source.binlog.stream;
 
+import dev.millrace.core.PatternList;
 import dev.millrace.source.document.DocumentCatalog;
 import dev.millrace.source.document.DocumentDefinition;
 import dev.millrace.source.mysql.connection.MySqlEndpoint;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param replicaId null for a new random one on each connection
  * @param stopsAtGaps whether to fail where changes would get no record of their own
  * @param rereadsAfterFailover whether a task that starts on another server reads all tables again
+ * @param skipsUnchanged whether an update that changes no sent column gives no record
+ * @param ignoredStatements the other tables whose statement-format writes reach no captured one, as the user says
  */
 public record StreamSettings(
         MySqlEndpoint endpoint,
@@ -24,7 +27,9 @@ public record StreamSettings(
         @Nullable Long replicaId,
         Duration readTimeout,
         boolean stopsAtGaps,
-        boolean rereadsAfterFailover) {
+        boolean rereadsAfterFailover,
+        boolean skipsUnchanged,
+        PatternList ignoredStatements) {
     /** Whether the table's events matter, for its own records or for a document. */
     public boolean follows(TableId table) {
         return captures.test(table) || documents.involves(table);

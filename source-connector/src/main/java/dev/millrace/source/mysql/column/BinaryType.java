@@ -15,6 +15,11 @@ record BinaryType(StringStorage form) implements KeyType {
     }
 
     @Override
+    public boolean fitsNarrower(BinlogType storage) {
+        return form.fitsNarrower(storage);
+    }
+
+    @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         if (storage.code() == BinlogType.CHAR && length != storage.size()) {
             writeSelected(padded(storage, data, at, length), out);

@@ -40,6 +40,9 @@ public record BinlogType(int code, int size, int scale, int prefix, int width) {
     static final int CHAR = 254;
     static final int GEOMETRY = 255;
 
+    /** Stands for a column that the table did not have yet. */
+    public static final BinlogType ABSENT = fixed(0, 0, 0);
+
     private static final int MAX_INFLATED_BYTES = 1 << 30;
 
     /** Reads one column's share of a table map's metadata. Returns null for a type code that we do not know. */
@@ -109,12 +112,13 @@ public record BinlogType(int code, int size, int scale, int prefix, int width) {
         return code == JSON;
     }
 
+    boolean isInteger() {
+        return code == TINY || code == SHORT || code == INT24 || code == LONG || code == LONGLONG;
+    }
+
     /** Whether every server gives this type a bit in a table map's list of signs. */
     public boolean hasSign() {
-        return switch (code) {
-            case TINY, SHORT, INT24, LONG, LONGLONG, FLOAT, DOUBLE, DECIMAL -> true;
-            default -> false;
-        };
+        return isInteger() || code == FLOAT || code == DOUBLE || code == DECIMAL;
     }
 
     /** Whether only some servers give it such a bit. */

@@ -21,6 +21,11 @@ public interface ColumnType {
     /** Whether a table map may describe a column of this type in this way. */
     boolean fits(BinlogType storage);
 
+    /** The same for a column that was widened to this type after the map was written. */
+    default boolean fitsNarrower(BinlogType storage) {
+        return fits(storage);
+    }
+
     /** Returns the bytes of each stored value, if the values have no length prefix. */
     default int width(BinlogType storage) {
         return storage.width();

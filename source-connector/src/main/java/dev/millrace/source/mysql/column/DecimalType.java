@@ -32,8 +32,13 @@ record DecimalType(int precision, int scale) implements KeyType {
     }
 
     @Override
+    public boolean fitsNarrower(BinlogType storage) {
+        return storage.code() == BinlogType.DECIMAL && storage.size() < precision && storage.scale() == scale;
+    }
+
+    @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
-        write(data, at, out);
+        (storage.size() == precision ? this : new DecimalType(storage.size(), scale)).write(data, at, out);
     }
 
     void write(byte[] data, int start, ValueWriter out) {

@@ -14,6 +14,11 @@ record IntegerType(int code, int bits, boolean unsigned, ValueKind kind) impleme
     }
 
     @Override
+    public boolean fitsNarrower(BinlogType storage) {
+        return storage.isInteger() && storage.width() * Byte.SIZE < bits;
+    }
+
+    @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         long value = ByteReader.littleEndian(data, at, length);
         if (kind == ValueKind.BOOLEAN) {

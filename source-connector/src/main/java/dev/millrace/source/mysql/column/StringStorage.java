@@ -18,6 +18,10 @@ record StringStorage(int code, long octets) {
         return code == BinlogType.BLOB || code == BinlogType.COMPRESSED_BLOB;
     }
 
+    boolean fitsNarrower(BinlogType storage) {
+        return storage.code() == code && storage.size() <= octets;
+    }
+
     boolean fits(BinlogType storage) {
         if (storage.code() != code) {
             return false;

@@ -15,6 +15,11 @@ record TextType(StringStorage form, MySqlCharset charset) implements ColumnType 
     }
 
     @Override
+    public boolean fitsNarrower(BinlogType storage) {
+        return form.fitsNarrower(storage);
+    }
+
+    @Override
     public void writeStored(BinlogType storage, byte[] data, int at, int length, ValueWriter out) {
         charset.write(data, at, length, out);
     }

@@ -1,6 +1,7 @@
 package dev.millrace.source.mysql.sql;
 
 import dev.millrace.source.mysql.connection.TableId;
+import dev.millrace.source.mysql.sql.ColumnClause.Action;
 import dev.millrace.source.mysql.sql.LoggedStatement.Ddl;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,8 +16,6 @@ final class AlterTableParser {
             "LOCK",
             "COMMENT",
             "AUTO_INCREMENT",
-            "CHARSET",
-            "COLLATE",
             "ROW_FORMAT",
             "KEY_BLOCK_SIZE",
             "COMPRESSION",
@@ -38,7 +37,7 @@ final class AlterTableParser {
 
     private final TokenCursor sql;
     private final List<TableId> tables = new ArrayList<>();
-    private final List<String> added = new ArrayList<>();
+    private final List<ColumnClause> columns = new ArrayList<>();
     private final Set<String> givenDefaults = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
     AlterTableParser(TokenCursor sql) {
@@ -56,10 +55,10 @@ final class AlterTableParser {
             }
         }
         // ADD c INT, ALTER c SET DEFAULT 1 fills the new column.
-        if (!harmless || added.stream().anyMatch(givenDefaults::contains)) {
+        if (!harmless || columns.stream().anyMatch(column -> column.adds() && givenDefaults.contains(column.name()))) {
             return new Ddl(tables, DdlEffect.ANY);
         }
-        return new Ddl(tables, added.isEmpty() ? DdlEffect.NONE : DdlEffect.ADDS_NULL_COLUMNS, added);
+        return new Ddl(tables, columns.isEmpty() ? DdlEffect.NONE : DdlEffect.ALTERS_COLUMNS, columns);
     }
 
     /** Steps over a harmless clause, or stops somewhere within one that is not. */
@@ -73,10 +72,12 @@ final class AlterTableParser {
             case "ADD" -> add();
             case "DROP" -> drop();
             case "ALTER" -> alter();
+            case "MODIFY", "CHANGE" -> modify(verb.equals("CHANGE"));
             case "RENAME" -> rename();
             case "FORCE" -> true;
             case "DEFAULT" -> sql.atAny("CHARSET", "CHARACTER", "COLLATE");
-            case "CHARACTER" -> sql.accept("SET") && optionValue();
+            case "CHARACTER" -> sql.accept("SET") && tableCharset();
+            case "CHARSET", "COLLATE" -> tableCharset();
             case "ENABLE", "DISABLE" -> sql.accept("KEYS");
             case "WITH", "WITHOUT" -> sql.accept("VALIDATION");
             case "ENGINE" -> sql.accept("=", "INNODB") || sql.accept("INNODB"); // Other engines may keep no rows.
@@ -92,19 +93,20 @@ final class AlterTableParser {
             return partitionUpkeep();
         }
         sql.accept("COLUMN");
+        Action action = sql.accept("IF", "NOT", "EXISTS") ? Action.ADD_IF_ABSENT : Action.ADD;
         if (!sql.accept("(")) {
-            return element();
+            return element(action);
         }
         boolean harmless = true;
         do {
-            harmless &= element();
+            harmless &= element(action);
             TableElementParser.skipRest(sql);
         } while (sql.accept(","));
         sql.expect(")");
         return harmless;
     }
 
-    private boolean element() {
+    private boolean element(Action action) {
         if (sql.accept("CONSTRAINT")) {
             sql.accept("IF", "NOT", "EXISTS");
             if (!sql.atAny("PRIMARY", "UNIQUE", "FOREIGN", "CHECK")) {
@@ -119,12 +121,27 @@ final class AlterTableParser {
         if (sql.at("CHECK")) {
             return TableElementParser.isPlainCheck(sql);
         }
-        // After IF NOT EXISTS, the statement does not tell whether the column is new.
         if (sql.atAny("PRIMARY", "IF") || sql.at("PERIOD", "FOR") || sql.at("PERIOD", "IF")) {
             return false;
         }
-        added.add(sql.name());
-        return TableElementParser.isNullColumn(sql);
+        return column(action, sql.name());
+    }
+
+    private boolean modify(boolean repeatsName) {
+        sql.accept("COLUMN");
+        sql.accept("IF", "EXISTS");
+        String name = sql.name();
+        givenDefaults.add(name);
+        return (!repeatsName || sql.name().equals(name)) && column(Action.MODIFY, name);
+    }
+
+    private boolean column(Action action, String name) {
+        return new ColumnClauseParser(sql).read(action, name).map(columns::add).orElse(false);
+    }
+
+    private boolean tableCharset() {
+        columns.add(ColumnClause.TABLE_CHARSET);
+        return optionValue();
     }
 
     private boolean drop() {

@@ -4,7 +4,9 @@ package dev.millrace.source.mysql.sql;
 public enum DdlEffect {
     /** Rows and columns stay as they are. Unique indexes and constraints may come and go. */
     NONE,
-    /** Rows stay as they are, except for new columns that are NULL in every old row. */
-    ADDS_NULL_COLUMNS,
+    /** The table is created if there is none, and otherwise nothing happens. */
+    CREATES_IF_ABSENT,
+    /** Rows stay as they are, except for what the statement's {@link ColumnClause}s do to them. */
+    ALTERS_COLUMNS,
     ANY
 }

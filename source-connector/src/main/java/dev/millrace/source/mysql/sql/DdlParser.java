@@ -49,9 +49,10 @@ final class DdlParser {
             return harmlessIf(!hasQuery(sql)); // A query may call a function that writes.
         }
         if (sql.acceptAny("TABLE", "SEQUENCE")) {
-            sql.accept("IF", "NOT", "EXISTS");
+            DdlEffect effect =
+                    sql.accept("IF", "NOT", "EXISTS") && !replaces ? DdlEffect.CREATES_IF_ABSENT : DdlEffect.ANY;
             TableId table = sql.table();
-            return hasQuery(sql) ? DmlParser.to(table) : new Ddl(List.of(table), DdlEffect.ANY);
+            return hasQuery(sql) ? DmlParser.to(table) : new Ddl(List.of(table), effect);
         }
         if (holdsNoRows(sql)) {
             return HARMLESS;

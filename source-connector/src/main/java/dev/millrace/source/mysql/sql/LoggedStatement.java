@@ -31,12 +31,12 @@ public sealed interface LoggedStatement {
      * A change to tables' definitions.
      *
      * @param tables every table whose rows, schema or existence may change
-     * @param addedColumns the new columns under {@link DdlEffect#ADDS_NULL_COLUMNS}, otherwise none
+     * @param columns the clauses under {@link DdlEffect#ALTERS_COLUMNS}, otherwise none
      */
-    record Ddl(List<TableId> tables, DdlEffect effect, List<String> addedColumns) implements LoggedStatement {
+    record Ddl(List<TableId> tables, DdlEffect effect, List<ColumnClause> columns) implements LoggedStatement {
         public Ddl {
             tables = tables.stream().distinct().toList();
-            addedColumns = List.copyOf(addedColumns);
+            columns = List.copyOf(columns);
         }
 
         public Ddl(List<TableId> tables, DdlEffect effect) {

@@ -45,6 +45,11 @@ public final class SqlTokenizer {
         return new SqlToken(Kind.SYMBOL, String.valueOf(first), start, at);
     }
 
+    /** Steps over the semicolon at which {@link #next} has stopped. Returns false at the end of the text. */
+    boolean skipSemicolon() {
+        return at < sql.length() && sql.charAt(at++) == ';';
+    }
+
     /** Returns the token's text without its quotes. Backslashes in a string stay as they are. */
     String text(SqlToken token) {
         if (token.kind() != Kind.QUOTED_NAME && token.kind() != Kind.STRING) {

@@ -32,9 +32,7 @@ public final class StatementParser {
     }
 
     private static LoggedStatement read(TokenCursor sql) {
-        while (sql.accept("SET", "STATEMENT")) {
-            sql.skipPast("FOR");
-        }
+        sql.skipOwnSettings();
         if (sql.atEnd()) {
             return HARMLESS;
         }

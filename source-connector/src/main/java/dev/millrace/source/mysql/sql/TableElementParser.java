@@ -1,38 +1,12 @@
 package dev.millrace.source.mysql.sql;
 
-import java.util.Set;
-
-/** Inspects one definition of a column, index or constraint. Each test steps to the definition's end. */
+/** Inspects one definition of an index or a constraint. Each test steps to the definition's end. */
 final class TableElementParser {
-    /** Attributes that give old rows a value, or change the key. */
-    private static final Set<String> NOT_JUST_NULL =
-            Set.of("NOT", "AUTO_INCREMENT", "SERIAL", "AS", "GENERATED", "PRIMARY", "KEY", "VERSIONING");
-
     private TableElementParser() {}
 
     /** Partitioning may follow the last definition without a comma. */
     static boolean atEnd(TokenCursor sql) {
         return sql.atEnd() || sql.atAny(",", ")", "PARTITION") || sql.at("REMOVE", "PARTITIONING");
-    }
-
-    /** Whether a column, from its type on, starts out NULL in every row. */
-    static boolean isNullColumn(TokenCursor sql) {
-        boolean filled = false;
-        boolean timestamp = false;
-        boolean saysNull = false;
-        while (!atEnd(sql)) {
-            if (sql.accept("AFTER")) {
-                sql.name();
-            } else if (sql.accept("DEFAULT", "NULL") || sql.accept("NULL")) {
-                saysNull = true;
-            } else if (!sql.accept("UNIQUE", "KEY") && !sql.accept("SET", "NULL")) {
-                String key = sql.skip();
-                filled |= key.equals("DEFAULT") || NOT_JUST_NULL.contains(key);
-                timestamp |= key.equals("TIMESTAMP");
-            }
-        }
-        // Without explicit_defaults_for_timestamp, a bare TIMESTAMP is NOT NULL and has a default.
-        return !filled && (saysNull || !timestamp);
     }
 
     /** Whether an index is over columns alone. One over an expression adds a hidden column to row events. */

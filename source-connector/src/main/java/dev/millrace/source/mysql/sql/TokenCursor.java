@@ -9,13 +9,41 @@ import java.util.function.Supplier;
 
 /** Steps through a statement's tokens. A method that misses what it expects throws {@link UnexpectedSqlException}. */
 public final class TokenCursor {
+    /** The bits of STRICT_TRANS_TABLES and STRICT_ALL_TABLES. */
+    static final long STRICT = 3L << 21;
+
     private final SqlTokenizer tokenizer;
     private final String defaultDb;
     private final List<SqlToken> ahead = new ArrayList<>();
+    private boolean isStrict;
 
     public TokenCursor(String sql, String defaultDb, long sqlMode) {
         this.tokenizer = new SqlTokenizer(sql, sqlMode);
         this.defaultDb = defaultDb;
+        isStrict = (sqlMode & STRICT) != 0;
+    }
+
+    /** Whether the statement fails where it would otherwise adjust a value. */
+    boolean isStrict() {
+        return isStrict;
+    }
+
+    /** Steps over the settings that MariaDB lets a statement have, among which may be its own sql_mode. */
+    void skipOwnSettings() {
+        while (accept("SET", "STATEMENT")) {
+            skipPast("FOR");
+            isStrict = false;
+        }
+    }
+
+    /** At the end of a stored program's statement, steps to the next one. Returns false if there is none. */
+    boolean nextStatement() {
+        ahead.clear();
+        return tokenizer.skipSemicolon();
+    }
+
+    boolean atName() {
+        return peek(0).kind() == Kind.WORD || peek(0).kind() == Kind.QUOTED_NAME;
     }
 
     public boolean atEnd() {
@@ -73,6 +101,13 @@ public final class TokenCursor {
             throw new UnexpectedSqlException();
         }
         return ahead.remove(0).key();
+    }
+
+    /** Steps over one token and returns its text, without any quotes. */
+    String takeText() {
+        SqlToken token = peek(0);
+        take();
+        return tokenizer.text(token);
     }
 
     /** Steps over one token, or over a whole group in parentheses, and returns the first key. */

@@ -67,6 +67,10 @@ final class BinlogRow {
         }
     }
 
+    void setNull(int column) {
+        lengths[column] = NULL;
+    }
+
     void forget(int column) {
         lengths[column] = ABSENT;
     }

@@ -3,15 +3,14 @@ package dev.millrace.source.mysql.table;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.source.emit.RowKey;
 import dev.millrace.source.emit.TopicSchema;
+import dev.millrace.source.mysql.column.BinlogType;
 import dev.millrace.source.mysql.column.ValueWriter;
 import dev.millrace.source.mysql.connection.TableId;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.BiPredicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
@@ -26,14 +25,22 @@ public final class CapturedTable implements Relation {
     private final TopicSchema topicSchema;
     private final long schemaFingerprint;
 
+    /** This is null if the binlog's events have the catalog's columns. */
+    private final @Nullable LoggedColumns logged;
+
     CapturedTable(TableSchema schema, ColumnSettings settings) {
-        this(schema, settings, CaptureKey.of(schema, settings), schema.included(), 0);
+        this(schema, settings, CaptureKey.of(schema, settings), schema.included(), 0, null);
     }
 
     /** Describes the result of a document's statement, which the settings for tables do not concern. */
     static CapturedTable ofResult(TableSchema schema, List<String> key, ColumnSettings settings) {
         return new CapturedTable(
-                schema, settings, CaptureKey.readable(schema, CaptureKey.named(schema, key)), schema.included(), 0);
+                schema,
+                settings,
+                CaptureKey.readable(schema, CaptureKey.named(schema, key)),
+                schema.included(),
+                0,
+                null);
     }
 
     /** A view passes the {@code fingerprint} of its table. Given 0, the constructor computes one. */
@@ -42,7 +49,9 @@ public final class CapturedTable implements Relation {
             ColumnSettings settings,
             CaptureKey choice,
             @Nullable List<Column> shown,
-            long fingerprint) {
+            long fingerprint,
+            @Nullable LoggedColumns logged) {
+        this.logged = logged;
         this.schema = schema;
         this.settings = settings;
         this.choice = choice;
@@ -50,7 +59,7 @@ public final class CapturedTable implements Relation {
         key = RowRenderer.ofKey(choice.key());
         UnaryOperator<SchemaBuilder> rowFields = row == null ? UnaryOperator.identity() : row::addTo;
         topicSchema = TopicSchema.of(settings.origin(schema.id()), settings.topic(schema.id()), key::addTo, rowFields);
-        schemaFingerprint = fingerprint == 0 ? fingerprintOf(schema.columns()) : fingerprint;
+        schemaFingerprint = fingerprint == 0 ? computeFingerprint() : fingerprint;
     }
 
     @Override
@@ -87,25 +96,39 @@ public final class CapturedTable implements Relation {
         return choice.key().stream().map(Column::name).toList();
     }
 
-    /** Whether this is the older table with these nullable columns added, and no other change. */
-    public boolean isWithNullColumns(CapturedTable older, Collection<String> added) {
-        Set<String> names = added.stream().map(Column::fold).collect(Collectors.toSet());
-        List<Column> others = schema.columns().stream()
-                .filter(column -> !column.nullable() || !names.contains(Column.fold(column.name())))
-                .toList();
-        return others.size() + names.size() == schema.columns().size()
-                && fingerprintOf(others) == older.schemaFingerprint;
+    @Override
+    public String outline() {
+        return (logged == null ? LoggedColumns.all(schema) : logged)
+                .outline(this)
+                .toString();
+    }
+
+    /** Whether a row that moves in a pass's order is sure to get another record. Zero dates, for one, all look alike. */
+    public boolean showsPagingOrder() {
+        return paging().columns().stream()
+                .allMatch(column -> choice.key().contains(column)
+                        || column.type().equals(column.type().asKey()));
+    }
+
+    CapturedTable withLogged(LoggedColumns columns) {
+        boolean isCurrent = columns.equals(LoggedColumns.all(schema));
+        return isCurrent
+                ? this
+                : new CapturedTable(schema, settings, choice, schema.included(), schemaFingerprint, columns);
     }
 
     /** Returns a view with these columns, excluded or not, as its key. Its images have keys and no JSON. */
     public CapturedTable keyedBy(List<String> columns) {
-        return new CapturedTable(schema, settings, CaptureKey.named(schema, columns), null, schemaFingerprint);
+        return new CapturedTable(schema, settings, CaptureKey.named(schema, columns), null, schemaFingerprint, logged);
     }
 
     /** Returns no decoder if the events that follow this map were written with another schema. */
     public Optional<RowsDecoder> decoder(TableMap map) {
-        return problem() == null && map.fits(schema)
-                ? Optional.of(new RowsDecoder(this, map.storages()))
+        List<Column> columns = logged == null ? schema.columns() : logged.columns();
+        BiPredicate<Column, BinlogType> typeFits =
+                logged == null ? (column, storage) -> column.type().fits(storage) : logged::fits;
+        return problem() == null && map.fits(schema, columns, typeFits)
+                ? Optional.of(new RowsDecoder(this, columns, map.storages()))
                 : Optional.empty();
     }
 
@@ -121,12 +144,12 @@ public final class CapturedTable implements Relation {
                 .mapToObj(i -> own.key().get(i).withField(other.key.column(i).field()))
                 .toList();
         return new CapturedTable(
-                schema, settings, new CaptureKey(key, own.paging(), own.problem()), null, schemaFingerprint);
+                schema, settings, new CaptureKey(key, own.paging(), own.problem()), null, schemaFingerprint, logged);
     }
 
     /** Returns a view with these columns in its rows, or with keys alone. */
     CapturedTable view(@Nullable List<Column> shown) {
-        return new CapturedTable(schema, settings, choice, shown, schemaFingerprint);
+        return new CapturedTable(schema, settings, choice, shown, schemaFingerprint, logged);
     }
 
     public ColumnSettings settings() {
@@ -158,11 +181,22 @@ public final class CapturedTable implements Relation {
         return choice.paging();
     }
 
-    private long fingerprintOf(List<Column> columns) {
-        StringJoiner all = new StringJoiner("\0\0");
-        all.add(topicSchema.topic()).add(String.join("\0", keyColumns()));
-        all.add(paging().order() + ' ' + paging().isPrimary() + ' ' + schema.hidden() + ' ' + (schema.rowEnd() >= 0));
-        columns.forEach(column -> all.add(column.signature(settings.rendering())));
+    StringJoiner signatureWithoutColumns(String topic) {
+        return new StringJoiner("\0\0")
+                .add(topic)
+                .add(String.join("\0", keyColumns()))
+                .add(paging().order()
+                        + ' '
+                        + paging().isPrimary()
+                        + ' '
+                        + schema.hidden()
+                        + ' '
+                        + (schema.rowEnd() >= 0));
+    }
+
+    private long computeFingerprint() {
+        StringJoiner all = signatureWithoutColumns(topicSchema.topic());
+        schema.columns().forEach(column -> all.add(column.signature(settings.rendering())));
         return Fingerprint.of(all.toString());
     }
 }

@@ -68,13 +68,16 @@ public record Column(
 
     /** Lists everything that decides how the column's values are stored, sorted and rendered. */
     String signature(RenderOptions rendering) {
-        ValueKind kind = ValueKind.of(type.schema());
+        return signature(declaration.columnType(), String.valueOf(nullable), ValueKind.of(type.schema()), rendering);
+    }
+
+    String signature(String columnType, String nulls, ValueKind kind, RenderOptions rendering) {
         return String.join(
                 "\0",
                 name(),
-                declaration.columnType(),
+                columnType,
                 collation,
-                String.valueOf(nullable),
+                nulls,
                 included ? field : "",
                 included ? kind.name() : "",
                 included && kind == ValueKind.DATETIME ? String.valueOf(rendering.datetimeZone()) : "");

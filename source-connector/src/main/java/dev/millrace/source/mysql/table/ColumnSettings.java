@@ -1,10 +1,11 @@
 package dev.millrace.source.mysql.table;
 
+import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Origin;
 import dev.millrace.core.ParsedSettings;
 import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
-import dev.millrace.source.emit.TopicNaming;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.source.emit.TopicSchema;
 import dev.millrace.source.mysql.column.RenderOptions;
 import dev.millrace.source.mysql.connection.TableId;
@@ -21,9 +22,15 @@ import org.apache.kafka.common.config.ConfigDef.Importance;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that decide what a row's record looks like. It is immutable, except for its guard. */
+/**
+ * The settings that decide what a row's record looks like. It is immutable, except for its guard.
+ *
+ * @param keysCarryTypes whether a key's bytes may depend on its columns' types, as they do under Avro
+ */
 public record ColumnSettings(
         String topicPrefix,
+        PatternList sharingTopic,
+        boolean keysCarryTypes,
         PatternList included,
         HiddenColumnSettings hiddenColumns,
         HiddenColumnGuard guard,
@@ -32,6 +39,7 @@ public record ColumnSettings(
         FieldNameMode fieldNames,
         TransformChainText transforms,
         Predicate<TableId> needsKey) {
+    public static final String SHARED_TOPIC = "shared.topic.tables";
     static final String INCLUDE = "column.include.list";
     static final String EXCLUDE = "column.exclude.list";
     public static final String KEY_COLUMNS = "message.key.columns";
@@ -39,11 +47,17 @@ public record ColumnSettings(
     static final String TINYINT_AS_BOOLEAN = "tinyint1.as.boolean";
     static final String FIELD_NAMES = "field.name.adjustment.mode";
 
-    private static final String ILLEGAL_IN_TOPIC = "[^\\w-]";
-
     /** Adds these settings to a connector's. */
     public static void define(ConfigDef settings) {
         settings.define(
+                        SHARED_TOPIC,
+                        ConfigDef.Type.STRING,
+                        "",
+                        PatternList.VALIDATOR,
+                        Importance.MEDIUM,
+                        "Regular expressions over `db.table` for the tables that [share one topic](../source.md#many-tables),"
+                                + " `<prefix>.shared-tables`. Set it to `.*` if there are hundreds of tables.")
+                .define(
                         INCLUDE,
                         ConfigDef.Type.STRING,
                         "",
@@ -107,6 +121,8 @@ public record ColumnSettings(
         HiddenColumnSettings hidden = HiddenColumnSettings.from(config);
         return new ColumnSettings(
                 topicPrefix,
+                PatternList.of(config.text(SHARED_TOPIC)),
+                !config.raw("key.converter").endsWith(MillraceConverter.class.getSimpleName()),
                 PatternList.of(config.text(INCLUDE)),
                 hidden,
                 new HiddenColumnGuard(hidden),
@@ -120,7 +136,17 @@ public record ColumnSettings(
     /** Lets the tables that fail the test do without a key, since only statements read them. */
     public ColumnSettings needingKeysOf(Predicate<TableId> tables) {
         return new ColumnSettings(
-                topicPrefix, included, hiddenColumns, guard, keyRules, rendering, fieldNames, transforms, tables);
+                topicPrefix,
+                sharingTopic,
+                keysCarryTypes,
+                included,
+                hiddenColumns,
+                guard,
+                keyRules,
+                rendering,
+                fieldNames,
+                transforms,
+                tables);
     }
 
     boolean includes(TableId table, String column) {
@@ -143,10 +169,7 @@ public record ColumnSettings(
     }
 
     String topic(TableId table) {
-        String legal = table.db().replaceAll(ILLEGAL_IN_TOPIC, "_")
-                + '.'
-                + table.table().replaceAll(ILLEGAL_IN_TOPIC, "_");
-        return TopicNaming.of(topicPrefix, table.toString(), legal, (int) Fingerprint.of(table.quoted()));
+        return TopicNaming.ofTable(origin(table), sharingTopic.matches(table.toString()));
     }
 
     /** Adds to a fingerprint the transforms that Connect applies to the table's records. */

@@ -21,6 +21,11 @@ public interface Relation {
         return stored == fingerprint() || stored == schemaFingerprint();
     }
 
+    /** Returns what an offset stores so that a {@link Migration} can spare a pass, or "" if none can. */
+    default String outline() {
+        return "";
+    }
+
     TopicSchema topicSchema();
 
     /**

@@ -1,6 +1,7 @@
 package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.emit.RowKey;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,5 +15,10 @@ public record RowImage(@Nullable RowKey key, byte @Nullable [] json) {
     /** The size of the JSON of its key and its row. */
     public long bytes() {
         return (key == null ? 0L : key.json().length) + (json == null ? 0 : json.length);
+    }
+
+    /** Whether both images are whole, and have the same key and the same row. */
+    public boolean isSameAs(@Nullable RowImage other) {
+        return other != null && key != null && key.equals(other.key) && json != null && Arrays.equals(json, other.json);
     }
 }

@@ -5,6 +5,8 @@ import dev.millrace.source.mysql.column.BinlogType;
 import dev.millrace.source.mysql.column.ValueBytes;
 import dev.millrace.source.mysql.column.ValueWriter;
 import dev.millrace.source.mysql.connection.ByteReader;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -25,19 +27,34 @@ public final class RowsDecoder {
 
     private final CapturedTable table;
     private final int rowEnd;
+
+    /** For each column of the events, its position in the table. */
     private final int[] allColumns;
+
+    private final int[] addedLater;
     private final int[] jsonColumns;
     private final BinlogRow before;
     private final BinlogRow after;
 
-    RowsDecoder(CapturedTable table, List<BinlogType> storages) {
+    /** {@code logged} has those of the table's columns that the events have. */
+    RowsDecoder(CapturedTable table, List<Column> logged, List<BinlogType> loggedStorages) {
         this.table = table;
-        rowEnd = table.schema().rowEnd();
-        allColumns = IntStream.range(0, storages.size()).toArray();
+        TableSchema schema = table.schema();
+        int listed = schema.columns().size();
+        int unlisted = loggedStorages.size() - logged.size();
+        rowEnd = schema.rowEnd();
+        allColumns = IntStream.concat(
+                        logged.stream().mapToInt(Column::position), IntStream.range(listed, listed + unlisted))
+                .toArray();
+        addedLater = IntStream.range(0, listed)
+                .filter(position -> Arrays.binarySearch(allColumns, position) < 0)
+                .toArray();
+        List<BinlogType> storages = new ArrayList<>(loggedStorages);
+        IntStream.of(addedLater).forEach(position -> storages.add(position, BinlogType.ABSENT));
         jsonColumns =
                 IntStream.of(allColumns).filter(i -> storages.get(i).isJson()).toArray();
-        before = new BinlogRow(table.schema(), storages);
-        after = new BinlogRow(table.schema(), storages);
+        before = new BinlogRow(schema, storages);
+        after = new BinlogRow(schema, storages);
     }
 
     /**
@@ -94,7 +111,7 @@ public final class RowsDecoder {
         BitSet present = in.bits(allColumns.length);
         return present.cardinality() == allColumns.length
                 ? allColumns
-                : present.stream().toArray();
+                : present.stream().map(i -> allColumns[i]).toArray();
     }
 
     private void readAfter(ByteReader in, int[] columns, boolean mayHoldEdits, boolean isUpdate) {
@@ -117,6 +134,9 @@ public final class RowsDecoder {
     private @Nullable RowImage image(BinlogRow stored, ValueWriter out) {
         if (rowEnd >= 0 && stored.hasEnded(rowEnd)) {
             return null;
+        }
+        for (int column : addedLater) {
+            stored.setNull(column);
         }
         RowRenderer row = table.row();
         byte[] key = table.key().renderStored(stored, out);

@@ -6,6 +6,7 @@ import dev.millrace.source.mysql.connection.TableId;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.apache.kafka.connect.errors.DataException;
 
 /** The event that names a table, and says how its columns are stored in the rows events that follow. */
@@ -79,36 +80,37 @@ public final class TableMap {
         return storages;
     }
 
-    /** Whether nothing that the map says contradicts the schema. */
-    boolean fits(TableSchema schema) {
+    /** Whether nothing that the map says contradicts these columns of the schema. */
+    boolean fits(TableSchema schema, List<Column> columns, BiPredicate<Column, BinlogType> typeFits) {
         if (storages.size() != columnCount) {
             return false;
         }
-        int unknown = columnCount - schema.columns().size() - schema.hidden();
+        int unknown = columnCount - columns.size() - schema.hidden();
         boolean hasRowId = unknown == 1
                 && schema.mayHaveRowId()
                 && storages.get(columnCount - 1).isBigint();
         if (unknown != 0 && !hasRowId) {
             return false;
         }
-        for (Column column : schema.columns()) {
-            int at = column.position();
+        for (int at = 0; at < columns.size(); at++) {
+            Column column = columns.get(at);
             boolean renamed = at < names.size() && !Column.fold(names.get(at)).equals(Column.fold(column.name()));
-            if (renamed || !column.type().fits(storages.get(at))) {
+            if (renamed || !typeFits.test(column, storages.get(at))) {
                 return false;
             }
         }
-        return signsFit(schema);
+        return signsFit(columns);
     }
 
-    private boolean signsFit(TableSchema schema) {
+    private boolean signsFit(List<Column> columns) {
         Iterator<Boolean> signs = unsigned.iterator();
-        for (Column column : schema.columns()) {
-            BinlogType storage = storages.get(column.position());
+        for (int at = 0; at < columns.size(); at++) {
+            BinlogType storage = storages.get(at);
             if (!signs.hasNext() || storage.mayHaveSign()) {
                 break;
             }
-            if (storage.hasSign() && signs.next() != column.declaration().isUnsigned()) {
+            if (storage.hasSign()
+                    && signs.next() != columns.get(at).declaration().isUnsigned()) {
                 return false;
             }
         }

@@ -15,12 +15,19 @@ import org.apache.kafka.connect.data.SchemaBuilder;
  * @param hidden the columns that the binlog has after the listed ones
  * @param rowEnd the position of the column that says when a row of a system-versioned table ended; otherwise -1
  * @param mayHaveRowId whether the binlog may have a last BIGINT column of which the catalog says nothing
+ * @param autoIncrement the position of the AUTO_INCREMENT column, or -1
  */
 record TableSchema(
-        TableId id, List<Column> columns, List<TableIndex> uniques, int hidden, int rowEnd, boolean mayHaveRowId) {
+        TableId id,
+        List<Column> columns,
+        List<TableIndex> uniques,
+        int hidden,
+        int rowEnd,
+        boolean mayHaveRowId,
+        int autoIncrement) {
     /** A schema without any column that only the binlog has. */
     TableSchema(TableId id, List<Column> columns, List<TableIndex> uniques) {
-        this(id, columns, uniques, 0, -1, false);
+        this(id, columns, uniques, 0, -1, false, -1);
     }
 
     Optional<Column> column(String name) {

@@ -24,11 +24,15 @@ record TableSchemaBuilder(
             throws SQLException {
         Map<String, Column> byName = new LinkedHashMap<>();
         int rowEnd = -1;
+        int autoIncrement = -1;
         for (ResultRow row : sorted(columns, "ORDINAL_POSITION")) {
             ColumnDeclaration declaration = declaration(row);
             String name = declaration.name();
             if (row.is("GENERATION_EXPRESSION", "ROW END")) {
                 rowEnd = byName.size();
+            }
+            if (row.get("EXTRA").contains("auto_increment")) {
+                autoIncrement = byName.size();
             }
             ColumnType type = types.of(connection, id, declaration);
             String collation = row.get("COLLATION_NAME");
@@ -44,7 +48,7 @@ record TableSchemaBuilder(
         }
         List<TableIndex> indexes = indexes(byName, rowEnd);
         boolean mayHaveRowId = server.addsRowIds() && indexes.stream().noneMatch(TableIndex::isPrimary);
-        return new TableSchema(id, List.copyOf(byName.values()), indexes, hidden, rowEnd, mayHaveRowId);
+        return new TableSchema(id, List.copyOf(byName.values()), indexes, hidden, rowEnd, mayHaveRowId, autoIncrement);
     }
 
     private ColumnDeclaration declaration(ResultRow row) {

@@ -154,7 +154,7 @@ final class PageEmitter {
 
         @Override
         public String toString() {
-            return Objects.requireNonNull(topicSchema).topic();
+            return Objects.requireNonNull(topicSchema).ownTopic();
         }
     }
 }

@@ -151,6 +151,26 @@ class ChangeSequencerTest {
     }
 
     @Test
+    void theRestGrowsForWritesToOtherTablesButNotForThoseToOurs() {
+        start(null, 0, NO_REQUEST);
+        BinlogItem heartbeat = new BinlogItem.AllStale(RereadReason.STATEMENT_ELSEWHERE);
+        log(heartbeat);
+        for (int seconds : new int[] {10, 20, 40, 80, 160, 320, 640, 640}) {
+            answer(new TaskMessage.ChunkExtent("1", true, -1), 1);
+            millis += seconds * 1000L - 1;
+            log(heartbeat);
+            assertThat(reads).isEmpty();
+            millis += 1;
+            drain();
+        }
+        answer(new TaskMessage.ChunkExtent("1", true, -1), 1);
+        log(new BinlogItem.AllStale(RereadReason.STATEMENT), heartbeat);
+        millis += 10_000;
+        drain();
+        assertThat(reads).hasSize(1);
+    }
+
+    @Test
     void aThrottleShrinksAndSpacesChunks() {
         start(null, 8, NO_REQUEST);
         log(new BinlogItem.StaleTable(ID, RereadReason.FIRST_LOAD));

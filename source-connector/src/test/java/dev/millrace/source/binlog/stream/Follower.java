@@ -1,11 +1,16 @@
 package dev.millrace.source.binlog.stream;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.ParsedSettings;
+import dev.millrace.core.PatternList;
 import dev.millrace.source.binlog.change.BinlogItem;
 import dev.millrace.source.binlog.change.ReaderFindings;
+import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.change.TaskInbox;
 import dev.millrace.source.binlog.change.TaskMessage;
 import dev.millrace.source.binlog.merge.BinlogCheckpoint;
@@ -20,12 +25,14 @@ import dev.millrace.source.mysql.connection.MySqlEndpoint;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TestServers;
 import dev.millrace.source.mysql.table.ColumnSettings;
+import dev.millrace.testbed.Json;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -56,13 +63,18 @@ final class Follower implements AutoCloseable {
         ColumnSettings.define(definitions);
         StreamSettings settings = new StreamSettings(
                 endpoint,
-                ColumnSettings.from(new ParsedSettings(definitions, Map.of()).throwIfAny(), "p"),
+                ColumnSettings.from(
+                        new ParsedSettings(definitions, Map.of("key.converter", MillraceConverter.class.getName()))
+                                .throwIfAny(),
+                        "p"),
                 table -> table.toString().matches("d\\.(fence|" + captured + ")"),
                 DocumentCatalog.none(),
                 null,
                 TestServers.PATIENCE,
                 false,
-                true);
+                true,
+                true,
+                PatternList.of("d\\.listed"));
         follower = new BinlogReader(
                 settings,
                 inbox,
@@ -81,7 +93,8 @@ final class Follower implements AutoCloseable {
     }
 
     Told untilFence() throws InterruptedException {
-        Told told = new Told(new TreeSet<>(), new TreeSet<>(), new TreeSet<>());
+        Told told = new Told(
+                new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeSet<>(), new TreeMap<>());
         while (true) {
             while (items.isEmpty()) {
                 receive();
@@ -93,15 +106,30 @@ final class Follower implements AutoCloseable {
                     return told;
                 }
                 changes.changes().stream().map(KeyedChange::key).forEach(key -> told.logged.add(name(table, key)));
+                changes.changes().forEach(change -> told.rows.put(name(table, change.key()), valuesOf(change)));
             } else if (item instanceof BinlogItem.StaleKeys stale) {
                 stale.keys().forEach(key -> told.reread.add(name(stale.tableId(), key)));
             } else if (item instanceof BinlogItem.StaleTable stale) {
                 told.passes.add(stale.tableId().table());
             } else if (item instanceof BinlogItem.Defined defined) {
+                if (defined.reason() == RereadReason.DEFINITION_CHANGED) {
+                    told.redefined.add(defined.table().id().table());
+                }
                 long fingerprint = defined.table().fingerprint();
                 tables.put(
-                        defined.table().id(), new StoredTableState(fingerprint, 0, null, null, 0, "", List.of(), null));
-            } else if (item instanceof BinlogItem.AllStale) {
+                        defined.table().id(),
+                        new StoredTableState(
+                                fingerprint,
+                                0,
+                                null,
+                                null,
+                                0,
+                                "",
+                                List.of(),
+                                null,
+                                defined.table().outline()));
+            } else if (item instanceof BinlogItem.AllStale stale) {
+                told.reasonsForAll.add(stale.reason().name());
                 told.passes.add("*");
             }
         }
@@ -143,6 +171,26 @@ final class Follower implements AutoCloseable {
                 .collect(joining(",", table.table() + ":", ""));
     }
 
-    /** Rows are named like {@code table:1,a}. */
-    record Told(Set<String> logged, Set<String> reread, Set<String> passes) {}
+    private static JsonNode valuesOf(KeyedChange change) {
+        String row = new String(
+                change.after() == null
+                        ? change.before() == null ? change.key().json() : change.before()
+                        : change.after(),
+                UTF_8);
+        return ((ObjectNode) Json.parse(row)).removeNulls();
+    }
+
+    /**
+     * Rows are named like {@code table:1,a}.
+     *
+     * @param redefined the tables that get a pass for their DDL
+     * @param rows the values other than NULL in each row's last image
+     */
+    record Told(
+            Set<String> logged,
+            Set<String> reread,
+            Set<String> passes,
+            Set<String> redefined,
+            Set<String> reasonsForAll,
+            Map<String, JsonNode> rows) {}
 }

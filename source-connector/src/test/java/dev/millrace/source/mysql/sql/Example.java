@@ -24,6 +24,11 @@ record Example(String sql, String expected) {
         }
     }
 
+    /** Of a column's clause, the headings show only what it does to which column. */
+    static String describe(LoggedStatement statement) {
+        return statement.toString().replaceAll("ColumnClause\\[action=(\\w+), name=([^,]*),.*?after=[^\\]]*]", "$1 $2");
+    }
+
     List<String> tokens() {
         return List.of(sql.split(" "));
     }

@@ -38,7 +38,8 @@ record StatementParserIT(Database database) {
     @Test
     void aVersionCommentCountsOnlyIfTheServerRanIt() {
         assertThat(logged("ALTER TABLE t /*!40000 ADD c INT */ /*!99999 , DROP a */"))
-                .containsExactly(new Ddl(List.of(T), DdlEffect.ADDS_NULL_COLUMNS, List.of("c")));
+                .map(Example::describe)
+                .containsExactly("Ddl[tables=[d.t], effect=ALTERS_COLUMNS, columns=[ADD c]]");
     }
 
     @Test

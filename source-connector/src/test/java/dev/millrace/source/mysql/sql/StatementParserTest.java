@@ -18,7 +18,7 @@ class StatementParserTest {
     @ParameterizedTest
     @MethodSource("dev.millrace.source.mysql.sql.Example#all")
     void readsEachExample(Example example) {
-        assertThat(read(example.sql())).hasToString(example.expected());
+        assertThat(Example.describe(read(example.sql()))).isEqualTo(example.expected());
     }
 
     @Test
@@ -32,10 +32,9 @@ class StatementParserTest {
     @Test
     void doesNotTakeNamesForKeywords() {
         assertThat(read("CREATE TABLE t LIKE e.select")).isEqualTo(new Ddl(List.of(T), DdlEffect.ANY));
-        assertThat(read("ALTER TABLE t ADD ındex INT"))
-                .isEqualTo(new Ddl(List.of(T), DdlEffect.ADDS_NULL_COLUMNS, List.of("ındex")));
-        assertThat(read("ALTER TABLE t ADD vector INT, ADD period INT"))
-                .isEqualTo(new Ddl(List.of(T), DdlEffect.ADDS_NULL_COLUMNS, List.of("vector", "period")));
+        assertThat(Example.describe(read("ALTER TABLE t ADD ındex INT"))).contains("columns=[ADD ındex]");
+        assertThat(Example.describe(read("ALTER TABLE t ADD vector INT, ADD period INT")))
+                .contains("columns=[ADD vector, ADD period]");
     }
 
     @Test

@@ -40,9 +40,9 @@ class StatementsPropertyTest {
                 StringBuilder sql = new StringBuilder(pick(GAPS));
                 example.tokens()
                         .forEach(token -> sql.append(respell(token, mode)).append(pick(GAPS)));
-                assertThat(StatementParser.read(sql.toString(), "d", mode))
+                assertThat(Example.describe(StatementParser.read(sql.toString(), "d", mode)))
                         .as("%s in mode %d", sql, mode)
-                        .hasToString(example.expected());
+                        .isEqualTo(example.expected());
             }
         }
     }
@@ -81,6 +81,9 @@ class StatementsPropertyTest {
             }
             String sql = String.join(" ", tokens);
             assertThatCode(() -> StatementParser.read(sql, "d", mode())).as(sql).doesNotThrowAnyException();
+            assertThatCode(() -> WrittenTables.byStatement(sql, "d", mode()))
+                    .as(sql)
+                    .doesNotThrowAnyException();
         }
     }
 

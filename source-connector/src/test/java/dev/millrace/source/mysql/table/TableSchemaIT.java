@@ -230,18 +230,6 @@ class TableSchemaIT extends OnEachServer {
     }
 
     @Test
-    void addedNullColumnsAreToldFromOtherChanges() throws Exception {
-        rig.run("CREATE TABLE t (a INT, id INT PRIMARY KEY)");
-        CapturedTable older = rig.table("t");
-        rig.run("ALTER TABLE t ADD b INT FIRST, ADD c TEXT");
-        assertThat(rig.table("t").isWithNullColumns(older, List.of("B", "c"))).isTrue();
-        assertThat(rig.table("t").isWithNullColumns(older, List.of("b"))).isFalse();
-        assertThat(older.isWithNullColumns(older, List.of("b"))).isFalse();
-        rig.run("ALTER TABLE t MODIFY b INT NOT NULL FIRST");
-        assertThat(rig.table("t").isWithNullColumns(older, List.of("b", "c"))).isFalse();
-    }
-
-    @Test
     void anEventOfAnotherLayoutGetsNoDecoder() throws Exception {
         List<String> others = new ArrayList<>(List.of(
                 "a BIGINT, c CHAR(3), d DECIMAL(5,2)",
