@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  * @param answered the index has taken or rejected every record below this offset
  * @param missedUpTo records below this offset may have been passed over without the sink knowing their rows
  * @param readUpToMillis the sink has read all records that were written before this time; 0 if it is not known
- * @param rejectedRows for the hash of each row that the index has rejected lately, the offset of its record
+ * @param rejectedRows for the hash of each row that the index has rejected lately, the seq of its record
  * @param problem what keeps the index from being right, with the remedy; empty if nothing does
+ * @param skipping what a successor needs to sweep after a pass in which documents were skipped
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
 public record CommitMetadata(
@@ -34,7 +35,8 @@ public record CommitMetadata(
         long readUpToMillis,
         Map<Integer, Long> rejectedRows,
         String problem,
-        Map<String, Table> tables) {
+        Map<String, Table> tables,
+        SkippingPasses.Saved skipping) {
 
     private static final String FORMAT = "millrace/2/";
     private static final Pattern FORMAT_1 = Pattern.compile("millrace/1/(\\d{1,18})(.*)");
@@ -53,6 +55,7 @@ public record CommitMetadata(
             int connector,
             TableHistory.Hold hold,
             boolean contested,
+            long settledDoubt,
             @Nullable String db) {}
 
     /** Parses a commit's metadata. Without ours, someone else set the offset, and earlier records may be unread. */
@@ -66,12 +69,12 @@ public record CommitMetadata(
                 long run = Long.parseLong(mark.group(2));
                 tables.put(
                         URLDecoder.decode(mark.group(1), UTF_8),
-                        new Table(run, run, 0, 0, TableHistory.Hold.NONE, false, null));
+                        new Table(run, run, 0, 0, TableHistory.Hold.NONE, false, 0, null));
             });
             long accounted = Math.max(offset, Long.parseLong(first.group(1)));
-            return new CommitMetadata(accounted, accounted, 0, 0, Map.of(), "", tables);
+            return new CommitMetadata(accounted, accounted, 0, 0, Map.of(), "", tables, SkippingPasses.Saved.NONE);
         } else if (!text.startsWith("millrace/")) {
-            return new CommitMetadata(offset, offset, offset, 0, Map.of(), "", Map.of());
+            return new CommitMetadata(offset, offset, offset, 0, Map.of(), "", Map.of(), SkippingPasses.Saved.NONE);
         }
         try {
             return Json.MAPPER.readValue(text.replaceFirst("^" + FORMAT, ""), CommitMetadata.class);
@@ -86,7 +89,8 @@ public record CommitMetadata(
     String text() {
         Map<String, Table> fitting = new LinkedHashMap<>();
         String brief = problem.substring(0, Math.min(problem.length(), MAX_PROBLEM_LENGTH));
-        var cut = new CommitMetadata(accounted, answered, missedUpTo, readUpToMillis, rejectedRows, brief, fitting);
+        var cut = new CommitMetadata(
+                accounted, answered, missedUpTo, readUpToMillis, rejectedRows, brief, fitting, skipping);
         int room = MAX_LENGTH - FORMAT.length() - json(cut).length();
         for (Map.Entry<String, Table> table : tables.entrySet()) {
             room -= json(table).length();

@@ -35,10 +35,18 @@ final class PartitionProgress {
 
     final TopicPartition partition;
     final OffsetGaps gaps;
+    final SkippingPasses passes;
+
+    /** This is null once the task has read past its predecessor's commit. */
+    @Nullable
+    PassReplay replay;
+
+    /** No commit stands for less than this, although a replay reads earlier records. */
+    private long finishedAtStart;
 
     private final Map<String, TableHistory> tables = new HashMap<>();
     private final Map<Origin, TableHistory> byOrigin = new HashMap<>();
-    private final Map<Integer, Long> rejectedRows = new LinkedHashMap<>();
+    private final Map<Integer, RejectedRow> rejectedRows = new LinkedHashMap<>();
     /** Records that cannot be read and that no dead-letter queue takes. They hold back the commit. */
     private final Map<TableKey, RejectedRecord> unreadable = new LinkedHashMap<>();
 
@@ -47,6 +55,8 @@ final class PartitionProgress {
     private boolean isUnread;
     private @Nullable Object deletedKey;
     private @Nullable SeqStamp deleteStamp;
+
+    private record RejectedRow(long offset, long seq) {}
 
     private record TableKey(
             @Nullable Origin origin, @Nullable Object key) {
@@ -59,21 +69,27 @@ final class PartitionProgress {
         }
     }
 
-    PartitionProgress(TopicPartition partition, OffsetAndMetadata start) {
+    PartitionProgress(TopicPartition partition, OffsetAndMetadata start, SkippingPasses passes) {
         this.partition = partition;
+        this.passes = passes;
         CommitMetadata saved = CommitMetadata.of(start);
+        finishedAtStart = saved.skipping().finished();
+        long offset = Math.max(start.offset(), finishedAtStart);
         gaps = new OffsetGaps(saved);
         isUnread = saved.accounted() == 0;
-        saved.rejectedRows().forEach(rejectedRows::put);
-        saved.tables().forEach((name, table) -> tables.put(name, new TableHistory(name, table, start.offset())));
+        // A commit stores no offsets for these. Those that lie after it are read and rejected again.
+        saved.rejectedRows().forEach((row, seq) -> rejectedRows.put(row, new RejectedRow(offset - 1, seq)));
+        saved.tables().forEach((name, table) -> tables.put(name, new TableHistory(name, table, offset)));
     }
 
     /** Returns whether the offset has gone back, as it does when a topic is created anew. */
     boolean arrive(long offset, long millis) {
         boolean wentBack = offset <= lastOffset;
+        finishedAtStart = Math.min(finishedAtStart, offset);
         if (wentBack) {
+            passes.rewind(offset);
             tables.values().forEach(table -> table.rewind(offset));
-            rejectedRows.values().removeIf(rejectedAt -> rejectedAt >= offset);
+            rejectedRows.values().removeIf(row -> row.offset >= offset);
             unreadable.values().removeIf(rejection -> rejection.recordRef().offset() >= offset);
         }
         lastOffset = offset;
@@ -130,10 +146,10 @@ final class PartitionProgress {
             return;
         }
         rejectedRows.remove(rowHash);
-        rejectedRows.put(rowHash, offset);
+        rejectedRows.put(rowHash, new RejectedRow(offset, rejection.seq()));
         if (rejectedRows.size() > MAX_REJECTED_ROWS) {
-            Iterator<Long> oldest = rejectedRows.values().iterator();
-            gaps.miss(oldest.next() + 1);
+            Iterator<RejectedRow> oldest = rejectedRows.values().iterator();
+            gaps.miss(oldest.next().offset + 1);
             oldest.remove();
         }
     }
@@ -188,23 +204,48 @@ final class PartitionProgress {
     /** Returns the partition's current state, as a sweep needs it. */
     CommitMetadata state(long firstUnanswered) {
         long answered = Math.min(gaps.accounted(), firstUnanswered);
-        return new CommitMetadata(gaps.accounted(), answered, gaps.missedUpTo(), 0, rejectedRows, "", Map.of());
+        return new CommitMetadata(
+                gaps.accounted(),
+                answered,
+                gaps.missedUpTo(),
+                0,
+                rejectedSeqs(),
+                "",
+                Map.of(),
+                SkippingPasses.Saved.NONE);
     }
 
     /** Builds the commit. Connect commits no further than its last record, so the metadata covers any gap after it. */
-    OffsetAndMetadata commit(long consumed, long firstUnfinished, long firstUnanswered, String problem) {
-        long offset = unreadable.values().stream()
+    OffsetAndMetadata commit(
+            long consumed, long firstUnfinished, long firstUnanswered, String problem, int settings, long nowMillis) {
+        long lowest = unreadable.values().stream()
                 .mapToLong(rejection -> rejection.recordRef().offset())
                 .reduce(Math.min(consumed, firstUnfinished), Math::min);
+        long offset = Math.max(lowest, finishedAtStart);
+        SkippingPasses.Saved skipping =
+                passes.saveAt(offset, replay == null ? offset : replay.from(), settings, nowMillis, gaps);
         Map<String, CommitMetadata.Table> saved = new LinkedHashMap<>();
         // Tables with a problem come first, since not all may fit.
         tables.entrySet().stream()
                 .sorted(Comparator.comparing(table -> table.getValue().problem().isEmpty()))
                 .forEach(table -> table.getValue().saveAt(offset).ifPresent(state -> saved.put(table.getKey(), state)));
-        long accounted = offset == consumed ? gaps.accounted() : offset;
+        long accounted = offset >= consumed ? gaps.accounted() : offset;
         long answered = Math.min(gaps.accounted(), firstUnanswered);
         CommitMetadata metadata = new CommitMetadata(
-                accounted, answered, gaps.missedUpTo(), gaps.readUpToMillis(), rejectedRows, problem, saved);
-        return new OffsetAndMetadata(offset, metadata.text());
+                accounted,
+                answered,
+                gaps.missedUpTo(),
+                gaps.readUpToMillis(),
+                rejectedSeqs(),
+                problem,
+                saved,
+                skipping);
+        return new OffsetAndMetadata(Math.min(offset, consumed), metadata.text());
+    }
+
+    private Map<Integer, Long> rejectedSeqs() {
+        Map<Integer, Long> seqs = new LinkedHashMap<>();
+        rejectedRows.forEach((row, rejected) -> seqs.put(row, rejected.seq));
+        return seqs;
     }
 }

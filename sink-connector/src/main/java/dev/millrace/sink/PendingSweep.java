@@ -37,6 +37,7 @@ final class PendingSweep {
     private final Map<TopicPartition, OffsetRange> ranges = new HashMap<>();
     private final OffsetRange own;
     private boolean mayBeCompacted;
+    private boolean knowsSkipped = true;
     private boolean isStarted;
     private boolean isOtherSource;
 
@@ -63,7 +64,7 @@ final class PendingSweep {
         } else if (!isEmptied()) {
             ranges.put(progress.partition, own);
         }
-        if (cause.doubtBelow() > 0) {
+        if (history.isInDoubt(cause)) {
             doubted.add(new Span(0, Integer.MAX_VALUE, cause.doubtBelow()));
         }
         // Where another source is known to have rows of its own, a TRUNCATE takes only what this run wrote.
@@ -99,6 +100,10 @@ final class PendingSweep {
         return cause.kind() == SweepCause.Kind.EMPTIED;
     }
 
+    private long below() {
+        return indexSweeps.get(0).spans().get(0).below();
+    }
+
     boolean isStarted() {
         return isStarted;
     }
@@ -109,6 +114,11 @@ final class PendingSweep {
 
     long ownEnd() {
         return own.end();
+    }
+
+    /** Holds the sweep, because the task may not know all the documents that the pass has skipped. */
+    void doubtSkipped() {
+        knowsSkipped = false;
     }
 
     /** Makes the sweep wait for {@link #allowForCompaction}. */
@@ -132,15 +142,18 @@ final class PendingSweep {
     /** Returns the sweep's work, or nothing while it must wait. {@code states} gives null for an unknown partition. */
     List<IndexSweep> start(Function<TopicPartition, @Nullable CommitMetadata> states) {
         Set<Integer> spared = new HashSet<>();
-        String hold = "";
+        String hold = knowsSkipped
+                ? ""
+                : "The sink restarted during the pass, and cannot tell which documents it left because they were"
+                        + " unchanged. Name the table in the source's reread.tables.";
         for (Map.Entry<TopicPartition, OffsetRange> entry : ranges.entrySet()) {
             CommitMetadata state = states.apply(entry.getKey());
             OffsetRange range = entry.getValue();
             if (mayBeCompacted || state == null || state.answered() < range.end()) {
                 return List.of();
             }
-            state.rejectedRows().forEach((row, rejectedAt) -> {
-                if (rejectedAt >= range.first()) {
+            state.rejectedRows().forEach((row, seq) -> {
+                if (seq >= below()) {
                     spared.add(row);
                 }
             });
@@ -158,10 +171,17 @@ final class PendingSweep {
         } else if (cause.kind() == SweepCause.Kind.INCOMPLETE_PASS) {
             hold =
                     "Some rows of the pass may not have reached Kafka, since the source runs with errors.tolerance=all or"
-                            + " its topic was created anew." + REMEDY;
+                            + " its topic was created anew, gained partitions or is one of several." + REMEDY;
         }
         isStarted = true;
-        IndexSweep.Terms terms = new IndexSweep.Terms(cause.reason(), hold, doubted, spared);
+        IndexSweep.Terms terms = new IndexSweep.Terms(
+                cause.reason(),
+                hold,
+                doubted,
+                spared,
+                isEmptied() ? List.of() : progress.passes.since(stamp.origin(), below()),
+                Math.max(1, cause.ranges().size()),
+                isEmptied() ? Long.MAX_VALUE : System.nanoTime());
         return indexSweeps.stream().map(sweep -> sweep.withTerms(spans, terms)).toList();
     }
 

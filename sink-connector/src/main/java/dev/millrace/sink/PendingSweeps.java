@@ -1,6 +1,7 @@
 package dev.millrace.sink;
 
 import dev.millrace.core.SeqStamp;
+import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
 import dev.millrace.sink.flow.IndexSweep;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -55,10 +57,17 @@ final class PendingSweeps {
                     stamp.origin(),
                     PendingSweep.ownRange(cause, progress.partition, offset).first());
         }
-        if (indexSweeps.isEmpty()) {
-            return indexSweeps;
+        long below = Objects.requireNonNull(Sweep.of(marker)).below();
+        SkippingPasses.Knowledge skipped = cause.kind() == SweepCause.Kind.SKIPPING_PASS
+                ? progress.passes.knowledge(stamp, below)
+                : SkippingPasses.Knowledge.WHOLE;
+        if (indexSweeps.isEmpty() || skipped == SkippingPasses.Knowledge.SWEPT_ALREADY) {
+            return List.of();
         }
         PendingSweep sweep = new PendingSweep(progress, offset, stamp, cause, indexSweeps, millis.getAsLong());
+        if (skipped == SkippingPasses.Knowledge.UNCERTAIN) {
+            sweep.doubtSkipped();
+        }
         byPartition.computeIfAbsent(progress, unused -> new ArrayList<>()).add(sweep);
         if (sweep.isEmptied()) {
             return sweep.start(partition -> null);

@@ -4,6 +4,7 @@ import dev.millrace.core.Envelope;
 import dev.millrace.core.HeaderNames;
 import dev.millrace.core.Op;
 import dev.millrace.core.SeqStamp;
+import dev.millrace.core.Sweep;
 import dev.millrace.sink.TableHistory.Arrival;
 import dev.millrace.sink.event.ChangeEvent;
 import dev.millrace.sink.event.RecordValues;
@@ -74,6 +75,13 @@ final class RecordProcessor {
         GapInspector inspector = partitions.inspector().orElse(null);
         for (SinkRecord record : records) {
             PartitionProgress progress = partitions.of(record);
+            PassReplay replay = progress.replay;
+            if (replay != null && replay.covers(record.originalKafkaOffset())) {
+                lookUp(record, progress, replay, now, work);
+                continue;
+            } else if (replay != null) {
+                partitions.endReplay(progress, replay);
+            }
             if (progress.arrive(record.originalKafkaOffset(), timestamp(record))) {
                 sweeps.forget(progress);
             }
@@ -99,7 +107,7 @@ final class RecordProcessor {
                     noteStart(progress, first, timestamp(record), now);
                 }
             } catch (DataException e) {
-                RejectedRecord rejection = new RejectedRecord(recordRef, String.valueOf(e.getMessage()), null);
+                RejectedRecord rejection = new RejectedRecord(recordRef, String.valueOf(e.getMessage()));
                 if (HeaderNames.isSignal(record)) {
                     throw new ConnectException(rejection.message() + " A sweep marker cannot be passed over.", e);
                 } else if (!isTolerant && stamp == null && record.value() == null) {
@@ -127,6 +135,7 @@ final class RecordProcessor {
             takeForeign(record, recordRef, progress, work);
             return;
         }
+        progress.passes.noteRecord(stamp.seq());
         Arrival arrival = progress.table(stamp.origin()).arrive(stamp, recordRef.offset(), timestamp(record), now);
         if (arrival == Arrival.LATE) {
             drop(recordRef, stamp, now);
@@ -134,14 +143,50 @@ final class RecordProcessor {
             progress.replaceUnreadable(record, stamp);
             TableEvent event = reader.readOurs(record, stamp);
             if (event instanceof SweepEvent sweep) {
+                noteMarker(record, stamp, progress);
                 work.addAll(sweeps.add(record, stamp, router.route(sweep, record.topic(), recordRef)));
             } else if (event instanceof ChangeEvent change && arrival == Arrival.IN_ORDER) {
-                router.route(change, record.topic(), recordRef, work::add);
+                // Without the consumer, a successor could not learn which documents were skipped.
+                long pass = partitions.consumer().isEmpty() ? 0 : HeaderNames.skippingPass(record);
+                RecordRef ref = pass == 0
+                        ? recordRef
+                        : recordRef.inPass(
+                                progress.passes.noteRow(stamp.origin(), pass, recordRef.offset(), now), false);
+                router.route(change, record.topic(), ref, work::add);
             } else if (event instanceof ChangeEvent change) {
                 // A change from a lower run is written whatever the seq of the document that is there.
                 ExternalVersion override = new ExternalVersion(ExternalVersion.Rule.OVERRIDE, change.seq());
                 router.route(change.withVersion(override), record.topic(), recordRef, work::add);
             }
+        }
+    }
+
+    /** Takes a record of a replay, in which only the rows and markers of skipping passes count. */
+    private void lookUp(
+            SinkRecord record, PartitionProgress progress, PassReplay replay, long now, List<IndexWork> work) {
+        long offset = record.originalKafkaOffset();
+        try {
+            SinkRecord parsed = RecordValues.parsed(record);
+            SeqStamp stamp = SeqStamp.of(parsed);
+            if (stamp == null || replay.isLate(stamp, offset, timestamp(record), now)) {
+                return;
+            }
+            noteMarker(parsed, stamp, progress);
+            long pass = HeaderNames.skippingPass(parsed);
+            if (pass != 0 && reader.readOurs(parsed, stamp) instanceof ChangeEvent change) {
+                RecordRef ref = new RecordRef(progress.partition, offset)
+                        .inPass(progress.passes.noteRow(stamp.origin(), pass, offset, now), true);
+                router.route(change, parsed.topic(), ref, work::add);
+            }
+        } catch (DataException e) {
+            LOG.debug("The record at offset {} was unreadable the first time too, and so was not skipped", offset);
+        }
+    }
+
+    private static void noteMarker(SinkRecord record, SeqStamp stamp, PartitionProgress progress) {
+        Sweep sweep = Sweep.of(record);
+        if (sweep != null) {
+            progress.passes.noteMarker(stamp, sweep.below(), record.originalKafkaOffset());
         }
     }
 

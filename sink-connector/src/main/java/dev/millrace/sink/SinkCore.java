@@ -99,11 +99,13 @@ final class SinkCore {
                 return partitions.lastCommit(partition);
             }
             PartitionProgress progress = partitions.of(partition);
-            OffsetAndMetadata commit = progress.commit(
+            OffsetAndMetadata commit = partitions.commit(
+                    progress,
                     reached.offset(),
                     Math.min(scheduler.firstUnfinished(partition), sweeps.firstOffset(progress)),
                     scheduler.firstUnanswered(partition),
-                    problems.of(partition));
+                    problems.of(partition),
+                    millis.getAsLong());
             sweeps.committing(progress, commit);
             return commit;
         });

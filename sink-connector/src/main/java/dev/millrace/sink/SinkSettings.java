@@ -14,6 +14,7 @@ import dev.millrace.sink.foreign.ForeignRecordSettings;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.config.ConfigDef;
 
 /**
@@ -22,6 +23,7 @@ import org.apache.kafka.common.config.ConfigDef;
  * @param tolerance whether Connect's {@code errors.tolerance} lets a rejected record be passed over
  * @param failsAtRejection whether the task fails where it would keep a rejected row or pause a table
  * @param stopsAtLoss whether the task stops when Kafka has deleted records that it needed
+ * @param documentSettings a hash of the settings that decide which document a record gives, and where
  */
 public record SinkSettings(
         ParsedSettings problems,
@@ -31,7 +33,8 @@ public record SinkSettings(
         BulkSettings limits,
         ErrorTolerance tolerance,
         boolean stopsAtLoss,
-        boolean failsAtRejection) {
+        boolean failsAtRejection,
+        int documentSettings) {
     static final String ON_LOST_RECORDS = "behavior.on.lost.records";
 
     /** The connector tells each task its number under this name. */
@@ -45,6 +48,8 @@ public record SinkSettings(
     private static final String LINGER = "linger.ms";
     private static final String BACKOFF = "retry.backoff.ms";
     private static final String MAX_BACKOFF = "retry.backoff.max.ms";
+    private static final Pattern DOCUMENT_SETTING = Pattern.compile(
+            "(transforms|predicates|targets|join|(key|value|header)\\.converter)(\\..*)?|index|id|routing|pipeline|key\\.ignore|write\\.method");
     private static final int MIB = 1 << 20;
     /** Settings of Confluent's sink that would change the documents, and what to do in their place. */
     private static final Map<String, String> UNSUPPORTED = Map.of(
@@ -129,6 +134,11 @@ public record SinkSettings(
                         settings.getInt(MAX_BACKOFF)),
                 ErrorTolerance.of(given, Integer.parseInt(given.getOrDefault(TASK, "0"))),
                 !settings.getString(ON_LOST_RECORDS).equalsIgnoreCase("warn"),
-                settings.getString(ON_REJECTION).equalsIgnoreCase("fail"));
+                settings.getString(ON_REJECTION).equalsIgnoreCase("fail"),
+                given.entrySet().stream()
+                        .filter(setting ->
+                                DOCUMENT_SETTING.matcher(setting.getKey()).matches())
+                        .mapToInt(Map.Entry::hashCode)
+                        .sum());
     }
 }

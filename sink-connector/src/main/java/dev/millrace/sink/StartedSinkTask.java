@@ -71,7 +71,7 @@ final class StartedSinkTask implements AutoCloseable {
 
     void open(Collection<TopicPartition> assigned) {
         writers.forgetRowLocations();
-        runOrFailForGood(() -> core.partitions.open(assigned));
+        runOrFailForGood(() -> core.partitions.open(assigned).forEach(context::offset));
         examineIndices(assigned);
         // Connect pauses again what was paused before a rebalance, although the work that waited is gone.
         context.resume(assigned.toArray(TopicPartition[]::new));

@@ -59,6 +59,10 @@ final class TableHistory {
 
     private Hold hold = Hold.NONE;
     private boolean contested;
+
+    /** The source's doubt about its server that a sweep has settled. Skipped documents stay below it for good. */
+    private long settledDoubt;
+
     private long latestRun;
     private long latestOffset = -1;
     /** The offset of the last record that is not of {@link #latestRun}. */
@@ -77,6 +81,7 @@ final class TableHistory {
         shardDb = saved.db();
         hold = saved.hold();
         contested = saved.contested();
+        settledDoubt = saved.settledDoubt();
         latestOffset = offset - 1;
     }
 
@@ -127,6 +132,10 @@ final class TableHistory {
                 || (cause.kind() != SweepCause.Kind.REQUESTED_PASS && (isOtherConnector || holdsRowsOfOtherSource()));
     }
 
+    boolean isInDoubt(SweepCause cause) {
+        return cause.doubtBelow() > 0 && cause.doubtBelow() != settledDoubt;
+    }
+
     boolean holdsRowsOfOtherSource() {
         return hold == Hold.HELD_FOR_OTHER_SOURCE;
     }
@@ -149,6 +158,7 @@ final class TableHistory {
     void swept(SeqStamp marker, long offset, SweepCause cause, long firstOffset) {
         hold = Hold.NONE;
         connector = cause.connector().hashCode();
+        settledDoubt = cause.doubtBelow() > 0 ? cause.doubtBelow() : settledDoubt;
         if (contested && otherRunOffset < firstOffset) {
             contested = false;
             highestRuns.tailMap(offset, true).clear();
@@ -190,8 +200,8 @@ final class TableHistory {
         }
         highestRuns.headMap(latest.getKey()).clear();
         Run run = latest.getValue();
-        return Optional.of(
-                new CommitMetadata.Table(run.number, run.lastSeq, run.lastMillis, connector, hold, contested, shardDb));
+        return Optional.of(new CommitMetadata.Table(
+                run.number, run.lastSeq, run.lastMillis, connector, hold, contested, settledDoubt, shardDb));
     }
 
     private @Nullable Run highestAt(long offset) {

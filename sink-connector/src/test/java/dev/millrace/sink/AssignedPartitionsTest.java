@@ -184,9 +184,9 @@ class AssignedPartitionsTest {
             progress().table(origin).arrive(new SeqStamp(origin, Long.MAX_VALUE, Long.MAX_VALUE), i, now, now);
             progress()
                     .noteRejection(new RejectedRecord(
-                            new RecordRef(PARTITION, Long.MAX_VALUE - 1), "", Integer.MIN_VALUE + i));
+                            new RecordRef(PARTITION, Long.MAX_VALUE - 1), "", Integer.MIN_VALUE + i, Long.MAX_VALUE));
         }
-        OffsetAndMetadata commit = progress().commit(1000, Long.MAX_VALUE, Long.MAX_VALUE, "\"".repeat(5000));
+        OffsetAndMetadata commit = progress().commit(1000, Long.MAX_VALUE, Long.MAX_VALUE, "\"".repeat(5000), 0, 0);
         assertThat(commit.metadata()).hasSizeBetween(3000, 4096);
         assertThat(CommitMetadata.of(commit).tables()).isNotEmpty();
     }
@@ -205,7 +205,7 @@ class AssignedPartitionsTest {
     }
 
     private OffsetAndMetadata commit(long consumed) {
-        return progress().commit(consumed, Long.MAX_VALUE, Long.MAX_VALUE, "");
+        return progress().commit(consumed, Long.MAX_VALUE, Long.MAX_VALUE, "", 0, 0);
     }
 
     private static OffsetAndMetadata ours(long offset) {

@@ -135,7 +135,8 @@ final class Driver implements AutoCloseable {
         reopen();
         log.forEach((partition, records) -> {
             context.consumer.seek(partition, records.size());
-            task.put(records.subList((int) position(partition), records.size()));
+            long from = context.rewinds.getOrDefault(partition, position(partition));
+            task.put(records.subList((int) from, records.size()));
         });
     }
 
@@ -179,6 +180,7 @@ final class Driver implements AutoCloseable {
     private void reopen() {
         context.consumer.commitSync(committed);
         log.keySet().forEach(partition -> context.consumer.seek(partition, position(partition)));
+        context.rewinds.clear();
         task.open(log.keySet());
     }
 

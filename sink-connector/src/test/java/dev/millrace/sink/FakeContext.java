@@ -2,6 +2,7 @@ package dev.millrace.sink;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,7 @@ final class FakeContext implements SinkTaskContext {
     boolean evicted;
 
     final Set<TopicPartition> paused = new HashSet<>();
+    final Map<TopicPartition, Long> rewinds = new HashMap<>();
     final List<DeadLetter> deadLetters = new ArrayList<>();
 
     record DeadLetter(SinkRecord record, String reason) {}
@@ -75,7 +77,7 @@ final class FakeContext implements SinkTaskContext {
 
     @Override
     public void offset(TopicPartition partition, long offset) {
-        throw new UnsupportedOperationException();
+        rewinds.put(partition, offset);
     }
 
     @Override

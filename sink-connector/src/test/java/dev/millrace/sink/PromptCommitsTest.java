@@ -47,10 +47,13 @@ class PromptCommitsTest {
 
     @Test
     void aSourceSeesHowFarTheSinkIsAlthoughARejectedRowHoldsTheOffset() {
-        PartitionProgress progress = new PartitionProgress(new TopicPartition("t", 0), new OffsetAndMetadata(0));
+        PartitionProgress progress = new PartitionProgress(
+                new TopicPartition("t", 0),
+                new OffsetAndMetadata(0),
+                new SkippingPasses(new SkippedDocumentPool(), SkippingPasses.Saved.NONE));
         progress.gaps.accountUpTo(900);
 
-        OffsetAndMetadata commit = progress.commit(900, 7, 850, "A row was rejected.");
+        OffsetAndMetadata commit = progress.commit(900, 7, 850, "A row was rejected.", 0, 0);
 
         assertThat(commit.offset()).isEqualTo(7);
         assertThat(SinkCommits.answered(commit.metadata())).hasValue(850);

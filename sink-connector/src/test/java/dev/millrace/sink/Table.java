@@ -1,6 +1,7 @@
 package dev.millrace.sink;
 
 import dev.millrace.core.Envelope;
+import dev.millrace.core.HeaderNames;
 import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.MillraceConverter;
 import dev.millrace.core.Op;
@@ -79,6 +80,13 @@ final class Table {
     /** A row without its earlier image, as a re-read sends it. */
     SinkRecord read(String row) {
         return change(Op.READ, row(row).getInt32("id"), null, row(row));
+    }
+
+    /** A row of a pass that began at {@code below}, in which the sink may skip unchanged rows. */
+    SinkRecord readIn(long below, String row) {
+        SinkRecord record = read(row);
+        record.headers().addString(HeaderNames.SKIPPING_PASS, Long.toString(below));
+        return record;
     }
 
     SinkRecord update(String before, String after) {

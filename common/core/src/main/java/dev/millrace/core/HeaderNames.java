@@ -28,6 +28,9 @@ public final class HeaderNames {
     /** A marker's {@link SweepCause}. */
     public static final String SWEEP_CAUSE = "millrace.sweep.cause";
 
+    /** On a row of a {@link SweepCause.Kind#SKIPPING_PASS}, the seq at which that pass began. */
+    public static final String SKIPPING_PASS = "millrace.pass";
+
     /** Makes a record a heartbeat, which carries the source's offset and no row. */
     public static final String HEARTBEAT = "millrace.heartbeat";
 
@@ -48,6 +51,16 @@ public final class HeaderNames {
     /** Whether the record is a marker or a heartbeat. Neither holds a row, and neither may be dropped. */
     public static boolean isSignal(ConnectRecord<?> record) {
         return record.headers().lastWithName(SWEEP) != null || record.headers().lastWithName(HEARTBEAT) != null;
+    }
+
+    /** Returns the value of {@link #SKIPPING_PASS}, or 0 if the record must be written in any case. */
+    public static long skippingPass(ConnectRecord<?> record) {
+        String header = text(record, SKIPPING_PASS);
+        try {
+            return header == null ? 0 : Long.parseLong(header);
+        } catch (NumberFormatException e) {
+            throw unreadable(SKIPPING_PASS, e);
+        }
     }
 
     /** Returns a header's text, whichever header converter read it. */

@@ -25,6 +25,8 @@ public record SweepCause(Kind kind, String reason, String connector, long doubtB
         EMPTIED,
         /** A pass has sent every row. */
         PASS,
+        /** A pass has sent every row, and has let the sink skip those whose documents are right already. */
+        SKIPPING_PASS,
         /** An operator asked for the pass, and so vouches that the source reads the right server. */
         REQUESTED_PASS,
         /** Some of the pass's rows may not have reached Kafka. */

@@ -13,7 +13,9 @@ import dev.millrace.core.JsonBuffer;
 import dev.millrace.core.JsonCursor;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,7 @@ public final class SearchHits {
      *
      * @param version -1 unless it was asked for and the document exists
      * @param error a multi-get's failure for this document
+     * @param numbers the doc values that were asked for, which must be whole numbers; the first of each field
      */
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
     public record Hit(
@@ -44,7 +47,8 @@ public final class SearchHits {
             @Nullable String routing,
             long version,
             byte @Nullable [] source,
-            @Nullable JsonNode error) {
+            @Nullable JsonNode error,
+            Map<String, Long> numbers) {
         /** Parses the source. The result is a missing node if the hit has none. */
         public JsonNode parseSource() {
             return parse(source == null ? new byte[0] : source);
@@ -166,6 +170,7 @@ public final class SearchHits {
         long version = -1;
         byte[] source = null;
         JsonNode error = null;
+        Map<String, Long> numbers = Map.of();
         for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
             switch (in.name()) {
                 case "_index" -> index = in.string();
@@ -176,13 +181,25 @@ public final class SearchHits {
                     in.require(in.peek() == '{');
                     source = withoutInferenceFields(in.cut());
                 }
+                case "fields" -> numbers = readNumbers(in);
                 case "sort" -> lastSort = in.cut();
                 case "error" -> error = tree(in);
                 default -> in.skip();
             }
         }
-        in.require(id != null);
-        return new Hit(index, Objects.requireNonNull(id), routing, version, source, error);
+        in.require(id != null || !numbers.isEmpty());
+        return new Hit(index, Objects.requireNonNullElse(id, ""), routing, version, source, error, numbers);
+    }
+
+    private static Map<String, Long> readNumbers(JsonCursor in) throws IOException {
+        Map<String, Long> numbers = new HashMap<>();
+        for (boolean more = in.enter('{', '}'); more; more = in.another('}')) {
+            String name = in.name();
+            for (boolean value = in.enter('[', ']'); value; value = in.another(']')) {
+                numbers.putIfAbsent(name, in.integer());
+            }
+        }
+        return numbers;
     }
 
     /** A request for vectors also brings the server's own embeddings of {@code semantic_text}, which nobody wrote. */

@@ -56,7 +56,7 @@ public final class ModelSinkTask {
                 "retry.backoff.max.ms", "500"));
         SinkMetrics metrics = new SinkMetrics();
         scheduler = new WriteScheduler(settings.limits(), !isTolerant, metrics, random);
-        writer = new BulkWriter(store, metrics, 0);
+        writer = new BulkWriter(store, metrics, random.nextInt(20));
         TopicCompaction none = topic -> OptionalLong.empty();
         AssignedPartitions partitions =
                 new AssignedPartitions(new WorkerConsumer(new ModelConsumer()), none, settings, millis);
@@ -68,13 +68,25 @@ public final class ModelSinkTask {
         core = new SinkCore(settings, context, partitions, none, store, scheduler, metrics, millis);
     }
 
-    public void assign(TopicPartition partition) {
+    /** With {@code replays}, the worker goes back to the offsets that the task asks for. */
+    public void assign(TopicPartition partition, boolean replays) {
         if (positions.putIfAbsent(
                         partition,
                         group.containsKey(partition) ? group.get(partition).offset() : 0)
                 == null) {
-            core.partitions.open(Set.of(partition));
+            writer.forgetRecentWrites();
+            Map<TopicPartition, Long> rewinds = core.partitions.open(Set.of(partition));
+            positions.putAll(replays ? rewinds : Map.of());
         }
+    }
+
+    /** A rebalance takes all partitions away. It waits for the requests that are under way. */
+    public void revokeAll() {
+        positions.keySet().forEach(scheduler::revoke);
+        taken.forEach(job -> scheduler.finish(job, writer.run(job, WriteFence.UNFENCED), millis.getAsLong()));
+        taken.clear();
+        core.close(positions.keySet());
+        positions.clear();
     }
 
     /** Reads on in one partition. The worker passes over the records that a transform {@code fails} on. */

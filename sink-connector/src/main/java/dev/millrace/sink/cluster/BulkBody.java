@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The body of a bulk request. Documents are copied in unparsed, and get their origin before the closing brace. */
 final class BulkBody extends ByteArrayOutputStream {
-    private static final int FRAME_BYTES = 256;
+    private static final int FRAME_BYTES = 288;
 
     /** Writes the actions into an array from {@code allocator}, with the field names and the revision of each index. */
     BulkBody(
@@ -113,6 +113,9 @@ final class BulkBody extends ByteArrayOutputStream {
         out.writeNumberField(
                 OriginField.PARTITION, write.recordRef().partition().partition());
         out.writeNumberField(OriginField.SEQ, document.seq());
+        if (write.version().isSeq()) {
+            out.writeNumberField(OriginField.HASH, write.hash());
+        }
         writeIfPresent(OriginField.ROW, write.row(), out);
         writeIfPresent(OriginField.VIA, write.destination().via(), out);
         if (revision != 0) {

@@ -36,13 +36,29 @@ record DocumentFinder(SearchClient client) {
         return client.count(destination.indices(), Map.of(), ofDestination(destination, anyOf(destination, spans)));
     }
 
-    /** Hands over all documents that the sweep covers. Returns false if there is no such index. */
-    boolean scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
-        boolean exists = client.refresh(sweep.destination().indices());
-        if (exists) {
-            search(sweep.destination(), anyOf(sweep.destination(), sweep.spans()), pages);
+    /** Hands over the documents that the sweep covers and no pass has skipped, as of the last refresh. */
+    void scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
+        Destination destination = sweep.destination();
+        Object covered = anyOf(destination, sweep.spans());
+        if (sweep.terms().skipped().isEmpty()) {
+            search(destination, covered, pages);
+            return;
         }
-        return exists;
+        // Nearly all old documents have been skipped, so their seqs are read first, and only the others whole.
+        new HashLookup(client).scanSeqs(destination.indices(), ofDestination(destination, covered), seqs -> {
+            List<Long> gone =
+                    seqs.stream().filter(seq -> !sweep.terms().wasSkipped(seq)).toList();
+            if (!gone.isEmpty()) {
+                Object chosen = Map.of("terms", onOrigin(OriginField.SEQ, gone));
+                search(destination, bool("filter", List.of(covered, HashLookup.HAS_SEQ_VALUE, chosen)), pages);
+            }
+        });
+        search(
+                destination,
+                Map.of("bool", Map.of("filter", covered, "must_not", HashLookup.HAS_SEQ_VALUE)),
+                page -> pages.accept(page.stream()
+                        .filter(copy -> !sweep.terms().wasSkipped(copy.seq()))
+                        .toList()));
     }
 
     private void search(Destination destination, Object condition, Consumer<List<StoredDocument>> pages) {

@@ -1,5 +1,6 @@
 package dev.millrace.sink.cluster;
 
+import dev.millrace.core.BoundedCache;
 import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
 import dev.millrace.elasticsearch.SearchException;
@@ -10,6 +11,7 @@ import dev.millrace.sink.flow.BulkAction;
 import dev.millrace.sink.flow.DocumentStore;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkMetric;
 import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.StoredDocument;
@@ -24,6 +26,8 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +43,7 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
     private final SharedDocumentWriter shared;
     private final SinkMetrics metrics;
     private final BufferPool buffers = new BufferPool();
+    private final BoundedCache<String, AtomicLong> refreshedAt = new BoundedCache<>(1000);
 
     public ElasticsearchStore(SearchClient client, SinkMetrics metrics) {
         this.metrics = metrics;
@@ -104,8 +109,30 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
 
     @Override
     public void scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages) {
-        indices.distrust(sweep.destination().indices());
-        translating(() -> finder.scan(sweep, page -> pages.accept(served(page))));
+        String name = sweep.destination().indices();
+        if (!sweep.destination().shared()) {
+            indices.distrust(name);
+        }
+        translating(() -> {
+            boolean exists = refreshAfter(name, sweep.terms().answeredNanos());
+            if (exists) {
+                finder.scan(sweep, page -> pages.accept(served(page)));
+            }
+            return exists;
+        });
+    }
+
+    @Override
+    public boolean needsEveryWrite(RowWrite write) {
+        BulkAction action = new BulkAction(Objects.requireNonNull(write.address()), write.version(), write);
+        RequestFailedException.throwUnlessSettled(
+                List.of(prepare(IndexNeed.of(action.address().index(), write), action)));
+        return indices.needsEveryWrite(action.address().index());
+    }
+
+    @Override
+    public Map<Long, Long> seqsByHash(String index, List<RowWrite> writes) {
+        return translating(() -> new HashLookup(client).seqsByHash(index, writes));
     }
 
     @Override
@@ -141,6 +168,18 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
     @Override
     public void close() {
         rebuilds.close();
+    }
+
+    /** One refresh serves the sweeps of all tables that were waiting for it. Returns false if there is no such index. */
+    private boolean refreshAfter(String name, long nanos) {
+        AtomicLong last = refreshedAt.get(name, unused -> new AtomicLong(Long.MIN_VALUE));
+        long now = System.nanoTime();
+        if (last.get() > nanos) {
+            return true;
+        }
+        boolean exists = client.refresh(name);
+        last.accumulateAndGet(exists ? now : Long.MIN_VALUE, Math::max);
+        return exists;
     }
 
     private List<StoredDocument> served(List<StoredDocument> found) {

@@ -127,6 +127,12 @@ final class IndexPreparer {
         return index == null ? 0 : index.revision;
     }
 
+    /** A rebuild knows a pass by its writes, and an alias that rolls over gets each row into its newest index. */
+    boolean needsEveryWrite(String name) {
+        IndexState index = byName.getIfPresent(name);
+        return index == null || index.revision != 0 || !index.isAlone;
+    }
+
     IndexState.@Nullable Successor successor(String name) {
         IndexState index = byName.getIfPresent(name);
         return index == null ? null : index.successor;

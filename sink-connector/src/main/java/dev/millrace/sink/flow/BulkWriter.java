@@ -5,6 +5,7 @@ import dev.millrace.sink.flow.WriteOutcome.Verdict;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +20,21 @@ import java.util.stream.IntStream;
 public final class BulkWriter {
     private final DocumentStore store;
     private final SinkMetrics metrics;
-    final RowLocationCache locations;
+    private final RowLocationCache locations;
+    private final UnchangedWriteFilter unchanged;
 
-    /** {@code cacheSize} is how many addresses of movable rows to cache between two refreshes. */
+    /** {@code cacheSize} is how many written rows to remember between two refreshes. */
     public BulkWriter(DocumentStore store, SinkMetrics metrics, int cacheSize) {
         this.store = store;
         this.metrics = metrics;
         locations = new RowLocationCache(store, cacheSize);
+        unchanged = new UnchangedWriteFilter(store, cacheSize);
+    }
+
+    /** Must be called when the task gets partitions, whose last owner may have written their rows a moment ago. */
+    public void forgetRecentWrites() {
+        locations.invalidate();
+        unchanged.invalidate();
     }
 
     /** Returns one outcome for each entry of the batch. */
@@ -33,14 +42,29 @@ public final class BulkWriter {
         ConflictResolver sender = new ConflictResolver(store, permit);
         try {
             if (batch.entries().get(0).work instanceof IndexSweep sweep) {
-                new Sweeper(store, sender, metrics, sweep).run();
+                new Sweeper(store, sender, metrics, sweep, unchanged::invalidate).run();
                 return List.of(WriteOutcome.DONE);
             }
-            return write(
+            return writeChanged(
                     batch.entries().stream().map(entry -> (RowWrite) entry.work).toList(), sender);
         } catch (RequestFailedException e) {
             return Collections.nCopies(batch.entries().size(), e.outcome());
         }
+    }
+
+    private List<WriteOutcome> writeChanged(List<RowWrite> writes, ConflictResolver sender) {
+        Set<RowWrite> skipped = unchanged.skip(writes);
+        List<RowWrite> changed = skipped.isEmpty()
+                ? writes
+                : writes.stream().filter(write -> !skipped.contains(write)).toList();
+        List<WriteOutcome> outcomes = write(changed, sender);
+        unchanged.noteWritten(changed);
+        Iterator<WriteOutcome> next = outcomes.iterator();
+        return skipped.isEmpty()
+                ? outcomes
+                : writes.stream()
+                        .map(write -> skipped.contains(write) ? WriteOutcome.UNCHANGED : next.next())
+                        .toList();
     }
 
     private List<WriteOutcome> write(List<RowWrite> writes, ConflictResolver sender) {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * What one table has written into a shared document, as {@code _origin.parts} stores it.
  *
  * @param version that of the record, which is its seq unless another tool made it
+ * @param hash see {@link RowWrite#hash}; null if it is not known
  * @param fields null once the row is gone. The part then stays, so that a replay cannot bring its fields back.
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -22,6 +23,7 @@ public record DocumentPart(
         long version,
         @Nullable String row,
         @Nullable String via,
+        @Nullable Long hash,
         @Nullable List<String> fields) {
     /** Reads the parts of an origin. A document that was written whole has one, with these fields. */
     public static List<DocumentPart> allIn(JsonNode origin, long documentVersion, Collection<String> wholeFields) {
@@ -43,7 +45,7 @@ public record DocumentPart(
     }
 
     static DocumentPart gone(String table, long seq, long version) {
-        return new DocumentPart(table, 0, seq, version, null, null, null);
+        return new DocumentPart(table, 0, seq, version, null, null, null, null);
     }
 
     public StoredDocument at(DocumentAddress address) {
@@ -58,6 +60,7 @@ public record DocumentPart(
                 version,
                 part.path(OriginField.ROW).textValue(),
                 part.path(OriginField.VIA).textValue(),
+                part.has(OriginField.HASH) ? part.get(OriginField.HASH).asLong() : null,
                 fields);
     }
 }

@@ -21,10 +21,16 @@ public interface DocumentStore {
     /** Returns the documents of these rows, as of the last refresh. */
     List<StoredDocument> find(Destination destination, Collection<String> rows);
 
+    /** Whether the write's index needs even unchanged documents again, as it does for a rebuild. */
+    boolean needsEveryWrite(RowWrite write);
+
+    /** For the documents with the ids of these writes, the seq by {@link RowWrite#hash}, as of the last refresh. */
+    Map<Long, Long> seqsByHash(String index, List<RowWrite> writes);
+
     /** How many of the destination's documents lie in any of the spans, as of the last refresh. */
     long count(Destination destination, List<IndexSweep.Span> spans);
 
-    /** Refreshes, and then hands over all documents that the sweep covers, a page at a time. */
+    /** Refreshes, and then hands over the documents that the sweep covers and no pass has skipped, a page at a time. */
     void scan(IndexSweep sweep, Consumer<List<StoredDocument>> pages);
 
     /** For each topic whose index is not what its definition says, why, and what to do. This method does not block. */

@@ -13,7 +13,8 @@ import java.util.concurrent.CompletableFuture;
 public record IndexSweep(
         RecordRef recordRef, Destination destination, List<Span> spans, Terms terms, CompletableFuture<Boolean> wasHeld)
         implements IndexWork {
-    private static final Terms TRUNCATED = new Terms("it was truncated", "", List.of(), Set.of());
+    private static final Terms TRUNCATED =
+            new Terms("it was truncated", "", List.of(), Set.of(), List.of(), 1, Long.MAX_VALUE);
 
     /** The documents with a seq from {@code from} and under {@code below} that came through these partitions. */
     public record Span(int firstPartition, int lastPartition, long from, long below) {
@@ -35,8 +36,22 @@ public record IndexSweep(
      * @param hold why it must delete nothing at all, with the remedy; empty if it may go ahead
      * @param doubted documents that may be from another server. If they are most of the table's, the sweep is held
      * @param sparedRows the hashes of rows that exist, but whose writes were rejected
+     * @param skipped the documents that this pass or a later one has found unchanged
+     * @param partitions how many partitions the pass has gone through
+     * @param answeredNanos when the index had answered the pass, so that any later refresh shows all of it
      */
-    public record Terms(String reason, String hold, List<Span> doubted, Set<Integer> sparedRows) {}
+    public record Terms(
+            String reason,
+            String hold,
+            List<Span> doubted,
+            Set<Integer> sparedRows,
+            List<SkippedDocuments> skipped,
+            int partitions,
+            long answeredNanos) {
+        public boolean wasSkipped(long seq) {
+            return skipped.stream().anyMatch(pass -> pass.contains(seq));
+        }
+    }
 
     public IndexSweep(RecordRef recordRef, Destination destination, List<Span> spans) {
         this(recordRef, destination, spans, TRUNCATED, new CompletableFuture<>());

@@ -53,7 +53,7 @@ final class RejectedWrites {
 
     String firstMessage() {
         Rejected first = byRow.values().iterator().next();
-        return new RejectedRecord(first.write.recordRef(), first.reason, null).message();
+        return new RejectedRecord(first.write, first.reason).message();
     }
 
     /** Tables that share an index may share an id, and one's write does not replace the other's. */

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,6 +35,14 @@ public record RowWrite(
     /** A record that is kept for the dead-letter queue holds its message, with both images, and their parsed form. */
     private static final int RECORD_OVERHEAD = 2_000;
 
+    private static final ThreadLocal<MessageDigest> SHA_256 = ThreadLocal.withInitial(() -> {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every Java platform has SHA-256.", e);
+        }
+    });
+
     record MovableRow(Destination destination, String row) {}
 
     /** A linked list of {@code count} writes that were merged away, each with its address and version. */
@@ -46,6 +57,28 @@ public record RowWrite(
         long size = document == null ? 0 : document.json().length;
         return (recordRef.record() == null ? size + OVERHEAD : 4 * size + RECORD_OVERHEAD)
                 + (long) OVERHEAD * skippedCount();
+    }
+
+    /** A hash of the document and of all else that a write would change: its address, its origin and its pipeline. */
+    public long hash() {
+        SinkDocument written = Objects.requireNonNull(document);
+        DocumentAddress at = Objects.requireNonNull(address);
+        SinkDocument.Join join = written.join();
+        // The hash is stored, so this text must stay as it is.
+        String context = String.join(
+                "\0",
+                destination.table(),
+                Integer.toString(recordRef.partition().partition()),
+                at.id(),
+                Objects.toString(at.routing(), ""),
+                Objects.toString(row, ""),
+                Objects.toString(destination.via(), ""),
+                Objects.toString(destination.pipeline(), ""),
+                join == null ? "" : join.field() + "\0" + join.name() + "\0" + join.parent(),
+                "");
+        MessageDigest digest = SHA_256.get();
+        digest.update(context.getBytes(UTF_8));
+        return ByteBuffer.wrap(digest.digest(written.json())).getLong();
     }
 
     /** A short name for the row, by which a sweep recognises and spares the document of a rejected row. */
@@ -72,6 +105,11 @@ public record RowWrite(
      */
     boolean needsLookup() {
         return document == null && (row != null || (destination.shared() && !destination.upserts()));
+    }
+
+    /** A write that may be skipped cannot stand for an earlier one, which an earlier task may have sent already. */
+    boolean canMergeWith(RowWrite later) {
+        return destination.equals(later.destination) && recordRef.pass() == null && later.recordRef.pass() == null;
     }
 
     /** Returns one write that has the effect of this one and of a later one with the same ordering key. */

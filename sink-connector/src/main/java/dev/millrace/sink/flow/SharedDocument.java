@@ -71,6 +71,7 @@ public final class SharedDocument {
                         version,
                         write.row(),
                         write.destination().via(),
+                        write.hash(),
                         List.copyOf(values.keySet())),
                 values);
         return true;

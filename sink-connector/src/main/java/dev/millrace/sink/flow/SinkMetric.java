@@ -3,6 +3,7 @@ package dev.millrace.sink.flow;
 /** The metrics of a sink task, each with its name in JMX. docs/sink.md explains them. */
 public enum SinkMetric {
     WRITTEN("Written"),
+    UNCHANGED("Unchanged"),
     COLLAPSED("Collapsed"),
     STALE("Stale"),
     OVERTAKEN("Overtaken"),

@@ -1,7 +1,10 @@
 package dev.millrace.sink.flow;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -9,27 +12,36 @@ import org.slf4j.LoggerFactory;
 /** One attempt at a sweep. It deletes each document at the version that it found, so it cannot remove a later write. */
 final class Sweeper {
     private static final Logger LOG = LoggerFactory.getLogger(Sweeper.class);
+
     /** A sweep of this many documents or fewer is never held for its size. */
     private static final long SMALL_SWEEP = 100;
+
+    /** Up to this many documents are gathered before the first is deleted, which spares a search to count them. */
+    private static final int MAX_GATHERED = 10_000;
 
     private final DocumentStore store;
     private final SinkMetrics metrics;
     private final IndexSweep sweep;
     private final ConflictResolver sender;
-    /** Why the sweep is held, or empty. It is decided at the first document, so an idle sweep costs one search. */
+    private final Runnable whenDeleted;
+    private final List<StoredDocument> gathered = new ArrayList<>();
+
+    /** Why the sweep is held, or empty. It is decided before the first delete, so an idle sweep costs one search. */
     private @Nullable String hold;
 
     private long found;
 
-    Sweeper(DocumentStore store, ConflictResolver sender, SinkMetrics metrics, IndexSweep sweep) {
+    Sweeper(DocumentStore store, ConflictResolver sender, SinkMetrics metrics, IndexSweep sweep, Runnable whenDeleted) {
         this.store = store;
         this.metrics = metrics;
         this.sweep = sweep;
         this.sender = sender;
+        this.whenDeleted = whenDeleted;
     }
 
     void run() {
-        store.scan(sweep, this::remove);
+        store.scan(sweep, this::gather);
+        removeGathered(() -> found);
         boolean isHeld = hold != null && !hold.isEmpty();
         String what = found + " documents of " + sweep.destination().table() + " in "
                 + sweep.destination().indices() + ", partition "
@@ -43,38 +55,68 @@ final class Sweeper {
         sweep.wasHeld().complete(isHeld);
     }
 
-    private void remove(List<StoredDocument> page) {
-        List<BulkAction> removals = page.stream()
-                .filter(copy -> !sweep.terms().sparedRows().contains(copy.rowHash()))
-                .map(StoredDocument::removal)
-                .toList();
-        found += removals.size();
-        if (!removals.isEmpty() && hold().isEmpty()) {
-            List<WriteOutcome> outcomes = sender.apply(removals);
-            metrics.add(SinkMetric.SWEPT, Collections.frequency(outcomes, WriteOutcome.DONE));
-            RequestFailedException.throwUnlessSettled(outcomes);
+    private void gather(List<StoredDocument> page) {
+        for (StoredDocument copy : page) {
+            if (!sweep.terms().sparedRows().contains(copy.rowHash())) {
+                gathered.add(copy);
+                found++;
+            }
+        }
+        if (hold != null || gathered.size() >= MAX_GATHERED) {
+            removeGathered(this::countByScan);
         }
     }
 
-    private String hold() {
-        if (hold == null) {
-            String given = sweep.terms().hold();
-            hold = given.isEmpty() ? holdForSize() : given;
+    /** {@code total} gives the number of documents that the whole sweep would delete. */
+    private void removeGathered(LongSupplier total) {
+        if (hold == null && !gathered.isEmpty()) {
+            hold = sweep.terms().hold().isEmpty()
+                    ? holdForSize(total)
+                    : sweep.terms().hold();
         }
-        return hold;
+        if (!gathered.isEmpty() && "".equals(hold)) {
+            try {
+                List<WriteOutcome> outcomes = sender.apply(
+                        gathered.stream().map(StoredDocument::removal).toList());
+                metrics.add(SinkMetric.SWEPT, Collections.frequency(outcomes, WriteOutcome.DONE));
+                RequestFailedException.throwUnlessSettled(outcomes);
+            } finally {
+                whenDeleted.run();
+            }
+        }
+        gathered.clear();
     }
 
-    private String holdForSize() {
-        List<IndexSweep.Span> doubted = sweep.terms().doubted();
-        long toDelete = doubted.isEmpty() ? 0 : store.count(sweep.destination(), doubted);
+    private long countByScan() {
+        AtomicLong count = new AtomicLong();
+        store.scan(sweep, page -> count.addAndGet(page.size()));
+        return count.get();
+    }
+
+    private String holdForSize(LongSupplier total) {
+        IndexSweep.Terms terms = sweep.terms();
+        long toDelete = terms.doubted().isEmpty() ? 0 : store.count(sweep.destination(), terms.doubted());
         if (toDelete <= SMALL_SWEEP) {
             return "";
         }
-        long all = store.count(sweep.destination(), List.of(IndexSweep.Span.EVERYTHING));
+        IndexSweep.Span share = IndexSweep.Span.EVERYTHING;
+        String where = "";
+        if (!terms.skipped().isEmpty()) {
+            // Skipped documents look like those of deleted rows, and only this partition's can be told apart.
+            int partition = sweep.recordRef().partition().partition();
+            share = new IndexSweep.Span(partition, partition, Long.MAX_VALUE);
+            where = " from partition " + partition;
+            toDelete = Math.min(toDelete, total.getAsLong());
+            if (toDelete * terms.partitions() <= SMALL_SWEEP) {
+                return "";
+            }
+        }
+        long all = store.count(sweep.destination(), List.of(share));
         return toDelete <= all / 2
                 ? ""
                 : "The source has lost its position or changed its server, and " + toDelete + " of the table's " + all
-                        + " documents have no row there. Check that the source reads the right server. If it does,"
+                        + " documents" + where
+                        + " have no row there. Check that the source reads the right server. If it does,"
                         + " name the table in its reread.tables, which releases the sweep.";
     }
 }

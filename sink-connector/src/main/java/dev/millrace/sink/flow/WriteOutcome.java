@@ -12,6 +12,7 @@ import java.util.List;
 public record WriteOutcome(Verdict verdict, String reason, boolean isOfOneIndex, long heldVersion) {
     public static final WriteOutcome DONE = new WriteOutcome(Verdict.DONE, "");
     public static final WriteOutcome STALE = new WriteOutcome(Verdict.STALE, "");
+    static final WriteOutcome UNCHANGED = new WriteOutcome(Verdict.DONE, "unchanged");
 
     /** The verdicts are in order from best to worst. */
     public enum Verdict {
@@ -39,6 +40,14 @@ public record WriteOutcome(Verdict verdict, String reason, boolean isOfOneIndex,
 
     public boolean isSettled() {
         return verdict == Verdict.DONE || verdict == Verdict.STALE;
+    }
+
+    /** The metric that counts a write which was settled in this way. */
+    SinkMetric metric() {
+        if (verdict == Verdict.STALE) {
+            return SinkMetric.STALE;
+        }
+        return equals(UNCHANGED) ? SinkMetric.UNCHANGED : SinkMetric.WRITTEN;
     }
 
     static WriteOutcome worstOf(List<WriteOutcome> outcomes) {

@@ -165,8 +165,7 @@ public final class WriteScheduler {
     public synchronized List<RejectedRecord> takeRejections() {
         List<RejectedRecord> taken = rejected.stream()
                 .filter(one -> !one.entry.queue.revoked)
-                .map(one -> new RejectedRecord(
-                        one.entry.work.recordRef(), one.reason, ((RowWrite) one.entry.work).rowHash()))
+                .map(one -> new RejectedRecord((RowWrite) one.entry.work, one.reason))
                 .toList();
         rejected.clear();
         return taken;
@@ -237,9 +236,7 @@ public final class WriteScheduler {
             QueuedWork last = lastByKey.putIfAbsent(write.orderingKey(), entry);
             if (last == null) {
                 ready.add(entry);
-            } else if (!last.sent
-                    && last.queue == queue
-                    && last.work.destination().equals(write.destination())) {
+            } else if (!last.sent && last.queue == queue && ((RowWrite) last.work).canMergeWith(write)) {
                 collapse(last, write);
                 return;
             } else {
@@ -256,7 +253,7 @@ public final class WriteScheduler {
 
     private void settle(QueuedWork entry, WriteOutcome outcome) {
         if (entry.work instanceof RowWrite write) {
-            metrics.add(outcome.verdict() == WriteOutcome.Verdict.STALE ? SinkMetric.STALE : SinkMetric.WRITTEN, 1);
+            metrics.add(outcome.metric(), 1);
             entry.queue.rejected.remove(write);
         }
         retire(entry);

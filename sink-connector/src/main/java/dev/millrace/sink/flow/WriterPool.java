@@ -68,7 +68,7 @@ public final class WriterPool implements AutoCloseable {
 
     /** New partitions have come to this task, and their last owner may have moved their rows a moment ago. */
     public void forgetRowLocations() {
-        writer.locations.invalidate();
+        writer.forgetRecentWrites();
     }
 
     public void throwIfFailed() {

@@ -29,6 +29,7 @@ public final class HeldFields {
         Map<String, byte[]> held = new LinkedHashMap<>(fields);
         held.keySet().retainAll(names);
         fields.keySet().removeAll(names);
+        origin.remove(OriginField.HASH);
         origin.put(OriginField.REVISION, Long.toString(-revision).getBytes(UTF_8));
         origin.put(OriginField.HELD, JsonFields.quote(new String(JsonFields.join(held), UTF_8)));
         fields.put(OriginField.NAME, JsonFields.join(origin));

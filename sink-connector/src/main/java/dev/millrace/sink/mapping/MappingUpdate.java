@@ -109,7 +109,7 @@ public final class MappingUpdate {
                     + " could not be found. Create the index without a rule for that field.");
         } else if (owner != null && heldOwner != null && !owner.equalsIgnoreCase(heldOwner)) {
             errors.add(OriginField.describeClash(heldOwner, owner));
-        } else if (!OriginMapping.isComplete(origin) || newOwner != null) {
+        } else if (!OriginMapping.isComplete(origin) || !OriginMapping.hasHash(origin) || newOwner != null) {
             properties.set(OriginField.NAME, OriginMapping.mapping(origin, newOwner));
         }
     }

@@ -34,6 +34,18 @@ public final class OriginMapping {
                 parts.set(name, DefaultMappings.type(type).put("doc_values", name.equals(OriginField.TABLE)));
             }
         });
+        if (!hasHash(existing)) {
+            // The server cannot give doc values to a field that exists, but it can add a multi-field that has them.
+            JsonNode seq = parts.has(OriginField.SEQ)
+                    ? parts.get(OriginField.SEQ)
+                    : existing.path("properties").get(OriginField.SEQ);
+            ObjectNode withValue = seq.deepCopy();
+            withValue
+                    .withObjectProperty("fields")
+                    .set("value", DefaultMappings.type("long").put("index", false));
+            parts.set(OriginField.SEQ, withValue);
+            parts.set(OriginField.HASH, DefaultMappings.type("long").put("index", false));
+        }
         if (owner != null) {
             String nextField = ownerField(owners(existing).size());
             parts.set(nextField, DefaultMappings.type("keyword").put("null_value", owner));
@@ -45,7 +57,7 @@ public final class OriginMapping {
     public static ObjectNode withRevision(JsonNode existing) {
         ObjectNode mapping = mapping(existing, null);
         ObjectNode parts = mapping.withObjectProperty("properties");
-        existing.path("properties").forEachEntry(parts::set);
+        existing.path("properties").forEachEntry(parts::putIfAbsent);
         parts.set(OriginField.REVISION, DefaultMappings.type("long"));
         return mapping;
     }
@@ -53,6 +65,10 @@ public final class OriginMapping {
     /** Every index gets that part before its first successor is made, so one without it needs no search for any. */
     public static boolean hasRevision(IndexDescription index) {
         return index.fields().path(OriginField.NAME).path("properties").has(OriginField.REVISION);
+    }
+
+    static boolean hasHash(JsonNode existing) {
+        return existing.path("properties").has(OriginField.HASH);
     }
 
     static boolean isComplete(JsonNode existing) {

@@ -83,6 +83,16 @@ final class ModelStore implements DocumentStore {
     }
 
     @Override
+    public boolean needsEveryWrite(RowWrite write) {
+        throw new AssertionError("No write of the model belongs to a pass");
+    }
+
+    @Override
+    public Map<Long, Long> seqsByHash(String index, List<RowWrite> writes) {
+        throw new AssertionError("No write of the model belongs to a pass");
+    }
+
+    @Override
     public long count(Destination destination, List<IndexSweep.Span> spans) {
         throw new AssertionError("Only a pass's sweep counts documents");
     }

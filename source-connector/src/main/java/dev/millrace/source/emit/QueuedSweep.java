@@ -23,6 +23,9 @@ final class QueuedSweep {
     private final long failuresBefore;
     private SweepCause.Kind kind;
     private String topic = "";
+    /** Whether a transform has spread the pass over several topics. */
+    private boolean isSpread;
+
     /** False once records may have gone to a partition without a note in {@link #firstOffsets}. */
     private boolean knowsAllFirstOffsets;
 
@@ -60,6 +63,19 @@ final class QueuedSweep {
         return kind != SweepCause.Kind.EMPTIED;
     }
 
+    boolean skips() {
+        return kind == SweepCause.Kind.SKIPPING_PASS;
+    }
+
+    boolean isSpread() {
+        return isSpread;
+    }
+
+    /** A sink knows the skipped documents of one partition only, so the sweep is unsafe once rows take other ways. */
+    void distrustSkips() {
+        kind = skips() ? SweepCause.Kind.INCOMPLETE_PASS : kind;
+    }
+
     /** Learns what became of some of the table's records. Returns whether the saved form has changed. */
     boolean note(SendReceipt receipt) {
         if (!followsPass() || receipt.firstSeq < below) {
@@ -78,8 +94,12 @@ final class QueuedSweep {
     private void note(TopicPartition partition, SweepCause.OffsetRange range) {
         if (!partition.topic().equals(topic)) {
             // A transform may spread a table over several topics, whose offsets say nothing about each other.
+            isSpread |= !topic.isEmpty();
             topic = partition.topic();
             lastOffsets.clear();
+        }
+        if (isSpread) {
+            distrustSkips();
         }
         Long last = lastOffsets.put(partition.partition(), range.end() - 1);
         if (last != null && range.first() < last) {

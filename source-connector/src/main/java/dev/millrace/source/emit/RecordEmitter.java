@@ -87,6 +87,17 @@ public final class RecordEmitter {
             Moment moment,
             List<KeyedChange> changes,
             Consumer<SendReceipt> whenAcknowledged) {
+        changes(source, schema, moment, changes, 0, whenAcknowledged);
+    }
+
+    /** Queues changes that may belong to a pass. {@code skippingPass} comes from {@link SweptTable#skippingPass}. */
+    public void changes(
+            SourcePartition source,
+            TopicSchema schema,
+            Moment moment,
+            List<KeyedChange> changes,
+            long skippingPass,
+            Consumer<SendReceipt> whenAcknowledged) {
         if (settings.keySchemas() == KeySchemas.OPEN && settings.sweeps() && registered.add(schema.markerKeySchema())) {
             probes(source, schema, 0, 1, unused -> {});
         }
@@ -104,6 +115,7 @@ public final class RecordEmitter {
         seq += changes.size() * SeqStamp.SEQ_STEP;
         SourceBlock block = new SourceBlock(terms.connector(), origin, run, moment, buffer);
         Long now = group.millis();
+        String pass = skippingPass == 0 ? null : Long.toString(skippingPass);
         unsent.add(source, changes.size(), (records, i) -> {
             KeyedChange change = changes.get(i);
             long itsSeq = first + i * SeqStamp.SEQ_STEP;
@@ -117,6 +129,9 @@ public final class RecordEmitter {
             }
             if (!origin.shard().isEmpty()) {
                 new SeqStamp(origin, itsRun, itsSeq).addTo(record.headers()); // The source block has no field for it.
+            }
+            if (pass != null) {
+                record.headers().addString(HeaderNames.SKIPPING_PASS, pass);
             }
             records.add(record);
             if (hasTombstone(change)) {

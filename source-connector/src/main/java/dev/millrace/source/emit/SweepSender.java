@@ -70,9 +70,25 @@ public final class SweepSender<T extends SweptTable> {
         whenChanged.accept(table);
     }
 
-    /** Must be called before the pass selects its first chunk. {@code below} is the next seq. */
+    /** Makes the table's next pass write every document, whichever reason it is begun for. */
+    public void requireWrites(T table) {
+        table.owesWrites = true;
+        whenChanged.accept(table);
+    }
+
+    /**
+     * Must be called before the pass selects its first chunk. {@code below} is the next seq. The sink may skip unchanged
+     * rows, unless this is the first load, or takes the place of an unfinished pass that had to write them all.
+     */
     public void beginPass(T table, long below, boolean isRequested, String reason) {
-        SweepCause.Kind kind = isRequested ? SweepCause.Kind.REQUESTED_PASS : SweepCause.Kind.PASS;
+        // A marker that has yet to be sent would follow these rows, and only a skipping pass's sweep spares them.
+        boolean skips = table.isProbed
+                && !table.owesWrites
+                && (table.running == null || table.running.skips())
+                && table.queued.stream().allMatch(QueuedSweep::skips);
+        SweepCause.Kind unasked = skips ? SweepCause.Kind.SKIPPING_PASS : SweepCause.Kind.PASS;
+        SweepCause.Kind kind = isRequested ? SweepCause.Kind.REQUESTED_PASS : unasked;
+        table.owesWrites = false;
         table.running = new QueuedSweep(below, kind, reason, tolerance);
         whenChanged.accept(table);
     }
@@ -105,6 +121,9 @@ public final class SweepSender<T extends SweptTable> {
         for (QueuedSweep sweep : table.queued) {
             changed |= sweep.note(receipt);
         }
+        if (table.running != null && table.running.isSpread()) {
+            requireWrites(table);
+        }
         if (receipt.partitions() > table.partitions) {
             setPartitions(table, receipt.partitions());
         } else if (changed) {
@@ -130,6 +149,12 @@ public final class SweepSender<T extends SweptTable> {
         table.partitions = partitions;
         whenChanged.accept(table);
         if (hasGrown) {
+            // An older record of a row may still wait in its former partition, and only a write keeps that out.
+            table.owesWrites = true;
+            table.queued.forEach(QueuedSweep::distrustSkips);
+            if (table.running != null) {
+                table.running.distrustSkips();
+            }
             table.isProbed = false;
             whenRepartitioned.accept(table);
         }
@@ -171,6 +196,7 @@ public final class SweepSender<T extends SweptTable> {
             }
             setPartitions(table, seen);
             table.isProbed = true;
+            table.owesWrites |= sweep.isSpread();
             SweepCause cause = sweep.cause(seen, table.doubtBelow);
             emitter.markers(source, schema, new Sweep(sweep.below, seen), cause, this::marked);
         }

@@ -31,8 +31,15 @@ public abstract class SweptTable {
     /** Whether probes have shown all partitions of the topic, so that any further one is new. */
     boolean isProbed;
 
+    /** Whether the next pass must write every document, and may skip none. */
+    boolean owesWrites;
+
     private record Saved(
-            long doubtBelow, boolean isProbed, QueuedSweep.@Nullable Saved running, List<QueuedSweep.Saved> owed) {}
+            long doubtBelow,
+            boolean isProbed,
+            boolean owesWrites,
+            QueuedSweep.@Nullable Saved running,
+            List<QueuedSweep.Saved> owed) {}
 
     protected SweptTable(long sweepBelow, int partitions, String sweepState, ErrorTolerance tolerance) {
         this.partitions = partitions;
@@ -41,6 +48,7 @@ public abstract class SweptTable {
             Saved saved = parse(sweepState);
             doubtBelow = saved.doubtBelow;
             isProbed = saved.isProbed;
+            owesWrites = saved.owesWrites;
             running = saved.running == null ? null : new QueuedSweep(saved.running, tolerance);
             saved.owed.forEach(sweep -> queued.add(new QueuedSweep(sweep, tolerance)));
         }
@@ -59,14 +67,20 @@ public abstract class SweptTable {
         return partitions;
     }
 
+    /** The seq at which the running pass began, if the sink may skip its unchanged rows. Otherwise it is 0. */
+    public final long skippingPass() {
+        return running != null && running.skips() ? running.below : 0;
+    }
+
     /** The queued and running sweeps as JSON, or "" if there is nothing to store. */
     public final String sweepState() {
-        if (doubtBelow == 0 && running == null && queued.isEmpty()) {
+        if (doubtBelow == 0 && !owesWrites && running == null && queued.isEmpty()) {
             return "";
         }
         Saved saved = new Saved(
                 doubtBelow,
                 isProbed,
+                owesWrites,
                 running == null ? null : running.save(),
                 queued.stream().map(QueuedSweep::save).toList());
         return Json.MAPPER.valueToTree(saved).toString();

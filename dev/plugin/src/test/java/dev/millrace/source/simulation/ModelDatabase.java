@@ -1,5 +1,7 @@
 package dev.millrace.source.simulation;
 
+import static java.util.Map.entry;
+
 import dev.millrace.source.binlog.protocol.BinlogPoint;
 import dev.millrace.source.mysql.connection.TableId;
 import java.util.ArrayList;
@@ -35,7 +37,7 @@ public final class ModelDatabase {
         this.random = random;
         lastingKeys = random.nextBoolean() ? KEYS / 2 : 0;
         Map<TableId, Content> first = new HashMap<>();
-        TABLES.forEach(table -> first.put(table, new Content(1, randomRows())));
+        TABLES.forEach(table -> first.put(table, new Content(1, randomRows(table))));
         states.add(first);
     }
 
@@ -130,12 +132,12 @@ public final class ModelDatabase {
             changeRow(table, dice < 60 ? Kind.ROW : Kind.PARTIAL_ROW);
         } else if (dice < 89) {
             visible = end();
-            append(new Entry(Kind.STATEMENT, table, content.layout, 0, null, null), content.with(randomRows()));
+            append(new Entry(Kind.STATEMENT, table, content.layout, 0, null, null), content.with(randomRows(table)));
         } else if (dice < 93 && lastingKeys == 0) {
             append(new Entry(Kind.TRUNCATE, table, content.layout, 0, null, null), content.with(new TreeMap<>()));
             visible = end();
         } else if (dice < 98 || lastingKeys > 0) {
-            define(table, new Content(randomLayout(), randomRows()));
+            define(table, new Content(randomLayout(), randomRows(table)));
         } else {
             define(table, new Content(DROPPED, new TreeMap<>()));
         }
@@ -148,7 +150,7 @@ public final class ModelDatabase {
         if (!Objects.equals(before, committed(table).rows.get(key))) {
             visible = end(); // It waits for the row's lock.
         }
-        Integer after = before != null && key >= lastingKeys && random.nextInt(3) == 0 ? null : ++lastValue;
+        Integer after = before != null && key >= lastingKeys && random.nextInt(3) == 0 ? null : nextValue(table, key);
         NavigableMap<Integer, Integer> rows = new TreeMap<>(content.rows);
         rows.compute(key, (unused, old) -> after);
         append(new Entry(kind, table, content.layout, key, before, after), content.with(rows));
@@ -171,11 +173,22 @@ public final class ModelDatabase {
         return 1 + random.nextInt(2);
     }
 
-    private NavigableMap<Integer, Integer> randomRows() {
+    private NavigableMap<Integer, Integer> randomRows(TableId table) {
         NavigableMap<Integer, Integer> rows = new TreeMap<>();
         IntStream.concat(IntStream.range(0, lastingKeys), random.ints(KEYS, 0, KEYS))
-                .forEach(key -> rows.put(key, ++lastValue));
+                .forEach(key -> rows.put(key, nextValue(table, key)));
         return rows;
+    }
+
+    /** A row often keeps its value or goes back to a recent one, so that passes meet documents that look unchanged. */
+    private int nextValue(TableId table, int key) {
+        List<Integer> earlier = states.stream()
+                .map(state -> state.get(table).rows.get(key))
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        int back = 1 + random.nextInt(3);
+        return back > 2 || earlier.size() < back ? ++lastValue : earlier.get(earlier.size() - back);
     }
 
     public enum Kind {

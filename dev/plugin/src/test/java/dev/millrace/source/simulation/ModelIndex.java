@@ -9,6 +9,8 @@ import dev.millrace.sink.flow.DocumentStore;
 import dev.millrace.sink.flow.ExternalVersion;
 import dev.millrace.sink.flow.IndexSweep;
 import dev.millrace.sink.flow.RequestFailedException;
+import dev.millrace.sink.flow.RowWrite;
+import dev.millrace.sink.flow.SinkDocument;
 import dev.millrace.sink.flow.StoredDocument;
 import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
@@ -25,25 +27,35 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /**
- * The search cluster. It rejects some values, lets another program raise versions, and tells of each document that a
+ * The search cluster. It rejects some values, lets other programs edit documents, searches only what was refreshed, and tells of each document that a
  * sweep removes.
  */
 public final class ModelIndex implements DocumentStore {
     private static final WriteOutcome REJECTED =
             new WriteOutcome(WriteOutcome.Verdict.REJECT, "The value does not fit.");
 
-    /** A document: the row's value, and the record that it came from. */
-    record Stored(TableId table, int key, int value, long seq, int partition, long version) {}
+    /** A document: the row's value, and the record that it came from. One of the first release has no hash. */
+    record Stored(TableId table, int key, int value, long seq, int partition, long version, Long hash) {
+        Stored with(int otherValue, long otherVersion) {
+            return new Stored(table, key, otherValue, seq, partition, otherVersion, hash);
+        }
+    }
 
     /** Whether it rejects every value that is a multiple of five. */
     boolean isPicky;
+
+    /** Whether documents are still written as the first release did, without a hash. */
+    boolean omitsHashes;
 
     private final Random random;
     private final Consumer<Stored> whenSwept;
     private final Map<DocumentAddress, Stored> documents = new LinkedHashMap<>();
     private final Map<DocumentAddress, Long> tombstones = new HashMap<>();
+    private final Map<DocumentAddress, Stored> searchable = new LinkedHashMap<>();
+    private final Flaw flaw;
 
-    ModelIndex(Random random, Consumer<Stored> whenSwept) {
+    ModelIndex(Random random, Flaw flaw, Consumer<Stored> whenSwept) {
+        this.flaw = flaw;
         this.random = random;
         this.whenSwept = whenSwept;
     }
@@ -60,13 +72,19 @@ public final class ModelIndex implements DocumentStore {
 
     /** As many updates by another program do. */
     void raiseVersions() {
-        documents.replaceAll((address, old) -> new Stored(
-                old.table,
-                old.key,
-                old.value,
-                old.seq,
-                old.partition,
-                old.version + 2 * random.nextInt(5000) + (old.version + 1) % 2));
+        documents.replaceAll(
+                (address, old) -> old.with(old.value, old.version + 2 * random.nextInt(5000) + (old.version + 1) % 2));
+    }
+
+    /** An edit leaves the hash as it is. */
+    void editByHand() {
+        documents.replaceAll((address, old) -> old.with(-1, old.version + 1 + old.version % 2));
+    }
+
+    /** The server refreshes by itself now and then. */
+    void refreshAll() {
+        searchable.clear();
+        searchable.putAll(documents);
     }
 
     @Override
@@ -83,7 +101,40 @@ public final class ModelIndex implements DocumentStore {
     }
 
     @Override
-    public void refresh(String indices) {}
+    public void refresh(String indices) {
+        if (flaw != Flaw.LOOKUP_WITHOUT_REFRESH) {
+            refreshIndex(indices);
+        }
+    }
+
+    private void refreshIndex(String index) {
+        searchable.keySet().removeIf(address -> address.index().equals(index));
+        documents.forEach((address, stored) ->
+                searchable.compute(address, (unused, old) -> address.index().equals(index) ? stored : old));
+    }
+
+    @Override
+    public boolean needsEveryWrite(RowWrite write) {
+        return false;
+    }
+
+    @Override
+    public Map<Long, Long> seqsByHash(String index, List<RowWrite> writes) {
+        Map<Long, Long> seqs = new HashMap<>();
+        for (RowWrite write : writes) {
+            Stored found = searchable.get(write.address());
+            if (found == null) {
+                continue;
+            }
+            boolean matchesWrongly = found.hash == null
+                    ? flaw == Flaw.MISSING_HASH_MATCHES
+                    : flaw == Flaw.HASH_WITHOUT_PARTITION && found.value == valueOf(write.document());
+            if (matchesWrongly || found.hash != null) {
+                seqs.put(matchesWrongly ? write.hash() : found.hash, found.seq);
+            }
+        }
+        return seqs;
+    }
 
     @Override
     public List<StoredDocument> find(Destination destination, Collection<String> rows) {
@@ -97,13 +148,11 @@ public final class ModelIndex implements DocumentStore {
 
     @Override
     public void scan(IndexSweep purge, Consumer<List<StoredDocument>> pages) {
-        for (StoredDocument copy : matching(purge.destination(), purge.spans())) {
-            Stored stored = documents.get(copy.address());
-            pages.accept(List.of(copy));
-            if (!documents.containsKey(copy.address())) {
-                whenSwept.accept(stored);
-            }
-        }
+        refreshIndex(purge.destination().indices());
+        pages.accept(matching(purge.destination(), purge.spans()).stream()
+                .filter(copy ->
+                        flaw == Flaw.SWEEP_IGNORES_SKIPPED || !purge.terms().wasSkipped(copy.seq()))
+                .toList());
     }
 
     private List<StoredDocument> matching(Destination destination, List<IndexSweep.Span> spans) {
@@ -123,11 +172,7 @@ public final class ModelIndex implements DocumentStore {
 
     private WriteOutcome apply(BulkAction action) {
         DocumentAddress address = action.address();
-        int value = action.document() == null
-                ? 0
-                : Json.parse(new String(action.document().json(), UTF_8))
-                        .path("v")
-                        .asInt();
+        int value = action.document() == null ? 0 : valueOf(action.document());
         if (isPicky && value > 0 && value % 5 == 0) {
             return REJECTED;
         }
@@ -137,7 +182,10 @@ public final class ModelIndex implements DocumentStore {
         if (version < held || (version == held && action.version().rule() == ExternalVersion.Rule.LOWER)) {
             return WriteOutcome.conflict(held);
         } else if (action.document() == null) {
-            documents.remove(address);
+            Stored removed = documents.remove(address);
+            if (removed != null && action.removes() != null) {
+                whenSwept.accept(removed);
+            }
             tombstones.put(address, version);
         } else {
             TableId table = new TableId("db", address.index().substring("p.db.".length()));
@@ -149,9 +197,14 @@ public final class ModelIndex implements DocumentStore {
                             value,
                             action.document().seq(),
                             action.write().recordRef().partition().partition(),
-                            version));
+                            version,
+                            omitsHashes ? null : action.write().hash()));
         }
         return WriteOutcome.DONE;
+    }
+
+    private static int valueOf(SinkDocument document) {
+        return Json.parse(new String(document.json(), UTF_8)).path("v").asInt();
     }
 
     private StoredDocument copy(DocumentAddress address) {

@@ -3,6 +3,7 @@ package dev.millrace.source.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.core.HeaderNames;
+import dev.millrace.core.SeqStamp;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
 import dev.millrace.source.emit.TrackedRecord;
@@ -23,6 +24,9 @@ import org.apache.kafka.connect.source.SourceRecord;
 /** A worker's producer, the topics and the offset store. Each partition moves at its own pace. */
 final class ModelKafka {
     final Map<TopicPartition, List<SinkRecord>> logs = new LinkedHashMap<>();
+
+    /** Whether the rows that are sent now belong to a pass that an operator has asked for. */
+    boolean isRequested;
 
     private final Random random;
     private final Flaw flaw;
@@ -98,6 +102,21 @@ final class ModelKafka {
                                     .map(range -> new SweepCause.OffsetRange(range.first(), range.first()))
                                     .toList())
                     .addTo(received.headers());
+        }
+        if (flaw == Flaw.REPEATED_MARKER_SWEEPS_AGAIN
+                && SweepCause.of(record).kind() == SweepCause.Kind.SKIPPING_PASS) {
+            SweepCause cause = SweepCause.of(record);
+            new SweepCause(SweepCause.Kind.PASS, "", cause.connector(), cause.doubtBelow(), cause.ranges())
+                    .addTo(received.headers());
+        }
+        if (flaw == Flaw.REQUESTED_PASS_SKIPS
+                && !HeaderNames.isSignal(record)
+                && HeaderNames.skippingPass(record) == 0
+                && isRequested) {
+            received.headers()
+                    .addString(
+                            HeaderNames.SKIPPING_PASS,
+                            Long.toString(SeqStamp.of(record).seq()));
         }
         log.add(received);
         return new RecordMetadata(partition, received.kafkaOffset(), 0, 0, 0, 0);

@@ -43,6 +43,12 @@ final class ModelSink {
         }
     }
 
+    /** The tasks live on, and some get their partitions back. */
+    void rebalance() {
+        tasks.forEach(ModelSinkTask::revokeAll);
+        owners.keySet().removeIf(partition -> random.nextBoolean());
+    }
+
     /** Kafka deletes a topic's commits with the topic. */
     void restartWithoutCommits() {
         commits.clear();
@@ -55,7 +61,7 @@ final class ModelSink {
             if (random.nextBoolean()) {
                 ModelSinkTask task =
                         owners.computeIfAbsent(partition, unused -> tasks.get(random.nextInt(tasks.size())));
-                task.assign(partition);
+                task.assign(partition, flaw != Flaw.TAKEOVER_WITHOUT_REPLAY);
                 task.read(
                         partition,
                         random.nextInt(30),

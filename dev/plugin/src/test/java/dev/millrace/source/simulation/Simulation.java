@@ -62,6 +62,7 @@ final class Simulation {
     private long millis;
     private boolean quiet;
     private boolean mayMissDrops;
+    private boolean wasEditedByHand;
 
     private String wronglySwept;
     private RereadRequest request = RereadRequest.of("", "", "");
@@ -71,8 +72,9 @@ final class Simulation {
         random = new Random(seed);
         database = new ModelDatabase(random);
         kafka = new ModelKafka(random, flaw);
-        index = new ModelIndex(random, this::checkSwept);
+        index = new ModelIndex(random, flaw, this::checkSwept);
         index.isPicky = random.nextBoolean();
+        index.omitsHashes = random.nextInt(4) == 0;
         isTolerant = index.isPicky && random.nextBoolean();
         failsEverywhere = isTolerant && random.nextBoolean();
         sink = new ModelSink(kafka, index, isTolerant, flaw, random, () -> millis);
@@ -90,9 +92,10 @@ final class Simulation {
         database.grantAll();
         index.isPicky = false;
         boolean settles = settle();
-        if (settles && (isTolerant || sink.reportsProblem())) {
+        if (settles && (isTolerant || wasEditedByHand || sink.reportsProblem())) {
             // An operator mends what was reported, as the manual says.
             request = RereadRequest.of(".*", "", "1");
+            kafka.isRequested = true;
             restartSource();
             settles = settle() && !sink.reportsProblem();
         }
@@ -189,14 +192,18 @@ final class Simulation {
         if (quiet || random.nextInt(crashOdds) != 0) {
             return;
         }
-        int dice = random.nextInt(20);
+        int dice = random.nextInt(24);
         if (dice >= 12) {
             switch (dice) {
                 case 12, 13 -> database.revokeOrGrant();
                 case 14, 15 -> sink.restart();
                 case 16 -> index.raiseVersions();
                 case 17, 18 -> kafka.addPartition();
-                default -> index.forgetDeletes();
+                case 19 -> index.forgetDeletes();
+                case 20 -> sink.rebalance();
+                case 21 -> index.refreshAll();
+                case 22 -> index.omitsHashes = false;
+                default -> editRarely();
             }
             return;
         }
@@ -214,6 +221,14 @@ final class Simulation {
             sink.restartWithoutCommits();
         }
         restartSource();
+    }
+
+    /** The pass that mends an edit would hide other faults, so few schedules have one. */
+    private void editRarely() {
+        if (random.nextInt(4) == 0) {
+            wasEditedByHand = true;
+            index.editByHand();
+        }
     }
 
     private void restartSource() throws Exception {

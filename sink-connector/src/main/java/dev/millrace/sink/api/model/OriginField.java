@@ -13,6 +13,12 @@ public final class OriginField {
     public static final String SEQ = "seq";
     public static final String ROW = "row";
     public static final String VIA = "via";
+    /** The hash of what was written, by which a pass finds that a document is right already. */
+    public static final String HASH = "hash";
+
+    /** The seq once more, as a doc value, which a search reads without unpacking the document. */
+    public static final String SEQ_VALUE = "seq.value";
+
     /** The index's revision, in a document that is written during a rebuild. It is negated if fields are held back. */
     public static final String REVISION = "revision";
     /** The JSON text of the fields that only the index's successor can take. */

@@ -106,7 +106,12 @@ public final class ChangeSequencer {
             metrics.reachedCommit(batch.commitMillis() == 0 ? 0 : batch.commitMillis() - serverAheadMillis);
         } else if (message instanceof TaskMessage.Answer answer) {
             Moment now = Moment.outsideTheLog(System.currentTimeMillis() + serverAheadMillis);
-            rereads.accept(answer, (state, rows, then) -> emit(state, state.table(), now, rows, then));
+            boolean isChunk =
+                    answer instanceof TaskMessage.Rows read && read.extent() instanceof TaskMessage.ChunkExtent;
+            rereads.accept(
+                    answer,
+                    (state, rows, then) ->
+                            emit(state, state.table(), now, rows, isChunk ? state.skippingPass() : 0, then));
         }
         if (place != null) {
             rereads.advance(place.barrier(), emitter.nextSeq());
@@ -159,7 +164,7 @@ public final class ChangeSequencer {
     private void apply(BinlogItem item) {
         if (item instanceof BinlogItem.Changes rows) {
             TableState state = states.of(rows.table().id());
-            emit(state, rows.table(), rows.moment(), rows.changes(), receipt -> {});
+            emit(state, rows.table(), rows.moment(), rows.changes(), 0, receipt -> {});
             rereads.supersede(state, rows.changes());
         } else if (item instanceof BinlogItem.StaleKeys stale) {
             states.existing(stale.tableId()).ifPresent(state -> queue.addKeys(state, stale.keys(), stale.reason()));
@@ -218,6 +223,7 @@ public final class ChangeSequencer {
         for (TableState state : states.all()) {
             List<RowKey> keys = state.isReadable() ? request.keysOf(state.table()) : List.of();
             if (request.asksForAllOf(state.id)) {
+                sweeps.requireWrites(state);
                 queue.addPass(state, RereadReason.REQUESTED);
             } else if (!keys.isEmpty()) {
                 queue.addKeys(state, keys, RereadReason.REQUESTED);
@@ -249,12 +255,14 @@ public final class ChangeSequencer {
             Relation table,
             Moment moment,
             List<KeyedChange> changes,
+            long skippingPass,
             Consumer<SendReceipt> whenAcknowledged) {
         emitter.changes(
                 partition,
                 table.topicSchema(),
                 moment,
                 changes,
+                skippingPass,
                 whenAcknowledged.andThen(receipt -> sweeps.note(state, receipt)));
         metrics.emitted(state.id, changes.size());
     }

@@ -96,6 +96,7 @@ final class PageEmitter {
                     rows.topicSchema(),
                     Moment.outsideTheLog(serverMillis),
                     rows.changes(),
+                    table.skippingPass(),
                     rows.whenAcknowledged().andThen(receipt -> sweeps.note(table, receipt)));
             metrics.emitted(rows.name(), rows.changes().size());
         }
