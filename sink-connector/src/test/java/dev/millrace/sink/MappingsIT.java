@@ -131,7 +131,7 @@ class MappingsIT {
 
     @ParameterizedTest
     @EnumSource(Search.Kind.class)
-    void aNewIndexRefreshesTwiceASecondUnlessATemplateSaysOtherwise(Search.Kind kind) {
+    void aNewIndexRefreshesEvery300MillisUnlessATemplateSaysOtherwise(Search.Kind kind) {
         Table fresh = new Table("fresh");
         Table calm = new Table("calm");
         try (Driver sink = new Driver(Nodes.of(kind))) {
@@ -145,6 +145,33 @@ class MappingsIT {
                                     .findValue("refresh_interval")
                                     .asText()))
                     .containsExactly("300ms", "30s");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLargeLoadSuspendsRefreshesUntilALaterTaskSweepsOrWrites(boolean sweeps) {
+        Table table = new Table("filled_" + sweeps);
+        try (Driver sink = new Driver(Nodes.selected())) {
+            Supplier<JsonNode> settings = () -> sink.http("GET", "/" + table.topic() + "/_settings?flat_settings", "")
+                    .findValue("settings");
+            sink.put(IntStream.rangeClosed(1, 21_000)
+                            .mapToObj(id -> table.read("{'id': " + id + "}"))
+                            .toArray(SinkRecord[]::new))
+                    .settle()
+                    .rebalance();
+            assertThat(settings.get().has("index.refresh_interval")).isFalse();
+            sink.until(
+                    "a search finds all rows",
+                    () -> sink.http("GET", "/" + table.topic() + "/_count", "")
+                                    .path("count")
+                                    .asInt()
+                            == 21_000);
+
+            sink.put(sweeps ? table.marker(1, 1) : table.delete(1)).settle();
+
+            assertThat(settings.get().path("index.refresh_interval").asText()).isEqualTo("300ms");
+            assertThat(settings.get().has("index.search.idle.after")).isFalse();
         }
     }
 

@@ -30,6 +30,7 @@ final class ReadyBulks {
         }
         Index index = new Index(rig.search(), run.name());
         index.create(rig.indexDefinition());
+        rig.search().request("PUT", "/" + index.name() + "/_settings", "{\"refresh_interval\": -1}");
         Result result = rig.time(() -> sendAll(run, index));
         if (!run.warmUp() && index.count() != rows) {
             throw new TestbedException("The bulks left %d documents, not %d".formatted(index.count(), rows));

@@ -1,5 +1,6 @@
 package dev.millrace.sink.cluster;
 
+import dev.millrace.sink.flow.Urgency;
 import dev.millrace.core.BoundedCache;
 import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
@@ -72,7 +73,10 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
             }
         }
         if (!ready.isEmpty()) {
-            Iterator<WriteOutcome> sent = translating(() -> shared.write(ready, merged -> write(merged, permit)))
+            Iterator<WriteOutcome> sent = translating(() -> {
+                        scheduleRefreshes(ready);
+                        return shared.write(ready, merged -> write(merged, permit));
+                    })
                     .iterator();
             outcomes.replaceAll(outcome -> outcome.isSettled() ? sent.next() : outcome);
         }
@@ -116,6 +120,9 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
         translating(() -> {
             boolean exists = refreshAfter(name, sweep.terms().answeredNanos());
             if (exists) {
+                if (sweep.destination().via() == null) {
+                    indices.refreshes(name).endLoad();
+                }
                 finder.scan(sweep, page -> pages.accept(served(page)));
             }
             return exists;
@@ -168,6 +175,20 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
     @Override
     public void close() {
         rebuilds.close();
+    }
+
+    /** An index whose name depends on the row is swept by a pattern, so nothing would end its load. */
+    private void scheduleRefreshes(List<BulkAction> actions) {
+        Map<String, Integer> loadedRows = new HashMap<>();
+        for (BulkAction action : actions) {
+            RowWrite write = action.write();
+            if (write != null && write.destination().via() == null) {
+                boolean isLoaded = write.recordRef().urgency() == Urgency.LOADED
+                        && write.version().isSeq();
+                loadedRows.merge(action.address().index(), isLoaded ? 1 : 0, Integer::sum);
+            }
+        }
+        loadedRows.forEach((index, rows) -> indices.refreshes(index).beforeBulk(rows));
     }
 
     /** One refresh serves the sweeps of all tables that were waiting for it. Returns false if there is no such index. */

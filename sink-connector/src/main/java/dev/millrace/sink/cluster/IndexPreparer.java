@@ -43,8 +43,6 @@ final class IndexPreparer {
     private static final int ATTEMPTS = 10;
     /** A longer setting makes no difference, since the client's own time-outs come first. */
     private static final Duration LONGEST_GC_DELETES = Duration.ofDays(1);
-    /** With this interval, changes are searchable within a second, even during a load. */
-    private static final Map<String, String> REFRESH = Map.of("index.refresh_interval", "300ms");
 
     private final SearchClient client;
     private final SinkMetrics metrics;
@@ -110,6 +108,10 @@ final class IndexPreparer {
         synchronized (index) {
             index.checkedAt.clear();
         }
+    }
+
+    RefreshSchedule refreshes(String name) {
+        return index(name).refreshes;
     }
 
     FieldNameEscaper fieldNames(String name, DocumentShape shape) {
@@ -181,7 +183,7 @@ final class IndexPreparer {
     }
 
     private IndexState index(String name) {
-        return byName.get(name, unused -> new IndexState());
+        return byName.get(name, unused -> new IndexState(new RefreshSchedule(client, name)));
     }
 
     /**
@@ -273,8 +275,7 @@ final class IndexPreparer {
                 briefly,
                 definition != null && isDeclared ? Map.of("settings", definition.settings()) : null);
         if (reply.ok()) {
-            // A template's interval stays, and so does the default where a service allows none so short.
-            client.send("PUT", path(name, "_settings"), Map.of("preserve_existing", "true"), REFRESH);
+            index(name).refreshes.begin();
             if (isDeclared && need.destination().via() == null) {
                 rebuilds.moveBehindAlias(name);
             }

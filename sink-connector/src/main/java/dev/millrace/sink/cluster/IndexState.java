@@ -25,6 +25,7 @@ final class IndexState {
     /** A bulk cannot be relied on to end in less time, so a shorter setting is raised to this. */
     static final Duration SHORTEST_GC_DELETES = Duration.ofSeconds(5);
 
+    final RefreshSchedule refreshes;
     final Map<IndexNeed, Long> checkedAt = new HashMap<>();
     final Set<String> warnings = new HashSet<>();
     final Map<String, IndexHandover> handoversByOwner = new HashMap<>();
@@ -59,6 +60,10 @@ final class IndexState {
 
     /** {@code changedFields} are the top-level fields that it maps in another way than the live index. */
     record Successor(String name, boolean isSwapping, Set<String> changedFields) {}
+
+    IndexState(RefreshSchedule refreshes) {
+        this.refreshes = refreshes;
+    }
 
     /** Where UUIDs are hidden, an index that a write has created anew shows only by its lack of our notes. */
     boolean isRecreatedAs(IndexDescription live) {
@@ -96,6 +101,7 @@ final class IndexState {
                                 .map(Map.Entry::getKey))
                 .map(path -> path.split("\\.", 2)[0])
                 .collect(Collectors.toSet());
+        refreshes.observe(index.live());
         hadMeta = index.live().hasMeta();
         isAlone = index.isAlone();
         isUnsettled = index.isAlone() && index.isUnsettled();
