@@ -1,5 +1,7 @@
 package dev.millrace.sink;
 
+import java.util.function.Supplier;
+import org.apache.kafka.connect.sink.SinkRecord;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;

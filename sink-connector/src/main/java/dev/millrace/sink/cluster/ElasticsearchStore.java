@@ -1,6 +1,5 @@
 package dev.millrace.sink.cluster;
 
-import dev.millrace.sink.flow.Urgency;
 import dev.millrace.core.BoundedCache;
 import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
@@ -16,6 +15,7 @@ import dev.millrace.sink.flow.RowWrite;
 import dev.millrace.sink.flow.SinkMetric;
 import dev.millrace.sink.flow.SinkMetrics;
 import dev.millrace.sink.flow.StoredDocument;
+import dev.millrace.sink.flow.Urgency;
 import dev.millrace.sink.flow.WriteFence;
 import dev.millrace.sink.flow.WriteOutcome;
 import dev.millrace.sink.flow.WriteOutcome.Verdict;
