@@ -4,6 +4,7 @@ import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.MetricsBean;
 import dev.millrace.core.Origin;
 import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.sink.cluster.ClusterProbe;
 import dev.millrace.sink.cluster.ElasticsearchStore;
 import dev.millrace.sink.flow.PartitionTrouble;
 import dev.millrace.sink.flow.SinkMetrics;
@@ -39,6 +40,7 @@ final class StartedSinkTask implements AutoCloseable {
     private final WriteFence fence;
     private final MetricsBean bean;
     private final SearchClient client;
+    private final ClusterProbe probe;
     private final ElasticsearchStore store;
     private final EventRouter router;
     private final WriteScheduler scheduler;
@@ -67,6 +69,7 @@ final class StartedSinkTask implements AutoCloseable {
         writers = new WriterPool(name, settings.limits().inFlight(), scheduler, store, fence, metrics);
         core = new SinkCore(
                 settings, context, partitions, topics, store, scheduler, metrics, System::currentTimeMillis);
+        probe = new ClusterProbe(client, settings.connection().orElseThrow(), metrics);
     }
 
     void open(Collection<TopicPartition> assigned) {
@@ -136,6 +139,7 @@ final class StartedSinkTask implements AutoCloseable {
     public void close() {
         writers.close();
         store.close();
+        probe.close();
         client.close();
         topics.close();
         bean.close();

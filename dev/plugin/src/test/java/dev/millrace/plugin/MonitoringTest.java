@@ -25,10 +25,6 @@ import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.management.MalformedObjectNameException;
-import org.apache.kafka.common.metrics.Gauge;
-import org.apache.kafka.common.metrics.JmxReporter;
-import org.apache.kafka.common.metrics.KafkaMetricsContext;
-import org.apache.kafka.common.metrics.Metrics;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,14 +45,7 @@ class MonitoringTest {
         List<MetricsBean> beans = BEANS.entrySet().stream()
                 .map(bean -> new MetricsBean(bean.getKey(), "my shop", 0, filled(bean.getValue())))
                 .toList();
-        try (Metrics worker = new Metrics()) {
-            JmxReporter reporter = new JmxReporter();
-            reporter.contextChange(new KafkaMetricsContext("kafka.connect"));
-            worker.addReporter(reporter);
-            worker.addMetric(
-                    worker.metricName("status", "connector-task-metrics", "", "connector", "shop", "task", "0"),
-                    (Gauge<String>) (config, now) -> "failed");
-
+        try {
             PrometheusRegistry registry = new PrometheusRegistry();
             new JmxCollector(FOLDER.resolve("jmx-exporter.yaml").toFile()).register(registry);
             registry.scrape()
@@ -93,10 +82,11 @@ class MonitoringTest {
                 .containsExactly("my shop", "0", "shop.orders");
     }
 
+    /** MonitoringIT fires each alert, but not through each of its metrics. */
     @ParameterizedTest
     @ValueSource(strings = {"prometheus-rules.yaml", "grafana-dashboard.json"})
     void usesOnlyMetricsThatAreExported(String file) throws IOException {
-        assertThat(Pattern.compile("(millrace|kafka)_\\w+")
+        assertThat(Pattern.compile("millrace_(?!verify)\\w+")
                         .matcher(Files.readString(FOLDER.resolve(file)))
                         .results()
                         .map(MatchResult::group))

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 
 /** Packages of any Debian suite, unpacked with all that they need, libc included. Nothing is installed. */
 final class DebianPackages {
-    private static final List<String> PROGRAMS =
-            List.of("sbin/mysqld", "sbin/mariadbd", "bin/my_print_defaults", "bin/resolveip");
+    private static final List<String> PROGRAMS = List.of(
+            "sbin/mysqld", "sbin/mariadbd", "bin/my_print_defaults", "bin/resolveip", "bin/prometheus", "bin/promtool");
     private static final Pattern SUITE_INDEX = Pattern.compile("'(\\S+/debian)/dists/");
 
     private static final Pattern LISTED_VERSION = Pattern.compile("\\| +(\\S+) \\|");
@@ -42,7 +42,7 @@ final class DebianPackages {
                 .findFirst()
                 .orElseThrow(() ->
                         new TestbedException(("The tests are pinned to %s %s, which Debian no longer has. It offers %s."
-                                        + " Raise the version in Database.Kind, start a Docker engine, or set"
+                                        + " Raise the version in Database.Kind or Prometheus, start a Docker engine, or set"
                                         + " MILLRACE_DEBIAN_MIRROR to a mirror that still has that series.")
                                 .formatted(
                                         name,

@@ -9,11 +9,13 @@ import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A loopback TCP relay in front of a server, which breaks as networks do. Driven from one thread. */
@@ -26,6 +28,7 @@ public final class Proxy implements AutoCloseable {
     private final AtomicLong bytesUntilCut = new AtomicLong(NO_CUT);
     private final Map<String, String> rewrites = new ConcurrentHashMap<>();
     private volatile int target;
+    private volatile Duration delay = Duration.ZERO;
     private volatile CountDownLatch flowing = new CountDownLatch(0);
     private Listener listener;
 
@@ -60,6 +63,11 @@ public final class Proxy implements AutoCloseable {
         if (flowing.getCount() == 0) {
             flowing = new CountDownLatch(1);
         }
+    }
+
+    /** Holds each buffer for this long, in both directions, as a link that is slow and narrow does. */
+    public void slowDown(Duration perBuffer) {
+        delay = perBuffer;
     }
 
     /** The open connections stay open and never pass another byte; new ones are served. */
@@ -146,6 +154,7 @@ public final class Proxy implements AutoCloseable {
             while (true) {
                 int read = input.read(buffer);
                 flowing.await();
+                TimeUnit.MILLISECONDS.sleep(delay.toMillis());
                 if (read < 0) {
                     return;
                 }

@@ -16,6 +16,7 @@ public enum SinkMetric {
     HELD_SWEEPS("HeldSweeps"),
     CONTESTED_TABLES("ContestedTables"),
     OUTDATED_INDICES("OutdatedIndices"),
+    CLUSTER_UNREACHABLE("ClusterUnreachable"),
     BULKS("Bulks"),
     BULK_MILLIS("BulkMillis"),
     DELAY_MILLIS("DelayMillis"),

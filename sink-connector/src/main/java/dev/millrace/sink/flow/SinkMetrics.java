@@ -23,6 +23,10 @@ public final class SinkMetrics implements DynamicMBean {
         value(metric).set(value);
     }
 
+    public long get(SinkMetric metric) {
+        return value(metric).get();
+    }
+
     private AtomicLong value(SinkMetric metric) {
         return values.computeIfAbsent(metric, unused -> new AtomicLong());
     }
