@@ -24,7 +24,7 @@ public abstract class JsonCodec {
 
     /** Returns the value's JSON. The array may belong to the value, so the caller must not change it. */
     public final byte[] toJson(@Nullable Object value, JsonBuffer buffer) throws IOException {
-        byte[] existing = value instanceof Row row ? row.json() : value instanceof JsonMap map ? map.json() : null;
+        byte[] existing = withoutGenerator(value);
         if (existing != null) {
             return existing;
         }
@@ -54,6 +54,11 @@ public abstract class JsonCodec {
         Object value = read(in);
         in.requireEnd();
         return value;
+    }
+
+    /** Returns the value's JSON if it is at hand, and otherwise null. */
+    byte @Nullable [] withoutGenerator(@Nullable Object value) {
+        return value instanceof Row row ? row.json() : value instanceof JsonMap map ? map.json() : null;
     }
 
     abstract void writePresent(Object value, JsonBuffer json) throws IOException;

@@ -67,7 +67,8 @@ public final class Row extends Struct {
         return json != null;
     }
 
-    private @Nullable Object[] values() {
+    @Nullable
+    Object[] values() {
         if (values == null) {
             values = type.readFields(Objects.requireNonNull(json), offset, length);
             if (type.holdsMutableValues) {

@@ -25,10 +25,12 @@ public final class RowType extends JsonCodec {
 
     final boolean holdsMutableValues;
     final boolean isEnvelope;
+    private final boolean joinsParts;
 
     public RowType(Schema schema) {
         this.schema = schema;
         isEnvelope = Envelope.is(schema);
+        joinsParts = isEnvelope && EnvelopeJson.fits(schema);
         fields = schema.fields();
         names = fields.stream().map(field -> new SerializedString(field.name())).toArray(SerializableString[]::new);
         openings = Stream.of(names)
@@ -55,6 +57,12 @@ public final class RowType extends JsonCodec {
 
     public JsonCodec codec(int field) {
         return codecs[field];
+    }
+
+    @Override
+    byte @Nullable [] withoutGenerator(@Nullable Object value) {
+        byte[] json = super.withoutGenerator(value);
+        return json == null && joinsParts && value instanceof Row row ? EnvelopeJson.of(row.values()) : json;
     }
 
     @Override

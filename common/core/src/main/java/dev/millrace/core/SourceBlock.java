@@ -62,7 +62,11 @@ public final class SourceBlock {
     }
 
     static @Nullable Object[] withSeq(@Nullable Object[] values, long seq) {
-        @Nullable Object[] own = values.clone();
+        @Nullable Object[] own = new Object[values.length];
+        // Copying so few references takes less time than the collector's barrier for an array copy.
+        for (int i = 0; i < own.length - 1; i++) {
+            own[i] = values[i];
+        }
         own[own.length - 1] = seq;
         return own;
     }
