@@ -5,10 +5,7 @@ import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import dev.millrace.core.Json;
 import dev.millrace.core.ValueKind;
 import java.io.IOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.apache.kafka.connect.data.SchemaBuilder;
-import org.jspecify.annotations.Nullable;
 
 /** The JSON that a statement builds with JSON_OBJECT and its like. No table has such a column. */
 public record BuiltJsonType(JsonShape shape) implements ColumnType {
@@ -35,12 +32,7 @@ public record BuiltJsonType(JsonShape shape) implements ColumnType {
     }
 
     @Override
-    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        return ValueBytes.ofString(row, index);
-    }
-
-    @Override
     public void writeSelected(byte[] value, ValueWriter out) throws IOException {
-        shape.writeOrNull(READER.readTree(value), out);
+        shape.writeOrNull(READER.readTree(ValueBytes.wellFormed(value)), out);
     }
 }

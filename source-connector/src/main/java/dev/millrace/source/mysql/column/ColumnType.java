@@ -2,8 +2,6 @@ package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
 import java.io.IOException;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -37,10 +35,6 @@ public interface ColumnType {
     /** Returns the SQL expression whose result {@link #writeSelected} takes. */
     default String select(String column) {
         return column;
-    }
-
-    default byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        return row.getBytes(index);
     }
 
     void writeSelected(byte[] value, ValueWriter out) throws IOException;

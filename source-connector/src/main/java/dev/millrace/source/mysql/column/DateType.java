@@ -100,6 +100,11 @@ record DateType(ValueKind kind, int digits, @Nullable ZoneId zone, boolean inKey
 
     /** The session's time zone is UTC, so a selected TIMESTAMP needs no conversion. */
     @Override
+    public String select(String column) {
+        return column;
+    }
+
+    @Override
     public void writeSelected(byte[] value, ValueWriter out) {
         write(
                 (int) ValueBytes.parseUnsigned(value, 0, 4),

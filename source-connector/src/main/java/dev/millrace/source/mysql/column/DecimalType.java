@@ -71,6 +71,11 @@ record DecimalType(int precision, int scale) implements KeyType {
     }
 
     @Override
+    public String select(String column) {
+        return column;
+    }
+
+    @Override
     public void writeSelected(byte[] value, ValueWriter out) {
         out.number(value);
     }

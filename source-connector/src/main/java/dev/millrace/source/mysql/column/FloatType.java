@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import com.fasterxml.jackson.core.io.NumberInput;
 import dev.millrace.core.ValueKind;
 import dev.millrace.source.mysql.connection.ByteReader;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +33,6 @@ record FloatType(boolean single, boolean rounded) implements KeyType {
     @Override
     public String select(String column) {
         return column + " * 1e0";
-    }
-
-    /** The value is fetched as a string, because a cast to text would round it to 22 characters. */
-    @Override
-    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        return ValueBytes.ofString(row, index);
     }
 
     @Override

@@ -31,6 +31,11 @@ record IntegerType(int code, int bits, boolean unsigned, ValueKind kind) impleme
     }
 
     @Override
+    public String select(String column) {
+        return column;
+    }
+
+    @Override
     public void writeSelected(byte[] value, ValueWriter out) {
         if (kind == ValueKind.BOOLEAN) {
             out.writeBoolean(value[0] == '-' || ValueBytes.parseUnsigned(value) != 0);

@@ -1,9 +1,6 @@
 package dev.millrace.source.mysql.column;
 
 import dev.millrace.core.ValueKind;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * MySQL's JSON.
@@ -30,14 +27,8 @@ record JsonType(boolean marksDoubles) implements ColumnType {
         }
     }
 
-    /** The driver gives JSON only as a string, and a cast would make NULL of one over max_allowed_packet. */
-    @Override
-    public byte @Nullable [] fetch(ResultSet row, int index) throws SQLException {
-        return ValueBytes.ofString(row, index);
-    }
-
     @Override
     public void writeSelected(byte[] value, ValueWriter out) {
-        out.writePrinted(value);
+        out.writePrinted(ValueBytes.wellFormed(value));
     }
 }

@@ -15,7 +15,7 @@ public interface KeyType extends ColumnType {
      */
     byte[] parse(String rendered);
 
-    /** By default a key is selected as the text that the server prints, without conversion by the driver. */
+    /** By default a key is selected as bytes that no charset converts. Common types spare the server that cast. */
     @Override
     default String select(String column) {
         return "CAST(" + column + " AS BINARY)";

@@ -79,7 +79,7 @@ record Utf8Charset(String name, int highest) implements MySqlCharset {
                 : MySqlCharset.super.text(data, at, length);
     }
 
-    private boolean isSound(byte[] data, int start, int end) {
+    boolean isSound(byte[] data, int start, int end) {
         for (int at = skipAscii(data, start, end); at < end; ) {
             int width = width(data, at, end);
             if (decode(data, at, width) == REPLACEMENT) {

@@ -5,11 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Small conversions and checks that the column types share. */
 public final class ValueBytes {
@@ -48,10 +45,9 @@ public final class ValueBytes {
         return text.getBytes(US_ASCII);
     }
 
-    /** Fetches a value of a type that the driver gives only as a string. */
-    static byte @Nullable [] ofString(ResultSet row, int index) throws SQLException {
-        String text = row.getString(index);
-        return text == null ? null : text.getBytes(UTF_8);
+    /** Returns the text, with a replacement character for whatever in it is not UTF-8. */
+    static byte[] wellFormed(byte[] text) {
+        return Utf8Charset.MB4.isSound(text, 0, text.length) ? text : new String(text, UTF_8).getBytes(UTF_8);
     }
 
     static String hexLiteral(byte[] value) {

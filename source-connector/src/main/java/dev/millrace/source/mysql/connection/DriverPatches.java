@@ -30,9 +30,13 @@ public final class DriverPatches {
                 byCode[MYSQL_TYPE_VECTOR] = VECTOR_STAND_IN;
             }
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(
-                    "The MariaDB driver is not the one that came with Millrace. Install the plugin again.", e);
+            throw otherDriver(e);
         }
+    }
+
+    static IllegalStateException otherDriver(ReflectiveOperationException cause) {
+        return new IllegalStateException(
+                "The MariaDB driver is not the one that came with Millrace. Install the plugin again.", cause);
     }
 
     /** Returns the name of a result column's type, which is VECTOR for a vector. */

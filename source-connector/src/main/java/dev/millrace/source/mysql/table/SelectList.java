@@ -1,17 +1,15 @@
 package dev.millrace.source.mysql.table;
 
 import dev.millrace.source.emit.RowKey;
-import dev.millrace.source.mysql.column.ColumnType;
 import dev.millrace.source.mysql.column.ValueWriter;
+import dev.millrace.source.mysql.connection.RowPacket;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -23,7 +21,6 @@ final class SelectList {
     private static final Set<Integer> TRUNCATION_WARNINGS = Set.of(1260, 1301);
 
     private final Map<String, Integer> places = new LinkedHashMap<>();
-    private final List<ColumnType> types = new ArrayList<>();
     private final ValueWriter out;
     private byte[] @Nullable [] values = {};
 
@@ -40,14 +37,10 @@ final class SelectList {
     Supplier<byte[]> add(RowRenderer fields, String qualifier) {
         int[] sources = new int[fields.size()];
         for (int i = 0; i < sources.length; i++) {
-            ColumnType type = fields.type(i);
-            sources[i] = places.computeIfAbsent(
-                    type.select(qualifier + fields.column(i).quoted()), unused -> {
-                        types.add(type);
-                        return types.size() - 1;
-                    });
+            String selected = fields.type(i).select(qualifier + fields.column(i).quoted());
+            sources[i] = places.computeIfAbsent(selected, unused -> places.size());
         }
-        values = new byte[types.size()][];
+        values = new byte[places.size()][];
         byte[] @Nullable [] own = new byte[sources.length][];
         return () -> {
             for (int i = 0; i < own.length; i++) {
@@ -96,10 +89,9 @@ final class SelectList {
 
     private void visit(Connection connection, ResultSet result, Visitor visitor) throws SQLException {
         try (result) {
+            RowPacket packet = new RowPacket(result);
             while (result.next()) {
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = types.get(i).fetch(result, i + 1);
-                }
+                packet.readInto(values);
                 if (!visitor.wantsMore(result)) {
                     break;
                 }
