@@ -3,12 +3,16 @@ package dev.millrace.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.cli.apply.ApplyCommand;
+import dev.millrace.cli.await.WaitCommand;
 import dev.millrace.cli.check.CheckCommand;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
+import dev.millrace.cli.deadletters.DeadLettersCommand;
+import dev.millrace.cli.explain.ExplainCommand;
 import dev.millrace.cli.init.InitCommand;
 import dev.millrace.cli.migrate.ImportCommand;
+import dev.millrace.cli.preview.PreviewCommand;
 import dev.millrace.cli.reindex.ReindexCommand;
 import dev.millrace.cli.remove.RemoveCommand;
 import dev.millrace.cli.run.RunCommand;
@@ -38,6 +42,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             ApplyCommand.class,
             StatusCommand.class,
+            PreviewCommand.class,
+            ExplainCommand.class,
+            WaitCommand.class,
+            DeadLettersCommand.class,
             VerifyCommand.class,
             RepairCommand.class,
             ReindexCommand.class,

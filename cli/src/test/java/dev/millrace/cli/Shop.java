@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A database of one test's own on the shared servers, with the table {@code item} and the example connectors. */
 public final class Shop implements AutoCloseable {
@@ -68,6 +69,12 @@ public final class Shop implements AutoCloseable {
     public void start() {
         stack.worker().connector(sourceName()).start(source);
         stack.worker().connector(sinkName()).start(sink);
+    }
+
+    /** Runs a command on this pipeline, with no address but Connect's. */
+    public Cli run(String... arguments) {
+        return Cli.run(Stream.concat(Stream.of(arguments), Stream.of("--connect", url(), sinkName()))
+                .toArray());
     }
 
     public void awaitMirror() {

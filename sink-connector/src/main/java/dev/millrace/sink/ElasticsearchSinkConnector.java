@@ -62,6 +62,7 @@ public final class ElasticsearchSinkConnector extends SinkConnector {
     private Map<String, String> taskConfig(int task) {
         Map<String, String> config = new HashMap<>(settings);
         config.put(SinkSettings.TASK, Integer.toString(task));
+        WorkerAddress.of(context()).ifPresent(address -> config.put(WorkerAddress.SETTING, address));
         return config;
     }
 }

@@ -23,6 +23,7 @@ final class ProblemReporter {
     private final AssignedPartitions partitions;
     private final SinkMetrics metrics;
     private final Map<TopicPartition, Long> loggedAt = new HashMap<>();
+    private final RejectionLog rejections = new RejectionLog(LOG::warn);
     private Map<TopicPartition, String> problems = Map.of();
     private Map<String, String> shownNotices = Map.of();
 
@@ -57,6 +58,7 @@ final class ProblemReporter {
         metrics.set(SinkMetric.HELD_SWEEPS, held);
         metrics.set(SinkMetric.CONTESTED_TABLES, contested);
         log(current, nowMillis);
+        rejections.flush(nowMillis);
         notices.values().stream()
                 .distinct()
                 .filter(notice -> !shownNotices.containsValue(notice))
@@ -71,6 +73,19 @@ final class ProblemReporter {
         shownNotices = notices;
         problems = current;
         return changed;
+    }
+
+    /** Logs a rejected record that is kept for another try. */
+    void noteKept(RejectedRecord rejection, long nowMillis) {
+        note(rejection, REJECTION_REMEDY, nowMillis);
+    }
+
+    /** Logs a rejected record that the task passes over. */
+    void notePassedOver(RejectedRecord rejection, boolean isDeadLetter, long nowMillis) {
+        String fate = isDeadLetter
+                ? " It goes to the dead-letter queue, which millrace dead-letters lists."
+                : " It is dropped, since no dead-letter queue is set.";
+        note(rejection, fate, nowMillis);
     }
 
     /** Throws if a row is rejected, or an index refuses a table in a way that does not pass by itself. */
@@ -91,6 +106,11 @@ final class ProblemReporter {
     /** Returns the partition's problem, or an empty string. */
     String of(TopicPartition partition) {
         return problems.getOrDefault(partition, "");
+    }
+
+    private void note(RejectedRecord rejection, String fate, long nowMillis) {
+        rejections.note(
+                rejection.recordRef().partition().topic(), rejection.reason(), rejection.message() + fate, nowMillis);
     }
 
     private void log(Map<TopicPartition, String> current, long nowMillis) {

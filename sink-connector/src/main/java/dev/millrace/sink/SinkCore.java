@@ -19,15 +19,12 @@ import org.apache.kafka.connect.sink.ErrantRecordReporter;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.sink.SinkTaskContext;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Takes a task's records, and decides what is written, swept and committed. It has no thread or socket of its own, so a
  * simulation can drive it. Only the task's thread calls it.
  */
 final class SinkCore {
-    private static final Logger LOG = LoggerFactory.getLogger(SinkCore.class);
     /** How often sweeps and problems are looked after while records flow. */
     private static final long UPKEEP_INTERVAL_MILLIS = 50;
 
@@ -129,13 +126,13 @@ final class SinkCore {
     private void reject(RejectedRecord rejection) {
         partitions.of(rejection.recordRef().partition()).noteRejection(rejection);
         if (!isTolerant) {
-            return; // The record is kept, and ProblemReporter shows it.
+            problems.noteKept(rejection, millis.getAsLong());
+            return;
         }
         metrics.add(SinkMetric.DEAD_LETTERED, 1);
         SinkRecord record = rejection.recordRef().record();
-        if (deadLetters == null || record == null) {
-            LOG.warn("{} It is dropped, since no dead-letter queue is set.", rejection.message());
-        } else {
+        problems.notePassedOver(rejection, deadLetters != null && record != null, millis.getAsLong());
+        if (deadLetters != null && record != null) {
             deadLetters.report(record, new DataException(rejection.message()));
         }
     }

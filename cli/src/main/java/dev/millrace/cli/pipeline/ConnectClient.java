@@ -174,6 +174,18 @@ public final class ConnectClient {
         call("PUT", settings, name, "config");
     }
 
+    /** One setting of the connector's tasks, or "" if they lack it or there are none. */
+    public String taskSetting(String name, String setting) {
+        return find(name, "tasks")
+                .map(tasks -> tasks.path(0).path("config").path(setting).asText())
+                .orElse("");
+    }
+
+    /** The id of the worker's Kafka cluster, or "" if it does not tell. */
+    public String kafkaClusterId() {
+        return send("GET", "/", null).body().path("kafka_cluster_id").asText();
+    }
+
     /** The topics that the connector has used, or none if the worker does not track them. */
     public List<String> topics(String name) {
         return texts(send("GET", path(name, "topics"), null).body().path(name).path("topics"));

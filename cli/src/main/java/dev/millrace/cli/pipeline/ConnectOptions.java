@@ -13,7 +13,10 @@ public final class ConnectOptions {
     static final String STORE_PASSWORD = "MILLRACE_CONNECT_STORE_PASSWORD";
     private static final String TRUST = "MILLRACE_TRUST";
 
-    @Option(names = "--connect", paramLabel = "URL", description = "A Connect worker, such as http://localhost:8083.")
+    @Option(
+            names = "--connect",
+            paramLabel = "URL",
+            description = "A Connect worker, such as http://localhost:8083. Your own run needs none.")
     private String url = "";
 
     @Option(
@@ -43,21 +46,30 @@ public final class ConnectOptions {
 
     /** Returns no client if {@code --connect} is not given. */
     public Optional<ConnectClient> open() {
-        if (url.isBlank()) {
-            return Optional.empty();
-        }
-        String address = url.contains("://") ? url.strip() : "http://" + url.strip();
+        return url.isBlank() ? Optional.empty() : Optional.of(open(url.strip()));
+    }
+
+    /** Without {@code --connect}, returns a client for the user's own run if one is up. */
+    public Optional<ConnectClient> openOrOwnRun() {
+        return open().or(() -> LocalRuns.address(Path.of(""), Path.of(System.getProperty("user.home")))
+                .map(this::open));
+    }
+
+    private ConnectClient open(String given) {
+        String address = given.contains("://") ? given : "http://" + given;
         String login =
                 user.isBlank() ? "" : user.strip() + ":" + System.getenv().getOrDefault(PASSWORD, "");
         String storePassword = System.getenv().getOrDefault(STORE_PASSWORD, "");
         ConnectHttp http = new ConnectHttp(address, login, truststore.strip(), keystore.strip(), storePassword);
         String byDefault = System.getenv().getOrDefault(TRUST, "").strip();
         List<Path> files = trusted.isEmpty() && !byDefault.isEmpty() ? List.of(Path.of(byDefault)) : trusted;
-        return Optional.of(new ConnectClient(http, new TrustedFiles(ConnectorFiles.readAsWritten(files))));
+        return new ConnectClient(http, new TrustedFiles(ConnectorFiles.readAsWritten(files)));
     }
 
     public ConnectClient require() {
-        return open().orElseThrow(
-                        () -> new CommandException("Give a worker's address, as in --connect http://localhost:8083."));
+        return openOrOwnRun()
+                .orElseThrow(
+                        () -> new CommandException(
+                                "No millrace run of yours was found. Give a worker's address, as in --connect http://localhost:8083."));
     }
 }

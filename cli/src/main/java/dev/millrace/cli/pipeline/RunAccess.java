@@ -2,14 +2,16 @@ package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -25,6 +27,13 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
     public static final String FOLDER_FIELD = "millrace_access";
 
     public static final Set<PosixFilePermission> OWNER_ONLY = Set.copyOf(PosixFilePermissions.fromString("rwx------"));
+    /** The state folder of a run that is given none. */
+    public static final String USUAL_STATE = "millrace-state";
+
+    /** The name of {@link #folder} in a state folder. */
+    public static final String FOLDER = "access";
+
+    private static final String CLAIM = ".millrace-run-";
     private static final String ADDRESSES = "run.properties";
 
     /** Any user's process may have named the folder, so it counts only if this user's run on that port wrote it. */
@@ -32,24 +41,40 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
         String notOurs = "Port " + port + " belongs to a millrace run, which is only for the user who started it."
                 + " Give this command as that user, on that machine.";
         try {
-            Path folder = Path.of(named).toRealPath();
-            if (!isOwn(folder) || !Files.getPosixFilePermissions(folder).equals(OWNER_ONLY)) {
-                throw new CommandException(notOurs);
-            }
-            Properties addresses = Utils.loadProps(folder.resolve(ADDRESSES).toString());
-            if (!String.valueOf(port).equals(addresses.getProperty("port"))) {
+            RunAccess run = read(Path.of(named));
+            if (run.port != port) {
                 throw new CommandException(
                         "The server on port " + port + " claims to be a run of yours that has another port."
                                 + " Give the address that millrace run printed.");
             }
-            return new RunAccess(
-                    folder,
-                    port,
-                    addresses.getProperty("connect", ""),
-                    addresses.getProperty("kafka", ""),
-                    addresses.getProperty("controller", ""));
-        } catch (IOException | InvalidPathException e) {
+            return run;
+        } catch (IOException | IllegalArgumentException e) {
             throw new CommandException(notOurs, e);
+        }
+    }
+
+    /** Throws unless the folder is this user's own. */
+    static RunAccess read(Path named) throws IOException {
+        Path folder = named.toRealPath();
+        if (!isOwn(folder) || !Files.getPosixFilePermissions(folder).equals(OWNER_ONLY)) {
+            throw new AccessDeniedException(folder.toString());
+        }
+        Properties addresses = Utils.loadProps(folder.resolve(ADDRESSES).toString());
+        return new RunAccess(
+                folder,
+                Integer.parseInt(addresses.getProperty("port", "")),
+                addresses.getProperty("connect", ""),
+                addresses.getProperty("kafka", ""),
+                addresses.getProperty("controller", ""));
+    }
+
+    /** The links that {@link #claimPort} has left in a home folder. */
+    static List<Path> claimsIn(Path home) {
+        try (Stream<Path> files = Files.list(home)) {
+            return files.filter(file -> String.valueOf(file.getFileName()).startsWith(CLAIM))
+                    .toList();
+        } catch (IOException noHome) {
+            return List.of();
         }
     }
 
@@ -80,7 +105,7 @@ public record RunAccess(Path folder, int port, String connectUrl, String kafka, 
     }
 
     private static Path claimOn(int port) {
-        return Path.of(System.getProperty("user.home"), ".millrace-run-" + port);
+        return Path.of(System.getProperty("user.home"), CLAIM + port);
     }
 
     public void writeAddresses() throws IOException {

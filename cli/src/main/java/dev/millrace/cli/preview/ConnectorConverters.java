@@ -4,7 +4,13 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.core.MillraceConverter;
 import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Headers;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.connect.data.SchemaAndValue;
+import org.apache.kafka.connect.header.ConnectHeaders;
+import org.apache.kafka.connect.sink.SinkRecord;
 import org.apache.kafka.connect.storage.Converter;
 import org.apache.kafka.connect.storage.ConverterConfig;
 import org.apache.kafka.connect.storage.ConverterType;
@@ -13,10 +19,10 @@ import org.apache.kafka.connect.storage.SimpleHeaderConverter;
 import org.jspecify.annotations.Nullable;
 
 /** The converters of one connector: its own, or else its worker's. */
-record ConnectorConverters(Converter key, Converter value, HeaderConverter header) implements AutoCloseable {
+public record ConnectorConverters(Converter key, Converter value, HeaderConverter header) implements AutoCloseable {
     private static final String HEADER = "header.converter";
 
-    static ConnectorConverters of(ConnectorSpec connector, WorkerSetup worker) {
+    public static ConnectorConverters of(ConnectorSpec connector, WorkerSetup worker) {
         Map<String, String> settings = owner(connector, worker, HEADER);
         String name = settings.getOrDefault(HEADER, SimpleHeaderConverter.class.getName());
         HeaderConverter header = worker.create(name.strip(), HeaderConverter.class, namedBy(connector, HEADER));
@@ -24,6 +30,30 @@ record ConnectorConverters(Converter key, Converter value, HeaderConverter heade
         own.put(ConverterConfig.TYPE_CONFIG, ConverterType.HEADER.getName());
         TransformChain.inOwnLoader(header, () -> header.configure(own));
         return new ConnectorConverters(converter(connector, worker, true), converter(connector, worker, false), header);
+    }
+
+    /** Reads a message as the connector's task would get it. Throws whatever a converter does. */
+    public SinkRecord read(ConsumerRecord<byte[], byte[]> message) {
+        String topic = message.topic();
+        SchemaAndValue readKey = key.toConnectData(topic, message.headers(), message.key());
+        SchemaAndValue readValue = value.toConnectData(topic, message.headers(), message.value());
+        return new SinkRecord(
+                topic,
+                message.partition(),
+                readKey.schema(),
+                readKey.value(),
+                readValue.schema(),
+                readValue.value(),
+                message.offset(),
+                null,
+                TimestampType.NO_TIMESTAMP_TYPE,
+                readHeaders(topic, message.headers()));
+    }
+
+    ConnectHeaders readHeaders(String topic, Headers wire) {
+        ConnectHeaders headers = new ConnectHeaders();
+        wire.forEach(one -> headers.add(one.key(), header.toConnectHeader(topic, one.key(), one.value())));
+        return headers;
     }
 
     boolean areOurs() {

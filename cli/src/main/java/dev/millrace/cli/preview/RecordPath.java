@@ -4,11 +4,11 @@ import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.TopicSubscription;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.connect.data.SchemaAndValue;
-import org.apache.kafka.connect.header.ConnectHeaders;
 import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.header.Headers;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -71,6 +71,19 @@ public final class RecordPath implements AutoCloseable {
         return arriving.apply(converted(sent, place));
     }
 
+    /** Names the step at which a record loses its row on the way to the sink's task, if there is one. */
+    Optional<String> whyKeptOut(SourceRecord record) {
+        SourceRecord sent = leaving.apply(record);
+        Optional<String> atSource = leaving.whoDropsRow(record).map(step -> "The source's " + step);
+        if (sent == null || atSource.isPresent()) {
+            return atSource;
+        } else if (!subscription.includes(sent.topic())) {
+            return Optional.of("It goes to the topic " + sent.topic() + ", which the sink does not read.");
+        }
+        return arriving.whoDropsRow(converted(sent, new Place(0, 0, System.currentTimeMillis())))
+                .map(step -> "The sink's " + step);
+    }
+
     @Override
     public void close() {
         leaving.close();
@@ -90,9 +103,7 @@ public final class RecordPath implements AutoCloseable {
             }
             byte[] key = writers.key().fromConnectData(topic, wire, sent.keySchema(), sent.key());
             byte[] value = writers.value().fromConnectData(topic, wire, sent.valueSchema(), sent.value());
-            Headers headers = new ConnectHeaders();
-            wire.forEach(header ->
-                    headers.add(header.key(), readers.header().toConnectHeader(topic, header.key(), header.value())));
+            Headers headers = readers.readHeaders(topic, wire);
             SchemaAndValue readKey = readers.key().toConnectData(topic, wire, key);
             return received(sent, readKey, readers.value().toConnectData(topic, wire, value), headers, place);
         } catch (RuntimeException e) {

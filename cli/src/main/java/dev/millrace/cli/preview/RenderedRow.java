@@ -15,4 +15,9 @@ public record RenderedRow(
         String key,
         @Nullable SinkRecord record,
         List<PreviewDocument> documents,
-        @Nullable String rejection) {}
+        @Nullable String rejection) {
+    /** Whether no filter keeps it out. */
+    public boolean passes() {
+        return rejection != null || !documents.isEmpty();
+    }
+}

@@ -1,9 +1,12 @@
 package dev.millrace.cli.preview;
 
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.core.Envelope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.runtime.isolation.LoaderSwap;
@@ -21,7 +24,8 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
             String name,
             Transformation<R> transform,
             @Nullable Predicate<R> predicate,
-            boolean negate) {}
+            boolean negate,
+            String rule) {}
 
     @SuppressWarnings("unchecked") // As in Connect, a transform takes either kind of record.
     TransformChain(ConnectorSpec connector, WorkerSetup worker) {
@@ -37,7 +41,8 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
                     name,
                     transform,
                     guard.isEmpty() ? null : predicate(connector, "predicates." + guard + ".", worker),
-                    Boolean.parseBoolean(connector.text(prefix + "negate"))));
+                    Boolean.parseBoolean(connector.text(prefix + "negate")),
+                    ruleOf(connector, prefix)));
         }
     }
 
@@ -66,6 +71,21 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
         return current;
     }
 
+    /** Names the first transform after which the record has no row, if there is one. */
+    Optional<String> whoDropsRow(R record) {
+        R current = record;
+        for (Stage<R> stage : stages) {
+            current = apply(stage, current);
+            Object value = current == null ? null : current.value();
+            if (current == null
+                    || value == null
+                    || (Envelope.is(value) && Envelope.field(value, Envelope.AFTER) == null)) {
+                return Optional.of("transform " + stage.name() + " keeps it out" + stage.rule() + ".");
+            }
+        }
+        return Optional.empty();
+    }
+
     @Override
     public void close() {
         for (Stage<R> stage : stages) {
@@ -91,6 +111,16 @@ final class TransformChain<R extends ConnectRecord<R>> implements AutoCloseable 
         Predicate<R> predicate = worker.create(connector.text(prefix + "type"), Predicate.class, connector);
         inOwnLoader(predicate, () -> predicate.configure(under(connector, prefix)));
         return predicate;
+    }
+
+    /** The condition is shown as it is written, since a placeholder in it may stand for a secret. */
+    private static String ruleOf(ConnectorSpec connector, String prefix) {
+        return Stream.of("condition", "predicate")
+                .filter(setting -> connector.settings().containsKey(prefix + setting))
+                .map(setting ->
+                        ", by its " + setting + " " + connector.settings().get(prefix + setting))
+                .findFirst()
+                .orElse("");
     }
 
     private static Map<String, String> under(ConnectorSpec connector, String prefix) {

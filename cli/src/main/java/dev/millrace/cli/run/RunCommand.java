@@ -36,7 +36,7 @@ public final class RunCommand extends Subcommand {
     private static final int LOOKS_BETWEEN_TROUBLES = 10;
 
     @Option(names = "--state", paramLabel = "FOLDER", description = "Keeps topics and offsets (${DEFAULT-VALUE}).")
-    private Path state = Path.of("millrace-state");
+    private Path state = Path.of(RunAccess.USUAL_STATE);
 
     @Option(names = "--port", paramLabel = "PORT", description = "Of the REST API, or 0 for any (${DEFAULT-VALUE}).")
     private int port = 8083;
@@ -101,7 +101,7 @@ public final class RunCommand extends Subcommand {
                 steps.forEach(out::println);
                 out.println("Connect is at " + connect.url() + " and Kafka at " + kafka + ". Ctrl-C stops.");
             });
-            watch(connect, access, wanted, shutdown);
+            watch(connect, wanted, shutdown);
         } catch (CommandException e) {
             // The REST server has a shutdown hook of its own, so a signal fails the request that is under way.
             if (!shutdown.isRequested(WATCH)) {
@@ -133,13 +133,13 @@ public final class RunCommand extends Subcommand {
      * Prints each change of state and each new trouble until a stop is asked for. A failed task ends the run, so that a
      * supervisor sees it.
      */
-    private void watch(ConnectClient connect, RunAccess access, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
-            throws InterruptedException, IOException {
+    private void watch(ConnectClient connect, List<ConnectorSpec> wanted, ShutdownSignal shutdown)
+            throws InterruptedException {
         Map<String, String> shown = new HashMap<>();
         List<String> troubles = List.of();
         for (int look = 1; !shutdown.isRequested(WATCH); look++) {
             if (look % LOOKS_BETWEEN_TROUBLES == 0) {
-                troubles = showNewTroubles(connect, access, troubles);
+                troubles = showNewTroubles(connect, troubles);
             }
             for (ConnectorSpec connector : wanted) {
                 ConnectorState now = connect.healthyState(connector.name());
@@ -150,10 +150,9 @@ public final class RunCommand extends Subcommand {
         }
     }
 
-    private List<String> showNewTroubles(ConnectClient connect, RunAccess access, List<String> known)
-            throws IOException {
+    private List<String> showNewTroubles(ConnectClient connect, List<String> known) {
         try {
-            List<String> troubles = StatusCommand.troubles(connect, access);
+            List<String> troubles = StatusCommand.troubles(connect);
             troubles.stream().filter(trouble -> !known.contains(trouble)).forEach(output::note);
             return troubles;
         } catch (CommandException e) {

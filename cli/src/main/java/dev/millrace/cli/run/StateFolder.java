@@ -48,7 +48,7 @@ final class StateFolder implements AutoCloseable {
 
     /** The folder with the key and the addresses that the owner's commands log in with. */
     Path access() {
-        return path.resolve("access");
+        return path.resolve(RunAccess.FOLDER);
     }
 
     Path log() {

@@ -4,20 +4,30 @@ import static dev.millrace.elasticsearch.SearchClient.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.core.Json;
+import dev.millrace.core.ParsedSettings;
+import dev.millrace.elasticsearch.ConnectionCheck;
 import dev.millrace.elasticsearch.MultiGet;
 import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.elasticsearch.SearchConnection;
 import dev.millrace.elasticsearch.SearchHits;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.api.IndexInspection;
 import dev.millrace.sink.api.RequestedRebuild;
 import dev.millrace.sink.api.SinkPreview;
+import dev.millrace.sink.api.model.Destination;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.apache.kafka.common.config.ConfigDef;
 import org.jspecify.annotations.Nullable;
 
 /** The search cluster that a sink writes to, reached with that sink's credentials. It is thread-safe. */
@@ -31,6 +41,18 @@ public final class IndexClient implements AutoCloseable {
         this.retrier = retrier;
         client = new SearchClient(new SinkPreview(connector.resolved()).connection());
         sink = new IndexInspection(client);
+    }
+
+    /** Says why the cluster cannot be used, with the remedy, if it does not answer in seconds or refuses the login. */
+    public static Optional<String> whyUnreachable(ConnectorSpec sink) {
+        SearchConnection connection = new SinkPreview(sink.resolved()).connection();
+        ParsedSettings problems = new ParsedSettings(new ConfigDef(), Map.of());
+        try (SearchClient impatient = ConnectionCheck.impatientClient(connection)) {
+            ConnectionCheck.passes(impatient, connection, problems);
+        }
+        return problems.faulty().stream()
+                .flatMap(value -> value.errorMessages().stream())
+                .findFirst();
     }
 
     /** Makes all writes so far visible to searches. Returns false if there is no such index. */
@@ -88,9 +110,60 @@ public final class IndexClient implements AutoCloseable {
                 .toList();
     }
 
+    /** The mappings of the indices that exist, or else the one that templates would give, if the user may see those. */
+    public List<ObjectNode> mappings(String name) {
+        JsonNode found = describe(name);
+        Stream<JsonNode> indices = found.isEmpty()
+                ? Stream.of(send("POST", "_index_template", "_simulate_index", name.replace('*', '0'))
+                        .body()
+                        .path("template"))
+                : found.valueStream();
+        return indices.map(index ->
+                        index.path("mappings") instanceof ObjectNode mapping ? mapping : Json.MAPPER.createObjectNode())
+                .toList();
+    }
+
+    /** Finds the documents that one row has in a destination where its values decide their addresses. */
+    public List<DocumentAddress> findRow(Destination destination, String row) {
+        Object query = OriginQueries.all(
+                OriginQueries.ofTables(List.of(destination.table())),
+                OriginQueries.originIn(OriginField.ROW, List.of(row)));
+        refresh(destination.indices());
+        return search(destination.indices(), Map.of("query", query, "_source", false))
+                .at("/hits/hits")
+                .valueStream()
+                .map(hit -> new DocumentAddress(
+                        hit.path("_index").asText(),
+                        hit.path("_id").asText(),
+                        hit.path("_routing").textValue()))
+                .toList();
+    }
+
+    /** Counts a table's documents in a destination, or only those that were written at or after a seq. */
+    public long countSince(Destination destination, long seq) {
+        refresh(destination.indices());
+        Object recent = destination.upserts()
+                ? OriginField.marked(destination.table(), OriginField.SEQ, seq, Long.MAX_VALUE)
+                : OriginQueries.range(OriginQueries.SEQ, "gte", seq);
+        return count(
+                destination.indices(), OriginQueries.all(OriginQueries.ofTables(List.of(destination.table())), recent));
+    }
+
     /** Returns the answer to a request without a body, whatever its status. */
     public SearchReply send(String method, String... path) {
         return retrier.retry(() -> client.send(method, path(path), Map.of(), null));
+    }
+
+    /** The indices among these that wait for a rebuild or a pass, each with the number of documents that are left. */
+    public Map<String, Long> rebuildBacklogs(List<Destination> destinations) {
+        Map<String, Long> backlogs = new TreeMap<>();
+        destinations.stream()
+                .filter(place -> place.via() == null)
+                .map(Destination::indices)
+                .distinct()
+                .forEach(name ->
+                        retrier.retry(() -> rebuild(name).backlog()).ifPresent(left -> backlogs.put(name, left)));
+        return backlogs;
     }
 
     public RequestedRebuild rebuild(String name) {

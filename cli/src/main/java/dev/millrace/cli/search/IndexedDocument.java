@@ -64,6 +64,11 @@ public record IndexedDocument(DocumentAddress address, long version, byte[] json
         return json.length;
     }
 
+    /** Its {@code _origin}, which is a missing node if no sink wrote it. */
+    public JsonNode origin() {
+        return source().path(OriginField.NAME);
+    }
+
     /** Whether a sink made this version. An edit raises the version, and leaves the origin as it was or drops it. */
     public boolean isUnedited(JsonNode source) {
         JsonNode seq = source.path(OriginField.NAME).path(OriginField.SEQ);

@@ -38,6 +38,11 @@ public final class IngestSimulator {
         return settings(write.address().index()).pipelines(write.destination().pipeline());
     }
 
+    /** The document before any ingest pipeline. */
+    public static Stored asSent(PreviewDocument write) {
+        return new Stored(parse(write.content()), null);
+    }
+
     /** Returns one result for each document, in their order. */
     public List<Stored> stored(List<PreviewDocument> writes) {
         List<Stored> stored = new ArrayList<>();
@@ -46,7 +51,7 @@ public final class IngestSimulator {
             byPipelines
                     .computeIfAbsent(pipelines(write), unused -> new ArrayList<>())
                     .add(stored.size());
-            stored.add(new Stored(parse(write.content()), null));
+            stored.add(asSent(write));
         }
         byPipelines.forEach((pipelines, places) -> {
             for (String pipeline : pipelines) {

@@ -43,7 +43,12 @@ public final class SearchRetrier {
             } catch (SearchException e) {
                 String reason = e.explain("Grant the privileges that docs/sink.md and docs/verifying.md list.");
                 if (!e.isRetriable() || !answered || patience.isZero()) {
-                    throw new CommandException(reason, e);
+                    throw new CommandException(
+                            reason
+                                    + (e.isRetriable()
+                                            ? " Check that it is up and well, and the sink's connection.url."
+                                            : ""),
+                            e);
                 } else if (Waiting.since(began).compareTo(patience) > 0) {
                     throw new CommandException(reason + " Try again when the cluster is well, or raise --wait.", e);
                 } else if (first) {

@@ -3,24 +3,29 @@ package dev.millrace.cli.status;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
+import dev.millrace.cli.deadletters.DeadLetters;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
+import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
-import dev.millrace.cli.pipeline.RunAccess;
+import dev.millrace.cli.pipeline.KafkaConnection;
+import dev.millrace.cli.pipeline.KafkaOptions;
 import dev.millrace.cli.pipeline.Waiting;
-import java.io.IOException;
-import java.nio.file.Path;
+import dev.millrace.cli.topics.SinkTopics;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "status", description = "Shows each connector's state, lag, load, dead letters and last error.")
+@Command(
+        name = "status",
+        description = "Says whether search is right, with lag, progress, and a remedy for each problem.")
 public final class StatusCommand extends Subcommand {
     private static final Duration INTERVAL = Duration.ofSeconds(2);
     private static final String CLEAR_SCREEN = "\033[H\033[2J";
@@ -31,53 +36,69 @@ public final class StatusCommand extends Subcommand {
     @Option(names = "--watch", description = "Show it again every two seconds, until interrupted.")
     private boolean watch;
 
-    @Option(
-            names = "--bootstrap-server",
-            paramLabel = "HOST:PORT",
-            description = "Kafka, for the sinks' lag, dead letters and problems. Your own run needs none.")
-    private String kafka = "";
+    @Option(names = "--strict", description = "Also exit with 1 if something could not be checked.")
+    private boolean isStrict;
 
-    @Option(names = "--command-config", paramLabel = "FILE", description = "Properties for the Kafka client.")
-    private @Nullable Path kafkaSettings;
+    @Mixin
+    private StatusOptions options = new StatusOptions();
 
     @Parameters(arity = "0..1", paramLabel = "NAME", description = "One connector; for a sink, its sources too.")
     private String name = "";
 
     @Override
-    public Integer call() throws IOException {
-        ConnectClient connect = worker.require();
-        List<ConnectorStatus> rows = show(connect);
-        while (watch) {
-            Waiting.pause(INTERVAL);
+    public Integer call() {
+        StatusCollector collector =
+                new StatusCollector(worker.require(), options, new ProgressClock(System::nanoTime), !watch);
+        StatusReport.Health health = show(collector);
+        for (Duration took = Duration.ZERO; watch; ) {
+            // The servers rest for at least as long as a look has kept them busy.
+            Waiting.pause(Collections.max(List.of(INTERVAL, took)));
+            long began = System.nanoTime();
             try {
-                show(connect);
+                show(collector);
             } catch (CommandException outage) {
                 output.note(CommandException.describe(outage));
             }
+            took = Waiting.since(began);
         }
-        return rows.stream().anyMatch(ConnectorStatus::needsAttention) ? ExitStatus.FINDING : ExitStatus.GOOD;
+        return switch (health) {
+            case WRONG, LOADING, REREADING -> ExitStatus.FINDING;
+            case UNKNOWN, EMPTY -> isStrict ? ExitStatus.FINDING : ExitStatus.GOOD;
+            case HEALTHY -> ExitStatus.GOOD;
+        };
     }
 
-    /** The troubled tables of the caller's own run, each with its connector and its remedy. */
-    public static List<String> troubles(ConnectClient connect, RunAccess run) throws IOException {
-        try (KafkaStatus topics = new KafkaStatus(run.kafka(), null, Optional.of(run))) {
-            return new StatusCollector(connect, topics, connect.connectors(), false).troubles();
-        }
-    }
-
-    private List<ConnectorStatus> show(ConnectClient connect) throws IOException {
-        List<ConnectorSpec> connectors = connect.connectors();
-        Optional<RunAccess> run = connect.ownRun();
-        String servers = kafka.isBlank() ? run.map(RunAccess::kafka).orElse("") : kafka.strip();
-        try (KafkaStatus topics = servers.isEmpty() ? null : new KafkaStatus(servers, kafkaSettings, run)) {
-            List<ConnectorStatus> rows = new StatusCollector(connect, topics, connectors, !watch).collect(name.strip());
-            output.result(Map.of("connectors", rows), out -> {
-                if (watch) {
-                    out.print(output.isTerminal() ? CLEAR_SCREEN : System.lineSeparator());
+    /** What the connectors of the caller's own run report themselves, each with its remedy. This asks no database. */
+    public static List<String> troubles(ConnectClient connect) {
+        List<String> troubles = new ArrayList<>();
+        for (ConnectorSpec connector : connect.connectors()) {
+            Consumer<String> add = trouble -> troubles.add(connector + ": " + trouble);
+            if (connector.kind().isSource()) {
+                connect.progress(connector).troubles().forEach(add);
+            } else if (connector.kind() == ConnectorKind.SINK) {
+                try (SinkTopics topics = new SinkTopics(new KafkaOptions(), connect, connector)) {
+                    topics.positions().problems().forEach(add);
+                    String queue = connector.text(DeadLetters.TOPIC);
+                    if (!queue.isEmpty() && topics.readLast(queue, 0, unused -> {}) > 0) {
+                        add.accept(
+                                "It has dead letters. millrace dead-letters lists the rows that are still rejected.");
+                    }
+                } catch (KafkaException | KafkaConnection.UnreachableException e) {
+                    throw new CommandException(CommandException.describe(e), e);
                 }
-                StatusTable.print(rows, out);
-            });
-            return rows;
+            }
         }
+        return troubles;
+    }
+
+    private StatusReport.Health show(StatusCollector collector) {
+        StatusReport report = StatusReport.of(collector.collect(name.strip()));
+        output.layOut(report, text -> {
+            if (watch) {
+                text.out().print(output.showsResults() ? CLEAR_SCREEN : System.lineSeparator());
+            }
+            report.print(text);
+        });
+        return report.health();
     }
 }

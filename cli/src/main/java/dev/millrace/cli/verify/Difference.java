@@ -1,5 +1,6 @@
 package dev.millrace.cli.verify;
 
+import dev.millrace.cli.compare.ComparedRow;
 import dev.millrace.sink.api.model.DocumentAddress;
 import java.util.List;
 
@@ -22,6 +23,22 @@ record Difference(
 
     static Difference rejected(String table, String key, DocumentAddress address, String reason) {
         return new Difference(DifferenceKind.REJECTED, table, key, address, ABSENT, List.of(reason));
+    }
+
+    /** The places at which a row is suspect, for a closer look. */
+    static List<Difference> allOf(String table, ComparedRow row) {
+        if (row.rejection() != null) {
+            return List.of(rejected(table, row.key(), NOWHERE, row.rejection()));
+        }
+        return row.documents().stream()
+                .map(one -> one.expected() == null && one.found() != null
+                        ? ofDocument(
+                                DifferenceKind.STRAY,
+                                table,
+                                one.address(),
+                                one.found().version())
+                        : missing(table, row.key(), one.address()))
+                .toList();
     }
 
     static Difference ofDocument(DifferenceKind kind, String table, DocumentAddress address, long version) {

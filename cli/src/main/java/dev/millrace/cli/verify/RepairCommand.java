@@ -3,6 +3,7 @@ package dev.millrace.cli.verify;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.topics.SinkTopics;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -18,17 +19,20 @@ public final class RepairCommand extends ComparingCommand {
     @Option(names = "--delete-foreign", description = "Also delete the documents that Millrace did not write.")
     private boolean deletesForeign;
 
+    @Option(names = "--dead-letters", description = "Only retry the rows that have dead letters, and scan no table.")
+    private boolean onlyDeadLetters;
+
     @Override
     public Integer call() {
         if (deletesForeign && options.allowsForeign()) {
             throw new CommandException("Give either --allow-foreign or --delete-foreign.");
         }
         Pipeline pipeline = openPipeline();
-        if (pipeline.connect().isEmpty() && !dryRun) {
+        if (pipeline.connect().isEmpty() && (!dryRun || onlyDeadLetters)) {
             throw new CommandException("A repair works through the running connectors. Give --connect URL SINK.");
         }
         try (Verification verification = new Verification(pipeline, options, output);
-                VerifyReport found = verification.run()) {
+                VerifyReport found = verify(pipeline, verification)) {
             Repair repair = new Repair(verification, found, deletesForeign);
             List<String> steps = repair.steps();
             if (dryRun || steps.isEmpty()) {
@@ -42,6 +46,15 @@ public final class RepairCommand extends ComparingCommand {
             try (VerifyReport left = retryOnce(verification, connect, verification.recheck(found))) {
                 return print(found, steps, left);
             }
+        }
+    }
+
+    private VerifyReport verify(Pipeline pipeline, Verification verification) {
+        if (!onlyDeadLetters) {
+            return verification.run();
+        }
+        try (SinkTopics topics = SinkTopics.of(options.kafka(), pipeline)) {
+            return verification.run(topics);
         }
     }
 
@@ -80,7 +93,7 @@ public final class RepairCommand extends ComparingCommand {
         if (!dryRun
                 && left.summary().count(DifferenceKind.MISSING) + left.summary().count(DifferenceKind.STALE) > 0) {
             out.println("Rows that were sent again and still differ may be refused by the index, or share an id."
-                    + " See the sink's dead letters and log.");
+                    + " See millrace dead-letters, and the sink's log.");
         }
     }
 }

@@ -1,11 +1,9 @@
 package dev.millrace.cli.verify;
 
+import dev.millrace.cli.compare.RowComparer;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.preview.RenderedRow;
-import dev.millrace.cli.search.IngestSimulator;
-import dev.millrace.sink.api.PreviewDocument;
 import dev.millrace.sink.api.model.Destination;
-import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,7 +12,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +23,7 @@ final class ScanPlanner {
     private static final int MAX_PAGE = 2000;
     private static final int HIT_OVERHEAD = 300;
 
-    private final IngestSimulator ingest;
+    private final RowComparer comparer;
     private final Map<String, Set<Destination>> destinations = new HashMap<>();
     private final Set<Destination> swept = new HashSet<>();
     private final Set<Destination> spared = new HashSet<>();
@@ -40,8 +37,8 @@ final class ScanPlanner {
      */
     record Plan(PipelineTable table, Set<Destination> destinations, int pageSize, long estimatedRows) {}
 
-    ScanPlanner(IngestSimulator ingest) {
-        this.ingest = ingest;
+    ScanPlanner(RowComparer comparer) {
+        this.comparer = comparer;
     }
 
     List<Plan> plan(List<PipelineTable> tables, boolean allTables) {
@@ -106,14 +103,7 @@ final class ScanPlanner {
         swept.addAll(marked);
         List<RenderedRow> rows = table.render(sample);
         rows.stream().filter(row -> !row.documents().isEmpty()).forEach(row -> learn(table, row));
-        if (!addresses(rows).equals(addresses(table.renderDifferently(sample)))) {
-            return "Its documents' index, id or routing depend on more than the row, such as on a record's offset or"
-                    + " time. Build them from the key and the row's fields.";
-        }
-        return destinationsOf(table.name()).stream()
-                .map(destination -> ingest.settings(destination.indices()).sourceProblem())
-                .filter(Objects::nonNull)
-                .findFirst()
+        return comparer.whyIncomparable(table, sample, destinationsOf(table.name()))
                 .orElse(null);
     }
 
@@ -123,13 +113,6 @@ final class ScanPlanner {
                 && sample.size() > 0
                 && destinationsOf(table.name()).isEmpty()
                 && table.render(sample).stream().allMatch(row -> row.rejection() == null);
-    }
-
-    private static List<DocumentAddress> addresses(List<RenderedRow> rows) {
-        return rows.stream()
-                .flatMap(row -> row.documents().stream())
-                .map(PreviewDocument::address)
-                .toList();
     }
 
     private int pageSize(TableRows.Batch sample) {

@@ -13,15 +13,18 @@ import dev.millrace.source.api.SourceWatch;
 import dev.millrace.source.api.TableRows;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one source's records while verify waits: first in its offsets until it has sent them, and then in the index
- * until the sink has written them. The index is asked because Connect does not tell a sink's lag.
+ * Follows one source's records while a command waits: first in its offsets until it has sent them, and then in the index
+ * until the sink has written them. The index tells that sooner than the sink's commits, and without Kafka.
  */
 final class SourceCatchUp {
 
@@ -35,11 +38,18 @@ final class SourceCatchUp {
     private SourceWatch.@Nullable State latest;
     private double writeSum = Double.MAX_VALUE;
 
+    static List<SourceCatchUp> ofEach(
+            Collection<PipelineTable> tables, Function<PipelineTable, Collection<Destination>> destinationsOf) {
+        return tables.stream().collect(Collectors.groupingBy(PipelineTable::source)).values().stream()
+                .map(own -> new SourceCatchUp(own, destinationsOf))
+                .toList();
+    }
+
     /** The tables all belong to one source. */
-    SourceCatchUp(List<PipelineTable> tables, ScanPlanner planner) {
+    private SourceCatchUp(List<PipelineTable> tables, Function<PipelineTable, Collection<Destination>> destinationsOf) {
         PipelineSource open = tables.get(0).source();
         source = open.spec();
-        tables.forEach(table -> destinations.addAll(planner.destinationsOf(table.name())));
+        tables.forEach(table -> destinations.addAll(destinationsOf.apply(table)));
         List<TableRows> rows = tables.stream().map(PipelineTable::rows).toList();
         watch = new SourceWatch(open.reader(), rows, source::text, source.polls());
     }

@@ -1,19 +1,22 @@
 package dev.millrace.cli.verify;
 
+import dev.millrace.cli.compare.ComparedRow;
+import dev.millrace.cli.compare.RowComparer;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
+import dev.millrace.cli.deadletters.DeadLetter;
+import dev.millrace.cli.deadletters.DeadLetters;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
-import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.TopicSubscription;
-import dev.millrace.cli.preview.PipelineSource;
+import dev.millrace.cli.preview.OpenPipeline;
 import dev.millrace.cli.preview.PipelineTable;
-import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.DocumentScroll;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.IngestSimulator;
-import dev.millrace.sink.api.SinkPreview;
+import dev.millrace.cli.topics.SinkTopics;
+import dev.millrace.core.Throttle;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -24,9 +27,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import me.tongfei.progressbar.ProgressBar;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compares a pipeline's tables with its indices, and writes to neither. {@link ScanPlanner} finds where the tables go,
@@ -39,39 +42,26 @@ public final class Verification implements AutoCloseable {
     private final Pipeline pipeline;
     private final VerifyOptions options;
     private final CommandOutput output;
-    private final SinkPreview sink;
-    private final IndexClient index;
-    private final List<PipelineSource> sources = new ArrayList<>();
+    private final OpenPipeline open;
     private final Map<String, PipelineTable> tables = new HashMap<>();
     private final VerifyContext context;
     private final ScanPlanner planner;
     private Map<String, Long> rowsByTable = Map.of();
+    private boolean hasScanned;
+    private boolean hasTriedKafka;
+    private @Nullable SinkTopics sinkTopics;
 
     public Verification(Pipeline pipeline, VerifyOptions options, CommandOutput output) {
         this.pipeline = pipeline;
         this.options = options;
         this.output = output;
-        sink = new SinkPreview(pipeline.sink().resolved());
-        index = new IndexClient(pipeline.sink(), options.retrier(output));
-        try {
-            context = new VerifyContext(
-                    options,
-                    index,
-                    new IngestSimulator(index),
-                    new DifferenceCodec(),
-                    options.newThrottle(),
-                    options.newThrottle());
-            planner = new ScanPlanner(context.ingest());
-            WorkerSetup worker = options.worker();
-            for (ConnectorSpec source : pipeline.sources()) {
-                if (source.kind() != ConnectorKind.SEARCH_SOURCE) {
-                    sources.add(new PipelineSource(source, pipeline.sink(), worker));
-                }
-            }
-        } catch (RuntimeException e) {
-            close();
-            throw e;
-        }
+        Throttle rowThrottle = options.newThrottle();
+        open = new OpenPipeline(pipeline, options.worker(), options.retrier(output));
+        IngestSimulator ingest = new IngestSimulator(open.index());
+        RowComparer comparer = new RowComparer(open.index(), ingest, options.ignoredFields());
+        context = new VerifyContext(
+                options, open.index(), ingest, comparer, new DifferenceCodec(), rowThrottle, options.newThrottle());
+        planner = new ScanPlanner(comparer);
     }
 
     /** Shows a progress bar while it works. The caller closes the report. */
@@ -102,6 +92,29 @@ public final class Verification implements AutoCloseable {
         throw new CommandException(trouble);
     }
 
+    /** Verifies only the rows that the dead letters name and that are still rejected. The caller closes the report. */
+    VerifyReport run(SinkTopics topics) {
+        List<PipelineTable> chosen = open.choose(options.tables());
+        List<Difference> suspects = new ArrayList<>();
+        Map<String, Long> counts = new HashMap<>();
+        DeadLetters letters = DeadLetters.read(open, chosen, topics);
+        letters.gap().ifPresent(output::note);
+        for (DeadLetter letter : letters.unresolved()) {
+            PipelineTable table = letter.source();
+            ComparedRow row = letter.row();
+            if (table != null && row != null) {
+                tables.put(table.name(), table);
+                counts.merge(table.name(), 1L, Long::sum);
+                suspects.addAll(Difference.allOf(table.name(), row));
+            }
+        }
+        planner.plan(List.copyOf(tables.values()), false);
+        rowsByTable = counts;
+        return recheck(
+                suspects.stream().filter(one -> one.kind().hasRow()).toList(),
+                suspects.stream().filter(one -> !one.kind().hasRow()).toList());
+    }
+
     /** Looks again at a report's differences alone, and waits for the pipeline while some remain. */
     VerifyReport recheck(VerifyReport earlier) {
         try {
@@ -119,23 +132,19 @@ public final class Verification implements AutoCloseable {
     }
 
     IndexClient index() {
-        return index;
+        return open.index();
     }
 
     @Override
     public void close() {
-        sources.forEach(PipelineSource::close);
-        index.close();
+        open.close();
+        if (sinkTopics != null) {
+            sinkTopics.close();
+        }
     }
 
     private boolean scan(ProgressBar progress, Spool<Difference> rows, Spool<Difference> documents) {
-        List<PipelineTable> chosen = options.choose(
-                sources.stream().flatMap(source -> source.tables(sink).stream()).toList());
-        if (chosen.isEmpty()) {
-            throw new CommandException("No table of a Millrace MySQL source reaches " + pipeline.sink()
-                    + ", so there is nothing to compare. Check the sink's topics, and that its source is on the same"
-                    + " cluster or among the files.");
-        }
+        List<PipelineTable> chosen = open.choose(options.tables());
         for (PipelineTable table : chosen) {
             PipelineTable twin = tables.put(table.name(), table);
             if (twin != null && !twin.source().equals(table.source())) {
@@ -150,6 +159,7 @@ public final class Verification implements AutoCloseable {
         try (HashScan scan = new HashScan(context, planner, progress)) {
             plans.forEach(scan::read);
             rowsByTable = scan.rowsByTable();
+            hasScanned = true;
             if (scan.isComplete()) {
                 scan.suspects(rows::add, documents::add);
             }
@@ -163,8 +173,12 @@ public final class Verification implements AutoCloseable {
         try (SuspectRecheck recheck = new SuspectRecheck(inspector, this::watch, context.codec())) {
             String doubt = recheck.run(rows, documents, found::add);
             List<String> idle = pipeline.connect().map(this::idle).orElse(List.of());
-            var summary =
-                    new VerifySummary(summarize(found), doubt, idle, refusals(), notes(inspector.unstableFields()));
+            var summary = new VerifySummary(
+                    summarize(found),
+                    doubt,
+                    idle,
+                    refusals(),
+                    notes(context.comparer().unstableFields()));
             return new VerifyReport(summary, found);
         } catch (RuntimeException e) {
             found.close();
@@ -173,11 +187,17 @@ public final class Verification implements AutoCloseable {
     }
 
     private SuspectRecheck.Watch watch(Set<String> names) {
-        List<SourceCatchUp> catchUps =
-                names.stream().map(this::table).collect(Collectors.groupingBy(PipelineTable::source)).values().stream()
-                        .map(own -> new SourceCatchUp(own, planner))
-                        .toList();
-        return new PipelineWatch(pipeline, context, catchUps, sink.longestBackoff());
+        if (!hasTriedKafka) {
+            hasTriedKafka = true;
+            sinkTopics = SinkTopics.ifReachable(
+                    options.kafka(),
+                    pipeline,
+                    why -> output.note("The sink counts as done once the index is quiet. " + why));
+        }
+        List<PipelineTable> watched = names.stream().map(this::table).toList();
+        List<SourceCatchUp> sources = SourceCatchUp.ofEach(watched, table -> planner.destinationsOf(table.name()));
+        SinkCatchUp sink = sinkTopics == null ? null : new SinkCatchUp(sinkTopics, SinkCatchUp.topicsOf(watched));
+        return new PipelineWatch(open, sources, sink, options.patience(), options.settle());
     }
 
     private Map<String, VerifySummary.Table> summarize(Iterable<Difference> found) {
@@ -211,18 +231,18 @@ public final class Verification implements AutoCloseable {
         List<String> notes = new ArrayList<>();
         unstableFields.forEach((table, fields) ->
                 notes.add("In " + table + ", " + fields + " were not compared, since the row does not decide them."));
-        if (sources.stream().anyMatch(source -> source.spec().polls())) {
+        if (open.sources().stream().anyMatch(source -> source.spec().polls())) {
             notes.add("A polling source finds deletes, and changes that leave the tracking column alone, only in its"
                     + " next pass.");
         }
         ConnectClient connect = pipeline.connect().orElse(null);
         if (connect == null) {
             notes.add("Without --connect, the pipeline's state and lag are unknown.");
-        } else if (options.coversAllTables()) {
+        } else if (options.coversAllTables() && hasScanned) {
             TopicSubscription subscription = TopicSubscription.of(pipeline.sink());
             List<String> others = connect.topics(pipeline.sink().name()).stream()
                     .filter(topic -> subscription.includes(topic) && !topic.startsWith("__millrace-heartbeat."))
-                    .filter(topic -> sources.stream()
+                    .filter(topic -> open.sources().stream()
                             .noneMatch(source -> source.path().topics().contains(topic)))
                     .sorted()
                     .toList();

@@ -1,6 +1,7 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.DurationConverter;
 import dev.millrace.cli.pipeline.Waiting;
 import java.time.Duration;
 import java.util.function.Consumer;

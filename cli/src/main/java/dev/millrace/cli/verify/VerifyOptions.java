@@ -2,16 +2,16 @@ package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
-import dev.millrace.cli.preview.PipelineTable;
+import dev.millrace.cli.console.DurationConverter;
+import dev.millrace.cli.pipeline.KafkaOptions;
+import dev.millrace.cli.preview.WorkerOptions;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.core.Throttle;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A mixin with the options of a verification, which verify, repair and reindex share. */
@@ -49,20 +49,13 @@ public final class VerifyOptions {
             paramLabel = "TIME",
             converter = DurationConverter.class,
             description = "After this much quiet, an idle sink counts as having caught up. Default: 3s.")
-    private Duration settle = Duration.ofSeconds(3);
+    private Duration settle = PipelineWatch.USUAL_SETTLE;
 
-    @Option(
-            names = "--plugin-path",
-            paramLabel = "FOLDER",
-            split = ",",
-            description = "Where other people's transforms and converters are, as in the worker's plugin.path.")
-    private List<Path> pluginPath = new ArrayList<>();
+    @Mixin
+    private WorkerOptions worker = new WorkerOptions();
 
-    @Option(
-            names = "--worker-config",
-            paramLabel = "FILE",
-            description = "The worker's properties, for its default converters and its plugin.path.")
-    private @Nullable Path workerConfig;
+    @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
 
     /** A rebuilt index takes other programs' documents along. */
     public void allowForeign() {
@@ -101,23 +94,14 @@ public final class VerifyOptions {
     }
 
     public WorkerSetup worker() {
-        return new WorkerSetup(workerConfig, pluginPath);
+        return worker.setup();
     }
 
-    List<PipelineTable> choose(List<PipelineTable> all) {
-        for (String name : tables) {
-            if (all.stream().noneMatch(table -> names(name, table))) {
-                throw new CommandException("The pipeline has no table " + name.strip() + ". Its tables include "
-                        + all.stream().limit(10).map(one -> one.rows().name()).toList() + ".");
-            }
-        }
-        return all.stream()
-                .filter(table -> tables.isEmpty() || tables.stream().anyMatch(name -> names(name, table)))
-                .toList();
+    KafkaOptions kafka() {
+        return kafka;
     }
 
-    private static boolean names(String written, PipelineTable table) {
-        return Stream.of(table.rows().shortName(), table.rows().name(), table.name())
-                .anyMatch(written.strip()::equalsIgnoreCase);
+    List<String> tables() {
+        return tables;
     }
 }

@@ -35,7 +35,7 @@ class SearchRetrierTest {
     void doesNotWaitForAClusterThatHasNeverAnswered() {
         assertThatThrownBy(() -> retrier.retry(failing(new SearchException("Refused."))))
                 .isInstanceOf(CommandException.class)
-                .hasMessage("Refused.");
+                .hasMessageStartingWith("Refused. Check that it is up");
     }
 
     @Test

@@ -9,6 +9,8 @@ import dev.millrace.cli.Millrace;
 import dev.millrace.cli.Shop;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Json;
+import dev.millrace.testbed.Proxy;
+import dev.millrace.testbed.Search;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -16,7 +18,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,38 +31,44 @@ class StatusIT {
             shop.sql("ANALYZE TABLE item");
             shop.stack.search().request("PUT", "/" + shop.index(), """
                     {"mappings": {"properties": {"stock": {"type": "byte"}}}}""");
-            shop.source.putAll(Map.of("snapshot.max.rows.per.second", "2", "incremental.snapshot.chunk.size", "2"));
+            shop.source.putAll(Map.of("snapshot.max.rows.per.second", "4", "incremental.snapshot.chunk.size", "2"));
             shop.start();
             Connector source = shop.stack.worker().connector(shop.sourceName());
             Connector sink = shop.stack.worker().connector(shop.sinkName());
 
-            JsonNode loading =
-                    await(shop, status -> status.at(SOURCE + "load/rowsDone").asInt() > 0);
-            assertThat(loading.at(SOURCE + "load/rowsDone").asInt()).isLessThan(1000);
+            JsonNode loading = await(
+                    shop,
+                    status -> status.at(SOURCE + "load/rowsDone").asInt() > 0
+                            && status.at(SINK + "progress/0/secondsLeft").isNumber());
+            assertThat(loading.path("health").asText()).as(loading.toString()).isEqualTo("LOADING");
+            assertThat(shop.run("status").expect(1).out()).contains("% load of watched.item", "incomplete");
+            assertThat(loading.at(SINK + "progress/0/done").asInt()).isBetween(1, 999);
             assertThat(loading.at(SOURCE + "load/rowsExpected").asInt()).isBetween(500, 2000);
-            assertThat(loading.at(SOURCE + "load/tablesPending").asInt()).isOne();
 
             shop.source.keySet().removeIf(setting -> setting.contains("snapshot"));
             source.start(shop.source);
-            await(shop, status -> isZero(status, SOURCE + "load/tablesPending") && isZero(status, SINK + "lag/amount"));
-            assertThat(status(shop).expect(0).out())
-                    .containsPattern("watched-source +RUNNING +1/1 +[\\d,]+ bytes +done");
+            shop.run("wait").expect(0);
+            assertThat(shop.stack.search().count(shop.index(), Search.MATCH_ALL))
+                    .isEqualTo(1000);
+            assertThat(shop.run("status", "--strict").expect(0).out())
+                    .containsPattern("watched-source +RUNNING +1/1 +\\d+ s +[\\d,]+ bytes +done")
+                    .contains("Healthy.");
+            isRedUntilARereadEnds(shop, source);
 
             source.stop();
-            shop.sql("UPDATE item SET title = REPEAT('x', 40); UPDATE item SET stock = 1000 WHERE id = 7");
-            assertThat(status(shop, "--json")
-                            .expect(1)
-                            .json()
-                            .at(SOURCE + "lag/amount")
-                            .asInt())
-                    .isGreaterThan(40_000);
+            shop.sql("UPDATE item SET title = REPEAT('x', 40); UPDATE item SET stock = 1000 WHERE id IN (7, 8)");
+            JsonNode behind =
+                    await(shop, status -> status.at(SOURCE + "lag/seconds").asInt() > 0);
+            assertThat(behind.at(SOURCE + "lag/amount").asInt()).isGreaterThan(40_000);
+            assertThat(behind.at(SINK + "lag/seconds").asInt()).isPositive();
+            assertThat(shop.run("status", "--max-lag=0").expect(1).out())
+                    .contains("STOPPED. Resume it", "behind MySQL");
+            assertThat(shop.run("wait").expect(1).out()).contains("watched-source is STOPPED");
 
             source.resume();
-            JsonNode waiting =
-                    await(shop, status -> !status.at(SINK + "troubledTables").isEmpty());
-            assertThat(waiting.at(SINK + "troubledTables/0").asText()).contains("stock", "Correct the row");
-            assertThat(waiting.at(SINK + "lag/amount").asInt()).isPositive();
-            status(shop).expect(1);
+            await(shop, status -> status.at(SOURCE + "state").asText().equals("RUNNING"));
+            assertThat(shop.run("wait").expect(1).out()).contains("stock", "Correct the row");
+            assertThat(shop.run("status").expect(1).out()).contains("stock", "Correct the row");
 
             Map<String, String> broken = new HashMap<>(shop.sink);
             broken.put("value.converter", "org.apache.kafka.connect.json.JsonConverter");
@@ -75,45 +82,138 @@ class StatusIT {
             shop.sink.putAll(Map.of(
                     "errors.tolerance", "all",
                     "errors.deadletterqueue.topic.name", "watched-rejected",
+                    "errors.deadletterqueue.context.headers.enable", "true",
                     "errors.deadletterqueue.topic.replication.factor", "1"));
             Cli.run("apply", "--connect", shop.url(), shop.save(folder)).expect(0);
-            await(shop, status -> status.at(SINK + "deadLetters").asInt() > 0 && isZero(status, SINK + "lag/amount"));
-            status(shop).expect(1);
+            await(
+                    shop,
+                    status -> status.at(SINK + "deadLetters").asInt() == 2
+                            && status.at(SINK + "lag/amount").asInt(-1) == 0);
+            deadLettersCountUntilTheirRowsArrive(shop);
             sink.requireHealthy();
             watchShowsItAgain(shop);
+        }
+    }
+
+    /** The one changed row is in no sample, and the pass skips all the other documents. */
+    private static void isRedUntilARereadEnds(Shop shop, Connector source) {
+        Map<String, String> slow = new HashMap<>(shop.source);
+        slow.putAll(Map.of("snapshot.max.rows.per.second", "4", "incremental.snapshot.chunk.size", "2"));
+        source.start(slow);
+        shop.run("wait").expect(0);
+        shop.sql("SET binlog_format = STATEMENT; UPDATE item SET stock = 3 WHERE id = 900");
+        await(shop, status -> status.path("health").asText().equals("REREADING"));
+        assertThat(shop.run("status").expect(1).out()).contains("% re-read of watched.item");
+        assertThat(shop.run("wait", "--timeout=1s").expect(1).out()).contains("has not caught up");
+
+        source.start(shop.source);
+        shop.run("wait").expect(0);
+        assertThat(shop.stack.search().count(shop.index(), "{\"term\": {\"stock\": 3}}"))
+                .isOne();
+        shop.run("status", "--strict").expect(0);
+    }
+
+    private static void deadLettersCountUntilTheirRowsArrive(Shop shop) {
+        assertThat(shop.run("dead-letters").expect(1).out())
+                .contains("watched.item {\"id\":7}", "field [stock] of type [byte]", "2 still rejected");
+        assertThat(shop.run("explain", "--table=item", "--key=7").expect(1).out())
+                .contains("field [stock]", "--dead-letters");
+        shop.sql("UPDATE item SET stock = 1 WHERE id = 7");
+        assertThat(shop.run("wait").expect(1).out()).contains("Still rejected: 1 row", "{\"id\":8}");
+        shop.run("status").expect(1);
+
+        shop.stack.search().request("PUT", "/" + shop.index() + "/_mapping", """
+                {"properties": {"stock": {"type": "byte", "ignore_malformed": true}}}""");
+        assertThat(shop.run("repair", "--dead-letters").expect(0).out()).contains("read 1 rows of watched.item again");
+        assertThat(shop.run("dead-letters").expect(0).out()).contains("0 still rejected, 2 since arrived");
+        shop.run("status").expect(0);
+    }
+
+    @Test
+    void isRedWhileSearchIsWrongAndOnlyThen() {
+        try (Shop shop = new Shop("truthful", 300);
+                Proxy search = Proxy.to(shop.stack.search().port());
+                Proxy database = Proxy.to(shop.stack.database().port())) {
+            // The estimate stays at 300 rows, and the filter leaves half of the 30 that remain.
+            shop.sql("ALTER TABLE item STATS_AUTO_RECALC = 0; ANALYZE TABLE item; DELETE FROM item WHERE id > 30");
+            shop.source.put("database.port", Integer.toString(database.port()));
+            shop.sink.putAll(Map.of(
+                    "connection.url",
+                    "http://127.0.0.1:" + search.port(),
+                    "retry.backoff.max.ms",
+                    "500",
+                    "index",
+                    "truthful",
+                    "id",
+                    "${table}:${key}",
+                    "keep.deleted",
+                    "true",
+                    "transforms",
+                    "even",
+                    "transforms.even.type",
+                    "dev.millrace.transforms.FilterRows",
+                    "transforms.even.condition",
+                    "row.id % 2 == 0"));
+            shop.sql(
+                    "CREATE TABLE maker (code CHAR(2) PRIMARY KEY, id INT); INSERT INTO maker VALUES ('aa', 2); CREATE TABLE unused (id INT PRIMARY KEY)");
+            shop.start();
+            shop.run("wait").expect(0);
+            shop.run("status", "--strict").expect(0);
+
+            search.refuse();
+            database.refuse();
+            assertThat(shop.run("status", "--bootstrap-server=nowhere")
+                            .expect(2)
+                            .err())
+                    .contains("Cannot ask Kafka");
+            assertThat(shop.run("status").expect(1).out())
+                    .contains("It cannot use MySQL", "It cannot use the search cluster");
+            search.heal();
+            database.heal();
+
+            shop.stack.search().request("PUT", "/truthful/_settings", "{\"index.blocks.write\": true}");
+            shop.sql("UPDATE item SET stock = 1 WHERE id = 10");
+            await(shop, status -> status.at(SINK + "problems").toString().contains("block"));
+            shop.stack.search().request("PUT", "/truthful/_settings", "{\"index.blocks.write\": false}");
+            await(shop, status -> status.path("health").asText().equals("HEALTHY"));
+
+            shop.sql("SET sql_log_bin = 0; UPDATE item SET stock = 5; INSERT INTO maker VALUES ('zz', 4)");
+            assertThat(shop.run("status").expect(1).out())
+                    .contains("differs in stock", "{\"code\":\"zz\"} is missing from truthful", "millrace repair");
+
+            shop.stack.search().request("POST", "/truthful/_close");
+            assertThat(shop.run("status").expect(1).out()).contains("closed");
+            shop.stack.search().request("DELETE", "/truthful");
+            assertThat(shop.run("status").expect(1).out())
+                    .contains("The index truthful does not exist, although truthful.item");
+            assertThat(shop.run("wait").expect(1).out()).contains("The index truthful does not exist");
+
+            // One write brings the index back, with one of its documents.
+            shop.sql("UPDATE item SET stock = 6 WHERE id = 2");
+            shop.run("wait").expect(0);
+            assertThat(shop.run("status").expect(1).out()).contains("{\"id\":4} is missing from truthful");
         }
     }
 
     private static void watchShowsItAgain(Shop shop) throws InterruptedException {
         StringWriter printed = new StringWriter();
         PrintWriter out = new PrintWriter(printed);
-        Thread watcher = new Thread(() ->
-                Millrace.execute(out, out, "status", "--watch", "--json", "--connect", shop.url(), shop.sinkName()));
+        Thread watcher = new Thread(() -> Millrace.execute(
+                out, out, "status", "--watch", "--json", "--no-sample", "--connect", shop.url(), shop.sinkName()));
         watcher.start();
         PATIENTLY.until("it has come twice", () -> printed.toString().lines().count() >= 2);
         watcher.interrupt();
         watcher.join();
         assertThat(printed.toString().lines().limit(2))
-                .allMatch(line -> Json.parse(line).at(SINK + "notes/0").asText().contains("--bootstrap-server"));
-    }
-
-    private static boolean isZero(JsonNode status, String path) {
-        return status.at(path).asInt(-1) == 0;
+                .allMatch(line -> Json.parse(line).path("health").asText().equals("UNKNOWN"));
     }
 
     private static JsonNode await(Shop shop, Predicate<JsonNode> wanted) {
         JsonNode[] latest = new JsonNode[1];
         PATIENTLY.untilNoProblem(() -> {
-            latest[0] = status(shop, "--json").json();
+            latest[0] = shop.run("status", "--json").json();
             return wanted.test(latest[0]) ? Optional.empty() : Optional.of(latest[0].toString());
         });
         return latest[0];
-    }
-
-    private static Cli status(Shop shop, String... more) {
-        String kafka = "--bootstrap-server=" + shop.stack.broker().address();
-        return Cli.run(
-                Stream.concat(Stream.of("status", "--connect", shop.url(), kafka, shop.sinkName()), Stream.of(more))
-                        .toArray());
     }
 }

@@ -190,6 +190,17 @@ class VerifyIT {
         }
     }
 
+    /** A sink that is slow to fetch leaves the index as quiet as one that passes over unchanged documents. */
+    @Test
+    void waitsForABusySinkWhileTheIndexIsQuiet() {
+        try (Line line = new Line("vquiet", "CREATE TABLE t (id INT PRIMARY KEY, a INT); INSERT INTO t VALUES (7, 7)")
+                .sink("consumer.override.fetch.min.bytes=50000000", "consumer.override.fetch.max.wait.ms=3000")
+                .start(1)) {
+            line.sql("UPDATE t SET a = -1 WHERE id = 7");
+            line.run("verify", "--settle", "0").expect(0);
+        }
+    }
+
     @Test
     void outlastsConnectionsThatBreak() {
         Search search = SharedStack.get().search();

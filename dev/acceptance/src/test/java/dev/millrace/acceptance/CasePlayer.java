@@ -22,6 +22,9 @@ final class CasePlayer {
     private final Map<String, JsonNode> documents = new HashMap<>();
     private Map<String, Long> marked = Map.of();
 
+    /** The output of the last command. */
+    private String printed = "";
+
     CasePlayer(Pipeline pipeline) {
         this.pipeline = pipeline;
         this.stack = pipeline.stack();
@@ -74,6 +77,7 @@ final class CasePlayer {
             case "at-most" -> atMost(words(argument, 2));
             case "http" -> http(argument.split("\\s+", 3));
             case "millrace" -> millrace(words(argument, 2));
+            case "says" -> assertThat(printed).containsPattern(argument);
             default ->
                 throw new IllegalArgumentException("@" + directive + " is no directive; docs/testing.md lists them");
         }
@@ -157,7 +161,7 @@ final class CasePlayer {
                         stack.worker().url(),
                         pipeline.sink().connector().name()));
         Process process = attempt("start millrace", command.redirectErrorStream(true)::start);
-        String printed = attempt(
+        printed = attempt(
                 "read from millrace", () -> new String(process.getInputStream().readAllBytes(), UTF_8));
         int status = attempt("wait for millrace", process::waitFor);
         assertThat(status)

@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -97,9 +98,14 @@ public final class RequestedRebuild {
 
     /** How many documents the pass has yet to renew. */
     public long remaining() {
-        return rebuild.remaining(unfinished()).values().stream()
-                .mapToLong(Long::longValue)
-                .sum();
+        return remaining(unfinished());
+    }
+
+    /** If any rebuild or change of definition is unfinished, the sink's own too, how many documents it has yet to renew. */
+    public OptionalLong backlog() {
+        IndexGenerations index = IndexGenerations.read(admin, name);
+        long left = index == null ? 0 : remaining(index);
+        return left > 0 || (index != null && index.successor() != null) ? OptionalLong.of(left) : OptionalLong.empty();
     }
 
     /** Copies what the successor lacks. */
@@ -117,6 +123,12 @@ public final class RequestedRebuild {
 
     public void abort() {
         new IndexReconciler(admin).abandon(unfinished());
+    }
+
+    private long remaining(IndexGenerations index) {
+        return rebuild.remaining(index).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
     }
 
     private IndexGenerations unfinished() {

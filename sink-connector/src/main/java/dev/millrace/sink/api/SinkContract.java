@@ -2,6 +2,7 @@ package dev.millrace.sink.api;
 
 import dev.millrace.sink.CommitMetadata;
 import dev.millrace.sink.ElasticsearchSinkConnector;
+import dev.millrace.sink.WorkerAddress;
 import dev.millrace.sink.route.TargetSettings;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +15,18 @@ public final class SinkContract {
     public static final Class<? extends SinkConnector> CONNECTOR = ElasticsearchSinkConnector.class;
     public static final String REBUILD_INDEX = TargetSettings.REBUILD_INDEX;
     public static final String REBUILD_INTO = TargetSettings.REBUILD_INTO;
+
+    /** The setting in which the sink's tasks show the address of their worker's Kafka cluster. */
+    public static final String KAFKA_ADDRESS = WorkerAddress.SETTING;
+
+    /**
+     * What a task has said of one partition with its last commit.
+     *
+     * @param finished every record below this offset is in the index or passed over, and its sweep has ended
+     * @param answered the index has taken or rejected every record below this offset
+     * @param problem what keeps the index from being right, with the remedy, or ""
+     */
+    public record Commit(long finished, long answered, String problem) {}
 
     private SinkContract() {}
 
@@ -32,8 +45,10 @@ public final class SinkContract {
                 || TargetSettings.define(new ConfigDef()).names().contains(setting);
     }
 
-    /** The problem that a task has reported with this commit, or an empty string. */
-    public static String problemOf(OffsetAndMetadata commit) {
-        return CommitMetadata.of(commit).problem();
+    public static Commit parse(OffsetAndMetadata commit) {
+        CommitMetadata metadata = CommitMetadata.of(commit);
+        // A task that takes over in the middle of a pass reads again what its predecessor has finished.
+        return new Commit(
+                metadata.accounted(), Math.max(metadata.accounted(), metadata.answered()), metadata.problem());
     }
 }

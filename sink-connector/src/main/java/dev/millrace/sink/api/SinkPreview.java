@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -55,19 +56,30 @@ public final class SinkPreview {
         return documents(record, reader.read(record, stamp));
     }
 
+    /** The documents that the record would delete. */
+    public List<PreviewDeletion> deletions(SinkRecord record) {
+        List<PreviewDeletion> deletions = new ArrayList<>();
+        route(record, events(record), write -> {
+            if (write.document() == null) {
+                deletions.add(new PreviewDeletion(write.destination(), write.address(), write.row()));
+            }
+        });
+        return deletions;
+    }
+
     private List<PreviewDocument> documents(SinkRecord record, List<TableEvent> events) {
         List<PreviewDocument> documents = new ArrayList<>(1);
+        route(record, events, write -> add(write, documents));
+        return documents;
+    }
+
+    private void route(SinkRecord record, List<TableEvent> events, Consumer<RowWrite> writes) {
         TopicPartition partition = new TopicPartition(record.originalTopic(), record.originalKafkaPartition());
         for (TableEvent event : events) {
             if (event instanceof ChangeEvent change) {
-                router.route(
-                        change,
-                        record.topic(),
-                        new RecordRef(partition, record.originalKafkaOffset()),
-                        write -> add(write, documents));
+                router.route(change, record.topic(), new RecordRef(partition, record.originalKafkaOffset()), writes);
             }
         }
-        return documents;
     }
 
     private static void add(RowWrite write, List<PreviewDocument> documents) {

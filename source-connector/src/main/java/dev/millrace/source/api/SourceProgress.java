@@ -2,8 +2,10 @@ package dev.millrace.source.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.millrace.source.binlog.change.RereadReason;
 import dev.millrace.source.binlog.merge.BinlogCheckpoint;
 import dev.millrace.source.binlog.merge.BinlogOffsets;
+import dev.millrace.source.binlog.merge.PassProgress;
 import dev.millrace.source.binlog.merge.RereadRequest;
 import dev.millrace.source.binlog.merge.StoredTableState;
 import dev.millrace.source.emit.EmitSettings;
@@ -23,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a source's committed offsets say of its progress. */
 public final class SourceProgress {
+    private static final String SNAPSHOT_MODE = "snapshot.mode";
+
     private final UnaryOperator<String> settings;
     private final Optional<BinlogCheckpoint> checkpoint;
     /** The offsets of a source that polls, by the name of the table or index. */
@@ -72,12 +76,49 @@ public final class SourceProgress {
         return hasPass(stateOf(table)) || hasPass(polledOffset(table));
     }
 
-    /** How many rows a source that polls has read in its unfinished passes. A binlog source does not count them. */
-    public long polledRows() {
-        return polledOffsets()
-                .filter(SourceProgress::hasPass)
-                .mapToLong(offset -> offset.path("pass_rows").asLong())
-                .sum();
+    /** Whether the table has its first load to finish, as it has before the source's first offset too. */
+    public boolean isLoading(TableRows table) {
+        StoredTableState state = stateOf(table);
+        JsonNode offset = polledOffset(table);
+        return (!tableStates().containsKey(table.id()) && offset.isMissingNode())
+                || state.wanted() == RereadReason.FIRST_LOAD
+                || (state.pass() != null && state.pass().isLoad())
+                || offset.path("pass").asText().equals("load");
+    }
+
+    /** Why the binlog source is to begin a pass over the table, if it is. */
+    public Optional<String> whyPassIsWanted(TableRows table) {
+        return Optional.ofNullable(stateOf(table).wanted()).map(RereadReason::explanation);
+    }
+
+    /** How many rows the table's unfinished pass has read. */
+    public long rowsRead(TableRows table) {
+        PassProgress pass = stateOf(table).pass();
+        return pass != null ? pass.rows() : polledRows(polledOffset(table));
+    }
+
+    /** How many rows all unfinished passes have read. */
+    public long rowsRead() {
+        return polledOffsets().mapToLong(SourceProgress::polledRows).sum()
+                + tableStates().values().stream()
+                        .map(StoredTableState::pass)
+                        .filter(Objects::nonNull)
+                        .mapToLong(PassProgress::rows)
+                        .sum();
+    }
+
+    /** Whether a source with these settings is to send the changes that are committed from now on. */
+    public static boolean followsChanges(UnaryOperator<String> settings) {
+        return !settings.apply(SNAPSHOT_MODE).equalsIgnoreCase("initial_only");
+    }
+
+    /** Whether it is to send the rows that a table had before it was captured. */
+    public static boolean loadsRows(UnaryOperator<String> settings) {
+        return !settings.apply(SNAPSHOT_MODE).equalsIgnoreCase("no_data");
+    }
+
+    private static long polledRows(JsonNode offset) {
+        return hasPass(offset) ? offset.path("pass_rows").asLong() : 0;
     }
 
     /** The seq at which the binlog source's pass over this table began, if that pass has sent rows. */

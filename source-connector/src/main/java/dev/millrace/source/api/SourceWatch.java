@@ -5,7 +5,9 @@ import dev.millrace.source.binlog.merge.BinlogCheckpoint;
 import dev.millrace.source.binlog.merge.StoredTableState;
 import dev.millrace.source.binlog.protocol.BinlogPosition;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ public final class SourceWatch {
 
     private final Duration pollingTime;
     private final long began = System.nanoTime();
-    private long seqAtBinlogEnd;
+    private final AwaitedKeys keys = new AwaitedKeys();
 
     /**
      * How far the source has got at one check.
@@ -33,8 +35,7 @@ public final class SourceWatch {
     /** {@code settings} gives the text of each of the source's settings, or "". */
     public SourceWatch(SourceReader source, List<TableRows> tables, UnaryOperator<String> settings, boolean polls) {
         this.tables = tables;
-        binlogEnd =
-                polls || settings.apply("snapshot.mode").equalsIgnoreCase("initial_only") ? null : source.binlogEnd();
+        binlogEnd = polls || !SourceProgress.followsChanges(settings) ? null : source.binlogEnd();
         String interval = polls ? settings.apply("poll.interval.ms") : "0";
         pollingTime = Duration.ofMillis(2 * (interval.isEmpty() ? DEFAULT_POLL_MILLIS : Long.parseLong(interval)));
     }
@@ -59,13 +60,19 @@ public final class SourceWatch {
         boolean behind = binlogEnd != null
                 && (!position.server().equals(binlogEnd.server())
                         || binlogEnd.point().isAfter(position.point()));
-        if (behind || progress.hasUnseenRequest() || states.stream().anyMatch(SourceWatch::needsPassOrSweep)) {
+        // A table that was dropped is in no list of tables, and its documents have yet to go.
+        boolean owesSweep = progress.tableStates().values().stream()
+                .anyMatch(state -> state.fingerprint() == 0 && state.trouble() == null && state.sweepBelow() != 0);
+        if (behind
+                || owesSweep
+                || position.pending().pass()
+                || progress.hasUnseenRequest()
+                || states.stream().anyMatch(SourceWatch::needsPassOrSweep)) {
             return new State(false, stored.seq(), passes);
         }
-        // Under steady writes to joined tables some keys are always queued, but by the next offset they are other ones.
-        seqAtBinlogEnd = seqAtBinlogEnd == 0 ? stored.seq() : seqAtBinlogEnd;
-        boolean hasSent = states.stream().allMatch(StoredTableState::isSettled) || stored.seq() > seqAtBinlogEnd;
-        return new State(hasSent, stored.seq(), passes);
+        Set<Object> queued = new HashSet<>();
+        tables.forEach(table -> progress.stateOf(table).keys().forEach(key -> queued.add(List.of(table.id(), key))));
+        return new State(keys.areRead(queued, stored.seq()), stored.seq(), List.of(passes, keys.remaining()));
     }
 
     private State checkPolls(SourceProgress progress) {

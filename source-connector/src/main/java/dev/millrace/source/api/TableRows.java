@@ -2,13 +2,16 @@ package dev.millrace.source.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.core.ErrorTolerance;
+import dev.millrace.core.Json;
 import dev.millrace.core.Op;
 import dev.millrace.core.Origin;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
 import dev.millrace.source.document.DocumentReader;
+import dev.millrace.source.document.DocumentRoots;
 import dev.millrace.source.document.JoinedDocument;
 import dev.millrace.source.emit.EmitSettings;
 import dev.millrace.source.emit.KeyedChange;
@@ -22,6 +25,7 @@ import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.Chunk;
 import dev.millrace.source.mysql.table.FromClause;
 import dev.millrace.source.mysql.table.KeyLookupResult;
+import dev.millrace.source.mysql.table.KeySampler;
 import dev.millrace.source.mysql.table.KeyedReader;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.Relation;
@@ -31,9 +35,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -125,6 +131,52 @@ public final class TableRows {
         return Math.max(0, session.ask("estimate the size of " + table, () -> session.estimateRows(table)));
     }
 
+    /** The fields that tell its rows apart. A shard's own come first. */
+    public List<Field> keyFields() {
+        return relation.topicSchema().keyType().schema().fields();
+    }
+
+    /** Returns an object of key fields as records have it, or nothing if it is another shard's. Throws DataException if no row could have it. */
+    public Optional<String> parseKey(JsonNode given) {
+        RowKey key = relation.parseKey(given);
+        JsonNode parsed = Json.treeOrMissing(key.json(), key.json().length);
+        boolean isOwn = !(relation instanceof JoinedDocument document)
+                || new DocumentRoots(session, document)
+                        .shardFields().stream()
+                                .allMatch(field -> !given.has(field)
+                                        || given.path(field)
+                                                .asText()
+                                                .equals(parsed.path(field).asText()));
+        return isOwn ? Optional.of(key.toString()) : Optional.empty();
+    }
+
+    /** A few dozen keys from all over the table, or none if they cannot be had without a scan. */
+    public List<String> sampleKeys() {
+        List<RowKey> keys = read(() -> {
+            if (relation instanceof JoinedDocument document) {
+                return new DocumentRoots(session, document).sampleKeys();
+            }
+            return result == null ? new KeySampler(session.connection(), (CapturedTable) relation).keys() : List.of();
+        });
+        return keys.stream().map(RowKey::toString).toList();
+    }
+
+    /** For a key that gives no row, names the condition of a document that keeps out a row which exists. */
+    public Optional<String> whyNoRow(String key) {
+        return relation instanceof JoinedDocument document
+                ? read(() -> new DocumentRoots(session, document).whyNoDocument(new RowKey(key.getBytes(UTF_8))))
+                : Optional.empty();
+    }
+
+    /** Makes the records of a delete, which show where the row's documents would be. */
+    public List<SourceRecord> deletion(String key) {
+        long now = System.currentTimeMillis();
+        KeyedChange delete = new KeyedChange(Op.DELETE, new RowKey(key.getBytes(UTF_8)), null, null);
+        RecordEmitter emitter = emitter(now, true);
+        emitter.changes(NO_OFFSET, relation.topicSchema(), Moment.outsideTheLog(now), List.of(delete), receipt -> {});
+        return emitter.takeAll();
+    }
+
     public Batch first(int maxRows) {
         return new Batch(next(null, maxRows).rows());
     }
@@ -150,7 +202,7 @@ public final class TableRows {
 
     /** Makes a sweep marker, which shows where the rows would go even if the table has none. */
     public SourceRecord marker() {
-        RecordEmitter emitter = emitter(System.currentTimeMillis());
+        RecordEmitter emitter = emitter(System.currentTimeMillis(), false);
         emitter.markers(NO_OFFSET, relation.topicSchema(), new Sweep(1, 1), SweepCause.UNKNOWN, receipt -> {});
         return emitter.takeAll().get(0);
     }
@@ -185,9 +237,10 @@ public final class TableRows {
         }
     }
 
-    private RecordEmitter emitter(long millis) {
+    private RecordEmitter emitter(long millis, boolean tombstones) {
         ErrorTolerance tolerance = ErrorTolerance.of(Map.of(), 0);
-        var settings = new EmitSettings(origin().name(), false, true, 0, Long.MAX_VALUE, Long.MAX_VALUE, tolerance);
+        var settings =
+                new EmitSettings(origin().name(), tombstones, true, 0, Long.MAX_VALUE, Long.MAX_VALUE, tolerance);
         RecordEmitter emitter = new RecordEmitter(SourceTerms.MYSQL, settings);
         emitter.beginRun(millis * 1_000_000);
         return emitter;
@@ -223,7 +276,7 @@ public final class TableRows {
             List<KeyedChange> changes = rows.stream()
                     .map(row -> new KeyedChange(op, Objects.requireNonNull(row.key()), null, row.json()))
                     .toList();
-            RecordEmitter emitter = emitter(moment.millis());
+            RecordEmitter emitter = emitter(moment.millis(), false);
             emitter.changes(NO_OFFSET, relation.topicSchema(), moment, changes, receipt -> {});
             return emitter.takeAll();
         }

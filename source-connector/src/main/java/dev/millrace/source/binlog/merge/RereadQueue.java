@@ -97,7 +97,7 @@ final class RereadQueue {
         long below = state.pass().below();
         throttle.count(rows, chunkAskedAt);
         metrics.chunkRead(state.id, rows, chunk.tableRows());
-        state.advancePass(chunk);
+        state.advancePass(chunk, rows);
         if (chunk.last()) {
             state.timer.passEnded(settings.restMillis(), now);
             metrics.passEnded(state.id);

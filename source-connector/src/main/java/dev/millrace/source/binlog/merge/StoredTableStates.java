@@ -134,7 +134,8 @@ public final class StoredTableStates {
                     .put("below", pass.below())
                     .put("layout", pass.fingerprint())
                     .put("cursor", pass.cursor())
-                    .put("load", pass.isLoad());
+                    .put("load", pass.isLoad())
+                    .put("rows", pass.rows());
         }
         if (table.sweepBelow() != 0) {
             json.put("sweep", table.sweepBelow());
@@ -163,7 +164,8 @@ public final class StoredTableStates {
                                 pass.path("below").longValue(),
                                 pass.path("layout").longValue(),
                                 pass.path("cursor").textValue(),
-                                pass.path("load").asBoolean())
+                                pass.path("load").asBoolean(),
+                                pass.path("rows").longValue())
                         : null,
                 json.path("sweep").longValue(),
                 json.path("sweeps").asText(),

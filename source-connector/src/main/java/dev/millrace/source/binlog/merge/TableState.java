@@ -64,7 +64,7 @@ final class TableState extends SweptTable {
         trouble = null;
         if (pass != null) {
             boolean cursorHolds = !rowsChanged || pass.fingerprint() == fingerprint;
-            pass = cursorHolds ? pass.at(fingerprint, pass.cursor()) : null;
+            pass = cursorHolds ? pass.at(fingerprint, pass.cursor(), 0) : null;
         }
         if (rowsChanged) {
             forgetKeys();
@@ -120,13 +120,13 @@ final class TableState extends SweptTable {
         RereadReason reason = Objects.requireNonNull(wanted);
         timer.passBegan(reason, now);
         wanted = null;
-        pass = new PassProgress(nextSeq, fingerprint, null, reason == RereadReason.FIRST_LOAD);
+        pass = new PassProgress(nextSeq, fingerprint, null, reason == RereadReason.FIRST_LOAD, 0);
         whenChanged.accept(this);
         return reason;
     }
 
-    void advancePass(TaskMessage.ChunkExtent chunk) {
-        pass = chunk.last() ? null : pass().at(pass().fingerprint(), chunk.cursor());
+    void advancePass(TaskMessage.ChunkExtent chunk, int rows) {
+        pass = chunk.last() ? null : pass().at(pass().fingerprint(), chunk.cursor(), rows);
         whenChanged.accept(this);
     }
 

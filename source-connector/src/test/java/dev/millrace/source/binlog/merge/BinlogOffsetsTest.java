@@ -31,7 +31,7 @@ class BinlogOffsetsTest {
                     -5,
                     3,
                     RereadReason.STATEMENT,
-                    new PassProgress(100, -5, "[7]", false),
+                    new PassProgress(100, -5, "[7]", false, 0),
                     90,
                     "",
                     List.of(key("{\"id\":\"é\"}")),
@@ -143,7 +143,8 @@ class BinlogOffsetsTest {
                     random.nextLong(),
                     random.nextLong(),
                     random.nextBoolean() ? null : text(random),
-                    random.nextBoolean());
+                    random.nextBoolean(),
+                    random.nextInt(1000));
             tables.put(
                     new TableId(text(random), text(random)),
                     new StoredTableState(

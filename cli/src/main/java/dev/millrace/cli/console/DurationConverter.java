@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify;
+package dev.millrace.cli.console;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -9,7 +9,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads a time such as {@code 90s} or {@code 15m}. A bare number is seconds. */
-final class DurationConverter implements ITypeConverter<Duration> {
+public final class DurationConverter implements ITypeConverter<Duration> {
     private static final Pattern TIME = Pattern.compile("(\\d{1,5}) *(ms|s|m|h|d|)");
 
     @Override

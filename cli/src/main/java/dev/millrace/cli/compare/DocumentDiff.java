@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify;
+package dev.millrace.cli.compare;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

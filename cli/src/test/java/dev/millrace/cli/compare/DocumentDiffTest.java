@@ -1,4 +1,4 @@
-package dev.millrace.cli.verify;
+package dev.millrace.cli.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

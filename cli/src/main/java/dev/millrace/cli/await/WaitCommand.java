@@ -1,0 +1,78 @@
+package dev.millrace.cli.await;
+
+import dev.millrace.cli.console.DurationConverter;
+import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.console.Subcommand;
+import dev.millrace.cli.pipeline.KafkaOptions;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.preview.OpenPipeline;
+import dev.millrace.cli.preview.PipelineOptions;
+import dev.millrace.cli.preview.WorkerOptions;
+import dev.millrace.cli.search.SearchRetrier;
+import dev.millrace.cli.topics.SinkTopics;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "wait", description = "Returns once all that is committed now is searchable.")
+public final class WaitCommand extends Subcommand {
+    @Mixin
+    private PipelineOptions pipeline = new PipelineOptions();
+
+    @Mixin
+    private KafkaOptions kafka = new KafkaOptions();
+
+    @Mixin
+    private WorkerOptions worker = new WorkerOptions();
+
+    @Option(
+            names = "--table",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Only this table or document: table or db.table.")
+    private List<String> tables = new ArrayList<>();
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "Then give up, with the status 1. Default: 3m.")
+    private Duration timeout = Duration.ofMinutes(3);
+
+    @Override
+    public Integer call() {
+        long began = System.nanoTime();
+        Pipeline found = pipeline.findDeployed();
+        try (OpenPipeline open = new OpenPipeline(found, worker.setup(), new SearchRetrier(timeout, output::note));
+                SinkTopics topics = SinkTopics.ifReachable(
+                        kafka,
+                        found,
+                        why -> output.note(
+                                "The sink counts as done once the index is quiet, and rejected rows go unseen. "
+                                        + why))) {
+            if (open.sources().size() < found.sources().size()
+                    || open.sources().stream().anyMatch(source -> source.spec().polls())) {
+                output.note(
+                        "A source that polls tells no position, so changes that it has yet to find may come later.");
+            }
+            List<String> problems = new SearchableWait(open, open.choose(tables), tables.isEmpty(), topics)
+                    .await(timeout.minus(Waiting.since(began)));
+            long millis = Waiting.since(began).toMillis();
+            output.layOut(Map.of("searchable", problems.isEmpty(), "millis", millis, "problems", problems), text -> {
+                String time = String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
+                text.paragraph(
+                        problems.isEmpty()
+                                ? "All that was committed is searchable, after " + time + "."
+                                : "Not all is searchable after " + time + ".");
+                problems.forEach(problem -> text.paragraph("Problem: ", problem));
+            });
+            return problems.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
+        }
+    }
+}
