@@ -25,6 +25,7 @@ class ExplainIT {
                     "documents.offers.sql",
                             "SELECT i.id, i.title, COUNT(l.no) AS sold FROM item i LEFT JOIN line l ON l.item = i.id"
                                     + " WHERE i.title LIKE 'run%' AND i.stock BETWEEN 1 AND 5 GROUP BY i.id"));
+            shop.source.put("shared.topic.tables", ".*line");
             shop.sink.putAll(Map.of(
                     "transforms", "few",
                     "transforms.few.type", "dev.millrace.transforms.FilterRows",

@@ -31,6 +31,7 @@ class StatusIT {
             shop.sql("ANALYZE TABLE item");
             shop.stack.search().request("PUT", "/" + shop.index(), """
                     {"mappings": {"properties": {"stock": {"type": "byte"}}}}""");
+            shop.source.put("shared.topic.tables", ".*");
             shop.source.putAll(Map.of("snapshot.max.rows.per.second", "4", "incremental.snapshot.chunk.size", "2"));
             shop.start();
             Connector source = shop.stack.worker().connector(shop.sourceName());

@@ -3,6 +3,7 @@ package dev.millrace.source.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.Json;
 import dev.millrace.core.Op;
@@ -10,6 +11,7 @@ import dev.millrace.core.Origin;
 import dev.millrace.core.SourceBlock.Moment;
 import dev.millrace.core.Sweep;
 import dev.millrace.core.SweepCause;
+import dev.millrace.core.TopicNaming;
 import dev.millrace.source.document.DocumentReader;
 import dev.millrace.source.document.DocumentRoots;
 import dev.millrace.source.document.JoinedDocument;
@@ -133,12 +135,13 @@ public final class TableRows {
 
     /** The fields that tell its rows apart. A shard's own come first. */
     public List<Field> keyFields() {
-        return relation.topicSchema().keyType().schema().fields();
+        return TopicNaming.keyColumns(relation.topicSchema().keyType().schema());
     }
 
     /** Returns an object of key fields as records have it, or nothing if it is another shard's. Throws DataException if no row could have it. */
     public Optional<String> parseKey(JsonNode given) {
-        RowKey key = relation.parseKey(given);
+        RowKey key = relation.parseKey(
+                given instanceof ObjectNode fields ? fields.deepCopy().without(TopicNaming.KEY_FIELD) : given);
         JsonNode parsed = Json.treeOrMissing(key.json(), key.json().length);
         boolean isOwn = !(relation instanceof JoinedDocument document)
                 || new DocumentRoots(session, document)
