@@ -31,6 +31,10 @@ public final class Certificates {
         return attempt("read the key store", () -> Files.readAllBytes(folder().resolve("node.p12")));
     }
 
+    static byte[] trustStoreBytes() {
+        return attempt("read the trust store", () -> Files.readAllBytes(trustStore()));
+    }
+
     static SSLContext trustingContext() {
         return attempt("read the trust store", () -> {
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

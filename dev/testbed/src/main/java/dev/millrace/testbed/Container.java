@@ -69,7 +69,8 @@ final class Container implements Instance {
         String image = (setup.isOpenSearch() ? "opensearchproject/" : "") + product + ":"
                 + setup.kind().version();
         Container search = new Container(image, port, 9200, setup.environment());
-        search.container.withEnv(Map.of("DISABLE_INSTALL_DEMO_CONFIG", "true", "DISABLE_SECURITY_PLUGIN", "true"));
+        search.container.withEnv(Map.of(
+                "DISABLE_INSTALL_DEMO_CONFIG", "true", "DISABLE_SECURITY_PLUGIN", String.valueOf(!setup.secured())));
         Map<String, Object> network = setup.isOpenSearch()
                 ? Map.of("network.host", "0.0.0.0")
                 : Map.of("network.host", "0.0.0.0", "ingest.geoip.downloader.enabled", false);

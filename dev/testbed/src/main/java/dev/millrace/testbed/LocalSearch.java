@@ -15,13 +15,17 @@ final class LocalSearch {
     static Instance create(SearchSetup setup, int port) {
         String version = setup.kind().version();
         Path javaHome = Machine.javaHome(setup.isOpenSearch() ? 21 : 17);
-        Path distribution = setup.isOpenSearch() ? CondaPackages.opensearch(version) : elasticsearch(version);
+        Path distribution = !setup.isOpenSearch()
+                ? elasticsearch(version)
+                : setup.secured() ? OpenSearchSecurity.distribution() : CondaPackages.opensearch(version);
 
         // A copy, since the server writes to its home and may run as a user who cannot reach the cache.
         Scratch scratch = new Scratch("search");
         Path home = scratch.folder().resolve("home");
         new Command("cp", "-RL", distribution, home).run();
-        new Command("mkdir", "-p", "logs", "plugins", "tmp").in(home).run();
+        new Command("mkdir", "-p", "logs", "plugins", "tmp", "config/" + OpenSearchSecurity.NAME)
+                .in(home)
+                .run();
 
         Map<String, Object> network =
                 Map.of("network.host", Machine.LOOPBACK, "http.port", port, "transport.port", Machine.freePort());

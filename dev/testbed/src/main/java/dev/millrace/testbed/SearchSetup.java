@@ -7,12 +7,6 @@ import java.util.Map;
 
 /** A search node's configuration, the same for a process and for a container. */
 record SearchSetup(Search.Kind kind, Jvm jvm, boolean secured, String role) {
-    SearchSetup {
-        if (secured && kind == Search.Kind.OPENSEARCH) {
-            throw new TestbedException("The testbed's OpenSearch has no security plugin: choose es8 or es7");
-        }
-    }
-
     boolean isOpenSearch() {
         return kind == Search.Kind.OPENSEARCH;
     }
@@ -40,7 +34,10 @@ record SearchSetup(Search.Kind kind, Jvm jvm, boolean secured, String role) {
         if (!isOpenSearch()) {
             settings.put("xpack.security.enabled", secured);
         }
-        if (secured) {
+        if (secured && isOpenSearch()) {
+            settings.putAll(OpenSearchSecurity.settings());
+            files.putAll(OpenSearchSecurity.configFiles(role));
+        } else if (secured) {
             settings.put("xpack.security.http.ssl.enabled", true);
             settings.put("xpack.security.http.ssl.keystore.path", "node.p12");
             settings.put("xpack.security.http.ssl.keystore.password", Certificates.PASSWORD);
