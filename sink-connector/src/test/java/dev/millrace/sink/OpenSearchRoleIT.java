@@ -1,5 +1,6 @@
 package dev.millrace.sink;
 
+import static dev.millrace.core.SweepCause.Kind.SKIPPING_PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -34,14 +35,17 @@ class OpenSearchRoleIT {
     }
 
     @Test
-    void sweepsSeveralPagesAndLeavesNoScrollOpen() {
+    void skipsARowSweepsSeveralPagesAndLeavesNoScrollOpen() {
         Table table = new Table("scrolled");
         try (Driver sink = driver("write.method", "insert")) {
             sink.put(IntStream.range(0, 2500)
                             .mapToObj(id -> table.read("{'id': " + id + "}"))
                             .toArray(SinkRecord[]::new))
                     .settle();
-            sink.put(table.marker(Table.nextSeq(), 1)).expect(table.topic(), "{}");
+            long pass = Table.nextSeq();
+            sink.put(table.readIn(pass, "{'id': 2}"), table.marker(SKIPPING_PASS, pass, 0, 2500, 2501))
+                    .expect(table.topic(), "{'2': {'id': 2}}");
+            assertThat(sink.metric("Unchanged")).isOne();
 
             JsonNode stats =
                     sink.http("GET", "/" + table.topic() + "/_stats/search", "").at("/_all/total/search");

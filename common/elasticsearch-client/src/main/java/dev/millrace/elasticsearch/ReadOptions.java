@@ -53,7 +53,7 @@ final class ReadOptions {
             if (path.endsWith("/_mget") && !given.containsKey("_source_includes")) {
                 parameters.put("_source_exclude_vectors", "false");
                 added.add(Option.VECTORS);
-            } else if (isSearch && body instanceof Map<?, ?> search && asksForWholeFields(search.get(SOURCE))) {
+            } else if (isSearch && body instanceof Map<?, ?> search && asksForWholeFields(search)) {
                 added.add(Option.VECTORS);
                 return new Request(parameters, withVectors(search), added);
             }
@@ -78,8 +78,10 @@ final class ReadOptions {
         return refused == null || System.nanoTime() - refused > REFUSAL_HOLDS_NANOS;
     }
 
-    private static boolean asksForWholeFields(@Nullable Object source) {
-        return source == null || source instanceof Map || source.equals(true);
+    private static boolean asksForWholeFields(Map<?, ?> search) {
+        Object source = search.get(SOURCE);
+        // A search that names its stored fields gets no source unless it asks for one.
+        return source == null ? !search.containsKey("stored_fields") : source instanceof Map || source.equals(true);
     }
 
     /** The option goes in the body, because as a parameter it would replace the body's includes and excludes. */

@@ -80,6 +80,18 @@ class AmazonTest {
     }
 
     @Test
+    void asksForVectorsOnlyWhereASearchGetsASource() {
+        ReadOptions options = new ReadOptions();
+        Map<String, String> docValuesOnly = Map.of("stored_fields", "_none_");
+
+        assertThat(options.addTo("/a/_search", Map.of(), docValuesOnly, true))
+                .extracting(ReadOptions.Request::body, ReadOptions.Request::parameters)
+                .containsExactly(docValuesOnly, Map.of("preference", "_primary"));
+        assertThat(options.addTo("/a/_search", Map.of(), Map.of(), true).body())
+                .isEqualTo(Map.of("_source", Map.of("exclude_vectors", false)));
+    }
+
+    @Test
     void noPathLacksItsIndex() {
         assertThatThrownBy(() -> SearchClient.path("", "_mapping")).hasMessageContaining("lacks a name");
     }

@@ -3,6 +3,7 @@ package dev.millrace.testbed;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.testbed.SearchProxy.Reply;
+import dev.millrace.testbed.SearchProxy.Request;
 import dev.millrace.testbed.SearchProxy.Service;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -34,7 +35,7 @@ public final class HostedServices {
         };
     }
 
-    /** Elastic Serverless lacks some APIs, and shows only a few settings. */
+    /** Elastic Serverless lacks some APIs, shows and takes only a few settings, and refreshes every 5 s at best. */
     public static Service elasticServerless(Search node) {
         return request -> {
             if (PRIVATE_API.matcher(request.target().getPath()).find()) {
@@ -43,6 +44,12 @@ public final class HostedServices {
                 return new Reply(
                         410,
                         Json.write(Map.of("error", Map.of("type", "api_not_available_exception", "reason", reason))));
+            }
+            if (request.method().equals("PUT") && !hasOnlyPublicSettings(request)) {
+                String reason = "Settings are not available when running in serverless mode";
+                return new Reply(
+                        400,
+                        Json.write(Map.of("error", Map.of("type", "illegal_argument_exception", "reason", reason))));
             }
             JsonNode reply = request.sendTo(node);
             for (JsonNode index : reply) {
@@ -53,6 +60,14 @@ public final class HostedServices {
             }
             return Reply.of(reply);
         };
+    }
+
+    private static boolean hasOnlyPublicSettings(Request request) {
+        JsonNode body = Json.parse(request.body().isEmpty() ? "{}" : request.body());
+        JsonNode settings = request.target().getPath().endsWith("/_settings") ? body : body.path("settings");
+        return settings.propertyStream()
+                .allMatch(setting -> PUBLIC_SETTING.matcher(setting.getKey()).matches()
+                        && !setting.getValue().asText().matches("\\d+ms"));
     }
 
     /** Under segment replication a replica may lag without bound. This one has no documents yet. */

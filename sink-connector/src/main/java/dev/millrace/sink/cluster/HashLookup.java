@@ -86,6 +86,17 @@ record HashLookup(SearchClient client) {
 
     private static Object docValues(Object query, int size, List<String> fields) {
         return Map.of(
-                "query", query, "size", size, "sort", "_doc", "_source", false, "stored_fields", "_none_", "docvalue_fields", fields);
+                "query",
+                query,
+                "size",
+                size,
+                "sort",
+                "_doc",
+                "_source",
+                false,
+                "stored_fields",
+                "_none_",
+                "docvalue_fields",
+                fields);
     }
 }

@@ -4,10 +4,12 @@ import static dev.millrace.elasticsearch.SearchClient.path;
 
 import dev.millrace.core.Json;
 import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.sink.mapping.IndexDescription;
 import dev.millrace.sink.rebuild.IndexAdmin;
 import java.time.Duration;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides how often an index that the sink has created is refreshed. While a large table fills it, the server's own
@@ -20,6 +22,9 @@ final class RefreshSchedule {
 
     /** With this interval, changes are searchable within a second, even while another table loads. */
     private static final String USUAL_INTERVAL = "300ms";
+
+    /** An interval that the user has set stays, and so does the default where a service allows none so short. */
+    private static final Map<String, String> UNLESS_SET = Map.of("preserve_existing", "true");
 
     /** Nobody else would choose this value, so it shows that the sink has suspended the refreshes. */
     private static final String IDLE_AFTER_WHILE_LOADING = "1001ms";
@@ -48,7 +53,8 @@ final class RefreshSchedule {
     synchronized void begin() {
         isNew = true;
         loadedRows = 0;
-        setUsualInterval();
+        // The creation must go on whatever the answer, and the server's default is safe.
+        client.send("PUT", path(index, "_settings"), UNLESS_SET, Map.of(INTERVAL, USUAL_INTERVAL));
     }
 
     synchronized void observe(IndexDescription live) {
@@ -80,7 +86,7 @@ final class RefreshSchedule {
     }
 
     private void describe() {
-        client.send("GET", path(index, "_settings"), IndexAdmin.FLAT, null)
+        send("GET", IndexAdmin.FLAT, null)
                 .body()
                 .forEachEntry((name, body) -> observe(new IndexDescription(name, body)));
     }
@@ -93,19 +99,22 @@ final class RefreshSchedule {
     }
 
     private void resume() {
-        if (setUsualInterval()) {
+        if (put(UNLESS_SET, Map.of(INTERVAL, USUAL_INTERVAL))) {
             put(Map.of(), Json.MAPPER.createObjectNode().putNull(IDLE_AFTER));
         }
         isSuspended = false;
     }
 
-    /** An interval that the user has set stays, and so does the default where a service allows none so short. */
-    private boolean setUsualInterval() {
-        return put(Map.of("preserve_existing", "true"), Map.of(INTERVAL, USUAL_INTERVAL));
+    private boolean put(Map<String, String> parameters, Object settings) {
+        return send("PUT", parameters, settings).ok();
     }
 
-    private boolean put(Map<String, String> parameters, Object settings) {
-        return client.send("PUT", path(index, "_settings"), parameters, settings)
-                .ok();
+    /** A service may refuse these settings, which is no fault. If it only throttles, the caller's work is retried. */
+    private SearchReply send(String method, Map<String, String> parameters, @Nullable Object body) {
+        SearchReply reply = client.send(method, path(index, "_settings"), parameters, body);
+        if (reply.status() == 429) {
+            throw reply.failure("schedule the refreshes of " + index);
+        }
+        return reply;
     }
 }
