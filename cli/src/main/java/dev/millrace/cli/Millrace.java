@@ -6,6 +6,7 @@ import dev.millrace.cli.apply.ApplyCommand;
 import dev.millrace.cli.await.WaitCommand;
 import dev.millrace.cli.check.CheckCommand;
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.deadletters.DeadLettersCommand;
@@ -35,6 +36,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         footer = "%nExit status: 0 good, 1 a difference or a finding, 2 an error.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
+        abbreviateSynopsis = true,
         usageHelpWidth = 100,
         subcommands = {
             InitCommand.class,
@@ -60,6 +62,9 @@ public final class Millrace {
             + "  chaos [--help]  Runs writes and faults on a real cluster, and checks the indices.%n"
             + "  bench [--help]  Measures Millrace beside its peers.%n";
 
+    /** Picocli refuses a smaller width. */
+    private static final int NARROWEST_HELP = 55;
+
     private Millrace() {}
 
     public static void main(String... arguments) {
@@ -77,6 +82,10 @@ public final class Millrace {
                 .setParameterExceptionHandler((misuse, given) -> report(misuse, err))
                 .setExecutionExceptionHandler((failure, where, parsed) -> report(failure, err));
         command.getCommandSpec().version("millrace " + MillraceVersion.CURRENT);
+        if (Boolean.getBoolean("millrace.terminal")) {
+            command.setUsageHelpWidth(
+                    Math.max(NARROWEST_HELP, Math.min(command.getUsageHelpWidth(), CommandOutput.columns())));
+        }
         if (Boolean.getBoolean("millrace.checkout")) {
             command.getCommandSpec().usageMessage().footerHeading(CHECKOUT_HELP);
         }
@@ -96,13 +105,13 @@ public final class Millrace {
 
     private static int report(ParameterException misuse, PrintWriter err) {
         String name = misuse.getCommandLine().getCommandSpec().qualifiedName();
-        err.println("millrace: " + misuse.getMessage() + ". See " + name + " --help.");
+        CommandOutput.note(err, "millrace: " + misuse.getMessage() + ". See " + name + " --help.");
         UnmatchedArgumentException.printSuggestions(misuse, err);
         return ExitStatus.ERROR;
     }
 
     private static int report(Throwable failure, PrintWriter err) {
-        err.println("millrace: " + CommandException.describe(failure));
+        CommandOutput.note(err, "millrace: " + CommandException.describe(failure));
         if (System.getenv("MILLRACE_DEBUG") != null) {
             failure.printStackTrace(err);
         }

@@ -41,10 +41,10 @@ public final class CheckCommand extends Subcommand {
         List<Finding> findings = new PipelineChecker(connectors, plugins.setup(), connect).run();
         List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
         boolean isSound = findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.NOTE);
-        output.result(Map.of("checked", names, "findings", findings), out -> {
-            findings.forEach(out::println);
+        output.layOut(Map.of("checked", names, "findings", findings), text -> {
+            findings.forEach(finding -> text.advice(finding.severity() + ": ", finding.withoutSeverity()));
             if (isSound) {
-                out.println("Found nothing wrong with " + String.join(", ", names) + ".");
+                text.paragraph("Found nothing wrong with " + String.join(", ", names) + ".");
             }
         });
         return isSound ? ExitStatus.GOOD : ExitStatus.FINDING;

@@ -44,7 +44,7 @@ final class ClusterTrial implements AutoCloseable {
         String obstacle = "";
         for (String stem : stems) {
             try (TrialIndex index = new TrialIndex(client, stem)) {
-                Optional<SearchReply> refusal = create(index, place, definition, findings);
+                Optional<SearchReply> refusal = create(index, definition, findings);
                 if (refusal.isEmpty()) {
                     tryDocuments(index, place, ingested(place, definition, documents, findings), findings);
                     return findings;
@@ -73,8 +73,7 @@ final class ClusterTrial implements AutoCloseable {
     }
 
     /** The sink does without the overrides of fields that are no columns if the index refuses them, and so does the trial. */
-    private Optional<SearchReply> create(
-            TrialIndex index, Destination place, TrialDefinition definition, List<Finding> findings) {
+    private Optional<SearchReply> create(TrialIndex index, TrialDefinition definition, List<Finding> findings) {
         Optional<SearchReply> refusal = index.create(definition, true);
         if (refusal.filter(ClusterTrial::blamesDefinition).isEmpty()
                 || index.create(definition, false).isPresent()) {
@@ -83,8 +82,7 @@ final class ClusterTrial implements AutoCloseable {
         findings.add(Finding.warning(
                 sink,
                 "mapping.overrides",
-                "The index " + place.indices()
-                        + " would get only the overrides of its columns, since the cluster refuses another: "
+                "Indices would get only the overrides of their own columns, since the cluster refuses one: "
                         + reason(refusal.get())
                         + ". Correct that override, or move it to the target that it is meant for."));
         return Optional.empty();
@@ -117,9 +115,7 @@ final class ClusterTrial implements AutoCloseable {
                         .add(key);
             } else if (result.source() != null) {
                 survivors.add(new TrialDocument(
-                        key,
-                        documents.get(i).getValue().address().routing(),
-                        result.source().toString()));
+                        key, documents.get(i).getValue().address().routing(), result.source()));
             }
         }
         refused.forEach((why, keys) -> findings.add(Finding.error(
@@ -145,7 +141,7 @@ final class ClusterTrial implements AutoCloseable {
                 "",
                 rows(keys, place) + " would be rejected by the index " + place.indices() + " (" + why + ")."
                         + remedy)));
-        index.malformed(documents.size())
+        index.malformed(documents)
                 .forEach((field, places) -> findings.add(Finding.warning(
                         sink,
                         "",

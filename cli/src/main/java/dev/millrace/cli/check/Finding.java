@@ -37,8 +37,12 @@ public record Finding(Severity severity, String connector, String setting, Strin
         return new Finding(Severity.NOTE, connector.name(), setting, message);
     }
 
+    String withoutSeverity() {
+        return connector + ": " + (setting.isEmpty() ? "" : setting + ": ") + message;
+    }
+
     @Override
     public String toString() {
-        return severity + ": " + connector + ": " + (setting.isEmpty() ? "" : setting + ": ") + message;
+        return severity + ": " + withoutSeverity();
     }
 }

@@ -20,6 +20,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A hidden index that exists for one trial. Closing it deletes it, and so does a signal that ends the command. */
@@ -33,6 +34,7 @@ final class TrialIndex implements AutoCloseable {
     private final SearchClient client;
     private final String name;
     private final Thread onSignal = new Thread(this::delete, "millrace-trial-index");
+    private final Map<Integer, String> rejections = new TreeMap<>();
     private volatile boolean mayExist;
 
     TrialIndex(SearchClient client, String stem) {
@@ -69,13 +71,12 @@ final class TrialIndex implements AutoCloseable {
             lines.append("{\"index\":")
                     .append(action)
                     .append("}\n")
-                    .append(document.json())
+                    .append(document.source())
                     .append('\n');
         }
         byte[] body = lines.toString().getBytes(UTF_8);
         JsonNode items = client.bulk(body, body.length, System.nanoTime() + PATIENCE.toNanos(), PATIENCE)
                 .require("index sample documents", "items");
-        Map<Integer, String> rejections = new TreeMap<>();
         for (JsonNode item : items) {
             JsonNode error = item.at("/index/error");
             int status = item.at("/index/status").asInt();
@@ -95,11 +96,11 @@ final class TrialIndex implements AutoCloseable {
     }
 
     /** Returns the places of the documents in which the index has passed over a malformed value, by field and type. */
-    Map<String, List<Integer>> malformed(int documents) {
+    Map<String, List<Integer>> malformed(List<TrialDocument> documents) {
         client.refresh(name);
         Object search = Map.of(
                 "size",
-                documents,
+                documents.size(),
                 "_source",
                 false,
                 "stored_fields",
@@ -123,6 +124,13 @@ final class TrialIndex implements AutoCloseable {
                 byTypedField.put(field + " as " + type, places);
             }
         });
+        JsonNode mapping = ask("GET", null, name, "_mapping").path(name).path("mappings");
+        IntStream.range(0, documents.size())
+                .filter(place -> !rejections.containsKey(place))
+                .forEach(place -> SkippedObjects.in(documents.get(place).source(), mapping)
+                        .forEach(field -> byTypedField
+                                .computeIfAbsent(field, unused -> new ArrayList<>())
+                                .add(place)));
         return byTypedField;
     }
 

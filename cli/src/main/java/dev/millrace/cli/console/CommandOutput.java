@@ -58,8 +58,16 @@ public final class CommandOutput {
 
     /** Prints a line of progress on standard error. */
     public void note(String line) {
-        PrintWriter err = commandLine().getErr();
-        err.println(line);
+        note(commandLine().getErr(), line);
+    }
+
+    /** The same outside a command. Only a terminal gets it broken between words. */
+    public static void note(PrintWriter err, String line) {
+        if (Boolean.getBoolean("millrace.terminal")) {
+            new TextLayout(err, columns()).advice("", line);
+        } else {
+            err.println(line);
+        }
         err.flush();
     }
 
@@ -80,7 +88,7 @@ public final class CommandOutput {
     }
 
     /** Java cannot ask the terminal itself. It is asked each time, since a window may be resized under --watch. */
-    private static int columns() {
+    public static int columns() {
         try {
             Process stty = new ProcessBuilder("stty", "size")
                     .redirectInput(new File("/dev/tty"))

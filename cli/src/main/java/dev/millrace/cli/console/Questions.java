@@ -25,6 +25,11 @@ public final class Questions {
         return answer.isEmpty() ? byDefault : answer;
     }
 
+    /** Only a typed yes counts. */
+    public boolean confirms(String question) {
+        return ask(question + " yes or no", "no").matches("(?i)y(es)?");
+    }
+
     /** The answer is not shown as it is typed. */
     public String askSecret(String question) {
         return console == null ? "" : new String(answered(console.readPassword("%s: ", question)));

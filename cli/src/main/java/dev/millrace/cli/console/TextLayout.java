@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -17,6 +19,7 @@ import java.util.stream.Stream;
 public record TextLayout(PrintWriter out, int width) {
     public static final int UNLIMITED = Integer.MAX_VALUE;
     private static final String GAP = "  ";
+    private static final Pattern STATEMENT = Pattern.compile("(?<=\\b[Rr]un:) (.*?;(?! [A-Z]{2})|.*)");
 
     /** One long cell pads every row, which is unreadable even where lines may be of any length. */
     private static final int WIDEST_TABLE = 200;
@@ -46,6 +49,21 @@ public record TextLayout(PrintWriter out, int width) {
             isFirst = false;
         }
         line(line.toString());
+    }
+
+    /** Prints a paragraph that may give a statement after "run:". That is not broken, so that it can be copied. */
+    public void advice(String label, String text) {
+        Matcher statement = STATEMENT.matcher(text);
+        if (width == UNLIMITED || !statement.find()) {
+            paragraph(label, text);
+            return;
+        }
+        String indent = " ".repeat(label.length());
+        paragraph(label, text.substring(0, statement.start()));
+        line(indent + GAP + statement.group(1));
+        if (statement.end() < text.length()) {
+            advice(indent, text.substring(statement.end()).strip());
+        }
     }
 
     /** Prints rows under their headings. If that is too wide, each row becomes a block with a line for each cell. */

@@ -44,13 +44,16 @@ final class MySqlOptions {
                 isGiven() ? given : questions.ask("MySQL's address", "localhost:3306"), "mysql|mariadb", EXAMPLE);
         Map<String, String> settings = settings(address, questions);
         try (ServerSurvey server = new ServerSurvey(withPrefix(settings))) {
-            requireLogin(server, settings.getOrDefault("database.user", ""));
+            requireLogin(server, settings);
             String name = database(server, ServerAddress.decoded(address.path()), questions);
             return new Database(settings, name, server.tables(name));
         }
     }
 
     private Map<String, String> settings(ServerAddress address, Questions questions) {
+        if (address.user().isEmpty() && !questions.canAsk()) {
+            throw new CommandException("Give the user too, as in --mysql " + EXAMPLE + ".");
+        }
         String user = address.user().isEmpty() ? questions.ask("MySQL user", "millrace") : address.user();
         String password = address.password().isEmpty() ? System.getenv(PASSWORD) : address.password();
         Map<String, String> settings = new LinkedHashMap<>();
@@ -60,9 +63,7 @@ final class MySqlOptions {
         settings.put("database.password", password == null ? questions.askSecret("Password of " + user) : password);
         if (authority != null) {
             settings.put("database.ssl.mode", "verify_ca");
-            settings.put(
-                    "database.ssl.truststore",
-                    authority.toAbsolutePath().normalize().toString());
+            settings.put("database.ssl.truststore", AuthorityFile.setting(authority, "--mysql-ca"));
         }
         return settings;
     }
@@ -73,12 +74,16 @@ final class MySqlOptions {
         return complete;
     }
 
-    private static void requireLogin(ServerSurvey server, String user) {
+    private static void requireLogin(ServerSurvey server, Map<String, String> settings) {
         Map<String, String> problems = server.loginProblems();
         String message = String.join(" ", problems.values());
         if (problems.containsKey("database.user") || problems.containsKey("database.password")) {
-            String account = SurveyedTable.quote(user) + "@`%`";
-            throw new CommandException(message + " This command takes the password from " + PASSWORD + "."
+            String account = SurveyedTable.quote(settings.getOrDefault("database.user", "")) + "@`%`";
+            String cause = settings.getOrDefault("database.password", "").isEmpty()
+                    ? "MySQL refuses " + settings.get("database.user") + " without a password. Put it in " + PASSWORD
+                            + "."
+                    : message;
+            throw new CommandException(cause
                     + " To create the user, run: CREATE USER " + account + " IDENTIFIED BY 'a password';"
                     + " GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + account + ";");
         } else if (!problems.isEmpty()) {

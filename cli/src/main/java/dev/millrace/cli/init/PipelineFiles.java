@@ -15,6 +15,7 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +31,8 @@ final class PipelineFiles {
 
     private final Path folder;
     private final String name;
+    private final String database;
+    private final Map<String, String> documents = new HashMap<>();
     private final Map<String, String> texts = new LinkedHashMap<>();
     private final Properties secrets = new Properties();
 
@@ -38,9 +41,10 @@ final class PipelineFiles {
             Path folder, String name, MySqlOptions.Database database, Map<String, String> search, TableChoice choice) {
         this.folder = folder;
         this.name = name;
+        this.database = database.name();
         Map<String, String> source = begin(MySqlSourceConnector.class, database.settings());
         source.put("topic.prefix", name);
-        capture(database.name(), choice, source);
+        capture(choice, source);
         Map<String, String> sink = begin(SinkContract.CONNECTOR, search);
         sink.put("topics.regex", name + "\\..*");
         sink.put("index", name + ".${table}");
@@ -50,6 +54,16 @@ final class PipelineFiles {
         add(name + "-sink", sink);
     }
 
+    /** The name under which the source knows a chosen table, or the document of which it is the root. */
+    String nameOf(SurveyedTable table) {
+        return documents.getOrDefault(table.name(), database + "." + table.name());
+    }
+
+    boolean existsInPart() {
+        return texts.keySet().stream().map(folder::resolve).anyMatch(Files::exists);
+    }
+
+    /** Returns the files, among which the source's comes before the sink's. */
     List<Path> write(boolean replace) throws IOException {
         if (secrets.isEmpty()) {
             return NewFiles.write(folder, texts, replace);
@@ -71,7 +85,7 @@ final class PipelineFiles {
     }
 
     /** The tables are listed by name, so that one which is created later cannot bring its secrets along unseen. */
-    private void capture(String database, TableChoice choice, Map<String, String> source) {
+    private void capture(TableChoice choice, Map<String, String> source) {
         String prefix = Names.pattern(List.of(database)) + "\\.";
         List<String> tables = choice.tables().stream().map(SurveyedTable::name).toList();
         if (!tables.isEmpty()) {
@@ -87,6 +101,7 @@ final class PipelineFiles {
         choice.documents().forEach((root, sql) -> {
             String legal = root.name().replaceAll("\\W+", "_").replaceAll("^_+|_+$", "");
             String document = Names.unique(legal.isEmpty() ? "document" : legal, taken);
+            documents.put(root.name(), document);
             String file = name + "-" + document + ".sql";
             source.merge("documents", document, (earlier, last) -> earlier + ", " + last);
             source.put("documents." + document + ".database", database);

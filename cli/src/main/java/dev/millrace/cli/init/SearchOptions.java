@@ -91,7 +91,7 @@ final class SearchOptions {
     }
 
     private static void trust(Path file, Map<String, String> settings) {
-        settings.put(TRUSTSTORE, file.toAbsolutePath().normalize().toString());
+        settings.put(TRUSTSTORE, AuthorityFile.setting(file, "--search-ca"));
     }
 
     private static String hint(Set<String> blamed) {

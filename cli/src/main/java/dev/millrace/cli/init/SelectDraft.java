@@ -59,7 +59,7 @@ final class SelectDraft {
             for (Reference reference : toRoot) {
                 String name = toRoot.size() == 1 && !child.equals(root)
                         ? listName(child, reference)
-                        : child.name() + "_by_" + nameOf(reference);
+                        : child.name() + "_by_" + roleOf(reference);
                 items.add(children(child, reference, alias) + " AS " + quote(Names.unique(name, fields)));
             }
         }
@@ -168,11 +168,20 @@ final class SelectDraft {
         return Names.unique(letters.substring(0, 1), aliases);
     }
 
-    /** {@code maker_id} gives {@code maker}. */
+    /** {@code maker_id} gives {@code maker}. A column without such an ending has taken its name, as in {@code owner_users}. */
     private static String nameOf(Reference reference) {
-        String column = reference.columns().get(0);
-        String stem = column.replaceFirst("(?<=.)(_(id|ID|code|key|no|fk)|(?<=[a-z])I[dD])$", "");
-        return reference.columns().size() == 1 && !stem.equals(column) ? stem : reference.parent();
+        String role = roleOf(reference);
+        if (!reference.columns().contains(role)) {
+            return role;
+        }
+        boolean isNamesake = reference.parent().regionMatches(true, 0, role, 0, role.length());
+        return isNamesake ? reference.parent() : role + "_" + reference.parent();
+    }
+
+    private static String roleOf(Reference reference) {
+        return reference.columns().size() == 1
+                ? reference.columns().get(0).replaceFirst("(?<=.)(_(id|ID|code|key|no|fk)|(?<=[a-z])I[dD])$", "")
+                : reference.parent();
     }
 
     private static String subquery(String value, SurveyedTable table, String alias, String condition, String indent) {

@@ -9,12 +9,14 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.math.NumberUtils;
 
 /**
  * An address as people write it: {@code scheme://user:password@host:port/path}, of which only the host is needed. A part that is
  * missing is empty.
  */
 record ServerAddress(String scheme, String user, String password, String host, String port, String path) {
+    private static final int HIGHEST_PORT = 65_535;
     private static final Pattern FORM = Pattern.compile("(?si)(?:(?:jdbc:)?(?<scheme>mysql|mariadb|https?)://)?+"
             + "(?:(?<user>[^:/]*)(?::(?<password>.*))?@)?"
             + "(?<host>\\[[\\w:.%]+]|[\\p{L}\\p{N}._-]+)(?::(?<port>\\d{1,5}))?(?:/(?<path>[^?#]*?)/?)?");
@@ -25,6 +27,9 @@ record ServerAddress(String scheme, String user, String password, String host, S
         UnaryOperator<String> part = name -> Objects.requireNonNullElse(parts.group(name), "");
         if (!parts.matches() || !part.apply("scheme").matches("(?i)|" + schemes)) {
             throw new CommandException("That is no address of the form " + example + ", without options.");
+        }
+        if (NumberUtils.toInt(part.apply("port")) > HIGHEST_PORT) {
+            throw new CommandException("Give a port of at most " + HIGHEST_PORT + ".");
         }
         return new ServerAddress(
                 part.apply("scheme").toLowerCase(Locale.ROOT),

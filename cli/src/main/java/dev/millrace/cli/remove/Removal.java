@@ -44,6 +44,13 @@ record Removal(
             }
         }
         going.add(sink);
+        // Nothing lists them once the connectors are gone.
+        if (kafka == null) {
+            kept.add("The topics stay, unless you add --topics now.");
+        }
+        if (search == null) {
+            kept.add("The indices stay, unless you add --indices now.");
+        }
         List<Pipeline> sharing = neighbours.stream()
                 .filter(other -> other.kind() == ConnectorKind.SINK)
                 .map(other -> new Pipeline(other, pipeline.sources(), pipeline.connect()))

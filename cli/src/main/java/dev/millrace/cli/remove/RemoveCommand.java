@@ -59,7 +59,7 @@ public final class RemoveCommand extends Subcommand {
                         withIndices ? new IndexClient(pipeline.sink(), SearchRetrier.noRetries()) : null) {
             Removal removal = new Removal(connect, all, pipeline, topics, indices);
             RemovalPlan plan = removal.plan(plugins.setup());
-            output.result(plan, plan::print);
+            output.layOut(plan, plan::print);
             if (dryRun) {
                 return ExitStatus.GOOD;
             }
@@ -73,8 +73,7 @@ public final class RemoveCommand extends Subcommand {
 
     private void confirm() {
         Questions questions = new Questions(output);
-        if (!confirmed
-                && !questions.ask("Delete these for good? yes or no", "no").matches("(?i)y(es)?")) {
+        if (!confirmed && !questions.confirms("Delete these for good?")) {
             throw new CommandException("Nothing was removed." + (questions.canAsk() ? "" : " To go on, give --yes."));
         }
     }

@@ -32,7 +32,11 @@ final class StateFolder implements AutoCloseable {
             throw new CommandException(path + " is not a folder. Give another --state.");
         }
         // The topics and the log hold rows, and any passwords that the connector files spell out.
+        boolean isNew = !Files.exists(path);
         makePrivate(path);
+        if (isNew) {
+            Files.writeString(path.resolve(".gitignore"), "*\n");
+        }
         makePrivate(topics());
         makePrivate(access());
         lock = FileChannel.open(path.resolve("lock"), CREATE, WRITE);

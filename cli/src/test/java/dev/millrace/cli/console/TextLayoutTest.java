@@ -29,6 +29,20 @@ class TextLayoutTest {
     }
 
     @Test
+    void aStatementStaysWhole() {
+        String advice = "It has no key. Run: ALTER TABLE `a b` ADD c INT; GRANT x; and try it again.";
+
+        assertThat(lines(18, text -> text.advice("- ", advice)))
+                .containsExactly(
+                        "- It has no key.",
+                        "  Run:",
+                        "    ALTER TABLE `a b` ADD c INT; GRANT x;",
+                        "  and try it",
+                        "  again.");
+        assertThat(lines(TextLayout.UNLIMITED, text -> text.advice("", advice))).containsExactly(advice);
+    }
+
+    @Test
     void aValueCannotControlTheTerminalOrTheShell() {
         assertThat(lines(80, text -> text.paragraph("a\033[2J\u009b\nb"))).containsExactly("a?[2J??b");
         assertThat(ShellWords.quote("it's $(x)")).isEqualTo("'it'\\''s $(x)'");

@@ -9,10 +9,12 @@ import dev.millrace.cli.Running;
 import dev.millrace.cli.SharedStack;
 import dev.millrace.cli.Shop;
 import dev.millrace.cli.Unzipped;
+import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Json;
 import dev.millrace.testbed.Search;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -114,6 +116,56 @@ class InitIT {
         assertThat(init(login).expect(2).err()).contains("--force");
         database.run("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO unready");
         Cli.run("check", home).expect(0);
+    }
+
+    @Test
+    void namesTheRealIndicesAndSparesAnotherProgramsDocuments() throws IOException {
+        database.run("""
+                CREATE DATABASE stud; CREATE TABLE stud.`Price List` (id INT PRIMARY KEY);
+                CREATE TABLE stud.Horse (id INT PRIMARY KEY, dam INT, FOREIGN KEY (dam) REFERENCES Horse (id))""");
+        search.request("PUT", "/stud.horse/_doc/1?refresh", "{}");
+        String login = address(Database.USER + ":" + Database.PASSWORD) + "/stud";
+
+        assertThat(init(login).expect(2).err()).contains("stud.horse has another program's documents", "--take-over");
+        assertThat(Cli.run("init", "--mysql", login, "--search", search.url() + "/horses", "--out", home)
+                        .expect(2)
+                        .err())
+                .contains("without an index");
+        assertThat(init(login, "--mysql-ca=none.pem").expect(2).err()).contains("Cannot read none.pem");
+        assertThat(init(database.host() + ":" + database.port()).expect(2).err())
+                .contains("Give the user too");
+        assertThat(init(address(Database.USER)).expect(2).err())
+                .contains("without a password", "MILLRACE_MYSQL_PASSWORD");
+        assertThat(home).isEmptyDirectory();
+
+        assertThat(init(login, "--take-over", "--document=horse", "--table=*")
+                        .expect(0)
+                        .out())
+                .containsPattern("Price List .* stud.price_list\n")
+                .containsPattern("Horse .* stud.horse\n");
+        assertThat(Files.readString(home.resolve("stud-Horse.sql"))).contains("AS `dam_Horse`", "AS `Horse_by_dam`");
+    }
+
+    @Test
+    void reachesAClusterThatAsksForTlsAndALogin() {
+        database.run("CREATE DATABASE guarded; CREATE TABLE guarded.t (id INT PRIMARY KEY)");
+        String mysql = "--mysql=" + address(Database.USER + ":" + Database.PASSWORD) + "/guarded";
+        String authority = "--search-ca=" + Certificates.pem();
+        try (Search secured = Search.startSecured(Search.Kind.ES8)) {
+            String login = secured.url().replace("//", "//" + Search.USER + ":" + Search.PASSWORD + "@");
+
+            assertThat(Cli.run("init", mysql, "--search", login, "--out", home)
+                            .expect(2)
+                            .err())
+                    .contains("not trusted", "--search-ca")
+                    .doesNotContain(Search.PASSWORD);
+            assertThat(Cli.run("init", mysql, "--search", secured.url(), authority, "--out", home)
+                            .expect(2)
+                            .err())
+                    .contains("refused the credentials", "MILLRACE_SEARCH_PASSWORD");
+            Cli.run("init", mysql, "--search", login, authority, "--out", home).expect(0);
+            assertThat(home.resolve("guarded-sink.json")).content().doesNotContain(Search.PASSWORD);
+        }
     }
 
     private Cli init(String mysql, String... options) {

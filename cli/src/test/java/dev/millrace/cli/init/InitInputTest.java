@@ -33,7 +33,15 @@ class InitInputTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "http://a:hunter2@db", "a:hunter2@", "db/shop?password=hunter2", "db:port"})
+    @ValueSource(
+            strings = {
+                "",
+                "http://a:hunter2@db",
+                "a:hunter2@",
+                "db/shop?password=hunter2",
+                "db:port",
+                "a:hunter2@db:99999"
+            })
     void refusesOtherTextWithoutShowingIt(String text) {
         assertThatThrownBy(() -> ServerAddress.parse(text, "mysql", "host:3306"))
                 .isInstanceOf(CommandException.class)

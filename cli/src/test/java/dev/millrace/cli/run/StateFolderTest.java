@@ -12,6 +12,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 class StateFolderTest {
     @Test
+    void onlyAFolderOfItsOwnMakingIsKeptOutOfGit(@TempDir Path project) throws IOException {
+        new StateFolder(project.resolve("state")).close();
+        new StateFolder(project).close();
+
+        assertThat(project.resolve("state/.gitignore")).hasContent("*");
+        assertThat(project.resolve(".gitignore")).doesNotExist();
+    }
+
+    @Test
     void aFolderThatAllUsersShareIsRefusedAndLeftOpen(@TempDir Path shared) throws IOException {
         Files.setAttribute(shared, "unix:mode", Integer.parseInt("1777", 8));
         assertThatThrownBy(() -> new StateFolder(shared)).hasMessageContaining("Give a folder inside it");
