@@ -39,6 +39,7 @@ import org.apache.kafka.connect.source.SourceRecord;
 final class Simulation {
     private static final int STEPS = 500;
     private static final int STEPS_WHILE_HIDDEN = 30;
+    private static final int MISFORTUNES = 24;
     private static final int STEPS_TO_SETTLE = 20_000;
 
     private final Random random;
@@ -57,12 +58,13 @@ final class Simulation {
     private final boolean exactBarrier;
     /** Some schedules crash at almost any step, and others run long enough to finish things. */
     private final int crashOdds;
+    /** Some faults show only when one misfortune strikes again and again. */
+    private final int usualMisfortune;
 
     private Task task;
     private long millis;
     private boolean quiet;
     private boolean mayMissDrops;
-    private boolean wasEditedByHand;
 
     private String wronglySwept;
     private RereadRequest request = RereadRequest.of("", "", "");
@@ -80,6 +82,7 @@ final class Simulation {
         sink = new ModelSink(kafka, index, isTolerant, flaw, random, () -> millis);
         exactBarrier = random.nextBoolean();
         crashOdds = 1 << random.nextInt(5);
+        usualMisfortune = random.nextInt(MISFORTUNES);
     }
 
     /** What is wrong with the index once writes have stopped and the pipeline has caught up. */
@@ -92,23 +95,40 @@ final class Simulation {
         database.grantAll();
         index.isPicky = false;
         boolean settles = settle();
-        if (settles && (isTolerant || wasEditedByHand || sink.reportsProblem())) {
-            // An operator mends what was reported, as the manual says.
-            request = RereadRequest.of(".*", "", "1");
-            kafka.isRequested = true;
-            restartSource();
-            settles = settle() && !sink.reportsProblem();
+        if (settles && (isTolerant || sink.reportsProblem())) {
+            settles = settleAfterRequest();
         }
+        Optional<String> fault = fault(settles);
+        if (fault.isPresent()) {
+            return fault;
+        }
+        return random.nextInt(8) == 0 ? faultAfterEdit() : sweptWhileHidden();
+    }
+
+    private Optional<String> fault(boolean settles) {
         if (wronglySwept != null || !settles) {
             return Optional.of(wronglySwept != null ? wronglySwept : "it never settles");
         }
-        Optional<String> wrong = ModelDatabase.TABLES.stream()
+        return ModelDatabase.TABLES.stream()
                 .filter(table -> database.latest(table).exists() || !mayMissDrops)
                 .filter(table ->
                         !index.rows(table).equals(database.latest(table).rows()))
                 .map(table -> table + " is " + database.latest(table).rows() + ", and its index " + index.rows(table))
                 .findFirst();
-        return wrong.isPresent() ? wrong : sweptWhileHidden();
+    }
+
+    /** An operator asks for a pass over every table, as the manual says of whatever is reported. */
+    private boolean settleAfterRequest() throws Exception {
+        request = RereadRequest.of(".*", "", Long.toString(millis));
+        kafka.isRequested = true;
+        restartSource();
+        return settle() && !sink.reportsProblem();
+    }
+
+    /** A document that was edited by hand keeps its hash, and a requested pass must mend it all the same. */
+    private Optional<String> faultAfterEdit() throws Exception {
+        index.editByHand();
+        return fault(settleAfterRequest());
     }
 
     private boolean settle() throws Exception {
@@ -192,7 +212,7 @@ final class Simulation {
         if (quiet || random.nextInt(crashOdds) != 0) {
             return;
         }
-        int dice = random.nextInt(24);
+        int dice = random.nextInt(3) == 0 ? usualMisfortune : random.nextInt(MISFORTUNES);
         if (dice >= 12) {
             switch (dice) {
                 case 12, 13 -> database.revokeOrGrant();
@@ -202,8 +222,7 @@ final class Simulation {
                 case 19 -> index.forgetDeletes();
                 case 20 -> sink.rebalance();
                 case 21 -> index.refreshAll();
-                case 22 -> index.omitsHashes = false;
-                default -> editRarely();
+                default -> index.omitsHashes = false;
             }
             return;
         }
@@ -221,14 +240,6 @@ final class Simulation {
             sink.restartWithoutCommits();
         }
         restartSource();
-    }
-
-    /** The pass that mends an edit would hide other faults, so few schedules have one. */
-    private void editRarely() {
-        if (random.nextInt(4) == 0) {
-            wasEditedByHand = true;
-            index.editByHand();
-        }
     }
 
     private void restartSource() throws Exception {
