@@ -102,7 +102,8 @@ final class QueuedSweep {
             distrustSkips();
         }
         Long last = lastOffsets.put(partition.partition(), range.end() - 1);
-        if (last != null && range.first() < last) {
+        Long first = knowsAllFirstOffsets || isSpread ? null : firstOffsets.get(partition.partition());
+        if (last != null ? range.first() < last : first != null && range.first() <= first) {
             // Offsets went back, so the topic was deleted and created again, and the earlier rows went with it.
             kind = SweepCause.Kind.INCOMPLETE_PASS;
         }
