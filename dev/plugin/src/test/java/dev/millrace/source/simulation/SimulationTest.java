@@ -13,17 +13,18 @@ class SimulationTest {
 
     @Test
     void theIndexConvergesInEverySchedule() {
-        assertThat(firstDivergence(Flaw.NONE)).isEmpty();
+        assertThat(firstDivergence(Flaw.NONE, SCHEDULES)).isEmpty();
     }
 
     @ParameterizedTest
     @EnumSource(names = "NONE", mode = EnumSource.Mode.EXCLUDE)
     void itDivergesWithoutAnyOneRule(Flaw flaw) {
-        assertThat(firstDivergence(flaw)).get().asString().contains("and its index");
+        // The rarest flaw shows in about one schedule of 2,000, and the search ends at the first.
+        assertThat(firstDivergence(flaw, 10 * SCHEDULES)).get().asString().contains("and its index");
     }
 
-    private static Optional<String> firstDivergence(Flaw flaw) {
-        return LongStream.range(0, SCHEDULES)
+    private static Optional<String> firstDivergence(Flaw flaw, long schedules) {
+        return LongStream.range(0, schedules)
                 .mapToObj(seed -> run(seed, flaw).map(fault -> "seed " + seed + ": " + fault))
                 .filter(Optional::isPresent)
                 .map(Optional::get)
