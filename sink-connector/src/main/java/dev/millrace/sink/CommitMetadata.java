@@ -6,8 +6,10 @@ import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.millrace.core.Json;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param readUpToMillis the sink has read all records that were written before this time; 0 if it is not known
  * @param rejectedRows for the hash of each row that the index has rejected lately, the seq of its record
  * @param problem what keeps the index from being right, with the remedy; empty if nothing does
+ * @param summary stands for the tables that {@code tables} has no room for
  * @param skipping what a successor needs to sweep after a pass in which documents were skipped
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
@@ -36,6 +39,7 @@ public record CommitMetadata(
         Map<Integer, Long> rejectedRows,
         String problem,
         Map<String, Table> tables,
+        TableSummary summary,
         SkippingPasses.Saved skipping) {
 
     private static final String FORMAT = "millrace/2/";
@@ -56,7 +60,15 @@ public record CommitMetadata(
             TableHistory.Hold hold,
             boolean contested,
             long settledDoubt,
-            @Nullable String db) {}
+            @Nullable String db) {
+        boolean hasProblem() {
+            return contested || hold != TableHistory.Hold.NONE;
+        }
+
+        boolean mayHaveOtherSource() {
+            return contested || hold == TableHistory.Hold.HELD_FOR_OTHER_SOURCE;
+        }
+    }
 
     /** Parses a commit's metadata. Without ours, someone else set the offset, and earlier records may be unread. */
     public static CommitMetadata of(OffsetAndMetadata committed) {
@@ -72,9 +84,11 @@ public record CommitMetadata(
                         new Table(run, run, 0, 0, TableHistory.Hold.NONE, false, 0, null));
             });
             long accounted = Math.max(offset, Long.parseLong(first.group(1)));
-            return new CommitMetadata(accounted, accounted, 0, 0, Map.of(), "", tables, SkippingPasses.Saved.NONE);
+            return new CommitMetadata(
+                    accounted, accounted, 0, 0, Map.of(), "", tables, TableSummary.NONE, SkippingPasses.Saved.NONE);
         } else if (!text.startsWith("millrace/")) {
-            return new CommitMetadata(offset, offset, offset, 0, Map.of(), "", Map.of(), SkippingPasses.Saved.NONE);
+            return new CommitMetadata(
+                    offset, offset, offset, 0, Map.of(), "", Map.of(), TableSummary.NONE, SkippingPasses.Saved.NONE);
         }
         try {
             return Json.MAPPER.readValue(text.replaceFirst("^" + FORMAT, ""), CommitMetadata.class);
@@ -85,21 +99,30 @@ public record CommitMetadata(
         }
     }
 
-    /** Returns the stored form. The last tables are left out if they do not fit. */
+    /** Returns the stored form. The last tables are left to the summary if they do not fit. */
     String text() {
         Map<String, Table> fitting = new LinkedHashMap<>();
-        String brief = problem.substring(0, Math.min(problem.length(), MAX_PROBLEM_LENGTH));
-        var cut = new CommitMetadata(
-                accounted, answered, missedUpTo, readUpToMillis, rejectedRows, brief, fitting, skipping);
-        int room = MAX_LENGTH - FORMAT.length() - json(cut).length();
+        List<Table> unnamed = new ArrayList<>();
+        // The room is measured with the longest summary that can come of it.
+        int room = MAX_LENGTH
+                - text(fitting, summary.withProblemsOf(tables.values())).length()
+                - 1;
         for (Map.Entry<String, Table> table : tables.entrySet()) {
-            room -= json(table).length();
+            room -= room < 0 ? 0 : json(table).length();
             if (room < 0) {
-                break;
+                unnamed.add(table.getValue());
+            } else {
+                fitting.put(table.getKey(), table.getValue());
             }
-            fitting.put(table.getKey(), table.getValue());
         }
-        return FORMAT + json(cut);
+        return text(fitting, summary.withProblemsOf(unnamed));
+    }
+
+    private String text(Map<String, Table> named, TableSummary others) {
+        String brief = problem.substring(0, Math.min(problem.length(), MAX_PROBLEM_LENGTH));
+        return FORMAT
+                + json(new CommitMetadata(
+                        accounted, answered, missedUpTo, readUpToMillis, rejectedRows, brief, named, others, skipping));
     }
 
     private static String json(Object value) {

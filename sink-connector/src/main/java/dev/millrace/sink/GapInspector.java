@@ -1,6 +1,7 @@
 package dev.millrace.sink;
 
 import dev.millrace.core.ErrorTolerance;
+import dev.millrace.core.TopicNaming;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -19,6 +20,12 @@ import org.slf4j.LoggerFactory;
  */
 final class GapInspector {
     private static final Logger LOG = LoggerFactory.getLogger(GapInspector.class);
+    private static final String REMEDY = " Have the source re-read the table (reread.tables), and restart this task."
+            + " To go on without those records, set " + SinkSettings.ON_LOST_RECORDS + " to warn.";
+    private static final String SHARED_TOPIC_REMEDY = " The sink cannot tell which tables they were of. Set "
+            + SinkSettings.ON_LOST_RECORDS
+            + " to warn, have the source re-read all tables of this topic (reread.tables),"
+            + " and then remove that setting.";
     /** How long the sink waits at the end of a partition for a pass to begin, or to go on. */
     private static final long WAIT_FOR_PASS_MILLIS = 10_000;
 
@@ -151,11 +158,12 @@ final class GapInspector {
             LOG.warn("{} The index may be wrong until the table is read again.", what);
             return;
         }
-        String message = what + " Have the source re-read the table (reread.tables), and restart this task. To go on"
-                + " without those records, set " + SinkSettings.ON_LOST_RECORDS + " to warn.";
+        boolean isShared = TopicNaming.isShared(progress.partition.topic());
+        String message = what + (isShared ? SHARED_TOPIC_REMEDY : REMEDY);
         Loss first = losses.get(progress);
         if (first == null) {
-            LOG.warn("{} The sink reads on, in case a whole pass follows.", what);
+            LOG.warn(
+                    "{}{}", what, isShared ? SHARED_TOPIC_REMEDY : " The sink reads on, in case a whole pass follows.");
         }
         losses.put(
                 progress,
@@ -164,8 +172,7 @@ final class GapInspector {
     }
 
     private static boolean isMadeUpFor(PartitionProgress progress, Loss loss) {
-        boolean isMadeUp = !progress.tables().isEmpty()
-                && progress.tables().stream().allMatch(table -> table.isWholeFrom(loss.upTo));
+        boolean isMadeUp = progress.tables.areWholeFrom(loss.upTo);
         if (isMadeUp) {
             LOG.info("A pass has made up for the lost records of {}", nameOf(progress));
         }

@@ -7,17 +7,12 @@ import dev.millrace.core.SeqStamp;
 import dev.millrace.sink.event.ChangeEvent;
 import dev.millrace.sink.flow.RejectedRecord;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.sink.SinkRecord;
@@ -30,12 +25,10 @@ final class PartitionProgress {
 
     private static final int MAX_UNREADABLE_ROWS = 10_000;
 
-    private static final Pattern ORIGIN = Pattern.compile("(.*)\\.([^.]*)\\.([^.]*)");
-    private static final Pattern SHARD = Pattern.compile("(.*)\\.([^.]*?)" + Origin.BEFORE_SHARD + "(.+)");
-
     final TopicPartition partition;
     final OffsetGaps gaps;
     final SkippingPasses passes;
+    final TableHistories tables;
 
     /** This is null once the task has read past its predecessor's commit. */
     @Nullable
@@ -44,8 +37,6 @@ final class PartitionProgress {
     /** No commit stands for less than this, although a replay reads earlier records. */
     private long finishedAtStart;
 
-    private final Map<String, TableHistory> tables = new HashMap<>();
-    private final Map<Origin, TableHistory> byOrigin = new HashMap<>();
     private final Map<Integer, RejectedRow> rejectedRows = new LinkedHashMap<>();
     /** Records that cannot be read and that no dead-letter queue takes. They hold back the commit. */
     private final Map<TableKey, RejectedRecord> unreadable = new LinkedHashMap<>();
@@ -79,7 +70,7 @@ final class PartitionProgress {
         isUnread = saved.accounted() == 0;
         // A commit stores no offsets for these. Those that lie after it are read and rejected again.
         saved.rejectedRows().forEach((row, seq) -> rejectedRows.put(row, new RejectedRow(offset - 1, seq)));
-        saved.tables().forEach((name, table) -> tables.put(name, new TableHistory(name, table, offset)));
+        tables = new TableHistories(partition.topic(), saved, offset);
     }
 
     /** Returns whether the offset has gone back, as it does when a topic is created anew. */
@@ -88,7 +79,7 @@ final class PartitionProgress {
         finishedAtStart = Math.min(finishedAtStart, offset);
         if (wentBack) {
             passes.rewind(offset);
-            tables.values().forEach(table -> table.rewind(offset));
+            tables.all().forEach(table -> table.rewind(offset));
             rejectedRows.values().removeIf(row -> row.offset >= offset);
             unreadable.values().removeIf(rejection -> rejection.recordRef().offset() >= offset);
         }
@@ -110,31 +101,7 @@ final class PartitionProgress {
     }
 
     TableHistory table(Origin origin) {
-        return byOrigin.computeIfAbsent(origin, unused -> {
-            TableHistory table = tables.computeIfAbsent(origin.toString(), TableHistory::new);
-            table.shardDb = origin.shard().isEmpty() ? null : origin.db();
-            return table;
-        });
-    }
-
-    /** The tables that earlier commits name. A name does not show where its parts end, so a dot in the last two misleads. */
-    List<Origin> likelyOrigins() {
-        List<Origin> origins = new ArrayList<>();
-        tables.forEach((name, table) -> {
-            String db = table.shardDb;
-            Matcher parts = (db == null ? ORIGIN : SHARD).matcher(name);
-            if (parts.matches()) {
-                origins.add(
-                        db == null
-                                ? new Origin(parts.group(1), parts.group(2), parts.group(3))
-                                : new Origin(parts.group(1), db, parts.group(2), parts.group(3)));
-            }
-        });
-        return origins;
-    }
-
-    Collection<TableHistory> tables() {
-        return tables.values();
+        return tables.of(origin);
     }
 
     /** Notes a rejected row. The row exists, so a sweep must spare its document, although no pass renewed it. */
@@ -212,6 +179,7 @@ final class PartitionProgress {
                 rejectedSeqs(),
                 "",
                 Map.of(),
+                TableSummary.NONE,
                 SkippingPasses.Saved.NONE);
     }
 
@@ -224,11 +192,6 @@ final class PartitionProgress {
         long offset = Math.max(lowest, finishedAtStart);
         SkippingPasses.Saved skipping =
                 passes.saveAt(offset, replay == null ? offset : replay.from(), settings, nowMillis, gaps);
-        Map<String, CommitMetadata.Table> saved = new LinkedHashMap<>();
-        // Tables with a problem come first, since not all may fit.
-        tables.entrySet().stream()
-                .sorted(Comparator.comparing(table -> table.getValue().problem().isEmpty()))
-                .forEach(table -> table.getValue().saveAt(offset).ifPresent(state -> saved.put(table.getKey(), state)));
         long accounted = offset >= consumed ? gaps.accounted() : offset;
         long answered = Math.min(gaps.accounted(), firstUnanswered);
         CommitMetadata metadata = new CommitMetadata(
@@ -238,7 +201,8 @@ final class PartitionProgress {
                 gaps.readUpToMillis(),
                 rejectedSeqs(),
                 problem,
-                saved,
+                tables.saveAt(offset),
+                tables.summaryAt(offset),
                 skipping);
         return new OffsetAndMetadata(Math.min(offset, consumed), metadata.text());
     }

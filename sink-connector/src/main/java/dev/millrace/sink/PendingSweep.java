@@ -195,6 +195,9 @@ final class PendingSweep {
             history.held(isOtherSource ? TableHistory.Hold.HELD_FOR_OTHER_SOURCE : TableHistory.Hold.HELD);
         } else {
             history.swept(stamp, offset, cause, own.first());
+            if (cause.kind() == SweepCause.Kind.REQUESTED_PASS) {
+                progress.tables.noteMended();
+            }
         }
         return true;
     }

@@ -30,6 +30,9 @@ final class PendingSweeps {
     /** How often the task asks Kafka about other tasks' partitions, and at most asks the worker for a commit. */
     private static final long KAFKA_INTERVAL_MILLIS = 500;
 
+    /** A partition's changes wait behind its started sweeps, so those of thousands of tables start this many at a time. */
+    private static final int MAX_STARTED = 24;
+
     private final AssignedPartitions partitions;
     private final TopicCompaction compaction;
     private final LongSupplier millis;
@@ -92,7 +95,23 @@ final class PendingSweeps {
         Function<TopicPartition, @Nullable CommitMetadata> states = partition -> partitions.contains(partition)
                 ? partitions.of(partition).state(firstUnanswered.applyAsLong(partition))
                 : others.get(partition);
-        return waiting.stream().flatMap(sweep -> sweep.start(states).stream()).toList();
+        List<IndexSweep> started = new ArrayList<>();
+        byPartition.values().forEach(sweeps -> startSome(sweeps, states, started));
+        return started;
+    }
+
+    /** Sweeps that start together share a refresh, so none starts until the last ones have ended. */
+    private static void startSome(
+            List<PendingSweep> sweeps,
+            Function<TopicPartition, @Nullable CommitMetadata> states,
+            List<IndexSweep> started) {
+        if (sweeps.stream().anyMatch(sweep -> sweep.isStarted() && !sweep.isEmptied())) {
+            return;
+        }
+        int room = MAX_STARTED;
+        for (int i = 0; i < sweeps.size() && room > 0; i++) {
+            room -= started.addAll(sweeps.get(i).start(states)) ? 1 : 0;
+        }
     }
 
     /** Whether to ask for a commit, which inspects the gaps before a sweep and shows other tasks our progress. */

@@ -42,7 +42,8 @@ final class ProblemReporter {
         long contested = 0;
         for (PartitionProgress progress : partitions.all()) {
             rejected += progress.unreadable().size();
-            for (TableHistory table : progress.tables()) {
+            held += progress.tables.unnamedProblems();
+            for (TableHistory table : progress.tables.all()) {
                 held += table.isHeld() ? 1 : 0;
                 contested += table.isContested() || table.holdsRowsOfOtherSource() ? 1 : 0;
             }
@@ -140,10 +141,6 @@ final class ProblemReporter {
         } else if (!progress.unreadable().isEmpty()) {
             return progress.unreadable().iterator().next().message() + REJECTION_REMEDY;
         }
-        return progress.tables().stream()
-                .map(TableHistory::problem)
-                .filter(problem -> !problem.isEmpty())
-                .findFirst()
-                .orElse("");
+        return progress.tables.problem();
     }
 }

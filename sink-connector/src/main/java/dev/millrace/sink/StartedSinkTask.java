@@ -149,7 +149,7 @@ final class StartedSinkTask implements AutoCloseable {
     private void examineIndices(Collection<TopicPartition> assigned) {
         Set<List<Object>> seen = new HashSet<>();
         for (TopicPartition partition : assigned) {
-            for (Origin origin : core.partitions.of(partition).likelyOrigins()) {
+            for (Origin origin : core.partitions.of(partition).tables.likelyOrigins()) {
                 try {
                     if (seen.add(List.of(partition.topic(), origin))) {
                         router.routes(partition.topic(), origin)

@@ -16,8 +16,12 @@ record ManyTablesStage(Rig rig, boolean sharesTopic) {
             "CREATE TABLE many.t%1$d LIKE orders; INSERT INTO many.t%1$d SELECT * FROM orders WHERE id <= %2$d;";
 
     void measure() {
-        Dataset shop = rig.shop();
-        int tables = Math.max(1, shop.rows() / 200);
+        try (Dataset template = Dataset.create(rig, new Shape("template", Shape.SHOP.definition()), 100)) {
+            measure(template, Math.max(1, rig.options().rows() / 200));
+        }
+    }
+
+    private void measure(Dataset shop, int tables) {
         shop.unflushed("SET sql_log_bin = 0; CREATE DATABASE many;"
                 + IntStream.range(0, tables)
                         .mapToObj(table -> TABLE.formatted(table, ROWS))
@@ -41,7 +45,7 @@ record ManyTablesStage(Rig rig, boolean sharesTopic) {
                 new TopicSet(rig, topics, 1));
         try {
             route.startSink(Map.of("topics.regex", prefix + "\\..*", "index", INDEX, "id", "${table}:${key}"));
-            String result = rig.observe(worker, prefix, () -> loadAndChange(route, source, index, tables));
+            String result = rig.observe(worker, prefix, () -> loadAndChange(shop, route, source, index, tables));
             String title = "%,d tables in " + (sharesTopic ? "one topic" : "a topic each") + " on 256 MB";
             rig.report().note(Report.format(title, tables), result);
         } finally {
@@ -54,7 +58,7 @@ record ManyTablesStage(Rig rig, boolean sharesTopic) {
     }
 
     /** The changes begin while the tables' sweeps are still under way. */
-    private String loadAndChange(Route route, Map<String, String> source, Index index, int tables) {
+    private String loadAndChange(Dataset shop, Route route, Map<String, String> source, Index index, int tables) {
         long posted = System.nanoTime();
         route.source().start(source);
         route.waiting().until("the index is full", () -> index.writes() >= (long) tables * ROWS);
@@ -63,7 +67,7 @@ record ManyTablesStage(Rig rig, boolean sharesTopic) {
         for (int change = 1000; change < CHANGES + 1000; change++) {
             int table = change * 47 % tables;
             String sql = "UPDATE many.t%d SET qty = %d WHERE id = 1".formatted(table, change);
-            delays.add(route.delay(rig.shop(), sql, index, "t" + table + ":1", "/qty", change));
+            delays.add(route.delay(shop, sql, index, "t" + table + ":1", "/qty", change));
         }
         return Report.format("in the index %.1f s after the POST; then a change until readable: %s", seconds, delays);
     }

@@ -118,11 +118,8 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
             indices.distrust(name);
         }
         translating(() -> {
-            boolean exists = refreshAfter(name, sweep.terms().answeredNanos());
+            boolean exists = refreshFor(sweep);
             if (exists) {
-                if (sweep.destination().via() == null) {
-                    indices.refreshes(name).endLoad();
-                }
                 finder.scan(sweep, page -> pages.accept(served(page)));
             }
             return exists;
@@ -192,13 +189,17 @@ public final class ElasticsearchStore implements DocumentStore, AutoCloseable {
     }
 
     /** One refresh serves the sweeps of all tables that were waiting for it. Returns false if there is no such index. */
-    private boolean refreshAfter(String name, long nanos) {
+    private boolean refreshFor(IndexSweep sweep) {
+        String name = sweep.destination().indices();
         AtomicLong last = refreshedAt.get(name, unused -> new AtomicLong(Long.MIN_VALUE));
         long now = System.nanoTime();
-        if (last.get() > nanos) {
+        if (last.get() > sweep.terms().answeredNanos()) {
             return true;
         }
         boolean exists = client.refresh(name);
+        if (exists && sweep.destination().via() == null) {
+            indices.refreshes(name).endLoad();
+        }
         last.accumulateAndGet(exists ? now : Long.MIN_VALUE, Math::max);
         return exists;
     }
