@@ -91,7 +91,7 @@ class PollingRunTest {
         long seqAtChange = emitter.nextSeq();
         SweepCause cause = causeOfPass(Map.of("server_identity", "new"));
 
-        assertThat(cause.kind()).isEqualTo(SweepCause.Kind.PASS);
+        assertThat(cause.kind()).isEqualTo(SweepCause.Kind.SKIPPING_PASS);
         assertThat(cause.doubtBelow()).isEqualTo(seqAtChange);
     }
 
