@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param isAll whether the user has named no tables
  * @param topics null if Kafka is out of reach
+ * @param notes takes what could not be checked
  */
 record SearchableWait(
         OpenPipeline open,
         List<PipelineTable> tables,
         boolean isAll,
-        @Nullable SinkTopics topics) {
+        @Nullable SinkTopics topics,
+        Consumer<String> notes) {
     /** Returns what is in the way, each with its remedy, or nothing if all is searchable. */
     List<String> await(Duration limit) {
         long began = System.nanoTime();
@@ -57,6 +60,7 @@ record SearchableWait(
         if (topics != null) {
             DeadLetters letters = DeadLetters.read(open, readable, topics, letter -> letter.source() != null);
             problems.addAll(letters.problems());
+            letters.gap().ifPresent(notes);
         }
         return problems;
     }

@@ -3,6 +3,7 @@ package dev.millrace.cli.await;
 import dev.millrace.cli.console.DurationConverter;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
+import dev.millrace.cli.deadletters.DeadLetters;
 import dev.millrace.cli.pipeline.KafkaOptions;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.Waiting;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -61,7 +63,12 @@ public final class WaitCommand extends Subcommand {
                 output.note(
                         "A source that polls tells no position, so changes that it has yet to find may come later.");
             }
-            List<String> problems = new SearchableWait(open, open.choose(tables), tables.isEmpty(), topics)
+            Stream.concat(found.sources().stream(), Stream.of(found.sink()))
+                    .filter(DeadLetters::dropsFailedRecords)
+                    .forEach(connector -> output.note(connector.name()
+                            + " drops the records that fail, so those go unseen. millrace verify finds their rows."));
+            List<String> problems = new SearchableWait(
+                            open, open.choose(tables), tables.isEmpty(), topics, output::note)
                     .await(timeout.minus(Waiting.since(began)));
             long millis = Waiting.since(began).toMillis();
             output.layOut(Map.of("searchable", problems.isEmpty(), "millis", millis, "problems", problems), text -> {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.cli.compare.ComparedRow;
 import dev.millrace.cli.compare.RowComparer;
 import dev.millrace.cli.console.TextLayout;
+import dev.millrace.cli.pipeline.ConnectorKind;
+import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.preview.OpenPipeline;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.topics.SinkTopics;
@@ -21,13 +23,20 @@ import java.util.stream.Collectors;
 /**
  * A sink's dead letters, oldest first, each with what has become of its row.
  *
- * @param unread how many older ones the topic has
+ * @param unread how many older ones the topic has, or had until they expired
  */
 public record DeadLetters(List<DeadLetter> all, long unread) {
     public static final String TOPIC = "errors.deadletterqueue.topic.name";
 
     /** They are held in memory, and each one's row and document are read. */
     private static final int MAX_LETTERS = 20_000;
+
+    /** Whether a record that fails leaves no trace but a count. Connect gives a source no dead-letter topic. */
+    public static boolean dropsFailedRecords(ConnectorSpec connector) {
+        return connector.text("errors.tolerance").equalsIgnoreCase("all")
+                && (connector.kind() != ConnectorKind.SINK
+                        || connector.text(TOPIC).isEmpty());
+    }
 
     /** Finds the letters of these tables, and those that are of no known table. */
     public static DeadLetters read(OpenPipeline open, List<PipelineTable> tables, SinkTopics topics) {
@@ -63,7 +72,7 @@ public record DeadLetters(List<DeadLetter> all, long unread) {
                 .collect(Collectors.groupingBy(letter -> requireNonNull(letter.source())))
                 .forEach((table, letters) -> all.addAll(withRows(comparer, table, letters)));
         all.sort(Comparator.comparingLong(DeadLetter::millis).thenComparingLong(DeadLetter::seq));
-        return new DeadLetters(all, unread);
+        return new DeadLetters(all, unread + topics.expired(topic));
     }
 
     public List<DeadLetter> unresolved() {
@@ -75,7 +84,7 @@ public record DeadLetters(List<DeadLetter> all, long unread) {
         return unread == 0
                 ? Optional.empty()
                 : Optional.of("The oldest " + TextLayout.count(unread, "dead letter")
-                        + " were not read. millrace verify finds their rows too.");
+                        + " have expired or were too many to read. millrace verify finds their rows too.");
     }
 
     /** Describes the letters that still count, with the remedy. */

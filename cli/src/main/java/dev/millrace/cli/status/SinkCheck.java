@@ -152,7 +152,7 @@ record SinkCheck(
     /** Where the rows could not be looked up, every letter counts, unless another problem already turns the status red. */
     private void checkUnjudgedDeadLetters(SinkTopics topics) {
         if (deadLetterTopic().isEmpty()) {
-            if (pipeline.sink().text("errors.tolerance").equalsIgnoreCase("all")) {
+            if (DeadLetters.dropsFailedRecords(pipeline.sink())) {
                 status.unchecked.add("Rows that it has rejected, since it drops them. Set " + DeadLetters.TOPIC
                         + ", or run millrace verify.");
             }

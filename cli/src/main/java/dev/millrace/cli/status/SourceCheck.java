@@ -2,6 +2,7 @@ package dev.millrace.cli.status;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.TextLayout;
+import dev.millrace.cli.deadletters.DeadLetters;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 record SourceCheck(ConnectClient connect, StatusOptions options) {
     /** Returns false if its MySQL server could not be asked. */
     boolean check(ConnectorSpec source, ConnectorStatus status) {
+        if (DeadLetters.dropsFailedRecords(source)) {
+            status.unchecked.add(
+                    "Changes that have failed, since it drops them. Remove errors.tolerance, or run millrace verify.");
+        }
         try {
             SourceProgress offsets = connect.progress(source);
             status.problems.addAll(offsets.troubles());

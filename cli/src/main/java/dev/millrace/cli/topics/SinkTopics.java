@@ -124,6 +124,11 @@ public final class SinkTopics implements AutoCloseable {
         return backlog;
     }
 
+    /** How many records of any topic Kafka has deleted, as it does at the end of their retention. */
+    public long expired(String topic) {
+        return sum(consumer.beginningOffsets(partitions(topic::equals)));
+    }
+
     /** Passes on about the last {@code most} records of any topic, and returns how many older ones it has. */
     public long readLast(String topic, int most, Consumer<ConsumerRecord<byte[], byte[]>> action) {
         List<TopicPartition> partitions = partitions(topic::equals);

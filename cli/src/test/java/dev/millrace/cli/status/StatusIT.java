@@ -1,6 +1,7 @@
 package dev.millrace.cli.status;
 
 import static dev.millrace.cli.Shop.PATIENTLY;
+import static dev.millrace.testbed.TestbedException.attempt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -18,6 +19,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -91,6 +95,7 @@ class StatusIT {
                     status -> status.at(SINK + "deadLetters").asInt() == 2
                             && status.at(SINK + "lag/amount").asInt(-1) == 0);
             deadLettersCountUntilTheirRowsArrive(shop);
+            expiredDeadLettersAreNotCalledHealthy(shop);
             sink.requireHealthy();
             watchShowsItAgain(shop);
         }
@@ -128,6 +133,56 @@ class StatusIT {
         assertThat(shop.run("repair", "--dead-letters").expect(0).out()).contains("read 1 rows of watched.item again");
         assertThat(shop.run("dead-letters").expect(0).out()).contains("0 still rejected, 2 since arrived");
         shop.run("status").expect(0);
+    }
+
+    private static void expiredDeadLettersAreNotCalledHealthy(Shop shop) {
+        try (Admin admin =
+                Admin.create(Map.of("bootstrap.servers", shop.stack.broker().address()))) {
+            Map<TopicPartition, RecordsToDelete> first =
+                    Map.of(new TopicPartition("watched-rejected", 0), RecordsToDelete.beforeOffset(1));
+            attempt("delete a letter", () -> admin.deleteRecords(first).all().get());
+        }
+        assertThat(shop.run("status", "--strict").expect(1).out()).contains("have expired");
+        assertThat(shop.run("wait").expect(0).err()).contains("have expired");
+    }
+
+    @Test
+    void isRedForAHeldSweepAnOutdatedIndexAndATroubledTable() {
+        try (Shop shop = new Shop("doubtful", 300)) {
+            shop.start();
+            shop.run("wait").expect(0);
+            Connector source = shop.stack.worker().connector(shop.sourceName());
+
+            source.stop();
+            shop.sql("DELETE FROM item WHERE id > 10");
+            assertThat(source.resetOffsets()).isEmpty();
+            source.resume();
+            isRedUntilARequestedPass(shop, "is held");
+
+            shop.sink.put("mapping.overrides", "{\"stock\": \"keyword\"}");
+            shop.stack.worker().connector(shop.sinkName()).start(shop.sink);
+            isRedUntilARequestedPass(shop, "reread.tables");
+
+            shop.source.put("errors.tolerance", "all");
+            source.start(shop.source);
+            await(shop, status -> status.path("health").asText().equals("UNKNOWN"));
+            assertThat(shop.run("status", "--strict").expect(1).out()).contains("Changes that have failed");
+
+            shop.sql("CREATE TABLE keyless (a INT); INSERT INTO keyless VALUES (1)");
+            await(shop, status -> status.at(SOURCE + "problems").toString().contains("doubtful.keyless"));
+            shop.run("status").expect(1);
+        }
+    }
+
+    private static void isRedUntilARequestedPass(Shop shop, String problem) {
+        await(shop, status -> status.at(SINK + "problems").toString().contains(problem));
+        shop.run("status").expect(1);
+        shop.run("wait", "--timeout=1s").expect(1);
+
+        shop.source.putAll(Map.of("reread.tables", "doubtful.item", "reread.id", problem));
+        shop.stack.worker().connector(shop.sourceName()).start(shop.source);
+        await(shop, status -> status.path("health").asText().equals("HEALTHY"));
+        shop.run("wait").expect(0);
     }
 
     @Test
