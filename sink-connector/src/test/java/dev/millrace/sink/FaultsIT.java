@@ -38,6 +38,7 @@ class FaultsIT {
                 Driver sink = new Driver(search, URL, url(proxy))) {
             proxy.stall();
             sink.put(table.read("{'id': 1, 'a': 0}")).commit();
+            sink.until("the index is looked up", () -> proxy.hasHeld("revoked"));
             sink.rejoin();
             sink.put(); // Kafka confirms the task as the owner again.
             proxy.heal();

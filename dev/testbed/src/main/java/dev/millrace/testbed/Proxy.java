@@ -27,6 +27,7 @@ public final class Proxy implements AutoCloseable {
     private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
     private final AtomicLong bytesUntilCut = new AtomicLong(NO_CUT);
     private final Map<String, String> rewrites = new ConcurrentHashMap<>();
+    private final Set<String> held = ConcurrentHashMap.newKeySet();
     private volatile int target;
     private volatile Duration delay = Duration.ZERO;
     private volatile CountDownLatch flowing = new CountDownLatch(0);
@@ -63,6 +64,11 @@ public final class Proxy implements AutoCloseable {
         if (flowing.getCount() == 0) {
             flowing = new CountDownLatch(1);
         }
+    }
+
+    /** Whether a stall has held back this Latin-1 text. */
+    public boolean hasHeld(String text) {
+        return held.stream().anyMatch(buffer -> buffer.contains(text));
     }
 
     /** Holds each buffer for this long, in both directions, as a link that is slow and narrow does. */
@@ -153,6 +159,9 @@ public final class Proxy implements AutoCloseable {
             InputStream input = from.getInputStream();
             while (true) {
                 int read = input.read(buffer);
+                if (flowing.getCount() > 0 && read > 0) {
+                    held.add(new String(buffer, 0, read, ISO_8859_1));
+                }
                 flowing.await();
                 TimeUnit.MILLISECONDS.sleep(delay.toMillis());
                 if (read < 0) {
