@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.millrace.elasticsearch.SearchReply;
 import dev.millrace.source.emit.TableAccess;
 import dev.millrace.source.emit.UnavailableException;
+import dev.millrace.source.poll.engine.PolledServer;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +15,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Asks the cluster about the selected indices, without needing any cluster privilege. */
+/** Asks the cluster about the selected indices. */
 final class IndexCatalog {
+    private static final Logger LOG = LoggerFactory.getLogger(IndexCatalog.class);
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
     private static final Map<String, ?> MATCH_NONE = Map.of("match_none", Map.of());
@@ -85,19 +89,24 @@ final class IndexCatalog {
         return reply.status() == FORBIDDEN ? TableAccess.DENIED : TableAccess.UNCLEAR;
     }
 
-    /** The cluster's UUID, or "" for a user without the cluster privilege {@code monitor}, who is asked only once. */
+    /** The cluster's UUID, which needs the cluster privilege {@code monitor}. After a refusal it is not asked for again. */
     String clusterIdentity() {
         if (identityRefused) {
-            return "";
+            return PolledServer.UNIDENTIFIED;
         }
-        SearchReply reply = cluster.send("GET", "/", Map.of("filter_path", "error,cluster_uuid"), null);
+        Map<String, String> parameters = Map.of("local", "true", "filter_path", "error,cluster_uuid");
+        SearchReply reply = cluster.send("GET", "/_cluster/state/version", parameters, null);
         if (!reply.ok()
                 && SourceCluster.translate(reply.failure("name itself"), DocumentSelection.INDICES)
                         instanceof UnavailableException outage) {
             throw outage;
         }
         identityRefused = reply.status() == FORBIDDEN;
-        String uuid = reply.body().path("cluster_uuid").asText();
+        if (identityRefused) {
+            LOG.warn("The cluster does not tell its UUID, so the documents of a deleted index will be kept until"
+                    + " reread.tables names it. Grant the cluster privilege monitor, and restart the task.");
+        }
+        String uuid = reply.body().path("cluster_uuid").asText(PolledServer.UNIDENTIFIED);
         if (uuid.equals("_na_")) {
             throw new UnavailableException("The cluster has not formed yet.");
         }

@@ -31,7 +31,7 @@ public enum TableAccess {
         String message =
                 switch (this) {
                     case NO_SUCH_TABLE ->
-                        table + " is missing since the position was lost or the server changed, so its"
+                        table + " is missing, and this may not be the server that had it, so its"
                                 + " documents are kept. Check the server's address. If it is gone for good,"
                                 + " name it in reread.tables, with a new reread.id, to delete them.";
                     case DENIED ->

@@ -38,6 +38,25 @@ class SecuredSourceIT {
                     .isEmpty();
             library.source.start();
             library.mirror("notes-full");
+
+            keepsTheDocumentsOfAMissingIndex(library, "notes-full");
         }
+    }
+
+    /** The role has no cluster privilege, so a deleted index looks the same as an address that leads elsewhere. */
+    private static void keepsTheDocumentsOfAMissingIndex(Library library, String index) {
+        library.send("DELETE", "/" + index, "");
+        library.source.pollUntil(
+                "it is held",
+                () -> library.metrics()
+                        .getTroubledTables()
+                        .getOrDefault(index, "")
+                        .startsWith("missing"));
+        assertThat(library.source.documents(index).byId()).containsOnlyKeys("1");
+
+        library.source.storeOffsets();
+        library.source.set("reread.tables", index).start();
+        library.source.pollUntil(
+                "it is swept", () -> library.source.documents(index).byId().isEmpty());
     }
 }

@@ -78,7 +78,7 @@ final class PageEmitter {
         if (state.flag(PollOffsets.GONE)) {
             table.passBelow = 0;
             sweeps.emptied(table, "it is gone");
-        } else if (isAnotherServer(new StoredOffset(table.state), state)) {
+        } else if (mayBeAnotherServer(new StoredOffset(table.state), state)) {
             sweeps.doubt(table);
         }
         if (rows.beginsPass()) {
@@ -110,8 +110,12 @@ final class PageEmitter {
         checkpoint(table);
     }
 
-    private static boolean isAnotherServer(StoredOffset before, StoredOffset now) {
+    private static boolean mayBeAnotherServer(StoredOffset before, StoredOffset now) {
         String server = before.text(PollOffsets.SERVER);
+        if (server.equals(PolledServer.UNIDENTIFIED)) {
+            // Then the only sign of another server is that the table itself is a different one.
+            return !before.text(PollOffsets.IDENTITY).equals(now.text(PollOffsets.IDENTITY));
+        }
         return !server.isEmpty() && !server.equals(now.text(PollOffsets.SERVER));
     }
 

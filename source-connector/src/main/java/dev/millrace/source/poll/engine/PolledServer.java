@@ -13,6 +13,9 @@ import java.util.Set;
  * UnavailableException}, and is then called again later, so it must have changed nothing.
  */
 public interface PolledServer extends AutoCloseable {
+    /** The identity of a server that will not say who it is. Two such servers may well be different ones. */
+    String UNIDENTIFIED = "unidentified";
+
     /** The tables or indices that the settings select now. */
     Set<String> names();
 
@@ -22,7 +25,7 @@ public interface PolledServer extends AutoCloseable {
     /** The stored offset may decide whether the table can be read, as when a hidden column has been renamed. */
     PageReader open(String name, StoredOffset stored);
 
-    /** A text that tells this server from any other, or "" if the server will not say. It costs no request. */
+    /** A text that tells this server from any other, or {@link #UNIDENTIFIED}. It costs no request. */
     String serverIdentity();
 
     /** What the server says when it is asked for this table by name. A name that is no longer selected has no table. */

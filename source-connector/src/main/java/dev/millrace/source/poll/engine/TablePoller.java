@@ -121,8 +121,9 @@ final class TablePoller {
         if (access == TableAccess.READABLE) {
             throw new UnavailableException("The table was not listed, but it can be read.");
         }
-        boolean followed =
-                state.flag(PollOffsets.GONE) || lastSeenOn.isEmpty() || lastSeenOn.equals(server.serverIdentity());
+        boolean isSameServer =
+                lastSeenOn.equals(server.serverIdentity()) && !lastSeenOn.equals(PolledServer.UNIDENTIFIED);
+        boolean followed = state.flag(PollOffsets.GONE) || lastSeenOn.isEmpty() || isSameServer;
         Optional<TableTrouble> trouble = access.unlessGone(name, false, followed, server.grantRemedy(name));
         if (trouble.isPresent()) {
             leaveOut(trouble.get());
