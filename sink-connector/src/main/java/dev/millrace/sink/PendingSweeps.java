@@ -110,7 +110,10 @@ final class PendingSweeps {
         }
         int room = MAX_STARTED;
         for (int i = 0; i < sweeps.size() && room > 0; i++) {
-            room -= started.addAll(sweeps.get(i).start(states)) ? 1 : 0;
+            PendingSweep sweep = sweeps.get(i);
+            if (!sweep.isStarted() && started.addAll(sweep.start(states))) {
+                room--;
+            }
         }
     }
 
