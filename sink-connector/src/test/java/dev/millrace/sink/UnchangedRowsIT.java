@@ -40,6 +40,16 @@ class UnchangedRowsIT {
     }
 
     @Test
+    void aRowThatOnePassWroteIsSkippedByTheNext() {
+        Table table = new Table("unchanged_again");
+        try (Driver sink = new Driver(search)) {
+            pass(sink, table, 3, 0, 0);
+            pass(sink, table, 3, 0, 4);
+            assertThat(Stream.of("Written", "Unchanged").map(sink::metric)).containsExactly(3L, 3L);
+        }
+    }
+
+    @Test
     void aSuccessorLearnsWhatWasSkippedWithoutWritingAgain() {
         Table table = new Table("unchanged_takeover");
         try (Driver sink = new Driver(search)) {

@@ -26,8 +26,17 @@ final class UnchangedWriteFilter {
     /** This is null until a pass asks, so that other writes are not tracked for nothing. */
     private final AtomicReference<@Nullable SinceRefresh> current = new AtomicReference<>();
 
-    /** Each of the indices was refreshed after the tracking of these rows began. */
-    private record SinceRefresh(Set<String> refreshed, Set<Object> writtenRows) {}
+    /** Each of the indices was refreshed after the tracking of these rows began, which {@code pass} asked for. */
+    private record SinceRefresh(SkippedDocuments pass, Set<String> refreshed, Set<Object> writtenRows) {
+        SinceRefresh(SkippedDocuments pass) {
+            this(pass, ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet());
+        }
+
+        /** A later pass starts afresh when it meets a tracked row. Otherwise every pass would write that row again. */
+        boolean serves(SkippedDocuments asking, List<RowWrite> writes) {
+            return pass.equals(asking) || writes.stream().noneMatch(write -> writtenRows.contains(write.orderingKey()));
+        }
+    }
 
     private record Lookup(String index, Destination destination, DocumentShape shape) {
         static Lookup of(RowWrite write) {
@@ -76,8 +85,9 @@ final class UnchangedWriteFilter {
         if (needsAll && writes.stream().noneMatch(write -> write.recordRef().isReplay())) {
             return;
         }
-        SinceRefresh since = requireNonNull(current.updateAndGet(old ->
-                old != null ? old : new SinceRefresh(ConcurrentHashMap.newKeySet(), ConcurrentHashMap.newKeySet())));
+        SkippedDocuments asking = requireNonNull(writes.get(0).recordRef().pass());
+        SinceRefresh since = requireNonNull(
+                current.updateAndGet(old -> old != null && old.serves(asking, writes) ? old : new SinceRefresh(asking)));
         if (!since.refreshed.contains(index)) {
             store.refresh(index);
             since.refreshed.add(index);
