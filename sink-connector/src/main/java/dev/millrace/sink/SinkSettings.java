@@ -59,7 +59,7 @@ public record SinkSettings(
 
     static ConfigDef definition() {
         return ForeignRecordSettings.define(TargetSettings.define(SearchConnection.define(new ConfigDef())))
-                .define(BATCH_SIZE, INT, 1000, between(1, 50_000), LOW, "The most documents in one bulk request.")
+                .define(BATCH_SIZE, INT, 3000, between(1, 50_000), LOW, "The most documents in one bulk request.")
                 .define(
                         BATCH_BYTES,
                         INT,

@@ -1,20 +1,23 @@
 package dev.millrace.sink.flow;
 
 /**
- * Halves the size and the number of bulks while a table loads and fresh changes arrive too. A load fills the cluster's
+ * Sends fewer and smaller bulks while a table loads and fresh changes arrive too. A load fills the cluster's
  * queue, and the changes would wait behind it. Once changes are late anyway, they need the full rate.
  */
 final class AdaptiveBatchSize {
-    private static final int BULKS_PER_HALF_LIFE = 10;
-    private static final int BULKS_OF_A_LOAD = 2;
+    private static final int LARGEST_SHORT_BULK = 500;
+    private static final int SHORT_BULKS_PER_HALF_LIFE = 20;
+    private static final int SHORT_BULKS_OF_A_LOAD = 4;
 
     private final BulkSettings settings;
+    private final int shortBulk;
     private long loaded;
     private long fresh;
     private long sinceHalving;
 
     AdaptiveBatchSize(BulkSettings settings) {
         this.settings = settings;
+        shortBulk = Math.min(LARGEST_SHORT_BULK, (settings.batchSize() + 1) / 2);
     }
 
     void note(Urgency urgency) {
@@ -23,7 +26,7 @@ final class AdaptiveBatchSize {
             case FRESH -> fresh++;
             case LATE -> fresh = 0;
         }
-        if (++sinceHalving == (long) BULKS_PER_HALF_LIFE * settings.batchSize()) {
+        if (++sinceHalving == (long) SHORT_BULKS_PER_HALF_LIFE * shortBulk) {
             sinceHalving = 0;
             loaded /= 2;
             fresh /= 2;
@@ -31,15 +34,14 @@ final class AdaptiveBatchSize {
     }
 
     int batchSize() {
-        return adapt(settings.batchSize());
+        return loadMeetsChanges() ? shortBulk : settings.batchSize();
     }
 
     int inFlight() {
-        return adapt(settings.inFlight());
+        return loadMeetsChanges() ? (settings.inFlight() + 1) / 2 : settings.inFlight();
     }
 
-    private int adapt(int configured) {
-        boolean loadMeetsChanges = fresh > 0 && loaded >= (long) BULKS_OF_A_LOAD * settings.batchSize();
-        return loadMeetsChanges ? (configured + 1) / 2 : configured;
+    private boolean loadMeetsChanges() {
+        return fresh > 0 && loaded >= (long) SHORT_BULKS_OF_A_LOAD * shortBulk;
     }
 }

@@ -10,25 +10,25 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class AdaptiveBatchSizeTest {
-    private static final List<Integer> FULL = List.of(1000, 4);
-    private static final List<Integer> HALF = List.of(500, 2);
+    private static final List<Integer> FULL = List.of(3000, 4);
+    private static final List<Integer> SHORT = List.of(500, 2);
 
     private final AdaptiveBatchSize batchSizes =
-            new AdaptiveBatchSize(new BulkSettings(1000, 1 << 20, 4, 1 << 20, 20, 100, 1000));
+            new AdaptiveBatchSize(new BulkSettings(3000, 1 << 20, 4, 1 << 20, 20, 100, 1000));
 
     @Test
     void shortensOnlyWhileFreshChangesComeBesideALoad() {
         assertThat(after(100_000, LOADED)).isEqualTo(FULL);
-        assertThat(after(1, FRESH)).isEqualTo(HALF);
+        assertThat(after(1, FRESH)).isEqualTo(SHORT);
         assertThat(after(10_000, LOADED)).isEqualTo(FULL);
         assertThat(after(100_000, FRESH)).isEqualTo(FULL);
-        assertThat(after(4000, LOADED)).isEqualTo(HALF);
+        assertThat(after(4000, LOADED)).isEqualTo(SHORT);
     }
 
     @Test
     void lengthensAsSoonAsChangesFallBehind() {
         after(5000, LOADED);
-        assertThat(after(1000, Urgency.of(false, 1500))).isEqualTo(HALF);
+        assertThat(after(1000, Urgency.of(false, 1500))).isEqualTo(SHORT);
         assertThat(after(1, Urgency.of(false, 2500))).isEqualTo(FULL);
         assertThat(after(1000, LATE)).isEqualTo(FULL);
     }

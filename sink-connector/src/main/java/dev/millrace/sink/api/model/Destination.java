@@ -30,7 +30,11 @@ public record Destination(
 
     /** The table if it must be alone in its index, and otherwise null. The shards of a document count as one. */
     public @Nullable String owner() {
-        return shared ? null : table.split(Origin.BEFORE_SHARD, -1)[0];
+        if (shared) {
+            return null;
+        }
+        int shard = table.indexOf(Origin.BEFORE_SHARD);
+        return shard < 0 ? table : table.substring(0, shard);
     }
 
     /** Whether no other table, and no other shard, may write to its index. */
