@@ -1,8 +1,8 @@
 package dev.millrace.sink.flow;
 
 /**
- * Sends fewer and smaller bulks while a table loads and fresh changes arrive too. A load fills the cluster's
- * queue, and the changes would wait behind it. Once changes are late anyway, they need the full rate.
+ * Sends fewer and smaller bulks while a table loads and changes arrive too. A load fills the cluster's
+ * queue, and the changes would wait behind it. Once changes are late anyway, they need a higher rate.
  */
 final class AdaptiveBatchSize {
     private static final int LARGEST_SHORT_BULK = 500;
@@ -12,7 +12,8 @@ final class AdaptiveBatchSize {
     private final BulkSettings settings;
     private final int shortBulk;
     private long loaded;
-    private long fresh;
+    private long changes;
+    private boolean areChangesLate;
     private long sinceHalving;
 
     AdaptiveBatchSize(BulkSettings settings) {
@@ -21,27 +22,29 @@ final class AdaptiveBatchSize {
     }
 
     void note(Urgency urgency) {
-        switch (urgency) {
-            case LOADED -> loaded++;
-            case FRESH -> fresh++;
-            case LATE -> fresh = 0;
+        if (urgency == Urgency.LOADED) {
+            loaded++;
+        } else {
+            changes++;
+            areChangesLate = urgency == Urgency.LATE;
         }
         if (++sinceHalving == (long) SHORT_BULKS_PER_HALF_LIFE * shortBulk) {
             sinceHalving = 0;
             loaded /= 2;
-            fresh /= 2;
+            changes /= 2;
         }
     }
 
     int batchSize() {
-        return loadMeetsChanges() ? shortBulk : settings.batchSize();
+        int besideChanges = areChangesLate ? Math.min(2 * shortBulk, settings.batchSize()) : shortBulk;
+        return loadMeetsChanges() ? besideChanges : settings.batchSize();
     }
 
     int inFlight() {
-        return loadMeetsChanges() ? (settings.inFlight() + 1) / 2 : settings.inFlight();
+        return loadMeetsChanges() && !areChangesLate ? (settings.inFlight() + 1) / 2 : settings.inFlight();
     }
 
     private boolean loadMeetsChanges() {
-        return fresh > 0 && loaded >= (long) SHORT_BULKS_OF_A_LOAD * shortBulk;
+        return changes > 0 && loaded >= (long) SHORT_BULKS_OF_A_LOAD * shortBulk;
     }
 }

@@ -29,8 +29,8 @@ class AdaptiveBatchSizeTest {
     void lengthensAsSoonAsChangesFallBehind() {
         after(5000, LOADED);
         assertThat(after(1000, Urgency.of(false, 1500))).isEqualTo(SHORT);
-        assertThat(after(1, Urgency.of(false, 2500))).isEqualTo(FULL);
-        assertThat(after(1000, LATE)).isEqualTo(FULL);
+        assertThat(after(1, Urgency.of(false, 2500))).isEqualTo(List.of(1000, 4));
+        assertThat(after(30_000, LATE)).isEqualTo(FULL);
     }
 
     @Test
