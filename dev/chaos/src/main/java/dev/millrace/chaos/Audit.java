@@ -53,12 +53,17 @@ record Audit(String schema, Map<String, Documents> byIndex) {
             throw new TestbedException("The search node did not list its indices: " + listed);
         }
         Set<String> indices = new TreeSet<>(byIndex.keySet());
-        listed.fieldNames().forEachRemaining(indices::add);
+        listed.fieldNames().forEachRemaining(index -> indices.add(servedBy(index)));
         List<Difference> differences = new ArrayList<>();
         for (String index : indices) {
             differences.addAll(compare(index, byIndex.getOrDefault(index, NONE), Documents.inIndex(search, index)));
         }
         return differences;
+    }
+
+    /** A rebuild leaves several generations of an index, and a search reaches the live one by the plain name. */
+    static String servedBy(String index) {
+        return index.replaceFirst("-gen-\\d+$", "");
     }
 
     static List<Difference> compare(String index, Documents inTable, Documents inIndex) {
