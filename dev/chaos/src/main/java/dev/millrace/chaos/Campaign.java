@@ -24,6 +24,7 @@ final class Campaign {
     private final Workload workload;
     private final Connectors connectors;
     private final Counters counters;
+    private final MissingDocumentWatch watch;
     private final Supervisor supervisor;
     private final Referee referee;
     private final Deck deck;
@@ -36,6 +37,7 @@ final class Campaign {
         workload = new Workload(setup, cluster.databases()::primary, timeline);
         connectors = new Connectors(setup, cluster);
         counters = new Counters(setup.name());
+        watch = new MissingDocumentWatch(cluster.search(), setup.watchedIndices(), timeline);
         supervisor = new Supervisor(connectors.both(), cluster.workers(), timeline);
         referee = new Referee(setup, cluster, connectors, supervisor, timeline);
         deck = new Deck(setup.faults(), setup.random("faults"));
@@ -47,24 +49,37 @@ final class Campaign {
         connectors.start();
         int documents = referee.requireEqual(Time.LONG.patience());
         timeline.note("loaded " + documents + " documents");
-        Meanwhile<?> watch = counters.watch(cluster.search());
+        List<Meanwhile<?>> watching = List.of(counters.watch(cluster.search()), watch.start());
+        if (setup.sabotage().contains(Sabotage.LOST_DOCUMENT)) {
+            cluster.search().request("DELETE", "/" + setup.index("accounts") + "/_doc/-100?refresh=true");
+        }
         Random weather = setup.random("weather");
         int rounds = 0;
         int stepsBack = 0;
-        try (counters) {
+        try (counters;
+                watch) {
             for (Duration left = setup.length(); left.compareTo(Duration.ZERO) > 0; rounds++) {
                 Instant start = Instant.now();
                 play(start.plus(Collections.min(List.of(ROUND, left))), Weather.draw(weather));
                 left = left.minus(Duration.between(start, Instant.now()));
                 timeline.note("catching up");
                 documents = referee.requireEqual(setup.patience());
+                referee.requireNoLoss(watch);
                 stepsBack = lookBack();
                 timeline.note("all " + documents + " documents are right");
             }
         }
-        watch.await();
+        watching.forEach(Meanwhile::await);
+        referee.requireNoLoss(watch);
         connectors.close();
-        return new Tally(faults, workload.scriptsAccepted(), rounds, documents, supervisor.restarts(), stepsBack);
+        return new Tally(
+                faults,
+                workload.scriptsAccepted(),
+                rounds,
+                documents,
+                watch.answers(),
+                supervisor.restarts(),
+                stepsBack);
     }
 
     private void play(Instant end, Weather weather) {
@@ -75,6 +90,7 @@ final class Campaign {
             faults += hand.size();
             hand.stream().map(this::strike).toList().forEach(Meanwhile::await);
             supervisor.look();
+            referee.requireNoLoss(watch);
         } while (!setup.faults().isEmpty() && Instant.now().isBefore(end));
         writers.forEach(Meanwhile::await);
         workload.mend();

@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -61,7 +63,14 @@ public final class Chaos implements Callable<Integer> {
             description = "how long an index may stay wrong once the source has caught up (90)")
     private int patience = 90;
 
-    @Option(names = "--no-sweeps", description = "turn sweeps off, to see the comparison fail")
+    @Option(
+            names = "--sabotage",
+            split = ",",
+            paramLabel = "HARM",
+            description = "${COMPLETION-CANDIDATES}; each makes one check fail")
+    private List<Sabotage> sabotage = List.of();
+
+    @Option(names = "--no-sweeps", description = "short for --sabotage no-sweeps")
     private boolean noSweeps;
 
     @Option(names = "--help", usageHelp = true, description = "show this")
@@ -101,6 +110,10 @@ public final class Chaos implements Callable<Integer> {
         require(first <= last && last - first < MOST_SEEDS, "--seed takes a rising range of at most " + MOST_SEEDS);
         require(minutes >= 0.01 && minutes <= 1440, "--minutes takes 0.01 to 1440");
         require(parallel > 0 && patience > 0, "--parallel and --patience take 1 or more");
+        Set<Sabotage> harm = new TreeSet<>(sabotage);
+        if (noSweeps) {
+            harm.add(Sabotage.NO_SWEEPS);
+        }
         return LongStream.rangeClosed(first, last)
                 .mapToObj(seed -> new Setup(
                         seed,
@@ -108,7 +121,7 @@ public final class Chaos implements Callable<Integer> {
                         databases.get((int) (seed - first) / modes.size() % databases.size()),
                         Duration.ofMillis(Math.round(minutes * 60_000)),
                         faults,
-                        !noSweeps,
+                        harm,
                         Duration.ofSeconds(patience)))
                 .toList();
     }

@@ -28,7 +28,7 @@ final class Connectors implements AutoCloseable {
         sourceSettings.putAll(Map.of(
                 "documents", RandomShop.DOCUMENT + "," + Ledger.DOCUMENT,
                 "database.port", String.valueOf(cluster.databases().address().port()),
-                "sweep.enabled", String.valueOf(setup.sweeps()),
+                "sweep.enabled", String.valueOf(!setup.sabotage().contains(Sabotage.NO_SWEEPS)),
                 "topic.creation.default.partitions", "3",
                 // Small tables then take many chunks, and short silences are noticed.
                 "incremental.snapshot.chunk.size", "100",

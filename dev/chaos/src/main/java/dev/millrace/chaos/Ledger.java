@@ -18,7 +18,7 @@ final class Ledger {
     /** Its rows never come back, so only a sweep can remove their documents. */
     static final String TRUNCATION = "TRUNCATE recent";
 
-    private static final int FIRST_ACCOUNTS = 400;
+    private static final int FIRST_ACCOUNTS = 280;
     private static final String EXPECTED = """
             SELECT a.id, CONCAT('{"id":', a.id, ',"mark":', a.mark, ',"amounts":[', IFNULL((
               SELECT GROUP_CONCAT(e.amount ORDER BY e.id) FROM entries e WHERE e.account = a.id), ''), ']}')
@@ -41,14 +41,16 @@ final class Ledger {
                 CREATE TABLE recent (id INT PRIMARY KEY);
                 CREATE TABLE counters (id INT PRIMARY KEY, n INT NOT NULL);
                 INSERT INTO accounts VALUES %s;
-                INSERT INTO entries SELECT id, id, 0 FROM accounts;
                 INSERT INTO recent SELECT id FROM accounts WHERE id <= 20;
                 INSERT INTO counters SELECT id, 0 FROM accounts WHERE id <= %d;
+                %s
+                INSERT INTO entries SELECT id, id, 0 FROM accounts;
                 """.formatted(
                         IntStream.rangeClosed(1, FIRST_ACCOUNTS)
                                 .mapToObj(id -> "(" + id + ", 0)")
                                 .collect(Collectors.joining(", ")),
-                        COUNTER_ROWS);
+                        COUNTER_ROWS,
+                        LastingRows.insert("accounts", "0"));
     }
 
     static Map<String, String> settings(String schema) {
@@ -81,11 +83,11 @@ final class Ledger {
                     case 0, 1, 2 ->
                         "INSERT INTO accounts VALUES (%1$d, $t); INSERT INTO entries VALUES ($t, %1$d, $t)"
                                 .formatted(++accounts);
-                    case 3 -> "UPDATE accounts SET mark = $t WHERE id = " + account();
+                    case 3 -> "UPDATE accounts SET mark = $t WHERE id = " + accountToUpdate();
                     case 4 -> "DELETE FROM accounts WHERE id = " + account();
                     case 5 -> "UPDATE accounts SET id = " + ++accounts + " WHERE id = " + account();
                     case 6, 7 -> "INSERT IGNORE INTO entries VALUES ($t, " + account() + ", $t)";
-                    case 8 -> "UPDATE entries SET amount = $t WHERE account = " + account();
+                    case 8 -> "UPDATE entries SET amount = $t WHERE account = " + accountToUpdate();
                     case 9 -> "UPDATE IGNORE entries SET account = " + account() + " WHERE account = " + account();
                     case 10 -> "DELETE FROM entries WHERE account = " + account();
                     default -> "INSERT INTO recent VALUES ($t)";
@@ -93,6 +95,10 @@ final class Ledger {
         return "BEGIN; %s; UPDATE counters SET n = $t WHERE id = %d; COMMIT"
                 .formatted(change, 1 + random.nextInt(COUNTER_ROWS))
                 .replace("$t", String.valueOf(ticket));
+    }
+
+    private int accountToUpdate() {
+        return random.nextInt(4) == 0 ? LastingRows.idToUpdate(random) : account();
     }
 
     /** Often a young one, so that a row's birth and end fall within one fault. */

@@ -49,6 +49,16 @@ final class Referee {
         return audit.documents();
     }
 
+    /** Throws a {@link Finding} if the watch has ever missed a document. */
+    void requireNoLoss(MissingDocumentWatch watch) {
+        List<Difference> losses = watch.losses();
+        if (!losses.isEmpty()) {
+            differences = losses;
+            keepEvidence();
+            throw new Finding("A row that has existed throughout had no document: " + losses.get(0));
+        }
+    }
+
     private void catchUp() {
         Time.refusal(() -> Time.LONG.every(Duration.ZERO).untilNoProblem(this::lagAfterAWhile))
                 .ifPresent(reason -> {

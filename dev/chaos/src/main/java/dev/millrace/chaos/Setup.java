@@ -1,10 +1,12 @@
 package dev.millrace.chaos;
 
 import dev.millrace.testbed.Database;
+import dev.millrace.testbed.RandomShop;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -18,7 +20,7 @@ record Setup(
         Database.Kind database,
         Duration length,
         List<Fault> faults,
-        boolean sweeps,
+        Set<Sabotage> sabotage,
         Duration patience) {
 
     /** Each purpose has numbers of its own, so that how many one of them draws does not move the others. */
@@ -31,6 +33,26 @@ record Setup(
         return "seed" + seed;
     }
 
+    /** The name of a table's topic, and of its index. */
+    String index(String table) {
+        return name() + "." + name() + "." + table;
+    }
+
+    /** The same for a joined or a SELECT document. */
+    String documentIndex(String document) {
+        return name() + "." + document;
+    }
+
+    /** The indices that hold a document for each of the {@link LastingRows}. Each has the name of its topic. */
+    List<String> watchedIndices() {
+        return List.of(
+                index("accounts"),
+                index("entries"),
+                index("orders"),
+                documentIndex(Ledger.DOCUMENT),
+                documentIndex(RandomShop.DOCUMENT));
+    }
+
     String command() {
         String minutes = BigDecimal.valueOf(length.toMillis() / 60_000.0)
                 .stripTrailingZeros()
@@ -40,6 +62,9 @@ record Setup(
         if (!faults.equals(List.of(Fault.values()))) {
             command += faults.stream().map(Fault::toString).collect(Collectors.joining(",", " --faults ", ""));
         }
-        return sweeps ? command : command + " --no-sweeps";
+        if (!sabotage.isEmpty()) {
+            command += sabotage.stream().map(Sabotage::toString).collect(Collectors.joining(",", " --sabotage ", ""));
+        }
+        return command;
     }
 }

@@ -57,6 +57,7 @@ final class Workload {
     void createTables() {
         primary.get().run("CREATE DATABASE " + schema + " CHARACTER SET utf8mb4");
         run("CREATE TABLE fence (id INT PRIMARY KEY);" + Ledger.tables() + RandomShop.TABLES + shop.changes(100));
+        run(LastingRows.insert("orders", "NULL, 0"));
         mend();
     }
 

@@ -25,6 +25,15 @@ class ChecksTest {
     }
 
     @Test
+    void theWatchBelievesOnlyACountOfAllShards() {
+        assertThat(MissingDocumentWatch.wholeCount(json("{'count': 0, '_shards': {'total': 2, 'successful': 2}}")))
+                .hasValue(0);
+        assertThat(MissingDocumentWatch.wholeCount(json("{'count': 7, '_shards': {'total': 2, 'successful': 1}}")))
+                .isEmpty();
+        assertThat(MissingDocumentWatch.wholeCount(json("{'error': {}}"))).isEmpty();
+    }
+
+    @Test
     void aCounterMayGoBackOnlyFromWhatALoadSentOrAFailoverLost() {
         List<JsonNode> changes = new ArrayList<>();
         IntStream.rangeClosed(1, Ledger.COUNTER_ROWS).forEach(row -> changes.add(change("r", row, 0)));
@@ -78,7 +87,11 @@ class ChecksTest {
 
     private static Documents documents(String json) {
         Map<String, JsonNode> byId = new TreeMap<>();
-        Json.parse(json.replace('\'', '"')).forEachEntry(byId::put);
+        json(json).forEachEntry(byId::put);
         return new Documents(byId);
+    }
+
+    private static JsonNode json(String text) {
+        return Json.parse(text.replace('\'', '"'));
     }
 }

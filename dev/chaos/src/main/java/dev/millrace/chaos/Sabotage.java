@@ -1,0 +1,16 @@
+package dev.millrace.chaos;
+
+import java.util.Locale;
+
+/** Harm that the campaign does on purpose, to show that one of its checks can fail. */
+enum Sabotage {
+    /** The source sends no sweeps, so the comparison at rest finds stray documents. */
+    NO_SWEEPS,
+    /** The document of a lasting row is deleted from the index, which the watch must see. */
+    LOST_DOCUMENT;
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}
