@@ -26,7 +26,8 @@ record Audit(String schema, Map<String, Documents> byIndex) {
     private static final Documents NONE = new Documents(Map.of());
 
     /** Nothing may write meanwhile. */
-    static Audit of(Database database, String schema) {
+    static Audit of(Database database, Setup setup) {
+        String schema = setup.name();
         Map<String, Documents> byIndex = new TreeMap<>();
         for (String table : Tables.in(database, schema)) {
             // A wildcard does not reach a schema change's shadow tables.
@@ -34,11 +35,12 @@ record Audit(String schema, Map<String, Documents> byIndex) {
                 String id = table.equals("product_tags")
                         ? "CONCAT(product_id, ':', tag_id)"
                         : table.equals("customers") ? "code" : "id";
-                byIndex.put(schema + "." + schema + "." + table, Documents.inTable(database, schema, table, id));
+                byIndex.put(setup.index(table), Documents.inTable(database, schema, table, id));
             }
         }
-        byIndex.put(schema + "." + RandomShop.DOCUMENT, RandomShop.expected(database, schema));
-        byIndex.put(schema + "." + Ledger.DOCUMENT, Ledger.expected(database, schema));
+        byIndex.put(setup.documentIndex(RandomShop.DOCUMENT), RandomShop.expected(database, schema));
+        byIndex.put(setup.documentIndex(Ledger.DOCUMENT), Ledger.expected(database, schema));
+        setup.groups().forEach(group -> byIndex.putAll(group.expected(database)));
         return new Audit(schema, byIndex);
     }
 

@@ -54,6 +54,9 @@ public final class Chaos implements Callable<Integer> {
     @Option(names = "--faults", split = ",", paramLabel = "FAULT", description = "${COMPLETION-CANDIDATES} (all)")
     private List<Fault> faults = List.of(Fault.values());
 
+    @Option(names = "--few-tables", description = "only plain tables and joined documents, which start sooner")
+    private boolean fewTables;
+
     @Option(names = "--parallel", paramLabel = "K", description = "seeds at once, each with about 3 GB of memory (1)")
     private int parallel = 1;
 
@@ -121,6 +124,7 @@ public final class Chaos implements Callable<Integer> {
                         databases.get((int) (seed - first) / modes.size() % databases.size()),
                         Duration.ofMillis(Math.round(minutes * 60_000)),
                         faults,
+                        fewTables,
                         harm,
                         Duration.ofSeconds(patience)))
                 .toList();

@@ -8,7 +8,7 @@ import dev.millrace.testbed.Worker;
 import java.util.List;
 import java.util.Map;
 
-/** The example source and sink, on all tables and two joined documents. Its calls outlast an outage. */
+/** The example source and sink, on all tables and documents. Its calls outlast an outage. */
 final class Connectors implements AutoCloseable {
     private final Cluster cluster;
     private final Connector source;
@@ -36,6 +36,7 @@ final class Connectors implements AutoCloseable {
                 "binlog.read.timeout.ms", "5000",
                 "connect.timeout.ms", "5000",
                 "database.query.timeout.ms", "10000"));
+        setup.groups().forEach(group -> append(group.sourceSettings(), sourceSettings));
 
         sinkSettings = Project.exampleSink(cluster.search(), name + "\\..*");
         sinkSettings.putAll(Map.of(
@@ -83,6 +84,10 @@ final class Connectors implements AutoCloseable {
         String place = source.status().at("/tasks/0/worker_id").asText();
         boolean onFirst = cluster.workers().get(0).url().endsWith("/" + place);
         return cluster.workers().get(onFirst == withSource ? 0 : 1);
+    }
+
+    private static void append(Map<String, String> more, Map<String, String> settings) {
+        more.forEach((name, value) -> settings.merge(name, value, (first, second) -> first + "," + second));
     }
 
     @Override

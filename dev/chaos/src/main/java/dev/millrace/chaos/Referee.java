@@ -38,7 +38,7 @@ final class Referee {
     int requireEqual(Duration patience) {
         Database database = cluster.databases().primary();
         database.run("INSERT INTO " + setup.name() + ".fence VALUES (" + ++fences + ")");
-        Audit audit = Audit.of(database, setup.name());
+        Audit audit = Audit.of(database, setup);
         catchUp();
         Wait wait = Wait.upTo(patience).steadyFor(STEADY).every(STEADY);
         Time.refusal(() -> wait.until("the indices are right", () -> isRight(audit)))

@@ -4,6 +4,7 @@ import dev.millrace.testbed.Database;
 import dev.millrace.testbed.RandomShop;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.stream.Collectors;
 /**
  * All that decides one campaign, apart from timing.
  *
+ * @param fewTables whether to leave out the {@link TableGroup}s
  * @param patience how long the indices may stay wrong once a last write has come through
  */
 record Setup(
@@ -20,6 +22,7 @@ record Setup(
         Database.Kind database,
         Duration length,
         List<Fault> faults,
+        boolean fewTables,
         Set<Sabotage> sabotage,
         Duration patience) {
 
@@ -43,14 +46,20 @@ record Setup(
         return name() + "." + document;
     }
 
-    /** The indices that hold a document for each of the {@link LastingRows}. Each has the name of its topic. */
+    /** The indices that hold a document for each of the {@link LastingRows}. */
     List<String> watchedIndices() {
-        return List.of(
+        List<String> indices = new ArrayList<>(List.of(
                 index("accounts"),
                 index("entries"),
                 index("orders"),
                 documentIndex(Ledger.DOCUMENT),
-                documentIndex(RandomShop.DOCUMENT));
+                documentIndex(RandomShop.DOCUMENT)));
+        groups().forEach(group -> indices.addAll(group.watchedIndices()));
+        return indices;
+    }
+
+    List<TableGroup> groups() {
+        return fewTables ? List.of() : List.of(new SelectDocuments(this));
     }
 
     String command() {
@@ -65,6 +74,6 @@ record Setup(
         if (!sabotage.isEmpty()) {
             command += sabotage.stream().map(Sabotage::toString).collect(Collectors.joining(",", " --sabotage ", ""));
         }
-        return command;
+        return fewTables ? command + " --few-tables" : command;
     }
 }

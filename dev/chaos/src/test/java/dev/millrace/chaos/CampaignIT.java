@@ -14,7 +14,7 @@ class CampaignIT {
     @Test
     void aShortCampaignPassesAndOneWithoutSweepsFails() {
         // One hand of three faults, however slow the machine is.
-        Setup sound = PlanTest.setups("--seed 17 --minutes 0.1 --mode exactly-once --patience 240"
+        Setup sound = PlanTest.setups("--seed 17 --minutes 0.1 --mode exactly-once --patience 240 --few-tables"
                         + " --faults kill-worker,promote-replica,cut-search")
                 .get(0);
         Setup broken = new Setup(
@@ -23,6 +23,7 @@ class CampaignIT {
                 Database.Kind.MYSQL,
                 Duration.ofSeconds(1),
                 List.of(),
+                true,
                 Set.of(Sabotage.NO_SWEEPS),
                 Duration.ofSeconds(2));
         Timeline timeline = new Timeline(Path.of("target/logs"), System.out::println);

@@ -43,8 +43,8 @@ class PlanTest {
 
     @Test
     void thePrintedCommandRepeatsASeed() {
-        for (Setup setup :
-                setups("--seed 1-2 --minutes 0.5 --mode default,exactly-once --faults rebalance --no-sweeps")) {
+        for (Setup setup : setups("--seed 1-2 --minutes 0.5 --mode default,exactly-once --faults rebalance --no-sweeps"
+                + " --sabotage lost-document --few-tables")) {
             assertThat(setups(setup.command().replace("./millrace chaos ", ""))).containsExactly(setup);
         }
     }
