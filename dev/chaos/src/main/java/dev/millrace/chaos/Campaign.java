@@ -68,6 +68,10 @@ final class Campaign {
                 stepsBack = lookBack();
                 timeline.note("all " + documents + " documents are right");
             }
+            if (setup.faults().contains(Fault.SKIPPING_PASSES)) {
+                new SkippingCheck(setup, cluster.search(), workload, referee).run();
+                timeline.note("a pass has left unchanged documents alone");
+            }
         }
         watching.forEach(Meanwhile::await);
         referee.requireNoLoss(watch);

@@ -16,14 +16,16 @@ enum Fault {
     CUT_DATABASE(Part.DATABASE, strike -> strike.cut(strike.databases().address())),
     STALL_DATABASE(Part.DATABASE, strike -> strike.stall(strike.databases().address())),
     PURGE_BINLOG(Part.DATABASE, Strike::purgeBinlog),
-    PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica);
+    PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica),
+    SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses);
 
     /** Faults of different parts may strike at once. */
     enum Part {
         WORKERS,
         BROKER,
         SEARCH,
-        DATABASE
+        DATABASE,
+        TABLES
     }
 
     final Part part;

@@ -18,6 +18,14 @@ final class Ledger {
     /** Its rows never come back, so only a sweep can remove their documents. */
     static final String TRUNCATION = "TRUNCATE recent";
 
+    /** The binlog does not say which rows these change, so they cost a pass over all tables, in which few rows differ. */
+    static final String STATEMENT_CHANGES = """
+            SET binlog_format = STATEMENT;
+            BEGIN;
+            DELETE FROM accounts WHERE id > 0 ORDER BY id LIMIT 1;
+            UPDATE accounts SET mark = mark + 3 WHERE id > 0 ORDER BY id LIMIT 1;
+            COMMIT""";
+
     private static final int FIRST_ACCOUNTS = 280;
     private static final String EXPECTED = """
             SELECT a.id, CONCAT('{"id":', a.id, ',"mark":', a.mark, ',"amounts":[', IFNULL((

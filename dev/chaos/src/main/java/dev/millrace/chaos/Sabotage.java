@@ -7,7 +7,9 @@ enum Sabotage {
     /** The source sends no sweeps, so the comparison at rest finds stray documents. */
     NO_SWEEPS,
     /** The document of a lasting row is deleted from the index, which the watch must see. */
-    LOST_DOCUMENT;
+    LOST_DOCUMENT,
+    /** Documents lose their hashes, so that no pass can skip them. It needs the fault skipping-passes. */
+    NO_HASHES;
 
     @Override
     public String toString() {

@@ -112,6 +112,14 @@ record Strike(
         databases().addReplica(workload);
     }
 
+    /** One pass follows another, so that the faults beside this one strike in the middle of some. */
+    void causeSkippingPasses() {
+        for (int left = 2 + random.nextInt(4); left > 0; left--) {
+            workload.submit(Ledger.STATEMENT_CHANGES);
+            pass(1, 4);
+        }
+    }
+
     private void failOver(Database promoted) {
         timeline.note("  the server on port " + promoted.port() + " takes over");
         counters.failedOver(promoted, workload.ticket());

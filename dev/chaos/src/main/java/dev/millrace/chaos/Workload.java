@@ -76,6 +76,11 @@ final class Workload {
                         () -> draw(weather, anything.random(), anything::definition, anything::transaction)));
     }
 
+    /** Runs a fault's script as a writer would. The server may refuse it, or be down. */
+    void submit(String script) {
+        holding(gate.readLock(), () -> offer(script));
+    }
+
     /** Runs {@code action} between two scripts of each writer. */
     void pausedFor(Runnable action) {
         holding(gate.writeLock(), action);
