@@ -101,7 +101,7 @@ final class Campaign {
     }
 
     private Meanwhile<?> strike(Deck.Card card) {
-        Strike strike = new Strike(cluster, connectors, workload, counters, timeline, new Random(card.seed()));
+        Strike strike = new Strike(setup, cluster, connectors, workload, counters, timeline, new Random(card.seed()));
         return Meanwhile.run(() -> strike.deal(card.fault()));
     }
 

@@ -1,6 +1,5 @@
 package dev.millrace.chaos;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.RandomShop;
@@ -75,8 +74,8 @@ final class Connectors implements AutoCloseable {
         return source.isStopped();
     }
 
-    JsonNode sourceOffset() {
-        return source.offsets().at("/offsets/0/offset");
+    SourceOffset sourceOffset() {
+        return new SourceOffset(source.offsets().at("/offsets/0/offset"));
     }
 
     /** Each worker runs sink tasks, and one of them the source's. */

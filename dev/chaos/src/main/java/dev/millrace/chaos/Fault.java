@@ -17,6 +17,7 @@ enum Fault {
     STALL_DATABASE(Part.DATABASE, strike -> strike.stall(strike.databases().address())),
     PURGE_BINLOG(Part.DATABASE, Strike::purgeBinlog),
     PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica),
+    REVOKE_GRANT(Part.DATABASE, strike -> new RevokedGrant(strike).run()),
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses);
 
     /** Faults of different parts may strike at once. */

@@ -90,7 +90,7 @@ final class Referee {
         if (!cluster.search().request("GET", fence).path("found").asBoolean()) {
             return Optional.of("A last write did not arrive.");
         }
-        int pending = connectors.sourceOffset().path("tables_pending").asInt(-1);
+        int pending = connectors.sourceOffset().tablesPending();
         return pending == 0 ? Optional.empty() : Optional.of("The source's offset has tables_pending = " + pending);
     }
 

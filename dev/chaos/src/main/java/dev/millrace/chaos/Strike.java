@@ -3,12 +3,15 @@ package dev.millrace.chaos;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Server;
+import dev.millrace.testbed.Wait;
 import dev.millrace.testbed.Worker;
 import java.time.Duration;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 
 /** What the faults do. Each method returns when its part of the cluster is whole again. */
 record Strike(
+        Setup setup,
         Cluster cluster,
         Connectors connectors,
         Workload workload,
@@ -140,7 +143,21 @@ record Strike(
         server.restart();
     }
 
-    private void pass(int fromSeconds, int toSeconds) {
+    /** Lets a fault last until the source has met it. */
+    void awaitTrouble(String table, String kind) {
+        awaitSign(
+                "the source reports " + table + " as " + kind,
+                () -> connectors.sourceOffset().troubledTables(setup.name(), kind).contains(table));
+    }
+
+    /** A fault beside this one may keep the sign away, so its absence is only noted. */
+    void awaitSign(String sign, BooleanSupplier shows) {
+        Wait wait = Wait.upTo(Duration.ofSeconds(40)).every(Duration.ofSeconds(1));
+        boolean showed = Time.refusal(() -> wait.until(sign, () -> Time.isSo(shows))).isEmpty();
+        timeline.note(showed ? "  " + sign : "  gave up waiting until " + sign);
+    }
+
+    void pass(int fromSeconds, int toSeconds) {
         Time.pass(Duration.ofMillis(random.nextInt(fromSeconds * 1000, toSeconds * 1000)));
     }
 }

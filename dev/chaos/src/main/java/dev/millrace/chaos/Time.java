@@ -6,6 +6,7 @@ import dev.millrace.testbed.TestbedException;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** Pauses, and patience with servers that another fault has taken away. */
 final class Time {
@@ -23,6 +24,15 @@ final class Time {
 
     static void insist(Runnable action) {
         LONG.untilNoProblem(() -> refusal(action));
+    }
+
+    /** A server that does not answer counts as a no. */
+    static boolean isSo(BooleanSupplier question) {
+        try {
+            return question.getAsBoolean();
+        } catch (TestbedException e) {
+            return false;
+        }
     }
 
     static Optional<String> refusal(Runnable action) {
