@@ -26,6 +26,7 @@ final class Campaign {
     private final Counters counters;
     private final MissingDocumentWatch watch;
     private final Supervisor supervisor;
+    private final Operator operator;
     private final Referee referee;
     private final Deck deck;
     private int faults;
@@ -39,7 +40,8 @@ final class Campaign {
         counters = new Counters(setup.name());
         watch = new MissingDocumentWatch(cluster.search(), setup.watchedIndices(), timeline);
         supervisor = new Supervisor(connectors.both(), cluster.workers(), timeline);
-        referee = new Referee(setup, cluster, connectors, supervisor, timeline);
+        operator = new Operator(setup, cluster, connectors, timeline);
+        referee = new Referee(setup, cluster, connectors, supervisor, operator, timeline);
         deck = new Deck(setup.faults(), setup.random("faults"));
     }
 
@@ -83,6 +85,7 @@ final class Campaign {
                 documents,
                 watch.answers(),
                 supervisor.restarts(),
+                operator.requests(),
                 stepsBack);
     }
 

@@ -62,6 +62,16 @@ final class Connectors implements AutoCloseable {
         Time.insist(() -> sink.start(sinkSettings));
     }
 
+    String sinkGroup() {
+        return "connect-" + sink.name();
+    }
+
+    void reread(List<String> patterns, int id) {
+        sourceSettings.put("reread.tables", String.join(",", patterns));
+        sourceSettings.put("reread.id", String.valueOf(id));
+        Time.insist(() -> source.start(sourceSettings));
+    }
+
     void stopSource() {
         Time.insist(source::stop);
     }

@@ -64,9 +64,18 @@ final class Databases {
     /** Ends the primary for good, and moves the address. */
     void failOver(Database promoted) {
         primary.kill();
-        servers.retire(primary);
+        retire(primary);
         primary = promoted;
         address.redirect(promoted.port());
+    }
+
+    /** A server like the primary, which has no tables and follows nobody. */
+    Database startEmpty() {
+        return servers.add("database", Replica.beside(primary).database());
+    }
+
+    void retire(Database database) {
+        servers.retire(database);
     }
 
     void addReplica(Workload workload) {

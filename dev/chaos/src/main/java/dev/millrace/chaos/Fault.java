@@ -18,6 +18,7 @@ enum Fault {
     PURGE_BINLOG(Part.DATABASE, Strike::purgeBinlog),
     PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica),
     REVOKE_GRANT(Part.DATABASE, strike -> new RevokedGrant(strike).run()),
+    EMPTY_SERVER(Part.DATABASE, strike -> new EmptyServer(strike).run()),
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses);
 
     /** Faults of different parts may strike at once. */

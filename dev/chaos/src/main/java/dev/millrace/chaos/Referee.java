@@ -22,15 +22,23 @@ final class Referee {
     private final Cluster cluster;
     private final Connectors connectors;
     private final Supervisor supervisor;
+    private final Operator operator;
     private final Timeline timeline;
     private int fences;
     private List<Difference> differences = List.of();
 
-    Referee(Setup setup, Cluster cluster, Connectors connectors, Supervisor supervisor, Timeline timeline) {
+    Referee(
+            Setup setup,
+            Cluster cluster,
+            Connectors connectors,
+            Supervisor supervisor,
+            Operator operator,
+            Timeline timeline) {
         this.setup = setup;
         this.cluster = cluster;
         this.connectors = connectors;
         this.supervisor = supervisor;
+        this.operator = operator;
         this.timeline = timeline;
     }
 
@@ -39,13 +47,11 @@ final class Referee {
         Database database = cluster.databases().primary();
         database.run("INSERT INTO " + setup.name() + ".fence VALUES (" + ++fences + ")");
         Audit audit = Audit.of(database, setup);
-        catchUp();
-        Wait wait = Wait.upTo(patience).steadyFor(STEADY).every(STEADY);
-        Time.refusal(() -> wait.until("the indices are right", () -> isRight(audit)))
-                .ifPresent(reason -> {
-                    keepEvidence();
-                    throw new Finding(differences.isEmpty() ? reason : report());
-                });
+        // A report may come only after the pipeline has caught up, and its remedy then needs time of its own.
+        do {
+            catchUp();
+            compare(audit, patience);
+        } while (!differences.isEmpty() || isReported());
         return audit.documents();
     }
 
@@ -57,6 +63,20 @@ final class Referee {
             keepEvidence();
             throw new Finding("A row that has existed throughout had no document: " + losses.get(0));
         }
+    }
+
+    /** Waits until the indices are right, or the operator has something to do. */
+    private void compare(Audit audit, Duration patience) {
+        Wait wait = Wait.upTo(patience).steadyFor(STEADY).every(STEADY);
+        Time.refusal(() -> wait.until("the indices are right", () -> isRight(audit) || isReported()))
+                .ifPresent(reason -> {
+                    keepEvidence();
+                    throw new Finding(differences.isEmpty() ? reason : report());
+                });
+    }
+
+    private boolean isReported() {
+        return operator.attend().isPresent();
     }
 
     private void catchUp() {
@@ -90,6 +110,10 @@ final class Referee {
         if (!cluster.search().request("GET", fence).path("found").asBoolean()) {
             return Optional.of("A last write did not arrive.");
         }
+        return operator.attend().or(this::pendingTables);
+    }
+
+    private Optional<String> pendingTables() {
         int pending = connectors.sourceOffset().tablesPending();
         return pending == 0 ? Optional.empty() : Optional.of("The source's offset has tables_pending = " + pending);
     }

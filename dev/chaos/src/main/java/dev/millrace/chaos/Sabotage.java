@@ -9,7 +9,9 @@ enum Sabotage {
     /** The document of a lasting row is deleted from the index, which the watch must see. */
     LOST_DOCUMENT,
     /** Documents lose their hashes, so that no pass can skip them. It needs the fault skipping-passes. */
-    NO_HASHES;
+    NO_HASHES,
+    /** The operator reads the reports and does nothing, so they never end. It needs a fault that causes one. */
+    IDLE_OPERATOR;
 
     @Override
     public String toString() {

@@ -19,6 +19,11 @@ record SourceOffset(JsonNode fields) {
         return fields.path("tables_pending").asInt(-1);
     }
 
+    /** A digest of the last re-read that the settings asked for and the source took up. */
+    String request() {
+        return fields.path("reread").asText();
+    }
+
     /** The tables of this database that have trouble of one kind, such as {@code hidden}. */
     SortedSet<String> troubledTables(String schema, String kind) {
         SortedSet<String> tables = new TreeSet<>();
