@@ -35,6 +35,10 @@ final class Connectors implements AutoCloseable {
                 "binlog.read.timeout.ms", "5000",
                 "connect.timeout.ms", "5000",
                 "database.query.timeout.ms", "10000"));
+        if (setup.faults().contains(Fault.ADD_PARTITIONS)) {
+            // By default the producer would use a new partition only minutes later.
+            sourceSettings.put("producer.override.metadata.max.age.ms", "5000");
+        }
         setup.groups().forEach(group -> append(group.sourceSettings(), sourceSettings));
 
         sinkSettings = Project.exampleSink(cluster.search(), name + "\\..*");

@@ -9,6 +9,7 @@ enum Fault {
     FREEZE_WORKER(Part.WORKERS, Strike::freezeWorker),
     REBALANCE(Part.WORKERS, Strike::rebalance),
     RESTART_BROKER(Part.BROKER, Strike::restartBroker),
+    ADD_PARTITIONS(Part.BROKER, Strike::addPartitions),
     RESTART_SEARCH(Part.SEARCH, Strike::restartSearch),
     CUT_SEARCH(Part.SEARCH, strike -> strike.cut(strike.cluster().searchAddress())),
     STALL_SEARCH(Part.SEARCH, strike -> strike.stall(strike.cluster().searchAddress())),

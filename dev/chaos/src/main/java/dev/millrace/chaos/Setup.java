@@ -58,6 +58,11 @@ record Setup(
         return indices;
     }
 
+    /** The topics that feed those indices. */
+    List<String> watchedTopics() {
+        return watchedIndices();
+    }
+
     List<TableGroup> groups() {
         return fewTables ? List.of() : List.of(new SelectDocuments(this));
     }

@@ -3,9 +3,13 @@ package dev.millrace.chaos;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Server;
+import dev.millrace.testbed.Topics;
 import dev.millrace.testbed.Wait;
 import dev.millrace.testbed.Worker;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Random;
 import java.util.function.BooleanSupplier;
 
@@ -53,6 +57,21 @@ record Strike(
 
     void restartBroker() {
         crash(cluster.broker());
+    }
+
+    /** The counters' topic is spared, since its check needs each row's records in one partition. */
+    void addPartitions() {
+        List<String> names = new ArrayList<>(setup.watchedTopics());
+        names.add(setup.index("recent"));
+        Collections.shuffle(names, random);
+        try (Topics topics = new Topics(cluster.broker())) {
+            for (String topic : names.subList(0, 3)) {
+                int more = 1 + random.nextInt(2);
+                timeline.note("  " + topic + " gains " + more);
+                Time.insist(() -> topics.growTo(topic, topics.partitions(topic) + more));
+                pass(0, 2);
+            }
+        }
     }
 
     void restartSearch() {

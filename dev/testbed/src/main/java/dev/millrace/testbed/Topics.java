@@ -64,6 +64,12 @@ public final class Topics implements AutoCloseable {
         WAIT.until(topic + " is gone", () -> !exists(topic));
     }
 
+    public int partitions(String topic) {
+        return attempt("describe " + topic, admin.describeTopics(List.of(topic)).allTopicNames()::get).values().stream()
+                .mapToInt(description -> description.partitions().size())
+                .sum();
+    }
+
     public void growTo(String topic, int partitions) {
         attempt(
                 "add partitions to " + topic,
