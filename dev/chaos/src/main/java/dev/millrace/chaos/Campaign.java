@@ -47,7 +47,7 @@ final class Campaign {
 
     /** Throws a {@link Finding} at the first broken promise. */
     Tally run() {
-        workload.createTables();
+        workload.createTables(cluster.search());
         connectors.start();
         int documents = referee.requireEqual(Time.LONG.patience());
         timeline.note("loaded " + documents + " documents");

@@ -113,6 +113,8 @@ public final class Chaos implements Callable<Integer> {
         require(first <= last && last - first < MOST_SEEDS, "--seed takes a rising range of at most " + MOST_SEEDS);
         require(minutes >= 0.01 && minutes <= 1440, "--minutes takes 0.01 to 1440");
         require(parallel > 0 && patience > 0, "--parallel and --patience take 1 or more");
+        List<Fault> needy = faults.stream().filter(Fault::needsParcels).toList();
+        require(!fewTables || needy.isEmpty(), "--few-tables needs --faults without " + needy);
         Set<Sabotage> harm = new TreeSet<>(sabotage);
         if (noSweeps) {
             harm.add(Sabotage.NO_SWEEPS);

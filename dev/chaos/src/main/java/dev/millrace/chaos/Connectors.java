@@ -62,7 +62,12 @@ final class Connectors implements AutoCloseable {
     }
 
     void setSinkTasks(int count) {
-        sinkSettings.put("tasks.max", String.valueOf(count));
+        changeSink(Map.of("tasks.max", String.valueOf(count)));
+    }
+
+    /** Faults that strike together may each change some settings. */
+    synchronized void changeSink(Map<String, String> changes) {
+        sinkSettings.putAll(changes);
         Time.insist(() -> sink.start(sinkSettings));
     }
 

@@ -20,7 +20,8 @@ enum Fault {
     PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica),
     REVOKE_GRANT(Part.DATABASE, strike -> new RevokedGrant(strike).run()),
     EMPTY_SERVER(Part.DATABASE, strike -> new EmptyServer(strike).run()),
-    SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses);
+    SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses),
+    REJECT_ROWS(Part.TABLES, strike -> new RejectedRows(strike).run());
 
     /** Faults of different parts may strike at once. */
     enum Part {
@@ -39,6 +40,11 @@ enum Fault {
     Fault(Part part, Consumer<Strike> action) {
         this.part = part;
         this.action = action;
+    }
+
+    /** Whether it strikes the table that {@code --few-tables} leaves out. */
+    boolean needsParcels() {
+        return this == REJECT_ROWS;
     }
 
     @Override

@@ -64,7 +64,7 @@ record Setup(
     }
 
     List<TableGroup> groups() {
-        return fewTables ? List.of() : List.of(new SelectDocuments(this));
+        return fewTables ? List.of() : List.of(new SelectDocuments(this), new Parcels(this));
     }
 
     String command() {

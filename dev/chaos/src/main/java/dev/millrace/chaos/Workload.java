@@ -4,8 +4,10 @@ import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Meanwhile;
 import dev.millrace.testbed.RandomShop;
 import dev.millrace.testbed.RandomSql;
+import dev.millrace.testbed.Search;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -14,8 +16,9 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** Three writers on the primary: the ledger, the shop that joins in every way, and SQL of every kind. */
+/** The writers on the primary: the ledger, the shop that joins in every way, SQL of every kind, and the table groups. */
 final class Workload {
     /** A pass mends what went wrong before it, so some rounds must have few. */
     enum Weather {
@@ -42,6 +45,8 @@ final class Workload {
     private final Ledger ledger;
     private final RandomShop shop;
     private final RandomSql anything;
+    private final List<TableGroup> groups;
+    private final Random groupChanges;
     private final ReadWriteLock gate = new ReentrantReadWriteLock(true);
     private final AtomicInteger accepted = new AtomicInteger();
 
@@ -52,19 +57,22 @@ final class Workload {
         ledger = new Ledger(setup.random("ledger"));
         shop = new RandomShop(setup.random("shop"));
         anything = new RandomSql(setup.random("anything"));
+        groups = setup.groups();
+        groupChanges = setup.random("groups");
     }
 
-    void createTables() {
+    void createTables(Search search) {
         primary.get().run("CREATE DATABASE " + schema + " CHARACTER SET utf8mb4");
         run("CREATE TABLE fence (id INT PRIMARY KEY);" + Ledger.tables() + RandomShop.TABLES + shop.changes(100));
         run(LastingRows.insert("orders", "NULL, 0"));
+        groups.forEach(group -> group.create(this, search));
         mend();
     }
 
     /** The writers stop by the clock, which is mostly in the middle of a fault. */
     List<Meanwhile<?>> writeUntil(Instant end, Weather weather) {
         offer(Ledger.TRUNCATION);
-        return List.of(
+        List<Meanwhile<?>> writers = new ArrayList<>(List.of(
                 writer(end, Duration.ofMillis(60), ledger::next),
                 writer(
                         end,
@@ -73,7 +81,11 @@ final class Workload {
                 writer(
                         end,
                         Duration.ofMillis(250),
-                        () -> draw(weather, anything.random(), anything::definition, anything::transaction)));
+                        () -> draw(weather, anything.random(), anything::definition, anything::transaction))));
+        if (!groups.isEmpty()) {
+            writers.add(writer(end, Duration.ofMillis(150), this::changeGroups));
+        }
+        return writers;
     }
 
     /** Runs a fault's script as a writer would. The server may refuse it, or be down. */
@@ -92,6 +104,10 @@ final class Workload {
             offer("XA " + (accepted.get() % 2 == 0 ? "COMMIT" : "ROLLBACK") + " '" + prepared.get(3) + "'");
         }
         offer("ALTER TABLE tags ADD label VARCHAR(20) NOT NULL DEFAULT 'mended'");
+        if (!groups.isEmpty()) {
+            // The server may have been down for the fault's own correction, or a failover may have lost it.
+            offer(Parcels.CORRECTION);
+        }
         RandomSql.TABLES.stream()
                 .filter(table -> Time.refusal(() -> run("DESCRIBE " + table)).isPresent())
                 .forEach(table -> offer("CREATE TABLE " + table + RandomSql.COLUMNS));
@@ -107,6 +123,12 @@ final class Workload {
 
     int scriptsAccepted() {
         return accepted.get();
+    }
+
+    private String changeGroups() {
+        return groups.stream()
+                .flatMap(group -> group.change(groupChanges).stream())
+                .collect(Collectors.joining("; "));
     }
 
     private static String draw(Weather weather, Random random, Supplier<String> ddl, Supplier<String> writes) {

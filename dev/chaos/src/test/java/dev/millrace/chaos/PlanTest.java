@@ -50,7 +50,16 @@ class PlanTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"--seed 5-3", "--seed x", "--minutes 0", "--minutes NaN", "--parallel 0", "--mode twice"})
+    @ValueSource(
+            strings = {
+                "--seed 5-3",
+                "--seed x",
+                "--minutes 0",
+                "--minutes NaN",
+                "--parallel 0",
+                "--mode twice",
+                "--few-tables"
+            })
     void aBadOptionIsRefusedByName(String arguments) {
         assertThatThrownBy(() -> setups(arguments))
                 .isInstanceOf(CommandLine.ParameterException.class)
