@@ -21,7 +21,8 @@ enum Fault {
     REVOKE_GRANT(Part.DATABASE, strike -> new RevokedGrant(strike).run()),
     EMPTY_SERVER(Part.DATABASE, strike -> new EmptyServer(strike).run()),
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses),
-    REJECT_ROWS(Part.TABLES, strike -> new RejectedRows(strike).run());
+    REJECT_ROWS(Part.TABLES, strike -> new RejectedRows(strike).run()),
+    CHANGE_TYPE(Part.TABLES, Strike::changeType);
 
     /** Faults of different parts may strike at once. */
     enum Part {
@@ -44,7 +45,7 @@ enum Fault {
 
     /** Whether it strikes the table that {@code --few-tables} leaves out. */
     boolean needsParcels() {
-        return this == REJECT_ROWS;
+        return this == REJECT_ROWS || this == CHANGE_TYPE;
     }
 
     @Override

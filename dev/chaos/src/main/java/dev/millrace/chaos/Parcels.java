@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.TreeMap;
 
 /** A table whose index the user has mapped in part. Its column {@code code} is text, and the index takes only numbers. */
 record Parcels(Setup setup) implements TableGroup {
@@ -27,8 +28,13 @@ record Parcels(Setup setup) implements TableGroup {
     public void create(Workload workload, Search search) {
         workload.run("CREATE TABLE parcels (id INT PRIMARY KEY, code VARCHAR(9), weight INT, label VARCHAR(20));"
                 + "INSERT INTO parcels SELECT id, id, 1, 'first' FROM accounts");
-        Map<String, Object> fields = Map.of("code", Map.of("type", "integer"));
-        JsonNode answer = search.request("PUT", "/" + index(), Json.write(Map.of("mappings", Map.of("properties", fields))));
+        Map<String, Object> fields = new TreeMap<>();
+        fields.put("code", Map.of("type", "integer"));
+        if (setup.sabotage().contains(Sabotage.FIXED_MAPPING)) {
+            fields.put("weight", Map.of("type", "keyword"));
+        }
+        String definition = Json.write(Map.of("mappings", Map.of("properties", fields)));
+        JsonNode answer = search.request("PUT", "/" + index(), definition);
         if (answer.has("error")) {
             throw new TestbedException("The search node refused the parcels' index: " + answer);
         }

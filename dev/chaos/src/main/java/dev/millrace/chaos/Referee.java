@@ -7,6 +7,7 @@ import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Topics;
 import dev.millrace.testbed.Wait;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -120,7 +121,8 @@ final class Referee {
 
     private boolean isRight(Audit audit) {
         supervisor.look();
-        differences = audit.differences(cluster.search());
+        differences = new ArrayList<>(audit.differences(cluster.search()));
+        differences.addAll(new MappingCheck(setup, cluster).differences());
         return differences.isEmpty();
     }
 

@@ -11,7 +11,9 @@ enum Sabotage {
     /** Documents lose their hashes, so that no pass can skip them. It needs the fault skipping-passes. */
     NO_HASHES,
     /** The operator reads the reports and does nothing, so they never end. It needs a fault that causes one. */
-    IDLE_OPERATOR;
+    IDLE_OPERATOR,
+    /** The user has mapped a column in another way, which the sink leaves, so the check of the mapping fails. */
+    FIXED_MAPPING;
 
     @Override
     public String toString() {

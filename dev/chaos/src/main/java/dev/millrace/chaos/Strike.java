@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
 
 /** What the faults do. Each method returns when its part of the cluster is whole again. */
@@ -139,6 +140,17 @@ record Strike(
         for (int left = 2 + random.nextInt(4); left > 0; left--) {
             workload.submit(Ledger.STATEMENT_CHANGES);
             pass(1, 4);
+        }
+    }
+
+    /** The second change may find the first one's rebuild still running, and may take it back. */
+    void changeType() {
+        List<String> types = new ArrayList<>(new TreeSet<>(MappingCheck.WEIGHT_TYPES.keySet()));
+        Collections.shuffle(types, random);
+        for (String type : types.subList(0, 2)) {
+            timeline.note("  the parcels' weight becomes " + type);
+            workload.submit("ALTER TABLE " + Parcels.TABLE + " MODIFY weight " + type);
+            pass(0, 8);
         }
     }
 
