@@ -50,6 +50,7 @@ final class Connectors implements AutoCloseable {
                 "10000",
                 "retry.backoff.max.ms",
                 "2000"));
+        setup.groups().forEach(group -> append(group.sinkSettings(), sinkSettings));
     }
 
     void start() {
@@ -69,6 +70,10 @@ final class Connectors implements AutoCloseable {
     synchronized void changeSink(Map<String, String> changes) {
         sinkSettings.putAll(changes);
         Time.insist(() -> sink.start(sinkSettings));
+    }
+
+    synchronized String sinkSetting(String name) {
+        return sinkSettings.getOrDefault(name, "");
     }
 
     String sinkGroup() {

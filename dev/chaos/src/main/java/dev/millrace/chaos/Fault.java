@@ -22,7 +22,8 @@ enum Fault {
     EMPTY_SERVER(Part.DATABASE, strike -> new EmptyServer(strike).run()),
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses),
     REJECT_ROWS(Part.TABLES, strike -> new RejectedRows(strike).run()),
-    CHANGE_TYPE(Part.TABLES, Strike::changeType);
+    CHANGE_TYPE(Part.TABLES, Strike::changeType),
+    CHANGE_MAPPING(Part.CONNECTORS, Strike::changeMapping);
 
     /** Faults of different parts may strike at once. */
     enum Part {
@@ -30,7 +31,8 @@ enum Fault {
         BROKER,
         SEARCH,
         DATABASE,
-        TABLES
+        TABLES,
+        CONNECTORS
     }
 
     final Part part;
@@ -45,7 +47,7 @@ enum Fault {
 
     /** Whether it strikes the table that {@code --few-tables} leaves out. */
     boolean needsParcels() {
-        return this == REJECT_ROWS || this == CHANGE_TYPE;
+        return this == REJECT_ROWS || this == CHANGE_TYPE || this == CHANGE_MAPPING;
     }
 
     @Override

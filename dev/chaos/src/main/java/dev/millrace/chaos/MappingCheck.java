@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Holds the parcels' mapping against their table. Documents can be right in an index that searches them wrongly. */
-record MappingCheck(Setup setup, Cluster cluster) {
+/** Holds the parcels' mapping against their table and the settings. Documents can be right in an index that searches them wrongly. */
+record MappingCheck(Setup setup, Cluster cluster, Connectors connectors) {
     /** The types that the column {@code weight} takes in turn, each with the mapping that the manual gives it. */
     static final Map<String, String> WEIGHT_TYPES =
             Map.of("int", "long", "varchar(12)", "text", "decimal(12,0)", "double");
@@ -35,6 +35,6 @@ record MappingCheck(Setup setup, Cluster cluster) {
         String column = cluster.databases().primary().query(show).get(0).get(1);
         // Some servers add a display width to an integer.
         String weight = WEIGHT_TYPES.getOrDefault(column.replace("int(11)", "int"), "a mapping for " + column);
-        return Map.of("code", "integer", "weight", weight);
+        return Map.of("code", "integer", "weight", weight, "label", Parcels.labelType(connectors));
     }
 }

@@ -16,12 +16,28 @@ import java.util.TreeMap;
 record Parcels(Setup setup) implements TableGroup {
     static final String TABLE = "parcels";
     static final String CORRECTION = "UPDATE parcels SET code = id + 1 WHERE code = 'none'";
+    static final String OVERRIDES = "targets.parcels.mapping.overrides";
 
     private static final int HIGHEST_ID = 300;
 
     /** Gives every so many rows a code that the index rejects. */
     static String spoil(int every) {
         return "UPDATE parcels SET code = 'none' WHERE id % " + every + " = 0";
+    }
+
+    static String overrides(String labelType) {
+        return Json.write(Map.of("label", labelType));
+    }
+
+    /** How the sink's present settings map the column {@code label}. */
+    static String labelType(Connectors connectors) {
+        return Json.parse(connectors.sinkSetting(OVERRIDES)).path("label").asText();
+    }
+
+    @Override
+    public Map<String, String> sinkSettings() {
+        String tables = setup.name() + "\\." + TABLE;
+        return Map.of("targets", "parcels", "targets.parcels.tables", tables, OVERRIDES, overrides("keyword"));
     }
 
     @Override

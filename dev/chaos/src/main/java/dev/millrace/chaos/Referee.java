@@ -122,7 +122,7 @@ final class Referee {
     private boolean isRight(Audit audit) {
         supervisor.look();
         differences = new ArrayList<>(audit.differences(cluster.search()));
-        differences.addAll(new MappingCheck(setup, cluster).differences());
+        differences.addAll(new MappingCheck(setup, cluster, connectors).differences());
         return differences.isEmpty();
     }
 

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
@@ -152,6 +153,14 @@ record Strike(
             workload.submit("ALTER TABLE " + Parcels.TABLE + " MODIFY weight " + type);
             pass(0, 8);
         }
+    }
+
+    /** The sink then writes two indices until a pass comes, which the {@link Operator} asks for if need be. */
+    void changeMapping() {
+        String type = Parcels.labelType(connectors).equals("keyword") ? "text" : "keyword";
+        timeline.note("  the parcels' label is to be mapped as " + type);
+        connectors.changeSink(Map.of(Parcels.OVERRIDES, Parcels.overrides(type)));
+        pass(2, 8);
     }
 
     private void failOver(Database promoted) {

@@ -28,4 +28,9 @@ interface TableGroup {
     default Map<String, String> sourceSettings() {
         return Map.of();
     }
+
+    /** The same for the sink. */
+    default Map<String, String> sinkSettings() {
+        return Map.of();
+    }
 }
