@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
@@ -48,23 +49,27 @@ record Setup(
 
     /** The indices that hold a document for each of the {@link LastingRows}. */
     List<String> watchedIndices() {
-        List<String> indices = new ArrayList<>(List.of(
+        return watched(TableGroup::watchedIndices);
+    }
+
+    /** The topics that feed those indices. */
+    List<String> watchedTopics() {
+        return watched(TableGroup::watchedTopics);
+    }
+
+    private List<String> watched(Function<TableGroup, List<String>> ofGroup) {
+        List<String> names = new ArrayList<>(List.of(
                 index("accounts"),
                 index("entries"),
                 index("orders"),
                 documentIndex(Ledger.DOCUMENT),
                 documentIndex(RandomShop.DOCUMENT)));
-        groups().forEach(group -> indices.addAll(group.watchedIndices()));
-        return indices;
-    }
-
-    /** The topics that feed those indices. */
-    List<String> watchedTopics() {
-        return watchedIndices();
+        groups().forEach(group -> names.addAll(ofGroup.apply(group)));
+        return names;
     }
 
     List<TableGroup> groups() {
-        return fewTables ? List.of() : List.of(new SelectDocuments(this), new Parcels(this));
+        return fewTables ? List.of() : List.of(new SelectDocuments(this), new Parcels(this), new SharedDocuments(this));
     }
 
     String command() {

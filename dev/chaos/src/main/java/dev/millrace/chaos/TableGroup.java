@@ -16,6 +16,11 @@ interface TableGroup {
     /** Those of its indices that hold a document for each of the {@link LastingRows}. */
     List<String> watchedIndices();
 
+    /** The topics that feed those indices. */
+    default List<String> watchedTopics() {
+        return watchedIndices();
+    }
+
     /** Makes its tables, and any index that must be there before the sink starts. */
     default void create(Workload workload, Search search) {}
 
