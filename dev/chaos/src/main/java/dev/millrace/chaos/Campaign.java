@@ -67,6 +67,7 @@ final class Campaign {
                 timeline.note("catching up");
                 documents = referee.requireEqual(setup.patience());
                 referee.requireNoLoss(watch);
+                cluster.databases().retireFormerPrimary();
                 stepsBack = lookBack();
                 timeline.note("all " + documents + " documents are right");
             }

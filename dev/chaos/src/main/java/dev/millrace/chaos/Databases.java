@@ -6,6 +6,7 @@ import dev.millrace.testbed.Replica;
 import dev.millrace.testbed.Replica.Tracking;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 
 /** A primary and its replica, behind the one address that the source knows. One fault at a time drives it. */
@@ -16,6 +17,7 @@ final class Databases {
     private final Proxy address;
     private volatile Database primary;
     private Replica replica;
+    private Optional<Database> formerPrimary = Optional.empty();
 
     Databases(Setup setup, Servers servers, Timeline timeline) {
         this.servers = servers;
@@ -67,6 +69,22 @@ final class Databases {
         retire(primary);
         primary = promoted;
         address.redirect(promoted.port());
+    }
+
+    /**
+     * Moves the address, and leaves the old primary up with all its connections. It stays until the indices have been
+     * compared, since its end would make even a source move that had noticed nothing.
+     */
+    void switchOver(Database promoted) {
+        retireFormerPrimary();
+        formerPrimary = Optional.of(primary);
+        primary = promoted;
+        address.rename(promoted.port());
+    }
+
+    void retireFormerPrimary() {
+        formerPrimary.ifPresent(this::retire);
+        formerPrimary = Optional.empty();
     }
 
     /** A server like the primary, which has no tables and follows nobody. */

@@ -18,6 +18,7 @@ enum Fault {
     STALL_DATABASE(Part.DATABASE, strike -> strike.stall(strike.databases().address())),
     PURGE_BINLOG(Part.DATABASE, Strike::purgeBinlog),
     PROMOTE_REPLICA(Part.DATABASE, Strike::promoteReplica),
+    SWITCH_OVER(Part.DATABASE, Strike::switchOver),
     REVOKE_GRANT(Part.DATABASE, strike -> new RevokedGrant(strike).run()),
     EMPTY_SERVER(Part.DATABASE, strike -> new EmptyServer(strike).run()),
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses),

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** What the faults do. Each method returns when its part of the cluster is whole again. */
 record Strike(
@@ -124,15 +125,24 @@ record Strike(
         if (random.nextBoolean()) {
             workload.pausedFor(() -> {
                 databases().awaitReplica();
-                failOver(databases().detachReplica());
+                handOver(databases().detachReplica(), databases()::failOver);
             });
         } else {
             timeline.note("  the replica falls behind, and the primary's last transactions will be lost");
             Database promoted = databases().detachReplica();
             pass(1, 5);
             databases().primary().kill();
-            workload.pausedFor(() -> failOver(promoted));
+            workload.pausedFor(() -> handOver(promoted, databases()::failOver));
         }
+        databases().addReplica(workload);
+    }
+
+    /** As by DNS: only a new connection shows that the address leads elsewhere. */
+    void switchOver() {
+        workload.pausedFor(() -> {
+            databases().awaitReplica();
+            handOver(databases().detachReplica(), databases()::switchOver);
+        });
         databases().addReplica(workload);
     }
 
@@ -163,10 +173,10 @@ record Strike(
         pass(2, 8);
     }
 
-    private void failOver(Database promoted) {
+    private void handOver(Database promoted, Consumer<Database> moveAddress) {
         timeline.note("  the server on port " + promoted.port() + " takes over");
         counters.failedOver(promoted, workload.ticket());
-        databases().failOver(promoted);
+        moveAddress.accept(promoted);
         workload.mend();
     }
 
