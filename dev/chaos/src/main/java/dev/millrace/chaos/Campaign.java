@@ -68,6 +68,7 @@ final class Campaign {
                 documents = referee.requireEqual(setup.patience());
                 referee.requireNoLoss(watch);
                 cluster.databases().retireFormerPrimary();
+                counters.endRound(workload.ticket());
                 stepsBack = lookBack();
                 timeline.note("all " + documents + " documents are right");
             }

@@ -1,11 +1,14 @@
 package dev.millrace.chaos;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.RandomShop;
 import dev.millrace.testbed.Worker;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** The example source and sink, on all tables and documents. Its calls outlast an outage. */
 final class Connectors implements AutoCloseable {
@@ -14,6 +17,7 @@ final class Connectors implements AutoCloseable {
     private final Connector sink;
     private final Map<String, String> sourceSettings;
     private final Map<String, String> sinkSettings;
+    private int twins;
 
     Connectors(Setup setup, Cluster cluster) {
         this.cluster = cluster;
@@ -84,6 +88,26 @@ final class Connectors implements AutoCloseable {
         sourceSettings.put("reread.tables", String.join(",", patterns));
         sourceSettings.put("reread.id", String.valueOf(id));
         Time.insist(() -> source.start(sourceSettings));
+    }
+
+    /** A second source with the same prefix. It is a new connector each time, so it has no offsets and loads all tables. */
+    Connector startTwin() {
+        Connector twin = source.worker().connector(source.name().replace("source", "twin-" + ++twins));
+        Map<String, String> settings = new TreeMap<>(sourceSettings);
+        // The operator's last request would release sweeps that the twin must leave held.
+        settings.keySet().removeAll(Set.of("reread.tables", "reread.id"));
+        Time.insist(() -> twin.start(settings));
+        return twin;
+    }
+
+    void remove(Connector twin) {
+        Time.LONG.until(twin.name() + " is gone", () -> Time.isSo(() -> isGoneAfterDelete(twin)));
+    }
+
+    /** A request may fail and take effect all the same, so only the answer to a further one is proof. */
+    private static boolean isGoneAfterDelete(Connector twin) {
+        JsonNode answer = twin.worker().request("DELETE", "/connectors/" + twin.name());
+        return answer.path("error_code").asInt() == 404;
     }
 
     void stopSource() {

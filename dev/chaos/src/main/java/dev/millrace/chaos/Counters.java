@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** Watches counters that only rise in MySQL: five times a second in the index, and record by record in the topic. */
 final class Counters implements AutoCloseable {
-    /** Tickets that a primary committed and its successor never got. */
+    /** Tickets that a primary committed and its successor never got, or those of an excused round. */
     private record Loss(int above, int upTo) {}
 
     private static final String ALL_ROWS = Json.write(
@@ -32,6 +32,8 @@ final class Counters implements AutoCloseable {
     private final StepsBack inIndex = new StepsBack("index");
     private final List<Loss> losses = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
+    private volatile boolean isRoundExcused;
+    private int lastRoundsTicket;
 
     Counters(String schema) {
         this.schema = schema;
@@ -51,6 +53,19 @@ final class Counters implements AutoCloseable {
     void failedOver(Database promoted, int lastTicket) {
         String highest = promoted.value("SELECT MAX(n) FROM " + schema + "." + Ledger.COUNTERS);
         lost(Integer.parseInt(highest), lastTicket);
+    }
+
+    /** Exactly-once mode promises no order between two connectors, or across a reset of the offsets. */
+    void excuseRound() {
+        isRoundExcused = true;
+    }
+
+    void endRound(int lastTicket) {
+        if (isRoundExcused) {
+            lost(lastRoundsTicket, lastTicket);
+        }
+        isRoundExcused = false;
+        lastRoundsTicket = lastTicket;
     }
 
     void lost(int above, int upTo) {

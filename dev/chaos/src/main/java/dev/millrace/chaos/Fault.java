@@ -24,7 +24,8 @@ enum Fault {
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses),
     REJECT_ROWS(Part.TABLES, strike -> new RejectedRows(strike).run()),
     CHANGE_TYPE(Part.TABLES, Strike::changeType),
-    CHANGE_MAPPING(Part.CONNECTORS, Strike::changeMapping);
+    CHANGE_MAPPING(Part.CONNECTORS, Strike::changeMapping),
+    TWIN_CONNECTOR(Part.CONNECTORS, Strike::runTwin);
 
     /** Faults of different parts may strike at once. */
     enum Part {

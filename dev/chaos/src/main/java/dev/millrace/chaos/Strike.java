@@ -1,5 +1,6 @@
 package dev.millrace.chaos;
 
+import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Database;
 import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Server;
@@ -171,6 +172,15 @@ record Strike(
         timeline.note("  the parcels' label is to be mapped as " + type);
         connectors.changeSink(Map.of(Parcels.OVERRIDES, Parcels.overrides(type)));
         pass(2, 8);
+    }
+
+    /** Removing the twin is the first half of the manual's remedy, and the {@link Operator} does the second. */
+    void runTwin() {
+        counters.excuseRound();
+        Connector twin = connectors.startTwin();
+        awaitSign("the twin has sent records", () -> !twin.offsets().path("offsets").isEmpty());
+        pass(0, 10);
+        connectors.remove(twin);
     }
 
     private void handOver(Database promoted, Consumer<Database> moveAddress) {

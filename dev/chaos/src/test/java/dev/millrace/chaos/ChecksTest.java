@@ -50,6 +50,17 @@ class ChecksTest {
     }
 
     @Test
+    void theOperatorActsOnlyOnReportsThatAskForAReread() {
+        List<String> commits = List.of(
+                "A sweep of s.s.entries is held, so documents of deleted rows may remain.",
+                "Two sources, or two runs of one that are out of order, have written s..doc_orders, so its documents",
+                "Index s.s.parcels has a new definition, and waits for a pass of s.s.parcels. If none is running",
+                "Index s.s.a has a new definition, and waits for a pass of s.s.a. If none is running",
+                "Index s.s.b is being replaced by s.s.b-gen-1.");
+        assertThat(Operator.namedIn(commits)).containsExactly("entries", "doc_orders", "parcels");
+    }
+
+    @Test
     void excusesOnlyTheFailuresOfConnectsOwnTransactions() {
         String fenced = "org.apache.kafka.common.errors.ProducerFencedException: There is a newer producer";
         String timeout = "org.apache.kafka.common.errors.TimeoutException: Timeout of 60000ms expired";
