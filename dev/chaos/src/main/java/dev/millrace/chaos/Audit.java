@@ -26,7 +26,7 @@ record Audit(String schema, Map<String, Documents> byIndex) {
     private static final Documents NONE = new Documents(Map.of());
 
     /** Nothing may write meanwhile. */
-    static Audit of(Database database, Setup setup) {
+    static Audit of(Database database, Setup setup, SecondWriter secondWriter) {
         String schema = setup.name();
         Map<String, Documents> byIndex = new TreeMap<>();
         for (String table : Tables.in(database, schema)) {
@@ -41,6 +41,7 @@ record Audit(String schema, Map<String, Documents> byIndex) {
         byIndex.put(setup.documentIndex(RandomShop.DOCUMENT), RandomShop.expected(database, schema));
         byIndex.put(setup.documentIndex(Ledger.DOCUMENT), Ledger.expected(database, schema));
         setup.groups().forEach(group -> byIndex.putAll(group.expected(database)));
+        byIndex.replaceAll(secondWriter::addTo);
         return new Audit(schema, byIndex);
     }
 

@@ -27,6 +27,7 @@ final class Campaign {
     private final MissingDocumentWatch watch;
     private final Supervisor supervisor;
     private final Operator operator;
+    private final SecondWriter secondWriter;
     private final Referee referee;
     private final Deck deck;
     private int faults;
@@ -41,7 +42,8 @@ final class Campaign {
         watch = new MissingDocumentWatch(cluster.search(), setup.watchedIndices(), timeline);
         supervisor = new Supervisor(connectors.both(), cluster.workers(), timeline);
         operator = new Operator(setup, cluster, connectors, timeline);
-        referee = new Referee(setup, cluster, connectors, supervisor, operator, timeline);
+        secondWriter = new SecondWriter(setup, cluster.search());
+        referee = new Referee(setup, cluster, connectors, supervisor, operator, secondWriter, timeline);
         deck = new Deck(setup.faults(), setup.random("faults"));
     }
 
@@ -106,7 +108,8 @@ final class Campaign {
     }
 
     private Meanwhile<?> strike(Deck.Card card) {
-        Strike strike = new Strike(setup, cluster, connectors, workload, counters, timeline, new Random(card.seed()));
+        Random random = new Random(card.seed());
+        Strike strike = new Strike(setup, cluster, connectors, workload, counters, secondWriter, timeline, random);
         return Meanwhile.run(() -> strike.deal(card.fault()));
     }
 

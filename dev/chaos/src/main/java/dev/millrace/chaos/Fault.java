@@ -13,6 +13,7 @@ enum Fault {
     RESTART_SEARCH(Part.SEARCH, Strike::restartSearch),
     CUT_SEARCH(Part.SEARCH, strike -> strike.cut(strike.cluster().searchAddress())),
     STALL_SEARCH(Part.SEARCH, strike -> strike.stall(strike.cluster().searchAddress())),
+    SECOND_WRITER(Part.SEARCH, Strike::writeBesideTheSink),
     RESTART_DATABASE(Part.DATABASE, Strike::restartDatabase),
     CUT_DATABASE(Part.DATABASE, strike -> strike.cut(strike.databases().address())),
     STALL_DATABASE(Part.DATABASE, strike -> strike.stall(strike.databases().address())),

@@ -24,6 +24,7 @@ final class Referee {
     private final Connectors connectors;
     private final Supervisor supervisor;
     private final Operator operator;
+    private final SecondWriter secondWriter;
     private final Timeline timeline;
     private int fences;
     private List<Difference> differences = List.of();
@@ -34,12 +35,14 @@ final class Referee {
             Connectors connectors,
             Supervisor supervisor,
             Operator operator,
+            SecondWriter secondWriter,
             Timeline timeline) {
         this.setup = setup;
         this.cluster = cluster;
         this.connectors = connectors;
         this.supervisor = supervisor;
         this.operator = operator;
+        this.secondWriter = secondWriter;
         this.timeline = timeline;
     }
 
@@ -47,7 +50,7 @@ final class Referee {
     int requireEqual(Duration patience) {
         Database database = cluster.databases().primary();
         database.run("INSERT INTO " + setup.name() + ".fence VALUES (" + ++fences + ")");
-        Audit audit = Audit.of(database, setup);
+        Audit audit = Audit.of(database, setup, secondWriter);
         // A report may come only after the pipeline has caught up, and its remedy then needs time of its own.
         do {
             catchUp();

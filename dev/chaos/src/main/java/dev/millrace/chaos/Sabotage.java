@@ -13,7 +13,9 @@ enum Sabotage {
     /** The operator reads the reports and does nothing, so they never end. It needs a fault that causes one. */
     IDLE_OPERATOR,
     /** The user has mapped a column in another way, which the sink leaves, so the check of the mapping fails. */
-    FIXED_MAPPING;
+    FIXED_MAPPING,
+    /** The second writer's documents are deleted, which the comparison must find. It needs that fault. */
+    LOST_FOREIGN_DOCUMENT;
 
     @Override
     public String toString() {

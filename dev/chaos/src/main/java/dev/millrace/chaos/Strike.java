@@ -24,6 +24,7 @@ record Strike(
         Connectors connectors,
         Workload workload,
         Counters counters,
+        SecondWriter secondWriter,
         Timeline timeline,
         Random random) {
 
@@ -80,6 +81,14 @@ record Strike(
 
     void restartSearch() {
         crash(cluster.search());
+    }
+
+    /** No other fault strikes the search node meanwhile, so each write gets its answer. */
+    void writeBesideTheSink() {
+        for (int left = 100 + random.nextInt(200); left > 0; left--) {
+            secondWriter.writeOnce(random);
+            Time.pass(Duration.ofMillis(30));
+        }
     }
 
     void restartDatabase() {
