@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.testbed.Connector;
 import dev.millrace.testbed.Project;
 import dev.millrace.testbed.RandomShop;
+import dev.millrace.testbed.TestbedException;
 import dev.millrace.testbed.Worker;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,7 @@ final class Connectors implements AutoCloseable {
     private final Map<String, String> sourceSettings;
     private final Map<String, String> sinkSettings;
     private int twins;
+    private boolean wereOffsetsReset;
 
     Connectors(Setup setup, Cluster cluster) {
         this.cluster = cluster;
@@ -110,11 +112,26 @@ final class Connectors implements AutoCloseable {
         return answer.path("error_code").asInt() == 404;
     }
 
-    void stopSource() {
+    /** No other fault may resume the source while this one waits for it to stop. */
+    synchronized void stopSource() {
         Time.insist(source::stop);
     }
 
-    void resumeSource() {
+    synchronized void resetSourceOffsets() {
+        wereOffsetsReset = true;
+        Time.insist(() -> {
+            source.stop();
+            source.resetOffsets().ifPresent(reason -> {
+                throw new TestbedException("The source's offsets were not reset: " + reason);
+            });
+        });
+    }
+
+    synchronized boolean wereOffsetsReset() {
+        return wereOffsetsReset;
+    }
+
+    synchronized void resumeSource() {
         Time.insist(source::resume);
     }
 

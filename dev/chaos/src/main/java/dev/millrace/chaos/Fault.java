@@ -22,6 +22,7 @@ enum Fault {
     SWITCH_OVER(Part.DATABASE, Strike::switchOver),
     REVOKE_GRANT(Part.DATABASE, strike -> new RevokedGrant(strike).run()),
     EMPTY_SERVER(Part.DATABASE, strike -> new EmptyServer(strike).run()),
+    JUMP_CLOCK(Part.DATABASE, strike -> new ClockJump(strike).run()),
     SKIPPING_PASSES(Part.TABLES, Strike::causeSkippingPasses),
     REJECT_ROWS(Part.TABLES, strike -> new RejectedRows(strike).run()),
     CHANGE_TYPE(Part.TABLES, Strike::changeType),

@@ -19,7 +19,12 @@ import java.util.regex.Pattern;
 final class Operator {
     /** A re-read would hide a mistake, so there is no operator without one of these. */
     private static final Set<Fault> CAUSES = EnumSet.of(
-            Fault.EMPTY_SERVER, Fault.ADD_PARTITIONS, Fault.REJECT_ROWS, Fault.CHANGE_MAPPING, Fault.TWIN_CONNECTOR);
+            Fault.EMPTY_SERVER,
+            Fault.ADD_PARTITIONS,
+            Fault.REJECT_ROWS,
+            Fault.CHANGE_MAPPING,
+            Fault.TWIN_CONNECTOR,
+            Fault.JUMP_CLOCK);
 
     private static final List<Pattern> SINK_REPORTS = List.of(
             Pattern.compile("A sweep of \\S*\\.(\\w+) is held"),

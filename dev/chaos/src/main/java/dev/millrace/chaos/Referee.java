@@ -125,6 +125,10 @@ final class Referee {
     private boolean isRight(Audit audit) {
         supervisor.look();
         differences = new ArrayList<>(audit.differences(cluster.search()));
+        if (connectors.wereOffsetsReset()) {
+            // The guarantees leave out the documents of a table that was dropped while no offset knew it.
+            differences.removeIf(difference -> !audit.byIndex().containsKey(difference.index()));
+        }
         differences.addAll(new MappingCheck(setup, cluster, connectors).differences());
         return differences.isEmpty();
     }
