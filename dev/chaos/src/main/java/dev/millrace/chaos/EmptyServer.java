@@ -27,7 +27,8 @@ record EmptyServer(Strike strike) {
         String schema = strike.setup().name();
         empty.run("CREATE DATABASE " + schema + " CHARACTER SET utf8mb4");
         for (String table : LARGE_TABLES) {
-            List<String> shown = primary.query("SHOW CREATE TABLE " + schema + "." + table).get(0);
+            List<String> shown =
+                    primary.query("SHOW CREATE TABLE " + schema + "." + table).get(0);
             empty.run("USE " + schema + ";\n" + shown.get(1));
         }
     }

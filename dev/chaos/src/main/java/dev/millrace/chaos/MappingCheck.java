@@ -18,7 +18,8 @@ record MappingCheck(Setup setup, Cluster cluster, Connectors connectors) {
             return List.of();
         }
         String index = setup.index(Parcels.TABLE);
-        JsonNode fields = cluster.search().request("GET", "/" + index + "/_mapping").findPath("properties");
+        JsonNode fields =
+                cluster.search().request("GET", "/" + index + "/_mapping").findPath("properties");
         List<Difference> differences = new ArrayList<>();
         wanted().forEach((field, type) -> {
             String found = fields.path(field).path("type").asText();

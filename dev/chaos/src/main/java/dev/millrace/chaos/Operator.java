@@ -9,7 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.regex.Pattern;
 
 /**
@@ -63,7 +63,7 @@ final class Operator {
         if (offset.tablesPending() < 0 || replacedRequest.equals(Optional.of(offset.request()))) {
             return Optional.of("The source has stored no offset under its present settings.");
         }
-        SortedSet<String> tables = reportedTables(offset);
+        NavigableSet<String> tables = reportedTables(offset);
         if (tables.isEmpty()) {
             actsAt = Optional.empty();
             return Optional.empty();
@@ -93,9 +93,9 @@ final class Operator {
                 .toList();
     }
 
-    private SortedSet<String> reportedTables(SourceOffset offset) {
+    private NavigableSet<String> reportedTables(SourceOffset offset) {
         // A missing table that is on the server again needs nobody's help.
-        SortedSet<String> tables = offset.troubledTables(setup.name(), "missing");
+        NavigableSet<String> tables = offset.troubledTables(setup.name(), "missing");
         Tables.in(cluster.databases().primary(), setup.name()).forEach(tables::remove);
         // A pass that is still to come may end the sink's report.
         if (offset.tablesPending() == 0) {

@@ -35,7 +35,8 @@ record RevokedGrant(Strike strike) {
         Set<String> tables = new TreeSet<>(FLEETING);
         tables.addAll(Tables.in(strike.databases().primary(), strike.setup().name()));
         administer(tables.stream()
-                .map(table -> "GRANT SELECT, CREATE ON %1$s TO $user; REVOKE CREATE ON %1$s FROM $user".formatted(table))
+                .map(table ->
+                        "GRANT SELECT, CREATE ON %1$s TO $user; REVOKE CREATE ON %1$s FROM $user".formatted(table))
                 .collect(Collectors.joining(";\n")));
     }
 

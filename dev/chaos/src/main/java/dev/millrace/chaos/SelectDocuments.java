@@ -10,7 +10,8 @@ import java.util.stream.Collectors;
 /** Two SELECT documents over the ledger and the shop. MySQL runs the same statements to say what they should hold. */
 record SelectDocuments(Setup setup) implements TableGroup {
     /** It has a grouped derived table, and a condition that an account's updates make true and false. */
-    private static final Select BALANCES = new Select("doc_balances", List.of("id", "mark", "postings", "highest"), """
+    private static final Select BALANCES =
+            new Select("doc_balances", List.of("id", "mark", "postings", "highest"), """
             SELECT a.id, a.mark, COALESCE(e.postings, 0) AS postings, e.highest
             FROM accounts a LEFT JOIN (
               SELECT account, COUNT(*) AS postings, MAX(amount) AS highest FROM entries GROUP BY account

@@ -26,10 +26,14 @@ record SharedDocuments(Setup setup) implements TableGroup {
     @Override
     public Map<String, String> sinkSettings() {
         return Map.of(
-                "targets", "shelf",
-                "targets.shelf.tables", setup.name() + "\\.(goods|stock)",
-                "targets.shelf.index", index(),
-                "targets.shelf.write.method", "upsert");
+                "targets",
+                "shelf",
+                "targets.shelf.tables",
+                setup.name() + "\\.(goods|stock)",
+                "targets.shelf.index",
+                index(),
+                "targets.shelf.write.method",
+                "upsert");
     }
 
     @Override

@@ -8,7 +8,7 @@ import dev.millrace.testbed.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.Base64;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.zip.GZIPInputStream;
 
@@ -25,8 +25,8 @@ record SourceOffset(JsonNode fields) {
     }
 
     /** The tables of this database that have trouble of one kind, such as {@code hidden}. */
-    SortedSet<String> troubledTables(String schema, String kind) {
-        SortedSet<String> tables = new TreeSet<>();
+    NavigableSet<String> troubledTables(String schema, String kind) {
+        NavigableSet<String> tables = new TreeSet<>();
         if (fields.has("tables")) {
             unzip(fields.path("tables").asText()).path(schema).forEachEntry((table, state) -> {
                 if (state.path("trouble").asText().startsWith(kind + ":")) {

@@ -187,7 +187,9 @@ record Strike(
     void runTwin() {
         counters.excuseRound();
         Connector twin = connectors.startTwin();
-        awaitSign("the twin has sent records", () -> !twin.offsets().path("offsets").isEmpty());
+        awaitSign(
+                "the twin has sent records",
+                () -> !twin.offsets().path("offsets").isEmpty());
         pass(0, 10);
         connectors.remove(twin);
     }
@@ -216,13 +218,17 @@ record Strike(
     void awaitTrouble(String table, String kind) {
         awaitSign(
                 "the source reports " + table + " as " + kind,
-                () -> connectors.sourceOffset().troubledTables(setup.name(), kind).contains(table));
+                () -> connectors
+                        .sourceOffset()
+                        .troubledTables(setup.name(), kind)
+                        .contains(table));
     }
 
     /** A fault beside this one may keep the sign away, so its absence is only noted. */
     void awaitSign(String sign, BooleanSupplier shows) {
         Wait wait = Wait.upTo(Duration.ofSeconds(40)).every(Duration.ofSeconds(1));
-        boolean showed = Time.refusal(() -> wait.until(sign, () -> Time.isSo(shows))).isEmpty();
+        boolean showed =
+                Time.refusal(() -> wait.until(sign, () -> Time.isSo(shows))).isEmpty();
         timeline.note(showed ? "  " + sign : "  gave up waiting until " + sign);
     }
 

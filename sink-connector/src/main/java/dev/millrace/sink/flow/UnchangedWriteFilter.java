@@ -86,8 +86,8 @@ final class UnchangedWriteFilter {
             return;
         }
         SkippedDocuments asking = requireNonNull(writes.get(0).recordRef().pass());
-        SinceRefresh since = requireNonNull(
-                current.updateAndGet(old -> old != null && old.serves(asking, writes) ? old : new SinceRefresh(asking)));
+        SinceRefresh since = requireNonNull(current.updateAndGet(
+                old -> old != null && old.serves(asking, writes) ? old : new SinceRefresh(asking)));
         if (!since.refreshed.contains(index)) {
             store.refresh(index);
             since.refreshed.add(index);
