@@ -106,8 +106,7 @@ final class PagePlayer implements AutoCloseable {
     }
 
     private String withAddresses(String text) {
-        return text.replace("http://localhost:9200", search.url())
-                .replace("3306", Integer.toString(database.port()));
+        return text.replace("http://localhost:9200", search.url()).replace("3306", Integer.toString(database.port()));
     }
 
     /** Times and sizes differ from run to run, and the lines' breaks with the terminal. */
