@@ -40,8 +40,8 @@ class WriteSchedulerTest {
 
     @Test
     void sendsLessAtOnceWhileAFreshChangeSharesTheWayWithALoad() {
-        add(Urgency.LOADED, "a", "b", "c", "d", "e", "f");
-        add(Urgency.FRESH, "g");
+        add(Urgency.LOADED, "a", "b", "c", "d", "e", "f", "g", "h");
+        add(Urgency.FRESH, "i");
         assertThat(ids(scheduler.take(0))).containsExactly("a", "b");
         assertThat(scheduler.take(1000)).isNull();
     }
