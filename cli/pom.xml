@@ -16,6 +16,8 @@
     <!-- The command brings its own broker and worker. -->
     <kafka.api.version>4.4.0</kafka.api.version>
     <root.target>${project.parent.basedir}/target</root.target>
+    <!-- The tests mostly wait for servers, so two JVMs share them out, each with servers of its own. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

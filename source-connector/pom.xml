@@ -12,6 +12,11 @@
   <artifactId>millrace-source-connector</artifactId>
   <description>MySQL and MariaDB to Kafka.</description>
 
+  <properties>
+    <!-- The tests mostly wait for servers, so two JVMs share them out. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>

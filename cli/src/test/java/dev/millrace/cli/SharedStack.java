@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.FutureTask;
 
-/** The servers of all this module's tests. They start on first use, and leave their logs in target/logs. */
+/** The servers that the tests of one JVM share. They start on first use, and leave their logs in target/logs. */
 public final class SharedStack {
     // Runs once and keeps its failure, so that a missing server fails every test quickly.
     private static final FutureTask<Stack> STACK = new FutureTask<>(() -> {
@@ -25,7 +25,7 @@ public final class SharedStack {
     }
 
     private static void saveLog(Server server) {
-        String name = server.getClass().getSimpleName() + ".log";
+        String name = server.getClass().getSimpleName() + "-" + server.port() + ".log";
         attempt(
                 "save " + name,
                 () -> Files.writeString(

@@ -41,7 +41,7 @@ final class Campaign {
         counters = new Counters(setup.name());
         watch = new MissingDocumentWatch(cluster.search(), setup.watchedIndices(), timeline);
         supervisor = new Supervisor(connectors.both(), cluster.workers(), timeline);
-        operator = new Operator(setup, cluster, connectors, timeline);
+        operator = new Operator(setup, cluster, connectors, counters, timeline);
         secondWriter = new SecondWriter(setup, cluster.search());
         referee = new Referee(setup, cluster, connectors, supervisor, operator, secondWriter, timeline);
         deck = new Deck(setup.faults(), setup.random("faults"));

@@ -37,7 +37,7 @@ record Cluster(Databases databases, Broker broker, List<Worker> workers, Search 
     }
 
     private static Search startSearch() {
-        Search search = Search.start(Search.Kind.selected(), frugal("512m"));
+        Search search = Search.start(Search.Kind.selected(), Jvm.light("512m"));
         // The node forgets a delete's version after 5 s, not 60, so that faults of seconds outlast that memory.
         String template = """
                 {"index_patterns": ["seed*"], "template": {"settings": {"gc_deletes": "5s"}}}""";
@@ -65,12 +65,7 @@ record Cluster(Databases databases, Broker broker, List<Worker> workers, Search 
     }
 
     private static Jvm kafkaJvm() {
-        return frugal("384m").with("-XX:+UseSerialGC");
-    }
-
-    /** Most of a campaign's processor time goes into starting JVMs, and much of that into verifying classes. */
-    private static Jvm frugal(String heap) {
-        return Jvm.light(heap).with("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote");
+        return Jvm.light("384m").with("-XX:+UseSerialGC");
     }
 
     /** The servers are ended by {@link Servers}. */

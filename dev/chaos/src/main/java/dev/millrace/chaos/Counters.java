@@ -55,7 +55,7 @@ final class Counters implements AutoCloseable {
         lost(Integer.parseInt(highest), lastTicket);
     }
 
-    /** Exactly-once mode promises no order between two connectors, or across a reset of the offsets. */
+    /** Exactly-once mode promises no order between two connectors, or across a reset of the offsets or an abort by hand. */
     void excuseRound() {
         isRoundExcused = true;
     }

@@ -11,6 +11,7 @@ import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Does at rest what the manual asks of an operator: it names the tables of the connectors' reports in
@@ -40,6 +41,7 @@ final class Operator {
     private final Setup setup;
     private final Cluster cluster;
     private final Connectors connectors;
+    private final Counters counters;
     private final Timeline timeline;
     private Optional<Instant> actsAt = Optional.empty();
     /** What the offset said before the latest request. It says something else once the source has taken that up. */
@@ -47,10 +49,11 @@ final class Operator {
 
     private int requests;
 
-    Operator(Setup setup, Cluster cluster, Connectors connectors, Timeline timeline) {
+    Operator(Setup setup, Cluster cluster, Connectors connectors, Counters counters, Timeline timeline) {
         this.setup = setup;
         this.cluster = cluster;
         this.connectors = connectors;
+        this.counters = counters;
         this.timeline = timeline;
     }
 
@@ -73,11 +76,20 @@ final class Operator {
             actsAt = Optional.of(now.plus(HESITATION));
         } else if (now.isAfter(actsAt.get()) && !setup.sabotage().contains(Sabotage.IDLE_OPERATOR)) {
             timeline.note("  the operator asks for a re-read of " + tables);
-            replacedRequest = Optional.of(offset.request());
-            connectors.reread(tables.stream().map(this::pattern).toList(), ++requests);
+            reread(tables.stream().map(this::pattern).toList(), offset);
             actsAt = Optional.of(now.plus(BETWEEN_REQUESTS));
         }
         return Optional.of("The connectors still report " + tables + ".");
+    }
+
+    /** An abort loses records that the source counts as sent, and may bring others twice, so all tables are read again. */
+    void endHangingTransactions() {
+        List<TopicPartition> partitions = HangingTransactions.abort(cluster.broker());
+        if (!partitions.isEmpty()) {
+            timeline.note("  the operator aborts the transactions that Kafka left hanging in " + partitions);
+            counters.excuseRound();
+            reread(List.of(".*"), connectors.sourceOffset());
+        }
     }
 
     int requests() {
@@ -91,6 +103,11 @@ final class Operator {
                 .flatMap(report -> report.matcher(text).results())
                 .map(match -> match.group(1))
                 .toList();
+    }
+
+    private void reread(List<String> patterns, SourceOffset offset) {
+        replacedRequest = Optional.of(offset.request());
+        connectors.reread(patterns, ++requests);
     }
 
     private NavigableSet<String> reportedTables(SourceOffset offset) {

@@ -96,6 +96,7 @@ final class Referee {
             return Optional.empty();
         }
         supervisor.lookIntoLogs();
+        operator.endHangingTransactions();
         undoLateStop();
         return lag();
     }

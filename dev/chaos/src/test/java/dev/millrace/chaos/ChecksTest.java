@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 
 class ChecksTest {
@@ -104,5 +105,14 @@ class ChecksTest {
 
     private static JsonNode json(String text) {
         return Json.parse(text.replace('\'', '"'));
+    }
+
+    @Test
+    void findsThePartitionsInWhichTheBrokerEndedNoTransaction() {
+        String line = "INFO [Transaction Marker Channel Manager 1]: Couldn't find leader endpoint for partitions "
+                + "Set(chaos-offset-0, a.b-12) while trying to send transaction markers for chaos-source-0\n";
+
+        assertThat(HangingTransactions.skippedIn("INFO Kafka Server started\n" + line + line))
+                .containsExactly(new TopicPartition("chaos-offset", 0), new TopicPartition("a.b", 12));
     }
 }

@@ -5,11 +5,12 @@ import java.util.stream.Stream;
 
 /** The JVM options of a server. */
 public record Jvm(List<String> options) {
-    /** For tests: a small heap, and no optimizing compiler, which takes more than it gives in a short life. */
     public static final Jvm LIGHT = light("768m");
 
+    /** For tests, whose servers live too briefly to repay the optimizing compiler and the verifying of classes. */
     public static Jvm light(String heap) {
-        return new Jvm(List.of("-Xms" + heap, "-Xmx" + heap, "-XX:TieredStopAtLevel=1"));
+        return full(heap)
+                .with("-XX:TieredStopAtLevel=1", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote");
     }
 
     /** For measurements: the JVM's defaults on a heap such as {@code 2g}. */

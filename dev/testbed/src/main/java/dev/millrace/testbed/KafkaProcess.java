@@ -21,7 +21,7 @@ record KafkaProcess(String version, Scratch scratch) {
     }
 
     void run(String mainClass, Object... arguments) {
-        new Command(java(), "-XX:TieredStopAtLevel=1", mainClass, List.of(arguments)).run();
+        new Command(java(), Jvm.light("128m").options(), mainClass, List.of(arguments)).run();
     }
 
     /** The zone and charset are odd on purpose: they must not matter to a plugin. */

@@ -25,6 +25,7 @@ class SimulationTest {
 
     private static Optional<String> firstDivergence(Flaw flaw, long schedules) {
         return LongStream.range(0, schedules)
+                .parallel()
                 .mapToObj(seed -> run(seed, flaw).map(fault -> "seed " + seed + ": " + fault))
                 .filter(Optional::isPresent)
                 .map(Optional::get)
