@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,10 +25,16 @@ final class Sweeper {
     private final Runnable whenDeleted;
     private final List<StoredDocument> gathered = new ArrayList<>();
 
-    /** Why the sweep is held, or empty. It is decided before the first delete, so an idle sweep costs one search. */
-    private @Nullable String hold;
-
+    private Decision decision = Decision.UNDECIDED;
+    private String whyHeld = "";
     private long found;
+
+    /** It is taken only before the first delete, so an idle sweep costs one search. */
+    private enum Decision {
+        UNDECIDED,
+        DELETE,
+        HOLD
+    }
 
     Sweeper(DocumentStore store, ConflictResolver sender, SinkMetrics metrics, IndexSweep sweep, Runnable whenDeleted) {
         this.store = store;
@@ -42,13 +47,13 @@ final class Sweeper {
     void run() {
         store.scan(sweep, this::gather);
         removeGathered(() -> found);
-        boolean isHeld = hold != null && !hold.isEmpty();
+        boolean isHeld = decision == Decision.HOLD;
         String what = found + " documents of " + sweep.destination().table() + " in "
                 + sweep.destination().indices() + ", partition "
                 + sweep.recordRef().partition().partition() + " ("
                 + sweep.terms().reason() + ")";
         if (isHeld) {
-            LOG.error("Held back the sweep of {}. {}", what, hold);
+            LOG.error("Held back the sweep of {}. {}", what, whyHeld);
         } else {
             LOG.info("Swept {}", what);
         }
@@ -62,19 +67,20 @@ final class Sweeper {
                 found++;
             }
         }
-        if (hold != null || gathered.size() >= MAX_GATHERED) {
+        if (decision != Decision.UNDECIDED || gathered.size() >= MAX_GATHERED) {
             removeGathered(this::countByScan);
         }
     }
 
     /** {@code total} gives the number of documents that the whole sweep would delete. */
     private void removeGathered(LongSupplier total) {
-        if (hold == null && !gathered.isEmpty()) {
-            hold = sweep.terms().hold().isEmpty()
+        if (decision == Decision.UNDECIDED && !gathered.isEmpty()) {
+            whyHeld = sweep.terms().hold().isEmpty()
                     ? holdForSize(total)
                     : sweep.terms().hold();
+            decision = whyHeld.isEmpty() ? Decision.DELETE : Decision.HOLD;
         }
-        if (!gathered.isEmpty() && "".equals(hold)) {
+        if (!gathered.isEmpty() && decision == Decision.DELETE) {
             try {
                 List<WriteOutcome> outcomes = sender.apply(
                         gathered.stream().map(StoredDocument::removal).toList());
