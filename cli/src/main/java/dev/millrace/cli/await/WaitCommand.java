@@ -9,11 +9,11 @@ import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.OpenPipeline;
 import dev.millrace.cli.preview.PipelineOptions;
+import dev.millrace.cli.preview.TableOptions;
 import dev.millrace.cli.preview.WorkerOptions;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.cli.topics.SinkTopics;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -33,12 +33,8 @@ public final class WaitCommand extends Subcommand {
     @Mixin
     private WorkerOptions worker = new WorkerOptions();
 
-    @Option(
-            names = "--table",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Only this table or document: table or db.table.")
-    private List<String> tables = new ArrayList<>();
+    @Mixin
+    private TableOptions tables = new TableOptions();
 
     @Option(
             names = "--timeout",
@@ -68,7 +64,7 @@ public final class WaitCommand extends Subcommand {
                     .forEach(connector -> output.note(connector.name()
                             + " drops the records that fail, so those go unseen. millrace verify finds their rows."));
             List<String> problems = new SearchableWait(
-                            open, open.choose(tables), tables.isEmpty(), topics, output::note)
+                            open, tables.chooseIn(open), tables.coversAll(), topics, output::note)
                     .await(timeout.minus(Waiting.since(began)));
             long millis = Waiting.since(began).toMillis();
             output.layOut(Map.of("searchable", problems.isEmpty(), "millis", millis, "problems", problems), text -> {

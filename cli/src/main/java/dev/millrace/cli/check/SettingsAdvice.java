@@ -24,7 +24,6 @@ final class SettingsAdvice {
     private static final String IN_FLIGHT = "producer.override.max.in.flight.requests.per.connection";
     private static final String ISOLATION = "consumer.override.isolation.level";
     private static final String METADATA_AGE = "consumer.override.metadata.max.age.ms";
-    private static final String TOLERANCE = "errors.tolerance";
     private static final int SMALL_BATCH = 65_536;
 
     private final ConnectorSpec connector;
@@ -149,8 +148,8 @@ final class SettingsAdvice {
                 "JsonConverter, which most workers default to, repeats the schema in each record or leaves out the"
                         + " types. Set " + MillraceConverter.class.getName() + " here and on the sink.");
         warnIf(
-                connector.text(TOLERANCE).equalsIgnoreCase("all"),
-                TOLERANCE,
+                connector.toleratesErrors(),
+                ConnectorSpec.TOLERANCE,
                 "A source has no dead-letter topic, so rows that fail would be lost. Remove this.");
     }
 
@@ -165,9 +164,9 @@ final class SettingsAdvice {
                 METADATA_AGE,
                 "A new table's topic would go unnoticed for up to five minutes. Set it to 2000.");
         warnIf(
-                connector.text(TOLERANCE).equalsIgnoreCase("all")
+                connector.toleratesErrors()
                         && connector.text("errors.deadletterqueue.topic.name").isEmpty(),
-                TOLERANCE,
+                ConnectorSpec.TOLERANCE,
                 "Rejected rows would be kept nowhere. Set errors.deadletterqueue.topic.name.");
     }
 

@@ -33,7 +33,7 @@ public record DeadLetters(List<DeadLetter> all, long unread) {
 
     /** Whether a record that fails leaves no trace but a count. Connect gives a source no dead-letter topic. */
     public static boolean dropsFailedRecords(ConnectorSpec connector) {
-        return connector.text("errors.tolerance").equalsIgnoreCase("all")
+        return connector.toleratesErrors()
                 && (connector.kind() != ConnectorKind.SINK
                         || connector.text(TOPIC).isEmpty());
     }

@@ -7,12 +7,12 @@ import dev.millrace.cli.pipeline.KafkaOptions;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.OpenPipeline;
 import dev.millrace.cli.preview.PipelineOptions;
+import dev.millrace.cli.preview.TableOptions;
 import dev.millrace.cli.preview.WorkerOptions;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.cli.topics.SinkTopics;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,12 +31,8 @@ public final class DeadLettersCommand extends Subcommand {
     @Mixin
     private WorkerOptions worker = new WorkerOptions();
 
-    @Option(
-            names = "--table",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Only this table or document: table or db.table.")
-    private List<String> tables = new ArrayList<>();
+    @Mixin
+    private TableOptions tables = new TableOptions();
 
     @Option(names = "--all", description = "Also list those whose rows have since arrived or gone.")
     private boolean listsAll;
@@ -50,7 +46,7 @@ public final class DeadLettersCommand extends Subcommand {
         try (SinkTopics topics = SinkTopics.of(kafka, found);
                 OpenPipeline open = new OpenPipeline(found, worker.setup(), SearchRetrier.noRetries())) {
             DeadLetters letters =
-                    DeadLetters.read(open, tables.isEmpty() ? open.tables() : open.choose(tables), topics);
+                    DeadLetters.read(open, tables.coversAll() ? open.tables() : tables.chooseIn(open), topics);
             List<DeadLetter> unresolved = letters.unresolved();
             List<DeadLetter> chosen = listsAll ? letters.all() : unresolved;
             List<DeadLetter> shown = chosen.subList(limit > 0 ? Math.max(0, chosen.size() - limit) : 0, chosen.size());

@@ -48,7 +48,7 @@ final class PipelineFiles {
         Map<String, String> sink = begin(SinkContract.CONNECTOR, search);
         sink.put("topics.regex", name + "\\..*");
         sink.put("index", name + ".${table}");
-        sink.put("errors.tolerance", "all");
+        sink.put(ConnectorSpec.TOLERANCE, "all");
         sink.put(ConnectorDefaults.DEAD_LETTER_TOPIC, name + "-rejected");
         add(name + "-source", source);
         add(name + "-sink", sink);

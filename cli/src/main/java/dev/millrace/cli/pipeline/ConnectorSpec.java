@@ -1,6 +1,7 @@
 package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.source.api.SourceReader;
 import java.util.Collections;
@@ -22,6 +23,7 @@ public record ConnectorSpec(
         List<ConnectClient.Offset> initialOffsets,
         Optional<String> distrust) {
     public static final String CLASS = "connector.class";
+    public static final String TOLERANCE = "errors.tolerance";
 
     public ConnectorSpec {
         Map<String, String> named = new LinkedHashMap<>(settings);
@@ -59,6 +61,11 @@ public record ConnectorSpec(
     /** The items of a setting that separates them by commas. */
     public List<String> list(String setting) {
         return SettingParsers.items(text(setting));
+    }
+
+    /** Whether Connect passes over the records that fail. */
+    public boolean toleratesErrors() {
+        return ErrorTolerance.of(Map.of(TOLERANCE, text(TOLERANCE)), 0).isTolerant();
     }
 
     public boolean polls() {

@@ -5,7 +5,6 @@ import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,12 +23,8 @@ public final class PreviewCommand extends Subcommand {
     @Mixin
     private WorkerOptions worker = new WorkerOptions();
 
-    @Option(
-            names = "--table",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Only this table or document: table or db.table.")
-    private List<String> tables = new ArrayList<>();
+    @Mixin
+    private TableOptions tables = new TableOptions();
 
     @Option(names = "--key", paramLabel = "KEY", description = "Only this row, as in 7, 7,2 or order_id=7,line=2.")
     private @Nullable String key;
@@ -43,8 +38,8 @@ public final class PreviewCommand extends Subcommand {
             throw new CommandException("--limit is a number of rows. Give 1 or more.");
         }
         try (OpenPipeline open = new OpenPipeline(pipeline.find(), worker.setup(), SearchRetrier.noRetries())) {
-            List<PipelineTable> chosen = open.choose(tables);
-            if (key != null && tables.isEmpty() && chosen.size() > 1) {
+            List<PipelineTable> chosen = tables.chooseIn(open);
+            if (key != null && tables.coversAll() && chosen.size() > 1) {
                 throw new CommandException("--key needs --table, since the pipeline has several.");
             }
             Optional<String> outage = IndexClient.whyUnreachable(open.pipeline().sink());

@@ -94,7 +94,7 @@ public final class Verification implements AutoCloseable {
 
     /** Verifies only the rows that the dead letters name and that are still rejected. The caller closes the report. */
     VerifyReport run(SinkTopics topics) {
-        List<PipelineTable> chosen = open.choose(options.tables());
+        List<PipelineTable> chosen = options.tables().chooseIn(open);
         List<Difference> suspects = new ArrayList<>();
         Map<String, Long> counts = new HashMap<>();
         DeadLetters letters = DeadLetters.read(open, chosen, topics);
@@ -144,7 +144,7 @@ public final class Verification implements AutoCloseable {
     }
 
     private boolean scan(ProgressBar progress, Spool<Difference> rows, Spool<Difference> documents) {
-        List<PipelineTable> chosen = open.choose(options.tables());
+        List<PipelineTable> chosen = options.tables().chooseIn(open);
         for (PipelineTable table : chosen) {
             PipelineTable twin = tables.put(table.name(), table);
             if (twin != null && !twin.source().equals(table.source())) {

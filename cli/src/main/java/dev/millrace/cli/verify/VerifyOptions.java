@@ -4,6 +4,7 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.console.DurationConverter;
 import dev.millrace.cli.pipeline.KafkaOptions;
+import dev.millrace.cli.preview.TableOptions;
 import dev.millrace.cli.preview.WorkerOptions;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.SearchRetrier;
@@ -17,12 +18,8 @@ import picocli.CommandLine.Option;
 /** A mixin with the options of a verification, which verify, repair and reindex share. */
 public final class VerifyOptions {
 
-    @Option(
-            names = "--table",
-            paramLabel = "NAME",
-            split = ",",
-            description = "Only this table or joined document: table, db.table or prefix.db.table.")
-    private List<String> tables = new ArrayList<>();
+    @Mixin
+    private TableOptions tables = new TableOptions();
 
     @Option(names = "--rate", paramLabel = "N", description = "Read at most N rows, and N documents, a second.")
     private int rate;
@@ -83,7 +80,7 @@ public final class VerifyOptions {
     }
 
     public boolean coversAllTables() {
-        return tables.isEmpty();
+        return tables.coversAll();
     }
 
     public Throttle newThrottle() {
@@ -101,7 +98,7 @@ public final class VerifyOptions {
         return kafka;
     }
 
-    List<String> tables() {
+    TableOptions tables() {
         return tables;
     }
 }
