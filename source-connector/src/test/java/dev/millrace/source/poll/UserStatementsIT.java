@@ -65,7 +65,8 @@ class UserStatementsIT extends WithEachDatabase {
             shop.sql("INSERT INTO t VALUES (10, 1, NOW())");
             shop.source.expect("sums", Documents.selected(database, sums));
 
-            shop.source.set("statement", "SELECT * FROM t");
+            // No poll has two of these rows on one page.
+            shop.source.set("statement", "SELECT * FROM t WHERE id IN (7, 10)", "page.max.rows", "1");
             shop.start();
             assertThatThrownBy(() -> shop.source.pollUntil("it fails", () -> false))
                     .hasStackTraceContaining("several rows with the key");

@@ -132,9 +132,12 @@ class ViewsIT extends WithEachDatabase {
         }
     }
 
+    /** A poll has these rows on different pages, so only the pass can notice. */
     @Test
-    void reportsAKeyThatRepeats() {
-        try (Shop shop = shopWith("CREATE VIEW v AS SELECT 1 AS id, a, updated_at FROM t")) {
+    void reportsAKeyThatRepeatsBeyondThePagesEnd() {
+        try (Shop shop = shopWith(
+                "CREATE VIEW v AS SELECT LEAST(id, 4) AS id, a, updated_at + INTERVAL a DAY AS updated_at FROM t")) {
+            shop.source.set("page.max.rows", "1");
             shop.start();
             assertThat(shop.awaitTrouble("v")).contains("gives several rows with the key");
         }
