@@ -50,7 +50,7 @@ final class BinlogPreflight {
         List<ServerProblem> problems = new BinlogPreflight(settings)
                 .check(!hasRun).stream().filter(problem -> !problem.isOutage()).toList();
         // The stream stops for hidden changes too, and unlike a refused start it can store that a pass is pending.
-        return hasRun && problems.stream().allMatch(ServerProblem::hidesChanges) ? List.of() : problems;
+        return hasRun && problems.stream().anyMatch(ServerProblem::hidesChanges) ? List.of() : problems;
     }
 
     private List<ServerProblem> check(boolean isNew) {

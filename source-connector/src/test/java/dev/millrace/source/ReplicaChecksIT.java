@@ -120,6 +120,28 @@ class ReplicaChecksIT extends WithEachDatabase {
     }
 
     @Test
+    void aFilterThatIsMetBesideAnotherProblemStillLeadsToAPass() {
+        startOn(replica.database().port());
+        mirror.close();
+        setFilters("ignore_table=$.t_1");
+        setFormat("MIXED");
+        try {
+            mirror.sql("UPDATE t_1 SET n = 3");
+            assertThatThrownBy(() -> {
+                        mirror.start();
+                        mirror.pollUntil(() -> false);
+                    })
+                    .hasStackTraceContaining("replicate-ignore-table")
+                    .hasStackTraceContaining("binlog_format is MIXED");
+            mirror.storeOffset();
+        } finally {
+            setFormat("ROW");
+            setFilters("");
+        }
+        restoreOnReplicaAndRestart("UPDATE %s.t_1 SET n = 3");
+    }
+
+    @Test
     void aReconnectionToAServerThatLogsTooLittleStopsTheTask() {
         try (Proxy proxy = Proxy.to(database.port());
                 Database unfit =
@@ -216,6 +238,11 @@ class ReplicaChecksIT extends WithEachDatabase {
             }
         }
         replica.database().run(script + inDialect("START SLAVE"));
+        TestServers.awaitAppliers(replica.database(), 1);
+    }
+
+    private void setFormat(String format) {
+        replica.database().run(inDialect("STOP SLAVE; SET GLOBAL binlog_format = " + format + "; START SLAVE"));
         TestServers.awaitAppliers(replica.database(), 1);
     }
 

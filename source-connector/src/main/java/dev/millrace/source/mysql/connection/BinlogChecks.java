@@ -48,8 +48,10 @@ final class BinlogChecks {
             faults.add("The server's server_id is 0, so it serves its binlog to nobody. Give it another.");
         }
         if (!variables.get("binlog_storage_engine").isEmpty()) {
-            faults.add("The server keeps its binlog in a storage engine, a format that Millrace does not read."
-                    + " Start it without binlog_storage_engine.");
+            problems.add(ServerProblem.hidingChanges(
+                    MySqlEndpoint.HOSTNAME,
+                    "The server keeps its binlog in a storage engine, a format that Millrace does not read."
+                            + " Start it without binlog_storage_engine."));
         }
         faults.forEach(fault -> problems.add(new ServerProblem(MySqlEndpoint.HOSTNAME, fault)));
         return problems;
