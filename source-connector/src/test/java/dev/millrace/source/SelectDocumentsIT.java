@@ -12,6 +12,7 @@ import dev.millrace.source.mysql.connection.WithEachDatabase;
 import dev.millrace.testbed.Documents;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
@@ -239,6 +240,18 @@ class SelectDocumentsIT extends WithEachDatabase {
         assertThat(mirror.documents(DOC).byId().keySet())
                 .map(String::toLowerCase)
                 .containsExactlyInAnyOrder("", "colour", "maker", "price");
+    }
+
+    @Test
+    void aKeyKeepsALabelThatTheCatalogGarbles() {
+        mirror.sql("""
+                CREATE TABLE moods (face ENUM('😀', '🙂') COLLATE utf8mb4_bin PRIMARY KEY, n INT);
+                INSERT INTO moods VALUES (1, 0), (2, 0)""");
+        mirror.settings.put("documents.doc.key", "face");
+        start("SELECT face, n FROM moods");
+        after("DELETE FROM moods WHERE face = 1; UPDATE moods SET n = 1");
+        mirror.pollUntil(() -> mirror.documents(DOC).byId().keySet().equals(Set.of("🙂")));
+        assertThat(document("🙂")).isEqualTo("{'face':'🙂','n':1}");
     }
 
     @Test

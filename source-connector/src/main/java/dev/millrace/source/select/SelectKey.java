@@ -46,6 +46,8 @@ final class SelectKey {
         }
         return columns.stream().map(ColumnRef::item).distinct().count() == 1
                         && columns.stream().distinct().count() == key.size()
+                        && columns.stream()
+                                .allMatch(column -> column.table().columns().canJoinOn(column.name()))
                 ? columns
                 : List.of();
     }

@@ -94,8 +94,9 @@ final class EnumSetType implements ColumnType {
         out.writeString(name, 0, name.length);
     }
 
+    /** A row whose label is in doubt is selected by its key, so the key itself cannot be in doubt. */
     @Override
-    public KeyType asKey() {
-        return new EnumSetKeyType(this, set, labels.distinct());
+    public @Nullable KeyType asKey() {
+        return labels.areCertain() ? new EnumSetKeyType(this, set, labels.distinct()) : null;
     }
 }

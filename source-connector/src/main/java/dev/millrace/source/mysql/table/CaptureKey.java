@@ -92,9 +92,17 @@ record CaptureKey(
     private static CaptureKey checked(TableSchema schema, List<Column> key, TableIndex paging) {
         for (Column column : key) {
             if (column.type().asKey() == null) {
+                String remedy = column.hasLabels()
+                        ? "This server shows an emoji in a label as a question mark. Make the column a VARCHAR, give it"
+                                + " the character set utf8mb3 if no label has an emoji, or name"
+                        : "Name";
                 return refusal(
-                        "%s.%s has the type %s, which cannot be in a key. Name another key in %s.",
-                        schema.id(), column.name(), column.declaration().columnType(), ColumnSettings.KEY_COLUMNS);
+                        "%s.%s has the type %s, which cannot be in a key. %s another key in %s.",
+                        schema.id(),
+                        column.name(),
+                        column.declaration().columnType(),
+                        remedy,
+                        ColumnSettings.KEY_COLUMNS);
             }
         }
         return new CaptureKey(key, paging, null);

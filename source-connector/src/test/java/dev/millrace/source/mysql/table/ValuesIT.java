@@ -106,6 +106,18 @@ class ValuesIT extends OnEachServer {
     }
 
     @Test
+    void aKeyHasItsTrueLabelOrTheTableIsRefusedWithARemedy() throws Exception {
+        rig.run("CREATE TABLE t (e ENUM('😀', '🙂', 'why?') PRIMARY KEY) CHARSET utf8mb4 COLLATE utf8mb4_bin");
+        if (rig.server.version() < 90_000) {
+            assertThat(rig.table("t").problem()).contains("d.t.e", "emoji", "VARCHAR");
+            rig.run("ALTER TABLE t MODIFY e VARCHAR(9)");
+        }
+        assertThat(rig.bothWays("t", "INSERT INTO t VALUES ('😀'), ('🙂'), ('why?')"))
+                .map(row -> String.valueOf(row.key()))
+                .containsExactlyInAnyOrder("{\"e\":\"😀\"}", "{\"e\":\"🙂\"}", "{\"e\":\"why?\"}");
+    }
+
+    @Test
     void jsonGoesAsDeepAndAsLargeAsTheServerAllows() throws Exception {
         int depth = rig.server.mariaDb() ? 31 : 100;
         rig.run("CREATE TABLE t (id INT PRIMARY KEY, j JSON)");
