@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * passes until their rows have arrived.
  *
  * <p>The sign is a creation time that the binlog does not explain. ALTER and OPTIMIZE change that time too, so it is
- * recorded again after each logged statement.
+ * recorded again after each logged statement. Such a statement hides a restore just before it, as when migrations follow
+ * a dump. So the tables that were altered around the time of another table's restore get a pass too.
  */
 final class RestoreDetector {
     /** This value is stored in place of a creation time while a table is watched, so that a restart finds it again. */
@@ -36,6 +37,8 @@ final class RestoreDetector {
     private final Consumer<BinlogItem> out;
     private final LongSupplier millis;
     private final Map<TableId, Restore> restores = new HashMap<>();
+    /** The tables whose time a logged statement has replaced since the last sample that left no suspect. */
+    private final Set<TableId> altered = new HashSet<>();
     /** The unexplained times of the last sample. Some servers change a table a moment before they log why. */
     private Map<TableId, Long> suspected = new HashMap<>();
 
@@ -79,6 +82,9 @@ final class RestoreDetector {
             restore.created = created;
             restores.put(table, restore);
         } else {
+            if (creationTimes.containsKey(table)) {
+                altered.add(table);
+            }
             store(table, created);
         }
     }
@@ -136,6 +142,14 @@ final class RestoreDetector {
             }
         });
         suspected = unexplained;
+        if (!recreated.isEmpty()) {
+            altered.stream()
+                    .filter(table -> created.containsKey(table) && !recreated.contains(table))
+                    .forEach(table -> out.accept(new BinlogItem.StaleTable(table, RereadReason.UNLOGGED_RESTORE)));
+        }
+        if (!recreated.isEmpty() || suspected.isEmpty()) {
+            altered.clear();
+        }
         restores.keySet().retainAll(created.keySet());
         for (TableId table : List.copyOf(creationTimes.keySet())) {
             if (!created.containsKey(table) && !isKnown.test(table)) {
