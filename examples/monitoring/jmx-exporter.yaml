@@ -13,6 +13,7 @@ includeObjectNames:
   - "kafka.connect:type=connector-task-metrics,*"
   - "kafka.connect:type=task-error-metrics,*"
   - "kafka.consumer:type=consumer-fetch-manager-metrics,client-id=*"
+  - "kafka.consumer:type=consumer-coordinator-metrics,client-id=*"
 rules:
   # Connect's own.
   - pattern: 'kafka.connect<type=connect-worker-metrics><>connector-count:'
@@ -32,6 +33,16 @@ rules:
   - pattern: 'kafka.consumer<type=consumer-fetch-manager-metrics, client-id="?connector-consumer-(.+)-(\d+)"?><>records-lag-max:'
     cache: true
     name: kafka_connect_task_records_lag_max
+    type: GAUGE
+    labels: {connector: $1, task: $2}
+  - pattern: 'kafka.consumer<type=consumer-fetch-manager-metrics, client-id="?connector-consumer-(.+)-(\d+)"?><>fetch-total:'
+    cache: true
+    name: kafka_connect_task_fetches_total
+    type: COUNTER
+    labels: {connector: $1, task: $2}
+  - pattern: 'kafka.consumer<type=consumer-coordinator-metrics, client-id="?connector-consumer-(.+)-(\d+)"?><>assigned-partitions:'
+    cache: true
+    name: kafka_connect_task_assigned_partitions
     type: GAUGE
     labels: {connector: $1, task: $2}
   - pattern: 'kafka.connect<type=connector-task-metrics, connector="?(.+?)"?, task=(\d+)><>status: (\w+)'

@@ -126,6 +126,19 @@ groups:
         annotations:
           summary: "{{ $labels.connector }} retries, and the cluster takes none of its writes."
 
+      # A consumer measures its lag only when it fetches, so a stuck one shows none. An idle one fetches twice a second.
+      - alert: MillraceSinkStuck
+        expr: >-
+          (millrace_sink_buffered_bytes > 0
+            or (rate(kafka_connect_task_fetches_total[5m]) == 0 and kafka_connect_task_assigned_partitions > 0))
+          and rate(millrace_sink_bulks_total[5m]) == 0 and rate(millrace_sink_unchanged_total[5m]) == 0
+          and rate(millrace_sink_retried_total[5m]) == 0 and millrace_sink_paused_partitions == 0
+          and ignoring (status) kafka_connect_task_status{status="running"}
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.connector }} is stuck, and neither writes nor retries. Check the brokers, and restart task {{ $labels.task }}."
+
       # The delay is that of the latest bulk, so it counts only while the sink writes.
       - alert: MillraceSinkBehind
         expr: millrace_sink_delay_seconds > 300 and rate(millrace_sink_written_total[5m]) > 0

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A started task. Only the task's thread calls it, and no call blocks for long enough to lose the consumer's group. */
 final class StartedSinkTask implements AutoCloseable {
+    private static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
     private static final Duration SHORT_WAIT = Duration.ofMillis(500);
     private static final Duration REVOKE_WAIT = Duration.ofSeconds(20);
     private static final long POLL_TIMEOUT_MILLIS = 100;
@@ -49,6 +50,8 @@ final class StartedSinkTask implements AutoCloseable {
     private final Set<TopicPartition> paused = new HashSet<>();
     private final PromptCommits promptCommits = new PromptCommits();
     private boolean isWatching;
+    /** The dead-letter topic until its retention has been seen to, and otherwise empty. */
+    private String uncheckedTopic;
     /** After a failure, nothing more is committed. */
     private @Nullable RuntimeException failure;
 
@@ -56,6 +59,7 @@ final class StartedSinkTask implements AutoCloseable {
         this.context = context;
         ErrorTolerance task = settings.tolerance();
         topics = new TopicConfigs(context);
+        uncheckedTopic = task.isTolerant() ? settings.problems().raw(DEAD_LETTER_TOPIC) : "";
         AssignedPartitions partitions = new AssignedPartitions(
                 WorkerConsumer.of(context, settings.stopsAtLoss()), topics, settings, System::currentTimeMillis);
         fence = new WriteFence(partitions::confirmOwnership, WorkerConsumer.sessionTimeout(context), System::nanoTime);
@@ -76,6 +80,11 @@ final class StartedSinkTask implements AutoCloseable {
         writers.forgetRowLocations();
         runOrFailForGood(() -> core.partitions.open(assigned).forEach(context::offset));
         examineIndices(assigned);
+        // The worker creates that topic just before the task starts, when the brokers may not know of it yet.
+        if (!uncheckedTopic.isEmpty()) {
+            topics.keepDeadLetters(uncheckedTopic);
+            uncheckedTopic = "";
+        }
         // Connect pauses again what was paused before a rebalance, although the work that waited is gone.
         context.resume(assigned.toArray(TopicPartition[]::new));
         context.timeout(POLL_TIMEOUT_MILLIS);

@@ -7,9 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsResult;
 import org.apache.kafka.common.config.ConfigResource;
@@ -23,7 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks the broker for topics' settings, with the address and the credentials of the worker's consumer. Few sinks ever
+ * Reads and changes topics' settings, with the address and the credentials of the worker's consumer. Few sinks ever
  * need to, so the client is made on first use.
  */
 final class TopicConfigs implements TopicCompaction, AutoCloseable {
@@ -50,11 +54,50 @@ final class TopicConfigs implements TopicCompaction, AutoCloseable {
         return known.computeIfAbsent(topic, this::describe);
     }
 
+    /**
+     * Keeps a dead-letter topic's records from expiring, unless the topic has a retention of its own. A letter is all that
+     * tells of a rejected row. This does not wait for the broker, and a failure is only logged.
+     */
+    void keepDeadLetters(String topic) {
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        try {
+            Admin client = admin();
+            client.describeConfigs(List.of(resource))
+                    .all()
+                    .toCompletionStage()
+                    .thenCompose(found -> liftRetention(client, resource, Objects.requireNonNull(found.get(resource))))
+                    .exceptionally(failure -> warnOfExpiry(topic, failure));
+        } catch (ReflectiveOperationException e) {
+            warnOfExpiry(topic, e);
+        }
+    }
+
     @Override
     public void close() {
         if (admin != null) {
             admin.close(Duration.ZERO);
         }
+    }
+
+    private static CompletionStage<Void> liftRetention(Admin client, ConfigResource topic, Config config) {
+        if (config.get(TopicConfig.RETENTION_MS_CONFIG).source() == ConfigEntry.ConfigSource.DYNAMIC_TOPIC_CONFIG) {
+            return CompletableFuture.completedStage(null);
+        }
+        LOG.info("Setting retention.ms of {} to -1, so that no dead letter expires", topic.name());
+        AlterConfigOp forGood =
+                new AlterConfigOp(new ConfigEntry(TopicConfig.RETENTION_MS_CONFIG, "-1"), AlterConfigOp.OpType.SET);
+        return client.incrementalAlterConfigs(Map.of(topic, List.of(forGood)))
+                .all()
+                .toCompletionStage();
+    }
+
+    private static @Nullable Void warnOfExpiry(String topic, Throwable cause) {
+        LOG.warn(
+                "The sink cannot set the retention of {} ({}). Set its retention.ms to -1, or millrace status will ask for"
+                        + " a repair whenever dead letters have expired.",
+                topic,
+                cause.toString());
+        return null;
     }
 
     private OptionalLong describe(String topic) {

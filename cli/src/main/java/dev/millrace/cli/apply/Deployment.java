@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Deployment {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     /** A repair leaves these settings behind. They have done their work, so a file need not have them. */
-    private static final Set<String> REQUESTS = Set.of("reread.tables", "reread.keys", "reread.id");
+    private static final Set<String> REQUESTS =
+            Set.of("reread.tables", "reread.keys", "reread.id", ConnectorDefaults.SETTLED_LETTERS);
 
     private final ConnectClient connect;
     private final CommandOutput output;
@@ -212,11 +213,16 @@ public final class Deployment {
             connect.createStopped(connector);
             return;
         }
+        // Without the bookmark, the dead letters that a repair has settled would count again.
+        Map<String, String> settings = new LinkedHashMap<>(connector.settings());
+        connect.connector(connector.name())
+                .map(present -> present.settings().get(ConnectorDefaults.SETTLED_LETTERS))
+                .ifPresent(bookmark -> settings.putIfAbsent(ConnectorDefaults.SETTLED_LETTERS, bookmark));
         // Connect still shows an old failure for a while after a restart, and it would look like a new one.
         if (connect.state(connector.name()).error().isPresent()) {
             connect.delete(connector.name());
         }
-        connect.put(connector);
+        connect.put(connector.with(settings));
     }
 
     /** Sets the initial offsets, unless Connect has offsets under this name, even from an earlier connector. */

@@ -13,22 +13,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Waits until a search finds what some tables hold now.
  *
  * @param isAll whether the user has named no tables
- * @param topics null if Kafka is out of reach
- * @param notes takes what could not be checked
  */
-record SearchableWait(
-        OpenPipeline open,
-        List<PipelineTable> tables,
-        boolean isAll,
-        @Nullable SinkTopics topics,
-        Consumer<String> notes) {
+record SearchableWait(OpenPipeline open, List<PipelineTable> tables, boolean isAll, SinkTopics topics) {
     /** Returns what is in the way, each with its remedy, or nothing if all is searchable. */
     List<String> await(Duration limit) {
         long began = System.nanoTime();
@@ -57,11 +48,8 @@ record SearchableWait(
             return problems.stream().distinct().toList();
         }
         readable.forEach(table -> refresh(table, problems));
-        if (topics != null) {
-            DeadLetters letters = DeadLetters.read(open, readable, topics, letter -> letter.source() != null);
-            problems.addAll(letters.problems());
-            letters.gap().ifPresent(notes);
-        }
+        problems.addAll(DeadLetters.read(open, readable, topics, letter -> isAll || letter.source() != null)
+                .problems());
         return problems;
     }
 

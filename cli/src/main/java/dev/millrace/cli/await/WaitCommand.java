@@ -47,13 +47,8 @@ public final class WaitCommand extends Subcommand {
     public Integer call() {
         long began = System.nanoTime();
         Pipeline found = pipeline.findDeployed();
-        try (OpenPipeline open = new OpenPipeline(found, worker.setup(), new SearchRetrier(timeout, output::note));
-                SinkTopics topics = SinkTopics.ifReachable(
-                        kafka,
-                        found,
-                        why -> output.note(
-                                "The sink counts as done once the index is quiet, and rejected rows go unseen. "
-                                        + why))) {
+        try (SinkTopics topics = SinkTopics.of(kafka, found);
+                OpenPipeline open = new OpenPipeline(found, worker.setup(), new SearchRetrier(timeout, output::note))) {
             if (open.sources().size() < found.sources().size()
                     || open.sources().stream().anyMatch(source -> source.spec().polls())) {
                 output.note(
@@ -63,8 +58,7 @@ public final class WaitCommand extends Subcommand {
                     .filter(DeadLetters::dropsFailedRecords)
                     .forEach(connector -> output.note(connector.name()
                             + " drops the records that fail, so those go unseen. millrace verify finds their rows."));
-            List<String> problems = new SearchableWait(
-                            open, tables.chooseIn(open), tables.coversAll(), topics, output::note)
+            List<String> problems = new SearchableWait(open, tables.chooseIn(open), tables.coversAll(), topics)
                     .await(timeout.minus(Waiting.since(began)));
             long millis = Waiting.since(began).toMillis();
             output.layOut(Map.of("searchable", problems.isEmpty(), "millis", millis, "problems", problems), text -> {

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.cli.compare.ComparedRow;
 import dev.millrace.cli.compare.RowComparer;
 import dev.millrace.cli.console.TextLayout;
+import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.OpenPipeline;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.topics.SinkTopics;
@@ -23,9 +25,10 @@ import java.util.stream.Collectors;
 /**
  * A sink's dead letters, oldest first, each with what has become of its row.
  *
- * @param unread how many older ones the topic has, or had until they expired
+ * @param unread how many older ones were deleted or are too many to read, less those that a repair has settled
+ * @param bookmark where the topic ends, which is the value of {@link ConnectorDefaults#SETTLED_LETTERS} that settles them
  */
-public record DeadLetters(List<DeadLetter> all, long unread) {
+public record DeadLetters(List<DeadLetter> all, long unread, String bookmark) {
     public static final String TOPIC = "errors.deadletterqueue.topic.name";
 
     /** They are held in memory, and each one's row and document are read. */
@@ -47,12 +50,11 @@ public record DeadLetters(List<DeadLetter> all, long unread) {
             OpenPipeline open, List<PipelineTable> tables, SinkTopics topics, Predicate<DeadLetter> wanted) {
         String topic = open.pipeline().sink().text(TOPIC);
         if (topic.isEmpty()) {
-            return new DeadLetters(List.of(), 0);
+            return new DeadLetters(List.of(), 0, "");
         }
         Map<String, DeadLetter> latest = new HashMap<>();
-        long unread;
         try (DeadLetterReader reader = new DeadLetterReader(open, tables)) {
-            unread = topics.readLast(
+            topics.readLast(
                     topic,
                     MAX_LETTERS,
                     message -> reader.read(message)
@@ -72,19 +74,29 @@ public record DeadLetters(List<DeadLetter> all, long unread) {
                 .collect(Collectors.groupingBy(letter -> requireNonNull(letter.source())))
                 .forEach((table, letters) -> all.addAll(withRows(comparer, table, letters)));
         all.sort(Comparator.comparingLong(DeadLetter::millis).thenComparingLong(DeadLetter::seq));
-        return new DeadLetters(all, unread + topics.expired(topic));
+        DeadLetters older = unopened(open.pipeline(), topics);
+        return new DeadLetters(all, older.unread, older.bookmark);
+    }
+
+    /** Reads no letter, and only counts those that cannot be read. The sink must have a dead-letter topic. */
+    public static DeadLetters unopened(Pipeline pipeline, SinkTopics topics) {
+        String topic = pipeline.sink().text(TOPIC);
+        String settled = pipeline.sink().text(ConnectorDefaults.SETTLED_LETTERS);
+        return new DeadLetters(List.of(), topics.unread(topic, MAX_LETTERS, settled), topics.bookmark(topic));
     }
 
     public List<DeadLetter> unresolved() {
         return all.stream().filter(letter -> !letter.resolved()).toList();
     }
 
-    /** Says how many letters were not looked at, if any. */
+    /** Says how many letters could not be looked at, if any, with the remedy. */
     public Optional<String> gap() {
         return unread == 0
                 ? Optional.empty()
-                : Optional.of("The oldest " + TextLayout.count(unread, "dead letter")
-                        + " have expired or were too many to read. millrace verify finds their rows too.");
+                : Optional.of("Rejected rows may be missing or stale, since " + TextLayout.count(unread, "dead letter")
+                        + " cannot be read any more. Run millrace repair on all tables, which mends the rows and settles"
+                        + " the letters. If you mend the rows in another way, then set the sink's "
+                        + ConnectorDefaults.SETTLED_LETTERS + " to " + bookmark + " yourself.");
     }
 
     /** Describes the letters that still count, with the remedy. */
@@ -106,6 +118,7 @@ public record DeadLetters(List<DeadLetter> all, long unread) {
                                 : "Such letters count until you delete them from their topic."));
             }
         });
+        gap().ifPresent(problems::add);
         return problems;
     }
 

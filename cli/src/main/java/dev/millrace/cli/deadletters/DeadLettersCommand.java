@@ -52,7 +52,9 @@ public final class DeadLettersCommand extends Subcommand {
             List<DeadLetter> shown = chosen.subList(limit > 0 ? Math.max(0, chosen.size() - limit) : 0, chosen.size());
             // Without a queue, the sink keeps its rejected rows and reports them itself.
             boolean hasQueue = !found.sink().text(DeadLetters.TOPIC).isEmpty();
-            List<String> kept = hasQueue ? List.of() : topics.positions().problems();
+            List<String> problems = hasQueue
+                    ? letters.gap().stream().toList()
+                    : topics.positions().problems();
             int resolved = letters.all().size() - unresolved.size();
             output.layOut(
                     Map.of(
@@ -65,16 +67,16 @@ public final class DeadLettersCommand extends Subcommand {
                             "unread",
                             letters.unread(),
                             "problems",
-                            kept),
+                            problems),
                     text -> {
                         if (!hasQueue) {
                             text.paragraph(found.sink() + " has no dead-letter queue, since " + DeadLetters.TOPIC
                                     + " is not set.");
-                            kept.forEach(problem -> text.paragraph("Problem: ", problem));
+                            problems.forEach(problem -> text.paragraph("Problem: ", problem));
                             return;
                         }
                         print(shown, chosen.size(), text);
-                        letters.gap().ifPresent(text::paragraph);
+                        problems.forEach(problem -> text.paragraph("Problem: ", problem));
                         text.paragraph(TextLayout.number(unresolved.size()) + " still rejected, "
                                 + TextLayout.number(resolved) + " since arrived or gone.");
                         if (unresolved.stream().anyMatch(letter -> letter.row() != null)) {
@@ -83,7 +85,7 @@ public final class DeadLettersCommand extends Subcommand {
                             text.line("  " + open.command("repair --dead-letters"));
                         }
                     });
-            return unresolved.isEmpty() && kept.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
+            return unresolved.isEmpty() && problems.isEmpty() ? ExitStatus.GOOD : ExitStatus.FINDING;
         }
     }
 

@@ -48,6 +48,8 @@ final class PipelineFiles {
         Map<String, String> sink = begin(SinkContract.CONNECTOR, search);
         sink.put("topics.regex", name + "\\..*");
         sink.put("index", name + ".${table}");
+        // Each index then begins behind an alias, so that no rebuild deletes one that is being searched.
+        sink.put("index.settings", "{}");
         sink.put(ConnectorSpec.TOLERANCE, "all");
         sink.put(ConnectorDefaults.DEAD_LETTER_TOPIC, name + "-rejected");
         add(name + "-source", source);

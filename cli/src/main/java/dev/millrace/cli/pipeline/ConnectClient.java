@@ -161,7 +161,7 @@ public final class ConnectClient {
     }
 
     /** The other settings stay as Connect has them, with their placeholders for secrets. */
-    private void patch(String name, Map<String, String> changes) {
+    public void patch(String name, Map<String, String> changes) {
         Response response = send("PATCH", path(name, "config"), changes);
         if (response.status() != 405) {
             require(response);

@@ -14,6 +14,9 @@ import org.apache.kafka.connect.storage.StringConverter;
 public final class ConnectorDefaults {
     public static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
     public static final String DEAD_LETTER_REPLICAS = "errors.deadletterqueue.topic.replication.factor";
+    /** A repair notes in this setting of the sink up to where the dead letters need not be read any more. */
+    public static final String SETTLED_LETTERS = "millrace.dead.letters.settled";
+
     private static final String MESSAGE_BYTES = "25165824";
     /** The most that MSK Serverless lets a topic take. */
     private static final String COMPRESSED_BYTES = "8388608";

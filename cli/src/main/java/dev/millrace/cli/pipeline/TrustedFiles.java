@@ -20,7 +20,8 @@ record TrustedFiles(List<ConnectorSpec> files) {
     private static final Pattern WORKERS_OWN =
             Pattern.compile("tasks\\.max|(errors|topic\\.creation|(producer|consumer|admin)\\.override)\\..*");
     /** Settings that a repair or a reindex adds to a deployed connector. */
-    private static final Pattern COMMANDS_OWN = Pattern.compile("name|reread\\..*");
+    private static final Pattern COMMANDS_OWN =
+            Pattern.compile("name|reread\\..*|" + Pattern.quote(ConnectorDefaults.SETTLED_LETTERS));
     /** A client key is a secret too, and Kafka's settings classes run any config provider that they are given. */
     private static final Pattern READS_THIS_MACHINE =
             Pattern.compile("(?s)(.*\\.)?(config\\.providers|keystore(\\.location)?)");

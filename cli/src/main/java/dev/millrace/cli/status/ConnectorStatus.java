@@ -1,6 +1,7 @@
 package dev.millrace.cli.status;
 
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectorState;
 import dev.millrace.elasticsearch.SearchException;
@@ -40,6 +41,10 @@ final class ConnectorStatus {
     final Set<String> unchecked = new LinkedHashSet<>();
 
     final Set<String> notes = new LinkedHashSet<>();
+
+    /** Whether a sink's commits or dead letters could not be read. Nothing else shows what it has held or rejected. */
+    @JsonIgnore
+    boolean isBlind;
 
     /** {@code seconds} is the age of the oldest change that the connector has yet to pass on. A sink's includes its sources'. */
     record Lag(long amount, Unit unit, long seconds) {}

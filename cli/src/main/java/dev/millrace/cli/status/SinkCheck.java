@@ -40,6 +40,7 @@ record SinkCheck(
         try (SinkTopics topics = SinkTopics.ifReachable(
                 options.kafka, pipeline, why -> status.unchecked.add(NEEDS_KAFKA + ". " + why))) {
             SinkTopics readable = topics != null && addBacklog(topics) ? topics : null;
+            status.isBlind = readable == null;
             boolean isChecked = isOpen && checkTables(readable);
             if (readable != null) {
                 checkLag();
@@ -129,7 +130,6 @@ record SinkCheck(
 
     private List<DeadLetter> addDeadLetters(DeadLetters letters) {
         status.problems.addAll(letters.problems());
-        letters.gap().ifPresent(status.unchecked::add);
         status.deadLetters = deadLetterTopic().isEmpty()
                 ? null
                 : Long.valueOf(letters.unresolved().size());
@@ -158,7 +158,8 @@ record SinkCheck(
             }
         } else if (status.deadLetters == null) {
             try {
-                long count = topics.readLast(deadLetterTopic(), 0, unused -> {});
+                DeadLetters.unopened(pipeline, topics).gap().ifPresent(status.problems::add);
+                long count = topics.count(deadLetterTopic());
                 String unjudged = TextLayout.count(count, "dead letter") + ", whose rows could not be looked up.";
                 if (count > 0 && hasProblems()) {
                     status.unchecked.add("Its " + unjudged);
@@ -170,6 +171,7 @@ record SinkCheck(
                 }
             } catch (RuntimeException e) {
                 status.noteFailure("Its dead letters", e);
+                status.isBlind = true;
             }
         }
     }

@@ -54,6 +54,7 @@ record StatusCollector(ConnectClient connect, StatusOptions options, ProgressClo
             return Optional.of(Pipeline.among(all, sink.name(), Optional.of(connect)));
         } catch (CommandException e) {
             status.noteFailure("All but its state", e);
+            status.isBlind = true;
             return Optional.empty();
         }
     }

@@ -62,7 +62,7 @@ public final class StatusCommand extends Subcommand {
             took = Waiting.since(began);
         }
         return switch (health) {
-            case WRONG, LOADING, REREADING -> ExitStatus.FINDING;
+            case WRONG, LOADING, REREADING, BLIND -> ExitStatus.FINDING;
             case UNKNOWN, EMPTY -> isStrict ? ExitStatus.FINDING : ExitStatus.GOOD;
             case HEALTHY -> ExitStatus.GOOD;
         };
@@ -79,7 +79,7 @@ public final class StatusCommand extends Subcommand {
                 try (SinkTopics topics = new SinkTopics(new KafkaOptions(), connect, connector)) {
                     topics.positions().problems().forEach(add);
                     String queue = connector.text(DeadLetters.TOPIC);
-                    if (!queue.isEmpty() && topics.readLast(queue, 0, unused -> {}) > 0) {
+                    if (!queue.isEmpty() && topics.count(queue) > 0) {
                         add.accept(
                                 "It has dead letters. millrace dead-letters lists the rows that are still rejected.");
                     }

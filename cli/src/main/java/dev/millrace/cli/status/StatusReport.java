@@ -15,6 +15,7 @@ record StatusReport(Health health, List<ConnectorStatus> connectors) {
         WRONG("Not healthy."),
         LOADING("Search is incomplete until the loads end, which millrace wait waits for."),
         REREADING("Search may be wrong until the re-reads end, which millrace wait waits for."),
+        BLIND("Search may be wrong, since what a sink reports in Kafka could not be read."),
         UNKNOWN("No problem was found, but not everything could be checked."),
         HEALTHY("Healthy."),
         EMPTY("There are no connectors.");
@@ -33,6 +34,8 @@ record StatusReport(Health health, List<ConnectorStatus> connectors) {
             return new StatusReport(Health.LOADING, rows);
         } else if (hasWork(rows, Progress.REREAD)) {
             return new StatusReport(Health.REREADING, rows);
+        } else if (rows.stream().anyMatch(row -> row.isBlind)) {
+            return new StatusReport(Health.BLIND, rows);
         } else if (rows.stream().anyMatch(row -> !row.unchecked.isEmpty())) {
             return new StatusReport(Health.UNKNOWN, rows);
         }

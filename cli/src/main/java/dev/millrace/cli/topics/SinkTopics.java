@@ -10,6 +10,7 @@ import dev.millrace.cli.pipeline.TopicSubscription;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.sink.api.SinkContract;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,12 +18,15 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
@@ -124,23 +128,44 @@ public final class SinkTopics implements AutoCloseable {
         return backlog;
     }
 
-    /** How many records of any topic Kafka has deleted, as it does at the end of their retention. */
-    public long expired(String topic) {
-        return sum(consumer.beginningOffsets(partitions(topic::equals)));
+    /**
+     * Says where any topic ends now: its id, and each partition's end. A topic that is created anew has another id, so an old
+     * bookmark does not cover its records. It is empty if there is no such topic.
+     */
+    public String bookmark(String topic) {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions(topic::equals));
+        return idOf(topic)
+                + ends.entrySet().stream()
+                        .sorted(Comparator.comparingInt(end -> end.getKey().partition()))
+                        .map(end -> ":" + end.getValue())
+                        .collect(Collectors.joining());
     }
 
-    /** Passes on about the last {@code most} records of any topic, and returns how many older ones it has. */
-    public long readLast(String topic, int most, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+    /** How many records after the bookmark {@link #readLast} cannot give, since they were deleted or are too many. */
+    public long unread(String topic, int most, String bookmark) {
+        List<String> parts = List.of(bookmark.split(":", -1));
+        boolean applies = parts.get(0).equals(idOf(topic)) && bookmark.matches("[^:]+(:\\d{1,18})+");
+        List<String> marks = applies ? parts.subList(1, parts.size()) : List.of();
+        Map<TopicPartition, Long> unread = startsOfLast(consumer.endOffsets(partitions(topic::equals)), most);
+        unread.replaceAll((one, start) -> one.partition() < marks.size()
+                ? Math.max(0, start - Long.parseLong(marks.get(one.partition())))
+                : start);
+        return sum(unread);
+    }
+
+    /** How many records any topic holds. */
+    public long count(String topic) {
         List<TopicPartition> partitions = partitions(topic::equals);
-        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-        Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(partitions));
-        long held = sum(ends) - sum(starts);
-        ends.forEach((partition, end) -> starts.merge(partition, end - most / partitions.size(), Math::max));
-        read(starts, ends, record -> {
+        return sum(consumer.endOffsets(partitions)) - sum(consumer.beginningOffsets(partitions));
+    }
+
+    /** Passes on about the last {@code most} records of any topic. */
+    public void readLast(String topic, int most, Consumer<ConsumerRecord<byte[], byte[]>> action) {
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions(topic::equals));
+        read(startsOfLast(ends, most), ends, record -> {
             action.accept(record);
             return true;
         });
-        return held - (sum(ends) - sum(starts));
     }
 
     @Override
@@ -171,6 +196,23 @@ public final class SinkTopics implements AutoCloseable {
             if (Waiting.since(heardAt).compareTo(PATIENCE) > 0) {
                 throw new CommandException("Kafka gives no records of " + left.keySet() + ". Check its brokers.");
             }
+        }
+    }
+
+    private Map<TopicPartition, Long> startsOfLast(Map<TopicPartition, Long> ends, int most) {
+        Map<TopicPartition, Long> starts = new HashMap<>(consumer.beginningOffsets(ends.keySet()));
+        ends.forEach((partition, end) -> starts.merge(partition, end - most / ends.size(), Math::max));
+        return starts;
+    }
+
+    /** This throws for a topic that the login may not see, which a list of topics would only leave out. */
+    private String idOf(String topic) {
+        try {
+            Map<String, TopicDescription> found =
+                    Waiting.get(admin.describeTopics(List.of(topic)).allTopicNames());
+            return Objects.requireNonNull(found.get(topic)).topicId().toString();
+        } catch (UnknownTopicOrPartitionException e) {
+            return "";
         }
     }
 

@@ -1,12 +1,18 @@
 package dev.millrace.cli.verify;
 
 import dev.millrace.cli.console.CommandException;
+import dev.millrace.cli.console.ExitStatus;
+import dev.millrace.cli.deadletters.DeadLetters;
 import dev.millrace.cli.pipeline.ConnectClient;
+import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.topics.SinkTopics;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -31,6 +37,39 @@ public final class RepairCommand extends ComparingCommand {
         if (pipeline.connect().isEmpty() && (!dryRun || onlyDeadLetters)) {
             throw new CommandException("A repair works through the running connectors. Give --connect URL SINK.");
         }
+        // The bookmark is taken first, so that the scan sees the row of each letter before it.
+        Optional<String> bookmark = bookmarkOfLostLetters(pipeline);
+        int status = repair(pipeline);
+        if (status == ExitStatus.GOOD && bookmark.isPresent()) {
+            pipeline.connect()
+                    .orElseThrow()
+                    .patch(pipeline.sink().name(), Map.of(ConnectorDefaults.SETTLED_LETTERS, bookmark.get()));
+            output.note("The dead letters that cannot be read any more are settled, since all rows are right.");
+        }
+        return status;
+    }
+
+    /** Returns where the dead-letter topic ends, if some of its letters are lost and this repair covers their rows. */
+    private Optional<String> bookmarkOfLostLetters(Pipeline pipeline) {
+        if (dryRun
+                || onlyDeadLetters
+                || !options.coversAllTables()
+                || pipeline.sink().text(DeadLetters.TOPIC).isEmpty()) {
+            return Optional.empty();
+        }
+        Consumer<String> whyNot = why -> output.note("This repair settles no lost dead letters. " + why);
+        try (SinkTopics topics = SinkTopics.ifReachable(options.kafka(), pipeline, whyNot)) {
+            return Optional.ofNullable(topics)
+                    .map(reached -> DeadLetters.unopened(pipeline, reached))
+                    .filter(letters -> letters.unread() > 0)
+                    .map(DeadLetters::bookmark);
+        } catch (KafkaException e) {
+            whyNot.accept(CommandException.describe(e));
+            return Optional.empty();
+        }
+    }
+
+    private int repair(Pipeline pipeline) {
         try (Verification verification = new Verification(pipeline, options, output);
                 VerifyReport found = verify(pipeline, verification)) {
             Repair repair = new Repair(verification, found, deletesForeign);

@@ -85,6 +85,9 @@ class InitIT {
                     {'id': 1, 'title': 'Weirs and races', 'author_id': 1, 'sequel_id': null, 'author': %s, 'sequel': null,
                      'book_by_sequel': null, 'tag': [{'id': 1, 'order': 'water'}],
                      're, view': [{'id': 1, 'by_id': 1, 'it\\u0027s': 'fine', 'by': %1$s}]}""".formatted(ann));
+            Shop.PATIENTLY.until(
+                    "the name is an alias, so no rebuild will delete an index that is being searched",
+                    () -> search.request("GET", "/lending.book").has("lending.book-gen-1"));
             database.run("UPDATE Lending.tag SET `order` = 'mills'");
             Shop.PATIENTLY.until(
                     "a search finds it",

@@ -16,12 +16,14 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,7 +97,7 @@ class StatusIT {
                     status -> status.at(SINK + "deadLetters").asInt() == 2
                             && status.at(SINK + "lag/amount").asInt(-1) == 0);
             deadLettersCountUntilTheirRowsArrive(shop);
-            expiredDeadLettersAreNotCalledHealthy(shop);
+            lostDeadLettersCountUntilARepair(shop, folder);
             sink.requireHealthy();
             watchShowsItAgain(shop);
         }
@@ -135,15 +137,44 @@ class StatusIT {
         shop.run("status").expect(0);
     }
 
-    private static void expiredDeadLettersAreNotCalledHealthy(Shop shop) {
+    /** The row is in no sample, so its letter is all that tells of it. */
+    private static void lostDeadLettersCountUntilARepair(Shop shop, Path folder) {
+        String mapping = "{\"properties\": {\"stock\": {\"type\": \"byte\", \"ignore_malformed\": %s}}}";
+        shop.stack.search().request("PUT", "/" + shop.index() + "/_mapping", mapping.formatted(false));
+        shop.sql("UPDATE item SET stock = 1000 WHERE id = 900");
+        assertThat(shop.run("wait").expect(1).out()).contains("{\"id\":900}");
+        shop.stack.search().request("PUT", "/" + shop.index() + "/_mapping", mapping.formatted(true));
         try (Admin admin =
                 Admin.create(Map.of("bootstrap.servers", shop.stack.broker().address()))) {
-            Map<TopicPartition, RecordsToDelete> first =
-                    Map.of(new TopicPartition("watched-rejected", 0), RecordsToDelete.beforeOffset(1));
-            attempt("delete a letter", () -> admin.deleteRecords(first).all().get());
+            ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, "watched-rejected");
+            PATIENTLY.until(
+                    "the sink has lifted the topic's retention",
+                    () -> attempt(
+                                    "describe the topic",
+                                    () -> admin.describeConfigs(List.of(topic))
+                                            .all()
+                                            .get())
+                            .get(topic)
+                            .get("retention.ms")
+                            .value()
+                            .equals("-1"));
+            Map<TopicPartition, RecordsToDelete> all =
+                    Map.of(new TopicPartition(topic.name(), 0), RecordsToDelete.beforeOffset(-1));
+            attempt("delete the letters", () -> admin.deleteRecords(all).all().get());
         }
-        assertThat(shop.run("status", "--strict").expect(1).out()).contains("have expired");
-        assertThat(shop.run("wait").expect(0).err()).contains("have expired");
+        assertThat(shop.run("repair", "--dead-letters").expect(0).err()).contains("cannot be read any more");
+        shop.run("repair", "--dry-run").expect(1);
+        for (String command : List.of("status", "wait", "dead-letters")) {
+            assertThat(shop.run(command).expect(1).out()).contains("cannot be read any more", "millrace repair");
+        }
+
+        shop.run("repair").expect(0);
+        assertThat(shop.stack.search().count(shop.index(), "{\"term\": {\"_ignored\": \"stock\"}}"))
+                .isEqualTo(2);
+        shop.run("dead-letters").expect(0);
+        shop.sink.put("linger.ms", "10");
+        Cli.run("apply", "--connect", shop.url(), shop.save(folder)).expect(0);
+        await(shop, status -> status.path("health").asText().equals("HEALTHY"));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.millrace.testbed.Proxy;
 import dev.millrace.testbed.Stack;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -128,7 +129,8 @@ final class AlertCauses implements AutoCloseable {
 
     /** A pattern for the alerts that must be silent among all these troubles. */
     String falseAlarms() {
-        return ".*%s.*|MillraceSinkStalled (%s|%s)-sink".formatted(healthy.name(), blocked.name(), slow.name());
+        return ".*%s.*|MillraceSinkStalled (%s|%s)-sink|MillraceSinkStuck .*-sink"
+                .formatted(healthy.name(), blocked.name(), slow.name());
     }
 
     @Override
@@ -154,6 +156,16 @@ final class AlertCauses implements AutoCloseable {
 
         stack.worker().connector("watched_twin").start(rejecting.source().settings());
         expect("MillraceRereadNeeded", rejecting.sink());
+
+        // The broker holds this consumer's first fetch for an hour, although records are waiting.
+        Side stuck = new Side(
+                stack.worker().connector("watched_stuck"),
+                new HashMap<>(healthy.sink().settings()));
+        stuck.set("consumer.override.fetch.min.bytes", Integer.MAX_VALUE);
+        stuck.set("consumer.override.fetch.max.wait.ms", 3_600_000);
+        stuck.set("consumer.override.request.timeout.ms", 3_700_000);
+        apply(stuck);
+        expect("MillraceSinkStuck", stuck);
 
         outdated.source().connector().stop();
         expect("MillraceNotRunning", outdated.source());

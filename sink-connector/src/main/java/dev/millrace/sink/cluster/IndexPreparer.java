@@ -267,8 +267,7 @@ final class IndexPreparer {
         String name = need.name();
         IndexDefinition definition = need.shape().definition();
         Map<String, String> briefly = Map.of("timeout", WriteFence.LONGEST_SHARD_WAIT.toMillis() + "ms");
-        boolean isDeclared = definition != null
-                && !(definition.settings().isEmpty() && definition.aliases().isEmpty());
+        boolean isDeclared = definition != null && definition.isDeclared();
         SearchReply reply = client.send(
                 "PUT",
                 path(name),

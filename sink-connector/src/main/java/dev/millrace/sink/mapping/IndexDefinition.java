@@ -13,6 +13,7 @@ import java.util.TreeMap;
  *
  * @param declarer the connector and the target. Several may write one index, and none undoes what another has declared.
  * @param settings by their full names, with the values as the server gives them back
+ * @param isDeclared whether settings or aliases are given, if only as an empty object. A new index then begins behind an alias.
  * @param keepsDeleted whether the index has documents that no pass renews
  * @param upserts whether its documents are shared
  */
@@ -21,6 +22,7 @@ public record IndexDefinition(
         MappingOverrides overrides,
         Map<String, JsonNode> settings,
         Map<String, JsonNode> aliases,
+        boolean isDeclared,
         boolean keepsDeleted,
         boolean upserts) {
     private static final String SETTINGS_FORMAT =

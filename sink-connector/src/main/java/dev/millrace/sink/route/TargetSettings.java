@@ -209,6 +209,7 @@ public final class TargetSettings {
                             parse(OVERRIDES, MappingOverrides::parse, ""),
                             parse(INDEX_SETTINGS, IndexDefinition::parseSettings, ""),
                             parse(INDEX_ALIASES, IndexDefinition::parseAliases, ""),
+                            !(settings.text(name(INDEX_SETTINGS)) + settings.text(name(INDEX_ALIASES))).isEmpty(),
                             settings.getBoolean(name(KEEP)),
                             upserts));
         }

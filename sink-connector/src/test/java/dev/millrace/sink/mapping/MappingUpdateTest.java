@@ -72,7 +72,7 @@ class MappingUpdateTest {
                 DocumentShape.of(
                         row,
                         new IndexDefinition(
-                                "sink", MappingOverrides.parse(overrides), Map.of(), Map.of(), false, false),
+                                "sink", MappingOverrides.parse(overrides), Map.of(), Map.of(), false, false, false),
                         ""),
                 null,
                 true,
