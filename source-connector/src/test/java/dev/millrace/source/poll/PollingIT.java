@@ -152,6 +152,18 @@ class PollingIT extends WithEachDatabase {
     }
 
     @Test
+    void noticesAChangeOfLabelsThatLookAlikeInTheCatalog() {
+        String labels = "ALTER TABLE t MODIFY a ENUM(%s) COLLATE utf8mb4_bin;";
+        try (Shop shop = new Shop(database, STAMPED + labels.formatted("'😀', '🙂'"))) {
+            shop.sql("INSERT INTO t VALUES (1, '😀', NOW())");
+            shop.start();
+            shop.mirror("t");
+            shop.sql(labels.formatted("'🙂', '😀'") + "INSERT INTO t VALUES (2, '🙂', NOW())");
+            shop.mirror("t");
+        }
+    }
+
+    @Test
     void followsTablesThatComeChangeAndGoOverSeveralTasks() {
         String others = "CREATE TABLE u LIKE t; CREATE TABLE v LIKE t; INSERT INTO t VALUES (1, 1, NOW());"
                 + "INSERT INTO u SELECT * FROM t; INSERT INTO v SELECT * FROM t";

@@ -39,6 +39,11 @@ public interface ColumnType {
 
     void writeSelected(byte[] value, ValueWriter out) throws IOException;
 
+    /** Returns what decides this type's values although the table's definition may not show it, if anything. */
+    default String unlisted() {
+        return "";
+    }
+
     /** Returns the form that this type takes in a key, or null if it cannot be in one. */
     default @Nullable KeyType asKey() {
         return null;

@@ -94,6 +94,14 @@ final class EnumSetType implements ColumnType {
         out.writeString(name, 0, name.length);
     }
 
+    /** Labels that are in doubt are selected as text, so no value depends on what they were before. */
+    @Override
+    public String unlisted() {
+        String all = String.join("\0", labels.names());
+        boolean lookAlike = all.codePoints().anyMatch(letter -> letter == '?' || letter > Character.MAX_VALUE);
+        return lookAlike && labels.areCertain() ? all : "";
+    }
+
     /** A row whose label is in doubt is selected by its key, so the key itself cannot be in doubt. */
     @Override
     public @Nullable KeyType asKey() {

@@ -68,7 +68,8 @@ public record Column(
 
     /** Lists everything that decides how the column's values are stored, sorted and rendered. */
     String signature(RenderOptions rendering) {
-        return signature(declaration.columnType(), String.valueOf(nullable), ValueKind.of(type.schema()), rendering);
+        String declared = declaration.columnType() + type.unlisted();
+        return signature(declared, String.valueOf(nullable), ValueKind.of(type.schema()), rendering);
     }
 
     String signature(String columnType, String nulls, ValueKind kind, RenderOptions rendering) {

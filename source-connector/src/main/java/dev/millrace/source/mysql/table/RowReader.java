@@ -177,9 +177,15 @@ public final class RowReader {
 
     /**
      * SHOW CREATE TABLE is cheaper than the catalog's queries. Those run only if its answer is new, and so only once
-     * for tables that are alike, as shards and tenants are.
+     * for tables that are alike, as shards and tenants are. But it shows all emoji alike, so a table with such labels
+     * always takes the catalog's queries.
      */
     private void requireSameDefinition(CapturedTable table) throws SQLException, SchemaChangedException {
+        if (table.schema().columns().stream()
+                .anyMatch(column -> !column.type().unlisted().isEmpty())) {
+            requireSameSchema(table);
+            return;
+        }
         String named = String.valueOf(
                 Jdbc.text(connection, "SHOW CREATE TABLE " + table.id().quoted()));
         String name = "CREATE TABLE " + TableId.quote(table.id().table());
