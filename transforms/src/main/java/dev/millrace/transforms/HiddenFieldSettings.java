@@ -8,18 +8,19 @@ import java.util.List;
  *
  * @param setting the setting that lists them
  * @param mayBeMissing whether the user has said that the tables may lack them
+ * @param mayBeInKey whether their values may stay readable in the key
  */
-record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBeMissing) {
+record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBeMissing, boolean mayBeInKey) {
     static final String ALLOW_MISSING = "allow.missing";
-    static final HiddenFieldSettings NONE = new HiddenFieldSettings("", List.of(), true);
+    static final HiddenFieldSettings NONE = new HiddenFieldSettings("", List.of(), true, true);
 
     static void define(TransformSettings settings) {
         settings.flag(ALLOW_MISSING, "Whether to accept a field to hide that no table has, or that a table loses.");
     }
 
-    static HiddenFieldSettings from(ParsedSettings config, String setting) {
+    static HiddenFieldSettings from(ParsedSettings config, String setting, boolean mayBeInKey) {
         return new HiddenFieldSettings(
-                setting, config.parse(setting, FieldPath::parseAll), config.getBoolean(ALLOW_MISSING));
+                setting, config.parse(setting, FieldPath::parseAll), config.getBoolean(ALLOW_MISSING), mayBeInKey);
     }
 
     /** Returns the fields that some table must have. */

@@ -2,6 +2,7 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.FieldSnapshot;
+import dev.millrace.core.HeaderNames;
 import dev.millrace.core.NearestName;
 import dev.millrace.core.Row;
 import dev.millrace.core.SchemaCache;
@@ -9,18 +10,22 @@ import dev.millrace.transforms.value.InvalidRowException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Field;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Refuses rows whose schema shows that a field to hide was renamed or misspelt. It serves where the connector could
- * not check that against the tables, as on a sink. Rows without a schema may leave out any field, so they prove
- * nothing. Not thread-safe.
+ * Refuses rows whose schema shows that a field to hide was renamed or misspelt, or whose key holds a masked field. It
+ * serves where the connector could not check that against the tables, as on a sink. Rows without a schema may leave out
+ * any field, so they prove no rename. Not thread-safe.
  */
 final class HiddenFieldWatch {
     private static final Logger LOG = LoggerFactory.getLogger(HiddenFieldWatch.class);
@@ -33,6 +38,9 @@ final class HiddenFieldWatch {
     /** Each schema is judged once, since partitions deliver a table's old and new rows side by side. */
     private final SchemaCache<AtomicBoolean> isAccepted = new SchemaCache<>(schema -> new AtomicBoolean());
 
+    private final SchemaCache<Optional<String>> maskedInKey =
+            new SchemaCache<>(key -> firstMasked(key.fields().stream().map(Field::name)));
+
     HiddenFieldWatch(HiddenFieldSettings hiding, boolean isForOneTable) {
         this.hiding = hiding;
         this.isForOneTable = isForOneTable;
@@ -41,6 +49,9 @@ final class HiddenFieldWatch {
 
     /** Throws {@link InvalidRowException} if the record would publish what should be hidden. */
     void check(ConnectRecord<?> record) {
+        if (!hiding.mayBeInKey()) {
+            checkKey(record);
+        }
         // Millrace's own sources do the same from their offsets, and stop only the one table.
         if (paths.isEmpty()
                 || !(record.value() instanceof Struct value)
@@ -51,12 +62,33 @@ final class HiddenFieldWatch {
 
         if (!isAccepted.get(schema).get()) {
             Schema row = Envelope.is(schema) ? schema.field(Envelope.AFTER).schema() : schema;
-            judge(TransformScope.nameOf(record), FieldSnapshot.of(row, this::leadsToHidden));
+            judge(TransformScope.nameOf(record), row);
             isAccepted.get(schema).set(true);
         }
     }
 
-    private void judge(String table, FieldSnapshot now) {
+    /** An {@link InvalidRowException} would be reported with the key, and so with the value to hide. */
+    private void checkKey(ConnectRecord<?> record) {
+        Optional<String> masked = record.key() instanceof Struct key
+                ? maskedInKey.get(key.schema())
+                : record.key() instanceof Map<?, ?> key ? firstMasked(key.keySet().stream()) : Optional.empty();
+        if (masked.isPresent() && !HeaderNames.isSignal(record)) {
+            throw new DataException(
+                    "MaskFields: %s is in the key of %s, where it cannot be hidden. Give the records another key, or set %s to true."
+                            .formatted(masked.get(), TransformScope.nameOf(record), MaskFields.ALLOW_KEY));
+        }
+    }
+
+    private Optional<String> firstMasked(Stream<?> names) {
+        return names.map(String::valueOf)
+                .filter(name -> hiding.fields().stream()
+                        .anyMatch(field ->
+                                field.names().size() == 1 && field.name().equalsIgnoreCase(name)))
+                .findFirst();
+    }
+
+    private void judge(String table, Schema row) {
+        FieldSnapshot now = FieldSnapshot.of(row, this::leadsToHidden);
         if (now.fields().isEmpty()) {
             return; // The marker of a dropped table has no fields, and the table may come back.
         }
@@ -65,13 +97,14 @@ final class HiddenFieldWatch {
             throw refusal(renames.get(0).visible(), renames.get(0).hidden());
         }
         if (!accepted.containsKey(table)) {
-            paths.forEach(path -> checkSpelling(table, path, now));
+            hiding.required().forEach(field -> checkPresence(table, field, row, now));
         }
         accepted.put(table, now.hidesAny() ? now : FieldSnapshot.EMPTY);
     }
 
     /** Where the transform serves several tables, the name may be right for another one. */
-    private void checkSpelling(String table, String path, FieldSnapshot now) {
+    private void checkPresence(String table, FieldPath wanted, Schema row, FieldSnapshot now) {
+        String path = wanted.toString();
         if (now.names().stream().anyMatch(path::equalsIgnoreCase)) {
             return;
         }
@@ -82,6 +115,12 @@ final class HiddenFieldWatch {
                 }
                 LOG.warn("{} has no field {} to hide, and its {} is not hidden", table, path, field.name());
             }
+        }
+        // This is how a rename looks after a restart, when the earlier schema is forgotten.
+        if (isForOneTable && !HidingTransforms.mayHave(row, wanted.names())) {
+            throw new InvalidRowException(
+                    "has no field %s to hide. If it has another name now, list that in %s. If it is gone, remove it there, or set %s to true"
+                            .formatted(path, hiding.setting(), HiddenFieldSettings.ALLOW_MISSING));
         }
     }
 

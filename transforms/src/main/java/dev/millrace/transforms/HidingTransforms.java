@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.connect.data.Field;
@@ -79,11 +81,22 @@ public final class HidingTransforms {
      * hide. It takes each field away in turn, which follows renames and paths into JSON with the transforms' own rules.
      */
     public Set<String> hiddenFields(String table, Schema row) {
+        return hiddenFields(table, row, stage -> true);
+    }
+
+    /** Returns the masked fields that a key must not hold. The schema is built only if a transform hides something. */
+    public Set<String> barredFromKey(String table, Supplier<Schema> row) {
+        return hidesAny()
+                ? hiddenFields(table, row.get(), stage -> !stage.hiding().mayBeInKey())
+                : Set.of();
+    }
+
+    private Set<String> hiddenFields(String table, Schema row, Predicate<TransformStage> counted) {
         Set<String> hidden = new HashSet<>();
-        long matches = hidesAny() ? countMatches(table, row) : 0;
+        long matches = hidesAny() ? countMatches(table, row, counted) : 0;
         if (matches > 0) {
             for (String path : FieldSnapshot.of(row, any -> false).names()) {
-                if (countMatches(table, without(row, path)) < matches) {
+                if (countMatches(table, without(row, path), counted) < matches) {
                     hidden.add(path);
                 }
             }
@@ -91,21 +104,21 @@ public final class HidingTransforms {
         return hidden;
     }
 
-    private long countMatches(String table, Schema input) {
+    private long countMatches(String table, Schema input, Predicate<TransformStage> counted) {
         long matches = 0;
         Schema row = input;
         for (int i = 0; i < stages.size(); i++) {
             TransformStage stage = stages.get(i);
             row = i == 0 ? row : stages.get(i - 1).apply(table, row);
             for (FieldPath field : stage.hiding().fields()) {
-                matches += stage.scope().includes(table) && mayHave(row, field.names()) ? 1 : 0;
+                matches += counted.test(stage) && stage.scope().includes(table) && mayHave(row, field.names()) ? 1 : 0;
             }
         }
         return matches;
     }
 
     /** Nobody knows what a JSON column or a map holds, so every path into one counts. */
-    private static boolean mayHave(Schema schema, List<String> path) {
+    static boolean mayHave(Schema schema, List<String> path) {
         Schema items = FieldSnapshot.itemsOf(schema);
         if (path.isEmpty() || ValueKind.of(items) == ValueKind.JSON || items.type() == Schema.Type.MAP) {
             return true;

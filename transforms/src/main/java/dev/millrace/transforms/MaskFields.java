@@ -14,6 +14,7 @@ import org.apache.kafka.connect.connector.ConnectRecord;
 
 /** Hides values behind a constant, or behind a keyed hash by which equal values can still be found. */
 public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform<R> {
+    static final String ALLOW_KEY = "allow.key";
     private static final String REPLACEMENT = "replacement";
     private static final String HASH_KEY = "hash.key";
     private static final String DEFAULT_REPLACEMENT = "****";
@@ -23,13 +24,14 @@ public final class MaskFields<R extends ConnectRecord<R>> extends FieldTransform
         settings.fields("The fields to mask, separated by commas.")
                 .optional(REPLACEMENT, DEFAULT_REPLACEMENT, any -> {}, "The text that takes each value's place.")
                 .secret(HASH_KEY, "With this secret, each value becomes its HMAC-SHA256 in hex instead.")
+                .flag(ALLOW_KEY, "Whether to accept a field that is part of the key, where it stays readable.")
                 .reportConflictsOn(HASH_KEY);
         HiddenFieldSettings.define(settings);
     }
 
     @Override
     HiddenFieldSettings hiding(ParsedSettings config) {
-        return HiddenFieldSettings.from(config, TransformSettings.FIELDS);
+        return HiddenFieldSettings.from(config, TransformSettings.FIELDS, config.getBoolean(ALLOW_KEY));
     }
 
     @Override

@@ -22,7 +22,8 @@ public final class SelectFields<R extends ConnectRecord<R>> extends FieldTransfo
 
     @Override
     HiddenFieldSettings hiding(ParsedSettings config) {
-        return HiddenFieldSettings.from(config, EXCLUDE);
+        // People drop a key column from the row because the document's id already has it.
+        return HiddenFieldSettings.from(config, EXCLUDE, true);
     }
 
     @Override

@@ -13,6 +13,7 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.sink.SinkRecord;
+import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +94,57 @@ class HiddenFieldsTest {
         drop.configure(Map.of("exclude", "pasword", "tables", "shop\\.orders"));
 
         assertThatThrownBy(() -> drop.apply(row)).hasMessageContainingAll("password", "pasword");
+    }
+
+    /** The transform is new, as after a restart, so it has never seen the column's old name. */
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            password        ; shop\\.orders                 ; true
+            card.number     ; shop\\.orders                 ; true
+            PW, card.digits ; shop\\.orders                 ; false
+            password        ; shop\\..*                     ; false
+            password        ; ''                           ; false
+            """)
+    void theOnlyTableOfATransformMustHaveEachField(String fields, String tables, boolean isRefused) {
+        SinkRecord renamed = received("{'id': 1, 'pw': '', 'n': 3, 'card': {'digits': 4}}");
+        MaskFields<SinkRecord> mask = new MaskFields<>();
+        mask.configure(Map.of("fields", fields, "tables", tables));
+
+        if (isRefused) {
+            assertThatThrownBy(() -> mask.apply(renamed)).hasMessageContainingAll("has no field", "allow.missing");
+            mask.configure(Map.of("fields", fields, "tables", tables, "allow.missing", "true"));
+        }
+        assertThat(mask.apply(renamed)).isNotNull();
+    }
+
+    @Test
+    void aMaskedFieldOfTheKeyIsRefusedWithoutShowingIt() {
+        String key = "{'email': 'a@example.com'}";
+        String row = "{'email': 'a@example.com', 'n': 3}";
+        Chain hide = Chain.of("MaskFields", "fields=EMAIL", "allow.missing=true");
+        for (SourceRecord record : List.of(
+                keyed(Records.struct(key), Records.struct(row)), keyed(Records.untyped(key), Records.untyped(row)))) {
+            assertThatThrownBy(() -> hide.apply(record))
+                    .isInstanceOf(DataException.class)
+                    .hasMessageContainingAll("shop.orders", "email", "allow.key")
+                    .hasMessageNotContaining("a@example.com");
+            assertThat(Chain.of("MaskFields", "fields=email", "allow.key=true").apply(record))
+                    .isNotNull();
+            assertThat(Chain.of("MaskFields", "fields=n").apply(record)).isNotNull();
+            assertThat(Chain.of("SelectFields", "exclude=email").apply(record)).isNotNull();
+        }
+    }
+
+    @Test
+    void fieldsThatAKeyMustNotHoldAreTracedBackThroughTheChain() {
+        HidingTransforms chain =
+                transforms("RenameFields renames=password:pw; SelectFields exclude=id; MaskFields fields=pw");
+
+        assertThat(chain.barredFromKey("shop.users", () -> USERS)).containsExactly("password");
+    }
+
+    private static SourceRecord keyed(Object key, Object row) {
+        return new SourceRecord(Map.of(), Map.of(), Records.TOPIC, null, key, null, row);
     }
 
     private static SinkRecord received(String row) {

@@ -11,6 +11,7 @@ import dev.millrace.source.mysql.connection.ServerInfo;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.connection.TableProbe;
 import dev.millrace.source.mysql.table.CapturedTable;
+import dev.millrace.source.mysql.table.ColumnSettings;
 import dev.millrace.source.mysql.table.HiddenColumnGuard;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.poll.engine.Lookback;
@@ -137,7 +138,9 @@ final class PolledMySql implements PolledServer {
     public Optional<TableTrouble> troubleIn(String name, RuntimeException failure) {
         Optional<TableAccess> answer =
                 failure.getCause() instanceof SQLException cause ? TableProbe.answerIn(cause) : Optional.empty();
-        if (settings.isStatement(idOf(name)) && !settings.shaping().guard().hasStopped(idOf(name))) {
+        boolean mayLeak = settings.shaping().guard().hasStopped(idOf(name))
+                || (failure instanceof SettingException fault && fault.setting().equals(ColumnSettings.EXCLUDE));
+        if (settings.isStatement(idOf(name)) && !mayLeak) {
             return answer.filter(access -> access == TableAccess.LOCKED)
                     .map(access -> TableTrouble.locked("a table of " + name));
         }

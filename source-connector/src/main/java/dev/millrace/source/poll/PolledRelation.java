@@ -8,6 +8,7 @@ import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.ColumnSettings;
 import dev.millrace.source.mysql.table.Fingerprint;
 import dev.millrace.source.mysql.table.QueryDescriber;
+import dev.millrace.source.mysql.table.QueryLeakCheck;
 import dev.millrace.source.mysql.table.ReadSession;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
@@ -54,6 +55,12 @@ record PolledRelation(
             }
         }
         Choice choice = choose(table, trackingColumns, statement.isView() ? TableFilter.TABLES : UserStatement.SQL, "");
+        QueryLeakCheck leaks = new QueryLeakCheck(describer(session, statement), table, choice.column());
+        if (statement.isView()) {
+            leaks.checkNames(viewSql);
+        } else {
+            leaks.checkStatement(statement.query().sql(), statement.values(0));
+        }
         PolledRelation polled = of(table, choice, false, statement, viewSql);
         for (String column : statement.query().comparedWithClock()) {
             if (polled.isWallTime(column)
@@ -77,8 +84,7 @@ record PolledRelation(
     }
 
     static CapturedTable describe(ReadSession session, UserStatement statement) throws SQLException {
-        session.connection().setCatalog(statement.id().db());
-        QueryDescriber describer = new QueryDescriber(session.connection(), session.catalog(), statement.id());
+        QueryDescriber describer = describer(session, statement);
         return statement.isView()
                 ? describer.describeView(statement.keyColumns())
                 : describer.describe(statement.query().sql(), statement.values(0), statement.keyColumns());
@@ -89,6 +95,11 @@ record PolledRelation(
         return statement == null
                 || (describe(session, statement).fingerprint() == table().fingerprint()
                         && viewSql(session, statement).equals(viewSql));
+    }
+
+    private static QueryDescriber describer(ReadSession session, UserStatement statement) throws SQLException {
+        session.connection().setCatalog(statement.id().db());
+        return new QueryDescriber(session.connection(), session.catalog(), statement.id());
     }
 
     private static String viewSql(ReadSession session, UserStatement statement) throws SQLException {

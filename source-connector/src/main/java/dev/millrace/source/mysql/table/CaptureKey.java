@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,14 @@ record CaptureKey(
         if (!settings.needsKey().test(schema.id())) {
             return choice.problem == null ? choice : new CaptureKey(List.of(), TableIndex.NONE, null);
         }
+        Set<String> masked =
+                settings.hiddenColumns().transforms().barredFromKey(schema.id().toString(), schema::rowSchema);
         for (Column column : choice.key) {
+            if (masked.contains(column.field())) {
+                return refusal(
+                        "%s is in the key of %s, where MaskFields cannot hide it. Name another key in %s, or set the transform's allow.key to true.",
+                        column.name(), schema.id(), ColumnSettings.KEY_COLUMNS);
+            }
             if (!column.included()) {
                 return refusal(
                         "%s is in the key of %s, but %s or %s leaves it out. Let it in, or name another key in %s.",

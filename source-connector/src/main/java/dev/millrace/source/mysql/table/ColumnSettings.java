@@ -41,7 +41,7 @@ public record ColumnSettings(
         Predicate<TableId> needsKey) {
     public static final String SHARED_TOPIC = "shared.topic.tables";
     static final String INCLUDE = "column.include.list";
-    static final String EXCLUDE = "column.exclude.list";
+    public static final String EXCLUDE = "column.exclude.list";
     public static final String KEY_COLUMNS = "message.key.columns";
     static final String DATETIME_ZONE = "datetime.timezone";
     static final String TINYINT_AS_BOOLEAN = "tinyint1.as.boolean";

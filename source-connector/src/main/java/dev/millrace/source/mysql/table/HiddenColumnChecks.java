@@ -38,7 +38,7 @@ public final class HiddenColumnChecks {
     /** Adds tables that the source reads. {@code hasTopic} is false for those that only joined documents use. */
     public void addTables(Collection<CapturedTable> read, Predicate<TableId> hasTopic) {
         for (CapturedTable table : read) {
-            add(table, false);
+            add(table);
             if (hasTopic.test(table.id())) {
                 rows.add(new RowSchema(table.id().toString(), table.schema().rowSchema()));
             }
@@ -46,7 +46,7 @@ public final class HiddenColumnChecks {
     }
 
     public void addStatement(CapturedTable result) {
-        add(result, true);
+        add(result);
         rows.add(new RowSchema(result.id().toString(), result.schema().rowSchema()));
     }
 
@@ -90,10 +90,10 @@ public final class HiddenColumnChecks {
         return unmatched;
     }
 
-    private void add(CapturedTable table, boolean ofStatement) {
+    private void add(CapturedTable table) {
         tables.add(table);
         for (Column column : table.schema().columns()) {
-            columns.add(new TableColumn(table.id(), column.name(), column.included(), ofStatement));
+            columns.add(new TableColumn(table.id(), column.name(), column.included()));
         }
     }
 
@@ -116,14 +116,7 @@ public final class HiddenColumnChecks {
                 .reduce("", (first, second) -> second);
         Predicate<TableColumn> isNamesake = column -> word.equalsIgnoreCase(column.name());
         // Connectors often share one list, so a column of a table that is not captured is no typo.
-        if (TableCatalog.hasColumn(connection, pattern.asMatchPredicate())) {
-            // A statement goes by its own name, so a pattern over the table that it selects from does not reach it.
-            List<TableColumn> selected =
-                    columns.stream().filter(TableColumn::ofStatement).toList();
-            Set<String> leaking = tablesShowing(selected, isNamesake);
-            if (!leaking.isEmpty()) {
-                unmatched.add(describe(pattern.pattern(), word, selected, leaking));
-            }
+        if (!TableCatalog.findColumns(connection, pattern.asMatchPredicate()).isEmpty()) {
             return;
         }
         List<TableColumn> beside = columnsBeside(pattern, word);
@@ -159,7 +152,7 @@ public final class HiddenColumnChecks {
         return new UnmatchedName(ColumnSettings.EXCLUDE, typed, nearest, HiddenColumnSettings.ALLOW_MISSING, leaking);
     }
 
-    private record TableColumn(TableId table, String name, boolean included, boolean ofStatement) {
+    private record TableColumn(TableId table, String name, boolean included) {
         boolean matches(Pattern pattern) {
             return pattern.matcher(table + "." + name).matches();
         }

@@ -85,6 +85,13 @@ public record QueryDescriber(Connection connection, TableCatalog catalog, TableI
         return new CapturedTable(new TableSchema(id, columns, uniques), catalog.settings());
     }
 
+    /** Lists the {@code db.table.column} behind each of the result's columns. An expression has no table. */
+    List<String> origins(String query, List<@Nullable Object> parameters) throws SQLException {
+        return results(FromClause.ofQuery(query, parameters), query + "\nLIMIT 0").stream()
+                .map(result -> result.table() + "." + result.column())
+                .toList();
+    }
+
     /** Lists the names of the result's columns. */
     public List<String> names(String query) throws SQLException {
         return results(FromClause.ofQuery(query, List.of())).stream()

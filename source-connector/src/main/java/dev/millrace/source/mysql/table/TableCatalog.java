@@ -121,17 +121,20 @@ public final class TableCatalog {
         return new CapturedTable(new TableSchema(dropped, List.of(), List.of()), settings);
     }
 
-    /** Whether the {@code db.table.column} of any visible column matches, outside the server's own databases. */
-    static boolean hasColumn(Connection connection, Predicate<String> name) throws SQLException {
+    /** Lists the visible columns whose {@code db.table.column} matches, outside the server's own databases. */
+    static List<QualifiedColumn> findColumns(Connection connection, Predicate<String> name) throws SQLException {
+        List<QualifiedColumn> found = new ArrayList<>();
         try (Statement query = connection.createStatement()) {
             query.setFetchSize(COLUMNS_PER_FETCH);
             try (ResultSet columns = query.executeQuery(COLUMN_NAMES + NOT_THE_SERVERS)) {
                 while (columns.next()) {
-                    if (name.test(columns.getString(1) + '.' + columns.getString(2) + '.' + columns.getString(3))) {
-                        return true;
+                    TableId table = new TableId(columns.getString(1), columns.getString(2));
+                    QualifiedColumn column = new QualifiedColumn(table, columns.getString(3));
+                    if (name.test(column.toString())) {
+                        found.add(column);
                     }
                 }
-                return false;
+                return found;
             }
         }
     }
