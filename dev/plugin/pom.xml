@@ -66,6 +66,8 @@
   </dependencies>
 
   <properties>
+    <!-- The simulation computes for minutes, so it gets the optimizing compiler and a parallel collector. -->
+    <argLine>-XX:+UseParallelGC -Xms1g</argLine>
     <root.target>${project.parent.basedir}/target</root.target>
     <plugin.folder>${root.target}/plugins/millrace</plugin.folder>
   </properties>

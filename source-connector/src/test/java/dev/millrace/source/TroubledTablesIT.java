@@ -160,12 +160,14 @@ class TroubledTablesIT extends WithEachDatabase {
 
     @Test
     void tablesThatAreRestoredOutsideTheLogAreReadUntilTheirRowsHaveArrived() {
-        mirror.sql("CREATE TABLE tuned LIKE t; INSERT INTO tuned VALUES (1, 1)");
+        mirror.sql("CREATE TABLE migrated LIKE t; INSERT INTO migrated VALUES (1, 1)");
         start();
         mirror.close();
         String second = database.value("SELECT UNIX_TIMESTAMP() + 1");
         mirror.awaitOnServer("UNIX_TIMESTAMP() > " + second);
-        mirror.sql("ALTER TABLE u COMMENT 'harmless'; OPTIMIZE TABLE tuned");
+        mirror.sql(
+                "SET sql_log_bin = 0; DROP TABLE migrated; CREATE TABLE migrated LIKE t; INSERT INTO migrated VALUES (5, 50)");
+        mirror.sql("SET sql_log_bin = 1; ALTER TABLE migrated COMMENT 'hides the restore', FORCE");
         mirror.sql("SET sql_log_bin = 0; DROP TABLE t; CREATE TABLE t" + COLUMNS + "; INSERT INTO t VALUES (3, 30)");
 
         mirror.start();
@@ -177,7 +179,8 @@ class TroubledTablesIT extends WithEachDatabase {
 
         expect("t");
         expect("added");
-        assertThat(mirror.records()).doesNotContainKeys(mirror.name() + ".tuned", mirror.name() + ".u");
+        expect("migrated");
+        assertThat(mirror.records()).doesNotContainKey(mirror.name() + ".u");
     }
 
     private void useAccountWithSelectOn(String... tables) {

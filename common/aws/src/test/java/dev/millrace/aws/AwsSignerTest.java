@@ -17,6 +17,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigDef;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,12 +52,17 @@ class AwsSignerTest {
 
     @Test
     void makesTheTokenThatTheRdsModuleMakes() throws Exception {
-        String theirs = RdsUtilities.builder()
+        RdsUtilities rds = RdsUtilities.builder()
                 .region(Region.of(REGION))
                 .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("KEY", SECRET)))
-                .build()
-                .generateAuthenticationToken(
-                        request -> request.hostname("db.test").port(3307).username("a b&é"));
+                .build();
+        // The module reads the clock twice, so a token that is made across a second's end has a shorter life.
+        String theirs = Stream.generate(() -> rds.generateAuthenticationToken(
+                        request -> request.hostname("db.test").port(3307).username("a b&é")))
+                .limit(100)
+                .filter(token -> token.contains("X-Amz-Expires=900"))
+                .findFirst()
+                .orElseThrow();
         Instant time = LocalDateTime.parse(
                         theirs.replaceFirst(".*X-Amz-Date=(\\w+)Z.*", "$1"),
                         DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss"))
