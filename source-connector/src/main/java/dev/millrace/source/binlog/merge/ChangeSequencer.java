@@ -171,7 +171,7 @@ public final class ChangeSequencer {
         } else if (item instanceof BinlogItem.StaleTable stale) {
             states.existing(stale.tableId()).ifPresent(state -> queue.addPass(state, stale.reason()));
         } else if (item instanceof BinlogItem.AllStale stale) {
-            states.all().forEach(state -> queue.addPass(state, stale.reason()));
+            states.all().forEach(state -> readAgain(state, stale.reason()));
         } else if (item instanceof BinlogItem.Truncated truncated) {
             empty(states.of(truncated.tableId()), "it was truncated");
         } else if (item instanceof BinlogItem.Defined defined) {
@@ -204,6 +204,18 @@ public final class ChangeSequencer {
         if (reason != null) {
             queue.addPass(state, reason);
         }
+    }
+
+    /**
+     * A server in doubt may be empty, and a key without a row is sent as a delete. So the keys that wait are left to the
+     * pass, whose sweep is held if it would take too much.
+     */
+    private void readAgain(TableState state, RereadReason reason) {
+        if (reason.doubtsServer()) {
+            state.forgetKeys();
+            rereads.interrupt(state);
+        }
+        queue.addPass(state, reason);
     }
 
     /** With more partitions, a row's delete can overtake its insert. A pass and its sweep repair that. */

@@ -39,6 +39,8 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the simulation's one check, that the index converges, cannot see. */
 class ChangeSequencerTest {
@@ -106,6 +108,23 @@ class ChangeSequencerTest {
         assertThat(records).singleElement().matches(record -> !HeaderNames.isSignal(record));
         assertThat(sequencer.isSettled()).isTrue();
         assertThat(metrics.getKeysRereadByReason()).containsEntry("cascade", 1L);
+    }
+
+    /** The other server may be empty, and a key without a row would be sent as a delete that nothing holds. */
+    @ParameterizedTest
+    @EnumSource(names = {"POSITION_LOST", "FAILOVER"})
+    void keysThatWaitAreNotReadFromAServerInDoubt(RereadReason doubt) {
+        start(null, 0, NO_REQUEST);
+        log(new BinlogItem.StaleKeys(ID, List.of(ModelTables.key(1), ModelTables.key(2)), RereadReason.JOIN));
+        log(new BinlogItem.StaleKeys(ID, List.of(ModelTables.key(3)), RereadReason.JOIN));
+
+        log(new BinlogItem.AllStale(doubt));
+
+        assertThat(answer(TaskMessage.KeysExtent.first(1, List.of(ModelTables.key(1), ModelTables.key(2)))))
+                .isEmpty();
+        assertThat(reads).singleElement().isInstanceOf(ReadRequest.OfChunk.class);
+        answer(new TaskMessage.ChunkExtent(null, true, -1));
+        assertThat(reads).isEmpty();
     }
 
     @Test
