@@ -11,8 +11,13 @@ import java.util.stream.Stream;
 public record Connector(Worker worker, String name) {
     /** Creates the connector or changes its settings; returns the reason if validation refuses them. */
     public Optional<String> offer(Map<String, String> settings) {
-        Optional<String> refusal = refusal(worker.request("PUT", path("/config"), Json.write(settings)));
+        JsonNode reply = worker.request("PUT", path("/config"), Json.write(settings));
+        Optional<String> refusal = refusal(reply);
         if (refusal.isEmpty()) {
+            // A worker that is still starting answers 404, with no body.
+            if (!reply.has("config")) {
+                throw new TestbedException("The worker did not take the settings of " + name);
+            }
             resume();
         }
         return refusal;

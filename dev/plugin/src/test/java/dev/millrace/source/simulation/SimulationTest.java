@@ -10,6 +10,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class SimulationTest {
     private static final long SCHEDULES = Long.getLong("millrace.schedules", 1_500);
+    private static final long BLOCK = 50;
 
     @Test
     void theIndexConvergesInEverySchedule() {
@@ -23,8 +24,16 @@ class SimulationTest {
         assertThat(firstDivergence(flaw, 10 * SCHEDULES)).get().asString().contains("and its index");
     }
 
+    /** It goes block by block, because a parallel search of all seeds works on late ones long after an early one has failed. */
     private static Optional<String> firstDivergence(Flaw flaw, long schedules) {
-        return LongStream.range(0, schedules)
+        return LongStream.iterate(0, from -> from < schedules, from -> from + BLOCK)
+                .mapToObj(from -> firstDivergence(flaw, from, Math.min(from + BLOCK, schedules)))
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private static Optional<String> firstDivergence(Flaw flaw, long from, long to) {
+        return LongStream.range(from, to)
                 .parallel()
                 .mapToObj(seed -> run(seed, flaw).map(fault -> "seed " + seed + ": " + fault))
                 .filter(Optional::isPresent)
