@@ -4,6 +4,7 @@ import dev.millrace.core.ErrorTolerance;
 import dev.millrace.core.MetricsBean;
 import dev.millrace.core.Origin;
 import dev.millrace.elasticsearch.SearchClient;
+import dev.millrace.sink.api.SinkContract;
 import dev.millrace.sink.cluster.ClusterProbe;
 import dev.millrace.sink.cluster.ElasticsearchStore;
 import dev.millrace.sink.flow.PartitionTrouble;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A started task. Only the task's thread calls it, and no call blocks for long enough to lose the consumer's group. */
 final class StartedSinkTask implements AutoCloseable {
-    private static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
     private static final Duration SHORT_WAIT = Duration.ofMillis(500);
     private static final Duration REVOKE_WAIT = Duration.ofSeconds(20);
     private static final long POLL_TIMEOUT_MILLIS = 100;
@@ -59,7 +59,7 @@ final class StartedSinkTask implements AutoCloseable {
         this.context = context;
         ErrorTolerance task = settings.tolerance();
         topics = new TopicConfigs(context);
-        uncheckedTopic = task.isTolerant() ? settings.problems().raw(DEAD_LETTER_TOPIC) : "";
+        uncheckedTopic = task.isTolerant() ? settings.problems().raw(SinkContract.DEAD_LETTER_TOPIC) : "";
         AssignedPartitions partitions = new AssignedPartitions(
                 WorkerConsumer.of(context, settings.stopsAtLoss()), topics, settings, System::currentTimeMillis);
         fence = new WriteFence(partitions::confirmOwnership, WorkerConsumer.sessionTimeout(context), System::nanoTime);

@@ -5,6 +5,7 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.core.MillraceConverter;
+import dev.millrace.sink.api.SinkContract;
 import dev.millrace.source.api.SourceReader;
 import dev.millrace.source.api.TableRows;
 import java.util.ArrayList;
@@ -165,7 +166,7 @@ final class SettingsAdvice {
                 "A new table's topic would go unnoticed for up to five minutes. Set it to 2000.");
         warnIf(
                 connector.toleratesErrors()
-                        && connector.text("errors.deadletterqueue.topic.name").isEmpty(),
+                        && connector.text(SinkContract.DEAD_LETTER_TOPIC).isEmpty(),
                 ConnectorSpec.TOLERANCE,
                 "Rejected rows would be kept nowhere. Set errors.deadletterqueue.topic.name.");
     }

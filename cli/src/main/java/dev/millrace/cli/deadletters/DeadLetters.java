@@ -12,6 +12,7 @@ import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.preview.OpenPipeline;
 import dev.millrace.cli.preview.PipelineTable;
 import dev.millrace.cli.topics.SinkTopics;
+import dev.millrace.sink.api.SinkContract;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,8 +30,6 @@ import java.util.stream.Collectors;
  * @param bookmark where the topic ends, which is the value of {@link ConnectorDefaults#SETTLED_LETTERS} that settles them
  */
 public record DeadLetters(List<DeadLetter> all, long unread, String bookmark) {
-    public static final String TOPIC = "errors.deadletterqueue.topic.name";
-
     /** They are held in memory, and each one's row and document are read. */
     private static final int MAX_LETTERS = 20_000;
 
@@ -38,7 +37,7 @@ public record DeadLetters(List<DeadLetter> all, long unread, String bookmark) {
     public static boolean dropsFailedRecords(ConnectorSpec connector) {
         return connector.toleratesErrors()
                 && (connector.kind() != ConnectorKind.SINK
-                        || connector.text(TOPIC).isEmpty());
+                        || connector.text(SinkContract.DEAD_LETTER_TOPIC).isEmpty());
     }
 
     /** Finds the letters of these tables, and those that are of no known table. */
@@ -48,7 +47,7 @@ public record DeadLetters(List<DeadLetter> all, long unread, String bookmark) {
 
     public static DeadLetters read(
             OpenPipeline open, List<PipelineTable> tables, SinkTopics topics, Predicate<DeadLetter> wanted) {
-        String topic = open.pipeline().sink().text(TOPIC);
+        String topic = open.pipeline().sink().text(SinkContract.DEAD_LETTER_TOPIC);
         if (topic.isEmpty()) {
             return new DeadLetters(List.of(), 0, "");
         }
@@ -80,7 +79,7 @@ public record DeadLetters(List<DeadLetter> all, long unread, String bookmark) {
 
     /** Reads no letter, and only counts those that cannot be read. The sink must have a dead-letter topic. */
     public static DeadLetters unopened(Pipeline pipeline, SinkTopics topics) {
-        String topic = pipeline.sink().text(TOPIC);
+        String topic = pipeline.sink().text(SinkContract.DEAD_LETTER_TOPIC);
         String settled = pipeline.sink().text(ConnectorDefaults.SETTLED_LETTERS);
         return new DeadLetters(List.of(), topics.unread(topic, MAX_LETTERS, settled), topics.bookmark(topic));
     }

@@ -11,6 +11,7 @@ import dev.millrace.cli.preview.TableOptions;
 import dev.millrace.cli.preview.WorkerOptions;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.cli.topics.SinkTopics;
+import dev.millrace.sink.api.SinkContract;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -51,7 +52,8 @@ public final class DeadLettersCommand extends Subcommand {
             List<DeadLetter> chosen = listsAll ? letters.all() : unresolved;
             List<DeadLetter> shown = chosen.subList(limit > 0 ? Math.max(0, chosen.size() - limit) : 0, chosen.size());
             // Without a queue, the sink keeps its rejected rows and reports them itself.
-            boolean hasQueue = !found.sink().text(DeadLetters.TOPIC).isEmpty();
+            boolean hasQueue =
+                    !found.sink().text(SinkContract.DEAD_LETTER_TOPIC).isEmpty();
             List<String> problems = hasQueue
                     ? letters.gap().stream().toList()
                     : topics.positions().problems();
@@ -70,8 +72,8 @@ public final class DeadLettersCommand extends Subcommand {
                             problems),
                     text -> {
                         if (!hasQueue) {
-                            text.paragraph(found.sink() + " has no dead-letter queue, since " + DeadLetters.TOPIC
-                                    + " is not set.");
+                            text.paragraph(found.sink() + " has no dead-letter queue, since "
+                                    + SinkContract.DEAD_LETTER_TOPIC + " is not set.");
                             problems.forEach(problem -> text.paragraph("Problem: ", problem));
                             return;
                         }

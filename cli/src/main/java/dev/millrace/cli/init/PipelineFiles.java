@@ -1,7 +1,6 @@
 package dev.millrace.cli.init;
 
 import dev.millrace.cli.console.CommandException;
-import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.JsonFile;
 import dev.millrace.cli.pipeline.NewFiles;
@@ -51,7 +50,7 @@ final class PipelineFiles {
         // Each index then begins behind an alias, so that no rebuild deletes one that is being searched.
         sink.put("index.settings", "{}");
         sink.put(ConnectorSpec.TOLERANCE, "all");
-        sink.put(ConnectorDefaults.DEAD_LETTER_TOPIC, name + "-rejected");
+        sink.put(SinkContract.DEAD_LETTER_TOPIC, name + "-rejected");
         add(name + "-source", source);
         add(name + "-sink", sink);
     }

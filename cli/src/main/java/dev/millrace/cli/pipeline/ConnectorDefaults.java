@@ -2,6 +2,7 @@ package dev.millrace.cli.pipeline;
 
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.core.MillraceConverter;
+import dev.millrace.sink.api.SinkContract;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.apache.kafka.connect.storage.StringConverter;
 
 /** Fills in the converter and client settings that the examples spell out, so that a file need not. */
 public final class ConnectorDefaults {
-    public static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
     public static final String DEAD_LETTER_REPLICAS = "errors.deadletterqueue.topic.replication.factor";
     /** A repair notes in this setting of the sink up to where the dead letters need not be read any more. */
     public static final String SETTLED_LETTERS = "millrace.dead.letters.settled";
@@ -81,7 +81,10 @@ public final class ConnectorDefaults {
             defaults.putAll(new TreeMap<>(connector.kind().isSource() ? SOURCE : SINK));
         }
         if (connector.kind() == ConnectorKind.SINK
-                && !connector.settings().getOrDefault(DEAD_LETTER_TOPIC, "").isBlank()) {
+                && !connector
+                        .settings()
+                        .getOrDefault(SinkContract.DEAD_LETTER_TOPIC, "")
+                        .isBlank()) {
             defaults.putAll(new TreeMap<>(DEAD_LETTERS));
         }
         return defaults;
@@ -165,7 +168,7 @@ public final class ConnectorDefaults {
                 .filter(name -> name.matches("topic\\.creation\\..*\\.(replication\\.factor|min\\.insync\\.replicas)"))
                 .filter(name -> !connector.text(name).equals(BROKERS_DEFAULT))
                 .forEach(name -> single.put(name, "1"));
-        if (connector.settings().containsKey(DEAD_LETTER_TOPIC)) {
+        if (connector.settings().containsKey(SinkContract.DEAD_LETTER_TOPIC)) {
             single.put(DEAD_LETTER_REPLICAS, "1");
         }
         return connector.with(single);

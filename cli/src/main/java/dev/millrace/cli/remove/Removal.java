@@ -3,7 +3,6 @@ package dev.millrace.cli.remove;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.cli.pipeline.ConnectClient;
-import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
@@ -11,6 +10,7 @@ import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.elasticsearch.SearchReply;
+import dev.millrace.sink.api.SinkContract;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -101,13 +101,13 @@ record Removal(
                     .forEach(topic -> kept.add(
                             "The topic " + topic + " stays, since Connect has not seen " + source + " write it."));
         }
-        topics.add(pipeline.sink().text(ConnectorDefaults.DEAD_LETTER_TOPIC));
+        topics.add(pipeline.sink().text(SinkContract.DEAD_LETTER_TOPIC));
         topics.retainAll(existing);
         for (ConnectorSpec other : all) {
             if (!going.contains(other)) {
                 List<String> used = new ArrayList<>(connect.topics(other.name()));
                 used.add(other.settings()
-                        .getOrDefault(ConnectorDefaults.DEAD_LETTER_TOPIC, "")
+                        .getOrDefault(SinkContract.DEAD_LETTER_TOPIC, "")
                         .strip());
                 used.stream()
                         .filter(topics::remove)

@@ -12,6 +12,7 @@ import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.cli.topics.SinkBacklog;
 import dev.millrace.cli.topics.SinkTopics;
+import dev.millrace.sink.api.SinkContract;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -153,8 +154,8 @@ record SinkCheck(
     private void checkUnjudgedDeadLetters(SinkTopics topics) {
         if (deadLetterTopic().isEmpty()) {
             if (DeadLetters.dropsFailedRecords(pipeline.sink())) {
-                status.unchecked.add("Rows that it has rejected, since it drops them. Set " + DeadLetters.TOPIC
-                        + ", or run millrace verify.");
+                status.unchecked.add("Rows that it has rejected, since it drops them. Set "
+                        + SinkContract.DEAD_LETTER_TOPIC + ", or run millrace verify.");
             }
         } else if (status.deadLetters == null) {
             try {
@@ -181,6 +182,6 @@ record SinkCheck(
     }
 
     private String deadLetterTopic() {
-        return pipeline.sink().text(DeadLetters.TOPIC);
+        return pipeline.sink().text(SinkContract.DEAD_LETTER_TOPIC);
     }
 }

@@ -3,7 +3,6 @@ package dev.millrace.cli.status;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.ExitStatus;
 import dev.millrace.cli.console.Subcommand;
-import dev.millrace.cli.deadletters.DeadLetters;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectOptions;
 import dev.millrace.cli.pipeline.ConnectorKind;
@@ -12,6 +11,7 @@ import dev.millrace.cli.pipeline.KafkaConnection;
 import dev.millrace.cli.pipeline.KafkaOptions;
 import dev.millrace.cli.pipeline.Waiting;
 import dev.millrace.cli.topics.SinkTopics;
+import dev.millrace.sink.api.SinkContract;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -78,7 +78,7 @@ public final class StatusCommand extends Subcommand {
             } else if (connector.kind() == ConnectorKind.SINK) {
                 try (SinkTopics topics = new SinkTopics(new KafkaOptions(), connect, connector)) {
                     topics.positions().problems().forEach(add);
-                    String queue = connector.text(DeadLetters.TOPIC);
+                    String queue = connector.text(SinkContract.DEAD_LETTER_TOPIC);
                     if (!queue.isEmpty() && topics.count(queue) > 0) {
                         add.accept(
                                 "It has dead letters. millrace dead-letters lists the rows that are still rejected.");

@@ -7,6 +7,7 @@ import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorDefaults;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.topics.SinkTopics;
+import dev.millrace.sink.api.SinkContract;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -54,7 +55,7 @@ public final class RepairCommand extends ComparingCommand {
         if (dryRun
                 || onlyDeadLetters
                 || !options.coversAllTables()
-                || pipeline.sink().text(DeadLetters.TOPIC).isEmpty()) {
+                || pipeline.sink().text(SinkContract.DEAD_LETTER_TOPIC).isEmpty()) {
             return Optional.empty();
         }
         Consumer<String> whyNot = why -> output.note("This repair settles no lost dead letters. " + why);

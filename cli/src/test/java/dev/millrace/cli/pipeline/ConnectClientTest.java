@@ -5,14 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.millrace.cli.Cli;
+import dev.millrace.cli.MockServer;
 import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.KeyStore;
 import java.util.List;
@@ -29,20 +28,18 @@ import org.junit.jupiter.api.Test;
 class ConnectClientTest {
     private final Queue<Map.Entry<Integer, String>> answers = new ConcurrentLinkedQueue<>();
     private final Queue<String> requests = new ConcurrentLinkedQueue<>();
-    private HttpServer server;
+    private MockServer server;
     private String url;
 
     @BeforeEach
     void start() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
-        server.createContext("/", this::answer);
-        server.start();
-        url = "http://127.0.0.1:" + server.getAddress().getPort();
+        server = new MockServer(this::answer);
+        url = server.url();
     }
 
     @AfterEach
     void stop() {
-        server.stop(0);
+        server.close();
     }
 
     @Test
@@ -66,8 +63,7 @@ class ConnectClientTest {
                 password);
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keys.getKeyManagers(), null, null);
-        HttpsServer secured =
-                HttpsServer.create(new InetSocketAddress(server.getAddress().getAddress(), 0), 0);
+        HttpsServer secured = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
         secured.setHttpsConfigurator(new HttpsConfigurator(context));
         secured.createContext("/", this::answer);
         secured.start();

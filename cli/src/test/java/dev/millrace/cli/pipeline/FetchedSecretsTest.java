@@ -4,13 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.millrace.cli.Cli;
+import dev.millrace.cli.MockServer;
 import dev.millrace.testbed.Certificates;
 import dev.millrace.testbed.Json;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -39,7 +37,7 @@ class FetchedSecretsTest {
     private final Map<String, String> sink = new ConcurrentHashMap<>();
     private final Queue<String> requests = new ConcurrentLinkedQueue<>();
     private volatile String claimedRun = "";
-    private HttpServer server;
+    private MockServer server;
     private String url;
     private Path secrets;
 
@@ -51,17 +49,15 @@ class FetchedSecretsTest {
 
     @BeforeEach
     void start() throws IOException {
-        server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
-        server.createContext("/", this::answer);
-        server.start();
-        url = "http://127.0.0.1:" + server.getAddress().getPort();
+        server = new MockServer(this::answer);
+        url = server.url();
         secrets = Files.writeString(home.resolve("secrets.properties"), "token=" + SECRET);
         sink.putAll(Map.of("connector.class", "ElasticsearchSink", "topics", "a.b.c", "connection.url", url));
     }
 
     @AfterEach
     void stop() {
-        server.stop(0);
+        server.close();
     }
 
     @ParameterizedTest
@@ -132,7 +128,7 @@ class FetchedSecretsTest {
         claimedRun = access.toString();
         assertThat(run("status").expect(2).err()).contains("another port");
 
-        Files.writeString(addresses, "port=" + server.getAddress().getPort());
+        Files.writeString(addresses, "port=" + server.port());
         Files.setPosixFilePermissions(access, PosixFilePermissions.fromString("rwxrwxrwx"));
         assertThat(run("status").expect(2).err()).contains("only for the user who started it");
         assertThat(requests).hasSize(2).allMatch(request -> request.endsWith(" null"));
@@ -143,7 +139,7 @@ class FetchedSecretsTest {
     void noFileGoesToWhoeverHoldsThePortOfTheOwnersRun(String command) throws IOException {
         sink.put("connection.bearer.token", SECRET);
         Path file = Files.writeString(home.resolve("new.json"), Json.write(sink));
-        Path claim = home.resolve(".millrace-run-" + server.getAddress().getPort());
+        Path claim = home.resolve(".millrace-run-" + server.port());
         Files.createSymbolicLink(claim, Files.createDirectory(home.resolve("access")));
         String realHome = System.setProperty("user.home", home.toString());
         try {

@@ -12,6 +12,8 @@ import org.apache.kafka.connect.sink.SinkConnector;
 
 /** The sink's class, settings and commit metadata, as far as the command needs them. */
 public final class SinkContract {
+    public static final String DEAD_LETTER_TOPIC = "errors.deadletterqueue.topic.name";
+
     public static final Class<? extends SinkConnector> CONNECTOR = ElasticsearchSinkConnector.class;
     public static final String REBUILD_INDEX = TargetSettings.REBUILD_INDEX;
     public static final String REBUILD_INTO = TargetSettings.REBUILD_INTO;

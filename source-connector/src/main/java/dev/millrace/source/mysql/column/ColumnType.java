@@ -39,8 +39,8 @@ public interface ColumnType {
 
     void writeSelected(byte[] value, ValueWriter out) throws IOException;
 
-    /** Returns what decides this type's values although the table's definition may not show it, if anything. */
-    default String unlisted() {
+    /** Returns the labels of an ENUM or a SET if SHOW CREATE TABLE may print some of them alike, or else "". */
+    default String lookAlikeLabels() {
         return "";
     }
 

@@ -96,7 +96,7 @@ final class EnumSetType implements ColumnType {
 
     /** Labels that are in doubt are selected as text, so no value depends on what they were before. */
     @Override
-    public String unlisted() {
+    public String lookAlikeLabels() {
         String all = String.join("\0", labels.names());
         boolean lookAlike = all.codePoints().anyMatch(letter -> letter == '?' || letter > Character.MAX_VALUE);
         return lookAlike && labels.areCertain() ? all : "";

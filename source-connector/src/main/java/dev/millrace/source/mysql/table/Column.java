@@ -68,7 +68,7 @@ public record Column(
 
     /** Lists everything that decides how the column's values are stored, sorted and rendered. */
     String signature(RenderOptions rendering) {
-        String declared = declaration.columnType() + type.unlisted();
+        String declared = declaration.columnType() + type.lookAlikeLabels();
         return signature(declared, String.valueOf(nullable), ValueKind.of(type.schema()), rendering);
     }
 

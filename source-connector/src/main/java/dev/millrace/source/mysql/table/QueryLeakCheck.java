@@ -18,15 +18,16 @@ import org.jspecify.annotations.Nullable;
 public record QueryLeakCheck(QueryDescriber describer, CapturedTable result, String trackingColumn) {
     /** The server names the table's column behind each plain column of a statement, whatever its alias. */
     public void checkStatement(String sql, List<@Nullable Object> parameters) throws SQLException {
-        if (!suspects().isEmpty()) {
+        List<Column> suspects = suspects();
+        if (!suspects.isEmpty()) {
             List<String> origins = describer.origins(sql, parameters);
-            for (Column column : suspects()) {
+            for (Column column : suspects) {
                 String origin = origins.get(column.position());
                 if (settings().excluded().matches(origin)) {
                     throw refusal(column, origin);
                 }
             }
-            checkNames(sql);
+            checkNames(sql, suspects);
         }
     }
 
@@ -36,9 +37,12 @@ public record QueryLeakCheck(QueryDescriber describer, CapturedTable result, Str
      */
     public void checkNames(String sql) throws SQLException {
         List<Column> suspects = suspects();
-        if (suspects.isEmpty()) {
-            return;
+        if (!suspects.isEmpty()) {
+            checkNames(sql, suspects);
         }
+    }
+
+    private void checkNames(String sql, List<Column> suspects) throws SQLException {
         List<TableId> views = describer.catalog().views(describer.connection());
         boolean mayReadAny = sql.isEmpty() || views.stream().anyMatch(view -> mentions(sql, view));
         Predicate<TableId> mayBeRead = table -> mayReadAny || mentions(sql, table);

@@ -182,7 +182,7 @@ public final class RowReader {
      */
     private void requireSameDefinition(CapturedTable table) throws SQLException, SchemaChangedException {
         if (table.schema().columns().stream()
-                .anyMatch(column -> !column.type().unlisted().isEmpty())) {
+                .anyMatch(column -> !column.type().lookAlikeLabels().isEmpty())) {
             requireSameSchema(table);
             return;
         }
