@@ -2,7 +2,6 @@ package dev.millrace.source.poll;
 
 import dev.millrace.core.SettingException;
 import dev.millrace.source.TableFilter;
-import dev.millrace.source.mysql.connection.Jdbc;
 import dev.millrace.source.mysql.connection.TableId;
 import dev.millrace.source.mysql.table.CapturedTable;
 import dev.millrace.source.mysql.table.ColumnSettings;
@@ -10,12 +9,12 @@ import dev.millrace.source.mysql.table.Fingerprint;
 import dev.millrace.source.mysql.table.QueryDescriber;
 import dev.millrace.source.mysql.table.QueryLeakCheck;
 import dev.millrace.source.mysql.table.ReadSession;
+import dev.millrace.source.mysql.table.TableCatalog;
 import dev.millrace.source.mysql.table.TrackedTable;
 import dev.millrace.source.mysql.table.TrackedTable.Choice;
 import dev.millrace.source.poll.engine.PageReader;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ record PolledRelation(
         Choice choice = choose(table, trackingColumns, statement.isView() ? TableFilter.TABLES : UserStatement.SQL, "");
         QueryLeakCheck leaks = new QueryLeakCheck(describer(session, statement), table, choice.column());
         if (statement.isView()) {
-            leaks.checkNames(viewSql);
+            leaks.checkView(viewSql);
         } else {
             leaks.checkStatement(statement.query().sql(), statement.values(0));
         }
@@ -103,11 +102,7 @@ record PolledRelation(
     }
 
     private static String viewSql(ReadSession session, UserStatement statement) throws SQLException {
-        String query = "SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
-        TableId id = statement.id();
-        return statement.isView()
-                ? Objects.toString(Jdbc.text(session.connection(), query, id.db(), id.table()), "")
-                : "";
+        return statement.isView() ? TableCatalog.viewSql(session.connection(), statement.id()) : "";
     }
 
     CapturedTable table() {

@@ -76,6 +76,8 @@ class PolledHiddenColumnsIT extends WithEachDatabase {
             Map<String, String> statements = Map.of(
                     "SELECT id, updated_at, password AS x FROM t WHERE updated_at > :sql_last_value", "x",
                     "SELECT * FROM t", "password",
+                    "SELECT id, updated_at, SHA2(password, 256) AS digest FROM t", "digest",
+                    "SELECT id, updated_at, '' AS note FROM u UNION SELECT id, updated_at, password FROM t", "note",
                     "SELECT id, updated_at, LOWER(password) AS Password FROM t", "Password",
                     "SELECT * FROM u UNION ALL SELECT * FROM t", "password");
             statements.forEach((statement, column) -> {
@@ -92,6 +94,10 @@ class PolledHiddenColumnsIT extends WithEachDatabase {
             shop.source.set(REVIEWED, "", "statement", """
                     SELECT id, u.updated_at FROM u JOIN t USING (id) WHERE t.password <> '' AND u.updated_at > :sql_last_value""");
             assertThat(shop.source.problems()).isEmpty();
+            assertThat(shop.source
+                            .set("statement", "SELECT id, u.updated_at, u.password AS x FROM u JOIN t USING (id)")
+                            .problems())
+                    .isEmpty();
             assertThat(shop.source.set("statement", "SELECT * FROM u").problems())
                     .isEmpty();
         }
@@ -115,6 +121,25 @@ class PolledHiddenColumnsIT extends WithEachDatabase {
             assertThat(shop.source.documents("v").byId().toString()).doesNotContain("hunter2");
             assertThat(shop.source.problems().get(EXCLUDE)).contains(shop.name + ".v.password", REVIEWED);
             assertThat(shop.source.set(EXCLUDE, ".*\\.password").problems()).isEmpty();
+        }
+    }
+
+    @Test
+    void aViewCannotRenameAnExcludedColumn() {
+        String views = """
+                ; CREATE VIEW below AS SELECT id, updated_at, id + 1 AS next, password AS pw FROM t;
+                CREATE VIEW v AS SELECT id, updated_at, next, UPPER(pw) AS shown FROM below""";
+        try (Shop shop = new Shop(database, TABLES + views)) {
+            shop.source
+                    .set("table.include.list", shop.name + "\\.v")
+                    .set("message.key.columns", shop.name + ".v:id", EXCLUDE, shop.name + "\\.t\\.password");
+            assertThat(shop.source.problems().get(EXCLUDE)).contains(shop.name + ".v.next", "SHOW VIEW");
+
+            shop.sql("GRANT SHOW VIEW ON %1$s.* TO %1$s".formatted(shop.name));
+
+            assertThat(shop.source.problems().get(EXCLUDE)).contains(shop.name + ".v.shown", shop.name + ".t.password");
+            assertThat(shop.source.set(EXCLUDE, ".*\\.(password|shown)").problems())
+                    .isEmpty();
         }
     }
 

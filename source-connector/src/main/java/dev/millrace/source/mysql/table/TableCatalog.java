@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -71,6 +72,12 @@ public final class TableCatalog {
                 .map(ResultRow::table)
                 .sorted()
                 .toList();
+    }
+
+    /** Returns a view's own SELECT, which is empty for a user without SHOW VIEW. */
+    public static String viewSql(Connection connection, TableId view) throws SQLException {
+        String query = "SELECT VIEW_DEFINITION FROM information_schema.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+        return Objects.toString(Jdbc.text(connection, query, view.db(), view.table()), "");
     }
 
     /** Returns a view's columns as the catalog declares them, or none if there is no such view. */
