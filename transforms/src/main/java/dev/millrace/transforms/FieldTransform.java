@@ -2,7 +2,11 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.Envelope;
 import dev.millrace.core.ParsedSettings;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.kafka.connect.connector.ConnectRecord;
+import org.apache.kafka.connect.data.Schema;
+import org.apache.kafka.connect.sink.SinkRecord;
 
 /** A transform that only describes a {@link FieldRule}. The rule applies to a plain row, or to both images of a change. */
 abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R> {
@@ -22,8 +26,21 @@ abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R
 
     @Override
     Action<R> action(ParsedSettings config) {
-        RulePlanner rows = new RulePlanner(rule(config, OnInvalid.of(config)));
-        RulePlanner oldRows = new RulePlanner(rule(config, OnInvalid.NULL));
+        HiddenFieldSettings hiding = hiding(config);
+        HiddenFieldWatch watch =
+                new HiddenFieldWatch(hiding, TransformScope.of(config).isOneTable());
+        Action<R> onSource = shaping(config, row -> Map.of());
+        // A transform forgets all at a restart, so it tells the sink what it has hidden, and the sink remembers.
+        Action<R> onSink = shaping(config, hiding::foundIn);
+        return record -> {
+            watch.check(record);
+            return (record instanceof SinkRecord ? onSink : onSource).apply(record);
+        };
+    }
+
+    private Action<R> shaping(ParsedSettings config, Function<Schema, Map<String, String>> parameters) {
+        RulePlanner rows = new RulePlanner(rule(config, OnInvalid.of(config)), parameters);
+        RulePlanner oldRows = new RulePlanner(rule(config, OnInvalid.NULL), parameters);
         FieldRule change = new FieldRule(OnInvalid.FAIL);
         change.edit(fields -> {
             // The change that corrects or deletes a bad row has that row as its old image, and must get through.
@@ -31,10 +48,7 @@ abstract class FieldTransform<R extends ConnectRecord<R>> extends RowTransform<R
             fields.convert(Envelope.AFTER, rows);
         });
         RulePlanner changes = new RulePlanner(change);
-        HiddenFieldWatch watch =
-                new HiddenFieldWatch(hiding(config), TransformScope.of(config).isOneTable());
         return record -> {
-            watch.check(record);
             Object shaped = (Envelope.is(record.value()) ? changes : rows).apply(record.value());
             return shaped == record.value() ? record : withValue(record, shaped);
         };

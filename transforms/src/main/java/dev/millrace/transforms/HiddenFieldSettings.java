@@ -2,6 +2,9 @@ package dev.millrace.transforms;
 
 import dev.millrace.core.ParsedSettings;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.connect.data.Schema;
 
 /**
  * The fields that a transform masks or drops.
@@ -26,5 +29,14 @@ record HiddenFieldSettings(String setting, List<FieldPath> fields, boolean mayBe
     /** Returns the fields that some table must have. */
     List<FieldPath> required() {
         return mayBeMissing ? List.of() : fields;
+    }
+
+    /** Returns the schema parameters that tell the sink which of the required fields these rows had. */
+    Map<String, String> foundIn(Schema row) {
+        return required().stream()
+                .filter(field -> HidingTransforms.mayHave(row, field.names()))
+                .map(HidingTransforms::parameterOf)
+                .distinct()
+                .collect(Collectors.toMap(name -> name, name -> "true"));
     }
 }

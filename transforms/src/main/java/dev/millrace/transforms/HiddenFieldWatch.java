@@ -19,8 +19,6 @@ import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.source.SourceRecord;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Refuses rows whose schema shows that a field to hide was renamed or misspelt, or whose key holds a masked field. It
@@ -28,8 +26,6 @@ import org.slf4j.LoggerFactory;
  * any field, so they prove no rename. Not thread-safe.
  */
 final class HiddenFieldWatch {
-    private static final Logger LOG = LoggerFactory.getLogger(HiddenFieldWatch.class);
-
     private final HiddenFieldSettings hiding;
     private final List<String> paths;
     private final boolean isForOneTable;
@@ -97,23 +93,20 @@ final class HiddenFieldWatch {
             throw refusal(renames.get(0).visible(), renames.get(0).hidden());
         }
         if (!accepted.containsKey(table)) {
-            hiding.required().forEach(field -> checkPresence(table, field, row, now));
+            hiding.required().forEach(field -> checkPresence(field, row, now));
         }
         accepted.put(table, now.hidesAny() ? now : FieldSnapshot.EMPTY);
     }
 
-    /** Where the transform serves several tables, the name may be right for another one. */
-    private void checkPresence(String table, FieldPath wanted, Schema row, FieldSnapshot now) {
+    /** Where the transform serves several tables, a name that is like none of the row's may be meant for another table. */
+    private void checkPresence(FieldPath wanted, Schema row, FieldSnapshot now) {
         String path = wanted.toString();
         if (now.names().stream().anyMatch(path::equalsIgnoreCase)) {
             return;
         }
         for (FieldSnapshot.Entry field : now.fields()) {
             if (!field.hidden() && NearestName.isTypo(path, field.name())) {
-                if (isForOneTable) {
-                    throw refusal(field.name(), path);
-                }
-                LOG.warn("{} has no field {} to hide, and its {} is not hidden", table, path, field.name());
+                throw refusal(field.name(), path);
             }
         }
         // This is how a rename looks after a restart, when the earlier schema is forgotten.
@@ -131,7 +124,7 @@ final class HiddenFieldWatch {
 
     private InvalidRowException refusal(String visible, String hidden) {
         return new InvalidRowException(
-                "has a field %s that may be the hidden %s under another name. If it is, list it in %s. If it is not, set %s to true"
+                "has a field %s that may be the hidden %s under another name. If it is, list it in %s. If it is not, leave the table out of the setting tables, or set %s to true"
                         .formatted(visible, hidden, hiding.setting(), HiddenFieldSettings.ALLOW_MISSING));
     }
 }

@@ -9,6 +9,7 @@ import dev.millrace.core.ValueKind;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -25,6 +26,8 @@ import org.apache.kafka.connect.data.SchemaBuilder;
  * without a record. Tables are named {@code db.table}, as in the setting {@code tables}. Not thread-safe.
  */
 public final class HidingTransforms {
+    private static final String PARAMETER = "millrace.hidden.";
+
     private final List<TransformStage> stages;
 
     /** The schema of a table's rows. A joined document and a table may have the same name. */
@@ -54,6 +57,24 @@ public final class HidingTransforms {
 
     public boolean hidesAny() {
         return stages.stream().anyMatch(stage -> !stage.hiding().fields().isEmpty());
+    }
+
+    /** Returns the paths, in lower case, that are to be hidden in all of the table's rows and may not be missing. */
+    public Set<String> required(String table) {
+        return stages.stream()
+                .filter(stage -> stage.rule() != null && stage.scope().includes(table))
+                .flatMap(stage -> stage.hiding().required().stream())
+                .map(field -> field.toString().toLowerCase(Locale.ROOT))
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether a sink's transform has hidden this {@link #required} path in rows that now have this schema. */
+    public static boolean hasHidden(Schema transformed, String path) {
+        return transformed.parameters() != null && transformed.parameters().containsKey(PARAMETER + path);
+    }
+
+    static String parameterOf(FieldPath field) {
+        return PARAMETER + field.toString().toLowerCase(Locale.ROOT);
     }
 
     /** Returns the fields to hide that none of these tables has when its rows reach the transform. */

@@ -24,13 +24,20 @@ final class RulePlanner implements FieldConversion.Planner {
     private static final FieldConversion UNCHANGED = new FieldConversion(null, value -> value);
 
     private final FieldRule rule;
+    private final Function<Schema, Map<String, String>> parameters;
     private final SchemaCache<FieldConversion> bySchema =
             new SchemaCache<>(schema -> Objects.requireNonNullElse(planStruct(schema), UNCHANGED));
     private Object[] lastKeys = {};
     private Slot[] lastSlots = {};
 
     RulePlanner(FieldRule rule) {
+        this(rule, input -> Map.of());
+    }
+
+    /** {@code parameters} gives those that an edited schema gains. */
+    RulePlanner(FieldRule rule, Function<Schema, Map<String, String>> parameters) {
         this.rule = rule;
+        this.parameters = parameters;
     }
 
     /** Returns the same struct if the rule does not concern it. */
@@ -66,7 +73,7 @@ final class RulePlanner implements FieldConversion.Planner {
     /** Returns the schema that the rule gives to structs of this one. */
     static Schema schemaAfter(FieldRule rule, Schema input) {
         FieldList list = edited(rule, input);
-        return list.isEdited() ? schemaLike(input, list.slots()) : input;
+        return list.isEdited() ? schemaLike(input, list.slots(), Map.of()) : input;
     }
 
     private static FieldList edited(FieldRule rule, Schema input) {
@@ -83,7 +90,7 @@ final class RulePlanner implements FieldConversion.Planner {
         }
         Field[] fields = input.fields().toArray(Field[]::new);
         Slot[] slots = list.slots();
-        RowType output = new RowType(schemaLike(input, slots));
+        RowType output = new RowType(schemaLike(input, slots, parameters.apply(input)));
         // An envelope is not spliced: it holds its images as values, and each image has JSON of its own.
         JsonSplicer splicer = Envelope.is(input) ? null : new JsonSplicer(input, slots, output);
         return new FieldConversion(output.schema(), value -> {
@@ -120,7 +127,7 @@ final class RulePlanner implements FieldConversion.Planner {
         return result;
     }
 
-    private static Schema schemaLike(Schema input, Slot[] slots) {
+    private static Schema schemaLike(Schema input, Slot[] slots, Map<String, String> parameters) {
         // A point whose fields were edited must not be mapped as a point.
         String name = ValueKind.of(input) == ValueKind.STRUCT ? input.name() : null;
         SchemaBuilder struct =
@@ -128,6 +135,7 @@ final class RulePlanner implements FieldConversion.Planner {
         if (input.parameters() != null) {
             struct.parameters(input.parameters());
         }
+        struct.parameters(parameters);
         for (Slot slot : slots) {
             struct.field(slot.name(), slot.schema());
         }

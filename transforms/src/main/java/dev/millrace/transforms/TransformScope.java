@@ -17,7 +17,6 @@ final class TransformScope {
     private final BoundedCache<String, Boolean> answers = new BoundedCache<>(16_384);
 
     TransformScope(String list) {
-
         patterns = PatternList.of(list);
         for (Pattern pattern : patterns.each()) {
             if (!pattern.pattern().contains(".")) {

@@ -83,15 +83,15 @@ class HiddenFieldsTest {
     }
 
     @Test
-    void aSinkRefusesAMisspeltFieldOnlyIfNoOtherTableCanBeMeant() {
+    void aSinkRefusesAMisspeltField() {
         SinkRecord row = received("{'id': 1, 'password': ''}");
         SelectFields<SinkRecord> drop = new SelectFields<>();
-        drop.configure(Map.of("exclude", "pasword"));
+        drop.configure(Map.of("exclude", "iban"));
         assertThat(drop.apply(row)).isSameAs(row);
-        drop.configure(Map.of("exclude", "pasword", "tables", "shop\\.orders", "allow.missing", "true"));
+        drop.configure(Map.of("exclude", "pasword", "allow.missing", "true"));
         assertThat(drop.apply(row)).isSameAs(row);
 
-        drop.configure(Map.of("exclude", "pasword", "tables", "shop\\.orders"));
+        drop.configure(Map.of("exclude", "pasword"));
 
         assertThatThrownBy(() -> drop.apply(row)).hasMessageContainingAll("password", "pasword");
     }

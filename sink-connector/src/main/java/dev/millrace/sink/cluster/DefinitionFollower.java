@@ -10,8 +10,10 @@ import dev.millrace.sink.flow.DocumentPart;
 import dev.millrace.sink.mapping.ColumnEvidence;
 import dev.millrace.sink.mapping.DefinitionDiff;
 import dev.millrace.sink.mapping.DocumentShape;
+import dev.millrace.sink.mapping.HiddenFields;
 import dev.millrace.sink.mapping.IndexDefinition;
 import dev.millrace.sink.mapping.IndexDescription;
+import dev.millrace.sink.mapping.IndexMeta;
 import dev.millrace.sink.rebuild.AwaitedPass;
 import dev.millrace.sink.rebuild.IndexAdmin;
 import dev.millrace.sink.rebuild.IndexGenerations;
@@ -45,6 +47,9 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
                     need.name(),
                     "With write.method=upsert the sink reads each document back, so it needs a single"
                             + " index whose _source is whole. Change the index, or that setting.");
+        }
+        if (!checkHiddenFields(need, seq, latest)) {
+            return new Step(false, false, null);
         }
         DocumentShape shape = shapeIn(latest, need, index.successor() == null ? state : states.apply(latest.name()));
         IndexDefinition definition = shape.definition();
@@ -97,6 +102,24 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
             states.apply(latest.name()).gcDeletes = state.gcDeletes;
         }
         return new Step(reply == null, isOutdated, reply);
+    }
+
+    /** Throws if the rows may show a hidden field. Returns false if it had to change the index's notes. */
+    private boolean checkHiddenFields(IndexNeed need, long seq, IndexDescription index) {
+        HiddenFields hidden = need.shape().hidden();
+        if (hidden.required().isEmpty()) {
+            return true;
+        }
+        String table = need.destination().table();
+        IndexMeta meta = index.meta();
+        hidden.problem(meta, table, seq).ifPresent(problem -> {
+            throw IndexPreparer.unwritable(need.name(), problem);
+        });
+        boolean isNew = hidden.noteIn(meta, table, seq);
+        if (isNew) {
+            admin.note(index, meta);
+        }
+        return !isNew;
     }
 
     /** The old index gets new columns too, if it can. An override may need an analyser that only the successor has. */

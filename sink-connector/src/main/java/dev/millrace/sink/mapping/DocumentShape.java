@@ -55,6 +55,7 @@ public final class DocumentShape {
 
     private @Nullable IndexDefinition definition;
     private Set<String> columns = Set.of();
+    private HiddenFields hidden = HiddenFields.NONE;
     private FieldNameEscaper names = new FieldNameEscaper();
     private boolean namesDependOnIndex;
     private BiFunction<JsonNode, Set<String>, DocumentShape> rebuild = (existing, metadataFields) -> this;
@@ -64,6 +65,17 @@ public final class DocumentShape {
     /** Without a schema, only the overrides are known. */
     public static DocumentShape of(@Nullable Schema row, IndexDefinition definition, String joinField) {
         return of(row, definition, joinField, MissingNode.getInstance(), Set.of());
+    }
+
+    /** {@code toHide} are the fields that the sink's transforms are to hide in the table. */
+    public static DocumentShape of(Schema row, IndexDefinition definition, String joinField, Set<String> toHide) {
+        DocumentShape shape = of(row, definition, joinField);
+        shape.hidden = HiddenFields.in(row, toHide);
+        return shape;
+    }
+
+    public HiddenFields hidden() {
+        return hidden;
     }
 
     /** The names of the document's top-level fields, as far as the schema tells them. */

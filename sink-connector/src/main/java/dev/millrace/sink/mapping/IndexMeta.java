@@ -12,6 +12,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -41,6 +42,8 @@ public final class IndexMeta {
     public NavigableMap<String, Declaration> declared = new TreeMap<>();
     /** For each table, the seq of the last record that changed the mapping. An earlier record must not change it back. */
     public NavigableMap<String, Long> mappedAt = new TreeMap<>();
+    /** For each table, the fields that the sink's transforms have hidden in its rows. */
+    public NavigableMap<String, Hidden> hidden = new TreeMap<>();
     /** Rises with each change that the existing documents have yet to follow. Writes meanwhile carry it. */
     public long revision;
     /** The tables whose documents must all be written again under this revision. */
@@ -59,6 +62,11 @@ public final class IndexMeta {
     /** {@code overrides} is a hash. */
     public record Declaration(int overrides, Map<String, JsonNode> settings, Map<String, JsonNode> aliases) {
         static final Declaration NONE = new Declaration(0, Map.of(), Map.of());
+    }
+
+    /** {@code seq} is that of the record which showed them. */
+    public record Hidden(long seq, Set<String> fields) {
+        static final Hidden NONE = new Hidden(0, Set.of());
     }
 
     /** The state of a rebuild. */

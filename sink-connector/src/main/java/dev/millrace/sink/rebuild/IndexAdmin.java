@@ -35,7 +35,7 @@ public record IndexAdmin(SearchClient client) {
         send("PUT", settings, index, "_settings").require("change the settings of " + index);
     }
 
-    void note(IndexDescription index, IndexMeta meta) {
+    public void note(IndexDescription index, IndexMeta meta) {
         map(index, meta.request(index.mapping()));
     }
 

@@ -74,7 +74,8 @@ public final class EventRouter {
             String own = TopicNaming.unshared(topic, origin);
             var table = new TemplateValues(own, origin, new RecordRef(new TopicPartition(topic, 0), 0), null, null);
             List<TableRoute> each = targets.of(table).stream()
-                    .map(target -> new TableRoute(target, table, targets.ignoresSchemas()))
+                    .map(target ->
+                            new TableRoute(target, table, targets.ignoresSchemas(), targets.fieldsToHide(origin)))
                     .toList();
             return new Routes(own, each);
         });

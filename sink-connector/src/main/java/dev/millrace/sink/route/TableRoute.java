@@ -34,7 +34,7 @@ public final class TableRoute {
     private final DocumentShape untyped;
     private final @Nullable SchemaCache<DocumentShape> shapes;
 
-    TableRoute(SinkTarget target, TemplateValues table, boolean ignoresSchemas) {
+    TableRoute(SinkTarget target, TemplateValues table, boolean ignoresSchemas, Set<String> toHide) {
         this.target = target;
         Origin origin = table.origin();
         destination = new Destination(
@@ -53,8 +53,9 @@ public final class TableRoute {
         idIsPerRecord = target.id().uses(Variable.OFFSET);
         String joinField = target.join().field();
         untyped = DocumentShape.of(null, target.definition(), joinField);
-        shapes =
-                ignoresSchemas ? null : new SchemaCache<>(row -> DocumentShape.of(row, target.definition(), joinField));
+        shapes = ignoresSchemas
+                ? null
+                : new SchemaCache<>(row -> DocumentShape.of(row, target.definition(), joinField, toHide));
     }
 
     public Destination destination() {

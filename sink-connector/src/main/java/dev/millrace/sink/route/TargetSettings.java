@@ -12,10 +12,12 @@ import dev.millrace.core.PatternList;
 import dev.millrace.core.SettingParsers;
 import dev.millrace.sink.mapping.IndexDefinition;
 import dev.millrace.sink.mapping.MappingOverrides;
+import dev.millrace.transforms.HidingTransforms;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.kafka.common.config.ConfigDef;
 
@@ -48,6 +50,7 @@ public final class TargetSettings {
     private final String rebuildIndex;
     private final String rebuildInto;
     private final boolean ignoresSchemas;
+    private final HidingTransforms transforms;
 
     /** The settings must have been parsed with a definition that went through {@link #defineNamed}. */
     public TargetSettings(ParsedSettings settings, Map<String, String> given) {
@@ -58,6 +61,7 @@ public final class TargetSettings {
         rebuildIndex = settings.raw(REBUILD_INDEX);
         rebuildInto = settings.raw(REBUILD_INTO);
         ignoresSchemas = settings.getBoolean(SCHEMA_IGNORE);
+        transforms = HidingTransforms.of(given);
 
         given.keySet().stream()
                 .filter(name -> name.startsWith(TARGETS + ".") && !settings.defines(name))
@@ -111,6 +115,10 @@ public final class TargetSettings {
         return ignoresSchemas;
     }
 
+    Set<String> fieldsToHide(Origin origin) {
+        return transforms.required(origin.db() + "." + origin.table());
+    }
+
     private static ConfigDef defineTarget(ConfigDef settings, String prefix) {
         return settings.define(prefix + INDEX, STRING, TOPIC, HIGH, "A template for the index or alias.")
                 .define(
@@ -158,7 +166,6 @@ public final class TargetSettings {
     }
 
     private static List<String> names(Map<String, String> given) {
-
         return Arrays.stream(Objects.toString(given.get(TARGETS), "").split("[,\\s]+"))
                 .filter(name -> !name.isEmpty())
                 .distinct()
