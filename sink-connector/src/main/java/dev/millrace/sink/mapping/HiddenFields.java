@@ -1,7 +1,7 @@
 package dev.millrace.sink.mapping;
 
-import com.google.common.collect.Sets;
 import dev.millrace.transforms.HidingTransforms;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,9 +27,12 @@ public record HiddenFields(Set<String> required, Set<String> found) {
     /** Says what is wrong if the table has lost a field to hide, and has not gained another one in its place. */
     public Optional<String> problem(IndexMeta meta, String table, long seq) {
         IndexMeta.Hidden earlier = meta.hidden.getOrDefault(table, IndexMeta.Hidden.NONE);
-        Set<String> lost = lostSince(earlier);
-        if (seq < earlier.seq()
-                || lost.size() <= Sets.difference(found, earlier.fields()).size()) {
+        List<String> lost = earlier.fields().stream()
+                .filter(path -> required.contains(path) && !found.contains(path))
+                .toList();
+        long gained =
+                found.stream().filter(path -> !earlier.fields().contains(path)).count();
+        if (seq < earlier.seq() || lost.size() <= gained) {
             return Optional.empty();
         }
         return Optional.of(
@@ -43,15 +46,13 @@ public record HiddenFields(Set<String> required, Set<String> found) {
     public boolean noteIn(IndexMeta meta, String table, long seq) {
         IndexMeta.Hidden earlier = meta.hidden.getOrDefault(table, IndexMeta.Hidden.NONE);
         // Another sink may hide other fields of the same table, so only this one's are taken out.
-        Set<String> now = new TreeSet<>(Sets.union(Sets.difference(earlier.fields(), required), found));
+        Set<String> now = new TreeSet<>(earlier.fields());
+        now.removeAll(required);
+        now.addAll(found);
         if (seq < earlier.seq() || now.equals(earlier.fields())) {
             return false;
         }
         meta.hidden.put(table, new IndexMeta.Hidden(seq, now));
         return true;
-    }
-
-    private Set<String> lostSince(IndexMeta.Hidden earlier) {
-        return Sets.difference(Sets.intersection(earlier.fields(), required), found);
     }
 }
