@@ -41,7 +41,6 @@ public record CommitMetadata(
         Map<String, Table> tables,
         TableSummary summary,
         SkippingPasses.Saved skipping) {
-
     private static final String FORMAT = "millrace/2/";
     private static final Pattern FORMAT_1 = Pattern.compile("millrace/1/(\\d{1,18})(.*)");
     private static final Pattern FORMAT_1_RUN = Pattern.compile(" ([^ =]+)=(\\d{1,19})");

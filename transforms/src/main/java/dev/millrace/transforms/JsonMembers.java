@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record JsonMembers(byte[][] labels, byte[] json, int[] bounds) {
-
     /** Returns each field's label, which is what precedes its value: a brace or a comma, the name and a colon. */
     static byte[][] labelsOf(Schema row) {
         return row.fields().stream()

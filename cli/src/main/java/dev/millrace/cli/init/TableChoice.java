@@ -23,7 +23,6 @@ record TableChoice(
         Map<SurveyedTable, String> documents,
         Map<String, String> leftOut,
         Map<String, List<String>> hiddenColumns) {
-
     /** If no table and no document is named, it takes every table that can be captured. */
     static TableChoice of(
             MySqlOptions.Database database, List<String> named, List<String> roots, SecretColumns secrets) {

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
  * the server's certificate, or move a secret into a topic's name or a document's id.
  */
 record TrustedFiles(List<ConnectorSpec> files) {
-
     /** Settings that only a worker acts on. The commands neither log in with them nor pass them to a plugin. */
     private static final Pattern WORKERS_OWN =
             Pattern.compile("tasks\\.max|(errors|topic\\.creation|(producer|consumer|admin)\\.override)\\..*");

@@ -288,7 +288,6 @@ public final class PassPlan {
     }
 
     private static boolean transformsDiffer(ConnectorSpec before, ConnectorSpec after, TableRows table, String topic) {
-
         return !new TransformChainText(before.settings())
                 .of(table.origin(), topic)
                 .equals(new TransformChainText(after.settings()).of(table.origin(), topic));

@@ -69,7 +69,6 @@ final class HashScan implements AutoCloseable {
                     String name =
                             planner.forbidsStrays(destination) ? plan.table().name() : "";
                     for (Object query : splitQueries(destination, plan.estimatedRows())) {
-
                         DocumentScroll scroll = new DocumentScroll(
                                 index, destination.indices(), query, true, plan.pageSize(), context.documentThrottle());
                         scrolls.add(scroll);

@@ -25,7 +25,6 @@ public record VerifyReport(VerifySummary summary, Spool<Difference> differences)
             @Nullable String routing,
             List<String> fields,
             String reason) {
-
         static Entry of(Difference difference) {
             boolean rejected = difference.kind() == DifferenceKind.REJECTED;
             return new Entry(

@@ -20,7 +20,6 @@ public record VerifySummary(
         List<String> idle,
         Map<String, String> refusals,
         List<String> notes) {
-
     /** {@code differences} has every kind. */
     public record Table(long rows, Map<DifferenceKind, Long> differences) {}
 

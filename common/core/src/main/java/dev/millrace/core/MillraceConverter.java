@@ -109,7 +109,6 @@ public final class MillraceConverter implements Converter, Versioned {
     }
 
     private static @Nullable Object read(JsonCodec codec, String topic, byte[] message) {
-
         if (message.length == 0) {
             throw new DataException("A message in " + topic + " is empty, which is not JSON.");
         }
@@ -122,7 +121,6 @@ public final class MillraceConverter implements Converter, Versioned {
 
     private Plan planFor(byte[] header) {
         if (lastRead == null || !Arrays.equals(lastRead.header, header)) {
-
             lastRead = byHeader.get(ByteBuffer.wrap(header), unused -> new Plan(TypesHeader.read(header), header));
         }
         return lastRead;

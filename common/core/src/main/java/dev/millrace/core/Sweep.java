@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  *     partitions from this number up
  */
 public record Sweep(long below, int partitions) {
-
     /** Returns null unless the record is a marker. */
     public static @Nullable Sweep of(ConnectRecord<?> record) {
         String header = HeaderNames.text(record, HeaderNames.SWEEP);

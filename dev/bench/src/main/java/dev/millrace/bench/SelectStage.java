@@ -86,7 +86,6 @@ final class SelectStage {
                 shop.database().jdbcUrl() + shop.shape().schema() + "?sslMode=trust"; // As the source connects.
         try (Connection session = DriverManager.getConnection(overTls, Database.USER, Database.PASSWORD);
                 Statement query = session.createStatement()) {
-
             query.setFetchSize(1000);
             long rows = 0;
             for (ResultSet result = query.executeQuery(statement); result.next(); rows++) {

@@ -26,7 +26,6 @@ record Setup(
         boolean fewTables,
         Set<Sabotage> sabotage,
         Duration patience) {
-
     /** Each purpose has numbers of its own, so that how many one of them draws does not move the others. */
     Random random(String purpose) {
         return new Random((seed * 31 + purpose.hashCode()) * 0x9E3779B97F4A7C15L);

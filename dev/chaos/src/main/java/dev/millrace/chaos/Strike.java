@@ -27,7 +27,6 @@ record Strike(
         SecondWriter secondWriter,
         Timeline timeline,
         Random random) {
-
     void deal(Fault fault) {
         pass(0, 4);
         timeline.note(fault + " begins");

@@ -206,7 +206,6 @@ public final class DocumentTracker implements Consumer<BinlogItem> {
             catalog.noteTable(table);
         }
         if (item instanceof BinlogItem.Truncated || item instanceof BinlogItem.Dropped) {
-
             catalog.involving(table).stream()
                     .filter(definition -> states.leftOut().contains(definition.id()))
                     .filter(definition -> definition.root().table().equalsIgnoreCase(table))

@@ -33,7 +33,6 @@ final class CanalColumns {
 
     /** Without a schema nothing says what a column is, and all count as text. */
     CanalColumns(Map<?, ?> row) {
-
         row.keySet().stream()
                 .filter(name -> !TopicNaming.KEY_FIELD.equals(name))
                 .forEach(name -> add(String.valueOf(name), typeOf(Schema.STRING_SCHEMA), FieldValues::text));

@@ -15,7 +15,6 @@ import java.util.stream.IntStream;
 
 /** Serves reads from the model, behind an exact barrier or, like MySQL without GTIDs, by naming unsettled keys. */
 record ModelReader(ModelDatabase database, ReaderFindings findings, Random random, boolean exactBarrier, Flaw flaw) {
-
     Answer answer(ReadRequest read) {
         TableId table = read.table().id();
         ModelDatabase.Content content = database.committed(table);

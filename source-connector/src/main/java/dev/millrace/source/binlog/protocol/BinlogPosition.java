@@ -17,7 +17,6 @@ public record BinlogPosition(
         @Nullable Gtids gtids,
         long rowEventsDone,
         PendingWork pending) {
-
     public BinlogPosition(
             String server, BinlogPoint point, long fileCreated, @Nullable Gtids gtids, long rowEventsDone) {
         this(server, point, fileCreated, gtids, rowEventsDone, PendingWork.NONE);

@@ -22,7 +22,6 @@ public record ColumnDeclaration(
         int scale,
         String srid,
         boolean checkedJson) {
-
     public ColumnDeclaration withName(String other) {
         return new ColumnDeclaration(other, dataType, columnType, charset, octets, precision, scale, srid, checkedJson);
     }

@@ -53,7 +53,6 @@ record EnumSetKeyType(EnumSetType column, boolean set, List<String> names) imple
 
     @Override
     public byte[] parse(String rendered) {
-
         long number = 0;
         if (!rendered.isEmpty()) {
             for (String name : set ? rendered.split(",", -1) : new String[] {rendered}) {

@@ -2,7 +2,6 @@ package dev.millrace.source.mysql.column;
 
 /** How a column of text or bytes is stored: at a fixed or a varying length, or as a blob. */
 record StringStorage(int code, long octets) {
-
     static StringStorage of(ColumnDeclaration column) {
         boolean compressed = column.columnType().contains("COMPRESSED");
         int code =

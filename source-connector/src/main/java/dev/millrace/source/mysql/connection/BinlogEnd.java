@@ -11,7 +11,6 @@ import java.util.List;
  * @param gtids MySQL's executed set or MariaDB's {@code gtid_binlog_pos}, without whitespace; "" if there are none
  */
 public record BinlogEnd(String file, long position, String gtids) {
-
     public static BinlogEnd of(Connection connection, ServerInfo server) throws SQLException {
         String mariaDbGtids = server.mariaDb() ? ResultRow.value(connection, "SELECT @@global.gtid_binlog_pos") : "";
         List<ResultRow> rows = status(connection, server);

@@ -12,7 +12,6 @@ import org.mariadb.jdbc.client.tls.MariaDbX509TrustingManager;
 
 /** The TLS settings. The stores are read for each connection, so a renewed certificate needs no restart. */
 record MySqlTls(SslMode mode, KeystoreFile truststore, KeystoreFile keystore) {
-
     static MySqlTls from(ParsedSettings config) {
         return new MySqlTls(
                 SettingParsers.choice(SslMode.class, config.text(MySqlEndpoint.SSL_MODE)),

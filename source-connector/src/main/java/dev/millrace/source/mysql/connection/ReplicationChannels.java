@@ -15,7 +15,6 @@ import java.util.Map;
  * @param someAreHidden whether there are further channels, whose filters the user may not see
  */
 record ReplicationChannels(List<ReplicationFilter> filters, boolean someAreHidden) {
-
     static ReplicationChannels of(Connection connection, ServerInfo server) throws SQLException {
         String status = server.mariaDb()
                 ? "SHOW ALL SLAVES STATUS"

@@ -11,7 +11,6 @@ public record ForeignKey(
         List<String> parentColumns,
         Action onDelete,
         Action onUpdate) {
-
     /** What happens to a child row when its parent changes. */
     public enum Action {
         /** RESTRICT, NO ACTION, and SET DEFAULT, which InnoDB treats as they are. */

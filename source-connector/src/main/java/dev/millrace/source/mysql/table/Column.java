@@ -25,7 +25,6 @@ public record Column(
         ColumnType type,
         String field,
         boolean included) {
-
     /** Normalizes a column's name. Those ignore letter case on every server. */
     public static String fold(String name) {
         return name.toLowerCase(Locale.ROOT);

@@ -25,7 +25,6 @@ public record JoinQuery(
         @Nullable KeyedStatement statement,
         List<Step> steps,
         int owner) {
-
     /** One table of the join. Results are sorted by each step's {@code order}, earlier steps first. */
     public record Step(CapturedTable table, RowCondition condition, List<Match> on, List<Sort> order) {}
 

@@ -138,7 +138,6 @@ public final class RowReader {
 
     /** Runs a read, and makes sure that the tables still had these schemas. Errors name the first table. */
     public <T> T checked(List<CapturedTable> tables, Read<T> read) throws SQLException, SchemaChangedException {
-
         TableId first = tables.get(0).id();
         for (int attempt = 1; ; attempt++) {
             try {

@@ -59,7 +59,6 @@ public final class TableCatalog {
 
     /** Lists the tables that the user can see, without views, sequences and the server's own tables. */
     public List<TableId> tables(Connection connection) throws SQLException {
-
         return ResultRow.all(connection, TABLES + NOT_THE_SERVERS).stream()
                 .map(ResultRow::table)
                 .sorted()

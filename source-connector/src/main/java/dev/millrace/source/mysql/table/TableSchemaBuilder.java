@@ -19,7 +19,6 @@ import java.util.stream.Collectors;
 /** Builds a table's schema from the catalog's rows about it. */
 record TableSchemaBuilder(
         TableId id, ResultRow table, List<ResultRow> columns, List<ResultRow> uniques, List<ResultRow> checks) {
-
     TableSchema build(Connection connection, ColumnTypes types, ColumnSettings settings, ServerInfo server)
             throws SQLException {
         Map<String, Column> byName = new LinkedHashMap<>();

@@ -27,7 +27,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 @ParameterizedClass
 @MethodSource("servers")
 record ConnectionIT(Database database) {
-
     static Stream<Database> servers() {
         return TestServers.kinds()
                 .map(kind -> Database.start(
