@@ -104,8 +104,12 @@ public final class ParsedSettings extends AbstractConfig {
                 .sum();
     }
 
-    /** Returns the report for Connect's validation. */
+    /**
+     * Returns the report for Connect's validation. Connect ignores a name that it does not know, so the report also
+     * refuses each one that is almost a setting's. A connector that already runs with such a name is not stopped for it.
+     */
     public Config toConfig() {
+        given.keySet().stream().filter(name -> !report.containsKey(name)).forEach(this::refuseIfMisspelt);
         return new Config(new ArrayList<>(report.values()));
     }
 
@@ -116,6 +120,13 @@ public final class ParsedSettings extends AbstractConfig {
                     faulty().stream().map(ParsedSettings::describe).collect(Collectors.joining("\n")));
         }
         return this;
+    }
+
+    private void refuseIfMisspelt(String name) {
+        NearestName.among(name, keys.keySet(), Function.identity())
+                .filter(meant ->
+                        !meant.equals(name) && (meant.equalsIgnoreCase(name) || NearestName.isTypo(name, meant)))
+                .ifPresent(meant -> add(name, "Nothing reads this setting. Did you mean " + meant + "?"));
     }
 
     private static String describe(ConfigValue setting) {

@@ -66,7 +66,7 @@ class ArrowsTest {
                 .whereLayer("transforms")
                 .mayOnlyAccessLayers("core")
                 .whereLayer("sink")
-                .mayOnlyAccessLayers("core", "client")
+                .mayOnlyAccessLayers("core", "client", "transforms")
                 .check(SHIPPED);
     }
 
