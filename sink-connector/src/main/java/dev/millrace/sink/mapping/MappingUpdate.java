@@ -3,6 +3,7 @@ package dev.millrace.sink.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.core.Json;
+import dev.millrace.core.NearestName;
 import dev.millrace.sink.api.model.OriginField;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -125,6 +126,9 @@ public final class MappingUpdate {
         shape.fields.forEach((name, field) -> {
             String path = prefix + name;
             JsonNode present = object.path("properties").path(name);
+            if (field.isExtra) {
+                warnIfMisspelt(prefix, name, shape);
+            }
             if (field.isExtra && !addsExtras) {
                 return;
             }
@@ -135,6 +139,16 @@ public final class MappingUpdate {
             }
         });
         return missing;
+    }
+
+    /** An override need not name a column, so only its likeness to a column without one gives a typo away. */
+    private void warnIfMisspelt(String prefix, String override, DocumentShape parent) {
+        parent.fields.forEach((name, field) -> {
+            if (!field.isExtra && !field.isOverridden() && NearestName.isTypo(override, name)) {
+                warnings.add("mapping.overrides names %s, which is no column. Did you mean %s?"
+                        .formatted(prefix + override, prefix + name));
+            }
+        });
     }
 
     private @Nullable ObjectNode newField(String path, DocumentShape field, boolean open) {

@@ -65,6 +65,18 @@ class MappingUpdateTest {
                 .hasToString("{\"type\":\"dense_vector\",\"dims\":3}");
     }
 
+    @Test
+    void warnsOfAnOverrideThatIsAlmostAColumn() throws IOException {
+        SchemaBuilder object = SchemaBuilder.struct().field("colour", Schema.STRING_SCHEMA);
+        assertThat(extend("{}", object, "{\"a.color\": \"keyword\"}").warnings())
+                .singleElement()
+                .asString()
+                .endsWith("Did you mean a.colour?");
+        assertThat(extend("{}", object, "{\"a.color\": \"keyword\", \"a.colour\": \"text\", \"a.all\": \"text\"}")
+                        .warnings())
+                .isEmpty();
+    }
+
     private static MappingUpdate extend(String held, SchemaBuilder field, String overrides) throws IOException {
         Schema row = SchemaBuilder.struct().field("a", field.build()).build();
         return new MappingUpdate(
