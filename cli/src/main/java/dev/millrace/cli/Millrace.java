@@ -58,7 +58,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         })
 public final class Millrace {
     private static final String CHECKOUT_HELP = "%nIn a checkout:%n"
-            + "  demo [--once]   Starts MySQL, Kafka, Connect and Elasticsearch, and syncs a small shop.%n"
+            + "  demo [--help]   Starts MySQL, Kafka, Connect and Elasticsearch, and syncs a small shop.%n"
             + "  chaos [--help]  Runs writes and faults on a real cluster, and checks the indices.%n"
             + "  bench [--help]  Measures Millrace beside its peers.%n";
 

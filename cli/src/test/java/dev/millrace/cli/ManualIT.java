@@ -24,7 +24,7 @@ class ManualIT {
     void theRecipesGiveTheOutputsThatTheyShow() throws IOException {
         try (Search search = Search.start(Search.Kind.OPENSEARCH);
                 PagePlayer reader = new PagePlayer(search, home)) {
-            assertThat(reader.play("docs/recipes.md")).isEqualTo(6);
+            assertThat(reader.play("docs/recipes.md")).isEqualTo(7);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.millrace.cli.apply;
 import static java.util.stream.Collectors.toMap;
 
 import dev.millrace.cli.apply.DeploymentStep.Action;
+import dev.millrace.cli.check.MappingChecker;
 import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.console.CommandOutput;
 import dev.millrace.cli.pipeline.ConnectClient;
@@ -11,6 +12,7 @@ import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import dev.millrace.cli.pipeline.Pipeline;
 import dev.millrace.cli.pipeline.Waiting;
+import dev.millrace.cli.preview.PipelineStepException;
 import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.reindex.PassPlan;
 import dev.millrace.cli.reindex.UnfedIndices;
@@ -24,7 +26,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /** Brings a cluster's connectors in line with their files. A connector that is right already is not touched. */
@@ -33,6 +37,10 @@ public final class Deployment {
     /** A repair leaves these settings behind. They have done their work, so a file need not have them. */
     private static final Set<String> REQUESTS =
             Set.of("reread.tables", "reread.keys", "reread.id", ConnectorDefaults.SETTLED_LETTERS);
+
+    private static final Predicate<String> DEFINES_INDEX = Pattern.compile(
+                    "(^|\\.)(mapping\\.overrides|index\\.(settings|aliases))$")
+            .asPredicate();
 
     private final ConnectClient connect;
     private final CommandOutput output;
@@ -73,6 +81,7 @@ public final class Deployment {
                                 .filter(one -> wanted.stream()
                                         .noneMatch(file -> file.name().equals(one.name()))))
                 .toList();
+        steps.forEach(this::tryChangedDefinitions);
         steps.forEach((connector, step) -> {
             ConnectorSpec before = present.get(connector.name());
             if (before != null && connector.kind().isSource()) {
@@ -82,6 +91,24 @@ public final class Deployment {
             }
         });
         planLost(passes, present::containsKey, name -> !present.containsKey(name));
+    }
+
+    /** Only the search cluster can tell whether it knows a type or an analyser, so it gets a trial index. */
+    private void tryChangedDefinitions(ConnectorSpec sink, DeploymentStep step) {
+        if (sink.kind() != ConnectorKind.SINK || step.settings().stream().noneMatch(DEFINES_INDEX)) {
+            return;
+        }
+        List<String> refusals;
+        try {
+            refusals = MappingChecker.refusedDefinitions(pipelineOf(sink), setup);
+        } catch (CommandException | KafkaException | PipelineStepException e) {
+            output.note("Cannot have the cluster try the indices of " + sink + ". " + CommandException.describe(e));
+            return;
+        }
+        if (!refusals.isEmpty()) {
+            refusals.forEach(output::note);
+            throw new CommandException("The search cluster refuses these settings, so no connector was changed.");
+        }
     }
 
     /** Adds passes for the tables of some sources that their indices have lost, and announces the plan. */

@@ -12,6 +12,7 @@ import dev.millrace.cli.preview.WorkerOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,10 @@ public final class CheckCommand extends Subcommand {
         List<String> names = connectors.stream().map(ConnectorSpec::name).toList();
         boolean isSound = findings.stream().allMatch(finding -> finding.severity() == Finding.Severity.NOTE);
         output.layOut(Map.of("checked", names, "findings", findings), text -> {
-            findings.forEach(finding -> text.advice(finding.severity() + ": ", finding.withoutSeverity()));
+            // The notes come first, so that they do not push what must be mended off the screen.
+            findings.stream()
+                    .sorted(Comparator.comparing(Finding::severity).reversed())
+                    .forEach(finding -> text.advice(finding.severity() + ": ", finding.withoutSeverity()));
             if (isSound) {
                 text.paragraph("Found nothing wrong with " + String.join(", ", names) + ".");
             }

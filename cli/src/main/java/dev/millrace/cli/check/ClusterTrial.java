@@ -25,6 +25,7 @@ final class ClusterTrial implements AutoCloseable {
     private final ConnectorSpec sink;
     private final SearchClient client;
     private final IngestSimulator ingest;
+    private final List<Finding> refusedDefinitions = new ArrayList<>();
 
     ClusterTrial(ConnectorSpec sink, IndexClient indices) {
         this.sink = sink;
@@ -49,11 +50,14 @@ final class ClusterTrial implements AutoCloseable {
                     tryDocuments(index, place, ingested(place, definition, documents, findings), findings);
                     return findings;
                 } else if (blamesDefinition(refusal.get())) {
-                    findings.add(Finding.error(
+                    Finding refused = Finding.error(
                             sink,
                             "",
                             "The cluster refuses the definition of " + place.indices() + ": " + reason(refusal.get())
-                                    + ". Correct mapping.overrides, index.settings or index.aliases."));
+                                    + ". Correct mapping.overrides, index.settings or index.aliases, or install the"
+                                    + " module that it lacks.");
+                    refusedDefinitions.add(refused);
+                    findings.add(refused);
                     return findings;
                 }
                 obstacle = CommandException.describe(refusal.get().failure("create a trial index"));
@@ -65,6 +69,10 @@ final class ClusterTrial implements AutoCloseable {
         findings.add(Finding.note(
                 sink, "", "The cluster has not judged the documents of " + place.table() + ". " + obstacle));
         return findings;
+    }
+
+    List<Finding> refusedDefinitions() {
+        return refusedDefinitions;
     }
 
     @Override

@@ -3,7 +3,11 @@ package dev.millrace.cli.check;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.millrace.cli.pipeline.ConnectorKind;
 import dev.millrace.cli.pipeline.ConnectorSpec;
+import dev.millrace.cli.pipeline.Pipeline;
+import dev.millrace.cli.preview.PipelineSource;
+import dev.millrace.cli.preview.WorkerSetup;
 import dev.millrace.cli.search.IndexClient;
 import dev.millrace.cli.search.SearchRetrier;
 import dev.millrace.elasticsearch.SearchReply;
@@ -17,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Extends copies of the indices' mappings as one sink would, table by table, so that tables clash with each other too. */
-final class MappingChecker implements AutoCloseable {
+public final class MappingChecker implements AutoCloseable {
     private final ConnectorSpec sink;
     private final IndexClient indices;
     private final ClusterTrial trial;
@@ -30,6 +34,20 @@ final class MappingChecker implements AutoCloseable {
         this.sink = sink;
         indices = new IndexClient(sink, SearchRetrier.noRetries());
         trial = new ClusterTrial(sink, indices);
+    }
+
+    /** Says which of the pipeline's indices the cluster would refuse to create as the sink's settings define them. */
+    public static List<String> refusedDefinitions(Pipeline pipeline, WorkerSetup setup) {
+        try (MappingChecker mappings = new MappingChecker(pipeline.sink())) {
+            pipeline.sources().stream()
+                    .filter(source -> source.kind() != ConnectorKind.SEARCH_SOURCE)
+                    .forEach(source -> PipelineSource.forEachTable(
+                            source, pipeline.sink(), setup, table -> mappings.add(FirstRows.of(table))));
+            return mappings.trial.refusedDefinitions().stream()
+                    .map(Finding::withoutSeverity)
+                    .distinct()
+                    .toList();
+        }
     }
 
     /** Where the sink's own rules find no error, the cluster has the last word. */

@@ -6,8 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.millrace.cli.compare.ComparedDocument;
 import dev.millrace.cli.console.TextLayout;
 import dev.millrace.cli.deadletters.DeadLetter;
+import dev.millrace.core.Json;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -68,7 +70,7 @@ record Explanation(
         }
         documents.forEach(document -> print(document, text));
         if (documents.isEmpty() && rejection == null) {
-            text.paragraph("Index:     ", "has no document that it should not have.");
+            text.paragraph("Index:     ", "has no document, as expected.");
         }
         if (deadLetter != null) {
             text.paragraph(
@@ -115,8 +117,11 @@ record Explanation(
     }
 
     private static String cell(@Nullable JsonNode document, String field) {
-        return document == null || !document.has(field)
-                ? ABSENT
-                : document.path(field).toString();
+        if (document == null || !document.has(field)) {
+            return ABSENT;
+        }
+        // Parsing drops the zeros that end a decimal, as it has done on the index's side.
+        byte[] json = document.path(field).toString().getBytes(StandardCharsets.UTF_8);
+        return Json.treeOrMissing(json, json.length).toString();
     }
 }

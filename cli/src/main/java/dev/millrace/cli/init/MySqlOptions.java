@@ -82,7 +82,7 @@ final class MySqlOptions {
             String cause = settings.getOrDefault("database.password", "").isEmpty()
                     ? "MySQL refuses " + settings.get("database.user") + " without a password. Put it in " + PASSWORD
                             + "."
-                    : message;
+                    : message.replace("database.user", "the user in --mysql").replace("database.password", PASSWORD);
             throw new CommandException(cause
                     + " To create the user, run: CREATE USER " + account + " IDENTIFIED BY 'a password';"
                     + " GRANT SELECT, REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + account + ";");

@@ -78,7 +78,8 @@ public final class OpenPipeline implements AutoCloseable {
                                 .limit(TABLES_NAMED)
                                 .map(PipelineTable::title)
                                 .toList()
-                        + ". The source's table.include.list and the sink's topics choose them.");
+                        + ". The source's table.include.list and the sink's topics choose them. For a table that a"
+                        + " document's SELECT reads, name that document.");
             }
         }
         return all.stream()

@@ -28,8 +28,17 @@ public final class PipelineOptions {
     private List<String> arguments = new ArrayList<>();
 
     public Pipeline find() {
+        return find(namesFiles());
+    }
+
+    /** Finds a pipeline for a command that tries out edits, so that the usual folder comes before the user's run. */
+    public Pipeline findAsEdited() {
+        return find(namesFiles() || (arguments.isEmpty() && Files.isDirectory(Path.of(ConnectorFiles.FOLDER))));
+    }
+
+    private Pipeline find(boolean prefersFiles) {
         Optional<ConnectClient> connect = worker.open();
-        if (connect.isEmpty() && !namesFiles()) {
+        if (connect.isEmpty() && !prefersFiles) {
             connect = worker.openOrOwnRun();
         }
         if (connect.isEmpty()) {

@@ -37,7 +37,7 @@ public final class PreviewCommand extends Subcommand {
         if (limit < 1) {
             throw new CommandException("--limit is a number of rows. Give 1 or more.");
         }
-        try (OpenPipeline open = new OpenPipeline(pipeline.find(), worker.setup(), SearchRetrier.noRetries())) {
+        try (OpenPipeline open = new OpenPipeline(pipeline.findAsEdited(), worker.setup(), SearchRetrier.noRetries())) {
             List<PipelineTable> chosen = tables.chooseIn(open);
             if (key != null && tables.coversAll() && chosen.size() > 1) {
                 throw new CommandException("--key needs --table, since the pipeline has several.");

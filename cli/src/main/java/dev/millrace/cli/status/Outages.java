@@ -17,6 +17,10 @@ record Outages(ConnectClient connect) {
                     .flatMap(setting -> setting.getValue().stream())
                     .distinct()
                     .toList();
+            // Connect withholds the message about a setting that has a placeholder, since it might quote the secret.
+            if (wasTried(connector) && errors.stream().anyMatch(error -> error.contains("config provider"))) {
+                errors = List.of(failure);
+            }
         } catch (CommandException noSecondOpinion) {
             errors = wasTried(connector) ? List.of(failure) : List.of();
         }

@@ -144,9 +144,11 @@ record SinkCheck(
         long seconds = status.lagSeconds();
         if (seconds > Math.max(sourcesSeconds, options.maxLag.toSeconds())
                 && status.progress.stream().noneMatch(clock::hasAdvanced)) {
-            status.problems.add(
-                    "A change has waited " + TextLayout.time(seconds) + " for it, which is more than --max-lag."
-                            + " See the worker's log and the search cluster's load. If the sink is only slow, raise tasks.max.");
+            String remedy = status.problems.isEmpty()
+                    ? " See the worker's log and the search cluster's load. If the sink is only slow, raise tasks.max."
+                    : "";
+            status.problems.add("A change has waited " + TextLayout.time(seconds)
+                    + " for it, which is more than --max-lag." + remedy);
         }
     }
 

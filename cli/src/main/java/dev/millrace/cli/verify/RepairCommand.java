@@ -119,7 +119,7 @@ public final class RepairCommand extends ComparingCommand {
 
     private void print(PrintWriter out, VerifyReport found, List<String> steps, VerifyReport left) {
         found.print(out, limit());
-        steps.forEach(step -> out.println((dryRun ? "Would " : "Did ") + step + "."));
+        steps.forEach(step -> out.println((dryRun ? "Would " : "Step: ") + step + "."));
         if (!dryRun && !steps.isEmpty()) {
             out.println("After the repair:");
             left.print(out, limit());

@@ -22,7 +22,9 @@ class ApplyIT {
                     .forEach(file -> file.keySet().removeIf(name -> name.matches(".*\\.(converter|override\\..*)")));
             shop.sink.put("batch.size", "many");
             assertThat(apply(shop).expect(2).err()).contains("applied-sink: batch.size: ", "no connector was changed");
-            shop.sink.remove("batch.size");
+            shop.sink.put("mapping.overides", shop.sink.remove("batch.size"));
+            assertThat(apply(shop).expect(2).err()).contains("Did you mean mapping.overrides?");
+            shop.sink.remove("mapping.overides");
             assertThat(Cli.run("apply", "--dry-run", "--connect", shop.url(), shop.save(folder))
                             .expect(0)
                             .out()
@@ -62,6 +64,10 @@ class ApplyIT {
             shop.awaitMirror();
             Shop.PATIENTLY.until(
                     "both are loaded", () -> search.count("followed.followed.other", Search.MATCH_ALL) == 1);
+
+            shop.sink.put("mapping.overrides", "{\"title\": {\"type\": \"text\", \"analyzer\": \"klingon\"}}");
+            assertThat(apply(shop).expect(2).err()).contains("[klingon]", "no connector was changed");
+            shop.sink.remove("mapping.overrides");
 
             shop.sink.putAll(Map.of(
                     "targets",

@@ -42,8 +42,10 @@ public record SearchReply(int status, JsonNode body) {
     /** The exception quotes the server's reason, so this is not for a bulk, whose reason may quote a document. */
     public SearchException failure(String action) {
         JsonNode rootCause = error().at("/root_cause/0");
-        String reason =
-                (rootCause.has("reason") ? rootCause : error()).path("reason").asText();
+        String reason = (rootCause.has("reason") ? rootCause : error())
+                .path("reason")
+                .asText()
+                .replaceFirst("\\.$", "");
         String answer = "The cluster answered " + this + " when asked to " + action;
         return new SearchException(answer + (reason.isEmpty() ? "" : ": " + reason) + ".", status, error());
     }
