@@ -1,6 +1,7 @@
 package dev.millrace.demo;
 
 import dev.millrace.testbed.Database;
+import dev.millrace.testbed.Search;
 import dev.millrace.testbed.Stack;
 import dev.millrace.testbed.TestbedException;
 import java.util.List;
@@ -10,15 +11,17 @@ public final class Demo {
     private Demo() {}
 
     public static void main(String[] arguments) throws InterruptedException {
-        boolean once = List.of(arguments).equals(List.of("--once"));
-        if (!once && arguments.length > 0) {
-            System.err.println("Usage: ./millrace demo [--once]");
+        List<String> options = List.of(arguments);
+        if (!List.of("--once", "--opensearch").containsAll(options)) {
+            System.err.println("Usage: ./millrace demo [--once] [--opensearch]");
             System.exit(2);
+        } else if (options.contains("--opensearch")) {
+            System.setProperty("millrace.search", Search.Kind.OPENSEARCH.toString());
         }
-        System.out.println("Starting MySQL, Elasticsearch, Kafka and Connect...");
+        System.out.println("Starting MySQL, a search node, Kafka and Connect...");
         try (Stack stack = Stack.start()) {
             tour(new Shop(stack));
-            if (!once) {
+            if (!options.contains("--once")) {
                 printAddresses(stack);
                 Thread.currentThread().join();
             }
@@ -49,7 +52,7 @@ public final class Demo {
                 "customer:porto AND product:sourdough",
                 1);
         show(shop, "INSERT INTO orders VALUES (4, 1, 3, 'new', '2026-03-06')", Shop.ORDER_PAGES, "times_ordered:2", 2);
-        System.out.printf("%nThe times include the wait for Elasticsearch's next refresh.%n");
+        System.out.printf("%nThe times include the wait for the index's next refresh.%n");
         System.out.printf("The indices equal the tables: %d rows.%n", shop.awaitMirror());
     }
 
@@ -63,9 +66,11 @@ public final class Demo {
         Database database = stack.database();
         System.out.printf(
                 "%nMySQL          mysql -h %s -P %d -u root shop%n"
-                        + "Elasticsearch  curl '%s/%s/_search?pretty'%n"
+                        + "Search         curl '%s/%s/_search?pretty'%n"
                         + "Connect        curl '%s/connectors?expand=status'%n"
                         + "Kafka          %s%n%n"
+                        + "You can follow docs/tutorial.md on these servers, with their ports. Without Docker,%n"
+                        + "only the search node of --opensearch has language analysers.%n%n"
                         + "Ctrl-C stops the servers and deletes their data.%n",
                 database.host(),
                 database.port(),
