@@ -10,10 +10,8 @@ import dev.millrace.core.Json;
 import dev.millrace.sink.api.model.DocumentAddress;
 import dev.millrace.sink.api.model.OriginField;
 import java.nio.charset.StandardCharsets;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +37,6 @@ record Explanation(
         List<String> advice,
         @Nullable String next) {
     private static final String ABSENT = "(absent)";
-    private static final int LONGEST_REPEATED = 40;
 
     /** {@code fields} are those that differ. */
     record Document(
@@ -97,23 +94,16 @@ record Explanation(
                                 ? " is right."
                                 : " differs in " + String.join(", ", document.fields) + ".";
         text.paragraph("Index:     ", document.address.describe() + verdict);
-        Set<String> names = new LinkedHashSet<>();
-        Stream.of(expected, found)
-                .filter(Objects::nonNull)
-                .forEach(side -> side.fieldNames().forEachRemaining(names::add));
-        text.table(
-                "  ",
-                List.of("  FIELD", "EXPECTED", "IN THE INDEX"),
-                names.stream().map(name -> cells(document, name)).toList());
-    }
-
-    private static List<String> cells(Document document, String field) {
-        String expected = cell(document.expected, field);
-        String found = cell(document.found, field);
-        return List.of(
-                (document.fields.contains(field) ? "* " : "  ") + field,
-                expected,
-                found.length() > LONGEST_REPEATED && found.equals(expected) ? "(the same)" : found);
+        if (document.fields.isEmpty()) {
+            Stream.of(found, expected).filter(Objects::nonNull).findFirst().ifPresent(only -> text.json("  ", only));
+        } else {
+            text.table(
+                    "  ",
+                    List.of("FIELD", "EXPECTED", "IN THE INDEX"),
+                    document.fields.stream()
+                            .map(field -> List.of(field, cell(expected, field), cell(found, field)))
+                            .toList());
+        }
     }
 
     private static String cell(@Nullable JsonNode document, String field) {

@@ -4,6 +4,7 @@ import dev.millrace.cli.console.CommandException;
 import dev.millrace.cli.pipeline.ConnectClient;
 import dev.millrace.cli.pipeline.ConnectorSpec;
 import java.util.List;
+import org.apache.commons.lang3.Strings;
 
 /** Tells a server that is down from one that only this machine cannot use, by having the worker try it too. */
 record Outages(ConnectClient connect) {
@@ -19,7 +20,7 @@ record Outages(ConnectClient connect) {
                     .toList();
             // Connect withholds the message about a setting that has a placeholder, since it might quote the secret.
             if (wasTried(connector) && errors.stream().anyMatch(error -> error.contains("config provider"))) {
-                errors = List.of(failure);
+                errors = List.of(Strings.CS.appendIfMissing(failure, "."));
             }
         } catch (CommandException noSecondOpinion) {
             errors = wasTried(connector) ? List.of(failure) : List.of();

@@ -38,7 +38,7 @@ class ExplainIT {
             assertThat(explain(shop, "line", "no=2, shop=NORTH").expect(0).out())
                     .contains("traced.traced.line/north:2 is right");
             assertThat(explain(shop, "item", "1").expect(0).out()).contains("The sink's transform few", "row.id > 4");
-            assertThat(explain(shop, "offers", "1").expect(0).out()).containsPattern("sold +2 +2");
+            assertThat(explain(shop, "offers", "1").expect(0).out()).containsPattern("\"sold\" ?: ?2");
             assertThat(explain(shop, "offers", "9").expect(0).out())
                     .contains("i.stock BETWEEN 1 AND 5")
                     .doesNotContain("LIKE");
@@ -51,7 +51,7 @@ class ExplainIT {
             assertThat(explain(shop, "line", "north:1").expect(1).out())
                     .contains("should not exist", "millrace repair", "--table traced.line");
             assertThat(explain(shop, "item", "11").expect(1).out()).contains("traced.traced.item/11 is missing");
-            assertThat(explain(shop, "offers", "1").expect(1).out()).containsPattern("\\* sold +1 +2");
+            assertThat(explain(shop, "offers", "1").expect(1).out()).containsPattern("sold +1 +2");
 
             // A change that is only on its way is no difference.
             shop.sql("UPDATE item SET title = 'boot' WHERE id = 6");
