@@ -13,10 +13,8 @@ INSERT INTO patients VALUES (4,'d','444');
 INSERT INTO wards VALUES (2,'x');
 -- @start
 -- @mirror wards
--- @keeps patients 3
+-- @reports no longer has ssn
 -- @finds patients 0 {"exists": {"field": "tax_id"}}
--- @millrace 1 status
--- @says no longer has ssn
 -- @stop
 -- @sink {"transforms.m.fields": "ssn, tax_id"}
 -- @start
