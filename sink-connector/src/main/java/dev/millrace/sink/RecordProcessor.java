@@ -136,7 +136,12 @@ final class RecordProcessor {
             return;
         }
         progress.passes.noteRecord(stamp.seq());
-        Arrival arrival = progress.table(stamp.origin()).arrive(stamp, recordRef.offset(), timestamp(record), now);
+        TableHistory history = progress.table(stamp.origin());
+        String connector = HeaderNames.connector(record);
+        if (connector != null) {
+            history.noteSender(connector);
+        }
+        Arrival arrival = history.arrive(stamp, recordRef.offset(), timestamp(record), now);
         if (arrival == Arrival.LATE) {
             drop(recordRef, stamp, now);
         } else if (!progress.repeatsDelete(record, stamp)) {

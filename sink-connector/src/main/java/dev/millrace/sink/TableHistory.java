@@ -56,6 +56,8 @@ final class TableHistory {
     private final NavigableMap<Long, Run> highestRuns = new TreeMap<>();
     /** A hash of the name of the connector whose pass was swept last, or 0. */
     private int connector;
+    /** A hash of the name of the connector that has named itself last since that sweep, or 0. */
+    private int sender;
 
     private Hold hold = Hold.NONE;
     private boolean contested;
@@ -105,6 +107,16 @@ final class TableHistory {
             return Arrival.FROM_LOWER_RUN;
         }
         return Arrival.IN_ORDER;
+    }
+
+    /**
+     * A second connector looks like a restart of the first, whose records are then dropped as late or overwritten with
+     * older ones. If it is deleted before its load ends, only its name gives it away.
+     */
+    void noteSender(String name) {
+        int known = sender == 0 ? connector : sender;
+        sender = name.hashCode();
+        contested |= known != 0 && known != sender;
     }
 
     /** Forgets what lies from this offset on, because the partition is read again or its topic was recreated. */
@@ -158,6 +170,7 @@ final class TableHistory {
     void swept(SeqStamp marker, long offset, SweepCause cause, long firstOffset) {
         hold = Hold.NONE;
         connector = cause.connector().hashCode();
+        sender = 0;
         settledDoubt = cause.doubtBelow() > 0 ? cause.doubtBelow() : settledDoubt;
         if (contested && otherRunOffset < firstOffset) {
             contested = false;

@@ -6,6 +6,7 @@ import static dev.millrace.core.SweepCause.Kind.REQUESTED_PASS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.core.HeaderNames;
 import dev.millrace.core.ValueKind;
 import dev.millrace.testbed.Search;
 import java.util.Set;
@@ -205,6 +206,38 @@ class LiveRowsIT {
             sink.expect(first.topic(), "{'1': {'id': 1, 'a': 1}}");
             assertThat(sink.metric("ContestedTables")).isZero();
         }
+    }
+
+    /** The first source's change looks like that of a task which the twin has replaced, and no later record disproves it. */
+    @Test
+    void aTwinIsReportedAlthoughItIsDeletedBeforeItsLoadEnds() {
+        Table first = new Table("brief_twins", "a", ValueKind.INT32);
+        Table second = new Table("brief_twins", "a", ValueKind.INT32);
+        first.run = Table.nextSeq();
+        try (Driver sink = new Driver(search)) {
+            sink.put(from("source", first.read("{'id': 1, 'a': 0}")), first.marker(PASS, first.run, first.run, 0, 1));
+            first.run = Table.nextSeq();
+            sink.put(from("source", first.read("{'id': 1, 'a': 1}"))).settle();
+            assertThat(sink.problems()).isEmpty();
+            SinkRecord update = first.read("{'id': 1, 'a': 2}");
+
+            second.run = Table.nextSeq();
+            second.millis = first.millis + 1000;
+            sink.put(from("twin", second.read("{'id': 1, 'a': 1}")), update).settle();
+            assertThat(sink.problems()).singleElement().asString().contains("Two sources");
+
+            first.millis += 2000;
+            long pass = Table.nextSeq();
+            sink.put(first.read("{'id': 1, 'a': 2}"), first.marker(REQUESTED_PASS, pass, 0, 5, 6));
+            sink.expect(first.topic(), "{'1': {'id': 1, 'a': 2}}");
+            sink.put(from("source", first.read("{'id': 1, 'a': 3}"))).settle();
+            assertThat(sink.problems()).isEmpty();
+        }
+    }
+
+    private static SinkRecord from(String connector, SinkRecord record) {
+        HeaderNames.addConnector(record.headers(), connector);
+        return record;
     }
 
     @Test

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.connect.connector.ConnectRecord;
 import org.apache.kafka.connect.errors.DataException;
 import org.apache.kafka.connect.header.Header;
+import org.apache.kafka.connect.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Every header that Millrace writes. Their values are UTF-8 text. */
@@ -31,6 +32,9 @@ public final class HeaderNames {
     /** On a row of a {@link SweepCause.Kind#SKIPPING_PASS}, the seq at which that pass began. */
     public static final String SKIPPING_PASS = "millrace.pass";
 
+    /** On a table's first changes in a run, the source connector's name. It tells two sources of one prefix apart. */
+    private static final String CONNECTOR = "millrace.connector";
+
     /** Makes a record a heartbeat, which carries the source's offset and no row. */
     public static final String HEARTBEAT = "millrace.heartbeat";
 
@@ -43,7 +47,7 @@ public final class HeaderNames {
     /** Says that a change's {@code before} holds only the key. See {@link OldImage}. */
     static final String KEY_ONLY = "millrace.before.key.only";
 
-    /** The origin and the sweep headers begin with this number. */
+    /** The origin, the connector and the sweep headers begin with this number. */
     private static final String FORMAT = "1";
 
     private HeaderNames() {}
@@ -61,6 +65,16 @@ public final class HeaderNames {
         } catch (NumberFormatException e) {
             throw unreadable(SKIPPING_PASS, e);
         }
+    }
+
+    public static void addConnector(Headers headers, String name) {
+        headers.addString(CONNECTOR, join(List.of(name)));
+    }
+
+    /** Returns the name of the source connector, if the record has it. */
+    public static @Nullable String connector(ConnectRecord<?> record) {
+        String header = text(record, CONNECTOR);
+        return header == null ? null : parse(CONNECTOR, header, Iterator::next);
     }
 
     /** Returns a header's text, whichever header converter read it. */

@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** Makes a source's records, and gives each its seq. Only the task's thread uses it. */
 public final class RecordEmitter {
     private static final String HEARTBEAT_TOPIC = "__millrace-heartbeat.";
+    /** How many of a table's changes name the connector. One would do, but a transform may drop it. */
+    private static final int NAMED_CHANGES = 64;
 
     final SourceTerms terms;
     private final EmitSettings settings;
@@ -42,6 +44,8 @@ public final class RecordEmitter {
     private final Set<SourcePartition> awaitingHeartbeat = new LinkedHashSet<>();
     /** The markers' key schemas that have gone ahead of their tables' rows. */
     private final Set<Schema> registered = new HashSet<>();
+
+    private final Map<Origin, Integer> namedChanges = new HashMap<>();
 
     private long nextHeartbeatAt = Long.MIN_VALUE;
     /** Connect keeps each record until Kafka acknowledges it, and the producer's own limit counts only compressed bytes. */
@@ -74,6 +78,7 @@ public final class RecordEmitter {
         if (floor > run) {
             seq = Math.max(seq, floor + Math.floorMod(-floor, SeqStamp.SEQ_STEP));
             run = seq;
+            namedChanges.clear();
         }
     }
 
@@ -116,6 +121,7 @@ public final class RecordEmitter {
         SourceBlock block = new SourceBlock(terms.connector(), origin, run, moment, buffer);
         Long now = group.millis();
         String pass = skippingPass == 0 ? null : Long.toString(skippingPass);
+        int named = takeNamed(origin, changes.size());
         unsent.add(source, changes.size(), (records, i) -> {
             KeyedChange change = changes.get(i);
             long itsSeq = first + i * SeqStamp.SEQ_STEP;
@@ -132,6 +138,9 @@ public final class RecordEmitter {
             }
             if (pass != null) {
                 record.headers().addString(HeaderNames.SKIPPING_PASS, pass);
+            }
+            if (i < named) {
+                HeaderNames.addConnector(record.headers(), settings.tolerance().connector());
             }
             records.add(record);
             if (hasTombstone(change)) {
@@ -247,6 +256,15 @@ public final class RecordEmitter {
 
     public List<SourceRecord> takeAll() {
         return take(size());
+    }
+
+    /** Returns how many of the table's next changes name the connector. Only a sweep ends the report of a twin. */
+    private int takeNamed(Origin origin, int changes) {
+        int named = settings.sweeps() ? Math.min(changes, NAMED_CHANGES - namedChanges.getOrDefault(origin, 0)) : 0;
+        if (named > 0) {
+            namedChanges.merge(origin, named, Integer::sum);
+        }
+        return named;
     }
 
     private Object value(TopicSchema schema, KeyedChange change, @Nullable Struct before, Row block, Long now) {
