@@ -181,6 +181,10 @@ final class PendingSweep {
                 spared,
                 isEmptied() ? List.of() : progress.passes.since(stamp.origin(), below()),
                 Math.max(1, cause.ranges().size()),
+                cause.ranges().stream()
+                        .mapToLong(range -> range.end() - range.first())
+                        .reduce(Long::sum)
+                        .orElse(Long.MAX_VALUE),
                 isEmptied() ? Long.MAX_VALUE : System.nanoTime());
         return indexSweeps.stream().map(sweep -> sweep.withTerms(spans, terms)).toList();
     }

@@ -185,6 +185,28 @@ class UnchangedRowsIT {
         }
     }
 
+    /** A partition that was just added has few of the table's documents. */
+    @Test
+    void aDoubtAboutTheServerHoldsTheSweepOfASmallPartitionToo() {
+        Table table = new Table("unchanged_uneven");
+        try (Driver sink = new Driver(search)) {
+            sink.put(IntStream.range(0, 400)
+                    .mapToObj(id -> table.on(id < 10 ? 1 : 0).read("{'id': " + id + "}"))
+                    .toArray(SinkRecord[]::new));
+            long doubt = Table.nextSeq();
+            sink.settle()
+                    .put(
+                            table.on(0).readIn(doubt, "{'id': 10}"),
+                            table.on(1).readIn(doubt, "{'id': 0}"),
+                            table.on(0).marker(SKIPPING_PASS, doubt, doubt, 390, 391, 10, 11),
+                            table.on(1).marker(SKIPPING_PASS, doubt, doubt, 390, 391, 10, 11))
+                    .settle();
+
+            assertThat(sink.metric("Swept")).isZero();
+            assertThat(sink.problems()).hasSize(2).allMatch(problem -> problem.contains("is held"));
+        }
+    }
+
     private static void pass(Driver sink, Table table, int rows, long doubtBelow, long firstOffset) {
         long below = Table.nextSeq();
         sink.settle()

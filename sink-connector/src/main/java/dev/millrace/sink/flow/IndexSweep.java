@@ -14,7 +14,7 @@ public record IndexSweep(
         RecordRef recordRef, Destination destination, List<Span> spans, Terms terms, CompletableFuture<Boolean> wasHeld)
         implements IndexWork {
     private static final Terms TRUNCATED =
-            new Terms("it was truncated", "", List.of(), Set.of(), List.of(), 1, Long.MAX_VALUE);
+            new Terms("it was truncated", "", List.of(), Set.of(), List.of(), 1, Long.MAX_VALUE, Long.MAX_VALUE);
 
     /** The documents with a seq from {@code from} and under {@code below} that came through these partitions. */
     public record Span(int firstPartition, int lastPartition, long from, long below) {
@@ -38,6 +38,7 @@ public record IndexSweep(
      * @param sparedRows the hashes of rows that exist, but whose writes were rejected
      * @param skipped the documents that this pass or a later one has found unchanged
      * @param partitions how many partitions the pass has gone through
+     * @param maxRows the most rows that the pass can have had, or {@code Long.MAX_VALUE} if that is unknown
      * @param answeredNanos when the index had answered the pass, so that any later refresh shows all of it
      */
     public record Terms(
@@ -47,6 +48,7 @@ public record IndexSweep(
             Set<Integer> sparedRows,
             List<SkippedDocuments> skipped,
             int partitions,
+            long maxRows,
             long answeredNanos) {
         public boolean wasSkipped(long seq) {
             return skipped.stream().anyMatch(pass -> pass.contains(seq));

@@ -105,6 +105,11 @@ final class Sweeper {
         if (toDelete <= SMALL_SWEEP) {
             return "";
         }
+        // The pass's length gives all partitions one verdict, however few documents one of them has.
+        long withoutRow = toDelete - terms.maxRows();
+        if (withoutRow > Math.max(SMALL_SWEEP, terms.maxRows())) {
+            return doubtOfServer("at least " + withoutRow + " of the table's documents");
+        }
         IndexSweep.Span share = IndexSweep.Span.EVERYTHING;
         String where = "";
         if (!terms.skipped().isEmpty()) {
@@ -118,11 +123,12 @@ final class Sweeper {
             }
         }
         long all = store.count(sweep.destination(), List.of(share));
-        return toDelete <= all / 2
-                ? ""
-                : "The source has lost its position or changed its server, and " + toDelete + " of the table's " + all
-                        + " documents" + where
-                        + " have no row there. Check that the source reads the right server. If it does,"
-                        + " name the table in its reread.tables, which releases the sweep.";
+        return toDelete <= all / 2 ? "" : doubtOfServer(toDelete + " of the table's " + all + " documents" + where);
+    }
+
+    private static String doubtOfServer(String documents) {
+        return "The source has lost its position or changed its server, and " + documents + " have no row there."
+                + " Check that the source reads the right server. If it does, name the table in its reread.tables, which"
+                + " releases the sweep.";
     }
 }
