@@ -117,6 +117,10 @@ final class TableHistory {
         int known = sender == 0 ? connector : sender;
         sender = name.hashCode();
         contested |= known != 0 && known != sender;
+        // The first one's writes may lose to the other's documents until a requested pass gives it a new, higher run.
+        if (connector != 0 && connector != sender) {
+            hold = Hold.HELD_FOR_OTHER_SOURCE;
+        }
     }
 
     /** Forgets what lies from this offset on, because the partition is read again or its topic was recreated. */

@@ -235,6 +235,30 @@ class LiveRowsIT {
         }
     }
 
+    /** The new partition knows of no higher run, so the pass's write there loses to the twin's document. */
+    @Test
+    void aTwinsDocumentIsNotSweptWhenItsRowMovesToANewPartition() {
+        Table first = new Table("moved_twins");
+        Table second = new Table("moved_twins");
+        first.run = Table.nextSeq();
+        try (Driver sink = new Driver(search)) {
+            sink.put(first.read("{'id': 1}"), first.marker(PASS, first.run, 0, 0, 1))
+                    .settle();
+            first.millis += 1000;
+            long pass = Table.nextSeq();
+            SinkRecord moved = first.on(1).read("{'id': 1}");
+            SinkRecord[] markers = {
+                first.on(0).marker(PASS, pass, 0, 3, 3, 0, 1), first.on(1).marker(PASS, pass, 0, 3, 3, 0, 1)
+            };
+
+            second.run = Table.nextSeq();
+            sink.put(from("twin", second.read("{'id': 1}"))).settle();
+            sink.put(moved).put(markers).expect(first.topic(), "{'1': {'id': 1}}");
+
+            assertThat(sink.problems()).singleElement().asString().contains("Two sources");
+        }
+    }
+
     private static SinkRecord from(String connector, SinkRecord record) {
         HeaderNames.addConnector(record.headers(), connector);
         return record;
