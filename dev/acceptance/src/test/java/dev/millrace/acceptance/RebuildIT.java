@@ -89,8 +89,8 @@ class RebuildIT {
                 worker.restart();
                 pipeline.expectSinkProblem("waits for a pass", "reread.tables");
 
-                killed = relay.after(
-                        "^POST /_bulk.*\"" + name + "\",\"_id\":\"1\\d\\d0\".*\"_id\":\"1\\d\\d1\"", worker::kill);
+                // Only the pass sends a row that has never changed, so the backlog of changes cannot cause this kill.
+                killed = relay.after("^POST /_bulk.*\"id\":1\\d{3},\"title\":\"Red kettle\",\"stock\":0", worker::kill);
                 worker.request(
                         "PATCH",
                         "/connectors/" + pipeline.source().connector().name() + "/config",
