@@ -56,7 +56,7 @@ final class TableHistory {
     private final NavigableMap<Long, Run> highestRuns = new TreeMap<>();
     /** A hash of the name of the connector whose pass was swept last, or 0. */
     private int connector;
-    /** A hash of the name of the connector that has named itself last since that sweep, or 0. */
+    /** A hash of the connector's name in the latest record that had one, or 0 if none has come since that sweep. */
     private int sender;
 
     private Hold hold = Hold.NONE;
@@ -110,8 +110,8 @@ final class TableHistory {
     }
 
     /**
-     * A second connector looks like a restart of the first, whose records are then dropped as late or overwritten with
-     * older ones. If it is deleted before its load ends, only its name gives it away.
+     * Notes the connector that a record names. A second connector otherwise looks like a restart of the first, whose
+     * records would be dropped as late with no report.
      */
     void noteSender(String name) {
         int known = sender == 0 ? connector : sender;

@@ -48,7 +48,7 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
                     "With write.method=upsert the sink reads each document back, so it needs a single"
                             + " index whose _source is whole. Change the index, or that setting.");
         }
-        if (!checkHiddenFields(need, seq, latest)) {
+        if (noteHiddenFields(need, seq, latest)) {
             return new Step(false, false, null);
         }
         DocumentShape shape = shapeIn(latest, need, index.successor() == null ? state : states.apply(latest.name()));
@@ -104,11 +104,11 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
         return new Step(reply == null, isOutdated, reply);
     }
 
-    /** Throws if the rows may show a hidden field. Returns false if it had to change the index's notes. */
-    private boolean checkHiddenFields(IndexNeed need, long seq, IndexDescription index) {
+    /** Returns whether the index's notes had to change. Throws if the rows may show a hidden field. */
+    private boolean noteHiddenFields(IndexNeed need, long seq, IndexDescription index) {
         HiddenFields hidden = need.shape().hidden();
         if (hidden.required().isEmpty()) {
-            return true;
+            return false;
         }
         String table = need.destination().table();
         IndexMeta meta = index.meta();
@@ -119,7 +119,7 @@ record DefinitionFollower(IndexAdmin admin, MappingExtender extender) {
         if (isNew) {
             admin.note(index, meta);
         }
-        return !isNew;
+        return isNew;
     }
 
     /** The old index gets new columns too, if it can. An override may need an analyser that only the successor has. */

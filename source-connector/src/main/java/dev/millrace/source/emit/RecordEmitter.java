@@ -45,6 +45,7 @@ public final class RecordEmitter {
     /** The markers' key schemas that have gone ahead of their tables' rows. */
     private final Set<Schema> registered = new HashSet<>();
 
+    /** How many of each table's changes have named the connector in this run. */
     private final Map<Origin, Integer> namedChanges = new HashMap<>();
 
     private long nextHeartbeatAt = Long.MIN_VALUE;
@@ -258,7 +259,8 @@ public final class RecordEmitter {
         return take(size());
     }
 
-    /** Returns how many of the table's next changes name the connector. Only a sweep ends the report of a twin. */
+    /** Returns how many of the table's next changes name the connector. Without sweeps none do, since the sink could never
+     * end its report of a second source. */
     private int takeNamed(Origin origin, int changes) {
         int named = settings.sweeps() ? Math.min(changes, NAMED_CHANGES - namedChanges.getOrDefault(origin, 0)) : 0;
         if (named > 0) {

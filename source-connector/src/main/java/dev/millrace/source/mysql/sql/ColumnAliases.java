@@ -67,7 +67,7 @@ public final class ColumnAliases {
                 level.inSelectList = key.equals(",");
                 beginItem(level, level.position + 1, token);
             } else {
-                level.itemName = nameOf(token, sql);
+                level.itemName = token.kind() == SqlToken.Kind.SYMBOL ? "" : tokenizer.text(token);
                 level.itemUsesColumn |= token.kind() != SqlToken.Kind.STRING && names.contains(level.itemName);
             }
         }
@@ -93,16 +93,5 @@ public final class ColumnAliases {
             level.yieldsColumn = true;
             names.addAll(List.of(text, level.columns.get(level.position)));
         }
-    }
-
-    private static String nameOf(SqlToken token, String sql) {
-        String written = sql.substring(token.start(), token.end());
-        String quote = written.substring(0, 1);
-        return switch (token.kind()) {
-            case WORD -> written;
-            case QUOTED_NAME, STRING ->
-                written.substring(1, written.length() - 1).replace(quote + quote, quote);
-            default -> "";
-        };
     }
 }
